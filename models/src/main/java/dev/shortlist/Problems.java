@@ -1,0 +1,42 @@
+package dev.shortlist;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers every mistake in an input, so that the user hears of them all at once. */
+public final class Problems {
+    private final Set<String> messages = new LinkedHashSet<>();
+
+    public void add(String message) {
+        messages.add(message);
+    }
+
+    /** The result of {@code step}; or null, with its complaints about the input noted. */
+    public <T> @Nullable T attempt(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (ShortlistException e) {
+            if (e.code() != ShortlistException.Code.INVALID && e.code() != ShortlistException.Code.NOT_FOUND) {
+                throw e;
+            }
+            messages.addAll(e.problems());
+            return null;
+        }
+    }
+
+    public void check(Runnable step) {
+        attempt(() -> {
+            step.run();
+            return true;
+        });
+    }
+
+    public void throwIfAny() {
+        if (!messages.isEmpty()) {
+            throw new ShortlistException(ShortlistException.Code.INVALID, List.copyOf(messages), null);
+        }
+    }
+}

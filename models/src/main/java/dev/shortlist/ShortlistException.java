@@ -1,0 +1,90 @@
+package dev.shortlist;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is written for the user: it names the cause and, where there is one, the remedy. */
+public final class ShortlistException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** What went wrong. Each way in maps this to its own status: an exit code, or an HTTP status. */
+    public enum Code {
+        INVALID,
+        NOT_FOUND,
+        CONFLICT,
+        TOO_LARGE,
+        FORBIDDEN,
+        BUSY,
+        /** The only code that does not blame the user's input. */
+        FAILED
+    }
+
+    private final Code code;
+    private final List<String> problems;
+
+    public ShortlistException(Code code, List<String> problems, @Nullable Throwable cause) {
+        super(String.join("\n", problems), cause);
+        this.code = code;
+        this.problems = List.copyOf(problems);
+    }
+
+    public ShortlistException(Code code, String message) {
+        this(code, List.of(message), null);
+    }
+
+    public static ShortlistException invalid(String message) {
+        return new ShortlistException(Code.INVALID, message);
+    }
+
+    public static ShortlistException invalid(String message, Throwable cause) {
+        return new ShortlistException(Code.INVALID, List.of(message), cause);
+    }
+
+    public static ShortlistException notFound(String message) {
+        return new ShortlistException(Code.NOT_FOUND, message);
+    }
+
+    public static ShortlistException conflict(String message) {
+        return new ShortlistException(Code.CONFLICT, message);
+    }
+
+    public static ShortlistException tooLarge(String message) {
+        return new ShortlistException(Code.TOO_LARGE, message);
+    }
+
+    public static ShortlistException forbidden(String message) {
+        return new ShortlistException(Code.FORBIDDEN, message);
+    }
+
+    public static ShortlistException failed(String message) {
+        return new ShortlistException(Code.FAILED, message);
+    }
+
+    /** The user's explanation inside {@code failure}, however deeply wrapped; else one made of its root cause. */
+    public static ShortlistException from(Throwable failure) {
+        Throwable root = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ShortlistException explained) {
+                return explained;
+            }
+            root = cause;
+        }
+        String detail =
+                requireNonNullElse(root.getMessage(), "").lines().findFirst().orElse("");
+        String remedy =
+                root instanceof OutOfMemoryError ? " Give Java more memory, as with SHORTLIST_JAVA_OPTS=-Xmx8g." : "";
+        return new ShortlistException(
+                Code.FAILED, List.of(root.getClass().getSimpleName() + ": " + detail + remedy), failure);
+    }
+
+    public Code code() {
+        return code;
+    }
+
+    /** One message for each mistake. */
+    public List<String> problems() {
+        return problems;
+    }
+}

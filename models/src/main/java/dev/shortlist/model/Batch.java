@@ -1,0 +1,132 @@
+package dev.shortlist.model;
+
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows on their way through a model, for one thread. Set every input of rows 0 to n - 1, call {@link #score}, and read
+ * the answers; then {@link #clear} and go again. Each row ends with a finite score or with a reject.
+ */
+public final class Batch {
+    private final Scorer scorer;
+    private final List<Input> inputs;
+    private final InputColumn[] columns;
+    private final double[][] numbers;
+    private final @Nullable Object[][] objects;
+    private final @Nullable Reject[] rejects;
+    private final Engine.Session session;
+    private final @Nullable Reject[] refusals;
+    private @Nullable Witness witness;
+
+    Batch(Scorer scorer, TextFormat format, int capacity) {
+        this.scorer = scorer;
+        inputs = scorer.inputs();
+        numbers = new double[inputs.size()][capacity];
+        objects = new Object[inputs.size()][capacity];
+        rejects = new Reject[capacity];
+        refusals = new Reject[inputs.size()];
+        session = scorer.engine().open(numbers, objects, capacity);
+        columns = new InputColumn[inputs.size()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = new InputColumn(inputs.get(i), format, scorer.engine(), numbers[i], objects[i], this);
+        }
+    }
+
+    public int capacity() {
+        return rejects.length;
+    }
+
+    /** The column of the input at this position in {@link Scorer#inputs}. */
+    public InputColumn column(int input) {
+        return columns[input];
+    }
+
+    /** Rejects a row, unless it is rejected already. */
+    public void reject(int row, Reject reject) {
+        if (rejects[row] == null) {
+            rejects[row] = reject;
+        }
+    }
+
+    /** @throws ShortlistException if the model itself is at fault */
+    public void score(int rows) {
+        session.evaluate(rows);
+        for (int row = 0; row < rows; row++) {
+            if (rejects[row] == null) {
+                int invalid = session.invalidInput(row);
+                if (invalid != Engine.ALL_VALID) {
+                    rejects[row] = refusal(invalid, row);
+                } else if (!Double.isFinite(session.score(row))) {
+                    rejects[row] = unscored(row);
+                }
+            }
+        }
+    }
+
+    /** Null if the row was scored. */
+    public @Nullable Reject rejectOf(int row) {
+        return rejects[row];
+    }
+
+    public double scoreOf(int row) {
+        return session.score(row) + 0.0;
+    }
+
+    /** The result at this position in {@link Scorer#kept}. */
+    public @Nullable Object keptOf(int index, int row) {
+        return session.kept(index, row);
+    }
+
+    public void clear() {
+        Arrays.fill(rejects, null);
+    }
+
+    /**
+     * Scores a row again with JPMML, unless that scored it in the first place.
+     *
+     * @throws Disagreement if the answers differ
+     */
+    public void verify(int row) {
+        if (scorer.isCompiled()) {
+            if (witness == null) {
+                witness = new Witness(scorer);
+            }
+            witness.check(numbers, objects, session, row);
+        }
+    }
+
+    private Reject refusal(int index, int row) {
+        Input input = inputs.get(index);
+        String value = columns[index].text(row);
+        if (value == null || input.missingValues().contains(value)) {
+            return new Reject(input.name(), "is missing, which the model does not allow", null);
+        }
+        Reject kind = refusals[index];
+        if (kind == null) {
+            String reason = !input.validValues().isEmpty()
+                    ? "is not one of the model's values (" + Names.list(input.validValues()) + ")"
+                    : input.validRange() != null
+                            ? "is outside the model's valid range " + input.validRange()
+                            : "is a value that the model calls invalid";
+            kind = new Reject(input.name(), reason, null);
+            refusals[index] = kind;
+        }
+        return new Reject(kind.field(), kind.reason(), value);
+    }
+
+    private Reject unscored(int row) {
+        if (Double.isInfinite(session.score(row))) {
+            return new Reject(scorer.score().toString(), "is infinite", null);
+        }
+        for (int i = 0; i < columns.length; i++) {
+            if (Double.isNaN(numbers[i][row])) {
+                return new Reject(inputs.get(i).name(), "is missing, and the model gave no score", null);
+            }
+        }
+        return new Reject(
+                scorer.score().toString(), "is undefined: no rule of the model applies, or its arithmetic fails", null);
+    }
+}

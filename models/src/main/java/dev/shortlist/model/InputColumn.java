@@ -1,0 +1,204 @@
+package dev.shortlist.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shortlist.text.TextFormat;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one input's cells in whatever type the source has, and converts them to the type that the model declares. A
+ * cell that will not convert rejects its row; it never turns into a missing value.
+ */
+public final class InputColumn {
+    private final Input input;
+    private final Input.Type type;
+    private final TextFormat format;
+    private final double[] numbers;
+    private final @Nullable Object[] objects;
+    private final Batch batch;
+    private final Categories categories;
+    private boolean sawKnown;
+    private @Nullable String unknown;
+
+    InputColumn(
+            Input input, TextFormat format, Engine engine, double[] numbers, @Nullable Object[] objects, Batch batch) {
+        this.input = input;
+        this.type = input.type();
+        this.format = format;
+        this.numbers = numbers;
+        this.objects = objects;
+        this.batch = batch;
+        this.categories = new Categories(input, format, engine);
+    }
+
+    public void setMissing(int row) {
+        numbers[row] = Double.NaN;
+    }
+
+    /** NaN is missing, as it is to the tools that train models. */
+    public void setDouble(int row, double value) {
+        if (type == Input.Type.DOUBLE || Double.isNaN(value)) {
+            numbers[row] = Double.isNaN(value) ? Double.NaN : value + 0.0;
+        } else if (type == Input.Type.FLOAT) {
+            numbers[row] = (float) value + 0.0;
+        } else if ((type == Input.Type.INTEGER && value == (int) value)
+                || (type == Input.Type.BOOLEAN && (value == 0 || value == 1))) {
+            numbers[row] = value + 0.0;
+        } else if (type == Input.Type.INTEGER) {
+            reject(
+                    row,
+                    value == Math.rint(value)
+                            ? "is too large for the model's 32-bit integers"
+                            : "is not a whole number",
+                    spell(value));
+        } else {
+            setText(row, spell(value));
+        }
+    }
+
+    public void setFloat(int row, float value) {
+        setDouble(row, type == Input.Type.TEXT ? Double.parseDouble(Float.toString(value)) : value);
+    }
+
+    public void setLong(int row, long value) {
+        if (type.isNumber()) {
+            setDouble(row, (double) value);
+        } else {
+            setText(row, Long.toString(value));
+        }
+    }
+
+    public void setDecimal(int row, BigDecimal value) {
+        if (type.isNumber()) {
+            setDouble(row, value.doubleValue());
+        } else {
+            setText(row, value.stripTrailingZeros().toPlainString());
+        }
+    }
+
+    public void setBoolean(int row, boolean value) {
+        if (type == Input.Type.TEXT) {
+            setCategory(row, categories.of(value));
+        } else {
+            setLong(row, value ? 1 : 0);
+        }
+    }
+
+    public void setDate(int row, LocalDate value) {
+        if (type == Input.Type.TEXT) {
+            setText(row, value.toString());
+        } else {
+            setDateTime(row, value.atStartOfDay());
+        }
+    }
+
+    public void setDateTime(int row, LocalDateTime value) {
+        switch (type) {
+            case DATE -> setObject(row, value.toLocalDate().toString());
+            case DATE_TIME -> setObject(row, DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value));
+            case TIME -> setObject(row, DateTimeFormatter.ISO_LOCAL_TIME.format(value));
+            default -> setText(row, DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value));
+        }
+    }
+
+    /** Text as UTF-8. A category that was seen before is found without making a String. */
+    public void setUtf8(int row, byte[] bytes, int offset, int length) {
+        if (type == Input.Type.TEXT) {
+            setCategory(row, categories.of(bytes, offset, length));
+        } else {
+            setText(row, new String(bytes, offset, length, UTF_8));
+        }
+    }
+
+    public void setText(int row, String text) {
+        if (type == Input.Type.TEXT) {
+            setCategory(row, categories.of(text));
+            return;
+        }
+        String cell = text.strip();
+        if (format.isAbsent(cell)) {
+            setMissing(row);
+        } else if (type.isNumber()) {
+            double number = format.number(cell);
+            if (Double.isNaN(number)) {
+                reject(row, "is not a number", cell);
+            } else {
+                setDouble(row, number);
+            }
+        } else if (type == Input.Type.BOOLEAN) {
+            Boolean flag = TextFormat.flag(cell);
+            if (flag == null) {
+                reject(row, "is not true or false", cell);
+            } else {
+                numbers[row] = flag ? 1 : 0;
+            }
+        } else {
+            LocalDateTime moment = format.dateTime(cell);
+            if (moment == null && type == Input.Type.TIME) {
+                moment = format.dateTime("1970-01-01 " + cell);
+            }
+            if (moment == null) {
+                reject(row, type == Input.Type.TIME ? "is not a time" : "is not a date", cell);
+            } else {
+                setDateTime(row, moment);
+            }
+        }
+    }
+
+    /** Whether any text so far was one that the model mentions. */
+    public boolean sawKnownCategory() {
+        return sawKnown;
+    }
+
+    /** One text so far that the model does not mention. */
+    public @Nullable String unknownCategory() {
+        return unknown;
+    }
+
+    /** The converted value as text, or null if it is missing. */
+    @Nullable
+    String text(int row) {
+        if (Double.isNaN(numbers[row])) {
+            return null;
+        }
+        Object object = objects[row];
+        return object != null
+                ? object.toString()
+                : spell(
+                        type == Input.Type.FLOAT
+                                ? Double.parseDouble(Float.toString((float) numbers[row]))
+                                : numbers[row]);
+    }
+
+    private void setCategory(int row, Categories.Category category) {
+        numbers[row] = category.code();
+        objects[row] = category.text();
+        if (category.known()) {
+            sawKnown = true;
+        } else if (unknown == null) {
+            unknown = category.text();
+        }
+    }
+
+    private void setObject(int row, String value) {
+        numbers[row] = 0;
+        objects[row] = value;
+    }
+
+    private void reject(int row, String reason, String value) {
+        setMissing(row);
+        if (!input.missingValues().contains(value)) {
+            batch.reject(row, new Reject(input.name(), reason, value));
+        }
+    }
+
+    private static String spell(double value) {
+        return Double.isFinite(value)
+                ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
+                : Double.toString(value);
+    }
+}

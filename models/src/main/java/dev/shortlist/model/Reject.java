@@ -1,0 +1,17 @@
+package dev.shortlist.model;
+
+import dev.shortlist.text.Names;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a row got no score.
+ *
+ * @param reason holds nothing from the row, so that rejects can be counted by it
+ */
+public record Reject(String field, String reason, @Nullable String value) implements Serializable {
+    @Override
+    public String toString() {
+        return field + (value == null ? "" : " " + Names.quote(value)) + " " + reason;
+    }
+}

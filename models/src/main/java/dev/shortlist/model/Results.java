@@ -1,0 +1,127 @@
+package dev.shortlist.model;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.text.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a model can say, and which of that can order customers.
+ *
+ * @param classes the classes that have a probability
+ * @param rankable the fields that hold numbers
+ * @param fields every target and output field
+ */
+public record Results(List<String> classes, List<Result> rankable, List<Result> fields) {
+    private static final Map<Set<String>, String> POSITIVE =
+            Map.of(Set.of("0", "1"), "1", Set.of("false", "true"), "true", Set.of("no", "yes"), "yes");
+
+    public Results {
+        classes = List.copyOf(classes);
+        rankable = List.copyOf(rankable);
+        fields = List.copyOf(fields);
+    }
+
+    /** The result that was asked for. A class is never picked by its position. */
+    public Result resolve(RankBy rankBy) {
+        if (rankBy.classLabel() != null) {
+            return probability(rankBy.classLabel());
+        }
+        String output = rankBy.output();
+        if (output != null) {
+            return find(output, rankable)
+                    .or(() -> find(output, probabilities()))
+                    .orElseThrow(() -> ShortlistException.invalid(
+                            "The model has no numeric output " + Names.quote(output) + ". " + choices()));
+        }
+        return obvious().orElseThrow(() -> ShortlistException.invalid("Say what to rank by. " + choices()));
+    }
+
+    /** The probability of the positive of two classes, or a regression's one prediction. */
+    public Optional<Result> obvious() {
+        String positive = POSITIVE.get(classes.stream().map(Results::plain).collect(Collectors.toSet()));
+        if (positive != null) {
+            return Optional.of(probability(positive));
+        }
+        List<Result> targets = rankable.stream()
+                .filter(result -> result.kind() == Result.Kind.TARGET)
+                .toList();
+        boolean labels =
+                !classes.isEmpty() || rankable.stream().anyMatch(result -> result.kind() == Result.Kind.PREDICTED);
+        return targets.size() == 1 && !labels ? Optional.of(targets.get(0)) : Optional.empty();
+    }
+
+    /** Any result by its name, numeric or not. */
+    public Optional<Result> find(String name) {
+        return find(name, all());
+    }
+
+    public Result require(String name) {
+        return find(name)
+                .orElseThrow(() -> ShortlistException.invalid(
+                        "The model has no output " + Names.quote(name) + ". " + Names.hint(name, names(all()))));
+    }
+
+    public List<Result> probabilities() {
+        return classes.stream()
+                .map(label -> new Result(Result.Kind.PROBABILITY, label))
+                .toList();
+    }
+
+    private List<Result> all() {
+        return Stream.of(fields, rankable, probabilities())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+    }
+
+    private Result probability(String label) {
+        List<String> found = classes.contains(label)
+                ? List.of(label)
+                : classes.stream()
+                        .filter(known -> plain(known).equals(plain(label)))
+                        .toList();
+        if (found.size() != 1) {
+            throw ShortlistException.invalid((classes.isEmpty()
+                            ? "The model gives no probabilities, so it cannot rank by a class. "
+                            : "The model has no class " + Names.quote(label) + ". ")
+                    + choices());
+        }
+        return new Result(Result.Kind.PROBABILITY, found.get(0));
+    }
+
+    private String choices() {
+        List<String> ways = new ArrayList<>();
+        if (!classes.isEmpty()) {
+            ways.add("a class (--class): " + Names.list(classes));
+        }
+        if (!rankable.isEmpty()) {
+            ways.add("an output (--output): " + Names.list(names(rankable)));
+        }
+        return ways.isEmpty()
+                ? "It gives no number to rank by."
+                : "It can rank by " + String.join("; or by ", ways) + ".";
+    }
+
+    private static Optional<Result> find(String name, List<Result> results) {
+        List<String> found = Names.matches(name, names(results));
+        return results.stream()
+                .filter(result -> found.equals(List.of(result.toString())))
+                .findFirst();
+    }
+
+    private static List<String> names(List<Result> results) {
+        return results.stream().map(Result::toString).distinct().toList();
+    }
+
+    /** A label without the differences that tools introduce: 1.0 is 1, and TRUE is true. */
+    static String plain(String label) {
+        return label.strip().toLowerCase(Locale.ROOT).replaceFirst("^(-?\\d+)\\.0*$", "$1");
+    }
+}

@@ -1,0 +1,76 @@
+package dev.shortlist.model;
+
+import dev.shortlist.text.TextFormat;
+import java.io.Serializable;
+import java.util.List;
+
+/** A model made ready to give one score, and perhaps further results beside it. Safe to share between threads. */
+public final class Scorer {
+    /** What to compute, as plain data that can travel to executors. */
+    public record Request(Result score, List<Result> kept) implements Serializable {
+        public Request {
+            kept = List.copyOf(kept);
+        }
+    }
+
+    private final List<Input> inputs;
+    private final Request request;
+    private final Engine engine;
+    private final Engine reference;
+    private final String reason;
+
+    Scorer(List<Input> inputs, Request request, Engine engine, Engine reference, String reason) {
+        this.inputs = inputs;
+        this.request = request;
+        this.engine = engine;
+        this.reference = reference;
+        this.reason = reason;
+    }
+
+    public Batch newBatch(TextFormat format, int capacity) {
+        return new Batch(this, format, capacity);
+    }
+
+    /** The same scorer on JPMML, and why. */
+    public Scorer onReference(String why) {
+        return new Scorer(inputs, request, reference, reference, why);
+    }
+
+    public List<Input> inputs() {
+        return inputs;
+    }
+
+    public Request request() {
+        return request;
+    }
+
+    public Result score() {
+        return request.score();
+    }
+
+    public List<Result> kept() {
+        return request.kept();
+    }
+
+    public boolean isCompiled() {
+        return engine != reference;
+    }
+
+    /** {@code compiled} or {@code reference}. */
+    public String engineName() {
+        return isCompiled() ? "compiled" : "reference";
+    }
+
+    /** Why this engine is used. */
+    public String reason() {
+        return reason;
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    Engine reference() {
+        return reference;
+    }
+}

@@ -1,0 +1,233 @@
+package dev.shortlist.model.compiler;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.shortlist.model.kernel.Absent;
+import dev.shortlist.model.kernel.Term;
+import dev.shortlist.model.kernel.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Model;
+import org.dmg.pmml.OutputField;
+import org.dmg.pmml.ResultFeature;
+import org.dmg.pmml.True;
+import org.dmg.pmml.general_regression.GeneralRegressionModel;
+import org.dmg.pmml.mining.MiningModel;
+import org.dmg.pmml.mining.Segment;
+import org.dmg.pmml.mining.Segmentation;
+import org.dmg.pmml.mining.Segmentation.MissingPredictionTreatment;
+import org.dmg.pmml.neural_network.NeuralNetwork;
+import org.dmg.pmml.regression.RegressionModel;
+import org.dmg.pmml.scorecard.Scorecard;
+import org.dmg.pmml.tree.TreeModel;
+
+/** Compiles a model of any kind with its output fields, and the MiningModels that chain or choose other models. */
+final class Models {
+    /** @param outputs by name, each compiled only if it is asked for; absent where there is no prediction */
+    record Compiled(Prediction prediction, Map<String, Supplier<Typed>> outputs) {}
+
+    private Models() {}
+
+    static Compiled compile(Model model, Scope scope) {
+        MiningFunction function = model.requireMiningFunction();
+        if (function != MiningFunction.REGRESSION && function != MiningFunction.CLASSIFICATION) {
+            throw new Unsupported(model);
+        }
+        return withOutputs(
+                model instanceof MiningModel ensemble
+                        ? segments(ensemble, scope)
+                        : new Compiled(single(model, scope), Map.of()),
+                model,
+                scope);
+    }
+
+    private static Prediction single(Model model, Scope scope) {
+        if (model instanceof TreeModel tree) {
+            return Trees.compile(tree, scope);
+        } else if (model instanceof RegressionModel regression) {
+            return Regressions.compile(regression, scope);
+        } else if (model instanceof GeneralRegressionModel regression) {
+            return GeneralRegressions.compile(regression, scope);
+        } else if (model instanceof Scorecard scorecard) {
+            return Scorecards.compile(scorecard, scope);
+        } else if (model instanceof NeuralNetwork network) {
+            return Networks.compile(network, scope);
+        }
+        throw new Unsupported(model);
+    }
+
+    private static Compiled segments(MiningModel model, Scope scope) {
+        Segmentation segmentation = model.requireSegmentation();
+        List<Segment> segments = segmentation.requireSegments();
+        if (segmentation.requireMultipleModelMethod() == Segmentation.MultipleModelMethod.SELECT_FIRST) {
+            return selectFirst(model, scope);
+        }
+        segments.stream()
+                .filter(segment -> !(segment.requirePredicate() instanceof True))
+                .findFirst()
+                .ifPresent(segment -> {
+                    throw new Unsupported("a predicate", segment);
+                });
+        if (segmentation.requireMultipleModelMethod() == Segmentation.MultipleModelMethod.MODEL_CHAIN) {
+            return chain(model, scope);
+        }
+        List<Prediction> members = segments.stream()
+                .map(segment -> compile(segment.requireModel(), scope.inner(segment.requireModel())).prediction)
+                .toList();
+        return new Compiled(Ensembles.combine(model, scope, members), Map.of());
+    }
+
+    private static Compiled chain(MiningModel model, Scope scope) {
+        Rescaling.requireNoFallback(model);
+        boolean stopsAtMissing = model.requireSegmentation().getMissingPredictionTreatment()
+                == MissingPredictionTreatment.RETURN_MISSING;
+        List<Term> conditions = new ArrayList<>();
+        Compiled last = null;
+        for (Segment segment : model.requireSegmentation().requireSegments()) {
+            Model link = segment.requireModel();
+            Compiled compiled = compile(link, scope.inner(link));
+            // A chain that goes on after no prediction cannot find the outputs that were to come from it.
+            boolean needed = outputFields(link).stream().anyMatch(field -> !isFormula(field));
+            conditions.add(
+                    stopsAtMissing
+                            ? compiled.prediction.presence()
+                            : Terms.orElse(compiled.prediction.presence(), needed ? Absent.FAILED : 0));
+            outputFields(link)
+                    .forEach(field -> scope.declare(field, requireNonNull(compiled.outputs.get(field.requireName()))));
+            last = compiled;
+        }
+        return guarded(requireNonNull(last), conditions);
+    }
+
+    private static Compiled selectFirst(MiningModel model, Scope scope) {
+        Rescaling.requireNoFallback(model);
+        if (model.requireSegmentation().getMissingPredictionTreatment() == MissingPredictionTreatment.SKIP_SEGMENT) {
+            throw new Unsupported("skipSegment", model.requireSegmentation());
+        }
+        List<Segment> segments = model.requireSegmentation().requireSegments();
+        Term position = new Decisions(scope)
+                .firstTrue(segments.stream().map(Segment::requirePredicate).toList())
+                .valued(IntStream.range(0, segments.size()).asDoubleStream().toArray(), Absent.MISSING);
+        List<Compiled> options = segments.stream()
+                .map(segment -> compile(segment.requireModel(), scope.inner(segment.requireModel())))
+                .toList();
+        Function<Function<Compiled, Typed>, Typed> choose = part -> {
+            List<Typed> parts = options.stream().map(part).toList();
+            if (parts.stream().anyMatch(value -> value.type() != parts.get(0).type())) {
+                throw new Unsupported("segments of different types", model.requireSegmentation());
+            }
+            return parts.stream()
+                    .reduce((left, right) -> left.alsoOf(right.traits()))
+                    .orElseThrow()
+                    .with(Terms.choose(position, parts.stream().map(Typed::term).toList()));
+        };
+        Map<Double, Term> probabilities = new LinkedHashMap<>();
+        Map<String, Supplier<Typed>> outputs = new HashMap<>();
+        for (Compiled option : options) {
+            option.prediction
+                    .probabilities()
+                    .keySet()
+                    .forEach(label -> probabilities.computeIfAbsent(
+                            label,
+                            unused -> Terms.choose(
+                                    position,
+                                    options.stream()
+                                            .map(each -> each.prediction.probability(label))
+                                            .toList())));
+            option.outputs.keySet().stream()
+                    .filter(name -> options.stream().allMatch(each -> each.outputs.containsKey(name)))
+                    .forEach(name -> outputs.put(
+                            name,
+                            () -> choose.apply(each ->
+                                    requireNonNull(each.outputs.get(name)).get())));
+        }
+        Term presence = Terms.choose(
+                position,
+                options.stream().map(option -> option.prediction.presence()).toList());
+        return new Compiled(
+                new Prediction(choose.apply(option -> option.prediction.value()), presence, probabilities), outputs);
+    }
+
+    private static Compiled withOutputs(Compiled inner, Model model, Scope scope) {
+        Map<String, Supplier<Typed>> outputs = new HashMap<>(inner.outputs);
+        List<Term> formulas = new ArrayList<>();
+        for (OutputField field : outputFields(model)) {
+            Supplier<Typed> value = Suppliers.memoize(() -> output(field, inner.prediction, scope));
+            if (isFormula(field)) {
+                formulas.add(value.get().term());
+            }
+            outputs.put(field.requireName(), value);
+            scope.declare(
+                    field,
+                    isFormula(field)
+                            ? value
+                            : () -> value.get().with(Terms.orElse(value.get().term(), Absent.FAILED)));
+        }
+        List<Term> conditions = new ArrayList<>();
+        if (!formulas.isEmpty()) {
+            formulas.add(inner.prediction.presence());
+            conditions.addAll(Failures.of(formulas));
+        }
+        return guarded(new Compiled(inner.prediction, outputs), conditions);
+    }
+
+    private static Typed output(OutputField field, Prediction prediction, Scope scope) {
+        if (field.getSegmentId() != null) {
+            throw new Unsupported("segmentId", field);
+        }
+        if (isFormula(field)) {
+            return scope.expressions().typed(field, field.requireExpression());
+        }
+        Typed value = switch (field.getResultFeature()) {
+            case PREDICTED_VALUE -> prediction.value();
+            case PROBABILITY ->
+                new Typed(
+                        field.getValue() != null
+                                ? prediction.probability(scope.vocabulary.require(
+                                        prediction.value().type(), field.getValue()))
+                                : winningProbability(prediction),
+                        DataType.DOUBLE);
+            default ->
+                throw new Unsupported("the feature " + field.getResultFeature().value(), field);
+        };
+        Typed cast = scope.vocabulary.cast(value, field.getDataType());
+        return new Typed(cast.term(), cast.type()).as(field.getOpType());
+    }
+
+    private static Term winningProbability(Prediction prediction) {
+        List<Double> labels = List.copyOf(prediction.probabilities().keySet());
+        List<Term> options =
+                new ArrayList<>(labels.stream().map(prediction::probability).toList());
+        options.add(0, prediction.probability(Double.NaN));
+        return Terms.choose(Terms.map(prediction.value().term(), label -> labels.indexOf(label) + 1), options);
+    }
+
+    private static Compiled guarded(Compiled compiled, List<Term> conditions) {
+        Map<String, Supplier<Typed>> outputs = new HashMap<>();
+        compiled.outputs.forEach((name, value) -> outputs.put(
+                name,
+                Suppliers.memoize(() ->
+                        value.get().with(Terms.guard(conditions, value.get().term())))));
+        return new Compiled(compiled.prediction.map(term -> Terms.guard(conditions, term)), outputs);
+    }
+
+    private static boolean isFormula(OutputField field) {
+        return field.getResultFeature() == ResultFeature.TRANSFORMED_VALUE
+                || field.getResultFeature() == ResultFeature.DECISION;
+    }
+
+    private static List<OutputField> outputFields(Model model) {
+        return model.getOutput() != null && model.getOutput().hasOutputFields()
+                ? model.getOutput().getOutputFields()
+                : List.of();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.shortlist.model.compiler;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Doubles;
+import dev.shortlist.model.kernel.Term;
+import dev.shortlist.model.kernel.Terms;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.dmg.pmml.OpType;
+
+/**
+ * What a model predicts.
+ *
+ * @param value the number or class
+ * @param presence absent wherever the prediction is, and cheaper than the winning class
+ * @param probabilities by encoded class, in the order that breaks ties; empty if the model has none
+ */
+record Prediction(Typed value, Term presence, Map<Double, Term> probabilities) {
+    static Prediction of(Typed value) {
+        return new Prediction(value, value.term(), Map.of());
+    }
+
+    /** The class with the highest probability wins; of equals, the first. */
+    static Prediction of(Map<Double, Term> probabilities, Scope scope) {
+        double[] labels = Doubles.toArray(probabilities.keySet());
+        Term winner = Terms.rowwise(List.copyOf(probabilities.values()), row -> {
+            int best = 0;
+            for (int i = 1; i < row.length; i++) {
+                best = row[i] > row[best] ? i : best;
+            }
+            return Double.isNaN(row[best]) ? row[best] : labels[best];
+        });
+        return new Prediction(
+                label(winner, scope), probabilities.values().iterator().next(), probabilities);
+    }
+
+    static Typed label(Term term, Scope scope) {
+        return new Typed(term, scope.targetType()).as(OpType.CATEGORICAL);
+    }
+
+    /** Zero for a class that the model never predicts. */
+    Term probability(double label) {
+        if (probabilities.isEmpty()) {
+            throw new Unsupported("a probability from a model that has none");
+        }
+        Term known = probabilities.get(label);
+        return known != null ? known : Terms.map(presence, unused -> 0);
+    }
+
+    Prediction map(UnaryOperator<Term> change) {
+        Map<Term, Term> changed = new HashMap<>();
+        UnaryOperator<Term> once = term -> changed.computeIfAbsent(term, change);
+        return new Prediction(
+                value.with(once.apply(value.term())),
+                once.apply(presence),
+                new LinkedHashMap<>(Maps.transformValues(probabilities, once::apply)));
+    }
+}

@@ -1,0 +1,194 @@
+package dev.shortlist.model.compiler;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import dev.shortlist.model.kernel.Precision;
+import dev.shortlist.model.kernel.Term;
+import dev.shortlist.model.pmml.Literals;
+import dev.shortlist.text.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.dmg.pmml.DataField;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.DefineFunction;
+import org.dmg.pmml.DerivedField;
+import org.dmg.pmml.Field;
+import org.dmg.pmml.LocalTransformations;
+import org.dmg.pmml.MiningField;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Model;
+import org.dmg.pmml.PMML;
+import org.dmg.pmml.TransformationDictionary;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that one model of a file can see. Each is compiled once, when it is first read. */
+final class Scope {
+    /** What all the scopes of a file share. */
+    record Globals(
+            Map<String, DataField> dataFields,
+            Map<String, DerivedField> derivedFields,
+            Map<String, DefineFunction> functions,
+            List<String> inputs,
+            Vocabulary vocabulary) {
+        static Globals of(PMML pmml, List<String> inputs) {
+            TransformationDictionary dictionary = pmml.getTransformationDictionary();
+            return new Globals(
+                    byName(pmml.requireDataDictionary().getDataFields()),
+                    byName(
+                            dictionary != null && dictionary.hasDerivedFields()
+                                    ? dictionary.getDerivedFields()
+                                    : List.of()),
+                    dictionary != null && dictionary.hasDefineFunctions()
+                            ? Maps.uniqueIndex(dictionary.getDefineFunctions(), DefineFunction::requireName)
+                            : Map.of(),
+                    inputs,
+                    new Vocabulary());
+        }
+    }
+
+    private record Output(Field<?> field, Supplier<Typed> value) {}
+
+    final Globals globals;
+    final Vocabulary vocabulary;
+    final Precision precision;
+    private final Model model;
+    private final @Nullable Scope parent;
+    private final Map<String, MiningField> miningFields = new HashMap<>();
+    private final Map<String, DerivedField> localFields;
+    private final Map<String, Output> outputs = new HashMap<>();
+    private final Map<String, Typed> compiled = new HashMap<>();
+
+    Scope(Globals globals, Model model, @Nullable Scope parent) {
+        this.globals = globals;
+        this.vocabulary = globals.vocabulary;
+        this.model = model;
+        this.parent = parent;
+        precision = model.getMathContext() == org.dmg.pmml.MathContext.FLOAT ? Precision.FLOAT : Precision.DOUBLE;
+        model.requireMiningSchema().getMiningFields().forEach(field -> miningFields.put(field.requireName(), field));
+        LocalTransformations local = model.getLocalTransformations();
+        localFields = byName(local != null && local.hasDerivedFields() ? local.getDerivedFields() : List.of());
+    }
+
+    Scope inner(Model innerModel) {
+        return new Scope(globals, innerModel, this);
+    }
+
+    Typed field(String name) {
+        Output output = outputs.get(name);
+        if (output != null) {
+            return output.value.get();
+        }
+        Typed known = compiled.get(name);
+        if (known == null) {
+            known = compile(name);
+            compiled.put(name, known);
+        }
+        return known;
+    }
+
+    Term number(String name) {
+        return vocabulary.number(field(name));
+    }
+
+    @Nullable
+    DerivedField derivedField(String name) {
+        return localFields.getOrDefault(name, globals.derivedFields.get(name));
+    }
+
+    Expressions expressions() {
+        return new Expressions(globals, this::field);
+    }
+
+    /** Makes an output field readable from here on. It is compiled only if something reads it. */
+    void declare(Field<?> field, Supplier<Typed> value) {
+        outputs.put(field.requireName(), new Output(field, Suppliers.memoize(value::get)));
+    }
+
+    /** The data field that the model predicts, if it names one. */
+    @Nullable
+    DataField target() {
+        List<String> names = miningFields.values().stream()
+                .filter(Literals::isTarget)
+                .map(MiningField::requireName)
+                .toList();
+        if (names.size() > 1) {
+            throw new Unsupported("several targets", model);
+        }
+        return names.isEmpty() ? null : globals.dataFields.get(names.get(0));
+    }
+
+    DataType targetType() {
+        DataField target = target();
+        boolean regression = model.requireMiningFunction() == MiningFunction.REGRESSION;
+        // The trees of a boosted classifier may name its text target. Their numbers lose nothing by passing as text.
+        if (target != null
+                && !(regression && target.requireDataType() == DataType.STRING && precision == Precision.DOUBLE)) {
+            return Vocabulary.supported(target.requireDataType());
+        }
+        if (regression) {
+            return precision == Precision.FLOAT ? DataType.FLOAT : DataType.DOUBLE;
+        }
+        return parent != null && parent.model.requireMiningFunction() == MiningFunction.CLASSIFICATION
+                ? parent.targetType()
+                : DataType.STRING;
+    }
+
+    /** A class, encoded in the target's type. */
+    double label(Object literal) {
+        return vocabulary.require(targetType(), literal);
+    }
+
+    private Typed compile(String name) {
+        MiningField mining = miningFields.get(name);
+        if (mining == null) {
+            DerivedField derived = derivedField(name);
+            if (derived == null) {
+                throw new Unsupported("the field " + Names.quote(name) + ", which is out of sight", model);
+            }
+            boolean inherited = parent != null
+                    && !localFields.containsKey(name)
+                    && miningFields.values().stream().allMatch(this::takesDataPlainly);
+            return inherited
+                    ? requireNonNull(parent).field(name)
+                    : expressions().typed(derived, derived.requireExpression());
+        }
+        Field<?> field = globals.dataFields.containsKey(name)
+                ? globals.dataFields.get(name)
+                : parent == null ? null : parent.declaration(name);
+        if (field == null || (parent == null && !globals.inputs.contains(name))) {
+            throw new Unsupported("the field " + Names.quote(name) + ", which is no input", model);
+        }
+        if (parent != null) {
+            Typed value = parent.field(name);
+            return Treatments.isPlain(field, mining) ? value : Treatments.apply(value, field, mining, vocabulary);
+        }
+        Typed raw =
+                new Typed(new Term.Input(globals.inputs.indexOf(name)), Vocabulary.supported(field.requireDataType()));
+        return Treatments.apply(
+                raw.type() == DataType.STRING ? raw.alsoOf(Set.of(Typed.Trait.OPEN)) : raw, field, mining, vocabulary);
+    }
+
+    private boolean takesDataPlainly(MiningField mining) {
+        DataField field = globals.dataFields.get(mining.requireName());
+        return field == null
+                || mining.getUsageType() != MiningField.UsageType.ACTIVE
+                || Treatments.isPlain(field, mining);
+    }
+
+    private @Nullable Field<?> declaration(String name) {
+        Output output = outputs.get(name);
+        Field<?> field = output != null ? output.field : localFields.get(name);
+        return field != null || parent == null ? field : parent.declaration(name);
+    }
+
+    private static <F extends Field<F>> Map<String, F> byName(List<F> fields) {
+        Map<String, F> map = new HashMap<>();
+        fields.forEach(field -> map.put(field.requireName(), field));
+        return map;
+    }
+}

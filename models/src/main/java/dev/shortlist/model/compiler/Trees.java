@@ -1,0 +1,127 @@
+package dev.shortlist.model.compiler;
+
+import com.google.common.base.Suppliers;
+import dev.shortlist.model.kernel.Absent;
+import dev.shortlist.model.kernel.Branch;
+import dev.shortlist.model.kernel.Precision;
+import dev.shortlist.model.kernel.Term;
+import dev.shortlist.model.kernel.Tree;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Predicate;
+import org.dmg.pmml.ScoreDistribution;
+import org.dmg.pmml.tree.Node;
+import org.dmg.pmml.tree.TreeModel;
+
+/** Compiles a TreeModel. Its strategies for missing values and for no true child become ordinary branches. */
+final class Trees {
+    private final TreeModel model;
+    private final Scope scope;
+    private final Decisions decisions;
+    private final List<Node> leaves = new ArrayList<>();
+
+    private Trees(TreeModel model, Scope scope) {
+        this.model = model;
+        this.scope = scope;
+        decisions = new Decisions(scope);
+    }
+
+    static Prediction compile(TreeModel model, Scope scope) {
+        Trees trees = new Trees(model, scope);
+        Node root = model.requireNode();
+        Tree tree = new Tree(trees.decisions.firstTrue(
+                List.of(root.requirePredicate()), List.of(trees.enter(root)), Tree.NONE, null));
+        if (model.requireMiningFunction() == MiningFunction.CLASSIFICATION) {
+            return Rescaling.classification(trees.classification(tree), model, scope);
+        }
+        DataType type = scope.precision == Precision.FLOAT ? DataType.FLOAT : DataType.DOUBLE;
+        return Rescaling.regression(
+                tree.valued(trees.values(node -> scope.vocabulary.require(type, node.getScore())), Absent.MISSING),
+                model,
+                scope);
+    }
+
+    private Branch enter(Node node) {
+        if (node.getEmbeddedModel() != null) {
+            throw new Unsupported(node.getEmbeddedModel());
+        }
+        Supplier<Branch> here = Suppliers.memoize(() -> {
+            if (!node.hasScore()) {
+                return Tree.FAILED;
+            }
+            leaves.add(node);
+            return new Branch.Leaf(Tree.FIRST_LEAF + leaves.size() - 1);
+        });
+        if (!node.hasNodes()) {
+            return here.get();
+        }
+        List<Predicate> predicates = new ArrayList<>();
+        List<Branch> children = new ArrayList<>();
+        Branch defaultChild = Tree.FAILED;
+        for (Node child : node.getNodes()) {
+            predicates.add(child.requirePredicate());
+            children.add(enter(child));
+            if (node.getDefaultChild() != null
+                    && defaultChild.equals(Tree.FAILED)
+                    && (node.getDefaultChild() == child
+                            || node.getDefaultChild().equals(child.getId()))) {
+                defaultChild = children.get(children.size() - 1);
+            }
+        }
+        Branch ifUnknown = switch (model.getMissingValueStrategy()) {
+            case NONE -> null;
+            case NULL_PREDICTION -> Tree.NONE;
+            case LAST_PREDICTION -> here.get();
+            case DEFAULT_CHILD -> defaultChild;
+            default ->
+                throw new Unsupported(
+                        "missingValueStrategy "
+                                + model.getMissingValueStrategy().value(),
+                        model);
+        };
+        boolean stays = model.getNoTrueChildStrategy() == TreeModel.NoTrueChildStrategy.RETURN_LAST_PREDICTION
+                && node.hasScore();
+        return decisions.firstTrue(predicates, children, stays ? here.get() : Tree.NONE, ifUnknown);
+    }
+
+    private Prediction classification(Tree tree) {
+        Typed label =
+                Prediction.label(tree.valued(values(node -> scope.label(node.getScore())), Absent.MISSING), scope);
+        if (leaves.stream().noneMatch(Node::hasScoreDistributions)) {
+            return Prediction.of(label);
+        }
+        // A node with no distribution gives a class and no probability.
+        Map<Double, double[]> tables = new LinkedHashMap<>();
+        for (int leaf = 0; leaf < leaves.size(); leaf++) {
+            List<ScoreDistribution> shares =
+                    leaves.get(leaf).hasScoreDistributions() ? leaves.get(leaf).getScoreDistributions() : List.of();
+            double[] weights = shares.stream()
+                    .mapToDouble(share -> scope.precision.round((shares.get(0).getProbability() != null
+                                    ? share.requireProbability()
+                                    : share.requireRecordCount())
+                            .doubleValue()))
+                    .toArray();
+            double total = Arrays.stream(weights).reduce(0, (sum, weight) -> scope.precision.round(sum + weight));
+            for (int i = 0; i < weights.length; i++) {
+                double[] table = tables.computeIfAbsent(
+                        scope.label(shares.get(i).requireValue()),
+                        unused -> values(node -> node.hasScoreDistributions() ? 0 : Absent.FAILED));
+                table[leaf] = total == 0 ? Absent.FAILED : scope.precision.round(weights[i] / total);
+            }
+        }
+        Map<Double, Term> probabilities = new LinkedHashMap<>();
+        tables.forEach((category, table) -> probabilities.put(category, tree.valued(table, Absent.MISSING)));
+        return new Prediction(label, label.term(), probabilities);
+    }
+
+    private double[] values(ToDoubleFunction<Node> value) {
+        return leaves.stream().mapToDouble(value).toArray();
+    }
+}

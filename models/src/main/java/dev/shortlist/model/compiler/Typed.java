@@ -1,0 +1,54 @@
+package dev.shortlist.model.compiler;
+
+import com.google.common.collect.Sets;
+import dev.shortlist.model.kernel.Ranges;
+import dev.shortlist.model.kernel.Term;
+import java.util.Set;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.OpType;
+import org.jspecify.annotations.Nullable;
+
+/** A term with its PMML type, and what else is known of it before any row is seen. */
+record Typed(Term term, DataType type, OpType opType, Set<Trait> traits) {
+    enum Trait {
+        /** Text that the model does not mention can occur; all such text has one code. */
+        OPEN,
+        /** An invalid value can have been let through. JPMML marks it, and refuses it as a function's result. */
+        TAINTED,
+        /** Some rows are integers and others doubles. */
+        MIXED
+    }
+
+    Typed(Term term, DataType type) {
+        this(
+                term,
+                type,
+                type == DataType.STRING || type == DataType.BOOLEAN ? OpType.CATEGORICAL : OpType.CONTINUOUS,
+                Set.of());
+    }
+
+    Typed with(Term other) {
+        return new Typed(other, type, opType, traits);
+    }
+
+    Typed as(@Nullable OpType other) {
+        return other == null ? this : new Typed(term, type, other, traits);
+    }
+
+    Typed alsoOf(Set<Trait> more) {
+        return new Typed(term, type, opType, Set.copyOf(Sets.union(traits, more)));
+    }
+
+    boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    boolean isNumber() {
+        return type == DataType.INTEGER || type == DataType.FLOAT || type == DataType.DOUBLE;
+    }
+
+    /** The rows that equal one of these encoded values. */
+    Ranges oneOf(double... values) {
+        return Ranges.of(values, type == DataType.FLOAT || type == DataType.DOUBLE ? Math::nextUp : value -> value + 1);
+    }
+}

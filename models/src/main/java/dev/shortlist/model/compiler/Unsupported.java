@@ -1,0 +1,21 @@
+package dev.shortlist.model.compiler;
+
+import dev.shortlist.model.pmml.Faults;
+import org.dmg.pmml.PMMLObject;
+
+/** Markup that is not on the compiler's list. The whole model then runs on JPMML. */
+public final class Unsupported extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Unsupported(String what) {
+        super(what, null, false, false);
+    }
+
+    Unsupported(PMMLObject element) {
+        this(Faults.place(element));
+    }
+
+    Unsupported(String what, PMMLObject element) {
+        this(what + " in " + Faults.place(element));
+    }
+}

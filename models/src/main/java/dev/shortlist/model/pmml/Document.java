@@ -1,0 +1,33 @@
+package dev.shortlist.model.pmml;
+
+import dev.shortlist.ShortlistException;
+import java.util.EnumSet;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Model;
+import org.dmg.pmml.PMML;
+import org.dmg.pmml.ResultFeature;
+import org.jpmml.evaluator.ModelEvaluator;
+import org.jpmml.evaluator.ModelEvaluatorBuilder;
+import org.jpmml.evaluator.visitors.ModelEvaluatorVisitorBattery;
+
+/** A PMML file with JPMML's evaluator for it. */
+public record Document(PMML pmml, Model model, ModelEvaluator<?> evaluator) {
+    private static final int MAX_INPUTS = 10_000;
+
+    /** Lets JPMML optimise the file in place, so check it first: afterwards equal elements are one. */
+    public static Document of(PmmlFile file) {
+        new ModelEvaluatorVisitorBattery(false).applyTo(file.pmml());
+        ModelEvaluatorBuilder builder = new ModelEvaluatorBuilder(file.pmml(), file.model()).setCheckSchema(false);
+        if (file.model().requireMiningFunction() == MiningFunction.CLASSIFICATION && !file.declaresProbability()) {
+            // JPMML works out probabilities only when something asks for them.
+            builder.setExtraResultFeatures(EnumSet.of(ResultFeature.PROBABILITY));
+        }
+        ModelEvaluator<?> evaluator = builder.build();
+        if (evaluator.getInputFields().size() > MAX_INPUTS) {
+            throw ShortlistException.tooLarge(
+                    "The model has " + evaluator.getInputFields().size() + " inputs, and the limit is " + MAX_INPUTS
+                            + ". Train it on fewer.");
+        }
+        return new Document(file.pmml(), file.model(), evaluator);
+    }
+}

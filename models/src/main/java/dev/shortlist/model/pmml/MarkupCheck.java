@@ -1,0 +1,137 @@
+package dev.shortlist.model.pmml;
+
+import com.google.common.collect.Sets;
+import dev.shortlist.Problems;
+import dev.shortlist.text.Names;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.dmg.pmml.Apply;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.Field;
+import org.dmg.pmml.OpType;
+import org.dmg.pmml.PMMLObject;
+import org.dmg.pmml.SimplePredicate;
+import org.jpmml.evaluator.FunctionRegistry;
+import org.jpmml.evaluator.visitors.UnsupportedMarkupInspector;
+
+/** Finds the faults that JPMML would meet only when some row takes the branch that has them. */
+public final class MarkupCheck {
+    private static final int MAX_NESTING = 200;
+    private static final int MOST_REPORTED = 10;
+    private static final Pattern LIBRARY_FUNCTION = Pattern.compile("org\\.jpmml\\.evaluator\\.functions\\.\\w+|[^.]+");
+
+    private final Usage usage;
+    private final Map<String, String> faults = new LinkedHashMap<>();
+    private final Map<PMMLObject, Integer> heights = new HashMap<>();
+
+    private MarkupCheck(Usage usage) {
+        this.usage = usage;
+    }
+
+    public static void check(PmmlFile file, Usage usage) {
+        new UnsupportedMarkupInspector().applyTo(file.model());
+        MarkupCheck check = new MarkupCheck(usage);
+        usage.readers().asMap().forEach(check::checkReaders);
+        usage.calls().forEach(check::checkCall);
+        check.height(file.model(), Sets.newIdentityHashSet());
+        Problems problems = new Problems();
+        check.faults.values().stream().limit(MOST_REPORTED).forEach(problems::add);
+        problems.throwIfAny();
+    }
+
+    private void checkReaders(String name, Collection<PMMLObject> readers) {
+        List<Field<?>> fields = usage.declarations(name);
+        if (fields.isEmpty()) {
+            fault(readers.iterator().next(), "the field " + Names.quote(name) + " is not defined");
+            return;
+        }
+        boolean unordered = fields.stream()
+                        .allMatch(field ->
+                                field.getOpType() == OpType.CATEGORICAL && field.getDataType() != DataType.BOOLEAN)
+                && usage.miningFields(name).stream()
+                        .allMatch(field -> field.getOpType() == null || field.getOpType() == OpType.CATEGORICAL);
+        for (PMMLObject reader : readers) {
+            if (!(reader instanceof SimplePredicate predicate)) {
+                continue;
+            }
+            switch (predicate.requireOperator()) {
+                case IS_MISSING, IS_NOT_MISSING -> {}
+                case EQUAL, NOT_EQUAL ->
+                    checkValue(
+                            predicate, fields.stream().map(Field::getDataType).toList());
+                default -> {
+                    if (unordered) {
+                        fault(
+                                predicate,
+                                Names.quote(name) + " is categorical, so it cannot be tested with "
+                                        + predicate.getOperator().value());
+                    }
+                    checkValue(
+                            predicate,
+                            fields.stream()
+                                    .map(field -> field.getDataType() == DataType.INTEGER
+                                                    || field.getDataType() == DataType.BOOLEAN
+                                            ? DataType.DOUBLE
+                                            : field.getDataType())
+                                    .toList());
+                }
+            }
+        }
+    }
+
+    private void checkValue(SimplePredicate predicate, List<DataType> types) {
+        Object value = predicate.requireValue();
+        if (types.stream().noneMatch(type -> type == null || Literals.parse(type, value) != null)) {
+            fault(
+                    predicate,
+                    Names.quote(value.toString()) + " is not a value of " + Names.quote(predicate.requireField())
+                            + ", whose type is " + types.get(0).value());
+        }
+    }
+
+    /** JPMML would load any other name as a Java class. */
+    private void checkCall(Apply call) {
+        String name = call.requireFunction();
+        if (!usage.defines(name)
+                && !(LIBRARY_FUNCTION.matcher(name).matches() && FunctionRegistry.getFunction(name) != null)) {
+            fault(
+                    call,
+                    "the function " + Names.quote(name) + " is neither in the PMML standard nor defined in the file");
+        }
+    }
+
+    private int height(PMMLObject element, Set<PMMLObject> path) {
+        Integer known = heights.get(element);
+        if (known != null) {
+            return known;
+        }
+        if (path.size() > MAX_NESTING || !path.add(element)) {
+            fault(
+                    element,
+                    path.contains(element)
+                            ? "it is defined in terms of itself"
+                            : "definitions nest deeper than the limit of " + MAX_NESTING);
+            return 0;
+        }
+        int height = 1
+                + usage.dependencies().get(element).stream()
+                        .mapToInt(used -> height(used, path))
+                        .max()
+                        .orElse(0);
+        if (height > MAX_NESTING) {
+            fault(element, "definitions nest deeper than the limit of " + MAX_NESTING);
+        }
+        path.remove(element);
+        heights.put(element, height);
+        return height;
+    }
+
+    private void fault(PMMLObject element, String cause) {
+        faults.putIfAbsent(cause, Faults.message(element, cause));
+    }
+}

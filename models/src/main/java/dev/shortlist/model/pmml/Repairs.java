@@ -1,0 +1,98 @@
+package dev.shortlist.model.pmml;
+
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.dmg.pmml.DataField;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.MiningField;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Model;
+import org.dmg.pmml.OpType;
+import org.dmg.pmml.Output;
+import org.dmg.pmml.OutputField;
+import org.dmg.pmml.PMML;
+import org.dmg.pmml.ResultFeature;
+import org.dmg.pmml.VisitorAction;
+import org.dmg.pmml.support_vector_machine.SupportVectorMachine;
+import org.dmg.pmml.tree.Node;
+import org.jpmml.evaluator.support_vector_machine.EnsureClassificationMethodTransformer;
+import org.jpmml.model.visitors.AbstractVisitor;
+import org.xml.sax.Attributes;
+import org.xml.sax.helpers.AttributesImpl;
+
+/** Brings what producers really write into line with what JPMML reads, where the meaning is not in doubt. */
+final class Repairs extends AbstractVisitor {
+    private Repairs() {}
+
+    /** SAS writes the namespace with https. */
+    static String namespace(String uri) {
+        return uri.startsWith("https://www.dmg.org/") ? "http" + uri.substring("https".length()) : uri;
+    }
+
+    /** An infinite margin is no margin. */
+    static Attributes attributes(String element, Attributes attributes) {
+        if (!element.equals("Interval")) {
+            return attributes;
+        }
+        AttributesImpl finite = new AttributesImpl(attributes);
+        for (int i = finite.getLength() - 1; i >= 0; i--) {
+            if (finite.getValue(i)
+                    .matches(finite.getLocalName(i).equals("leftMargin") ? "-(INF|Infinity)" : "\\+?(INF|Infinity)")) {
+                finite.removeAttribute(i);
+            }
+        }
+        return finite;
+    }
+
+    static void apply(PMML pmml, Model model) {
+        new Repairs().applyTo(pmml);
+        new EnsureClassificationMethodTransformer().apply(pmml);
+        boolean rounds = model.getTargets() != null
+                && model.getTargets().getTargets().stream().anyMatch(target -> target.getCastInteger() != null);
+        if (model.requireMiningFunction() == MiningFunction.REGRESSION && !rounds) {
+            // A regression trained on whole numbers predicts fractions, and JPMML would refuse each as no integer.
+            Set<String> targets = model.requireMiningSchema().getMiningFields().stream()
+                    .filter(Literals::isTarget)
+                    .map(MiningField::requireName)
+                    .collect(Collectors.toSet());
+            pmml.requireDataDictionary().getDataFields().stream()
+                    .filter(field -> targets.contains(field.getName()) && field.getDataType() == DataType.INTEGER)
+                    .forEach(field -> field.setDataType(DataType.DOUBLE));
+        }
+    }
+
+    @Override
+    public VisitorAction visit(Node node) {
+        return VisitorAction.SKIP;
+    }
+
+    /** The type was optional before PMML 3.1. */
+    @Override
+    public VisitorAction visit(DataField field) {
+        if (field.getDataType() == null) {
+            field.setDataType(field.getOpType() == OpType.CONTINUOUS ? DataType.DOUBLE : DataType.STRING);
+        }
+        return VisitorAction.SKIP;
+    }
+
+    /** A residual needs the outcome, which nobody knows when customers are scored. */
+    @Override
+    public VisitorAction visit(Output output) {
+        output.getOutputFields().removeIf((OutputField field) -> field.getResultFeature() == ResultFeature.RESIDUAL);
+        return VisitorAction.SKIP;
+    }
+
+    /**
+     * Before PMML 4.1 a pairwise machine could not name its second class, so R put it in an extension. Without that
+     * class the machines are read as one against all, and predict wrongly.
+     */
+    @Override
+    public VisitorAction visit(SupportVectorMachine machine) {
+        if (machine.getAlternateTargetCategory() == null && machine.hasExtensions()) {
+            machine.getExtensions().stream()
+                    .filter(extension -> "alternateTargetCategory".equals(extension.getName()))
+                    .forEach(extension -> machine.setAlternateTargetCategory(extension.getValue()));
+        }
+        return VisitorAction.SKIP;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.shortlist.model.pmml;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Input;
+import dev.shortlist.model.Result;
+import dev.shortlist.model.Results;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.ResultFeature;
+import org.dmg.pmml.support_vector_machine.SupportVectorMachineModel;
+import org.jpmml.evaluator.EvaluationException;
+import org.jpmml.evaluator.EvaluatorUtil;
+import org.jpmml.evaluator.HasAffinity;
+import org.jpmml.evaluator.HasEntityAffinity;
+import org.jpmml.evaluator.HasProbability;
+import org.jpmml.evaluator.TargetField;
+import org.jspecify.annotations.Nullable;
+
+/** Scores the probe rows with JPMML, to learn what a model can say and that it can say anything at all. */
+public final class Trial {
+    private final Document document;
+    private final List<Map<String, ?>> answers = new ArrayList<>();
+
+    private Trial(Document document) {
+        this.document = document;
+    }
+
+    public static Results run(Document document, List<Input> inputs, List<@Nullable Object[]> probes) {
+        try {
+            document.evaluator().verify();
+        } catch (EvaluationException e) {
+            throw ShortlistException.invalid(
+                    Faults.message(
+                            document.model().getModelVerification(),
+                            "it fails the test rows that the file itself carries (" + e.getMessage() + ")"),
+                    e);
+        }
+        Trial trial = new Trial(document);
+        trial.score(inputs, probes);
+        return trial.results();
+    }
+
+    private void score(List<Input> inputs, List<@Nullable Object[]> probes) {
+        RuntimeException firstFailure = null;
+        int scored = 0;
+        for (@Nullable Object[] probe : probes) {
+            Map<String, @Nullable Object> arguments = new HashMap<>();
+            for (int i = 0; i < probe.length; i++) {
+                arguments.put(inputs.get(i).name(), probe[i]);
+            }
+            try {
+                Map<String, ?> answer = document.evaluator().evaluate(arguments);
+                if (answer.values().stream().anyMatch(Objects::nonNull)) {
+                    // A copy, since an ensemble's answer holds on to the answer of every tree.
+                    answers.add(new LinkedHashMap<>(answer));
+                    // A broken formula can go unnoticed on a row that lacks its input.
+                    scored += arguments.containsValue(null) ? 0 : 1;
+                }
+            } catch (RuntimeException e) {
+                if (!Faults.isRowFault(e, document)) {
+                    throw Faults.of(e, document.model());
+                }
+                firstFailure = firstFailure == null ? e : firstFailure;
+            }
+        }
+        if (scored == 0) {
+            throw firstFailure != null
+                    ? Faults.of(firstFailure, document.model())
+                    : ShortlistException.invalid(Faults.message(
+                            document.model(), "it gave no prediction for any of " + probes.size() + " trial rows"));
+        }
+    }
+
+    private Results results() {
+        List<TargetField> targets = document.evaluator().getTargetFields();
+        List<Result> fields = new ArrayList<>();
+        targets.forEach(target -> fields.add(
+                new Result(Result.Kind.TARGET, requireNonNullElse(target.getName(), Result.UNNAMED_TARGET))));
+        if (targets.isEmpty() && answers.get(0).containsKey(null)) {
+            fields.add(new Result(Result.Kind.TARGET, Result.UNNAMED_TARGET));
+        }
+        List<Object> predictions = fields.size() == 1
+                ? answers.stream()
+                        .map(answer -> Answers.target(document, answer))
+                        .filter(Objects::nonNull)
+                        .toList()
+                : List.of();
+        document.evaluator().getOutputFields().stream()
+                .map(output -> new Result(Result.Kind.OUTPUT, output.getName()))
+                .distinct()
+                .forEach(fields::add);
+        List<Result> rankable =
+                new ArrayList<>(fields.stream().filter(this::isNumeric).toList());
+        if (predictions.isEmpty() || document.model().requireMiningFunction() == MiningFunction.REGRESSION) {
+            return new Results(List.of(), rankable, fields);
+        }
+        Set<String> labels = new LinkedHashSet<>();
+        if (!targets.isEmpty() && targets.get(0).getCategories() != null) {
+            targets.get(0).getCategories().forEach(label -> labels.add(Literals.text(label)));
+        }
+        if (labels.isEmpty()) {
+            predictions.stream()
+                    .flatMap(Trial::labels)
+                    .map(Literals::text)
+                    .sorted()
+                    .forEach(labels::add);
+        }
+        if (predictions.stream().allMatch(HasProbability.class::isInstance) && !isVoteOfMachines()) {
+            return new Results(List.copyOf(labels), rankable, fields);
+        }
+        labels.forEach(label -> rankable.add(new Result(Result.Kind.PREDICTED, label)));
+        if (predictions.stream().allMatch(HasEntityAffinity.class::isInstance)) {
+            rankable.add(new Result(Result.Kind.AFFINITY, "affinity"));
+        }
+        return new Results(List.of(), rankable, fields);
+    }
+
+    /** JPMML offers the share of an SVM's votes as a probability. It is not one, unless the file says to use it so. */
+    private boolean isVoteOfMachines() {
+        return document.model() instanceof SupportVectorMachineModel
+                && document.evaluator().getOutputFields().stream()
+                        .noneMatch(output -> output.getField().getResultFeature() == ResultFeature.PROBABILITY);
+    }
+
+    private static Stream<Object> labels(Object prediction) {
+        if (prediction instanceof HasProbability distribution) {
+            return distribution.getCategories().stream().map(Object.class::cast);
+        }
+        return prediction instanceof HasAffinity clusters
+                ? clusters.getCategories().stream().map(Object.class::cast)
+                : Stream.ofNullable(EvaluatorUtil.decode(prediction));
+    }
+
+    private boolean isNumeric(Result field) {
+        List<Object> values = answers.stream()
+                .map(answer -> Answers.value(document, answer, field))
+                .filter(Objects::nonNull)
+                .toList();
+        return !values.isEmpty()
+                && values.stream().allMatch(value -> value instanceof Number || value instanceof Boolean);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.shortlist.text;
+
+import dev.shortlist.ShortlistException;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How a source writes fractions, which decides what {@code 1,234} and {@code 1.234} mean. */
+public enum DecimalMark {
+    POINT,
+    COMMA,
+    /** Nothing says: a point is a decimal point, and {@code 1,234} is ambiguous. */
+    UNSTATED;
+
+    private static final String EXPONENT = "(?:[eE][+-]?\\d+)?";
+    private static final Pattern WITH_POINT = Pattern.compile("[+-]?(?:\\d+\\.?\\d*+|\\.\\d+)" + EXPONENT);
+    private static final Pattern WITH_COMMA = Pattern.compile("[+-]?(?:\\d+,?\\d*+|,\\d+)" + EXPONENT);
+    private static final Pattern GROUPED_WITH_POINT =
+            Pattern.compile("[+-]?[1-9]\\d{0,2}(?:[, '\u00a0\u202f]\\d{3})++(?:\\.\\d*)?");
+    private static final Pattern GROUPED_WITH_COMMA =
+            Pattern.compile("[+-]?[1-9]\\d{0,2}(?:[. '\u00a0\u202f]\\d{3})++(?:,\\d*)?");
+    private static final int LONGEST = 400;
+    private static final int EXACT_DIGITS = 15;
+    private static final double[] POWERS_OF_TEN = IntStream.rangeClosed(0, EXACT_DIGITS)
+            .mapToDouble(n -> Math.pow(10, n))
+            .toArray();
+
+    /**
+     * The number that {@code text} spells, or NaN if it spells none.
+     *
+     * @throws ShortlistException if it could be either of two numbers
+     */
+    public double parse(String text) {
+        double plain = parsePlain(text, this == COMMA ? ',' : '.');
+        if (!Double.isNaN(plain)) {
+            return plain;
+        }
+        String digits = normalize(text);
+        return digits == null ? Double.NaN : Double.parseDouble(digits);
+    }
+
+    /** The number in Java's spelling, or null if the text is no number. */
+    public @Nullable String normalize(String text) {
+        String withPoint = this == COMMA ? null : asPoint(text);
+        String withComma = this == POINT ? null : asComma(text);
+        if (withPoint != null && withComma != null && text.contains(",")) {
+            throw ShortlistException.invalid(
+                    "The number " + Names.quote(text) + " could be " + withPoint + " or " + withComma
+                            + ". Say which mark starts the fraction: set decimal: \".\" or decimal: \",\" on the source, or pass --decimal.");
+        }
+        return withPoint != null ? withPoint : withComma;
+    }
+
+    /** The mark that a sample of a file's columns proves. Columns that hold other text too prove nothing. */
+    public static DecimalMark shownBy(List<List<String>> columns) {
+        boolean point = false;
+        boolean comma = false;
+        boolean groupedByCommas = false;
+        for (List<String> cells : columns) {
+            if (cells.stream().allMatch(cell -> asPoint(cell) != null || asComma(cell) != null)) {
+                point |= cells.stream().anyMatch(cell -> asComma(cell) == null);
+                comma |= cells.stream().anyMatch(cell -> asPoint(cell) == null);
+                groupedByCommas |= cells.stream().anyMatch(cell -> asComma(cell) == null && cell.contains(","));
+            }
+        }
+        if (comma) {
+            return point ? UNSTATED : COMMA;
+        }
+        return groupedByCommas ? POINT : UNSTATED;
+    }
+
+    private static @Nullable String asPoint(String text) {
+        return spelled(text, WITH_POINT, GROUPED_WITH_POINT, "[^\\d.+-]");
+    }
+
+    private static @Nullable String asComma(String text) {
+        String digits = spelled(text, WITH_COMMA, GROUPED_WITH_COMMA, "[^\\d,+-]");
+        return digits == null ? null : digits.replace(',', '.');
+    }
+
+    private static @Nullable String spelled(String text, Pattern plain, Pattern grouped, String grouping) {
+        if (text.length() > LONGEST) {
+            return null;
+        }
+        if (plain.matcher(text).matches()) {
+            return text;
+        }
+        return grouped.matcher(text).matches() ? text.replaceAll(grouping, "") : null;
+    }
+
+    /** Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly. */
+    private static double parsePlain(String text, char mark) {
+        int start = text.startsWith("-") ? 1 : 0;
+        if (text.length() == start || text.length() - start > EXACT_DIGITS) {
+            return Double.NaN;
+        }
+        long digits = 0;
+        int scale = 0;
+        for (int i = start; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c >= '0' && c <= '9') {
+                digits = digits * 10 + (c - '0');
+            } else if (c == mark && scale == 0 && i + 1 < text.length()) {
+                scale = text.length() - i - 1;
+            } else {
+                return Double.NaN;
+            }
+        }
+        return (start == 0 ? digits : -digits) / POWERS_OF_TEN[scale];
+    }
+}
