@@ -30,6 +30,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.shortlist</groupId>
+      <artifactId>shortlist-scoring-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
@@ -90,6 +97,7 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                   </excludes>
                 </filter>
@@ -102,6 +110,10 @@
                 <relocation>
                   <pattern>com.google.thirdparty</pattern>
                   <shadedPattern>dev.shortlist.shaded.thirdparty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.zaxxer.hikari</pattern>
+                  <shadedPattern>dev.shortlist.shaded.hikari</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

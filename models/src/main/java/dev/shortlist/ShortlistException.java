@@ -25,7 +25,7 @@ public final class ShortlistException extends RuntimeException {
     private final List<String> problems;
 
     public ShortlistException(Code code, List<String> problems, @Nullable Throwable cause) {
-        super(String.join("\n", problems), cause);
+        super(cause);
         this.code = code;
         this.problems = List.copyOf(problems);
     }
@@ -77,6 +77,11 @@ public final class ShortlistException extends RuntimeException {
                 root instanceof OutOfMemoryError ? " Give Java more memory, as with SHORTLIST_JAVA_OPTS=-Xmx8g." : "";
         return new ShortlistException(
                 Code.FAILED, List.of(root.getClass().getSimpleName() + ": " + detail + remedy), failure);
+    }
+
+    @Override
+    public String getMessage() {
+        return String.join("\n", problems);
     }
 
     public Code code() {

@@ -90,7 +90,7 @@ final class Categories {
 
     private Category match(String text) {
         if (spellings == null) {
-            spellings = input.knownValues().stream().collect(Collectors.groupingBy(Categories::spelling));
+            spellings = input.knownValues().stream().collect(Collectors.groupingBy(this::spelling));
         }
         List<String> alike = spellings.getOrDefault(spelling(text), List.of());
         if (alike.contains(text) || alike.size() == 1) {
@@ -102,13 +102,15 @@ final class Categories {
         return missing ? MISSING : new Category(text, engine.code(text), false);
     }
 
-    /** What a change of tool does to a category: it pads it, respells TRUE, or writes 1 as 1.0. Other case stays. */
-    private static String spelling(String text) {
+    /**
+     * What is left of a category when a tool pads it, respells TRUE, or writes 1 as 1.0. Other letter case is ignored only
+     * if the model lists all the valid values: otherwise "a" may be a category of its own that the model never tests.
+     */
+    private String spelling(String text) {
         String plain = Results.plain(text);
-        return plain.equals("true")
-                        || plain.equals("false")
-                        || plain.length() < text.strip().length()
-                ? plain
-                : text.strip();
+        boolean respelled = plain.equals("true")
+                || plain.equals("false")
+                || plain.length() < text.strip().length();
+        return respelled || !input.validValues().isEmpty() ? plain : text.strip();
     }
 }

@@ -1,8 +1,10 @@
 package dev.shortlist.model;
 
+import com.google.common.collect.ImmutableMap;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.text.Names;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,16 +18,16 @@ import java.util.stream.Stream;
  *
  * @param classes the classes that have a probability
  * @param rankable the fields that hold numbers
- * @param fields every target and output field
+ * @param fields every target and output field, with its type
  */
-public record Results(List<String> classes, List<Result> rankable, List<Result> fields) {
+public record Results(List<String> classes, List<Result> rankable, Map<Result, Input.Type> fields) {
     private static final Map<Set<String>, String> POSITIVE =
             Map.of(Set.of("0", "1"), "1", Set.of("false", "true"), "true", Set.of("no", "yes"), "yes");
 
     public Results {
         classes = List.copyOf(classes);
         rankable = List.copyOf(rankable);
-        fields = List.copyOf(fields);
+        fields = ImmutableMap.copyOf(fields);
     }
 
     /** The result that was asked for. A class is never picked by its position. */
@@ -68,6 +70,11 @@ public record Results(List<String> classes, List<Result> rankable, List<Result> 
                         "The model has no output " + Names.quote(name) + ". " + Names.hint(name, names(all()))));
     }
 
+    /** Integer, double, boolean or text. */
+    public Input.Type typeOf(Result result) {
+        return fields.getOrDefault(result, Input.Type.DOUBLE);
+    }
+
     public List<Result> probabilities() {
         return classes.stream()
                 .map(label -> new Result(Result.Kind.PROBABILITY, label))
@@ -75,8 +82,8 @@ public record Results(List<String> classes, List<Result> rankable, List<Result> 
     }
 
     private List<Result> all() {
-        return Stream.of(fields, rankable, probabilities())
-                .flatMap(List::stream)
+        return Stream.of(fields.keySet(), rankable, probabilities())
+                .flatMap(Collection::stream)
                 .distinct()
                 .toList();
     }

@@ -93,7 +93,7 @@ class CorpusTest {
                 columns.put(
                         names.get(0),
                         field.equals(UNNAMED)
-                                ? model.results().fields().get(0)
+                                ? model.results().fields().keySet().iterator().next()
                                 : model.results().require(field));
             }
         }

@@ -42,8 +42,20 @@ final class Calls {
                 .toList();
         Typed result = expressions.inline(call, arguments);
         if (result == null) {
-            result =
-                    builtIn(BuiltIn.of(call, arguments, vocabulary), invalid == InvalidValueTreatmentMethod.AS_MISSING);
+            BuiltIn function = BuiltIn.of(call, arguments, vocabulary);
+            result = builtIn(function, invalid == InvalidValueTreatmentMethod.AS_MISSING);
+            // A function that skips missing arguments takes its type from those that are left.
+            if (function.onMissing() == BuiltIn.OnMissing.COMPUTE
+                    && result.isNumber()
+                    && arguments.stream()
+                            .anyMatch(
+                                    argument -> argument.type() != function.type() || argument.is(Typed.Trait.MIXED))) {
+                if (arguments.stream().anyMatch(argument -> argument.type() == DataType.FLOAT)
+                        && !call.requireFunction().matches("min|max")) {
+                    throw new Unsupported("rounding that differs from row to row", call);
+                }
+                result = result.alsoOf(Set.of(Typed.Trait.MIXED));
+            }
         }
         result = expressions.orElse(passedOn(vocabulary.cast(result, wanted)), call.getDefaultValue(), wanted, call);
         if (call.getMapMissingTo() == null) {

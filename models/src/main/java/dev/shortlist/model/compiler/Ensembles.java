@@ -14,6 +14,7 @@ import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Model;
 import org.dmg.pmml.mining.MiningModel;
 import org.dmg.pmml.mining.Segmentation;
 import org.dmg.pmml.mining.Segmentation.MissingPredictionTreatment;
@@ -85,10 +86,21 @@ final class Ensembles {
                                         .toList()),
                                 totalWeight,
                                 precision))));
-        if (probabilities.isEmpty()) {
+        // JPMML breaks a tie by the first member's order of classes, which in a vote differs from row to row.
+        if (probabilities.isEmpty() || holdsVote(model)) {
             throw unsupported();
         }
         return Prediction.of(probabilities, scope);
+    }
+
+    private static boolean holdsVote(Model model) {
+        return model instanceof MiningModel ensemble
+                && (ensemble.requireSegmentation()
+                                .requireMultipleModelMethod()
+                                .value()
+                                .endsWith("Vote")
+                        || ensemble.requireSegmentation().requireSegments().stream()
+                                .anyMatch(segment -> holdsVote(segment.requireModel())));
     }
 
     private Prediction vote() {

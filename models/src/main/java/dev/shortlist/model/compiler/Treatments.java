@@ -29,13 +29,7 @@ final class Treatments {
     static boolean isPlain(Field<?> field, MiningField mining) {
         boolean sameOpType =
                 mining.getOpType() == null || (field instanceof DataField && mining.getOpType() == field.getOpType());
-        InvalidValueTreatmentMethod invalid = mining.getInvalidValueTreatment();
-        return sameOpType
-                && mining.getInvalidValueReplacement() == null
-                && mining.getMissingValueReplacement() == null
-                && (invalid == InvalidValueTreatmentMethod.RETURN_INVALID
-                        || invalid == InvalidValueTreatmentMethod.AS_IS)
-                && mining.getOutlierTreatment() == OutlierTreatmentMethod.AS_IS;
+        return sameOpType && !Literals.changesValues(mining);
     }
 
     static Typed apply(Typed raw, Field<?> field, MiningField mining, Vocabulary vocabulary) {

@@ -15,7 +15,7 @@ record Typed(Term term, DataType type, OpType opType, Set<Trait> traits) {
         OPEN,
         /** An invalid value can have been let through. JPMML marks it, and refuses it as a function's result. */
         TAINTED,
-        /** Some rows are integers and others doubles. */
+        /** The type of the number differs from row to row. */
         MIXED
     }
 

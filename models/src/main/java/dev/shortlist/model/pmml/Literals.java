@@ -19,10 +19,12 @@ import org.dmg.pmml.HasDiscreteDomain;
 import org.dmg.pmml.HasValue;
 import org.dmg.pmml.InlineTable;
 import org.dmg.pmml.Interval;
+import org.dmg.pmml.InvalidValueTreatmentMethod;
 import org.dmg.pmml.LinearNorm;
 import org.dmg.pmml.MapValues;
 import org.dmg.pmml.MiningField;
 import org.dmg.pmml.NormContinuous;
+import org.dmg.pmml.OutlierTreatmentMethod;
 import org.dmg.pmml.PMMLObject;
 import org.dmg.pmml.SimpleSetPredicate;
 import org.jpmml.evaluator.EvaluationException;
@@ -46,6 +48,16 @@ public final class Literals {
     public static boolean isTarget(MiningField field) {
         return field.getUsageType() == MiningField.UsageType.TARGET
                 || field.getUsageType() == MiningField.UsageType.PREDICTED;
+    }
+
+    /** Whether the field has a treatment of its own for missing, invalid or outlying values. */
+    public static boolean changesValues(MiningField field) {
+        InvalidValueTreatmentMethod invalid = field.getInvalidValueTreatment();
+        return field.getInvalidValueReplacement() != null
+                || field.getMissingValueReplacement() != null
+                || field.getOutlierTreatment() != OutlierTreatmentMethod.AS_IS
+                || (invalid != InvalidValueTreatmentMethod.RETURN_INVALID
+                        && invalid != InvalidValueTreatmentMethod.AS_IS);
     }
 
     public static String text(Object literal) {

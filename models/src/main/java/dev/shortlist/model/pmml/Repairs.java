@@ -1,9 +1,13 @@
 package dev.shortlist.model.pmml;
 
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.dmg.pmml.Constant;
 import org.dmg.pmml.DataField;
 import org.dmg.pmml.DataType;
+import org.dmg.pmml.DerivedField;
+import org.dmg.pmml.LocalTransformations;
 import org.dmg.pmml.MiningField;
 import org.dmg.pmml.MiningFunction;
 import org.dmg.pmml.Model;
@@ -13,6 +17,8 @@ import org.dmg.pmml.OutputField;
 import org.dmg.pmml.PMML;
 import org.dmg.pmml.ResultFeature;
 import org.dmg.pmml.VisitorAction;
+import org.dmg.pmml.mining.Segment;
+import org.dmg.pmml.mining.Segmentation;
 import org.dmg.pmml.support_vector_machine.SupportVectorMachine;
 import org.dmg.pmml.tree.Node;
 import org.jpmml.evaluator.support_vector_machine.EnsureClassificationMethodTransformer;
@@ -64,6 +70,29 @@ final class Repairs extends AbstractVisitor {
     @Override
     public VisitorAction visit(Node node) {
         return VisitorAction.SKIP;
+    }
+
+    /**
+     * After a segment that takes its inputs as they are, JPMML keeps their values, and the next segment's own replacements
+     * and outlier limits are skipped. It forgets the values of a segment that has a derived field, so each gets one.
+     */
+    @Override
+    public VisitorAction visit(Segmentation segmentation) {
+        List<Model> models = segmentation.requireSegments().stream()
+                .map(Segment::requireModel)
+                .toList();
+        boolean treats = models.stream()
+                .flatMap(model -> model.requireMiningSchema().getMiningFields().stream())
+                .anyMatch(field -> !Literals.isTarget(field) && Literals.changesValues(field));
+        for (Model model : treats ? models : List.<Model>of()) {
+            if (model.getLocalTransformations() == null
+                    || !model.getLocalTransformations().hasDerivedFields()) {
+                model.setLocalTransformations(new LocalTransformations()
+                        .addDerivedFields(new DerivedField(
+                                "shortlist:unused", OpType.CONTINUOUS, DataType.DOUBLE, new Constant("0"))));
+            }
+        }
+        return VisitorAction.CONTINUE;
     }
 
     /** The type was optional before PMML 3.1. */

@@ -2,6 +2,7 @@ package dev.shortlist.model.pmml;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Input;
 import dev.shortlist.model.Result;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dmg.pmml.MiningFunction;
 import org.dmg.pmml.ResultFeature;
@@ -99,10 +101,11 @@ public final class Trial {
                 .map(output -> new Result(Result.Kind.OUTPUT, output.getName()))
                 .distinct()
                 .forEach(fields::add);
-        List<Result> rankable =
-                new ArrayList<>(fields.stream().filter(this::isNumeric).toList());
+        Map<Result, Input.Type> types = Maps.toMap(fields, this::typeOf);
+        List<Result> rankable = new ArrayList<>(
+                Maps.filterValues(types, type -> type != Input.Type.TEXT).keySet());
         if (predictions.isEmpty() || document.model().requireMiningFunction() == MiningFunction.REGRESSION) {
-            return new Results(List.of(), rankable, fields);
+            return new Results(List.of(), rankable, types);
         }
         Set<String> labels = new LinkedHashSet<>();
         if (!targets.isEmpty() && targets.get(0).getCategories() != null) {
@@ -116,13 +119,13 @@ public final class Trial {
                     .forEach(labels::add);
         }
         if (predictions.stream().allMatch(HasProbability.class::isInstance) && !isVoteOfMachines()) {
-            return new Results(List.copyOf(labels), rankable, fields);
+            return new Results(List.copyOf(labels), rankable, types);
         }
         labels.forEach(label -> rankable.add(new Result(Result.Kind.PREDICTED, label)));
         if (predictions.stream().allMatch(HasEntityAffinity.class::isInstance)) {
             rankable.add(new Result(Result.Kind.AFFINITY, "affinity"));
         }
-        return new Results(List.of(), rankable, fields);
+        return new Results(List.of(), rankable, types);
     }
 
     /** JPMML offers the share of an SVM's votes as a probability. It is not one, unless the file says to use it so. */
@@ -141,12 +144,18 @@ public final class Trial {
                 : Stream.ofNullable(EvaluatorUtil.decode(prediction));
     }
 
-    private boolean isNumeric(Result field) {
-        List<Object> values = answers.stream()
+    private Input.Type typeOf(Result field) {
+        Set<Class<?>> classes = answers.stream()
                 .map(answer -> Answers.value(document, answer, field))
                 .filter(Objects::nonNull)
-                .toList();
-        return !values.isEmpty()
-                && values.stream().allMatch(value -> value instanceof Number || value instanceof Boolean);
+                .map(Object::getClass)
+                .collect(Collectors.toSet());
+        if (classes.equals(Set.of(Boolean.class))) {
+            return Input.Type.BOOLEAN;
+        }
+        if (classes.isEmpty() || !Set.of(Integer.class, Double.class).containsAll(classes)) {
+            return Input.Type.TEXT;
+        }
+        return classes.contains(Double.class) ? Input.Type.DOUBLE : Input.Type.INTEGER;
     }
 }

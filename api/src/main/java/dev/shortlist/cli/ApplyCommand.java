@@ -1,0 +1,40 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.service.DefinitionsFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "apply",
+        sortOptions = false,
+        description = "Define sources, segments and models from a YAML file. Repeating it changes nothing.",
+        footerHeading = "%nExample:%n",
+        footer = {
+            "  shortlist apply shortlist.yaml, where that file holds:",
+            "    sources:",
+            "      customers: {location: data/customers, key: customer_id}",
+            "    segments:",
+            "      women: {source: customers, where: \"gender = 'F'\", keep: [email]}",
+            "    models:",
+            "      bakery: {file: bakery.pmml}"
+        })
+final class ApplyCommand extends Subcommand {
+    @Parameters(paramLabel = "FILE.yaml", description = "Relative paths in it start at the file.")
+    private Path file;
+
+    @Override
+    public Integer call() {
+        List<DefinitionsFile.Applied> applied = DefinitionsFile.apply(main().services(), file);
+        return main().print(
+                        Map.of("applied", applied),
+                        () -> applied.stream()
+                                .map(each -> each.kind() + " " + each.name()
+                                        + (each.version() == null ? "" : "@" + each.version()) + ": " + each.change())
+                                .collect(joining("\n")));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.shortlist.cli;
+
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.RunSpec;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The checks that a run must pass, where the user may loosen them. */
+final class CheckOptions {
+    @Option(
+            names = "--max-rejects",
+            paramLabel = "1%|50",
+            order = 30,
+            description = "Fail if more rows than this get no score. Default: 1%%.")
+    private @Nullable String maxRejects;
+
+    @Option(
+            names = "--allow-shrink",
+            order = 31,
+            description = "Publish even if the segment has lost over a fifth of its rows.")
+    private boolean allowShrink;
+
+    RunSpec.Options over(RunSpec.Options options) {
+        return options.loosened(maxRejects == null ? null : Portion.parse(maxRejects), allowShrink);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.shortlist.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.source.SourceDefinition;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How a file given by its path is written, where the file itself leaves that open. */
+final class CsvOptions {
+    @Option(
+            names = "--separator",
+            paramLabel = "CHAR",
+            order = 60,
+            description = "Between the cells of a CSV file. Default: as the file shows.")
+    private @Nullable String separator;
+
+    @Option(
+            names = "--decimal",
+            paramLabel = "MARK",
+            order = 61,
+            description = "The decimal mark, . or , where 1,234 could be either.")
+    private @Nullable String decimal;
+
+    @Option(
+            names = "--date-format",
+            paramLabel = "PATTERN",
+            order = 62,
+            description = "Such as d/M/yyyy, where 01/02/2024 could be either.")
+    private @Nullable String dateFormat;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            order = 63,
+            description = "Such as windows-1252. Default: UTF-8.")
+    private @Nullable String encoding;
+
+    @Option(
+            names = "--missing",
+            paramLabel = "TEXT",
+            split = ",",
+            order = 64,
+            description = "What the file writes for no value. Default: NA, N/A, NULL.")
+    private @Nullable List<String> missing;
+
+    @Option(
+            names = "--header-row",
+            paramLabel = "LINE",
+            order = 65,
+            description = "The line of the header. Default: the first that is no title.")
+    private @Nullable String headerRow;
+
+    boolean isAnyGiven() {
+        return Stream.of(separator, decimal, dateFormat, encoding, missing, headerRow)
+                .anyMatch(Objects::nonNull);
+    }
+
+    SourceDefinition source(String location, @Nullable String key) {
+        if (location.startsWith("jdbc:")) {
+            throw ShortlistException.invalid(
+                    "--data takes a path. Define a database as a source, with shortlist apply.");
+        }
+        ObjectNode document = Json.object()
+                .put("location", location)
+                .put("key", key)
+                .put("separator", separator)
+                .put("decimal", decimal)
+                .put("date_format", dateFormat)
+                .put("encoding", encoding)
+                .put("header_row", headerRow);
+        return Fields.read(
+                document.set("missing", Json.tree(missing)),
+                "The data",
+                fields -> SourceDefinition.read(fields, Path.of("")));
+    }
+}

@@ -1,0 +1,46 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.service.Kind;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "list",
+        sortOptions = false,
+        description = "List the things of one kind.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  shortlist list segments", "  shortlist list runs --json"})
+final class ListCommand extends Subcommand {
+    static final String KINDS = "sources, segments, models or runs.";
+
+    @Parameters(paramLabel = "KIND", description = KINDS)
+    private String name;
+
+    @Override
+    public Integer call() {
+        Kind kind = main().services().kind(name);
+        List<ObjectNode> items = kind.list().apply(Kind.Page.ALL);
+        return main().print(items, () -> {
+            TextTable table = new TextTable(kind.columns().stream()
+                    .map(column -> column.substring(column.indexOf('/') + 1))
+                    .toList());
+            items.forEach(item -> table.add(kind.columns().stream()
+                    .map(column -> cell(item.at("/" + column)))
+                    .toArray()));
+            return items.isEmpty() ? "There are no " + kind.plural() + " in this workspace yet." : table.toString();
+        });
+    }
+
+    private static String cell(JsonNode value) {
+        return value.isObject()
+                ? value.propertyStream()
+                        .map(entry -> entry.getKey() + "=" + entry.getValue().asText())
+                        .collect(joining(" "))
+                : value.isNull() ? "" : value.asText();
+    }
+}

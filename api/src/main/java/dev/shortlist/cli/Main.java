@@ -1,0 +1,209 @@
+package dev.shortlist.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.ProblemDocument;
+import dev.shortlist.service.Services;
+import dev.shortlist.spark.Logs;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Workspace;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of the command line, and of spark-submit. */
+@Command(
+        name = "shortlist",
+        sortOptions = false,
+        description = "Scores customer segments with PMML models on Spark, and selects the best for campaigns.",
+        subcommands = {
+            DemoCommand.class,
+            ScoreCommand.class,
+            ResumeCommand.class,
+            ApplyCommand.class,
+            ModelCommand.class,
+            ListCommand.class,
+            ShowCommand.class,
+            RemoveCommand.class
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  shortlist demo",
+            "  shortlist score --data customers.csv --key id --model churn.pmml \\",
+            "      --top 30%% --out top.csv",
+            "  shortlist apply shortlist.yaml",
+            "  shortlist score --segment women-30-40 --model bakery@champion",
+            "  shortlist score --help"
+        })
+public final class Main {
+    @Option(
+            names = "--workspace",
+            paramLabel = "DIR",
+            scope = ScopeType.INHERIT,
+            order = 90,
+            description = "Where everything is stored. Default: $SHORTLIST_WORKSPACE, else .shortlist.")
+    private String workspace = setting("SHORTLIST_WORKSPACE").orElse(".shortlist");
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "JDBC_URL",
+            scope = ScopeType.INHERIT,
+            order = 91,
+            description = "Default: $SHORTLIST_CATALOG, else SQLite in the workspace.")
+    private @Nullable String catalog = setting("SHORTLIST_CATALOG").orElse(null);
+
+    @Option(
+            names = "--master",
+            paramLabel = "URL",
+            scope = ScopeType.INHERIT,
+            order = 92,
+            description = "A Spark cluster of the bundled version. Default: this machine.")
+    private @Nullable String master;
+
+    @Option(
+            names = "--json",
+            scope = ScopeType.INHERIT,
+            order = 93,
+            description = "Print one JSON document instead of text.")
+    private boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            order = 94,
+            description = "Show this help, with examples.")
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
+    private boolean help;
+
+    private final PrintStream out;
+    private final PrintStream err;
+    private final Function<@Nullable String, Spark> sparks;
+    private @Nullable Services services;
+    private @Nullable Spark spark;
+    private @Nullable Path log;
+
+    /** @param sparks gives the Spark for a master; whoever made this closes it */
+    Main(PrintStream out, PrintStream err, Function<@Nullable String, Spark> sparks) {
+        this.out = out;
+        this.err = err;
+        this.sparks = sparks;
+    }
+
+    public static void main(String[] arguments) {
+        Main main = new Main(
+                new PrintStream(System.out, true, UTF_8),
+                new PrintStream(System.err, true, UTF_8),
+                master -> new Spark(master, Map.of()));
+        int status = main.run(arguments);
+        if (main.spark != null) {
+            main.spark.close();
+        }
+        // On YARN any call of exit counts as a failure.
+        if (status != 0 || System.getProperty("spark.submit.deployMode") == null) {
+            System.exit(status);
+        }
+    }
+
+    /** Returns 0 on success, 2 when the user's input is at fault, and 1 otherwise. */
+    int run(String... arguments) {
+        CommandLine line = new CommandLine(this)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(out, true, UTF_8))
+                .setErr(new PrintWriter(err, true, UTF_8));
+        line.setParameterExceptionHandler((mistake, given) -> {
+            json = List.of(given).contains("--json");
+            String hint = mistake instanceof CommandLine.UnmatchedArgumentException unknown
+                            && !unknown.getSuggestions().isEmpty()
+                    ? " Did you mean " + unknown.getSuggestions().get(0) + "?"
+                    : "";
+            return fail(ShortlistException.invalid(
+                    String.valueOf(mistake.getMessage()).replaceFirst("^Error: ", "") + "." + hint + " See "
+                            + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help."));
+        });
+        line.setExecutionExceptionHandler((failure, command, parsed) -> fail(failure));
+        try {
+            return line.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
+            return fail(e);
+        } finally {
+            if (services != null) {
+                services.close();
+            }
+        }
+    }
+
+    private int fail(Throwable cause) {
+        ShortlistException failure = Spark.explain(cause);
+        boolean badInput = failure.code() != ShortlistException.Code.FAILED;
+        if (!badInput && log != null) {
+            LoggerFactory.getLogger(Main.class).error("The command failed", cause);
+        }
+        if (json) {
+            out.println(ProblemDocument.of(failure).toPrettyString());
+        }
+        return complain(failure.getMessage(), badInput);
+    }
+
+    /** Prints a failure, and returns its exit status. */
+    int complain(String message, boolean badInput) {
+        err.println(message + (badInput || log == null ? "" : "\nThe log is " + log));
+        return badInput ? 2 : 1;
+    }
+
+    Workspace.Address address() {
+        return new Workspace.Address(workspace, catalog);
+    }
+
+    /** Starts Spark in the background, for a command that will need it. */
+    void warmUp() {
+        spark().warmUp();
+    }
+
+    Services services() {
+        if (services == null) {
+            services = Services.open(address(), spark());
+        }
+        return services;
+    }
+
+    private Spark spark() {
+        if (spark == null) {
+            log = Logs.sendTo(Workspace.prepare(address()));
+            spark = sparks.apply(master);
+        }
+        return spark;
+    }
+
+    /** Prints a command's result, in the form that was asked for. */
+    int print(Object document, Supplier<String> text) {
+        out.println(json ? Json.tree(document).toPrettyString() : text.get().stripTrailing());
+        return 0;
+    }
+
+    boolean wantsJson() {
+        return json;
+    }
+
+    /** For progress and notes, which are no part of the result. */
+    PrintStream err() {
+        return err;
+    }
+
+    private static Optional<String> setting(String name) {
+        return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isBlank());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.shortlist.cli;
+
+import dev.shortlist.json.Json;
+import dev.shortlist.service.Kind;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "remove",
+        sortOptions = false,
+        description = "Remove one thing, unless another uses it.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  shortlist remove segment women-30-40", "  shortlist remove run 12"})
+final class RemoveCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "KIND", description = ListCommand.KINDS)
+    private String kindName;
+
+    @Parameters(index = "1", paramLabel = "NAME", description = "Its name or number.")
+    private String name;
+
+    @Override
+    public Integer call() {
+        Kind kind = main().services().kind(kindName);
+        kind.remove().accept(name);
+        return main().print(
+                        Json.object().put("kind", kind.name()).put("name", name).put("change", "removed"),
+                        () -> kind.name() + " " + name + ": removed");
+    }
+}

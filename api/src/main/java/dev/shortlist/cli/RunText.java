@@ -1,0 +1,130 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.shortlist.campaign.cut.Cut;
+import dev.shortlist.ranking.Distribution;
+import dev.shortlist.run.Outcome;
+import dev.shortlist.run.RejectReason;
+import dev.shortlist.run.Run;
+import dev.shortlist.text.Names;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
+
+/** A run in words, for the terminal. */
+final class RunText {
+    private static final int BAR_WIDTH = 40;
+    private static final int MOST_REASONS = 8;
+
+    private RunText() {}
+
+    static String summary(Run run) {
+        StringBuilder text = new StringBuilder(String.format(
+                Locale.ROOT,
+                "Run %d%s %s: %s, scored with %s%n",
+                run.id(),
+                run.spec().trial() ? " (a trial)" : "",
+                run.status(),
+                run.spec().rowsTitle(),
+                run.spec().modelTitle()));
+        if (run.failure() != null) {
+            text.append(run.failure().message()).append('\n');
+        }
+        Outcome outcome = run.outcome();
+        if (outcome == null) {
+            return text.toString();
+        }
+        text.append(String.format(
+                Locale.ROOT,
+                "  Rows     %,d read = %,d scored + %,d rejected, in %.1f s%n",
+                outcome.rows().read(),
+                outcome.rows().scored(),
+                outcome.rows().rejected(),
+                outcome.seconds()));
+        text.append("  Ranking  ")
+                .append(Names.shorten(outcome.ranksBy()))
+                .append(run.spec().ascending() ? ", lowest first\n" : ", highest first\n");
+        text.append("  Engine   ")
+                .append(outcome.engine())
+                .append(": ")
+                .append(outcome.engineReason())
+                .append('\n');
+        outcome.warnings()
+                .forEach(warning -> text.append("  Warning  ").append(warning).append('\n'));
+        if (outcome.rows().rejected() > 0) {
+            text.append('\n').append(rejects(run));
+        }
+        if (outcome.distribution() != null) {
+            text.append('\n')
+                    .append(histogram(outcome.distribution()))
+                    .append('\n')
+                    .append(deciles(outcome.distribution()));
+        }
+        return text.toString();
+    }
+
+    static String rejects(Run run) {
+        List<RejectReason> reasons =
+                run.outcome() == null ? List.of() : run.outcome().rejectReasons();
+        StringBuilder text = new StringBuilder();
+        for (RejectReason reason : Iterables.limit(reasons, MOST_REASONS)) {
+            text.append(String.format(
+                    Locale.ROOT,
+                    "  %,d rejected: %s %s%n",
+                    reason.count(),
+                    Names.shorten(reason.field()),
+                    reason.reason()));
+            String examples = reason.examples().stream()
+                    .map(RunText::example)
+                    .filter(example -> !example.isEmpty())
+                    .collect(joining(", "));
+            text.append(examples.isEmpty() ? "" : "    such as " + examples + "\n");
+        }
+        return reasons.size() > MOST_REASONS
+                ? text + "  and " + (reasons.size() - MOST_REASONS) + " more reasons, which --json lists\n"
+                : text.toString();
+    }
+
+    static String cut(Cut cut) {
+        return "Selected " + TextTable.cell(cut.selected())
+                + (cut.wanted() > cut.selected()
+                        ? ", all that were scored, of the " + TextTable.cell(cut.wanted()) + " asked for"
+                        : "")
+                + ". The cutoff is " + TextTable.cell(cut.cutoff())
+                + (cut.tied() > 1
+                        ? "; " + TextTable.cell(cut.tied()) + " share it, and " + TextTable.cell(cut.tiedSelected())
+                                + " of them are in"
+                        : "")
+                + ".\n";
+    }
+
+    private static String example(RejectReason.Example example) {
+        String key = example.key() == null ? "" : "key " + Names.shorten(example.key());
+        return example.value() == null ? key : Names.quote(example.value()) + (key.isEmpty() ? "" : " (" + key + ")");
+    }
+
+    /** Two bins to a line, which keeps the summary on one screen. */
+    private static String histogram(Distribution distribution) {
+        List<List<Distribution.Bin>> pairs = Lists.partition(distribution.histogram(), 2);
+        ToLongFunction<List<Distribution.Bin>> count =
+                pair -> pair.stream().mapToLong(Distribution.Bin::count).sum();
+        long tallest = pairs.stream().mapToLong(count).max().orElseThrow();
+        TextTable table = new TextTable(List.of("score from", "to", "customers", ""));
+        pairs.forEach(pair ->
+                table.add(pair.get(0).from(), pair.get(pair.size() - 1).to(), count.applyAsLong(pair), "#".repeat((int)
+                                Math.ceil((double) BAR_WIDTH * count.applyAsLong(pair) / tallest))));
+        return table.toString();
+    }
+
+    private static String deciles(Distribution distribution) {
+        TextTable table = new TextTable(List.of("decile", "customers", "best", "worst", "mean"));
+        distribution
+                .deciles()
+                .forEach(decile ->
+                        table.add(decile.decile(), decile.count(), decile.best(), decile.worst(), decile.mean()));
+        return table.toString();
+    }
+}

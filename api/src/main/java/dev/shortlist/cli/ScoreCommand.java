@@ -1,0 +1,124 @@
+package dev.shortlist.cli;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.run.RunRequest;
+import dev.shortlist.run.RunSpec;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.workspace.Folder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "score",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Score a segment with a model, rank it, and select the best.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  shortlist score --segment women-30-40 --model bakery --top 30%% --out top.csv",
+            "  shortlist score --data customers/ --key id --where \"age >= 30\" \\",
+            "      --keep email --model risk.pmml --class bad --ascending --top 5000"
+        })
+final class ScoreCommand extends Subcommand {
+    @Option(names = "--segment", paramLabel = "NAME", order = 1, description = "A segment of the workspace.")
+    private @Nullable String segment;
+
+    @Option(
+            names = "--data",
+            paramLabel = "PATH",
+            order = 2,
+            description = "Or, as a trial, a Parquet or CSV file or folder.")
+    private @Nullable String data;
+
+    @Option(
+            names = "--key",
+            paramLabel = "COLUMN",
+            order = 3,
+            description = "What identifies a customer. A single CSV gets row numbers without it.")
+    private @Nullable String key;
+
+    @Option(names = "--where", paramLabel = "EXPR", order = 4, description = "Which rows of the data to score, in SQL.")
+    private @Nullable String where;
+
+    @Option(
+            names = "--keep",
+            paramLabel = "COLUMN",
+            split = ",",
+            order = 5,
+            description = "Columns, or outputs of the model, to keep beside the scores.")
+    private List<String> keep = new ArrayList<>();
+
+    @Option(
+            names = "--model",
+            paramLabel = "NAME|FILE.pmml",
+            required = true,
+            order = 10,
+            description = "bakery, bakery@3, bakery@champion or, as a trial, a file.")
+    private String model;
+
+    @Option(
+            names = "--map",
+            paramLabel = "FIELD=COLUMN",
+            order = 11,
+            description = "Feed an input of the model from a column of another name.")
+    private Map<String, String> map = new LinkedHashMap<>();
+
+    @Option(
+            names = "--engine",
+            paramLabel = "reference",
+            order = 32,
+            description = "Score with JPMML even if the model compiles.")
+    private @Nullable String engine;
+
+    @Option(names = "--full", order = 33, description = "Read the whole segment, as every run does.")
+    private boolean full;
+
+    @Mixin
+    private RankOptions ranking;
+
+    @Mixin
+    private CheckOptions checks;
+
+    @Mixin
+    private ListOptions list;
+
+    @Mixin
+    private CsvOptions csv;
+
+    @Override
+    public Integer call() {
+        if ((segment == null) == (data == null)) {
+            throw ShortlistException.invalid("Say what to score with either --segment NAME or --data PATH.");
+        }
+        if (segment != null && (key != null || where != null || csv.isAnyGiven())) {
+            throw ShortlistException.invalid(
+                    "--key, --where and the CSV options go with --data. A segment takes them from its definition; change that with shortlist apply.");
+        }
+        RunSpec.Options options = checks.over(
+                Fields.read(Json.object().put("engine", engine).put("full", full), "The run", RunSpec.Options::read));
+        SourceDefinition source = data == null ? null : csv.source(data, key);
+        main().warmUp();
+        boolean file = model.contains("/") || model.matches("(?i).*\\.(pmml|xml|gz)");
+        RunSpec spec = engine().resolve(new RunRequest(
+                segment,
+                source,
+                where,
+                keep.stream().map(String::strip).toList(),
+                map,
+                file ? Folder.at(model).name() : model,
+                file ? ModelFiles.read(model) : null,
+                ranking.settings(),
+                options));
+        return list.delivery(spec.source())
+                .deliver(main(), progress -> engine().runner().run(spec, progress));
+    }
+}

@@ -1,0 +1,23 @@
+package dev.shortlist.cli;
+
+import dev.shortlist.engine.ScoringEngine;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Spec;
+
+/** A command that can reach the options and services which all commands share. */
+abstract class Subcommand implements Callable<Integer> {
+    @Spec
+    private CommandLine.Model.CommandSpec spec;
+
+    Main main() {
+        return (Main) spec.root().userObject();
+    }
+
+    ScoringEngine engine() {
+        return main().services().engine();
+    }
+
+    @Override
+    public abstract Integer call();
+}

@@ -1,0 +1,64 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
+import dev.shortlist.text.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Lines up cells in columns: numbers to the right, words to the left. */
+final class TextTable {
+    private static final Pattern NUMBER = Pattern.compile("[-+]?[\\d,.]+(e[-+]\\d+)?%?|");
+
+    private final List<List<String>> rows = new ArrayList<>();
+
+    TextTable(List<String> header) {
+        rows.add(header);
+    }
+
+    /** Whole numbers get separators, and others four significant digits. */
+    void add(@Nullable Object... cells) {
+        rows.add(Arrays.stream(cells).map(TextTable::cell).toList());
+    }
+
+    static String cell(@Nullable Object value) {
+        if (value instanceof Long || value instanceof Integer) {
+            return String.format(Locale.ROOT, "%,d", ((Number) value).longValue());
+        }
+        if (value instanceof Double number) {
+            return String.format(
+                    Locale.ROOT, Math.abs(number) >= 1000 && Math.abs(number) < 1e12 ? "%,.0f" : "%.4g", number);
+        }
+        return value == null ? "" : Names.shorten(value.toString());
+    }
+
+    @Override
+    public String toString() {
+        List<StringBuilder> lines =
+                rows.stream().map(row -> new StringBuilder()).toList();
+        for (int i = 0; i < rows.get(0).size(); i++) {
+            int column = i;
+            int width = rows.stream()
+                    .mapToInt(row -> row.get(column).length())
+                    .max()
+                    .orElse(0);
+            boolean numbers = rows.stream()
+                    .skip(1)
+                    .allMatch(row -> NUMBER.matcher(row.get(column)).matches());
+            for (int row = 0; row < rows.size(); row++) {
+                String cell = rows.get(row).get(column);
+                lines.get(row)
+                        .append("  ")
+                        .append(numbers ? Strings.padStart(cell, width, ' ') : Strings.padEnd(cell, width, ' '));
+            }
+        }
+        return lines.stream()
+                .map(line -> line.toString().stripTrailing() + "\n")
+                .collect(joining());
+    }
+}

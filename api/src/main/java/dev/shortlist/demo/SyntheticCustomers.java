@@ -1,0 +1,66 @@
+package dev.shortlist.demo;
+
+import dev.shortlist.rows.Field;
+import dev.shortlist.rows.RowWriter;
+import dev.shortlist.workspace.Folder;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes up retail customers. A customer depends only on its number, so every demo of one size has the same ones. */
+public final class SyntheticCustomers {
+    private static final int ROWS_PER_FILE = 250_000;
+    private static final List<String> REGIONS = List.of("north", "south", "east", "west", "centre");
+    private static final List<Field> FIELDS = List.of(
+            new Field("customer_id", Field.Type.INTEGER),
+            new Field("household_id", Field.Type.INTEGER),
+            new Field("gender", Field.Type.TEXT),
+            new Field("age", Field.Type.INTEGER),
+            new Field("region", Field.Type.TEXT),
+            new Field("email", Field.Type.TEXT),
+            new Field("opt_in", Field.Type.BOOLEAN),
+            new Field("bakery_spend", Field.Type.DOUBLE),
+            new Field("total_spend", Field.Type.DOUBLE));
+
+    private SyntheticCustomers() {}
+
+    /** Replaces the folder with Parquet files of so many customers. */
+    public static void write(Folder folder, long customers) {
+        folder.delete("");
+        LongStream.range(0, (customers + ROWS_PER_FILE - 1) / ROWS_PER_FILE)
+                .parallel()
+                .forEach(file -> {
+                    try (RowWriter writer =
+                            new RowWriter(folder, String.format(Locale.ROOT, "part-%05d.parquet", file), FIELDS, 0)) {
+                        LongStream.rangeClosed(
+                                        file * ROWS_PER_FILE + 1, Math.min(customers, (file + 1) * ROWS_PER_FILE))
+                                .forEach(id -> writer.write(customer(id)));
+                    }
+                });
+    }
+
+    private static @Nullable Object[] customer(long id) {
+        SplittableRandom random = new SplittableRandom(id);
+        // One in a thousand has bought nothing, and so has no share: the demo's rejects.
+        double total =
+                random.nextInt(1000) == 0 && id > 10_000 ? 0 : cents(Math.exp(6.5 + 0.8 * random.nextGaussian()));
+        double share = 1 / (1 + Math.exp(2.2 - 0.8 * random.nextGaussian()));
+        return new @Nullable Object[] {
+            id,
+            id / 3,
+            random.nextBoolean() ? "F" : "M",
+            18L + random.nextInt(32) + random.nextInt(32),
+            REGIONS.get(random.nextInt(REGIONS.size())),
+            random.nextInt(20) == 0 ? null : "customer" + id + "@example.com",
+            random.nextInt(10) != 0,
+            cents(total * share),
+            total
+        };
+    }
+
+    private static double cents(double amount) {
+        return Math.round(amount * 100) / 100.0;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.shortlist.service;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CaseFormat;
+import com.google.common.collect.Sets;
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.registry.Models;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.workspace.Definitions;
+import dev.shortlist.workspace.Folder;
+import dev.shortlist.workspace.Ref;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a YAML file of sources, segments and models: all of it or, if it has any mistake, none. */
+public final class DefinitionsFile {
+    private static final int MAX_BYTES = 2 << 20;
+
+    /** What happened to one definition. */
+    public record Applied(
+            String kind,
+            String name,
+            String change,
+            @Nullable Integer version) {}
+
+    private final ScoringEngine engine;
+    private final Path base;
+    private final Problems problems = new Problems();
+    private final List<Supplier<Applied>> steps = new ArrayList<>();
+
+    private DefinitionsFile(Services services, Path base) {
+        this.engine = services.engine();
+        this.base = base;
+    }
+
+    public static List<Applied> apply(Services services, Path file) {
+        Folder place = Folder.at(file.toString());
+        if (!Files.isRegularFile(file)) {
+            throw ShortlistException.invalid("There is no definitions file " + place + ". Check the path.");
+        }
+        if (place.size("") > MAX_BYTES) {
+            throw ShortlistException.tooLarge(
+                    "The definitions file is larger than the limit of " + (MAX_BYTES >> 20) + " MiB. Split it.");
+        }
+        DefinitionsFile definitions = new DefinitionsFile(
+                services, requireNonNull(file.toAbsolutePath().getParent()));
+        definitions.problems.attempt(
+                () -> Fields.read(Json.parseYaml(place.read(""), place.name()), place.name(), definitions::read));
+        definitions.problems.throwIfAny();
+        return services.engine().workspace().catalog().write(handle -> {
+            List<Applied> applied = new ArrayList<>();
+            definitions.steps.forEach(step -> applied.add(definitions.problems.attempt(step)));
+            definitions.problems.throwIfAny();
+            return applied;
+        });
+    }
+
+    private boolean read(Fields file) {
+        Map<String, JsonNode> sources = file.nodes("sources");
+        Set<String> sourceNames = Sets.union(
+                sources.keySet(),
+                new LinkedHashSet<>(engine.sources().definitions().names()));
+        define("source", sources, engine.sources().definitions(), fields -> SourceDefinition.read(fields, base));
+        define(
+                "segment",
+                file.nodes("segments"),
+                engine.segments(),
+                fields -> SegmentDefinition.read(fields, sourceNames));
+        file.nodes("models")
+                .forEach((name, node) ->
+                        problems.attempt(() -> Fields.read(node, "Model " + name, fields -> model(name, fields))));
+        return true;
+    }
+
+    private <T> void define(
+            String kind, Map<String, JsonNode> documents, Definitions<T> store, Function<Fields, T> reader) {
+        documents.forEach((name, node) -> {
+            problems.attempt(() -> new Ref(kind, name).checked());
+            T definition = problems.attempt(() ->
+                    Fields.read(node, CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, kind) + " " + name, reader));
+            steps.add(() -> new Applied(
+                    kind,
+                    name,
+                    store.put(name, requireNonNull(definition), Definitions.ADMIN)
+                            .toString(),
+                    null));
+        });
+    }
+
+    private boolean model(String name, Fields fields) {
+        String file = fields.required("file");
+        Models.Settings settings = Models.Settings.read(fields);
+        if (!file.isEmpty()) {
+            fields.attempt("", () -> {
+                byte[] pmml = ModelFiles.read(Folder.absolute(file, base));
+                engine.models().check(name, pmml, settings);
+                return steps.add(() -> {
+                    Models.Added added = engine.models().add(name, pmml, settings);
+                    return new Applied(
+                            "model",
+                            name,
+                            (added.created() ? Definitions.Change.CREATED : Definitions.Change.UNCHANGED).toString(),
+                            added.version().version());
+                });
+            });
+        }
+        return true;
+    }
+}

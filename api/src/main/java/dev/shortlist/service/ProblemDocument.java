@@ -1,0 +1,44 @@
+package dev.shortlist.service;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import java.util.List;
+
+/** A failure as RFC 9457 has it, for REST and for {@code --json}. */
+public final class ProblemDocument {
+    private ProblemDocument() {}
+
+    public static ObjectNode of(ShortlistException failure) {
+        return of(
+                switch (failure.code()) {
+                    case INVALID -> 400;
+                    case FORBIDDEN -> 403;
+                    case NOT_FOUND -> 404;
+                    case CONFLICT -> 409;
+                    case TOO_LARGE -> 413;
+                    case BUSY -> 429;
+                    case FAILED -> 500;
+                },
+                failure.problems());
+    }
+
+    public static ObjectNode of(int status, List<String> problems) {
+        String title = switch (status) {
+            case 401 -> "Unauthorized";
+            case 403 -> "Forbidden";
+            case 404 -> "Not Found";
+            case 405 -> "Method Not Allowed";
+            case 409 -> "Conflict";
+            case 413 -> "Content Too Large";
+            case 429 -> "Too Many Requests";
+            default -> status < 500 ? "Bad Request" : "Internal Server Error";
+        };
+        ObjectNode json = Json.object()
+                .put("type", "about:blank")
+                .put("title", title)
+                .put("status", status)
+                .put("detail", String.join("\n", problems));
+        return json.set("errors", Json.tree(problems));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.shortlist.benchmarks;
+
+import dev.shortlist.spark.Logs;
+import dev.shortlist.workspace.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/** The entry point of {@code benchmarks/run}. */
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    public static void main(String[] arguments) throws Exception {
+        List<String> rest = Arrays.stream(arguments).skip(1).toList();
+        Logs.sendTo(Folder.at(scratch().toString()));
+        switch (arguments.length == 0 ? "" : arguments[0]) {
+            case "kernels" -> Kernels.run(rest);
+            default -> throw new IllegalArgumentException("Name a benchmark: kernels. See docs/performance.md.");
+        }
+        System.exit(0);
+    }
+
+    /** Where generated data and trained models are kept between runs. */
+    static Path scratch() throws IOException {
+        return Files.createDirectories(Path.of(System.getProperty("shortlist.scratch")));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.shortlist.engine;
+
+import dev.shortlist.registry.Models;
+import dev.shortlist.run.RunRequest;
+import dev.shortlist.run.RunSpec;
+import dev.shortlist.run.Runner;
+import dev.shortlist.run.Runs;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.Sources;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Definitions;
+import dev.shortlist.workspace.Folder;
+import dev.shortlist.workspace.Workspace;
+
+/** The services of one workspace, wired together. Every way in goes through these. */
+public record ScoringEngine(
+        Workspace workspace,
+        Spark spark,
+        Sources sources,
+        Definitions<SegmentDefinition> segments,
+        Models models,
+        Runs runs,
+        Runner runner) {
+    public static ScoringEngine on(Workspace workspace, Spark spark) {
+        Sources sources = new Sources(workspace, spark);
+        Runs runs = new Runs(workspace);
+        return new ScoringEngine(
+                workspace,
+                spark,
+                sources,
+                SegmentDefinition.in(workspace, sources),
+                new Models(workspace),
+                runs,
+                new Runner(workspace, spark, sources, runs));
+    }
+
+    public Folder folder() {
+        return workspace.folder();
+    }
+
+    public RunSpec resolve(RunRequest request) {
+        return request.resolve(sources, segments, models);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.shortlist.export;
+
+import com.google.common.base.Throwables;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.rows.RowWriter;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Folder;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/**
+ * A CSV file or Parquet folder that a user asked for. It is written under another name and then renamed, so it appears
+ * whole or not at all. The driver writes it, a row at a time, so it may be on the driver's own disk.
+ */
+public final class OutFile {
+    /** Marks a folder as ours, and so as one that may be replaced. */
+    private static final String MARKER = "_SHORTLIST";
+
+    private final Folder place;
+    private final boolean csv;
+
+    private OutFile(Folder place, boolean csv) {
+        this.place = place;
+        this.csv = csv;
+    }
+
+    /**
+     * Refuses at once what could not be written at the end of a long run.
+     *
+     * @param inputs the places that the run reads
+     */
+    public static OutFile at(String location, List<Folder> inputs) {
+        Folder place = Folder.at(location);
+        String name = place.name().toLowerCase(Locale.ROOT);
+        if (!name.endsWith(".csv") && !name.endsWith(".parquet")) {
+            throw ShortlistException.invalid("The output " + Names.quote(place.name())
+                    + " must end in .csv, for one file, or in .parquet, for a folder.");
+        }
+        boolean csv = name.endsWith(".csv");
+        if (inputs.stream()
+                .anyMatch(input -> (real(place) + "/").startsWith(real(input) + "/")
+                        || real(input).startsWith(real(place) + "/"))) {
+            throw ShortlistException.invalid("The output " + place
+                    + " would overwrite, or become part of, the data that is read. Name another.");
+        }
+        if (place.exists("") && (csv ? place.isDirectory("") : !place.exists(MARKER))) {
+            throw ShortlistException.invalid(
+                    place + " exists, and Shortlist did not write it. Remove it, or name another.");
+        }
+        try {
+            String probe = "." + UUID.randomUUID() + ".tmp";
+            place.parent().write(probe, out -> {});
+            place.parent().delete(probe);
+        } catch (ShortlistException e) {
+            throw ShortlistException.invalid(
+                    "The output " + place + " cannot be written ("
+                            + Throwables.getRootCause(e).getMessage() + "). Name another.",
+                    e);
+        }
+        return new OutFile(place, csv);
+    }
+
+    private static String real(Folder place) {
+        return place.local()
+                .map(path -> place.io("", path.toFile()::getCanonicalPath))
+                .orElseGet(place::toString);
+    }
+
+    public void write(Folder folder, StoredRows rows) {
+        Folder parent = place.parent();
+        if (csv) {
+            parent.write(place.name(), out -> Csv.write(folder, rows, out));
+            return;
+        }
+        String draft = "." + UUID.randomUUID() + ".tmp";
+        try {
+            IntStream.range(0, Math.max(1, rows.parts().size())).parallel().forEach(part -> {
+                try (RowWriter writer = new RowWriter(
+                        parent, String.format(Locale.ROOT, "%s/part-%05d.parquet", draft, part), rows.fields(), 0)) {
+                    new StoredRows(
+                                    rows.fields(),
+                                    rows.parts().stream().skip(part).limit(1).toList())
+                            .forEach(folder, writer::write);
+                }
+            });
+            parent.write(draft + "/" + MARKER, out -> {});
+            if (place.exists(MARKER)) {
+                parent.move(place.name(), draft + ".old");
+            }
+            parent.move(draft, place.name());
+            parent.delete(draft + ".old");
+        } finally {
+            parent.delete(draft);
+        }
+    }
+
+    public boolean isLocal() {
+        return place.local().isPresent();
+    }
+
+    @Override
+    public String toString() {
+        return place.toString();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.shortlist.json;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Ints;
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys of a user's document and notes every mistake in it, unknown keys included. */
+public final class Fields {
+    private final JsonNode node;
+    private final String subject;
+    private final Problems problems;
+    private final Set<String> known = new LinkedHashSet<>();
+
+    private Fields(JsonNode node, String subject, Problems problems) {
+        this.node = node;
+        this.subject = subject;
+        this.problems = problems;
+    }
+
+    /**
+     * @param subject what the document is, to start a message: "Segment women"
+     * @throws ShortlistException with every mistake
+     */
+    public static <T> T read(JsonNode node, String subject, Function<Fields, T> reader) {
+        if (!node.isObject()) {
+            throw ShortlistException.invalid(subject + " must be a set of keys and values.");
+        }
+        Problems problems = new Problems();
+        Fields fields = new Fields(node, subject, problems);
+        T value = reader.apply(fields);
+        node.fieldNames().forEachRemaining(key -> {
+            if (!fields.known.contains(key)) {
+                problems.add(
+                        subject + " has an unknown key " + Names.quote(key) + ". " + Names.hint(key, fields.known));
+            }
+        });
+        problems.throwIfAny();
+        return value;
+    }
+
+    public void problem(String message) {
+        problems.add(subject + ": " + message);
+    }
+
+    /** The value as it is, or null if there is none. */
+    public @Nullable JsonNode node(String key) {
+        known.add(key);
+        return node.hasNonNull(key) ? node.get(key) : null;
+    }
+
+    public @Nullable String text(String key) {
+        JsonNode value = node(key);
+        return value == null ? null : text(key, value);
+    }
+
+    /** Empty, with the mistake noted, if the key is absent. */
+    public String required(String key) {
+        if (node(key) == null) {
+            problem(key + " is required.");
+        }
+        return requireNonNullElse(text(key), "");
+    }
+
+    /** The text, turned into a value by a function that may refuse it. */
+    public <T> @Nullable T parsed(String key, Function<String, T> parser) {
+        String text = text(key);
+        return text == null ? null : attempt(key + ": ", () -> parser.apply(text));
+    }
+
+    /** The text, if a check accepts it. */
+    public @Nullable String checked(String key, Consumer<String> check) {
+        return parsed(key, text -> {
+            check.accept(text);
+            return text;
+        });
+    }
+
+    public @Nullable Boolean flag(String key) {
+        return parsed(
+                key,
+                text -> Optional.ofNullable(TextFormat.flag(text))
+                        .orElseThrow(() -> ShortlistException.invalid(Names.quote(text) + " is not true or false.")));
+    }
+
+    public boolean isSet(String key) {
+        return Boolean.TRUE.equals(flag(key));
+    }
+
+    public @Nullable Integer integer(String key, int least, int most) {
+        return parsed(key, text -> {
+            Integer number = Ints.tryParse(text);
+            if (number == null || number < least || number > most) {
+                throw ShortlistException.invalid(
+                        Names.quote(text) + " is not a whole number from " + least + " to " + most + ".");
+            }
+            return number;
+        });
+    }
+
+    /** A list; a single value is a list of one. */
+    public @Nullable List<String> texts(String key) {
+        JsonNode value = node(key);
+        return value == null
+                ? null
+                : items(value).stream()
+                        .map(item -> text(key, item))
+                        .filter(Objects::nonNull)
+                        .toList();
+    }
+
+    public Map<String, JsonNode> nodes(String key) {
+        Map<String, JsonNode> entries = new LinkedHashMap<>();
+        JsonNode value = node(key);
+        if (value != null && !value.isObject()) {
+            problem(key + " must be a set of names and values.");
+        } else if (value != null) {
+            value.properties().forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+        }
+        return entries;
+    }
+
+    public Map<String, String> textsByName(String key) {
+        Map<String, String> entries = new LinkedHashMap<>();
+        nodes(key).forEach((name, value) -> entries.put(name, requireNonNullElse(text(key + "." + name, value), "")));
+        return entries;
+    }
+
+    public <T> @Nullable T object(String key, Function<Fields, T> reader) {
+        JsonNode value = node(key);
+        return value == null ? null : problems.attempt(() -> read(value, subject + ", " + key, reader));
+    }
+
+    public <T> List<T> objects(String key, Function<Fields, T> reader) {
+        JsonNode value = node(key);
+        List<JsonNode> items = value == null ? List.of() : items(value);
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> problems.attempt(() -> read(items.get(i), subject + ", " + key + " " + (i + 1), reader)))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** Runs a step, and notes its complaints as this document's. */
+    public <T> @Nullable T attempt(String prefix, Supplier<T> step) {
+        return problems.attempt(() -> {
+            try {
+                return step.get();
+            } catch (ShortlistException e) {
+                throw new ShortlistException(
+                        e.code(),
+                        e.problems().stream()
+                                .map(message -> subject + ": " + prefix + message)
+                                .toList(),
+                        e);
+            }
+        });
+    }
+
+    private static List<JsonNode> items(JsonNode value) {
+        return value.isArray() ? ImmutableList.copyOf(value) : List.of(value);
+    }
+
+    private @Nullable String text(String key, JsonNode value) {
+        if (value.isContainerNode() || value.isNull() || value.asText().indexOf(0) >= 0) {
+            problem(key + " must be a single value of plain text.");
+            return null;
+        }
+        return value.asText();
+    }
+}

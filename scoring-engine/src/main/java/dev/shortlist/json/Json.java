@@ -1,0 +1,122 @@
+package dev.shortlist.json;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import dev.shortlist.ShortlistException;
+import java.io.IOException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** JSON and YAML, read strictly and written with snake_case keys. */
+public final class Json {
+    private static final int MAX_DEPTH = 50;
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+
+    static {
+        MAPPER.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MAX_DEPTH)
+                        .build());
+    }
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static ArrayNode array(Stream<? extends JsonNode> items) {
+        return MAPPER.createArrayNode().addAll(items.toList());
+    }
+
+    public static JsonNode tree(@Nullable Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
+    public static String write(Object value) {
+        try {
+            return MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public static String yaml(JsonNode document) {
+        try {
+            return YAMLMapper.builder()
+                    .disable(com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
+                    .build()
+                    .writeValueAsString(document);
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Reads what Shortlist itself stored. */
+    public static <T> T read(String stored, Class<T> type) {
+        try {
+            return MAPPER.readValue(stored, type);
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException("A stored " + type.getSimpleName() + " cannot be read", e);
+        }
+    }
+
+    /** Reads what a user sent. */
+    public static JsonNode parse(byte[] json) {
+        return parse(MAPPER, json, "The request is not valid JSON");
+    }
+
+    public static JsonNode parseYaml(byte[] yaml, String name) {
+        ObjectMapper mapper = YAMLMapper.builder()
+                .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .build();
+        return parse(mapper, yaml, name + " is not valid YAML");
+    }
+
+    private static JsonNode parse(ObjectMapper mapper, byte[] text, String complaint) {
+        try {
+            return mapper.readTree(text);
+        } catch (StreamConstraintsException e) {
+            throw ShortlistException.invalid(
+                    complaint + ": it nests deeper than " + MAX_DEPTH + " levels, or holds a value that is too long.",
+                    e);
+        } catch (JsonProcessingException e) {
+            String line = e.getLocation() == null
+                    ? ""
+                    : " near line " + e.getLocation().getLineNr();
+            // The parsers quote the text around the fault, which may hold a password.
+            String cause = e.getOriginalMessage()
+                    .lines()
+                    .filter(part -> !part.startsWith(" "))
+                    .collect(joining(", "))
+                    .replaceAll("(?s) \\((start marker|for \\w+ starting|of type).*", "");
+            throw ShortlistException.invalid(complaint + line + ": " + cause + ".", e);
+        } catch (IOException e) {
+            throw ShortlistException.invalid(complaint + ": " + e.getMessage(), e);
+        }
+    }
+}

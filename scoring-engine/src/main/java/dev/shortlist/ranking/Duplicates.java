@@ -1,0 +1,104 @@
+package dev.shortlist.ranking;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.shortlist.rows.Block;
+import dev.shortlist.rows.Field;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Folder;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.spark.api.java.function.FlatMapFunction;
+
+/** Finds keys that occur more than once. Only hashes are shuffled; the few that repeat are then checked by their keys. */
+public final class Duplicates {
+    private static final int HASHES_PER_BUCKET = 2_000_000;
+
+    /** Chance alone makes so many hashes repeat only among hundreds of billions of keys. */
+    private static final int MOST_SUSPECTS = 1000;
+
+    private Duplicates() {}
+
+    /** Some keys that repeat, in order, with how often; empty if all are unique. */
+    public static SortedMap<String, Long> find(Spark spark, Folder folder, List<String> files, long rows, Field key) {
+        int buckets = (int) Math.max(
+                rows / HASHES_PER_BUCKET + 1, rows > 100_000 ? spark.context().defaultParallelism() : 1);
+        long[] suspects =
+                Shuffle.run(spark, folder, files, buckets, new ByHash(buckets))
+                        .mapPartitions(new Repeats())
+                        .collect()
+                        .stream()
+                        .mapToLong(hash -> hash)
+                        .sorted()
+                        .limit(MOST_SUSPECTS)
+                        .toArray();
+        SortedMap<String, Long> counts = new TreeMap<>();
+        if (suspects.length > 0) {
+            counts.putAll(spark.context()
+                    .parallelize(files, files.size())
+                    .mapPartitions(new KeysWith(folder, suspects, key))
+                    .countByValue());
+            counts.values().removeIf(count -> count < 2);
+        }
+        return counts;
+    }
+
+    private record ByHash(int buckets) implements Shuffle.Router {
+        @Override
+        public int bucket(byte[] records, int at) {
+            return (int) ((Staged.hash(records, at) >>> 32) * buckets >>> 32);
+        }
+
+        @Override
+        public void copy(byte[] records, int at, Block bucket) {
+            bucket.addLong(Staged.hash(records, at));
+        }
+    }
+
+    /** A set with open addressing, which holds each hash once however often a key repeats. */
+    private record Repeats() implements FlatMapFunction<Iterator<byte[]>, Long> {
+        @Override
+        public Iterator<Long> call(Iterator<byte[]> blocks) {
+            long[] seen = new long[Integer.highestOneBit(HASHES_PER_BUCKET) * 4];
+            TreeSet<Long> repeats = new TreeSet<>();
+            blocks.forEachRemaining(block -> {
+                for (int at = Long.BYTES; at < block.length; at += Long.BYTES) {
+                    long hash = Block.longAt(block, at);
+                    int slot = (int) hash & (seen.length - 1);
+                    while (seen[slot] != 0 && seen[slot] != hash) {
+                        slot = (slot + 1) & (seen.length - 1);
+                    }
+                    // A hash of zero always looks repeated, and is cleared when the keys are checked.
+                    if (seen[slot] == hash && repeats.add(hash) && repeats.size() > MOST_SUSPECTS) {
+                        repeats.pollLast();
+                    }
+                    seen[slot] = hash;
+                }
+            });
+            return repeats.iterator();
+        }
+    }
+
+    private record KeysWith(Folder folder, long[] hashes, Field key)
+            implements FlatMapFunction<Iterator<String>, String> {
+        @Override
+        public Iterator<String> call(Iterator<String> files) {
+            Multiset<String> keys = HashMultiset.create();
+            try (Staged.Reader reader = new Staged.Reader(folder, files)) {
+                boolean more = true;
+                while (more) {
+                    more = reader.next((records, at) -> {
+                        if (Arrays.binarySearch(hashes, Staged.hash(records, at)) >= 0) {
+                            keys.add(Staged.key(records, at, key));
+                        }
+                    });
+                }
+            }
+            return keys.iterator();
+        }
+    }
+}

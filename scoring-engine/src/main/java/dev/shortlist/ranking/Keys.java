@@ -1,0 +1,87 @@
+package dev.shortlist.ranking;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.rows.Field;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import net.jpountz.xxhash.XXHash64;
+import net.jpountz.xxhash.XXHashFactory;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+
+/**
+ * A key's text and hash, which decide the order of ties and who is held out. Changing either would change every list.
+ *
+ * <p>The text is plain digits for whole numbers, and otherwise unchanged. The hash is XXH64 of the text's UTF-8 bytes.
+ */
+public final class Keys {
+    /** The seed of the hash that breaks ties between equal scores. Lower hashes, as signed numbers, rank first. */
+    public static final long TIE_SEED = 0x53484f52544c4953L;
+
+    private static final XXHash64 XXH64 = XXHashFactory.fastestJavaInstance().hash64();
+    private static final int LONGEST_NUMBER = 20;
+
+    private final byte[] digits = new byte[LONGEST_NUMBER];
+
+    public static long hash(byte[] text, int offset, int length, long seed) {
+        return XXH64.hash(text, offset, length, seed);
+    }
+
+    public static long hash(String text, long seed) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return hash(bytes, 0, bytes.length, seed);
+    }
+
+    /** The hash of a whole number's text. For one thread. */
+    public long hash(long number, long seed) {
+        int at = digits.length;
+        long rest = number;
+        do {
+            digits[--at] = (byte) ('0' + Math.abs(rest % 10));
+            rest /= 10;
+        } while (rest != 0);
+        if (number < 0) {
+            digits[--at] = '-';
+        }
+        return hash(digits, at, digits.length - at, seed);
+    }
+
+    /** A table's column as a key: a long if it holds whole numbers that fit one, else its text; null where it is blank. */
+    public static Column of(Table table, String name) {
+        Column column = Spark.column(name);
+        DataType type = table.type(name);
+        if (type instanceof DoubleType
+                || type instanceof FloatType
+                || !(type instanceof AtomicType)
+                || type instanceof BinaryType) {
+            throw ShortlistException.invalid(
+                    "The key " + Names.quote(name) + " of " + table.title() + " is of type " + type.simpleString()
+                            + ", which has no exact text to tell customers apart by. Use a column of whole numbers or text.");
+        }
+        if (Field.of(name, type).type() == Field.Type.INTEGER
+                || (type instanceof DecimalType whole && whole.scale() == 0 && whole.precision() <= 18)) {
+            return column.cast(DataTypes.LongType);
+        }
+        Column text = column.cast(DataTypes.StringType);
+        if (type instanceof DecimalType) {
+            return functions.regexp_replace(text, "\\.0+$", "");
+        }
+        Column blank = functions.trim(text).equalTo("");
+        return functions.when(
+                functions.not(
+                        table.cells().contains(name)
+                                ? blank.or(text.isin(table.format().missing().toArray()))
+                                : blank),
+                text);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.shortlist.ranking;
+
+import dev.shortlist.rows.Block;
+import dev.shortlist.rows.Field;
+import dev.shortlist.rows.RowWriter;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.spark.Meter;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Folder;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.Function2;
+
+/**
+ * Puts staged rows in order and writes them, with their ranks, as Parquet.
+ *
+ * <p>This is a sample sort. The sample was gathered while scoring, so the rows are read only once more. It holds
+ * (score, hash) pairs, so ranges stay even when every customer has the same score. Each range is small enough to sort
+ * in one task's memory, and learns its first rank from the blocks that it receives (see {@link Shuffle}). The bounds
+ * decide only where files end: the order is total, so any bounds give the same ranks.
+ */
+public final class Ranker {
+    /** For tests and for tuning: how many staged bytes one task sorts. */
+    public static final String RANGE_BYTES = "spark.shortlist.rangeBytes";
+
+    /**
+     * What scoring left behind.
+     *
+     * @param fields the key, then the kept columns
+     */
+    public record Input(
+            List<String> files,
+            long bytes,
+            long rows,
+            Sample sample,
+            double lowest,
+            double highest,
+            List<Field> fields,
+            boolean ascending) {}
+
+    /** The rows in order, and how their scores are spread. */
+    public record Ranked(StoredRows rows, Distribution distribution) {}
+
+    private record Written(StoredRows.Part part, long firstRank, Tally tally) implements Serializable {}
+
+    private Ranker() {}
+
+    public static Ranked rank(Spark spark, Folder folder, Input input, String directory, Meter.Counter counter) {
+        long rangeBytes = spark.context().getConf().getSizeAsBytes(RANGE_BYTES, "24m");
+        long forCores = Math.min(spark.context().defaultParallelism(), input.rows / 50_000);
+        long[] bounds = input.sample.bounds((int) Math.max(input.bytes / rangeBytes + 1, forCores));
+        List<Field> fields = new ArrayList<>(input.fields);
+        fields.addAll(1, List.of(new Field("score", Field.Type.DOUBLE), new Field("rank", Field.Type.INTEGER)));
+        Tally total = new Tally(input.rows, input.lowest, input.highest);
+        List<StoredRows.Part> parts = new ArrayList<>();
+        long nextRank = 1;
+        for (Written written : Shuffle.run(spark, folder, input.files, bounds.length / 2 + 1, new ByRange(bounds))
+                .mapPartitionsWithIndex(
+                        new WriteRange(folder, directory, fields, input.ascending, total, counter), true)
+                .collect()) {
+            if (written.firstRank != nextRank) {
+                throw new IllegalStateException(
+                        "A range starts at rank " + written.firstRank + " instead of " + nextRank);
+            }
+            nextRank += written.part.rows();
+            parts.add(written.part);
+            total.add(written.tally);
+        }
+        if (nextRank - 1 != input.rows) {
+            throw new IllegalStateException(
+                    (nextRank - 1) + " rows were ranked of " + input.rows + " that were scored");
+        }
+        return new Ranked(new StoredRows(fields, parts), total.distribution());
+    }
+
+    private record ByRange(long[] bounds) implements Shuffle.Router {
+        @Override
+        public int bucket(byte[] records, int at) {
+            long order = Staged.order(records, at);
+            if (order == Staged.REJECTED) {
+                return -1;
+            }
+            long hash = Staged.hash(records, at);
+            int low = 0;
+            int high = bounds.length / 2;
+            while (low < high) {
+                int middle = (low + high) >>> 1;
+                if (order > bounds[2 * middle] || (order == bounds[2 * middle] && hash >= bounds[2 * middle + 1])) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low;
+        }
+
+        @Override
+        public void copy(byte[] records, int at, Block bucket) {
+            bucket.add(records, at, Staged.length(records, at));
+        }
+    }
+
+    private record WriteRange(
+            Folder folder, String directory, List<Field> fields, boolean ascending, Tally blank, Meter.Counter counter)
+            implements Function2<Integer, Iterator<byte[]>, Iterator<Written>> {
+        @Override
+        public Iterator<Written> call(Integer range, Iterator<byte[]> blocks) {
+            Block all = new Block();
+            long firstRank = 1;
+            while (blocks.hasNext()) {
+                byte[] block = blocks.next();
+                firstRank += Block.longAt(block, 0);
+                all.add(block, Long.BYTES, block.length - Long.BYTES);
+            }
+            int[] positions = RecordSort.sort(all, fields.get(0));
+            if (positions.length == 0) {
+                return Collections.emptyIterator();
+            }
+            // Each attempt writes a file of its own, and the catalog names those that count.
+            String file = String.format(
+                    Locale.ROOT,
+                    "%s/part-%05d-%d.parquet",
+                    directory,
+                    range,
+                    TaskContext.get().taskAttemptId());
+            Tally tally = blank.emptyCopy();
+            byte[] records = all.bytes();
+            Block row = new Block();
+            try (RowWriter writer = new RowWriter(folder, file, StoredRows.stored(fields), positions.length)) {
+                long rank = firstRank;
+                for (int at : positions) {
+                    double score = Staged.score(Staged.order(records, at), ascending);
+                    int cells = at + Staged.HEADER;
+                    int keyLength = Staged.keyLength(records, cells, fields.get(0));
+                    row.truncate(0);
+                    row.add(records, cells, keyLength);
+                    row.addCell(Double.doubleToRawLongBits(score));
+                    row.addCell(rank);
+                    row.add(records, cells + keyLength, Staged.length(records, at) - Staged.HEADER - keyLength);
+                    writer.write(row.bytes(), 0);
+                    tally.add(rank++, score);
+                }
+                counter.rows().add(positions.length);
+                return List.of(new Written(writer.part(), firstRank, tally)).iterator();
+            }
+        }
+    }
+}

@@ -1,0 +1,250 @@
+package dev.shortlist.registry;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.model.PmmlModel;
+import dev.shortlist.model.RankBy;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Catalog;
+import dev.shortlist.workspace.Pins;
+import dev.shortlist.workspace.Ref;
+import dev.shortlist.workspace.Workspace;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The named models of a workspace: their versions, and the aliases that point at versions. */
+public final class Models {
+    private static final String CHAMPION = "champion";
+
+    /** What the user says of a new version's ranking. What is left out is inherited from the version before. */
+    public record Settings(
+            @Nullable String classLabel,
+            @Nullable String output,
+            @Nullable Boolean ascending) {
+        public static final Settings NONE = new Settings(null, null, null);
+
+        public static Settings read(Fields fields) {
+            return new Settings(fields.text("class"), fields.text("output"), fields.flag("ascending"));
+        }
+
+        public RankBy over(RankBy before) {
+            return before.with(classLabel, output, ascending);
+        }
+    }
+
+    /** @param created false if this version was there already */
+    public record Added(ModelVersion version, boolean created) {
+        public ObjectNode toJson() {
+            return version.toJson().put("created", created);
+        }
+    }
+
+    private final Catalog catalog;
+    private final ModelFiles files;
+
+    public Models(Workspace workspace) {
+        catalog = workspace.catalog();
+        files = new ModelFiles(workspace.folder());
+    }
+
+    public ModelFiles files() {
+        return files;
+    }
+
+    /** Refuses what {@link #add} would refuse. It also compiles, which can take too long for a transaction. */
+    public PmmlModel check(String name, byte[] pmml, Settings settings) {
+        Ref.model(name).checked();
+        PmmlModel model = ModelFiles.check(pmml);
+        if (existing(name, model, settings).isEmpty()) {
+            next(name, model, settings);
+        }
+        return model;
+    }
+
+    /** Adds a version, unless one has these bytes and settings already. */
+    public Added add(String name, byte[] pmml, Settings settings) {
+        PmmlModel model = check(name, pmml, settings);
+        files.store(model, pmml);
+        return catalog.write(handle -> existing(name, model, settings)
+                .map(version -> new Added(version, false))
+                .orElseGet(() -> {
+                    ModelVersion added = next(name, model, settings);
+                    handle.execute(
+                            "insert into model_versions (name, version, sha256, rank_class, rank_output, ascending, description, added_at) values (?, ?, ?, ?, ?, ?, ?, ?)",
+                            name,
+                            added.version(),
+                            added.sha256(),
+                            added.rankBy().classLabel(),
+                            added.rankBy().output(),
+                            added.rankBy().ascending(),
+                            Json.write(added.description()),
+                            added.addedAt().toEpochMilli());
+                    return new Added(added, true);
+                }));
+    }
+
+    private Optional<ModelVersion> existing(String name, PmmlModel model, Settings settings) {
+        return versions(name).stream()
+                .filter(version -> version.sha256().equals(model.sha256())
+                        && meaning(model, settings.over(version.rankBy())).equals(meaning(model, version.rankBy())))
+                .findFirst();
+    }
+
+    private static List<Object> meaning(PmmlModel model, RankBy rankBy) {
+        boolean stated = rankBy.classLabel() != null || rankBy.output() != null;
+        return List.of(
+                stated
+                        ? Optional.of(model.results().resolve(rankBy))
+                        : model.results().obvious(),
+                rankBy.ascending());
+    }
+
+    private ModelVersion next(String name, PmmlModel model, Settings settings) {
+        Optional<ModelVersion> last = versions(name).stream().findFirst();
+        RankBy rankBy = settings.over(last.map(ModelVersion::rankBy).orElse(RankBy.DEFAULT));
+        ObjectNode description;
+        try {
+            description = ModelVersion.describe(model, rankBy);
+        } catch (ShortlistException e) {
+            throw settings.classLabel != null || settings.output != null || last.isEmpty()
+                    ? e
+                    : ShortlistException.invalid(
+                            "A new version ranks by what " + last.get() + " does, unless you say otherwise. "
+                                    + e.getMessage(),
+                            e);
+        }
+        // Runs outlive a removed model, and a number that they record is never given to another file.
+        int used = catalog.read(
+                handle -> handle.select("select coalesce(max(model_version), 0) from runs where model = ?", name)
+                        .mapTo(Integer.class)
+                        .one());
+        return new ModelVersion(
+                name,
+                Math.max(used, last.map(ModelVersion::version).orElse(0)) + 1,
+                model.sha256(),
+                rankBy,
+                description,
+                Instant.now().truncatedTo(ChronoUnit.MILLIS));
+    }
+
+    /** The model's name in a reference such as {@code bakery@champion}. */
+    public static String nameIn(String reference) {
+        return reference.split("@", 2)[0];
+    }
+
+    /** {@code bakery@3}, {@code bakery@champion}, or {@code bakery}: its champion if it has one, else its newest version. */
+    public ModelVersion resolve(String reference) {
+        String name = nameIn(reference);
+        String wanted = reference.equals(name) ? null : reference.substring(name.length() + 1);
+        Integer number = wanted == null ? null : Ints.tryParse(wanted);
+        List<ModelVersion> found = number != null
+                ? select("name = ? and version = ?", name, number)
+                : select(
+                        "name = ? and version = coalesce((select version from model_aliases where name = ? and alias = ?), (select max(version) from model_versions where name = ? and ?))",
+                        name,
+                        name,
+                        requireNonNullElse(wanted, CHAMPION),
+                        name,
+                        wanted == null);
+        return found.stream()
+                .findFirst()
+                .orElseThrow(() -> versions(name).isEmpty()
+                        ? Ref.model(name).notFound(names())
+                        : ShortlistException.notFound("Model " + name + " has no version or alias "
+                                + Names.quote(requireNonNullElse(wanted, "")) + ". It has: "
+                                + Names.list(Stream.concat(
+                                                aliases(name).keySet().stream(),
+                                                versions(name).stream()
+                                                        .map(version -> Integer.toString(version.version())))
+                                        .toList())
+                                + "."));
+    }
+
+    /** Points an alias at the version that {@code target}, a number or another alias, means now. */
+    public ModelVersion alias(String name, String alias, String target) {
+        if (!alias.matches("[A-Za-z][A-Za-z0-9_-]{0,49}")) {
+            throw ShortlistException.invalid(
+                    Names.quote(alias)
+                            + " cannot be an alias. Use up to 50 letters, digits, hyphens and underscores, starting with a letter.");
+        }
+        return catalog.write(handle -> {
+            ModelVersion version = resolve(name + "@" + target);
+            handle.execute("delete from model_aliases where name = ? and alias = ?", name, alias);
+            handle.execute(
+                    "insert into model_aliases (name, alias, version) values (?, ?, ?)",
+                    name,
+                    alias,
+                    version.version());
+            return version;
+        });
+    }
+
+    public void remove(String name) {
+        if (name.contains("@")) {
+            throw ShortlistException.invalid(
+                    "Versions are kept for as long as their model. To stop using one, move the champion alias; or remove all of "
+                            + nameIn(name) + ".");
+        }
+        catalog.change(handle -> {
+            Pins.release(handle, Ref.model(resolve(name).name()));
+            handle.execute("delete from model_versions where name = ?", name);
+        });
+    }
+
+    public List<String> names() {
+        return catalog.read(handle -> handle.select("select distinct name from model_versions order by name")
+                .mapTo(String.class)
+                .list());
+    }
+
+    /** The version that a reference means, with all the aliases and versions of its model. */
+    public ObjectNode describe(String reference) {
+        ModelVersion current = resolve(reference);
+        ObjectNode json = current.toJson();
+        json.set("aliases", Json.tree(aliases(current.name())));
+        return json.set(
+                "versions",
+                Json.array(Lists.reverse(versions(current.name())).stream()
+                        .map(version -> version.toJson()
+                                .retain("version", "sha256", "added_at", "engine", "ranks_by", "ascending"))));
+    }
+
+    private Map<String, Integer> aliases(String name) {
+        Map<String, Integer> aliases = new TreeMap<>();
+        catalog.read(handle -> handle.select("select alias, version from model_aliases where name = ?", name)
+                        .map((row, context) -> Map.entry(row.getString(1), row.getInt(2)))
+                        .list())
+                .forEach(entry -> aliases.put(entry.getKey(), entry.getValue()));
+        return aliases;
+    }
+
+    /** Newest first. */
+    private List<ModelVersion> versions(String name) {
+        return select("name = ? order by version desc", name);
+    }
+
+    private List<ModelVersion> select(String condition, Object... arguments) {
+        return catalog.read(handle -> handle.select("select * from model_versions where " + condition, arguments)
+                .map((row, context) -> new ModelVersion(
+                        row.getString("name"),
+                        row.getInt("version"),
+                        row.getString("sha256"),
+                        new RankBy(
+                                row.getString("rank_class"), row.getString("rank_output"), row.getBoolean("ascending")),
+                        Json.read(row.getString("description"), ObjectNode.class),
+                        Instant.ofEpochMilli(row.getLong("added_at"))))
+                .list());
+    }
+}

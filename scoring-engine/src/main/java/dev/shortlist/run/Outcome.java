@@ -1,0 +1,53 @@
+package dev.shortlist.run;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.base.Preconditions;
+import dev.shortlist.ranking.Distribution;
+import dev.shortlist.ranking.Ranker;
+import dev.shortlist.rows.StoredRows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run found. A failed run has one too, if it got as far as counting.
+ *
+ * @param rejects the key, field, reason and value of every reject
+ * @param scores null unless the run is published
+ */
+public record Outcome(
+        @JsonProperty("engine") String engine,
+        @JsonProperty("engine_reason") String engineReason,
+        @JsonProperty("ranks_by") String ranksBy,
+        @JsonProperty("rows") Rows rows,
+        @JsonProperty("reject_reasons") List<RejectReason> rejectReasons,
+        @JsonProperty("warnings") List<String> warnings,
+        @JsonProperty("rejects") StoredRows rejects,
+        @JsonProperty("scores") @Nullable StoredRows scores,
+        @JsonProperty("distribution") @Nullable Distribution distribution,
+        @JsonProperty("seconds") double seconds) {
+
+    /** Every row that is read is either scored or rejected. */
+    public record Rows(
+            @JsonProperty("read") long read,
+            @JsonProperty("scored") long scored,
+            @JsonProperty("rejected") long rejected) {
+        public Rows {
+            Preconditions.checkState(
+                    read == scored + rejected, "%s rows were read, %s scored and %s rejected", read, scored, rejected);
+        }
+    }
+
+    Outcome ranked(Ranker.Ranked ranked, double totalSeconds) {
+        return new Outcome(
+                engine,
+                engineReason,
+                ranksBy,
+                rows,
+                rejectReasons,
+                warnings,
+                rejects,
+                ranked.rows(),
+                ranked.distribution(),
+                totalSeconds);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.shortlist.run;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.ranking.Sample;
+import dev.shortlist.rows.StoredRows;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What scoring one piece left behind. It is stored once the piece's files are whole, which is how a resumed run knows
+ * that the piece is done.
+ *
+ * @param keyRange the first and last key, if the keys are whole numbers that only rise; else null
+ * @param unknown by input, a text that the model does not mention
+ * @param known the inputs that held a text which it does mention
+ * @param lease the token of the lease under which it was scored
+ */
+record PieceResult(
+        @JsonProperty("label") String label,
+        @JsonProperty("staged") String staged,
+        @JsonProperty("bytes") long bytes,
+        @JsonProperty("rejects") StoredRows.@Nullable Part rejects,
+        @JsonProperty("read") long read,
+        @JsonProperty("scored") long scored,
+        @JsonProperty("reasons") List<RejectReason> reasons,
+        @JsonProperty("sample") Sample sample,
+        @JsonProperty("lowest") double lowest,
+        @JsonProperty("highest") double highest,
+        @JsonProperty("key_range") long @Nullable [] keyRange,
+        @JsonProperty("unknown") Map<String, String> unknown,
+        @JsonProperty("known") List<String> known,
+        @JsonProperty("seconds") double seconds,
+        @JsonProperty("attempts") int attempts,
+        @JsonProperty("lease") String lease)
+        implements Serializable {}

@@ -1,0 +1,107 @@
+package dev.shortlist.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.ranking.Distribution;
+import dev.shortlist.ranking.Scores;
+import dev.shortlist.workspace.Folder;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One model version applied to one segment, as the catalog has it now. */
+public record Run(
+        long id,
+        Status status,
+        RunSpec spec,
+        Instant asOf,
+        @Nullable Instant finishedAt,
+        @Nullable Progress progress,
+        @Nullable Outcome outcome,
+        @Nullable Failure failure) {
+    /** Only a succeeded run is published. */
+    public enum Status {
+        QUEUED,
+        RUNNING,
+        SUCCEEDED,
+        FAILED,
+        CANCELLED,
+        INTERRUPTED;
+
+        public boolean isActive() {
+            return this == QUEUED || this == RUNNING;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Why a run failed, and whether the user's input was at fault. */
+    public record Failure(
+            @JsonProperty("message") String message,
+            @JsonProperty("bad_input") boolean badInput) {}
+
+    /** The scores of a published run. */
+    public Scores scores(Folder folder) {
+        return new Scores(folder, requireNonNull(published().scores()));
+    }
+
+    public Distribution distribution() {
+        return requireNonNull(published().distribution());
+    }
+
+    public Outcome published() {
+        if (status != Status.SUCCEEDED || outcome == null) {
+            throw ShortlistException.conflict("Run " + id + " has no scores: its status is " + status
+                    + (status.isActive() ? ". Ask again when it has succeeded." : ". Resume it, or start another."));
+        }
+        return outcome;
+    }
+
+    /** What {@code current_date} means to this run. */
+    public LocalDate today() {
+        return LocalDate.ofInstant(asOf, ZoneOffset.UTC);
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode json = Json.object()
+                .put("run", id)
+                .put("status", status.toString())
+                .put("segment", spec.segmentName())
+                .put(
+                        "source",
+                        requireNonNullElse(spec.source().name(), spec.source().title()))
+                .put("model", requireNonNullElse(spec.model(), spec.modelTitle()))
+                .put("model_version", spec.modelVersion())
+                .put("model_sha256", spec.sha256())
+                .put("trial", spec.trial())
+                .put("mode", "full")
+                .put("ascending", spec.ascending())
+                .put("as_of", asOf.toString());
+        if (finishedAt != null) {
+            json.put("finished_at", finishedAt.toString());
+        }
+        if (progress != null && status == Status.RUNNING) {
+            json.set("progress", Json.tree(progress));
+        }
+        if (outcome != null) {
+            json.put("engine", outcome.engine())
+                    .put("engine_reason", outcome.engineReason())
+                    .put("ranks_by", outcome.ranksBy())
+                    .put("seconds", outcome.seconds());
+            json.set("rows", Json.tree(outcome.rows()));
+            json.set("rejects", Json.tree(outcome.rejectReasons()));
+            json.set("warnings", Json.tree(outcome.warnings()));
+        }
+        return failure == null ? json : json.put("error", failure.message);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.shortlist.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.Problems;
+import dev.shortlist.model.PmmlModel;
+import dev.shortlist.model.RankBy;
+import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.registry.ModelVersion;
+import dev.shortlist.registry.Models;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Sources;
+import dev.shortlist.workspace.Definitions;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as a user asks for it.
+ *
+ * @param segment a segment's name; or null, and then {@code data} and {@code where} stand in for one
+ * @param model a reference such as {@code bakery@3}, or the name of the file whose bytes are in {@code pmml}
+ */
+public record RunRequest(
+        @Nullable String segment,
+        @Nullable SourceDefinition data,
+        @Nullable String where,
+        List<String> keep,
+        Map<String, String> map,
+        String model,
+        byte @Nullable [] pmml,
+        Models.Settings ranking,
+        RunSpec.Options options) {
+
+    /** A named segment and model, as they are defined. */
+    public static RunRequest of(String segment, String model, RunSpec.Options options) {
+        return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, Models.Settings.NONE, options);
+    }
+
+    /** Looks up the names, so that later changes to what they mean do not touch the run. */
+    public RunSpec resolve(Sources sources, Definitions<SegmentDefinition> segments, Models models) {
+        Problems problems = new Problems();
+        SegmentDefinition defined = segment == null ? null : problems.attempt(() -> segments.get(segment));
+        ModelVersion version = pmml != null ? null : problems.attempt(() -> models.resolve(model));
+        PmmlModel file = pmml == null ? null : problems.attempt(() -> ModelFiles.check(pmml));
+        problems.throwIfAny();
+        if (file != null) {
+            models.files().store(file, requireNonNull(pmml));
+        }
+        SegmentDefinition base = defined != null ? defined : new SegmentDefinition("", where, List.of(), Map.of());
+        Map<String, String> mapping = new LinkedHashMap<>(base.map());
+        mapping.putAll(map);
+        SegmentDefinition used = new SegmentDefinition(
+                base.source(),
+                base.where(),
+                Stream.concat(base.keep().stream(), keep.stream()).distinct().toList(),
+                mapping);
+        RankBy rankBy = ranking.over(version == null ? RankBy.DEFAULT : version.rankBy());
+        boolean trial = defined == null || version == null || !used.equals(defined) || !rankBy.equals(version.rankBy());
+        return new RunSpec(
+                segment,
+                used,
+                defined != null ? sources.resolve(defined.source()) : new Source(null, requireNonNull(data), List.of()),
+                version == null ? null : version.name(),
+                version == null ? null : version.version(),
+                version == null ? model : version.toString(),
+                version == null ? requireNonNull(file).sha256() : version.sha256(),
+                rankBy.classLabel(),
+                rankBy.output(),
+                rankBy.ascending(),
+                trial,
+                options);
+    }
+}

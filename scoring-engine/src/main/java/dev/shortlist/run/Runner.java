@@ -1,0 +1,206 @@
+package dev.shortlist.run;
+
+import com.google.common.base.Throwables;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Disagreement;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.ranking.Ranker;
+import dev.shortlist.ranking.Sample;
+import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.source.Sources;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Folder;
+import dev.shortlist.workspace.Workspace;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/** Takes a run from its source to its published scores: score, check, rank, commit. */
+public final class Runner {
+    private final Folder folder;
+    private final Spark spark;
+    private final Sources sources;
+    private final ModelFiles models;
+    private final Runs runs;
+    private final Set<Watch> underWay = ConcurrentHashMap.newKeySet();
+
+    public Runner(Workspace workspace, Spark spark, Sources sources, Runs runs) {
+        this.folder = workspace.folder();
+        this.spark = spark;
+        this.sources = sources;
+        this.models = new ModelFiles(folder);
+        this.runs = runs;
+    }
+
+    /** Finds the mistakes that show without reading a row. */
+    public void check(RunSpec spec) {
+        Plan.of(spec, LocalDate.now(ZoneOffset.UTC), sources, models).close();
+    }
+
+    /**
+     * Makes a run in this process, and returns it however it ended.
+     *
+     * @throws ShortlistException for what {@link #check} would find; no run is then recorded
+     */
+    public Run run(RunSpec spec, Consumer<Progress> listener) {
+        Instant asOf = Instant.now();
+        Plan plan = Plan.of(spec, LocalDate.ofInstant(asOf, ZoneOffset.UTC), sources, models);
+        return work(runs.start(spec, asOf), () -> plan, listener, asOf);
+    }
+
+    /** Finishes a run that failed or was stopped. Only the pieces that are unfinished, or have changed, are read. */
+    public Run resume(long id, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
+        return work(runs.resume(id, options), listener);
+    }
+
+    /** Makes the queued run that has waited longest, if there is one. */
+    public Optional<Run> runNext() {
+        return runs.takeNext().map(lease -> work(lease, progress -> {}));
+    }
+
+    /** Stops the runs that this process is working on. They end as interrupted, and can be resumed. */
+    public void interruptAll() {
+        underWay.forEach(Watch::stop);
+    }
+
+    private Run work(Lease lease, Consumer<Progress> listener) {
+        Run run = runs.get(lease.run());
+        return work(lease, () -> Plan.of(run.spec(), run.today(), sources, models), listener, Instant.now());
+    }
+
+    private Run work(Lease lease, Supplier<Plan> planner, Consumer<Progress> listener, Instant start) {
+        Outcome outcome = null;
+        Watch watch = new Watch(lease, spark, listener);
+        underWay.add(watch);
+        try (watch;
+                Plan plan = planner.get()) {
+            Checks scored = score(plan, lease, watch);
+            lease.recordPieces(scored.pieces());
+            Scorer scorer = scored.plan().scorer();
+            outcome = new Outcome(
+                    scorer.engineName(),
+                    scorer.reason(),
+                    scorer.score().toString(),
+                    scored.rows(),
+                    scored.reasons(),
+                    scored.warnings(),
+                    scored.rejects(),
+                    null,
+                    null,
+                    secondsSince(start));
+            scored.checkCounts(runs);
+            Ranker.Ranked ranked = rank(scored, lease, watch);
+            lease.end(Run.Status.SUCCEEDED, outcome.ranked(ranked, secondsSince(start)), null);
+        } catch (Exception | OutOfMemoryError e) {
+            ShortlistException failure = Spark.explain(e);
+            boolean badInput = failure.code() != ShortlistException.Code.FAILED;
+            if (watch.isStopped()) {
+                lease.end(Run.Status.INTERRUPTED, null, null);
+            } else {
+                LoggerFactory.getLogger(Runner.class).warn("Run {} failed", lease.run(), e);
+                lease.end(Run.Status.FAILED, outcome, new Run.Failure(failure.getMessage(), badInput));
+            }
+        } finally {
+            underWay.remove(watch);
+        }
+        Run run = runs.get(lease.run());
+        if (run.status() == Run.Status.SUCCEEDED) {
+            tidy(run);
+        }
+        return run;
+    }
+
+    private Checks score(Plan plan, Lease lease, Watch watch) {
+        AtomicInteger pieces = new AtomicInteger(1);
+        try {
+            return new Checks(
+                    plan,
+                    watch.stage(
+                            "scoring",
+                            meter -> (double) meter.tasks() / Math.max(1, pieces.get()),
+                            counter -> ScoringJob.run(
+                                    spark,
+                                    folder,
+                                    plan,
+                                    lease,
+                                    models.bytes(plan.spec().sha256()),
+                                    counter,
+                                    pieces::set)));
+        } catch (Exception e) {
+            Optional<Throwable> disagreement = Throwables.getCausalChain(e).stream()
+                    .filter(Disagreement.class::isInstance)
+                    .findFirst();
+            if (disagreement.isEmpty()) {
+                throw e;
+            }
+            return score(
+                    plan.onReference(
+                            "on a row of this run " + disagreement.get().getMessage()),
+                    lease,
+                    watch);
+        }
+    }
+
+    private Ranker.Ranked rank(Checks scored, Lease lease, Watch watch) {
+        watch.stage("checking", meter -> 0, counter -> {
+            scored.checkKeys(spark, folder);
+            return true;
+        });
+        Sample.Builder sample = new Sample.Builder(1 << 17);
+        scored.pieces().forEach(piece -> sample.add(piece.sample()));
+        Ranker.Input input = new Ranker.Input(
+                scored.pieces().stream().map(PieceResult::staged).toList(),
+                scored.pieces().stream().mapToLong(PieceResult::bytes).sum(),
+                scored.rows().scored(),
+                sample.build(),
+                scored.lowest(),
+                scored.highest(),
+                scored.plan().fields(),
+                scored.plan().spec().ascending());
+        return watch.stage(
+                "ranking",
+                meter -> (double) meter.rows() / input.rows(),
+                counter -> Ranker.rank(
+                        spark, folder, input, Runs.directory(lease.run()) + "/scores-" + lease.token(), counter));
+    }
+
+    /** Deletes the staged rows, and what failed attempts wrote. A failure here costs only space. */
+    private void tidy(Run run) {
+        Set<String> published = Stream.of(
+                        run.scores(folder).rows(), run.published().rejects())
+                .flatMap(rows -> rows.parts().stream())
+                .map(StoredRows.Part::file)
+                .collect(Collectors.toSet());
+        try {
+            for (String name : folder.names(Runs.directory(run.id()))) {
+                String directory = Runs.directory(run.id()) + "/" + name;
+                if (published.stream().noneMatch(file -> file.startsWith(directory + "/"))) {
+                    folder.delete(directory);
+                } else {
+                    folder.names(directory).stream()
+                            .map(file -> directory + "/" + file)
+                            .filter(file -> !published.contains(file))
+                            .forEach(folder::delete);
+                }
+            }
+        } catch (ShortlistException e) {
+            LoggerFactory.getLogger(Runner.class).warn("Run {} left files behind", run.id(), e);
+        }
+    }
+
+    private static double secondsSince(Instant start) {
+        return Duration.between(start, Instant.now()).toMillis() / 1e3;
+    }
+}

@@ -1,0 +1,180 @@
+package dev.shortlist.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import com.google.common.hash.Hashing;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.model.Disagreement;
+import dev.shortlist.model.PmmlModel;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.registry.LoadedModels;
+import dev.shortlist.rows.Field;
+import dev.shortlist.source.Piece;
+import dev.shortlist.spark.Meter;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import dev.shortlist.workspace.Folder;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import org.apache.spark.Partition;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskKilledException;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
+
+/**
+ * Scores every piece of a run. This is all that travels to executors: plain data, and the model as bytes.
+ *
+ * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same.
+ */
+record ScoringJob(
+        Folder folder,
+        String directory,
+        String lease,
+        String sha256,
+        Broadcast<byte[]> pmml,
+        Scorer.Request request,
+        boolean compiled,
+        boolean ascending,
+        TextFormat format,
+        List<DataType> inputTypes,
+        List<Field> fields,
+        Set<String> columns,
+        Piece.Inspector inspector,
+        Meter.Counter counter)
+        implements Serializable {
+    private static final int MOST_ATTEMPTS = 5;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+
+    /** @param pieceCount told how many pieces there are, before any is read */
+    static List<PieceResult> run(
+            Spark spark,
+            Folder folder,
+            Plan plan,
+            Lease lease,
+            byte[] model,
+            Meter.Counter counter,
+            IntConsumer pieceCount) {
+        Broadcast<byte[]> pmml = spark.context().broadcast(model);
+        try {
+            Scorer scorer = plan.scorer();
+            List<DataType> inputTypes = Arrays.stream(plan.rows().schema().fields())
+                    .skip(Plan.FIRST_INPUT)
+                    .limit(scorer.inputs().size())
+                    .map(StructField::dataType)
+                    .toList();
+            ScoringJob job = new ScoringJob(
+                    folder,
+                    Runs.directory(lease.run()),
+                    lease.token(),
+                    plan.spec().sha256(),
+                    pmml,
+                    scorer.request(),
+                    scorer.isCompiled(),
+                    plan.spec().ascending(),
+                    plan.table().format(),
+                    inputTypes,
+                    plan.fields(),
+                    plan.columns(),
+                    plan.table().pieces(),
+                    counter);
+            Pieces pieces = new Pieces(plan.rows().queryExecution().toRdd(), job);
+            pieceCount.accept(pieces.getNumPartitions());
+            return pieces.toJavaRDD().collect();
+        } finally {
+            pmml.destroy(false);
+        }
+    }
+
+    private PieceResult score(RDD<InternalRow> rows, Partition partition, TaskContext task) {
+        Piece piece = inspector.describe(partition);
+        String note = directory + "/staged/"
+                + Hashing.sha256()
+                        .hashString(
+                                List.of(
+                                                requireNonNullElse(piece.identity(), lease + partition.index()),
+                                                compiled,
+                                                format,
+                                                inputTypes,
+                                                fields)
+                                        .toString(),
+                                UTF_8)
+                + ".json";
+        if (folder.exists(note)) {
+            return Json.read(new String(folder.read(note), UTF_8), PieceResult.class);
+        }
+        long start = System.nanoTime();
+        inspector.check(partition, columns);
+        PmmlModel model = LoadedModels.get(sha256, pmml::value);
+        Scorer scorer = compiled ? model.scorer(request) : model.referenceScorer(request, "the run uses it");
+        for (int attempt = 1; ; attempt++) {
+            try {
+                PieceResult result = new PieceScorer(this, scorer)
+                        .score(rows.iterator(partition, task), piece.label(), start, task.attemptNumber() + attempt);
+                folder.write(note, out -> out.write(Json.write(result).getBytes(UTF_8)));
+                return result;
+            } catch (Exception e) {
+                if (attempt == MOST_ATTEMPTS || task.isInterrupted() || !inspector.isPassing(e)) {
+                    throw failure(e, piece, attempt);
+                }
+                Uninterruptibles.sleepUninterruptibly(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));
+            }
+        }
+    }
+
+    private static RuntimeException failure(Exception cause, Piece piece, int attempts) {
+        if (cause instanceof Disagreement
+                || cause instanceof TaskKilledException
+                || Throwables.getCausalChain(cause).stream()
+                        .anyMatch(org.apache.spark.shuffle.FetchFailedException.class::isInstance)) {
+            return cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
+        }
+        ShortlistException explained = Spark.explain(cause);
+        return explained.code() != ShortlistException.Code.FAILED
+                ? explained
+                : new ShortlistException(
+                        explained.code(),
+                        List.of("Piece " + Names.quote(piece.label()) + " failed"
+                                + (attempts > 1 ? " " + attempts + " times. " : ". ") + explained.getMessage()),
+                        cause);
+    }
+
+    /** An RDD of its own, since a piece must be known before it is opened, and may have to be opened again. */
+    private static final class Pieces extends RDD<PieceResult> {
+        private static final long serialVersionUID = 1L;
+        private final RDD<InternalRow> rows;
+        private final ScoringJob job;
+
+        Pieces(RDD<InternalRow> rows, ScoringJob job) {
+            super(rows, ClassTag.apply(PieceResult.class));
+            this.rows = rows;
+            this.job = job;
+        }
+
+        @Override
+        public Partition[] getPartitions() {
+            return rows.partitions();
+        }
+
+        @Override
+        public scala.collection.Iterator<PieceResult> compute(Partition partition, TaskContext task) {
+            PieceResult result = job.score(rows, partition, task);
+            job.counter.tasks().add(1);
+            return CollectionConverters.asScala(List.of(result).iterator());
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.shortlist.segment;
+
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * A user's condition on rows, in Spark SQL's syntax. The text is parsed once, with no substitution of variables; the
+ * tree may hold only listed operators and functions; and what runs is built from that tree, never from the text.
+ */
+public final class Filter {
+    static final int MAX_LENGTH = 20_000;
+    static final int MAX_DEPTH = 40;
+
+    private final Expression tree;
+
+    /**
+     * A filter on one table.
+     *
+     * @param passes true, false, or null where it cannot be told
+     * @param candidates the rows that pass, and those that might but for a cell that cannot be read
+     * @param flaw why a candidate cannot be judged; null for the others
+     */
+    public record Bound(Column passes, Column candidates, Column flaw, Set<String> columns) {}
+
+    private Filter(Expression tree) {
+        this.tree = tree;
+    }
+
+    public static Filter parse(String text) {
+        if (text.length() > MAX_LENGTH) {
+            throw ShortlistException.invalid("The filter is longer than the limit of " + MAX_LENGTH
+                    + " characters. Put a long list of keys in a source of its own.");
+        }
+        // The parser's time grows fast with nesting, so brackets and stacked operators are counted before it starts.
+        int depth = 0;
+        int deepest = 0;
+        Matcher token = Pattern.compile("(?i)'[^']*+'|\"[^\"]*+\"|`[^`]*+`|(\\(|\\bcase\\b)|(\\)|\\bend\\b)")
+                .matcher(text);
+        while (token.find()) {
+            depth = Math.max(0, depth + (token.group(1) != null ? 1 : token.group(2) != null ? -1 : 0));
+            deepest = Math.max(deepest, depth);
+        }
+        if (deepest > MAX_DEPTH) {
+            throw tooDeep();
+        }
+        try {
+            Expression tree = new CatalystSqlParser().parseExpression(text);
+            check(tree, 0);
+            return new Filter(tree);
+        } catch (StackOverflowError e) {
+            throw tooDeep();
+        } catch (Exception e) {
+            if (e instanceof ParseException) {
+                throw ShortlistException.invalid(
+                        "The filter " + Names.quote(text) + " cannot be read. "
+                                + Spark.explain(e).getMessage().strip()
+                                + " Put text in 'single quotes', and a name with spaces in `backticks`.",
+                        e);
+            }
+            throw Spark.explain(e);
+        }
+    }
+
+    private static void check(Expression node, int depth) {
+        if (depth > 2 * MAX_DEPTH) {
+            throw tooDeep();
+        }
+        String name = nameOf(node);
+        if (!Translation.allows(name)) {
+            throw ShortlistException.invalid(
+                    node instanceof UnresolvedFunction
+                            ? "A filter cannot call " + Names.quote(name) + ". It can call: "
+                                    + String.join(", ", Translation.functions()) + "."
+                            : "A filter cannot hold "
+                                    + (name.matches(".*(Subquery|Exists|ListQuery).*")
+                                            ? "a subquery"
+                                            : name.equals("Alias") ? "two values with no operator between them" : name)
+                                    + ". Use columns, values, comparisons, and, or, not, in, between and like.");
+        }
+        children(node).forEach(child -> check(child, depth + 1));
+    }
+
+    private static ShortlistException tooDeep() {
+        return ShortlistException.invalid(
+                "The filter nests deeper than the limit of " + MAX_DEPTH + ". Flatten it, as with in (...).");
+    }
+
+    /** A function's name in lower case, or else the name of the node's class. */
+    static String nameOf(Expression node) {
+        return node instanceof UnresolvedFunction call && !call.isDistinct()
+                ? call.nameParts().mkString(".").toLowerCase(Locale.ROOT)
+                : node.getClass().getSimpleName();
+    }
+
+    static List<Expression> children(Expression node) {
+        return CollectionConverters.asJava(node.children());
+    }
+
+    /** The filter of a segment, which may have none. */
+    public static Bound bind(@Nullable String where, Table table, LocalDate today) {
+        return where == null
+                ? new Bound(functions.lit(true), functions.lit(true), table.flaw(), Set.of())
+                : parse(where).bind(table, today);
+    }
+
+    /** @param today what {@code current_date} means */
+    public Bound bind(Table table, LocalDate today) {
+        Problems problems = new Problems();
+        Set<String> columns = new LinkedHashSet<>();
+        List<Column> tests = new ArrayList<>();
+        List<Column> candidates = new ArrayList<>();
+        List<Column> flaws = new ArrayList<>(List.of(table.flaw()));
+        // Each part of an "and" stands alone, so that Spark can still push it down or prune partitions by it.
+        conjuncts(tree)
+                .forEach(part -> problems.check(() -> {
+                    Translation translation = new Translation(table, today, part);
+                    Column test = translation.condition();
+                    tests.add(test);
+                    columns.addAll(translation.columns());
+                    flaws.addAll(translation.flaws());
+                    Stream<Column> doubts = Stream.concat(
+                            translation.flaws().stream(),
+                            translation.columns().stream().anyMatch(table::mayBeFlawed)
+                                    ? Stream.of(table.flaw())
+                                    : Stream.empty());
+                    candidates.add(doubts.map(Column::isNotNull).reduce(test, Column::or));
+                }));
+        problems.throwIfAny();
+        return new Bound(all(tests), all(candidates), functions.coalesce(flaws.toArray(Column[]::new)), columns);
+    }
+
+    private static Column all(List<Column> tests) {
+        int half = tests.size() / 2;
+        return half == 0 ? tests.get(0) : all(tests.subList(0, half)).and(all(tests.subList(half, tests.size())));
+    }
+
+    private static Stream<Expression> conjuncts(Expression node) {
+        return node instanceof And ? children(node).stream().flatMap(Filter::conjuncts) : Stream.of(node);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.shortlist.segment;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.json.Fields;
+import dev.shortlist.source.Sources;
+import dev.shortlist.workspace.Definitions;
+import dev.shortlist.workspace.Ref;
+import dev.shortlist.workspace.Workspace;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rows of a source to score.
+ *
+ * @param keep the columns, or further outputs of the model, to store beside the scores
+ * @param map by model input, the column that feeds it, where their names differ
+ */
+public record SegmentDefinition(
+        @JsonProperty("source") String source,
+        @JsonProperty("where") @Nullable String where,
+        @JsonProperty("keep") List<String> keep,
+        @JsonProperty("map") Map<String, String> map) {
+    /** @param sources the names that its source may have */
+    public static SegmentDefinition read(Fields fields, Collection<String> sources) {
+        String source = fields.required("source");
+        if (!source.isEmpty() && !sources.contains(source)) {
+            fields.problem(Ref.source(source).notFound(sources).getMessage());
+        }
+        return new SegmentDefinition(
+                source,
+                fields.checked("where", Filter::parse),
+                requireNonNullElse(fields.texts("keep"), List.of()),
+                fields.textsByName("map"));
+    }
+
+    /** The segments of a workspace. */
+    public static Definitions<SegmentDefinition> in(Workspace workspace, Sources sources) {
+        return new Definitions<>(
+                workspace.catalog(),
+                "segment",
+                SegmentDefinition.class,
+                (name, segment) -> List.of(
+                        Ref.source(sources.definitions().entry(segment.source).name())));
+    }
+}

@@ -1,0 +1,136 @@
+package dev.shortlist.source;
+
+import com.google.common.base.Strings;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.text.DecimalMark;
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import dev.shortlist.workspace.Folder;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads some columns of one CSV file. A row that cannot be read comes out with its {@link Flaw}; where that column is
+ * not asked for, as in a join, there is no way to account for the row, and reading stops.
+ *
+ * @param constants the values of the Hive partition that the file is in; empty for null
+ */
+record CsvFile(
+        Folder file,
+        Folder.Entry entry,
+        SourceDefinition source,
+        List<String> columns,
+        Map<String, String> constants,
+        Map<String, CellType> types,
+        TextFormat format)
+        implements Scan.PieceReader {
+    private static final int NOT_A_CELL = -1;
+
+    @Override
+    public Piece piece() {
+        return new Piece(
+                source.upload() != null ? "the uploaded file" : entry.path().isEmpty() ? file.name() : entry.path(),
+                List.of(file, entry.bytes(), entry.modified()).toString());
+    }
+
+    @Override
+    public Scan.Cursor open() {
+        return new Rows(CsvLayout.of(file, source));
+    }
+
+    private final class Rows extends Scan.Cursor {
+        private final CsvRecords records;
+        private final int width;
+        private final int[] positions;
+        private final @Nullable CellType[] converters;
+        private final int flawColumn = columns.indexOf(Flaw.COLUMN);
+        private final int numberColumn = columns.indexOf(Table.ROW_NUMBER);
+        private final @Nullable Object[] values = new Object[columns.size()];
+        private final InternalRow row = new GenericInternalRow(values);
+        private final int keyPosition;
+        private long number;
+
+        Rows(CsvLayout layout) {
+            width = layout.names().size();
+            positions = columns.stream()
+                    .mapToInt(name -> name.equals(Flaw.COLUMN)
+                                    || name.equals(Table.ROW_NUMBER)
+                                    || (constants.containsKey(name)
+                                            && !layout.names().contains(name))
+                            ? NOT_A_CELL
+                            : layout.names().indexOf(Table.column("the file " + piece().label(), name, layout.names())))
+                    .toArray();
+            converters = columns.stream().map(types::get).toArray(CellType[]::new);
+            keyPosition = source.key() == null
+                    ? NOT_A_CELL
+                    : Names.matches(source.key(), layout.names()).stream()
+                            .mapToInt(layout.names()::indexOf)
+                            .findFirst()
+                            .orElse(NOT_A_CELL);
+            if (source.decimal() == null
+                    && layout.decimal() != DecimalMark.UNSTATED
+                    && (layout.decimal() == DecimalMark.COMMA) != (format.decimal() == DecimalMark.COMMA)) {
+                throw ShortlistException.invalid(
+                        "The file " + piece().label()
+                                + " writes fractions in another way than the first file of its source. Set decimal on the source, or save them alike.");
+            }
+            records = new CsvRecords(file, source, layout.separator());
+            for (int i = 0; i < layout.records(); i++) {
+                records.next();
+            }
+        }
+
+        @Override
+        protected @Nullable InternalRow computeNext() {
+            @Nullable String[] cells = records.next();
+            if (cells == null) {
+                return endOfData();
+            }
+            String flaw = cells.length == width
+                    ? null
+                    : Flaw.prefix(
+                                    "row",
+                                    "has too " + (cells.length < width ? "few" : "many") + " cells for the " + width
+                                            + " columns")
+                            + piece().label() + ", line " + records.line();
+            for (int i = 0; i < values.length; i++) {
+                // In a row of the wrong width only a leading key is certain to be in its place.
+                String cell = positions[i] == NOT_A_CELL
+                        ? Strings.emptyToNull(constants.get(columns.get(i)))
+                        : cells.length == width || (positions[i] == 0 && keyPosition == 0) ? cells[positions[i]] : null;
+                CellType type = converters[i];
+                if (cell == null || type == null || type.sparkType() == DataTypes.StringType) {
+                    values[i] = UTF8String.fromString(cell);
+                } else if (format.isAbsent(cell.strip())) {
+                    values[i] = null;
+                } else {
+                    values[i] = CatalystTypeConverters.convertToCatalyst(type.convert(cell.strip(), format));
+                    flaw = flaw == null && values[i] == null
+                            ? Flaw.prefix(columns.get(i), type.complaint()) + cell
+                            : flaw;
+                }
+            }
+            if (numberColumn >= 0) {
+                values[numberColumn] = ++number;
+            }
+            if (flawColumn >= 0) {
+                values[flawColumn] = UTF8String.fromString(flaw);
+            } else if (flaw != null) {
+                throw ShortlistException.invalid("In " + piece().label() + ", line " + records.line() + ": "
+                        + Flaw.toReject(flaw) + ". A query cannot set a row aside as a reject, so mend the file.");
+            }
+            return row;
+        }
+
+        @Override
+        public void close() {
+            records.close();
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.shortlist.source;
+
+import java.io.Serializable;
+import java.util.Set;
+import org.apache.spark.Partition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a source that is read, scored and retried as a unit.
+ *
+ * @param identity the same whenever the piece holds the same rows, as far as can be told; null if that is unknown
+ */
+public record Piece(String label, @Nullable String identity) implements Serializable {
+    /** What a source knows of the partitions of a job that reads it. It travels to executors. */
+    public interface Inspector extends Serializable {
+        Piece describe(Partition partition);
+
+        /** Refuses a piece that lacks one of the columns. */
+        default void check(Partition partition, Set<String> columns) {}
+
+        /** Whether reading the piece again may succeed. */
+        default boolean isPassing(Throwable failure) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.shortlist.source;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.workspace.Folder;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source's definition at one moment, whole: a run keeps this, and is not changed by later edits.
+ *
+ * @param name null for a path that was given on the command line
+ * @param inputs the sources that its query reads
+ */
+public record Source(
+        @JsonProperty("name") @Nullable String name,
+        @JsonProperty("definition") SourceDefinition definition,
+        @JsonProperty("inputs") List<Source> inputs) {
+    /** How messages refer to it. */
+    public String title() {
+        return name != null
+                ? "source " + name
+                : Folder.at(requireNonNull(definition.location())).name();
+    }
+
+    /** The files and folders that it reads, outside the workspace. */
+    public List<Folder> places() {
+        return Stream.concat(
+                        Stream.ofNullable(definition.location())
+                                .filter(location -> !location.startsWith("jdbc:"))
+                                .map(Folder::at),
+                        inputs.stream().flatMap(input -> input.places().stream()))
+                .toList();
+    }
+}

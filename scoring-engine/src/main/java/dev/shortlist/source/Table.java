@@ -1,0 +1,109 @@
+package dev.shortlist.source;
+
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source that has been opened. Nothing is read until a job runs on its rows.
+ *
+ * @param title how messages refer to it
+ * @param columns what users may name; the rows can hold more
+ * @param cells the columns that are cells of a CSV file, where text is all there is
+ * @param key the column that is the key; null if the source has none
+ * @param resources closed when the work on the table is done
+ */
+public record Table(
+        String title,
+        Dataset<Row> rows,
+        List<String> columns,
+        Set<String> cells,
+        @Nullable String key,
+        TextFormat format,
+        Piece.Inspector pieces,
+        List<Runnable> resources)
+        implements AutoCloseable {
+    /** The column in which a single CSV file numbers its rows. */
+    public static final String ROW_NUMBER = "_shortlist_row";
+
+    /** A table whose columns all have types of their own. */
+    public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, List<Runnable> resources) {
+        return new Table(title, rows, List.of(rows.columns()), Set.of(), null, TextFormat.TYPED, pieces, resources);
+    }
+
+    /** The column that a user means by a name. */
+    public String column(String name) {
+        return column(title, name, columns);
+    }
+
+    static String column(String title, String name, List<String> columns) {
+        List<String> found = Names.matches(name, columns);
+        if (found.size() > 1) {
+            throw ShortlistException.invalid("In " + title + ", " + Names.quote(name) + " could be any of: "
+                    + Names.list(found) + ". Write the exact name.");
+        }
+        if (found.isEmpty()) {
+            throw ShortlistException.invalid(
+                    "There is no column " + Names.quote(name) + " in " + title + ". " + Names.hint(name, columns));
+        }
+        return found.get(0);
+    }
+
+    public DataType type(String column) {
+        return rows.schema().apply(column).dataType();
+    }
+
+    /** Null on the rows that were read well; see {@link Flaw}. */
+    public Column flaw() {
+        return Arrays.asList(rows.columns()).contains(Flaw.COLUMN)
+                ? Spark.column(Flaw.COLUMN)
+                : org.apache.spark.sql.functions.lit(null).cast(DataTypes.StringType);
+    }
+
+    /** Whether the reader can fail on this column and leave it null. Hive partition values are always read. */
+    public boolean mayBeFlawed(String column) {
+        return rows.schema().apply(column).metadata().contains(Flaw.COLUMN);
+    }
+
+    public String requireKey() {
+        if (key == null) {
+            throw ShortlistException.invalid("Say which column of " + title
+                    + " identifies a customer: set key on the source, or pass --key. Its columns are: "
+                    + Names.list(columns) + ".");
+        }
+        return key;
+    }
+
+    /** The table as a definition narrows and keys it. */
+    Table as(SourceDefinition source) {
+        Problems problems = new Problems();
+        String keyName = source.key();
+        String keyColumn = keyName == null ? key : problems.attempt(() -> column(keyName));
+        List<String> allowed = source.columns() == null
+                ? columns
+                : source.columns().stream()
+                        .map(name -> problems.attempt(() -> column(name)))
+                        .toList();
+        problems.throwIfAny();
+        List<String> visible = columns.stream()
+                .filter(name -> allowed.contains(name) || name.equals(keyColumn))
+                .toList();
+        return new Table(title, rows, visible, cells, keyColumn, source.textFormat(format), pieces, resources);
+    }
+
+    @Override
+    public void close() {
+        resources.forEach(Runnable::run);
+    }
+}

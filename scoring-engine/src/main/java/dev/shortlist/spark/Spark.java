@@ -1,0 +1,131 @@
+package dev.shortlist.spark;
+
+import com.google.common.base.Throwables;
+import dev.shortlist.ShortlistException;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The one Spark of this process, started when it is first needed. */
+public final class Spark implements AutoCloseable {
+    private static final String PIECE_BYTES = "spark.sql.files.maxPartitionBytes";
+
+    private final @Nullable String master;
+    private final Map<String, String> settings;
+    private @Nullable SparkSession session;
+
+    /**
+     * @param master null for the one that spark-submit was given, or else all the cores of this machine
+     * @param settings Spark's own, in place of our defaults
+     */
+    public Spark(@Nullable String master, Map<String, String> settings) {
+        this.master = master;
+        this.settings = settings;
+    }
+
+    /** Starts Spark on another thread, so that the caller can load a model meanwhile. */
+    public void warmUp() {
+        Thread thread = new Thread(() -> session().range(1).queryExecution().executedPlan(), "spark-start");
+        thread.setDaemon(true);
+        // Whoever needs the session starts it again, and reports the failure.
+        thread.setUncaughtExceptionHandler(
+                (unused, failure) -> LoggerFactory.getLogger(Spark.class).warn("Spark did not start", failure));
+        thread.start();
+    }
+
+    public synchronized SparkSession session() {
+        if (session == null) {
+            session = SparkSession.builder().config(configuration()).getOrCreate();
+        }
+        return session;
+    }
+
+    public JavaSparkContext context() {
+        return JavaSparkContext.fromSparkContext(session().sparkContext());
+    }
+
+    /** Whether the driver runs on a machine that the cluster chose, whose disk is gone when the job ends. */
+    public boolean isDeployedOnCluster() {
+        return "cluster"
+                .equals(settings.getOrDefault(
+                        "spark.submit.deployMode", System.getProperty("spark.submit.deployMode")));
+    }
+
+    private SparkConf configuration() {
+        SparkConf conf = new SparkConf();
+        settings.forEach(conf::set);
+        conf.setMaster(master != null ? master : conf.get("spark.master", "local[*]"));
+        boolean submitted = conf.contains("spark.submit.deployMode");
+        if (conf.get("spark.master").matches("local(\\[.*)?")) {
+            conf.setIfMissing("spark.driver.host", "127.0.0.1");
+            conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+            conf.setIfMissing(
+                    "spark.sql.shuffle.partitions",
+                    Integer.toString(8 * Runtime.getRuntime().availableProcessors()));
+        } else if (!submitted) {
+            conf.setIfMissing("spark.jars", System.getProperty("shortlist.job.jar", ""));
+        }
+        conf.setIfMissing("spark.app.name", "shortlist");
+        conf.setIfMissing("spark.ui.enabled", Boolean.toString(submitted));
+        conf.set("spark.ui.showConsoleProgress", "false");
+        // A server runs jobs for months, and nothing shows the old ones.
+        for (String history : submitted
+                ? List.<String>of()
+                : List.of("spark.ui.retainedJobs", "spark.ui.retainedStages", "spark.sql.ui.retainedExecutions")) {
+            conf.setIfMissing(history, "20");
+        }
+        // Heartbeats carry the row counts that progress shows.
+        conf.setIfMissing("spark.executor.heartbeatInterval", "1s");
+        conf.setIfMissing("spark.executor.heartbeat.maxFailures", "600");
+        // With these two equal, files are never packed together, so a change to one file changes no other piece.
+        conf.setIfMissing(PIECE_BYTES, "32m");
+        conf.set("spark.sql.files.openCostInBytes", conf.get(PIECE_BYTES));
+        // Results must not depend on a cluster's defaults.
+        conf.set("spark.sql.ansi.enabled", "true");
+        conf.set("spark.sql.session.timeZone", "UTC");
+        conf.set("spark.sql.caseSensitive", "true");
+        conf.set("spark.sql.datetime.java8API.enabled", "true");
+        conf.set("spark.sql.sources.partitionColumnTypeInference.enabled", "false");
+        conf.set("spark.sql.files.ignoreCorruptFiles", "false");
+        conf.set("spark.sql.files.ignoreMissingFiles", "false");
+        conf.set("spark.sql.variable.substitute", "false");
+        conf.set("spark.sql.runSQLOnFiles", "false");
+        return conf;
+    }
+
+    /** A column by its exact name, whatever dots or quotes are in it. */
+    public static org.apache.spark.sql.Column column(String name) {
+        return org.apache.spark.sql.functions.col("`" + name.replace("`", "``") + "`");
+    }
+
+    /** Spark's complaints about a query or a value are the user's to act on; other failures are not. */
+    public static ShortlistException explain(Throwable failure) {
+        List<Throwable> chain = Throwables.getCausalChain(failure);
+        if (chain.stream().noneMatch(ShortlistException.class::isInstance)) {
+            for (Throwable cause : chain) {
+                if (cause instanceof AnalysisException
+                        || (cause instanceof SparkThrowable coded
+                                && String.valueOf(coded.getSqlState()).matches("22...|KD001"))) {
+                    return ShortlistException.invalid(
+                            String.valueOf(cause.getMessage()).replaceAll("(?s)^\\s*\\[[\\w.]+] | SQLSTATE.*", ""),
+                            failure);
+                }
+            }
+        }
+        return ShortlistException.from(failure);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (session != null) {
+            session.stop();
+            session = null;
+        }
+    }
+}

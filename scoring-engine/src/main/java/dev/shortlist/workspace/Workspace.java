@@ -1,0 +1,70 @@
+package dev.shortlist.workspace;
+
+import dev.shortlist.ShortlistException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that Shortlist stores: a catalog database, and a folder of files that the catalog refers to. */
+public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable {
+    private static final String CATALOG_FILE = "catalog.db";
+
+    /**
+     * Where a workspace is.
+     *
+     * @param catalog a JDBC URL; null for SQLite in the folder
+     */
+    public record Address(String folder, @Nullable String catalog) {}
+
+    /** Opens a workspace, and makes it if it is not there. */
+    public static Workspace open(Address address) {
+        Folder folder = prepare(address);
+        String url = address.catalog != null
+                ? address.catalog
+                : "jdbc:sqlite:"
+                        + folder.local()
+                                .orElseThrow(
+                                        () -> ShortlistException.invalid(
+                                                "The workspace " + folder
+                                                        + " is not on a local disk, so it cannot hold a SQLite catalog. Name a PostgreSQL one with --catalog."))
+                                .resolve(CATALOG_FILE);
+        return new Workspace(Catalog.open(url), folder);
+    }
+
+    /** Makes the folder if it is not there, without opening the catalog. */
+    public static Folder prepare(Address address) {
+        Folder folder = Folder.at(address.folder).ownerOnly();
+        folder.local().ifPresent(directory -> create(directory, address.catalog == null));
+        return folder;
+    }
+
+    private static void create(Path directory, boolean withCatalog) {
+        try {
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
+                restrict(directory);
+            }
+            if (withCatalog && directory.resolve(CATALOG_FILE).toFile().createNewFile()) {
+                restrict(directory.resolve(CATALOG_FILE));
+            }
+        } catch (IOException e) {
+            throw ShortlistException.invalid(
+                    "The workspace " + directory
+                            + " cannot be created, or is not a folder. Name another with --workspace.",
+                    e);
+        }
+    }
+
+    /** Makes a file or folder readable by its owner alone. */
+    public static void restrict(Path path) throws IOException {
+        Files.setPosixFilePermissions(
+                path, PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwx------" : "rw-------"));
+    }
+
+    @Override
+    public void close() {
+        catalog.close();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.shortlist.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.ranking.Ranker;
+import dev.shortlist.registry.Models;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.RunRequest;
+import dev.shortlist.run.RunSpec;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Definitions;
+import dev.shortlist.workspace.Workspace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A fresh workspace for each test, on one real Spark for them all. */
+public abstract class EngineTest {
+    /** Ranges so small that a few hundred rows are ranked by several tasks. */
+    public static final Spark SPARK =
+            new Spark("local[2]", Map.of(Ranker.RANGE_BYTES, "8k", "spark.sql.shuffle.partitions", "3"));
+
+    @TempDir
+    protected Path directory;
+
+    protected ScoringEngine engine;
+
+    @BeforeEach
+    void openWorkspace() {
+        engine = ScoringEngine.on(Workspace.open(address()), SPARK);
+    }
+
+    @AfterEach
+    void closeWorkspace() {
+        engine.workspace().close();
+    }
+
+    protected Workspace.Address address() {
+        return new Workspace.Address(directory.resolve("work space").toString(), null);
+    }
+
+    protected Path write(String name, byte[] content) {
+        try {
+            Files.createDirectories(directory.resolve(name).getParent());
+            return Files.write(directory.resolve(name), content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    protected Path write(String name, String content) {
+        return write(name, content.getBytes(UTF_8));
+    }
+
+    protected void parquet(String name, String query) {
+        SPARK.session()
+                .sql(query)
+                .write()
+                .mode("overwrite")
+                .parquet(directory.resolve(name).toString());
+    }
+
+    protected static <T> T yaml(String document, Function<Fields, T> reader) {
+        return Fields.read(Json.parseYaml(document.getBytes(UTF_8), "The test"), "The test", reader);
+    }
+
+    protected void source(String name, String document) {
+        engine.sources()
+                .definitions()
+                .put(name, yaml(document, fields -> SourceDefinition.read(fields, directory)), Definitions.ADMIN);
+    }
+
+    protected void segment(String name, String document) {
+        engine.segments()
+                .put(
+                        name,
+                        yaml(
+                                document,
+                                fields -> SegmentDefinition.read(
+                                        fields, engine.sources().definitions().names())),
+                        Definitions.ADMIN);
+    }
+
+    /** Defines source s, segment s on it with these further keys, and model m. */
+    protected void define(String source, String segment, byte[] pmml) {
+        source("s", source);
+        segment("s", "{source: s, " + segment + "}");
+        engine.models().add("m", pmml, Models.Settings.NONE);
+    }
+
+    protected RunSpec spec(String options) {
+        return engine.resolve(RunRequest.of("s", "m", yaml("{" + options + "}", RunSpec.Options::read)));
+    }
+
+    /** Runs segment s with model m. */
+    protected Run run(String options) {
+        return engine.runner().run(spec(options), progress -> {});
+    }
+
+    /** Scores a source by its column x. */
+    protected Run scoreByX(String source, String segment, String options) {
+        define(source, segment, Pmml.sumOf("x"));
+        return run(options);
+    }
+
+    protected List<List<Object>> rows(StoredRows stored) {
+        List<List<Object>> rows = new ArrayList<>();
+        stored.forEach(engine.folder(), row -> rows.add(Arrays.asList(row)));
+        return rows;
+    }
+
+    protected List<List<Object>> rows(Run run) {
+        assertThat(run.failure()).isNull();
+        return rows(run.scores(engine.folder()).rows());
+    }
+
+    /** Best first. */
+    protected List<String> keys(Run run) {
+        return rows(run).stream().map(row -> row.get(0).toString()).toList();
+    }
+
+    protected List<String> rejects(Run run) {
+        return rows(run.outcome().rejects()).stream()
+                .map(row -> row.stream().map(String::valueOf).collect(joining("|")))
+                .toList();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.shortlist.registry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.model.RankBy;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ModelsTest extends EngineTest {
+    private static final byte[] FIRST = Pmml.logistic("string", "good", "bad");
+    private static final byte[] SECOND = Pmml.logistic("string", "bad", "good");
+
+    @Test
+    void theSameBytesMakeNoNewVersionUnlessTheyRankByAnotherThing() {
+        Models models = engine.models();
+        assertThat(models.add("risk", FIRST, new Models.Settings("bad", null, true))
+                        .created())
+                .isTrue();
+        assertThat(models.add("risk", FIRST, Models.Settings.NONE).created()).isFalse();
+        assertThat(models.add("risk", FIRST, new Models.Settings("BAD", null, null))
+                        .created())
+                .isFalse();
+        assertThat(models.add("risk", FIRST, new Models.Settings("good", null, null))
+                        .version()
+                        .version())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aVersionInheritsItsRankingAndIsRefusedIfThatNoLongerFits() {
+        engine.models().add("risk", FIRST, new Models.Settings("bad", null, true));
+        assertThat(engine.models()
+                        .add("risk", SECOND, Models.Settings.NONE)
+                        .version()
+                        .rankBy())
+                .isEqualTo(new RankBy("bad", null, true));
+        assertThatThrownBy(() -> engine.models().add("risk", Pmml.sumOf("x"), Models.Settings.NONE))
+                .hasMessageContaining("ranks by what risk@2 does");
+    }
+
+    @Test
+    void aPlainNameIsTheChampionElseTheNewest() {
+        Models models = engine.models();
+        models.add("risk", FIRST, Models.Settings.NONE);
+        models.add("risk", SECOND, Models.Settings.NONE);
+        assertThat(models.resolve("risk")).hasToString("risk@2");
+        assertThatThrownBy(() -> models.resolve("risk@champion")).hasMessageContaining("no version or alias");
+        models.alias("risk", "champion", "1");
+        assertThat(Stream.of("risk", "risk@champion", "risk@2")
+                        .map(models::resolve)
+                        .map(ModelVersion::version))
+                .containsExactly(1, 1, 2);
+        assertThatThrownBy(() -> models.resolve("rsk")).hasMessageContaining("Did you mean \"risk\"?");
+    }
+}
