@@ -13,6 +13,7 @@ import dev.shortlist.model.Scorer;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.text.TextFormat;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -168,7 +169,7 @@ public class KernelBenchmark {
     }
 
     /** Predicts in place from a dense matrix, which spares XGBoost the building of a DMatrix. */
-    private static Contender xgboost(Workload workload) throws XGBoostError {
+    private static Contender xgboost(Workload workload) throws IOException, XGBoostError {
         Booster booster = XGBoost.loadModel(requireNonNull(workload.booster()));
         booster.setParam("nthread", 1);
         List<@Nullable Object[]> columns = List.copyOf(workload.columns().values());
