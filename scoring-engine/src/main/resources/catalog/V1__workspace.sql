@@ -65,3 +65,21 @@ create table pieces (
     attempts integer not null,
     primary key (run, number)
 );
+
+create table tokens (
+    sha256 text primary key,
+    name text not null,
+    role text not null,
+    added_at bigint not null,
+    revoked_at bigint
+);
+
+create table audit (
+    id ${serial},
+    logged_at bigint not null,
+    actor text not null,
+    role text not null,
+    action text not null,
+    subject text not null,
+    detail text not null
+);

@@ -29,7 +29,7 @@ final class ApplyCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        List<DefinitionsFile.Applied> applied = DefinitionsFile.apply(main().services(), file);
+        List<DefinitionsFile.Applied> applied = DefinitionsFile.apply(main().services(), CALLER, file);
         return main().print(
                         Map.of("applied", applied),
                         () -> applied.stream()

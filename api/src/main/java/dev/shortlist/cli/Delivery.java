@@ -19,7 +19,7 @@ record Delivery(@Nullable Portion top, @Nullable OutFile out) {
         try (ProgressBar bar = new ProgressBar(main.err())) {
             run = work.apply(bar::show);
         }
-        ObjectNode json = main.services().describe(run);
+        ObjectNode json = main.services().runs().describe(Subcommand.CALLER, run);
         if (run.status() != Run.Status.SUCCEEDED) {
             if (main.wantsJson()) {
                 main.print(json, () -> "");
@@ -39,7 +39,9 @@ record Delivery(@Nullable Portion top, @Nullable OutFile out) {
         Cut cut = Cut.top(scores, top);
         json.setAll(cut.toJson());
         if (out != null) {
-            out.write(scores.folder(), scores.rows().first(cut.selected()));
+            out.write(
+                    scores.folder(),
+                    main.services().scores().list(Subcommand.CALLER, Long.toString(run.id()), top, out.toString()));
             json.put("out", out.toString());
         }
         return main.print(

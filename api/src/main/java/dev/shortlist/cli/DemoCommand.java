@@ -45,12 +45,12 @@ final class DemoCommand extends Subcommand {
         for (String file : List.of("demo.yaml", "bakery.pmml")) {
             demo.write(file, out -> Resources.copy(Resources.getResource(DemoCommand.class, "/examples/" + file), out));
         }
-        DefinitionsFile.apply(main().services(), directory.resolve("demo.yaml"));
+        DefinitionsFile.apply(main().services(), CALLER, directory.resolve("demo.yaml"));
         RunSpec spec = engine().resolve(
                         RunRequest.of("demo-women-30-40", "demo-bakery", RunSpec.Options.DEFAULT.loosened(null, true)));
         return new Delivery(
                         Portion.parse("30%"),
                         OutFile.at(directory.resolve("top.csv").toString(), List.of()))
-                .deliver(main(), progress -> engine().runner().run(spec, progress));
+                .deliver(main(), progress -> main().services().runs().run(CALLER, spec, progress));
     }
 }

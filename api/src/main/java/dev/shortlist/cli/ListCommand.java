@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.service.Kind;
+import dev.shortlist.service.Page;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
-    static final String KINDS = "sources, segments, models or runs.";
+    static final String KINDS = "sources, segments, models, runs or tokens.";
 
     @Parameters(paramLabel = "KIND", description = KINDS)
     private String name;
@@ -24,7 +25,7 @@ final class ListCommand extends Subcommand {
     @Override
     public Integer call() {
         Kind kind = main().services().kind(name);
-        List<ObjectNode> items = kind.list().apply(Kind.Page.ALL);
+        List<ObjectNode> items = kind.list(CALLER, Page.ALL);
         return main().print(items, () -> {
             TextTable table = new TextTable(kind.columns().stream()
                     .map(column -> column.substring(column.indexOf('/') + 1))

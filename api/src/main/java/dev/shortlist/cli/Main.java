@@ -37,7 +37,9 @@ import picocli.CommandLine.ScopeType;
             ModelCommand.class,
             ListCommand.class,
             ShowCommand.class,
-            RemoveCommand.class
+            RemoveCommand.class,
+            TokenCommand.class,
+            ServeCommand.class
         },
         footerHeading = "%nExamples:%n",
         footer = {

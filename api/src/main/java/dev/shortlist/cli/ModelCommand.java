@@ -90,7 +90,8 @@ final class ModelCommand {
 
         @Override
         public Integer call() {
-            Models.Added added = engine().models().add(name, ModelFiles.read(file), ranking.settings());
+            Models.Added added =
+                    main().services().models().add(CALLER, name, () -> ModelFiles.read(file), ranking::settings);
             ModelVersion current = engine().models().resolve(name);
             String note = current.version() == added.version().version()
                     ? ""
@@ -123,10 +124,8 @@ final class ModelCommand {
 
         @Override
         public Integer call() {
-            ModelVersion target = engine().models().alias(name, alias, version);
-            return main().print(
-                            engine().models().describe(target.toString()),
-                            () -> name + "@" + alias + " is now " + target);
+            ObjectNode target = main().services().models().alias(CALLER, name, alias, () -> version);
+            return main().print(target, () -> name + "@" + alias + " is now " + name + "@" + target.path("version"));
         }
     }
 }

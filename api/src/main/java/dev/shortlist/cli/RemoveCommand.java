@@ -21,7 +21,7 @@ final class RemoveCommand extends Subcommand {
     @Override
     public Integer call() {
         Kind kind = main().services().kind(kindName);
-        kind.remove().accept(name);
+        kind.remove(CALLER, name);
         return main().print(
                         Json.object().put("kind", kind.name()).put("name", name).put("change", "removed"),
                         () -> kind.name() + " " + name + ": removed");

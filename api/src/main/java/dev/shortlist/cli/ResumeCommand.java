@@ -25,6 +25,6 @@ final class ResumeCommand extends Subcommand {
     public Integer call() {
         Run run = engine().runs().get(id);
         return list.delivery(run.spec().source())
-                .deliver(main(), progress -> engine().runner().resume(run.id(), checks::over, progress));
+                .deliver(main(), progress -> main().services().runs().resume(CALLER, run.id(), checks::over, progress));
     }
 }

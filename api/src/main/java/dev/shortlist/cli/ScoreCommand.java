@@ -119,6 +119,6 @@ final class ScoreCommand extends Subcommand {
                 ranking.settings(),
                 options));
         return list.delivery(spec.source())
-                .deliver(main(), progress -> engine().runner().run(spec, progress));
+                .deliver(main(), progress -> main().services().runs().run(CALLER, spec, progress));
     }
 }

@@ -24,7 +24,7 @@ final class ShowCommand extends Subcommand {
     @Override
     public Integer call() {
         Kind kind = main().services().kind(kindName);
-        ObjectNode json = kind.show().apply(name);
+        ObjectNode json = kind.show(CALLER, name);
         return main().print(json, () -> switch (kind.name()) {
             case "model" -> ModelCommand.describe(json);
             case "run" -> RunText.summary(engine().runs().get(name)) + pieces(json.path("slowest_pieces"));

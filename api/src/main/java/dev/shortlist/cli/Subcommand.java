@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -7,6 +8,8 @@ import picocli.CommandLine.Spec;
 
 /** A command that can reach the options and services which all commands share. */
 abstract class Subcommand implements Callable<Integer> {
+    static final Caller CALLER = Caller.ofCommandLine();
+
     @Spec
     private CommandLine.Model.CommandSpec spec;
 

@@ -3,10 +3,10 @@ package dev.shortlist.service;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.CaseFormat;
 import com.google.common.collect.Sets;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
@@ -39,17 +39,21 @@ public final class DefinitionsFile {
             String change,
             @Nullable Integer version) {}
 
+    private final Services services;
+    private final Caller caller;
     private final ScoringEngine engine;
     private final Path base;
     private final Problems problems = new Problems();
     private final List<Supplier<Applied>> steps = new ArrayList<>();
 
-    private DefinitionsFile(Services services, Path base) {
+    private DefinitionsFile(Services services, Caller caller, Path base) {
+        this.services = services;
+        this.caller = caller;
         this.engine = services.engine();
         this.base = base;
     }
 
-    public static List<Applied> apply(Services services, Path file) {
+    public static List<Applied> apply(Services services, Caller caller, Path file) {
         Folder place = Folder.at(file.toString());
         if (!Files.isRegularFile(file)) {
             throw ShortlistException.invalid("There is no definitions file " + place + ". Check the path.");
@@ -59,7 +63,7 @@ public final class DefinitionsFile {
                     "The definitions file is larger than the limit of " + (MAX_BYTES >> 20) + " MiB. Split it.");
         }
         DefinitionsFile definitions = new DefinitionsFile(
-                services, requireNonNull(file.toAbsolutePath().getParent()));
+                services, caller, requireNonNull(file.toAbsolutePath().getParent()));
         definitions.problems.attempt(
                 () -> Fields.read(Json.parseYaml(place.read(""), place.name()), place.name(), definitions::read));
         definitions.problems.throwIfAny();
@@ -76,29 +80,22 @@ public final class DefinitionsFile {
         Set<String> sourceNames = Sets.union(
                 sources.keySet(),
                 new LinkedHashSet<>(engine.sources().definitions().names()));
-        define("source", sources, engine.sources().definitions(), fields -> SourceDefinition.read(fields, base));
-        define(
-                "segment",
-                file.nodes("segments"),
-                engine.segments(),
-                fields -> SegmentDefinition.read(fields, sourceNames));
+        define(sources, services.sources(), fields -> SourceDefinition.read(fields, base));
+        define(file.nodes("segments"), services.segments(), fields -> SegmentDefinition.read(fields, sourceNames));
         file.nodes("models")
                 .forEach((name, node) ->
                         problems.attempt(() -> Fields.read(node, "Model " + name, fields -> model(name, fields))));
         return true;
     }
 
-    private <T> void define(
-            String kind, Map<String, JsonNode> documents, Definitions<T> store, Function<Fields, T> reader) {
+    private <T> void define(Map<String, JsonNode> documents, DefinedKind<T> kind, Function<Fields, T> reader) {
         documents.forEach((name, node) -> {
-            problems.attempt(() -> new Ref(kind, name).checked());
-            T definition = problems.attempt(() ->
-                    Fields.read(node, CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, kind) + " " + name, reader));
+            problems.attempt(() -> new Ref(kind.name(), name).checked());
+            T definition = problems.attempt(() -> Fields.read(node, kind.title(name), reader));
             steps.add(() -> new Applied(
-                    kind,
+                    kind.name(),
                     name,
-                    store.put(name, requireNonNull(definition), Definitions.ADMIN)
-                            .toString(),
+                    kind.store(caller, name, requireNonNull(definition)).toString(),
                     null));
         });
     }
@@ -111,7 +108,7 @@ public final class DefinitionsFile {
                 byte[] pmml = ModelFiles.read(Folder.absolute(file, base));
                 engine.models().check(name, pmml, settings);
                 return steps.add(() -> {
-                    Models.Added added = engine.models().add(name, pmml, settings);
+                    Models.Added added = services.models().add(caller, name, () -> pmml, () -> settings);
                     return new Applied(
                             "model",
                             name,

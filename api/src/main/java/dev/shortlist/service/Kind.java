@@ -1,43 +1,24 @@
 package dev.shortlist.service;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.workspace.Definitions;
+import dev.shortlist.access.Caller;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
 
-/**
- * A kind of thing in a workspace, as every way in lists, shows and removes it.
- *
- * @param columns the JSON paths that say most about one, for a table
- */
-public record Kind(
-        String name,
-        List<String> columns,
-        Function<Page, List<ObjectNode>> list,
-        Function<String, ObjectNode> show,
-        Consumer<String> remove) {
-    /** A stretch of a list. */
-    public record Page(long offset, int limit) {
-        public static final Page ALL = new Page(0, Integer.MAX_VALUE);
+/** A kind of thing in a workspace, as every way in lists, shows and removes it. Roles are enforced here, not there. */
+public interface Kind {
+    /** In the singular. */
+    String name();
 
-        public <T> List<T> of(List<T> all) {
-            return all.stream().skip(offset).limit(limit).toList();
-        }
-    }
+    /** The JSON paths that say most about one, for a table. */
+    List<String> columns();
 
-    static Kind of(String name, List<String> columns, Definitions<?> definitions) {
-        return new Kind(
-                name,
-                columns,
-                page -> page.of(definitions.list()).stream()
-                        .map(Definitions.Entry::toJson)
-                        .toList(),
-                found -> definitions.entry(found).toJson(),
-                definitions::remove);
-    }
+    List<ObjectNode> list(Caller caller, Page page);
 
-    public String plural() {
-        return name + "s";
+    ObjectNode show(Caller caller, String name);
+
+    void remove(Caller caller, String name);
+
+    default String plural() {
+        return name() + "s";
     }
 }

@@ -1,77 +1,53 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AuditLog;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Json;
-import dev.shortlist.registry.Models;
-import dev.shortlist.run.Run;
-import dev.shortlist.run.Runs;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
 import dev.shortlist.workspace.Workspace;
 import java.util.List;
 
 /** One open workspace with everything that works on it. Closing it leaves Spark running. */
-public record Services(ScoringEngine engine) implements AutoCloseable {
+public record Services(
+        ScoringEngine engine,
+        AuditLog audit,
+        SourceService sources,
+        SegmentService segments,
+        ModelService models,
+        RecordScoring records,
+        RunService runs,
+        ScoreService scores,
+        TokenService tokens)
+        implements AutoCloseable {
     public static Services open(Workspace.Address address, Spark spark) {
-        return new Services(ScoringEngine.on(Workspace.open(address), spark));
-    }
-
-    /** What can be listed, shown and removed. */
-    public List<Kind> kinds() {
-        Models models = engine.models();
-        Runs runs = engine.runs();
-        return List.of(
-                Kind.of(
-                        "source",
-                        List.of("name", "location", "table", "key"),
-                        engine.sources().definitions()),
-                Kind.of("segment", List.of("name", "source", "where"), engine.segments()),
-                new Kind(
-                        "model",
-                        List.of("name", "version", "ranks_by", "engine", "aliases"),
-                        page -> page.of(models.names()).stream()
-                                .map(models::describe)
-                                .toList(),
-                        models::describe,
-                        models::remove),
-                new Kind(
-                        "run",
-                        List.of(
-                                "run",
-                                "status",
-                                "segment",
-                                "model",
-                                "model_version",
-                                "rows/scored",
-                                "rows/rejected",
-                                "as_of"),
-                        page -> runs.list(page.limit(), page.offset()).stream()
-                                .map(Run::toJson)
-                                .toList(),
-                        id -> describe(runs.get(id)),
-                        id -> runs.remove(runs.get(id).id())));
+        ScoringEngine engine = ScoringEngine.on(Workspace.open(address), spark);
+        AuditLog audit = new AuditLog(engine.workspace().catalog());
+        return new Services(
+                engine,
+                audit,
+                new SourceService(engine, audit),
+                new SegmentService(engine, audit),
+                new ModelService(engine, audit),
+                new RecordScoring(engine.models()),
+                new RunService(engine, audit),
+                new ScoreService(engine, audit),
+                new TokenService(engine.workspace().catalog(), audit));
     }
 
     /** By its name, singular or plural. */
     public Kind kind(String name) {
-        return kinds().stream()
+        List<Kind> kinds = List.of(sources, segments, models, runs, tokens);
+        return kinds.stream()
                 .filter(kind -> name.equalsIgnoreCase(kind.name()) || name.equalsIgnoreCase(kind.plural()))
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.invalid(
                         Names.quote(name) + " is not a kind of thing in a workspace. Choose from: "
-                                + Names.list(kinds().stream().map(Kind::plural).toList()) + "."));
-    }
-
-    /** A run with all that is known of it but its distribution. */
-    public ObjectNode describe(Run run) {
-        return run.toJson().set("slowest_pieces", Json.tree(engine.runs().slowestPieces(run.id(), 5)));
+                                + Names.list(kinds.stream().map(Kind::plural).toList()) + "."));
     }
 
     @Override
     public void close() {
-
         engine.workspace().close();
     }
 }

@@ -17,7 +17,11 @@ public final class Benchmarks {
         Logs.sendTo(Folder.at(scratch().toString()));
         switch (arguments.length == 0 ? "" : arguments[0]) {
             case "kernels" -> Kernels.run(rest);
-            default -> throw new IllegalArgumentException("Name a benchmark: kernels. See docs/performance.md.");
+            case "run" -> WholeRun.run(rest);
+            case "server" -> Serving.run();
+            default ->
+                throw new IllegalArgumentException(
+                        "Name a benchmark: kernels, run or server. See docs/performance.md.");
         }
         System.exit(0);
     }

@@ -13,6 +13,7 @@ import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.rows.Field;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.segment.Filter;
+import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
@@ -45,7 +46,7 @@ record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Fi
     static final int KEY = 0;
     static final int FLAW = 1;
     static final int FIRST_INPUT = 2;
-    private static final String OUTPUT_PREFIX = "model.";
+    private static final String OUTPUT_PREFIX = SegmentDefinition.OUTPUT_PREFIX;
 
     static Plan of(RunSpec spec, LocalDate today, Sources sources, ModelFiles files) {
         PmmlModel model = files.load(spec.sha256());

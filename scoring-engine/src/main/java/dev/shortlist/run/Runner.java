@@ -106,7 +106,7 @@ public final class Runner {
         } catch (Exception | OutOfMemoryError e) {
             ShortlistException failure = Spark.explain(e);
             boolean badInput = failure.code() != ShortlistException.Code.FAILED;
-            if (watch.isStopped()) {
+            if (watch.isStopped() || org.apache.spark.util.ShutdownHookManager.inShutdown()) {
                 lease.end(Run.Status.INTERRUPTED, null, null);
             } else {
                 LoggerFactory.getLogger(Runner.class).warn("Run {} failed", lease.run(), e);

@@ -164,7 +164,7 @@ public final class Runs {
             Pins.release(handle, Ref.run(id));
             handle.execute("delete from runs where id = ?", id);
         });
-        folder.delete(directory(id));
+        catalog.afterCommit(() -> folder.delete(directory(id)));
     }
 
     static void end(Handle handle, long id, Run.Status status) {
@@ -176,7 +176,8 @@ public final class Runs {
         Pins.set(handle, Ref.run(id), List.of());
     }
 
-    private void requireRoom() {
+    /** Refuses if the queue is full. */
+    public void requireRoom() {
         if (count(Run.Status.QUEUED) >= MAX_QUEUED) {
             throw new ShortlistException(
                     ShortlistException.Code.BUSY,

@@ -139,12 +139,12 @@ public final class Filter {
                     tests.add(test);
                     columns.addAll(translation.columns());
                     flaws.addAll(translation.flaws());
-                    Stream<Column> doubts = Stream.concat(
-                            translation.flaws().stream(),
-                            translation.columns().stream().anyMatch(table::mayBeFlawed)
-                                    ? Stream.of(table.flaw())
-                                    : Stream.empty());
-                    candidates.add(doubts.map(Column::isNotNull).reduce(test, Column::or));
+                    Stream<Column> unread = translation.columns().stream()
+                            .filter(table::mayBeFlawed)
+                            .map(name ->
+                                    Spark.column(name).isNull().and(table.flaw().isNotNull()));
+                    candidates.add(Stream.concat(translation.flaws().stream().map(Column::isNotNull), unread)
+                            .reduce(test, Column::or));
                 }));
         problems.throwIfAny();
         return new Bound(all(tests), all(candidates), functions.coalesce(flaws.toArray(Column[]::new)), columns);

@@ -24,6 +24,14 @@ public record SegmentDefinition(
         @JsonProperty("where") @Nullable String where,
         @JsonProperty("keep") List<String> keep,
         @JsonProperty("map") Map<String, String> map) {
+    /** Starts a kept name that is an output of the model, whatever columns the source has. */
+    public static final String OUTPUT_PREFIX = "model.";
+
+    /** The kept names that are not marked as outputs of the model. */
+    public List<String> keptColumns() {
+        return keep.stream().filter(name -> !name.startsWith(OUTPUT_PREFIX)).toList();
+    }
+
     /** @param sources the names that its source may have */
     public static SegmentDefinition read(Fields fields, Collection<String> sources) {
         String source = fields.required("source");

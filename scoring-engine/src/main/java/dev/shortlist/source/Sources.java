@@ -32,6 +32,10 @@ public final class Sources {
         return definitions;
     }
 
+    public Uploads uploads() {
+        return new Uploads(workspace);
+    }
+
     /** A source as it is defined now. */
     public Source resolve(String name) {
         return new Source(name, definitions.get(name), List.of());

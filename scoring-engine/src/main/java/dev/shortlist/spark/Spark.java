@@ -18,7 +18,7 @@ public final class Spark implements AutoCloseable {
 
     private final @Nullable String master;
     private final Map<String, String> settings;
-    private @Nullable SparkSession session;
+    private volatile @Nullable SparkSession session;
 
     /**
      * @param master null for the one that spark-submit was given, or else all the cores of this machine
@@ -44,6 +44,17 @@ public final class Spark implements AutoCloseable {
             session = SparkSession.builder().config(configuration()).getOrCreate();
         }
         return session;
+    }
+
+    /** Waits until Spark is up. */
+    public void start() {
+        session();
+    }
+
+    /** Whether Spark was started and has stopped by itself, as when its cluster is gone. */
+    public boolean hasDied() {
+        SparkSession started = session;
+        return started != null && started.sparkContext().isStopped();
     }
 
     public JavaSparkContext context() {

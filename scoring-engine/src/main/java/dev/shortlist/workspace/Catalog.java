@@ -95,6 +95,21 @@ public final class Catalog implements AutoCloseable {
         });
     }
 
+    /** Runs an action on files once the transaction under way has been committed; at once if there is none. */
+    public void afterCommit(Runnable action) {
+        jdbi.useHandle(handle -> {
+            if (handle.isInTransaction()) {
+                handle.afterCommit(action);
+            } else {
+                action.run();
+            }
+        });
+    }
+
+    public boolean isReachable() {
+        return version() == SCHEMA_VERSION;
+    }
+
     /** The database's clock, so that machines whose clocks differ agree on when a lease lapses. */
     public Instant now() {
         return sqlite

@@ -9,8 +9,6 @@ import java.util.function.BiFunction;
 
 /** The named documents of one kind, such as the segments. */
 public final class Definitions<T> {
-    /** Who defines things from the command line, where the workspace's files are open to them anyway. */
-    public static final String ADMIN = "admin";
 
     /** What storing a definition did. */
     public enum Change {

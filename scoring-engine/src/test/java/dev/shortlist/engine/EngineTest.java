@@ -16,7 +16,6 @@ import dev.shortlist.run.RunSpec;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.workspace.Definitions;
 import dev.shortlist.workspace.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -84,7 +83,7 @@ public abstract class EngineTest {
     protected void source(String name, String document) {
         engine.sources()
                 .definitions()
-                .put(name, yaml(document, fields -> SourceDefinition.read(fields, directory)), Definitions.ADMIN);
+                .put(name, yaml(document, fields -> SourceDefinition.read(fields, directory)), "admin");
     }
 
     protected void segment(String name, String document) {
@@ -95,7 +94,7 @@ public abstract class EngineTest {
                                 document,
                                 fields -> SegmentDefinition.read(
                                         fields, engine.sources().definitions().names())),
-                        Definitions.ADMIN);
+                        "admin");
     }
 
     /** Defines source s, segment s on it with these further keys, and model m. */

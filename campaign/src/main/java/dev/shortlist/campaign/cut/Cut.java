@@ -17,7 +17,7 @@ public record Cut(long wanted, long selected, double cutoff, long tied, long tie
     /** Everyone, if no portion is given. */
     public static Cut top(Scores scores, @Nullable Portion portion) {
         long wanted = portion == null ? scores.count() : portion.of(scores.count());
-        long selected = Math.min(wanted, scores.count());
+        long selected = size(scores, portion);
         long firstTied = scores.endOfTie(selected, 1);
         return new Cut(
                 wanted,
@@ -25,6 +25,11 @@ public record Cut(long wanted, long selected, double cutoff, long tied, long tie
                 scores.scoreAt(selected),
                 scores.endOfTie(selected, scores.count()) - firstTied + 1,
                 selected - firstTied + 1);
+    }
+
+    /** How many {@link #top} selects, found without reading a score. */
+    public static long size(Scores scores, @Nullable Portion portion) {
+        return portion == null ? scores.count() : Math.min(portion.of(scores.count()), scores.count());
     }
 
     public ObjectNode toJson() {

@@ -1,0 +1,28 @@
+package dev.shortlist.access;
+
+import dev.shortlist.ShortlistException;
+
+/** Who is asking. */
+public record Caller(String name, Role role) {
+    /** Whoever runs a command can read the workspace's files, and so is an admin. */
+    public static Caller ofCommandLine() {
+        return new Caller("command line: " + System.getProperty("user.name"), Role.ADMIN);
+    }
+
+    public boolean isAdmin() {
+        return role == Role.ADMIN;
+    }
+
+    public boolean seesCustomerData() {
+        return role != Role.MODELER;
+    }
+
+    /** @param action ends the sentence "Only an admin may ..." */
+    public void require(Role needed, String action) {
+        if (role != needed && !isAdmin()) {
+            throw ShortlistException.forbidden(
+                    "Only " + (needed == Role.ADMIN ? "" : (needed == Role.ANALYST ? "an " : "a ") + needed + " or ")
+                            + "an admin may " + action + ", and this token's role is " + role + ".");
+        }
+    }
+}

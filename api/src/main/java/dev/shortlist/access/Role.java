@@ -1,0 +1,29 @@
+package dev.shortlist.access;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.text.Names;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** What a token allows. Every role can read definitions and scores, and can run. */
+public enum Role {
+    /** May do anything, and alone may name server paths, databases and SQL. */
+    ADMIN,
+    /** Changes models, and never sees what a run kept of its customers. */
+    MODELER,
+    /** Changes segments and uploaded sources. */
+    ANALYST;
+
+    public static Role parse(String name) {
+        return Arrays.stream(values())
+                .filter(role -> role.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> ShortlistException.invalid(
+                        Names.quote(name) + " is no role. Choose admin, modeler or analyst."));
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.shortlist.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.workspace.Catalog;
+import dev.shortlist.workspace.Ref;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+
+/** The tokens of a workspace. Only their hashes are stored; they are random enough to need no salt. */
+public final class Tokens {
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final Catalog catalog;
+
+    public Tokens(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** Returns the token, which cannot be shown again. */
+    public String add(String name, Role role) {
+        new Ref("token", name).checked();
+        byte[] secret = new byte[32];
+        RANDOM.nextBytes(secret);
+        String token = "sl_" + Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
+        catalog.change(handle -> {
+            if (names().contains(name)) {
+                throw ShortlistException.conflict(
+                        "There is a token " + name + " already. Revoke it first, or choose another name.");
+            }
+            handle.execute(
+                    "insert into tokens (sha256, name, role, added_at) values (?, ?, ?, ?)",
+                    hash(token),
+                    name,
+                    role.toString(),
+                    Instant.now().toEpochMilli());
+        });
+        return token;
+    }
+
+    /** An admin's token, if the workspace has never had a token. Revoking them all does not bring this back. */
+    public Optional<String> addFirst() {
+        return catalog.write(handle ->
+                handle.select("select count(*) from tokens").mapTo(Long.class).one() == 0
+                        ? Optional.of(add("admin", Role.ADMIN))
+                        : Optional.empty());
+    }
+
+    /** It stops working at once, in every server. */
+    public void revoke(String name) {
+        catalog.change(handle -> {
+            if (handle.execute(
+                            "update tokens set revoked_at = ? where name = ? and revoked_at is null",
+                            Instant.now().toEpochMilli(),
+                            name)
+                    == 0) {
+                throw new Ref("token", name).notFound(names());
+            }
+        });
+    }
+
+    public Optional<Caller> caller(String token) {
+        return catalog.read(handle -> handle.select(
+                        "select name, role from tokens where sha256 = ? and revoked_at is null", hash(token))
+                .map((row, context) -> new Caller(row.getString(1), Role.parse(row.getString(2))))
+                .findOne());
+    }
+
+    public List<ObjectNode> list() {
+        return catalog.read(handle -> handle.select(
+                        "select name, role, added_at from tokens where revoked_at is null order by name")
+                .map((row, context) -> Json.object()
+                        .put("name", row.getString(1))
+                        .put("role", row.getString(2))
+                        .put("added_at", Instant.ofEpochMilli(row.getLong(3)).toString()))
+                .list());
+    }
+
+    public ObjectNode describe(String name) {
+        return list().stream()
+                .filter(token -> token.path("name").asText().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Ref("token", name).notFound(names()));
+    }
+
+    private List<String> names() {
+        return list().stream().map(token -> token.path("name").asText()).toList();
+    }
+
+    private static String hash(String token) {
+        return Hashing.sha256().hashString(token, UTF_8).toString();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.shortlist.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.access.Role;
+import dev.shortlist.json.Json;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "token",
+        sortOptions = false,
+        description = "Make or revoke a token for REST.",
+        subcommands = {TokenCommand.Add.class, TokenCommand.Revoke.class},
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  shortlist token add marketing --role analyst",
+            "  shortlist token revoke marketing",
+            "  shortlist list tokens"
+        })
+final class TokenCommand {
+    private TokenCommand() {}
+
+    @Command(
+            name = "add",
+            sortOptions = false,
+            description = "Make a token, and print it this once.",
+            footerHeading = "%nExample:%n",
+            footer = "  shortlist token add marketing --role analyst")
+    static final class Add extends Subcommand {
+        @Parameters(paramLabel = "NAME", description = "Whose it is, as the audit log will show.")
+        private String name;
+
+        @Option(names = "--role", required = true, paramLabel = "admin|modeler|analyst")
+        private String role;
+
+        @Override
+        public Integer call() {
+            Role parsed = Role.parse(role);
+            ObjectNode json = Json.object()
+                    .put("token", main().services().tokens().add(CALLER, name, parsed))
+                    .put("name", name)
+                    .put("role", parsed.toString());
+            return main().print(json, json::toPrettyString);
+        }
+    }
+
+    @Command(
+            name = "revoke",
+            sortOptions = false,
+            description = "Stop a token from working, at once.",
+            footerHeading = "%nExample:%n",
+            footer = "  shortlist token revoke marketing")
+    static final class Revoke extends Subcommand {
+        @Parameters(paramLabel = "NAME")
+        private String name;
+
+        @Override
+        public Integer call() {
+            main().services().tokens().remove(CALLER, name);
+            return main().print(
+                            Json.object().put("name", name).put("change", "revoked"),
+                            () -> "token " + name + ": revoked");
+        }
+    }
+}

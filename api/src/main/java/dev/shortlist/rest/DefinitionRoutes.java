@@ -1,0 +1,49 @@
+package dev.shortlist.rest;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.service.Kind;
+import dev.shortlist.service.SegmentService;
+import dev.shortlist.service.Services;
+import dev.shortlist.service.SourceService;
+import dev.shortlist.source.Uploads;
+import dev.shortlist.workspace.Definitions;
+import io.javalin.http.HandlerType;
+
+/** Sources and segments. */
+final class DefinitionRoutes {
+    private DefinitionRoutes() {}
+
+    static void add(Routes routes, Services services) {
+        SourceService sources = services.sources();
+        routes.addKind(sources, "name");
+        routes.addWithQuery(
+                HandlerType.PUT,
+                "/api/sources/{name}",
+                call -> stored(
+                        call,
+                        sources,
+                        call.sendsCsv()
+                                ? sources.upload(
+                                        call.caller(),
+                                        call.path("name"),
+                                        call.query(),
+                                        () -> call.body(Uploads.MAX_BYTES))
+                                : sources.put(call.caller(), call.path("name"), () -> {
+                                    if (!call.query().isEmpty()) {
+                                        throw ShortlistException.invalid(
+                                                "A query goes only with an uploaded file. Send the file with Content-Type: text/csv.");
+                                    }
+                                    return call.json();
+                                })));
+        SegmentService segments = services.segments();
+        routes.addKind(segments, "name");
+        routes.add(
+                HandlerType.PUT,
+                "/api/segments/{name}",
+                call -> stored(call, segments, segments.put(call.caller(), call.path("name"), call::json)));
+    }
+
+    private static void stored(Call call, Kind kind, Definitions.Change change) {
+        call.reply(change == Definitions.Change.CREATED ? 201 : 200, kind.show(call.caller(), call.path("name")));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.shortlist.rest;
+
+import dev.shortlist.json.Fields;
+import dev.shortlist.model.PmmlModel;
+import dev.shortlist.registry.Models;
+import dev.shortlist.service.ModelService;
+import dev.shortlist.service.Services;
+import io.javalin.http.HandlerType;
+
+/** Models. Where one is read, its name may carry a version or an alias. */
+final class ModelRoutes {
+    private static final int MAX_RECORDS_BYTES = 32 << 20;
+
+    private ModelRoutes() {}
+
+    static void add(Routes routes, Services services) {
+        ModelService models = services.models();
+        routes.addKind(models, "name");
+        routes.addWithQuery(HandlerType.POST, "/api/models/{name}/versions", call -> {
+            Models.Added added = models.add(
+                    call.caller(),
+                    call.path("name"),
+                    () -> call.read(PmmlModel.MAX_BYTES, PmmlModel::read),
+                    () -> call.query(Models.Settings::read));
+            call.context().header("Location", "/api/models/" + added.version());
+            call.reply(added.created() ? 201 : 200, added.toJson());
+        });
+        // As an attachment, so that a browser runs nothing that the file may hold.
+        routes.add(
+                HandlerType.GET,
+                "/api/models/{name}/pmml",
+                call -> call.context()
+                        .result(models.pmml(call.path("name")))
+                        .contentType("application/xml")
+                        .header("Content-Disposition", "attachment"));
+        routes.add(
+                HandlerType.PUT,
+                "/api/models/{name}/aliases/{alias}",
+                call -> call.reply(
+                        200,
+                        models.alias(
+                                call.caller(),
+                                call.path("name"),
+                                call.path("alias"),
+                                () -> Fields.read(call.json(), "The alias", fields -> fields.required("version")))));
+        routes.add(
+                HandlerType.POST,
+                "/api/models/{name}/score",
+                call -> call.reply(200, services.records().score(call.path("name"), call.json(MAX_RECORDS_BYTES))));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.shortlist.rest;
+
+import com.google.common.io.Resources;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.Services;
+import io.javalin.http.HandlerType;
+import java.util.Map;
+
+/** All that needs no token: the health check and the description of the API. */
+final class OpenRoutes {
+    private static final String SWAGGER_UI = "/META-INF/resources/webjars/swagger-ui/5.35.1/";
+
+    private record Asset(String resource, String type) {}
+
+    private static final Map<String, Asset> ASSETS = Map.of(
+            "/openapi.yaml", new Asset("/rest/openapi.yaml", "application/yaml"),
+            "/docs", new Asset("/rest/docs.html", "text/html; charset=utf-8"),
+            "/docs/start.js", new Asset("/rest/start.js", "text/javascript"),
+            "/docs/swagger-ui.css", new Asset(SWAGGER_UI + "swagger-ui.css", "text/css"),
+            "/docs/swagger-ui-bundle.js",
+                    new Asset(SWAGGER_UI + "swagger-ui-bundle.js", "text/javascript; charset=utf-8"));
+
+    private OpenRoutes() {}
+
+    static boolean isOpen(String path) {
+        String plain = path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+        return plain.equals("/health") || ASSETS.containsKey(plain);
+    }
+
+    static void add(Routes routes, Services services) {
+        routes.addWithQuery(HandlerType.GET, "/health", call -> {
+            boolean up = services.engine().workspace().catalog().isReachable()
+                    && !services.engine().spark().hasDied();
+            call.reply(up ? 200 : 503, Json.object().put("status", up ? "up" : "down"));
+        });
+        ASSETS.forEach((path, asset) -> routes.addWithQuery(
+                HandlerType.GET,
+                path,
+                call -> call.context()
+                        .contentType(asset.type)
+                        .result(Resources.toByteArray(Resources.getResource(OpenRoutes.class, asset.resource)))));
+    }
+}

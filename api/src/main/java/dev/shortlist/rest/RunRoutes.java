@@ -1,0 +1,73 @@
+package dev.shortlist.rest;
+
+import dev.shortlist.json.Fields;
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.Run;
+import dev.shortlist.service.Page;
+import dev.shortlist.service.RunService;
+import dev.shortlist.service.ScoreService;
+import dev.shortlist.service.Services;
+import dev.shortlist.workspace.Folder;
+import io.javalin.http.HandlerType;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs, with their scores and rejects. */
+final class RunRoutes {
+    private record Selection(@Nullable Portion top, Page page) {}
+
+    private RunRoutes() {}
+
+    /** @param queued called when a run joins the queue */
+    static void add(Routes routes, Services services, Runnable queued) {
+        RunService runs = services.runs();
+        ScoreService scores = services.scores();
+        Folder folder = services.engine().folder();
+        BiConsumer<Call, Run> accepted = (call, run) -> {
+            queued.run();
+            call.context().header("Location", "/api/runs/" + run.id());
+            call.reply(202, runs.describe(call.caller(), run));
+        };
+        routes.addKind(runs, "id");
+        routes.add(
+                HandlerType.POST, "/api/runs", call -> accepted.accept(call, runs.queue(call.caller(), call.json())));
+        routes.add(
+                HandlerType.POST,
+                "/api/runs/{id}/cancel",
+                call -> accepted.accept(call, runs.cancel(call.caller(), call.path("id"))));
+        routes.add(
+                HandlerType.POST,
+                "/api/runs/{id}/resume",
+                call -> accepted.accept(call, runs.requeue(call.caller(), call.path("id"), call.json())));
+        routes.addWithQuery(HandlerType.GET, "/api/runs/{id}/scores", call -> {
+            Selection selection = call.query(
+                    fields -> new Selection(fields.parsed("top", Portion::parsePositive), page(call, fields)));
+            if (call.acceptsCsv()) {
+                call.replyCsv("scores", folder, scores.list(call.caller(), call.path("id"), selection.top, "CSV"));
+            } else {
+                call.reply(200, scores.page(call.caller(), call.path("id"), selection.top, selection.page));
+            }
+        });
+        routes.add(
+                HandlerType.GET,
+                "/api/runs/{id}/scores/{key}",
+                call -> call.reply(200, scores.customer(call.caller(), call.path("id"), call.path("key"))));
+        routes.add(
+                HandlerType.GET,
+                "/api/runs/{id}/distribution",
+                call -> call.reply(200, scores.distribution(call.path("id"))));
+        routes.addWithQuery(HandlerType.GET, "/api/runs/{id}/rejects", call -> {
+            Page page = call.query(fields -> page(call, fields));
+            if (call.acceptsCsv()) {
+                call.replyCsv("rejects", folder, scores.allRejects(call.caller(), call.path("id")));
+            } else {
+                call.reply(200, scores.rejects(call.caller(), call.path("id"), page));
+            }
+        });
+    }
+
+    /** CSV is never paged, so there an offset or a limit is an unknown key. */
+    private static Page page(Call call, Fields query) {
+        return call.acceptsCsv() ? Page.ALL : Page.read(query);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.shortlist.rest;
+
+import com.google.common.base.Throwables;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.service.Page;
+import dev.shortlist.service.Services;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.http.UnauthorizedResponse;
+import io.javalin.util.JavalinBindException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The REST server. Every request needs a token, except those of {@link OpenRoutes}. */
+public final class Server implements AutoCloseable {
+    private static final String BEARER = "Bearer ";
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
+    private final Services services;
+    private final RunWorker worker;
+    private final Javalin javalin;
+
+    private Server(Services services) {
+        this.services = services;
+        worker = new RunWorker(services.engine().runner());
+        Metrics metrics = new Metrics(services.engine().runs());
+        javalin = Javalin.create(config -> {
+            config.startup.showJavalinBanner = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.http.prefer405over404 = true;
+            config.http.compressionStrategy = CompressionStrategy.NONE;
+            config.jetty.modifyServer(jetty -> jetty.setStopTimeout(GRACE.toMillis()));
+            config.requestLogger.http(metrics::record);
+            config.routes.before(this::admit);
+            Failures.add(config.routes);
+            Routes routes = new Routes(config.routes);
+            OpenRoutes.add(routes, services);
+            DefinitionRoutes.add(routes, services);
+            ModelRoutes.add(routes, services);
+            RunRoutes.add(routes, services, worker::nudge);
+            routes.addWithQuery(HandlerType.GET, "/api/audit", call -> {
+                Page page = call.query(Page::read);
+                call.reply(200, services.audit().list(call.caller(), page.limit(), page.offset()));
+            });
+            routes.add(
+                    HandlerType.GET,
+                    "/metrics",
+                    call -> call.context()
+                            .contentType("text/plain; version=0.0.4; charset=utf-8")
+                            .result(metrics.scrape()));
+        });
+    }
+
+    /** @param port 0 for any that is free */
+    public static Server start(Services services, String host, int port) {
+        Server server = new Server(services);
+        try {
+            server.javalin.start(host, port);
+        } catch (RuntimeException e) {
+            throw ShortlistException.invalid(
+                    "Cannot listen on " + host + ":" + port + " ("
+                            + (e instanceof JavalinBindException
+                                    ? Throwables.getRootCause(e).getMessage()
+                                    : "no such address here")
+                            + "). Choose another --host or --port.",
+                    e);
+        }
+        server.worker.start();
+        return server;
+    }
+
+    public int port() {
+        return javalin.port();
+    }
+
+    /** Every route, as "GET /api/runs/{id}". */
+    List<String> routes() {
+        return javalin.unsafe.internalRouter.allHttpHandlers().stream()
+                .map(handler -> handler.endpoint)
+                .filter(endpoint -> endpoint.method.isHttpMethod())
+                .map(endpoint -> endpoint.method.name() + " " + endpoint.path)
+                .toList();
+    }
+
+    private void admit(Context context) {
+        context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
+        if (OpenRoutes.isOpen(context.path())) {
+            return;
+        }
+        context.attribute(
+                Call.CALLER,
+                Optional.ofNullable(context.header("Authorization"))
+                        .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
+                        .flatMap(header -> services.tokens()
+                                .tokens()
+                                .caller(header.substring(BEARER.length()).strip()))
+                        .orElseThrow(UnauthorizedResponse::new));
+    }
+
+    /** Lets requests under way finish. */
+    @Override
+    public void close() {
+        worker.close();
+        javalin.stop();
+    }
+}

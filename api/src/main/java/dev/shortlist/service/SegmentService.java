@@ -1,0 +1,48 @@
+package dev.shortlist.service;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.Table;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Segments. */
+public final class SegmentService extends DefinedKind<SegmentDefinition> {
+    SegmentService(ScoringEngine engine, AuditLog audit) {
+        super(engine, engine.segments(), audit);
+    }
+
+    @Override
+    public String name() {
+        return "segment";
+    }
+
+    @Override
+    public List<String> columns() {
+        return List.of("name", "source", "where");
+    }
+
+    /** With Spark warm, the columns are checked at once. A source that is not there yet is no fault of the segment. */
+    @Override
+    SegmentDefinition read(Fields fields) {
+        SegmentDefinition segment =
+                SegmentDefinition.read(fields, engine.sources().definitions().names());
+        Table table;
+        try {
+            table = engine.sources().open(engine.sources().resolve(segment.source()));
+        } catch (ShortlistException e) {
+            return segment;
+        }
+        try (table) {
+            fields.attempt("where: ", () -> Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC)));
+            segment.keptColumns().forEach(column -> fields.attempt("keep: ", () -> table.column(column)));
+            segment.map().values().forEach(column -> fields.attempt("map: ", () -> table.column(column)));
+        }
+        return segment;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.shortlist.service;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.access.Tokens;
+import dev.shortlist.workspace.Catalog;
+import dev.shortlist.workspace.Ref;
+import java.util.List;
+
+/** Tokens, which only the command line manages. */
+public final class TokenService implements Kind {
+    private final Catalog catalog;
+    private final Tokens tokens;
+    private final AuditLog audit;
+
+    TokenService(Catalog catalog, AuditLog audit) {
+        this.catalog = catalog;
+        this.tokens = new Tokens(catalog);
+        this.audit = audit;
+    }
+
+    public Tokens tokens() {
+        return tokens;
+    }
+
+    public String add(Caller caller, String name, Role role) {
+        return catalog.write(handle -> {
+            audit.record(caller, "created", new Ref(name(), name), role.toString());
+            return tokens.add(name, role);
+        });
+    }
+
+    @Override
+    public String name() {
+        return "token";
+    }
+
+    @Override
+    public List<String> columns() {
+        return List.of("name", "role", "added_at");
+    }
+
+    @Override
+    public List<ObjectNode> list(Caller caller, Page page) {
+        return page.of(tokens.list());
+    }
+
+    @Override
+    public ObjectNode show(Caller caller, String name) {
+        return tokens.describe(name);
+    }
+
+    @Override
+    public void remove(Caller caller, String name) {
+        catalog.change(handle -> {
+            tokens.revoke(name);
+            audit.record(caller, "revoked", new Ref(name(), name), "");
+        });
+    }
+}

@@ -1,0 +1,681 @@
+openapi: 3.0.3
+info:
+  title: Shortlist
+  version: 0.1.0
+  description: >-
+    Scores customer segments with PMML models and selects the best. A role in brackets is needed for that route;
+    an admin may use them all. Errors are RFC 9457 problem documents.
+security:
+  - token: []
+paths:
+  /api/sources:
+    get:
+      tags: [sources]
+      summary: List the sources
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of sources
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Source'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/sources/{name}:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [sources]
+      summary: Show a source
+      responses:
+        '200':
+          description: The source
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Source'}}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [sources]
+      summary: Upload a CSV file (analyst), or define a source (admin)
+      description: The query goes with text/csv only.
+      parameters:
+        - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/entity'
+        - $ref: '#/components/parameters/columns'
+        - $ref: '#/components/parameters/separator'
+        - $ref: '#/components/parameters/decimal'
+        - $ref: '#/components/parameters/date_format'
+        - $ref: '#/components/parameters/encoding'
+        - $ref: '#/components/parameters/missing'
+        - $ref: '#/components/parameters/header_row'
+      requestBody:
+        required: true
+        content:
+          text/csv: {schema: {type: string}}
+          application/json: {schema: {$ref: '#/components/schemas/Source'}}
+      responses:
+        '200':
+          description: Changed, or as it was
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Source'}}
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Source'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [sources]
+      summary: Remove a source that is not in use (analyst)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/segments:
+    get:
+      tags: [segments]
+      summary: List the segments
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of segments
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Segment'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/segments/{name}:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [segments]
+      summary: Show a segment
+      responses:
+        '200':
+          description: The segment
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Segment'}}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [segments]
+      summary: Define a segment (analyst)
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Segment'}}
+      responses:
+        '200':
+          description: Changed, or as it was
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Segment'}}
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Segment'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [segments]
+      summary: Remove a segment that is not in use (analyst)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/models:
+    get:
+      tags: [models]
+      summary: List the models
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of models
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Model'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/models/{name}:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [models]
+      summary: Show a model
+      responses:
+        '200':
+          description: The model
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Model'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [models]
+      summary: Remove a model that is not in use (modeler)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/models/{name}/versions:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [models]
+      summary: Add a version from a PMML file, plain or gzip (modeler)
+      parameters:
+        - $ref: '#/components/parameters/class'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/ascending'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream: {schema: {type: string, format: binary}}
+      responses:
+        '200':
+          description: These bytes were stored already
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Model'}}
+        '201':
+          description: A new version
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Model'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/models/{name}/pmml:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [models]
+      summary: Download the PMML file
+      responses:
+        '200':
+          description: The bytes that were uploaded
+          content:
+            application/xml: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/models/{name}/aliases/{alias}:
+    parameters: [$ref: '#/components/parameters/name', $ref: '#/components/parameters/alias']
+    put:
+      tags: [models]
+      summary: Point an alias at a version (modeler)
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Alias'}}
+      responses:
+        '200':
+          description: That version
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Model'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/models/{name}/score:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [models]
+      summary: Score up to 10,000 records
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Records'}}
+      responses:
+        '200':
+          description: A score or an error for each record, in order
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Results'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs:
+    get:
+      tags: [runs]
+      summary: List the runs, newest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of runs
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      tags: [runs]
+      summary: Start a run
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/RunRequest'}}
+      responses:
+        '202':
+          description: Accepted; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Run'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [runs]
+      summary: Show a run
+      responses:
+        '200':
+          description: The run
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Run'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [runs]
+      summary: Remove a run that is not in use (analyst)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/cancel:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [runs]
+      summary: Cancel a queued or running run
+      responses:
+        '202':
+          description: Accepted; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Run'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/resume:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [runs]
+      summary: Queue a failed, cancelled or interrupted run again
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/RunChecks'}}
+      responses:
+        '202':
+          description: Accepted; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Run'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/scores:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [runs]
+      summary: Page through the scores, best first, or take them all as CSV
+      parameters:
+        - $ref: '#/components/parameters/top'
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: The scores
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ScorePage'}}
+            text/csv: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/scores/{key}:
+    parameters: [$ref: '#/components/parameters/id', $ref: '#/components/parameters/customer']
+    get:
+      tags: [runs]
+      summary: Look up one customer
+      responses:
+        '200':
+          description: The score, rank and percentile
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Score'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/distribution:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [runs]
+      summary: Show how the scores are spread
+      responses:
+        '200':
+          description: The distribution
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Distribution'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/rejects:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [runs]
+      summary: Page through the rejects, or take them all as CSV
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: The rejects
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RejectPage'}}
+            text/csv: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audit:
+    get:
+      tags: [operations]
+      summary: Read the audit log, newest first (admin)
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of entries
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /health:
+    get:
+      tags: [operations]
+      summary: Check the catalog and Spark
+      security: []
+      responses:
+        '200':
+          description: Up
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        '503':
+          description: Down
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /metrics:
+    get:
+      tags: [operations]
+      summary: Scrape Prometheus metrics
+      responses:
+        '200':
+          description: The metrics
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /openapi.yaml:
+    get:
+      tags: [operations]
+      summary: Download this description
+      security: []
+      responses:
+        '200':
+          description: This file
+          content:
+            application/yaml: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  responses:
+    Problem:
+      description: What is wrong, with every mistake in `errors`
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+  parameters:
+    name: {name: name, in: path, required: true, schema: {type: string}, description: 'To read a model, also `bakery@3` or `bakery@champion`'}
+    alias: {name: alias, in: path, required: true, schema: {type: string}, example: champion}
+    id: {name: id, in: path, required: true, schema: {type: integer}}
+    customer: {name: key, in: path, required: true, schema: {type: string}}
+    offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+    top: {name: top, in: query, schema: {type: string}, description: 'A percentage or a count: `30%` or `5000`'}
+    class: {name: class, in: query, schema: {type: string}, description: Rank by this class's probability}
+    output: {name: output, in: query, schema: {type: string}, description: Rank by this output}
+    ascending: {name: ascending, in: query, schema: {type: boolean}, description: The lowest score is the best}
+    key: {name: key, in: query, schema: {type: string}, description: The column that identifies a customer}
+    entity: {name: entity, in: query, schema: {type: string, default: customer}}
+    columns: {name: columns, in: query, schema: {type: array, items: {type: string}}, description: The only columns that may be used}
+    separator: {name: separator, in: query, schema: {type: string}}
+    decimal: {name: decimal, in: query, schema: {type: string, enum: ['.', ',']}}
+    date_format: {name: date_format, in: query, schema: {type: string}, description: Such as d/M/yyyy}
+    encoding: {name: encoding, in: query, schema: {type: string, default: UTF-8}}
+    missing: {name: missing, in: query, schema: {type: array, items: {type: string}}}
+    header_row: {name: header_row, in: query, schema: {type: integer}}
+  schemas:
+    Texts: {type: array, items: {type: string}}
+    TextsByName: {type: object, additionalProperties: {type: string}}
+    Problem:
+      type: object
+      required: [type, title, status, detail, errors]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        errors: {$ref: '#/components/schemas/Texts'}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, enum: [up, down]}
+    Source:
+      type: object
+      description: Only an admin is shown location, table, query and password_env.
+      example: {location: /data/customers, key: customer_id}
+      properties:
+        name: {type: string}
+        defined_by: {type: string}
+        location: {type: string, description: 'A path, a URL of files, or a JDBC URL'}
+        upload: {type: string, readOnly: true}
+        table: {type: string}
+        query: {type: string}
+        key: {type: string}
+        entity: {type: string}
+        columns: {$ref: '#/components/schemas/Texts'}
+        password_env: {type: string}
+        connections: {type: integer}
+        separator: {type: string}
+        encoding: {type: string}
+        header_row: {type: integer}
+        decimal: {type: string}
+        date_format: {type: string}
+        missing: {$ref: '#/components/schemas/Texts'}
+        types: {$ref: '#/components/schemas/TextsByName'}
+    Segment:
+      type: object
+      required: [source]
+      example: {source: customers, where: "gender = 'F' and age between 30 and 40", keep: [email]}
+      properties:
+        name: {type: string}
+        defined_by: {type: string}
+        source: {type: string}
+        where: {type: string}
+        keep: {$ref: '#/components/schemas/Texts'}
+        map: {$ref: '#/components/schemas/TextsByName'}
+    Model:
+      type: object
+      required: [name, version, sha256, verified, classes, outputs, inputs]
+      properties:
+        name: {type: string}
+        version: {type: integer}
+        sha256: {type: string}
+        added_at: {type: string, format: date-time}
+        created: {type: boolean}
+        class: {type: string, nullable: true}
+        output: {type: string, nullable: true}
+        ascending: {type: boolean}
+        ranks_by: {type: string, nullable: true, description: Null until a class or an output is named}
+        engine: {$ref: '#/components/schemas/Engine'}
+        engine_reason: {type: string}
+        verified: {type: boolean, description: Whether the file carries test rows; if so they passed}
+        classes: {$ref: '#/components/schemas/Texts'}
+        outputs: {$ref: '#/components/schemas/Texts'}
+        can_keep: {$ref: '#/components/schemas/Texts'}
+        inputs:
+          type: array
+          items:
+            type: object
+            required: [name, type]
+            properties:
+              name: {type: string}
+              type: {type: string, enum: [text, integer, float, double, boolean, date, date_time, time]}
+              valid_values: {$ref: '#/components/schemas/Texts'}
+              valid_range: {type: string}
+        aliases: {type: object, additionalProperties: {type: integer}}
+        versions:
+          type: array
+          items:
+            type: object
+            properties:
+              version: {type: integer}
+              sha256: {type: string}
+              added_at: {type: string, format: date-time}
+              engine: {$ref: '#/components/schemas/Engine'}
+              ranks_by: {type: string, nullable: true}
+              ascending: {type: boolean}
+    Engine: {type: string, enum: [compiled, reference]}
+    Alias:
+      type: object
+      required: [version]
+      properties:
+        version: {type: integer, example: 3}
+    Records:
+      type: object
+      required: [records]
+      example: {records: [{bakery_spend: 12.5, total_spend: 80}]}
+      properties:
+        records: {type: array, maxItems: 10000, items: {type: object, additionalProperties: true}, description: Each names every input; null is missing}
+        class: {type: string}
+        output: {type: string}
+        keep: {$ref: '#/components/schemas/Texts'}
+    Results:
+      type: object
+      required: [model, model_version, engine, ranks_by, results]
+      properties:
+        model: {type: string}
+        model_version: {type: integer}
+        engine: {$ref: '#/components/schemas/Engine'}
+        ranks_by: {type: string}
+        results:
+          type: array
+          items:
+            type: object
+            properties:
+              score: {type: number}
+              kept: {type: object, additionalProperties: true}
+              error: {type: string}
+              field: {type: string}
+    RunChecks:
+      type: object
+      properties:
+        max_rejects: {type: string, example: 1%}
+        allow_shrink: {type: boolean, default: false}
+    RunRequest:
+      type: object
+      required: [segment, model]
+      example: {segment: women-30-40, model: bakery}
+      properties:
+        segment: {type: string}
+        model: {type: string}
+        class: {type: string}
+        output: {type: string}
+        ascending: {type: boolean}
+        engine: {$ref: '#/components/schemas/Engine'}
+        full: {type: boolean}
+        max_rejects: {type: string}
+        allow_shrink: {type: boolean}
+    Run:
+      type: object
+      required: [run, status, model, model_version, trial, mode, as_of]
+      properties:
+        run: {type: integer}
+        status: {type: string, enum: [queued, running, succeeded, failed, cancelled, interrupted]}
+        segment: {type: string, nullable: true}
+        source: {type: string}
+        model: {type: string}
+        model_version: {type: integer, nullable: true}
+        model_sha256: {type: string}
+        trial: {type: boolean}
+        mode: {type: string, enum: [full]}
+        ascending: {type: boolean}
+        as_of: {type: string, format: date-time}
+        finished_at: {type: string, format: date-time}
+        progress:
+          type: object
+          properties:
+            stage: {type: string, enum: [scoring, checking, ranking]}
+            rows: {type: integer}
+            fraction: {type: number}
+            rows_per_second: {type: integer}
+        engine: {$ref: '#/components/schemas/Engine'}
+        engine_reason: {type: string}
+        ranks_by: {type: string}
+        seconds: {type: number}
+        rows:
+          type: object
+          properties:
+            read: {type: integer}
+            scored: {type: integer}
+            rejected: {type: integer}
+        rejects: {$ref: '#/components/schemas/RejectReasons'}
+        warnings: {$ref: '#/components/schemas/Texts'}
+        error: {type: string}
+        slowest_pieces:
+          type: array
+          items:
+            type: object
+            properties:
+              piece: {type: string}
+              rows: {type: integer}
+              seconds: {type: number}
+              attempts: {type: integer}
+    RejectReasons:
+      type: array
+      items:
+        type: object
+        required: [field, reason, count, examples]
+        properties:
+          field: {type: string}
+          reason: {type: string}
+          count: {type: integer}
+          examples: {type: array, items: {$ref: '#/components/schemas/Reject'}}
+    Reject:
+      type: object
+      properties:
+        key: {type: string, nullable: true}
+        field: {type: string}
+        reason: {type: string}
+        value: {type: string, nullable: true, description: Never shown to a modeler}
+    RejectPage:
+      type: object
+      required: [run, total, offset, limit, next_offset, reasons, rejects]
+      properties:
+        run: {type: integer}
+        total: {type: integer}
+        offset: {type: integer}
+        limit: {type: integer}
+        next_offset: {type: integer, nullable: true}
+        reasons: {$ref: '#/components/schemas/RejectReasons'}
+        rejects: {type: array, items: {$ref: '#/components/schemas/Reject'}}
+    Score:
+      type: object
+      required: [key, score, rank, percentile]
+      properties:
+        run: {type: integer}
+        key: {type: string}
+        score: {type: number}
+        rank: {type: integer}
+        percentile: {type: number, description: '100 x rank / scored, so small is best'}
+        kept: {type: object, additionalProperties: true, description: Never shown to a modeler}
+    ScorePage:
+      type: object
+      required: [run, total, offset, limit, next_offset, scores]
+      properties:
+        run: {type: integer}
+        total: {type: integer}
+        offset: {type: integer}
+        limit: {type: integer}
+        next_offset: {type: integer, nullable: true}
+        scores: {type: array, items: {$ref: '#/components/schemas/Score'}}
+    Distribution:
+      type: object
+      required: [count, min, max, mean, histogram, deciles, percentiles]
+      properties:
+        count: {type: integer}
+        min: {type: number}
+        max: {type: number}
+        mean: {type: number}
+        histogram:
+          type: array
+          items:
+            type: object
+            properties: {from: {type: number}, to: {type: number}, count: {type: integer}}
+        deciles:
+          type: array
+          items:
+            type: object
+            properties: {decile: {type: integer}, count: {type: integer}, best: {type: number}, worst: {type: number}, mean: {type: number}}
+        percentiles:
+          type: array
+          items:
+            type: object
+            properties: {percentile: {type: integer}, rank: {type: integer}, score: {type: number}}
+    AuditEntry:
+      type: object
+      required: [at, actor, role, action, subject, detail]
+      properties:
+        at: {type: string, format: date-time}
+        actor: {type: string}
+        role: {type: string}
+        action: {type: string}
+        subject: {type: string}
+        detail: {type: string}

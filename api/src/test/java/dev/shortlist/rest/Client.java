@@ -1,0 +1,113 @@
+package dev.shortlist.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.atlassian.oai.validator.OpenApiInteractionValidator;
+import com.atlassian.oai.validator.model.Request;
+import com.atlassian.oai.validator.model.SimpleResponse;
+import com.atlassian.oai.validator.report.ValidationReport;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.json.Json;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Real HTTP to a server on this machine. Every response must fit the OpenAPI file. */
+record Client(int port, String token) {
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final OpenApiInteractionValidator VALIDATOR = OpenApiInteractionValidator.createForSpecificationUrl(
+                    "/rest/openapi.yaml")
+            .build();
+
+    record Reply(int status, String body, HttpHeaders headers) {
+        JsonNode json() {
+            return Json.parse(body.getBytes(UTF_8));
+        }
+
+        JsonNode json(int expected) {
+            assertThat(status).as(body).isEqualTo(expected);
+            return json();
+        }
+
+        /** The mistakes that a problem document lists. */
+        List<String> errors(int expected) {
+            return json(expected)
+                    .path("errors")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .toList();
+        }
+    }
+
+    static ValidationReport validate(String method, String path, int status, String type, String body) {
+        return VALIDATOR.validateResponse(
+                path,
+                Request.Method.valueOf(method),
+                SimpleResponse.Builder.status(status)
+                        .withContentType(type)
+                        .withBody(body)
+                        .build());
+    }
+
+    Reply get(String path, String... headers) {
+        return send("GET", path, "", headers);
+    }
+
+    /** In a body, ' stands for ". */
+    Reply send(String method, String path, String body, String... headers) {
+        return send(method, path, HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')), headers);
+    }
+
+    Reply send(String method, String path, byte[] body, String... headers) {
+        return send(method, path, HttpRequest.BodyPublishers.ofByteArray(body), headers);
+    }
+
+    Reply send(String method, String path, HttpRequest.BodyPublisher body, String... headers) {
+        Reply reply = unchecked(method, path, body, headers);
+        ValidationReport report = validate(
+                method,
+                URI.create(path).getRawPath(),
+                reply.status,
+                reply.headers.firstValue("Content-Type").orElse(""),
+                reply.body);
+        assertThat(report.hasErrors())
+                .as("%s %s: %s %s", method, path, report.getMessages(), reply.body)
+                .isFalse();
+        return reply;
+    }
+
+    /** For what the OpenAPI file does not describe. */
+    Reply unchecked(String method, String path, HttpRequest.BodyPublisher body, String... headers) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .method(method, body)
+                .timeout(Duration.ofMinutes(1));
+        if (headers.length > 0) {
+            request.headers(headers);
+        }
+        if (token != null) {
+            request.header("Authorization", "Bearer " + token);
+        }
+        HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+        return new Reply(response.statusCode(), response.body(), response.headers());
+    }
+
+    /** Polls a run until it passes the test. */
+    JsonNode await(Object run, Predicate<JsonNode> test) {
+        return org.awaitility.Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(50))
+                .until(() -> get("/api/runs/" + run).json(200), test);
+    }
+
+    JsonNode awaitEnd(Object run) {
+        return await(run, json -> !json.path("status").asText().matches("queued|running"));
+    }
+}

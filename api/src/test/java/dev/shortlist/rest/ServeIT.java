@@ -1,0 +1,99 @@
+package dev.shortlist.rest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.shortlist.cli.Cli;
+import dev.shortlist.cli.SparkSubmit;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Pmml;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real launcher, in processes that are killed. */
+class ServeIT {
+    @TempDir
+    Path directory;
+
+    private final List<Process> processes = new ArrayList<>();
+
+    @AfterEach
+    void killAll() {
+        processes.forEach(Process::destroyForcibly);
+    }
+
+    private Process launch(Object... arguments) throws IOException {
+        Process process = new ProcessBuilder(
+                        Stream.concat(Stream.of(SparkSubmit.ROOT.resolve("shortlist")), Arrays.stream(arguments))
+                                .map(Object::toString)
+                                .toList())
+                .directory(directory.toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        processes.add(process);
+        return process;
+    }
+
+    private static JsonNode started(Process server) throws IOException {
+        return new ObjectMapper().createParser(server.getInputStream()).readValueAsTree();
+    }
+
+    @Test
+    void afterAKillQueuedRunsGoOnTheRunningOneIsInterruptedAndAnotherProcessIsLeftAlone() throws Exception {
+        Cli cli = new Cli(directory.resolve(".shortlist"));
+        EngineTest.SPARK
+                .session()
+                .sql("select id, id x from range(0, 60000000, 1, 1)")
+                .write()
+                .parquet(directory.resolve("large").toString());
+        Files.write(directory.resolve("x.pmml"), Pmml.sumOf("x"));
+        cli.json(
+                "apply",
+                Files.writeString(
+                        directory.resolve("all.yaml"),
+                        "{sources: {large: {location: large, key: id}}, segments: {all: {source: large}, few: {source: large, where: id < 9}}, models: {x: {file: x.pmml}}}"));
+        Process first = launch("serve", "--port", 0, "--json");
+        JsonNode start = started(first);
+        Client client = new Client(
+                URI.create(start.path("url").asText()).getPort(),
+                start.path("token").asText());
+        client.send("POST", "/api/runs", "{'segment': 'all', 'model': 'x', 'engine': 'reference'}")
+                .json(202);
+        client.send("POST", "/api/runs", "{'segment': 'few', 'model': 'x'}").json(202);
+        client.await(1, run -> run.has("progress"));
+        first.destroyForcibly().waitFor();
+
+        Process other = launch("score", "--segment", "all", "--model", "x", "--engine", "reference");
+        org.awaitility.Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> cli.json("list", "runs").size() == 3);
+        Process second = launch("serve", "--port", 0, "--json");
+        JsonNode restart = started(second);
+        assertThat(restart.has("token")).isFalse();
+        client = new Client(URI.create(restart.path("url").asText()).getPort(), client.token());
+        assertThat(client.awaitEnd(2).path("status").asText()).isEqualTo("succeeded");
+        assertThat(client.get("/api/runs").json(200).findValuesAsText("status"))
+                .containsExactly("running", "succeeded", "interrupted");
+
+        client.send("POST", "/api/runs/3/cancel", "").json(202);
+        assertThat(other.waitFor()).isEqualTo(1);
+        client.send("POST", "/api/runs/1/resume", "").json(202);
+        client.await(1, run -> run.has("progress"));
+        second.destroy();
+        assertThat(second.waitFor(1, TimeUnit.MINUTES)).isTrue();
+        assertThat(cli.json("list", "runs").findValuesAsText("status"))
+                .containsExactly("cancelled", "succeeded", "interrupted");
+    }
+}

@@ -1,0 +1,71 @@
+package dev.shortlist.rest;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.cli.Cli;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.service.Services;
+import dev.shortlist.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A server on a fresh workspace, and a client for each role. */
+abstract class ServedTest {
+    static final String CUSTOMERS = "id,x,email\n"
+            + IntStream.rangeClosed(1, 200)
+                    .mapToObj(i -> i + "," + i + ",c" + i + "@example.com\n")
+                    .collect(joining()) + "a/b c,1000,=SUM(A1)\nbad,secret,\n";
+
+    @TempDir
+    Path directory;
+
+    Cli cli;
+    Services services;
+    Server server;
+    Client admin;
+    Client modeler;
+    Client analyst;
+
+    @BeforeEach
+    void start() {
+        cli = new Cli(directory.resolve("workspace"));
+        services = Services.open(new Workspace.Address(cli.workspace().toString(), null), EngineTest.SPARK);
+        server = Server.start(services, "127.0.0.1", 0);
+        admin = client("admin");
+        modeler = client("modeler");
+        analyst = client("analyst");
+    }
+
+    @AfterEach
+    void stop() {
+        server.close();
+        services.close();
+    }
+
+    private Client client(String role) {
+        return new Client(
+                server.port(),
+                cli.json("token", "add", "the-" + role, "--role", role)
+                        .path("token")
+                        .asText());
+    }
+
+    /** Defines source, segment and model "x" as their users would, and makes run 1. */
+    JsonNode firstRun() {
+        modeler.send("POST", "/api/models/x/versions", Pmml.sumOf("x")).json(201);
+        analyst.send("PUT", "/api/sources/x?key=id", CUSTOMERS, "Content-Type", "text/csv")
+                .json(201);
+        analyst.send("PUT", "/api/segments/x", "{'source': 'x', 'keep': ['email']}")
+                .json(201);
+        Client.Reply accepted = analyst.send("POST", "/api/runs", "{'segment': 'x', 'model': 'x'}");
+        assertThat(accepted.status()).as(accepted.body()).isEqualTo(202);
+        assertThat(accepted.headers().firstValue("Location")).contains("/api/runs/1");
+        return analyst.awaitEnd(1);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.shortlist.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Preconditions;
+import dev.shortlist.access.Caller;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Json;
+import dev.shortlist.registry.Models;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.RunRequest;
+import dev.shortlist.run.RunSpec;
+import dev.shortlist.service.Services;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Folder;
+import dev.shortlist.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+
+/** A warm Spark and a fresh workspace that holds PyXGBoostAudit as the model "audit". */
+record Bench(Services services, Path directory) implements AutoCloseable {
+    static final Caller CALLER = Caller.ofCommandLine();
+    static final List<String> INPUTS =
+            List.of("Age", "Employment", "Education", "Marital", "Occupation", "Income", "Gender", "Hours");
+
+    static Bench open() throws IOException {
+        Path directory = Files.createTempDirectory(Benchmarks.scratch(), "work");
+        Bench bench = new Bench(
+                Services.open(
+                        new Workspace.Address(directory.resolve("workspace").toString(), null),
+                        new Spark(null, Map.of())),
+                directory);
+        bench.engine().models().add("audit", Workload.corpusModel("PyXGBoostAudit"), Models.Settings.NONE);
+        return bench;
+    }
+
+    ScoringEngine engine() {
+        return services.engine();
+    }
+
+    SparkSession spark() {
+        return engine().spark().session();
+    }
+
+    /** Synthetic customers: an id, and each column of the audit data drawn at random on its own. */
+    Dataset<Row> customers(long rows) throws IOException {
+        List<Column> columns = new ArrayList<>(List.of(functions.col("id")));
+        Workload.auditColumns(4096).forEach((name, cells) -> {
+            Column values = cells[0] instanceof String
+                    ? functions.lit(Arrays.copyOf(cells, cells.length, String[].class))
+                    : functions.lit(Arrays.stream(cells)
+                            .mapToDouble(cell -> (Double) requireNonNull(cell))
+                            .toArray());
+            Column drawn = functions.get(
+                    values,
+                    functions.pmod(
+                            functions.hash(functions.col("id"), functions.lit(name)), functions.lit(cells.length)));
+            columns.add((name.equals("Age") ? drawn.cast("int") : drawn).as(name));
+        });
+        return spark().range(0, rows, 1, (int) Math.max(2, rows / 1_250_000)).select(columns.toArray(Column[]::new));
+    }
+
+    /** Those customers as Parquet, made once. */
+    String parquet(long rows, String key) throws IOException {
+        Path folder = Benchmarks.scratch().resolve("customers-" + rows + "-" + Integer.toHexString(key.hashCode()));
+        if (!Files.exists(folder.resolve("_SUCCESS"))) {
+            customers(rows)
+                    .withColumn("id", functions.expr(key))
+                    .write()
+                    .mode("overwrite")
+                    .parquet(folder.toString());
+        }
+        return folder.toString();
+    }
+
+    /** Defines a source and a segment of one name. */
+    void define(String name, ObjectNode source) {
+        services.sources().put(CALLER, name, () -> source.put("key", "id"));
+        services.segments().put(CALLER, name, () -> Json.object().put("source", name));
+    }
+
+    Run run(String segment, String model) {
+        Run run = engine().runner()
+                .run(engine().resolve(RunRequest.of(segment, model, RunSpec.Options.DEFAULT)), progress -> {});
+        Preconditions.checkState(run.status() == Run.Status.SUCCEEDED, "%s", run.failure());
+        return run;
+    }
+
+    /** The times of some repeats, in seconds and in order, after one that warms up. */
+    static double[] seconds(int repeats, Runnable work) {
+        work.run();
+        return IntStream.range(0, repeats)
+                .mapToDouble(repeat -> seconds(work))
+                .sorted()
+                .toArray();
+    }
+
+    static double seconds(Runnable work) {
+        long start = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    static double median(double[] sorted) {
+        return sorted[sorted.length / 2];
+    }
+
+    static void row(String format, Object... cells) {
+        System.out.println(String.format(Locale.ROOT, format, cells));
+    }
+
+    @Override
+    public void close() {
+        services.close();
+        Folder.at(directory.toString()).delete("");
+    }
+}
