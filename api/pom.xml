@@ -64,12 +64,6 @@
       <version>2.46.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
   <build>
     <resources>

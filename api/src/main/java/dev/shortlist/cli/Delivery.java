@@ -1,18 +1,25 @@
 package dev.shortlist.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.cut.Cut;
-import dev.shortlist.export.OutFile;
+import dev.shortlist.export.Destination;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.ranking.Scores;
 import dev.shortlist.run.Progress;
 import dev.shortlist.run.Run;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a run that has just ended, writes its list, and reports on both. */
-record Delivery(@Nullable Portion top, @Nullable OutFile out) {
+/**
+ * Cuts a run that has just ended, writes its list, and reports on both.
+ *
+ * @param destinations by their keys in the JSON
+ */
+record Delivery(@Nullable Portion top, Map<String, Destination> destinations) {
     /** Returns the exit status. */
     int deliver(Main main, Function<Consumer<Progress>, Run> work) {
         Run run;
@@ -38,16 +45,18 @@ record Delivery(@Nullable Portion top, @Nullable OutFile out) {
         Scores scores = run.scores(main.services().engine().folder());
         Cut cut = Cut.top(scores, top);
         json.setAll(cut.toJson());
-        if (out != null) {
+        destinations.forEach((key, out) -> {
             out.write(
                     scores.folder(),
                     main.services().scores().list(Subcommand.CALLER, Long.toString(run.id()), top, out.toString()));
-            json.put("out", out.toString());
-        }
+            json.put(key, out.toString());
+        });
         return main.print(
                 json,
                 () -> RunText.summary(run)
                         + (top == null ? "" : "\n" + RunText.cut(cut))
-                        + (out == null ? "" : "The list is in " + out));
+                        + destinations.values().stream()
+                                .map(out -> "The list is in " + out + "\n")
+                                .collect(joining()));
     }
 }

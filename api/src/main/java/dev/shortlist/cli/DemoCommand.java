@@ -11,6 +11,7 @@ import dev.shortlist.service.DefinitionsFile;
 import dev.shortlist.workspace.Folder;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -50,7 +51,7 @@ final class DemoCommand extends Subcommand {
                         RunRequest.of("demo-women-30-40", "demo-bakery", RunSpec.Options.DEFAULT.loosened(null, true)));
         return new Delivery(
                         Portion.parse("30%"),
-                        OutFile.at(directory.resolve("top.csv").toString(), List.of()))
+                        Map.of("out", OutFile.at(directory.resolve("top.csv").toString(), List.of())))
                 .deliver(main(), progress -> main().services().runs().run(CALLER, spec, progress));
     }
 }

@@ -38,6 +38,7 @@ import picocli.CommandLine.ScopeType;
             ListCommand.class,
             ShowCommand.class,
             RemoveCommand.class,
+            PruneCommand.class,
             TokenCommand.class,
             ServeCommand.class
         },

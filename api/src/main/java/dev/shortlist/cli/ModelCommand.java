@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "model",
         sortOptions = false,
-        description = "Add a version of a model, or move an alias.",
-        subcommands = {ModelCommand.Add.class, ModelCommand.Alias.class},
+        description = "Add a version of a model, move an alias, or check a file against known results.",
+        subcommands = {ModelCommand.Add.class, ModelCommand.Alias.class, ModelCheckCommand.class},
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist model add bakery bakery.pmml", "  shortlist model alias bakery champion 3"})
 final class ModelCommand {

@@ -24,7 +24,7 @@ final class ResumeCommand extends Subcommand {
     @Override
     public Integer call() {
         Run run = engine().runs().get(id);
-        return list.delivery(run.spec().source())
+        return list.delivery(run.spec().source(), engine().sources())
                 .deliver(main(), progress -> main().services().runs().resume(CALLER, run.id(), checks::over, progress));
     }
 }

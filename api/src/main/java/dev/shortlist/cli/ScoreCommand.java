@@ -118,7 +118,7 @@ final class ScoreCommand extends Subcommand {
                 file ? ModelFiles.read(model) : null,
                 ranking.settings(),
                 options));
-        return list.delivery(spec.source())
+        return list.delivery(spec.source(), engine().sources())
                 .deliver(main(), progress -> main().services().runs().run(CALLER, spec, progress));
     }
 }

@@ -11,16 +11,19 @@ import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.Progress;
+import dev.shortlist.run.Pruner;
 import dev.shortlist.run.Run;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.RunSpec;
 import dev.shortlist.run.Runs;
 import dev.shortlist.workspace.Ref;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Runs: asking for them, watching them and ending them. */
 public final class RunService implements Kind {
@@ -119,6 +122,15 @@ public final class RunService implements Kind {
             runs.remove(run.id());
             return run;
         });
+    }
+
+    public Pruner.Pruned prune(Caller caller, Duration age, Pruner.Mode mode) {
+        Pruner.Pruned pruned = engine.pruner().prune(age, mode);
+        if (mode == Pruner.Mode.PRUNE) {
+            Stream.concat(pruned.removed().stream(), pruned.emptied().stream())
+                    .forEach(id -> audit.record(caller, "pruned", Ref.run(id), ""));
+        }
+        return pruned;
     }
 
     /** A rejected value may be that of a kept column. */

@@ -13,7 +13,10 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** The command line, run in this JVM on a Spark that all tests share. */
-public record Cli(Path workspace) {
+public record Cli(Path workspace, String catalog) {
+    public Cli(Path workspace) {
+        this(workspace, null);
+    }
     /** How a command ended. */
     public record Result(int status, String out, String err) {
         public JsonNode json() {
@@ -28,7 +31,11 @@ public record Cli(Path workspace) {
                         new PrintStream(out, true, UTF_8),
                         new PrintStream(err, true, UTF_8),
                         master -> EngineTest.SPARK)
-                .run(Stream.concat(Arrays.stream(arguments), Stream.of("--workspace", workspace))
+                .run(Stream.concat(
+                                Arrays.stream(arguments),
+                                catalog == null
+                                        ? Stream.of("--workspace", workspace)
+                                        : Stream.of("--workspace", workspace, "--catalog", catalog))
                         .map(Object::toString)
                         .toArray(String[]::new));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));

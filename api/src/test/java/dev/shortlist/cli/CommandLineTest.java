@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineTest {
     @TempDir
@@ -196,6 +197,55 @@ class CommandLineTest {
                 .anyMatch(line -> line.contains("unknown key \"kye\""))
                 .anyMatch(line -> line.contains("Did you mean \"customers\"?"));
         assertThat(cli.json("list", "sources")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PyXGBoostAuditNA", "RLibSVMAudit", "R2013SvmIris", "RKMeansIris", "RCoxRegressionLung"})
+    void aModelIsCheckedAgainstItsTrainingToolsResults(String name) {
+        Corpus.Case real = Corpus.named(name);
+        assertThat(cli.json("model", "check", real.model(), "--data", real.input(), "--expected", real.expected())
+                        .path("columns"))
+                .isNotEmpty();
+    }
+
+    @Test
+    void aCheckShowsTheRowsThatDiffer() throws IOException {
+        Path expected = Files.writeString(directory.resolve("expected.csv"), "mine,other\n0.1,a\n3.001,b\n0,c\nNA,d\n");
+        assertThat(cli.refusal("model", "check", model, "--data", data, "--expected", expected))
+                .contains("--compare");
+        Cli.Result result = cli.run(
+                "model", "check", model, "--data", data, "--expected", expected, "--compare", "mine=prediction");
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.out())
+                .contains(
+                        "3.3e-04",
+                        "Row 2, mine: expected 3.001, got 3.0",
+                        "Row 4, mine: expected NA, got 2.0",
+                        "Not compared: other")
+                .doesNotContain("Row 1", "Row 3");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "DmgScorecard,Reason Code 1,Final Score,RC\\d",
+        "RKMeansIris,cluster,affinity,\\d",
+        "PyRandomForestIris,model.Species,probability(setosa),setosa"
+    })
+    void furtherOutputsAreKeptBesideTheScore(String name, String output, String score, String best) {
+        Corpus.Case real = Corpus.named(name);
+        cli.json(
+                "score",
+                "--data",
+                real.input(),
+                "--model",
+                real.model(),
+                "--output",
+                score,
+                "--keep",
+                output,
+                "--out",
+                out);
+        assertThat(Corpus.table(out).get(0).get(output)).matches(best);
     }
 
     @Test

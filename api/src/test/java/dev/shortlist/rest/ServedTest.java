@@ -34,8 +34,8 @@ abstract class ServedTest {
 
     @BeforeEach
     void start() {
-        cli = new Cli(directory.resolve("workspace"));
-        services = Services.open(new Workspace.Address(cli.workspace().toString(), null), EngineTest.SPARK);
+        cli = new Cli(directory.resolve("workspace"), catalog());
+        services = Services.open(new Workspace.Address(cli.workspace().toString(), cli.catalog()), EngineTest.SPARK);
         server = Server.start(services, "127.0.0.1", 0);
         admin = client("admin");
         modeler = client("modeler");
@@ -44,8 +44,15 @@ abstract class ServedTest {
 
     @AfterEach
     void stop() {
-        server.close();
-        services.close();
+        if (server != null) {
+            server.close();
+            services.close();
+        }
+    }
+
+    /** Null for SQLite. */
+    String catalog() {
+        return null;
     }
 
     private Client client(String role) {

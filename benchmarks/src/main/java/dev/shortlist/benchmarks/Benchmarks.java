@@ -19,9 +19,11 @@ public final class Benchmarks {
             case "kernels" -> Kernels.run(rest);
             case "run" -> WholeRun.run(rest);
             case "server" -> Serving.run();
+            case "postgres" -> Pulling.run(rest.get(0));
+            case "forest" -> LargeForest.run();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, run or server. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, run, server or postgres. See docs/performance.md.");
         }
         System.exit(0);
     }

@@ -3,12 +3,16 @@ package dev.shortlist.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.shortlist.text.TextFormat;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the texts of one column to the categories of one input, and remembers the answers. For one thread. */
@@ -20,7 +24,13 @@ final class Categories {
     /** @param text null for missing */
     record Category(@Nullable String text, double code, boolean known) {}
 
-    private record Seen(byte[] bytes, Category category) {}
+    /** The first and last eight bytes and the length are the whole of a text of up to sixteen. */
+    private record Seen(long head, long tail, int length, byte[] bytes, Category category) {}
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long[] FIRST_BYTES = LongStream.rangeClosed(0, Long.BYTES)
+            .map(count -> count == 0 ? 0 : -1L >>> (Long.SIZE - Byte.SIZE * count))
+            .toArray();
 
     private static final Category MISSING = new Category(null, Double.NaN, false);
 
@@ -29,7 +39,7 @@ final class Categories {
     private final Engine engine;
     private final Map<String, Category> byText = new HashMap<>();
     private @Nullable Map<String, List<String>> spellings;
-    private @Nullable Seen[] byBytes = new Seen[64];
+    private @Nullable Seen[] byBytes = new Seen[512];
     private int seenCount;
 
     Categories(Input input, TextFormat format, Engine engine) {
@@ -57,30 +67,39 @@ final class Categories {
         return of(spelled.size() == 1 ? spelled.get(0) : Boolean.toString(flag));
     }
 
+    /** Reads whole words, since a loop over the bytes would end at a place that the processor cannot predict. */
     Category of(byte[] bytes, int offset, int length) {
-        int hash = length;
-        for (int i = 0; i < length; i++) {
-            hash = 31 * hash + bytes[offset + i];
+        if (bytes.length - offset < Long.BYTES) {
+            return of(Arrays.copyOfRange(bytes, offset, offset + Long.BYTES), 0, length);
         }
-        hash = hash * 0x9e3779b9 >>> 15;
+        int beyond = (length - Long.BYTES) & ~((length - Long.BYTES) >> 31);
+        long mask = FIRST_BYTES[length - beyond];
+        long head = (long) WORDS.get(bytes, offset) & mask;
+        long tail = (long) WORDS.get(bytes, offset + beyond) & mask;
+        int hash = (int) ((head * 0x9e3779b97f4a7c15L + tail + length) * 0xbf58476d1ce4e5b9L >>> 40);
         for (int probe = 0; probe < MOST_PROBES; probe++) {
             int slot = (hash + probe) & (byBytes.length - 1);
             Seen seen = byBytes[slot];
             if (seen == null) {
-                return remember(slot, Arrays.copyOfRange(bytes, offset, offset + length));
+                return remember(slot, head, tail, Arrays.copyOfRange(bytes, offset, offset + length));
             }
-            if (Arrays.equals(seen.bytes, 0, seen.bytes.length, bytes, offset, offset + length)) {
+            if (seen.head == head
+                    && seen.tail == tail
+                    && seen.length == length
+                    && (length <= 2 * Long.BYTES
+                            || Arrays.equals(seen.bytes, 0, length, bytes, offset, offset + length))) {
                 return seen.category;
             }
         }
         return of(new String(bytes, offset, length, UTF_8));
     }
 
-    private Category remember(int slot, byte[] bytes) {
+    private Category remember(int slot, long head, long tail, byte[] bytes) {
         Category category = of(new String(bytes, UTF_8));
         if (seenCount < MOST_REMEMBERED && bytes.length <= LONGEST_REMEMBERED) {
-            byBytes[slot] = new Seen(bytes, category);
-            if (++seenCount > byBytes.length / 4) {
+            byBytes[slot] = new Seen(head, tail, bytes.length, bytes, category);
+            // A sparse table keeps second probes, which are mispredicted, rare.
+            if (++seenCount > byBytes.length / 16 && byBytes.length < 4 * MOST_REMEMBERED) {
                 byBytes = new Seen[4 * byBytes.length];
                 seenCount = 0;
             }

@@ -81,7 +81,12 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                 .toList();
     }
 
-    private List<Result> all() {
+    /** Something that the model can rank by, for when it does not matter which. */
+    public Optional<Result> any() {
+        return Stream.concat(probabilities().stream(), rankable.stream()).findFirst();
+    }
+
+    public List<Result> all() {
         return Stream.of(fields.keySet(), rankable, probabilities())
                 .flatMap(Collection::stream)
                 .distinct()
@@ -128,7 +133,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
     }
 
     /** A label without the differences that tools introduce: 1.0 is 1, and TRUE is true. */
-    static String plain(String label) {
+    public static String plain(String label) {
         return label.strip().toLowerCase(Locale.ROOT).replaceFirst("^(-?\\d+)\\.0*$", "$1");
     }
 }

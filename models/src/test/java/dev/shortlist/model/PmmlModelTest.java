@@ -1,6 +1,7 @@
 package dev.shortlist.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -16,6 +17,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -106,6 +108,38 @@ class PmmlModelTest {
                 .isEqualTo(1.0);
         assertThat(answer(Pmml.stump(Pmml.category("x", "string"), "", equalTo("a")), "A"))
                 .isEqualTo(0.0);
+    }
+
+    @Test
+    void textAsBytesFindsTheCategoryThatItDoesAsAString() {
+        Random random = new Random(5);
+        List<String> texts = random.ints(3000, 0, 30)
+                .mapToObj(length -> random.ints(length, 0, 9)
+                        .mapToObj(letter -> letter == 0 ? "é" : "a")
+                        .collect(joining()))
+                .toList();
+        String members =
+                texts.stream().limit(400).filter(text -> !text.isEmpty()).collect(joining(" "));
+        PmmlModel model = PmmlModel.load(Pmml.stump(
+                Pmml.category("x", "string"),
+                "",
+                "<SimpleSetPredicate field='x' booleanOperator='isIn'><Array type='string'>" + members
+                        + "</Array></SimpleSetPredicate>"));
+        Batch batch = model.scorer(new Scorer.Request(model.results().resolve(RankBy.DEFAULT), List.of()))
+                .newBatch(TextFormat.TYPED, texts.size());
+        for (int row = 0; row < texts.size(); row++) {
+            batch.column(0)
+                    .setUtf8(
+                            row,
+                            ("?" + texts.get(row) + "a".repeat(random.nextInt(9))).getBytes(UTF_8),
+                            1,
+                            texts.get(row).getBytes(UTF_8).length);
+        }
+        batch.score(texts.size());
+        assertThat(IntStream.range(0, texts.size()).mapToObj(batch::scoreOf))
+                .isEqualTo(texts.stream()
+                        .map(text -> (" " + members + " ").contains(" " + text + " ") ? 1.0 : 0.0)
+                        .toList());
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.shortlist.engine;
 
 import dev.shortlist.registry.Models;
+import dev.shortlist.run.Pruner;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.RunSpec;
 import dev.shortlist.run.Runner;
@@ -32,6 +33,10 @@ public record ScoringEngine(
                 new Models(workspace),
                 runs,
                 new Runner(workspace, spark, sources, runs));
+    }
+
+    public Pruner pruner() {
+        return new Pruner(workspace, runs, sources.uploads());
     }
 
     public Folder folder() {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * A CSV file or Parquet folder that a user asked for. It is written under another name and then renamed, so it appears
  * whole or not at all. The driver writes it, a row at a time, so it may be on the driver's own disk.
  */
-public final class OutFile {
+public final class OutFile implements Destination {
     /** Marks a folder as ours, and so as one that may be replaced. */
     private static final String MARKER = "_SHORTLIST";
 
@@ -34,6 +34,7 @@ public final class OutFile {
      */
     public static OutFile at(String location, List<Folder> inputs) {
         Folder place = Folder.at(location);
+        place.requireLasting("The output");
         String name = place.name().toLowerCase(Locale.ROOT);
         if (!name.endsWith(".csv") && !name.endsWith(".parquet")) {
             throw ShortlistException.invalid("The output " + Names.quote(place.name())
@@ -69,6 +70,7 @@ public final class OutFile {
                 .orElseGet(place::toString);
     }
 
+    @Override
     public void write(Folder folder, StoredRows rows) {
         Folder parent = place.parent();
         if (csv) {
@@ -95,10 +97,6 @@ public final class OutFile {
         } finally {
             parent.delete(draft);
         }
-    }
-
-    public boolean isLocal() {
-        return place.local().isPresent();
     }
 
     @Override

@@ -10,7 +10,6 @@ import dev.shortlist.model.Scorer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * One immutable version of a named model.
@@ -24,8 +23,7 @@ public record ModelVersion(
         boolean stated = rankBy.classLabel() != null || rankBy.output() != null;
         Optional<Result> score = stated ? Optional.of(results.resolve(rankBy)) : results.obvious();
         ObjectNode json = Json.object();
-        score.or(() -> Stream.concat(results.probabilities().stream(), results.rankable().stream())
-                        .findFirst())
+        score.or(results::any)
                 .map(result -> model.scorer(new Scorer.Request(result, List.of())))
                 .ifPresent(scorer -> json.put("engine", scorer.engineName()).put("engine_reason", scorer.reason()));
         json.put("ranks_by", score.map(Result::toString).orElse(null)).put("verified", model.isVerified());

@@ -56,6 +56,12 @@ record Checks(Plan plan, List<PieceResult> pieces) {
 
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
+        plan.table()
+                .pieces()
+                .caveat(
+                        pieces.size(),
+                        pieces.stream().map(PieceResult::reading).distinct().count())
+                .ifPresent(warnings::add);
         neverKnown()
                 .forEach((input, example) -> warnings.add("No value of " + Names.quote(input.name())
                         + " is one that the model knows (" + Names.list(input.knownValues()) + ")."));

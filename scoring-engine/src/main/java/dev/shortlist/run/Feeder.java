@@ -15,7 +15,7 @@ import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Copies the cells of Spark's rows into a batch. How to read each column is decided once. */
-final class Feeder {
+public final class Feeder {
     private enum Kind {
         STRING,
         DOUBLE,
@@ -38,7 +38,7 @@ final class Feeder {
     private final int first;
 
     /** @param first the position in the row of the first input */
-    Feeder(Batch batch, List<DataType> types, int first) {
+    public Feeder(Batch batch, List<DataType> types, int first) {
         this.types = types.toArray(DataType[]::new);
         this.first = first;
         columns = IntStream.range(0, types.size()).mapToObj(batch::column).toArray(InputColumn[]::new);
@@ -51,7 +51,7 @@ final class Feeder {
                 .toArray(Kind[]::new);
     }
 
-    void feed(InternalRow source, int row) {
+    public void feed(InternalRow source, int row) {
         for (int i = 0; i < columns.length; i++) {
             InputColumn column = columns[i];
             int at = first + i;

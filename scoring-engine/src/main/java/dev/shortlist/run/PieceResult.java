@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyRange the first and last key, if the keys are whole numbers that only rise; else null
  * @param unknown by input, a text that the model does not mention
  * @param known the inputs that held a text which it does mention
- * @param lease the token of the lease under which it was scored
+ * @param reading which opening of the source it came from
  */
 record PieceResult(
         @JsonProperty("label") String label,
@@ -33,5 +33,5 @@ record PieceResult(
         @JsonProperty("known") List<String> known,
         @JsonProperty("seconds") double seconds,
         @JsonProperty("attempts") int attempts,
-        @JsonProperty("lease") String lease)
+        @JsonProperty("reading") String reading)
         implements Serializable {}

@@ -28,6 +28,7 @@ final class PieceScorer {
     /** JPMML scores again this many rows of the first batch, and then one row in so many batches. */
     private static final int WITNESSED = 16;
 
+    private static final int MOST_PENDING_BYTES = 4 << 20;
     private static final int NO_RECORD = -1;
 
     private final ScoringJob job;
@@ -104,14 +105,14 @@ final class PieceScorer {
                 known,
                 Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
                 attempts,
-                job.lease());
+                job.inspector().reading());
     }
 
     private int fill(scala.collection.Iterator<InternalRow> rows) {
         batch.clear();
         pending.truncate(0);
         int count = 0;
-        while (count < records.length && rows.hasNext()) {
+        while (count < records.length && pending.size() < MOST_PENDING_BYTES && rows.hasNext()) {
             add(rows.next(), count++);
         }
         return count;

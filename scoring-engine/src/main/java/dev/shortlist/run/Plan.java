@@ -14,6 +14,7 @@ import dev.shortlist.rows.Field;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.Memory;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
@@ -41,7 +42,14 @@ import org.apache.spark.sql.Row;
  * @param fields the key, the kept columns, then the kept outputs of the model
  * @param columns the source's columns that are read
  */
-record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Field> fields, Set<String> columns)
+record Plan(
+        RunSpec spec,
+        Table table,
+        Scorer scorer,
+        Dataset<Row> rows,
+        List<Field> fields,
+        Set<String> columns,
+        Memory memory)
         implements AutoCloseable {
     static final int KEY = 0;
     static final int FLAW = 1;
@@ -56,7 +64,8 @@ record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Fi
             // Spark may still be starting, so this is the time to compile.
             model.scorer(new Scorer.Request(score, List.of()));
         }
-        Table table = sources.open(spec.source());
+        Memory memory = new Memory();
+        Table table = sources.open(spec.source(), memory);
         try {
             Column key = problems.attempt(() -> Keys.of(table, table.requireKey()));
             Filter.Bound filter =
@@ -95,7 +104,8 @@ record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Fi
                             : model.scorer(request),
                     rows,
                     fields,
-                    columns);
+                    columns,
+                    memory);
         } catch (Exception e) {
             table.close();
             throw Spark.explain(e);
@@ -103,7 +113,7 @@ record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Fi
     }
 
     Plan onReference(String why) {
-        return new Plan(spec, table, scorer.onReference(why), rows, fields, columns);
+        return new Plan(spec, table, scorer.onReference(why), rows, fields, columns, memory);
     }
 
     @Override

@@ -2,12 +2,15 @@ package dev.shortlist.run;
 
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.jdbc.Database;
 import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.ranking.Ranker;
 import dev.shortlist.ranking.Sample;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.rows.StoredRows;
+import dev.shortlist.source.Backoff;
+import dev.shortlist.source.Piece;
 import dev.shortlist.source.Sources;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.workspace.Folder;
@@ -16,15 +19,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Takes a run from its source to its published scores: score, check, rank, commit. */
@@ -57,7 +61,7 @@ public final class Runner {
     public Run run(RunSpec spec, Consumer<Progress> listener) {
         Instant asOf = Instant.now();
         Plan plan = Plan.of(spec, LocalDate.ofInstant(asOf, ZoneOffset.UTC), sources, models);
-        return work(runs.start(spec, asOf), () -> plan, listener, asOf);
+        return work(runs.start(spec, asOf), plan, listener, asOf);
     }
 
     /** Finishes a run that failed or was stopped. Only the pieces that are unfinished, or have changed, are read. */
@@ -76,17 +80,24 @@ public final class Runner {
     }
 
     private Run work(Lease lease, Consumer<Progress> listener) {
-        Run run = runs.get(lease.run());
-        return work(lease, () -> Plan.of(run.spec(), run.today(), sources, models), listener, Instant.now());
+        return work(lease, null, listener, Instant.now());
     }
 
-    private Run work(Lease lease, Supplier<Plan> planner, Consumer<Progress> listener, Instant start) {
+    /** @param checked the plan, if it has been made already */
+    private Run work(Lease lease, @Nullable Plan checked, Consumer<Progress> listener, Instant start) {
         Outcome outcome = null;
         Watch watch = new Watch(lease, spark, listener);
         underWay.add(watch);
-        try (watch;
-                Plan plan = planner.get()) {
-            Checks scored = score(plan, lease, watch);
+        try (watch) {
+            Run started = runs.get(lease.run());
+            Checks scored = Backoff.retry(Runner::needsNewReading, attempt -> {
+                // Closed before ranking, so that the warehouse can let go of its snapshot.
+                try (Plan plan = checked != null && attempt == 1
+                        ? checked
+                        : Plan.of(started.spec(), started.today(), sources, models)) {
+                    return score(plan, lease, watch);
+                }
+            });
             lease.recordPieces(scored.pieces());
             Scorer scorer = scored.plan().scorer();
             outcome = new Outcome(
@@ -120,6 +131,17 @@ public final class Runner {
             tidy(run);
         }
         return run;
+    }
+
+    /** A piece tries again by itself. Left for here are a lost snapshot, and a database under a query's earlier stage. */
+    private static boolean needsNewReading(Throwable failure) {
+        List<Throwable> causes = Throwables.getCausalChain(failure);
+        return causes.stream().anyMatch(Piece.StaleReading.class::isInstance)
+                || (Database.isPassing(failure)
+                        && causes.stream()
+                                        .filter(ShortlistException.class::isInstance)
+                                        .count()
+                                == 1);
     }
 
     private Checks score(Plan plan, Lease lease, Watch watch) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Disagreement;
@@ -13,17 +12,19 @@ import dev.shortlist.model.PmmlModel;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.registry.LoadedModels;
 import dev.shortlist.rows.Field;
+import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Piece;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.spark.Tasks;
 import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
 import dev.shortlist.workspace.Folder;
 import java.io.Serializable;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
@@ -44,7 +45,7 @@ import scala.reflect.ClassTag;
 record ScoringJob(
         Folder folder,
         String directory,
-        String lease,
+        Reach reach,
         String sha256,
         Broadcast<byte[]> pmml,
         Scorer.Request request,
@@ -57,8 +58,6 @@ record ScoringJob(
         Piece.Inspector inspector,
         Meter.Counter counter)
         implements Serializable {
-    private static final int MOST_ATTEMPTS = 5;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
 
     /** @param pieceCount told how many pieces there are, before any is read */
     static List<PieceResult> run(
@@ -77,10 +76,12 @@ record ScoringJob(
                     .limit(scorer.inputs().size())
                     .map(StructField::dataType)
                     .toList();
+            String directory = Runs.directory(lease.run());
+            plan.memory().keepIn(folder.resolve(directory + "/staged"));
             ScoringJob job = new ScoringJob(
                     folder,
-                    Runs.directory(lease.run()),
-                    lease.token(),
+                    directory,
+                    Reach.prove(spark, folder, directory, plan.table().pieces()),
                     plan.spec().sha256(),
                     pmml,
                     scorer.request(),
@@ -94,19 +95,21 @@ record ScoringJob(
                     counter);
             Pieces pieces = new Pieces(plan.rows().queryExecution().toRdd(), job);
             pieceCount.accept(pieces.getNumPartitions());
-            return pieces.toJavaRDD().collect();
+            return Tasks.collect(pieces.toJavaRDD(), job.inspector.concurrency());
         } finally {
             pmml.destroy(false);
         }
     }
 
     private PieceResult score(RDD<InternalRow> rows, Partition partition, TaskContext task) {
+        reach.checkWorkspace();
         Piece piece = inspector.describe(partition);
         String note = directory + "/staged/"
                 + Hashing.sha256()
                         .hashString(
                                 List.of(
-                                                requireNonNullElse(piece.identity(), lease + partition.index()),
+                                                requireNonNullElse(
+                                                        piece.identity(), reach.marker() + partition.index()),
                                                 compiled,
                                                 format,
                                                 inputTypes,
@@ -121,18 +124,20 @@ record ScoringJob(
         inspector.check(partition, columns);
         PmmlModel model = LoadedModels.get(sha256, pmml::value);
         Scorer scorer = compiled ? model.scorer(request) : model.referenceScorer(request, "the run uses it");
-        for (int attempt = 1; ; attempt++) {
-            try {
-                PieceResult result = new PieceScorer(this, scorer)
-                        .score(rows.iterator(partition, task), piece.label(), start, task.attemptNumber() + attempt);
-                folder.write(note, out -> out.write(Json.write(result).getBytes(UTF_8)));
-                return result;
-            } catch (Exception e) {
-                if (attempt == MOST_ATTEMPTS || task.isInterrupted() || !inspector.isPassing(e)) {
-                    throw failure(e, piece, attempt);
-                }
-                Uninterruptibles.sleepUninterruptibly(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));
-            }
+        AtomicInteger attempts = new AtomicInteger();
+        try {
+            PieceResult result = Backoff.retry(
+                    inspector::isPassing,
+                    attempt -> new PieceScorer(this, scorer)
+                            .score(
+                                    rows.iterator(partition, task),
+                                    piece.label(),
+                                    start,
+                                    task.attemptNumber() + attempts.incrementAndGet()));
+            folder.write(note, out -> out.write(Json.write(result).getBytes(UTF_8)));
+            return result;
+        } catch (Exception e) {
+            throw failure(e, piece, attempts.get());
         }
     }
 

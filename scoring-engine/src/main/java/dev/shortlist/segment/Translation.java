@@ -39,6 +39,7 @@ import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
@@ -203,23 +204,13 @@ final class Translation {
 
     private Value column(String name) {
         columns.add(name);
-        Column column = Spark.column(name);
-        if (table.type(name) instanceof StringType) {
-            // NA is a country where the filter says so, and otherwise nothing.
-            Object[] markers = table.format().missing().stream()
-                    .filter(marker -> !literals.contains(marker))
-                    .toArray();
-            if (markers.length > 0
-                    && (table.cells().contains(name) || table.cells().isEmpty())) {
-                column = functions.when(
-                        functions.not(functions
-                                .trim(column)
-                                .isin(markers)
-                                .or(functions.trim(column).equalTo(""))),
-                        column);
-            }
-        }
-        return new Value(column, table.type(name), name, null, table.cells().contains(name));
+        // NA is a country where the filter says so, and otherwise nothing.
+        return new Value(
+                table.withoutMarkers(name, literals::contains),
+                table.type(name),
+                name,
+                null,
+                table.cells().contains(name));
     }
 
     private Column build(Expression node, List<Value> values) {
@@ -282,6 +273,9 @@ final class Translation {
 
     /** The type that text is converted to; null if all is text and stays so. */
     private static @Nullable DataType commonType(List<Value> values, boolean ordered) {
+        if (!ordered && values.stream().anyMatch(value -> value.type instanceof BooleanType)) {
+            return DataTypes.BooleanType;
+        }
         // A double would round an identifier of many digits.
         if (values.stream()
                 .anyMatch(value -> value.type instanceof LongType
@@ -322,6 +316,13 @@ final class Translation {
     }
 
     private Value convert(Value value, DataType type) {
+        // Databases without a boolean type hold flags as 0 and 1.
+        if (value.type instanceof IntegralType && type instanceof BooleanType && !value.name.isEmpty()) {
+            return new Value(value.column.notEqual(0), type, value.name, null, false);
+        }
+        if (value.literal instanceof Integer number && type instanceof BooleanType && (number == 0 || number == 1)) {
+            return new Value(functions.lit(number == 1), type, "", number == 1, false);
+        }
         if (!value.isText()) {
             return value;
         }

@@ -8,10 +8,8 @@ import dev.shortlist.text.TextFormat;
 import dev.shortlist.workspace.Folder;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -105,15 +103,11 @@ record CsvFile(
                         ? Strings.emptyToNull(constants.get(columns.get(i)))
                         : cells.length == width || (positions[i] == 0 && keyPosition == 0) ? cells[positions[i]] : null;
                 CellType type = converters[i];
-                if (cell == null || type == null || type.sparkType() == DataTypes.StringType) {
+                if (cell == null || type == null) {
                     values[i] = UTF8String.fromString(cell);
-                } else if (format.isAbsent(cell.strip())) {
-                    values[i] = null;
                 } else {
-                    values[i] = CatalystTypeConverters.convertToCatalyst(type.convert(cell.strip(), format));
-                    flaw = flaw == null && values[i] == null
-                            ? Flaw.prefix(columns.get(i), type.complaint()) + cell
-                            : flaw;
+                    values[i] = type.toSpark(cell, format);
+                    flaw = flaw == null && values[i] == null ? type.flaw(columns.get(i), cell, format) : flaw;
                 }
             }
             if (numberColumn >= 0) {
@@ -122,8 +116,7 @@ record CsvFile(
             if (flawColumn >= 0) {
                 values[flawColumn] = UTF8String.fromString(flaw);
             } else if (flaw != null) {
-                throw ShortlistException.invalid("In " + piece().label() + ", line " + records.line() + ": "
-                        + Flaw.toReject(flaw) + ". A query cannot set a row aside as a reject, so mend the file.");
+                throw Flaw.inQuery(piece().label() + ", line " + records.line(), flaw);
             }
             return row;
         }

@@ -1,15 +1,11 @@
 package dev.shortlist.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
-import dev.shortlist.Problems;
 import dev.shortlist.text.TextFormat;
 import dev.shortlist.workspace.Folder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +19,6 @@ import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.sources.EqualTo;
 import org.apache.spark.sql.sources.In;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 
 /** A CSV file or a folder of them, each file a piece. Files are matched by their headers, never by position. */
@@ -38,19 +33,12 @@ final class CsvTable {
         List<String> columns = Stream.concat(layout.names().stream(), partitionValues(files.get(0)).keySet().stream())
                 .distinct()
                 .toList();
-        Map<String, CellType> types = types(title, columns, source);
+        Map<String, CellType> types = source.cellTypes(title, columns);
         List<StructField> fields = new ArrayList<>(columns.stream()
-                .map(name -> DataTypes.createStructField(
+                .map(name -> Flaw.field(
                         name,
                         types.containsKey(name) ? types.get(name).sparkType() : DataTypes.StringType,
-                        true,
-                        new MetadataBuilder()
-                                .putBoolean(
-                                        layout.names().contains(name) || types.containsKey(name)
-                                                ? Flaw.COLUMN
-                                                : "partition",
-                                        true)
-                                .build()))
+                        layout.names().contains(name) || types.containsKey(name)))
                 .toList());
         fields.add(DataTypes.createStructField(Table.ROW_NUMBER, DataTypes.LongType, false));
         fields.add(DataTypes.createStructField(Flaw.COLUMN, DataTypes.StringType, true));
@@ -79,16 +67,6 @@ final class CsvTable {
                 format,
                 Scan::piece,
                 List.of());
-    }
-
-    private static Map<String, CellType> types(String title, List<String> columns, SourceDefinition source) {
-        Map<String, CellType> types = new HashMap<>();
-        Problems problems = new Problems();
-        requireNonNullElse(source.types(), Map.<String, String>of())
-                .forEach((name, type) ->
-                        problems.check(() -> types.put(Table.column(title, name, columns), CellType.parse(type))));
-        problems.throwIfAny();
-        return types;
     }
 
     /** The values in a path such as region=north/part-0.csv. A null is empty. */

@@ -1,6 +1,12 @@
 package dev.shortlist.source;
 
+import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Reject;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
 
 /** A reject in the making, as one text column can carry it from a reader or a filter to the scorer. */
 public final class Flaw {
@@ -14,6 +20,21 @@ public final class Flaw {
     /** The text that a flaw starts with; the cell's value follows it. */
     public static String prefix(String field, String reason) {
         return field + SEPARATOR + reason + SEPARATOR;
+    }
+
+    /** A column of a table that we read, marked if its reader can fail on a cell and leave it null. */
+    public static StructField field(String name, DataType type, boolean mayFail) {
+        return DataTypes.createStructField(
+                name,
+                type,
+                true,
+                mayFail ? new MetadataBuilder().putBoolean(COLUMN, true).build() : Metadata.empty());
+    }
+
+    /** For a reader that was not asked for its flaws, and so has no way to account for the row. */
+    public static ShortlistException inQuery(String place, String flaw) {
+        return ShortlistException.invalid("In " + place + ": " + toReject(flaw)
+                + ". A query cannot set a row aside as a reject, so mend the data.");
     }
 
     public static Reject toReject(String flaw) {

@@ -29,7 +29,7 @@ public record Source(
     public List<Folder> places() {
         return Stream.concat(
                         Stream.ofNullable(definition.location())
-                                .filter(location -> !location.startsWith("jdbc:"))
+                                .filter(location -> !definition.isDatabase())
                                 .map(Folder::at),
                         inputs.stream().flatMap(input -> input.places().stream()))
                 .toList();

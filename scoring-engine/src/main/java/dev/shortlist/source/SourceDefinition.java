@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.jdbc.Database;
 import dev.shortlist.json.Fields;
 import dev.shortlist.text.Dates;
 import dev.shortlist.text.DecimalMark;
@@ -14,8 +16,10 @@ import dev.shortlist.workspace.Folder;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +49,28 @@ public record SourceDefinition(
 
     /** @param base where a relative location starts */
     public static SourceDefinition read(Fields fields, Path base) {
-        String location =
-                fields.parsed("location", text -> text.startsWith("jdbc:") ? text : Folder.absolute(text, base));
-        SourceDefinition source = read(fields, location, null, fields.text("table"), fields.text("query"), null, null);
-        if (fields.node("location") == null && source.table == null && source.query == null) {
+        String location = fields.parsed(
+                "location", text -> isJdbc(text) ? Database.checkedUrl(text, base) : Folder.absolute(text, base));
+        boolean located = fields.node("location") != null;
+        boolean database = located && isJdbc(String.valueOf(fields.text("location")));
+        String table = fields.text("table");
+        String query = located ? fields.text("query") : fields.checked("query", QueryTable::namesIn);
+        String passwordEnv = fields.checked("password_env", name -> {
+            if (!name.matches("[A-Za-z_]\\w*")) {
+                throw ShortlistException.invalid(
+                        "give the name of the environment variable that holds the password, not the password.");
+            }
+        });
+        Integer connections = fields.integer("connections", 1, 1000);
+        if (!located && table == null && fields.node("query") == null) {
             fields.problem("say where its rows are, with location, table or query.");
+        } else if (table != null && query != null) {
+            fields.problem("give a table or a query, not both.");
+        } else if (!database
+                && (passwordEnv != null || connections != null || (located && (table != null || query != null)))) {
+            fields.problem("with these keys the location must be a JDBC URL, which starts with jdbc:.");
         }
-        return source;
+        return read(fields, location, null, table, query, passwordEnv, connections);
     }
 
     /** The settings of a CSV file that is kept in the workspace. */
@@ -94,6 +113,30 @@ public record SourceDefinition(
                 missing == null ? otherwise.missing() : missing,
                 decimal == null ? otherwise.decimal() : decimalMark(decimal),
                 dateFormat);
+    }
+
+    public boolean isDatabase() {
+        return location != null && isJdbc(location);
+    }
+
+    /** The stated types, by the columns that they name. */
+    public Map<String, CellType> cellTypes(String title, List<String> columnNames) {
+        Map<String, CellType> found = new HashMap<>();
+        Problems problems = new Problems();
+        requireNonNullElse(types, Map.<String, String>of())
+                .forEach((name, type) ->
+                        problems.check(() -> found.put(Table.column(title, name, columnNames), CellType.parse(type))));
+        problems.throwIfAny();
+        return found;
+    }
+
+    /** The sources that its query may read, in lower case. */
+    Set<String> inputNames() {
+        return location == null && query != null ? QueryTable.namesIn(query) : Set.of();
+    }
+
+    private static boolean isJdbc(String location) {
+        return location.regionMatches(true, 0, "jdbc:", 0, "jdbc:".length());
     }
 
     public Charset charset() {

@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.jdbc.JdbcTable;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.workspace.Definitions;
 import dev.shortlist.workspace.Folder;
+import dev.shortlist.workspace.Ref;
 import dev.shortlist.workspace.Workspace;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
 /** The sources of a workspace, and the way from a definition to its rows. */
@@ -24,8 +29,7 @@ public final class Sources {
     public Sources(Workspace workspace, Spark spark) {
         this.workspace = workspace;
         this.spark = spark;
-        definitions =
-                new Definitions<>(workspace.catalog(), "source", SourceDefinition.class, (name, source) -> List.of());
+        definitions = new Definitions<>(workspace.catalog(), "source", SourceDefinition.class, this::pins);
     }
 
     public Definitions<SourceDefinition> definitions() {
@@ -38,13 +42,61 @@ public final class Sources {
 
     /** A source as it is defined now. */
     public Source resolve(String name) {
-        return new Source(name, definitions.get(name), List.of());
+        return resolve(name, definitions.get(name), List.of());
+    }
+
+    private Source resolve(String name, SourceDefinition definition, List<String> readers) {
+        List<String> path = Stream.concat(readers.stream(), Stream.of(name)).toList();
+        if (readers.contains(name)) {
+            throw ShortlistException.invalid(
+                    "Source " + name + " reads itself: " + String.join(" reads ", path) + ". Break the circle.");
+        }
+        Set<String> wanted = definition.inputNames();
+        List<String> known = wanted.isEmpty()
+                ? List.of()
+                : Stream.concat(definitions.names().stream(), path.stream())
+                        .distinct()
+                        .toList();
+        return new Source(
+                name,
+                definition,
+                known.stream()
+                        .filter(input -> wanted.contains(input.toLowerCase(Locale.ROOT)))
+                        .map(input -> resolve(input, path.contains(input) ? definition : definitions.get(input), path))
+                        .toList());
+    }
+
+    /** A name that is no source now may become one, or be a table of Spark's catalog. */
+    private List<Ref> pins(String name, SourceDefinition definition) {
+        return Stream.concat(
+                        resolve(name, definition, List.of()).inputs().stream()
+                                .map(input -> requireNonNull(input.name())),
+                        definition.inputNames().stream())
+                .map(Ref::source)
+                .toList();
     }
 
     public Table open(Source source) {
+        return open(source, new Memory());
+    }
+
+    public Table open(Source source, Memory memory) {
+        return open(source, spark.session(), memory, JdbcTable.Use.ON_ITS_OWN);
+    }
+
+    private Table open(Source source, SparkSession session, Memory memory, JdbcTable.Use use) {
+        SourceDefinition definition = source.definition();
         Table table;
         try {
-            table = files(source, spark.session());
+            if (definition.isDatabase()) {
+                table = JdbcTable.open(source, session, memory, use);
+            } else if (definition.location() != null || definition.upload() != null) {
+                table = files(source, session);
+            } else {
+                requireNoTypes(source);
+                table = QueryTable.open(
+                        source, spark, session, (input, own) -> open(input, own, memory, JdbcTable.Use.IN_A_QUERY));
+            }
         } catch (Exception e) {
             throw Spark.explain(e);
         }
@@ -83,10 +135,14 @@ public final class Sources {
             }
             return CsvTable.open(source.title(), place, definition, session);
         }
-        if (definition.types() != null) {
-            throw ShortlistException.invalid("The types setting is for CSV files, and " + source.title()
-                    + " is Parquet, which has its own. Leave it out.");
-        }
+        requireNoTypes(source);
         return ParquetTable.open(source.title(), place, session);
+    }
+
+    private static void requireNoTypes(Source source) {
+        if (source.definition().types() != null) {
+            throw ShortlistException.invalid("The types setting is for CSV files and databases, and " + source.title()
+                    + " is neither. Leave it out.");
+        }
     }
 }

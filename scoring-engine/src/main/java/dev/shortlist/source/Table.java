@@ -8,11 +8,15 @@ import dev.shortlist.text.TextFormat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,12 +72,26 @@ public record Table(
     public Column flaw() {
         return Arrays.asList(rows.columns()).contains(Flaw.COLUMN)
                 ? Spark.column(Flaw.COLUMN)
-                : org.apache.spark.sql.functions.lit(null).cast(DataTypes.StringType);
+                : functions.lit(null).cast(DataTypes.StringType);
     }
 
     /** Whether the reader can fail on this column and leave it null. Hive partition values are always read. */
     public boolean mayBeFlawed(String column) {
         return rows.schema().apply(column).metadata().contains(Flaw.COLUMN);
+    }
+
+    /** The column, with null for the blanks and the words that stand for no value, except those that are meant. */
+    public Column withoutMarkers(String name, Predicate<String> isMeant) {
+        Column column = Spark.column(name);
+        if (!(type(name) instanceof StringType)
+                || format.missing().isEmpty()
+                || !(cells.contains(name) || cells.isEmpty())) {
+            return column;
+        }
+        Object[] markers = Stream.concat(Stream.of(""), format.missing().stream())
+                .filter(isMeant.negate())
+                .toArray();
+        return functions.when(functions.not(functions.trim(column).isin(markers)), column);
     }
 
     public String requireKey() {

@@ -2,6 +2,7 @@ package dev.shortlist.spark;
 
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkConf;
@@ -62,10 +63,9 @@ public final class Spark implements AutoCloseable {
     }
 
     /** Whether the driver runs on a machine that the cluster chose, whose disk is gone when the job ends. */
-    public boolean isDeployedOnCluster() {
-        return "cluster"
-                .equals(settings.getOrDefault(
-                        "spark.submit.deployMode", System.getProperty("spark.submit.deployMode")));
+    public static boolean isDeployedOnCluster() {
+        return "cluster".equals(System.getProperty("spark.submit.deployMode"))
+                || Boolean.getBoolean("spark.kubernetes.submitInDriver");
     }
 
     private SparkConf configuration() {
@@ -81,6 +81,13 @@ public final class Spark implements AutoCloseable {
                     Integer.toString(8 * Runtime.getRuntime().availableProcessors()));
         } else if (!submitted) {
             conf.setIfMissing("spark.jars", System.getProperty("shortlist.job.jar", ""));
+        }
+        if (!submitted) {
+            // Spark would make this folder in the current one.
+            conf.setIfMissing(
+                    "spark.sql.warehouse.dir",
+                    Path.of(System.getProperty("java.io.tmpdir"), "shortlist-spark-warehouse")
+                            .toString());
         }
         conf.setIfMissing("spark.app.name", "shortlist");
         conf.setIfMissing("spark.ui.enabled", Boolean.toString(submitted));

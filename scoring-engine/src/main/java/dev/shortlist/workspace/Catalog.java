@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -47,6 +48,8 @@ public final class Catalog implements AutoCloseable {
             config.addDataSourceProperty("foreign_keys", "true");
         } else {
             config.setPassword(System.getenv("SHORTLIST_CATALOG_PASSWORD"));
+            // A schema of its own lets the catalog share a database with other tables.
+            config.setSchema(url.contains("currentSchema=") ? null : "shortlist");
         }
         pool = new HikariDataSource(config);
         jdbi = Jdbi.create(pool);
@@ -120,11 +123,6 @@ public final class Catalog implements AutoCloseable {
                                 .one()));
     }
 
-    /** Whether the catalog is a file, which only this machine can reach. */
-    public boolean isLocal() {
-        return sqlite;
-    }
-
     private void migrate(String url) {
         if (version() == SCHEMA_VERSION) {
             return;
@@ -152,6 +150,7 @@ public final class Catalog implements AutoCloseable {
     private void flyway(String serial) {
         Flyway.configure(Catalog.class.getClassLoader())
                 .dataSource(pool)
+                .schemas(Stream.ofNullable(pool.getSchema()).toArray(String[]::new))
                 .locations("classpath:catalog")
                 .placeholders(Map.of("serial", serial))
                 .load()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -98,6 +99,20 @@ public final class Folder implements Serializable {
     /** Present if this is on the local disk. */
     public Optional<java.nio.file.Path> local() {
         return root.getScheme().equals("file") ? Optional.of(java.nio.file.Path.of(root.getPath())) : Optional.empty();
+    }
+
+    /**
+     * Refuses a place for results that would vanish with the driver.
+     *
+     * @param role what it is, to start the message
+     */
+    public void requireLasting(String role) {
+        if (local().isPresent() && Spark.isDeployedOnCluster() && !Boolean.getBoolean("spark.shortlist.sharedDisk")) {
+            throw ShortlistException.invalid(
+                    role + " " + this
+                            + " is on the driver's own disk, which in cluster deploy mode is gone when the job ends. Give a URL on shared storage,"
+                            + " such as hdfs:// or s3a://; or, if all machines mount this path, pass --conf spark.shortlist.sharedDisk=true.");
+        }
     }
 
     /** The URL of a file, as Spark takes it. */

@@ -1,6 +1,8 @@
 package dev.shortlist.workspace;
 
+import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +38,13 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
     /** Makes the folder if it is not there, without opening the catalog. */
     public static Folder prepare(Address address) {
         Folder folder = Folder.at(address.folder).ownerOnly();
+        Problems problems = new Problems();
+        if (Spark.isDeployedOnCluster() && (address.catalog == null || address.catalog.startsWith("jdbc:sqlite:"))) {
+            problems.add(
+                    "In cluster deploy mode a SQLite catalog would vanish with the driver. Name a PostgreSQL one with --catalog.");
+        }
+        problems.check(() -> folder.requireLasting("The workspace"));
+        problems.throwIfAny();
         folder.local().ifPresent(directory -> create(directory, address.catalog == null));
         return folder;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shortlist.jdbc.JdbcTable;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Pmml;
@@ -33,8 +34,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** A fresh workspace for each test, on one real Spark for them all. */
 public abstract class EngineTest {
     /** Ranges so small that a few hundred rows are ranked by several tasks. */
-    public static final Spark SPARK =
-            new Spark("local[2]", Map.of(Ranker.RANGE_BYTES, "8k", "spark.sql.shuffle.partitions", "3"));
+    public static final Spark SPARK = new Spark(
+            "local[2]",
+            Map.of(Ranker.RANGE_BYTES, "8k", JdbcTable.PIECE_ROWS, "1000", "spark.sql.shuffle.partitions", "3"));
 
     @TempDir
     protected Path directory;
@@ -48,7 +50,9 @@ public abstract class EngineTest {
 
     @AfterEach
     void closeWorkspace() {
-        engine.workspace().close();
+        if (engine != null) {
+            engine.workspace().close();
+        }
     }
 
     protected Workspace.Address address() {

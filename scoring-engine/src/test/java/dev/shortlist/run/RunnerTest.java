@@ -291,7 +291,7 @@ class RunnerTest extends EngineTest {
                 Workspace.open(new Workspace.Address(
                         Files.move(Path.of(address().folder()), directory.resolve("moved"))
                                 .toString(),
-                        null)),
+                        address().catalog())),
                 SPARK);
         assertThat(keys(engine.runs().get(id))).containsExactly("2", "1", "0");
     }

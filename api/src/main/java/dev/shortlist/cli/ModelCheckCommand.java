@@ -1,0 +1,124 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.model.RankBy;
+import dev.shortlist.registry.ModelCheck;
+import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.Table;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Folder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Compare a model's results with those of the tool that trained it. Exits with 2 if they differ.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  shortlist model check churn.pmml --data test.csv --expected predicted.csv",
+            "  shortlist model check churn.pmml --data test.csv --expected predicted.csv \\",
+            "      --compare \"p=probability(1)\" --tolerance 1e-9"
+        })
+final class ModelCheckCommand extends Subcommand {
+    @Parameters(paramLabel = "FILE.pmml")
+    private String file;
+
+    @Option(
+            names = "--data",
+            required = true,
+            paramLabel = "FILE",
+            order = 1,
+            description = "The inputs, as CSV or Parquet.")
+    private String data;
+
+    @Option(
+            names = "--expected",
+            required = true,
+            paramLabel = "FILE",
+            order = 2,
+            description = "The training tool's results, row for row.")
+    private String expected;
+
+    @Option(
+            names = "--compare",
+            paramLabel = "COLUMN=RESULT",
+            order = 3,
+            description = "Pair an expected column with a result. Default: by name.")
+    private Map<String, String> compare = new LinkedHashMap<>();
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "NUMBER",
+            order = 4,
+            description = "Absolute up to 1, relative above. Default: 1e-5.")
+    private double tolerance = 1e-5;
+
+    @Option(
+            names = "--map",
+            paramLabel = "FIELD=COLUMN",
+            order = 5,
+            description = "Feed an input from a column of another name.")
+    private Map<String, String> map = new LinkedHashMap<>();
+
+    @Mixin
+    private RankOptions ranking;
+
+    @Mixin
+    private CsvOptions csv;
+
+    @Override
+    public Integer call() {
+        main().warmUp();
+        ModelCheck.Request request = new ModelCheck.Request(
+                ModelFiles.check(ModelFiles.read(file)),
+                Folder.at(file).name(),
+                ranking.settings().over(RankBy.DEFAULT),
+                map,
+                compare,
+                tolerance);
+        ModelCheck.Report report;
+        try (Table inputs = open(data);
+                Table answers = open(expected)) {
+            report = ModelCheck.run(request, inputs, answers);
+        }
+        main().print(report, () -> describe(report));
+        return report.agrees()
+                ? 0
+                : main().complain(
+                                "The results differ. Check that the file was exported from this very model, and that missing values are written as it was trained.",
+                                true);
+    }
+
+    private Table open(String location) {
+        return engine().sources().open(new Source(null, csv.source(location, null), List.of()));
+    }
+
+    private static String describe(ModelCheck.Report report) {
+        TextTable table = new TextTable(List.of("expected column", "result", "largest error", "rows that differ"));
+        report.columns()
+                .forEach(column -> table.add(
+                        column.column(),
+                        column.result(),
+                        String.format(Locale.ROOT, "%.1e", column.largestError()),
+                        column.differing()));
+        return TextTable.cell(report.rows()) + " rows " + (report.agrees() ? "agree" : "were compared") + ", under "
+                + (report.engine().equals("compiled") ? "both engines" : "JPMML") + ".\n" + table
+                + report.columns().stream()
+                        .flatMap(column -> column.examples().stream()
+                                .map(example -> "  Row " + example.row() + ", " + Names.shorten(column.column())
+                                        + ": expected " + TextTable.cell(example.expected()) + ", got "
+                                        + TextTable.cell(example.actual()) + "\n"))
+                        .collect(joining())
+                + (report.ignored().isEmpty() ? "" : "Not compared: " + Names.list(report.ignored()));
+    }
+}

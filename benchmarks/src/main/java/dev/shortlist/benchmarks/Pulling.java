@@ -1,0 +1,74 @@
+package dev.shortlist.benchmarks;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.json.Json;
+import java.io.IOException;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+
+/**
+ * A run on a PostgreSQL table, beside the same run on Spark's own JDBC reader, tuned by hand: the true bounds, the
+ * best of several partition counts, and a large fetch size.
+ */
+final class Pulling {
+    private static final long ROWS = 5_000_000;
+
+    private Pulling() {}
+
+    /** @param url of a database in which tables may be made; its password is in SHORTLIST_TEST_PASSWORD */
+    static void run(String url) throws IOException {
+        Properties login = new Properties();
+        login.setProperty("password", System.getenv("SHORTLIST_TEST_PASSWORD"));
+        try (Bench bench = Bench.open();
+                Handle database = Jdbi.open(url, login)) {
+            bench.customers(ROWS)
+                    .write()
+                    .mode("overwrite")
+                    .option("batchsize", 10_000)
+                    .option("reWriteBatchedInserts", "true")
+                    .jdbc(url, "benchmark_rows", login);
+            System.out.println("| Keys | Shortlist, seconds | Spark's reader | Times as fast |\n|---|--:|--:|--:|");
+            // Skewed keys: nineteen in twenty are dense, and the rest come from a system that numbers far higher.
+            for (String keys : List.of("even", "skewed")) {
+                String columns =
+                        Bench.INPUTS.stream().map(name -> '"' + name + '"').collect(joining(", "));
+                database.execute("drop table if exists benchmark");
+                database.execute("create table benchmark as select "
+                        + (keys.equals("even")
+                                ? "id"
+                                : "case when id < " + ROWS * 19 / 20 + " then id else id * 1000 end")
+                        + " id, " + columns + " from benchmark_rows order by 1");
+                database.execute("alter table benchmark add primary key (id)");
+                database.execute("vacuum analyze benchmark");
+                long highest = database.select("select max(id) from benchmark")
+                        .mapTo(Long.class)
+                        .one();
+                bench.define(
+                        "ours",
+                        Json.object()
+                                .put("location", url)
+                                .put("table", "benchmark")
+                                .put("password_env", "SHORTLIST_TEST_PASSWORD"));
+                double ours = Bench.median(Bench.seconds(3, () -> bench.run("ours", "audit")));
+                double theirs = IntStream.of(2, 8)
+                        .mapToDouble(partitions -> {
+                            bench.spark()
+                                    .read()
+                                    .option("fetchsize", 10_000)
+                                    .jdbc(url, "benchmark", "id", 0, highest, partitions, login)
+                                    .createOrReplaceGlobalTempView("tuned");
+                            bench.define("theirs", Json.object().put("table", "global_temp.tuned"));
+                            return Bench.median(Bench.seconds(3, () -> bench.run("theirs", "audit")));
+                        })
+                        .min()
+                        .orElseThrow();
+                Bench.row("| %s | %.1f | %.1f | %.2f |", keys, ours, theirs, theirs / ours);
+            }
+            database.execute("drop table benchmark, benchmark_rows");
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package dev.shortlist.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.Backoff;
+import dev.shortlist.source.CellType;
+import dev.shortlist.source.Flaw;
+import dev.shortlist.source.Memory;
+import dev.shortlist.source.Piece;
+import dev.shortlist.source.Scan;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.apache.spark.Partition;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A table, view or query of a database, read in pieces that need no tuning. */
+public final class JdbcTable {
+    /** For tests and for tuning: about how many rows a key range holds. */
+    public static final String PIECE_ROWS = "spark.shortlist.pieceRows";
+
+    private static final int DEFAULT_CONNECTIONS = 8;
+
+    /** What reads the table, which decides how its connections are capped. */
+    public enum Use {
+        /** A run, which starts only so many pieces at once. */
+        ON_ITS_OWN,
+        /** A query over sources, where Spark starts as many as it likes; so there are only so many. */
+        IN_A_QUERY
+    }
+
+    private final SourceDefinition definition;
+    private final Database database;
+    private final Dialect dialect;
+    private final SparkSession session;
+    private final Memory memory;
+    private final Use use;
+    private final String from;
+    private final Map<String, JdbcColumn> columns = new LinkedHashMap<>();
+    private final TextFormat format;
+    private final int readers;
+    private @Nullable Connection snapshotHolder;
+    private @Nullable String snapshot;
+
+    private JdbcTable(Source source, SparkSession session, Memory memory, Use use) {
+        this.session = session;
+        this.memory = memory;
+        this.use = use;
+        definition = source.definition();
+        database = Database.of(source);
+        dialect = database.dialect();
+        format = definition.textFormat(TextFormat.TYPED);
+        from = definition.table() != null
+                ? definition.table()
+                : "(\n" + requireNonNull(definition.query()).strip().replaceFirst(";$", "") + "\n) shortlist_query";
+        int connections = requireNonNullElse(definition.connections(), DEFAULT_CONNECTIONS);
+        readers = dialect instanceof Postgres ? Math.max(1, connections - 1) : connections;
+        database.use(connection -> describe(connection, source.title())).forEach(column -> {
+            if (columns.put(column.name(), column) != null) {
+                throw ShortlistException.invalid("The query of " + source.title() + " gives two columns named "
+                        + Names.quote(column.name()) + ". Rename one.");
+            }
+        });
+    }
+
+    public static Table open(Source source, SparkSession session, Memory memory, Use use) {
+        if (source.definition().table() == null && source.definition().query() == null) {
+            throw ShortlistException.invalid("There is no table or query in " + source.title()
+                    + ", so it can only be written to. Set one of them.");
+        }
+        JdbcTable table = new JdbcTable(source, session, memory, use);
+        List<StructField> fields = new ArrayList<>(table.columns.values().stream()
+                .map(column -> Flaw.field(column.name(), column.type(), column.converter() != null && !column.isCell()))
+                .toList());
+        fields.add(Flaw.field(Flaw.COLUMN, DataTypes.StringType, false));
+        Set<String> cells = table.columns.values().stream()
+                .filter(JdbcColumn::isCell)
+                .map(JdbcColumn::name)
+                .collect(Collectors.toSet());
+        return new Table(
+                source.title(),
+                Scan.of(session, DataTypes.createStructType(fields), table::plan),
+                List.copyOf(table.columns.keySet()),
+                cells,
+                null,
+                table.format,
+                new Live(table.database, table.readers, UUID.randomUUID().toString()),
+                List.of(table::releaseSnapshot));
+    }
+
+    private List<JdbcColumn> describe(Connection connection, String title) throws SQLException {
+        dialect.startReading(connection);
+        try (PreparedStatement statement = connection.prepareStatement("select * from " + from + " where 1 = 0");
+                ResultSet none = statement.executeQuery()) {
+            ResultSetMetaData described = none.getMetaData();
+            List<String> names = new ArrayList<>();
+            for (int i = 1; i <= described.getColumnCount(); i++) {
+                names.add(described.getColumnLabel(i));
+            }
+            Map<String, CellType> types = definition.cellTypes(title, names);
+            List<JdbcColumn> found = new ArrayList<>();
+            for (int i = 1; i <= names.size(); i++) {
+                found.add(JdbcColumn.of(connection, dialect, described, i, types.get(names.get(i - 1))));
+            }
+            return found;
+        }
+    }
+
+    private synchronized List<JdbcPiece> plan(
+            List<String> wanted, List<org.apache.spark.sql.sources.Filter> conditions) {
+        Sql where = new Pushdown(dialect, columns).where(conditions);
+        List<JdbcColumn> selected = wanted.stream()
+                .filter(name -> !name.equals(Flaw.COLUMN))
+                .map(name -> requireNonNull(columns.get(name)))
+                .toList();
+        String select = "select "
+                + (selected.isEmpty()
+                        ? "1"
+                        : selected.stream().map(JdbcColumn::sql).collect(joining(", "))) + " from ";
+        holdSnapshot();
+        List<Dialect.Part> partitions =
+                definition.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
+        BiFunction<String, Sql, JdbcPiece> piece = (label, query) ->
+                new JdbcPiece(label, database, snapshot, query, selected, wanted.indexOf(Flaw.COLUMN), format);
+        if (!partitions.isEmpty() && (use == Use.ON_ITS_OWN || partitions.size() <= readers)) {
+            return partitions.stream()
+                    .map(part -> piece.apply(
+                            "partition " + part.label(), where.between(select + part.from() + " where ", "")))
+                    .toList();
+        }
+        Optional<JdbcColumn> key = Optional.ofNullable(definition.key())
+                .map(name -> columns.get(Names.matches(name, columns.keySet()).get(0)));
+        List<KeyRanges.Range> ranges = key.isEmpty()
+                ? List.of(new KeyRanges.Range("all rows", Sql.TRUE))
+                : memory.recall(
+                                List.of(database, from, where).toString(),
+                                KeyRanges.class,
+                                () -> read(connection -> KeyRanges.find(
+                                        connection,
+                                        dialect,
+                                        definition.table() == null
+                                                ? new Dialect.Sample(from, 1)
+                                                : dialect.sample(connection, from),
+                                        key.get(),
+                                        where,
+                                        this::pieceCount)))
+                        .ranges(key.get());
+        return ranges.stream()
+                .map(range ->
+                        piece.apply(range.label(), where.and(range.where()).between(select + from + " where ", "")))
+                .toList();
+    }
+
+    /** Enough to keep the readers busy to the end, and a multiple of their number, so that they finish together. */
+    private long pieceCount(long rows) {
+        long pieceRows = session.sparkContext().getConf().getLong(PIECE_ROWS, 1_000_000);
+        long lanes = Math.min(readers, session.sparkContext().defaultParallelism());
+        long pieces = Math.max((rows / (pieceRows * lanes) + 1) * lanes, 2 * lanes);
+        return Math.min(
+                Math.min(pieces, rows / Math.max(1, pieceRows / 100)),
+                use == Use.IN_A_QUERY ? readers - 1 : Long.MAX_VALUE);
+    }
+
+    private <T> T read(Database.Work<T> work) {
+        return database.use(connection -> {
+            dialect.startReading(connection);
+            if (snapshot != null) {
+                dialect.importSnapshot(connection, snapshot);
+            }
+            return work.run(connection);
+        });
+    }
+
+    private void holdSnapshot() {
+        if (snapshotHolder == null && dialect instanceof Postgres) {
+            snapshot = Backoff.retry(Database::isPassing, attempt -> {
+                try {
+                    releaseSnapshot();
+                    snapshotHolder = database.connect();
+                    dialect.startReading(snapshotHolder);
+                    return requireNonNull(dialect.exportSnapshot(snapshotHolder));
+                } catch (SQLException e) {
+                    throw database.explain(e);
+                }
+            });
+        }
+    }
+
+    private synchronized void releaseSnapshot() {
+        try (Connection unused = snapshotHolder) {
+            snapshotHolder = null;
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(JdbcTable.class).debug("The snapshot is gone already");
+        }
+    }
+
+    /** A table that can change while it is read. */
+    private record Live(Database database, int concurrency, String reading) implements Piece.Inspector {
+        @Override
+        public Piece describe(Partition partition) {
+            return Scan.piece(partition);
+        }
+
+        @Override
+        public void reach() {
+            database.use(connection -> true);
+        }
+
+        @Override
+        public boolean isPassing(Throwable failure) {
+            return Database.isPassing(failure);
+        }
+
+        @Override
+        public Optional<String> caveat(int pieces, long readings) {
+            if (readings > 1) {
+                return Optional.of(
+                        "This run spans " + (readings == 2 ? "two" : readings)
+                                + " snapshots of the database: it went on after a break, and kept the pieces that it had read before.");
+            }
+            return Optional.of("This database cannot give all pieces one snapshot, so each of the " + pieces
+                            + " shows the table as it was when that piece was read.")
+                    .filter(text -> pieces > 1 && !(database.dialect() instanceof Postgres));
+        }
+    }
+}

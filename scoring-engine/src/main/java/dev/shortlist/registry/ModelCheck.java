@@ -1,0 +1,222 @@
+package dev.shortlist.registry;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Batch;
+import dev.shortlist.model.PmmlModel;
+import dev.shortlist.model.RankBy;
+import dev.shortlist.model.Reject;
+import dev.shortlist.model.Result;
+import dev.shortlist.model.Results;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.run.Binding;
+import dev.shortlist.run.Feeder;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a model's results, under both engines, with those that its training tool gave for the same rows. */
+public final class ModelCheck {
+    public static final int MAX_ROWS = 1_000_000;
+    private static final int BATCH_ROWS = 1024;
+    private static final int EXAMPLES = 5;
+
+    /**
+     * @param compare by column of the expected file, the result that it holds; empty to match them by name
+     * @param tolerance the most that a number may differ: absolute up to 1, and relative above
+     */
+    public record Request(
+            PmmlModel model,
+            String title,
+            RankBy rankBy,
+            Map<String, String> map,
+            Map<String, String> compare,
+            double tolerance) {}
+
+    /** A row on which Shortlist and the expected file differ. */
+    public record Difference(
+            long row, String engine, @Nullable String expected, String actual) {}
+
+    /** How one expected column compares. */
+    public record Compared(
+            String column, String result, double largestError, long differing, List<Difference> examples) {}
+
+    /** @param ignored the expected columns that name no result of the model */
+    public record Report(
+            boolean agrees,
+            long rows,
+            String engine,
+            String engineReason,
+            double tolerance,
+            List<Compared> columns,
+            List<String> ignored) {}
+
+    private final Request request;
+    private final TextFormat expectedFormat;
+    private final double[] largest;
+    private final List<SortedMap<Long, Difference>> differences;
+    private final List<BitSet> differing;
+
+    private ModelCheck(Request request, TextFormat expectedFormat, int columns) {
+        this.request = request;
+        this.expectedFormat = expectedFormat;
+        largest = new double[columns];
+        differences = Stream.<SortedMap<Long, Difference>>generate(TreeMap::new)
+                .limit(columns)
+                .toList();
+        differing = Stream.generate(BitSet::new).limit(columns).toList();
+    }
+
+    /** The two tables are matched row for row. */
+    public static Report run(Request request, Table data, Table expected) {
+        Map<String, Result> columns = columns(request, expected);
+        Results results = request.model.results();
+        // Any score will do to tell the rejects; the compared results are kept beside it.
+        Result score = results.obvious().or(results::any).orElseGet(() -> results.resolve(RankBy.DEFAULT));
+        List<Result> kept = List.copyOf(columns.values());
+        Scorer scorer = request.model.scorer(new Scorer.Request(score, kept));
+        List<String> inputs = Binding.bind(scorer.inputs(), request.map, data, request.title);
+        InternalRow[] rows = collect(data, inputs.stream().map(Spark::column));
+        InternalRow[] answers = collect(
+                expected,
+                columns.keySet().stream().map(name -> Spark.column(name).cast(DataTypes.StringType)));
+        if (rows.length != answers.length || rows.length == 0) {
+            throw ShortlistException.invalid("The data has " + rows.length + " rows and the expected file "
+                    + answers.length + ". They must match row for row; write NA where a row has no result.");
+        }
+        ModelCheck check = new ModelCheck(request, expected.format(), kept.size());
+        for (Scorer engine :
+                scorer.isCompiled() ? List.of(scorer, scorer.onReference("it is checked too")) : List.of(scorer)) {
+            Batch batch = engine.newBatch(data.format(), BATCH_ROWS);
+            Feeder feeder = new Feeder(batch, inputs.stream().map(data::type).toList(), 0);
+            for (int from = 0; from < rows.length; from += BATCH_ROWS) {
+                int count = Math.min(BATCH_ROWS, rows.length - from);
+                batch.clear();
+                for (int row = 0; row < count; row++) {
+                    feeder.feed(rows[from + row], row);
+                }
+                batch.score(count);
+                for (int row = 0; row < count; row++) {
+                    check.compare(engine.engineName(), batch, row, from + row, answers[from + row]);
+                }
+            }
+        }
+        List<String> names = List.copyOf(columns.keySet());
+        List<Compared> compared = IntStream.range(0, names.size())
+                .mapToObj(i -> new Compared(
+                        names.get(i),
+                        kept.get(i).toString(),
+                        check.largest[i],
+                        check.differing.get(i).cardinality(),
+                        List.copyOf(check.differences.get(i).values())))
+                .toList();
+        return new Report(
+                compared.stream().allMatch(column -> column.differing == 0),
+                rows.length,
+                scorer.engineName(),
+                scorer.reason(),
+                request.tolerance,
+                compared,
+                expected.columns().stream()
+                        .filter(name -> !columns.containsKey(name))
+                        .toList());
+    }
+
+    private void compare(String engine, Batch batch, int row, int position, InternalRow answers) {
+        Reject reject = batch.rejectOf(row);
+        for (int column = 0; column < largest.length; column++) {
+            String expected = answers.isNullAt(column)
+                    ? null
+                    : answers.getUTF8String(column).toString().strip();
+            Object actual = reject == null ? batch.keptOf(column, row) : null;
+            boolean same;
+            if (expected == null || actual == null) {
+                same = actual == null && (expected == null || expectedFormat.isAbsent(expected));
+            } else if (actual instanceof Number number) {
+                double wanted = expectedFormat.number(expected);
+                double error = Math.abs(wanted - number.doubleValue()) / Math.max(1, Math.abs(wanted));
+                largest[column] = error > largest[column] ? error : largest[column];
+                same = error <= request.tolerance;
+            } else {
+                same = actual instanceof Boolean flag
+                        ? flag.equals(TextFormat.flag(expected))
+                        : Results.plain(expected).equals(Results.plain(actual.toString()));
+            }
+            differing.get(column).set(position, !same || differing.get(column).get(position));
+            if (!same && differences.get(column).size() < EXAMPLES) {
+                differences
+                        .get(column)
+                        .putIfAbsent(
+                                position + 1L,
+                                new Difference(
+                                        position + 1L,
+                                        engine,
+                                        expected,
+                                        reject == null ? String.valueOf(actual) : "a reject: " + reject));
+            }
+        }
+    }
+
+    private static Map<String, Result> columns(Request request, Table expected) {
+        Results results = request.model.results();
+        Map<String, Result> columns = new LinkedHashMap<>();
+        request.compare.forEach((column, result) -> columns.put(expected.column(column), results.require(result)));
+        if (!columns.isEmpty()) {
+            return columns;
+        }
+        Optional<Result> target = results.fields().keySet().stream()
+                .filter(result -> result.kind() == Result.Kind.TARGET)
+                .findFirst();
+        for (String column : expected.columns()) {
+            Optional<Result> result = results.find(column)
+                    .or(() -> column.matches("(?i)predict(ed|ion)?")
+                            ? target
+                            : column.equalsIgnoreCase("score")
+                                    ? Optional.of(results.resolve(request.rankBy))
+                                    : Optional.empty());
+            // Beside a column of predictions, one with the target's own name holds the true outcomes.
+            boolean outcomes = result.equals(target)
+                    && !column.matches("(?i)predict(ed|ion)?")
+                    && expected.columns().stream().anyMatch(other -> other.matches("(?i)predict(ed|ion)?"));
+            result.filter(found -> !outcomes).ifPresent(found -> columns.put(column, found));
+        }
+        if (columns.isEmpty()) {
+            throw ShortlistException.invalid("No column of " + expected.title() + " (" + Names.list(expected.columns())
+                    + ") is named as a result of the model ("
+                    + Names.list(results.all().stream().map(Result::toString).toList())
+                    + "). Pair them with --compare COLUMN=RESULT.");
+        }
+        return columns;
+    }
+
+    private static InternalRow[] collect(Table table, Stream<Column> columns) {
+        Dataset<Row> rows = table.rows().select(columns.toArray(Column[]::new));
+        if (rows.queryExecution().toRdd().getNumPartitions() > 1) {
+            throw ShortlistException.invalid(
+                    "The rows of " + table.title()
+                            + " are in several pieces, and so in no certain order. Give one CSV file, or one small Parquet file.");
+        }
+        InternalRow[] all =
+                rows.limit(MAX_ROWS + 1).queryExecution().executedPlan().executeCollect();
+        if (all.length > MAX_ROWS) {
+            throw ShortlistException.tooLarge(
+                    "A check takes at most " + MAX_ROWS + " rows, and " + table.title() + " has more. Check a sample.");
+        }
+        return all;
+    }
+}
