@@ -333,6 +333,192 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/RejectPage'}}
             text/csv: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/campaigns:
+    get:
+      tags: [campaigns]
+      summary: List the campaigns
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of campaigns
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Campaign'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/campaigns/{name}:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [campaigns]
+      summary: Show a campaign
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [campaigns]
+      summary: Define a campaign (analyst)
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+      responses:
+        '200':
+          description: Changed, or as it was
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [campaigns]
+      summary: Remove a campaign; its releases stay (analyst)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/campaigns/{name}/preview:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [campaigns]
+      summary: See what each rule removes, and store nothing
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/SendDate'}}
+      responses:
+        '200':
+          description: The waterfall
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/campaigns/{name}/releases:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [campaigns]
+      summary: Freeze the audience for a send date (analyst)
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ReleaseRequest'}}
+      responses:
+        '200':
+          description: It was released before
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        '201':
+          description: Released
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/jobs/{job}:
+    parameters: [$ref: '#/components/parameters/job']
+    get:
+      tags: [campaigns]
+      summary: Poll a long preview or release
+      responses:
+        '200':
+          description: The status, with the preview or release once it has succeeded
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases:
+    get:
+      tags: [releases]
+      summary: List the releases, newest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of releases
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Selection'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [releases]
+      summary: Show a release
+      responses:
+        '200':
+          description: The release
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [releases]
+      summary: Remove a cancelled release (analyst)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/cancel:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [releases]
+      summary: Mark a release as unsent, so that it is no contact (analyst)
+      responses:
+        '200':
+          description: The release
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/customers/{key}:
+    parameters: [$ref: '#/components/parameters/id', $ref: '#/components/parameters/customer']
+    get:
+      tags: [releases]
+      summary: Explain why a customer got the offer, or did not
+      responses:
+        '200':
+          description: The reason
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Explanation'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/audience:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [releases]
+      summary: Download the list, without those who have opted out since (analyst)
+      parameters:
+        - $ref: '#/components/parameters/allow'
+      responses:
+        '200':
+          description: The list, with the headers Shortlist-Count, Shortlist-Withheld and Shortlist-Checksum
+          content:
+            text/csv: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/settings:
+    get:
+      tags: [campaigns]
+      summary: Show what holds for every campaign
+      responses:
+        '200':
+          description: The settings
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Settings'}}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [campaigns]
+      summary: Set the holdout, the default cap and past contacts (admin)
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Settings'}}
+      responses:
+        '200':
+          description: The settings
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Settings'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/audit:
     get:
       tags: [operations]
@@ -395,6 +581,8 @@ components:
     alias: {name: alias, in: path, required: true, schema: {type: string}, example: champion}
     id: {name: id, in: path, required: true, schema: {type: integer}}
     customer: {name: key, in: path, required: true, schema: {type: string}}
+    job: {name: job, in: path, required: true, schema: {type: string}}
+    allow: {name: allow, in: query, schema: {type: array, items: {type: string}}, description: Exclusions that may look broken}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
     top: {name: top, in: query, schema: {type: string}, description: 'A percentage or a count: `30%` or `5000`'}
@@ -429,7 +617,7 @@ components:
         status: {type: string, enum: [up, down]}
     Source:
       type: object
-      description: Only an admin is shown location, table, query and password_env.
+      description: Only an admin is shown location, table, query, password_env and changes.
       example: {location: /data/customers, key: customer_id}
       properties:
         name: {type: string}
@@ -443,6 +631,7 @@ components:
         columns: {$ref: '#/components/schemas/Texts'}
         password_env: {type: string}
         connections: {type: integer}
+        changes: {$ref: '#/components/schemas/TextsByName'}
         separator: {type: string}
         encoding: {type: string}
         header_row: {type: integer}
@@ -565,7 +754,9 @@ components:
         model_version: {type: integer, nullable: true}
         model_sha256: {type: string}
         trial: {type: boolean}
-        mode: {type: string, enum: [full]}
+        mode: {type: string, enum: [full, incremental]}
+        full_reason: {type: string}
+        base_run: {type: integer}
         ascending: {type: boolean}
         as_of: {type: string, format: date-time}
         finished_at: {type: string, format: date-time}
@@ -586,6 +777,10 @@ components:
             read: {type: integer}
             scored: {type: integer}
             rejected: {type: integer}
+            entered: {type: integer}
+            left: {type: integer}
+            rescored: {type: integer}
+            fetched: {type: integer}
         rejects: {$ref: '#/components/schemas/RejectReasons'}
         warnings: {$ref: '#/components/schemas/Texts'}
         error: {type: string}
@@ -679,3 +874,123 @@ components:
         action: {type: string}
         subject: {type: string}
         detail: {type: string}
+    Campaign:
+      type: object
+      example: {segment: women-30-40, model: bakery@champion, exclude: [{segment: opted-out, consent: true}], top: 30%, control: 10%}
+      properties:
+        name: {type: string}
+        defined_by: {type: string}
+        segment: {type: string}
+        model: {type: string}
+        run: {type: integer}
+        exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
+        contact_cap: {$ref: '#/components/schemas/ContactCap'}
+        one_per: {type: string}
+        top: {$ref: '#/components/schemas/Texts'}
+        min_score: {type: number}
+        max_score: {type: number}
+        budget: {type: number}
+        cost_per_contact: {type: number}
+        per: {type: string}
+        ties: {type: string, enum: [break, include]}
+        control: {type: string}
+        cells: {$ref: '#/components/schemas/TextsByName'}
+        max_age: {type: string}
+    Exclusion:
+      type: object
+      properties:
+        name: {type: string}
+        where: {type: string}
+        segment: {type: string}
+        release: {type: integer}
+        match_on: {type: string}
+        consent: {type: boolean}
+        may_be_empty: {type: boolean}
+    ContactCap:
+      type: object
+      required: [contacts, days]
+      properties:
+        contacts: {type: integer}
+        days: {type: integer}
+    Settings:
+      type: object
+      example: {holdout: 5%, contact_cap: {contacts: 2, days: 7}}
+      properties:
+        name: {type: string}
+        defined_by: {type: string}
+        holdout: {type: string}
+        holdout_salt: {type: string}
+        contact_cap: {$ref: '#/components/schemas/ContactCap'}
+        past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}}}}
+    SendDate:
+      type: object
+      properties:
+        date: {type: string, format: date}
+    ReleaseRequest:
+      type: object
+      example: {date: '2027-01-15'}
+      properties:
+        date: {type: string, format: date}
+        revise: {type: boolean}
+        allow: {$ref: '#/components/schemas/Texts'}
+    Step:
+      type: object
+      required: [step, removed, remaining, unknown]
+      properties:
+        step: {type: string}
+        removed: {type: integer}
+        remaining: {type: integer}
+        unknown: {type: integer}
+    Selection:
+      type: object
+      required: [campaign, date, run, model, scored, waterfall, ties, selected, control, cells, warnings]
+      properties:
+        release: {type: integer}
+        status: {type: string, enum: [succeeded, cancelled]}
+        campaign: {type: string}
+        date: {type: string, format: date}
+        revision: {type: integer}
+        replaced_by: {type: integer, nullable: true}
+        pruned: {type: boolean}
+        created_at: {type: string, format: date-time}
+        run: {type: integer}
+        model: {type: string}
+        model_version: {type: integer, nullable: true}
+        count: {type: integer}
+        checksum: {type: string}
+        scored: {type: integer}
+        waterfall: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        cutoff: {type: number, nullable: true}
+        ties: {type: object, additionalProperties: {type: integer}}
+        selected: {type: integer}
+        control: {type: integer}
+        cells: {type: object, additionalProperties: {type: integer}}
+        segment_sizes: {type: object, additionalProperties: {type: integer}}
+        warnings: {$ref: '#/components/schemas/Texts'}
+        definition: {$ref: '#/components/schemas/Campaign'}
+    Job:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, enum: [running, succeeded, failed]}
+        error: {type: string}
+      additionalProperties: true
+    Explanation:
+      type: object
+      required: [release, key, run, model, outcome, sentence]
+      properties:
+        release: {type: integer}
+        key: {type: string}
+        run: {type: integer}
+        model: {type: string}
+        model_version: {type: integer, nullable: true}
+        outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, not_selected]}
+        sentence: {type: string}
+        score: {type: number}
+        rank: {type: integer}
+        cutoff: {type: number, nullable: true}
+        rule: {type: string}
+        unknown: {type: boolean}
+        cell: {type: string}
+        field: {type: string}
+        reason: {type: string}

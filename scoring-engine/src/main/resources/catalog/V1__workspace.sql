@@ -83,3 +83,17 @@ create table audit (
     subject text not null,
     detail text not null
 );
+
+create table releases (
+  id ${serial},
+  campaign text not null,
+  send_date text not null,
+  revision integer not null,
+  entity text not null,
+  cancelled boolean not null default false,
+  replaced_by bigint,
+  pruned boolean not null default false,
+  created_at bigint not null,
+  document text not null
+);
+create index releases_by_date on releases (send_date);

@@ -1,7 +1,5 @@
 package dev.shortlist.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.cut.Cut;
 import dev.shortlist.export.Destination;
@@ -26,37 +24,34 @@ record Delivery(@Nullable Portion top, Map<String, Destination> destinations) {
         try (ProgressBar bar = new ProgressBar(main.err())) {
             run = work.apply(bar::show);
         }
-        ObjectNode json = main.services().runs().describe(Subcommand.CALLER, run);
         if (run.status() != Run.Status.SUCCEEDED) {
-            if (main.wantsJson()) {
-                main.print(json, () -> "");
-            }
-            Run.Failure failure = run.failure();
-            boolean badInput = failure != null && failure.badInput();
-            String cause = failure == null
-                    ? "Run " + run.id() + " was " + run.status() + "."
-                    : "Run " + run.id() + " failed. " + failure.message();
-            return main.complain(
-                    (cause + "\n" + RunText.rejects(run)
-                                    + (badInput ? "" : "To go on from where it stopped: shortlist resume " + run.id()))
-                            .strip(),
-                    badInput);
+            return reportFailure(main, run);
         }
+        ObjectNode json = main.services().runs().describe(Subcommand.CALLER, run);
         Scores scores = run.scores(main.services().engine().folder());
         Cut cut = Cut.top(scores, top);
         json.setAll(cut.toJson());
-        destinations.forEach((key, out) -> {
-            out.write(
-                    scores.folder(),
-                    main.services().scores().list(Subcommand.CALLER, Long.toString(run.id()), top, out.toString()));
-            json.put(key, out.toString());
-        });
-        return main.print(
-                json,
-                () -> RunText.summary(run)
-                        + (top == null ? "" : "\n" + RunText.cut(cut))
-                        + destinations.values().stream()
-                                .map(out -> "The list is in " + out + "\n")
-                                .collect(joining()));
+        String written = OutOptions.write(
+                destinations,
+                places -> main.services().scores().list(Subcommand.CALLER, Long.toString(run.id()), top, places),
+                json);
+        return main.print(json, () -> RunText.summary(run) + (top == null ? "" : "\n" + RunText.cut(cut)) + written);
+    }
+
+    /** Says why a run was not published, and returns the exit status. */
+    static int reportFailure(Main main, Run run) {
+        if (main.wantsJson()) {
+            main.print(main.services().runs().describe(Subcommand.CALLER, run), () -> "");
+        }
+        Run.Failure failure = run.failure();
+        boolean badInput = failure != null && failure.badInput();
+        String cause = failure == null
+                ? "Run " + run.id() + " was " + run.status() + "."
+                : "Run " + run.id() + " failed. " + failure.message();
+        return main.complain(
+                (cause + "\n" + RunText.rejects(run)
+                                + (badInput ? "" : "To go on from where it stopped: shortlist resume " + run.id()))
+                        .strip(),
+                badInput);
     }
 }

@@ -1,13 +1,17 @@
 package dev.shortlist.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.demo.SyntheticCustomers;
 import dev.shortlist.export.OutFile;
-import dev.shortlist.ranking.Portion;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.Run;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.RunSpec;
 import dev.shortlist.service.DefinitionsFile;
+import dev.shortlist.service.ReleaseService;
 import dev.shortlist.workspace.Folder;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +23,7 @@ import picocli.CommandLine.Option;
         name = "demo",
         sortOptions = false,
         description =
-                "Make up retail customers, score women aged 30 to 40 by their bakery share of spend, and select the top 30%%.",
+                "Make up retail customers, score women aged 30 to 40 by their bakery share of spend, and release the top 30%% as a campaign.",
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist demo", "  shortlist demo --customers 20000000"})
 final class DemoCommand extends Subcommand {
@@ -49,9 +53,27 @@ final class DemoCommand extends Subcommand {
         DefinitionsFile.apply(main().services(), CALLER, directory.resolve("demo.yaml"));
         RunSpec spec = engine().resolve(
                         RunRequest.of("demo-women-30-40", "demo-bakery", RunSpec.Options.DEFAULT.loosened(null, true)));
-        return new Delivery(
-                        Portion.parse("30%"),
-                        Map.of("out", OutFile.at(directory.resolve("top.csv").toString(), List.of())))
-                .deliver(main(), progress -> main().services().runs().run(CALLER, spec, progress));
+        Run run;
+        try (ProgressBar bar = new ProgressBar(main().err())) {
+            run = main().services().runs().run(CALLER, spec, bar::show);
+        }
+        if (run.status() != Run.Status.SUCCEEDED) {
+            return Delivery.reportFailure(main(), run);
+        }
+        ReleaseService releases = main().services().releases();
+        // A demo of another size has another number of opt-outs, which is no broken feed.
+        Releaser.Released released = releases.order(
+                        CALLER,
+                        "demo-bakery-offer",
+                        () -> Json.object().put("revise", true).put("allow", "opted out"))
+                .get();
+        ObjectNode json = main().services().runs().describe(CALLER, run);
+        ObjectNode release = released.release().toJson();
+        String exported = CampaignText.export(
+                Map.of("out", OutFile.at(directory.resolve("top.csv").toString(), List.of())),
+                places -> releases.export(CALLER, released, List.of(), places),
+                release);
+        release.properties().forEach(entry -> json.putIfAbsent(entry.getKey(), entry.getValue()));
+        return main().print(json, () -> RunText.summary(run) + "\n" + CampaignText.of(release) + exported);
     }
 }

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
-    static final String KINDS = "sources, segments, models, runs or tokens.";
+    static final String KINDS = "sources, segments, models, runs, campaigns, releases, settings or tokens.";
 
     @Parameters(paramLabel = "KIND", description = KINDS)
     private String name;
@@ -38,6 +38,9 @@ final class ListCommand extends Subcommand {
     }
 
     private static String cell(JsonNode value) {
+        if (value.isArray()) {
+            return value.valueStream().map(JsonNode::asText).collect(joining(" "));
+        }
         return value.isObject()
                 ? value.propertyStream()
                         .map(entry -> entry.getKey() + "=" + entry.getValue().asText())

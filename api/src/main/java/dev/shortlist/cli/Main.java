@@ -8,6 +8,7 @@ import dev.shortlist.service.ProblemDocument;
 import dev.shortlist.service.Services;
 import dev.shortlist.spark.Logs;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Folder;
 import dev.shortlist.workspace.Workspace;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -33,6 +34,11 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             ScoreCommand.class,
             ResumeCommand.class,
+            PreviewCommand.class,
+            ReleaseCommand.class,
+            ExportCommand.class,
+            ExplainCommand.class,
+            CancelCommand.class,
             ApplyCommand.class,
             ModelCommand.class,
             ListCommand.class,
@@ -169,6 +175,14 @@ public final class Main {
 
     Workspace.Address address() {
         return new Workspace.Address(workspace, catalog);
+    }
+
+    /** For commands that rest on the contact history: in a new workspace it would be empty, and pass every cap. */
+    void requireWorkspace() {
+        if (!Workspace.exists(address())) {
+            throw ShortlistException.invalid("There is no workspace at " + Folder.at(workspace)
+                    + ". Name the one that holds your campaigns and their history with --workspace.");
+        }
     }
 
     /** Starts Spark in the background, for a command that will need it. */

@@ -1,7 +1,13 @@
 package dev.shortlist.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.json.Json;
 import dev.shortlist.run.Pruner;
+import dev.shortlist.text.Ages;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -19,23 +25,32 @@ final class PruneCommand extends Subcommand {
             description = "When a run is old, like 12h or 7d. Default: 30d.")
     private String age = "30d";
 
+    @Option(
+            names = "--releases-older-than",
+            paramLabel = "AGE",
+            description = "Also cut the releases sent so long ago down to their contact history.")
+    private @Nullable String releaseAge;
+
     @Option(names = "--dry-run", description = "Only say what would go.")
     private boolean dryRun;
 
     @Override
     public Integer call() {
-        Pruner.Pruned pruned = main().services()
-                .runs()
-                .prune(CALLER, Pruner.parseAge(age), dryRun ? Pruner.Mode.PREVIEW : Pruner.Mode.PRUNE);
+        Pruner.Mode mode = dryRun ? Pruner.Mode.PREVIEW : Pruner.Mode.PRUNE;
+        Duration runAge = Ages.parse(age);
+        List<Long> releases =
+                main().services().releases().prune(CALLER, releaseAge == null ? null : Ages.parse(releaseAge), mode);
+        Pruner.Pruned pruned = main().services().runs().prune(CALLER, runAge, mode);
         return main().print(
-                        pruned,
+                        ((ObjectNode) Json.tree(pruned)).set("releases", Json.tree(releases)),
                         () -> String.format(
                                         Locale.ROOT,
-                                        "%s %,.1f MB: old runs %s; the files of abandoned runs %s.",
+                                        "%s %,.1f MB: old runs %s; the files of abandoned runs %s; all but the contact history of releases %s.",
                                         dryRun ? "Would free" : "Freed",
                                         pruned.bytes() / 1e6,
                                         pruned.removed(),
-                                        pruned.emptied())
+                                        pruned.emptied(),
+                                        releases)
                                 .replace("[]", "(none)"));
     }
 }

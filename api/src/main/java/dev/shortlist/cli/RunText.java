@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.shortlist.campaign.cut.Cut;
 import dev.shortlist.ranking.Distribution;
+import dev.shortlist.run.Lineage;
 import dev.shortlist.run.Outcome;
 import dev.shortlist.run.RejectReason;
 import dev.shortlist.run.Run;
@@ -44,6 +45,20 @@ final class RunText {
                 outcome.rows().scored(),
                 outcome.rows().rejected(),
                 outcome.seconds()));
+        Lineage.Increment increment = outcome.lineage().increment();
+        if (increment != null) {
+            text.append(String.format(
+                    Locale.ROOT,
+                    "  Mode     incremental, on run %d: %,d entered, %,d left, %,d scored anew%n",
+                    increment.base(),
+                    increment.entered(),
+                    increment.left(),
+                    increment.rescored()));
+        } else if (!run.spec().trial()) {
+            text.append("  Mode     full: ")
+                    .append(outcome.lineage().fullReason())
+                    .append('\n');
+        }
         text.append("  Ranking  ")
                 .append(Names.shorten(outcome.ranksBy()))
                 .append(run.spec().ascending() ? ", lowest first\n" : ", highest first\n");
@@ -93,12 +108,15 @@ final class RunText {
                 + (cut.wanted() > cut.selected()
                         ? ", all that were scored, of the " + TextTable.cell(cut.wanted()) + " asked for"
                         : "")
-                + ". The cutoff is " + TextTable.cell(cut.cutoff())
-                + (cut.tied() > 1
-                        ? "; " + TextTable.cell(cut.tied()) + " share it, and " + TextTable.cell(cut.tiedSelected())
-                                + " of them are in"
-                        : "")
-                + ".\n";
+                + ". " + cutoff(cut.cutoff(), cut.tied(), cut.tiedSelected()) + "\n";
+    }
+
+    static String cutoff(double score, long tied, long tiedSelected) {
+        return "The cutoff is " + TextTable.cell(score)
+                + (tied > 1
+                        ? "; " + TextTable.cell(tied) + " share it, and " + TextTable.cell(tiedSelected)
+                                + " of them are in."
+                        : ".");
     }
 
     private static String example(RejectReason.Example example) {

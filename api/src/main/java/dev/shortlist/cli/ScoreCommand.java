@@ -79,7 +79,7 @@ final class ScoreCommand extends Subcommand {
             description = "Score with JPMML even if the model compiles.")
     private @Nullable String engine;
 
-    @Option(names = "--full", order = 33, description = "Read the whole segment, as every run does.")
+    @Option(names = "--full", order = 33, description = "Read the whole segment, not only what has changed.")
     private boolean full;
 
     @Mixin

@@ -28,6 +28,7 @@ final class ShowCommand extends Subcommand {
         return main().print(json, () -> switch (kind.name()) {
             case "model" -> ModelCommand.describe(json);
             case "run" -> RunText.summary(engine().runs().get(name)) + pieces(json.path("slowest_pieces"));
+            case "release" -> CampaignText.of(json);
             default -> Json.yaml(json);
         });
     }

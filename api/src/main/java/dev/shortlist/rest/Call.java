@@ -10,8 +10,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.export.Csv;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.rows.RowSource;
 import io.javalin.http.Context;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -113,10 +112,10 @@ record Call(Context context) {
                 .result(Json.write(document).getBytes(UTF_8));
     }
 
-    void replyCsv(String name, Folder folder, StoredRows rows) throws IOException {
+    void replyCsv(String name, RowSource rows) throws IOException {
         context.contentType("text/csv; charset=utf-8")
                 .header("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
-        Csv.write(folder, rows, context.outputStream());
+        Csv.write(rows, context.outputStream());
     }
 
     private static boolean isCsv(@Nullable String mediaTypes) {

@@ -1,12 +1,9 @@
 package dev.shortlist.rest;
 
 import dev.shortlist.ShortlistException;
-import dev.shortlist.service.Kind;
-import dev.shortlist.service.SegmentService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.source.Uploads;
-import dev.shortlist.workspace.Definitions;
 import io.javalin.http.HandlerType;
 
 /** Sources and segments. */
@@ -19,7 +16,7 @@ final class DefinitionRoutes {
         routes.addWithQuery(
                 HandlerType.PUT,
                 "/api/sources/{name}",
-                call -> stored(
+                call -> Routes.stored(
                         call,
                         sources,
                         call.sendsCsv()
@@ -35,15 +32,6 @@ final class DefinitionRoutes {
                                     }
                                     return call.json();
                                 })));
-        SegmentService segments = services.segments();
-        routes.addKind(segments, "name");
-        routes.add(
-                HandlerType.PUT,
-                "/api/segments/{name}",
-                call -> stored(call, segments, segments.put(call.caller(), call.path("name"), call::json)));
-    }
-
-    private static void stored(Call call, Kind kind, Definitions.Change change) {
-        call.reply(change == Definitions.Change.CREATED ? 201 : 200, kind.show(call.caller(), call.path("name")));
+        routes.addDefinedKind(services.segments());
     }
 }

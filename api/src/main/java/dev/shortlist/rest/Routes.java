@@ -1,7 +1,9 @@
 package dev.shortlist.rest;
 
+import dev.shortlist.service.DefinedKind;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
+import dev.shortlist.workspace.Definitions;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
@@ -24,6 +26,19 @@ record Routes(RoutesConfig config) {
 
     void addWithQuery(HandlerType method, String path, Action action) {
         config.addHttpHandler(method, path, context -> action.answer(new Call(context)));
+    }
+
+    /** Those of {@link #addKind}, and one that defines a thing from JSON. */
+    void addDefinedKind(DefinedKind<?> kind) {
+        addKind(kind, "name");
+        add(
+                HandlerType.PUT,
+                "/api/" + kind.plural() + "/{name}",
+                call -> stored(call, kind, kind.put(call.caller(), call.path("name"), call::json)));
+    }
+
+    static void stored(Call call, Kind kind, Definitions.Change change) {
+        call.reply(change == Definitions.Change.CREATED ? 201 : 200, kind.show(call.caller(), call.path("name")));
     }
 
     /** The routes that list, show and remove the things of a kind. */

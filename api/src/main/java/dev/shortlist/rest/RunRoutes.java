@@ -7,7 +7,6 @@ import dev.shortlist.service.Page;
 import dev.shortlist.service.RunService;
 import dev.shortlist.service.ScoreService;
 import dev.shortlist.service.Services;
-import dev.shortlist.workspace.Folder;
 import io.javalin.http.HandlerType;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,7 @@ final class RunRoutes {
     static void add(Routes routes, Services services, Runnable queued) {
         RunService runs = services.runs();
         ScoreService scores = services.scores();
-        Folder folder = services.engine().folder();
+
         BiConsumer<Call, Run> accepted = (call, run) -> {
             queued.run();
             call.context().header("Location", "/api/runs/" + run.id());
@@ -43,7 +42,7 @@ final class RunRoutes {
             Selection selection = call.query(
                     fields -> new Selection(fields.parsed("top", Portion::parsePositive), page(call, fields)));
             if (call.acceptsCsv()) {
-                call.replyCsv("scores", folder, scores.list(call.caller(), call.path("id"), selection.top, "CSV"));
+                call.replyCsv("scores", scores.list(call.caller(), call.path("id"), selection.top, "CSV"));
             } else {
                 call.reply(200, scores.page(call.caller(), call.path("id"), selection.top, selection.page));
             }
@@ -59,7 +58,7 @@ final class RunRoutes {
         routes.addWithQuery(HandlerType.GET, "/api/runs/{id}/rejects", call -> {
             Page page = call.query(fields -> page(call, fields));
             if (call.acceptsCsv()) {
-                call.replyCsv("rejects", folder, scores.allRejects(call.caller(), call.path("id")));
+                call.replyCsv("rejects", scores.allRejects(call.caller(), call.path("id")));
             } else {
                 call.reply(200, scores.rejects(call.caller(), call.path("id"), page));
             }

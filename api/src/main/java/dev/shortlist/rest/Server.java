@@ -17,13 +17,16 @@ import java.util.Optional;
 /** The REST server. Every request needs a token, except those of {@link OpenRoutes}. */
 public final class Server implements AutoCloseable {
     private static final String BEARER = "Bearer ";
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final Duration GRACE = Duration.ofSeconds(10);
 
     private final Services services;
     private final RunWorker worker;
+    private final Jobs jobs;
     private final Javalin javalin;
 
-    private Server(Services services) {
+    private Server(Services services, Duration patience) {
+        jobs = new Jobs(patience);
         this.services = services;
         worker = new RunWorker(services.engine().runner());
         Metrics metrics = new Metrics(services.engine().runs());
@@ -41,6 +44,7 @@ public final class Server implements AutoCloseable {
             DefinitionRoutes.add(routes, services);
             ModelRoutes.add(routes, services);
             RunRoutes.add(routes, services, worker::nudge);
+            CampaignRoutes.add(routes, services, jobs);
             routes.addWithQuery(HandlerType.GET, "/api/audit", call -> {
                 Page page = call.query(Page::read);
                 call.reply(200, services.audit().list(call.caller(), page.limit(), page.offset()));
@@ -56,7 +60,12 @@ public final class Server implements AutoCloseable {
 
     /** @param port 0 for any that is free */
     public static Server start(Services services, String host, int port) {
-        Server server = new Server(services);
+        return start(services, host, port, PATIENCE);
+    }
+
+    /** @param patience how long a request waits for its job before it is told where to poll */
+    static Server start(Services services, String host, int port, Duration patience) {
+        Server server = new Server(services, patience);
         try {
             server.javalin.start(host, port);
         } catch (RuntimeException e) {
@@ -105,5 +114,6 @@ public final class Server implements AutoCloseable {
     public void close() {
         worker.close();
         javalin.stop();
+        jobs.close();
     }
 }

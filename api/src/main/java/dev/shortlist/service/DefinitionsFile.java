@@ -7,6 +7,8 @@ import com.google.common.collect.Sets;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.Campaigns;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
@@ -28,7 +30,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a YAML file of sources, segments and models: all of it or, if it has any mistake, none. */
+/** Applies a YAML file of sources, segments, models, campaigns and settings: all of it or, if it has any mistake, none. */
 public final class DefinitionsFile {
     private static final int MAX_BYTES = 2 << 20;
 
@@ -81,10 +83,24 @@ public final class DefinitionsFile {
                 sources.keySet(),
                 new LinkedHashSet<>(engine.sources().definitions().names()));
         define(sources, services.sources(), fields -> SourceDefinition.read(fields, base));
-        define(file.nodes("segments"), services.segments(), fields -> SegmentDefinition.read(fields, sourceNames));
-        file.nodes("models")
-                .forEach((name, node) ->
-                        problems.attempt(() -> Fields.read(node, "Model " + name, fields -> model(name, fields))));
+        Map<String, JsonNode> segments = file.nodes("segments");
+        Map<String, JsonNode> models = file.nodes("models");
+        define(segments, services.segments(), fields -> SegmentDefinition.read(fields, sourceNames));
+        models.forEach((name, node) ->
+                problems.attempt(() -> Fields.read(node, "Model " + name, fields -> model(name, fields))));
+        Set<String> segmentNames = Sets.union(
+                segments.keySet(), new LinkedHashSet<>(engine.segments().names()));
+        Set<String> modelNames =
+                Sets.union(models.keySet(), new LinkedHashSet<>(engine.models().names()));
+        define(
+                file.nodes("campaigns"),
+                services.campaigns(),
+                fields -> Campaign.read(fields, segmentNames, modelNames));
+        JsonNode settings = file.node("settings");
+        define(
+                settings == null ? Map.of() : Map.of(Campaigns.SETTINGS, settings),
+                services.settings(),
+                fields -> services.settings().read(fields, sourceNames));
         return true;
     }
 

@@ -14,6 +14,7 @@ import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.ranking.Scores;
 import dev.shortlist.rows.Field;
+import dev.shortlist.rows.RowSource;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.run.Run;
 import dev.shortlist.run.Runs;
@@ -48,12 +49,12 @@ public final class ScoreService {
     }
 
     /** The best of a run, to be written out whole. */
-    public StoredRows list(Caller caller, String id, @Nullable Portion top, String destination) {
+    public RowSource list(Caller caller, String id, @Nullable Portion top, String destination) {
         Run run = runs.get(id);
         Scores scores = visible(caller, run);
         StoredRows rows = scores.rows().first(Cut.size(scores, top));
         recordDownload(caller, run, rows.count() + " scores to " + destination);
-        return rows;
+        return rows.in(folder);
     }
 
     public ObjectNode customer(Caller caller, String id, String key) {
@@ -87,11 +88,11 @@ public final class ScoreService {
     }
 
     /** All the rejects, to be written out whole. */
-    public StoredRows allRejects(Caller caller, String id) {
+    public RowSource allRejects(Caller caller, String id) {
         Run run = runs.get(id);
         StoredRows rejects = visibleRejects(caller, run);
         recordDownload(caller, run, rejects.count() + " rejects");
-        return rejects;
+        return rejects.in(folder);
     }
 
     private Scores visible(Caller caller, Run run) {

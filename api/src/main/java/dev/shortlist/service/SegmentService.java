@@ -2,6 +2,7 @@ package dev.shortlist.service;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
@@ -13,8 +14,17 @@ import java.util.List;
 
 /** Segments. */
 public final class SegmentService extends DefinedKind<SegmentDefinition> {
-    SegmentService(ScoringEngine engine, AuditLog audit) {
+    private final Consent consent;
+
+    SegmentService(ScoringEngine engine, Consent consent, AuditLog audit) {
         super(engine, engine.segments(), audit);
+        this.consent = consent;
+    }
+
+    @Override
+    void requireRight(Caller caller, String name) {
+        super.requireRight(caller, name);
+        consent.requireRightToSegment(caller, name);
     }
 
     @Override

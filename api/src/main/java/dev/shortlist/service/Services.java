@@ -2,6 +2,9 @@ package dev.shortlist.service;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
@@ -18,26 +21,36 @@ public record Services(
         RecordScoring records,
         RunService runs,
         ScoreService scores,
+        CampaignService campaigns,
+        SettingsService settings,
+        ReleaseService releases,
         TokenService tokens)
         implements AutoCloseable {
     public static Services open(Workspace.Address address, Spark spark) {
         ScoringEngine engine = ScoringEngine.on(Workspace.open(address), spark);
         AuditLog audit = new AuditLog(engine.workspace().catalog());
+        Campaigns campaigns = new Campaigns(engine);
+        Releases releases = new Releases(engine.workspace());
+        Releaser releaser = new Releaser(engine, campaigns, releases);
+        Consent consent = new Consent(engine, campaigns);
         return new Services(
                 engine,
                 audit,
-                new SourceService(engine, audit),
-                new SegmentService(engine, audit),
+                new SourceService(engine, consent, audit),
+                new SegmentService(engine, consent, audit),
                 new ModelService(engine, audit),
                 new RecordScoring(engine.models()),
                 new RunService(engine, audit),
                 new ScoreService(engine, audit),
+                new CampaignService(engine, campaigns, releaser, audit),
+                new SettingsService(engine, campaigns, audit),
+                new ReleaseService(engine, campaigns, releases, releaser, audit),
                 new TokenService(engine.workspace().catalog(), audit));
     }
 
     /** By its name, singular or plural. */
     public Kind kind(String name) {
-        List<Kind> kinds = List.of(sources, segments, models, runs, tokens);
+        List<Kind> kinds = List.of(sources, segments, models, runs, campaigns, releases, settings, tokens);
         return kinds.stream()
                 .filter(kind -> name.equalsIgnoreCase(kind.name()) || name.equalsIgnoreCase(kind.plural()))
                 .findFirst()

@@ -20,8 +20,17 @@ import java.util.function.Supplier;
 
 /** Sources: an admin points at the warehouse, and an analyst may upload a file. */
 public final class SourceService extends DefinedKind<SourceDefinition> {
-    SourceService(ScoringEngine engine, AuditLog audit) {
+    private final Consent consent;
+
+    SourceService(ScoringEngine engine, Consent consent, AuditLog audit) {
         super(engine, engine.sources().definitions(), audit);
+        this.consent = consent;
+    }
+
+    @Override
+    void requireRight(Caller caller, String name) {
+        super.requireRight(caller, name);
+        consent.requireRightToSource(caller, name);
     }
 
     @Override
@@ -75,7 +84,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     @Override
     public ObjectNode show(Caller caller, String name) {
         ObjectNode json = super.show(caller, name);
-        return caller.isAdmin() ? json : json.remove(List.of("location", "table", "query", "password_env"));
+        return caller.isAdmin() ? json : json.remove(List.of("location", "table", "query", "password_env", "changes"));
     }
 
     @Override

@@ -228,7 +228,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({
         "DmgScorecard,Reason Code 1,Final Score,RC\\d",
-        "RKMeansIris,cluster,affinity,\\d",
+        "RKMeansIris,predictedValue,affinity,\\d",
         "PyRandomForestIris,model.Species,probability(setosa),setosa"
     })
     void furtherOutputsAreKeptBesideTheScore(String name, String output, String score, String best) {
@@ -276,15 +276,21 @@ class CommandLineTest {
                 .session()
                 .read()
                 .parquet(cli.workspace().resolve("demo/customers").toString())
-                .where("gender = 'F' and age >= 30 and age <= 40")
-                .selectExpr("customer_id", "bakery_spend / total_spend as share")
+                .where("gender = 'F' and age >= 30 and age <= 40 and email is not null and opt_in")
+                .selectExpr(
+                        "customer_id",
+                        "bakery_spend / total_spend as share",
+                        "row_number() over (partition by household_id order by bakery_spend / total_spend desc) as place")
+                .where("place = 1")
                 .orderBy(org.apache.spark.sql.functions.desc("share"))
                 .collectAsList()
                 .stream()
                 .map(row -> row.getLong(0))
                 .toList();
+        int selected = (expected.size() * 3 + 9) / 10;
         assertThat(Corpus.table(cli.workspace().resolve("demo/top.csv")))
                 .extracting(row -> Long.valueOf(row.get("customer_id")))
-                .isEqualTo(expected.subList(0, (expected.size() * 3 + 9) / 10));
+                .hasSize(selected - (selected + 9) / 10)
+                .isSubsetOf(expected.subList(0, selected));
     }
 }

@@ -35,6 +35,16 @@ class JobJarIT {
                 .write()
                 .option("header", true)
                 .csv(cli.workspace().resolve("customers.csv").toString());
+        cli.json(
+                "score",
+                "--segment",
+                "demo-women-30-40",
+                "--model",
+                "demo-bakery",
+                "--top",
+                "30%",
+                "--out",
+                directory.resolve("embedded.csv"));
         Cli.Result result = submit.run(
                 "score",
                 "--data",
@@ -54,8 +64,7 @@ class JobJarIT {
                 "--json");
         assertThat(result.status()).as(result.err()).isZero();
         assertThat(result.json().path("engine").asText()).isEqualTo("compiled");
-        assertThat(directory.resolve("top.csv"))
-                .hasSameTextualContentAs(cli.workspace().resolve("demo/top.csv"));
+        assertThat(directory.resolve("top.csv")).hasSameTextualContentAs(directory.resolve("embedded.csv"));
         assertThat(result.err()).doesNotContain("TaskSetManager");
     }
 }

@@ -27,25 +27,23 @@ import org.junit.jupiter.api.Test;
 
 class SafetyTest extends ServedTest {
     /** Who besides an admin may use a route. Those that are not named are open to every role. */
-    private static final Map<String, String> RESTRICTED = Map.of(
-            "PUT /api/sources/{name}",
-            "",
-            "DELETE /api/sources/{name}",
-            "analyst",
-            "PUT /api/segments/{name}",
-            "analyst",
-            "DELETE /api/segments/{name}",
-            "analyst",
-            "POST /api/models/{name}/versions",
-            "modeler",
-            "PUT /api/models/{name}/aliases/{alias}",
-            "modeler",
-            "DELETE /api/models/{name}",
-            "modeler",
-            "DELETE /api/runs/{id}",
-            "analyst",
-            "GET /api/audit",
-            "");
+    private static final Map<String, String> RESTRICTED = Map.ofEntries(
+            Map.entry("PUT /api/sources/{name}", ""),
+            Map.entry("DELETE /api/sources/{name}", "analyst"),
+            Map.entry("PUT /api/segments/{name}", "analyst"),
+            Map.entry("DELETE /api/segments/{name}", "analyst"),
+            Map.entry("POST /api/models/{name}/versions", "modeler"),
+            Map.entry("PUT /api/models/{name}/aliases/{alias}", "modeler"),
+            Map.entry("DELETE /api/models/{name}", "modeler"),
+            Map.entry("DELETE /api/runs/{id}", "analyst"),
+            Map.entry("GET /api/audit", ""),
+            Map.entry("PUT /api/campaigns/{name}", "analyst"),
+            Map.entry("DELETE /api/campaigns/{name}", "analyst"),
+            Map.entry("POST /api/campaigns/{name}/releases", "analyst"),
+            Map.entry("DELETE /api/releases/{id}", "analyst"),
+            Map.entry("POST /api/releases/{id}/cancel", "analyst"),
+            Map.entry("GET /api/releases/{id}/audience", "analyst"),
+            Map.entry("PUT /api/settings", ""));
 
     @Test
     void everyRouteIsDescribedNeedsATokenAndHoldsToItsRoles() {

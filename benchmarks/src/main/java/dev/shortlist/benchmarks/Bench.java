@@ -87,14 +87,31 @@ record Bench(Services services, Path directory) implements AutoCloseable {
     }
 
     /** Defines a source and a segment of one name. */
-    void define(String name, ObjectNode source) {
+    void define(String name, ObjectNode source, String... keep) {
         services.sources().put(CALLER, name, () -> source.put("key", "id"));
-        services.segments().put(CALLER, name, () -> Json.object().put("source", name));
+        services.segments()
+                .put(CALLER, name, () -> Json.object().put("source", name).set("keep", Json.tree(keep)));
     }
 
+    /** The seconds in which Spark reads the model's columns, and writes the key and one number. */
+    double floor(String data) {
+        return median(seconds(
+                3,
+                () -> spark().read()
+                        .parquet(data)
+                        .selectExpr("id", "double(hash(" + String.join(", ", INPUTS) + ")) score")
+                        .write()
+                        .mode("overwrite")
+                        .parquet(directory.resolve("floor").toString())));
+    }
+
+    /** A full run, whatever ran before. */
     Run run(String segment, String model) {
-        Run run = engine().runner()
-                .run(engine().resolve(RunRequest.of(segment, model, RunSpec.Options.DEFAULT)), progress -> {});
+        return run(segment, model, new RunSpec.Options(RunSpec.Options.DEFAULT.maxRejects(), false, false, true));
+    }
+
+    Run run(String segment, String model, RunSpec.Options options) {
+        Run run = engine().runner().run(engine().resolve(RunRequest.of(segment, model, options)), progress -> {});
         Preconditions.checkState(run.status() == Run.Status.SUCCEEDED, "%s", run.failure());
         return run;
     }

@@ -20,10 +20,12 @@ public final class Benchmarks {
             case "run" -> WholeRun.run(rest);
             case "server" -> Serving.run();
             case "postgres" -> Pulling.run(rest.get(0));
+            case "incremental" -> Nightly.run(rest.get(0));
             case "forest" -> LargeForest.run();
+            case "campaign" -> Selecting.run();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, run, server or postgres. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, campaign, run, server or postgres. See docs/performance.md.");
         }
         System.exit(0);
     }

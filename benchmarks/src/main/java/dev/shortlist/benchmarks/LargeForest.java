@@ -20,7 +20,7 @@ final class LargeForest {
     static void run() throws IOException {
         System.out.println("| PMML, MB | Nodes | Seconds to add | Heap in use after, MB |\n|--:|--:|--:|--:|");
         try (Bench bench = Bench.open()) {
-            for (int trees : new int[] {12, 24, 48}) {
+            for (int trees : new int[] {14, 28, 56}) {
                 byte[] pmml = forest(trees);
                 Files.write(Benchmarks.scratch().resolve("forest.pmml"), pmml);
                 long before = heapInUse();

@@ -2,6 +2,7 @@ package dev.shortlist.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
 import java.io.IOException;
 import java.util.List;
@@ -15,44 +16,35 @@ import org.jdbi.v3.core.Jdbi;
  * best of several partition counts, and a large fetch size.
  */
 final class Pulling {
+    static final String COLUMNS =
+            Bench.INPUTS.stream().map(name -> '"' + name + '"').collect(joining(", "));
+
     private static final long ROWS = 5_000_000;
 
     private Pulling() {}
 
     /** @param url of a database in which tables may be made; its password is in SHORTLIST_TEST_PASSWORD */
     static void run(String url) throws IOException {
-        Properties login = new Properties();
-        login.setProperty("password", System.getenv("SHORTLIST_TEST_PASSWORD"));
+        Properties login = login();
         try (Bench bench = Bench.open();
                 Handle database = Jdbi.open(url, login)) {
-            bench.customers(ROWS)
-                    .write()
-                    .mode("overwrite")
-                    .option("batchsize", 10_000)
-                    .option("reWriteBatchedInserts", "true")
-                    .jdbc(url, "benchmark_rows", login);
+            load(bench, url, ROWS);
             System.out.println("| Keys | Shortlist, seconds | Spark's reader | Times as fast |\n|---|--:|--:|--:|");
             // Skewed keys: nineteen in twenty are dense, and the rest come from a system that numbers far higher.
             for (String keys : List.of("even", "skewed")) {
-                String columns =
-                        Bench.INPUTS.stream().map(name -> '"' + name + '"').collect(joining(", "));
+
                 database.execute("drop table if exists benchmark");
                 database.execute("create table benchmark as select "
                         + (keys.equals("even")
                                 ? "id"
                                 : "case when id < " + ROWS * 19 / 20 + " then id else id * 1000 end")
-                        + " id, " + columns + " from benchmark_rows order by 1");
+                        + " id, " + COLUMNS + " from benchmark_rows order by 1");
                 database.execute("alter table benchmark add primary key (id)");
                 database.execute("vacuum analyze benchmark");
                 long highest = database.select("select max(id) from benchmark")
                         .mapTo(Long.class)
                         .one();
-                bench.define(
-                        "ours",
-                        Json.object()
-                                .put("location", url)
-                                .put("table", "benchmark")
-                                .put("password_env", "SHORTLIST_TEST_PASSWORD"));
+                bench.define("ours", source(url, "benchmark"));
                 double ours = Bench.median(Bench.seconds(3, () -> bench.run("ours", "audit")));
                 double theirs = IntStream.of(2, 8)
                         .mapToDouble(partitions -> {
@@ -70,5 +62,25 @@ final class Pulling {
             }
             database.execute("drop table benchmark, benchmark_rows");
         }
+    }
+
+    static Properties login() {
+        Properties login = new Properties();
+        login.setProperty("password", System.getenv("SHORTLIST_TEST_PASSWORD"));
+        return login;
+    }
+
+    /** Fills the table benchmark_rows with synthetic customers. */
+    static void load(Bench bench, String url, long rows) throws IOException {
+        bench.customers(rows)
+                .write()
+                .mode("overwrite")
+                .option("batchsize", 10_000)
+                .option("reWriteBatchedInserts", "true")
+                .jdbc(url, "benchmark_rows", login());
+    }
+
+    static ObjectNode source(String url, String table) {
+        return Json.object().put("location", url).put("table", table).put("password_env", "SHORTLIST_TEST_PASSWORD");
     }
 }

@@ -51,7 +51,7 @@ final class Serving {
                     new Serving(server.port(), bench.services().tokens().add(Bench.CALLER, "benchmark", Role.ANALYST));
             serving.lookUps(run.scores(bench.engine().folder())
                     .rows()
-                    .dataset(bench.engine().spark(), bench.engine().folder()));
+                    .dataset(bench.spark(), bench.engine().folder()));
             serving.records();
         }
     }

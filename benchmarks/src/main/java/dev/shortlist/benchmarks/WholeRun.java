@@ -39,15 +39,7 @@ final class WholeRun {
             String out = bench.directory().resolve("out").toString();
             bench.define("customers", Json.object().put("location", data));
             bench.define("text", Json.object().put("location", bench.parquet(ROWS, "hex(xxhash64(id))")));
-            double floor = Bench.median(Bench.seconds(
-                    REPEATS,
-                    () -> bench.spark()
-                            .read()
-                            .parquet(data)
-                            .selectExpr("id", "double(hash(" + String.join(", ", Bench.INPUTS) + ")) score")
-                            .write()
-                            .mode("overwrite")
-                            .parquet(out)));
+            double floor = bench.floor(data);
             BiConsumer<String, Double> report =
                     (title, seconds) -> Bench.row("| %s | %.1f | %.1f |", title, seconds, seconds / floor);
             System.out.println("| Ten million rows | Seconds | Times the floor |\n|---|--:|--:|");
@@ -62,11 +54,10 @@ final class WholeRun {
                         Scores scores = bench.run("customers", "audit")
                                 .scores(bench.engine().folder());
                         OutFile.at(out + ".parquet", List.of())
-                                .write(
-                                        scores.folder(),
-                                        scores.rows()
-                                                .first(Cut.top(scores, Portion.parse("30%"))
-                                                        .selected()));
+                                .write(scores.rows()
+                                        .first(Cut.top(scores, Portion.parse("30%"))
+                                                .selected())
+                                        .in(scores.folder()));
                     })));
             if (extras.contains("usual")) {
                 byte[] pmml = Workload.corpusModel("PyXGBoostAudit");

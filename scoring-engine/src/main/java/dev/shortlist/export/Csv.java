@@ -5,8 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
 import dev.shortlist.rows.Field;
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.rows.RowSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -25,11 +24,11 @@ public final class Csv {
 
     private Csv() {}
 
-    public static void write(Folder folder, StoredRows rows, OutputStream out) throws IOException {
+    public static void write(RowSource rows, OutputStream out) throws IOException {
         StringBuilder text = new StringBuilder();
         append(text, rows.fields().stream().map(Field::name).toArray());
         try {
-            rows.forEach(folder, row -> {
+            rows.forEach(row -> {
                 append(text, row);
                 if (text.length() > FLUSH_CHARS) {
                     flush(text, out);

@@ -1,9 +1,8 @@
 package dev.shortlist.export;
 
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.rows.RowSource;
 
 /** Where a list is written, whole or not at all. Its {@code toString} is how the user named it. */
 public interface Destination {
-    void write(Folder folder, StoredRows rows);
+    void write(RowSource rows);
 }

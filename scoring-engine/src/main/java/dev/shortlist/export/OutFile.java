@@ -2,8 +2,8 @@ package dev.shortlist.export;
 
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.rows.RowSource;
 import dev.shortlist.rows.RowWriter;
-import dev.shortlist.rows.StoredRows;
 import dev.shortlist.text.Names;
 import dev.shortlist.workspace.Folder;
 import java.util.List;
@@ -71,21 +71,18 @@ public final class OutFile implements Destination {
     }
 
     @Override
-    public void write(Folder folder, StoredRows rows) {
+    public void write(RowSource rows) {
         Folder parent = place.parent();
         if (csv) {
-            parent.write(place.name(), out -> Csv.write(folder, rows, out));
+            parent.write(place.name(), out -> Csv.write(rows, out));
             return;
         }
         String draft = "." + UUID.randomUUID() + ".tmp";
         try {
-            IntStream.range(0, Math.max(1, rows.parts().size())).parallel().forEach(part -> {
+            IntStream.range(0, rows.parts()).parallel().forEach(part -> {
                 try (RowWriter writer = new RowWriter(
                         parent, String.format(Locale.ROOT, "%s/part-%05d.parquet", draft, part), rows.fields(), 0)) {
-                    new StoredRows(
-                                    rows.fields(),
-                                    rows.parts().stream().skip(part).limit(1).toList())
-                            .forEach(folder, writer::write);
+                    rows.read(part, writer::write);
                 }
             });
             parent.write(draft + "/" + MARKER, out -> {});

@@ -76,6 +76,11 @@ class Dialect {
         return column.kind() == JdbcColumn.Kind.TEXT;
     }
 
+    /** SQL for a date or timestamp in a form that compares by time. */
+    String moment(String value) {
+        return value;
+    }
+
     /** A condition for the cells of a column that are not of its declared type; null if there can be none. */
     @Nullable
     String misfits(JdbcColumn column) {

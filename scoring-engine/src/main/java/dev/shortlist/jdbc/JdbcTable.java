@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.CellType;
+import dev.shortlist.source.Changes;
 import dev.shortlist.source.Flaw;
 import dev.shortlist.source.Memory;
 import dev.shortlist.source.Piece;
@@ -28,12 +29,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.Partition;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -78,12 +82,13 @@ public final class JdbcTable {
                 : "(\n" + requireNonNull(definition.query()).strip().replaceFirst(";$", "") + "\n) shortlist_query";
         int connections = requireNonNullElse(definition.connections(), DEFAULT_CONNECTIONS);
         readers = dialect instanceof Postgres ? Math.max(1, connections - 1) : connections;
-        database.use(connection -> describe(connection, source.title())).forEach(column -> {
-            if (columns.put(column.name(), column) != null) {
-                throw ShortlistException.invalid("The query of " + source.title() + " gives two columns named "
-                        + Names.quote(column.name()) + ". Rename one.");
-            }
-        });
+        read(connection -> describe(connection, from, names -> definition.cellTypes(source.title(), names)))
+                .forEach(column -> {
+                    if (columns.put(column.name(), column) != null) {
+                        throw ShortlistException.invalid("The query of " + source.title() + " gives two columns named "
+                                + Names.quote(column.name()) + ". Rename one.");
+                    }
+                });
     }
 
     public static Table open(Source source, SparkSession session, Memory memory, Use use) {
@@ -92,35 +97,70 @@ public final class JdbcTable {
                     + ", so it can only be written to. Set one of them.");
         }
         JdbcTable table = new JdbcTable(source, session, memory, use);
-        List<StructField> fields = new ArrayList<>(table.columns.values().stream()
-                .map(column -> Flaw.field(column.name(), column.type(), column.converter() != null && !column.isCell()))
-                .toList());
-        fields.add(Flaw.field(Flaw.COLUMN, DataTypes.StringType, false));
+        Changes changes = source.definition().changes();
         Set<String> cells = table.columns.values().stream()
                 .filter(JdbcColumn::isCell)
                 .map(JdbcColumn::name)
                 .collect(Collectors.toSet());
         return new Table(
                 source.title(),
-                Scan.of(session, DataTypes.createStructType(fields), table::plan),
+                Scan.of(session, table.schema(), table::plan),
                 List.copyOf(table.columns.keySet()),
                 cells,
                 null,
                 table.format,
                 new Live(table.database, table.readers, UUID.randomUUID().toString()),
-                List.of(table::releaseSnapshot));
+                List.of(table::releaseSnapshot),
+                changes == null || !changes.hasFeed()
+                        ? null
+                        : new ChangeFeed(
+                                table, source, table.from, List.copyOf(table.columns.values()), table.dialect));
     }
 
-    private List<JdbcColumn> describe(Connection connection, String title) throws SQLException {
-        dialect.startReading(connection);
-        try (PreparedStatement statement = connection.prepareStatement("select * from " + from + " where 1 = 0");
+    /** The rows that these from-clauses give, each as one piece. */
+    Dataset<Row> scan(List<Sql> froms) {
+        return Scan.of(
+                session,
+                schema(),
+                (wanted, conditions) -> froms.stream()
+                        .map(rows -> piece("changes", wanted, rows))
+                        .toList());
+    }
+
+    private StructType schema() {
+        return DataTypes.createStructType(Stream.concat(
+                        columns.values().stream()
+                                .map(column -> Flaw.field(
+                                        column.name(), column.type(), column.converter() != null && !column.isCell())),
+                        Stream.of(Flaw.field(Flaw.COLUMN, DataTypes.StringType, false)))
+                .toList());
+    }
+
+    private synchronized JdbcPiece piece(String label, List<String> wanted, Sql rows) {
+        holdSnapshot();
+        List<JdbcColumn> selected = wanted.stream()
+                .filter(name -> !name.equals(Flaw.COLUMN))
+                .map(name -> requireNonNull(columns.get(name)))
+                .toList();
+        String select = "select "
+                + (selected.isEmpty()
+                        ? "1"
+                        : selected.stream().map(JdbcColumn::sql).collect(joining(", "))) + " from ";
+        return new JdbcPiece(
+                label, database, snapshot, rows.between(select, ""), selected, wanted.indexOf(Flaw.COLUMN), format);
+    }
+
+    /** @param stated given the names of the columns, the types that some are to have */
+    List<JdbcColumn> describe(Connection connection, String table, Function<List<String>, Map<String, CellType>> stated)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement("select * from " + table + " where 1 = 0");
                 ResultSet none = statement.executeQuery()) {
             ResultSetMetaData described = none.getMetaData();
             List<String> names = new ArrayList<>();
             for (int i = 1; i <= described.getColumnCount(); i++) {
                 names.add(described.getColumnLabel(i));
             }
-            Map<String, CellType> types = definition.cellTypes(title, names);
+            Map<String, CellType> types = stated.apply(names);
             List<JdbcColumn> found = new ArrayList<>();
             for (int i = 1; i <= names.size(); i++) {
                 found.add(JdbcColumn.of(connection, dialect, described, i, types.get(names.get(i - 1))));
@@ -132,23 +172,13 @@ public final class JdbcTable {
     private synchronized List<JdbcPiece> plan(
             List<String> wanted, List<org.apache.spark.sql.sources.Filter> conditions) {
         Sql where = new Pushdown(dialect, columns).where(conditions);
-        List<JdbcColumn> selected = wanted.stream()
-                .filter(name -> !name.equals(Flaw.COLUMN))
-                .map(name -> requireNonNull(columns.get(name)))
-                .toList();
-        String select = "select "
-                + (selected.isEmpty()
-                        ? "1"
-                        : selected.stream().map(JdbcColumn::sql).collect(joining(", "))) + " from ";
         holdSnapshot();
         List<Dialect.Part> partitions =
                 definition.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
-        BiFunction<String, Sql, JdbcPiece> piece = (label, query) ->
-                new JdbcPiece(label, database, snapshot, query, selected, wanted.indexOf(Flaw.COLUMN), format);
+
         if (!partitions.isEmpty() && (use == Use.ON_ITS_OWN || partitions.size() <= readers)) {
             return partitions.stream()
-                    .map(part -> piece.apply(
-                            "partition " + part.label(), where.between(select + part.from() + " where ", "")))
+                    .map(part -> piece("partition " + part.label(), wanted, where.between(part.from() + " where ", "")))
                     .toList();
         }
         Optional<JdbcColumn> key = Optional.ofNullable(definition.key())
@@ -170,7 +200,7 @@ public final class JdbcTable {
                         .ranges(key.get());
         return ranges.stream()
                 .map(range ->
-                        piece.apply(range.label(), where.and(range.where()).between(select + from + " where ", "")))
+                        piece(range.label(), wanted, where.and(range.where()).between(from + " where ", "")))
                 .toList();
     }
 
@@ -184,7 +214,7 @@ public final class JdbcTable {
                 use == Use.IN_A_QUERY ? readers - 1 : Long.MAX_VALUE);
     }
 
-    private <T> T read(Database.Work<T> work) {
+    <T> T read(Database.Work<T> work) {
         return database.use(connection -> {
             dialect.startReading(connection);
             if (snapshot != null) {

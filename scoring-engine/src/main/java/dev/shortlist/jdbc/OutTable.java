@@ -8,10 +8,9 @@ import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.export.Destination;
 import dev.shortlist.rows.Field;
-import dev.shortlist.rows.StoredRows;
+import dev.shortlist.rows.RowSource;
 import dev.shortlist.source.Sources;
 import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Folder;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -85,14 +84,14 @@ public final class OutTable implements Destination {
      *
      * @param names the quoted columns, and {@code columns} the same with their types
      */
-    record Load(Name table, String staging, String names, String columns, Folder folder, StoredRows rows) {
+    record Load(Name table, String staging, String names, String columns, RowSource rows) {
         String target() {
             return table.sql;
         }
 
         void forEach(RowAction action) throws SQLException {
             try {
-                rows.forEach(folder, row -> {
+                rows.forEach(row -> {
                     try {
                         action.accept(row);
                     } catch (IOException | SQLException e) {
@@ -166,7 +165,7 @@ public final class OutTable implements Destination {
     }
 
     @Override
-    public void write(Folder folder, StoredRows rows) {
+    public void write(RowSource rows) {
         database.use(connection -> {
             List<String> names = new ArrayList<>();
             for (Field field : rows.fields()) {
@@ -180,7 +179,6 @@ public final class OutTable implements Destination {
                             .mapToObj(i -> names.get(i) + " "
                                     + dialect.typeOf(rows.fields().get(i)))
                             .collect(joining(", ")),
-                    folder,
                     rows);
             try {
                 dialect.create(connection, load);

@@ -34,6 +34,12 @@ record Sql(String text, List<Object> values) implements Serializable {
         return join("or", other);
     }
 
+    Sql unionAll(Sql other) {
+        return new Sql(
+                text + " union all " + other.text,
+                Stream.concat(values.stream(), other.values.stream()).toList());
+    }
+
     Sql between(String before, String after) {
         return new Sql(before + text + after, values);
     }

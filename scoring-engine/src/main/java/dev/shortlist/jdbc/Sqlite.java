@@ -69,6 +69,12 @@ final class Sqlite extends Dialect {
         };
     }
 
+    /** Seconds since 1970, however a cell spells its time; null if SQLite cannot read it. */
+    @Override
+    String moment(String value) {
+        return "unixepoch(" + value + ", 'auto')";
+    }
+
     @Override
     String typeOf(Field field) {
         return switch (field.type()) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.function.FlatMapFunction;
 
 /** Finds keys that occur more than once. Only hashes are shuffled; the few that repeat are then checked by their keys. */
@@ -45,6 +46,27 @@ public final class Duplicates {
             counts.values().removeIf(count -> count < 2);
         }
         return counts;
+    }
+
+    /** How many different keys the files hold, going by their hashes. */
+    public static long countKeys(Spark spark, Folder folder, List<String> files) {
+        long most = files.stream().mapToLong(folder::size).sum() / Staged.HEADER;
+        int buckets = (int) (most / HASHES_PER_BUCKET + 1);
+        return most == 0
+                ? 0
+                : Shuffle.run(spark, folder, files, buckets, new ByHash(buckets))
+                        .glom()
+                        .map(blocks -> {
+                            long[] hashes = blocks.stream()
+                                    .flatMapToLong(block -> IntStream.range(1, block.length / Long.BYTES)
+                                            .mapToLong(i -> Block.longAt(block, i * Long.BYTES)))
+                                    .sorted()
+                                    .toArray();
+                            return IntStream.range(0, hashes.length)
+                                    .filter(i -> i == 0 || hashes[i] != hashes[i - 1])
+                                    .count();
+                        })
+                        .reduce(Long::sum);
     }
 
     private record ByHash(int buckets) implements Shuffle.Router {

@@ -18,6 +18,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * A key's text and hash, which decide the order of ties and who is held out. Changing either would change every list.
@@ -35,6 +36,10 @@ public final class Keys {
 
     public static long hash(byte[] text, int offset, int length, long seed) {
         return XXH64.hash(text, offset, length, seed);
+    }
+
+    public static long hash(UTF8String text, long seed) {
+        return hash(text.getBytes(), 0, text.numBytes(), seed);
     }
 
     public static long hash(String text, long seed) {

@@ -2,7 +2,6 @@ package dev.shortlist.rows;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.primitives.Longs;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.workspace.Folder;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.apache.parquet.io.api.Binary;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -68,8 +68,24 @@ public record StoredRows(
         return new StoredRows(fields.subList(0, columns), parts);
     }
 
-    public void forEach(Folder folder, Consumer<@Nullable Object[]> action) {
-        forEach(folder, 0, count(), action);
+    /** The rows, to be read from this workspace. */
+    public RowSource in(Folder folder) {
+        return new RowSource() {
+            @Override
+            public List<Field> fields() {
+                return fields;
+            }
+
+            @Override
+            public int parts() {
+                return parts.size();
+            }
+
+            @Override
+            public void read(int part, Consumer<@Nullable Object[]> action) {
+                new StoredRows(fields, List.of(parts.get(part))).forEach(folder, 0, Long.MAX_VALUE, action);
+            }
+        };
     }
 
     /** The rows at positions {@code from} up to {@code to}, counted from 0. It scans the part in which they start. */
@@ -113,15 +129,14 @@ public record StoredRows(
     }
 
     /** The rows for Spark, in no order, with the key as {@code _key}. */
-    public Dataset<Row> dataset(Spark spark, Folder folder) {
+    public Dataset<Row> dataset(SparkSession session, Folder folder) {
         StructType schema = new StructType(stored(fields).stream()
                 .map(field -> DataTypes.createStructField(field.name(), field.sparkType(), true))
                 .toArray(StructField[]::new));
         if (parts.isEmpty()) {
-            return spark.session().createDataFrame(List.<Row>of(), schema);
+            return session.createDataFrame(List.<Row>of(), schema);
         }
-        return spark.session()
-                .read()
+        return session.read()
                 .option("__globPaths__", "false")
                 .option("datetimeRebaseMode", "CORRECTED")
                 .schema(schema)

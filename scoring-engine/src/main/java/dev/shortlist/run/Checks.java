@@ -21,37 +21,46 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** What must hold of the scored pieces before they may be ranked and published. */
-record Checks(Plan plan, List<PieceResult> pieces) {
+/**
+ * What must hold of the pieces before they may be ranked and published.
+ *
+ * @param carried rows of an earlier run, whose keys are unique and none of which is among the scored
+ */
+record Checks(Plan plan, List<PieceResult> scored, List<PieceResult> carried) {
     private static final int EXAMPLES = 5;
+
+    List<PieceResult> pieces() {
+        return Stream.concat(scored.stream(), carried.stream()).toList();
+    }
 
     Outcome.Rows rows() {
         return new Outcome.Rows(
-                pieces.stream().mapToLong(PieceResult::read).sum(),
-                pieces.stream().mapToLong(PieceResult::scored).sum(),
+                pieces().stream().mapToLong(PieceResult::read).sum(),
+                pieces().stream().mapToLong(PieceResult::scored).sum(),
                 rejects().count());
     }
 
     StoredRows rejects() {
         return new StoredRows(
                 RejectWriter.FIELDS,
-                pieces.stream()
+                pieces().stream()
                         .map(PieceResult::rejects)
                         .filter(Objects::nonNull)
                         .toList());
     }
 
     List<RejectReason> reasons() {
-        return RejectReason.merge(pieces.stream().flatMap(piece -> piece.reasons().stream()));
+        return RejectReason.merge(pieces().stream().flatMap(piece -> piece.reasons().stream()));
     }
 
     double lowest() {
-        return pieces.stream().mapToDouble(PieceResult::lowest).min().orElse(0);
+        return pieces().stream().mapToDouble(PieceResult::lowest).min().orElse(0);
     }
 
     double highest() {
-        return pieces.stream().mapToDouble(PieceResult::highest).max().orElse(0);
+        return pieces().stream().mapToDouble(PieceResult::highest).max().orElse(0);
     }
 
     List<String> warnings() {
@@ -59,8 +68,8 @@ record Checks(Plan plan, List<PieceResult> pieces) {
         plan.table()
                 .pieces()
                 .caveat(
-                        pieces.size(),
-                        pieces.stream().map(PieceResult::reading).distinct().count())
+                        pieces().size(),
+                        pieces().stream().map(PieceResult::reading).distinct().count())
                 .ifPresent(warnings::add);
         neverKnown()
                 .forEach((input, example) -> warnings.add("No value of " + Names.quote(input.name())
@@ -131,8 +140,8 @@ record Checks(Plan plan, List<PieceResult> pieces) {
 
     /** Keys that rise within each piece, in pieces that do not overlap, are unique without a further look. */
     void checkKeys(Spark spark, Folder folder) {
-        if (pieces.stream().allMatch(piece -> piece.keyRange() != null)) {
-            List<long[]> ranges = pieces.stream()
+        if (scored.stream().allMatch(piece -> piece.keyRange() != null)) {
+            List<long[]> ranges = scored.stream()
                     .map(piece -> requireNonNull(piece.keyRange()))
                     .filter(range -> range[0] <= range[1])
                     .sorted(Comparator.comparingLong(range -> range[0]))
@@ -144,8 +153,8 @@ record Checks(Plan plan, List<PieceResult> pieces) {
         SortedMap<String, Long> repeated = Duplicates.find(
                 spark,
                 folder,
-                pieces.stream().map(PieceResult::staged).toList(),
-                rows().read(),
+                scored.stream().map(PieceResult::staged).toList(),
+                scored.stream().mapToLong(PieceResult::read).sum(),
                 plan.fields().get(0));
         if (!repeated.isEmpty()) {
             throw ShortlistException.invalid(
@@ -165,8 +174,8 @@ record Checks(Plan plan, List<PieceResult> pieces) {
         Map<Input, String> found = new LinkedHashMap<>();
         for (Input input : plan.scorer().inputs()) {
             if (!input.validValues().isEmpty()
-                    && pieces.stream().noneMatch(piece -> piece.known().contains(input.name()))) {
-                pieces.stream()
+                    && pieces().stream().noneMatch(piece -> piece.known().contains(input.name()))) {
+                pieces().stream()
                         .map(piece -> piece.unknown().get(input.name()))
                         .filter(Objects::nonNull)
                         .findFirst()

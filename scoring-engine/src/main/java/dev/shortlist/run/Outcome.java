@@ -24,6 +24,8 @@ public record Outcome(
         @JsonProperty("rejects") StoredRows rejects,
         @JsonProperty("scores") @Nullable StoredRows scores,
         @JsonProperty("distribution") @Nullable Distribution distribution,
+        @JsonProperty("spelling") Spelling spelling,
+        @JsonProperty("lineage") Lineage lineage,
         @JsonProperty("seconds") double seconds) {
 
     /** Every row that is read is either scored or rejected. */
@@ -48,6 +50,8 @@ public record Outcome(
                 rejects,
                 ranked.rows(),
                 ranked.distribution(),
+                spelling,
+                lineage,
                 totalSeconds);
     }
 }

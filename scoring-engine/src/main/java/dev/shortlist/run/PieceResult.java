@@ -3,9 +3,12 @@ package dev.shortlist.run;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.ranking.Sample;
 import dev.shortlist.rows.StoredRows;
+import dev.shortlist.workspace.Folder;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,4 +37,34 @@ record PieceResult(
         @JsonProperty("seconds") double seconds,
         @JsonProperty("attempts") int attempts,
         @JsonProperty("reading") String reading)
-        implements Serializable {}
+        implements Serializable {
+    /** Copies its files from one run to another, which then needs nothing of the first. */
+    PieceResult copy(Folder folder, long from, String directory) {
+        UnaryOperator<String> copy = file -> {
+            String target = directory + file.substring(Runs.directory(from).length());
+            folder.write(target, out -> {
+                try (InputStream in = folder.open(file)) {
+                    in.transferTo(out);
+                }
+            });
+            return target;
+        };
+        return new PieceResult(
+                label,
+                copy.apply(staged),
+                bytes,
+                rejects == null ? null : new StoredRows.Part(copy.apply(rejects.file()), rejects.rows()),
+                read,
+                scored,
+                reasons,
+                sample,
+                lowest,
+                highest,
+                keyRange,
+                unknown,
+                known,
+                0,
+                0,
+                reading);
+    }
+}

@@ -23,7 +23,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Scores the rows of one piece in batches, and writes each to the staged file or to the rejects. */
 final class PieceScorer {
-    private static final int SAMPLE_SIZE = 2048;
+    static final int SAMPLE_SIZE = 2048;
 
     /** JPMML scores again this many rows of the first batch, and then one row in so many batches. */
     private static final int WITNESSED = 16;
@@ -141,8 +141,7 @@ final class PieceScorer {
 
     private long hash(InternalRow source) {
         if (fields[0].type() != Field.Type.INTEGER) {
-            byte[] text = source.getUTF8String(Plan.KEY).getBytes();
-            return Keys.hash(text, 0, text.length, Keys.TIE_SEED);
+            return Keys.hash(source.getUTF8String(Plan.KEY), Keys.TIE_SEED);
         }
         long key = source.getLong(Plan.KEY);
         rising &= key > lastKey;

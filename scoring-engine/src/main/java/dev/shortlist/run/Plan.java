@@ -29,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -57,6 +58,10 @@ record Plan(
     private static final String OUTPUT_PREFIX = SegmentDefinition.OUTPUT_PREFIX;
 
     static Plan of(RunSpec spec, LocalDate today, Sources sources, ModelFiles files) {
+        return of(spec, today, memory -> sources.open(spec.source(), memory), files);
+    }
+
+    static Plan of(RunSpec spec, LocalDate today, Function<Memory, Table> open, ModelFiles files) {
         PmmlModel model = files.load(spec.sha256());
         Problems problems = new Problems();
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
@@ -65,7 +70,7 @@ record Plan(
             model.scorer(new Scorer.Request(score, List.of()));
         }
         Memory memory = new Memory();
-        Table table = sources.open(spec.source(), memory);
+        Table table = open.apply(memory);
         try {
             Column key = problems.attempt(() -> Keys.of(table, table.requireKey()));
             Filter.Bound filter =

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
-import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Uploads;
-import dev.shortlist.text.Names;
 import dev.shortlist.workspace.Catalog;
 import dev.shortlist.workspace.Folder;
 import dev.shortlist.workspace.Pins;
@@ -18,11 +16,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
@@ -57,18 +52,6 @@ public final class Pruner {
         folder = workspace.folder();
         this.runs = runs;
         this.uploads = uploads;
-    }
-
-    /** Such as 30d, 12h or 0. */
-    public static Duration parseAge(String text) {
-        Matcher form =
-                Pattern.compile("(\\d{1,6}) ?([dhms])|0").matcher(text.strip().toLowerCase(Locale.ROOT));
-        if (!form.matches()) {
-            throw ShortlistException.invalid(Names.quote(text) + " is no age. Write it like 30d or 12h.");
-        }
-        return form.group(1) == null
-                ? Duration.ZERO
-                : Duration.parse((form.group(2).equals("d") ? "P" : "PT") + form.group(1) + form.group(2));
     }
 
     /** Removes the runs older than {@code age} but the newest of each segment and model, and empties the abandoned. */
@@ -126,15 +109,15 @@ public final class Pruner {
 
     /** Deletes what a crash left behind, and the files that only removed runs needed. */
     private void sweep() {
-        settled("runs")
+        settled(folder, "runs")
                 .map(file -> file.substring(0, Math.max(0, file.indexOf('/'))))
                 .distinct()
                 .filter(id ->
                         Longs.tryParse(id) != null && !mentions("select 1 from runs where cast(id as text) = ?", id))
                 .toList()
                 .forEach(id -> folder.delete("runs/" + id));
-        settled("uploads").toList().forEach(file -> uploads.deleteIfUnused("uploads/" + file));
-        settled("models")
+        settled(folder, "uploads").toList().forEach(file -> uploads.deleteIfUnused("uploads/" + file));
+        settled(folder, "models")
                 .map(file -> file.replace(".pmml", ""))
                 .filter(sha256 -> !mentions("select 1 from model_versions where sha256 = ?", sha256)
                         && !mentions("select 1 from runs where spec like ?", "%" + sha256 + "%"))
@@ -142,7 +125,8 @@ public final class Pruner {
                 .forEach(sha256 -> folder.delete("models/" + sha256 + ".pmml"));
     }
 
-    private Stream<String> settled(String directory) {
+    /** The files under a directory that are old enough to have been recorded, if they ever will be. */
+    public static Stream<String> settled(Folder folder, String directory) {
         long newest = Instant.now().minus(SETTLED).toEpochMilli();
         return !folder.exists(directory)
                 ? Stream.empty()

@@ -84,7 +84,7 @@ public record Run(
                 .put("model_version", spec.modelVersion())
                 .put("model_sha256", spec.sha256())
                 .put("trial", spec.trial())
-                .put("mode", "full")
+                .put("mode", outcome == null || outcome.lineage().increment() == null ? "full" : "incremental")
                 .put("ascending", spec.ascending())
                 .put("as_of", asOf.toString());
         if (finishedAt != null) {
@@ -98,7 +98,17 @@ public record Run(
                     .put("engine_reason", outcome.engineReason())
                     .put("ranks_by", outcome.ranksBy())
                     .put("seconds", outcome.seconds());
-            json.set("rows", Json.tree(outcome.rows()));
+            ObjectNode rows = json.putObject("rows").setAll((ObjectNode) Json.tree(outcome.rows()));
+            Lineage.Increment increment = outcome.lineage().increment();
+            if (increment == null) {
+                json.put("full_reason", outcome.lineage().fullReason());
+            } else {
+                json.put("base_run", increment.base());
+                rows.put("entered", increment.entered())
+                        .put("left", increment.left())
+                        .put("rescored", increment.rescored())
+                        .put("fetched", increment.fetched());
+            }
             json.set("rejects", Json.tree(outcome.rejectReasons()));
             json.set("warnings", Json.tree(outcome.warnings()));
         }

@@ -38,16 +38,18 @@ public record RunSpec(
      * How a run is made and checked. None of it changes a score.
      *
      * @param reference whether to score with JPMML even if the model compiles
+     * @param full whether to read everything, even if an earlier run could be built on
      */
     public record Options(
             @JsonProperty("max_rejects") Portion maxRejects,
             @JsonProperty("allow_shrink") boolean allowShrink,
-            @JsonProperty("reference") boolean reference) {
-        public static final Options DEFAULT = new Options(Portion.parse("1%"), false, false);
+            @JsonProperty("reference") boolean reference,
+            @JsonProperty("full") boolean full) {
+        public static final Options DEFAULT = new Options(Portion.parse("1%"), false, false, false);
 
         /** These options, with whatever is given in their place. */
         public Options loosened(@Nullable Portion rejects, boolean shrink) {
-            return new Options(requireNonNullElse(rejects, maxRejects), allowShrink || shrink, reference);
+            return new Options(requireNonNullElse(rejects, maxRejects), allowShrink || shrink, reference, full);
         }
 
         public static Options read(Fields fields) {
@@ -57,12 +59,12 @@ public record RunSpec(
                             Names.quote(name) + " is no engine. Choose compiled or reference.");
                 }
             });
-            // Every run reads its whole segment, so asking for that changes nothing.
-            fields.flag("full");
+
             return new Options(
                     requireNonNullElse(fields.parsed("max_rejects", Portion::parse), DEFAULT.maxRejects),
                     fields.isSet("allow_shrink"),
-                    "reference".equals(engine));
+                    "reference".equals(engine),
+                    fields.isSet("full"));
         }
     }
 
@@ -70,7 +72,7 @@ public record RunSpec(
         return new RankBy(classLabel, output, ascending);
     }
 
-    RunSpec with(Options other) {
+    public RunSpec with(Options other) {
         return new RunSpec(
                 segmentName,
                 segment,

@@ -3,7 +3,6 @@ package dev.shortlist.run;
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.jdbc.Database;
-import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.ranking.Ranker;
 import dev.shortlist.ranking.Sample;
@@ -19,11 +18,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -86,18 +85,21 @@ public final class Runner {
     /** @param checked the plan, if it has been made already */
     private Run work(Lease lease, @Nullable Plan checked, Consumer<Progress> listener, Instant start) {
         Outcome outcome = null;
+        Scoring.Scored result = null;
         Watch watch = new Watch(lease, spark, listener);
         underWay.add(watch);
         try (watch) {
             Run started = runs.get(lease.run());
-            Checks scored = Backoff.retry(Runner::needsNewReading, attempt -> {
+            result = Backoff.retry(Runner::needsNewReading, attempt -> {
                 // Closed before ranking, so that the warehouse can let go of its snapshot.
                 try (Plan plan = checked != null && attempt == 1
                         ? checked
                         : Plan.of(started.spec(), started.today(), sources, models)) {
-                    return score(plan, lease, watch);
+                    return new Scoring(folder, spark, models, lease, watch)
+                            .run(plan, Reuse.find(started, plan, runs, folder));
                 }
             });
+            Checks scored = result.checks();
             lease.recordPieces(scored.pieces());
             Scorer scorer = scored.plan().scorer();
             outcome = new Outcome(
@@ -110,6 +112,8 @@ public final class Runner {
                     scored.rejects(),
                     null,
                     null,
+                    Spelling.of(scored.plan()),
+                    result.lineage(),
                     secondsSince(start));
             scored.checkCounts(runs);
             Ranker.Ranked ranked = rank(scored, lease, watch);
@@ -127,8 +131,8 @@ public final class Runner {
             underWay.remove(watch);
         }
         Run run = runs.get(lease.run());
-        if (run.status() == Run.Status.SUCCEEDED) {
-            tidy(run);
+        if (run.status() == Run.Status.SUCCEEDED && result != null) {
+            tidy(run, result);
         }
         return run;
     }
@@ -142,37 +146,6 @@ public final class Runner {
                                         .filter(ShortlistException.class::isInstance)
                                         .count()
                                 == 1);
-    }
-
-    private Checks score(Plan plan, Lease lease, Watch watch) {
-        AtomicInteger pieces = new AtomicInteger(1);
-        try {
-            return new Checks(
-                    plan,
-                    watch.stage(
-                            "scoring",
-                            meter -> (double) meter.tasks() / Math.max(1, pieces.get()),
-                            counter -> ScoringJob.run(
-                                    spark,
-                                    folder,
-                                    plan,
-                                    lease,
-                                    models.bytes(plan.spec().sha256()),
-                                    counter,
-                                    pieces::set)));
-        } catch (Exception e) {
-            Optional<Throwable> disagreement = Throwables.getCausalChain(e).stream()
-                    .filter(Disagreement.class::isInstance)
-                    .findFirst();
-            if (disagreement.isEmpty()) {
-                throw e;
-            }
-            return score(
-                    plan.onReference(
-                            "on a row of this run " + disagreement.get().getMessage()),
-                    lease,
-                    watch);
-        }
     }
 
     private Ranker.Ranked rank(Checks scored, Lease lease, Watch watch) {
@@ -198,14 +171,23 @@ public final class Runner {
                         spark, folder, input, Runs.directory(lease.run()) + "/scores-" + lease.token(), counter));
     }
 
-    /** Deletes the staged rows, and what failed attempts wrote. A failure here costs only space. */
-    private void tidy(Run run) {
+    /** Deletes the staged rows that no later run can use, and what failed attempts wrote. A failure costs only space. */
+    private void tidy(Run run, Scoring.Scored scored) {
         Set<String> published = Stream.of(
                         run.scores(folder).rows(), run.published().rejects())
                 .flatMap(rows -> rows.parts().stream())
                 .map(StoredRows.Part::file)
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(HashSet::new));
         try {
+            if (scored.reuse().keepsPieces()) {
+                scored.checks().pieces().forEach(piece -> published.add(piece.staged()));
+                folder.names(Runs.staged(run.id())).stream()
+                        .filter(name -> name.endsWith(".json"))
+                        .forEach(note -> published.add(Runs.staged(run.id()) + "/" + note));
+            }
+            Optional.ofNullable(scored.reuse().previous())
+                    .filter(previous -> previous.asOf().isBefore(run.asOf()) && !runs.isBuiltOn(previous.id()))
+                    .ifPresent(previous -> folder.delete(Runs.staged(previous.id())));
             for (String name : folder.names(Runs.directory(run.id()))) {
                 String directory = Runs.directory(run.id()) + "/" + name;
                 if (published.stream().noneMatch(file -> file.startsWith(directory + "/"))) {

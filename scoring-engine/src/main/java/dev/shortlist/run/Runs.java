@@ -1,5 +1,8 @@
 package dev.shortlist.run;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
@@ -12,6 +15,7 @@ import dev.shortlist.workspace.Workspace;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -38,6 +42,29 @@ public final class Runs {
     /** Where a run's files are. */
     static String directory(long id) {
         return "runs/" + id;
+    }
+
+    /** Where its rows wait to be ranked. */
+    static String staged(long id) {
+        return directory(id) + "/staged";
+    }
+
+    /** The last published run of the same segment and model, which is kept from now until this one ends. */
+    Optional<Run> pinPrevious(Run run) {
+        return catalog.write(handle -> {
+            Optional<Run> previous = latest(
+                    requireNonNull(run.spec().segmentName()),
+                    other -> !other.spec().trial()
+                            && Objects.equals(other.spec().model(), run.spec().model()));
+            pin(handle, run.id(), run.spec(), previous.stream().map(other -> Ref.run(other.id())));
+            return previous;
+        });
+    }
+
+    /** Whether a run in progress builds on this one. */
+    boolean isBuiltOn(long id) {
+        return catalog.read(handle -> Pins.holders(handle, Ref.run(id))).stream()
+                .anyMatch(holder -> holder.startsWith("run "));
     }
 
     public Run get(long id) {
@@ -198,7 +225,7 @@ public final class Runs {
                 "update runs set status = 'queued', spec = ?, finished_at = null, cancel_requested = false, outcome = null, error = null where id = ?",
                 Json.write(run.spec().with(options.apply(run.spec().options()))),
                 id);
-        pin(handle, id, run.spec());
+        pin(handle, id, run.spec(), Stream.empty());
     }
 
     private static long insert(Handle handle, RunSpec spec, Instant asOf) {
@@ -212,15 +239,16 @@ public final class Runs {
                         asOf.toEpochMilli())
                 .mapTo(Long.class)
                 .one();
-        pin(handle, id, spec);
+        pin(handle, id, spec, Stream.empty());
         return id;
     }
 
-    private static void pin(Handle handle, long id, RunSpec spec) {
+    private static void pin(Handle handle, long id, RunSpec spec, Stream<Ref> others) {
         Pins.set(
                 handle,
                 Ref.run(id),
-                Stream.concat(
+                Streams.concat(
+                                others,
                                 Stream.ofNullable(spec.segmentName()).map(Ref::segment),
                                 Stream.ofNullable(spec.model()).map(Ref::model))
                         .toList());

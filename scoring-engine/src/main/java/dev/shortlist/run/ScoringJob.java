@@ -23,6 +23,7 @@ import dev.shortlist.workspace.Folder;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
@@ -34,17 +35,20 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /**
  * Scores every piece of a run. This is all that travels to executors: plain data, and the model as bytes.
  *
- * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same.
+ * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same. Nor is one that
+ * the run {@code base} scored.
  */
 record ScoringJob(
         Folder folder,
         String directory,
+        @Nullable Long base,
         Reach reach,
         String sha256,
         Broadcast<byte[]> pmml,
@@ -64,7 +68,8 @@ record ScoringJob(
             Spark spark,
             Folder folder,
             Plan plan,
-            Lease lease,
+            long run,
+            @Nullable Long base,
             byte[] model,
             Meter.Counter counter,
             IntConsumer pieceCount) {
@@ -76,11 +81,12 @@ record ScoringJob(
                     .limit(scorer.inputs().size())
                     .map(StructField::dataType)
                     .toList();
-            String directory = Runs.directory(lease.run());
+            String directory = Runs.directory(run);
             plan.memory().keepIn(folder.resolve(directory + "/staged"));
             ScoringJob job = new ScoringJob(
                     folder,
                     directory,
+                    base,
                     Reach.prove(spark, folder, directory, plan.table().pieces()),
                     plan.spec().sha256(),
                     pmml,
@@ -104,7 +110,7 @@ record ScoringJob(
     private PieceResult score(RDD<InternalRow> rows, Partition partition, TaskContext task) {
         reach.checkWorkspace();
         Piece piece = inspector.describe(partition);
-        String note = directory + "/staged/"
+        String note = "/staged/"
                 + Hashing.sha256()
                         .hashString(
                                 List.of(
@@ -117,16 +123,34 @@ record ScoringJob(
                                         .toString(),
                                 UTF_8)
                 + ".json";
-        if (folder.exists(note)) {
-            return Json.read(new String(folder.read(note), UTF_8), PieceResult.class);
-        }
+        return recall(directory + note).orElseGet(() -> {
+            PieceResult result = inherit(note).orElseGet(() -> read(rows, partition, task, piece));
+            folder.write(directory + note, out -> out.write(Json.write(result).getBytes(UTF_8)));
+            return result;
+        });
+    }
+
+    private Optional<PieceResult> recall(String note) {
+        return folder.exists(note)
+                ? Optional.of(Json.read(new String(folder.read(note), UTF_8), PieceResult.class))
+                : Optional.empty();
+    }
+
+    private Optional<PieceResult> inherit(String note) {
+        return Optional.ofNullable(base)
+                .flatMap(run -> recall(Runs.directory(run) + note)
+                        .filter(piece -> folder.exists(piece.staged()))
+                        .map(piece -> piece.copy(folder, run, directory)));
+    }
+
+    private PieceResult read(RDD<InternalRow> rows, Partition partition, TaskContext task, Piece piece) {
         long start = System.nanoTime();
         inspector.check(partition, columns);
         PmmlModel model = LoadedModels.get(sha256, pmml::value);
         Scorer scorer = compiled ? model.scorer(request) : model.referenceScorer(request, "the run uses it");
         AtomicInteger attempts = new AtomicInteger();
         try {
-            PieceResult result = Backoff.retry(
+            return Backoff.retry(
                     inspector::isPassing,
                     attempt -> new PieceScorer(this, scorer)
                             .score(
@@ -134,8 +158,7 @@ record ScoringJob(
                                     piece.label(),
                                     start,
                                     task.attemptNumber() + attempts.incrementAndGet()));
-            folder.write(note, out -> out.write(Json.write(result).getBytes(UTF_8)));
-            return result;
+
         } catch (Exception e) {
             throw failure(e, piece, attempts.get());
         }

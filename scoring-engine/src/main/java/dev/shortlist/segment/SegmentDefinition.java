@@ -35,9 +35,7 @@ public record SegmentDefinition(
     /** @param sources the names that its source may have */
     public static SegmentDefinition read(Fields fields, Collection<String> sources) {
         String source = fields.required("source");
-        if (!source.isEmpty() && !sources.contains(source)) {
-            fields.problem(Ref.source(source).notFound(sources).getMessage());
-        }
+        fields.checked("source", name -> Ref.source(name).requireAmong(sources));
         return new SegmentDefinition(
                 source,
                 fields.checked("where", Filter::parse),

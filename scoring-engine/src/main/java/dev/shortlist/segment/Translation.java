@@ -336,20 +336,13 @@ final class Translation {
             return new Value(functions.lit(converted), type, "", converted, false);
         }
         TextFormat format = table.format();
-        Column converted = functions.udf(new Conversion(target, format), type).apply(value.column);
+        Column converted = target.convert(value.column, format);
         Column absent =
                 functions.udf(new Absence(format), DataTypes.BooleanType).apply(value.column);
         flaws.add(functions.when(
                 converted.isNull().and(functions.not(absent)),
                 functions.concat(functions.lit(Flaw.prefix(value.name, target.complaint())), value.column)));
         return new Value(converted, type, value.name, null, false);
-    }
-
-    private record Conversion(CellType type, TextFormat format) implements UDF1<@Nullable String, @Nullable Object> {
-        @Override
-        public @Nullable Object call(@Nullable String cell) {
-            return cell == null || format.isAbsent(cell.strip()) ? null : type.convert(cell.strip(), format);
-        }
     }
 
     private record Absence(TextFormat format) implements UDF1<@Nullable String, Boolean> {

@@ -67,6 +67,24 @@ public record CellType(DataType sparkType) implements Serializable {
         };
     }
 
+    /** A column of text in this type; null where a cell is missing or will not convert. */
+    public org.apache.spark.sql.Column convert(org.apache.spark.sql.Column cells, TextFormat format) {
+        return org.apache
+                .spark
+                .sql
+                .functions
+                .udf(new Conversion(this, format), sparkType)
+                .apply(cells);
+    }
+
+    private record Conversion(CellType type, TextFormat format)
+            implements org.apache.spark.sql.api.java.UDF1<@Nullable String, @Nullable Object> {
+        @Override
+        public @Nullable Object call(@Nullable String cell) {
+            return cell == null || format.isAbsent(cell.strip()) ? null : type.convert(cell.strip(), format);
+        }
+    }
+
     /** A cell as Spark holds it; null if it is missing, or has a {@link #flaw}. */
     public @Nullable Object toSpark(String cell, TextFormat format) {
         if (sparkType instanceof StringType) {

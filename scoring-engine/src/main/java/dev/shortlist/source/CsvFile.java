@@ -34,7 +34,8 @@ record CsvFile(
     public Piece piece() {
         return new Piece(
                 source.upload() != null ? "the uploaded file" : entry.path().isEmpty() ? file.name() : entry.path(),
-                List.of(file, entry.bytes(), entry.modified()).toString());
+                List.of(file, entry.bytes(), entry.modified(), file.changeStamp())
+                        .toString());
     }
 
     @Override

@@ -44,7 +44,8 @@ final class ParquetTable {
                                             file.start(),
                                             file.length(),
                                             file.fileSize(),
-                                            file.modificationTime())
+                                            file.modificationTime(),
+                                            Folder.at(file.toPath().toString()).changeStamp())
                                     .toString())
                             .collect(joining()));
         }

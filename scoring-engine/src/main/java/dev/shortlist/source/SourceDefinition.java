@@ -44,7 +44,8 @@ public record SourceDefinition(
         @JsonProperty("decimal") @Nullable String decimal,
         @JsonProperty("date_format") @Nullable String dateFormat,
         @JsonProperty("missing") @Nullable List<String> missing,
-        @JsonProperty("types") @Nullable Map<String, String> types)
+        @JsonProperty("types") @Nullable Map<String, String> types,
+        @JsonProperty("changes") @Nullable Changes changes)
         implements Serializable {
 
     /** @param base where a relative location starts */
@@ -88,6 +89,12 @@ public record SourceDefinition(
             @Nullable Integer connections) {
         Map<String, String> types = fields.textsByName("types");
         types.forEach((column, type) -> fields.attempt("types." + column + ": ", () -> CellType.parse(type)));
+        Changes changes = upload != null ? null : fields.object("changes", Changes::read);
+        if (changes != null
+                && changes.hasFeed()
+                && (fields.node("key") == null || !isJdbc(String.valueOf(fields.text("location"))))) {
+            fields.problem("changes by updated or log need a database and a key. Files need no setting.");
+        }
         return new SourceDefinition(
                 location,
                 upload,
@@ -104,7 +111,8 @@ public record SourceDefinition(
                 fields.checked("decimal", SourceDefinition::decimalMark),
                 fields.checked("date_format", Dates::check),
                 fields.texts("missing"),
-                types.isEmpty() ? null : types);
+                types.isEmpty() ? null : types,
+                changes);
     }
 
     /** How this source spells values, where it says so; else as {@code otherwise}. */

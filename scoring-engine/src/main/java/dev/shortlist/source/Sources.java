@@ -80,6 +80,18 @@ public final class Sources {
         return open(source, new Memory());
     }
 
+    /** For a job that reads all the pieces at once, as far as Spark has room. */
+    public Table openWhole(Source source) {
+        return open(source, spark.session(), new Memory(), JdbcTable.Use.IN_A_QUERY);
+    }
+
+    /** The files and folders that any source reads. */
+    public List<Folder> places() {
+        return definitions.list().stream()
+                .flatMap(entry -> new Source(entry.name(), entry.definition(), List.of()).places().stream())
+                .toList();
+    }
+
     public Table open(Source source, Memory memory) {
         return open(source, spark.session(), memory, JdbcTable.Use.ON_ITS_OWN);
     }

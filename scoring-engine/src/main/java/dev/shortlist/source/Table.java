@@ -2,6 +2,7 @@ package dev.shortlist.source;
 
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.jdbc.ChangeFeed;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells the columns that are cells of a CSV file, where text is all there is
  * @param key the column that is the key; null if the source has none
  * @param resources closed when the work on the table is done
+ * @param changes null unless it is a database that says how to find them
  */
 public record Table(
         String title,
@@ -36,10 +39,23 @@ public record Table(
         @Nullable String key,
         TextFormat format,
         Piece.Inspector pieces,
-        List<Runnable> resources)
+        List<Runnable> resources,
+        @Nullable ChangeFeed changes)
         implements AutoCloseable {
     /** The column in which a single CSV file numbers its rows. */
     public static final String ROW_NUMBER = "_shortlist_row";
+
+    public Table(
+            String title,
+            Dataset<Row> rows,
+            List<String> columns,
+            Set<String> cells,
+            @Nullable String key,
+            TextFormat format,
+            Piece.Inspector pieces,
+            List<Runnable> resources) {
+        this(title, rows, columns, cells, key, format, pieces, resources, null);
+    }
 
     /** A table whose columns all have types of their own. */
     public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, List<Runnable> resources) {
@@ -51,7 +67,7 @@ public record Table(
         return column(title, name, columns);
     }
 
-    static String column(String title, String name, List<String> columns) {
+    public static String column(String title, String name, List<String> columns) {
         List<String> found = Names.matches(name, columns);
         if (found.size() > 1) {
             throw ShortlistException.invalid("In " + title + ", " + Names.quote(name) + " could be any of: "
@@ -94,6 +110,13 @@ public record Table(
         return functions.when(functions.not(functions.trim(column).isin(markers)), column);
     }
 
+    /** A column as dates, however it spells them; null where a cell is none. */
+    public Column dates(String name) {
+        return type(name) instanceof DatetimeType
+                ? Spark.column(name).cast(DataTypes.DateType)
+                : new CellType(DataTypes.DateType).convert(Spark.column(name).cast(DataTypes.StringType), format);
+    }
+
     public String requireKey() {
         if (key == null) {
             throw ShortlistException.invalid("Say which column of " + title
@@ -117,7 +140,7 @@ public record Table(
         List<String> visible = columns.stream()
                 .filter(name -> allowed.contains(name) || name.equals(keyColumn))
                 .toList();
-        return new Table(title, rows, visible, cells, keyColumn, source.textFormat(format), pieces, resources);
+        return new Table(title, rows, visible, cells, keyColumn, source.textFormat(format), pieces, resources, changes);
     }
 
     @Override

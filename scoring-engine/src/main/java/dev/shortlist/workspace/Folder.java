@@ -124,6 +124,15 @@ public final class Folder implements Serializable {
         return io(relative, () -> fileSystem().exists(path(relative)));
     }
 
+    /** When a local file last changed, which no copy can set back as it can the time of modification. Else empty. */
+    public String changeStamp() {
+        return local().map(file -> io(
+                        "",
+                        () -> java.nio.file.Files.getAttribute(file, "unix:ctime")
+                                .toString()))
+                .orElse("");
+    }
+
     public boolean isDirectory(String relative) {
         return exists(relative)
                 && io(relative, () -> fileSystem().getFileStatus(path(relative)).isDirectory());

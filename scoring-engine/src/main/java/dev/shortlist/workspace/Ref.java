@@ -35,6 +35,12 @@ public record Ref(String kind, String name) {
         return this;
     }
 
+    public void requireAmong(Collection<String> names) {
+        if (!names.contains(name)) {
+            throw notFound(names);
+        }
+    }
+
     public ShortlistException notFound(Collection<String> names) {
         return ShortlistException.notFound(
                 "There is no " + kind + " " + Names.quote(name) + ". " + Names.hint(name, names));

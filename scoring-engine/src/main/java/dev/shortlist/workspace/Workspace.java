@@ -35,6 +35,10 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
         return new Workspace(Catalog.open(url), folder);
     }
 
+    public static boolean exists(Address address) {
+        return Folder.at(address.folder).exists(address.catalog == null ? CATALOG_FILE : "");
+    }
+
     /** Makes the folder if it is not there, without opening the catalog. */
     public static Folder prepare(Address address) {
         Folder folder = Folder.at(address.folder).ownerOnly();

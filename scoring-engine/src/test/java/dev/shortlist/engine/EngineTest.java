@@ -125,7 +125,7 @@ public abstract class EngineTest {
 
     protected List<List<Object>> rows(StoredRows stored) {
         List<List<Object>> rows = new ArrayList<>();
-        stored.forEach(engine.folder(), row -> rows.add(Arrays.asList(row)));
+        stored.in(engine.folder()).forEach(row -> rows.add(Arrays.asList(row)));
         return rows;
     }
 

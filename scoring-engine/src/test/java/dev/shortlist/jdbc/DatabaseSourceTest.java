@@ -214,7 +214,8 @@ class DatabaseSourceTest extends EngineTest {
         assertThatThrownBy(() -> OutTable.at("db:theirs", engine.sources(), OutTable.Foreign.KEEP))
                 .hasMessageContainingAll("did not create it", "--replace-table");
         assertThat(database.query("select * from theirs")).containsExactly("42");
-        OutTable.at("db:theirs", engine.sources(), OutTable.Foreign.REPLACE).write(engine.folder(), rows.first(3));
+        OutTable.at("db:theirs", engine.sources(), OutTable.Foreign.REPLACE)
+                .write(rows.first(3).in(engine.folder()));
         assertThat(rows(scoreByX(
                         database.source("table: theirs, key: id"),
                         "map: {x: score}, keep: [the note, day, even]",
@@ -231,7 +232,8 @@ class DatabaseSourceTest extends EngineTest {
             return seen;
         });
         for (int count : new int[] {3000, 2000, 3000, 2000}) {
-            OutTable.at("db:theirs", engine.sources(), OutTable.Foreign.KEEP).write(engine.folder(), rows.first(count));
+            OutTable.at("db:theirs", engine.sources(), OutTable.Foreign.KEEP)
+                    .write(rows.first(count).in(engine.folder()));
         }
         done.set(true);
         assertThat(counts.get()).isNotEmpty().isSubsetOf("3", "2000", "3000");

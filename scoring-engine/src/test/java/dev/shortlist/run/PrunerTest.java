@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.source.Scan;
+import dev.shortlist.text.Ages;
 import dev.shortlist.workspace.Pins;
 import dev.shortlist.workspace.Ref;
 import java.time.Duration;
@@ -28,9 +29,7 @@ class PrunerTest extends EngineTest {
         assertThat(engine.pruner().prune(Duration.ZERO, Pruner.Mode.PREVIEW).removed())
                 .containsExactly(4L, 1L);
         assertThat(engine.folder().names("runs")).containsExactly("1", "2", "3", "4", "5");
-        assertThat(engine.pruner()
-                        .prune(Pruner.parseAge("30d"), Pruner.Mode.PRUNE)
-                        .emptied())
+        assertThat(engine.pruner().prune(Ages.parse("30d"), Pruner.Mode.PRUNE).emptied())
                 .containsExactly(failed.id());
         assertThat(engine.folder().names("runs")).containsExactly("1", "2", "3", "5");
         engine.pruner().prune(Duration.ZERO, Pruner.Mode.PRUNE);

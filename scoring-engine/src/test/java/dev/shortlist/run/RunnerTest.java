@@ -164,7 +164,7 @@ class RunnerTest extends EngineTest {
         assertThat(rows(run).get(0).subList(3, 13)).isEqualTo(kept);
         Row row = run.scores(engine.folder())
                 .rows()
-                .dataset(SPARK, engine.folder())
+                .dataset(SPARK.session(), engine.folder())
                 .first();
         assertThat(IntStream.range(3, 13).mapToObj(row::get)).containsExactlyElementsOf(kept);
     }

@@ -1,0 +1,86 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.release.Export;
+import dev.shortlist.export.Destination;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A preview or a release in words, for the terminal. */
+final class CampaignText {
+    private CampaignText() {}
+
+    static String of(ObjectNode json) {
+        String model = json.path("model").asText()
+                + (json.hasNonNull("model_version") ? "@" + json.path("model_version") : "");
+        String title = !json.has("release")
+                ? "Preview"
+                : "Release " + json.path("release")
+                        + (json.path("revision").asInt() > 1 ? ", revision " + json.path("revision") + "," : "")
+                        + (json.path("status").asText().equals("cancelled") ? " (cancelled)" : "");
+        TextTable table = new TextTable(List.of("step", "removed", "remaining", ""));
+        table.add("scored", null, json.path("scored").asLong(), null);
+        json.path("waterfall")
+                .forEach(step -> table.add(
+                        step.path("step").asText(),
+                        step.path("removed").asLong(),
+                        step.path("remaining").asLong(),
+                        step.path("unknown").asLong() == 0
+                                ? null
+                                : TextTable.cell(step.path("unknown").asLong()) + " could not be judged"));
+        String cells = json.path("cells")
+                .propertyStream()
+                .map(cell -> TextTable.cell(cell.getValue().asLong()) + " "
+                        + (json.path("cells").size() > 1 ? "in cell " : "") + cell.getKey())
+                .collect(joining(", "));
+        return title + " of " + json.path("campaign").asText() + " for "
+                + json.path("date").asText() + ", from run " + json.path("run") + " with " + model + "\n" + table
+                + "Selected " + TextTable.cell(json.path("selected").asLong()) + ": " + cells
+                + (json.path("control").asLong() == 0
+                        ? ""
+                        : ", " + TextTable.cell(json.path("control").asLong()) + " control")
+                + "."
+                + (json.hasNonNull("cutoff")
+                        ? " "
+                                + RunText.cutoff(
+                                        json.path("cutoff").asDouble(),
+                                        json.at("/ties/at_cutoff").asLong(),
+                                        json.at("/ties/selected").asLong())
+                        : "")
+                + "\n"
+                + json.path("warnings")
+                        .valueStream()
+                        .map(warning -> "Warning: " + warning.asText() + "\n")
+                        .collect(joining());
+    }
+
+    /** Writes a release's list, and adds its own count and checksum to the JSON. */
+    static String export(Map<String, Destination> destinations, Function<String, Export> open, ObjectNode json) {
+        List<Export> opened = new ArrayList<>();
+        try {
+            String written = OutOptions.write(
+                    destinations,
+                    places -> {
+                        opened.add(open.apply(places));
+                        return opened.get(0).rows();
+                    },
+                    json);
+            opened.forEach(export -> json.set("export", export.toJson()));
+            return opened.stream()
+                            .map(export -> "Exported " + TextTable.cell(export.count())
+                                    + (export.withheld() == 0
+                                            ? ""
+                                            : ", withholding " + TextTable.cell(export.withheld())
+                                                    + " who have opted out since")
+                                    + ". SHA-256 " + export.checksum() + "\n")
+                            .collect(joining())
+                    + written;
+        } finally {
+            opened.forEach(Export::close);
+        }
+    }
+}

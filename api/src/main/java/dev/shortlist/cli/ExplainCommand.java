@@ -1,0 +1,26 @@
+package dev.shortlist.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "explain",
+        sortOptions = false,
+        description = "Say why a customer got a release's offer, or did not.",
+        footerHeading = "%nExample:%n",
+        footer = "  shortlist explain 3 1042")
+final class ExplainCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "RELEASE", description = "The release's number.")
+    private String id;
+
+    @Parameters(index = "1", paramLabel = "KEY", description = "The customer's key.")
+    private String key;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        ObjectNode json = main().services().releases().explain(id, key);
+        return main().print(json, () -> json.path("sentence").asText());
+    }
+}

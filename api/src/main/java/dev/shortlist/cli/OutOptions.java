@@ -1,0 +1,79 @@
+package dev.shortlist.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Problems;
+import dev.shortlist.export.Destination;
+import dev.shortlist.export.OutFile;
+import dev.shortlist.jdbc.OutTable;
+import dev.shortlist.rows.RowSource;
+import dev.shortlist.source.Sources;
+import dev.shortlist.workspace.Folder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where to write a list. */
+final class OutOptions {
+    @Option(
+            names = "--out",
+            paramLabel = "FILE.csv|DIR.parquet",
+            order = 41,
+            description = "Write the list, best first, with the kept columns.")
+    private @Nullable String out;
+
+    @Option(
+            names = "--out-table",
+            paramLabel = "SOURCE:TABLE",
+            order = 42,
+            description = "Write the same to a table in that source's database.")
+    private @Nullable String outTable;
+
+    @Option(
+            names = "--replace-table",
+            order = 43,
+            description = "Replace the table even if Shortlist did not create it.")
+    private boolean replaceTable;
+
+    /**
+     * Checks the places now, before the long work starts, and gives them by their keys in the JSON.
+     *
+     * @param inputs what must not be overwritten
+     */
+    Map<String, Destination> destinations(Sources sources, List<Folder> inputs) {
+        Problems problems = new Problems();
+        Map<String, Destination> destinations = new LinkedHashMap<>();
+        if (out != null) {
+            problems.check(() -> destinations.put("out", OutFile.at(requireNonNull(out), inputs)));
+        }
+        if (outTable != null) {
+            problems.check(() -> destinations.put(
+                    "out_table",
+                    OutTable.at(
+                            requireNonNull(outTable),
+                            sources,
+                            replaceTable ? OutTable.Foreign.REPLACE : OutTable.Foreign.KEEP)));
+        }
+        problems.throwIfAny();
+        return destinations;
+    }
+
+    /** Writes the rows to each place, notes that in the JSON, and returns the same in words. */
+    static String write(Map<String, Destination> destinations, Function<String, RowSource> rows, ObjectNode json) {
+        if (destinations.isEmpty()) {
+            return "";
+        }
+        String places = destinations.values().stream().map(Object::toString).collect(joining(" and "));
+        RowSource list = rows.apply(places);
+        destinations.forEach((key, destination) -> {
+            destination.write(list);
+            json.put(key, destination.toString());
+        });
+        return "The list is in " + places + "\n";
+    }
+}

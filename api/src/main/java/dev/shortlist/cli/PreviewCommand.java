@@ -1,0 +1,33 @@
+package dev.shortlist.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.service.CampaignService;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "preview",
+        sortOptions = false,
+        description = "Show what each rule of a campaign removes. Nothing is stored.",
+        footerHeading = "%nExample:%n",
+        footer = "  shortlist preview bakery-offer --date 2027-01-15")
+final class PreviewCommand extends Subcommand {
+    @Parameters(paramLabel = "CAMPAIGN")
+    private String campaign;
+
+    @Option(
+            names = "--date",
+            paramLabel = "DATE",
+            description = "The send date, which the contact cap needs. Default: today, in UTC.")
+    private @Nullable String date;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        main().warmUp();
+        ObjectNode json = main().services().campaigns().preview(campaign, CampaignService.sendDate(date));
+        return main().print(json, () -> CampaignText.of(json));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.shortlist.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.export.Destination;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.ReleaseService;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "release",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Freeze a campaign's audience for a send date. Asking again gives the same release.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  shortlist release bakery-offer --date 2027-01-15 --out offer.csv",
+            "  shortlist release bakery-offer --date 2027-01-15 --revise --out-table crm:offer"
+        })
+final class ReleaseCommand extends Subcommand {
+    static final String ALLOW = "Go on though this exclusion's segment is empty, matches nobody or has halved.";
+
+    @Parameters(paramLabel = "CAMPAIGN")
+    private String campaign;
+
+    @Option(names = "--date", paramLabel = "DATE", order = 1, description = "The send date. Default: today, in UTC.")
+    private @Nullable String date;
+
+    @Option(
+            names = "--revise",
+            order = 2,
+            description = "Replace the release for this date, which must not have been sent.")
+    private boolean revise;
+
+    @Option(names = "--allow", paramLabel = "EXCLUSION", order = 3, description = ALLOW)
+    private List<String> allow = new ArrayList<>();
+
+    @Mixin
+    private OutOptions out;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        main().warmUp();
+        ReleaseService releases = main().services().releases();
+        Supplier<Releaser.Released> work = releases.order(
+                CALLER,
+                campaign,
+                () -> Json.object().put("date", date).put("revise", revise).set("allow", Json.tree(allow)));
+        Map<String, Destination> destinations =
+                out.destinations(engine().sources(), engine().sources().places());
+        Releaser.Released released = work.get();
+        ObjectNode json = released.release().toJson().put("created", released.created());
+        String exported =
+                CampaignText.export(destinations, places -> releases.export(CALLER, released, allow, places), json);
+        return main().print(
+                        json,
+                        () -> (released.created() ? "" : "This release was made before.\n")
+                                + CampaignText.of(json)
+                                + exported);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.shortlist.rest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.release.Export;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.json.Fields;
+import dev.shortlist.service.CampaignService;
+import dev.shortlist.service.ReleaseService;
+import dev.shortlist.service.Services;
+import io.javalin.http.HandlerType;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Campaigns, their releases, and the settings that hold for them all. */
+final class CampaignRoutes {
+    private CampaignRoutes() {}
+
+    static void add(Routes routes, Services services, Jobs jobs) {
+        CampaignService campaigns = services.campaigns();
+        ReleaseService releases = services.releases();
+        routes.addDefinedKind(campaigns);
+        routes.add(HandlerType.POST, "/api/campaigns/{name}/preview", call -> {
+            String name = call.path("name");
+            LocalDate date = Fields.read(
+                    call.json(),
+                    "The preview",
+                    fields -> requireNonNullElse(
+                            fields.parsed("date", CampaignService::sendDate), CampaignService.sendDate(null)));
+            jobs.answer(call, () -> new Jobs.Answer(200, campaigns.preview(name, date), null));
+        });
+        routes.add(HandlerType.POST, "/api/campaigns/{name}/releases", call -> {
+            Supplier<Releaser.Released> work = releases.order(call.caller(), call.path("name"), call::json);
+            jobs.answer(call, () -> {
+                Releaser.Released released = work.get();
+                return new Jobs.Answer(
+                        released.created() ? 201 : 200,
+                        released.release().toJson(),
+                        "/api/releases/" + released.release().id());
+            });
+        });
+        routes.add(HandlerType.GET, "/api/jobs/{job}", call -> call.reply(200, jobs.poll(call.path("job"))));
+        routes.addKind(releases, "id");
+        routes.add(
+                HandlerType.POST,
+                "/api/releases/{id}/cancel",
+                call -> call.reply(
+                        200, releases.cancel(call.caller(), call.path("id")).toJson()));
+        routes.add(
+                HandlerType.GET,
+                "/api/releases/{id}/customers/{key}",
+                call -> call.reply(200, releases.explain(call.path("id"), call.path("key"))));
+        routes.addWithQuery(HandlerType.GET, "/api/releases/{id}/audience", call -> {
+            try (Export export = releases.export(
+                    call.caller(),
+                    call.path("id"),
+                    call.query(fields -> requireNonNullElse(fields.texts("allow"), List.<String>of())),
+                    "CSV")) {
+                call.context()
+                        .header("Shortlist-Count", Long.toString(export.count()))
+                        .header("Shortlist-Withheld", Long.toString(export.withheld()))
+                        .header("Shortlist-Checksum", export.checksum());
+                call.replyCsv("audience", export.rows());
+            }
+        });
+        routes.add(
+                HandlerType.GET,
+                "/api/settings",
+                call -> call.reply(200, services.settings().show(call.caller(), Campaigns.SETTINGS)));
+        routes.add(HandlerType.PUT, "/api/settings", call -> {
+            services.settings().put(call.caller(), Campaigns.SETTINGS, call::json);
+            call.reply(200, services.settings().show(call.caller(), Campaigns.SETTINGS));
+        });
+    }
+}

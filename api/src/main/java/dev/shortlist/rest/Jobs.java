@@ -1,0 +1,102 @@
+package dev.shortlist.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.spark.Spark;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work that is usually quick and can be long. It is answered at once if it ends soon, and else with 202 and a place
+ * to poll. Jobs live in this process only; what they change is in the catalog.
+ */
+final class Jobs implements AutoCloseable {
+    private static final int MOST_WAITING = 20;
+
+    /** A finished job's answer. */
+    record Answer(int status, ObjectNode document, @Nullable String location) {}
+
+    private final Duration patience;
+    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            2,
+            2,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MOST_WAITING),
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("job-%d").build());
+    private final Cache<String, Future<Answer>> slow = CacheBuilder.newBuilder()
+            .maximumSize(1000)
+            .expireAfterWrite(Duration.ofDays(1))
+            .build();
+
+    Jobs(Duration patience) {
+        this.patience = patience;
+    }
+
+    void answer(Call call, Callable<Answer> work) {
+        Future<Answer> job;
+        try {
+            job = workers.submit(work);
+        } catch (RejectedExecutionException e) {
+            throw new ShortlistException(
+                    ShortlistException.Code.BUSY,
+                    List.of(MOST_WAITING + " previews and releases are waiting, which is the limit. Try again later."),
+                    e);
+        }
+        try {
+            Answer answer = requireNonNull(Uninterruptibles.getUninterruptibly(job, patience));
+            Optional.ofNullable(answer.location)
+                    .ifPresent(location -> call.context().header("Location", location));
+            call.reply(answer.status, answer.document);
+        } catch (ExecutionException e) {
+            throw Spark.explain(e);
+        } catch (TimeoutException e) {
+            String id = UUID.randomUUID().toString();
+            slow.put(id, job);
+            call.context().header("Location", "/api/jobs/" + id);
+            call.reply(202, Json.object().put("status", "running"));
+        }
+    }
+
+    /** The status, with the job's own document once it has succeeded. */
+    ObjectNode poll(String id) {
+        Future<Answer> job = slow.getIfPresent(id);
+        if (job == null) {
+            throw ShortlistException.notFound(
+                    "There is no such job. A job is forgotten after a day, or when the server restarts; ask for the work again.");
+        }
+        try {
+            return job.isDone()
+                    ? requireNonNull(Futures.getDone(job)).document.deepCopy().put("status", "succeeded")
+                    : Json.object().put("status", "running");
+        } catch (ExecutionException e) {
+            return Json.object()
+                    .put("status", "failed")
+                    .put("error", Spark.explain(e).getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        workers.shutdown();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.shortlist.service;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import dev.shortlist.text.Names;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Campaigns, and their previews. */
+public final class CampaignService extends DefinedKind<Campaign> {
+    private final Releaser releaser;
+
+    CampaignService(ScoringEngine engine, Campaigns campaigns, Releaser releaser, AuditLog audit) {
+        super(engine, campaigns.definitions(), audit);
+        this.releaser = releaser;
+    }
+
+    /** Today in UTC, if none is given. */
+    public static LocalDate sendDate(@Nullable String text) {
+        try {
+            return text == null
+                    ? LocalDate.now(ZoneOffset.UTC)
+                    : LocalDate.parse(text.matches("\\d{4}-.*") ? text : "");
+        } catch (DateTimeException e) {
+            throw ShortlistException.invalid(
+                    Names.quote(String.valueOf(text)) + " is no send date. Write it like 2027-01-15.", e);
+        }
+    }
+
+    @Override
+    public String name() {
+        return "campaign";
+    }
+
+    @Override
+    public List<String> columns() {
+        return List.of("name", "segment", "model", "run", "top", "control");
+    }
+
+    @Override
+    Campaign read(Fields fields) {
+        return Campaign.read(fields, engine.segments().names(), engine.models().names());
+    }
+
+    public ObjectNode preview(String name, LocalDate date) {
+        return releaser.preview(name, date);
+    }
+}

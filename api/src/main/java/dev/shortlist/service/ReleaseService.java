@@ -1,0 +1,148 @@
+package dev.shortlist.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.release.Explanation;
+import dev.shortlist.campaign.release.Export;
+import dev.shortlist.campaign.release.Release;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import dev.shortlist.run.Pruner;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Releases: making, exporting, explaining and cancelling them. */
+public final class ReleaseService implements Kind {
+    private final ScoringEngine engine;
+    private final Campaigns campaigns;
+    private final Releases releases;
+    private final Releaser releaser;
+    private final AuditLog audit;
+
+    ReleaseService(ScoringEngine engine, Campaigns campaigns, Releases releases, Releaser releaser, AuditLog audit) {
+        this.engine = engine;
+        this.campaigns = campaigns;
+        this.releases = releases;
+        this.releaser = releaser;
+        this.audit = audit;
+    }
+
+    @Override
+    public String name() {
+        return "release";
+    }
+
+    @Override
+    public List<String> columns() {
+        return List.of("release", "campaign", "date", "revision", "status", "run", "selected", "control");
+    }
+
+    public Release get(String id) {
+        return releases.get(id);
+    }
+
+    /** Checks the right and the request, and returns the long work. */
+    public Supplier<Releaser.Released> order(Caller caller, String campaign, Supplier<JsonNode> request) {
+        caller.require(Role.ANALYST, "release a campaign");
+        Releaser.Order order = Fields.read(
+                request.get(),
+                "The release",
+                fields -> new Releaser.Order(
+                        campaign,
+                        requireNonNullElse(
+                                fields.parsed("date", CampaignService::sendDate), CampaignService.sendDate(null)),
+                        fields.isSet("revise"),
+                        requireNonNullElse(fields.texts("allow"), List.of())));
+        campaigns.definitions().get(campaign);
+        return () -> releaser.release(
+                order,
+                release -> audit.record(
+                        caller,
+                        "released",
+                        release.ref(),
+                        campaign + " for " + release.date()
+                                + (order.allowed().isEmpty() ? "" : ", allowing " + order.allowed())));
+    }
+
+    /** The list as it may be sent now. The caller closes it. */
+    public Export export(Caller caller, String id, List<String> allowed, String destination) {
+        caller.require(Role.ANALYST, "export a release");
+        Release release = releases.get(id);
+        return recorded(caller, release, Export.of(release, allowed, engine, campaigns, releases), destination);
+    }
+
+    /** As {@link #export}, but a release that is only now made has been tested already. */
+    public Export export(Caller caller, Releaser.Released released, List<String> allowed, String destination) {
+        Release release = released.release();
+        return released.created()
+                ? recorded(caller, release, Export.ofNew(release, engine), destination)
+                : export(caller, Long.toString(release.id()), allowed, destination);
+    }
+
+    public ObjectNode explain(String id, String key) {
+        return Explanation.of(releases.get(id), key, engine);
+    }
+
+    public Release cancel(Caller caller, String id) {
+        caller.require(Role.ANALYST, "cancel a release");
+        return engine.workspace().catalog().write(handle -> {
+            Release release = releases.cancel(releases.get(id).id());
+            audit.record(caller, "cancelled", release.ref(), "");
+            return release;
+        });
+    }
+
+    /** @param age of the send date; null to keep every release whole */
+    public List<Long> prune(Caller caller, @Nullable Duration age, Pruner.Mode mode) {
+        List<Long> pruned = age == null
+                ? List.of()
+                : releases.prune(CampaignService.sendDate(null).minusDays(age.toDays()), mode);
+        if (mode == Pruner.Mode.PRUNE) {
+            pruned.forEach(id -> audit.record(caller, "pruned", releases.get(id).ref(), ""));
+            releases.sweep();
+        }
+        return pruned;
+    }
+
+    @Override
+    public List<ObjectNode> list(Caller caller, Page page) {
+        return releases.list(page.limit(), page.offset()).stream()
+                .map(Release::toJson)
+                .toList();
+    }
+
+    @Override
+    public ObjectNode show(Caller caller, String id) {
+        return releases.get(id).toJson();
+    }
+
+    @Override
+    public void remove(Caller caller, String id) {
+        caller.require(Role.ANALYST, "remove a release");
+        engine.workspace().catalog().change(handle -> {
+            Release release = releases.get(id);
+            releases.remove(release.id());
+            audit.record(caller, "removed", release.ref(), "");
+        });
+    }
+
+    private Export recorded(Caller caller, Release release, Export export, String destination) {
+        audit.record(
+                caller,
+                "downloaded",
+                release.ref(),
+                export.count() + " customers to " + destination + ", " + export.withheld() + " withheld, SHA-256 "
+                        + export.checksum());
+        return export;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.shortlist.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
+import dev.shortlist.cli.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class CampaignRoutesTest extends ServedTest {
+    private static final String OFFER =
+            "{'segment': 'x', 'model': 'x', 'top': '10%', 'control': '10%', 'exclude': [{'segment': 'out', 'consent': true}]}";
+    private static final String DATE = "{'date': '2027-01-15'}";
+
+    @BeforeEach
+    void defineTheOffer() {
+        firstRun();
+        analyst.send("PUT", "/api/sources/out?key=id", "id\n200\n", "Content-Type", "text/csv")
+                .json(201);
+        analyst.send("PUT", "/api/segments/out", "{'source': 'out'}").json(201);
+        analyst.send("PUT", "/api/campaigns/offer", OFFER).json(201);
+    }
+
+    @Test
+    void anAnalystPreviewsReleasesExportsAndExplains() throws IOException {
+        assertThat(analyst.send("POST", "/api/campaigns/offer/preview", DATE)
+                        .json(200)
+                        .path("waterfall")
+                        .findValuesAsText("remaining"))
+                .containsExactly("200", "20");
+        JsonNode release =
+                analyst.send("POST", "/api/campaigns/offer/releases", DATE).json(201);
+        assertThat(analyst.send("POST", "/api/campaigns/offer/releases", DATE).json(200))
+                .isEqualTo(release);
+        Client.Reply list = analyst.get("/api/releases/1/audience");
+        assertThat(list.body().lines()).hasSize(19).first().isEqualTo("id,score,rank,cell,email");
+        assertThat(Hashing.sha256().hashString(list.body(), UTF_8).toString())
+                .isEqualTo(release.path("checksum").asText())
+                .isEqualTo(list.headers().firstValue("Shortlist-Checksum").orElseThrow());
+        cli.json("export", 1, "--out", directory.resolve("offer.csv"));
+        assertThat(Files.readString(directory.resolve("offer.csv"))).isEqualTo(list.body());
+        assertThat(modeler.get("/api/releases/1/customers/200")
+                        .json(200)
+                        .path("rule")
+                        .asText())
+                .isEqualTo("out");
+        assertThat(admin.get("/api/audit").json(200).findValuesAsText("action")).contains("released", "downloaded");
+        assertThat(analyst.send("POST", "/api/releases/1/cancel", "")
+                        .json(200)
+                        .path("status")
+                        .asText())
+                .isEqualTo("cancelled");
+        assertThat(analyst.get("/api/releases/1/audience").status()).isEqualTo(409);
+        assertThat(analyst.get("/api/releases").json(200)).hasSize(1);
+    }
+
+    @Test
+    void onlyAnAdminChangesWhatAConsentExclusionReads() {
+        assertThat(analyst.send("PUT", "/api/segments/out", "{'source': 'out', 'where': 'id = 1'}")
+                        .errors(403)
+                        .get(0))
+                .contains("consent");
+        assertThat(analyst.send("PUT", "/api/sources/out?key=id", "id\n1\n", "Content-Type", "text/csv")
+                        .errors(403)
+                        .get(0))
+                .contains("consent");
+        admin.send("PUT", "/api/segments/out", "{'source': 'out', 'where': 'id = 1'}")
+                .json(200);
+    }
+
+    @Test
+    void longWorkIsAJobToPoll() {
+        try (Server impatient = Server.start(services, "127.0.0.1", 0, Duration.ZERO)) {
+            Client client = new Client(impatient.port(), analyst.token());
+            Client.Reply accepted = client.send("POST", "/api/campaigns/offer/releases", DATE);
+            assertThat(accepted.status()).isEqualTo(202);
+            JsonNode done = org.awaitility.Awaitility.await()
+                    .atMost(Duration.ofMinutes(1))
+                    .until(
+                            () -> client.get(accepted.headers()
+                                            .firstValue("Location")
+                                            .orElseThrow())
+                                    .json(200),
+                            job -> !job.path("status").asText().equals("running"));
+            assertThat(done.path("count").asInt()).isEqualTo(18);
+        }
+    }
+
+    @Test
+    void aReleaseNeverCreatesAWorkspace() {
+        assertThat(new Cli(directory.resolve("typo")).refusal("release", "offer"))
+                .contains("workspace");
+        assertThat(directory.resolve("typo")).doesNotExist();
+    }
+}

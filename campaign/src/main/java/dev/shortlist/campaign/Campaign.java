@@ -1,0 +1,155 @@
+package dev.shortlist.campaign;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.registry.Models;
+import dev.shortlist.text.Ages;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Ref;
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules that turn a run into an audience.
+ *
+ * @param run a fixed run, in place of the latest of {@code segment} and {@code model}
+ * @param top percentages and counts, of which the tightest holds
+ * @param per the kept column within each value of which the cut is made
+ * @param cells by name, each cell's percentage of those who are not controls
+ */
+public record Campaign(
+        @JsonProperty("segment") @Nullable String segment,
+        @JsonProperty("model") @Nullable String model,
+        @JsonProperty("run") @Nullable Integer run,
+        @JsonProperty("exclude") List<Exclusion> exclude,
+        @JsonProperty("contact_cap") @Nullable ContactCap contactCap,
+        @JsonProperty("one_per") @Nullable String onePer,
+        @JsonProperty("top") List<Portion> top,
+        @JsonProperty("min_score") @Nullable Double minScore,
+        @JsonProperty("max_score") @Nullable Double maxScore,
+        @JsonProperty("budget") @Nullable BigDecimal budget,
+        @JsonProperty("cost_per_contact") @Nullable BigDecimal costPerContact,
+        @JsonProperty("per") @Nullable String per,
+        @JsonProperty("ties") String ties,
+        @JsonProperty("control") @Nullable Portion control,
+        @JsonProperty("cells") Map<String, Portion> cells,
+        @JsonProperty("max_age") String maxAge) {
+
+    /** The cell of those who are selected and not contacted. */
+    public static final String CONTROL = "control";
+
+    private static final int MAX_EXCLUSIONS = 50;
+    private static final int MAX_CELLS = 26;
+
+    /** @param segments the names that a segment may have, and {@code models} those that a model may */
+    public static Campaign read(Fields fields, Collection<String> segments, Collection<String> models) {
+        Map<String, Portion> cells = new LinkedHashMap<>();
+        fields.textsByName("cells")
+                .forEach((name, share) -> fields.attempt(
+                        "cells: ",
+                        () -> cells.put(new Ref("cell", name).checked().name(), percentage(share))));
+        Campaign campaign = new Campaign(
+                fields.checked("segment", name -> Ref.segment(name).requireAmong(segments)),
+                fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models)),
+                fields.integer("run", 1, Integer.MAX_VALUE),
+                fields.objects("exclude", exclusion -> Exclusion.read(exclusion, segments)),
+                fields.object("contact_cap", ContactCap::read),
+                fields.text("one_per"),
+                requireNonNullElse(fields.texts("top"), List.<String>of()).stream()
+                        .map(text -> fields.attempt("top: ", () -> Portion.parsePositive(text)))
+                        .filter(Objects::nonNull)
+                        .toList(),
+                fields.parsed("min_score", text -> number(text).doubleValue()),
+                fields.parsed("max_score", text -> number(text).doubleValue()),
+                fields.parsed("budget", Campaign::amount),
+                fields.parsed("cost_per_contact", Campaign::amount),
+                fields.text("per"),
+                requireNonNullElse(fields.text("ties"), "break"),
+                fields.parsed("control", Campaign::percentage),
+                cells,
+                requireNonNullElse(fields.checked("max_age", Ages::parse), "7d"));
+        campaign.check(fields);
+        return campaign;
+    }
+
+    private void check(Fields fields) {
+        Predicate<String> given = key -> fields.node(key) != null;
+        if (given.test("run")
+                ? given.test("segment") || given.test("model")
+                : !given.test("segment") || !given.test("model")) {
+            fields.problem("give either a segment and a model, or a run.");
+        }
+        if (given.test("budget") != given.test("cost_per_contact")) {
+            fields.problem("budget and cost_per_contact go together.");
+        }
+        if (!ties.equals("break") && !ties.equals("include")) {
+            fields.problem("ties is break, for exactly the number asked for, or include.");
+        } else if (includesTies() && budget != null) {
+            fields.problem("ties: include could spend more than the budget. Leave out one of them.");
+        }
+        if (exclude.size() > MAX_EXCLUSIONS
+                || exclude.stream().map(Exclusion::name).distinct().count() < exclude.size()) {
+            fields.problem("there can be up to " + MAX_EXCLUSIONS + " exclusions, each with a name of its own.");
+        }
+        BigDecimal shares = cells.values().stream().map(Portion::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
+        if (cells.size() > MAX_CELLS || cells.keySet().stream().anyMatch(CONTROL::equalsIgnoreCase)) {
+            fields.problem("there can be up to " + MAX_CELLS
+                    + " cells, and none named control: set that with the key control.");
+        } else if (!cells.isEmpty()
+                && cells.size() == fields.nodes("cells").size()
+                && shares.compareTo(BigDecimal.valueOf(100)) != 0) {
+            fields.problem("the cells add up to " + shares.toPlainString() + "%. Make it 100%.");
+        }
+    }
+
+    public boolean includesTies() {
+        return ties.equals("include");
+    }
+
+    /** The cells of those who are contacted. */
+    public List<String> cellNames() {
+        return cells.isEmpty() ? List.of("treated") : List.copyOf(cells.keySet());
+    }
+
+    /** The segments that its consent exclusions read. */
+    public Stream<String> consentSegments() {
+        return exclude.stream()
+                .filter(Exclusion::consent)
+                .map(Exclusion::segment)
+                .filter(Objects::nonNull);
+    }
+
+    static Portion percentage(String text) {
+        Portion portion = Portion.parse(text);
+        if (!portion.percent()) {
+            throw ShortlistException.invalid(Names.quote(text) + " is no percentage. Write it like 10%.");
+        }
+        return portion;
+    }
+
+    private static BigDecimal amount(String text) {
+        BigDecimal amount = number(text);
+        if (amount.signum() <= 0) {
+            throw ShortlistException.invalid("it must be more than zero.");
+        }
+        return amount;
+    }
+
+    private static BigDecimal number(String text) {
+        if (!text.matches("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?")) {
+            throw ShortlistException.invalid(Names.quote(text) + " is no number. Write it like 1250.50.");
+        }
+        return new BigDecimal(new BigDecimal(text).stripTrailingZeros().toPlainString());
+    }
+}

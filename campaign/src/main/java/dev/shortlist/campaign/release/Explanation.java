@@ -1,0 +1,147 @@
+package dev.shortlist.campaign.release;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.selection.Verdict;
+import dev.shortlist.campaign.selection.Waterfall;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Json;
+import dev.shortlist.ranking.Scores;
+import dev.shortlist.run.Run;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Folder;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Why a customer got the offer, or did not. It reads only what the release and its run stored, with no Spark job. */
+public final class Explanation {
+    private final Release release;
+    private final Release.Frozen frozen;
+    private final String key;
+    private final ObjectNode json;
+
+    private Explanation(Release release, String key) {
+        this.release = release;
+        this.frozen = release.frozen();
+        this.key = key;
+        json = Json.object()
+                .put("release", release.id())
+                .put("key", key)
+                .put("run", frozen.run())
+                .put("model", frozen.model())
+                .put("model_version", frozen.modelVersion());
+    }
+
+    public static ObjectNode of(Release release, String key, ScoringEngine engine) {
+        Explanation explanation = new Explanation(release, key);
+        return release.pruned()
+                ? explanation.fromHistory(engine.folder())
+                : explanation.fromRun(engine.runs().get(release.frozen().run()), engine.folder());
+    }
+
+    private ObjectNode fromHistory(Folder folder) {
+        return frozen.contacts()
+                .find(folder, key)
+                .map(contact -> selected(String.valueOf(contact[1]), ""))
+                .orElseGet(() ->
+                        answer("not_selected", "was not selected, and the reason went when the release was pruned"));
+    }
+
+    private ObjectNode fromRun(Run run, Folder folder) {
+        Scores scores = run.scores(folder).withoutKept();
+        Optional<@Nullable Object[]> found = scores.find(key);
+        if (found.isEmpty()) {
+            return run.published()
+                    .rejects()
+                    .find(folder, key)
+                    .map(reject -> {
+                        json.put("field", String.valueOf(reject[1])).put("reason", String.valueOf(reject[2]));
+                        return answer(
+                                "rejected", "was rejected and got no score, because " + reject[1] + " " + reject[2]);
+                    })
+                    .orElseGet(() -> answer(
+                            "outside_segment",
+                            "was outside " + run.spec().rowsTitle() + " when that was read, on " + run.today()));
+        }
+        double score = (Double) requireNonNull(found.get()[Scores.SCORE]);
+        long rank = (Long) requireNonNull(found.get()[Scores.RANK]);
+        json.put("score", score).put("rank", rank);
+        String standing =
+                String.format(Locale.ROOT, " with a score of %s, rank %,d of %,d", brief(score), rank, scores.count());
+        int part = 0;
+        long row = rank - 1;
+        while (row >= scores.rows().parts().get(part).rows()) {
+            row -= scores.rows().parts().get(part++).rows();
+        }
+        VerdictFiles verdicts = VerdictFiles.of(folder, frozen.directory());
+        byte verdict = verdicts.read(part, row + 1)[(int) row];
+        if (Verdict.isSelected(verdict)) {
+            return selected(
+                    Verdict.cellOf(verdict) < 0
+                            ? Campaign.CONTROL
+                            : frozen.campaign().cellNames().get(Verdict.cellOf(verdict)),
+                    standing);
+        }
+        List<Waterfall.Step> steps = frozen.waterfall().steps();
+        if (Verdict.stepOf(verdict) == steps.size() - 1) {
+            return belowCut(
+                    score,
+                    frozen.campaign().per() == null
+                            ? requireNonNullElse(frozen.waterfall().cutoff(), Double.NaN)
+                            : verdicts.cutoff(
+                                    part, scores.rows().parts().get(part).rows(), (int) row),
+                    standing);
+        }
+        String rule = steps.get(Verdict.stepOf(verdict)).step();
+        json.put("rule", rule).put("unknown", Verdict.isUnknown(verdict));
+        return answer(
+                "removed",
+                "was removed by the rule " + Names.quote(rule)
+                        + (Verdict.isUnknown(verdict) ? ", which could not judge them," : "") + standing);
+    }
+
+    private ObjectNode belowCut(double score, double cutoff, String standing) {
+        String group = frozen.campaign().per() == null
+                ? ""
+                : " for their " + frozen.campaign().per();
+        json.put("cutoff", Double.isNaN(cutoff) ? null : Double.valueOf(cutoff));
+        return answer(
+                "below_cut",
+                "was below the cut" + standing
+                        + (Double.isNaN(cutoff)
+                                ? ", and nobody was selected" + group
+                                : ", where the cutoff" + group + " was " + brief(cutoff)
+                                        + (score == cutoff ? " and others won the tie" : "")));
+    }
+
+    private ObjectNode selected(String cell, String standing) {
+        json.put("cell", cell);
+        return cell.equals(Campaign.CONTROL)
+                ? answer(
+                        "control", "was selected" + standing + " and drawn into the control group, which gets no offer")
+                : answer("selected", "was selected for the offer" + standing + ", in cell " + cell);
+    }
+
+    private ObjectNode answer(String outcome, String predicate) {
+        return json.put("outcome", outcome)
+                .put(
+                        "sentence",
+                        Names.quote(key) + " " + predicate + " (release " + release.id()
+                                + (release.cancelled() ? ", since cancelled" : "") + ", model " + frozen.model()
+                                + (frozen.modelVersion() == null ? "" : "@" + frozen.modelVersion()) + ").");
+    }
+
+    private static String brief(double score) {
+        return BigDecimal.valueOf(score)
+                .round(new MathContext(6))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

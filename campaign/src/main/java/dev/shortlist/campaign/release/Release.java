@@ -1,0 +1,80 @@
+package dev.shortlist.campaign.release;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.Settings;
+import dev.shortlist.campaign.selection.Waterfall;
+import dev.shortlist.json.Json;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.workspace.Ref;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A campaign's audience, frozen for a send date.
+ *
+ * @param cancelled whether it was cancelled as unsent, or replaced; it is then no contact
+ * @param pruned whether only its contact history is left
+ */
+public record Release(
+        long id,
+        String campaign,
+        LocalDate date,
+        int revision,
+        String entity,
+        boolean cancelled,
+        @Nullable Long replacedBy,
+        boolean pruned,
+        Instant createdAt,
+        Frozen frozen) {
+    /** The column of a list, and of the contact history, that holds the cell. */
+    public static final String CELL = "cell";
+
+    /**
+     * What was decided, and from what.
+     *
+     * @param directory where its {@link VerdictFiles} and contacts are
+     * @param contacts the key and cell of everyone who was selected
+     * @param checksum the SHA-256 of the audience as CSV
+     */
+    public record Frozen(
+            @JsonProperty("campaign") Campaign campaign,
+            @JsonProperty("settings") Settings settings,
+            @JsonProperty("run") long run,
+            @JsonProperty("model") String model,
+            @JsonProperty("model_version") @Nullable Integer modelVersion,
+            @JsonProperty("waterfall") Waterfall waterfall,
+            @JsonProperty("directory") String directory,
+            @JsonProperty("contacts") StoredRows contacts,
+            @JsonProperty("checksum") String checksum) {}
+
+    public Ref ref() {
+        return new Ref("release", Long.toString(id));
+    }
+
+    /** How many are to be contacted. */
+    public long count() {
+        return frozen.waterfall.selected() - frozen.waterfall.control();
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode json = Json.object()
+                .put("release", id)
+                .put("status", cancelled ? "cancelled" : "succeeded")
+                .put("campaign", campaign)
+                .put("date", date.toString())
+                .put("revision", revision)
+                .put("replaced_by", replacedBy)
+                .put("pruned", pruned)
+                .put("created_at", createdAt.toString())
+                .put("run", frozen.run)
+                .put("model", frozen.model)
+                .put("model_version", frozen.modelVersion)
+                .put("count", count())
+                .put("checksum", frozen.checksum);
+        json.setAll((ObjectNode) Json.tree(frozen.waterfall));
+        return json.set("definition", Json.tree(frozen.campaign));
+    }
+}

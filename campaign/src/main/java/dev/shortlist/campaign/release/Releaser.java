@@ -1,0 +1,228 @@
+package dev.shortlist.campaign.release;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.Settings;
+import dev.shortlist.campaign.selection.Board;
+import dev.shortlist.campaign.selection.Findings;
+import dev.shortlist.campaign.selection.Selection;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Json;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.run.Run;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Ages;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Previews and releases campaigns.
+ *
+ * <p>A release is worked out with no lock held, and committed only if no other contact near its date has appeared
+ * meanwhile; otherwise it is worked out again. So two at once never both take a customer's last slot, and a crash
+ * leaves only files that nothing refers to.
+ */
+public final class Releaser {
+    private static final int MOST_ATTEMPTS = 20;
+
+    /**
+     * What the user asks for.
+     *
+     * @param revise whether to replace the release that stands for this date
+     * @param allowed the exclusions that may look broken
+     */
+    public record Order(String campaign, LocalDate date, boolean revise, List<String> allowed) {}
+
+    /** @param created false if the release stood already */
+    public record Released(Release release, boolean created) {}
+
+    private final ScoringEngine engine;
+    private final Campaigns campaigns;
+    private final Releases releases;
+
+    public Releaser(ScoringEngine engine, Campaigns campaigns, Releases releases) {
+        this.engine = engine;
+        this.campaigns = campaigns;
+        this.releases = releases;
+    }
+
+    /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
+    public ObjectNode preview(String name, LocalDate date) {
+        Campaign campaign = campaigns.definitions().get(name);
+        Run run = campaigns.runOf(campaign);
+        Findings findings = new Findings(List.of());
+        try (Board board = new Board(engine, run)) {
+            ObjectNode json = Json.object()
+                    .put("campaign", name)
+                    .put("date", date.toString())
+                    .put("run", run.id())
+                    .put("model", modelOf(run))
+                    .put("model_version", run.spec().modelVersion());
+            json.setAll((ObjectNode)
+                    Json.tree(Selection.of(request(name, campaign, date, run), board, findings, engine, releases)
+                            .waterfall()));
+            Stream.concat(obstacles(campaign, run).stream(), findings.doubts().stream())
+                    .forEach(obstacle ->
+                            json.withArrayProperty("warnings").add("This would stop a release. " + obstacle));
+            return json;
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    /** @param committed runs in the transaction that adds the release */
+    public Released release(Order order, Consumer<Release> committed) {
+        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+            Campaign campaign = campaigns.definitions().get(order.campaign);
+            Optional<Release> standing = releases.standing(order.campaign, order.date);
+            if (standing.isPresent() && !order.revise) {
+                requireUnchanged(standing.get(), campaign);
+                return new Released(standing.get(), false);
+            }
+            Optional<Release> made = attempt(order, campaign, standing.map(Release::id), committed);
+            if (made.isPresent()) {
+                return new Released(made.get(), true);
+            }
+        }
+        throw new ShortlistException(
+                ShortlistException.Code.BUSY,
+                "Other releases kept changing the contact history. Try again when they are done.");
+    }
+
+    private Optional<Release> attempt(
+            Order order, Campaign campaign, Optional<Long> replaces, Consumer<Release> committed) {
+        Run run = campaigns.runOf(campaign);
+        stopFor(obstacles(campaign, run));
+        Selection.Request request = request(order.campaign, campaign, order.date, run);
+        String directory = Releases.DIRECTORY + "/" + UUID.randomUUID();
+        Release.Frozen frozen;
+        try {
+            frozen = freeze(request, run, order.allowed, directory);
+        } catch (Exception e) {
+            engine.folder().delete(directory);
+            throw Spark.explain(e);
+        }
+        Optional<Release> made = engine.workspace().catalog().write(handle -> {
+            engine.runs().get(run.id());
+            Set<Long> seen = request.history().stream().map(Release::id).collect(Collectors.toSet());
+            boolean same = request(order.campaign, campaign, order.date, run).history().stream()
+                            .map(Release::id)
+                            .allMatch(seen::contains)
+                    && releases.standing(order.campaign, order.date)
+                            .map(Release::id)
+                            .equals(replaces);
+            Optional<Release> added = same
+                    ? Optional.of(releases.add(order.campaign, order.date, entityOf(run), frozen))
+                    : Optional.empty();
+            added.ifPresent(committed);
+            return added;
+        });
+        if (made.isEmpty()) {
+            engine.folder().delete(directory);
+        }
+        return made;
+    }
+
+    private Release.Frozen freeze(Selection.Request request, Run run, List<String> allowed, String directory) {
+        Findings findings = new Findings(allowed);
+        try (Board board = new Board(engine, run)) {
+            Selection selection = Selection.of(request, board, findings, engine, releases);
+            stopFor(findings.doubts());
+            List<String> cells = request.campaign().cellNames();
+            VerdictFiles verdicts = VerdictFiles.of(engine.folder(), directory);
+            verdicts.write(board, selection.verdicts(), selection.groupCutoffs());
+            CompletableFuture<String> checksum =
+                    CompletableFuture.supplyAsync(new Audience(run.scores(engine.folder()), verdicts, cells)::checksum);
+            StoredRows contacts = Contacts.write(engine.folder(), directory, board, selection.verdicts(), cells);
+            return new Release.Frozen(
+                    request.campaign(),
+                    request.settings(),
+                    run.id(),
+                    modelOf(run),
+                    run.spec().modelVersion(),
+                    selection.waterfall(),
+                    directory,
+                    contacts,
+                    checksum.join());
+        }
+    }
+
+    private Selection.Request request(String name, Campaign campaign, LocalDate date, Run run) {
+        Settings settings = campaigns.settings();
+        return new Selection.Request(
+                name,
+                campaign,
+                settings,
+                date,
+                Selection.capOf(campaign, settings)
+                        .map(cap -> releases.near(name, date, entityOf(run), cap.days()))
+                        .orElse(List.of()));
+    }
+
+    private List<String> obstacles(Campaign campaign, Run run) {
+        List<String> obstacles = new ArrayList<>();
+        if (run.asOf().plus(Ages.parse(campaign.maxAge())).isBefore(Instant.now())) {
+            obstacles.add("Run " + run.id() + " is stale: it was read on " + run.today()
+                    + ", more than the campaign's max_age of " + campaign.maxAge() + " ago. Score the segment again.");
+        }
+        if (run.scores(engine.folder()).rows().fields().stream()
+                .anyMatch(field -> field.name().equalsIgnoreCase(Release.CELL))) {
+            obstacles.add(
+                    "Run " + run.id()
+                            + " has a column named cell, which the list needs for itself. Leave it out of keep, or rename it in the source.");
+        }
+        return obstacles;
+    }
+
+    private void requireUnchanged(Release release, Campaign campaign) {
+        Release.Frozen frozen = release.frozen();
+        String change = !Json.write(campaign).equals(Json.write(frozen.campaign()))
+                ? "the campaign has changed"
+                : !Json.write(campaigns.settings()).equals(Json.write(frozen.settings()))
+                        ? "the workspace's settings have changed"
+                        : runChange(campaign, frozen.run());
+        if (change != null) {
+            throw ShortlistException.conflict("Release " + release.id() + " of " + release.campaign() + " for "
+                    + release.date() + " exists, and " + change + " since."
+                    + " To replace it, pass --revise (revise); for its list as it was made, export release "
+                    + release.id() + ".");
+        }
+    }
+
+    private @Nullable String runChange(Campaign campaign, long released) {
+        try {
+            long now = campaigns.runOf(campaign).id();
+            return now == released ? null : "its run has changed from " + released + " to " + now;
+        } catch (ShortlistException e) {
+            return "its segment, source or model has changed";
+        }
+    }
+
+    static void stopFor(List<String> obstacles) {
+        if (!obstacles.isEmpty()) {
+            throw new ShortlistException(ShortlistException.Code.CONFLICT, obstacles, null);
+        }
+    }
+
+    private static String entityOf(Run run) {
+        return run.spec().source().definition().entity();
+    }
+
+    private static String modelOf(Run run) {
+        return requireNonNullElse(run.spec().model(), run.spec().modelTitle());
+    }
+}

@@ -1,0 +1,218 @@
+package dev.shortlist.campaign.selection;
+
+import com.google.common.base.Preconditions;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.Spelling;
+import dev.shortlist.source.Scan;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run laid out for selection: one partition for each of its files, in rank order within.
+ *
+ * <p>Whatever is known of the customers, a column or a rule's answers, is one array for each partition, so two such
+ * things are put together by position, with no join. Only keys that must meet other keys are shuffled.
+ */
+public final class Board implements AutoCloseable {
+    /**
+     * Where the ranks lie.
+     *
+     * @param parts by partition, the index of its file among the run's
+     * @param starts by that index, how many rows come before; and last, how many there are
+     */
+    public record Layout(int[] parts, long[] starts) implements Serializable {
+        long firstRank(int partition) {
+            return starts[parts[partition]] + 1;
+        }
+
+        public int size(int partition) {
+            return (int) (starts[parts[partition] + 1] - starts[parts[partition]]);
+        }
+    }
+
+    private final Run run;
+    private final Table table;
+    private final Layout layout;
+    private final JavaSparkContext context;
+    private final List<JavaRDD<?>> kept = new ArrayList<>();
+    private final Map<String, JavaRDD<long[]>> ids = new HashMap<>();
+
+    public Board(ScoringEngine engine, Run run) {
+        this.run = run;
+        context = engine.spark().context();
+        StoredRows scores = run.scores(engine.folder()).rows();
+        SparkSession session = engine.spark().session().newSession();
+        Stream.of("maxPartitionBytes", "openCostInBytes")
+                .forEach(setting -> session.conf().set("spark.sql.files." + setting, "1t"));
+        String key = scores.fields().get(0).name();
+        Dataset<Row> rows = scores.dataset(session, engine.folder()).withColumnRenamed(StoredRows.KEY, key);
+        Spelling spelling = run.published().spelling();
+        table = new Table(
+                "run " + run.id(),
+                rows,
+                List.of(rows.columns()),
+                Set.copyOf(spelling.cells()),
+                key,
+                spelling.format(),
+                Scan::piece,
+                List.of());
+        List<String> files = scores.parts().stream()
+                .map(part -> engine.folder().resolve(part.file()).name())
+                .toList();
+        long[] starts = new long[files.size() + 1];
+        Arrays.setAll(
+                starts,
+                part -> part == 0
+                        ? 0
+                        : starts[part - 1] + scores.parts().get(part - 1).rows());
+        layout = new Layout(
+                Arrays.stream(rows.queryExecution().toRdd().partitions())
+                        .mapToInt(partition -> files.indexOf(
+                                ((FilePartition) partition).files()[0].toPath().getName()))
+                        .toArray(),
+                starts);
+        Preconditions.checkState(
+                layout.parts.length == files.size(), "The files of run %s were split or joined", run.id());
+    }
+
+    public Run run() {
+        return run;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    Table table() {
+        return table;
+    }
+
+    long count() {
+        return layout.starts[layout.parts.length];
+    }
+
+    String entity() {
+        return run.spec().source().definition().entity();
+    }
+
+    JavaSparkContext context() {
+        return context;
+    }
+
+    /** The number of each partition. */
+    public JavaRDD<Integer> partitions() {
+        return context.parallelize(
+                IntStream.range(0, layout.parts.length).boxed().toList(), layout.parts.length);
+    }
+
+    public JavaRDD<InternalRow> keys() {
+        return rows(Spark.column(table.requireKey()));
+    }
+
+    JavaRDD<InternalRow> rows(Column column) {
+        // The filter lets callers who know the count skip hasNext, without which Spark's own iterator yields nothing.
+        return table.rows().select(column).queryExecution().toRdd().toJavaRDD().filter(row -> true);
+    }
+
+    /** Does something with the kept columns, and says how to keep one that is not there. */
+    <T> T usingKept(String rule, Supplier<T> use) {
+        try {
+            return use.get();
+        } catch (ShortlistException e) {
+            String segment = run.spec().segmentName();
+            String remedy = !e.getMessage().contains("There is no column")
+                    ? ""
+                    : " A rule sees only the columns that the run kept: "
+                            + (segment == null ? "name it with --keep" : "add it to keep in segment " + segment)
+                            + ", and score again.";
+            throw ShortlistException.invalid(
+                    "The rule " + Names.quote(rule) + " cannot be applied. " + e.getMessage() + remedy, e);
+        }
+    }
+
+    /** The {@link Ids} of a column's values, or of the keys. */
+    JavaRDD<long[]> ids(String rule, @Nullable String column) {
+        String name = column == null ? table.requireKey() : usingKept(rule, () -> table.column(column));
+        return ids.computeIfAbsent(
+                name,
+                unused -> keep(hashes(
+                        column == null ? Spark.column(name) : usingKept(rule, () -> Keys.of(table, name)),
+                        Ids.FIRST_SEED,
+                        Ids.SECOND_SEED)));
+    }
+
+    /** For each key, its hash with this salt. */
+    JavaRDD<long[]> hashes(String salt) {
+        return hashes(Spark.column(table.requireKey()), Keys.hash(salt, 0));
+    }
+
+    private JavaRDD<long[]> hashes(Column column, long... seeds) {
+        boolean whole = table.rows().select(column).schema().fields()[0].dataType() instanceof LongType;
+        Layout shape = layout;
+        return rows(column)
+                .mapPartitionsWithIndex(
+                        (partition, rows) -> {
+                            long[] hashes = new long[seeds.length * shape.size(partition)];
+                            Keys keys = new Keys();
+                            for (int at = 0; at < hashes.length; at += seeds.length) {
+                                InternalRow row = rows.next();
+                                for (int i = 0; i < seeds.length && !row.isNullAt(0); i++) {
+                                    hashes[at + i] = whole
+                                            ? keys.hash(row.getLong(0), seeds[i])
+                                            : Keys.hash(row.getUTF8String(0), seeds[i]);
+                                }
+                            }
+                            return List.of(hashes).iterator();
+                        },
+                        true);
+    }
+
+    JavaRDD<double[]> scores() {
+        Layout shape = layout;
+        return keep(rows(Spark.column("score"))
+                .mapPartitionsWithIndex(
+                        (partition, rows) -> {
+                            double[] scores = new double[shape.size(partition)];
+                            Arrays.setAll(scores, row -> rows.next().getDouble(0));
+                            return List.of(scores).iterator();
+                        },
+                        true));
+    }
+
+    /** Keeps something on the executors until the board is closed. */
+    <T> JavaRDD<T> keep(JavaRDD<T> values) {
+        kept.add(values);
+        return values.persist(StorageLevel.MEMORY_AND_DISK());
+    }
+
+    @Override
+    public void close() {
+        kept.forEach(values -> values.unpersist(false));
+    }
+}

@@ -1,0 +1,236 @@
+package dev.shortlist.campaign.selection;
+
+import com.google.common.collect.Lists;
+import dev.shortlist.rows.Block;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import scala.Tuple2;
+
+/**
+ * Brings records with equal {@link Ids} together, and carries the answers back to the rows of a {@link Board}. A record
+ * is three longs: an id, and a rank or a value. Records travel packed, in buckets that each fit one task's memory.
+ */
+final class Exchange {
+    private static final int RECORDS_PER_BUCKET = 600_000;
+    private static final int RECORD = 3 * Long.BYTES;
+
+    /** Decides about the customers whose id has been met elsewhere. */
+    interface Judge extends Serializable {
+        /** What the rule says, given the values that came with that id. */
+        byte judge(int[] values);
+    }
+
+    /** Sees one record. */
+    private interface Visitor {
+        void visit(long first, long second, long value);
+    }
+
+    /** Packs records into a block for each bucket. Each block starts with a tag. */
+    private static final class Outbox implements Visitor {
+        private final Block[] blocks;
+
+        Outbox(int buckets, long tag) {
+            blocks = Stream.generate(Block::new)
+                    .limit(buckets)
+                    .peek(block -> block.addLong(tag))
+                    .toArray(Block[]::new);
+        }
+
+        @Override
+        public void visit(long first, long second, long value) {
+            Block block = blocks[(int) ((first >>> 32) * blocks.length >>> 32)];
+            block.addLong(first);
+            block.addLong(second);
+            block.addLong(value);
+        }
+
+        Iterator<Tuple2<Integer, byte[]>> sent() {
+            return IntStream.range(0, blocks.length)
+                    .filter(bucket -> blocks[bucket].size() > Long.BYTES)
+                    .mapToObj(bucket ->
+                            new Tuple2<>(bucket, Arrays.copyOf(blocks[bucket].bytes(), blocks[bucket].size())))
+                    .iterator();
+        }
+    }
+
+    private static final long ROWS = 0;
+    private static final long OTHERS = 1;
+
+    private Exchange() {}
+
+    /** What the judge says of each row, by the records that have its id. */
+    static JavaRDD<byte[]> match(Board board, JavaRDD<long[]> ids, Records others, Judge judge) {
+        int buckets = buckets(board, board.count() + others.count());
+        Board.Layout layout = board.layout();
+        JavaPairRDD<Integer, byte[]> rows = JavaPairRDD.fromJavaRDD(ids.mapPartitionsWithIndex(
+                (partition, only) -> {
+                    long[] id = only.next();
+                    Outbox outbox = new Outbox(buckets, ROWS);
+                    for (int row = 0; row < id.length / 2; row++) {
+                        if (!Ids.isBlank(id, row)) {
+                            outbox.visit(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
+                        }
+                    }
+                    return outbox.sent();
+                },
+                false));
+        JavaPairRDD<Integer, byte[]> values = others.chunks().flatMapToPair(chunk -> {
+            Outbox outbox = new Outbox(buckets, OTHERS);
+            for (int at = 0; at < chunk.length; at += 3) {
+                outbox.visit(chunk[at], chunk[at + 1], chunk[at + 2]);
+            }
+            return outbox.sent();
+        });
+        return answers(
+                layout,
+                rows.union(values)
+                        .partitionBy(new HashPartitioner(buckets))
+                        .values()
+                        .mapPartitionsToPair(blocks -> meet(toList(blocks), layout, judge)));
+    }
+
+    private static Iterator<Tuple2<Integer, byte[]>> meet(List<byte[]> blocks, Board.Layout layout, Judge judge) {
+        Ids known = new Ids();
+        // The values of an id are a chain: each entry holds a value, and the place of the one before it plus one.
+        long[] chain = new long[count(blocks, OTHERS)];
+        int[] last = new int[chain.length];
+        int[] used = {0};
+        forEach(blocks, OTHERS, (first, second, value) -> {
+            int number = known.add(first, second);
+            chain[used[0]] = value << 32 | last[number];
+            last[number] = ++used[0];
+        });
+        Replies replies = new Replies(layout);
+        forEach(blocks, ROWS, (first, second, rank) -> {
+            int number = known.find(first, second);
+            if (number != Ids.ABSENT) {
+                replies.add(
+                        rank,
+                        judge.judge(IntStream.iterate(last[number], at -> at != 0, at -> (int) chain[at - 1])
+                                .map(at -> (int) (chain[at - 1] >> 32))
+                                .toArray()));
+            }
+        });
+        return replies.sent();
+    }
+
+    /** A hit for the best eligible row of each id. */
+    static JavaRDD<byte[]> best(Board board, JavaRDD<long[]> ids, JavaRDD<byte[]> verdicts) {
+        int buckets = buckets(board, board.count());
+        Board.Layout layout = board.layout();
+        JavaRDD<Tuple2<Integer, byte[]>> rows = JavaPairRDD.toRDD(ids.zip(verdicts))
+                .toJavaRDD()
+                .mapPartitionsWithIndex(
+                        (partition, only) -> {
+                            Tuple2<long[], byte[]> part = only.next();
+                            long[] id = part._1();
+                            // Only a partition's first goes on, so that a value which millions share swamps no bucket.
+                            Ids seen = new Ids();
+                            Outbox outbox = new Outbox(buckets, ROWS);
+                            for (int row = 0; row < part._2().length; row++) {
+                                if (part._2()[row] == Verdict.ELIGIBLE
+                                        && !Ids.isBlank(id, row)
+                                        && seen.count() == seen.add(id[2 * row], id[2 * row + 1])) {
+                                    outbox.visit(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
+                                }
+                            }
+                            return outbox.sent();
+                        },
+                        false);
+        return answers(
+                layout,
+                JavaPairRDD.fromJavaRDD(rows)
+                        .partitionBy(new HashPartitioner(buckets))
+                        .values()
+                        .mapPartitionsToPair(incoming -> {
+                            List<byte[]> blocks = toList(incoming);
+                            Ids known = new Ids();
+                            long[] best = new long[count(blocks, ROWS)];
+                            forEach(blocks, ROWS, (first, second, rank) -> {
+                                int number = known.add(first, second);
+                                best[number] = best[number] == 0 ? rank : Math.min(best[number], rank);
+                            });
+                            Replies replies = new Replies(layout);
+                            Arrays.stream(best, 0, known.count()).forEach(rank -> replies.add(rank, Verdict.HIT));
+                            return replies.sent();
+                        }));
+    }
+
+    /** Answers on their way back: for each partition, ints that hold a row's position and what was said of it. */
+    private static final class Replies {
+        private final Board.Layout layout;
+        private final Block[] byPart;
+
+        Replies(Board.Layout layout) {
+            this.layout = layout;
+            byPart = Stream.generate(Block::new).limit(layout.parts().length).toArray(Block[]::new);
+        }
+
+        void add(long rank, byte answer) {
+            int found = Arrays.binarySearch(layout.starts(), rank - 1);
+            int part = found >= 0 ? found : ~found - 1;
+            byPart[part].addInt((int) (rank - 1 - layout.starts()[part]) << 2 | answer);
+        }
+
+        Iterator<Tuple2<Integer, byte[]>> sent() {
+            return IntStream.range(0, byPart.length)
+                    .mapToObj(partition -> new Tuple2<>(
+                            partition,
+                            Arrays.copyOf(
+                                    byPart[layout.parts()[partition]].bytes(),
+                                    byPart[layout.parts()[partition]].size())))
+                    .iterator();
+        }
+    }
+
+    private static JavaRDD<byte[]> answers(Board.Layout layout, JavaPairRDD<Integer, byte[]> replies) {
+        return replies.partitionBy(new HashPartitioner(layout.parts().length))
+                .values()
+                .mapPartitionsWithIndex(
+                        (partition, blocks) -> {
+                            byte[] answers = new byte[layout.size(partition)];
+                            blocks.forEachRemaining(block -> {
+                                for (int at = 0; at < block.length; at += Integer.BYTES) {
+                                    answers[Block.intAt(block, at) >>> 2] = (byte) (Block.intAt(block, at) & 3);
+                                }
+                            });
+                            return List.of(answers).iterator();
+                        },
+                        true);
+    }
+
+    private static int buckets(Board board, long records) {
+        return (int) Math.max(
+                records / RECORDS_PER_BUCKET + 1,
+                Math.min(board.context().defaultParallelism(), board.layout().parts().length));
+    }
+
+    private static List<byte[]> toList(Iterator<byte[]> blocks) {
+        return Lists.newArrayList(blocks);
+    }
+
+    private static int count(List<byte[]> blocks, long tag) {
+        return blocks.stream()
+                .filter(block -> Block.longAt(block, 0) == tag)
+                .mapToInt(block -> block.length / RECORD)
+                .sum();
+    }
+
+    private static void forEach(List<byte[]> blocks, long tag, Visitor visitor) {
+        for (byte[] block : blocks) {
+            for (int at = Block.longAt(block, 0) == tag ? Long.BYTES : block.length; at < block.length; at += RECORD) {
+                visitor.visit(
+                        Block.longAt(block, at),
+                        Block.longAt(block, at + Long.BYTES),
+                        Block.longAt(block, at + 2 * Long.BYTES));
+            }
+        }
+    }
+}

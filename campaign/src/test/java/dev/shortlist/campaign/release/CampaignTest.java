@@ -1,0 +1,104 @@
+package dev.shortlist.campaign.release;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.Settings;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.ranking.Scores;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Campaigns on segment s and model m. */
+abstract class CampaignTest extends EngineTest {
+    static final LocalDate DAY = LocalDate.of(2027, 1, 15);
+
+    Campaigns campaigns;
+    Releases releases;
+    Releaser releaser;
+
+    @BeforeEach
+    void openCampaigns() {
+        campaigns = new Campaigns(engine);
+        releases = new Releases(engine.workspace());
+        releaser = new Releaser(engine, campaigns, releases);
+    }
+
+    /** Customers 1 to n, where the higher number is the better; 2k and 2k + 1 share a household. */
+    void customers(int count) {
+        write(
+                "data.csv",
+                "id,x,home\n"
+                        + IntStream.rangeClosed(1, count)
+                                .mapToObj(id -> id + "," + id + ",h" + id / 2 + "\n")
+                                .collect(joining()));
+        scoreByX("{location: data.csv, key: id}", "keep: [home]", "");
+    }
+
+    /** Defines, or rewrites, a source and a segment that hold these keys. */
+    void keyList(String name, Object... keys) {
+        write(name + ".csv", "id\n" + Arrays.stream(keys).map(key -> key + "\n").collect(joining()));
+        source(name, "{location: " + name + ".csv, key: id}");
+        segment(name, "{source: " + name + "}");
+    }
+
+    void campaign(String name, String rules) {
+        campaigns
+                .definitions()
+                .put(
+                        name,
+                        yaml(
+                                "{segment: s, model: m, " + rules + "}",
+                                fields -> Campaign.read(
+                                        fields,
+                                        engine.segments().names(),
+                                        engine.models().names())),
+                        "admin");
+    }
+
+    void settings(String document) {
+        campaigns
+                .settingsDefinitions()
+                .put(
+                        Campaigns.SETTINGS,
+                        yaml(
+                                document,
+                                fields -> Settings.read(
+                                        fields,
+                                        campaigns.settings(),
+                                        engine.sources().definitions().names())),
+                        "admin");
+    }
+
+    Release release(String name, LocalDate date, String... allowed) {
+        return releaser.release(new Releaser.Order(name, date, false, List.of(allowed)), release -> {})
+                .release();
+    }
+
+    Release revise(String name, LocalDate date) {
+        return releaser.release(new Releaser.Order(name, date, true, List.of()), release -> {})
+                .release();
+    }
+
+    /** By key, best first, the cell of everyone who would be sent the offer now. */
+    Map<String, String> exported(Release release) {
+        Map<String, String> cells = new LinkedHashMap<>();
+        try (Export export = Export.of(releases.get(release.id()), List.of(), engine, campaigns, releases)) {
+            export.rows().forEach(row -> cells.put(row[0].toString(), row[Scores.FIRST_KEPT].toString()));
+            assertThat(export.count()).isEqualTo(cells.size());
+        }
+        return cells;
+    }
+
+    JsonNode explain(Release release, Object key) {
+        return Explanation.of(releases.get(release.id()), key.toString(), engine);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.shortlist.campaign.release;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.hash.Hashing;
+import dev.shortlist.export.Csv;
+import dev.shortlist.run.Pruner;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ReleaseTest extends CampaignTest {
+    private static final String CAP = "contact_cap: {contacts: 1, days: 7}";
+
+    @Test
+    void askingAgainGivesTheSameReleaseUnlessSomethingChanged() {
+        customers(20);
+        campaign("c", "top: 5, " + CAP);
+        Release first = release("c", DAY);
+        assertThat(release("c", DAY)).isEqualTo(first);
+        run("");
+        assertThatThrownBy(() -> release("c", DAY)).hasMessageContaining("its run has changed from 1 to 2");
+        campaign("c", "top: 6, " + CAP);
+        assertThatThrownBy(() -> release("c", DAY))
+                .hasMessageContaining("the campaign has changed")
+                .hasMessageContaining("--revise");
+        Release second = revise("c", DAY);
+        assertThat(second.revision()).isEqualTo(2);
+        assertThat(exported(second).keySet()).containsExactly("20", "19", "18", "17", "16", "15");
+        assertThatThrownBy(() -> exported(first)).hasMessageContaining("replaced by release " + second.id());
+    }
+
+    @Test
+    void aCancelledReleaseIsNoContactAndAPrunedOneStillIs() {
+        customers(20);
+        campaign("a", "top: 2, " + CAP);
+        campaign("b", "top: 2, " + CAP);
+        releases.cancel(release("a", DAY).id());
+        Release sent = release("b", DAY);
+        assertThat(exported(sent).keySet()).containsExactly("20", "19");
+        assertThatThrownBy(() -> releases.remove(sent.id())).hasMessageContaining("contact history");
+        assertThat(releases.prune(DAY.plusDays(1), Pruner.Mode.PRUNE)).contains(sent.id());
+        assertThat(explain(sent, 20).path("outcome").asText()).isEqualTo("selected");
+        assertThatThrownBy(() -> exported(sent)).hasMessageContaining("pruned");
+        assertThat(exported(release("a", DAY.plusDays(1))).keySet()).containsExactly("18", "17");
+    }
+
+    @Test
+    void whoeverOptsOutLaterIsWithheldFromLaterExports() throws IOException {
+        customers(20);
+        keyList("out", 20);
+        campaign("c", "top: 3, exclude: [{segment: out, consent: true}]");
+        Release release = release("c", DAY);
+        keyList("out", 20, 18);
+        try (Export export = Export.of(release, List.of(), engine, campaigns, releases)) {
+            ByteArrayOutputStream csv = new ByteArrayOutputStream();
+            Csv.write(export.rows(), csv);
+            assertThat(csv.toString(UTF_8).lines().map(line -> line.substring(0, 2)))
+                    .containsExactly("id", "19", "17");
+            assertThat(export.withheld()).isOne();
+            assertThat(export.checksum())
+                    .isEqualTo(Hashing.sha256().hashBytes(csv.toByteArray()).toString())
+                    .isNotEqualTo(release.frozen().checksum());
+        }
+        keyList("out");
+        assertThatThrownBy(() -> exported(release)).hasMessageContaining("is empty");
+    }
+
+    @Test
+    void explanationsOutliveTheWarehouse() throws IOException {
+        write("data.csv", "id,x,ok\ntop,9,y\nno,8,n\nunknown,7,\nlow,1,y\nbad,oops,y\nelsewhere,5,far\n");
+        scoreByX("{location: data.csv, key: id}", "keep: [ok], where: \"id <> 'elsewhere'\"", "max_rejects: 50%");
+        campaign("c", "top: 1, exclude: [{name: refused, where: \"ok = 'n'\"}]");
+        campaign("held", "top: 1, control: 100%");
+        Release release = release("c", DAY);
+        Release held = release("held", DAY);
+        Files.delete(directory.resolve("data.csv"));
+        assertThat(Stream.of("top", "no", "unknown", "low", "bad", "elsewhere")
+                        .map(key -> explain(release, key).path("outcome").asText()))
+                .containsExactly("selected", "removed", "removed", "below_cut", "rejected", "outside_segment");
+        assertThat(explain(release, "low").path("sentence").asText())
+                .isEqualTo(
+                        "\"low\" was below the cut with a score of 1, rank 4 of 4, where the cutoff was 9 (release 1, model m@1).");
+        assertThat(explain(release, "unknown").path("unknown").asBoolean()).isTrue();
+        assertThat(explain(held, "top").path("outcome").asText()).isEqualTo("control");
+        assertThat(exported(held)).isEmpty();
+    }
+
+    @Test
+    void aReleaseThatFailsAtItsCommitIsAbsent() {
+        customers(4);
+        campaign("c", CAP);
+        assertThatThrownBy(() -> releaser.release(new Releaser.Order("c", DAY, false, List.of()), release -> {
+                    throw new IllegalStateException("power cut");
+                }))
+                .hasMessageContaining("power cut");
+        assertThat(releases.list(10, 0)).isEmpty();
+        assertThat(release("c", DAY.plusDays(1)).count()).isEqualTo(4);
+    }
+
+    @Test
+    void releasesAtTheSameMomentNeverShareACappedCustomer() {
+        customers(30);
+        List<String> names = List.of("a", "b", "c");
+        names.forEach(name -> campaign(name, "top: 5, " + CAP));
+        List<CompletableFuture<Release>> racing = names.stream()
+                .map(name -> CompletableFuture.supplyAsync(() -> release(name, DAY), work -> new Thread(work).start()))
+                .toList();
+        assertThat(racing.stream().flatMap(release -> exported(release.join()).keySet().stream()))
+                .hasSize(15)
+                .doesNotHaveDuplicates();
+    }
+}

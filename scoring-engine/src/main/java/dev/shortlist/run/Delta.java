@@ -1,0 +1,80 @@
+package dev.shortlist.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.jdbc.ChangeFeed;
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.source.Flaw;
+import dev.shortlist.source.Scan;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Folder;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * A database's changes since a run, fetched once into the workspace, so that what is scored and what is dropped agree
+ * however the table moves on.
+ *
+ * @param table the changed rows, whether or not they pass the filter
+ * @param stale the keys whose old results no longer hold
+ */
+record Delta(Table table, Dataset<Row> stale, long fetched) {
+    static Delta fetch(Plan plan, Run base, LocalDate today, Folder workspace, String directory) {
+        Table source = plan.table();
+        ChangeFeed feed = requireNonNull(source.changes());
+        long mark = requireNonNull(base.published().lineage().mark());
+        Folder scratch = workspace.resolve(directory);
+        Column key = Keys.of(source, source.requireKey()).as(StoredRows.KEY);
+        Dataset<Row> rows = stored(
+                feed.rowsSince(mark)
+                        .select(Stream.concat(plan.columns().stream(), Stream.of(Flaw.COLUMN))
+                                .map(Spark::column)
+                                .toArray(Column[]::new)),
+                scratch,
+                "rows");
+        Optional<Dataset<Row>> named = feed.keysSince(mark);
+        Dataset<Row> keys = stored(
+                named.orElseGet(() -> source.rows()
+                                .where(Filter.bind(plan.spec().segment().where(), source, today)
+                                        .candidates()))
+                        .select(key)
+                        .coalesce(source.pieces().concurrency()),
+                scratch,
+                "keys");
+        Dataset<Row> gone = named.isPresent()
+                ? keys
+                : Carry.rowsOf(base, rows.sparkSession(), workspace)
+                        .select(StoredRows.KEY)
+                        .join(keys, StoredRows.KEY, "left_anti");
+        return new Delta(
+                new Table(
+                        source.title(),
+                        rows,
+                        source.columns(),
+                        source.cells(),
+                        source.key(),
+                        source.format(),
+                        Scan::piece,
+                        List.of()),
+                stored(gone.union(rows.select(key)).distinct(), scratch, "stale"),
+                rows.count() + keys.count());
+    }
+
+    /** As a file, whose size also tells Spark whether a join can broadcast it. */
+    private static Dataset<Row> stored(Dataset<Row> rows, Folder scratch, String name) {
+        rows.write().parquet(scratch.url(name));
+        return rows.sparkSession()
+                .read()
+                .option("__globPaths__", "false")
+                .schema(rows.schema())
+                .parquet(scratch.url(name));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.shortlist.run;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.ranking.Duplicates;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.workspace.Folder;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run relates to the one before, and what the next needs to build on it.
+ *
+ * @param fullReason why it read everything; null if it is incremental
+ * @param fullAt when everything was last read, in milliseconds
+ * @param mark where a database's changes ended when it began
+ * @param types of the columns in use
+ * @param known the inputs that have held a category which the model knows
+ */
+public record Lineage(
+        @JsonProperty("increment") @Nullable Increment increment,
+        @JsonProperty("full_reason") @Nullable String fullReason,
+        @JsonProperty("full_at") long fullAt,
+        @JsonProperty("mark") @Nullable Long mark,
+        @JsonProperty("types") Map<String, String> types,
+        @JsonProperty("known") List<String> known) {
+
+    /**
+     * What an incremental run did.
+     *
+     * @param base the run that it built on
+     * @param fetched the rows, and bare keys, that it took from the source
+     */
+    public record Increment(
+            @JsonProperty("base") long base,
+            @JsonProperty("entered") long entered,
+            @JsonProperty("left") long left,
+            @JsonProperty("rescored") long rescored,
+            @JsonProperty("fetched") long fetched) {
+        /** @param dropped the staged files of the base's rows that were not kept as they were */
+        static Increment between(
+                Run base,
+                List<String> dropped,
+                List<PieceResult> fresh,
+                OptionalLong fetched,
+                Spark spark,
+                Folder folder) {
+            List<String> added = fresh.stream().map(PieceResult::staged).toList();
+            long rescored = fresh.stream().mapToLong(PieceResult::read).sum();
+            long both = Duplicates.countKeys(
+                    spark,
+                    folder,
+                    Stream.concat(dropped.stream(), added.stream()).toList());
+            return new Increment(
+                    base.id(),
+                    both - Duplicates.countKeys(spark, folder, dropped),
+                    both - Duplicates.countKeys(spark, folder, added),
+                    rescored,
+                    fetched.orElse(rescored));
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.shortlist.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
+import dev.shortlist.jdbc.ChangeFeed;
+import dev.shortlist.source.Changes;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.text.Ages;
+import dev.shortlist.workspace.Folder;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a run may build on the last published one of its segment and model.
+ *
+ * @param obstacle why it may not; null if it may
+ * @param lasting whether later runs could build on this one
+ */
+record Reuse(
+        Run run,
+        @Nullable Run previous,
+        @Nullable String obstacle,
+        boolean lasting,
+        @Nullable Long mark,
+        Map<String, String> types) {
+    /** Words for the clock, in a filter or in a database's SQL. One that is mere text costs only a full run. */
+    private static final Pattern CLOCK = Pattern.compile(
+            "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow)\\b");
+
+    static Reuse find(Run run, Plan plan, Runs runs, Folder folder) {
+        Map<String, String> types = new TreeMap<>(
+                Maps.toMap(plan.columns(), column -> plan.table().type(column).simpleString()));
+        String never = lastingObstacle(plan);
+        if (never != null) {
+            return new Reuse(run, null, never, false, null, types);
+        }
+        ChangeFeed feed = plan.table().changes();
+        Long mark = feed == null ? null : firstMark(feed, Runs.staged(run.id()) + "/mark", folder);
+        Run previous = runs.pinPrevious(run).orElse(null);
+        return new Reuse(
+                run,
+                previous,
+                previous == null
+                        ? "this segment and model have no earlier run"
+                        : obstacle(run, previous, plan, types, folder),
+                true,
+                mark,
+                types);
+    }
+
+    /** The run to build on. */
+    Optional<Run> base() {
+        return Optional.ofNullable(obstacle == null ? previous : null);
+    }
+
+    /** A file's pieces stay staged after their run is published, for the next run to take. */
+    boolean keepsPieces() {
+        return lasting && !run.spec().source().definition().isDatabase();
+    }
+
+    Lineage lineage(Lineage.@Nullable Increment increment, List<PieceResult> pieces) {
+        return new Lineage(
+                increment,
+                obstacle,
+                base().map(base -> base.published().lineage().fullAt())
+                        .orElse(run.asOf().toEpochMilli()),
+                mark,
+                types,
+                pieces.stream()
+                        .flatMap(piece -> piece.known().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    private static @Nullable String lastingObstacle(Plan plan) {
+        RunSpec spec = plan.spec();
+        SourceDefinition source = spec.source().definition();
+        ChangeFeed feed = plan.table().changes();
+        if (spec.trial()) {
+            return "it is a trial";
+        } else if (source.key() == null) {
+            return "the source has no key";
+        } else if (source.location() == null && source.upload() == null) {
+            return source.query() != null
+                    ? "the source is SQL over others"
+                    : "the source is a table of Spark's catalog";
+        } else if (source.isDatabase() && feed == null) {
+            return "the source does not say how to find its changes";
+        } else if (Stream.of(spec.segment().where(), source.query())
+                .filter(Objects::nonNull)
+                .anyMatch(CLOCK.asPredicate())) {
+            return "the filter or query depends on the date";
+        }
+        return feed != null && !feed.knowsItsKeys(plan.table().format())
+                ? "the source's types or missing setting changes its keys"
+                : null;
+    }
+
+    private static @Nullable String obstacle(
+            Run run, Run previous, Plan plan, Map<String, String> types, Folder folder) {
+        RunSpec now = run.spec();
+        RunSpec then = previous.spec();
+        Lineage before = previous.published().lineage();
+        String fullEvery = requireNonNullElse(now.source().definition().changes(), Changes.UNSTATED)
+                .fullEvery();
+        String since = " since run " + previous.id();
+        ChangeFeed feed = plan.table().changes();
+        if (now.options().full()) {
+            return "it was asked for";
+        } else if (!now.sha256().equals(then.sha256())
+                || !now.modelTitle().equals(then.modelTitle())
+                || !now.rankBy().equals(then.rankBy())) {
+            return "the model version has changed" + since;
+        } else if (!now.segment().equals(then.segment())) {
+            return "the segment's definition has changed" + since;
+        } else if (!now.source().equals(then.source())) {
+            return "the source's definition has changed" + since;
+        } else if (!types.equals(before.types())
+                || !Spelling.of(plan).equals(previous.published().spelling())) {
+            return "a column in use has changed its type or name" + since;
+        } else if (!plan.scorer().engineName().equals(previous.published().engine())) {
+            return "run " + previous.id() + " used the other engine";
+        } else if (!Instant.ofEpochMilli(before.fullAt())
+                .plus(Ages.parse(fullEvery))
+                .isAfter(run.asOf())) {
+            return "the last full run is over " + fullEvery + " old";
+        } else if (feed == null) {
+            return folder.exists(Runs.staged(previous.id()))
+                    ? null
+                    : "the pieces of run " + previous.id() + " are gone";
+        } else if (before.mark() == null) {
+            return "run " + previous.id() + " found no timestamp to start from";
+        }
+        return feed.reachesBackTo(before.mark()) ? null : "the log no longer reaches back to run " + previous.id();
+    }
+
+    /** A resumed run keeps pieces that it read before, so it must keep the mark that it took before them. */
+    private static @Nullable Long firstMark(ChangeFeed feed, String file, Folder folder) {
+        if (!folder.exists(file)) {
+            String mark = String.valueOf(feed.mark());
+            folder.write(file, out -> out.write(mark.getBytes(UTF_8)));
+        }
+        return Longs.tryParse(new String(folder.read(file), UTF_8));
+    }
+}

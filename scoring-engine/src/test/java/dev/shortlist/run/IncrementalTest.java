@@ -1,0 +1,211 @@
+package dev.shortlist.run;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Sets;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.jdbc.TestDatabase;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.Models;
+import dev.shortlist.workspace.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IncrementalTest extends EngineTest {
+    private static final String SEGMENT = "where: \"region <> 'out'\", keep: [region]";
+    private static final String OPTIONS = "max_rejects: 50%, allow_shrink: true";
+    private static final LocalDateTime START = LocalDateTime.of(2024, 1, 1, 0, 0);
+
+    private final Random random = new Random(7);
+    private TestDatabase database;
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "postgres | integer | updated: upd",
+                "postgres | varchar(9) | updated: upd, deleted: gone, deleted_key: k, deleted_at: moment",
+                "postgres | integer | log: cdc, log_key: k, sequence: seq",
+                "mariadb | integer | updated: upd, deleted: gone, deleted_key: k",
+                "sqlite | varchar(9) | updated: upd",
+                "sqlite | integer | log: cdc, log_key: k, sequence: seq"
+            })
+    void aDatabaseThatChangesAtRandomGivesWhatAFullRunGives(String kind, String keyType, String changes) {
+        database = TestDatabase.create(kind, directory);
+        String time = kind.equals("mariadb") ? "datetime" : "timestamp";
+        database.execute(
+                "create table t (id " + keyType + ", x integer, region varchar(9), upd " + time + ")",
+                "create table gone (k " + keyType + ", moment " + time + ")",
+                "create table cdc (k " + keyType + ", op char(1), seq integer)");
+        database.execute(
+                "insert into t values "
+                        + IntStream.range(0, 300)
+                                .mapToObj(id ->
+                                        row(id, "'" + START.minusDays(3 + id).toLocalDate() + " 00:00:00'"))
+                                .collect(joining(", ")),
+                "insert into t values (null, 1, 'in', '2020-01-01 00:00:00'), ('900', 1, 'in', '2099-01-01 00:00:00'), ('901', 1, 'in', null)");
+        define(database.source("table: t, key: id, changes: {" + changes + "}"), SEGMENT, Pmml.sumOf("x"));
+        Run before = run(OPTIONS);
+        int sequence = 0;
+        for (int night = 1; night <= 3; night++) {
+            for (int change = 0; change < 25; change++) {
+                int id = random.nextInt(330);
+                // Some commits are late, and carry a time before the last mark.
+                String moment = "'" + START.plusDays(night - random.nextInt(3)).toLocalDate() + " 12:00:00'";
+                boolean deletes = random.nextInt(3) == 0;
+                database.execute(
+                        "delete from t where id = '" + id + "'",
+                        deletes
+                                ? "insert into gone values ('" + id + "', " + moment + ")"
+                                : "insert into t values " + row(id, moment),
+                        "insert into cdc values ('" + id + "', '" + (deletes ? 'D' : 'U') + "', " + ++sequence + ")");
+            }
+            before = compareWithFull(before, night == 2);
+        }
+    }
+
+    private String row(int id, String moment) {
+        return "('" + id + "', " + (random.nextInt(15) == 0 ? null : random.nextInt(20)) + ", '"
+                + (random.nextInt(4) == 0 ? "out" : "in" + random.nextInt(9)) + "', " + moment + ")";
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void soDoFilesThatComeChangeAndGo(String format) {
+        IntStream.range(0, 6).forEach(part -> writePart(format, part));
+        define("{location: data, key: id}", SEGMENT, Pmml.sumOf("x"));
+        Run before = run(OPTIONS);
+        for (int night = 1; night <= 3; night++) {
+            writePart(format, 3 + random.nextInt(3));
+            writePart(format, 6 + night);
+            Folder.at(directory.toString()).delete("data/part=" + (night - 1));
+            before = compareWithFull(before, night == 2);
+        }
+    }
+
+    private void writePart(String format, int part) {
+        String values = IntStream.range(40 * part, 40 * part + 40)
+                .mapToObj(id -> row(id, "0"))
+                .collect(joining(", "));
+        SPARK.session()
+                .sql("select * from values " + values + " t(id, x, region, upd)")
+                .coalesce(1)
+                .write()
+                .mode("overwrite")
+                .format(format)
+                .option("header", true)
+                .save(directory.resolve("data/part=" + part).toString());
+    }
+
+    /** The full run is a trial, so that the next night builds on the incremental one, whose base is gone by then. */
+    private Run compareWithFull(Run before, boolean crash) {
+        if (crash) {
+            assertThat(run("max_rejects: 0, allow_shrink: true").status()).isEqualTo(Run.Status.FAILED);
+        }
+        Run incremental = run(OPTIONS);
+        Run full = engine.runner()
+                .run(
+                        engine.resolve(new RunRequest(
+                                "s",
+                                null,
+                                null,
+                                List.of(),
+                                Map.of("x", "x"),
+                                "m",
+                                null,
+                                Models.Settings.NONE,
+                                spec(OPTIONS).options())),
+                        progress -> {});
+        Set<String> old = everyone(before);
+        engine.runs().remove(before.id());
+        assertThat(full.toJson().path("mode").asText()).isEqualTo("full");
+        assertThat(rows(incremental)).isEqualTo(rows(full));
+        assertThat(rejects(incremental)).isNotEmpty().containsExactlyInAnyOrderElementsOf(rejects(full));
+        assertThat(incremental.published().rows()).isEqualTo(full.published().rows());
+        Lineage.Increment increment = incremental.published().lineage().increment();
+        assertThat(increment).as(incremental.published().lineage().fullReason()).isNotNull();
+        assertThat(List.of(increment.base(), increment.entered(), increment.left()))
+                .containsExactly(
+                        before.id(), (long) Sets.difference(everyone(full), old).size(), (long)
+                                Sets.difference(old, everyone(full)).size());
+        assertThat(increment.rescored()).isBetween(1L, full.published().rows().read() / 2);
+        return incremental;
+    }
+
+    private Set<String> everyone(Run run) {
+        return Stream.concat(rows(run).stream(), rows(run.published().rejects()).stream())
+                .map(row -> row.get(0))
+                .filter(Objects::nonNull)
+                .map(Object::toString)
+                .collect(Collectors.toSet());
+    }
+
+    @Test
+    void whateverMakesReuseUnsafeGivesAFullRunThatSaysWhy() {
+        database = TestDatabase.create("postgres", directory);
+        database.execute("create table t as select 1 id, 2 x, 3 y", "create table cdc as select 1 id, 1 seq");
+        String source = "table: t, key: id, changes: {log: cdc, sequence: seq";
+        define(database.source(source + "}"), "", Pmml.sumOf("x"));
+        assertThat(reason("")).contains("no earlier run");
+        database.execute("alter table t add unused text");
+        assertThat(reason("")).isNull();
+        assertThat(reason("full: true")).contains("asked for");
+        database.execute("alter table t alter x type real");
+        assertThat(reason("")).contains("changed its type");
+        database.execute("update cdc set seq = 5");
+        assertThat(reason("")).contains("no longer reaches back");
+        engine.models().add("m", Pmml.sumOf("x", "y"), Models.Settings.NONE);
+        assertThat(reason("")).contains("model version");
+        segment("s", "{source: s, keep: [y]}");
+        assertThat(reason("")).contains("segment's definition");
+        source("s", database.source(source + ", full_every: 0}"));
+        assertThat(reason("")).contains("source's definition");
+        assertThat(reason("")).contains("last full run");
+        segment("s", "{source: s, where: year(current_date) > x}");
+        assertThat(reason("")).contains("depends on the date");
+        database.execute("alter table t rename x to z");
+        assertThatThrownBy(() -> run("")).hasMessageContaining("\"x\"");
+    }
+
+    @Test
+    void aKeyThatGainsATwinFailsTheRunAndATwinOutsideTheSegmentEvictsNobody() {
+        database = TestDatabase.create("sqlite", directory);
+        database.execute(
+                "create table t (id integer, x integer, region text, upd timestamp)",
+                "insert into t values (1, 1, 'in', '2020-01-01'), (2, 2, 'in', '2024-01-01')");
+        scoreByX(database.source("table: t, key: id, changes: {updated: upd}"), SEGMENT, "");
+        database.execute("insert into t values (1, 5, 'out', '2024-01-02')");
+        assertThat(keys(run(""))).containsExactly("2", "1");
+        database.execute("insert into t values (1, 5, 'in', '2024-01-03')");
+        assertThat(run("").failure().message()).contains("duplicated");
+    }
+
+    @Test
+    void aFileThatIsRewrittenWithItsOldSizeAndTimeIsReadAgain() throws IOException {
+        Path file = write("data.csv", "id,x\n1,1\n2,2\n");
+        scoreByX("{location: data.csv, key: id}", "", "");
+        java.nio.file.attribute.FileTime time = Files.getLastModifiedTime(file);
+        Files.setLastModifiedTime(write("data.csv", "id,x\n1,3\n2,2\n"), time);
+        assertThat(keys(run(""))).containsExactly("1", "2");
+    }
+
+    private String reason(String options) {
+        return run(options).published().lineage().fullReason();
+    }
+}
