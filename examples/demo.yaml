@@ -1,6 +1,7 @@
-# What `shortlist demo` applies, beside the synthetic customers that it makes.
+# What `shortlist demo` applies, beside the synthetic customers and outcomes that it makes.
 sources:
   demo-customers: {location: customers, key: customer_id, entity: demo-customer}
+  demo-synthetic-outcomes: {location: outcomes, key: customer_id, entity: demo-customer}
 segments:
   demo-women-30-40:
     source: demo-customers

@@ -387,7 +387,7 @@ paths:
       summary: See what each rule removes, and store nothing
       requestBody:
         content:
-          application/json: {schema: {$ref: '#/components/schemas/SendDate'}}
+          application/json: {schema: {$ref: '#/components/schemas/PreviewRequest'}}
       responses:
         '200':
           description: The waterfall
@@ -424,10 +424,10 @@ paths:
     parameters: [$ref: '#/components/parameters/job']
     get:
       tags: [campaigns]
-      summary: Poll a long preview or release
+      summary: Poll a long preview, release or measurement
       responses:
         '200':
-          description: The status, with the preview or release once it has succeeded
+          description: The status, with the result once it has succeeded
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         default: {$ref: '#/components/responses/Problem'}
@@ -496,6 +496,128 @@ paths:
           description: The list, with the headers Shortlist-Count, Shortlist-Withheld and Shortlist-Checksum
           content:
             text/csv: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/evaluations:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [measurement]
+      summary: List the evaluations of a run, newest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of evaluations, without percentiles and curves
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Evaluation'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      tags: [measurement]
+      summary: Hold a run against known outcomes
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/EvaluationRequest'}}
+      responses:
+        '201':
+          description: Stored at the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Evaluation'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/evaluations:
+    get:
+      tags: [measurement]
+      summary: List the evaluations, newest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of evaluations, without percentiles and curves
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Evaluation'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/evaluations/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [measurement]
+      summary: Show a stored evaluation
+      responses:
+        '200':
+          description: The evaluation
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Evaluation'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [measurement]
+      summary: Remove the evaluation (analyst)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/reports:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [measurement]
+      summary: List the reports of a release, newest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of reports
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Report'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      tags: [measurement]
+      summary: Hold a release against outcomes, each cell against the control
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ReportRequest'}}
+      responses:
+        '201':
+          description: Stored at the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Report'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/reports:
+    get:
+      tags: [measurement]
+      summary: List the reports, newest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of reports
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Report'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/reports/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [measurement]
+      summary: Show a stored report
+      responses:
+        '200':
+          description: The report
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Report'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [measurement]
+      summary: Remove the report (analyst)
+      responses:
+        '204':
+          description: Removed
         default: {$ref: '#/components/responses/Problem'}
   /api/settings:
     get:
@@ -784,6 +906,7 @@ components:
         rejects: {$ref: '#/components/schemas/RejectReasons'}
         warnings: {$ref: '#/components/schemas/Texts'}
         error: {type: string}
+        drift: {$ref: '#/components/schemas/Drift'}
         slowest_pieces:
           type: array
           items:
@@ -922,9 +1045,10 @@ components:
         holdout_salt: {type: string}
         contact_cap: {$ref: '#/components/schemas/ContactCap'}
         past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}}}}
-    SendDate:
+    PreviewRequest:
       type: object
       properties:
+        expected_rate: {type: string, example: 2%}
         date: {type: string, format: date}
     ReleaseRequest:
       type: object
@@ -965,6 +1089,8 @@ components:
         selected: {type: integer}
         control: {type: integer}
         cells: {type: object, additionalProperties: {type: integer}}
+        expected_rate: {type: string}
+        detectable_uplift: {type: number, nullable: true, description: A difference of response rates}
         segment_sizes: {type: object, additionalProperties: {type: integer}}
         warnings: {$ref: '#/components/schemas/Texts'}
         definition: {$ref: '#/components/schemas/Campaign'}
@@ -994,3 +1120,180 @@ components:
         cell: {type: string}
         field: {type: string}
         reason: {type: string}
+    Drift:
+      type: object
+      required: [against, score_psi, input_psi, moved]
+      properties:
+        against: {type: integer}
+        rows_change: {type: number}
+        reject_rate: {type: number}
+        reject_rate_change: {type: number}
+        score_psi: {type: number}
+        input_psi: {type: object, additionalProperties: {type: number}}
+        inputs_against: {type: integer}
+        moved: {$ref: '#/components/schemas/Texts'}
+    EvaluationRequest:
+      type: object
+      required: [outcomes, response]
+      example: {outcomes: purchases, response: amount > 0, cost: 0.6, response_value: 14}
+      properties:
+        outcomes: {type: string}
+        response: {type: string}
+        treated: {type: string}
+        value: {type: string}
+        cost: {type: number}
+        response_value: {type: number}
+        against: {type: integer}
+        top: {type: string}
+    ReportRequest:
+      type: object
+      required: [outcomes]
+      example: {outcomes: purchases, days: 30}
+      properties:
+        outcomes: {type: string}
+        days: {type: integer}
+        response: {type: string}
+        date_column: {type: string}
+        value: {type: string}
+    Outcomes:
+      type: object
+      properties:
+        source: {type: string}
+        rows: {type: integer}
+        keys: {type: integer}
+        matched: {type: integer}
+        unmatched: {type: integer}
+        unmatched_rows: {type: integer}
+        unmatched_examples: {$ref: '#/components/schemas/Texts'}
+        rows_without_key: {type: integer}
+        unreadable_rows: {type: integer}
+    Interval: {type: array, items: {type: number}, description: The ends of a 95% interval}
+    Arm:
+      type: object
+      required: [customers, responders]
+      properties:
+        cell: {type: string}
+        customers: {type: integer}
+        responders: {type: integer}
+        responses: {type: integer}
+        revenue: {type: number}
+        revenue_per_head: {type: number}
+        response_rate: {type: number}
+        response_rate_interval: {$ref: '#/components/schemas/Interval'}
+        uplift: {type: number}
+        uplift_interval: {$ref: '#/components/schemas/Interval'}
+        incremental_responders: {type: number}
+        incremental_responders_interval: {$ref: '#/components/schemas/Interval'}
+        revenue_uplift_per_head: {type: number}
+        revenue_uplift_per_head_interval: {$ref: '#/components/schemas/Interval'}
+        incremental_revenue: {type: number}
+        incremental_revenue_interval: {$ref: '#/components/schemas/Interval'}
+    Bin:
+      type: object
+      properties:
+        decile: {type: integer}
+        percentile: {type: integer}
+        customers: {type: integer}
+        responders: {type: integer}
+        response_rate: {type: number}
+        predicted_rate: {type: number}
+        mean_score: {type: number}
+        value: {type: number}
+        lift: {type: number}
+        depth: {type: number}
+        gain: {type: number}
+        cumulative_lift: {type: number}
+        profit: {type: number}
+        treated: {type: integer}
+        control: {type: integer}
+        uplift: {type: number, nullable: true}
+        cumulative_uplift: {type: number, nullable: true}
+    Depth:
+      type: object
+      properties:
+        score: {type: number, nullable: true}
+        customers: {type: integer}
+        responders: {type: integer}
+        depth: {type: number}
+        gain: {type: number}
+        cumulative_lift: {type: number, nullable: true}
+        profit: {type: number}
+    QiniPoint:
+      type: object
+      properties:
+        score: {type: number}
+        depth: {type: number}
+        treated: {type: integer}
+        control: {type: integer}
+        uplift: {type: number}
+        qini: {type: number}
+    Overlap:
+      type: object
+      properties:
+        top: {type: string}
+        selected: {type: integer}
+        selected_against: {type: integer}
+        both: {type: integer}
+        share: {type: number}
+        responders: {type: integer}
+        responders_against: {type: integer}
+    Evaluation:
+      type: object
+      required: [run, customers, responders, deciles]
+      properties:
+        evaluation: {type: integer}
+        status: {type: string}
+        created_at: {type: string}
+        run: {type: integer}
+        model: {type: string}
+        segment: {type: string, nullable: true}
+        response: {type: string}
+        treated_where: {type: string, nullable: true}
+        value_column: {type: string, nullable: true}
+        cost: {type: number, nullable: true}
+        response_value: {type: number, nullable: true}
+        outcomes: {$ref: '#/components/schemas/Outcomes'}
+        customers: {type: integer}
+        responders: {type: integer}
+        response_rate: {type: number}
+        predicted_rate: {type: number}
+        mean_score: {type: number}
+        value: {type: number}
+        auc: {type: number}
+        ks: {type: number}
+        best_depth: {$ref: '#/components/schemas/Depth'}
+        deciles: {type: array, items: {$ref: '#/components/schemas/Bin'}}
+        percentiles: {type: array, items: {$ref: '#/components/schemas/Bin'}}
+        curve: {type: array, items: {$ref: '#/components/schemas/Depth'}}
+        qini: {type: array, items: {$ref: '#/components/schemas/QiniPoint'}}
+        summary: {type: string}
+        unassigned: {type: integer}
+        treated: {$ref: '#/components/schemas/Arm'}
+        control: {$ref: '#/components/schemas/Arm'}
+        overlap: {$ref: '#/components/schemas/Overlap'}
+        warnings: {$ref: '#/components/schemas/Texts'}
+        against: {type: object, additionalProperties: true, description: The same figures for the other run}
+    Report:
+      type: object
+      required: [report, release, summary, cells]
+      properties:
+        report: {type: integer}
+        status: {type: string}
+        created_at: {type: string}
+        release: {type: integer}
+        campaign: {type: string}
+        date: {type: string}
+        days: {type: integer}
+        from: {type: string}
+        to: {type: string}
+        provisional: {type: boolean}
+        response: {type: string, nullable: true}
+        date_column: {type: string}
+        value_column: {type: string, nullable: true}
+        summary: {type: string}
+        controls_contacted: {type: integer}
+        cells: {type: array, items: {$ref: '#/components/schemas/Arm'}}
+        treated: {$ref: '#/components/schemas/Arm'}
+        control: {$ref: '#/components/schemas/Arm'}
+        outcomes: {$ref: '#/components/schemas/Outcomes'}
+        warnings: {$ref: '#/components/schemas/Texts'}

@@ -85,15 +85,30 @@ create table audit (
 );
 
 create table releases (
-  id ${serial},
-  campaign text not null,
-  send_date text not null,
-  revision integer not null,
-  entity text not null,
-  cancelled boolean not null default false,
-  replaced_by bigint,
-  pruned boolean not null default false,
-  created_at bigint not null,
-  document text not null
+    id ${serial},
+    campaign text not null,
+    send_date text not null,
+    revision integer not null,
+    entity text not null,
+    cancelled boolean not null default false,
+    replaced_by bigint,
+    pruned boolean not null default false,
+    created_at bigint not null,
+    document text not null
 );
 create index releases_by_date on releases (send_date);
+
+-- The subject is a run, and in reports a release. A measurement outlives it.
+create table evaluations (
+    id ${serial},
+    subject bigint not null,
+    created_at bigint not null,
+    document text not null
+);
+
+create table reports (
+    id ${serial},
+    subject bigint not null,
+    created_at bigint not null,
+    document text not null
+);

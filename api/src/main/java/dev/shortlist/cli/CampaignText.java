@@ -7,6 +7,7 @@ import dev.shortlist.campaign.release.Export;
 import dev.shortlist.export.Destination;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -52,10 +53,24 @@ final class CampaignText {
                                         json.at("/ties/selected").asLong())
                         : "")
                 + "\n"
+                + detectable(json)
                 + json.path("warnings")
                         .valueStream()
                         .map(warning -> "Warning: " + warning.asText() + "\n")
                         .collect(joining());
+    }
+
+    private static String detectable(ObjectNode json) {
+        if (!json.has("expected_rate")) {
+            return "";
+        }
+        return json.hasNonNull("detectable_uplift")
+                ? String.format(
+                        Locale.ROOT,
+                        "At a response rate of %s, this control can detect an uplift of %.2f points or more.%n",
+                        json.path("expected_rate").asText(),
+                        100 * json.path("detectable_uplift").asDouble())
+                : "No uplift can be detected without both contacted customers and a control.\n";
     }
 
     /** Writes a release's list, and adds its own count and checksum to the JSON. */

@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
-    static final String KINDS = "sources, segments, models, runs, campaigns, releases, settings or tokens.";
+    static final String KINDS =
+            "sources, segments, models, runs, campaigns, releases, evaluations, reports, settings or tokens.";
 
     @Parameters(paramLabel = "KIND", description = KINDS)
     private String name;

@@ -39,6 +39,8 @@ import picocli.CommandLine.ScopeType;
             ExportCommand.class,
             ExplainCommand.class,
             CancelCommand.class,
+            EvaluateCommand.class,
+            ReportCommand.class,
             ApplyCommand.class,
             ModelCommand.class,
             ListCommand.class,

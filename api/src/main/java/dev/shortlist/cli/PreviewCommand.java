@@ -1,7 +1,7 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.service.CampaignService;
+import dev.shortlist.json.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         description = "Show what each rule of a campaign removes. Nothing is stored.",
         footerHeading = "%nExample:%n",
-        footer = "  shortlist preview bakery-offer --date 2027-01-15")
+        footer = "  shortlist preview bakery-offer --date 2027-01-15 --expected-rate 2%%")
 final class PreviewCommand extends Subcommand {
     @Parameters(paramLabel = "CAMPAIGN")
     private String campaign;
@@ -23,11 +23,20 @@ final class PreviewCommand extends Subcommand {
             description = "The send date, which the contact cap needs. Default: today, in UTC.")
     private @Nullable String date;
 
+    @Option(
+            names = "--expected-rate",
+            paramLabel = "PERCENT",
+            description = "The response rate that you expect, to learn how small an uplift the control could detect.")
+    private @Nullable String expectedRate;
+
     @Override
     public Integer call() {
         main().requireWorkspace();
         main().warmUp();
-        ObjectNode json = main().services().campaigns().preview(campaign, CampaignService.sendDate(date));
+        ObjectNode json = main().services()
+                .campaigns()
+                .preview(campaign, Json.object().put("date", date).put("expected_rate", expectedRate))
+                .get();
         return main().print(json, () -> CampaignText.of(json));
     }
 }

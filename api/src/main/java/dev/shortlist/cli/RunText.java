@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.shortlist.campaign.cut.Cut;
+import dev.shortlist.drift.Drift;
 import dev.shortlist.ranking.Distribution;
 import dev.shortlist.run.Lineage;
 import dev.shortlist.run.Outcome;
@@ -67,6 +68,16 @@ final class RunText {
                 .append(": ")
                 .append(outcome.engineReason())
                 .append('\n');
+        Drift drift = outcome.drift();
+        if (drift != null) {
+            text.append(String.format(
+                    Locale.ROOT,
+                    "  Drift    since run %d: %s%n",
+                    drift.against(),
+                    drift.moved().isEmpty()
+                            ? String.format(Locale.ROOT, "nothing moved (the score's PSI is %.3f)", drift.score())
+                            : String.join("; ", drift.moved())));
+        }
         outcome.warnings()
                 .forEach(warning -> text.append("  Warning  ").append(warning).append('\n'));
         if (outcome.rows().rejected() > 0) {

@@ -29,6 +29,8 @@ final class ShowCommand extends Subcommand {
             case "model" -> ModelCommand.describe(json);
             case "run" -> RunText.summary(engine().runs().get(name)) + pieces(json.path("slowest_pieces"));
             case "release" -> CampaignText.of(json);
+            case "evaluation" -> MeasurementText.evaluation(json, "decile");
+            case "report" -> MeasurementText.report(json);
             default -> Json.yaml(json);
         });
     }

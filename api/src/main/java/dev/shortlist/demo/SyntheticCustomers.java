@@ -10,7 +10,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes up retail customers. A customer depends only on its number, so every demo of one size has the same ones. */
-public final class SyntheticCustomers {
+final class SyntheticCustomers {
     private static final int ROWS_PER_FILE = 250_000;
     private static final List<String> REGIONS = List.of("north", "south", "east", "west", "centre");
     private static final List<Field> FIELDS = List.of(
@@ -27,7 +27,7 @@ public final class SyntheticCustomers {
     private SyntheticCustomers() {}
 
     /** Replaces the folder with Parquet files of so many customers. */
-    public static void write(Folder folder, long customers) {
+    static void write(Folder folder, long customers) {
         folder.delete("");
         LongStream.range(0, (customers + ROWS_PER_FILE - 1) / ROWS_PER_FILE)
                 .parallel()

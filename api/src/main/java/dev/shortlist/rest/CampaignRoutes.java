@@ -2,15 +2,14 @@ package dev.shortlist.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.Campaigns;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Releaser;
-import dev.shortlist.json.Fields;
 import dev.shortlist.service.CampaignService;
 import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -23,13 +22,8 @@ final class CampaignRoutes {
         ReleaseService releases = services.releases();
         routes.addDefinedKind(campaigns);
         routes.add(HandlerType.POST, "/api/campaigns/{name}/preview", call -> {
-            String name = call.path("name");
-            LocalDate date = Fields.read(
-                    call.json(),
-                    "The preview",
-                    fields -> requireNonNullElse(
-                            fields.parsed("date", CampaignService::sendDate), CampaignService.sendDate(null)));
-            jobs.answer(call, () -> new Jobs.Answer(200, campaigns.preview(name, date), null));
+            Supplier<ObjectNode> work = campaigns.preview(call.path("name"), call.json());
+            jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
         });
         routes.add(HandlerType.POST, "/api/campaigns/{name}/releases", call -> {
             Supplier<Releaser.Released> work = releases.order(call.caller(), call.path("name"), call::json);

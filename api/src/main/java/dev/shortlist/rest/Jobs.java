@@ -59,7 +59,8 @@ final class Jobs implements AutoCloseable {
         } catch (RejectedExecutionException e) {
             throw new ShortlistException(
                     ShortlistException.Code.BUSY,
-                    List.of(MOST_WAITING + " previews and releases are waiting, which is the limit. Try again later."),
+                    List.of(MOST_WAITING
+                            + " previews, releases and measurements are waiting, which is the limit. Try again later."),
                     e);
         }
         try {

@@ -45,6 +45,7 @@ public final class Server implements AutoCloseable {
             ModelRoutes.add(routes, services);
             RunRoutes.add(routes, services, worker::nudge);
             CampaignRoutes.add(routes, services, jobs);
+            MeasurementRoutes.add(routes, services, jobs);
             routes.addWithQuery(HandlerType.GET, "/api/audit", call -> {
                 Page page = call.query(Page::read);
                 call.reply(200, services.audit().list(call.caller(), page.limit(), page.offset()));

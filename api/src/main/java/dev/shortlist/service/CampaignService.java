@@ -1,18 +1,25 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.campaign.Amounts;
 import dev.shortlist.campaign.Campaign;
 import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
+import dev.shortlist.ranking.Portion;
 import dev.shortlist.text.Names;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Campaigns, and their previews. */
@@ -51,7 +58,23 @@ public final class CampaignService extends DefinedKind<Campaign> {
         return Campaign.read(fields, engine.segments().names(), engine.models().names());
     }
 
-    public ObjectNode preview(String name, LocalDate date) {
-        return releaser.preview(name, date);
+    /** Checks the request, and returns the long work. */
+    public Supplier<ObjectNode> preview(String name, JsonNode request) {
+        return Fields.read(request, "The preview", fields -> {
+            LocalDate date = requireNonNullElse(fields.parsed("date", CampaignService::sendDate), sendDate(null));
+            Portion rate = fields.parsed("expected_rate", Amounts::percentage);
+            return () -> {
+                ObjectNode json = releaser.preview(name, date);
+                return rate == null
+                        ? json
+                        : json.put("expected_rate", rate.toString())
+                                .put(
+                                        "detectable_uplift",
+                                        Reporter.detectableUplift(
+                                                rate,
+                                                json.path("selected").asLong(),
+                                                json.path("control").asLong()));
+            };
+        });
     }
 }

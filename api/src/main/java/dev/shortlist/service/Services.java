@@ -24,6 +24,8 @@ public record Services(
         CampaignService campaigns,
         SettingsService settings,
         ReleaseService releases,
+        EvaluationService evaluations,
+        ReportService reports,
         TokenService tokens)
         implements AutoCloseable {
     public static Services open(Workspace.Address address, Spark spark) {
@@ -45,12 +47,15 @@ public record Services(
                 new CampaignService(engine, campaigns, releaser, audit),
                 new SettingsService(engine, campaigns, audit),
                 new ReleaseService(engine, campaigns, releases, releaser, audit),
+                new EvaluationService(engine, audit),
+                new ReportService(engine, releases, audit),
                 new TokenService(engine.workspace().catalog(), audit));
     }
 
     /** By its name, singular or plural. */
     public Kind kind(String name) {
-        List<Kind> kinds = List.of(sources, segments, models, runs, campaigns, releases, settings, tokens);
+        List<Kind> kinds =
+                List.of(sources, segments, models, runs, campaigns, releases, evaluations, reports, settings, tokens);
         return kinds.stream()
                 .filter(kind -> name.equalsIgnoreCase(kind.name()) || name.equalsIgnoreCase(kind.plural()))
                 .findFirst()

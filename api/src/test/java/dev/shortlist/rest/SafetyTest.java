@@ -43,6 +43,8 @@ class SafetyTest extends ServedTest {
             Map.entry("DELETE /api/releases/{id}", "analyst"),
             Map.entry("POST /api/releases/{id}/cancel", "analyst"),
             Map.entry("GET /api/releases/{id}/audience", "analyst"),
+            Map.entry("DELETE /api/evaluations/{id}", "analyst"),
+            Map.entry("DELETE /api/reports/{id}", "analyst"),
             Map.entry("PUT /api/settings", ""));
 
     @Test

@@ -1,12 +1,13 @@
 package dev.shortlist.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.OutFile;
 import dev.shortlist.json.Json;
-import dev.shortlist.service.CampaignService;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -43,7 +44,8 @@ final class Selecting {
             };
             Bench.row("| Ten million rows | Seconds | Times the floor |%n|---|--:|--:|%n| Floor | %.1f | 1.0 |", floor);
             report.accept(
-                    "A preview", () -> bench.services().campaigns().preview("offer", CampaignService.sendDate(null)));
+                    "A preview",
+                    () -> requireNonNull(bench.services().campaigns().preview("offer", Json.object()).get()));
             report.accept("A release, with its list written as CSV", () -> {
                 Releaser.Released released = bench.services()
                         .releases()

@@ -1,5 +1,6 @@
 package dev.shortlist.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
@@ -8,6 +9,7 @@ import dev.shortlist.export.OutFile;
 import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.ranking.Scores;
+import dev.shortlist.registry.Models;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HashMap;
@@ -30,56 +32,94 @@ final class WholeRun {
     private static final long ROWS = 10_000_000;
     private static final int REPEATS = 3;
 
+    private static final String TEXT_KEY = "hex(xxhash64(id))";
+
+    /** All but the few customers over 75 get a score of 0. */
+    private static final String FLAT = """
+        <PMML xmlns="http://www.dmg.org/PMML-4_4" version="4.4"><Header/>
+        <DataDictionary><DataField name="Age" optype="continuous" dataType="integer"/></DataDictionary>
+        <TreeModel functionName="regression" noTrueChildStrategy="returnLastPrediction">
+        <MiningSchema><MiningField name="Age"/></MiningSchema>
+        <Node score="0"><True/><Node score="1"><SimplePredicate field="Age" operator="greaterThan" value="75"/></Node></Node>
+        </TreeModel></PMML>""";
+
     private WholeRun() {}
 
-    /** @param extras {@code usual} adds the usual way, which takes minutes; {@code large} adds 100 million rows */
-    static void run(List<String> extras) throws IOException {
+    /** @param wanted some of {@code runs}, {@code large}, {@code usual} and {@code small}; all, if it is empty */
+    static void run(List<String> wanted) throws IOException, InterruptedException {
+        List<String> parts = wanted.isEmpty() ? List.of("runs", "large", "usual", "small") : wanted;
+        if (parts.contains("small")) {
+            SmallFile.run();
+        }
+        if (!parts.equals(List.of("small"))) {
+            warm(parts);
+        }
+    }
+
+    private static void warm(List<String> parts) throws IOException {
         try (Bench bench = Bench.open()) {
             String data = bench.parquet(ROWS, "id");
             String out = bench.directory().resolve("out").toString();
             bench.define("customers", Json.object().put("location", data));
-            bench.define("text", Json.object().put("location", bench.parquet(ROWS, "hex(xxhash64(id))")));
+            bench.define("text", Json.object().put("location", bench.parquet(ROWS, TEXT_KEY)));
             double floor = bench.floor(data);
             BiConsumer<String, Double> report =
                     (title, seconds) -> Bench.row("| %s | %.1f | %.1f |", title, seconds, seconds / floor);
-            System.out.println("| Ten million rows | Seconds | Times the floor |\n|---|--:|--:|");
+            System.out.println("| Ten million rows, unless stated | Seconds | Times the floor |\n|---|--:|--:|");
             report.accept("Floor: Spark reads the same columns, and writes the key and one number", floor);
             report.accept("A run", Bench.median(Bench.seconds(REPEATS, () -> bench.run("customers", "audit"))));
-            report.accept(
-                    "A run with random text keys",
-                    Bench.median(Bench.seconds(REPEATS, () -> bench.run("text", "audit"))));
-            report.accept(
-                    "A run, and its top 30% written as Parquet",
-                    Bench.median(Bench.seconds(REPEATS, () -> {
-                        Scores scores = bench.run("customers", "audit")
-                                .scores(bench.engine().folder());
-                        OutFile.at(out + ".parquet", List.of())
-                                .write(scores.rows()
-                                        .first(Cut.top(scores, Portion.parse("30%"))
-                                                .selected())
-                                        .in(scores.folder()));
-                    })));
-            if (extras.contains("usual")) {
-                byte[] pmml = Workload.corpusModel("PyXGBoostAudit");
+            if (parts.contains("runs")) {
                 report.accept(
-                        "The usual way: JPMML row by row, then a percent_rank window",
-                        Bench.seconds(() -> bench.spark()
-                                .read()
-                                .parquet(data)
-                                .mapPartitions(
-                                        new RowByRow(pmml), Encoders.row(StructType.fromDDL("id long, score double")))
-                                .withColumn(
-                                        "share", functions.percent_rank().over(Window.orderBy(functions.desc("score"))))
-                                .where("share < 0.3")
-                                .write()
-                                .mode("overwrite")
-                                .parquet(out)));
+                        "A run with random text keys",
+                        Bench.median(Bench.seconds(REPEATS, () -> bench.run("text", "audit"))));
+                report.accept(
+                        "A run, and its top 30% written as Parquet",
+                        Bench.median(Bench.seconds(REPEATS, () -> {
+                            Scores scores = bench.run("customers", "audit")
+                                    .scores(bench.engine().folder());
+                            OutFile.at(out + ".parquet", List.of())
+                                    .write(scores.rows()
+                                            .first(Cut.top(scores, Portion.parse("30%"))
+                                                    .selected())
+                                            .in(scores.folder()));
+                        })));
             }
-            if (extras.contains("large")) {
-                bench.define("large", Json.object().put("location", bench.parquet(10 * ROWS, "id")));
-                report.accept("A run of a hundred million rows", Bench.seconds(() -> bench.run("large", "audit")));
+            if (parts.contains("large")) {
+                large(bench, report);
+            }
+            if (parts.contains("usual")) {
+                usual(bench, data, out, report);
             }
         }
+    }
+
+    private static void large(Bench bench, BiConsumer<String, Double> report) throws IOException {
+        bench.define("large", Json.object().put("location", bench.parquet(10 * ROWS, "id")));
+        bench.define("large-text", Json.object().put("location", bench.parquet(10 * ROWS, TEXT_KEY)));
+        bench.engine().models().add("flat", FLAT.getBytes(UTF_8), Models.Settings.NONE);
+        for (List<String> each : List.of(
+                List.of("A hundred million rows", "large", "audit"),
+                List.of("A hundred million, with random text keys", "large-text", "audit"),
+                List.of("A hundred million, nearly all with one score", "large", "flat"))) {
+            report.accept(each.get(0), Bench.seconds(() -> bench.run(each.get(1), each.get(2))));
+            bench.engine().runs().remove(bench.engine().runs().list(1, 0).get(0).id());
+        }
+    }
+
+    private static void usual(Bench bench, String data, String out, BiConsumer<String, Double> report)
+            throws IOException {
+        byte[] pmml = Workload.corpusModel("PyXGBoostAudit");
+        report.accept(
+                "The usual way: JPMML row by row, then a percent_rank window",
+                Bench.seconds(() -> bench.spark()
+                        .read()
+                        .parquet(data)
+                        .mapPartitions(new RowByRow(pmml), Encoders.row(StructType.fromDDL("id long, score double")))
+                        .withColumn("share", functions.percent_rank().over(Window.orderBy(functions.desc("score"))))
+                        .where("share < 0.3")
+                        .write()
+                        .mode("overwrite")
+                        .parquet(out)));
     }
 
     private record RowByRow(byte[] pmml) implements MapPartitionsFunction<Row, Row> {

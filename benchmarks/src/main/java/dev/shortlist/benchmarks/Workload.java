@@ -51,7 +51,7 @@ record Workload(byte[] pmml, Map<String, @Nullable Object[]> columns, byte @Null
         return columns;
     }
 
-    private static Path shared() {
+    static Path shared() {
         return Path.of(System.getProperty("shortlist.shared"));
     }
 }

@@ -3,12 +3,10 @@ package dev.shortlist.campaign;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.text.Ages;
-import dev.shortlist.text.Names;
 import dev.shortlist.workspace.Ref;
 import java.math.BigDecimal;
 import java.util.Collection;
@@ -58,7 +56,7 @@ public record Campaign(
         fields.textsByName("cells")
                 .forEach((name, share) -> fields.attempt(
                         "cells: ",
-                        () -> cells.put(new Ref("cell", name).checked().name(), percentage(share))));
+                        () -> cells.put(new Ref("cell", name).checked().name(), Amounts.percentage(share))));
         Campaign campaign = new Campaign(
                 fields.checked("segment", name -> Ref.segment(name).requireAmong(segments)),
                 fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models)),
@@ -70,13 +68,13 @@ public record Campaign(
                         .map(text -> fields.attempt("top: ", () -> Portion.parsePositive(text)))
                         .filter(Objects::nonNull)
                         .toList(),
-                fields.parsed("min_score", text -> number(text).doubleValue()),
-                fields.parsed("max_score", text -> number(text).doubleValue()),
-                fields.parsed("budget", Campaign::amount),
-                fields.parsed("cost_per_contact", Campaign::amount),
+                fields.parsed("min_score", text -> Amounts.number(text).doubleValue()),
+                fields.parsed("max_score", text -> Amounts.number(text).doubleValue()),
+                fields.parsed("budget", Amounts::positive),
+                fields.parsed("cost_per_contact", Amounts::positive),
                 fields.text("per"),
                 requireNonNullElse(fields.text("ties"), "break"),
-                fields.parsed("control", Campaign::percentage),
+                fields.parsed("control", Amounts::percentage),
                 cells,
                 requireNonNullElse(fields.checked("max_age", Ages::parse), "7d"));
         campaign.check(fields);
@@ -128,28 +126,5 @@ public record Campaign(
                 .filter(Exclusion::consent)
                 .map(Exclusion::segment)
                 .filter(Objects::nonNull);
-    }
-
-    static Portion percentage(String text) {
-        Portion portion = Portion.parse(text);
-        if (!portion.percent()) {
-            throw ShortlistException.invalid(Names.quote(text) + " is no percentage. Write it like 10%.");
-        }
-        return portion;
-    }
-
-    private static BigDecimal amount(String text) {
-        BigDecimal amount = number(text);
-        if (amount.signum() <= 0) {
-            throw ShortlistException.invalid("it must be more than zero.");
-        }
-        return amount;
-    }
-
-    private static BigDecimal number(String text) {
-        if (!text.matches("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?")) {
-            throw ShortlistException.invalid(Names.quote(text) + " is no number. Write it like 1250.50.");
-        }
-        return new BigDecimal(new BigDecimal(text).stripTrailingZeros().toPlainString());
     }
 }

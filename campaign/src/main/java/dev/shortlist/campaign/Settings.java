@@ -31,7 +31,7 @@ public record Settings(
 
     public static Settings read(Fields fields, Settings before, Collection<String> sources) {
         return new Settings(
-                fields.parsed("holdout", Campaign::percentage),
+                fields.parsed("holdout", Amounts::percentage),
                 requireNonNullElse(
                         fields.text("holdout_salt"),
                         before.holdoutSalt.isEmpty() ? UUID.randomUUID().toString() : before.holdoutSalt),

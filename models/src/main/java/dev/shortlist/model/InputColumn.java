@@ -159,9 +159,13 @@ public final class InputColumn {
         return unknown;
     }
 
+    /** The converted value of a number or a flag; NaN if it is missing. */
+    public double number(int row) {
+        return numbers[row];
+    }
+
     /** The converted value as text, or null if it is missing. */
-    @Nullable
-    String text(int row) {
+    public @Nullable String text(int row) {
         if (Double.isNaN(numbers[row])) {
             return null;
         }

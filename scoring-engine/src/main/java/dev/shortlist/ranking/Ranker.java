@@ -1,5 +1,6 @@
 package dev.shortlist.ranking;
 
+import dev.shortlist.drift.Histogram;
 import dev.shortlist.rows.Block;
 import dev.shortlist.rows.Field;
 import dev.shortlist.rows.RowWriter;
@@ -44,9 +45,12 @@ public final class Ranker {
             boolean ascending) {}
 
     /** The rows in order, and how their scores are spread. */
-    public record Ranked(StoredRows rows, Distribution distribution) {}
+    public record Ranked(StoredRows rows, Distribution distribution, Histogram histogram) {}
 
-    private record Written(StoredRows.Part part, long firstRank, Tally tally) implements Serializable {}
+    private record Written(StoredRows.Part part, long firstRank, Tally tally, Histogram histogram)
+            implements Serializable {}
+
+    private static final int SCORE_BUCKETS = 2048;
 
     private Ranker() {}
 
@@ -58,6 +62,7 @@ public final class Ranker {
         fields.addAll(1, List.of(new Field("score", Field.Type.DOUBLE), new Field("rank", Field.Type.INTEGER)));
         Tally total = new Tally(input.rows, input.lowest, input.highest);
         List<StoredRows.Part> parts = new ArrayList<>();
+        Histogram.Builder histogram = new Histogram.Builder(SCORE_BUCKETS);
         long nextRank = 1;
         for (Written written : Shuffle.run(spark, folder, input.files, bounds.length / 2 + 1, new ByRange(bounds))
                 .mapPartitionsWithIndex(
@@ -70,12 +75,13 @@ public final class Ranker {
             nextRank += written.part.rows();
             parts.add(written.part);
             total.add(written.tally);
+            histogram.add(written.histogram);
         }
         if (nextRank - 1 != input.rows) {
             throw new IllegalStateException(
                     (nextRank - 1) + " rows were ranked of " + input.rows + " that were scored");
         }
-        return new Ranked(new StoredRows(fields, parts), total.distribution());
+        return new Ranked(new StoredRows(fields, parts), total.distribution(), histogram.build());
     }
 
     private record ByRange(long[] bounds) implements Shuffle.Router {
@@ -129,6 +135,7 @@ public final class Ranker {
                     range,
                     TaskContext.get().taskAttemptId());
             Tally tally = blank.emptyCopy();
+            Histogram.Builder histogram = new Histogram.Builder(SCORE_BUCKETS);
             byte[] records = all.bytes();
             Block row = new Block();
             try (RowWriter writer = new RowWriter(folder, file, StoredRows.stored(fields), positions.length)) {
@@ -144,9 +151,11 @@ public final class Ranker {
                     row.add(records, cells + keyLength, Staged.length(records, at) - Staged.HEADER - keyLength);
                     writer.write(row.bytes(), 0);
                     tally.add(rank++, score);
+                    histogram.add(score, 1);
                 }
                 counter.rows().add(positions.length);
-                return List.of(new Written(writer.part(), firstRank, tally)).iterator();
+                return List.of(new Written(writer.part(), firstRank, tally, histogram.build()))
+                        .iterator();
             }
         }
     }

@@ -147,6 +147,7 @@ record Carry(Folder folder, long run, long base, List<Field> fields, boolean asc
                         null,
                         Map.of(),
                         known,
+                        Map.of(),
                         Math.round((System.nanoTime() - start) / 1e6) / 1e3,
                         1,
                         ""),

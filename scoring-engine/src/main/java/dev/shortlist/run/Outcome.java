@@ -2,6 +2,7 @@ package dev.shortlist.run;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Preconditions;
+import dev.shortlist.drift.Drift;
 import dev.shortlist.ranking.Distribution;
 import dev.shortlist.ranking.Ranker;
 import dev.shortlist.rows.StoredRows;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a run found. A failed run has one too, if it got as far as counting.
  *
  * @param rejects the key, field, reason and value of every reject
- * @param scores null unless the run is published
+ * @param scores null unless the run is published, as are its distribution and the file of its profile
  */
 public record Outcome(
         @JsonProperty("engine") String engine,
@@ -24,6 +25,8 @@ public record Outcome(
         @JsonProperty("rejects") StoredRows rejects,
         @JsonProperty("scores") @Nullable StoredRows scores,
         @JsonProperty("distribution") @Nullable Distribution distribution,
+        @JsonProperty("profile") @Nullable String profile,
+        @JsonProperty("drift") @Nullable Drift drift,
         @JsonProperty("spelling") Spelling spelling,
         @JsonProperty("lineage") Lineage lineage,
         @JsonProperty("seconds") double seconds) {
@@ -39,7 +42,7 @@ public record Outcome(
         }
     }
 
-    Outcome ranked(Ranker.Ranked ranked, double totalSeconds) {
+    Outcome ranked(Ranker.Ranked ranked, Profiled profiled, double totalSeconds) {
         return new Outcome(
                 engine,
                 engineReason,
@@ -50,6 +53,8 @@ public record Outcome(
                 rejects,
                 ranked.rows(),
                 ranked.distribution(),
+                profiled.file(),
+                profiled.drift(),
                 spelling,
                 lineage,
                 totalSeconds);

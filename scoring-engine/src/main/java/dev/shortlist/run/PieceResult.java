@@ -1,6 +1,7 @@
 package dev.shortlist.run;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.drift.Histogram;
 import dev.shortlist.ranking.Sample;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.workspace.Folder;
@@ -34,6 +35,7 @@ record PieceResult(
         @JsonProperty("key_range") long @Nullable [] keyRange,
         @JsonProperty("unknown") Map<String, String> unknown,
         @JsonProperty("known") List<String> known,
+        @JsonProperty("inputs") Map<String, Histogram> inputs,
         @JsonProperty("seconds") double seconds,
         @JsonProperty("attempts") int attempts,
         @JsonProperty("reading") String reading)
@@ -63,6 +65,7 @@ record PieceResult(
                 keyRange,
                 unknown,
                 known,
+                inputs,
                 0,
                 0,
                 reading);

@@ -1,5 +1,6 @@
 package dev.shortlist.run;
 
+import dev.shortlist.drift.InputProfiler;
 import dev.shortlist.model.Batch;
 import dev.shortlist.model.Reject;
 import dev.shortlist.model.Scorer;
@@ -35,6 +36,7 @@ final class PieceScorer {
     private final Scorer scorer;
     private final Batch batch;
     private final Feeder feeder;
+    private final InputProfiler profiler;
     private final Field[] fields;
     private final int keptColumns;
     private final Keys keys = new Keys();
@@ -59,6 +61,7 @@ final class PieceScorer {
         this.scorer = scorer;
         batch = scorer.newBatch(job.format(), scorer.inputs().size() > 500 ? 256 : 1024);
         feeder = new Feeder(batch, job.inputTypes(), Plan.FIRST_INPUT);
+        profiler = new InputProfiler(scorer.inputs(), batch);
         fields = job.fields().toArray(Field[]::new);
         keptColumns = fields.length - 1 - scorer.kept().size();
         records = new int[batch.capacity()];
@@ -103,6 +106,7 @@ final class PieceScorer {
                 rising ? new long[] {firstKey, lastKey} : null,
                 unknown,
                 known,
+                profiler.build(),
                 Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
                 attempts,
                 job.inspector().reading());
@@ -151,6 +155,7 @@ final class PieceScorer {
     }
 
     private Block finish(int count, RejectWriter rejects) {
+        profiler.add(count);
         batch.score(count);
         if (batches == 0) {
             IntStream.range(0, WITNESSED)

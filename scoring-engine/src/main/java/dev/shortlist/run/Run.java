@@ -111,6 +111,9 @@ public record Run(
             }
             json.set("rejects", Json.tree(outcome.rejectReasons()));
             json.set("warnings", Json.tree(outcome.warnings()));
+            if (outcome.drift() != null) {
+                json.set("drift", Json.tree(outcome.drift()));
+            }
         }
         return failure == null ? json : json.put("error", failure.message);
     }

@@ -112,12 +112,15 @@ public final class Runner {
                     scored.rejects(),
                     null,
                     null,
+                    null,
+                    null,
                     Spelling.of(scored.plan()),
                     result.lineage(),
                     secondsSince(start));
             scored.checkCounts(runs);
             Ranker.Ranked ranked = rank(scored, lease, watch);
-            lease.end(Run.Status.SUCCEEDED, outcome.ranked(ranked, secondsSince(start)), null);
+            Profiled profiled = Profiled.of(started, lease, result, ranked.histogram(), runs, folder);
+            lease.end(Run.Status.SUCCEEDED, outcome.ranked(ranked, profiled, secondsSince(start)), null);
         } catch (Exception | OutOfMemoryError e) {
             ShortlistException failure = Spark.explain(e);
             boolean badInput = failure.code() != ShortlistException.Code.FAILED;
@@ -178,6 +181,7 @@ public final class Runner {
                 .flatMap(rows -> rows.parts().stream())
                 .map(StoredRows.Part::file)
                 .collect(Collectors.toCollection(HashSet::new));
+        published.add(run.published().profile());
         try {
             if (scored.reuse().keepsPieces()) {
                 scored.checks().pieces().forEach(piece -> published.add(piece.staged()));

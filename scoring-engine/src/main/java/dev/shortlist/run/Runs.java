@@ -49,8 +49,11 @@ public final class Runs {
         return directory(id) + "/staged";
     }
 
-    /** The last published run of the same segment and model, which is kept from now until this one ends. */
+    /** The last published run of the same segment and model, which is kept from now until this one ends. A trial has none. */
     Optional<Run> pinPrevious(Run run) {
+        if (run.spec().trial()) {
+            return Optional.empty();
+        }
         return catalog.write(handle -> {
             Optional<Run> previous = latest(
                     requireNonNull(run.spec().segmentName()),

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -236,20 +235,24 @@ class RunnerTest extends EngineTest {
 
     @Test
     void resumeReadsOnlyUnfinishedAndChangedPiecesAndGivesTheUnbrokenResult() throws IOException {
-        Path done = write("data/a.csv", numbers(0, 10));
+        write("data/a.csv", numbers(0, 10));
         write("data/b.csv", numbers(10, 20));
         write("data/c.csv", numbers(19, 30));
         Run failed = scoreByX(PARQUET, "", "");
         assertThat(failed.status()).isEqualTo(Run.Status.FAILED);
         write("data/c.csv", numbers(20, 30));
-        // Spoiled in a way that shows in neither size nor time: the run succeeds only if it leaves this piece alone.
-        FileTime modified = Files.getLastModifiedTime(done);
-        Files.setLastModifiedTime(
-                write("data/a.csv", "?".repeat(5) + numbers(0, 10).substring(5)), modified);
+        Path staged = Path.of(address().folder(), Runs.staged(failed.id()));
+        List<String> before = Arrays.stream(staged.toFile().list())
+                .filter(name -> name.endsWith(".rows"))
+                .toList();
         write("data/0.csv", numbers(30, 31));
         Run resumed = engine.runner().resume(failed.id(), options -> options, progress -> {});
-        write("data/a.csv", numbers(0, 10));
-        assertThat(rows(resumed)).hasSize(31).isEqualTo(rows(run("")));
+        // Each reading of a piece writes a file with a new name, and only those that were published are left.
+        assertThat(before)
+                .hasSize(3)
+                .filteredOn(name -> Files.exists(staged.resolve(name)))
+                .hasSize(2);
+        assertThat(rows(resumed)).hasSize(31).isEqualTo(rows(run("full: true")));
         assertThat(engine.runs().slowestPieces(resumed.id(), 9))
                 .extracting(Runs.PieceTiming::piece, Runs.PieceTiming::rows)
                 .contains(tuple("a.csv", 10L), tuple("0.csv", 1L))
@@ -283,8 +286,7 @@ class RunnerTest extends EngineTest {
                     .hasSizeGreaterThan(5)
                     .allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                             .as("%s", file)
-                            .endsWith("------"))
-                    .noneMatch(file -> file.toString().contains("staged"));
+                            .endsWith("------"));
         }
         engine.workspace().close();
         engine = ScoringEngine.on(

@@ -56,13 +56,19 @@ public final class Releases {
 
     /** The others that are contacts less than so many days from the date. */
     List<Release> near(String campaign, LocalDate date, String entity, int days) {
+        return sent(entity, date.minusDays(days - 1L), date.plusDays(days - 1L)).stream()
+                .filter(other ->
+                        !other.campaign().equals(campaign) || !other.date().equals(date))
+                .toList();
+    }
+
+    /** The contacts that were made from one day to another. */
+    public List<Release> sent(String entity, LocalDate first, LocalDate last) {
         return select(
-                "entity = ? and send_date > ? and send_date < ? and not cancelled and not (campaign = ? and send_date = ?) order by id",
+                "entity = ? and send_date >= ? and send_date <= ? and not cancelled order by id",
                 entity,
-                date.minusDays(days).toString(),
-                date.plusDays(days).toString(),
-                campaign,
-                date.toString());
+                first.toString(),
+                last.toString());
     }
 
     /** How many rows a segment had when a release last excluded it; 0 if none has. */

@@ -1,0 +1,181 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.text.Names;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** An evaluation or a report in words, for the terminal. */
+final class MeasurementText {
+    /** A column of a table: its heading, its key in the JSON, and how its numbers are written. */
+    private record Figure(String heading, String key, String format) {
+        String of(JsonNode row) {
+            return number(row.path(key), format);
+        }
+    }
+
+    private static final String COUNT = "%,.0f";
+    private static final String MONEY = "%,.2f";
+    private static final String PERCENT = "%.2f%%";
+
+    private static final List<Figure> BIN = List.of(
+            new Figure("customers", "customers", COUNT),
+            new Figure("responders", "responders", COUNT),
+            new Figure("rate", "response_rate", PERCENT),
+            new Figure("predicted", "predicted_rate", PERCENT),
+            new Figure("lift", "lift", "%.2f"),
+            new Figure("gain", "gain", PERCENT),
+            new Figure("profit", "profit", MONEY),
+            new Figure("uplift", "uplift", PERCENT));
+
+    private static final List<Figure> ARM = List.of(
+            new Figure("customers", "customers", COUNT),
+            new Figure("responders", "responders", COUNT),
+            new Figure("rate", "response_rate", "%.3f%%"),
+            new Figure("revenue", "revenue", MONEY),
+            new Figure("per head", "revenue_per_head", "%,.4f"));
+
+    private static final List<Figure> EFFECT = List.of(
+            new Figure("uplift", "uplift", "%+.3f%%"),
+            new Figure("incremental responders", "incremental_responders", "%+,.0f"),
+            new Figure("revenue per head", "revenue_uplift_per_head", "%+,.4f"),
+            new Figure("incremental revenue", "incremental_revenue", "%+,.2f"));
+
+    private MeasurementText() {}
+
+    /** @param unit {@code decile} or {@code percentile} */
+    static String evaluation(JsonNode json, String unit) {
+        StringBuilder text = new StringBuilder("Evaluation " + json.path("evaluation") + ", against source "
+                + json.at("/outcomes/source").asText() + "\n" + run(json, unit));
+        if (json.has("against")) {
+            JsonNode overlap = json.path("overlap");
+            text.append('\n')
+                    .append(run(json.path("against"), unit))
+                    .append(String.format(
+                            Locale.ROOT,
+                            "%nTheir top %s lists share %s customers (%s). That of run %s holds %s responders, and that of run %s holds %s.%n",
+                            overlap.path("top").asText(),
+                            number(overlap.path("both"), COUNT),
+                            number(overlap.path("share"), PERCENT),
+                            json.path("run"),
+                            number(overlap.path("responders"), COUNT),
+                            json.at("/against/run"),
+                            number(overlap.path("responders_against"), COUNT)));
+        }
+        if (json.has("treated")) {
+            text.append('\n')
+                    .append(arms(json, Map.of("treated", json.path("treated"))))
+                    .append("The Qini curve ends at ")
+                    .append(number(
+                            json.path("qini").path(json.path("qini").size() - 1).path("qini"), "%,.3f"))
+                    .append(" responders.\n");
+        }
+        return text + closing(json);
+    }
+
+    static String report(JsonNode json) {
+        Map<String, JsonNode> cells = new LinkedHashMap<>();
+        json.path("cells").forEach(cell -> cells.put(cell.path("cell").asText(), cell));
+        if (cells.size() > 1) {
+            cells.put("all cells", json.path("treated"));
+        }
+        return "Report " + json.path("report") + " on release " + json.path("release") + " of "
+                + json.path("campaign").asText() + ": source "
+                + json.at("/outcomes/source").asText() + " from "
+                + json.path("from").asText() + " to " + json.path("to").asText() + "\n"
+                + arms(json, cells) + closing(json);
+    }
+
+    private static String run(JsonNode json, String unit) {
+        Map<String, JsonNode> bins = new LinkedHashMap<>();
+        json.path(unit + "s").forEach(bin -> bins.put(bin.path(unit).asText(), bin));
+        String text = String.format(
+                Locale.ROOT,
+                "Run %s with %s: %s of %s responded (%s)%s%n%s",
+                json.path("run"),
+                Names.shorten(json.path("model").asText()),
+                number(json.path("responders"), COUNT),
+                number(json.path("customers"), COUNT),
+                number(json.path("response_rate"), PERCENT),
+                json.has("auc")
+                        ? ". AUC " + number(json.path("auc"), "%.4f") + ", KS " + number(json.path("ks"), "%.4f")
+                        : "",
+                table(unit, bins, BIN));
+        JsonNode best = json.path("best_depth");
+        if (best.isMissingNode()) {
+            return text;
+        }
+        return text
+                + (best.path("customers").asLong() == 0
+                        ? "No depth pays for its contacts.\n"
+                        : "The best depth is the top " + number(best.path("depth"), PERCENT) + ": "
+                                + number(best.path("customers"), COUNT) + " customers, down to a score of "
+                                + TextTable.cell(best.path("score").asDouble()) + ", for a profit of "
+                                + number(best.path("profit"), MONEY) + ".\n");
+    }
+
+    private static String arms(JsonNode json, Map<String, JsonNode> treated) {
+        Map<String, JsonNode> all = new LinkedHashMap<>(treated);
+        TextTable effects = new TextTable(List.of("cell", "against the control", "estimate", "95% from", "to"));
+        treated.forEach((name, arm) -> EFFECT.stream()
+                .filter(effect -> arm.has(effect.key))
+                .forEach(effect -> {
+                    JsonNode interval = arm.path(effect.key + "_interval");
+                    effects.add(
+                            name,
+                            effect.heading,
+                            effect.of(arm),
+                            number(interval.path(0), effect.format),
+                            number(interval.path(1), effect.format));
+                }));
+        if (json.has("control")) {
+            all.put("control", json.path("control"));
+        }
+        return table("cell", all, ARM) + (json.has("control") ? "\n" + effects : "")
+                + json.path("summary").asText() + "\n";
+    }
+
+    private static String closing(JsonNode json) {
+        JsonNode outcomes = json.path("outcomes");
+        return (outcomes.path("unmatched").asLong() == 0
+                        ? ""
+                        : number(outcomes.path("unmatched"), COUNT) + " of the " + number(outcomes.path("keys"), COUNT)
+                                + " keys in the outcomes match nobody here, such as "
+                                + outcomes.path("unmatched_examples")
+                                        .valueStream()
+                                        .map(key -> Names.quote(key.asText()))
+                                        .collect(joining(" and "))
+                                + ".\n")
+                + (outcomes.path("rows_without_key").asLong() == 0
+                        ? ""
+                        : number(outcomes.path("rows_without_key"), COUNT) + " rows of the outcomes have no key.\n")
+                + json.path("warnings")
+                        .valueStream()
+                        .map(warning -> "Warning: " + warning.asText() + "\n")
+                        .collect(joining());
+    }
+
+    private static TextTable table(String heading, Map<String, JsonNode> rows, List<Figure> figures) {
+        List<Figure> shown = figures.stream()
+                .filter(figure -> rows.values().stream().anyMatch(row -> row.hasNonNull(figure.key)))
+                .toList();
+        TextTable table =
+                new TextTable(Stream.concat(Stream.of(heading), shown.stream().map(Figure::heading))
+                        .toList());
+        rows.forEach((name, row) ->
+                table.add(Stream.concat(Stream.of(name), shown.stream().map(figure -> figure.of(row)))
+                        .toArray()));
+        return table;
+    }
+
+    private static String number(JsonNode value, String format) {
+        return value.isNumber()
+                ? String.format(Locale.ROOT, format, value.asDouble() * (format.endsWith("%%") ? 100 : 1))
+                : "";
+    }
+}

@@ -1,0 +1,104 @@
+package dev.shortlist.demo;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.Resources;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.release.Release;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.Progress;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.RunRequest;
+import dev.shortlist.run.RunSpec;
+import dev.shortlist.service.CampaignService;
+import dev.shortlist.service.DefinitionsFile;
+import dev.shortlist.service.Services;
+import dev.shortlist.workspace.Folder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The steps of the demo, which keeps its synthetic data and its definitions in a folder of the workspace. */
+public final class Demo {
+    private static final int FEWEST = 1000;
+    private static final int MOST = 1_000_000_000;
+
+    /** So long ago that the report's window has ended. */
+    private static final int DAYS_SINCE_SENDING = 31;
+
+    private static final String OUTCOMES = "demo-synthetic-outcomes";
+
+    private final Services services;
+    private final Caller caller;
+    private final Folder folder;
+    private final Path directory;
+
+    public Demo(Services services, Caller caller) {
+        this.services = services;
+        this.caller = caller;
+        folder = services.engine().folder().resolve("demo");
+        directory = folder.local()
+                .orElseThrow(() -> ShortlistException.invalid(
+                        "The demo needs a workspace on this machine. Name one with --workspace."));
+    }
+
+    public static void checkSize(long customers) {
+        if (customers < FEWEST || customers > MOST) {
+            throw ShortlistException.invalid("The demo needs at least " + FEWEST
+                    + " customers, so that some are in its segment, and at most a billion.");
+        }
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    public Run score(long customers, Consumer<Progress> listener) {
+        SyntheticCustomers.write(folder.resolve("customers"), customers);
+        for (String file : List.of("demo.yaml", "bakery.pmml")) {
+            folder.write(file, out -> Resources.copy(Resources.getResource(Demo.class, "/examples/" + file), out));
+        }
+        DefinitionsFile.apply(services, caller, directory.resolve("demo.yaml"));
+        RunRequest request =
+                RunRequest.of("demo-women-30-40", "demo-bakery", RunSpec.Options.DEFAULT.loosened(null, true));
+        return services.runs().run(caller, services.engine().resolve(request), listener);
+    }
+
+    /** A demo of another size has another number of opt-outs, which is no broken feed. */
+    public Releaser.Released release() {
+        ObjectNode request = Json.object()
+                .put(
+                        "date",
+                        CampaignService.sendDate(null)
+                                .minusDays(DAYS_SINCE_SENDING)
+                                .toString())
+                .put("revise", true)
+                .put("allow", "opted out");
+        return services.releases()
+                .order(caller, "demo-bakery-offer", () -> request)
+                .get();
+    }
+
+    /** Makes up the outcomes of the release, and reports on them. */
+    public ObjectNode report(Run run, Release release) {
+        SyntheticOutcomes.write(
+                folder.resolve("outcomes"), run.scores(services.engine().folder()), release);
+        return services.reports()
+                .order(caller, Long.toString(release.id()), Json.object().put("outcomes", OUTCOMES))
+                .get();
+    }
+
+    /** Holds the run against the outcomes that {@link #report} made up. */
+    public ObjectNode evaluate(Run run) {
+        ObjectNode request = Json.object()
+                .put("outcomes", OUTCOMES)
+                .put("response", "amount > 0")
+                .put("treated", "mailed")
+                .put("value", "amount")
+                .put("cost", 1.5);
+        return services.evaluations()
+                .order(caller, Long.toString(run.id()), request)
+                .get();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.shortlist.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.release.Release;
+import dev.shortlist.ranking.Scores;
+import dev.shortlist.rows.Field;
+import dev.shortlist.rows.RowWriter;
+import dev.shortlist.workspace.Folder;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Makes up what the demo's customers did after a release. A higher score buys more often, and so does the offer. */
+final class SyntheticOutcomes {
+    private static final int DAYS = 30;
+    private static final List<Field> FIELDS = List.of(
+            new Field("customer_id", Field.Type.INTEGER),
+            new Field("mailed", Field.Type.BOOLEAN),
+            new Field("date", Field.Type.DATE),
+            new Field("amount", Field.Type.DOUBLE));
+
+    private SyntheticOutcomes() {}
+
+    /** Replaces the folder with a row for each selected customer, and for each other who bought. */
+    static void write(Folder folder, Scores scores, Release release) {
+        BitSet selected = new BitSet();
+        BitSet mailed = new BitSet();
+        release.frozen().contacts().in(scores.folder()).forEach(contact -> {
+            int id = Math.toIntExact((Long) requireNonNull(contact[0]));
+            selected.set(id);
+            mailed.set(id, !Campaign.CONTROL.equals(contact[1]));
+        });
+        folder.delete("");
+        try (RowWriter writer = new RowWriter(folder, "outcomes.parquet", FIELDS, 0)) {
+            scores.withoutKept().rows().in(scores.folder()).forEach(customer -> {
+                long id = (Long) requireNonNull(customer[0]);
+                double share = (Double) requireNonNull(customer[Scores.SCORE]);
+                SplittableRandom random = new SplittableRandom(~id);
+                boolean bought = random.nextDouble() < share * (mailed.get((int) id) ? 0.9 + share : 0.9);
+                if (bought || selected.get((int) id)) {
+                    writer.write(new @Nullable Object[] {
+                        id,
+                        selected.get((int) id) ? mailed.get((int) id) : null,
+                        bought ? release.date().plusDays(1L + random.nextInt(DAYS)) : null,
+                        bought ? Math.round(100 * Math.exp(2.5 + 0.5 * random.nextGaussian())) / 100.0 : null
+                    });
+                }
+            });
+        }
+    }
+}

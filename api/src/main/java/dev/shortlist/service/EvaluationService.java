@@ -1,0 +1,39 @@
+package dev.shortlist.service;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.campaign.measure.EvaluationRequest;
+import dev.shortlist.campaign.measure.Evaluator;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Runs, held against known outcomes. */
+public final class EvaluationService extends MeasurementService {
+    EvaluationService(ScoringEngine engine, AuditLog audit) {
+        super(engine, Measurements.evaluations(engine.workspace().catalog()), audit);
+    }
+
+    @Override
+    public List<String> columns() {
+        return List.of("evaluation", "run", "model", "outcomes/source", "response", "responders", "created_at");
+    }
+
+    @Override
+    long subject(String id) {
+        return engine.runs().get(id).id();
+    }
+
+    @Override
+    Supplier<ObjectNode> plan(String id, JsonNode request) {
+        EvaluationRequest asked = Fields.read(
+                request,
+                "The evaluation",
+                fields -> EvaluationRequest.read(
+                        fields, engine.sources().definitions().names()));
+        return () -> new Evaluator(engine).evaluate(engine.runs().get(id), asked);
+    }
+}

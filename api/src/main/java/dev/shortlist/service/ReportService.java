@@ -1,0 +1,42 @@
+package dev.shortlist.service;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Releases, held against what their customers did. */
+public final class ReportService extends MeasurementService {
+    private final Releases releases;
+
+    ReportService(ScoringEngine engine, Releases releases, AuditLog audit) {
+        super(engine, Measurements.reports(engine.workspace().catalog()), audit);
+        this.releases = releases;
+    }
+
+    @Override
+    public List<String> columns() {
+        return List.of("report", "release", "campaign", "date", "days", "outcomes/source", "provisional", "created_at");
+    }
+
+    @Override
+    long subject(String id) {
+        return releases.get(id).id();
+    }
+
+    @Override
+    Supplier<ObjectNode> plan(String id, JsonNode request) {
+        Reporter.Request asked = Fields.read(
+                request,
+                "The report",
+                fields -> Reporter.Request.read(
+                        fields, engine.sources().definitions().names()));
+        return () -> new Reporter(engine, releases).report(releases.get(id), asked);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.shortlist.benchmarks;
+
+import com.google.common.base.Preconditions;
+import dev.shortlist.workspace.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+
+/** A 2,000-row CSV from the command line, beside a bare Spark program that only reads and writes it. Both start cold. */
+public final class SmallFile {
+    private static final int REPEATS = 5;
+
+    private SmallFile() {}
+
+    /** The bare program. */
+    public static void main(String[] arguments) {
+        SparkSession spark = SparkSession.builder()
+                .master("local[*]")
+                .config("spark.ui.enabled", "false")
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .getOrCreate();
+        spark.read()
+                .option("header", true)
+                .csv(arguments[0])
+                .write()
+                .option("header", true)
+                .mode("overwrite")
+                .csv(arguments[1]);
+        spark.stop();
+    }
+
+    static void run() throws IOException, InterruptedException {
+        Path directory = Files.createTempDirectory(Benchmarks.scratch(), "small");
+        List<String> lines = Files.readAllLines(Workload.shared().resolve("pmml/inputs/PyAudit.csv"));
+        String csv = Files.write(
+                        directory.resolve("data.csv"),
+                        Stream.concat(lines.stream(), lines.stream().skip(1))
+                                .limit(2001)
+                                .toList())
+                .toString();
+        List<List<String>> commands = List.of(
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                        "@config/jvm.options",
+                        "-XX:+UseParallelGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        SmallFile.class.getName(),
+                        csv,
+                        directory + "/bare"),
+                List.of(
+                        "./shortlist",
+                        "score",
+                        "--data",
+                        csv,
+                        "--model",
+                        Workload.shared() + "/pmml/models/PyXGBoostAudit.pmml",
+                        "--top",
+                        "30%",
+                        "--out",
+                        directory + "/top.csv",
+                        "--workspace",
+                        directory + "/workspace"));
+        double[][] seconds = new double[commands.size()][REPEATS];
+        for (int repeat = -1; repeat < REPEATS; repeat++) {
+            for (int i = 0; i < commands.size(); i++) {
+                long start = System.nanoTime();
+                int status = new ProcessBuilder(commands.get(i))
+                        .redirectErrorStream(true)
+                        .redirectOutput(directory.resolve("log").toFile())
+                        .start()
+                        .waitFor();
+                Preconditions.checkState(
+                        status == 0, "%s failed; see %s/log", commands.get(i).get(0), directory);
+                seconds[i][Math.max(0, repeat)] = (System.nanoTime() - start) / 1e9;
+            }
+        }
+        Arrays.stream(seconds).forEach(Arrays::sort);
+        Bench.row(
+                "| 2,000 rows of CSV, from a cold start | Seconds |%n|---|--:|%n| Bare Spark reads and writes them | %.1f |%n| `shortlist score --top 30%% --out` | %.1f |%n",
+                Bench.median(seconds[0]), Bench.median(seconds[1]));
+        Folder.at(directory.toString()).delete("");
+    }
+}

@@ -1,0 +1,85 @@
+package dev.shortlist.campaign.measure;
+
+import java.io.Serializable;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** What the customers in a stretch of a run did. Treated and control leave out those whose arm is not known. */
+record Counts(
+        long customers,
+        long responders,
+        double value,
+        double scores,
+        long treated,
+        long treatedResponders,
+        long control,
+        long controlResponders)
+        implements Serializable {
+    static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0);
+
+    /** A row for each value of the column, which is named {@code stretch}, for {@link #of} to read. */
+    static Dataset<Row> by(Column stretch, Dataset<Row> customers) {
+        Column responded = functions.col(Outcomes.RESPONSES).gt(0);
+        Column treated = functions.col(Outcomes.TREATED);
+        return customers
+                .groupBy(stretch.as("stretch"))
+                .agg(
+                        functions.count(responded),
+                        functions.count_if(responded),
+                        functions.sum(Outcomes.VALUE).cast(DataTypes.DoubleType),
+                        functions.sum("score"),
+                        functions.count_if(treated),
+                        functions.count_if(treated.and(responded)),
+                        functions.count_if(functions.not(treated)),
+                        functions.count_if(functions.not(treated).and(responded)));
+    }
+
+    static Counts of(Row row) {
+        return new Counts(
+                row.getLong(1),
+                row.getLong(2),
+                row.getDouble(3),
+                row.getDouble(4),
+                row.getLong(5),
+                row.getLong(6),
+                row.getLong(7),
+                row.getLong(8));
+    }
+
+    Counts plus(Counts other) {
+        return new Counts(
+                customers + other.customers,
+                responders + other.responders,
+                value + other.value,
+                scores + other.scores,
+                treated + other.treated,
+                treatedResponders + other.treatedResponders,
+                control + other.control,
+                controlResponders + other.controlResponders);
+    }
+
+    long others() {
+        return customers - responders;
+    }
+
+    double rate() {
+        return (double) responders / customers;
+    }
+
+    /** Null unless both arms have somebody. */
+    @Nullable
+    Double uplift() {
+        return treated == 0 || control == 0
+                ? null
+                : (double) treatedResponders / treated - (double) controlResponders / control;
+    }
+
+    /** The responders whom treatment added, going by the control. */
+    double qini() {
+        return treatedResponders - (double) controlResponders * treated / control;
+    }
+}

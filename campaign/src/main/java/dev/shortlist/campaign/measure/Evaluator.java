@@ -1,0 +1,166 @@
+package dev.shortlist.campaign.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.cut.Cut;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Json;
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.RunSpec;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.storage.StorageLevel;
+
+/** Holds runs against known outcomes. */
+public record Evaluator(ScoringEngine engine) {
+
+    public ObjectNode evaluate(Run run, EvaluationRequest request) {
+        Integer other = request.against();
+        Run against = other == null ? null : engine.runs().get(other.longValue());
+        Dataset<Row> ranked = ranked(run);
+        if (against != null) {
+            requireSameSegment(run, against);
+        }
+        SourceDefinition scored = run.spec().source().definition();
+        try (Table table = Outcomes.open(engine, request.outcomes(), scored.entity(), scored);
+                Outcomes outcomes = new Outcomes(
+                        table, new Outcomes.Reading(request.response(), request.treated(), request.value(), null))) {
+            List<String> warnings = new ArrayList<>();
+            ObjectNode account = outcomes.account(ranked, "run " + run.id(), warnings);
+            ObjectNode json = measure(run, outcomes, request, warnings)
+                    .put("response", request.response())
+                    .put("treated_where", request.treated())
+                    .put("value_column", request.value())
+                    .put("cost", request.cost())
+                    .put("response_value", request.responseValue());
+            json.set("outcomes", account.put("source", request.outcomes()));
+            if (against != null) {
+                json.set("against", measure(against, outcomes, request, new ArrayList<>()));
+                json.set("overlap", overlap(run, against, outcomes, request.top()));
+            }
+            return json.set("warnings", Json.tree(warnings));
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    private ObjectNode measure(Run run, Outcomes outcomes, EvaluationRequest request, List<String> warnings) {
+        long total = run.published().rows().scored();
+        Dataset<Row> customers =
+                outcomes.joinedTo(ranked(run)).drop(StoredRows.KEY).persist(StorageLevel.MEMORY_AND_DISK());
+        try {
+            SortedMap<Integer, Counts> percentiles = new TreeMap<>();
+            Counts.by(functions.expr("(rank - 1) * 100 div " + total), customers)
+                    .collectAsList()
+                    .forEach(row -> percentiles.put((int) row.getLong(0), Counts.of(row)));
+            if (percentiles.values().stream().allMatch(bin -> bin.responders() == 0)) {
+                throw ShortlistException.invalid(
+                        "Nobody in run " + run.id() + " responded: none of their outcomes passes "
+                                + Names.quote(request.response()) + ". Check how the source spells its values.");
+            }
+            Curve curve = Curve.of(customers, run.spec().ascending(), request.prices());
+            ObjectNode json = new Evaluation(run, request, percentiles, curve).toJson();
+            if (curve.all().others() == 0) {
+                warnings.add("Everyone responded, so there is no AUC or KS. Check the response.");
+            }
+            if (request.treated() != null) {
+                json.setAll(arms(customers, curve.all(), request, warnings));
+            }
+            return json;
+        } finally {
+            customers.unpersist();
+        }
+    }
+
+    private static ObjectNode arms(
+            Dataset<Row> customers, Counts all, EvaluationRequest request, List<String> warnings) {
+        if (all.uplift() == null) {
+            throw ShortlistException.invalid(
+                    "Uplift needs treated customers and controls, and " + (all.treated() == 0 ? "nobody" : "everybody")
+                            + " with an outcome passes " + Names.quote(String.valueOf(request.treated()))
+                            + ". The outcomes need a row for each customer of both.");
+        }
+        long unknown = all.customers() - all.treated() - all.control();
+        if (unknown > 0) {
+            warnings.add(String.format(
+                    Locale.ROOT,
+                    "The outcomes do not say whether %,d customers were treated, so the uplift leaves them out."
+                            + " It holds only if the outcomes list non-responders too.",
+                    unknown));
+        }
+        Map<String, Arm> arms = Arm.by(functions.col(Outcomes.TREATED), customers);
+        Arm treated = requireNonNull(arms.get("true"));
+        Arm control = requireNonNull(arms.get("false"));
+        ObjectNode json = Json.object().put("summary", treated.verdict(control)).put("unassigned", unknown);
+        json.set("treated", treated.toJson(control, request.value()));
+        return json.set("control", control.toJson(Arm.EMPTY, request.value()));
+    }
+
+    private ObjectNode overlap(Run run, Run against, Outcomes outcomes, Portion top) {
+        long ours = Cut.size(run.scores(engine.folder()), top);
+        long theirs = Cut.size(against.scores(engine.folder()), top);
+        Dataset<Row> either = best(run, ours, "ours").join(best(against, theirs, "theirs"), StoredRows.KEY, "full");
+        org.apache.spark.sql.Column responded =
+                functions.col(Outcomes.RESPONSES).gt(0);
+        Row counts = outcomes.joinedTo(either)
+                .agg(
+                        functions.count_if(functions.col("ours").and(functions.col("theirs"))),
+                        functions.count_if(functions.col("ours").and(responded)),
+                        functions.count_if(functions.col("theirs").and(responded)))
+                .first();
+        return Json.object()
+                .put("top", top.toString())
+                .put("selected", ours)
+                .put("selected_against", theirs)
+                .put("both", counts.getLong(0))
+                .put("share", (double) counts.getLong(0) / ours)
+                .put("responders", counts.getLong(1))
+                .put("responders_against", counts.getLong(2));
+    }
+
+    private Dataset<Row> best(Run run, long count, String flag) {
+        return ranked(run)
+                .where(functions.col("rank").leq(count))
+                .select(
+                        functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY),
+                        functions.lit(true).as(flag));
+    }
+
+    private Dataset<Row> ranked(Run run) {
+        return run.scores(engine.folder())
+                .withoutKept()
+                .rows()
+                .dataset(engine.spark().session(), engine.folder());
+    }
+
+    private static void requireSameSegment(Run run, Run against) {
+        RunSpec ours = run.spec();
+        RunSpec theirs = against.spec();
+        if (!Objects.equals(ours.segmentName(), theirs.segmentName())
+                || (ours.segmentName() == null
+                        && !(ours.source().equals(theirs.source())
+                                && Objects.equals(
+                                        ours.segment().where(), theirs.segment().where())))) {
+            throw ShortlistException.invalid(
+                    "Runs " + run.id() + " and " + against.id()
+                            + " are of different customers, so their figures cannot be compared. Score one segment with both models.");
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package dev.shortlist.campaign.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Json;
+import dev.shortlist.model.Reject;
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.source.CellType;
+import dev.shortlist.source.Flaw;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+
+/** A source of outcomes, read once and summed for each key. A customer with no row in it did not respond. */
+final class Outcomes implements AutoCloseable {
+    /** The columns that {@link #joinedTo} adds. Treated is null where it is not known. */
+    static final String RESPONSES = "_responses";
+
+    static final String VALUE = "_value";
+    static final String TREATED = "_treated";
+
+    private static final String KEY = "_outcome_key";
+
+    /** Money is added up exactly, so that a total does not depend on the order of the rows. */
+    private static final CellType MONEY = CellType.parse("decimal(26,8)");
+
+    /**
+     * Which rows count, and for how much.
+     *
+     * @param response null if every row is one
+     * @param window null if rows of any date count
+     */
+    record Reading(
+            @Nullable String response,
+            @Nullable String treated,
+            @Nullable String value,
+            @Nullable Window window) {}
+
+    /** The days from {@code first} to {@code last}, by a column. */
+    record Window(String column, LocalDate first, LocalDate last) {}
+
+    private final Table table;
+    private final Dataset<Row> byKey;
+
+    Outcomes(Table table, Reading reading) {
+        this.table = table;
+        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        Problems problems = new Problems();
+        Column key = problems.attempt(() -> Keys.of(table, table.requireKey()));
+        Filter.Bound response = problems.attempt(() -> Filter.bind(reading.response, table, today));
+        Filter.Bound treated = problems.attempt(() -> Filter.bind(reading.treated, table, today));
+        String valueName = reading.value;
+        String valueColumn = valueName == null ? null : problems.attempt(() -> table.column(valueName));
+        problems.throwIfAny();
+
+        List<Column> flaws = new ArrayList<>(List.of(
+                functions.when(requireNonNull(response).candidates(), response.flaw()),
+                functions.when(requireNonNull(treated).candidates(), treated.flaw())));
+        Column responds = response.passes();
+        Window window = reading.window;
+        if (window != null) {
+            Column date = table.dates(window.column);
+            flaws.add(functions.when(responds, flawOf(window.column, date, "is not a date")));
+            responds = responds.and(date.between(window.first, window.last));
+        }
+        Column value = functions.lit(0).cast(MONEY.sparkType());
+        if (valueColumn != null) {
+            value = table.type(valueColumn) instanceof NumericType
+                    ? Spark.column(valueColumn).try_cast(MONEY.sparkType())
+                    : MONEY.convert(Spark.column(valueColumn).cast(DataTypes.StringType), table.format());
+            flaws.add(functions.when(responds, flawOf(valueColumn, value, "is not a number")));
+        }
+        Column flaw = functions.coalesce(flaws.toArray(Column[]::new));
+        Column counts = responds.and(flaw.isNull());
+        byKey = table.rows()
+                .select(
+                        requireNonNull(key).cast(DataTypes.StringType).as(KEY),
+                        counts.as("counts"),
+                        value.as("value"),
+                        treated.passes().as("treated"),
+                        flaw.as("flaw"))
+                .groupBy(KEY)
+                .agg(
+                        functions.count_if(functions.col("counts")).as(RESPONSES),
+                        functions
+                                .sum(functions.when(functions.col("counts"), functions.col("value")))
+                                .as(VALUE),
+                        functions.max("treated").as(TREATED),
+                        functions.count(functions.lit(1)).as("_rows"),
+                        functions.count("flaw").as("_unreadable"),
+                        functions.min("flaw").as("_flaw"))
+                .persist(StorageLevel.MEMORY_AND_DISK());
+    }
+
+    /**
+     * Opens a source whose keys can be those of the measured customers.
+     *
+     * @param scored the source that they came from, if that is still known
+     */
+    static Table open(ScoringEngine engine, String name, String entity, @Nullable SourceDefinition scored) {
+        Source source = engine.sources().resolve(name);
+        SourceDefinition definition = source.definition();
+        if (!definition.entity().equals(entity)) {
+            throw ShortlistException.invalid("The keys of source " + name + " are of entity " + definition.entity()
+                    + ", and those that were scored of " + entity + ". Give outcomes by " + entity
+                    + ", and say so with entity on their source.");
+        }
+        Table table = engine.sources().openWhole(source);
+        if (Table.ROW_NUMBER.equals(table.key())
+                && (scored == null
+                        || scored.key() != null
+                        || !Objects.equals(scored.location(), definition.location())
+                        || !Objects.equals(scored.upload(), definition.upload()))) {
+            table.close();
+            throw ShortlistException.invalid(
+                    "Source " + name + " has no key, and its row numbers are no customers. Set its key.");
+        }
+        return table;
+    }
+
+    /** Each of the customers, with what they did. */
+    Dataset<Row> joinedTo(Dataset<Row> customers) {
+        return customers
+                .join(byKey.select(KEY, RESPONSES, VALUE, TREATED), matches(), "left")
+                .withColumn(RESPONSES, functions.coalesce(functions.col(RESPONSES), functions.lit(0L)))
+                .withColumn(VALUE, functions.coalesce(functions.col(VALUE), functions.lit(0)))
+                .drop(KEY);
+    }
+
+    /**
+     * Accounts for every row, and refuses outcomes that would mislead.
+     *
+     * @param whom how a message refers to the customers
+     */
+    ObjectNode account(Dataset<Row> customers, String whom, List<String> warnings) {
+        Column key = functions.col(KEY);
+        Row all = byKey.agg(
+                        total(functions.col("_rows")),
+                        functions.count(key),
+                        total(functions.when(key.isNull(), functions.col("_rows"))),
+                        total(functions.col("_unreadable")),
+                        functions.min("_flaw"))
+                .first();
+        long rows = all.getLong(0);
+        long keys = all.getLong(1);
+        long unreadable = all.getLong(3);
+        if (keys == 0) {
+            throw ShortlistException.invalid("There are no outcomes: " + table.title()
+                    + " has no row with a key. Check that it has been loaded.");
+        }
+        if (unreadable > 0) {
+            Reject example = Flaw.toReject(all.getString(4));
+            String trouble = String.format(
+                    Locale.ROOT,
+                    "%,d of the %,d rows of %s cannot be read, as where %s %s.",
+                    unreadable,
+                    rows,
+                    table.title(),
+                    Names.shorten(example.field()),
+                    example.reason());
+            if (100 * unreadable > rows) {
+                throw ShortlistException.invalid(
+                        trouble + " That is over 1%. Mend them, or set date_format, decimal or missing on the source.");
+            }
+            warnings.add(trouble + " They count as no response.");
+        }
+        Row strays = byKey.where(key.isNotNull())
+                .join(customers, matches(), "left_anti")
+                .agg(functions.count(key), total(functions.col("_rows")), functions.min(key), functions.max(key))
+                .first();
+        List<String> examples = Stream.of(strays.getString(2), strays.getString(3))
+                .filter(Objects::nonNull)
+                .distinct()
+                .map(Names::shorten)
+                .toList();
+        if (strays.getLong(0) == keys) {
+            throw ShortlistException.invalid("No key of " + table.title() + ", such as " + Names.quote(examples.get(0))
+                    + ", is in " + whom + ". Check the source's key; it may be spelled another way, as 00123 for 123.");
+        }
+        return Json.object()
+                .put("rows", rows)
+                .put("keys", keys)
+                .put("matched", keys - strays.getLong(0))
+                .put("unmatched", strays.getLong(0))
+                .put("unmatched_rows", strays.getLong(1))
+                .put("rows_without_key", all.getLong(2))
+                .put("unreadable_rows", unreadable)
+                .set("unmatched_examples", Json.tree(examples));
+    }
+
+    static Column total(Column counts) {
+        return functions.coalesce(functions.sum(counts), functions.lit(0L));
+    }
+
+    private static Column matches() {
+        return functions.col(StoredRows.KEY).cast(DataTypes.StringType).equalTo(functions.col(KEY));
+    }
+
+    /** A blank is no flaw: one row for each customer leaves the date and value of most of them empty. */
+    private Column flawOf(String column, Column converted, String reason) {
+        Column cell =
+                functions.trim(table.withoutMarkers(column, marker -> false).cast(DataTypes.StringType));
+        return functions.when(converted.isNull().and(cell.notEqual("")), Flaw.prefix(column, reason));
+    }
+
+    @Override
+    public void close() {
+        byKey.unpersist();
+    }
+}

@@ -1,0 +1,186 @@
+package dev.shortlist.campaign.measure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.release.Release;
+import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Ref;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
+import org.jspecify.annotations.Nullable;
+
+/** Holds releases against what their customers did afterwards. Everyone counts as assigned, exported or not. */
+public record Reporter(ScoringEngine engine, Releases releases) {
+    private static final List<String> VALUE_NAMES = List.of("value", "amount", "revenue");
+
+    /**
+     * What to hold a release against.
+     *
+     * @param response null if every row in the window is one
+     */
+    public record Request(
+            String outcomes,
+            int days,
+            @Nullable String response,
+            @Nullable String dateColumn,
+            @Nullable String value) {
+        public static Request read(Fields fields, Collection<String> sources) {
+            fields.checked("outcomes", name -> Ref.source(name).requireAmong(sources));
+            return new Request(
+                    fields.required("outcomes"),
+                    requireNonNullElse(fields.integer("days", 1, 3660), 30),
+                    fields.checked("response", Filter::parse),
+                    fields.text("date_column"),
+                    fields.text("value"));
+        }
+    }
+
+    /** The smallest uplift that a selection's control could detect, as a difference of rates; null if it has none. */
+    public static @Nullable Double detectableUplift(Portion expectedRate, long selected, long control) {
+        return control == 0 || control == selected
+                ? null
+                : Arm.detectable(expectedRate.amount().doubleValue() / 100, selected - control, control);
+    }
+
+    public ObjectNode report(Release release, Request request) {
+        if (release.cancelled()) {
+            throw ShortlistException.conflict("Release " + release.id() + " was "
+                    + (release.replacedBy() == null
+                            ? "cancelled as unsent, so it has no effect to report."
+                            : "replaced. Report on release " + release.replacedBy() + "."));
+        }
+        SourceDefinition scored = release.pruned()
+                ? null
+                : engine.runs().get(release.frozen().run()).spec().source().definition();
+        try (Table table = Outcomes.open(engine, request.outcomes, release.entity(), scored)) {
+            Outcomes.Window window = new Outcomes.Window(
+                    dateColumn(table, request.dateColumn),
+                    release.date().plusDays(1),
+                    release.date().plusDays(request.days));
+            String value = request.value != null
+                    ? table.column(request.value)
+                    : VALUE_NAMES.stream()
+                            .flatMap(name -> Names.matches(name, table.columns()).stream())
+                            .findFirst()
+                            .orElse(null);
+            try (Outcomes outcomes = new Outcomes(table, new Outcomes.Reading(request.response, null, value, window))) {
+                return report(release, request, window, value, outcomes);
+            }
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    private ObjectNode report(
+            Release release, Request request, Outcomes.Window window, @Nullable String value, Outcomes outcomes) {
+        List<String> warnings = new ArrayList<>();
+        ObjectNode account = outcomes.account(contacts(release), "release " + release.id(), warnings);
+        Map<String, Arm> arms = Arm.by(functions.col(Release.CELL), outcomes.joinedTo(contacts(release)));
+        Arm control = arms.getOrDefault(Campaign.CONTROL, Arm.EMPTY);
+        List<String> cells = release.frozen().campaign().cellNames();
+        Arm treated =
+                cells.stream().map(cell -> arms.getOrDefault(cell, Arm.EMPTY)).reduce(Arm.EMPTY, Arm::plus);
+        boolean provisional = !window.last().isBefore(LocalDate.now(ZoneOffset.UTC));
+        long contaminated = control.customers() == 0 ? 0 : contactedControls(release, window.last());
+        if (contaminated > 0) {
+            warnings.add(String.format(
+                    Locale.ROOT,
+                    "Another release contacted %,d of the controls in the window. They still count as controls.",
+                    contaminated));
+        }
+        if (value == null) {
+            warnings.add("There is no revenue, since no column is named " + Names.list(VALUE_NAMES)
+                    + ". Name one with --value (value).");
+        }
+        ObjectNode json = Json.object()
+                .put("release", release.id())
+                .put("campaign", release.campaign())
+                .put("date", release.date().toString())
+                .put("days", request.days)
+                .put("from", window.first().toString())
+                .put("to", window.last().toString())
+                .put("provisional", provisional)
+                .put("response", request.response)
+                .put("date_column", window.column())
+                .put("value_column", value)
+                .put(
+                        "summary",
+                        (provisional ? "Provisional until " + window.last() + " is over: " : "")
+                                + treated.verdict(control))
+                .put("controls_contacted", contaminated);
+        json.set(
+                "cells",
+                Json.array(cells.stream()
+                        .map(cell -> Json.object()
+                                .put("cell", cell)
+                                .setAll(arms.getOrDefault(cell, Arm.EMPTY).toJson(control, value)))));
+        json.set("treated", treated.toJson(control, value));
+        if (control.customers() > 0) {
+            json.set("control", control.toJson(Arm.EMPTY, value));
+        }
+        json.set("outcomes", account.put("source", request.outcomes));
+        return json.set("warnings", Json.tree(warnings));
+    }
+
+    private long contactedControls(Release release, LocalDate last) {
+        org.apache.spark.sql.Column isControl = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
+        org.apache.spark.sql.Column key =
+                functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
+        return releases.sent(release.entity(), release.date(), last).stream()
+                .filter(other -> other.id() != release.id())
+                .map(other -> contacts(other).where(functions.not(isControl)).select(key))
+                .reduce(Dataset::union)
+                .map(contacted -> contacts(release)
+                        .where(isControl)
+                        .select(key)
+                        .join(contacted, StoredRows.KEY, "left_semi")
+                        .count())
+                .orElse(0L);
+    }
+
+    private Dataset<Row> contacts(Release release) {
+        return release.frozen().contacts().dataset(engine.spark().session(), engine.folder());
+    }
+
+    private static String dateColumn(Table table, @Nullable String named) {
+        if (named != null) {
+            return table.column(named);
+        }
+        return Stream.of(
+                        Names.matches("date", table.columns()),
+                        table.columns().stream()
+                                .filter(column -> table.type(column) instanceof DatetimeType
+                                        || column.matches("(?i)(.*[ _.-])?date([ _.-].*)?"))
+                                .toList())
+                .filter(found -> found.size() == 1)
+                .map(found -> found.get(0))
+                .findFirst()
+                .orElseThrow(() -> ShortlistException.invalid("Say which column of " + table.title()
+                        + " dates an outcome, with --date-column (date_column). Its columns are: "
+                        + Names.list(table.columns()) + "."));
+    }
+}

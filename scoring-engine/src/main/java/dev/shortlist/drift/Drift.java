@@ -1,0 +1,87 @@
+package dev.shortlist.drift;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.text.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run differs from the one before it of the same segment and model.
+ *
+ * @param rowsChange as a share of the rows that the earlier run read
+ * @param inputs the PSI of each input, the highest first; empty if this run did not read them all
+ * @param inputsAgainst the run with which the inputs are compared
+ * @param moved in words, whatever is worth a look
+ */
+public record Drift(
+        @JsonProperty("against") long against,
+        @JsonProperty("rows_change") double rowsChange,
+        @JsonProperty("reject_rate") double rejectRate,
+        @JsonProperty("reject_rate_change") double rejectRateChange,
+        @JsonProperty("score_psi") double score,
+        @JsonProperty("input_psi") Map<String, Double> inputs,
+        @JsonProperty("inputs_against") @Nullable Long inputsAgainst,
+        @JsonProperty("moved") List<String> moved) {
+    private static final double WORTH_A_LOOK = 0.1;
+    private static final double SHIFTED = 0.25;
+    private static final double ROWS_MOVED = 0.1;
+    private static final double REJECTS_MOVED = 0.005;
+
+    /** One of the two runs. */
+    public record Side(long run, long read, long rejected, Profile profile) {
+        double rejectRate() {
+            return (double) rejected / read;
+        }
+    }
+
+    public static Drift between(Side before, Side now) {
+        boolean readAll = now.profile.inputsOf() == now.run;
+        Map<String, Double> inputs = new LinkedHashMap<>();
+        now.profile.inputs().entrySet().stream()
+                .filter(input -> readAll)
+                .flatMap(input -> Stream.ofNullable(before.profile.inputs().get(input.getKey()))
+                        .filter(reference ->
+                                reference.text() == input.getValue().text())
+                        .map(reference -> Map.entry(input.getKey(), Stability.between(reference, input.getValue()))))
+                .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+                .forEach(input -> inputs.put(input.getKey(), input.getValue()));
+        double score = Stability.between(before.profile.score(), now.profile.score());
+        double rowsChange = (double) (now.read - before.read) / before.read;
+        double rejectRateChange = now.rejectRate() - before.rejectRate();
+
+        List<String> moved = new ArrayList<>();
+        note("the score", score, moved);
+        inputs.forEach((input, psi) -> note(Names.shorten(input), psi, moved));
+        if (Math.abs(rowsChange) >= ROWS_MOVED) {
+            moved.add(String.format(Locale.ROOT, "the rows went from %,d to %,d", before.read, now.read));
+        }
+        if (Math.abs(rejectRateChange) >= REJECTS_MOVED) {
+            moved.add(String.format(
+                    Locale.ROOT,
+                    "the rejects went from %.2f%% to %.2f%%",
+                    100 * before.rejectRate(),
+                    100 * now.rejectRate()));
+        }
+        return new Drift(
+                before.run,
+                rowsChange,
+                now.rejectRate(),
+                rejectRateChange,
+                score,
+                inputs,
+                readAll ? before.profile.inputsOf() : null,
+                moved);
+    }
+
+    private static void note(String subject, double psi, List<String> moved) {
+        if (psi >= WORTH_A_LOOK) {
+            moved.add(String.format(
+                    Locale.ROOT, "%s %s (PSI %.2f)", subject, psi >= SHIFTED ? "has shifted" : "is worth a look", psi));
+        }
+    }
+}

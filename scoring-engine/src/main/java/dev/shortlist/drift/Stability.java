@@ -1,0 +1,78 @@
+package dev.shortlist.drift;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.LongToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** The population stability index (PSI) of a column between two runs, in bins that the earlier one decides. */
+final class Stability {
+    private static final int MOST_CATEGORIES = 20;
+
+    /** The share of an empty bin, whose logarithm would be infinite. */
+    private static final double EMPTY = 1e-4;
+
+    private Stability() {}
+
+    static double between(Histogram reference, Histogram now) {
+        int shift = Math.max(reference.shift(), now.shift());
+        // Every code stands for the highest of its bucket, in the coarser of the two histograms.
+        long low = (1L << shift) - 1;
+        if (!reference.text()) {
+            return between(reference, now, deciles(reference, low));
+        }
+        List<Long> commonest = IntStream.range(0, reference.buckets().length)
+                .boxed()
+                .sorted(Comparator.comparingLong(i -> -reference.counts()[i]))
+                .map(i -> reference.buckets()[i] << reference.shift() | low)
+                .distinct()
+                .limit(MOST_CATEGORIES)
+                .toList();
+        return between(reference, now, commonest.size() + 1, code -> commonest.indexOf(code | low) + 1);
+    }
+
+    /** @param ends the highest code of each bin but the last, which is open */
+    static double between(Histogram reference, Histogram now, long[] ends) {
+        return between(reference, now, ends.length + 1, code -> {
+            int found = Arrays.binarySearch(ends, code);
+            return found < 0 ? -found - 1 : found;
+        });
+    }
+
+    /** A value that fills a tenth or more is a bin by itself, so that a move to either side of it shows. */
+    private static long[] deciles(Histogram reference, long low) {
+        long total = Arrays.stream(reference.counts()).sum();
+        LongStream.Builder ends = LongStream.builder();
+        long before = 0;
+        for (int i = 0; i < reference.buckets().length; i++) {
+            long code = reference.buckets()[i] << reference.shift();
+            long through = before + reference.counts()[i];
+            boolean heavy = 10 * reference.counts()[i] > total;
+            if (heavy) {
+                ends.add((code & ~low) - 1);
+            }
+            if (heavy || (through < total && 10 * through / total > 10 * before / total)) {
+                ends.add(code | low);
+            }
+            before = through;
+        }
+        return ends.build().sorted().distinct().toArray();
+    }
+
+    private static double between(Histogram reference, Histogram now, int bins, LongToIntFunction binOfCode) {
+        double[] expected = shares(reference.binned(bins, binOfCode));
+        double[] actual = shares(now.binned(bins, binOfCode));
+        return IntStream.range(0, expected.length)
+                .mapToDouble(bin -> (actual[bin] - expected[bin]) * Math.log(actual[bin] / expected[bin]))
+                .sum();
+    }
+
+    private static double[] shares(long[] counts) {
+        double total = (double) Arrays.stream(counts).sum();
+        return Arrays.stream(counts)
+                .mapToDouble(count -> count == 0 ? EMPTY : count / total)
+                .toArray();
+    }
+}
