@@ -19,6 +19,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Precedence is the formatter's to show, a comment may be all tags, and records of arrays are never compared. -->
     <errorprone.off>-Xep:OperatorPrecedence:OFF -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone.off>
+    <excludedGroups>slow</excludedGroups>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -222,6 +223,13 @@
     </pluginManagement>
   </build>
   <profiles>
+    <profile>
+      <!-- Adds the tests that start clusters and browsers, kill processes and fill disks. -->
+      <id>slow</id>
+      <properties>
+        <excludedGroups>nothing</excludedGroups>
+      </properties>
+    </profile>
     <profile>
       <!-- On unless -Dquick is given, as the launcher does: a user who only runs Shortlist need not wait for these. -->
       <id>checks</id>

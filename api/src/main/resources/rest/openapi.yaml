@@ -68,6 +68,39 @@ paths:
         '204':
           description: Removed
         default: {$ref: '#/components/responses/Problem'}
+  /api/sources/{name}/sample:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [sources]
+      summary: See a source's columns and, unless you are a modeler, its first rows
+      responses:
+        '200':
+          description: The columns, and up to ten rows as text
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Sample'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/sources/{name}/count:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [sources]
+      summary: Count the rows that pass a filter (analyst)
+      requestBody:
+        content:
+          application/json: {schema: {type: object, properties: {where: {type: string}}}}
+      responses:
+        '200':
+          description: The count
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Count'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/segments:
     get:
       tags: [segments]
@@ -574,7 +607,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     post:
       tags: [measurement]
-      summary: Hold a release against outcomes, each cell against the control
+      summary: Hold a release against outcomes, each cell against the control (analyst)
       requestBody:
         content:
           application/json: {schema: {$ref: '#/components/schemas/ReportRequest'}}
@@ -1049,6 +1082,8 @@ components:
       type: object
       properties:
         expected_rate: {type: string, example: 2%}
+        depths: {type: boolean, description: Also give the count and cutoff of every whole percent}
+        definition: {$ref: '#/components/schemas/Campaign'}
         date: {type: string, format: date}
     ReleaseRequest:
       type: object
@@ -1091,6 +1126,9 @@ components:
         cells: {type: object, additionalProperties: {type: integer}}
         expected_rate: {type: string}
         detectable_uplift: {type: number, nullable: true, description: A difference of response rates}
+        draft: {type: boolean, description: Whether the definition in the request differs from the stored one}
+        evaluation: {type: integer, description: Where the gain and profit of the depths come from}
+        depths: {type: array, items: {type: object, additionalProperties: {type: number}}}
         segment_sizes: {type: object, additionalProperties: {type: integer}}
         warnings: {$ref: '#/components/schemas/Texts'}
         definition: {$ref: '#/components/schemas/Campaign'}
@@ -1297,3 +1335,17 @@ components:
         control: {$ref: '#/components/schemas/Arm'}
         outcomes: {$ref: '#/components/schemas/Outcomes'}
         warnings: {$ref: '#/components/schemas/Texts'}
+    Sample:
+      type: object
+      required: [source, columns]
+      properties:
+        source: {type: string}
+        columns: {type: array, items: {$ref: '#/components/schemas/TextsByName'}}
+        rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}
+    Count:
+      type: object
+      required: [source, matched, unreadable]
+      properties:
+        source: {type: string}
+        matched: {type: integer}
+        unreadable: {type: integer, description: Rows that the filter cannot judge}

@@ -42,7 +42,6 @@ create table runs (
     segment text,
     model text,
     model_version integer,
-    trial boolean not null,
     spec text not null,
     as_of bigint not null,
     finished_at bigint,

@@ -17,7 +17,7 @@ public final class ShortlistException extends RuntimeException {
         TOO_LARGE,
         FORBIDDEN,
         BUSY,
-        /** The only code that does not blame the user's input. */
+        /** A fault of Shortlist or of what it runs on, and not of the request. */
         FAILED
     }
 
@@ -73,10 +73,18 @@ public final class ShortlistException extends RuntimeException {
         }
         String detail =
                 requireNonNullElse(root.getMessage(), "").lines().findFirst().orElse("");
-        String remedy =
-                root instanceof OutOfMemoryError ? " Give Java more memory, as with SHORTLIST_JAVA_OPTS=-Xmx8g." : "";
+        String remedy = root instanceof OutOfMemoryError
+                ? " Give Java more memory, as with SHORTLIST_JAVA_OPTS=-Xmx8g."
+                : remedyFor(detail);
         return new ShortlistException(
                 Code.FAILED, List.of(root.getClass().getSimpleName() + ": " + detail + remedy), failure);
+    }
+
+    /** What to add to the system's own words for a failure. */
+    public static String remedyFor(String detail) {
+        return detail.contains("No space left") || detail.contains("disk is full")
+                ? ". The disk is full: free some space, as with shortlist prune."
+                : "";
     }
 
     @Override

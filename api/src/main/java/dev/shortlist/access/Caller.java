@@ -13,13 +13,17 @@ public record Caller(String name, Role role) {
         return role == Role.ADMIN;
     }
 
+    public boolean has(Role needed) {
+        return role == needed || isAdmin();
+    }
+
     public boolean seesCustomerData() {
         return role != Role.MODELER;
     }
 
     /** @param action ends the sentence "Only an admin may ..." */
     public void require(Role needed, String action) {
-        if (role != needed && !isAdmin()) {
+        if (!has(needed)) {
             throw ShortlistException.forbidden(
                     "Only " + (needed == Role.ADMIN ? "" : (needed == Role.ANALYST ? "an " : "a ") + needed + " or ")
                             + "an admin may " + action + ", and this token's role is " + role + ".");

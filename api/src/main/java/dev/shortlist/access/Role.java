@@ -11,7 +11,7 @@ public enum Role {
     ADMIN,
     /** Changes models, and never sees what a run kept of its customers. */
     MODELER,
-    /** Changes segments and uploaded sources. */
+    /** Changes segments, campaigns and uploaded sources, and releases and exports lists. */
     ANALYST;
 
     public static Role parse(String name) {

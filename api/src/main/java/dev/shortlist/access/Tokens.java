@@ -12,13 +12,16 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The tokens of a workspace. Only their hashes are stored; they are random enough to need no salt. */
 public final class Tokens {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final Catalog catalog;
+    private final Map<String, Caller> lent = new ConcurrentHashMap<>();
 
     public Tokens(Catalog catalog) {
         this.catalog = catalog;
@@ -27,9 +30,7 @@ public final class Tokens {
     /** Returns the token, which cannot be shown again. */
     public String add(String name, Role role) {
         new Ref("token", name).checked();
-        byte[] secret = new byte[32];
-        RANDOM.nextBytes(secret);
-        String token = "sl_" + Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
+        String token = random();
         catalog.change(handle -> {
             if (names().contains(name)) {
                 throw ShortlistException.conflict(
@@ -45,12 +46,12 @@ public final class Tokens {
         return token;
     }
 
-    /** An admin's token, if the workspace has never had a token. Revoking them all does not bring this back. */
-    public Optional<String> addFirst() {
-        return catalog.write(handle ->
-                handle.select("select count(*) from tokens").mapTo(Long.class).one() == 0
-                        ? Optional.of(add("admin", Role.ADMIN))
-                        : Optional.empty());
+    /** The revoked count too. */
+    public boolean hasHadAny() {
+        return catalog.read(handle -> handle.select("select count(*) from tokens")
+                        .mapTo(Long.class)
+                        .one())
+                > 0;
     }
 
     /** It stops working at once, in every server. */
@@ -66,7 +67,21 @@ public final class Tokens {
         });
     }
 
+    /** A token that is stored nowhere, and so works only in this process and until it ends. It may travel in a link. */
+    public String lend(Caller caller) {
+        String token = random();
+        lent.put(hash(token), caller);
+        return token;
+    }
+
+    public boolean isLent(String token) {
+        return lent.containsKey(hash(token));
+    }
+
     public Optional<Caller> caller(String token) {
+        if (isLent(token)) {
+            return Optional.ofNullable(lent.get(hash(token)));
+        }
         return catalog.read(handle -> handle.select(
                         "select name, role from tokens where sha256 = ? and revoked_at is null", hash(token))
                 .map((row, context) -> new Caller(row.getString(1), Role.parse(row.getString(2))))
@@ -92,6 +107,12 @@ public final class Tokens {
 
     private List<String> names() {
         return list().stream().map(token -> token.path("name").asText()).toList();
+    }
+
+    private static String random() {
+        byte[] secret = new byte[32];
+        RANDOM.nextBytes(secret);
+        return "sl_" + Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
     }
 
     private static String hash(String token) {

@@ -3,13 +3,8 @@ package dev.shortlist.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.campaign.release.Export;
-import dev.shortlist.export.Destination;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.function.Function;
 
 /** A preview or a release in words, for the terminal. */
 final class CampaignText {
@@ -71,31 +66,5 @@ final class CampaignText {
                         json.path("expected_rate").asText(),
                         100 * json.path("detectable_uplift").asDouble())
                 : "No uplift can be detected without both contacted customers and a control.\n";
-    }
-
-    /** Writes a release's list, and adds its own count and checksum to the JSON. */
-    static String export(Map<String, Destination> destinations, Function<String, Export> open, ObjectNode json) {
-        List<Export> opened = new ArrayList<>();
-        try {
-            String written = OutOptions.write(
-                    destinations,
-                    places -> {
-                        opened.add(open.apply(places));
-                        return opened.get(0).rows();
-                    },
-                    json);
-            opened.forEach(export -> json.set("export", export.toJson()));
-            return opened.stream()
-                            .map(export -> "Exported " + TextTable.cell(export.count())
-                                    + (export.withheld() == 0
-                                            ? ""
-                                            : ", withholding " + TextTable.cell(export.withheld())
-                                                    + " who have opted out since")
-                                    + ". SHA-256 " + export.checksum() + "\n")
-                            .collect(joining())
-                    + written;
-        } finally {
-            opened.forEach(Export::close);
-        }
     }
 }

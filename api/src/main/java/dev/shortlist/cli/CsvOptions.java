@@ -47,7 +47,7 @@ final class CsvOptions {
             paramLabel = "TEXT",
             split = ",",
             order = 64,
-            description = "What the file writes for no value. Default: NA, N/A, NULL.")
+            description = "What the file writes for no value. Default: NA, N/A, NULL and the like.")
     private @Nullable List<String> missing;
 
     @Option(

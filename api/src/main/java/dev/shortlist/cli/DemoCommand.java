@@ -1,6 +1,8 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.demo.Demo;
 import dev.shortlist.export.OutFile;
@@ -8,6 +10,7 @@ import dev.shortlist.run.Run;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -20,6 +23,12 @@ import picocli.CommandLine.Option;
 final class DemoCommand extends Subcommand {
     @Option(names = "--customers", paramLabel = "N", description = "How many synthetic customers. Default: a million.")
     private long customers = 1_000_000;
+
+    @Option(names = "--serve", description = "Then serve the console, and print a link that signs in to it.")
+    private boolean serve;
+
+    @Mixin
+    private ServeOptions server;
 
     @Override
     public Integer call() {
@@ -39,7 +48,7 @@ final class DemoCommand extends Subcommand {
         Releaser.Released released = demo.release();
         ObjectNode json = main().services().runs().describe(CALLER, run);
         ObjectNode release = released.release().toJson();
-        String exported = CampaignText.export(
+        String exported = OutOptions.export(
                 Map.of("out", OutFile.at(demo.directory().resolve("top.csv").toString(), List.of())),
                 places -> main().services().releases().export(CALLER, released, List.of(), places),
                 release);
@@ -49,6 +58,18 @@ final class DemoCommand extends Subcommand {
         String text = RunText.summary(run) + "\n" + CampaignText.of(release) + exported
                 + "\nThe outcomes below are synthetic: they show how a report reads, and nothing about real customers.\n"
                 + MeasurementText.report(report);
-        return main().print(json, () -> text);
+        if (!serve) {
+            return main().print(json, () -> text);
+        }
+        demo.evaluate(run);
+        server.serve(main(), url -> {
+            String link = url + "/sign-in?token="
+                    + main().services().tokens().tokens().lend(new Caller("demo", Role.ADMIN));
+            main().print(
+                            json.put("url", url).put("link", link),
+                            () -> text + "\nThis link signs in to the console, until you stop the demo with Ctrl-C:\n"
+                                    + link);
+        });
+        return 0;
     }
 }

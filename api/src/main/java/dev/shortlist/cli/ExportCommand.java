@@ -39,7 +39,7 @@ final class ExportCommand extends Subcommand {
         if (destinations.isEmpty()) {
             throw ShortlistException.invalid("Say where the list goes, with --out or --out-table.");
         }
-        String exported = CampaignText.export(destinations, places -> releases.export(CALLER, id, allow, places), json);
+        String exported = OutOptions.export(destinations, places -> releases.export(CALLER, id, allow, places), json);
         return main().print(json, () -> exported);
     }
 }

@@ -159,7 +159,8 @@ public final class Main {
 
     private int fail(Throwable cause) {
         ShortlistException failure = Spark.explain(cause);
-        boolean badInput = failure.code() != ShortlistException.Code.FAILED;
+        boolean badInput =
+                failure.code() != ShortlistException.Code.FAILED && failure.code() != ShortlistException.Code.BUSY;
         if (!badInput && log != null) {
             LoggerFactory.getLogger(Main.class).error("The command failed", cause);
         }

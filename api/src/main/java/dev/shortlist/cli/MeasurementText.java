@@ -1,10 +1,14 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.service.Figure.COUNT;
+import static dev.shortlist.service.Figure.MONEY;
+import static dev.shortlist.service.Figure.PERCENT;
+import static dev.shortlist.service.Figure.number;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.service.Figure;
 import dev.shortlist.text.Names;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,40 +16,6 @@ import java.util.stream.Stream;
 
 /** An evaluation or a report in words, for the terminal. */
 final class MeasurementText {
-    /** A column of a table: its heading, its key in the JSON, and how its numbers are written. */
-    private record Figure(String heading, String key, String format) {
-        String of(JsonNode row) {
-            return number(row.path(key), format);
-        }
-    }
-
-    private static final String COUNT = "%,.0f";
-    private static final String MONEY = "%,.2f";
-    private static final String PERCENT = "%.2f%%";
-
-    private static final List<Figure> BIN = List.of(
-            new Figure("customers", "customers", COUNT),
-            new Figure("responders", "responders", COUNT),
-            new Figure("rate", "response_rate", PERCENT),
-            new Figure("predicted", "predicted_rate", PERCENT),
-            new Figure("lift", "lift", "%.2f"),
-            new Figure("gain", "gain", PERCENT),
-            new Figure("profit", "profit", MONEY),
-            new Figure("uplift", "uplift", PERCENT));
-
-    private static final List<Figure> ARM = List.of(
-            new Figure("customers", "customers", COUNT),
-            new Figure("responders", "responders", COUNT),
-            new Figure("rate", "response_rate", "%.3f%%"),
-            new Figure("revenue", "revenue", MONEY),
-            new Figure("per head", "revenue_per_head", "%,.4f"));
-
-    private static final List<Figure> EFFECT = List.of(
-            new Figure("uplift", "uplift", "%+.3f%%"),
-            new Figure("incremental responders", "incremental_responders", "%+,.0f"),
-            new Figure("revenue per head", "revenue_uplift_per_head", "%+,.4f"),
-            new Figure("incremental revenue", "incremental_revenue", "%+,.2f"));
-
     private MeasurementText() {}
 
     /** @param unit {@code decile} or {@code percentile} */
@@ -69,7 +39,7 @@ final class MeasurementText {
         }
         if (json.has("treated")) {
             text.append('\n')
-                    .append(arms(json, Map.of("treated", json.path("treated"))))
+                    .append(arms(json))
                     .append("The Qini curve ends at ")
                     .append(number(
                             json.path("qini").path(json.path("qini").size() - 1).path("qini"), "%,.3f"))
@@ -79,21 +49,14 @@ final class MeasurementText {
     }
 
     static String report(JsonNode json) {
-        Map<String, JsonNode> cells = new LinkedHashMap<>();
-        json.path("cells").forEach(cell -> cells.put(cell.path("cell").asText(), cell));
-        if (cells.size() > 1) {
-            cells.put("all cells", json.path("treated"));
-        }
         return "Report " + json.path("report") + " on release " + json.path("release") + " of "
                 + json.path("campaign").asText() + ": source "
                 + json.at("/outcomes/source").asText() + " from "
                 + json.path("from").asText() + " to " + json.path("to").asText() + "\n"
-                + arms(json, cells) + closing(json);
+                + arms(json) + closing(json);
     }
 
     private static String run(JsonNode json, String unit) {
-        Map<String, JsonNode> bins = new LinkedHashMap<>();
-        json.path(unit + "s").forEach(bin -> bins.put(bin.path(unit).asText(), bin));
         String text = String.format(
                 Locale.ROOT,
                 "Run %s with %s: %s of %s responded (%s)%s%n%s",
@@ -105,7 +68,7 @@ final class MeasurementText {
                 json.has("auc")
                         ? ". AUC " + number(json.path("auc"), "%.4f") + ", KS " + number(json.path("ks"), "%.4f")
                         : "",
-                table(unit, bins, BIN));
+                table(unit, Figure.binsOf(json, unit), Figure.BIN));
         JsonNode best = json.path("best_depth");
         if (best.isMissingNode()) {
             return text;
@@ -119,24 +82,17 @@ final class MeasurementText {
                                 + number(best.path("profit"), MONEY) + ".\n");
     }
 
-    private static String arms(JsonNode json, Map<String, JsonNode> treated) {
-        Map<String, JsonNode> all = new LinkedHashMap<>(treated);
+    private static String arms(JsonNode json) {
         TextTable effects = new TextTable(List.of("cell", "against the control", "estimate", "95% from", "to"));
-        treated.forEach((name, arm) -> EFFECT.stream()
-                .filter(effect -> arm.has(effect.key))
-                .forEach(effect -> {
-                    JsonNode interval = arm.path(effect.key + "_interval");
-                    effects.add(
-                            name,
-                            effect.heading,
-                            effect.of(arm),
-                            number(interval.path(0), effect.format),
-                            number(interval.path(1), effect.format));
-                }));
-        if (json.has("control")) {
-            all.put("control", json.path("control"));
-        }
-        return table("cell", all, ARM) + (json.has("control") ? "\n" + effects : "")
+        Figure.cellsOf(json)
+                .forEach((name, cell) -> Figure.in(List.of(cell), Figure.EFFECT)
+                        .forEach(effect -> effects.add(
+                                name,
+                                effect.heading(),
+                                effect.of(cell),
+                                effect.endOf(cell, 0),
+                                effect.endOf(cell, 1))));
+        return table("cell", Figure.armsOf(json), Figure.ARM) + (json.has("control") ? "\n" + effects : "")
                 + json.path("summary").asText() + "\n";
     }
 
@@ -161,9 +117,7 @@ final class MeasurementText {
     }
 
     private static TextTable table(String heading, Map<String, JsonNode> rows, List<Figure> figures) {
-        List<Figure> shown = figures.stream()
-                .filter(figure -> rows.values().stream().anyMatch(row -> row.hasNonNull(figure.key)))
-                .toList();
+        List<Figure> shown = Figure.in(rows.values(), figures);
         TextTable table =
                 new TextTable(Stream.concat(Stream.of(heading), shown.stream().map(Figure::heading))
                         .toList());
@@ -171,11 +125,5 @@ final class MeasurementText {
                 table.add(Stream.concat(Stream.of(name), shown.stream().map(figure -> figure.of(row)))
                         .toArray()));
         return table;
-    }
-
-    private static String number(JsonNode value, String format) {
-        return value.isNumber()
-                ? String.format(Locale.ROOT, format, value.asDouble() * (format.endsWith("%%") ? 100 : 1))
-                : "";
     }
 }

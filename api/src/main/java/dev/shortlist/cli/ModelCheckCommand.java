@@ -82,7 +82,7 @@ final class ModelCheckCommand extends Subcommand {
         ModelCheck.Request request = new ModelCheck.Request(
                 ModelFiles.check(ModelFiles.read(file)),
                 Folder.at(file).name(),
-                ranking.settings().over(RankBy.DEFAULT),
+                ranking.toRanking().over(RankBy.DEFAULT),
                 map,
                 compare,
                 tolerance);

@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Problems;
+import dev.shortlist.campaign.release.Export;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.OutFile;
 import dev.shortlist.jdbc.OutTable;
 import dev.shortlist.rows.RowSource;
 import dev.shortlist.source.Sources;
 import dev.shortlist.workspace.Folder;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,5 +77,31 @@ final class OutOptions {
             json.put(key, destination.toString());
         });
         return "The list is in " + places + "\n";
+    }
+
+    /** Writes a release's list, and adds its own count and checksum to the JSON. */
+    static String export(Map<String, Destination> destinations, Function<String, Export> open, ObjectNode json) {
+        List<Export> opened = new ArrayList<>();
+        try {
+            String written = write(
+                    destinations,
+                    places -> {
+                        opened.add(open.apply(places));
+                        return opened.get(0).rows();
+                    },
+                    json);
+            opened.forEach(export -> json.set("export", export.toJson()));
+            return opened.stream()
+                            .map(export -> "Exported " + TextTable.cell(export.count())
+                                    + (export.withheld() == 0
+                                            ? ""
+                                            : ", withholding " + TextTable.cell(export.withheld())
+                                                    + " who have opted out since")
+                                    + ". SHA-256 " + export.checksum() + "\n")
+                            .collect(joining())
+                    + written;
+        } finally {
+            opened.forEach(Export::close);
+        }
     }
 }

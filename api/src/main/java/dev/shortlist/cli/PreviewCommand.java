@@ -35,7 +35,7 @@ final class PreviewCommand extends Subcommand {
         main().warmUp();
         ObjectNode json = main().services()
                 .campaigns()
-                .preview(campaign, Json.object().put("date", date).put("expected_rate", expectedRate))
+                .preview(CALLER, campaign, Json.object().put("date", date).put("expected_rate", expectedRate))
                 .get();
         return main().print(json, () -> CampaignText.of(json));
     }

@@ -36,7 +36,7 @@ final class PruneCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Pruner.Mode mode = dryRun ? Pruner.Mode.PREVIEW : Pruner.Mode.PRUNE;
+        Pruner.Mode mode = dryRun ? Pruner.Mode.DRY_RUN : Pruner.Mode.PRUNE;
         Duration runAge = Ages.parse(age);
         List<Long> releases =
                 main().services().releases().prune(CALLER, releaseAge == null ? null : Ages.parse(releaseAge), mode);

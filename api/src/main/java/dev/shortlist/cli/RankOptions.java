@@ -10,7 +10,8 @@ final class RankOptions {
             names = "--class",
             paramLabel = "LABEL",
             order = 20,
-            description = "Rank by this class's probability. Default: 1, true or yes.")
+            description =
+                    "Rank by this class's probability. Default: the second of 0 and 1, false and true, or no and yes.")
     private @Nullable String classLabel;
 
     @Option(names = "--output", paramLabel = "FIELD", order = 21, description = "Rank by this output of the model.")
@@ -23,7 +24,7 @@ final class RankOptions {
             description = "The lowest score is the best, as for risk.")
     private @Nullable Boolean ascending;
 
-    Models.Settings settings() {
-        return new Models.Settings(classLabel, output, ascending);
+    Models.Ranking toRanking() {
+        return new Models.Ranking(classLabel, output, ascending);
     }
 }

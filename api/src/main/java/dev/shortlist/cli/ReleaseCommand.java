@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
             "  shortlist release bakery-offer --date 2027-01-15 --revise --out-table crm:offer"
         })
 final class ReleaseCommand extends Subcommand {
-    static final String ALLOW = "Go on though this exclusion's segment is empty, matches nobody or has halved.";
+    static final String ALLOW = "Go on though this exclusion, or source of past contacts, looks broken.";
 
     @Parameters(paramLabel = "CAMPAIGN")
     private String campaign;
@@ -60,7 +60,7 @@ final class ReleaseCommand extends Subcommand {
         Releaser.Released released = work.get();
         ObjectNode json = released.release().toJson().put("created", released.created());
         String exported =
-                CampaignText.export(destinations, places -> releases.export(CALLER, released, allow, places), json);
+                OutOptions.export(destinations, places -> releases.export(CALLER, released, allow, places), json);
         return main().print(
                         json,
                         () -> (released.created() ? "" : "This release was made before.\n")

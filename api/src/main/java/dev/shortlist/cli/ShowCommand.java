@@ -26,7 +26,7 @@ final class ShowCommand extends Subcommand {
         Kind kind = main().services().kind(kindName);
         ObjectNode json = kind.show(CALLER, name);
         return main().print(json, () -> switch (kind.name()) {
-            case "model" -> ModelCommand.describe(json);
+            case "model" -> ModelText.of(json);
             case "run" -> RunText.summary(engine().runs().get(name)) + pieces(json.path("slowest_pieces"));
             case "release" -> CampaignText.of(json);
             case "evaluation" -> MeasurementText.evaluation(json, "decile");

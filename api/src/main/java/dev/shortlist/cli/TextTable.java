@@ -3,6 +3,7 @@ package dev.shortlist.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
+import dev.shortlist.service.Figure;
 import dev.shortlist.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,8 +32,7 @@ final class TextTable {
             return String.format(Locale.ROOT, "%,d", ((Number) value).longValue());
         }
         if (value instanceof Double number) {
-            return String.format(
-                    Locale.ROOT, Math.abs(number) >= 1000 && Math.abs(number) < 1e12 ? "%,.0f" : "%.4g", number);
+            return Figure.score(number);
         }
         return value == null ? "" : Names.shorten(value.toString());
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.Campaigns;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.http.Jobs;
 import dev.shortlist.service.CampaignService;
 import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.Services;
@@ -22,7 +23,7 @@ final class CampaignRoutes {
         ReleaseService releases = services.releases();
         routes.addDefinedKind(campaigns);
         routes.add(HandlerType.POST, "/api/campaigns/{name}/preview", call -> {
-            Supplier<ObjectNode> work = campaigns.preview(call.path("name"), call.json());
+            Supplier<ObjectNode> work = campaigns.preview(call.caller(), call.path("name"), call.json());
             jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
         });
         routes.add(HandlerType.POST, "/api/campaigns/{name}/releases", call -> {

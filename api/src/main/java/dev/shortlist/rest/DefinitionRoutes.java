@@ -1,16 +1,20 @@
 package dev.shortlist.rest;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.http.Jobs;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.source.Uploads;
 import io.javalin.http.HandlerType;
+import java.util.function.Supplier;
 
 /** Sources and segments. */
 final class DefinitionRoutes {
     private DefinitionRoutes() {}
 
-    static void add(Routes routes, Services services) {
+    static void add(Routes routes, Services services, Jobs jobs) {
         SourceService sources = services.sources();
         routes.addKind(sources, "name");
         routes.addWithQuery(
@@ -32,6 +36,15 @@ final class DefinitionRoutes {
                                     }
                                     return call.json();
                                 })));
+        routes.add(HandlerType.GET, "/api/sources/{name}/sample", call -> {
+            Caller caller = call.caller();
+            String name = call.path("name");
+            jobs.answer(call, () -> new Jobs.Answer(200, sources.sample(caller, name), null));
+        });
+        routes.add(HandlerType.POST, "/api/sources/{name}/count", call -> {
+            Supplier<ObjectNode> work = sources.count(call.caller(), call.path("name"), call::json);
+            jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
+        });
         routes.addDefinedKind(services.segments());
     }
 }

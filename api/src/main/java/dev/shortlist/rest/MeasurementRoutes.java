@@ -1,6 +1,7 @@
 package dev.shortlist.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.http.Jobs;
 import dev.shortlist.service.MeasurementService;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;

@@ -21,7 +21,7 @@ final class ModelRoutes {
                     call.caller(),
                     call.path("name"),
                     () -> call.read(PmmlModel.MAX_BYTES, PmmlModel::read),
-                    () -> call.query(Models.Settings::read));
+                    () -> call.query(Models.Ranking::read));
             call.context().header("Location", "/api/models/" + added.version());
             call.reply(added.created() ? 201 : 200, added.toJson());
         });

@@ -1,5 +1,6 @@
 package dev.shortlist.rest;
 
+import dev.shortlist.http.Call;
 import dev.shortlist.service.DefinedKind;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;

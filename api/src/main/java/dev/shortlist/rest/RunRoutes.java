@@ -1,5 +1,6 @@
 package dev.shortlist.rest;
 
+import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.run.Run;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs, with their scores and rejects. */
 final class RunRoutes {
-    private record Selection(@Nullable Portion top, Page page) {}
+    private record ScoresQuery(@Nullable Portion top, Page page) {}
 
     private RunRoutes() {}
 
@@ -39,12 +40,12 @@ final class RunRoutes {
                 "/api/runs/{id}/resume",
                 call -> accepted.accept(call, runs.requeue(call.caller(), call.path("id"), call.json())));
         routes.addWithQuery(HandlerType.GET, "/api/runs/{id}/scores", call -> {
-            Selection selection = call.query(
-                    fields -> new Selection(fields.parsed("top", Portion::parsePositive), page(call, fields)));
+            ScoresQuery query = call.query(
+                    fields -> new ScoresQuery(fields.parsed("top", Portion::parsePositive), page(call, fields)));
             if (call.acceptsCsv()) {
-                call.replyCsv("scores", scores.list(call.caller(), call.path("id"), selection.top, "CSV"));
+                call.replyCsv("scores", scores.list(call.caller(), call.path("id"), query.top, "CSV"));
             } else {
-                call.reply(200, scores.page(call.caller(), call.path("id"), selection.top, selection.page));
+                call.reply(200, scores.page(call.caller(), call.path("id"), query.top, query.page));
             }
         });
         routes.add(

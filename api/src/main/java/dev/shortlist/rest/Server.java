@@ -2,6 +2,9 @@ package dev.shortlist.rest;
 
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.console.Console;
+import dev.shortlist.http.Call;
+import dev.shortlist.http.Jobs;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import io.javalin.Javalin;
@@ -14,7 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The REST server. Every request needs a token, except those of {@link OpenRoutes}. */
+/** The server. Every request needs a bearer token, but for {@link OpenRoutes} and the console, which has its own door. */
 public final class Server implements AutoCloseable {
     private static final String BEARER = "Bearer ";
     private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -23,12 +26,14 @@ public final class Server implements AutoCloseable {
     private final Services services;
     private final RunWorker worker;
     private final Jobs jobs;
+    private final Console console;
     private final Javalin javalin;
 
     private Server(Services services, Duration patience) {
         jobs = new Jobs(patience);
         this.services = services;
         worker = new RunWorker(services.engine().runner());
+        console = new Console(services, jobs, worker::nudge);
         Metrics metrics = new Metrics(services.engine().runs());
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
@@ -41,7 +46,8 @@ public final class Server implements AutoCloseable {
             Failures.add(config.routes);
             Routes routes = new Routes(config.routes);
             OpenRoutes.add(routes, services);
-            DefinitionRoutes.add(routes, services);
+            console.addTo(config.routes);
+            DefinitionRoutes.add(routes, services, jobs);
             ModelRoutes.add(routes, services);
             RunRoutes.add(routes, services, worker::nudge);
             CampaignRoutes.add(routes, services, jobs);
@@ -97,12 +103,11 @@ public final class Server implements AutoCloseable {
 
     private void admit(Context context) {
         context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
-        if (OpenRoutes.isOpen(context.path())) {
+        if (OpenRoutes.isOpen(context.path()) || console.owns(context.path())) {
             return;
         }
-        context.attribute(
-                Call.CALLER,
-                Optional.ofNullable(context.header("Authorization"))
+        new Call(context)
+                .admit(Optional.ofNullable(context.header("Authorization"))
                         .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
                         .flatMap(header -> services.tokens()
                                 .tokens()

@@ -6,19 +6,25 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
 import dev.shortlist.campaign.Amounts;
 import dev.shortlist.campaign.Campaign;
 import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.campaign.measure.Yield;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.text.Names;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,12 +65,29 @@ public final class CampaignService extends DefinedKind<Campaign> {
     }
 
     /** Checks the request, and returns the long work. */
-    public Supplier<ObjectNode> preview(String name, JsonNode request) {
+    public Supplier<ObjectNode> preview(Caller caller, String name, JsonNode request) {
+        if (request.hasNonNull("definition")) {
+            caller.require(Role.ANALYST, "try rules on the kept columns");
+        }
         return Fields.read(request, "The preview", fields -> {
             LocalDate date = requireNonNullElse(fields.parsed("date", CampaignService::sendDate), sendDate(null));
             Portion rate = fields.parsed("expected_rate", Amounts::percentage);
+            Campaign draft = fields.object("definition", this::read);
+            Set<Releaser.Extra> extras = fields.isSet("depths") ? Set.of(Releaser.Extra.DEPTHS) : Set.of();
             return () -> {
-                ObjectNode json = releaser.preview(name, date);
+                ObjectNode json = releaser.preview(name, draft != null ? draft : definitions.get(name), date, extras);
+                if (draft != null) {
+                    json.put(
+                            "draft",
+                            definitions
+                                    .find(name)
+                                    .filter(saved ->
+                                            Json.write(saved.definition()).equals(Json.write(draft)))
+                                    .isEmpty());
+                }
+                Measurements.evaluations(engine.workspace().catalog())
+                        .of(json.path("run").asLong(), 1, 0)
+                        .forEach(newest -> Yield.addTo(json, newest));
                 return rate == null
                         ? json
                         : json.put("expected_rate", rate.toString())

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
 import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -23,7 +24,7 @@ import java.util.function.Supplier;
 public abstract class DefinedKind<T> implements Kind {
     final ScoringEngine engine;
     final Definitions<T> definitions;
-    private final AuditLog audit;
+    final AuditLog audit;
 
     DefinedKind(ScoringEngine engine, Definitions<T> definitions, AuditLog audit) {
         this.engine = engine;
@@ -47,6 +48,14 @@ public abstract class DefinedKind<T> implements Kind {
         }));
         problems.throwIfAny();
         return store(caller, name, requireNonNull(definition));
+    }
+
+    /** Refuses a name that is taken, for a user who means to add and not to replace. */
+    public void requireNew(String name) {
+        if (definitions.find(name).isPresent()) {
+            throw ShortlistException.conflict(title(name) + ": name: there is a " + name()
+                    + " of that name already. Choose another, or open that one to change it.");
+        }
     }
 
     Definitions.Change store(Caller caller, String name, T definition) {

@@ -118,7 +118,7 @@ public final class DefinitionsFile {
 
     private boolean model(String name, Fields fields) {
         String file = fields.required("file");
-        Models.Settings settings = Models.Settings.read(fields);
+        Models.Ranking settings = Models.Ranking.read(fields);
         if (!file.isEmpty()) {
             fields.attempt("", () -> {
                 byte[] pmml = ModelFiles.read(Folder.absolute(file, base));

@@ -3,6 +3,8 @@ package dev.shortlist.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
 import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.Evaluator;
 import dev.shortlist.campaign.measure.Measurements;
@@ -28,7 +30,10 @@ public final class EvaluationService extends MeasurementService {
     }
 
     @Override
-    Supplier<ObjectNode> plan(String id, JsonNode request) {
+    Supplier<ObjectNode> plan(Caller caller, String id, JsonNode request) {
+        if (request.hasNonNull("value")) {
+            caller.require(Role.ANALYST, "add up a column of the outcomes; give a response_value instead");
+        }
         EvaluationRequest asked = Fields.read(
                 request,
                 "The evaluation",

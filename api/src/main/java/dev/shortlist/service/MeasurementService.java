@@ -30,12 +30,12 @@ public abstract class MeasurementService implements Kind {
     abstract long subject(String id);
 
     /** Checks the request, and returns the long work. */
-    abstract Supplier<ObjectNode> plan(String id, JsonNode request);
+    abstract Supplier<ObjectNode> plan(Caller caller, String id, JsonNode request);
 
     /** Checks the request, and returns the long work, which stores what it finds. */
     public Supplier<ObjectNode> order(Caller caller, String id, JsonNode request) {
+        Supplier<ObjectNode> work = plan(caller, id, request);
         long subject = subject(id);
-        Supplier<ObjectNode> work = plan(id, request);
         return () -> {
             ObjectNode found = work.get();
             return engine.workspace().catalog().write(handle -> {

@@ -38,9 +38,9 @@ public final class ModelService implements Kind {
         return List.of("name", "version", "ranks_by", "engine", "aliases");
     }
 
-    public Models.Added add(Caller caller, String name, Supplier<byte[]> file, Supplier<Models.Settings> ranking) {
+    public Models.Added add(Caller caller, String name, Supplier<byte[]> file, Supplier<Models.Ranking> ranking) {
         requireRight(caller);
-        Models.Settings settings = ranking.get();
+        Models.Ranking settings = ranking.get();
         Ref.model(name).checked();
         loading.acquireUninterruptibly();
         try {

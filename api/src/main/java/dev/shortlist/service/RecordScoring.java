@@ -37,7 +37,7 @@ public final class RecordScoring {
     private static final int BATCH_ROWS = 256;
     private static final int MOST_IDLE = 8;
 
-    private record Request(List<JsonNode> records, Models.Settings ranking, List<String> keep) {}
+    private record Request(List<JsonNode> records, Models.Ranking ranking, List<String> keep) {}
 
     private final Models models;
 
@@ -94,7 +94,7 @@ public final class RecordScoring {
         }
         return new Request(
                 records == null ? List.of() : ImmutableList.copyOf(records),
-                new Models.Settings(fields.text("class"), fields.text("output"), null),
+                new Models.Ranking(fields.text("class"), fields.text("output"), null),
                 requireNonNullElse(fields.texts("keep"), List.of()));
     }
 

@@ -3,6 +3,8 @@ package dev.shortlist.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Releases;
@@ -31,7 +33,8 @@ public final class ReportService extends MeasurementService {
     }
 
     @Override
-    Supplier<ObjectNode> plan(String id, JsonNode request) {
+    Supplier<ObjectNode> plan(Caller caller, String id, JsonNode request) {
+        caller.require(Role.ANALYST, "report on a release");
         Reporter.Request asked = Fields.read(
                 request,
                 "The report",

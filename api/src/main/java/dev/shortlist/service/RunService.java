@@ -20,6 +20,7 @@ import dev.shortlist.workspace.Ref;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -65,7 +66,7 @@ public final class RunService implements Kind {
                     Map.of(),
                     model,
                     null,
-                    Models.Settings.read(fields),
+                    Models.Ranking.read(fields),
                     RunSpec.Options.read(fields));
         }));
         runs.requireRoom();
@@ -133,10 +134,13 @@ public final class RunService implements Kind {
         return pruned;
     }
 
-    /** A rejected value may be that of a kept column. */
+    /** A value that was rejected, or that an error quotes, may be that of a kept column. */
     static ObjectNode toJson(Caller caller, Run run) {
         ObjectNode json = run.toJson();
         if (!caller.seesCustomerData()) {
+            Optional.ofNullable(run.failure())
+                    .ifPresent(failure ->
+                            json.put("error", failure.message().replaceAll("(?s)\".*\"", "(withheld from your role)")));
             json.path("rejects")
                     .forEach(reason ->
                             reason.path("examples").forEach(example -> ((ObjectNode) example).remove("value")));

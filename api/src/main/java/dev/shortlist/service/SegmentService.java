@@ -1,5 +1,6 @@
 package dev.shortlist.service;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -8,9 +9,12 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Table;
+import dev.shortlist.text.Names;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Segments. */
 public final class SegmentService extends DefinedKind<SegmentDefinition> {
@@ -50,7 +54,17 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
         }
         try (table) {
             fields.attempt("where: ", () -> Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC)));
-            segment.keptColumns().forEach(column -> fields.attempt("keep: ", () -> table.column(column)));
+            Set<String> outputs = engine.models().names().stream()
+                    .flatMap(model -> engine.models()
+                            .resolve(model)
+                            .description()
+                            .path("can_keep")
+                            .valueStream())
+                    .map(JsonNode::asText)
+                    .collect(Collectors.toSet());
+            segment.keptColumns().stream()
+                    .filter(name -> Names.matches(name, outputs).isEmpty())
+                    .forEach(column -> fields.attempt("keep: ", () -> table.column(column)));
             segment.map().values().forEach(column -> fields.attempt("map: ", () -> table.column(column)));
         }
         return segment;

@@ -7,6 +7,8 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.segment.Glance;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
@@ -78,6 +80,24 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
                 .catalog()
                 .afterCommit(() -> replaced.ifPresent(engine.sources().uploads()::deleteIfUnused));
         return change;
+    }
+
+    /** The columns that may be used, and for those who may see customers, the first rows. */
+    public ObjectNode sample(Caller caller, String name) {
+        Glance glance = new Glance(engine.sources());
+        if (!caller.seesCustomerData()) {
+            return glance.columns(name);
+        }
+        ObjectNode sample = glance.sample(name);
+        audit.record(caller, "downloaded", Ref.source(name), "its first rows");
+        return sample;
+    }
+
+    /** Checks the right and the request, and returns the work of counting the rows that pass a filter. */
+    public Supplier<ObjectNode> count(Caller caller, String name, Supplier<JsonNode> request) {
+        caller.require(Role.ANALYST, "count customers by a filter");
+        String where = Fields.read(request.get(), "The count", fields -> fields.checked("where", Filter::parse));
+        return () -> new Glance(engine.sources()).count(name, where);
     }
 
     /** Where the warehouse is, is an admin's business. */

@@ -8,6 +8,7 @@ import dev.shortlist.access.Tokens;
 import dev.shortlist.workspace.Catalog;
 import dev.shortlist.workspace.Ref;
 import java.util.List;
+import java.util.Optional;
 
 /** Tokens, which only the command line manages. */
 public final class TokenService implements Kind {
@@ -30,6 +31,12 @@ public final class TokenService implements Kind {
             audit.record(caller, "created", new Ref(name(), name), role.toString());
             return tokens.add(name, role);
         });
+    }
+
+    /** An admin's token, if the workspace has never had a token. Revoking them all does not bring this back. */
+    public Optional<String> addFirst(Caller caller) {
+        return catalog.write(
+                handle -> tokens.hasHadAny() ? Optional.empty() : Optional.of(add(caller, "admin", Role.ADMIN)));
     }
 
     @Override

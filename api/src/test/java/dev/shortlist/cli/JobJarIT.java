@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.engine.EngineTest;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +19,7 @@ class JobJarIT {
         compareWithEmbedded(SparkSubmit.bundled(directory), "demo/customers");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"demo/customers", "customers.csv"})
     void soDoesARealDistribution(String data) throws Exception {

@@ -17,7 +17,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Runs the packaged job jar through spark-submit, with executors in JVMs of their own. */
-public record SparkSubmit(Path home, Path directory) {
+public record SparkSubmit(Path home, Path directory, String master) {
+    private static final String TWO_EXECUTORS = "local-cluster[2,1,1024]";
     public static final Path ROOT = Path.of(System.getProperty("shortlist.root"));
 
     /** What the job jar must bring for itself, and so is kept from the cluster's jars. */
@@ -34,14 +35,14 @@ public record SparkSubmit(Path home, Path directory) {
                 Files.createSymbolicLink(jars.resolve(jar.getFileName()), jar);
             }
         }
-        return new SparkSubmit(jars.getParent(), directory);
+        return new SparkSubmit(jars.getParent(), directory, TWO_EXECUTORS);
     }
 
     /** A real distribution. Skips the calling test if -Dshortlist.spark.home is not set. */
     public static SparkSubmit installed(Path directory) {
         String home = System.getProperty("shortlist.spark.home", "");
         assumeTrue(!home.isEmpty(), "needs -Dshortlist.spark.home");
-        return new SparkSubmit(Path.of(home), directory);
+        return new SparkSubmit(Path.of(home), directory, TWO_EXECUTORS);
     }
 
     public Cli.Result run(Object... arguments) throws IOException, InterruptedException {
@@ -57,11 +58,11 @@ public record SparkSubmit(Path home, Path directory) {
                                 "org.apache.spark.deploy.SparkSubmit"));
         command.addAll(List.of(
                 "--master",
-                "local-cluster[2,1,1024]",
+                master,
                 "--conf",
                 "spark.ui.enabled=false",
                 "--conf",
-                Ranker.RANGE_BYTES + "=20k",
+                Ranker.LEAST_RANGES + "=7",
                 ROOT.resolve("api/target/shortlist-job.jar").toString()));
         Arrays.stream(arguments).map(Object::toString).forEach(command::add);
         ProcessBuilder builder = new ProcessBuilder(command);

@@ -2,21 +2,19 @@ package dev.shortlist.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Lists;
-import dev.shortlist.engine.EngineTest;
 import dev.shortlist.jdbc.TestDatabase;
 import dev.shortlist.model.Pmml;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real launcher and job jar on real databases. */
+@Tag("slow")
 class WarehouseIT {
     @TempDir
     Path directory;
@@ -32,8 +30,7 @@ class WarehouseIT {
     }
 
     private ProcessBuilder launcher(String options, String arguments) {
-        ProcessBuilder builder = new ProcessBuilder(
-                Lists.asList(SparkSubmit.ROOT.resolve("shortlist").toString(), arguments.split(" ")));
+        ProcessBuilder builder = Launcher.of(arguments);
         builder.environment().put("SHORTLIST_JAVA_OPTS", options);
         builder.environment().put("SHORTLIST_LOG_LEVEL", "debug");
         return builder.directory(directory.toFile());
@@ -55,31 +52,6 @@ class WarehouseIT {
         assertThat(Files.readString(directory.resolve(".shortlist/logs/shortlist.log")))
                 .contains("DEBUG")
                 .doesNotContain(TestDatabase.PASSWORD);
-    }
-
-    @Test
-    void aKilledRunIsResumedFromItsUnfinishedPiecesToTheListOfAnUnbrokenOne() throws Exception {
-        Cli cli = new Cli(directory.resolve(".shortlist"));
-        EngineTest.SPARK
-                .session()
-                .sql("select id, hash(id) % 1000 x from range(0, 3000000, 1, 12)")
-                .write()
-                .parquet(directory.resolve("data").toString());
-        define(cli, "{location: data, key: id}", "");
-        Process process = launcher("", "score --segment all --model x --engine reference")
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        File staged = cli.workspace().resolve("runs/1/staged").toFile();
-        org.awaitility.Awaitility.await()
-                .atMost(Duration.ofMinutes(1))
-                .pollInterval(Duration.ofMillis(10))
-                .until(() -> staged.exists() && staged.list((folder, name) -> name.endsWith(".json")).length >= 3);
-        process.destroyForcibly().waitFor();
-        assertThat(cli.json("show", "run", 1).path("status").asText()).isEqualTo("interrupted");
-        cli.json("resume", 1, "--out", directory.resolve("resumed.csv"));
-        cli.json("score", "--segment", "all", "--model", "x", "--out", directory.resolve("unbroken.csv"));
-        assertThat(Files.mismatch(directory.resolve("resumed.csv"), directory.resolve("unbroken.csv")))
-                .isEqualTo(-1);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.shortlist.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.cli.Cli;
+import dev.shortlist.cli.Launcher;
 import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.model.Corpus;
 import java.nio.file.Files;
@@ -11,8 +12,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class CampaignIT extends ServedTest {
     private static final String DATE = "2027-01-15";
 
@@ -50,16 +53,8 @@ class CampaignIT extends ServedTest {
         ExecutorService both = Executors.newFixedThreadPool(2);
         List<Future<Cli.Result>> results = both.invokeAll(names.stream()
                 .<Callable<Cli.Result>>map(name -> () -> SparkSubmit.finish(
-                        new ProcessBuilder(
-                                SparkSubmit.ROOT.resolve("shortlist").toString(),
-                                "release",
-                                name,
-                                "--date",
-                                DATE,
-                                "--out",
-                                name + ".csv",
-                                "--workspace",
-                                cli.workspace().toString()),
+                        Launcher.of("release " + name + " --date " + DATE + " --out " + name
+                                + ".csv --workspace workspace"),
                         directory))
                 .toList());
         both.shutdown();

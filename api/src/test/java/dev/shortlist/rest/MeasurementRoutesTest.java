@@ -26,7 +26,11 @@ class MeasurementRoutesTest extends ServedTest {
         analyst.send("POST", "/api/campaigns/c/releases", "{'date': '2024-01-01'}")
                 .json(201);
 
-        Client.Reply made = modeler.send(
+        modeler.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'sales', 'response': 'id = 7', 'value': 'value'}")
+                .errors(403);
+        modeler.send("POST", "/api/campaigns/c/preview", "{'definition': {'run': 1}}")
+                .errors(403);
+        Client.Reply made = analyst.send(
                 "POST",
                 "/api/runs/1/evaluations",
                 "{'outcomes': 'sales', 'response': 'value > 0', 'treated': 'mailed', 'value': 'value', 'cost': 1, 'against': 1}");
@@ -57,12 +61,14 @@ class MeasurementRoutesTest extends ServedTest {
         assertThat(cli.run("report", 1, "--outcomes", "sales").out())
                 .contains("incremental revenue", "cannot be told from chance");
 
+        modeler.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'sales', 'response': 'value > 0'}")
+                .json(201);
         analyst.send("DELETE", "/api/sources/sales", "");
         assertThat(analyst.get(made.headers().firstValue("Location").orElseThrow())
                         .json(200))
                 .isEqualTo(evaluation);
         assertThat(cli.json("show", "report", 1)).isEqualTo(report);
-        assertThat(analyst.get("/api/runs/1/evaluations").json(200)).hasSize(2);
+        assertThat(analyst.get("/api/runs/1/evaluations").json(200)).hasSize(3);
         assertThat(analyst.get("/api/releases/1/reports").json(200)).hasSize(2);
         assertThat(analyst.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'sales', 'costs': 1}")
                         .errors(400))

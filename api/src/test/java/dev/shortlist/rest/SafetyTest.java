@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.access.Caller;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.source.Uploads;
@@ -45,6 +46,8 @@ class SafetyTest extends ServedTest {
             Map.entry("GET /api/releases/{id}/audience", "analyst"),
             Map.entry("DELETE /api/evaluations/{id}", "analyst"),
             Map.entry("DELETE /api/reports/{id}", "analyst"),
+            Map.entry("POST /api/sources/{name}/count", "analyst"),
+            Map.entry("POST /api/releases/{id}/reports", "analyst"),
             Map.entry("PUT /api/settings", ""));
 
     @Test
@@ -57,7 +60,7 @@ class SafetyTest extends ServedTest {
                         "openapi.yaml")
                 .path("paths");
         List<String> routes = server.routes().stream()
-                .filter(route -> !route.startsWith("GET /docs"))
+                .filter(route -> route.matches("\\w+ /(api/.*|health|metrics|openapi.yaml)"))
                 .toList();
         assertThat(routes)
                 .containsAll(RESTRICTED.keySet())
@@ -127,7 +130,7 @@ class SafetyTest extends ServedTest {
                     .allSatisfy(file -> assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
                             .doesNotContain(admin.token(), analyst.token()));
         }
-        assertThat(services.tokens().tokens().addFirst()).isEmpty();
+        assertThat(services.tokens().addFirst(Caller.ofCommandLine())).isEmpty();
     }
 
     @Test

@@ -1,11 +1,12 @@
 package dev.shortlist.rest;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.shortlist.cli.Cli;
-import dev.shortlist.cli.SparkSubmit;
+import dev.shortlist.cli.Launcher;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
 import java.io.IOException;
@@ -17,12 +18,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real launcher, in processes that are killed. */
+@Tag("slow")
 class ServeIT {
     @TempDir
     Path directory;
@@ -35,10 +37,8 @@ class ServeIT {
     }
 
     private Process launch(Object... arguments) throws IOException {
-        Process process = new ProcessBuilder(
-                        Stream.concat(Stream.of(SparkSubmit.ROOT.resolve("shortlist")), Arrays.stream(arguments))
-                                .map(Object::toString)
-                                .toList())
+        Process process = Launcher.of(
+                        Arrays.stream(arguments).map(Object::toString).collect(joining(" ")))
                 .directory(directory.toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();

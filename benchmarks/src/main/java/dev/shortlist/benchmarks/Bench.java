@@ -43,7 +43,7 @@ record Bench(Services services, Path directory) implements AutoCloseable {
                         new Workspace.Address(directory.resolve("workspace").toString(), null),
                         new Spark(null, Map.of())),
                 directory);
-        bench.engine().models().add("audit", Workload.corpusModel("PyXGBoostAudit"), Models.Settings.NONE);
+        bench.engine().models().add("audit", Workload.corpusModel("PyXGBoostAudit"), Models.Ranking.NONE);
         return bench;
     }
 

@@ -25,7 +25,7 @@ final class LargeForest {
                 Files.write(Benchmarks.scratch().resolve("forest.pmml"), pmml);
                 long before = heapInUse();
                 double seconds = Bench.seconds(() -> {
-                    Models.Added added = bench.engine().models().add("forest", pmml, Models.Settings.NONE);
+                    Models.Added added = bench.engine().models().add("forest", pmml, Models.Ranking.NONE);
                     Preconditions.checkState(
                             added.toJson().path("engine").asText().equals("compiled"));
                 });

@@ -1,8 +1,7 @@
 package dev.shortlist.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Releaser;
@@ -45,7 +44,10 @@ final class Selecting {
             Bench.row("| Ten million rows | Seconds | Times the floor |%n|---|--:|--:|%n| Floor | %.1f | 1.0 |", floor);
             report.accept(
                     "A preview",
-                    () -> requireNonNull(bench.services().campaigns().preview("offer", Json.object()).get()));
+                    () -> requireNonNull(bench.services()
+                            .campaigns()
+                            .preview(Bench.CALLER, "offer", Json.object())
+                            .get()));
             report.accept("A release, with its list written as CSV", () -> {
                 Releaser.Released released = bench.services()
                         .releases()

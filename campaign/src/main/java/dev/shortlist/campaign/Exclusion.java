@@ -26,7 +26,10 @@ public record Exclusion(
         @JsonProperty("may_be_empty") boolean mayBeEmpty) {
 
     static Exclusion read(Fields fields, Collection<String> segments) {
-        String where = fields.checked("where", Filter::parse);
+        String where = fields.parsed("where", text -> {
+            Filter.parse(text);
+            return text.strip();
+        });
         String segment = fields.checked("segment", name -> Ref.segment(name).requireAmong(segments));
         Integer release = fields.integer("release", 1, Integer.MAX_VALUE);
         String matchOn = fields.text("match_on");

@@ -9,8 +9,8 @@ import dev.shortlist.model.pmml.Inputs;
 import dev.shortlist.model.pmml.MarkupCheck;
 import dev.shortlist.model.pmml.PmmlFile;
 import dev.shortlist.model.pmml.Probes;
+import dev.shortlist.model.pmml.Probing;
 import dev.shortlist.model.pmml.ReferenceEngine;
-import dev.shortlist.model.pmml.Trial;
 import dev.shortlist.model.pmml.Usage;
 import dev.shortlist.text.TextFormat;
 import java.io.BufferedInputStream;
@@ -45,7 +45,7 @@ public final class PmmlModel {
         document = Document.of(file);
         inputs = Inputs.of(document, usage);
         probes = Probes.rows(inputs, usage, document);
-        results = Trial.run(document, inputs, probes);
+        results = Probing.run(document, inputs, probes);
     }
 
     /** @throws ShortlistException naming the element and line at fault, if the file cannot score */

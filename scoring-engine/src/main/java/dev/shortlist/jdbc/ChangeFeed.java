@@ -43,6 +43,7 @@ public final class ChangeFeed {
     private final Changes changes;
     private final Dialect dialect;
     private final String keyName;
+    private final boolean retypesKey;
 
     /** A table, and its columns. */
     private record Described(String title, String from, List<JdbcColumn> columns) {
@@ -60,12 +61,16 @@ public final class ChangeFeed {
         changes = requireNonNull(source.definition().changes());
         keyName = requireNonNull(source.definition().key());
         main = new Described(source.title(), from, columns);
+        retypesKey = source.definition()
+                .cellTypes(
+                        source.title(), columns.stream().map(JdbcColumn::name).toList())
+                .containsKey(main.column(keyName).name());
     }
 
     /** Whether the database tells keys apart, and from no key, as Shortlist does. */
     public boolean knowsItsKeys(TextFormat format) {
         JdbcColumn key = main.column(keyName);
-        return key.isCell() ? format.missing().isEmpty() : key.kind() != JdbcColumn.Kind.ANY_AS_TEXT;
+        return !retypesKey && (key.isCell() ? format.missing().isEmpty() : key.kind() != JdbcColumn.Kind.ANY_AS_TEXT);
     }
 
     /** Where the changes end now; null if there is nothing to tell by. It must be taken before any row is read. */

@@ -10,6 +10,8 @@ import dev.shortlist.text.Names;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.BinaryType;
@@ -59,6 +61,11 @@ public final class Keys {
             digits[--at] = '-';
         }
         return hash(digits, at, digits.length - at, seed);
+    }
+
+    /** The hash of the key in a row's first cell, which is a long if {@code type} says so and otherwise text. For one thread. */
+    public long hash(InternalRow row, Field.Type type, long seed) {
+        return type == Field.Type.INTEGER ? hash(row.getLong(0), seed) : hash(row.getUTF8String(0), seed);
     }
 
     /** A table's column as a key: a long if it holds whole numbers that fit one, else its text; null where it is blank. */

@@ -26,8 +26,11 @@ import org.apache.spark.api.java.function.Function2;
  * decide only where files end: the order is total, so any bounds give the same ranks.
  */
 public final class Ranker {
-    /** For tests and for tuning: how many staged bytes one task sorts. */
-    public static final String RANGE_BYTES = "spark.shortlist.rangeBytes";
+    /** For tests: a number of ranges to cut even a few hundred rows into. */
+    public static final String LEAST_RANGES = "spark.shortlist.leastRanges";
+
+    /** How many staged bytes one task sorts. */
+    private static final long RANGE_BYTES = 24 << 20;
 
     /**
      * What scoring left behind.
@@ -55,9 +58,10 @@ public final class Ranker {
     private Ranker() {}
 
     public static Ranked rank(Spark spark, Folder folder, Input input, String directory, Meter.Counter counter) {
-        long rangeBytes = spark.context().getConf().getSizeAsBytes(RANGE_BYTES, "24m");
-        long forCores = Math.min(spark.context().defaultParallelism(), input.rows / 50_000);
-        long[] bounds = input.sample.bounds((int) Math.max(input.bytes / rangeBytes + 1, forCores));
+        long least = Math.max(
+                Math.min(spark.context().defaultParallelism(), input.rows / 50_000),
+                Math.min(spark.context().getConf().getInt(LEAST_RANGES, 1), input.rows / 40));
+        long[] bounds = input.sample.bounds((int) Math.max(input.bytes / RANGE_BYTES + 1, least));
         List<Field> fields = new ArrayList<>(input.fields);
         fields.addAll(1, List.of(new Field("score", Field.Type.DOUBLE), new Field("rank", Field.Type.INTEGER)));
         Tally total = new Tally(input.rows, input.lowest, input.highest);

@@ -29,14 +29,14 @@ public final class Models {
     private static final String CHAMPION = "champion";
 
     /** What the user says of a new version's ranking. What is left out is inherited from the version before. */
-    public record Settings(
+    public record Ranking(
             @Nullable String classLabel,
             @Nullable String output,
             @Nullable Boolean ascending) {
-        public static final Settings NONE = new Settings(null, null, null);
+        public static final Ranking NONE = new Ranking(null, null, null);
 
-        public static Settings read(Fields fields) {
-            return new Settings(fields.text("class"), fields.text("output"), fields.flag("ascending"));
+        public static Ranking read(Fields fields) {
+            return new Ranking(fields.text("class"), fields.text("output"), fields.flag("ascending"));
         }
 
         public RankBy over(RankBy before) {
@@ -64,23 +64,23 @@ public final class Models {
     }
 
     /** Refuses what {@link #add} would refuse. It also compiles, which can take too long for a transaction. */
-    public PmmlModel check(String name, byte[] pmml, Settings settings) {
+    public PmmlModel check(String name, byte[] pmml, Ranking ranking) {
         Ref.model(name).checked();
         PmmlModel model = ModelFiles.check(pmml);
-        if (existing(name, model, settings).isEmpty()) {
-            next(name, model, settings);
+        if (existing(name, model, ranking).isEmpty()) {
+            next(name, model, ranking);
         }
         return model;
     }
 
-    /** Adds a version, unless one has these bytes and settings already. */
-    public Added add(String name, byte[] pmml, Settings settings) {
-        PmmlModel model = check(name, pmml, settings);
+    /** Adds a version, unless one has these bytes and ranking already. */
+    public Added add(String name, byte[] pmml, Ranking ranking) {
+        PmmlModel model = check(name, pmml, ranking);
         files.store(model, pmml);
-        return catalog.write(handle -> existing(name, model, settings)
+        return catalog.write(handle -> existing(name, model, ranking)
                 .map(version -> new Added(version, false))
                 .orElseGet(() -> {
-                    ModelVersion added = next(name, model, settings);
+                    ModelVersion added = next(name, model, ranking);
                     handle.execute(
                             "insert into model_versions (name, version, sha256, rank_class, rank_output, ascending, description, added_at) values (?, ?, ?, ?, ?, ?, ?, ?)",
                             name,
@@ -95,10 +95,10 @@ public final class Models {
                 }));
     }
 
-    private Optional<ModelVersion> existing(String name, PmmlModel model, Settings settings) {
+    private Optional<ModelVersion> existing(String name, PmmlModel model, Ranking ranking) {
         return versions(name).stream()
                 .filter(version -> version.sha256().equals(model.sha256())
-                        && meaning(model, settings.over(version.rankBy())).equals(meaning(model, version.rankBy())))
+                        && meaning(model, ranking.over(version.rankBy())).equals(meaning(model, version.rankBy())))
                 .findFirst();
     }
 
@@ -111,14 +111,14 @@ public final class Models {
                 rankBy.ascending());
     }
 
-    private ModelVersion next(String name, PmmlModel model, Settings settings) {
+    private ModelVersion next(String name, PmmlModel model, Ranking ranking) {
         Optional<ModelVersion> last = versions(name).stream().findFirst();
-        RankBy rankBy = settings.over(last.map(ModelVersion::rankBy).orElse(RankBy.DEFAULT));
+        RankBy rankBy = ranking.over(last.map(ModelVersion::rankBy).orElse(RankBy.DEFAULT));
         ObjectNode description;
         try {
             description = ModelVersion.describe(model, rankBy);
         } catch (ShortlistException e) {
-            throw settings.classLabel != null || settings.output != null || last.isEmpty()
+            throw ranking.classLabel != null || ranking.output != null || last.isEmpty()
                     ? e
                     : ShortlistException.invalid(
                             "A new version ranks by what " + last.get() + " does, unless you say otherwise. "

@@ -103,9 +103,7 @@ record Carry(Folder folder, long run, long base, List<Field> fields, boolean asc
                 while (rows.hasNext()) {
                     InternalRow row = rows.next();
                     boolean whole = cells[0].type() == Field.Type.INTEGER;
-                    long hash = whole
-                            ? keys.hash(row.getLong(KEY), Keys.TIE_SEED)
-                            : Keys.hash(row.getUTF8String(KEY), Keys.TIE_SEED);
+                    long hash = keys.hash(row, cells[0].type(), Keys.TIE_SEED);
                     if (!row.isNullAt(row.numFields() - 1)) {
                         Staged.start(dropped, Staged.REJECTED, hash);
                     } else if (row.isNullAt(SCORE)) {
@@ -146,7 +144,7 @@ record Carry(Folder folder, long run, long base, List<Field> fields, boolean asc
                         scores.getMax(),
                         null,
                         Map.of(),
-                        known,
+                        scores.getCount() == 0 ? List.of() : known,
                         Map.of(),
                         Math.round((System.nanoTime() - start) / 1e6) / 1e3,
                         1,

@@ -42,13 +42,16 @@ record Delta(Table table, Dataset<Row> stale, long fetched) {
                 "rows");
         Optional<Dataset<Row>> named = feed.keysSince(mark);
         Dataset<Row> keys = stored(
-                named.orElseGet(() -> source.rows()
-                                .where(Filter.bind(plan.spec().segment().where(), source, today)
-                                        .candidates()))
-                        .select(key)
-                        .coalesce(source.pieces().concurrency()),
-                scratch,
-                "keys");
+                        named.map(table -> table.select(key))
+                                .orElseGet(() -> source.rows()
+                                        .where(Filter.bind(plan.spec().segment().where(), source, today)
+                                                .candidates())
+                                        // A reader that is not asked for its flaws fails on a key that it cannot read.
+                                        .select(key, source.flaw()))
+                                .coalesce(source.pieces().concurrency()),
+                        scratch,
+                        "keys")
+                .select(StoredRows.KEY);
         Dataset<Row> gone = named.isPresent()
                 ? keys
                 : Carry.rowsOf(base, rows.sparkSession(), workspace)

@@ -70,7 +70,7 @@ final class PieceScorer {
 
     PieceResult score(scala.collection.Iterator<InternalRow> rows, String label, long startNanos, int attempts) {
         String name = UUID.randomUUID().toString();
-        String staged = job.directory() + "/staged/" + name + ".rows";
+        String staged = job.directory() + Runs.STAGED + "/" + name + ".rows";
         RejectWriter rejects = new RejectWriter(job.folder(), job.directory() + "/rejects/" + name + ".parquet");
         long bytes = job.folder().io(staged, () -> {
             try (rejects;

@@ -1,12 +1,10 @@
 package dev.shortlist.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.drift.Drift;
 import dev.shortlist.drift.Histogram;
 import dev.shortlist.drift.Profile;
-import dev.shortlist.json.Json;
 import dev.shortlist.workspace.Folder;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +23,7 @@ record Profiled(String file, @Nullable Drift drift) {
                         previous.id(),
                         previous.published().rows().read(),
                         previous.published().rows().rejected(),
-                        Json.read(
-                                new String(
-                                        folder.read(requireNonNull(
-                                                previous.published().profile())),
-                                        UTF_8),
-                                Profile.class)));
+                        folder.readJson(requireNonNull(previous.published().profile()), Profile.class)));
         Lineage.Increment increment = scored.lineage().increment();
         Profile profile = before.filter(unused -> increment != null && increment.rescored() < rows.read())
                 .map(side -> new Profile(
@@ -38,7 +31,7 @@ record Profiled(String file, @Nullable Drift drift) {
                 .orElseGet(() -> Profile.of(
                         run.id(), scores, scored.checks().pieces().stream().map(PieceResult::inputs)));
         String file = Runs.directory(run.id()) + "/profile/" + lease.token() + ".json";
-        folder.write(file, out -> out.write(Json.write(profile).getBytes(UTF_8)));
+        folder.writeJson(file, profile);
         return new Profiled(
                 file,
                 before.map(side -> Drift.between(side, new Drift.Side(run.id(), rows.read(), rows.rejected(), profile)))

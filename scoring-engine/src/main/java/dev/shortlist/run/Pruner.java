@@ -1,7 +1,6 @@
 package dev.shortlist.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
 import dev.shortlist.source.Uploads;
@@ -39,7 +38,7 @@ public final class Pruner {
     /** Whether to prune, or only to say what would be. */
     public enum Mode {
         PRUNE,
-        PREVIEW
+        DRY_RUN
     }
 
     private final Catalog catalog;
@@ -77,8 +76,7 @@ public final class Pruner {
             boolean published = run.status() == Run.Status.SUCCEEDED;
             boolean newest = published
                     && spec.segmentName() != null
-                    && pairs.add(List.of(
-                            spec.segmentName(), requireNonNullElse(spec.model(), spec.modelTitle()), spec.trial()));
+                    && pairs.add(List.of(spec.segmentName(), spec.modelName(), spec.trial()));
             if (newest
                     || run.status().isActive()
                     || !Pins.holders(handle, Ref.run(run.id())).isEmpty()) {

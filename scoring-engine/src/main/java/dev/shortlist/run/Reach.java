@@ -16,7 +16,7 @@ import org.apache.spark.api.java.function.Function;
  */
 record Reach(Folder folder, String marker, Piece.Inspector inspector) implements Function<Integer, Boolean> {
     static Reach prove(Spark spark, Folder folder, String directory, Piece.Inspector inspector) {
-        Reach reach = new Reach(folder, directory + "/staged/reach-" + UUID.randomUUID(), inspector);
+        Reach reach = new Reach(folder, directory + Runs.STAGED + "/reach-" + UUID.randomUUID(), inspector);
         folder.write(reach.marker, out -> {});
         if (!spark.context().isLocal()) {
             int slots = spark.context().defaultParallelism();

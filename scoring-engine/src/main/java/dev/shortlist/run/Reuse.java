@@ -35,7 +35,8 @@ record Reuse(
         Map<String, String> types) {
     /** Words for the clock, in a filter or in a database's SQL. One that is mere text costs only a full run. */
     private static final Pattern CLOCK = Pattern.compile(
-            "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow)\\b");
+            "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow|timeofday|sysdatetime|getutcdate|systimestamp)\\b"
+                    + "|\\bage\\s*\\(|\\b(date|time|datetime|unixepoch|julianday)\\s*\\(\\s*\\)");
 
     static Reuse find(Run run, Plan plan, Runs runs, Folder folder) {
         Map<String, String> types = new TreeMap<>(

@@ -50,6 +50,14 @@ public record Run(
             @JsonProperty("message") String message,
             @JsonProperty("bad_input") boolean badInput) {}
 
+    public Run {
+        if (status == Status.INTERRUPTED) {
+            failure = new Failure(
+                    "It was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume it.",
+                    false);
+        }
+    }
+
     /** The scores of a published run. */
     public Scores scores(Folder folder) {
         return new Scores(folder, requireNonNull(published().scores()));
@@ -80,7 +88,7 @@ public record Run(
                 .put(
                         "source",
                         requireNonNullElse(spec.source().name(), spec.source().title()))
-                .put("model", requireNonNullElse(spec.model(), spec.modelTitle()))
+                .put("model", spec.modelName())
                 .put("model_version", spec.modelVersion())
                 .put("model_sha256", spec.sha256())
                 .put("trial", spec.trial())

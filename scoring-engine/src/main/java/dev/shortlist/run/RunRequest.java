@@ -33,12 +33,12 @@ public record RunRequest(
         Map<String, String> map,
         String model,
         byte @Nullable [] pmml,
-        Models.Settings ranking,
+        Models.Ranking ranking,
         RunSpec.Options options) {
 
     /** A named segment and model, as they are defined. */
     public static RunRequest of(String segment, String model, RunSpec.Options options) {
-        return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, Models.Settings.NONE, options);
+        return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, Models.Ranking.NONE, options);
     }
 
     /** Looks up the names, so that later changes to what they mean do not touch the run. */

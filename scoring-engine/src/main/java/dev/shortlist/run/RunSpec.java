@@ -88,6 +88,11 @@ public record RunSpec(
                 other);
     }
 
+    /** The model's name, or else that of its file. */
+    public String modelName() {
+        return requireNonNullElse(model, modelTitle);
+    }
+
     /** How messages refer to the rows that are scored. */
     public String rowsTitle() {
         return segmentName != null ? "segment " + segmentName : source.title();

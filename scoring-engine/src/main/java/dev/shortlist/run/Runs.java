@@ -28,6 +28,8 @@ public final class Runs {
     /** The most runs that may wait at once. */
     public static final int MAX_QUEUED = 100;
 
+    static final String STAGED = "/staged";
+
     /** How one piece of a run went. */
     public record PieceTiming(String piece, long rows, double seconds, int attempts) {}
 
@@ -46,7 +48,7 @@ public final class Runs {
 
     /** Where its rows wait to be ranked. */
     static String staged(long id) {
-        return directory(id) + "/staged";
+        return directory(id) + STAGED;
     }
 
     /** The last published run of the same segment and model, which is kept from now until this one ends. A trial has none. */
@@ -233,11 +235,10 @@ public final class Runs {
 
     private static long insert(Handle handle, RunSpec spec, Instant asOf) {
         long id = handle.select(
-                        "insert into runs (status, segment, model, model_version, trial, spec, as_of) values ('queued', ?, ?, cast(? as integer), ?, ?, ?) returning id",
+                        "insert into runs (status, segment, model, model_version, spec, as_of) values ('queued', ?, ?, cast(? as integer), ?, ?) returning id",
                         spec.segmentName(),
                         spec.model(),
                         spec.modelVersion(),
-                        spec.trial(),
                         Json.write(spec),
                         asOf.toEpochMilli())
                 .mapTo(Long.class)

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.json.Json;
 import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.PmmlModel;
 import dev.shortlist.model.Scorer;
@@ -82,7 +81,7 @@ record ScoringJob(
                     .map(StructField::dataType)
                     .toList();
             String directory = Runs.directory(run);
-            plan.memory().keepIn(folder.resolve(directory + "/staged"));
+            plan.memory().keepIn(folder.resolve(Runs.staged(run)));
             ScoringJob job = new ScoringJob(
                     folder,
                     directory,
@@ -110,7 +109,7 @@ record ScoringJob(
     private PieceResult score(RDD<InternalRow> rows, Partition partition, TaskContext task) {
         reach.checkWorkspace();
         Piece piece = inspector.describe(partition);
-        String note = "/staged/"
+        String note = Runs.STAGED + "/"
                 + Hashing.sha256()
                         .hashString(
                                 List.of(
@@ -125,15 +124,13 @@ record ScoringJob(
                 + ".json";
         return recall(directory + note).orElseGet(() -> {
             PieceResult result = inherit(note).orElseGet(() -> read(rows, partition, task, piece));
-            folder.write(directory + note, out -> out.write(Json.write(result).getBytes(UTF_8)));
+            folder.writeJson(directory + note, result);
             return result;
         });
     }
 
     private Optional<PieceResult> recall(String note) {
-        return folder.exists(note)
-                ? Optional.of(Json.read(new String(folder.read(note), UTF_8), PieceResult.class))
-                : Optional.empty();
+        return folder.exists(note) ? Optional.of(folder.readJson(note, PieceResult.class)) : Optional.empty();
     }
 
     private Optional<PieceResult> inherit(String note) {

@@ -3,7 +3,6 @@ package dev.shortlist.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.shortlist.json.Json;
 import dev.shortlist.workspace.Folder;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +23,11 @@ public final class Memory {
         Folder place = folder;
         String file = "decision-" + Hashing.sha256().hashString(question, UTF_8) + ".json";
         if (place != null && place.exists(file)) {
-            return Json.read(new String(place.read(file), UTF_8), type);
+            return place.readJson(file, type);
         }
         T value = answer.get();
         if (place != null) {
-            place.write(file, out -> out.write(Json.write(value).getBytes(UTF_8)));
+            place.writeJson(file, value);
         }
         return value;
     }

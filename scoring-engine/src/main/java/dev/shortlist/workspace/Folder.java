@@ -1,15 +1,18 @@
 package dev.shortlist.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
 import dev.shortlist.spark.Spark;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.URI;
+import java.net.URL;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -158,6 +161,14 @@ public final class Folder implements Serializable {
         });
     }
 
+    public <T> T readJson(String relative, Class<T> type) {
+        return Json.read(new String(read(relative), UTF_8), type);
+    }
+
+    public void writeJson(String relative, Object value) {
+        write(relative, out -> out.write(Json.write(value).getBytes(UTF_8)));
+    }
+
     /** Writes a file so that it is whole or absent. */
     public void write(String relative, IoConsumer content) {
         String draft = relative.substring(0, relative.lastIndexOf('/') + 1) + "." + UUID.randomUUID() + ".tmp";
@@ -236,10 +247,10 @@ public final class Folder implements Serializable {
         try {
             return action.run();
         } catch (IOException | FSError e) {
+            String detail = String.valueOf(Throwables.getRootCause(e).getMessage());
             throw new ShortlistException(
                     ShortlistException.Code.FAILED,
-                    List.of("Cannot use " + resolve(relative) + ": "
-                            + Throwables.getRootCause(e).getMessage()),
+                    List.of("Cannot use " + resolve(relative) + ": " + detail + ShortlistException.remedyFor(detail)),
                     e);
         }
     }

@@ -36,7 +36,7 @@ public abstract class EngineTest {
     /** Ranges so small that a few hundred rows are ranked by several tasks. */
     public static final Spark SPARK = new Spark(
             "local[2]",
-            Map.of(Ranker.RANGE_BYTES, "8k", JdbcTable.PIECE_ROWS, "1000", "spark.sql.shuffle.partitions", "3"));
+            Map.of(Ranker.LEAST_RANGES, "5", JdbcTable.PIECE_ROWS, "1000", "spark.sql.shuffle.partitions", "3"));
 
     @TempDir
     protected Path directory;
@@ -105,7 +105,7 @@ public abstract class EngineTest {
     protected void define(String source, String segment, byte[] pmml) {
         source("s", source);
         segment("s", "{source: s, " + segment + "}");
-        engine.models().add("m", pmml, Models.Settings.NONE);
+        engine.models().add("m", pmml, Models.Ranking.NONE);
     }
 
     protected RunSpec spec(String options) {

@@ -65,7 +65,7 @@ class RankingTest extends EngineTest {
                 .sorted(byScore.thenComparingLong(customer -> hash(customer.key)))
                 .toList();
 
-        engine.models().add("m", Pmml.sumOf("x"), new Models.Settings(null, null, ascending));
+        engine.models().add("m", Pmml.sumOf("x"), new Models.Ranking(null, null, ascending));
         for (String format : List.of("csv", "parquet")) {
             Collections.shuffle(customers, random);
             int pieces = 1 + random.nextInt(9);

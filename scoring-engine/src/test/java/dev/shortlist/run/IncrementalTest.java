@@ -129,7 +129,7 @@ class IncrementalTest extends EngineTest {
                                 Map.of("x", "x"),
                                 "m",
                                 null,
-                                Models.Settings.NONE,
+                                Models.Ranking.NONE,
                                 spec(OPTIONS).options())),
                         progress -> {});
         Set<String> old = everyone(before);
@@ -170,7 +170,7 @@ class IncrementalTest extends EngineTest {
         assertThat(reason("")).contains("changed its type");
         database.execute("update cdc set seq = 5");
         assertThat(reason("")).contains("no longer reaches back");
-        engine.models().add("m", Pmml.sumOf("x", "y"), Models.Settings.NONE);
+        engine.models().add("m", Pmml.sumOf("x", "y"), Models.Ranking.NONE);
         assertThat(reason("")).contains("model version");
         segment("s", "{source: s, keep: [y]}");
         assertThat(reason("")).contains("segment's definition");

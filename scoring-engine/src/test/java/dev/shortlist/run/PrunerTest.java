@@ -26,7 +26,7 @@ class PrunerTest extends EngineTest {
         long leased = engine.runs().start(spec(""), Instant.now()).run();
         engine.folder().write(Runs.directory(leased) + "/staged/piece", out -> {});
 
-        assertThat(engine.pruner().prune(Duration.ZERO, Pruner.Mode.PREVIEW).removed())
+        assertThat(engine.pruner().prune(Duration.ZERO, Pruner.Mode.DRY_RUN).removed())
                 .containsExactly(4L, 1L);
         assertThat(engine.folder().names("runs")).containsExactly("1", "2", "3", "4", "5");
         assertThat(engine.pruner().prune(Ages.parse("30d"), Pruner.Mode.PRUNE).emptied())

@@ -80,17 +80,21 @@ final class Outcomes implements AutoCloseable {
                 functions.when(requireNonNull(response).candidates(), response.flaw()),
                 functions.when(requireNonNull(treated).candidates(), treated.flaw())));
         Column responds = response.passes();
-        Window window = reading.window;
-        if (window != null) {
-            Column date = table.dates(window.column);
-            flaws.add(functions.when(responds, flawOf(window.column, date, "is not a date")));
-            responds = responds.and(date.between(window.first, window.last));
-        }
         Column value = functions.lit(0).cast(MONEY.sparkType());
         if (valueColumn != null) {
             value = table.type(valueColumn) instanceof NumericType
                     ? Spark.column(valueColumn).try_cast(MONEY.sparkType())
                     : MONEY.convert(Spark.column(valueColumn).cast(DataTypes.StringType), table.format());
+        }
+        Window window = reading.window;
+        if (window != null) {
+            Column date = table.dates(window.column);
+            flaws.add(functions.when(responds, flawOf(window.column, date, "is not a date")));
+            Column needsDate = reading.response == null ? value.notEqual(0) : responds;
+            flaws.add(functions.when(needsDate.and(date.isNull()), Flaw.prefix(window.column, "is missing")));
+            responds = responds.and(date.between(window.first, window.last));
+        }
+        if (valueColumn != null) {
             flaws.add(functions.when(responds, flawOf(valueColumn, value, "is not a number")));
         }
         Column flaw = functions.coalesce(flaws.toArray(Column[]::new));

@@ -1,13 +1,12 @@
 package dev.shortlist.campaign.release;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.Campaign;
 import dev.shortlist.campaign.Campaigns;
 import dev.shortlist.campaign.Settings;
 import dev.shortlist.campaign.selection.Board;
+import dev.shortlist.campaign.selection.Depth;
 import dev.shortlist.campaign.selection.Findings;
 import dev.shortlist.campaign.selection.Selection;
 import dev.shortlist.engine.ScoringEngine;
@@ -50,6 +49,11 @@ public final class Releaser {
     /** @param created false if the release stood already */
     public record Released(Release release, boolean created) {}
 
+    /** What a preview works out only on request, since it costs further jobs. */
+    public enum Extra {
+        DEPTHS
+    }
+
     private final ScoringEngine engine;
     private final Campaigns campaigns;
     private final Releases releases;
@@ -60,9 +64,12 @@ public final class Releaser {
         this.releases = releases;
     }
 
-    /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
-    public ObjectNode preview(String name, LocalDate date) {
-        Campaign campaign = campaigns.definitions().get(name);
+    /**
+     * What a release on that date would do. It stores nothing; what would stop a release is a warning here.
+     *
+     * @param extras what to work out besides
+     */
+    public ObjectNode preview(String name, Campaign campaign, LocalDate date, Set<Extra> extras) {
         Run run = campaigns.runOf(campaign);
         Findings findings = new Findings(List.of());
         try (Board board = new Board(engine, run)) {
@@ -70,11 +77,13 @@ public final class Releaser {
                     .put("campaign", name)
                     .put("date", date.toString())
                     .put("run", run.id())
-                    .put("model", modelOf(run))
+                    .put("model", run.spec().modelName())
                     .put("model_version", run.spec().modelVersion());
-            json.setAll((ObjectNode)
-                    Json.tree(Selection.of(request(name, campaign, date, run), board, findings, engine, releases)
-                            .waterfall()));
+            Selection selection = Selection.of(request(name, campaign, date, run), board, findings, engine, releases);
+            json.setAll((ObjectNode) Json.tree(selection.waterfall()));
+            if (extras.contains(Extra.DEPTHS) && campaign.per() == null) {
+                json.set("depths", Json.tree(Depth.all(board, selection)));
+            }
             Stream.concat(obstacles(campaign, run).stream(), findings.doubts().stream())
                     .forEach(obstacle ->
                             json.withArrayProperty("warnings").add("This would stop a release. " + obstacle));
@@ -152,7 +161,7 @@ public final class Releaser {
                     request.campaign(),
                     request.settings(),
                     run.id(),
-                    modelOf(run),
+                    run.spec().modelName(),
                     run.spec().modelVersion(),
                     selection.waterfall(),
                     directory,
@@ -220,9 +229,5 @@ public final class Releaser {
 
     private static String entityOf(Run run) {
         return run.spec().source().definition().entity();
-    }
-
-    private static String modelOf(Run run) {
-        return requireNonNullElse(run.spec().model(), run.spec().modelTitle());
     }
 }

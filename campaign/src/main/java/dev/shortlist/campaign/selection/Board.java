@@ -4,6 +4,7 @@ import com.google.common.base.Preconditions;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.Field;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.run.Run;
 import dev.shortlist.run.Spelling;
@@ -29,7 +30,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FilePartition;
-import org.apache.spark.sql.types.LongType;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
@@ -173,7 +173,9 @@ public final class Board implements AutoCloseable {
     }
 
     private JavaRDD<long[]> hashes(Column column, long... seeds) {
-        boolean whole = table.rows().select(column).schema().fields()[0].dataType() instanceof LongType;
+        Field.Type type = Field.of(
+                        "key", table.rows().select(column).schema().fields()[0].dataType())
+                .type();
         Layout shape = layout;
         return rows(column)
                 .mapPartitionsWithIndex(
@@ -183,9 +185,7 @@ public final class Board implements AutoCloseable {
                             for (int at = 0; at < hashes.length; at += seeds.length) {
                                 InternalRow row = rows.next();
                                 for (int i = 0; i < seeds.length && !row.isNullAt(0); i++) {
-                                    hashes[at + i] = whole
-                                            ? keys.hash(row.getLong(0), seeds[i])
-                                            : Keys.hash(row.getUTF8String(0), seeds[i]);
+                                    hashes[at + i] = keys.hash(row, type, seeds[i]);
                                 }
                             }
                             return List.of(hashes).iterator();

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.selection;
 
 import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.Field;
 import dev.shortlist.spark.Spark;
 import java.util.Iterator;
 import java.util.stream.LongStream;
@@ -11,7 +12,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.LongType;
 
 /**
  * Keys from outside a run, each with a small number, read once and held on the executors.
@@ -26,23 +26,23 @@ record Records(JavaRDD<long[]> chunks, long count) {
         Dataset<Row> pairs = rows.select(
                         key.as("key"), value.cast(DataTypes.IntegerType).as("value"))
                 .where(Spark.column("key").isNotNull());
-        boolean whole = pairs.schema().fields()[0].dataType() instanceof LongType;
+        Field.Type type = Field.of("key", pairs.schema().fields()[0].dataType()).type();
         JavaRDD<long[]> chunks =
                 board.keep(pairs.queryExecution().toRdd().toJavaRDD().mapPartitions(source -> {
                     Keys keys = new Keys();
-                    return Stream.generate(() -> nextChunk(source, keys, whole))
+                    return Stream.generate(() -> nextChunk(source, keys, type))
                             .takeWhile(chunk -> chunk.length > 0)
                             .iterator();
                 }));
         return new Records(chunks, chunks.map(chunk -> chunk.length / 3L).fold(0L, Long::sum));
     }
 
-    private static long[] nextChunk(Iterator<InternalRow> rows, Keys keys, boolean whole) {
+    private static long[] nextChunk(Iterator<InternalRow> rows, Keys keys, Field.Type type) {
         LongStream.Builder chunk = LongStream.builder();
         for (int size = 0; size < CHUNK && rows.hasNext(); size++) {
             InternalRow row = rows.next();
             for (long seed : new long[] {Ids.FIRST_SEED, Ids.SECOND_SEED}) {
-                chunk.add(whole ? keys.hash(row.getLong(0), seed) : Keys.hash(row.getUTF8String(0), seed));
+                chunk.add(keys.hash(row, type, seed));
             }
             chunk.add(row.getInt(1));
         }

@@ -3,27 +3,14 @@ package dev.shortlist.campaign.selection;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Ints;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.Exclusion;
 import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.ranking.Keys;
-import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
-import dev.shortlist.source.Source;
-import dev.shortlist.source.Table;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Locale;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 
 /**
  * Removes those who are in a segment, which is read afresh. It fails closed: a row that the segment's filter cannot
@@ -39,19 +26,10 @@ record SegmentRule(Exclusion exclusion, ScoringEngine engine, Releases releases)
     public JavaRDD<byte[]> judge(Board board, JavaRDD<byte[]> verdicts, Findings findings) {
         String segment = requireNonNull(exclusion.segment());
         JavaRDD<long[]> ids = board.ids(name(), exclusion.matchOn());
-        Records members;
-        try {
-            members = read(board, engine.segments().get(segment), findings);
-        } catch (Exception e) {
-            ShortlistException cause = Spark.explain(e);
-            throw new ShortlistException(
-                    cause.code(),
-                    List.of("The exclusion " + Names.quote(name()) + " cannot be applied, so there is no list. "
-                            + cause.getMessage()),
-                    e);
-        }
-        JavaRDD<byte[]> answers = board.keep(Exchange.match(
-                board, ids, members, values -> Ints.contains(values, Verdict.HIT) ? Verdict.HIT : Verdict.UNKNOWN));
+        SegmentDefinition definition = engine.segments().get(segment);
+        Members reader = new Members(engine, exclusion, board, findings);
+        Records members = reader.read(() -> engine.sources().resolve(definition.source()), definition.where());
+        JavaRDD<byte[]> answers = reader.match(ids, members);
         String subject = "Segment " + segment + ", which the exclusion " + Names.quote(name()) + " reads, ";
         long before = releases.lastSizeOf(segment);
         findings.segmentSizes.put(segment, members.count());
@@ -75,35 +53,6 @@ record SegmentRule(Exclusion exclusion, ScoringEngine engine, Releases releases)
                     subject + "matches nobody in the run. Its keys may be spelled another way, as 00123 for 123.");
         }
         return answers;
-    }
-
-    private Records read(Board board, SegmentDefinition segment, Findings findings) {
-        Source source = engine.sources().resolve(segment.source());
-        requireSameEntity(exclusion, source.definition().entity(), board);
-        try (Table table = engine.sources().openWhole(source)) {
-            if (Table.ROW_NUMBER.equals(table.key())
-                    && !source.equals(board.run().spec().source())) {
-                throw ShortlistException.invalid(
-                        "Source " + source.name() + " has no key, and its row numbers are no customers. Set its key.");
-            }
-            Column key = Keys.of(table, table.requireKey());
-            Filter.Bound filter = Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC));
-            Dataset<Row> members =
-                    table.rows().where(filter.candidates().or(filter.passes().isNull()));
-            if (table.mayBeFlawed(table.requireKey())
-                    && !members.where(key.isNull().and(table.flaw().isNotNull()))
-                            .isEmpty()) {
-                findings.doubt(
-                        name(),
-                        "Source " + source.name() + ", which the exclusion " + Names.quote(name())
-                                + " reads, has a broken row whose key cannot be read.");
-            }
-            return Records.of(
-                    board,
-                    members,
-                    key,
-                    functions.when(filter.passes(), Verdict.HIT).otherwise(Verdict.UNKNOWN));
-        }
     }
 
     /** Household 123 is not customer 123. */

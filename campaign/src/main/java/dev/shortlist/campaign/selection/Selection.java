@@ -116,7 +116,9 @@ public record Selection(JavaRDD<byte[]> verdicts, JavaRDD<double[]> groupCutoffs
 
     private static Rule rule(Exclusion exclusion, ScoringEngine engine, Releases releases) {
         if (exclusion.where() != null) {
-            return new WhereRule(exclusion.name(), exclusion.where());
+            return exclusion.consent()
+                    ? new ConsentRule(exclusion, engine)
+                    : new WhereRule(exclusion.name(), exclusion.where());
         }
         return exclusion.segment() != null
                 ? new SegmentRule(exclusion, engine, releases)

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -81,6 +82,10 @@ abstract class CampaignTest extends EngineTest {
     Release release(String name, LocalDate date, String... allowed) {
         return releaser.release(new Releaser.Order(name, date, false, List.of(allowed)), release -> {})
                 .release();
+    }
+
+    JsonNode preview(String name, LocalDate date) {
+        return releaser.preview(name, campaigns.definitions().get(name), date, Set.of(Releaser.Extra.DEPTHS));
     }
 
     Release revise(String name, LocalDate date) {

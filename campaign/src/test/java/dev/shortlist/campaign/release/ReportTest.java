@@ -108,6 +108,8 @@ class ReportTest extends CampaignTest {
         assertThat(report(release, "").path("summary").asText())
                 .startsWith("Provisional")
                 .endsWith("cannot be told from chance.");
+        outcomes("id,date,value\n1,,9\n2,,0\n", "");
+        assertThatThrownBy(() -> report(release, "")).hasMessageContaining("1 of the 2 rows", "date is missing");
         releases.cancel(release.id());
         assertThatThrownBy(() -> report(release, "")).hasMessageContaining("cancelled as unsent");
     }

@@ -46,14 +46,14 @@ class RulesTest extends CampaignTest {
     void theHillstromTiesAreBrokenOrAllTaken() {
         source("s", "{location: '" + Corpus.shared("data/hillstrom.csv") + "'}");
         segment("s", "{source: s}");
-        engine.models().add("m", Pmml.sumOf("recency"), yaml("{ascending: true}", Models.Settings::read));
+        engine.models().add("m", Pmml.sumOf("recency"), yaml("{ascending: true}", Models.Ranking::read));
         run("");
         campaign("exact", "top: 10%");
         campaign("all", "top: 10%, ties: include");
-        JsonNode preview = releaser.preview("exact", DAY);
+        JsonNode preview = preview("exact", DAY);
         assertThat(preview.path("ties")).hasToString("{\"at_cutoff\":8952,\"selected\":6400}");
         assertThat(preview.path("cutoff").asDouble()).isEqualTo(1);
-        assertThat(releaser.preview("all", DAY).path("selected").asInt()).isEqualTo(8_952);
+        assertThat(preview("all", DAY).path("selected").asInt()).isEqualTo(8_952);
         assertThat(releases.list(10, 0)).isEmpty();
     }
 
@@ -76,7 +76,7 @@ class RulesTest extends CampaignTest {
         assertThat(exported(release("c", DAY)).keySet()).containsExactly("6", "4", "1");
         campaign("later", "");
         assertThat(Stream.of(6, 7)
-                        .map(days -> releaser.preview("later", DAY.plusDays(days))
+                        .map(days -> preview("later", DAY.plusDays(days))
                                 .path("selected")
                                 .asInt()))
                 .containsExactly(1, 3);
@@ -101,7 +101,7 @@ class RulesTest extends CampaignTest {
                 .hasMessageContaining("--allow");
         keyList("out", "001", "002");
         assertThatThrownBy(() -> release("c", DAY)).hasMessageContaining("matches nobody");
-        assertThat(releaser.preview("c", DAY).path("warnings").toString()).contains("would stop a release");
+        assertThat(preview("c", DAY).path("warnings").toString()).contains("would stop a release");
         keyList("out", 1, 2, 3, 4);
         assertThat(release("c", DAY).count()).isEqualTo(16);
         keyList("out", 1, 2);
@@ -117,7 +117,7 @@ class RulesTest extends CampaignTest {
         customers(4);
         for (String rule : List.of("exclude: [{where: x > 1}]", "one_per: x", "top: 1, per: x")) {
             campaign("c", rule);
-            assertThatThrownBy(() -> releaser.preview("c", DAY)).hasMessageContaining("add it to keep in segment s");
+            assertThatThrownBy(() -> preview("c", DAY)).hasMessageContaining("add it to keep in segment s");
         }
     }
 
@@ -138,7 +138,7 @@ class RulesTest extends CampaignTest {
                                         Map.of(),
                                         "m",
                                         null,
-                                        Models.Settings.NONE,
+                                        Models.Ranking.NONE,
                                         RunSpec.Options.DEFAULT)),
                                 progress -> {})
                         .failure())
@@ -157,5 +157,16 @@ class RulesTest extends CampaignTest {
                         "add up to 90%",
                         "one of where, segment and release",
                         "topp");
+    }
+
+    @Test
+    void aFilterMarkedAsConsentIsTestedOnTheSourceAsItIsNow() {
+        write("data.csv", "id,x,opt_in\n1,1,yes\n2,2,yes\n3,3,no\n4,4,yes\n");
+        scoreByX("{location: data.csv, key: id}", "keep: [opt_in]", "");
+        campaign("c", "exclude: [{where: opt_in = 'no', consent: true}]");
+        Release release = release("c", DAY);
+        assertThat(exported(release)).containsOnlyKeys("1", "2", "4");
+        write("data.csv", "id,x,opt_in\n1,1,yes\n2,2,no\n3,3,yes\n4,4,\n");
+        assertThat(exported(release)).containsOnlyKeys("1");
     }
 }

@@ -164,7 +164,7 @@ final class Ensembles {
         if (treatment == MissingPredictionTreatment.SKIP_SEGMENT) {
             throw unsupported();
         }
-        double half = 0.5 * Arrays.stream(weights).reduce(0, (sum, weight) -> precision.round(sum + weight));
+        double half = 0.5 * precision.sum(weights);
         Term present = sum(index -> Terms.map(values.get(index), value -> 0), precision);
         return Terms.guard(List.of(present), Terms.rowwise(values, row -> {
             int[] order = IntStream.range(0, row.length)
@@ -209,12 +209,12 @@ final class Ensembles {
                     index -> Terms.orElse(Terms.map(members.get(index).presence(), unused -> weights[index]), 0),
                     precision);
         }
-        return Terms.constant(Arrays.stream(weights).reduce(0, (sum, weight) -> precision.round(sum + weight)));
+        return Terms.constant(precision.sum(weights));
     }
 
     /** Missing where the members without a prediction weigh more than the threshold allows. */
     private Term enoughPresent() {
-        double all = Arrays.stream(declaredWeights).reduce(0, (sum, weight) -> precision.round(sum + weight));
+        double all = precision.sum(declaredWeights);
         double threshold = model.requireSegmentation().getMissingThreshold().doubleValue();
         return Terms.rowwise(
                 List.of(absentWeight(declaredWeights)), row -> row[0] / all > threshold ? Absent.MISSING : row[0]);

@@ -7,7 +7,6 @@ import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Tree;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,7 +107,7 @@ final class Trees {
                                     : share.requireRecordCount())
                             .doubleValue()))
                     .toArray();
-            double total = Arrays.stream(weights).reduce(0, (sum, weight) -> scope.precision.round(sum + weight));
+            double total = scope.precision.sum(weights);
             for (int i = 0; i < weights.length; i++) {
                 double[] table = tables.computeIfAbsent(
                         scope.label(shares.get(i).requireValue()),

@@ -1,5 +1,7 @@
 package dev.shortlist.model.kernel;
 
+import java.util.Arrays;
+
 /** The arithmetic of a model. Floats are held in doubles and rounded after each step, which gives the same bits. */
 public enum Precision {
     FLOAT,
@@ -12,6 +14,11 @@ public enum Precision {
 
     public double round(double value) {
         return this == FLOAT ? (float) value : value;
+    }
+
+    /** Added from left to right. */
+    public double sum(double[] values) {
+        return Arrays.stream(values).reduce(0, (sum, value) -> round(sum + value));
     }
 
     public double exp(double value) {

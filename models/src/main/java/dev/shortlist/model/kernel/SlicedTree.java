@@ -138,7 +138,6 @@ final class SlicedTree {
     /** One thread's working memory. */
     static final class Scratch {
         final long[] past = new long[LANES * (WHOLE_UP_TO + 9)];
-        final long[] planes = new long[Long.BYTES];
         final int[] walking = new int[Questions.BLOCK];
 
         Scratch() {

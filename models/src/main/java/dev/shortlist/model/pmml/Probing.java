@@ -29,11 +29,11 @@ import org.jpmml.evaluator.TargetField;
 import org.jspecify.annotations.Nullable;
 
 /** Scores the probe rows with JPMML, to learn what a model can say and that it can say anything at all. */
-public final class Trial {
+public final class Probing {
     private final Document document;
     private final List<Map<String, ?>> answers = new ArrayList<>();
 
-    private Trial(Document document) {
+    private Probing(Document document) {
         this.document = document;
     }
 
@@ -47,9 +47,9 @@ public final class Trial {
                             "it fails the test rows that the file itself carries (" + e.getMessage() + ")"),
                     e);
         }
-        Trial trial = new Trial(document);
-        trial.score(inputs, probes);
-        return trial.results();
+        Probing probing = new Probing(document);
+        probing.score(inputs, probes);
+        return probing.results();
     }
 
     private void score(List<Input> inputs, List<@Nullable Object[]> probes) {
@@ -79,7 +79,7 @@ public final class Trial {
             throw firstFailure != null
                     ? Faults.of(firstFailure, document.model())
                     : ShortlistException.invalid(Faults.message(
-                            document.model(), "it gave no prediction for any of " + probes.size() + " trial rows"));
+                            document.model(), "it gave no prediction for any of " + probes.size() + " probe rows"));
         }
     }
 
@@ -113,7 +113,7 @@ public final class Trial {
         }
         if (labels.isEmpty()) {
             predictions.stream()
-                    .flatMap(Trial::labels)
+                    .flatMap(Probing::labels)
                     .map(Literals::text)
                     .sorted()
                     .forEach(labels::add);

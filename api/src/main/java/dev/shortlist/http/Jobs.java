@@ -1,4 +1,4 @@
-package dev.shortlist.rest;
+package dev.shortlist.http;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,17 +23,19 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Work that is usually quick and can be long. It is answered at once if it ends soon, and else with 202 and a place
  * to poll. Jobs live in this process only; what they change is in the catalog.
  */
-final class Jobs implements AutoCloseable {
+public final class Jobs implements AutoCloseable {
     private static final int MOST_WAITING = 20;
 
     /** A finished job's answer. */
-    record Answer(int status, ObjectNode document, @Nullable String location) {}
+    public record Answer(
+            int status, ObjectNode document, @Nullable String location) {}
 
     private final Duration patience;
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
@@ -48,14 +50,22 @@ final class Jobs implements AutoCloseable {
             .expireAfterWrite(Duration.ofDays(1))
             .build();
 
-    Jobs(Duration patience) {
+    public Jobs(Duration patience) {
         this.patience = patience;
     }
 
-    void answer(Call call, Callable<Answer> work) {
-        Future<Answer> job;
+    /** For a browser, which waits however long it takes. */
+    public <T> T await(Supplier<T> work) {
         try {
-            job = workers.submit(work);
+            return requireNonNull(Uninterruptibles.getUninterruptibly(submit(work::get)));
+        } catch (ExecutionException e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    private <T> Future<T> submit(Callable<T> work) {
+        try {
+            return workers.submit(work);
         } catch (RejectedExecutionException e) {
             throw new ShortlistException(
                     ShortlistException.Code.BUSY,
@@ -63,6 +73,10 @@ final class Jobs implements AutoCloseable {
                             + " previews, releases and measurements are waiting, which is the limit. Try again later."),
                     e);
         }
+    }
+
+    public void answer(Call call, Callable<Answer> work) {
+        Future<Answer> job = submit(work);
         try {
             Answer answer = requireNonNull(Uninterruptibles.getUninterruptibly(job, patience));
             Optional.ofNullable(answer.location)
@@ -79,7 +93,7 @@ final class Jobs implements AutoCloseable {
     }
 
     /** The status, with the job's own document once it has succeeded. */
-    ObjectNode poll(String id) {
+    public ObjectNode poll(String id) {
         Future<Answer> job = slow.getIfPresent(id);
         if (job == null) {
             throw ShortlistException.notFound(

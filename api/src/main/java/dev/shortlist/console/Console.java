@@ -1,0 +1,106 @@
+package dev.shortlist.console;
+
+import com.google.common.io.Resources;
+import dev.shortlist.http.Call;
+import dev.shortlist.http.Jobs;
+import dev.shortlist.service.Services;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The web console: pages over the services that REST calls. Every page is added here, behind the {@link Door}. */
+public final class Console {
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    private static final String WEBJARS = "/META-INF/resources/webjars/";
+
+    private static final Map<String, String> ASSETS = Map.of(
+            "pico.css",
+            WEBJARS + "picocss__pico/2.1.1/css/pico.min.css",
+            "htmx.js",
+            WEBJARS + "htmx.org/2.0.10/dist/htmx.min.js",
+            "echarts.js",
+            WEBJARS + "echarts/5.3.1/dist/echarts.min.js",
+            "console.css",
+            "/console/console.css",
+            "forms.js",
+            "/console/forms.js",
+            "charts.js",
+            "/console/charts.js");
+
+    /** What answers a request. */
+    interface Action {
+        void answer(Visit visit) throws IOException;
+    }
+
+    private record Route(HandlerType method, String path, Action action) {}
+
+    private final TemplateEngine templates = TemplateEngine.createPrecompiled(
+            null, ContentType.Html, Console.class.getClassLoader(), "dev.shortlist.console.templates");
+    private final List<Route> routes = new ArrayList<>();
+    private final Set<String> roots = new HashSet<>(Set.of(rootOf("/assets")));
+    private final Door door;
+
+    /** @param queued called when a run joins the queue */
+    public Console(Services services, Jobs jobs, Runnable queued) {
+        door = new Door(services.tokens().tokens());
+        open(HandlerType.GET, Door.SIGN_IN, door::offer);
+        open(HandlerType.POST, Door.SIGN_IN, door::signIn);
+        post("/sign-out", door::signOut);
+        get("/", visit -> visit.go("/runs"));
+        RunPages.add(this, services, queued);
+        ModelPages.add(this, services);
+        SourcePages.add(this, services, jobs);
+        CampaignPages.add(this, services, jobs);
+        ResultPages.add(this, services, jobs);
+    }
+
+    public void addTo(RoutesConfig config) {
+        routes.forEach(route -> config.addHttpHandler(route.method, route.path, context -> {
+            context.header("Content-Security-Policy", POLICY).header("Referrer-Policy", "same-origin");
+            Visit visit = new Visit(new Call(context), templates);
+            try {
+                route.action.answer(visit);
+            } catch (Exception e) {
+                visit.call().fail(e, visit::complain);
+            }
+        }));
+        ASSETS.forEach((name, resource) -> config.addHttpHandler(
+                HandlerType.GET,
+                "/assets/" + name,
+                context -> context.contentType(
+                                (name.endsWith(".css") ? "text/css" : "text/javascript") + "; charset=utf-8")
+                        .header("Cache-Control", resource.startsWith(WEBJARS) ? "max-age=3600" : "no-cache")
+                        .result(Resources.toByteArray(Resources.getResource(Console.class, resource)))));
+    }
+
+    /** Whether the console decides who may have this path. */
+    public boolean owns(String path) {
+        return roots.contains(rootOf(path));
+    }
+
+    void get(String path, Action action) {
+        open(HandlerType.GET, path, door.guard(action));
+    }
+
+    void post(String path, Action action) {
+        open(HandlerType.POST, path, door.guard(action));
+    }
+
+    private void open(HandlerType method, String path, Action action) {
+        routes.add(new Route(method, path, action));
+        roots.add(rootOf(path));
+    }
+
+    private static String rootOf(String path) {
+        int end = path.indexOf('/', 1);
+        return end < 0 ? path : path.substring(0, end);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.shortlist.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.model.PmmlModel;
+import dev.shortlist.registry.Models;
+import dev.shortlist.service.ModelService;
+import dev.shortlist.service.Services;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Models: adding a version, moving the champion, and trying a record. */
+final class ModelPages {
+    private ModelPages() {}
+
+    static void add(Console console, Services services) {
+        ModelService models = services.models();
+        console.get("/models", visit -> visit.show("models", visit.page(models)));
+        console.get("/models/{name}", visit -> visit.show("model", models.show(visit.caller(), visit.path("name"))));
+        console.post("/models", visit -> {
+            ObjectNode form = visit.query();
+            String name = Form.take(form, "name");
+            visit.go("/models/"
+                    + models.add(
+                                    visit.caller(),
+                                    name,
+                                    () -> visit.call().read(PmmlModel.MAX_BYTES, PmmlModel::read),
+                                    () -> Fields.read(form, "The model", Models.Ranking::read))
+                            .version());
+        });
+        console.post(
+                "/models/{name}/champion",
+                visit -> visit.go("/models/"
+                        + models.alias(
+                                        visit.caller(),
+                                        visit.path("name"),
+                                        "champion",
+                                        () -> visit.form().path("version").asText())
+                                .path("name")
+                                .asText()));
+        console.post("/models/{name}/score", visit -> {
+            // An input's name can be any text, so its field goes by its position.
+            ObjectNode form = visit.form();
+            List<String> inputs =
+                    Show.names(models.show(visit.caller(), visit.path("name")).path("inputs"));
+            ObjectNode request = Json.object();
+            ObjectNode record = request.putArray("records").addObject();
+            IntStream.range(0, inputs.size()).forEach(i -> record.set(inputs.get(i), form.get("input_" + i)));
+            JsonNode result =
+                    services.records().score(visit.path("name"), request).at("/results/0");
+            if (result.has("error")) {
+                throw ShortlistException.invalid("The record: input_"
+                        + Math.max(0, inputs.indexOf(result.path("field").asText())) + ": "
+                        + result.path("error").asText());
+            }
+            visit.say("The score is " + result.path("score") + ".");
+        });
+    }
+}

@@ -1,0 +1,189 @@
+package dev.shortlist.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.export.Csv;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
+import dev.shortlist.rows.RowSource;
+import dev.shortlist.service.ProblemDocument;
+import dev.shortlist.source.Uploads;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import io.javalin.http.Context;
+import jakarta.servlet.ServletInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One request and its response, in the terms that routes use. Bodies are read only up to their limits. */
+public record Call(Context context) {
+    private static final int MAX_DOCUMENT_BYTES = 1 << 20;
+    private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final String CALLER = "caller";
+
+    public void admit(Caller caller) {
+        context.attribute(CALLER, caller);
+    }
+
+    public Caller caller() {
+        return requireNonNull(context.<Caller>attribute(CALLER));
+    }
+
+    public String path(String parameter) {
+        return context.pathParam(parameter);
+    }
+
+    /** The query string as a document; a repeated key is a list. */
+    public ObjectNode query() {
+        ObjectNode query = Json.object();
+        context.queryParamMap()
+                .forEach((key, values) -> query.set(key, Json.tree(values.size() == 1 ? values.get(0) : values)));
+        if (String.valueOf(context.queryString()).matches(".*%(?!\\p{XDigit}{2}).*")) {
+            throw ShortlistException.invalid("The query has a bare % sign. Write it as %25, as in top=30%25.");
+        }
+        return query;
+    }
+
+    public <T> T query(Function<Fields, T> reader) {
+        return Fields.read(query(), "The query", reader);
+    }
+
+    public JsonNode json() {
+        return json(MAX_DOCUMENT_BYTES);
+    }
+
+    /** An empty body is an empty document. */
+    public JsonNode json(int maxBytes) {
+        byte[] body = read(maxBytes, InputStream::readAllBytes);
+        return body.length == 0 ? Json.object() : Json.parse(body);
+    }
+
+    public String text() {
+        return new String(read(MAX_DOCUMENT_BYTES, InputStream::readAllBytes), UTF_8);
+    }
+
+    /** What reads a body. */
+    public interface Reader<T> {
+        T read(InputStream body) throws IOException;
+    }
+
+    public <T> T read(long maxBytes, Reader<T> reader) {
+        try {
+            return reader.read(body(maxBytes));
+        } catch (IOException e) {
+            throw ShortlistException.invalid("The body of the request was cut short. Send it again.", e);
+        }
+    }
+
+    public InputStream body(long maxBytes) {
+        Supplier<ShortlistException> tooLarge = () -> ShortlistException.tooLarge(
+                "The body is larger than the limit of " + (maxBytes >> 20) + " MiB for this request. Send less.");
+        if (context.req().getContentLengthLong() > maxBytes) {
+            throw tooLarge.get();
+        }
+        return new FilterInputStream(context.bodyInputStream()) {
+            private long count;
+
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                int read = in.read(buffer, offset, length);
+                count += Math.max(0, read);
+                if (count > maxBytes) {
+                    throw tooLarge.get();
+                }
+                return read;
+            }
+        };
+    }
+
+    public boolean sendsCsv() {
+        return isCsv(context.contentType());
+    }
+
+    public boolean acceptsCsv() {
+        return isCsv(context.header("Accept"));
+    }
+
+    public void reply(int status, Object document) {
+        context.status(status)
+                .contentType("application/json")
+                .result(Json.write(document).getBytes(UTF_8));
+    }
+
+    public void replyCsv(String name, RowSource rows) throws IOException {
+        context.contentType("text/csv; charset=utf-8")
+                .header("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
+        Csv.write(rows, context.outputStream());
+    }
+
+    /** Tells the client of a failure, in whatever form {@code answer} gives the problem document. */
+    public void fail(Exception cause, Consumer<ObjectNode> answer) {
+        ShortlistException failure = Spark.explain(cause);
+        if (failure.code() == ShortlistException.Code.FAILED) {
+            LoggerFactory.getLogger(Call.class)
+                    .error("{} {} failed", context.method(), Names.shorten(context.path()), cause);
+        }
+        if (context.res().isCommitted()) {
+            // Part of a list has gone out. Only a broken connection tells the client that it is not all.
+            ServletContextRequest.getServletContextRequest(context.req())
+                    .getServletChannel()
+                    .abort(cause);
+            return;
+        }
+        context.res().resetBuffer();
+        context.removeHeader("Content-Disposition");
+        answer.accept(ProblemDocument.of(failure));
+        drain();
+    }
+
+    /** Many clients read no answer until they have sent all their body, so they get a moment to finish. */
+    public void drain() {
+        long declared = context.req().getContentLengthLong();
+        boolean more = (declared > 0 || context.header("Transfer-Encoding") != null)
+                && declared < 2 * Uploads.MAX_BYTES
+                && context.header("Expect") == null;
+        long deadline = System.nanoTime() + DRAIN_NANOS;
+        byte[] ignored = new byte[1 << 16];
+        try {
+            ServletInputStream body = context.req().getInputStream();
+            while (more && System.nanoTime() < deadline) {
+                more = body.available() == 0 ? !body.isFinished() && awaitMore(body) : body.read(ignored) >= 0;
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(Call.class).debug("The client has gone", e);
+        }
+    }
+
+    /** Whether more of the body comes soon. A client that announced a body and sends none is not waited for. */
+    private static boolean awaitMore(InputStream body) throws IOException {
+        for (int waited = 0; waited < 200 && body.available() == 0; waited++) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+        }
+        return body.available() > 0;
+    }
+
+    private static boolean isCsv(@Nullable String mediaTypes) {
+        return mediaTypes != null && mediaTypes.toLowerCase(Locale.ROOT).contains("text/csv");
+    }
+}

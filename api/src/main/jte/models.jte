@@ -1,0 +1,26 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.access.Role
+@import dev.shortlist.console.Show
+@import dev.shortlist.console.Visit
+@param Visit visit
+@param JsonNode json
+@template.parts.layout(visit = visit, title = "Models", section = "Models", body = @`
+  <article>
+    @if(json.isEmpty())
+      <p class="empty">There are no models yet. ${visit.may(Role.MODELER) ? "Drop a PMML file below." : "Ask the model team to upload a PMML file."}</p>
+    @else
+      <table>
+        <thead><tr><th>Model</th><th>Version in use</th><th>Ranks by</th><th>Engine</th><th>Added</th></tr></thead>
+        <tbody>
+        @for(JsonNode model : json)
+          <tr><td><a href="/models/${Show.text(model, "name")}">${Show.text(model, "name")}</a></td><td>${Show.text(model, "version")}</td><td>${Show.text(model, "ranks_by")}</td><td>${Show.text(model, "engine")}</td><td>${Show.time(model, "added_at")}</td></tr>
+        @endfor
+        </tbody>
+      </table>
+    @endif
+  </article>
+  @template.parts.pager(visit = visit, shown = json.size())
+  @if(visit.may(Role.MODELER))
+    <article><h2>Add a model</h2>@template.parts.addModel(name = "")</article>
+  @endif
+`)

@@ -1,0 +1,18 @@
+@param String name
+<form hx-post="/models" hx-ext="file-body">
+  <label>PMML file<input type="file" class="drop" required><small>Drop it here, or choose it. It may be gzipped.</small></label>
+  @if(name.isEmpty())
+    @template.parts.field(label = "Model name", name = "name", required = true, hint = "A name that exists gets a new version.")
+  @else
+    <input type="hidden" name="name" value="${name}">
+  @endif
+  <details>
+    <summary>What to rank by</summary>
+    <div class="grid">
+      @template.parts.field(label = "Class", name = "class")
+      @template.parts.field(label = "Or output", name = "output")
+      <label>Best score<select name="ascending"><option value="">As before, or highest</option><option value="false">Highest</option><option value="true">Lowest</option></select></label>
+    </div>
+  </details>
+  <p class="actions"><button>Upload</button></p>
+</form>

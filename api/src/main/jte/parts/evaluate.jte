@@ -1,0 +1,26 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.console.Show
+@param JsonNode json
+<article>
+  <h2>Evaluations</h2>
+  @if(!json.path("evaluations").isEmpty())
+    @template.parts.evaluations(evaluations = json.path("evaluations"))
+  @endif
+  <details>
+    <summary>Hold this run against known outcomes</summary>
+    <form hx-post="/runs/${Show.text(json, "run")}/evaluations">
+      <div class="grid">
+        @template.parts.select(label = "Outcomes", name = "outcomes", choices = Show.names(json.path("sources")))
+        @template.parts.field(label = "A response is a row where", name = "response", required = true, hint = "Such as amount > 0")
+        @template.parts.field(label = "Treated are the rows where", name = "treated", hint = "For uplift, from a random trial")
+      </div>
+      <div class="grid">
+        @template.parts.field(label = "Cost of a contact", name = "cost")
+        @template.parts.field(label = "Value of a response", name = "response_value")
+        @template.parts.field(label = "Or its column", name = "value")
+        @template.parts.field(label = "Beside run", name = "against", hint = "Its number")
+      </div>
+      <p class="actions"><button>Evaluate</button></p>
+    </form>
+  </details>
+</article>

@@ -1,0 +1,26 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.console.Show
+@import java.util.List
+@param int index
+@param JsonNode rule
+@param List<String> segments
+!{var prefix = "exclude." + index + ".";}
+<fieldset data-group="exclude" class="rule">
+  <div class="grid">
+    <label>Those where<textarea name="${prefix}where" rows="1" spellcheck="false">${Show.text(rule, "where")}</textarea></label>
+    @template.parts.select(label = "Or those in segment", name = prefix + "segment", choices = segments, value = Show.text(rule, "segment"), none = "")
+  </div>
+  <div class="grid">
+    @template.parts.field(label = "Reason", name = prefix + "name", value = List.of(Show.text(rule, "where"), Show.text(rule, "segment"), "release " + rule.path("release")).contains(Show.text(rule, "name")) ? "" : Show.text(rule, "name"))
+    @template.parts.check(label = "Consent: test again at each download", name = prefix + "consent", checked = rule.path("consent").asBoolean())
+  </div>
+  <details open="${rule.has("release") || rule.has("match_on")}">
+    <summary>More</summary>
+    <div class="grid">
+      @template.parts.field(label = "Or those in release", name = prefix + "release", value = Show.text(rule, "release"))
+      @template.parts.field(label = "Match on kept column", name = prefix + "match_on", value = Show.text(rule, "match_on"))
+    </div>
+    @template.parts.check(label = "The segment may be empty", name = prefix + "may_be_empty", checked = rule.path("may_be_empty").asBoolean())
+  </details>
+  <button type="button" class="plain" data-remove>Remove this exclusion</button>
+</fieldset>

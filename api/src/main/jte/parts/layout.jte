@@ -1,0 +1,48 @@
+@import dev.shortlist.console.Visit
+@import java.util.List
+@import java.util.Locale
+@param Visit visit
+@param String title
+@param String section = ""
+@param gg.jte.Content body
+<!doctype html>
+<html lang="en" data-theme="light">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <meta name="htmx-config" content='{"allowEval": false, "allowScriptTags": false, "includeIndicatorStyles": false, "historyEnabled": false, "attributesToSettle": []}'>
+  <title>${title} · Shortlist</title>
+  <link rel="icon" href="data:,">
+  <link rel="stylesheet" href="/assets/pico.css">
+  <link rel="stylesheet" href="/assets/console.css">
+  <script defer src="/assets/htmx.js"></script>
+  <script defer src="/assets/echarts.js"></script>
+  <script defer src="/assets/forms.js"></script>
+  <script defer src="/assets/charts.js"></script>
+</head>
+<body hx-headers="${visit.headers()}">
+<a class="skip" href="#main">Skip to the content</a>
+<header>
+  <nav class="container" aria-label="Sections">
+    <ul>
+      <li><strong>Shortlist</strong></li>
+      @if(visit.isSignedIn())
+        @for(String name : List.of("Sources", "Segments", "Models", "Runs", "Campaigns", "Results"))
+          <li><a href="/${name.toLowerCase(Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : null}">${name}</a></li>
+        @endfor
+      @endif
+    </ul>
+    @if(visit.isSignedIn())
+      <ul>
+        <li class="muted">${visit.caller().name()} (${visit.caller().role().toString()})</li>
+        <li><button class="outline secondary" hx-post="/sign-out">Sign out</button></li>
+      </ul>
+    @endif
+  </nav>
+</header>
+<main class="container" id="main">
+  <h1>${title}</h1>
+  ${body}
+</main>
+</body>
+</html>

@@ -1,0 +1,22 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.access.Role
+@import dev.shortlist.console.Show
+@import dev.shortlist.console.Visit
+@param Visit visit
+@param JsonNode json
+<div data-depths="${json.has("depths") ? json.path("depths").toString() : null}" data-evaluation="${Show.text(json, "evaluation")}">
+  @template.parts.waterfall(json = json)
+</div>
+@if(json.path("draft").asBoolean())
+  <p class="warning">These rules are not saved. Save them to release this list.</p>
+@elseif(visit.may(Role.ANALYST))
+  <form hx-post="/campaigns/${Show.text(json, "campaign")}/releases" class="release">
+    <input type="hidden" name="date" value="${Show.text(json, "date")}">
+    <details>
+      <summary>Corrections and exceptions</summary>
+      @template.parts.check(label = "Replace the release that stands for this date", name = "revise")
+      @template.parts.field(label = "Allow an exclusion that looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
+    </details>
+    <p class="actions"><button>Release for ${Show.text(json, "date")}</button></p>
+  </form>
+@endif

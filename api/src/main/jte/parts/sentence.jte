@@ -1,0 +1,3 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@param JsonNode json
+<p class="answer">${json.asText()}</p>

@@ -1,0 +1,2 @@
+@param String status
+<span class="status ${status}">${status}</span>

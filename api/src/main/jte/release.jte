@@ -1,0 +1,62 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.access.Role
+@import dev.shortlist.console.Show
+@import dev.shortlist.console.Visit
+@param Visit visit
+@param JsonNode json
+!{var url = "/releases/" + json.path("release"); var stands = !Show.text(json, "status").equals("cancelled");}
+@template.parts.layout(visit = visit, title = "Release " + json.path("release"), section = "Campaigns", body = @`
+  <p class="lead">
+    @template.parts.status(status = Show.text(json, "status"))
+    <a href="/campaigns/${Show.text(json, "campaign")}">${Show.text(json, "campaign")}</a> for ${Show.text(json, "date")}, revision ${Show.text(json, "revision")}.
+    @if(json.hasNonNull("replaced_by"))It was replaced by <a href="/releases/${Show.text(json, "replaced_by")}">release ${Show.text(json, "replaced_by")}</a>.@endif
+    @if(json.path("pruned").asBoolean())Only its contact history is left.@endif
+  </p>
+  <div class="grid">
+    <article>@template.parts.waterfall(json = json)</article>
+    <div>
+      @if(stands && visit.may(Role.ANALYST) && !json.path("pruned").asBoolean())
+        <article>
+          <h2>The list</h2>
+          <p>${Show.count(json, "count")} customers, without the controls. @if(json.at("/definition/exclude").findValuesAsText("consent").contains("true"))Whoever has opted out since is withheld.@endif</p>
+          <form method="get" action="${url}/audience">
+            <details>
+              <summary>Exceptions</summary>
+              @template.parts.field(label = "Allow an exclusion that looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
+            </details>
+            <p class="actions">
+              <button>Download CSV</button>
+              <button type="button" class="outline secondary" hx-post="${url}/cancel" hx-confirm="Cancel only a release that was not sent. It will no longer count as a contact.">Cancel as unsent</button>
+            </p>
+          </form>
+        </article>
+      @endif
+      <article>
+        <h2>Why this customer?</h2>
+        <form hx-post="${url}/customer" hx-target="#why">
+          @template.parts.field(label = "Key", name = "key", required = true)
+          <p class="actions"><button class="outline">Explain</button></p>
+        </form>
+        <div id="why" aria-live="polite"></div>
+      </article>
+    </div>
+  </div>
+  @if(stands)
+    <article>
+      <h2>Did it pay?</h2>
+      @if(!json.path("reports").isEmpty())
+        @template.parts.reports(reports = json.path("reports"))
+      @endif
+      <form hx-post="${url}/reports" hidden="${!visit.may(Role.ANALYST)}">
+        <div class="grid">
+          @template.parts.select(label = "Outcomes", name = "outcomes", choices = Show.names(json.path("sources")))
+          @template.parts.field(label = "Days", name = "days", value = "30")
+          @template.parts.field(label = "Rows where", name = "response", hint = "If not all are responses")
+          @template.parts.field(label = "Date column", name = "date_column", hint = "If not date")
+          @template.parts.field(label = "Value column", name = "value", hint = "If not value or amount")
+        </div>
+        <p class="actions"><button>Report</button></p>
+      </form>
+    </article>
+  @endif
+`)

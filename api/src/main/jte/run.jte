@@ -1,0 +1,117 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.access.Role
+@import dev.shortlist.console.Show
+@import dev.shortlist.console.Visit
+@import java.util.List
+@param Visit visit
+@param JsonNode json
+!{var url = "/runs/" + json.path("run"); var status = Show.text(json, "status"); var active = status.equals("queued") || status.equals("running");}
+@template.parts.layout(visit = visit, title = "Run " + json.path("run"), section = "Runs", body = @`
+<div id="run">
+  <p class="lead">
+    @template.parts.status(status = status)
+    ${Show.text(json, json.hasNonNull("segment") ? "segment" : "source")} with ${Show.model(json)}, read at ${Show.time(json, "as_of")}.
+    @if(json.path("trial").asBoolean())This is a trial.@endif
+    @if(json.has("full_reason"))A full run: ${Show.text(json, "full_reason")}.@endif
+  </p>
+  @if(active)
+    <div hx-get="${url}" hx-trigger="every 1s" hx-target="#run" hx-select="#run" hx-swap="outerHTML"></div>
+    <article>
+      <h2>${json.has("progress") ? "Now " + Show.text(json, "progress/stage") : "Waiting to start"}</h2>
+      <progress aria-label="Progress" max="1" value="${Show.text(json, "progress/fraction")}"></progress>
+      @if(json.has("progress"))<p>${Show.count(json, "progress/rows")} rows, ${Show.count(json, "progress/rows_per_second")} a second</p>@endif
+      <form hx-post="${url}/cancel"><p class="actions"><button id="cancel" class="outline secondary">Cancel run</button></p></form>
+    </article>
+  @elseif(!status.equals("succeeded"))
+    <article>
+      <p class="error">${json.has("error") ? Show.text(json, "error") : "This run was " + status + ", and published nothing."}</p>
+      <form hx-post="${url}/resume">
+        <details>
+          <summary>Loosen a check</summary>
+          @template.parts.field(label = "Most rejects", name = "max_rejects", hint = "Such as 5%")
+          @template.parts.check(label = "The segment has really shrunk", name = "allow_shrink")
+        </details>
+        <p class="actions"><button>Resume</button></p>
+      </form>
+    </article>
+  @endif
+  @if(json.has("rows"))
+    <dl class="facts">
+      @for(String count : List.of("read", "scored", "rejected", "entered", "left", "rescored"))
+        @template.parts.fact(label = "Rows " + count, value = Show.count(json, "rows/" + count))
+      @endfor
+      @template.parts.fact(label = "Seconds", value = Show.number(json, "seconds", "%,.1f"))
+      @template.parts.fact(label = "Engine", value = Show.text(json, "engine"))
+    </dl>
+    @template.parts.warnings(json = json)
+  @endif
+  @if(json.has("distribution"))
+    <div class="grid">
+      <article>@template.parts.chart(kind = "histogram", title = "Scores: " + Show.text(json, "ranks_by"), data = json.at("/distribution/histogram"))</article>
+      <article>
+        <h2>Deciles</h2>
+        <table class="numbers">
+          <thead><tr><th>decile</th><th>customers</th><th>best</th><th>worst</th><th>mean</th></tr></thead>
+          <tbody>
+          @for(JsonNode decile : json.at("/distribution/deciles"))
+            <tr><td>${Show.text(decile, "decile")}</td><td>${Show.count(decile, "count")}</td><td>${Show.score(decile, "best")}</td><td>${Show.score(decile, "worst")}</td><td>${Show.score(decile, "mean")}</td></tr>
+          @endfor
+          </tbody>
+        </table>
+      </article>
+    </div>
+    <div class="grid">
+      <article>
+        <h2>One customer</h2>
+        <form hx-post="${url}/customer" hx-target="#customer">
+          @template.parts.field(label = "Key", name = "key", required = true)
+          <p class="actions"><button class="outline">Look up</button></p>
+        </form>
+        <div id="customer" aria-live="polite"></div>
+      </article>
+      @template.parts.drift(drift = json.path("drift"))
+    </div>
+  @endif
+  @if(json.has("rows"))
+    <div class="grid">
+      <article>
+        <h2>Rejects</h2>
+        @if(json.path("rejects").isEmpty())
+          <p class="muted">Every row got a score.</p>
+        @else
+          <table>
+            <thead><tr><th>Reason</th><th>Such as</th><th class="number">Rows</th></tr></thead>
+            <tbody>
+            @for(JsonNode reason : json.path("rejects"))
+              <tr>
+                <td>${Show.text(reason, "field")} ${Show.text(reason, "reason")}</td>
+                <td>${Show.text(reason, "examples/0/key")}@if(!Show.text(reason, "examples/0/value").isEmpty()): ${Show.text(reason, "examples/0/value")}@endif</td>
+                <td class="number">${Show.count(reason, "count")}</td>
+              </tr>
+            @endfor
+            </tbody>
+          </table>
+          <a href="${url}/rejects">Download the rejects</a>
+        @endif
+      </article>
+      <article>
+        <h2>Slowest pieces</h2>
+        <table class="numbers">
+          <thead><tr><th>piece</th><th>rows</th><th>seconds</th><th>attempts</th></tr></thead>
+          <tbody>
+          @for(JsonNode piece : json.path("slowest_pieces"))
+            <tr><td>${Show.text(piece, "piece")}</td><td>${Show.count(piece, "rows")}</td><td>${Show.number(piece, "seconds", "%,.2f")}</td><td>${Show.count(piece, "attempts")}</td></tr>
+          @endfor
+          </tbody>
+        </table>
+      </article>
+    </div>
+  @endif
+  @if(json.has("distribution"))
+    @template.parts.evaluate(json = json)
+    @if(visit.may(Role.ANALYST) && !json.path("trial").asBoolean())
+      <p><a role="button" href="/new-campaign?segment=${Show.text(json, "segment")}&amp;model=${Show.text(json, "model")}">Plan a campaign</a></p>
+    @endif
+  @endif
+</div>
+`)

@@ -1,0 +1,25 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.console.Show
+@import dev.shortlist.console.Visit
+@param Visit visit
+@param JsonNode json
+@template.parts.layout(visit = visit, title = "Segments", section = "Segments", body = @`
+  @if(!json.path("segments").isEmpty())
+    <article>
+      <table>
+        <thead><tr><th>Segment</th><th>Source</th><th>Filter</th></tr></thead>
+        <tbody>
+        @for(JsonNode segment : json.path("segments"))
+          <tr><td><a href="/segments/${Show.text(segment, "name")}">${Show.text(segment, "name")}</a></td><td>${Show.text(segment, "source")}</td><td>${segment.has("where") ? Show.text(segment, "where") : "everyone"}</td></tr>
+        @endfor
+        </tbody>
+      </table>
+    </article>
+  @endif
+  @template.parts.pager(visit = visit, shown = json.path("segments").size())
+  <article>
+    <h2>Make a segment</h2>
+    <p class="empty">A segment is a filter on a source. @if(json.path("sources").isEmpty())<a href="/sources">Upload a file</a> first.@else Open one to write it:@endif</p>
+    <p class="actions">@for(String source : Show.names(json.path("sources")))<a href="/sources/${source}">${source}</a>@endfor</p>
+  </article>
+`)

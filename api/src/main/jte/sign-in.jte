@@ -1,0 +1,17 @@
+@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.console.Show
+@import dev.shortlist.console.Visit
+@param Visit visit
+@param JsonNode json
+@template.parts.layout(visit = visit, title = "Sign in", body = @`
+  <article class="narrow">
+    <form method="post" action="/sign-in">
+      <input name="username" value="shortlist" autocomplete="username" hidden>
+      <label>Token
+        <input type="password" name="token" required autofocus autocomplete="current-password" aria-describedby="help" aria-invalid="${json.hasNonNull("error") ? "true" : null}">
+        <small id="help">${json.hasNonNull("error") ? Show.text(json, "error") : "An admin makes one with: shortlist token add NAME --role analyst"}</small>
+      </label>
+      <button>Sign in</button>
+    </form>
+  </article>
+`)

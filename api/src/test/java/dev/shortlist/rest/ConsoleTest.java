@@ -1,0 +1,154 @@
+package dev.shortlist.rest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import java.net.http.HttpRequest;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The console's door and its answers, over plain HTTP. {@link BrowserIT} covers what needs a browser. */
+class ConsoleTest extends ServedTest {
+    private static final String FORM = "application/x-www-form-urlencoded";
+
+    private Client.Reply send(String method, String path, String body, String... headers) {
+        return new Client(server.port(), null)
+                .unchecked(method, path, HttpRequest.BodyPublishers.ofString(body), headers);
+    }
+
+    private Client.Reply page(Client as, String path) {
+        return send("GET", path, "", "Cookie", "shortlist=" + as.token());
+    }
+
+    private Client.Reply post(Client as, String path, String form) {
+        Matcher proof =
+                Pattern.compile("\\p{XDigit}{64}").matcher(page(as, "/results").body());
+        assertThat(proof.find()).isTrue();
+        return send(
+                "POST",
+                path,
+                form,
+                "Cookie",
+                "shortlist=" + as.token(),
+                "X-CSRF-Token",
+                proof.group(),
+                "HX-Request",
+                "true",
+                "Content-Type",
+                FORM);
+    }
+
+    @Test
+    void everyPageNeedsTheCookieAndEveryChangeAProof() {
+        List<String> routes = server.routes().stream()
+                .filter(route -> !route.matches("\\w+ /(api/.*|health|metrics|openapi.yaml|docs.*|assets/.*|sign-in)"))
+                .toList();
+        assertThat(routes).contains("GET /", "POST /runs", "GET /releases/{id}/audience");
+        for (String route : routes) {
+            String[] parts = route.replaceAll("\\{\\w+}", "1").split(" ", 2);
+            assertThat(send(parts[0], parts[1], "", "Cookie", "shortlist=sl_wrong")
+                            .headers()
+                            .firstValue("Location"))
+                    .as(route)
+                    .contains("/sign-in");
+            Client.Reply signedIn =
+                    send(parts[0], parts[1], "", "Cookie", "shortlist=" + admin.token(), "X-CSRF-Token", "guess");
+            assertThat(signedIn.status())
+                    .as(route)
+                    .isIn(parts[0].equals("POST") ? List.of(403) : List.of(200, 303, 404));
+            assertThat(signedIn.headers().firstValue("Content-Security-Policy").orElseThrow())
+                    .startsWith("default-src 'none'")
+                    .doesNotContain("unsafe");
+        }
+        assertThat(page(admin, "/api/runs").status()).isEqualTo(401);
+    }
+
+    @Test
+    void signingInSetsAStrictCookieAndALinkTakesOnlyALentToken() {
+        assertThat(send("POST", "/sign-in", "token=" + analyst.token())
+                        .headers()
+                        .firstValue("Set-Cookie")
+                        .orElseThrow())
+                .contains("HttpOnly", "SameSite=Strict");
+        assertThat(send("POST", "/sign-in", "token=" + analyst.token(), "Origin", "http://elsewhere.example")
+                        .status())
+                .isEqualTo(403);
+        assertThat(send("POST", "/sign-in", "token=wrong").body()).contains("not valid");
+        assertThat(send("GET", "/sign-in?token=" + analyst.token(), "")
+                        .headers()
+                        .firstValue("Set-Cookie"))
+                .isEmpty();
+        String lent = services.tokens().tokens().lend(new Caller("demo", Role.ANALYST));
+        assertThat(send("GET", "/sign-in?token=" + lent, "")
+                        .headers()
+                        .firstValue("Set-Cookie")
+                        .orElseThrow())
+                .contains(lent);
+    }
+
+    @Test
+    void rolesHoldAsOverRest() {
+        firstRun();
+        assertThat(page(analyst, "/sources/x/sample").body()).contains("c1@example.com");
+        assertThat(Stream.of(
+                        page(modeler, "/sources/x/sample"),
+                        page(modeler, "/runs/1"),
+                        page(modeler, "/runs/1/rejects"),
+                        post(modeler, "/runs/1/customer", "key=5"),
+                        modeler.get("/api/sources/x/sample")))
+                .allSatisfy(reply -> {
+                    assertThat(reply.status()).isEqualTo(200);
+                    assertThat(reply.body()).doesNotContain("@example.com", "secret");
+                });
+        assertThat(post(modeler, "/segments", "name=y&source=x").status()).isEqualTo(403);
+        assertThat(post(analyst, "/models/x/champion", "version=1").status()).isEqualTo(403);
+        assertThat(analyst.send("POST", "/api/sources/x/count", "{'where': 'x > 150'}")
+                        .json(200)
+                        .toString())
+                .contains("\"matched\":51,\"unreadable\":1");
+    }
+
+    @Test
+    void aMistakeNamesItsFieldAndATakenNameReplacesNothing() {
+        firstRun();
+        assertThat(post(analyst, "/segments", "name=x&source=x")
+                        .json(200)
+                        .at("/0/field")
+                        .asText())
+                .isEqualTo("name");
+        assertThat(analyst.get("/api/segments/x").json(200).path("keep")).hasSize(1);
+        assertThat(post(analyst, "/campaigns", "name=c&segment=x&model=x&exclude.4.where=(&top%5B%5D=most")
+                        .json(200)
+                        .valueStream()
+                        .map(mistake -> mistake.path("group").asText()
+                                + mistake.path("item").asText() + " "
+                                + mistake.path("field").asText()))
+                .containsExactly("exclude1 where", " top");
+    }
+
+    @Test
+    void theDepthsOfADraftAreThoseOfTheEligibleAndNothingIsStored() {
+        firstRun();
+        analyst.send(
+                        "POST",
+                        "/api/runs/1/evaluations",
+                        "{'outcomes': 'x', 'response': 'x between 101 and 200', 'cost': 1, 'response_value': 3}")
+                .json(201);
+        JsonNode preview = analyst.send(
+                        "POST",
+                        "/api/campaigns/c/preview",
+                        "{'depths': true, 'definition': {'run': 1, 'top': 5, 'exclude': [{'where': 'score > 180'}]}}")
+                .json(200);
+        assertThat(preview.path("depths")).hasSize(100);
+        // Of scores 1 to 180, the best tenth ends at 163. Above that are 38 responders, and one who is not.
+        assertThat(preview.at("/depths/9").toString())
+                .isEqualTo(
+                        "{\"percent\":10,\"selected\":18,\"cutoff\":163.0,\"rank\":39,\"gain\":0.38,\"profit\":75.0}");
+        assertThat(analyst.get("/api/campaigns").json(200)).isEmpty();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.shortlist.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
+import dev.shortlist.cli.SparkSubmit;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.Services;
+import dev.shortlist.workspace.Workspace;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Workspaces that earlier versions wrote must open whole. Their answers may gain keys, and never lose or change one. */
+class StoredWorkspaceTest {
+    private static final Path WORKSPACES = SparkSubmit.ROOT.resolve("api/src/test/workspaces");
+
+    @TempDir
+    Path directory;
+
+    static List<String> versions() {
+        return Arrays.stream(WORKSPACES.toFile().listFiles(File::isDirectory))
+                .map(File::getName)
+                .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("versions")
+    void itGivesTheRecordedAnswersAndWorkGoesOnFromThere(String version) throws IOException {
+        Path stored = WORKSPACES.resolve(version);
+        Path copy = directory.resolve("workspace");
+        try (Stream<Path> files = Files.walk(stored.resolve("workspace"))) {
+            for (Path file : files.toList()) {
+                Files.copy(file, directory.resolve(stored.relativize(file)));
+            }
+        }
+        try (Services services = Services.open(new Workspace.Address(copy.toString(), null), EngineTest.SPARK);
+                Server server = Server.start(services, "127.0.0.1", 0)) {
+            Client client = new Client(
+                    server.port(), Files.readString(stored.resolve("token")).strip());
+            for (String line : Files.readAllLines(stored.resolve("answers.tsv"))) {
+                String[] parts = line.split("\t", 2);
+                assertHolds(client.get("/api/" + parts[0]).json(200), Json.parse(parts[1].getBytes(UTF_8)), parts[0]);
+            }
+            JsonNode release = client.get("/api/releases/2").json(200);
+            assertThat(Hashing.sha256()
+                            .hashString(client.get("/api/releases/2/audience").body(), UTF_8)
+                            .toString())
+                    .isEqualTo(release.path("checksum").asText());
+            assertThat(client.send("POST", "/api/campaigns/offer/preview", "{'date': '2025-12-21'}")
+                            .json(200)
+                            .at("/waterfall/3/removed"))
+                    .isEqualTo(release.path("count"));
+
+            client.send("POST", "/api/runs/1/resume", "{'max_rejects': '10%'}").json(202);
+            assertThat(client.awaitEnd(1).at("/drift/score_psi").asDouble(-1)).isZero();
+            assertThat(client.get("/api/runs/1/scores").json(200).path("scores"))
+                    .isEqualTo(client.get("/api/runs/3/scores").json(200).path("scores"));
+        }
+    }
+
+    private static void assertHolds(JsonNode actual, JsonNode recorded, String path) {
+        if (recorded.isObject()) {
+            recorded.properties()
+                    .forEach(entry ->
+                            assertHolds(actual.path(entry.getKey()), entry.getValue(), path + "/" + entry.getKey()));
+        } else if (recorded.isArray()) {
+            assertThat(actual).as(path).hasSameSizeAs(recorded);
+            IntStream.range(0, recorded.size())
+                    .forEach(i -> assertHolds(actual.path(i), recorded.path(i), path + "/" + i));
+        } else {
+            assertThat(actual.toString()).as(path).isEqualTo(recorded.toString());
+        }
+    }
+}
