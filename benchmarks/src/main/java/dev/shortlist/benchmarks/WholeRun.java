@@ -132,7 +132,8 @@ final class WholeRun {
                 Map<String, Object> arguments = new HashMap<>();
                 evaluator
                         .getInputFields()
-                        .forEach(field -> arguments.put(field.getName(), field.prepare(row.getAs(field.getName()))));
+                        .forEach(field -> arguments.put(
+                                field.getName(), field.prepare(row.get(row.fieldIndex(field.getName())))));
                 return RowFactory.create(
                         row.getLong(0),
                         ((Number) requireNonNull(evaluator.evaluate(arguments).get("probability(1)"))).doubleValue());

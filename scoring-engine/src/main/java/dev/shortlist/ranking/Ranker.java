@@ -127,8 +127,8 @@ public final class Ranker {
                 firstRank += Block.longAt(block, 0);
                 all.add(block, Long.BYTES, block.length - Long.BYTES);
             }
-            int[] positions = RecordSort.sort(all, fields.get(0));
-            if (positions.length == 0) {
+            RecordSort.Sorted sorted = RecordSort.sort(all, fields.get(0));
+            if (sorted.count() == 0) {
                 return Collections.emptyIterator();
             }
             // Each attempt writes a file of its own, and the catalog names those that count.
@@ -140,11 +140,11 @@ public final class Ranker {
                     TaskContext.get().taskAttemptId());
             Tally tally = blank.emptyCopy();
             Histogram.Builder histogram = new Histogram.Builder(SCORE_BUCKETS);
-            byte[] records = all.bytes();
+            byte[] records = sorted.records();
             Block row = new Block();
-            try (RowWriter writer = new RowWriter(folder, file, StoredRows.stored(fields), positions.length)) {
+            try (RowWriter writer = new RowWriter(folder, file, StoredRows.stored(fields), sorted.count())) {
                 long rank = firstRank;
-                for (int at : positions) {
+                for (int at = 0; at < records.length; at += Staged.length(records, at)) {
                     double score = Staged.score(Staged.order(records, at), ascending);
                     int cells = at + Staged.HEADER;
                     int keyLength = Staged.keyLength(records, cells, fields.get(0));
@@ -157,7 +157,7 @@ public final class Ranker {
                     tally.add(rank++, score);
                     histogram.add(score, 1);
                 }
-                counter.rows().add(positions.length);
+                counter.rows().add(sorted.count());
                 return List.of(new Written(writer.part(), firstRank, tally, histogram.build()))
                         .iterator();
             }

@@ -35,12 +35,23 @@ final class RecordSort {
         sparePositions = new int[positions.length];
     }
 
-    /** Where the records start, best first. */
-    static int[] sort(Block block, Field key) {
+    /** Records back to back, best first. */
+    record Sorted(byte[] records, int count) {}
+
+    static Sorted sort(Block block, Field key) {
         int[] positions = IntStream.iterate(0, at -> at < block.size(), at -> at + Staged.length(block.bytes(), at))
                 .toArray();
         new RecordSort(block.bytes(), positions, key).sort(0, positions.length, false);
-        return positions;
+        // In a loop this short the processor waits for many scattered records at once; in the writer's, for each in
+        // turn.
+        byte[] sorted = new byte[block.size()];
+        int end = 0;
+        for (int at : positions) {
+            int length = Staged.length(block.bytes(), at);
+            System.arraycopy(block.bytes(), at, sorted, end, length);
+            end += length;
+        }
+        return new Sorted(sorted, positions.length);
     }
 
     private void sort(int from, int to, boolean byHash) {

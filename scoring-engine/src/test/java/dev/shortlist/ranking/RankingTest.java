@@ -12,7 +12,6 @@ import dev.shortlist.rows.Block;
 import dev.shortlist.rows.Field;
 import dev.shortlist.run.Run;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -148,7 +147,9 @@ class RankingTest extends EngineTest {
             block.addCell(id);
             Staged.finish(block, at);
         }
-        assertThat(Arrays.stream(RecordSort.sort(block, key)).mapToObj(at -> Staged.key(block.bytes(), at, key)))
+        byte[] sorted = RecordSort.sort(block, key).records();
+        assertThat(IntStream.iterate(0, at -> at < sorted.length, at -> at + Staged.length(sorted, at))
+                        .mapToObj(at -> Staged.key(sorted, at, key)))
                 .hasSize(40)
                 .isSorted();
     }
