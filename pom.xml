@@ -19,6 +19,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Precedence is the formatter's to show, a comment may be all tags, and records of arrays are never compared. -->
     <errorprone.off>-Xep:OperatorPrecedence:OFF -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone.off>
+    <jte.version>3.2.5</jte.version>
     <excludedGroups>slow</excludedGroups>
   </properties>
   <dependencyManagement>
@@ -123,6 +124,11 @@
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-registry-prometheus</artifactId>
         <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-runtime</artifactId>
+        <version>${jte.version}</version>
       </dependency>
       <dependency>
         <groupId>org.webjars</groupId>

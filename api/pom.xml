@@ -9,7 +9,6 @@
   <artifactId>shortlist-api</artifactId>
   <description>The ways in: the command line, spark-submit, REST and the console.</description>
   <properties>
-    <jte.version>3.2.5</jte.version>
     <playwright.version>1.64.0</playwright.version>
   </properties>
   <dependencies>
@@ -65,7 +64,6 @@
     <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
-      <version>${jte.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

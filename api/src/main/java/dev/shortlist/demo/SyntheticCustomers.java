@@ -5,6 +5,7 @@ import dev.shortlist.rows.RowWriter;
 import dev.shortlist.workspace.Folder;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,8 @@ final class SyntheticCustomers {
     }
 
     private static @Nullable Object[] customer(long id) {
-        SplittableRandom random = new SplittableRandom(id);
+        // Unlike the newer generators, Random gives the same Gaussians on every JDK.
+        Random random = new Random(new SplittableRandom(id).nextLong());
         // One in a thousand has bought nothing, and so has no share: the demo's rejects.
         double total =
                 random.nextInt(1000) == 0 && id > 10_000 ? 0 : cents(Math.exp(6.5 + 0.8 * random.nextGaussian()));

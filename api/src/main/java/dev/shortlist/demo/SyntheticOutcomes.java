@@ -10,6 +10,7 @@ import dev.shortlist.rows.RowWriter;
 import dev.shortlist.workspace.Folder;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ final class SyntheticOutcomes {
             scores.withoutKept().rows().in(scores.folder()).forEach(customer -> {
                 long id = (Long) requireNonNull(customer[0]);
                 double share = (Double) requireNonNull(customer[Scores.SCORE]);
-                SplittableRandom random = new SplittableRandom(~id);
+                Random random = new Random(new SplittableRandom(~id).nextLong());
                 boolean bought = random.nextDouble() < share * (mailed.get((int) id) ? 0.9 + share : 0.9);
                 if (bought || selected.get((int) id)) {
                     writer.write(new @Nullable Object[] {

@@ -151,4 +151,16 @@ class ConsoleTest extends ServedTest {
                         "{\"percent\":10,\"selected\":18,\"cutoff\":163.0,\"rank\":39,\"gain\":0.38,\"profit\":75.0}");
         assertThat(analyst.get("/api/campaigns").json(200)).isEmpty();
     }
+
+    @Test
+    void aFormShowsADefinitionAsItWasWritten() {
+        firstRun();
+        analyst.send(
+                        "PUT",
+                        "/api/campaigns/c",
+                        "{'run': 1, 'budget': 50000, 'cost_per_contact': 1, 'exclude': [{'where': 'rank = 1 -- the best\\nor rank = 2'}]}")
+                .json(201);
+        assertThat(page(analyst, "/campaigns/c").body())
+                .contains("value=\"50000\"", "the best\nor rank = 2</textarea>", "name=\"exclude.0.name\" value=\"\"");
+    }
 }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -122,6 +123,19 @@ record Bench(Services services, Path directory) implements AutoCloseable {
         return IntStream.range(0, repeats)
                 .mapToDouble(repeat -> seconds(work))
                 .sorted()
+                .toArray();
+    }
+
+    /** The median seconds of each contender. They take turns, after a round that warms up, so that none has the warmer JVM. */
+    static double[] inTurns(int rounds, List<Runnable> contenders) {
+        contenders.forEach(Runnable::run);
+        List<double[]> times = Stream.generate(
+                        () -> contenders.stream().mapToDouble(Bench::seconds).toArray())
+                .limit(rounds)
+                .toList();
+        return IntStream.range(0, contenders.size())
+                .mapToDouble(i -> median(
+                        times.stream().mapToDouble(round -> round[i]).sorted().toArray()))
                 .toArray();
     }
 

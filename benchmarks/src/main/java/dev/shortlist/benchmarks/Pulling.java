@@ -7,7 +7,7 @@ import dev.shortlist.json.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Properties;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
@@ -45,20 +45,21 @@ final class Pulling {
                         .mapTo(Long.class)
                         .one();
                 bench.define("ours", source(url, "benchmark"));
-                double ours = Bench.median(Bench.seconds(3, () -> bench.run("ours", "audit")));
-                double theirs = IntStream.of(2, 8)
-                        .mapToDouble(partitions -> {
-                            bench.spark()
-                                    .read()
-                                    .option("fetchsize", 10_000)
-                                    .jdbc(url, "benchmark", "id", 0, highest, partitions, login)
-                                    .createOrReplaceGlobalTempView("tuned");
-                            bench.define("theirs", Json.object().put("table", "global_temp.tuned"));
-                            return Bench.median(Bench.seconds(3, () -> bench.run("theirs", "audit")));
-                        })
-                        .min()
-                        .orElseThrow();
-                Bench.row("| %s | %.1f | %.1f | %.2f |", keys, ours, theirs, theirs / ours);
+                for (int partitions : List.of(2, 8)) {
+                    bench.spark()
+                            .read()
+                            .option("fetchsize", 10_000)
+                            .jdbc(url, "benchmark", "id", 0, highest, partitions, login)
+                            .createOrReplaceGlobalTempView("tuned" + partitions);
+                    bench.define("theirs" + partitions, Json.object().put("table", "global_temp.tuned" + partitions));
+                }
+                double[] seconds = Bench.inTurns(
+                        5,
+                        Stream.of("ours", "theirs2", "theirs8")
+                                .<Runnable>map(segment -> () -> bench.run(segment, "audit"))
+                                .toList());
+                double theirs = Math.min(seconds[1], seconds[2]);
+                Bench.row("| %s | %.1f | %.1f | %.2f |", keys, seconds[0], theirs, theirs / seconds[0]);
             }
             database.execute("drop table benchmark, benchmark_rows");
         }

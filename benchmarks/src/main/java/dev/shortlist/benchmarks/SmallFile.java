@@ -3,9 +3,9 @@ package dev.shortlist.benchmarks;
 import com.google.common.base.Preconditions;
 import dev.shortlist.workspace.Folder;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -34,7 +34,7 @@ public final class SmallFile {
         spark.stop();
     }
 
-    static void run() throws IOException, InterruptedException {
+    static void run() throws IOException {
         Path directory = Files.createTempDirectory(Benchmarks.scratch(), "small");
         List<String> lines = Files.readAllLines(Workload.shared().resolve("pmml/inputs/PyAudit.csv"));
         String csv = Files.write(
@@ -66,24 +66,27 @@ public final class SmallFile {
                         directory + "/top.csv",
                         "--workspace",
                         directory + "/workspace"));
-        double[][] seconds = new double[commands.size()][REPEATS];
-        for (int repeat = -1; repeat < REPEATS; repeat++) {
-            for (int i = 0; i < commands.size(); i++) {
-                long start = System.nanoTime();
-                int status = new ProcessBuilder(commands.get(i))
-                        .redirectErrorStream(true)
-                        .redirectOutput(directory.resolve("log").toFile())
-                        .start()
-                        .waitFor();
-                Preconditions.checkState(
-                        status == 0, "%s failed; see %s/log", commands.get(i).get(0), directory);
-                seconds[i][Math.max(0, repeat)] = (System.nanoTime() - start) / 1e9;
-            }
-        }
-        Arrays.stream(seconds).forEach(Arrays::sort);
+        double[] seconds = Bench.inTurns(
+                REPEATS,
+                commands.stream()
+                        .<Runnable>map(command -> () -> finish(command, directory.resolve("log")))
+                        .toList());
         Bench.row(
                 "| 2,000 rows of CSV, from a cold start | Seconds |%n|---|--:|%n| Bare Spark reads and writes them | %.1f |%n| `shortlist score --top 30%% --out` | %.1f |%n",
-                Bench.median(seconds[0]), Bench.median(seconds[1]));
+                seconds[0], seconds[1]);
         Folder.at(directory.toString()).delete("");
+    }
+
+    private static void finish(List<String> command, Path log) {
+        try {
+            Process process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+            Preconditions.checkState(
+                    process.onExit().join().exitValue() == 0, "%s failed; see %s", command.get(0), log);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -46,7 +46,7 @@ final class WholeRun {
     private WholeRun() {}
 
     /** @param wanted some of {@code runs}, {@code large}, {@code usual} and {@code small}; all, if it is empty */
-    static void run(List<String> wanted) throws IOException, InterruptedException {
+    static void run(List<String> wanted) throws IOException {
         List<String> parts = wanted.isEmpty() ? List.of("runs", "large", "usual", "small") : wanted;
         if (parts.contains("small")) {
             SmallFile.run();

@@ -132,4 +132,9 @@ class Dialect {
         connection.commit();
         Sql.execute(connection, "drop table " + load.staging());
     }
+
+    /** Whether the driver gives a text cell's bytes as UTF-8, which spares decoding them only to encode them again. */
+    boolean givesUtf8() {
+        return false;
+    }
 }

@@ -25,13 +25,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sql its name, quoted
  * @param converter turns its text into the type that is wanted; null if the driver gives that type
+ * @param utf8 whether the driver gives text as UTF-8 bytes
  */
 record JdbcColumn(
         String name,
         String sql,
         Kind kind,
         DataType type,
-        @Nullable CellType converter) implements Serializable {
+        @Nullable CellType converter,
+        boolean utf8) implements Serializable {
     private static final LocalDateTime FIRST_MOMENT = LocalDate.of(1, 1, 1).atStartOfDay();
     private static final LocalDateTime LAST_MOMENT = LocalDate.of(9999, 12, 31).atStartOfDay();
 
@@ -90,7 +92,8 @@ record JdbcColumn(
                 Dialect.quote(connection, name),
                 stated == null || kind == Kind.PADDED ? kind : Kind.ANY_AS_TEXT,
                 stated != null ? stated.sparkType() : own,
-                converter);
+                converter,
+                dialect.givesUtf8());
     }
 
     /** Whether it is text only for want of a better type, and so should be compared as a CSV cell is. */
@@ -128,7 +131,8 @@ record JdbcColumn(
                         : DateTimeUtils.instantToMicros(
                                 finite(moment.toLocalDateTime()).toInstant(moment.getOffset()));
             }
-            case TEXT, OTHER -> UTF8String.fromString(row.getString(index));
+            case TEXT -> utf8 ? UTF8String.fromBytes(row.getBytes(index)) : UTF8String.fromString(row.getString(index));
+            case OTHER -> UTF8String.fromString(row.getString(index));
             case PADDED -> {
                 String text = row.getString(index);
                 String bare = text == null ? null : CharMatcher.is(' ').trimTrailingFrom(text);

@@ -115,6 +115,12 @@ final class Postgres extends Dialect {
         };
     }
 
+    /** The driver insists on that client encoding, whatever the database's is. */
+    @Override
+    boolean givesUtf8() {
+        return true;
+    }
+
     @Override
     boolean comparesText(JdbcColumn column) {
         return column.kind() == JdbcColumn.Kind.TEXT || column.kind() == JdbcColumn.Kind.PADDED;

@@ -179,6 +179,15 @@ class IncrementalTest extends EngineTest {
         assertThat(reason("")).contains("last full run");
         segment("s", "{source: s, where: year(current_date) > x}");
         assertThat(reason("")).contains("depends on the date");
+        segment("s", "{source: s}");
+        source("s", database.source(source + "}, types: {id: text}"));
+        assertThat(reason("")).contains("changes its keys");
+        source(
+                "s",
+                database.source(source.replace("table: t", "query: \"select *, age(date '2000-01-01')::text a from t\"")
+                        + "}"));
+        assertThat(reason("")).contains("depends on the date");
+        source("s", database.source(source + "}"));
         database.execute("alter table t rename x to z");
         assertThatThrownBy(() -> run("")).hasMessageContaining("\"x\"");
     }
@@ -203,6 +212,27 @@ class IncrementalTest extends EngineTest {
         java.nio.file.attribute.FileTime time = Files.getLastModifiedTime(file);
         Files.setLastModifiedTime(write("data.csv", "id,x\n1,3\n2,2\n"), time);
         assertThat(keys(run(""))).containsExactly("1", "2");
+    }
+
+    @Test
+    void anUnreadableKeyAndRecodedLabelsAreTreatedAsInAFullRun() {
+        database = TestDatabase.create("sqlite", directory);
+        database.execute(
+                "create table t (id integer, x text, upd timestamp)",
+                "insert into t values (1, 'north', '2024-01-01'), ('abc', 'north', '2020-01-01')");
+        define(
+                database.source("table: t, key: id, changes: {updated: upd}"),
+                "",
+                Pmml.stump(
+                        Pmml.category("x", "string", "north", "south"),
+                        "invalidValueTreatment='asMissing'",
+                        "<SimplePredicate field='x' operator='equal' value='north'/>"));
+        Run full = run(OPTIONS);
+        Run incremental = run(OPTIONS);
+        assertThat(incremental.published().lineage().increment()).isNotNull();
+        assertThat(rejects(incremental)).hasSize(1).isEqualTo(rejects(full));
+        database.execute("update t set x = '1', upd = '2024-01-02'");
+        assertThat(run(OPTIONS).failure().message()).contains("the column holds codes");
     }
 
     private String reason(String options) {
