@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 
 /** The steps of the demo, which keeps its synthetic data and its definitions in a folder of the workspace. */
 public final class Demo {
-    private static final int FEWEST = 1000;
+    private static final int FEWEST = 100;
     private static final int MOST = 1_000_000_000;
 
     /** So long ago that the report's window has ended. */

@@ -98,6 +98,13 @@ public final class Spark implements AutoCloseable {
                 : List.of("spark.ui.retainedJobs", "spark.ui.retainedStages", "spark.sql.ui.retainedExecutions")) {
             conf.setIfMissing(history, "20");
         }
+        // Each of these pools would keep up to a thousand idle threads, and with each the session that it last served.
+        for (String pool :
+                submitted ? List.<String>of() : List.of("shuffleExchange", "broadcastExchange", "resultQueryStage")) {
+            conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32");
+        }
+        // Files are listed afresh for every read, so this cache would only grow.
+        conf.setIfMissing("spark.sql.hive.filesourcePartitionFileCacheSize", "0");
         // Heartbeats carry the row counts that progress shows.
         conf.setIfMissing("spark.executor.heartbeatInterval", "1s");
         conf.setIfMissing("spark.executor.heartbeat.maxFailures", "600");
