@@ -85,9 +85,11 @@ public final class CampaignService extends DefinedKind<Campaign> {
                                             Json.write(saved.definition()).equals(Json.write(draft)))
                                     .isEmpty());
                 }
-                Measurements.evaluations(engine.workspace().catalog())
-                        .of(json.path("run").asLong(), 1, 0)
-                        .forEach(newest -> Yield.addTo(json, newest));
+                if (json.has("depths")) {
+                    Measurements.evaluations(engine.workspace().catalog())
+                            .of(json.path("run").asLong(), 1, 0)
+                            .forEach(newest -> Yield.addTo(json, newest));
+                }
                 return rate == null
                         ? json
                         : json.put("expected_rate", rate.toString())

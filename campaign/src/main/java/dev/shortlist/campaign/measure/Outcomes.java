@@ -215,7 +215,7 @@ final class Outcomes implements AutoCloseable {
                 .set("unmatched_examples", Json.tree(examples));
     }
 
-    static Column total(Column counts) {
+    private static Column total(Column counts) {
         return functions.coalesce(functions.sum(counts), functions.lit(0L));
     }
 

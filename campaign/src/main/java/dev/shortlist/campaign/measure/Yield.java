@@ -11,13 +11,10 @@ public final class Yield {
 
     /** Adds to each depth the gain and profit that the evaluation found down to its rank. */
     public static void addTo(ObjectNode preview, JsonNode evaluation) {
-        if (preview.has("depths")) {
-            preview.set("evaluation", evaluation.path("evaluation"));
-            preview.path("depths")
-                    .forEach(depth -> ((ObjectNode) depth)
-                            .setAll(at(
-                                    evaluation.path("curve"), depth.path("rank").asLong())));
-        }
+        preview.set("evaluation", evaluation.path("evaluation"));
+        preview.path("depths")
+                .forEach(depth -> ((ObjectNode) depth)
+                        .setAll(at(evaluation.path("curve"), depth.path("rank").asLong())));
     }
 
     /** On a straight line between the points of the curve. */
