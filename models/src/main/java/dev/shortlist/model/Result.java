@@ -25,6 +25,11 @@ public record Result(Kind kind, String name) implements Serializable {
         AFFINITY
     }
 
+    /** The output that orders customers for a class, in a linear classifier whose probability is a clipped margin. */
+    public static Result marginOf(String label) {
+        return new Result(Kind.OUTPUT, "margin(" + label + ")");
+    }
+
     /** How users name it. */
     @Override
     public String toString() {

@@ -33,7 +33,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
     /** The result that was asked for. A class is never picked by its position. */
     public Result resolve(RankBy rankBy) {
         if (rankBy.classLabel() != null) {
-            return probability(rankBy.classLabel());
+            return scoreOfClass(rankBy.classLabel());
         }
         String output = rankBy.output();
         if (output != null) {
@@ -49,7 +49,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
     public Optional<Result> obvious() {
         String positive = POSITIVE.get(classes.stream().map(Results::plain).collect(Collectors.toSet()));
         if (positive != null) {
-            return Optional.of(probability(positive));
+            return Optional.of(scoreOfClass(positive));
         }
         List<Result> targets = rankable.stream()
                 .filter(result -> result.kind() == Result.Kind.TARGET)
@@ -93,7 +93,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                 .toList();
     }
 
-    private Result probability(String label) {
+    private Result scoreOfClass(String label) {
         List<String> found = classes.contains(label)
                 ? List.of(label)
                 : classes.stream()
@@ -105,7 +105,8 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                             : "The model has no class " + Names.quote(label) + ". ")
                     + choices());
         }
-        return new Result(Result.Kind.PROBABILITY, found.get(0));
+        Result margin = Result.marginOf(found.get(0));
+        return rankable.contains(margin) ? margin : new Result(Result.Kind.PROBABILITY, found.get(0));
     }
 
     private String choices() {

@@ -132,7 +132,7 @@ class CorpusTest {
                 : 1;
     }
 
-    private static Batch score(Scorer scorer, List<Map<String, String>> rows) {
+    static Batch score(Scorer scorer, List<Map<String, String>> rows) {
         Batch batch = scorer.newBatch(TextFormat.CSV, rows.size());
         for (int input = 0; input < scorer.inputs().size(); input++) {
             for (int row = 0; row < rows.size(); row++) {

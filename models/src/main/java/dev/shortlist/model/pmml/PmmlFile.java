@@ -37,8 +37,10 @@ public record PmmlFile(PMML pmml, Model model, boolean declaresProbability) {
                 | IllegalArgumentException e) {
             throw reading.explain(e);
         }
-        Repairs.apply(builder.getPMML(), builder.getModel());
-        return new PmmlFile(builder.getPMML(), builder.getModel(), reading.declaresProbability);
+        PMML pmml = builder.getPMML();
+        Model model = reading.declaresProbability ? builder.getModel() : Margins.expose(pmml, builder.getModel());
+        Repairs.apply(pmml, model);
+        return new PmmlFile(pmml, model, reading.declaresProbability);
     }
 
     /** Limits the depth of the XML, and knows where the parser is when it fails. */

@@ -52,6 +52,7 @@ final class Repairs extends AbstractVisitor {
 
     static void apply(PMML pmml, Model model) {
         new Repairs().applyTo(pmml);
+        SharedTarget.apply(pmml);
         new EnsureClassificationMethodTransformer().apply(pmml);
         boolean rounds = model.getTargets() != null
                 && model.getTargets().getTargets().stream().anyMatch(target -> target.getCastInteger() != null);

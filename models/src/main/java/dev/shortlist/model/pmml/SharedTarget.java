@@ -1,0 +1,87 @@
+package dev.shortlist.model.pmml;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.dmg.pmml.DataField;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.MiningField;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Model;
+import org.dmg.pmml.PMML;
+import org.dmg.pmml.VisitorAction;
+import org.dmg.pmml.mining.MiningModel;
+import org.dmg.pmml.mining.Segment;
+import org.dmg.pmml.mining.Segmentation;
+import org.dmg.pmml.tree.Node;
+import org.jpmml.model.visitors.AbstractVisitor;
+
+/**
+ * Makes an ensemble and the classifiers that decide its class name the same target.
+ *
+ * <p>JPMML types a class label by the target of the model that it stands in, and as text if that names none. It then
+ * looks for the class 1 among "0" and "1", and answers with a probability of zero.
+ */
+final class SharedTarget extends AbstractVisitor {
+    private final Set<String> typedFields;
+
+    private SharedTarget(Set<String> typedFields) {
+        this.typedFields = typedFields;
+    }
+
+    static void apply(PMML pmml) {
+        new SharedTarget(pmml.requireDataDictionary().getDataFields().stream()
+                        .filter(field -> field.getDataType() != DataType.STRING)
+                        .map(DataField::requireName)
+                        .collect(Collectors.toSet()))
+                .applyTo(pmml);
+    }
+
+    @Override
+    public VisitorAction visit(Node node) {
+        return VisitorAction.SKIP;
+    }
+
+    @Override
+    public VisitorAction visit(MiningModel ensemble) {
+        List<Model> classifiers = withDecidingMembers(ensemble).toList();
+        List<String> targets =
+                classifiers.stream().flatMap(SharedTarget::targets).distinct().toList();
+        if (targets.size() == 1 && typedFields.contains(targets.get(0))) {
+            classifiers.stream()
+                    .filter(classifier -> targets(classifier).findAny().isEmpty())
+                    .forEach(classifier -> classifier
+                            .requireMiningSchema()
+                            .addMiningFields(
+                                    new MiningField(targets.get(0)).setUsageType(MiningField.UsageType.TARGET)));
+        }
+        return VisitorAction.CONTINUE;
+    }
+
+    /** In a chain only the last member decides; the others may have classes of their own. */
+    private static Stream<Model> withDecidingMembers(Model model) {
+        if (model.getMiningFunction() != MiningFunction.CLASSIFICATION) {
+            return Stream.empty();
+        }
+        if (!(model instanceof MiningModel ensemble)) {
+            return Stream.of(model);
+        }
+        Segmentation segmentation = ensemble.requireSegmentation();
+        List<Segment> segments = segmentation.requireSegments();
+        int skipped = switch (segmentation.requireMultipleModelMethod()) {
+            case MODEL_CHAIN -> segments.size() - 1;
+            case MULTI_MODEL_CHAIN -> segments.size();
+            default -> 0;
+        };
+        return Stream.concat(
+                Stream.of(model),
+                segments.stream().skip(skipped).flatMap(segment -> withDecidingMembers(segment.requireModel())));
+    }
+
+    private static Stream<String> targets(Model model) {
+        return model.requireMiningSchema().getMiningFields().stream()
+                .filter(Literals::isTarget)
+                .map(MiningField::requireName);
+    }
+}
