@@ -12,7 +12,7 @@
   <article>
     <form id="rules" hx-post="/campaigns">
       @if(exists)
-        <input type="hidden" name="name" value="${Show.text(json, "name")}"><input type="hidden" name="exists" value="true">
+        <input type="hidden" name="name" value="${Show.text(json, "name")}"><input type="hidden" name="version" value="${Show.text(json, "version")}">
       @else
         @template.parts.field(label = "Campaign name", name = "name", required = true)
       @endif

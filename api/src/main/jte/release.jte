@@ -18,20 +18,21 @@
       @if(stands && visit.may(Role.ANALYST) && !json.path("pruned").asBoolean())
         <article>
           <h2>The list</h2>
-          <p>${Show.count(json, "count")} customers, without the controls. @if(json.at("/definition/exclude").findValuesAsText("consent").contains("true"))Whoever has opted out since is withheld.@endif</p>
+          <p>${Show.count(json, "count")} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(json.path("withheld").asLong() > 0): ${Show.count(json, "withheld")} so far@endif.</p>
           <form method="get" action="${url}/audience">
             <details>
               <summary>Exceptions</summary>
               @template.parts.field(label = "Allow an exclusion that looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
             </details>
-            <p class="actions">
-              <button>Download CSV</button>
-              <button type="button" class="outline secondary" hx-post="${url}/cancel" hx-confirm="Cancel only a release that was not sent. It will no longer count as a contact.">Cancel as unsent</button>
-            </p>
+            <p class="actions"><button>Download CSV</button></p>
+          </form>
+          <form hx-post="${url}/cancel" hx-confirm="Cancel only a release that was not sent. It will no longer count as a contact.">
+            @template.parts.check(label = "Its list was downloaded, but nobody was sent it", name = "confirm")
+            <p class="actions"><button class="outline secondary">Cancel as unsent</button></p>
           </form>
         </article>
       @endif
-      <article>
+      <article hidden="${!visit.may(Role.ANALYST)}">
         <h2>Why this customer?</h2>
         <form hx-post="${url}/customer" hx-target="#why">
           @template.parts.field(label = "Key", name = "key", required = true)

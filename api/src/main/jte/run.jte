@@ -61,7 +61,7 @@
       </article>
     </div>
     <div class="grid">
-      <article>
+      <article hidden="${!json.path("shows_customers").asBoolean()}">
         <h2>One customer</h2>
         <form hx-post="${url}/customer" hx-target="#customer">
           @template.parts.field(label = "Key", name = "key", required = true)
@@ -91,7 +91,7 @@
             @endfor
             </tbody>
           </table>
-          <a href="${url}/rejects">Download the rejects</a>
+          @if(json.path("shows_customers").asBoolean())<a href="${url}/rejects">Download the rejects</a>@endif
         @endif
       </article>
       <article>

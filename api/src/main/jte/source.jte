@@ -1,5 +1,4 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Show
 @import dev.shortlist.console.Visit
 @param Visit visit
@@ -8,7 +7,7 @@
 @template.parts.layout(visit = visit, title = "Source " + Show.text(json, "name"), section = "Sources", body = @`
   <p class="lead">${json.has("key") ? "Each " + Show.text(json, "entity") + " is identified by " + Show.text(json, "key") + "." : "It has no key, so its rows are numbered."}</p>
   <div hx-get="${url}/sample" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its first rows</p></div>
-  @if(json.has("upload") && visit.may(Role.ANALYST))
+  @if(json.has("upload") && json.path("may_change").asBoolean())
     <article><details><summary>Replace the file</summary>@template.parts.upload(action = url, source = json)</details></article>
   @endif
 `)

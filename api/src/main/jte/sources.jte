@@ -1,5 +1,4 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Show
 @import dev.shortlist.console.Visit
 @param Visit visit
@@ -7,7 +6,7 @@
 @template.parts.layout(visit = visit, title = "Sources", section = "Sources", body = @`
   <article>
     @if(json.isEmpty())
-      <p class="empty">There are no sources yet. An analyst can upload a CSV file here, and an admin can point Shortlist at the warehouse.</p>
+      <p class="empty">There are no sources yet. Upload a CSV file here, or have an admin point Shortlist at the warehouse.</p>
     @else
       <table>
         <thead><tr><th>Source</th><th>Key</th><th>Entity</th><th>Kind</th></tr></thead>
@@ -20,7 +19,5 @@
     @endif
   </article>
   @template.parts.pager(visit = visit, shown = json.size())
-  @if(visit.may(Role.ANALYST))
-    <article><h2>Upload a file</h2>@template.parts.upload(action = "/sources", source = json.path("none"))</article>
-  @endif
+  <article><h2>Upload a file</h2>@template.parts.upload(action = "/sources", source = json.path("none"))</article>
 `)

@@ -9,7 +9,7 @@
   <article>
     @template.parts.chart(kind = "arms", title = "Response rate, with its 95% interval", data = Json.tree(Figure.armsOf(json).entrySet().stream().map(arm -> List.of(arm.getKey(), arm.getValue())).toList()))
     </article>
-  @if(json.has("control"))
+  @if(json.at("/treated/uplift").isNumber())
     <article>
       <h2>Against the control</h2>
       @for(var cell : Figure.cellsOf(json).entrySet())

@@ -11,11 +11,11 @@
   <p class="warning">These rules are not saved. Save them to release this list.</p>
 @elseif(visit.may(Role.ANALYST))
   <form hx-post="/campaigns/${Show.text(json, "campaign")}/releases" class="release">
-    <input type="hidden" name="date" value="${Show.text(json, "date")}">
+    <input type="hidden" name="date" value="${Show.text(json, "date")}"><input type="hidden" name="preview" value="${Show.text(json, "preview")}">
     <details>
       <summary>Corrections and exceptions</summary>
       @template.parts.check(label = "Replace the release that stands for this date", name = "revise")
-      @template.parts.field(label = "Allow an exclusion that looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
+      @template.parts.field(label = "Allow what would stop the release", name = "allow[]", hint = "The name that the warning gives, if you have checked it.")
     </details>
     <p class="actions"><button>Release for ${Show.text(json, "date")}</button></p>
   </form>

@@ -1,5 +1,4 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Show
 @import dev.shortlist.console.Visit
 @param Visit visit
@@ -16,7 +15,7 @@
     </table>
   </div>
 </article>
-@if(visit.may(Role.ANALYST))
+@if(json.path("may_change").asBoolean())
   <article>
     <h2>${segment.isMissingNode() ? "Make a segment" : "Change the segment"}</h2>
     <form hx-post="/segments">
@@ -24,7 +23,7 @@
       @if(segment.isMissingNode())
         @template.parts.field(label = "Segment name", name = "name", required = true)
       @else
-        <input type="hidden" name="name" value="${Show.text(segment, "name")}"><input type="hidden" name="exists" value="true">
+        <input type="hidden" name="name" value="${Show.text(segment, "name")}"><input type="hidden" name="version" value="${Show.text(segment, "version")}">
       @endif
       <label>Filter
         <textarea name="where" rows="2" spellcheck="false">${Show.text(segment, "where")}</textarea>

@@ -1,23 +1,38 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import com.fasterxml.jackson.databind.node.ObjectNode
 @import dev.shortlist.console.Show
+@import dev.shortlist.service.Figure
 @param JsonNode json
 <dl class="facts">
   @template.parts.fact(label = "Scored", value = Show.count(json, "scored"))
   @template.parts.fact(label = "Selected", value = Show.count(json, "selected"))
   @template.parts.fact(label = "Control", value = Show.count(json, "control"))
-  @template.parts.fact(label = "Cutoff", value = Show.score(json, "cutoff"))
+  @if(!json.has("group_count"))@template.parts.fact(label = "Cutoff", value = Show.score(json, "cutoff"))@endif
+  @if(json.has("spend"))@template.parts.fact(label = "Spend", value = Show.number(json, "spend", Figure.MONEY))@endif
 </dl>
 @template.parts.warnings(json = json)
 @template.parts.chart(kind = "waterfall", title = "What each rule removes", data = json.<ObjectNode>deepCopy().retain("scored", "waterfall"))
 <table class="numbers">
-  <thead><tr><th>rule</th><th>removed</th><th>of them not judged</th><th>remaining</th></tr></thead>
+  <thead><tr><th>rule</th><th>removed</th><th>of them not judged</th><th>by a loose match</th><th>remaining</th></tr></thead>
   <tbody>
   @for(JsonNode step : json.path("waterfall"))
-    <tr><td>${Show.text(step, "step")}</td><td>${Show.count(step, "removed")}</td><td>${Show.count(step, "unknown")}</td><td>${Show.count(step, "remaining")}</td></tr>
+    <tr><td>${Show.text(step, "step")}</td><td>${Show.count(step, "removed")}</td><td>${Show.count(step, "unknown")}</td><td>${Show.count(step, "loose")}</td><td>${Show.count(step, "remaining")}</td></tr>
   @endfor
   </tbody>
 </table>
+@if(json.has("groups"))
+  <div class="overflow-auto" tabindex="0" role="region" aria-label="The cut in each group">
+    <table class="numbers">
+      <thead><tr><th>group</th><th>eligible</th><th>selected</th><th>cutoff</th><th>at the cutoff</th><th>of them in</th>@if(json.has("spend"))<th>spend</th>@endif</tr></thead>
+      <tbody>
+      @for(JsonNode group : json.path("groups"))
+        <tr><td>${Show.text(group, "group")}</td><td>${Show.count(group, "eligible")}</td><td>${Show.count(group, "selected")}</td><td>${Show.score(group, "cutoff")}</td><td>${Show.count(group, "ties/at_cutoff")}</td><td>${Show.count(group, "ties/selected")}</td>@if(json.has("spend"))<td>${Show.number(group, "spend", Figure.MONEY)}</td>@endif</tr>
+      @endfor
+      </tbody>
+    </table>
+  </div>
+  @if(json.path("group_count").asLong() > json.path("groups").size())<p class="muted">These are the largest of ${Show.count(json, "group_count")} groups.</p>@endif
+@endif
 <p class="muted">
   From <a href="/runs/${Show.text(json, "run")}">run ${Show.text(json, "run")}</a> with ${Show.model(json)}.
   @for(var cell : json.path("cells").properties())Cell ${cell.getKey()} has ${Show.count(json.path("cells"), cell.getKey())}. @endfor

@@ -34,7 +34,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     put:
       tags: [sources]
-      summary: Upload a CSV file (analyst), or define a source (admin)
+      summary: Upload a CSV file, or define a source (admin)
       description: The query goes with text/csv only.
       parameters:
         - $ref: '#/components/parameters/key'
@@ -46,6 +46,8 @@ paths:
         - $ref: '#/components/parameters/encoding'
         - $ref: '#/components/parameters/missing'
         - $ref: '#/components/parameters/header_row'
+        - $ref: '#/components/parameters/if_match'
+        - $ref: '#/components/parameters/if_none_match'
       requestBody:
         required: true
         content:
@@ -127,7 +129,8 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     put:
       tags: [segments]
-      summary: Define a segment (analyst)
+      summary: Define a segment (analyst; a modeler, of a file of their own)
+      parameters: [$ref: '#/components/parameters/if_match', $ref: '#/components/parameters/if_none_match']
       requestBody:
         required: true
         content:
@@ -148,6 +151,36 @@ paths:
       responses:
         '204':
           description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/segments/{name}/accept:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [campaigns]
+      summary: Accept for good the present size of an excluded segment (admin)
+      responses:
+        '200':
+          description: The size that it is now held against
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AcceptedSize'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/sources/{name}/accept:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [campaigns]
+      summary: Accept for good the present size of a source of past contacts (admin)
+      responses:
+        '200':
+          description: The size that it is now held against
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AcceptedSize'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
         default: {$ref: '#/components/responses/Problem'}
   /api/models:
     get:
@@ -317,7 +350,7 @@ paths:
     parameters: [$ref: '#/components/parameters/id']
     get:
       tags: [runs]
-      summary: Page through the scores, best first, or take them all as CSV
+      summary: Page through the scores, best first, or take them all as CSV (analyst; a modeler, in a file of their own)
       parameters:
         - $ref: '#/components/parameters/top'
         - $ref: '#/components/parameters/offset'
@@ -333,7 +366,7 @@ paths:
     parameters: [$ref: '#/components/parameters/id', $ref: '#/components/parameters/customer']
     get:
       tags: [runs]
-      summary: Look up one customer
+      summary: Look up one customer (analyst; a modeler, in a file of their own)
       responses:
         '200':
           description: The score, rank and percentile
@@ -355,7 +388,7 @@ paths:
     parameters: [$ref: '#/components/parameters/id']
     get:
       tags: [runs]
-      summary: Page through the rejects, or take them all as CSV
+      summary: Page through the rejects, or take them all as CSV (analyst; a modeler, in a file of their own)
       parameters:
         - $ref: '#/components/parameters/offset'
         - $ref: '#/components/parameters/limit'
@@ -393,6 +426,7 @@ paths:
     put:
       tags: [campaigns]
       summary: Define a campaign (analyst)
+      parameters: [$ref: '#/components/parameters/if_match', $ref: '#/components/parameters/if_none_match']
       requestBody:
         content:
           application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
@@ -500,6 +534,13 @@ paths:
     post:
       tags: [releases]
       summary: Mark a release as unsent, so that it is no contact (analyst)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                confirm: {type: boolean, description: Needed once it has been exported}
       responses:
         '200':
           description: The release
@@ -510,7 +551,7 @@ paths:
     parameters: [$ref: '#/components/parameters/id', $ref: '#/components/parameters/customer']
     get:
       tags: [releases]
-      summary: Explain why a customer got the offer, or did not
+      summary: Explain why a customer got the offer, or did not (analyst)
       responses:
         '200':
           description: The reason
@@ -526,7 +567,7 @@ paths:
         - $ref: '#/components/parameters/allow'
       responses:
         '200':
-          description: The list, with the headers Shortlist-Count, Shortlist-Withheld and Shortlist-Checksum
+          description: The list, with the headers Shortlist-Count, Shortlist-Withheld, Shortlist-Guarded-Cells and Shortlist-Checksum
           content:
             text/csv: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
@@ -664,7 +705,8 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     put:
       tags: [campaigns]
-      summary: Set the holdout, the default cap and past contacts (admin)
+      summary: Set the exclusions, holdout, cap and past contacts of every campaign (admin)
+      parameters: [$ref: '#/components/parameters/if_match', $ref: '#/components/parameters/if_none_match']
       requestBody:
         content:
           application/json: {schema: {$ref: '#/components/schemas/Settings'}}
@@ -738,6 +780,8 @@ components:
     customer: {name: key, in: path, required: true, schema: {type: string}}
     job: {name: job, in: path, required: true, schema: {type: string}}
     allow: {name: allow, in: query, schema: {type: array, items: {type: string}}, description: Exclusions that may look broken}
+    if_match: {name: If-Match, in: header, schema: {type: string}, description: The ETag that you read}
+    if_none_match: {name: If-None-Match, in: header, schema: {type: string, enum: ['*']}, description: To add and never replace}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
     top: {name: top, in: query, schema: {type: string}, description: 'A percentage or a count: `30%` or `5000`'}
@@ -756,6 +800,9 @@ components:
   schemas:
     Texts: {type: array, items: {type: string}}
     TextsByName: {type: object, additionalProperties: {type: string}}
+    Version:
+      type: string
+      description: Also the ETag. Sent back in If-Match, or else in the document, it gives 412 if the definition has changed since.
     Problem:
       type: object
       required: [type, title, status, detail, errors]
@@ -777,6 +824,7 @@ components:
       properties:
         name: {type: string}
         defined_by: {type: string}
+        version: {$ref: '#/components/schemas/Version'}
         location: {type: string, description: 'A path, a URL of files, or a JDBC URL'}
         upload: {type: string, readOnly: true}
         table: {type: string}
@@ -801,6 +849,7 @@ components:
       properties:
         name: {type: string}
         defined_by: {type: string}
+        version: {$ref: '#/components/schemas/Version'}
         source: {type: string}
         where: {type: string}
         keep: {$ref: '#/components/schemas/Texts'}
@@ -965,7 +1014,7 @@ components:
         key: {type: string, nullable: true}
         field: {type: string}
         reason: {type: string}
-        value: {type: string, nullable: true, description: Never shown to a modeler}
+        value: {type: string, nullable: true}
     RejectPage:
       type: object
       required: [run, total, offset, limit, next_offset, reasons, rejects]
@@ -986,7 +1035,7 @@ components:
         score: {type: number}
         rank: {type: integer}
         percentile: {type: number, description: '100 x rank / scored, so small is best'}
-        kept: {type: object, additionalProperties: true, description: Never shown to a modeler}
+        kept: {type: object, additionalProperties: true}
     ScorePage:
       type: object
       required: [run, total, offset, limit, next_offset, scores]
@@ -1036,6 +1085,7 @@ components:
       properties:
         name: {type: string}
         defined_by: {type: string}
+        version: {$ref: '#/components/schemas/Version'}
         segment: {type: string}
         model: {type: string}
         run: {type: integer}
@@ -1074,10 +1124,12 @@ components:
       properties:
         name: {type: string}
         defined_by: {type: string}
+        version: {$ref: '#/components/schemas/Version'}
         holdout: {type: string}
         holdout_salt: {type: string}
         contact_cap: {$ref: '#/components/schemas/ContactCap'}
-        past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}}}}
+        past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}, may_be_empty: {type: boolean}}}}
+        exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
     PreviewRequest:
       type: object
       properties:
@@ -1091,6 +1143,7 @@ components:
       properties:
         date: {type: string, format: date}
         revise: {type: boolean}
+        preview: {type: string, description: 'The fingerprint of a preview; 409 if its rules, run or date are not those of this release'}
         allow: {$ref: '#/components/schemas/Texts'}
     Step:
       type: object
@@ -1100,9 +1153,21 @@ components:
         removed: {type: integer}
         remaining: {type: integer}
         unknown: {type: integer}
+        loose: {type: integer, description: Those of the removed whose keys matched only loosely}
+    Ties: {type: object, additionalProperties: {type: integer}}
+    Group:
+      type: object
+      required: [group, eligible, selected, ties]
+      properties:
+        group: {type: string}
+        eligible: {type: integer}
+        selected: {type: integer}
+        cutoff: {type: number, nullable: true}
+        ties: {$ref: '#/components/schemas/Ties'}
+        spend: {type: number}
     Selection:
       type: object
-      required: [campaign, date, run, model, scored, waterfall, ties, selected, control, cells, warnings]
+      required: [campaign, date, run, model, scored, waterfall, selected, control, cells, warnings]
       properties:
         release: {type: integer}
         status: {type: string, enum: [succeeded, cancelled]}
@@ -1120,7 +1185,13 @@ components:
         scored: {type: integer}
         waterfall: {type: array, items: {$ref: '#/components/schemas/Step'}}
         cutoff: {type: number, nullable: true}
-        ties: {type: object, additionalProperties: {type: integer}}
+        ties: {$ref: '#/components/schemas/Ties'}
+        groups: {type: array, items: {$ref: '#/components/schemas/Group'}, description: 'With per, in place of cutoff and ties: the 1,000 largest'}
+        group_count: {type: integer}
+        spend: {type: number}
+        preview: {type: string, description: A fingerprint for the release to name}
+        exported_at: {type: string, format: date-time, nullable: true}
+        withheld: {type: integer}
         selected: {type: integer}
         control: {type: integer}
         cells: {type: object, additionalProperties: {type: integer}}
@@ -1148,7 +1219,8 @@ components:
         run: {type: integer}
         model: {type: string}
         model_version: {type: integer, nullable: true}
-        outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, not_selected]}
+        outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, withheld, not_selected]}
+        exported: {type: boolean, description: Whether an export had a withheld customer}
         sentence: {type: string}
         score: {type: number}
         rank: {type: integer}
@@ -1299,6 +1371,8 @@ components:
         value: {type: number}
         auc: {type: number}
         ks: {type: number}
+        profit_basis: {type: string, enum: [all responses, incremental]}
+        owner: {type: string, description: 'Who measured, if both the customers and the outcomes are their own files'}
         best_depth: {$ref: '#/components/schemas/Depth'}
         deciles: {type: array, items: {$ref: '#/components/schemas/Bin'}}
         percentiles: {type: array, items: {$ref: '#/components/schemas/Bin'}}
@@ -1329,6 +1403,7 @@ components:
         date_column: {type: string}
         value_column: {type: string, nullable: true}
         summary: {type: string}
+        comparable: {type: boolean, description: Whether there is a control that is like the treated}
         controls_contacted: {type: integer}
         cells: {type: array, items: {$ref: '#/components/schemas/Arm'}}
         treated: {$ref: '#/components/schemas/Arm'}
@@ -1342,6 +1417,14 @@ components:
         source: {type: string}
         columns: {type: array, items: {$ref: '#/components/schemas/TextsByName'}}
         rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}
+    AcceptedSize:
+      type: object
+      required: [kind, name, size, largest_before]
+      properties:
+        kind: {type: string, enum: [segment, source]}
+        name: {type: string}
+        size: {type: integer}
+        largest_before: {type: integer}
     Count:
       type: object
       required: [source, matched, unreadable]

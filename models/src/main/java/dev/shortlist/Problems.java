@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers every mistake in an input, so that the user hears of them all at once. */
 public final class Problems {
-    private final Set<String> messages = new LinkedHashSet<>();
+    private final Set<Message> messages = new LinkedHashSet<>();
 
     public void add(String message) {
-        messages.add(message);
+        messages.add(Message.of(message));
     }
 
     /** The result of {@code step}; or null, with its complaints about the input noted. */
@@ -36,7 +36,7 @@ public final class Problems {
 
     public void throwIfAny() {
         if (!messages.isEmpty()) {
-            throw new ShortlistException(ShortlistException.Code.INVALID, List.copyOf(messages), null);
+            throw ShortlistException.of(ShortlistException.Code.INVALID, List.copyOf(messages), null);
         }
     }
 }

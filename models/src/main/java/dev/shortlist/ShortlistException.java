@@ -14,6 +14,8 @@ public final class ShortlistException extends RuntimeException {
         INVALID,
         NOT_FOUND,
         CONFLICT,
+        /** The thing has changed since the user read it. */
+        OUTDATED,
         TOO_LARGE,
         FORBIDDEN,
         BUSY,
@@ -22,12 +24,28 @@ public final class ShortlistException extends RuntimeException {
     }
 
     private final Code code;
-    private final List<String> problems;
+    private final List<Message> problems;
 
     public ShortlistException(Code code, List<String> problems, @Nullable Throwable cause) {
+        this(cause, code, problems.stream().map(Message::of).toList());
+    }
+
+    private ShortlistException(@Nullable Throwable cause, Code code, List<Message> problems) {
         super(cause);
         this.code = code;
         this.problems = List.copyOf(problems);
+    }
+
+    public static ShortlistException of(Code code, List<Message> problems, @Nullable Throwable cause) {
+        return new ShortlistException(cause, code, problems);
+    }
+
+    public static ShortlistException invalid(Message message) {
+        return of(Code.INVALID, List.of(message), null);
+    }
+
+    public static ShortlistException failed(Message message, @Nullable Throwable cause) {
+        return of(Code.FAILED, List.of(message), cause);
     }
 
     public ShortlistException(Code code, String message) {
@@ -76,8 +94,11 @@ public final class ShortlistException extends RuntimeException {
         String remedy = root instanceof OutOfMemoryError
                 ? " Give Java more memory, as with SHORTLIST_JAVA_OPTS=-Xmx8g."
                 : remedyFor(detail);
-        return new ShortlistException(
-                Code.FAILED, List.of(root.getClass().getSimpleName() + ": " + detail + remedy), failure);
+        return failed(
+                Message.of(root.getClass().getSimpleName() + ": ")
+                        .thenServerDetail(detail)
+                        .then(remedy),
+                failure);
     }
 
     /** What to add to the system's own words for a failure. */
@@ -89,7 +110,24 @@ public final class ShortlistException extends RuntimeException {
 
     @Override
     public String getMessage() {
-        return String.join("\n", problems);
+        return message().toString();
+    }
+
+    /** All the mistakes, each on a line. */
+    public Message message() {
+        return problems.stream()
+                .reduce((first, next) -> first.then("\n").then(next))
+                .orElseThrow();
+    }
+
+    /** The same failure, with these words before each of its messages. */
+    public ShortlistException prefixed(String words) {
+        return of(code, problems.stream().map(Message.of(words)::then).toList(), this);
+    }
+
+    /** The same failure, for a reader whose own data it is about. */
+    public ShortlistException disclosingValues() {
+        return of(code, problems.stream().map(Message::disclosingValues).toList(), this);
     }
 
     public Code code() {
@@ -97,7 +135,7 @@ public final class ShortlistException extends RuntimeException {
     }
 
     /** One message for each mistake. */
-    public List<String> problems() {
+    public List<Message> problems() {
         return problems;
     }
 }

@@ -1,5 +1,6 @@
 package dev.shortlist.access;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 
 /** Who is asking. */
@@ -19,6 +20,15 @@ public record Caller(String name, Role role) {
 
     public boolean seesCustomerData() {
         return role != Role.MODELER;
+    }
+
+    /** How much of an error's text they may read. */
+    public Message.Clearance clearance() {
+        return switch (role) {
+            case ADMIN -> Message.Clearance.SERVER;
+            case ANALYST -> Message.Clearance.CUSTOMER_DATA;
+            case MODELER -> Message.Clearance.EVERYONE;
+        };
     }
 
     /** @param action ends the sentence "Only an admin may ..." */

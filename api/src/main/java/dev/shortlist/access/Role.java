@@ -5,11 +5,11 @@ import dev.shortlist.text.Names;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** What a token allows. Every role can read definitions and scores, and can run. */
+/** What a token allows. Every role can read definitions and figures, and can run. */
 public enum Role {
     /** May do anything, and alone may name server paths, databases and SQL. */
     ADMIN,
-    /** Changes models, and never sees what a run kept of its customers. */
+    /** Changes models, and sees single customers only in a file of their own. */
     MODELER,
     /** Changes segments, campaigns and uploaded sources, and releases and exports lists. */
     ANALYST;

@@ -2,12 +2,18 @@ package dev.shortlist.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.service.Figure;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A preview or a release in words, for the terminal. */
 final class CampaignText {
+    private static final int MOST_GROUPS = 30;
+
     private CampaignText() {}
 
     static String of(ObjectNode json) {
@@ -25,9 +31,7 @@ final class CampaignText {
                         step.path("step").asText(),
                         step.path("removed").asLong(),
                         step.path("remaining").asLong(),
-                        step.path("unknown").asLong() == 0
-                                ? null
-                                : TextTable.cell(step.path("unknown").asLong()) + " could not be judged"));
+                        notes(step)));
         String cells = json.path("cells")
                 .propertyStream()
                 .map(cell -> TextTable.cell(cell.getValue().asLong()) + " "
@@ -48,11 +52,58 @@ final class CampaignText {
                                         json.at("/ties/selected").asLong())
                         : "")
                 + "\n"
+                + (json.has("spend")
+                        ? "The contacts cost " + Figure.number(json.path("spend"), Figure.MONEY) + ".\n"
+                        : "")
+                + groups(json)
+                + (json.has("preview")
+                        ? "To release only this: --preview "
+                                + json.path("preview").asText() + "\n"
+                        : "")
+                + (json.path("withheld").asLong() == 0
+                        ? ""
+                        : TextTable.cell(json.path("withheld").asLong()) + " have been withheld since.\n")
                 + detectable(json)
                 + json.path("warnings")
                         .valueStream()
                         .map(warning -> "Warning: " + warning.asText() + "\n")
                         .collect(joining());
+    }
+
+    private static String notes(JsonNode step) {
+        return Stream.of(
+                        Map.entry("unknown", " could not be judged"),
+                        Map.entry("loose", " by a loose match of their keys"))
+                .filter(note -> step.path(note.getKey()).asLong() > 0)
+                .map(note -> TextTable.cell(step.path(note.getKey()).asLong()) + note.getValue())
+                .collect(joining(", "));
+    }
+
+    private static String groups(JsonNode json) {
+        if (!json.has("groups")) {
+            return "";
+        }
+        TextTable table = new TextTable(List.of(
+                "group",
+                "eligible",
+                "selected",
+                "cutoff",
+                "at the cutoff",
+                "of them in",
+                json.has("spend") ? "spend" : ""));
+        json.path("groups")
+                .valueStream()
+                .limit(MOST_GROUPS)
+                .forEach(group -> table.add(
+                        group.path("group").asText(),
+                        group.path("eligible").asLong(),
+                        group.path("selected").asLong(),
+                        group.hasNonNull("cutoff") ? group.path("cutoff").asDouble() : null,
+                        group.at("/ties/at_cutoff").asLong(),
+                        group.at("/ties/selected").asLong(),
+                        Figure.number(group.path("spend"), Figure.MONEY)));
+        long more = json.path("group_count").asLong() - MOST_GROUPS;
+        return table + (more > 0 ? "  and " + TextTable.cell(more) + " smaller groups\n" : "");
     }
 
     private static String detectable(ObjectNode json) {

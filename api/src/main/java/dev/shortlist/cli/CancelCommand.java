@@ -2,8 +2,10 @@ package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
 import dev.shortlist.service.Services;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -19,13 +21,19 @@ final class CancelCommand extends Subcommand {
     @Parameters(index = "1", paramLabel = "NUMBER")
     private String id;
 
+    @Option(names = "--confirm", description = "The release was exported, but nobody was sent it.")
+    private boolean confirm;
+
     @Override
     public Integer call() {
         main().requireWorkspace();
         Services services = main().services();
         ObjectNode json = switch (kind) {
             case "run" -> services.runs().describe(CALLER, services.runs().cancel(CALLER, id));
-            case "release" -> services.releases().cancel(CALLER, id).toJson();
+            case "release" ->
+                services.releases()
+                        .cancel(CALLER, id, () -> Json.object().put("confirm", confirm))
+                        .toJson();
             default ->
                 throw ShortlistException.invalid(
                         "Only a run or a release can be cancelled. Write it like: shortlist cancel release 3");

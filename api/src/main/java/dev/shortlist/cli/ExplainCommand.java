@@ -20,7 +20,7 @@ final class ExplainCommand extends Subcommand {
     @Override
     public Integer call() {
         main().requireWorkspace();
-        ObjectNode json = main().services().releases().explain(id, key);
+        ObjectNode json = main().services().releases().explain(CALLER, id, key);
         return main().print(json, () -> json.path("sentence").asText());
     }
 }

@@ -23,7 +23,7 @@ final class ExportCommand extends Subcommand {
     @Parameters(paramLabel = "RELEASE", description = "The release's number.")
     private String id;
 
-    @Option(names = "--allow", paramLabel = "EXCLUSION", order = 3, description = ReleaseCommand.ALLOW)
+    @Option(names = "--allow", paramLabel = "NAME", order = 3, description = ReleaseCommand.ALLOW)
     private List<String> allow = new ArrayList<>();
 
     @Mixin
@@ -34,8 +34,7 @@ final class ExportCommand extends Subcommand {
         main().requireWorkspace();
         ReleaseService releases = main().services().releases();
         ObjectNode json = releases.get(id).toJson();
-        Map<String, Destination> destinations =
-                out.destinations(engine().sources(), engine().sources().places());
+        Map<String, Destination> destinations = out.destinations(engine().sources(), List.of());
         if (destinations.isEmpty()) {
             throw ShortlistException.invalid("Say where the list goes, with --out or --out-table.");
         }

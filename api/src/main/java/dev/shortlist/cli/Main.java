@@ -39,6 +39,7 @@ import picocli.CommandLine.ScopeType;
             ExportCommand.class,
             ExplainCommand.class,
             CancelCommand.class,
+            AcceptCommand.class,
             EvaluateCommand.class,
             ReportCommand.class,
             ApplyCommand.class,
@@ -165,7 +166,8 @@ public final class Main {
             LoggerFactory.getLogger(Main.class).error("The command failed", cause);
         }
         if (json) {
-            out.println(ProblemDocument.of(failure).toPrettyString());
+            out.println(
+                    ProblemDocument.of(failure, Subcommand.CALLER.clearance()).toPrettyString());
         }
         return complain(failure.getMessage(), badInput);
     }

@@ -78,7 +78,10 @@ final class MeasurementText {
                         ? "No depth pays for its contacts.\n"
                         : "The best depth is the top " + number(best.path("depth"), PERCENT) + ": "
                                 + number(best.path("customers"), COUNT) + " customers, down to a score of "
-                                + TextTable.cell(best.path("score").asDouble()) + ", for a profit of "
+                                + TextTable.cell(best.path("score").asDouble())
+                                + (json.path("profit_basis").asText().equals("incremental")
+                                        ? ", for an incremental profit of "
+                                        : ", for a profit of ")
                                 + number(best.path("profit"), MONEY) + ".\n");
     }
 
@@ -92,7 +95,8 @@ final class MeasurementText {
                                 effect.of(cell),
                                 effect.endOf(cell, 0),
                                 effect.endOf(cell, 1))));
-        return table("cell", Figure.armsOf(json), Figure.ARM) + (json.has("control") ? "\n" + effects : "")
+        return table("cell", Figure.armsOf(json), Figure.ARM)
+                + (json.at("/treated/uplift").isNumber() ? "\n" + effects : "")
                 + json.path("summary").asText() + "\n";
     }
 

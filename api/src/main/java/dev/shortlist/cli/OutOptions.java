@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -45,13 +46,18 @@ final class OutOptions {
     /**
      * Checks the places now, before the long work starts, and gives them by their keys in the JSON.
      *
-     * @param inputs what must not be overwritten
+     * @param inputs what must not be overwritten, besides the files of every source
      */
     Map<String, Destination> destinations(Sources sources, List<Folder> inputs) {
         Problems problems = new Problems();
         Map<String, Destination> destinations = new LinkedHashMap<>();
         if (out != null) {
-            problems.check(() -> destinations.put("out", OutFile.at(requireNonNull(out), inputs)));
+            problems.check(() -> destinations.put(
+                    "out",
+                    OutFile.at(
+                            requireNonNull(out),
+                            Stream.concat(inputs.stream(), sources.places().stream())
+                                    .toList())));
         }
         if (outTable != null) {
             problems.check(() -> destinations.put(
@@ -72,11 +78,17 @@ final class OutOptions {
         }
         String places = destinations.values().stream().map(Object::toString).collect(joining(" and "));
         RowSource list = rows.apply(places);
-        destinations.forEach((key, destination) -> {
-            destination.write(list);
-            json.put(key, destination.toString());
-        });
-        return "The list is in " + places + "\n";
+        long guarded = 0;
+        for (Map.Entry<String, Destination> destination : destinations.entrySet()) {
+            guarded += destination.getValue().write(list);
+            json.put(destination.getKey(), destination.getValue().toString());
+        }
+        json.put("guarded_cells", guarded);
+        return "The list is in " + places + "\n"
+                + (guarded == 0
+                        ? ""
+                        : TextTable.cell(guarded)
+                                + " of its cells got a leading ', so that no spreadsheet runs them as formulas.\n");
     }
 
     /** Writes a release's list, and adds its own count and checksum to the JSON. */
@@ -96,7 +108,7 @@ final class OutOptions {
                                     + (export.withheld() == 0
                                             ? ""
                                             : ", withholding " + TextTable.cell(export.withheld())
-                                                    + " who have opted out since")
+                                                    + " who have opted out or left the source since")
                                     + ". SHA-256 " + export.checksum() + "\n")
                             .collect(joining())
                     + written;

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
             "  shortlist release bakery-offer --date 2027-01-15 --revise --out-table crm:offer"
         })
 final class ReleaseCommand extends Subcommand {
-    static final String ALLOW = "Go on though this exclusion, or source of past contacts, looks broken.";
+    static final String ALLOW = "Go on, this once, though this feed or run looks broken. The refusal gives the name.";
 
     @Parameters(paramLabel = "CAMPAIGN")
     private String campaign;
@@ -40,8 +40,15 @@ final class ReleaseCommand extends Subcommand {
             description = "Replace the release for this date, which must not have been sent.")
     private boolean revise;
 
-    @Option(names = "--allow", paramLabel = "EXCLUSION", order = 3, description = ALLOW)
+    @Option(names = "--allow", paramLabel = "NAME", order = 3, description = ALLOW)
     private List<String> allow = new ArrayList<>();
+
+    @Option(
+            names = "--preview",
+            paramLabel = "FINGERPRINT",
+            order = 4,
+            description = "Release only the rules and the run that this preview showed.")
+    private @Nullable String preview;
 
     @Mixin
     private OutOptions out;
@@ -54,9 +61,12 @@ final class ReleaseCommand extends Subcommand {
         Supplier<Releaser.Released> work = releases.order(
                 CALLER,
                 campaign,
-                () -> Json.object().put("date", date).put("revise", revise).set("allow", Json.tree(allow)));
-        Map<String, Destination> destinations =
-                out.destinations(engine().sources(), engine().sources().places());
+                () -> Json.object()
+                        .put("date", date)
+                        .put("revise", revise)
+                        .put("preview", preview)
+                        .set("allow", Json.tree(allow)));
+        Map<String, Destination> destinations = out.destinations(engine().sources(), List.of());
         Releaser.Released released = work.get();
         ObjectNode json = released.release().toJson().put("created", released.created());
         String exported =

@@ -32,7 +32,7 @@ final class CampaignPages {
                 "/campaigns/{name}", visit -> edit.accept(visit, campaigns.show(visit.caller(), visit.path("name"))));
         console.post("/campaigns", visit -> visit.save(campaigns));
         console.post("/preview", visit -> {
-            ObjectNode rules = visit.form().without("exists");
+            ObjectNode rules = visit.form().without("version");
             String name = Form.take(rules, "name");
             ObjectNode request =
                     Json.object().put("depths", true).set("definition", visit.may(Role.ANALYST) ? rules : null);
@@ -51,7 +51,10 @@ final class CampaignPages {
                     releases.show(visit.caller(), visit.path("id")).set("sources", visit.all(services.sources()));
             visit.show(
                     "release",
-                    json.set("reports", Json.tree(services.reports().of(visit.path("id"), new Page(0, Visit.PAGE)))));
+                    json.set(
+                            "reports",
+                            Json.tree(
+                                    services.reports().of(visit.caller(), visit.path("id"), new Page(0, Visit.PAGE)))));
         });
         console.get("/releases/{id}/audience", visit -> {
             try (Export export = releases.export(
@@ -63,12 +66,15 @@ final class CampaignPages {
         console.post(
                 "/releases/{id}/customer",
                 visit -> visit.say(releases.explain(
-                                visit.path("id"), visit.form().path("key").asText())
+                                visit.caller(),
+                                visit.path("id"),
+                                visit.form().path("key").asText())
                         .path("sentence")
                         .asText()));
         console.post(
                 "/releases/{id}/cancel",
                 visit -> visit.go("/releases/"
-                        + releases.cancel(visit.caller(), visit.path("id")).id()));
+                        + releases.cancel(visit.caller(), visit.path("id"), visit::form)
+                                .id()));
     }
 }

@@ -24,11 +24,14 @@ final class RunPages {
             visit.show("runs", json.set("models", visit.all(services.models())));
         });
         console.get("/runs/{id}", visit -> {
-            ObjectNode json = runs.show(visit.caller(), visit.path("id"));
+            ObjectNode json = runs.show(visit.caller(), visit.path("id"))
+                    .put("shows_customers", runs.showsCustomers(visit.caller(), visit.path("id")));
             if (json.path("status").asText().equals(Run.Status.SUCCEEDED.toString())) {
                 json.set("distribution", services.scores().distribution(visit.path("id")));
                 json.set(
-                        "evaluations", Json.tree(services.evaluations().of(visit.path("id"), new Page(0, Visit.PAGE))));
+                        "evaluations",
+                        Json.tree(
+                                services.evaluations().of(visit.caller(), visit.path("id"), new Page(0, Visit.PAGE))));
                 json.set("sources", visit.all(services.sources()));
             }
             visit.show("run", json);

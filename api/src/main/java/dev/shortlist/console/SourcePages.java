@@ -3,11 +3,11 @@ package dev.shortlist.console;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.http.Jobs;
 import dev.shortlist.json.Json;
+import dev.shortlist.service.Precondition;
 import dev.shortlist.service.SegmentService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.source.Uploads;
-import java.util.function.BiConsumer;
 
 /** Sources, and the segments that are cut from them. */
 final class SourcePages {
@@ -16,25 +16,22 @@ final class SourcePages {
     static void add(Console console, Services services, Jobs jobs) {
         SourceService sources = services.sources();
         SegmentService segments = services.segments();
-        BiConsumer<Visit, String> upload = (visit, name) -> {
-            sources.upload(
-                    visit.caller(),
-                    name,
-                    visit.query().without("name"),
-                    () -> visit.call().body(Uploads.MAX_BYTES));
-            visit.go("/sources/" + name);
-        };
+
         console.get("/sources", visit -> visit.show("sources", visit.page(sources)));
-        console.get("/sources/{name}", visit -> visit.show("source", sources.show(visit.caller(), visit.path("name"))));
-        console.post("/sources", visit -> {
-            String name = Form.take(visit.query(), "name");
-            sources.requireNew(name);
-            upload.accept(visit, name);
-        });
-        console.post("/sources/{name}", visit -> upload.accept(visit, visit.path("name")));
+        console.get(
+                "/sources/{name}",
+                visit -> visit.show(
+                        "source",
+                        sources.show(visit.caller(), visit.path("name"))
+                                .put("may_change", sources.mayChange(visit.caller(), visit.path("name")))));
+        console.post(
+                "/sources",
+                visit -> upload(visit, sources, Form.take(visit.query(), "name"), new Precondition.Absent()));
+        console.post("/sources/{name}", visit -> upload(visit, sources, visit.path("name"), new Precondition.None()));
         console.get("/sources/{name}/sample", visit -> {
             String name = visit.path("name");
-            ObjectNode json = jobs.await(() -> sources.sample(visit.caller(), name));
+            ObjectNode json = jobs.await(() -> sources.sample(visit.caller(), name))
+                    .put("may_change", sources.mayChange(visit.caller(), name));
             if (visit.query().has("segment")) {
                 json.set(
                         "segment",
@@ -62,5 +59,15 @@ final class SourcePages {
                         "segment",
                         segments.show(visit.caller(), visit.path("name")).set("models", visit.all(services.models()))));
         console.post("/segments", visit -> visit.save(segments));
+    }
+
+    private static void upload(Visit visit, SourceService sources, String name, Precondition precondition) {
+        sources.upload(
+                visit.caller(),
+                name,
+                visit.query().without("name"),
+                () -> visit.call().body(Uploads.MAX_BYTES),
+                precondition);
+        visit.go("/sources/" + name);
     }
 }

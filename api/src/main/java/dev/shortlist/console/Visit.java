@@ -14,9 +14,11 @@ import dev.shortlist.json.Json;
 import dev.shortlist.service.DefinedKind;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
+import dev.shortlist.service.Precondition;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.HttpStatus;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,7 @@ public final class Visit {
 
     void admit(Caller signedIn, String proofOfOrigin) {
         caller = signedIn;
+        call.admit(signedIn);
         proof = proofOfOrigin;
     }
 
@@ -83,14 +86,16 @@ public final class Visit {
         return Form.parse(requireNonNullElse(call.context().queryString(), ""));
     }
 
-    /** Stores the definition in the posted form, which says whether it is meant to replace one, and goes to its page. */
+    /** Stores the definition in the posted form, which has the version that it is meant to replace, if any, and goes to its page. */
     void save(DefinedKind<?> kind) {
         ObjectNode form = form();
         String name = Form.take(form, "name");
-        if (Form.take(form, "exists").isEmpty()) {
-            kind.requireNew(name);
-        }
-        kind.put(caller(), name, () -> form);
+        String version = Form.take(form, "version");
+        kind.put(
+                caller(),
+                name,
+                () -> form,
+                version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version)));
         go("/" + kind.plural() + "/" + name);
     }
 

@@ -15,6 +15,7 @@ import dev.shortlist.service.CampaignService;
 import dev.shortlist.service.DefinitionsFile;
 import dev.shortlist.service.Services;
 import dev.shortlist.workspace.Folder;
+import dev.shortlist.workspace.Ref;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -67,14 +68,15 @@ public final class Demo {
 
     /** A demo of another size has another number of opt-outs, which is no broken feed. */
     public Releaser.Released release() {
+        ObjectNode unused =
+                services.feeds().accept(caller, Ref.segment("demo-opted-out")).get();
         ObjectNode request = Json.object()
                 .put(
                         "date",
                         CampaignService.sendDate(null)
                                 .minusDays(DAYS_SINCE_SENDING)
                                 .toString())
-                .put("revise", true)
-                .put("allow", "opted out");
+                .put("revise", true);
         return services.releases()
                 .order(caller, "demo-bakery-offer", () -> request)
                 .get();

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.export.Csv;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.rows.RowSource;
+import dev.shortlist.service.Precondition;
 import dev.shortlist.service.ProblemDocument;
 import dev.shortlist.source.Uploads;
 import dev.shortlist.spark.Spark;
@@ -117,6 +120,31 @@ public record Call(Context context) {
         };
     }
 
+    /** What the If-Match and If-None-Match headers ask. */
+    public Precondition precondition() {
+        String match = context.header("If-Match");
+        String noneMatch = context.header("If-None-Match");
+        if (match == null) {
+            return noneMatch != null && noneMatch.strip().equals("*")
+                    ? new Precondition.Absent()
+                    : new Precondition.None();
+        }
+        // A proxy that compresses an answer marks its ETag as weak.
+        return match.strip().equals("*")
+                ? new Precondition.Present()
+                : new Precondition.Version(Splitter.on(',')
+                        .trimResults()
+                        .splitToList(match.replace("W/", "").replace("\"", "")));
+    }
+
+    /** Answers with a definition, whose version is its ETag. */
+    public void replyVersioned(int status, ObjectNode definition) {
+        if (definition.has("defined_by")) {
+            context.header("ETag", '"' + definition.path("version").asText() + '"');
+        }
+        reply(status, definition);
+    }
+
     public boolean sendsCsv() {
         return isCsv(context.contentType());
     }
@@ -153,7 +181,8 @@ public record Call(Context context) {
         }
         context.res().resetBuffer();
         context.removeHeader("Content-Disposition");
-        answer.accept(ProblemDocument.of(failure));
+        Caller caller = context.attribute(CALLER);
+        answer.accept(ProblemDocument.of(failure, caller == null ? Message.Clearance.EVERYONE : caller.clearance()));
         drain();
     }
 

@@ -9,6 +9,7 @@ import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
 import dev.shortlist.json.Json;
 import dev.shortlist.spark.Spark;
 import java.time.Duration;
@@ -37,6 +38,8 @@ public final class Jobs implements AutoCloseable {
     public record Answer(
             int status, ObjectNode document, @Nullable String location) {}
 
+    private record Job(Caller caller, Future<Answer> answer) {}
+
     private final Duration patience;
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             2,
@@ -45,7 +48,7 @@ public final class Jobs implements AutoCloseable {
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(MOST_WAITING),
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("job-%d").build());
-    private final Cache<String, Future<Answer>> slow = CacheBuilder.newBuilder()
+    private final Cache<String, Job> slow = CacheBuilder.newBuilder()
             .maximumSize(1000)
             .expireAfterWrite(Duration.ofDays(1))
             .build();
@@ -86,19 +89,20 @@ public final class Jobs implements AutoCloseable {
             throw Spark.explain(e);
         } catch (TimeoutException e) {
             String id = UUID.randomUUID().toString();
-            slow.put(id, job);
+            slow.put(id, new Job(call.caller(), job));
             call.context().header("Location", "/api/jobs/" + id);
             call.reply(202, Json.object().put("status", "running"));
         }
     }
 
     /** The status, with the job's own document once it has succeeded. */
-    public ObjectNode poll(String id) {
-        Future<Answer> job = slow.getIfPresent(id);
-        if (job == null) {
+    public ObjectNode poll(Caller caller, String id) {
+        Job known = slow.getIfPresent(id);
+        if (known == null || !(known.caller.equals(caller) || caller.isAdmin())) {
             throw ShortlistException.notFound(
                     "There is no such job. A job is forgotten after a day, or when the server restarts; ask for the work again.");
         }
+        Future<Answer> job = known.answer;
         try {
             return job.isDone()
                     ? requireNonNull(Futures.getDone(job)).document.deepCopy().put("status", "succeeded")
@@ -106,7 +110,7 @@ public final class Jobs implements AutoCloseable {
         } catch (ExecutionException e) {
             return Json.object()
                     .put("status", "failed")
-                    .put("error", Spark.explain(e).getMessage());
+                    .put("error", Spark.explain(e).message().shownWith(caller.clearance()));
         }
     }
 

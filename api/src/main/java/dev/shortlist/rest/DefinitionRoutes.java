@@ -16,8 +16,8 @@ final class DefinitionRoutes {
 
     static void add(Routes routes, Services services, Jobs jobs) {
         SourceService sources = services.sources();
-        routes.addKind(sources, "name");
-        routes.addWithQuery(
+        routes.addDefinitions(sources);
+        routes.add(
                 HandlerType.PUT,
                 "/api/sources/{name}",
                 call -> Routes.stored(
@@ -28,23 +28,34 @@ final class DefinitionRoutes {
                                         call.caller(),
                                         call.path("name"),
                                         call.query(),
-                                        () -> call.body(Uploads.MAX_BYTES))
-                                : sources.put(call.caller(), call.path("name"), () -> {
-                                    if (!call.query().isEmpty()) {
-                                        throw ShortlistException.invalid(
-                                                "A query goes only with an uploaded file. Send the file with Content-Type: text/csv.");
-                                    }
-                                    return call.json();
-                                })));
+                                        () -> call.body(Uploads.MAX_BYTES),
+                                        call.precondition())
+                                : sources.put(
+                                        call.caller(),
+                                        call.path("name"),
+                                        () -> {
+                                            if (!call.query().isEmpty()) {
+                                                throw ShortlistException.invalid(
+                                                        "A query goes only with an uploaded file. Send the file with Content-Type: text/csv.");
+                                            }
+                                            return call.json();
+                                        },
+                                        call.precondition())),
+                Routes.Reads.QUERY,
+                Routes.Reads.BODY);
         routes.add(HandlerType.GET, "/api/sources/{name}/sample", call -> {
             Caller caller = call.caller();
             String name = call.path("name");
             jobs.answer(call, () -> new Jobs.Answer(200, sources.sample(caller, name), null));
         });
-        routes.add(HandlerType.POST, "/api/sources/{name}/count", call -> {
-            Supplier<ObjectNode> work = sources.count(call.caller(), call.path("name"), call::json);
-            jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
-        });
+        routes.add(
+                HandlerType.POST,
+                "/api/sources/{name}/count",
+                call -> {
+                    Supplier<ObjectNode> work = sources.count(call.caller(), call.path("name"), call::json);
+                    jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
+                },
+                Routes.Reads.BODY);
         routes.addDefinedKind(services.segments());
     }
 }

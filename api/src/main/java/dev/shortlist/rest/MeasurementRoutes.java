@@ -19,14 +19,21 @@ final class MeasurementRoutes {
 
     private static void add(Routes routes, String path, MeasurementService kind, Jobs jobs) {
         routes.addKind(kind, "id");
-        routes.addWithQuery(
-                HandlerType.GET, path, call -> call.reply(200, kind.of(call.path("id"), call.query(Page::read))));
-        routes.add(HandlerType.POST, path, call -> {
-            Supplier<ObjectNode> work = kind.order(call.caller(), call.path("id"), call.json());
-            jobs.answer(call, () -> {
-                ObjectNode made = work.get();
-                return new Jobs.Answer(201, made, "/api/" + kind.plural() + "/" + made.path(kind.name()));
-            });
-        });
+        routes.add(
+                HandlerType.GET,
+                path,
+                call -> call.reply(200, kind.of(call.caller(), call.path("id"), call.query(Page::read))),
+                Routes.Reads.QUERY);
+        routes.add(
+                HandlerType.POST,
+                path,
+                call -> {
+                    Supplier<ObjectNode> work = kind.order(call.caller(), call.path("id"), call.json());
+                    jobs.answer(call, () -> {
+                        ObjectNode made = work.get();
+                        return new Jobs.Answer(201, made, "/api/" + kind.plural() + "/" + made.path(kind.name()));
+                    });
+                },
+                Routes.Reads.BODY);
     }
 }

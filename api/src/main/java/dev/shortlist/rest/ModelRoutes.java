@@ -16,15 +16,20 @@ final class ModelRoutes {
     static void add(Routes routes, Services services) {
         ModelService models = services.models();
         routes.addKind(models, "name");
-        routes.addWithQuery(HandlerType.POST, "/api/models/{name}/versions", call -> {
-            Models.Added added = models.add(
-                    call.caller(),
-                    call.path("name"),
-                    () -> call.read(PmmlModel.MAX_BYTES, PmmlModel::read),
-                    () -> call.query(Models.Ranking::read));
-            call.context().header("Location", "/api/models/" + added.version());
-            call.reply(added.created() ? 201 : 200, added.toJson());
-        });
+        routes.add(
+                HandlerType.POST,
+                "/api/models/{name}/versions",
+                call -> {
+                    Models.Added added = models.add(
+                            call.caller(),
+                            call.path("name"),
+                            () -> call.read(PmmlModel.MAX_BYTES, PmmlModel::read),
+                            () -> call.query(Models.Ranking::read));
+                    call.context().header("Location", "/api/models/" + added.version());
+                    call.reply(added.created() ? 201 : 200, added.toJson());
+                },
+                Routes.Reads.QUERY,
+                Routes.Reads.BODY);
         // As an attachment, so that a browser runs nothing that the file may hold.
         routes.add(
                 HandlerType.GET,
@@ -42,10 +47,12 @@ final class ModelRoutes {
                                 call.caller(),
                                 call.path("name"),
                                 call.path("alias"),
-                                () -> Fields.read(call.json(), "The alias", fields -> fields.required("version")))));
+                                () -> Fields.read(call.json(), "The alias", fields -> fields.required("version")))),
+                Routes.Reads.BODY);
         routes.add(
                 HandlerType.POST,
                 "/api/models/{name}/score",
-                call -> call.reply(200, services.records().score(call.path("name"), call.json(MAX_RECORDS_BYTES))));
+                call -> call.reply(200, services.records().score(call.path("name"), call.json(MAX_RECORDS_BYTES))),
+                Routes.Reads.BODY);
     }
 }

@@ -28,16 +28,21 @@ final class OpenRoutes {
     }
 
     static void add(Routes routes, Services services) {
-        routes.addWithQuery(HandlerType.GET, "/health", call -> {
-            boolean up = services.engine().workspace().catalog().isReachable()
-                    && !services.engine().spark().hasDied();
-            call.reply(up ? 200 : 503, Json.object().put("status", up ? "up" : "down"));
-        });
-        ASSETS.forEach((path, asset) -> routes.addWithQuery(
+        routes.add(
+                HandlerType.GET,
+                "/health",
+                call -> {
+                    boolean up = services.engine().workspace().catalog().isReachable()
+                            && !services.engine().spark().hasDied();
+                    call.reply(up ? 200 : 503, Json.object().put("status", up ? "up" : "down"));
+                },
+                Routes.Reads.QUERY);
+        ASSETS.forEach((path, asset) -> routes.add(
                 HandlerType.GET,
                 path,
                 call -> call.context()
                         .contentType(asset.type)
-                        .result(Resources.toByteArray(Resources.getResource(OpenRoutes.class, asset.resource)))));
+                        .result(Resources.toByteArray(Resources.getResource(OpenRoutes.class, asset.resource))),
+                Routes.Reads.QUERY));
     }
 }

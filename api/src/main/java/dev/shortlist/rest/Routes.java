@@ -1,6 +1,7 @@
 package dev.shortlist.rest;
 
 import dev.shortlist.http.Call;
+import dev.shortlist.json.Fields;
 import dev.shortlist.service.DefinedKind;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
@@ -8,50 +9,70 @@ import dev.shortlist.workspace.Definitions;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
+import java.util.List;
 
-/** Where routes are registered. A route that names no query refuses one, so that no misspelt option is ignored. */
+/** Where routes are registered. A route refuses a query or a body that it does not read, so that no request is half obeyed. */
 record Routes(RoutesConfig config) {
     /** What answers a request. */
     interface Action {
         void answer(Call call) throws IOException;
     }
 
-    void add(HandlerType method, String path, Action action) {
-        addWithQuery(method, path, call -> {
-            if (call.context().queryString() != null) {
+    /** What a route reads besides its path. */
+    enum Reads {
+        QUERY,
+        BODY
+    }
+
+    void add(HandlerType method, String path, Action action, Reads... reads) {
+        List<Reads> read = List.of(reads);
+        config.addHttpHandler(method, path, context -> {
+            Call call = new Call(context);
+            if (!read.contains(Reads.QUERY) && context.queryString() != null) {
                 call.query(fields -> true);
+            }
+            if (!read.contains(Reads.BODY) && !method.equals(HandlerType.GET)) {
+                Fields.read(call.json(), "The request, which takes no body,", fields -> true);
             }
             action.answer(call);
         });
     }
 
-    void addWithQuery(HandlerType method, String path, Action action) {
-        config.addHttpHandler(method, path, context -> action.answer(new Call(context)));
-    }
-
-    /** Those of {@link #addKind}, and one that defines a thing from JSON. */
+    /** Those of {@link #addDefinitions}, and one that defines a thing from JSON. */
     void addDefinedKind(DefinedKind<?> kind) {
-        addKind(kind, "name");
+        addDefinitions(kind);
         add(
                 HandlerType.PUT,
                 "/api/" + kind.plural() + "/{name}",
-                call -> stored(call, kind, kind.put(call.caller(), call.path("name"), call::json)));
+                call -> stored(call, kind, kind.put(call.caller(), call.path("name"), call::json, call.precondition())),
+                Reads.BODY);
     }
 
     static void stored(Call call, Kind kind, Definitions.Change change) {
-        call.reply(change == Definitions.Change.CREATED ? 201 : 200, kind.show(call.caller(), call.path("name")));
+        call.replyVersioned(
+                change == Definitions.Change.CREATED ? 201 : 200, kind.show(call.caller(), call.path("name")));
+    }
+
+    /** The routes that list, show and remove definitions, which have versions. */
+    void addDefinitions(DefinedKind<?> kind) {
+        addKind(kind, "name", call -> kind.remove(call.caller(), call.path("name"), call.precondition()));
     }
 
     /** The routes that list, show and remove the things of a kind. */
     void addKind(Kind kind, String parameter) {
+        addKind(kind, parameter, call -> kind.remove(call.caller(), call.path(parameter)));
+    }
+
+    private void addKind(Kind kind, String parameter, Action remove) {
         String one = "/api/" + kind.plural() + "/{" + parameter + "}";
-        addWithQuery(
+        add(
                 HandlerType.GET,
                 "/api/" + kind.plural(),
-                call -> call.reply(200, kind.list(call.caller(), call.query(Page::read))));
-        add(HandlerType.GET, one, call -> call.reply(200, kind.show(call.caller(), call.path(parameter))));
+                call -> call.reply(200, kind.list(call.caller(), call.query(Page::read))),
+                Reads.QUERY);
+        add(HandlerType.GET, one, call -> call.replyVersioned(200, kind.show(call.caller(), call.path(parameter))));
         add(HandlerType.DELETE, one, call -> {
-            kind.remove(call.caller(), call.path(parameter));
+            remove.answer(call);
             call.context().status(204);
         });
     }

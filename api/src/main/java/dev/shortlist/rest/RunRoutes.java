@@ -30,7 +30,10 @@ final class RunRoutes {
         };
         routes.addKind(runs, "id");
         routes.add(
-                HandlerType.POST, "/api/runs", call -> accepted.accept(call, runs.queue(call.caller(), call.json())));
+                HandlerType.POST,
+                "/api/runs",
+                call -> accepted.accept(call, runs.queue(call.caller(), call.json())),
+                Routes.Reads.BODY);
         routes.add(
                 HandlerType.POST,
                 "/api/runs/{id}/cancel",
@@ -38,16 +41,21 @@ final class RunRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/runs/{id}/resume",
-                call -> accepted.accept(call, runs.requeue(call.caller(), call.path("id"), call.json())));
-        routes.addWithQuery(HandlerType.GET, "/api/runs/{id}/scores", call -> {
-            ScoresQuery query = call.query(
-                    fields -> new ScoresQuery(fields.parsed("top", Portion::parsePositive), page(call, fields)));
-            if (call.acceptsCsv()) {
-                call.replyCsv("scores", scores.list(call.caller(), call.path("id"), query.top, "CSV"));
-            } else {
-                call.reply(200, scores.page(call.caller(), call.path("id"), query.top, query.page));
-            }
-        });
+                call -> accepted.accept(call, runs.requeue(call.caller(), call.path("id"), call.json())),
+                Routes.Reads.BODY);
+        routes.add(
+                HandlerType.GET,
+                "/api/runs/{id}/scores",
+                call -> {
+                    ScoresQuery query = call.query(fields ->
+                            new ScoresQuery(fields.parsed("top", Portion::parsePositive), page(call, fields)));
+                    if (call.acceptsCsv()) {
+                        call.replyCsv("scores", scores.list(call.caller(), call.path("id"), query.top, "CSV"));
+                    } else {
+                        call.reply(200, scores.page(call.caller(), call.path("id"), query.top, query.page));
+                    }
+                },
+                Routes.Reads.QUERY);
         routes.add(
                 HandlerType.GET,
                 "/api/runs/{id}/scores/{key}",
@@ -56,14 +64,18 @@ final class RunRoutes {
                 HandlerType.GET,
                 "/api/runs/{id}/distribution",
                 call -> call.reply(200, scores.distribution(call.path("id"))));
-        routes.addWithQuery(HandlerType.GET, "/api/runs/{id}/rejects", call -> {
-            Page page = call.query(fields -> page(call, fields));
-            if (call.acceptsCsv()) {
-                call.replyCsv("rejects", scores.allRejects(call.caller(), call.path("id")));
-            } else {
-                call.reply(200, scores.rejects(call.caller(), call.path("id"), page));
-            }
-        });
+        routes.add(
+                HandlerType.GET,
+                "/api/runs/{id}/rejects",
+                call -> {
+                    Page page = call.query(fields -> page(call, fields));
+                    if (call.acceptsCsv()) {
+                        call.replyCsv("rejects", scores.allRejects(call.caller(), call.path("id")));
+                    } else {
+                        call.reply(200, scores.rejects(call.caller(), call.path("id"), page));
+                    }
+                },
+                Routes.Reads.QUERY);
     }
 
     /** CSV is never paged, so there an offset or a limit is an unknown key. */

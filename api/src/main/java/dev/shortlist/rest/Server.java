@@ -52,10 +52,14 @@ public final class Server implements AutoCloseable {
             RunRoutes.add(routes, services, worker::nudge);
             CampaignRoutes.add(routes, services, jobs);
             MeasurementRoutes.add(routes, services, jobs);
-            routes.addWithQuery(HandlerType.GET, "/api/audit", call -> {
-                Page page = call.query(Page::read);
-                call.reply(200, services.audit().list(call.caller(), page.limit(), page.offset()));
-            });
+            routes.add(
+                    HandlerType.GET,
+                    "/api/audit",
+                    call -> {
+                        Page page = call.query(Page::read);
+                        call.reply(200, services.audit().list(call.caller(), page.limit(), page.offset()));
+                    },
+                    Routes.Reads.QUERY);
             routes.add(
                     HandlerType.GET,
                     "/metrics",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Range;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -11,7 +12,6 @@ import dev.shortlist.access.Role;
 import dev.shortlist.campaign.Amounts;
 import dev.shortlist.campaign.Campaign;
 import dev.shortlist.campaign.Campaigns;
-import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.measure.Yield;
 import dev.shortlist.campaign.release.Releaser;
@@ -24,28 +24,43 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Campaigns, and their previews. */
 public final class CampaignService extends DefinedKind<Campaign> {
-    private final Releaser releaser;
+    /** Any other year is a slip of the pen, and would put the release outside every cap's window. */
+    private static final Range<Integer> YEARS = Range.closed(1970, 2099);
 
-    CampaignService(ScoringEngine engine, Campaigns campaigns, Releaser releaser, AuditLog audit) {
+    private final Releaser releaser;
+    private final EvaluationService evaluations;
+
+    CampaignService(
+            ScoringEngine engine,
+            Campaigns campaigns,
+            Releaser releaser,
+            EvaluationService evaluations,
+            AuditLog audit) {
         super(engine, campaigns.definitions(), audit);
         this.releaser = releaser;
+        this.evaluations = evaluations;
     }
 
     /** Today in UTC, if none is given. */
     public static LocalDate sendDate(@Nullable String text) {
+        if (text == null) {
+            return LocalDate.now(ZoneOffset.UTC);
+        }
+        String refusal = Names.quote(text) + " is no send date. Write it like 2027-01-15, with a year from "
+                + YEARS.lowerEndpoint() + " to " + YEARS.upperEndpoint() + ".";
         try {
-            return text == null
-                    ? LocalDate.now(ZoneOffset.UTC)
-                    : LocalDate.parse(text.matches("\\d{4}-.*") ? text : "");
+            return Optional.of(LocalDate.parse(text))
+                    .filter(date -> YEARS.contains(date.getYear()))
+                    .orElseThrow(() -> ShortlistException.invalid(refusal));
         } catch (DateTimeException e) {
-            throw ShortlistException.invalid(
-                    Names.quote(String.valueOf(text)) + " is no send date. Write it like 2027-01-15.", e);
+            throw ShortlistException.invalid(refusal, e);
         }
     }
 
@@ -75,7 +90,8 @@ public final class CampaignService extends DefinedKind<Campaign> {
             Campaign draft = fields.object("definition", this::read);
             Set<Releaser.Extra> extras = fields.isSet("depths") ? Set.of(Releaser.Extra.DEPTHS) : Set.of();
             return () -> {
-                ObjectNode json = releaser.preview(name, draft != null ? draft : definitions.get(name), date, extras);
+                ObjectNode json = CustomerAccess.selection(
+                        caller, releaser.preview(name, draft != null ? draft : definitions.get(name), date, extras));
                 if (draft != null) {
                     json.put(
                             "draft",
@@ -86,9 +102,10 @@ public final class CampaignService extends DefinedKind<Campaign> {
                                     .isEmpty());
                 }
                 if (json.has("depths")) {
-                    Measurements.evaluations(engine.workspace().catalog())
-                            .of(json.path("run").asLong(), 1, 0)
-                            .forEach(newest -> Yield.addTo(json, newest));
+                    evaluations
+                            .newestOf(caller, json.path("run").asLong())
+                            .filter(newest -> !newest.path("curve").isEmpty())
+                            .ifPresent(newest -> Yield.addTo(json, newest));
                 }
                 return rate == null
                         ? json

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
 import dev.shortlist.Problems;
-import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -34,33 +33,49 @@ public abstract class DefinedKind<T> implements Kind {
 
     abstract T read(Fields fields);
 
-    /** Defines a thing from its document, in which what {@link #show} adds may be left. */
-    public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> document) {
+    /**
+     * Defines a thing from its document, in which what {@link #show} adds may be left. Its version is then the
+     * precondition, if there is no other.
+     */
+    public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> request, Precondition precondition) {
         requireRight(caller, name);
+        JsonNode document = request.get();
+        requireRightTo(caller, document);
         Problems problems = new Problems();
         problems.attempt(() -> new Ref(name(), name).checked());
-        T definition = problems.attempt(() -> Fields.read(document.get(), title(name), fields -> {
+        T definition = problems.attempt(() -> Fields.read(document, title(name), fields -> {
             fields.text("defined_by");
+            fields.text("version");
             if (!name.equals(requireNonNullElse(fields.text("name"), name))) {
                 fields.problem("the name in the document is not the one in the URL. Leave it out.");
             }
             return read(fields);
         }));
         problems.throwIfAny();
-        return store(caller, name, requireNonNull(definition));
+        boolean versioned = precondition instanceof Precondition.None && document.hasNonNull("version");
+        return store(
+                caller,
+                name,
+                requireNonNull(definition),
+                versioned
+                        ? new Precondition.Version(
+                                List.of(document.get("version").asText()))
+                        : precondition);
     }
 
-    /** Refuses a name that is taken, for a user who means to add and not to replace. */
-    public void requireNew(String name) {
-        if (definitions.find(name).isPresent()) {
-            throw ShortlistException.conflict(title(name) + ": name: there is a " + name()
-                    + " of that name already. Choose another, or open that one to change it.");
-        }
+    /** Refuses a document that the caller may not store, under whatever name. */
+    void requireRightTo(Caller caller, JsonNode document) {}
+
+    void require(Precondition precondition, String name) {
+        precondition.check(
+                title(name),
+                definitions.find(name).map(Definitions.Entry::version).orElse(null));
     }
 
-    Definitions.Change store(Caller caller, String name, T definition) {
+    Definitions.Change store(Caller caller, String name, T definition, Precondition precondition) {
         return engine.workspace().catalog().write(handle -> {
             requireRight(caller, name);
+            require(precondition, name);
             Definitions.Change change =
                     definitions.put(name, definition, caller.role().toString());
             if (change != Definitions.Change.UNCHANGED) {
@@ -85,14 +100,32 @@ public abstract class DefinedKind<T> implements Kind {
     @Override
     public void remove(Caller caller, String name) {
         engine.workspace().catalog().change(handle -> {
+            if (definitions.find(name).isEmpty()) {
+                caller.require(Role.ANALYST, "remove " + plural());
+            }
             requireRight(caller, name);
             definitions.remove(name);
             audit.record(caller, "removed", new Ref(name(), name), "");
         });
     }
 
+    public void remove(Caller caller, String name, Precondition precondition) {
+        engine.workspace().catalog().change(handle -> {
+            requireRight(caller, name);
+            require(precondition, name);
+            remove(caller, name);
+        });
+    }
+
+    /** Whether this is a modeler's to change: a file of their own, or a segment of one. */
+    boolean isOpenToModeler(Caller modeler, String name) {
+        return false;
+    }
+
     void requireRight(Caller caller, String name) {
-        caller.require(Role.ANALYST, "change " + plural());
+        if (caller.role() != Role.MODELER || !isOpenToModeler(caller, name)) {
+            caller.require(Role.ANALYST, "change " + plural());
+        }
         if (definitions
                 .find(name)
                 .filter(entry -> entry.definedBy().equals(Role.ADMIN.toString()))

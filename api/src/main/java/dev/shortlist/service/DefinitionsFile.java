@@ -100,7 +100,7 @@ public final class DefinitionsFile {
         define(
                 settings == null ? Map.of() : Map.of(Campaigns.SETTINGS, settings),
                 services.settings(),
-                fields -> services.settings().read(fields, sourceNames));
+                fields -> services.settings().read(fields, sourceNames, segmentNames));
         return true;
     }
 
@@ -111,7 +111,8 @@ public final class DefinitionsFile {
             steps.add(() -> new Applied(
                     kind.name(),
                     name,
-                    kind.store(caller, name, requireNonNull(definition)).toString(),
+                    kind.store(caller, name, requireNonNull(definition), new Precondition.None())
+                            .toString(),
                     null));
         });
     }

@@ -12,6 +12,7 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Runs, held against known outcomes. */
 public final class EvaluationService extends MeasurementService {
@@ -31,7 +32,12 @@ public final class EvaluationService extends MeasurementService {
 
     @Override
     Supplier<ObjectNode> plan(Caller caller, String id, JsonNode request) {
-        if (request.hasNonNull("value")) {
+        CustomerAccess access = new CustomerAccess(engine);
+        boolean own = access.isOwn(caller, request.path("outcomes").asText())
+                && Stream.of(id, request.path("against").asText(id))
+                        .allMatch(run -> access.isOwn(
+                                caller, engine.runs().get(run).spec().source().definition()));
+        if (request.hasNonNull("value") && !own) {
             caller.require(Role.ANALYST, "add up a column of the outcomes; give a response_value instead");
         }
         EvaluationRequest asked = Fields.read(
@@ -39,6 +45,9 @@ public final class EvaluationService extends MeasurementService {
                 "The evaluation",
                 fields -> EvaluationRequest.read(
                         fields, engine.sources().definitions().names()));
-        return () -> new Evaluator(engine).evaluate(engine.runs().get(id), asked);
+        return () -> {
+            ObjectNode json = new Evaluator(engine).evaluate(engine.runs().get(id), asked);
+            return own ? json.put(OWNER, caller.name()) : json;
+        };
     }
 }

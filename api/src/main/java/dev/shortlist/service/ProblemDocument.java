@@ -1,6 +1,7 @@
 package dev.shortlist.service;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import java.util.List;
@@ -9,18 +10,21 @@ import java.util.List;
 public final class ProblemDocument {
     private ProblemDocument() {}
 
-    public static ObjectNode of(ShortlistException failure) {
+    public static ObjectNode of(ShortlistException failure, Message.Clearance clearance) {
         return of(
                 switch (failure.code()) {
                     case INVALID -> 400;
                     case FORBIDDEN -> 403;
                     case NOT_FOUND -> 404;
                     case CONFLICT -> 409;
+                    case OUTDATED -> 412;
                     case TOO_LARGE -> 413;
                     case BUSY -> 429;
                     case FAILED -> 500;
                 },
-                failure.problems());
+                failure.problems().stream()
+                        .map(problem -> problem.shownWith(clearance))
+                        .toList());
     }
 
     public static ObjectNode of(int status, List<String> problems) {
@@ -30,6 +34,7 @@ public final class ProblemDocument {
             case 404 -> "Not Found";
             case 405 -> "Method Not Allowed";
             case 409 -> "Conflict";
+            case 412 -> "Precondition Failed";
             case 413 -> "Content Too Large";
             case 429 -> "Too Many Requests";
             default -> status < 500 ? "Bad Request" : "Internal Server Error";

@@ -8,14 +8,17 @@ import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.Exclusion;
 import dev.shortlist.campaign.release.Explanation;
 import dev.shortlist.campaign.release.Export;
+import dev.shortlist.campaign.release.Exporter;
 import dev.shortlist.campaign.release.Release;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.Pruner;
+import dev.shortlist.text.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -27,6 +30,7 @@ public final class ReleaseService implements Kind {
     private final Campaigns campaigns;
     private final Releases releases;
     private final Releaser releaser;
+    private final Exporter exporter;
     private final AuditLog audit;
 
     ReleaseService(ScoringEngine engine, Campaigns campaigns, Releases releases, Releaser releaser, AuditLog audit) {
@@ -34,6 +38,7 @@ public final class ReleaseService implements Kind {
         this.campaigns = campaigns;
         this.releases = releases;
         this.releaser = releaser;
+        exporter = new Exporter(engine, campaigns, releases);
         this.audit = audit;
     }
 
@@ -62,42 +67,49 @@ public final class ReleaseService implements Kind {
                         requireNonNullElse(
                                 fields.parsed("date", CampaignService::sendDate), CampaignService.sendDate(null)),
                         fields.isSet("revise"),
-                        requireNonNullElse(fields.texts("allow"), List.of())));
+                        requireNonNullElse(fields.texts("allow"), List.of()),
+                        fields.text("preview")));
         campaigns.definitions().get(campaign);
+        requireRightToAllow(caller, order.allowed());
         return () -> releaser.release(
                 order,
                 release -> audit.record(
                         caller,
                         "released",
                         release.ref(),
-                        campaign + " for " + release.date()
-                                + (order.allowed().isEmpty() ? "" : ", allowing " + order.allowed())));
+                        campaign + " for " + release.date() + allowing(order.allowed())));
     }
 
     /** The list as it may be sent now. The caller closes it. */
     public Export export(Caller caller, String id, List<String> allowed, String destination) {
         caller.require(Role.ANALYST, "export a release");
+        requireRightToAllow(caller, allowed);
         Release release = releases.get(id);
-        return recorded(caller, release, Export.of(release, allowed, engine, campaigns, releases), destination);
+        return recorded(caller, release, exporter.of(release.id(), allowed), destination + allowing(allowed));
     }
 
     /** As {@link #export}, but a release that is only now made has been tested already. */
     public Export export(Caller caller, Releaser.Released released, List<String> allowed, String destination) {
         Release release = released.release();
         return released.created()
-                ? recorded(caller, release, Export.ofNew(release, engine), destination)
+                ? recorded(caller, release, exporter.ofNew(release), destination)
                 : export(caller, Long.toString(release.id()), allowed, destination);
     }
 
-    public ObjectNode explain(String id, String key) {
+    public ObjectNode explain(Caller caller, String id, String key) {
+        caller.require(Role.ANALYST, "ask about a single customer");
         return Explanation.of(releases.get(id), key, engine);
     }
 
-    public Release cancel(Caller caller, String id) {
+    public Release cancel(Caller caller, String id, Supplier<JsonNode> request) {
         caller.require(Role.ANALYST, "cancel a release");
+        boolean confirmed = Fields.read(
+                request.get(), "The request, which cancels the whole release,", fields -> fields.isSet("confirm"));
         return engine.workspace().catalog().write(handle -> {
-            Release release = releases.cancel(releases.get(id).id());
-            audit.record(caller, "cancelled", release.ref(), "");
+            Release release = releases.cancel(
+                    releases.get(id).id(), confirmed ? Releases.Unsent.CONFIRMED : Releases.Unsent.ASSUMED);
+            audit.record(
+                    caller, "cancelled", release.ref(), release.exportedAt() == null ? "" : "after it was exported");
             return release;
         });
     }
@@ -117,13 +129,13 @@ public final class ReleaseService implements Kind {
     @Override
     public List<ObjectNode> list(Caller caller, Page page) {
         return releases.list(page.limit(), page.offset()).stream()
-                .map(Release::toJson)
+                .map(release -> CustomerAccess.selection(caller, release.toJson()))
                 .toList();
     }
 
     @Override
     public ObjectNode show(Caller caller, String id) {
-        return releases.get(id).toJson();
+        return CustomerAccess.selection(caller, releases.get(id).toJson());
     }
 
     @Override
@@ -134,6 +146,18 @@ public final class ReleaseService implements Kind {
             releases.remove(release.id());
             audit.record(caller, "removed", release.ref(), "");
         });
+    }
+
+    /** Otherwise any analyst could switch off the workspace's rules while their feeds are empty. */
+    private void requireRightToAllow(Caller caller, List<String> allowed) {
+        campaigns.settings().exclude().stream()
+                .map(Exclusion::name)
+                .filter(allowed::contains)
+                .forEach(rule -> caller.require(Role.ADMIN, "allow the workspace's rule " + Names.quote(rule)));
+    }
+
+    private static String allowing(List<String> allowed) {
+        return allowed.isEmpty() ? "" : ", allowing " + allowed;
     }
 
     private Export recorded(Caller caller, Release release, Export export, String destination) {

@@ -2,6 +2,7 @@ package dev.shortlist.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Message;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -32,11 +33,13 @@ public final class RunService implements Kind {
 
     private final ScoringEngine engine;
     private final Runs runs;
+    private final CustomerAccess access;
     private final AuditLog audit;
 
     RunService(ScoringEngine engine, AuditLog audit) {
         this.engine = engine;
         this.runs = engine.runs();
+        access = new CustomerAccess(engine);
         this.audit = audit;
     }
 
@@ -112,7 +115,17 @@ public final class RunService implements Kind {
     }
 
     public ObjectNode describe(Caller caller, Run run) {
-        return toJson(caller, run).set("slowest_pieces", Json.tree(runs.slowestPieces(run.id(), SLOWEST)));
+        ObjectNode json = toJson(caller, run).set("slowest_pieces", Json.tree(runs.slowestPieces(run.id(), SLOWEST)));
+        if (!access.allows(caller, run)) {
+            // A piece is named by its keys, or by the values of its partition.
+            json.path("slowest_pieces").forEach(piece -> ((ObjectNode) piece).put("piece", Message.WITHHELD));
+        }
+        return json;
+    }
+
+    /** Whether the caller may look up the run's customers and download its rejects. */
+    public boolean showsCustomers(Caller caller, String id) {
+        return access.allows(caller, runs.get(id));
     }
 
     @Override
@@ -134,16 +147,12 @@ public final class RunService implements Kind {
         return pruned;
     }
 
-    /** A value that was rejected, or that an error quotes, may be that of a kept column. */
-    static ObjectNode toJson(Caller caller, Run run) {
+    private ObjectNode toJson(Caller caller, Run run) {
         ObjectNode json = run.toJson();
-        if (!caller.seesCustomerData()) {
-            Optional.ofNullable(run.failure())
-                    .ifPresent(failure ->
-                            json.put("error", failure.message().replaceAll("(?s)\".*\"", "(withheld from your role)")));
-            json.path("rejects")
-                    .forEach(reason ->
-                            reason.path("examples").forEach(example -> ((ObjectNode) example).remove("value")));
+        Optional.ofNullable(run.failure())
+                .ifPresent(failure -> json.put("error", failure.shownWith(access.clearance(caller, run))));
+        if (!access.allows(caller, run)) {
+            json.path("rejects").forEach(reason -> ((ObjectNode) reason).putArray("examples"));
         }
         return json;
     }

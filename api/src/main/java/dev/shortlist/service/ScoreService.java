@@ -25,15 +25,17 @@ import java.time.temporal.Temporal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the scores and rejects of runs, as far as the caller may see them, and logs each list that is taken. */
+/** Reads the scores and rejects of runs, for those who may see them, and logs each list that is taken. */
 public final class ScoreService {
     private final Runs runs;
     private final Folder folder;
+    private final CustomerAccess access;
     private final AuditLog audit;
 
     ScoreService(ScoringEngine engine, AuditLog audit) {
         runs = engine.runs();
         folder = engine.folder();
+        access = new CustomerAccess(engine);
         this.audit = audit;
     }
 
@@ -79,7 +81,7 @@ public final class ScoreService {
         Run run = runs.get(id);
         StoredRows rejects = visibleRejects(caller, run);
         ObjectNode json = page.toJson(rejects.count()).put("run", run.id());
-        json.set("reasons", RunService.toJson(caller, run).get("rejects"));
+        json.set("reasons", run.toJson().get("rejects"));
         ArrayNode items = json.putArray("rejects");
         rejects.forEach(
                 folder, page.offset(), page.end(rejects.count()), row -> items.add(cells(rejects.fields(), row, 0)));
@@ -96,17 +98,14 @@ public final class ScoreService {
     }
 
     private Scores visible(Caller caller, Run run) {
-        return caller.seesCustomerData()
-                ? run.scores(folder)
-                : run.scores(folder).withoutKept();
+        access.require(caller, run);
+        return run.scores(folder);
     }
 
-    /** A run that failed for its rejects has them too. The last column is the value. */
-    private static StoredRows visibleRejects(Caller caller, Run run) {
-        StoredRows rejects = (run.outcome() != null ? run.outcome() : run.published()).rejects();
-        return caller.seesCustomerData()
-                ? rejects
-                : rejects.narrowed(rejects.fields().size() - 1);
+    /** A run that failed for its rejects has them too.  */
+    private StoredRows visibleRejects(Caller caller, Run run) {
+        access.require(caller, run);
+        return (run.outcome() != null ? run.outcome() : run.published()).rejects();
     }
 
     private void recordDownload(Caller caller, Run run, String detail) {

@@ -4,12 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.selection.FeedSizes;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Table;
 import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Definitions;
+import dev.shortlist.workspace.Ref;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -18,17 +22,54 @@ import java.util.stream.Collectors;
 
 /** Segments. */
 public final class SegmentService extends DefinedKind<SegmentDefinition> {
-    private final Consent consent;
+    private final ProtectedFeeds feeds;
+    private final CustomerAccess access;
 
-    SegmentService(ScoringEngine engine, Consent consent, AuditLog audit) {
+    SegmentService(ScoringEngine engine, ProtectedFeeds feeds, AuditLog audit) {
         super(engine, engine.segments(), audit);
-        this.consent = consent;
+        this.feeds = feeds;
+        access = new CustomerAccess(engine);
     }
 
     @Override
     void requireRight(Caller caller, String name) {
         super.requireRight(caller, name);
-        consent.requireRightToSegment(caller, name);
+        feeds.requireRightToSegment(caller, name);
+    }
+
+    @Override
+    boolean isOpenToModeler(Caller modeler, String name) {
+        return definitions
+                .find(name)
+                .map(entry -> entry.definedBy().equals(Role.MODELER.toString())
+                        && access.isOwn(modeler, entry.definition().source()))
+                .orElse(true);
+    }
+
+    @Override
+    void requireRightTo(Caller caller, JsonNode document) {
+        if (!access.isOwn(caller, document.path("source").asText())) {
+            caller.require(Role.ANALYST, "define a segment, other than of a file of their own");
+        }
+    }
+
+    @Override
+    Definitions.Change store(Caller caller, String name, SegmentDefinition segment, Precondition precondition) {
+        return engine.workspace().catalog().write(handle -> {
+            if (definitions
+                    .find(name)
+                    .filter(old -> !old.definition().source().equals(segment.source()))
+                    .isPresent()) {
+                feeds.requireRightToMove(caller, name);
+            }
+            return super.store(caller, name, segment, precondition);
+        });
+    }
+
+    @Override
+    public void remove(Caller caller, String name) {
+        super.remove(caller, name);
+        new FeedSizes(engine).forget(Ref.segment(name));
     }
 
     @Override

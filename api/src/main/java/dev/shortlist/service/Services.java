@@ -23,6 +23,7 @@ public record Services(
         ScoreService scores,
         CampaignService campaigns,
         SettingsService settings,
+        FeedService feeds,
         ReleaseService releases,
         EvaluationService evaluations,
         ReportService reports,
@@ -34,20 +35,22 @@ public record Services(
         Campaigns campaigns = new Campaigns(engine);
         Releases releases = new Releases(engine.workspace());
         Releaser releaser = new Releaser(engine, campaigns, releases);
-        Consent consent = new Consent(engine, campaigns);
+        ProtectedFeeds feeds = new ProtectedFeeds(engine, campaigns, releases);
+        EvaluationService evaluations = new EvaluationService(engine, audit);
         return new Services(
                 engine,
                 audit,
-                new SourceService(engine, consent, audit),
-                new SegmentService(engine, consent, audit),
+                new SourceService(engine, feeds, audit),
+                new SegmentService(engine, feeds, audit),
                 new ModelService(engine, audit),
                 new RecordScoring(engine.models()),
                 new RunService(engine, audit),
                 new ScoreService(engine, audit),
-                new CampaignService(engine, campaigns, releaser, audit),
+                new CampaignService(engine, campaigns, releaser, evaluations, audit),
                 new SettingsService(engine, campaigns, audit),
+                new FeedService(engine, campaigns, audit),
                 new ReleaseService(engine, campaigns, releases, releaser, audit),
-                new EvaluationService(engine, audit),
+                evaluations,
                 new ReportService(engine, releases, audit),
                 new TokenService(engine.workspace().catalog(), audit));
     }

@@ -39,11 +39,14 @@ public final class SettingsService extends DefinedKind<Settings> {
 
     @Override
     Settings read(Fields fields) {
-        return read(fields, engine.sources().definitions().names());
+        return read(
+                fields,
+                engine.sources().definitions().names(),
+                engine.segments().names());
     }
 
-    Settings read(Fields fields, Collection<String> sources) {
-        return Settings.read(fields, campaigns.settings(), sources);
+    Settings read(Fields fields, Collection<String> sources, Collection<String> segments) {
+        return Settings.read(fields, campaigns.settings(), sources, segments);
     }
 
     @Override

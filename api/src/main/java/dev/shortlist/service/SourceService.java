@@ -2,9 +2,11 @@ package dev.shortlist.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.selection.FeedSizes;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
@@ -20,19 +22,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Sources: an admin points at the warehouse, and an analyst may upload a file. */
+/** Sources: an admin points at the warehouse, and anyone may upload a file. */
 public final class SourceService extends DefinedKind<SourceDefinition> {
-    private final Consent consent;
+    private final ProtectedFeeds feeds;
+    private final CustomerAccess access;
 
-    SourceService(ScoringEngine engine, Consent consent, AuditLog audit) {
+    SourceService(ScoringEngine engine, ProtectedFeeds feeds, AuditLog audit) {
         super(engine, engine.sources().definitions(), audit);
-        this.consent = consent;
+        this.feeds = feeds;
+        access = new CustomerAccess(engine);
     }
 
     @Override
     void requireRight(Caller caller, String name) {
         super.requireRight(caller, name);
-        consent.requireRightToSource(caller, name);
+        feeds.requireRightToSource(caller, name);
+        if (!caller.isAdmin()
+                && definitions.find(name).isEmpty()
+                && engine.sources().isNamedInSql(name)) {
+            caller.require(Role.ADMIN, "add a source named " + name + ", which a source's SQL would then read");
+        }
+    }
+
+    @Override
+    boolean isOpenToModeler(Caller modeler, String name) {
+        return definitions.find(name).isEmpty() || access.isOwn(modeler, name);
     }
 
     @Override
@@ -51,41 +65,52 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     }
 
     @Override
-    public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> document) {
-        caller.require(Role.ADMIN, "name a server path, a database or SQL; an analyst can upload a file, as text/csv");
-        return super.put(caller, name, document);
+    public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> document, Precondition precondition) {
+        caller.require(Role.ADMIN, "name a server path, a database or SQL; anyone can upload a file, as text/csv");
+        return super.put(caller, name, document, precondition);
     }
 
     /** Makes a source of a CSV file, if its start can be read with these settings. */
-    public Definitions.Change upload(Caller caller, String name, JsonNode settings, Supplier<InputStream> csv) {
+    public Definitions.Change upload(
+            Caller caller, String name, JsonNode settings, Supplier<InputStream> csv, Precondition precondition) {
         requireRight(caller, name);
+        require(precondition, name);
         new Ref(name(), name).checked();
         String file = Uploads.newFile();
         SourceDefinition source =
                 Fields.read(settings, title(name), fields -> SourceDefinition.readUpload(fields, file));
         try {
-            engine.sources().uploads().store(file, csv.get());
+            engine.sources().uploads().store(file, csv.get(), name, caller.name());
             engine.sources().open(new Source(name, source, List.of())).close();
-            return store(caller, name, source);
+            return store(caller, name, source, precondition);
+        } catch (ShortlistException e) {
+            throw e.disclosingValues();
         } finally {
             engine.sources().uploads().deleteIfUnused(file);
         }
     }
 
+    /** A file that is replaced stays until {@code prune}, since a backup that is under way may refer to it. */
     @Override
-    Definitions.Change store(Caller caller, String name, SourceDefinition definition) {
-        Optional<String> replaced = uploadOf(name);
-        Definitions.Change change = super.store(caller, name, definition);
-        engine.workspace()
-                .catalog()
-                .afterCommit(() -> replaced.ifPresent(engine.sources().uploads()::deleteIfUnused));
-        return change;
+    Definitions.Change store(Caller caller, String name, SourceDefinition definition, Precondition precondition) {
+        return engine.workspace().catalog().write(handle -> {
+            if (definitions.find(name).isEmpty()) {
+                definitions.names().stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .ifPresent(taken -> {
+                            throw ShortlistException.conflict(title(name) + ": name: SQL could not tell it from source "
+                                    + taken + ". Choose another.");
+                        });
+            }
+            return super.store(caller, name, definition, precondition);
+        });
     }
 
     /** The columns that may be used, and for those who may see customers, the first rows. */
     public ObjectNode sample(Caller caller, String name) {
         Glance glance = new Glance(engine.sources());
-        if (!caller.seesCustomerData()) {
+        if (!caller.seesCustomerData() && !access.isOwn(caller, name)) {
             return glance.columns(name);
         }
         ObjectNode sample = glance.sample(name);
@@ -95,9 +120,15 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     /** Checks the right and the request, and returns the work of counting the rows that pass a filter. */
     public Supplier<ObjectNode> count(Caller caller, String name, Supplier<JsonNode> request) {
-        caller.require(Role.ANALYST, "count customers by a filter");
+        if (!access.isOwn(caller, name)) {
+            caller.require(Role.ANALYST, "count customers by a filter");
+        }
         String where = Fields.read(request.get(), "The count", fields -> fields.checked("where", Filter::parse));
         return () -> new Glance(engine.sources()).count(name, where);
+    }
+
+    public boolean mayChange(Caller caller, String name) {
+        return caller.has(Role.ANALYST) || access.isOwn(caller, name);
     }
 
     /** Where the warehouse is, is an admin's business. */
@@ -111,7 +142,11 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     public void remove(Caller caller, String name) {
         Optional<String> upload = uploadOf(name);
         super.remove(caller, name);
-        upload.ifPresent(engine.sources().uploads()::deleteIfUnused);
+        new FeedSizes(engine).forget(Ref.source(name));
+        engine.workspace().catalog().afterCommit(() -> {
+            upload.ifPresent(engine.sources().uploads()::deleteIfUnused);
+            engine.sources().uploads().deleteAllOf(name);
+        });
     }
 
     private Optional<String> uploadOf(String name) {

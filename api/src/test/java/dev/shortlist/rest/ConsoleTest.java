@@ -98,13 +98,13 @@ class ConsoleTest extends ServedTest {
         assertThat(Stream.of(
                         page(modeler, "/sources/x/sample"),
                         page(modeler, "/runs/1"),
-                        page(modeler, "/runs/1/rejects"),
-                        post(modeler, "/runs/1/customer", "key=5"),
                         modeler.get("/api/sources/x/sample")))
                 .allSatisfy(reply -> {
                     assertThat(reply.status()).isEqualTo(200);
                     assertThat(reply.body()).doesNotContain("@example.com", "secret");
                 });
+        assertThat(page(modeler, "/runs/1/rejects").status()).isEqualTo(403);
+        assertThat(post(modeler, "/runs/1/customer", "key=5").status()).isEqualTo(403);
         assertThat(post(modeler, "/segments", "name=y&source=x").status()).isEqualTo(403);
         assertThat(post(analyst, "/models/x/champion", "version=1").status()).isEqualTo(403);
         assertThat(analyst.send("POST", "/api/sources/x/count", "{'where': 'x > 150'}")
@@ -150,6 +150,33 @@ class ConsoleTest extends ServedTest {
                 .isEqualTo(
                         "{\"percent\":10,\"selected\":18,\"cutoff\":163.0,\"rank\":39,\"gain\":0.38,\"profit\":75.0}");
         assertThat(analyst.get("/api/campaigns").json(200)).isEmpty();
+    }
+
+    @Test
+    void aSecondTabNeitherSavesOverNorReleasesWhatItDidNotShow() {
+        firstRun();
+        String rules = "name=c&segment=x&model=x&top%5B%5D=";
+        post(analyst, "/campaigns", rules + 5);
+        String version = hidden(page(analyst, "/campaigns/c"), "version");
+        String preview = hidden(post(analyst, "/preview", rules + "5&date=2027-01-15&version=" + version), "preview");
+        assertThat(post(analyst, "/campaigns", rules + "9&version=" + version)
+                        .headers()
+                        .firstValue("HX-Redirect"))
+                .isPresent();
+
+        assertThat(post(analyst, "/campaigns", rules + "6&version=" + version).body())
+                .contains("changed by someone else");
+        assertThat(post(analyst, "/campaigns/c/releases", "date=2027-01-15&preview=" + preview)
+                        .body())
+                .contains("not the list that the preview showed");
+        assertThat(analyst.get("/api/releases").json(200)).isEmpty();
+    }
+
+    private static String hidden(Client.Reply page, String name) {
+        Matcher field =
+                Pattern.compile("name=\"" + name + "\" value=\"(\\w+)\"").matcher(page.body());
+        assertThat(field.find()).as(page.body()).isTrue();
+        return field.group(1);
     }
 
     @Test

@@ -35,7 +35,8 @@ class MeasurementRoutesTest extends ServedTest {
                 "/api/runs/1/evaluations",
                 "{'outcomes': 'sales', 'response': 'value > 0', 'treated': 'mailed', 'value': 'value', 'cost': 1, 'against': 1}");
         JsonNode evaluation = made.json(201);
-        assertThat(evaluation.at("/best_depth/profit").asDouble()).isEqualTo(8);
+        // Down to rank 193 the trial shows 10 a head; customer 8, who was mailed in vain, comes next.
+        assertThat(evaluation.at("/best_depth/profit").asDouble()).isEqualTo(193 * (10 - 1));
         JsonNode report = analyst.send("POST", "/api/releases/1/reports", "{'outcomes': 'sales'}")
                 .json(201);
         assertThat(report.at("/treated/revenue").asDouble()
@@ -57,7 +58,7 @@ class MeasurementRoutesTest extends ServedTest {
                                 "--response-value",
                                 9)
                         .out())
-                .contains("2 of 201 responded", "The best depth is the top 1.00%", "share 61 customers", "Qini");
+                .contains("2 of 201 responded", "The best depth is the top 96.02%", "share 61 customers", "Qini");
         assertThat(cli.run("report", 1, "--outcomes", "sales").out())
                 .contains("incremental revenue", "cannot be told from chance");
 

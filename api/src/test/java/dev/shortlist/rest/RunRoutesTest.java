@@ -127,11 +127,11 @@ class RunRoutesTest extends ServedTest {
     }
 
     @Test
-    void anUploadGoesWhenItsSourceIsReplacedOrRemoved() {
+    void everyUploadOfASourceGoesWhenItIsRemoved() {
         firstRun();
         analyst.send("PUT", "/api/sources/x?key=id", "id,x\n1,1\n", "Content-Type", "text/csv")
                 .json(200);
-        assertThat(cli.workspace().resolve("uploads").toFile().list()).hasSize(1);
+        assertThat(cli.workspace().resolve("uploads").toFile().list()).hasSize(2);
         analyst.send("DELETE", "/api/sources/x", "").errors(409);
         assertThat(Stream.of("segments", "sources")
                         .map(kind -> analyst.send("DELETE", "/api/" + kind + "/x", "")

@@ -48,6 +48,9 @@ class SafetyTest extends ServedTest {
             Map.entry("DELETE /api/reports/{id}", "analyst"),
             Map.entry("POST /api/sources/{name}/count", "analyst"),
             Map.entry("POST /api/releases/{id}/reports", "analyst"),
+            Map.entry("GET /api/releases/{id}/customers/{key}", "analyst"),
+            Map.entry("POST /api/segments/{name}/accept", ""),
+            Map.entry("POST /api/sources/{name}/accept", ""),
             Map.entry("PUT /api/settings", ""));
 
     @Test
@@ -134,20 +137,6 @@ class SafetyTest extends ServedTest {
     }
 
     @Test
-    void aModelerSeesScoresAndNothingThatWasKeptOrRejected() {
-        firstRun();
-        for (String path : List.of("", "/1", "/1/scores", "/1/scores/5", "/1/rejects")) {
-            assertThat(modeler.get("/api/runs" + path).json(200).toString()).doesNotContain("@example.com", "secret");
-        }
-        assertThat(modeler.get("/api/runs/1/scores?top=1", "Accept", "text/csv").body())
-                .isEqualTo("id,score,rank\na/b c,1000.0,1\n");
-        assertThat(modeler.get("/api/runs/1/rejects", "Accept", "text/csv").body())
-                .isEqualTo("key,field,reason\nbad,x,is not a number\n");
-        modeler.send("PUT", "/api/sources/y", CUSTOMERS, "Content-Type", "text/csv")
-                .errors(403);
-    }
-
-    @Test
     void whatAnAdminDefinedOrHidIsOutOfAnAnalystsReach() throws IOException {
         Path file = Files.writeString(directory.resolve("crm.csv"), "id,x,salary\n1,1,9\n");
         admin.send("PUT", "/api/sources/crm", "{'location': '" + file + "', 'key': 'id', 'columns': ['x']}")
@@ -181,7 +170,7 @@ class SafetyTest extends ServedTest {
     void changesAndDownloadsAreLogged() {
         firstRun();
         analyst.get("/api/runs/1/scores?top=3", "Accept", "text/csv");
-        modeler.get("/api/runs/1/scores?limit=2");
+        admin.get("/api/runs/1/scores?limit=2");
         assertThat(admin.get("/api/audit?limit=6")
                         .json(200)
                         .valueStream()
@@ -189,7 +178,7 @@ class SafetyTest extends ServedTest {
                                 .map(key -> entry.path(key).asText())
                                 .collect(joining(" "))))
                 .containsExactly(
-                        "the-modeler downloaded run 1",
+                        "the-admin downloaded run 1",
                         "the-analyst downloaded run 1",
                         "the-analyst started run 1",
                         "the-analyst created segment x",

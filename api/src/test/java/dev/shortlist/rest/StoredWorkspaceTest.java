@@ -61,7 +61,7 @@ class StoredWorkspaceTest {
             assertThat(client.send("POST", "/api/campaigns/offer/preview", "{'date': '2025-12-21'}")
                             .json(200)
                             .at("/waterfall/3/removed"))
-                    .isEqualTo(release.path("count"));
+                    .isEqualTo(release.path("selected"));
 
             client.send("POST", "/api/runs/1/resume", "{'max_rejects': '10%'}").json(202);
             assertThat(client.awaitEnd(1).at("/drift/score_psi").asDouble(-1)).isZero();

@@ -11,6 +11,7 @@ import dev.shortlist.registry.Models;
 import dev.shortlist.run.Run;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.RunSpec;
+import dev.shortlist.service.Precondition;
 import dev.shortlist.service.Services;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.workspace.Folder;
@@ -89,9 +90,13 @@ record Bench(Services services, Path directory) implements AutoCloseable {
 
     /** Defines a source and a segment of one name. */
     void define(String name, ObjectNode source, String... keep) {
-        services.sources().put(CALLER, name, () -> source.put("key", "id"));
+        services.sources().put(CALLER, name, () -> source.put("key", "id"), new Precondition.None());
         services.segments()
-                .put(CALLER, name, () -> Json.object().put("source", name).set("keep", Json.tree(keep)));
+                .put(
+                        CALLER,
+                        name,
+                        () -> Json.object().put("source", name).set("keep", Json.tree(keep)),
+                        new Precondition.None());
     }
 
     /** The seconds in which Spark reads the model's columns, and writes the key and one number. */

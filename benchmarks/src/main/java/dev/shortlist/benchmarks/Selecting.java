@@ -7,6 +7,7 @@ import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.OutFile;
 import dev.shortlist.json.Json;
+import dev.shortlist.service.Precondition;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -33,9 +34,13 @@ final class Selecting {
             bench.run("customers", "audit");
             bench.services()
                     .campaigns()
-                    .put(Bench.CALLER, "offer", () -> Json.parseYaml("""
+                    .put(
+                            Bench.CALLER,
+                            "offer",
+                            () -> Json.parseYaml("""
                     {segment: customers, model: audit, one_per: household, top: 30%, control: 10%,
-                     exclude: [{where: email is null}, {where: Age > 75}, {segment: opted-out, consent: true}]}""".getBytes(UTF_8), "The campaign"));
+                     exclude: [{where: email is null}, {where: Age > 75}, {segment: opted-out, consent: true}]}""".getBytes(UTF_8), "The campaign"),
+                            new Precondition.None());
             double floor = bench.floor(data);
             BiConsumer<String, Runnable> report = (title, work) -> {
                 double seconds = Bench.median(Bench.seconds(3, work));

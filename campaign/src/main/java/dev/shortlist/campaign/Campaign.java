@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +46,6 @@ public record Campaign(
     /** The cell of those who are selected and not contacted. */
     public static final String CONTROL = "control";
 
-    private static final int MAX_EXCLUSIONS = 50;
     private static final int MAX_CELLS = 26;
 
     /** @param segments the names that a segment may have, and {@code models} those that a model may */
@@ -61,7 +59,7 @@ public record Campaign(
                 fields.checked("segment", name -> Ref.segment(name).requireAmong(segments)),
                 fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models)),
                 fields.integer("run", 1, Integer.MAX_VALUE),
-                fields.objects("exclude", exclusion -> Exclusion.read(exclusion, segments)),
+                Exclusion.readAll(fields, segments),
                 fields.object("contact_cap", ContactCap::read),
                 fields.text("one_per"),
                 requireNonNullElse(fields.texts("top"), List.<String>of()).stream()
@@ -93,12 +91,6 @@ public record Campaign(
         }
         if (!ties.equals("break") && !ties.equals("include")) {
             fields.problem("ties is break, for exactly the number asked for, or include.");
-        } else if (includesTies() && budget != null) {
-            fields.problem("ties: include could spend more than the budget. Leave out one of them.");
-        }
-        if (exclude.size() > MAX_EXCLUSIONS
-                || exclude.stream().map(Exclusion::name).distinct().count() < exclude.size()) {
-            fields.problem("there can be up to " + MAX_EXCLUSIONS + " exclusions, each with a name of its own.");
         }
         BigDecimal shares = cells.values().stream().map(Portion::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
         if (cells.size() > MAX_CELLS || cells.keySet().stream().anyMatch(CONTROL::equalsIgnoreCase)) {
@@ -120,11 +112,13 @@ public record Campaign(
         return cells.isEmpty() ? List.of("treated") : List.copyOf(cells.keySet());
     }
 
-    /** The segments that its consent exclusions read. */
-    public Stream<String> consentSegments() {
-        return exclude.stream()
-                .filter(Exclusion::consent)
-                .map(Exclusion::segment)
-                .filter(Objects::nonNull);
+    /** What contacting so many costs; null if the campaign does not say. */
+    public @Nullable BigDecimal costOf(long contacted) {
+        return costPerContact == null ? null : costPerContact.multiply(BigDecimal.valueOf(contacted));
+    }
+
+    /** How many of so many selected are drawn into the control. */
+    public long controlsAmong(long selected) {
+        return control == null ? 0 : control.of(selected);
     }
 }

@@ -3,6 +3,7 @@ package dev.shortlist.campaign;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.release.Release;
 import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.Run;
@@ -32,11 +33,13 @@ public final class Campaigns {
                 engine.workspace().catalog(),
                 "settings",
                 Settings.class,
-                (name, all) -> all.pastContacts().stream()
-                        .map(past -> Ref.source(engine.sources()
-                                .definitions()
-                                .entry(past.source())
-                                .name()))
+                (name, all) -> Stream.concat(
+                                all.pastContacts().stream()
+                                        .map(past -> Ref.source(engine.sources()
+                                                .definitions()
+                                                .entry(past.source())
+                                                .name())),
+                                needs(all.exclude()))
                         .toList());
     }
 
@@ -50,6 +53,23 @@ public final class Campaigns {
 
     public Settings settings() {
         return settings.find(SETTINGS).map(Definitions.Entry::definition).orElse(Settings.NONE);
+    }
+
+    /** The consent rules that an export tests: those that the release was made with, and any that have been added since. */
+    public List<Exclusion> consentsOf(Release release) {
+        return Stream.of(
+                        settings().exclude(),
+                        release.frozen()
+                                .settings()
+                                .exclusionsOf(release.frozen().campaign()),
+                        definitions
+                                .find(release.campaign())
+                                .map(entry -> entry.definition().exclude())
+                                .orElse(List.of()))
+                .flatMap(List::stream)
+                .filter(Exclusion::consent)
+                .distinct()
+                .toList();
     }
 
     /** Its own run; or else the last to read its segment and source as they are defined now, with its model version. */
@@ -73,9 +93,7 @@ public final class Campaigns {
 
     private List<Ref> needs(Campaign campaign) {
         List<Ref> refs = new ArrayList<>();
-        Stream.concat(
-                        Stream.ofNullable(campaign.segment()),
-                        campaign.exclude().stream().map(Exclusion::segment).filter(Objects::nonNull))
+        Stream.ofNullable(campaign.segment())
                 .forEach(name ->
                         refs.add(Ref.segment(engine.segments().entry(name).name())));
         Stream.ofNullable(campaign.model())
@@ -83,11 +101,21 @@ public final class Campaigns {
                         refs.add(Ref.model(engine.models().resolve(model).name())));
         Stream.ofNullable(campaign.run())
                 .forEach(id -> refs.add(Ref.run(runOf(campaign).id())));
-        campaign.exclude().stream()
-                .map(Exclusion::release)
-                .filter(Objects::nonNull)
-                .forEach(id -> refs.add(
-                        new Releases(engine.workspace()).get(id.longValue()).ref()));
+        needs(campaign.exclude()).forEach(refs::add);
         return refs;
+    }
+
+    private Stream<Ref> needs(List<Exclusion> exclusions) {
+        return Stream.concat(
+                exclusions.stream()
+                        .map(Exclusion::segment)
+                        .filter(Objects::nonNull)
+                        .map(name -> Ref.segment(engine.segments().entry(name).name())),
+                exclusions.stream()
+                        .map(Exclusion::release)
+                        .filter(Objects::nonNull)
+                        .map(id -> new Releases(engine.workspace())
+                                .get(id.longValue())
+                                .ref()));
     }
 }

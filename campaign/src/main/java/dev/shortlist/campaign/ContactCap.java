@@ -23,10 +23,13 @@ public record ContactCap(
     /**
      * Whether one more contact would break the cap in some window that holds the send date.
      *
-     * @param offsets the other contacts, in days from the send date; all are less than {@link #days} away
+     * @param allOffsets the other contacts, in days from the send date
      */
-    public boolean isReachedBy(int[] offsets) {
-        Arrays.sort(offsets);
+    public boolean isReachedBy(int[] allOffsets) {
+        int[] offsets = Arrays.stream(allOffsets)
+                .filter(offset -> Math.abs(offset) < days)
+                .sorted()
+                .toArray();
         // Contacts that span fewer days than a window, and are each that near the send date, share a window with it.
         return IntStream.rangeClosed(0, offsets.length - contacts)
                 .anyMatch(first -> offsets[first + contacts - 1] - offsets[first] < days);

@@ -5,6 +5,7 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.workspace.Ref;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,27 @@ public record Exclusion(
         @JsonProperty("consent") boolean consent,
         @JsonProperty("may_be_empty") boolean mayBeEmpty) {
 
-    static Exclusion read(Fields fields, Collection<String> segments) {
+    /** The most that a campaign and the workspace may have together. */
+    public static final int MOST = 56;
+
+    private static final int MOST_IN_A_LIST = 50;
+
+    /** The list under the key {@code exclude}. */
+    static List<Exclusion> readAll(Fields fields, Collection<String> segments) {
+        List<Exclusion> all = fields.objects("exclude", exclusion -> read(exclusion, segments));
+        if (all.size() > MOST_IN_A_LIST
+                || all.stream().map(Exclusion::name).distinct().count() < all.size()) {
+            fields.problem("there can be up to " + MOST_IN_A_LIST + " exclusions, each with a name of its own.");
+        }
+        return all;
+    }
+
+    /** Whether it reads the source of the run, as that is when a list is made. */
+    public boolean readsRunSource() {
+        return consent && where != null;
+    }
+
+    private static Exclusion read(Fields fields, Collection<String> segments) {
         String where = fields.parsed("where", text -> {
             Filter.parse(text);
             return text.strip();

@@ -1,5 +1,6 @@
 package dev.shortlist.text;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -46,8 +47,12 @@ public enum DecimalMark {
         String withComma = this == POINT ? null : asComma(text);
         if (withPoint != null && withComma != null && text.contains(",")) {
             throw ShortlistException.invalid(
-                    "The number " + Names.quote(text) + " could be " + withPoint + " or " + withComma
-                            + ". Say which mark starts the fraction: set decimal: \".\" or decimal: \",\" on the source, or pass --decimal.");
+                    Message.of("The number ")
+                            .thenValue(text)
+                            .then(" could be ")
+                            .then(withPoint + " or " + withComma, Message.Clearance.CUSTOMER_DATA)
+                            .then(
+                                    ". Say which mark starts the fraction: set decimal: \".\" or decimal: \",\" on the source, or pass --decimal."));
         }
         return withPoint != null ? withPoint : withComma;
     }

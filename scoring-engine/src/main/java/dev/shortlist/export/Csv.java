@@ -18,23 +18,31 @@ public final class Csv {
     /** A number or a phone number: a spreadsheet may do sums on it, and can call nothing. */
     private static final Pattern HARMLESS = Pattern.compile("[+-][\\d ().,/-]*+([eE][+-]?\\d+)?");
 
+    private static final Pattern EMAIL = Pattern.compile("[^@]++@[^@.]++\\.[^@]++");
+
+    /** Without one of these, a formula can call no function and no program. */
+    private static final CharMatcher CALLS = CharMatcher.anyOf("()[]{}|!").or(CharMatcher.whitespace());
+
     private static final CharMatcher NEEDS_QUOTES =
             CharMatcher.anyOf(",\"\r\n;\t").precomputed();
     private static final int FLUSH_CHARS = 1 << 16;
 
     private Csv() {}
 
-    public static void write(RowSource rows, OutputStream out) throws IOException {
+    /** The first column is the key. Returns how many cells got a leading apostrophe, lest a spreadsheet run them. */
+    public static long write(RowSource rows, OutputStream out) throws IOException {
+        long[] guarded = {0};
         StringBuilder text = new StringBuilder();
-        append(text, rows.fields().stream().map(Field::name).toArray());
+        guarded[0] += append(text, rows.fields().stream().map(Field::name).toArray());
         try {
             rows.forEach(row -> {
-                append(text, row);
+                guarded[0] += append(text, row);
                 if (text.length() > FLUSH_CHARS) {
                     flush(text, out);
                 }
             });
             flush(text, out);
+            return guarded[0];
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -49,11 +57,14 @@ public final class Csv {
         }
     }
 
-    private static void append(StringBuilder line, @Nullable Object[] row) {
+    private static int append(StringBuilder line, @Nullable Object[] row) {
+        int guarded = 0;
         for (int i = 0; i < row.length; i++) {
             Object value = row[i];
             if (value instanceof String text) {
-                appendText(line, text);
+                boolean guard = looksLikeFormula(text) && !isSafeIdentifier(text, i);
+                guarded += guard ? 1 : 0;
+                appendText(line, guard ? "'" + text : text);
             } else if (value instanceof Long whole) {
                 line.append(whole.longValue());
             } else if (value instanceof Double number) {
@@ -63,15 +74,25 @@ public final class Csv {
             }
             line.append(i == row.length - 1 ? '\n' : ',');
         }
+        return guarded;
     }
 
-    private static void appendText(StringBuilder line, String text) {
+    private static boolean looksLikeFormula(String text) {
         String start = text.stripLeading();
-        boolean formula = !start.isEmpty()
+        return !start.isEmpty()
                 && ("=+-@".indexOf(start.charAt(0)) >= 0 || text.charAt(0) == '\t' || text.charAt(0) == '\r')
                 && !HARMLESS.matcher(text).matches();
-        String cell = formula ? "'" + text : text;
-        if (NEEDS_QUOTES.matchesAnyOf(cell) || start.length() < text.length()) {
+    }
+
+    /** A sending tool must be able to match a key or an e-mail address, so those stay as they are where they can do no harm. */
+    private static boolean isSafeIdentifier(String text, int column) {
+        return text.charAt(0) != '='
+                && CALLS.matchesNoneOf(text)
+                && (column == 0 || EMAIL.matcher(text).matches());
+    }
+
+    private static void appendText(StringBuilder line, String cell) {
+        if (NEEDS_QUOTES.matchesAnyOf(cell) || cell.stripLeading().length() < cell.length()) {
             line.append('"').append(cell.replace("\"", "\"\"")).append('"');
         } else {
             line.append(cell);

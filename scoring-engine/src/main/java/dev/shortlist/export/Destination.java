@@ -4,5 +4,6 @@ import dev.shortlist.rows.RowSource;
 
 /** Where a list is written, whole or not at all. Its {@code toString} is how the user named it. */
 public interface Destination {
-    void write(RowSource rows);
+    /** Returns how many cells got a guard against being run as a formula. */
+    long write(RowSource rows);
 }

@@ -9,6 +9,7 @@ import dev.shortlist.workspace.Folder;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /**
@@ -30,7 +31,7 @@ public final class OutFile implements Destination {
     /**
      * Refuses at once what could not be written at the end of a long run.
      *
-     * @param inputs the places that the run reads
+     * @param inputs the places that sources read
      */
     public static OutFile at(String location, List<Folder> inputs) {
         Folder place = Folder.at(location);
@@ -41,11 +42,9 @@ public final class OutFile implements Destination {
                     + " must end in .csv, for one file, or in .parquet, for a folder.");
         }
         boolean csv = name.endsWith(".csv");
-        if (inputs.stream()
-                .anyMatch(input -> (real(place) + "/").startsWith(real(input) + "/")
-                        || real(input).startsWith(real(place) + "/"))) {
-            throw ShortlistException.invalid("The output " + place
-                    + " would overwrite, or become part of, the data that is read. Name another.");
+        if (inputs.stream().anyMatch(input -> holds(input, place) || holds(place, input))) {
+            throw ShortlistException.invalid(
+                    "The output " + place + " would overwrite, or become part of, the data of a source. Name another.");
         }
         if (place.exists("") && (csv ? place.isDirectory("") : !place.exists(MARKER))) {
             throw ShortlistException.invalid(
@@ -64,18 +63,17 @@ public final class OutFile implements Destination {
         return new OutFile(place, csv);
     }
 
-    private static String real(Folder place) {
-        return place.local()
-                .map(path -> place.io("", path.toFile()::getCanonicalPath))
-                .orElseGet(place::toString);
+    private static boolean holds(Folder outer, Folder inner) {
+        return (inner.real() + "/").startsWith(outer.real() + "/");
     }
 
     @Override
-    public void write(RowSource rows) {
+    public long write(RowSource rows) {
         Folder parent = place.parent();
         if (csv) {
-            parent.write(place.name(), out -> Csv.write(rows, out));
-            return;
+            AtomicLong guarded = new AtomicLong();
+            parent.write(place.name(), out -> guarded.set(Csv.write(rows, out)));
+            return guarded.get();
         }
         String draft = "." + UUID.randomUUID() + ".tmp";
         try {
@@ -91,6 +89,7 @@ public final class OutFile implements Destination {
             }
             parent.move(draft, place.name());
             parent.delete(draft + ".old");
+            return 0;
         } finally {
             parent.delete(draft);
         }

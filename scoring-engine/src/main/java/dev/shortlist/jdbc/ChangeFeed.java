@@ -31,7 +31,7 @@ import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has changed in a database table since a mark: a moment in microseconds, or a sequence number.
+ * What has changed in a database table since a {@link Watermark}.
  *
  * <p>A change only says which key to look at. All the rows of that key are then read as they are now. So the kind and
  * order of changes do not matter, repeats are harmless, and a key that has gained a twin is noticed.
@@ -67,78 +67,96 @@ public final class ChangeFeed {
                 .containsKey(main.column(keyName).name());
     }
 
-    /** Whether the database tells keys apart, and from no key, as Shortlist does. */
-    public boolean knowsItsKeys(TextFormat format) {
+    /** In words, why the database does not tell keys apart, and from no key, as Shortlist does. */
+    public Optional<String> keyMismatch(TextFormat format) {
         JdbcColumn key = main.column(keyName);
-        return !retypesKey && (key.isCell() ? format.missing().isEmpty() : key.kind() != JdbcColumn.Kind.ANY_AS_TEXT);
+        if (retypesKey || (key.isCell() ? !format.missing().isEmpty() : key.kind() == JdbcColumn.Kind.ANY_AS_TEXT)) {
+            return Optional.of("the source's types or missing setting changes its keys");
+        }
+        String spaced = key.sql() + " like ' %'"
+                + (key.kind() == JdbcColumn.Kind.PADDED ? "" : " or " + key.sql() + " like '% '");
+        return Optional.of("some keys have spaces around them")
+                .filter(unused -> isText(key)
+                        && table.number("select count(*) from " + main.from + " where " + spaced)
+                                        .orElseThrow()
+                                > 0);
     }
 
-    /** Where the changes end now; null if there is nothing to tell by. It must be taken before any row is read. */
-    public @Nullable Long mark() {
-        keysOutside(0);
+    /**
+     * Where the changes end now; null if there is nothing to tell by. It must be taken before any row is read.
+     *
+     * @param before that of the last run on this source
+     */
+    public @Nullable Watermark watermark(@Nullable Watermark before) {
+        table.pin();
         if (changes.log() != null) {
-            return sequenceBound("max").orElse(0L);
+            return log().watermark(before);
         }
-        JdbcColumn updated = timeColumn(main, requireNonNull(changes.updated()));
-        String moment = dialect.moment(updated.sql());
-        return table.read(connection -> new Sql("select max(" + moment + ") from " + main.from + " where " + moment
-                                + " <= " + dialect.moment("current_timestamp"))
-                        .list(connection, dialect, row -> Optional.ofNullable(micros(updated, row)))
-                        .get(0))
+        Optional<Described> deleted = deleted();
+        Long deletions = deleted.flatMap(
+                        keys -> changes.deletedAt() == null ? size(keys) : moment("max", keys, changes.deletedAt()))
+                .orElse(null);
+        return moment("max", main, requireNonNull(changes.updated()))
+                .map(latest -> new Watermark(latest, Instant.now().toEpochMilli(), List.of(), Map.of(), deletions))
                 .orElse(null);
     }
 
-    /** False if a log has been cut, or started again, since the mark. */
-    public boolean reachesBackTo(long mark) {
-        return changes.log() == null
-                || (sequenceBound("min").filter(first -> first <= mark + 1).isPresent()
-                        && sequenceBound("max").orElseThrow() >= mark);
+    /** False if the log, or the table of deleted keys, has been purged too far since the watermark. */
+    public boolean reachesBackTo(Watermark mark) {
+        if (changes.log() != null) {
+            return log().reachesBackTo(mark);
+        }
+        Long then = mark.deletions();
+        return then == null
+                || deleted()
+                        .flatMap(keys -> changes.deletedAt() == null
+                                ? size(keys).filter(size -> size >= then)
+                                : moment("min", keys, changes.deletedAt()).filter(oldest -> oldest <= then))
+                        .isPresent();
     }
 
     /** Every row of the keys that have changed, and every row without a key, which no change can name. */
-    public Dataset<Row> rowsSince(long mark) {
+    public Dataset<Row> rowsSince(Watermark mark) {
         JdbcColumn key = main.column(keyName);
         Sql touched = Stream.of(keysInside(mark), keysOutside(mark))
                 .flatMap(Optional::stream)
                 .reduce(Sql::unionAll)
                 .orElseThrow();
-        boolean mayBeBlank = key.kind() == JdbcColumn.Kind.TEXT
-                || key.kind() == JdbcColumn.Kind.PADDED
-                || key.kind() == JdbcColumn.Kind.ANY_AS_TEXT;
+        // Oracle takes empty text for null, so there a blank key trims to null, and the other test is never true or
+        // false.
         String keyless = Stream.of(
                         key.sql() + " is null",
                         dialect.misfits(key),
-                        mayBeBlank ? "trim(" + key.sql() + ") = ''" : null)
+                        isText(key) ? "trim(" + key.sql() + ") is null or trim(" + key.sql() + ") = ''" : null)
                 .filter(Objects::nonNull)
                 .collect(joining(" or ", "(", ")"));
         return table.scan(List.of(
                 touched.between(
-                        main.from + " where not " + keyless + " and " + key.sql() + " in (select shortlist_key from (",
+                        main.from + " where case when " + keyless + " then 0 else 1 end = 1 and " + key.sql()
+                                + " in (select shortlist_key from (",
                         ") shortlist_touched)"),
                 new Sql(main.from + " where " + keyless)));
     }
 
     /** The keys in the log or the table of deleted keys, as rows of which only the key can be read; empty if there is neither. */
-    public Optional<Dataset<Row>> keysSince(long mark) {
+    public Optional<Dataset<Row>> keysSince(Watermark mark) {
         return keysOutside(mark)
                 .map(keys -> table.scan(List.of(keys.between(
                         "(select distinct shortlist_key " + main.column(keyName).sql() + " from (",
                         ") shortlist_touched) shortlist_keys"))));
     }
 
-    private Optional<Sql> keysInside(long mark) {
+    private Optional<Sql> keysInside(Watermark mark) {
         return Optional.ofNullable(changes.updated())
                 .map(updated -> keys(main, keyName, since(timeColumn(main, updated), mark)));
     }
 
-    private Optional<Sql> keysOutside(long mark) {
+    private Optional<Sql> keysOutside(Watermark mark) {
         if (changes.log() != null) {
-            Described log = describe(changes.log());
             return Optional.of(keys(
-                    log, changes.logKey(), new Sql(sequence(log) + " > ?", mark - Long.parseLong(changes.overlap()))));
+                    describe(changes.log()), changes.logKey(), log().since(mark, Long.parseLong(changes.overlap()))));
         }
-        return Optional.ofNullable(changes.deleted())
-                .map(this::describe)
+        return deleted()
                 .map(deleted -> keys(
                         deleted,
                         changes.deletedKey(),
@@ -154,9 +172,9 @@ public final class ChangeFeed {
                 "");
     }
 
-    private Sql since(JdbcColumn column, long mark) {
+    private Sql since(JdbcColumn column, Watermark mark) {
         OffsetDateTime start = Instant.EPOCH
-                .plus(mark, ChronoUnit.MICROS)
+                .plus(mark.position(), ChronoUnit.MICROS)
                 .minus(Ages.parse(changes.overlap()))
                 .atOffset(ZoneOffset.UTC);
         Object bound = switch (column.kind()) {
@@ -191,17 +209,36 @@ public final class ChangeFeed {
         return column;
     }
 
-    private Optional<Long> sequenceBound(String function) {
-        Described log = describe(requireNonNull(changes.log()));
-        return table.read(connection -> new Sql("select " + function + "(" + sequence(log) + ") from " + log.from)
-                .list(
-                        connection,
-                        dialect,
-                        row -> row.getObject(1) == null ? Optional.<Long>empty() : Optional.of(row.getLong(1)))
+    /** The earliest or latest moment of a column that is not past the database's clock. */
+    private Optional<Long> moment(String function, Described from, String name) {
+        JdbcColumn column = timeColumn(from, name);
+        String moment = dialect.moment(column.sql());
+        return table.read(connection -> new Sql("select " + function + "(" + moment + ") from " + from.from + " where "
+                        + moment + " <= " + dialect.moment("current_timestamp"))
+                .list(connection, dialect, row -> Optional.ofNullable(micros(column, row)))
                 .get(0));
     }
 
-    private String sequence(Described log) {
+    private Optional<Long> size(Described from) {
+        return table.number("select count(*) from " + from.from);
+    }
+
+    private static boolean isText(JdbcColumn key) {
+        return key.kind() == JdbcColumn.Kind.TEXT
+                || key.kind() == JdbcColumn.Kind.PADDED
+                || key.kind() == JdbcColumn.Kind.ANY_AS_TEXT;
+    }
+
+    /** A misspelt key column shows here, in the first run, and not only in the second. */
+    private Optional<Described> deleted() {
+        Optional<Described> deleted = Optional.ofNullable(changes.deleted()).map(this::describe);
+        deleted.ifPresent(keys -> keys.column(requireNonNullElse(changes.deletedKey(), keyName)));
+        return deleted;
+    }
+
+    private ChangeLog log() {
+        Described log = describe(requireNonNull(changes.log()));
+        log.column(requireNonNullElse(changes.logKey(), keyName));
         JdbcColumn column = log.column(requireNonNull(changes.sequence()));
         if (!(column.type() instanceof LongType)
                 && !(column.type() instanceof DecimalType whole && whole.scale() == 0)
@@ -209,7 +246,7 @@ public final class ChangeFeed {
             throw ShortlistException.invalid("The column " + Names.quote(column.name()) + " of " + log.title
                     + " does not hold whole numbers, so it is no sequence. Name one that does.");
         }
-        return column.sql();
+        return new ChangeLog(table, dialect, log.from, log.columns, column.sql());
     }
 
     private Described describe(String name) {

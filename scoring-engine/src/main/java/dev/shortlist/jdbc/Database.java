@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Source;
@@ -58,8 +59,10 @@ public final class Database implements Serializable {
                     "There is no database behind " + source.title() + ". Name a source whose location is a JDBC URL.");
         }
         if (variable != null && password == null) {
-            throw ShortlistException.invalid("The environment variable " + variable + ", which holds the password of "
-                    + source.title() + ", is not set where Shortlist runs. Set it.");
+            throw ShortlistException.invalid(Message.of("The environment variable ")
+                    .thenServerDetail(variable)
+                    .then(", which holds the password of " + source.title()
+                            + ", is not set where Shortlist runs. Set it."));
         }
         return new Database(source.title(), requireNonNull(source.definition().location()), password);
     }
@@ -83,7 +86,9 @@ public final class Database implements Serializable {
                 ? new Postgres()
                 : url.startsWith("jdbc:mariadb:")
                         ? new MariaDb()
-                        : url.startsWith(SQLITE) ? new Sqlite() : new Dialect();
+                        : url.startsWith(SQLITE)
+                                ? new Sqlite()
+                                : url.startsWith("jdbc:mysql:") ? new MySql() : new Dialect();
     }
 
     /** A connection in a transaction of its own, with times in UTC. */
@@ -140,10 +145,11 @@ public final class Database implements Serializable {
         boolean users =
                 USERS_STATE.matcher(String.valueOf(failure.getSQLState())).matches()
                         || safe.matches(".*SQLITE_(ERROR|CANTOPEN|NOTADB).*");
-        return new ShortlistException(
+        return ShortlistException.of(
                 users ? ShortlistException.Code.INVALID : ShortlistException.Code.FAILED,
-                List.of("The database of " + title + " says: " + safe.replaceFirst("\\.?$", ".")
-                        + (users ? " Check the source's definition." : "")),
+                List.of(Message.of("The database of " + title + " says: ")
+                        .thenServerDetail(safe.replaceFirst("\\.?$", "."))
+                        .then(users ? " Check the source's definition." : "")),
                 passing && !users ? new SQLTransientException(safe) : null);
     }
 

@@ -1,12 +1,14 @@
 package dev.shortlist.jdbc;
 
 import dev.shortlist.rows.Field;
+import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,13 @@ class Dialect {
     /** Some rows that stand for a table's, and the share of them that they are. */
     record Sample(String from, double share) {}
 
+    /**
+     * One state of a database, which other connections can read.
+     *
+     * @param version the same for two snapshots only if nothing was committed between them
+     */
+    record Snapshot(String id, String version) implements Serializable {}
+
     void configure(Properties properties) {}
 
     /** Runs on each new connection, before its transaction. */
@@ -28,13 +37,28 @@ class Dialect {
         connection.setReadOnly(true);
     }
 
-    /** Pins the database's state for as long as this connection's transaction lasts; null if it cannot be shared. */
-    @Nullable
-    String exportSnapshot(Connection connection) throws SQLException {
-        return null;
+    boolean sharesSnapshots() {
+        return false;
     }
 
-    void importSnapshot(Connection connection, String snapshot) throws SQLException {}
+    /** Pins the state of these tables for as long as this connection's transaction lasts, if it {@link #sharesSnapshots}. */
+    Snapshot exportSnapshot(Connection connection, List<String> tables) throws SQLException {
+        throw new UnsupportedOperationException();
+    }
+
+    /** @param query what is about to be run in it */
+    void importSnapshot(Connection connection, Snapshot snapshot, Sql query) throws SQLException {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * A text that differs, on this connection, once the table has been written; empty if the database cannot tell.
+     *
+     * @param table null for a query
+     */
+    Optional<String> writeStamp(Connection connection, @Nullable String table) throws SQLException {
+        return Optional.empty();
+    }
 
     /** Empty if the table has none, or they cannot be read one by one. */
     List<Part> partitions(Connection connection, String table) throws SQLException {
@@ -67,6 +91,7 @@ class Dialect {
             case Types.TIMESTAMP_WITH_TIMEZONE -> JdbcColumn.Kind.ZONED_TIME;
             case Types.CHAR, Types.NCHAR -> JdbcColumn.Kind.PADDED;
             case Types.VARCHAR, Types.NVARCHAR -> JdbcColumn.Kind.TEXT;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> JdbcColumn.Kind.BINARY;
             default -> JdbcColumn.Kind.OTHER;
         };
     }

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.HexFormat;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -53,6 +54,8 @@ record JdbcColumn(
         DIGITS(DataTypes.StringType),
         /** A double that the database will not compare with one. */
         MONEY(DataTypes.DoubleType),
+        /** Bytes, read as hexadecimal digits. */
+        BINARY(DataTypes.StringType),
         /** Read as the driver prints it. */
         OTHER(DataTypes.StringType),
         /** A flag that is a small integer, and so may be 2. */
@@ -106,8 +109,14 @@ record JdbcColumn(
     Object read(ResultSet row, int index) throws SQLException {
         return switch (kind) {
             case INTEGER -> unlessNull(row, row.getLong(index));
-            case DOUBLE, MONEY -> unlessNull(row, row.getDouble(index));
-            case FLOAT -> unlessNull(row, row.getFloat(index));
+            case DOUBLE, MONEY -> {
+                double number = row.getDouble(index);
+                yield Double.isNaN(number) ? null : unlessNull(row, number);
+            }
+            case FLOAT -> {
+                float number = row.getFloat(index);
+                yield Float.isNaN(number) ? null : unlessNull(row, number);
+            }
             case BOOLEAN -> unlessNull(row, row.getBoolean(index));
             // PostgreSQL's numeric can be NaN, which arrives as a double and is missing.
             case DECIMAL ->
@@ -133,6 +142,7 @@ record JdbcColumn(
             }
             case TEXT -> utf8 ? UTF8String.fromBytes(row.getBytes(index)) : UTF8String.fromString(row.getString(index));
             case OTHER -> UTF8String.fromString(row.getString(index));
+            case BINARY -> UTF8String.fromString(hex(row.getBytes(index)));
             case PADDED -> {
                 String text = row.getString(index);
                 String bare = text == null ? null : CharMatcher.is(' ').trimTrailingFrom(text);
@@ -147,13 +157,19 @@ record JdbcColumn(
                 }
                 yield kind == Kind.ANY_AS_DOUBLE && value instanceof Double
                         ? value
-                        : value instanceof Number ? spell(value) : row.getString(index);
+                        : value instanceof Number
+                                ? spell(value)
+                                : value instanceof byte[] bytes ? hex(bytes) : row.getString(index);
             }
         };
     }
 
     private static @Nullable Object unlessNull(ResultSet row, Object value) throws SQLException {
         return row.wasNull() ? null : value;
+    }
+
+    static @Nullable String hex(byte @Nullable [] bytes) {
+        return bytes == null ? null : HexFormat.of().formatHex(bytes);
     }
 
     private static @Nullable String spell(@Nullable Object number) {

@@ -21,13 +21,15 @@ import org.slf4j.LoggerFactory;
 /**
  * Streams one piece of a database table.
  *
+ * @param version of the table; a piece of another is not the same piece
  * @param columns what the query selects
  * @param flawColumn where in the row the {@link Flaw} goes, among those; negative if it is not asked for
  */
 record JdbcPiece(
         String label,
         Database database,
-        @Nullable String snapshot,
+        Dialect.@Nullable Snapshot snapshot,
+        String version,
         Sql query,
         List<JdbcColumn> columns,
         int flawColumn,
@@ -42,7 +44,7 @@ record JdbcPiece(
 
     @Override
     public Piece piece() {
-        return new Piece(label, List.of(database, query).toString());
+        return new Piece(label, List.of(database, version, query).toString());
     }
 
     @Override
@@ -84,7 +86,7 @@ record JdbcPiece(
             connection = database.connect();
             dialect.startReading(connection);
             if (snapshot != null) {
-                dialect.importSnapshot(connection, snapshot);
+                dialect.importSnapshot(connection, snapshot, query);
             }
             PreparedStatement statement = query.prepare(connection, dialect);
             statement.setFetchSize(fetchSize);

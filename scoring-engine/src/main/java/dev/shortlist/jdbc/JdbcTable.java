@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.ShortlistException;
-import dev.shortlist.source.Backoff;
 import dev.shortlist.source.CellType;
 import dev.shortlist.source.Changes;
 import dev.shortlist.source.Flaw;
-import dev.shortlist.source.Memory;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.Scan;
 import dev.shortlist.source.Source;
@@ -26,9 +24,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,8 +36,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** A table, view or query of a database, read in pieces that need no tuning. */
 public final class JdbcTable {
@@ -52,6 +48,8 @@ public final class JdbcTable {
     public enum Use {
         /** A run, which starts only so many pieces at once. */
         ON_ITS_OWN,
+        /** The same, after the table was written during an attempt. */
+        AFTER_A_CHANGE,
         /** A query over sources, where Spark starts as many as it likes; so there are only so many. */
         IN_A_QUERY
     }
@@ -60,18 +58,16 @@ public final class JdbcTable {
     private final Database database;
     private final Dialect dialect;
     private final SparkSession session;
-    private final Memory memory;
+
     private final Use use;
     private final String from;
     private final Map<String, JdbcColumn> columns = new LinkedHashMap<>();
     private final TextFormat format;
     private final int readers;
-    private @Nullable Connection snapshotHolder;
-    private @Nullable String snapshot;
+    private final DatabaseReading reading;
 
-    private JdbcTable(Source source, SparkSession session, Memory memory, Use use) {
+    private JdbcTable(Source source, SparkSession session, Use use) {
         this.session = session;
-        this.memory = memory;
         this.use = use;
         definition = source.definition();
         database = Database.of(source);
@@ -81,7 +77,14 @@ public final class JdbcTable {
                 ? definition.table()
                 : "(\n" + requireNonNull(definition.query()).strip().replaceFirst(";$", "") + "\n) shortlist_query";
         int connections = requireNonNullElse(definition.connections(), DEFAULT_CONNECTIONS);
-        readers = dialect instanceof Postgres ? Math.max(1, connections - 1) : connections;
+        readers = Math.max(1, connections - 1);
+        Changes changes = requireNonNullElse(definition.changes(), Changes.UNSTATED);
+        reading = new DatabaseReading(
+                source,
+                database,
+                Stream.of(from, changes.log(), changes.deleted())
+                        .filter(Objects::nonNull)
+                        .toList());
         read(connection -> describe(connection, from, names -> definition.cellTypes(source.title(), names)))
                 .forEach(column -> {
                     if (columns.put(column.name(), column) != null) {
@@ -91,12 +94,12 @@ public final class JdbcTable {
                 });
     }
 
-    public static Table open(Source source, SparkSession session, Memory memory, Use use) {
+    public static Table open(Source source, SparkSession session, Use use) {
         if (source.definition().table() == null && source.definition().query() == null) {
             throw ShortlistException.invalid("There is no table or query in " + source.title()
                     + ", so it can only be written to. Set one of them.");
         }
-        JdbcTable table = new JdbcTable(source, session, memory, use);
+        JdbcTable table = new JdbcTable(source, session, use);
         Changes changes = source.definition().changes();
         Set<String> cells = table.columns.values().stream()
                 .filter(JdbcColumn::isCell)
@@ -109,8 +112,8 @@ public final class JdbcTable {
                 cells,
                 null,
                 table.format,
-                new Live(table.database, table.readers, UUID.randomUUID().toString()),
-                List.of(table::releaseSnapshot),
+                new Live(table.database, table.readers),
+                table.reading,
                 changes == null || !changes.hasFeed()
                         ? null
                         : new ChangeFeed(
@@ -137,7 +140,7 @@ public final class JdbcTable {
     }
 
     private synchronized JdbcPiece piece(String label, List<String> wanted, Sql rows) {
-        holdSnapshot();
+        pin();
         List<JdbcColumn> selected = wanted.stream()
                 .filter(name -> !name.equals(Flaw.COLUMN))
                 .map(name -> requireNonNull(columns.get(name)))
@@ -147,7 +150,14 @@ public final class JdbcTable {
                         ? "1"
                         : selected.stream().map(JdbcColumn::sql).collect(joining(", "))) + " from ";
         return new JdbcPiece(
-                label, database, snapshot, rows.between(select, ""), selected, wanted.indexOf(Flaw.COLUMN), format);
+                label,
+                database,
+                reading.snapshot(),
+                reading.pieceVersion(),
+                rows.between(select, ""),
+                selected,
+                wanted.indexOf(Flaw.COLUMN),
+                format);
     }
 
     /** @param stated given the names of the columns, the types that some are to have */
@@ -172,11 +182,19 @@ public final class JdbcTable {
     private synchronized List<JdbcPiece> plan(
             List<String> wanted, List<org.apache.spark.sql.sources.Filter> conditions) {
         Sql where = new Pushdown(dialect, columns).where(conditions);
-        holdSnapshot();
+        pin();
+        List<JdbcPiece> pieces = reading.maySplit(use)
+                ? split(wanted, where)
+                : List.of(piece("all rows", wanted, where.between(from + " where ", "")));
+        reading.notePieces(pieces.size());
+        return pieces;
+    }
+
+    private List<JdbcPiece> split(List<String> wanted, Sql where) {
         List<Dialect.Part> partitions =
                 definition.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
 
-        if (!partitions.isEmpty() && (use == Use.ON_ITS_OWN || partitions.size() <= readers)) {
+        if (!partitions.isEmpty() && (use != Use.IN_A_QUERY || partitions.size() <= readers)) {
             return partitions.stream()
                     .map(part -> piece("partition " + part.label(), wanted, where.between(part.from() + " where ", "")))
                     .toList();
@@ -185,18 +203,15 @@ public final class JdbcTable {
                 .map(name -> columns.get(Names.matches(name, columns.keySet()).get(0)));
         List<KeyRanges.Range> ranges = key.isEmpty()
                 ? List.of(new KeyRanges.Range("all rows", Sql.TRUE))
-                : memory.recall(
-                                List.of(database, from, where).toString(),
-                                KeyRanges.class,
-                                () -> read(connection -> KeyRanges.find(
-                                        connection,
-                                        dialect,
-                                        definition.table() == null
-                                                ? new Dialect.Sample(from, 1)
-                                                : dialect.sample(connection, from),
-                                        key.get(),
-                                        where,
-                                        this::pieceCount)))
+                : read(connection -> KeyRanges.find(
+                                connection,
+                                dialect,
+                                definition.table() == null
+                                        ? new Dialect.Sample(from, 1)
+                                        : dialect.sample(connection, from),
+                                key.get(),
+                                where,
+                                this::pieceCount))
                         .ranges(key.get());
         return ranges.stream()
                 .map(range ->
@@ -217,38 +232,30 @@ public final class JdbcTable {
     <T> T read(Database.Work<T> work) {
         return database.use(connection -> {
             dialect.startReading(connection);
+            Dialect.Snapshot snapshot = reading.snapshot();
             if (snapshot != null) {
-                dialect.importSnapshot(connection, snapshot);
+                dialect.importSnapshot(connection, snapshot, new Sql("select 1 from " + from + " where 1 = 0"));
             }
             return work.run(connection);
         });
     }
 
-    private void holdSnapshot() {
-        if (snapshotHolder == null && dialect instanceof Postgres) {
-            snapshot = Backoff.retry(Database::isPassing, attempt -> {
-                try {
-                    releaseSnapshot();
-                    snapshotHolder = database.connect();
-                    dialect.startReading(snapshotHolder);
-                    return requireNonNull(dialect.exportSnapshot(snapshotHolder));
-                } catch (SQLException e) {
-                    throw database.explain(e);
-                }
-            });
-        }
+    /** The one whole number that a query gives, unless that is null. */
+    Optional<Long> number(String query) {
+        return read(connection -> new Sql(query)
+                .list(
+                        connection,
+                        dialect,
+                        row -> row.getObject(1) == null ? Optional.<Long>empty() : Optional.of(row.getLong(1)))
+                .get(0));
     }
 
-    private synchronized void releaseSnapshot() {
-        try (Connection unused = snapshotHolder) {
-            snapshotHolder = null;
-        } catch (SQLException e) {
-            LoggerFactory.getLogger(JdbcTable.class).debug("The snapshot is gone already");
-        }
+    void pin() {
+        reading.pin();
     }
 
     /** A table that can change while it is read. */
-    private record Live(Database database, int concurrency, String reading) implements Piece.Inspector {
+    private record Live(Database database, int concurrency) implements Piece.Inspector {
         @Override
         public Piece describe(Partition partition) {
             return Scan.piece(partition);
@@ -262,18 +269,6 @@ public final class JdbcTable {
         @Override
         public boolean isPassing(Throwable failure) {
             return Database.isPassing(failure);
-        }
-
-        @Override
-        public Optional<String> caveat(int pieces, long readings) {
-            if (readings > 1) {
-                return Optional.of(
-                        "This run spans " + (readings == 2 ? "two" : readings)
-                                + " snapshots of the database: it went on after a break, and kept the pieces that it had read before.");
-            }
-            return Optional.of("This database cannot give all pieces one snapshot, so each of the " + pieces
-                            + " shows the table as it was when that piece was read.")
-                    .filter(text -> pieces > 1 && !(database.dialect() instanceof Postgres));
         }
     }
 }

@@ -1,11 +1,12 @@
 package dev.shortlist.jdbc;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,16 +17,22 @@ import java.util.stream.LongStream;
  * Cuts a table at quantiles of its key. The database both sorts the keys and tests the ranges, so its own collation
  * holds throughout; and with both ends open and a piece for null, each row is in exactly one.
  */
-record KeyRanges(@JsonProperty("cuts") List<Cut> cuts) {
+record KeyRanges(List<Cut> cuts) {
     private static final int MOST_PIECES = 2000;
 
     /** A key at which a piece starts. */
-    record Cut(
-            @JsonProperty("text") String text,
-            @JsonProperty("number") boolean number) {
-        Object value() {
-            Long whole = number ? Longs.tryParse(text) : null;
-            return whole != null ? whole : number ? new BigDecimal(text) : new Sql.Spelled(text);
+    record Cut(String text, Object value) {
+        static Cut at(ResultSet row) throws SQLException {
+            Object key = row.getObject(1);
+            if (key instanceof Number) {
+                Long whole = Longs.tryParse(key.toString());
+                return new Cut(key.toString(), whole != null ? whole : new BigDecimal(key.toString()));
+            }
+            if (key instanceof byte[] bytes) {
+                String hex = requireNonNull(JdbcColumn.hex(bytes));
+                return new Cut(hex, new Sql.Bytes(hex));
+            }
+            return new Cut(row.getString(1), new Sql.Spelled(row.getString(1)));
         }
     }
 
@@ -56,12 +63,7 @@ record KeyRanges(@JsonProperty("cuts") List<Cut> cuts) {
                 .between(
                         "select k from (select " + key.sql() + " k, row_number() over (order by " + key.sql() + ") n",
                         ") numbered where n in (" + positions + ") order by n")
-                .list(
-                        connection,
-                        dialect,
-                        row -> row.getObject(1) instanceof Number number
-                                ? new Cut(number.toString(), true)
-                                : new Cut(row.getString(1), false))
+                .list(connection, dialect, Cut::at)
                 .stream()
                 .distinct()
                 .toList());

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +36,34 @@ final class MariaDb extends Dialect {
         Sql.execute(connection, "set session transaction read only");
     }
 
+    /** Only a table has a time of its last write. That is in whole seconds, so one of this very second is waited out. */
     @Override
-    List<Part> partitions(Connection connection, String table) throws SQLException {
+    Optional<String> writeStamp(Connection connection, @Nullable String table) throws SQLException {
+        return table == null
+                ? Optional.empty()
+                : about(
+                                table,
+                                "select concat_ws(' ', create_time, update_time), sleep(update_time >= now() is true) from information_schema.tables",
+                                " and table_type = 'BASE TABLE' and engine in ('InnoDB', 'Aria', 'MyISAM')")
+                        .list(connection, this, row -> row.getString(1))
+                        .stream()
+                        .findFirst();
+    }
+
+    private static Sql about(String table, String select, String rest) {
         List<String> name = Splitter.on('.').splitToList(table.replace("`", ""));
         return new Sql(
-                        "select partition_name from information_schema.partitions where table_schema = coalesce(nullif(?, ''), database()) and table_name = ? and partition_name is not null"
-                                + " group by partition_name order by min(partition_ordinal_position)",
-                        name.size() > 1 ? name.get(0) : "",
-                        name.get(name.size() - 1))
+                select + " where table_schema = coalesce(nullif(?, ''), database()) and table_name = ?" + rest,
+                name.size() > 1 ? name.get(0) : "",
+                name.get(name.size() - 1));
+    }
+
+    @Override
+    List<Part> partitions(Connection connection, String table) throws SQLException {
+        return about(
+                        table,
+                        "select partition_name from information_schema.partitions",
+                        " and partition_name is not null group by partition_name order by min(partition_ordinal_position)")
                 .list(
                         connection,
                         this,

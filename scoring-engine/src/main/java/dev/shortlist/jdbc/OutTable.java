@@ -9,6 +9,8 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.export.Destination;
 import dev.shortlist.rows.Field;
 import dev.shortlist.rows.RowSource;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Sources;
 import dev.shortlist.text.Names;
 import java.io.IOException;
@@ -159,14 +161,35 @@ public final class OutTable implements Destination {
                     Names.quote(target)
                             + " does not name a table. Write SOURCE:TABLE or SOURCE:SCHEMA.TABLE, with letters, digits and underscores.");
         }
-        OutTable out = new OutTable(target, Database.of(sources.resolve(parts[0])), foreign, name);
+        Source through = sources.resolve(parts[0]);
+
+        OutTable out = new OutTable(target, Database.of(through), foreign, name);
         out.database.use(out::existsAndMayGo);
+        sources.definitions().list().stream()
+                .filter(source ->
+                        foreign == Foreign.KEEP && reads(source.definition(), through.definition(), name.group(2)))
+                .findFirst()
+                .ifPresent(source -> {
+                    throw ShortlistException.conflict("The table " + target + " is that of source " + source.name()
+                            + ". Name another, or pass --replace-table to lose what is in it.");
+                });
         return out;
     }
 
+    /** Users and schemas may be spelled in many ways, so it goes by the database and the table's own name. */
+    private static boolean reads(SourceDefinition source, SourceDefinition database, String table) {
+        UnaryOperator<String> withoutOptions = url -> url.replaceFirst("\\?.*", "");
+        return source.table() != null
+                && source.location() != null
+                && withoutOptions
+                        .apply(source.location())
+                        .equals(withoutOptions.apply(String.valueOf(database.location())))
+                && source.table().replaceAll(".*\\.|[\"`]", "").equalsIgnoreCase(table);
+    }
+
     @Override
-    public void write(RowSource rows) {
-        database.use(connection -> {
+    public long write(RowSource rows) {
+        return database.use(connection -> {
             List<String> names = new ArrayList<>();
             for (Field field : rows.fields()) {
                 names.add(Dialect.quote(connection, field.name()));
@@ -185,7 +208,7 @@ public final class OutTable implements Destination {
                 dialect.fill(connection, load);
                 dialect.swap(connection, load, existsAndMayGo(connection));
                 connection.commit();
-                return true;
+                return 0L;
             } catch (SQLException | RuntimeException e) {
                 discard(connection, load);
                 throw e;

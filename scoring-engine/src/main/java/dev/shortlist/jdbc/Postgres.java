@@ -2,6 +2,7 @@ package dev.shortlist.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.ranking.Sample;
 import dev.shortlist.rows.Field;
@@ -39,26 +40,60 @@ final class Postgres extends Dialect {
     }
 
     @Override
-    String exportSnapshot(Connection connection) throws SQLException {
-        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-        return new Sql("select pg_export_snapshot()")
-                .list(connection, this, row -> row.getString(1))
+    boolean sharesSnapshots() {
+        return true;
+    }
+
+    /**
+     * TRUNCATE empties a table for older snapshots too, so the tables are locked against it first. In READ COMMITTED the
+     * snapshot is then taken afresh, after any wait for those locks.
+     */
+    @Override
+    Snapshot exportSnapshot(Connection connection, List<String> tables) throws SQLException {
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        for (String table : tables) {
+            // Planning locks all that a view or a query reads, but in a partitioned table every index of every
+            // partition too.
+            Sql.execute(
+                    connection,
+                    isPartitioned(connection, table)
+                            ? "lock table " + table + " in access share mode"
+                            : "explain select * from " + table);
+        }
+        return new Sql("select pg_export_snapshot(), txid_current_snapshot()::text")
+                .list(connection, this, row -> new Snapshot(row.getString(1), row.getString(2)))
                 .get(0);
     }
 
+    private boolean isPartitioned(Connection connection, String table) throws SQLException {
+        return !table.startsWith("(")
+                && !new Sql("select 1 from pg_class where oid = to_regclass(?) and relkind = 'p'", table)
+                        .list(connection, this, row -> true)
+                        .isEmpty();
+    }
+
+    /**
+     * A reader queues behind a TRUNCATE that waits for the snapshot's holder, which waits for the reader. PostgreSQL sees
+     * no deadlock in that, so the reader gives up, and the run starts again once the TRUNCATE has had its turn.
+     */
     @Override
-    void importSnapshot(Connection connection, String snapshot) throws SQLException {
+    void importSnapshot(Connection connection, Snapshot snapshot, Sql query) throws SQLException {
         connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
         try {
             Sql.execute(
                     connection,
                     "set transaction snapshot '"
-                            + connection.unwrap(PGConnection.class).escapeLiteral(snapshot) + "'");
+                            + connection.unwrap(PGConnection.class).escapeLiteral(snapshot.id()) + "'",
+                    "set local lock_timeout = '3s'");
+            query.between("explain ", "").list(connection, this, row -> true);
+            Sql.execute(connection, "set local lock_timeout to default");
         } catch (SQLException e) {
-            if (String.valueOf(e.getSQLState()).matches("22023|42704|55000")) {
-                throw new ShortlistException(
-                        ShortlistException.Code.FAILED,
-                        List.of("The connection that held the database's snapshot was lost."),
+            if (String.valueOf(e.getSQLState()).matches("22023|42704|55000|55P03")) {
+                throw ShortlistException.failed(
+                        Message.of(
+                                e.getSQLState().equals("55P03")
+                                        ? "The table is being reloaded. Try again when that is done."
+                                        : "The connection that held the database's snapshot was lost."),
                         new Piece.StaleReading());
             }
             throw e;

@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,6 +17,9 @@ record Sql(String text, List<Object> values) implements Serializable {
 
     /** A value in the database's own spelling, whose type the database works out. */
     record Spelled(String text) implements Serializable {}
+
+    /** Bytes, as a value that equals another of the same content. */
+    record Bytes(String hex) implements Serializable {}
 
     /** What reads the current row. */
     interface Reader<T> {
@@ -48,14 +52,24 @@ record Sql(String text, List<Object> values) implements Serializable {
         PreparedStatement statement =
                 connection.prepareStatement(text, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
         for (int i = 0; i < values.size(); i++) {
-            dialect.bind(statement, i + 1, values.get(i));
+            if (values.get(i) instanceof Bytes bytes) {
+                statement.setBytes(i + 1, HexFormat.of().parseHex(bytes.hex));
+            } else {
+                dialect.bind(statement, i + 1, values.get(i));
+            }
         }
         return statement;
     }
 
     <T> List<T> list(Connection connection, Dialect dialect, Reader<T> reader) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, dialect);
-                ResultSet rows = statement.executeQuery()) {
+        return first(0, connection, dialect, reader);
+    }
+
+    /** @param most 0 for all the rows */
+    <T> List<T> first(int most, Connection connection, Dialect dialect, Reader<T> reader) throws SQLException {
+        try (PreparedStatement statement = prepare(connection, dialect)) {
+            statement.setMaxRows(most);
+            ResultSet rows = statement.executeQuery();
             List<T> all = new ArrayList<>();
             while (rows.next()) {
                 all.add(reader.read(rows));

@@ -163,12 +163,7 @@ public final class Fields {
             try {
                 return step.get();
             } catch (ShortlistException e) {
-                throw new ShortlistException(
-                        e.code(),
-                        e.problems().stream()
-                                .map(message -> subject + ": " + prefix + message)
-                                .toList(),
-                        e);
+                throw e.prefixed(subject + ": " + prefix);
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.shortlist.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -17,6 +18,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -62,6 +64,11 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** A short text that differs whenever the value's JSON does. */
+    public static String digest(Object value) {
+        return Hashing.sha256().hashString(write(value), UTF_8).toString().substring(0, 16);
     }
 
     public static String yaml(JsonNode document) {

@@ -2,14 +2,17 @@ package dev.shortlist.ranking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.rows.Field;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
+import java.util.regex.Pattern;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.functions;
@@ -25,7 +28,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 /**
  * A key's text and hash, which decide the order of ties and who is held out. Changing either would change every list.
  *
- * <p>The text is plain digits for whole numbers, and otherwise unchanged. The hash is XXH64 of the text's UTF-8 bytes.
+ * <p>The text is plain digits for whole numbers, and otherwise as it is, without surrounding spaces. The hash is XXH64 of the text's UTF-8 bytes.
  */
 public final class Keys {
     /** The seed of the hash that breaks ties between equal scores. Lower hashes, as signed numbers, rank first. */
@@ -84,16 +87,40 @@ public final class Keys {
                 || (type instanceof DecimalType whole && whole.scale() == 0 && whole.precision() <= 18)) {
             return column.cast(DataTypes.LongType);
         }
-        Column text = column.cast(DataTypes.StringType);
+        Column text = functions.trim(column.cast(DataTypes.StringType));
         if (type instanceof DecimalType) {
             return functions.regexp_replace(text, "\\.0+$", "");
         }
-        Column blank = functions.trim(text).equalTo("");
+        Column blank = text.equalTo("");
+        Column exact = functions
+                .when(
+                        functions.substring(text, 2, 1).isin(".", ",", "E", "e"),
+                        functions
+                                .udf(new RefuseRounded(name, table.title()), DataTypes.StringType)
+                                .apply(text))
+                .otherwise(text);
         return functions.when(
                 functions.not(
                         table.cells().contains(name)
                                 ? blank.or(text.isin(table.format().missing().toArray()))
                                 : blank),
-                text);
+                exact);
+    }
+
+    /** A spreadsheet saves a long number as 1.23457E+11, and nothing can tell whose key that was. */
+    private record RefuseRounded(String column, String title) implements UDF1<String, String> {
+        private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+[Ee]\\+?|[Ee]\\+)\\d+");
+
+        @Override
+        public String call(String key) {
+            if (ROUNDED.matcher(key).matches()) {
+                throw ShortlistException.invalid(
+                        Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
+                                .thenValue(key)
+                                .then(
+                                        ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text."));
+            }
+            return key;
+        }
     }
 }

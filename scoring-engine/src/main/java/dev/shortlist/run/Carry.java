@@ -147,8 +147,7 @@ record Carry(Folder folder, long run, long base, List<Field> fields, boolean asc
                         scores.getCount() == 0 ? List.of() : known,
                         Map.of(),
                         Math.round((System.nanoTime() - start) / 1e6) / 1e3,
-                        1,
-                        ""),
+                        1),
                 staged + ".dropped");
     }
 

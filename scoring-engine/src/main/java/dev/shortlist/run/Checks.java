@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Doubles;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Input;
 import dev.shortlist.ranking.Duplicates;
@@ -65,12 +66,7 @@ record Checks(Plan plan, List<PieceResult> scored, List<PieceResult> carried) {
 
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
-        plan.table()
-                .pieces()
-                .caveat(
-                        pieces().size(),
-                        pieces().stream().map(PieceResult::reading).distinct().count())
-                .ifPresent(warnings::add);
+        plan.table().reading().caveat().ifPresent(warnings::add);
         neverKnown()
                 .forEach((input, example) -> warnings.add("No value of " + Names.quote(input.name())
                         + " is one that the model knows (" + Names.list(input.knownValues()) + ")."));
@@ -79,6 +75,11 @@ record Checks(Plan plan, List<PieceResult> scored, List<PieceResult> carried) {
                     + ", so the order is only the tie-break. Check that the inputs are spelled as the model expects.");
         }
         return warnings;
+    }
+
+    /** The inputs whose every category was new to the model. */
+    List<String> unseenInputs() {
+        return neverKnown().keySet().stream().map(Input::name).toList();
     }
 
     void checkCounts(Runs runs) {
@@ -157,15 +158,17 @@ record Checks(Plan plan, List<PieceResult> scored, List<PieceResult> carried) {
                 scored.stream().mapToLong(PieceResult::read).sum(),
                 plan.fields().get(0));
         if (!repeated.isEmpty()) {
-            throw ShortlistException.invalid(
-                    "The key " + Names.quote(plan.fields().get(0).name()) + " is duplicated in "
-                            + plan.spec().rowsTitle() + ", so nothing was published: "
-                            + repeated.entrySet().stream()
+            throw ShortlistException.invalid(Message.of(
+                            "The key " + Names.quote(plan.fields().get(0).name()) + " is duplicated in "
+                                    + plan.spec().rowsTitle() + ", so nothing was published: ")
+                    .then(
+                            repeated.entrySet().stream()
                                     .limit(EXAMPLES)
                                     .map(key -> Names.quote(key.getKey()) + " occurs " + key.getValue() + " times")
-                                    .collect(joining(", "))
-                            + (repeated.size() > EXAMPLES ? ", and there are more" : "")
-                            + ". Remove the repeats, or use a column that is unique.");
+                                    .collect(joining(", ")),
+                            Message.Clearance.CUSTOMER_DATA)
+                    .then((repeated.size() > EXAMPLES ? ", and there are more" : "")
+                            + ". Remove the repeats, or use a column that is unique."));
         }
     }
 

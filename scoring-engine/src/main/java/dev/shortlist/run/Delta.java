@@ -3,16 +3,17 @@ package dev.shortlist.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.jdbc.ChangeFeed;
+import dev.shortlist.jdbc.Watermark;
 import dev.shortlist.ranking.Keys;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.Flaw;
+import dev.shortlist.source.Reading;
 import dev.shortlist.source.Scan;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.workspace.Folder;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -27,19 +28,14 @@ import org.apache.spark.sql.Row;
  * @param stale the keys whose old results no longer hold
  */
 record Delta(Table table, Dataset<Row> stale, long fetched) {
-    static Delta fetch(Plan plan, Run base, LocalDate today, Folder workspace, String directory) {
+    /** Empty if the source turns out to have changed without saying so. */
+    static Optional<Delta> fetch(Plan plan, Run base, LocalDate today, Folder workspace, String directory) {
         Table source = plan.table();
         ChangeFeed feed = requireNonNull(source.changes());
-        long mark = requireNonNull(base.published().lineage().mark());
+        Watermark mark = requireNonNull(base.published().lineage().watermark());
         Folder scratch = workspace.resolve(directory);
         Column key = Keys.of(source, source.requireKey()).as(StoredRows.KEY);
-        Dataset<Row> rows = stored(
-                feed.rowsSince(mark)
-                        .select(Stream.concat(plan.columns().stream(), Stream.of(Flaw.COLUMN))
-                                .map(Spark::column)
-                                .toArray(Column[]::new)),
-                scratch,
-                "rows");
+
         Optional<Dataset<Row>> named = feed.keysSince(mark);
         Dataset<Row> keys = stored(
                         named.map(table -> table.select(key))
@@ -52,12 +48,22 @@ record Delta(Table table, Dataset<Row> stale, long fetched) {
                         scratch,
                         "keys")
                 .select(StoredRows.KEY);
-        Dataset<Row> gone = named.isPresent()
-                ? keys
-                : Carry.rowsOf(base, rows.sparkSession(), workspace)
-                        .select(StoredRows.KEY)
-                        .join(keys, StoredRows.KEY, "left_anti");
-        return new Delta(
+        Dataset<Row> rows = stored(
+                feed.rowsSince(mark)
+                        .select(Stream.concat(plan.columns().stream(), Stream.of(Flaw.COLUMN))
+                                .map(Spark::column)
+                                .toArray(Column[]::new)),
+                scratch,
+                "rows");
+        Dataset<Row> before = Carry.rowsOf(base, rows.sparkSession(), workspace).select(StoredRows.KEY);
+        if (named.isEmpty()
+                && !keys.where(Spark.column(StoredRows.KEY).isNotNull())
+                        .join(before.union(rows.select(key)), StoredRows.KEY, "left_anti")
+                        .isEmpty()) {
+            return Optional.empty();
+        }
+        Dataset<Row> gone = named.isPresent() ? keys : before.join(keys, StoredRows.KEY, "left_anti");
+        return Optional.of(new Delta(
                 new Table(
                         source.title(),
                         rows,
@@ -66,9 +72,9 @@ record Delta(Table table, Dataset<Row> stale, long fetched) {
                         source.key(),
                         source.format(),
                         Scan::piece,
-                        List.of()),
+                        Reading.OF_STORED_ROWS),
                 stored(gone.union(rows.select(key)).distinct(), scratch, "stale"),
-                rows.count() + keys.count());
+                rows.count() + keys.count()));
     }
 
     /** As a file, whose size also tells Spark whether a join can broadcast it. */

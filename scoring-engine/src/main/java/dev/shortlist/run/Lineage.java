@@ -1,6 +1,8 @@
 package dev.shortlist.run;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.jdbc.Watermark;
 import dev.shortlist.ranking.Duplicates;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.workspace.Folder;
@@ -15,17 +17,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fullReason why it read everything; null if it is incremental
  * @param fullAt when everything was last read, in milliseconds
- * @param mark where a database's changes ended when it began
+ * @param watermark where a database's changes ended when it began
+ * @param version of the rules by which its rows were read and scored
  * @param types of the columns in use
  * @param known the inputs that have held a category which the model knows
  */
+@JsonIgnoreProperties("mark")
 public record Lineage(
         @JsonProperty("increment") @Nullable Increment increment,
         @JsonProperty("full_reason") @Nullable String fullReason,
         @JsonProperty("full_at") long fullAt,
-        @JsonProperty("mark") @Nullable Long mark,
+        @JsonProperty("watermark") @Nullable Watermark watermark,
+        @JsonProperty("version") int version,
         @JsonProperty("types") Map<String, String> types,
         @JsonProperty("known") List<String> known) {
+    /** Raise it whenever the same row could get another key or score, so that no run builds on an older one. */
+    static final int VERSION = 1;
 
     /**
      * What an incremental run did.

@@ -1,6 +1,8 @@
 package dev.shortlist.run;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.base.Preconditions;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.ranking.Distribution;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run found. A failed run has one too, if it got as far as counting.
  *
+ * @param source null in runs of version 0.1.0
+ * @param unseenInputs the inputs whose every category was new to the model
  * @param rejects the key, field, reason and value of every reject
  * @param scores null unless the run is published, as are its distribution and the file of its profile
  */
@@ -22,6 +26,11 @@ public record Outcome(
         @JsonProperty("rows") Rows rows,
         @JsonProperty("reject_reasons") List<RejectReason> rejectReasons,
         @JsonProperty("warnings") List<String> warnings,
+        @JsonProperty("source") @Nullable SourceState source,
+
+        @JsonProperty("unseen_inputs") @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> unseenInputs,
+
         @JsonProperty("rejects") StoredRows rejects,
         @JsonProperty("scores") @Nullable StoredRows scores,
         @JsonProperty("distribution") @Nullable Distribution distribution,
@@ -50,6 +59,8 @@ public record Outcome(
                 rows,
                 rejectReasons,
                 warnings,
+                source,
+                unseenInputs,
                 rejects,
                 ranked.rows(),
                 ranked.distribution(),

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyRange the first and last key, if the keys are whole numbers that only rise; else null
  * @param unknown by input, a text that the model does not mention
  * @param known the inputs that held a text which it does mention
- * @param reading which opening of the source it came from
+ *
  */
 record PieceResult(
         @JsonProperty("label") String label,
@@ -37,8 +37,7 @@ record PieceResult(
         @JsonProperty("known") List<String> known,
         @JsonProperty("inputs") Map<String, Histogram> inputs,
         @JsonProperty("seconds") double seconds,
-        @JsonProperty("attempts") int attempts,
-        @JsonProperty("reading") String reading)
+        @JsonProperty("attempts") int attempts)
         implements Serializable {
     /** Copies its files from one run to another, which then needs nothing of the first. */
     PieceResult copy(Folder folder, long from, String directory) {
@@ -67,7 +66,6 @@ record PieceResult(
                 known,
                 inputs,
                 0,
-                0,
-                reading);
+                0);
     }
 }

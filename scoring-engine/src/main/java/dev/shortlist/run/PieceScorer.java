@@ -108,8 +108,7 @@ final class PieceScorer {
                 known,
                 profiler.build(),
                 Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
-                attempts,
-                job.inspector().reading());
+                attempts);
     }
 
     private int fill(scala.collection.Iterator<InternalRow> rows) {

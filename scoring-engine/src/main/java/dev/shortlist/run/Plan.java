@@ -14,7 +14,6 @@ import dev.shortlist.rows.Field;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
-import dev.shortlist.source.Memory;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
@@ -29,7 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -43,14 +42,7 @@ import org.apache.spark.sql.Row;
  * @param fields the key, the kept columns, then the kept outputs of the model
  * @param columns the source's columns that are read
  */
-record Plan(
-        RunSpec spec,
-        Table table,
-        Scorer scorer,
-        Dataset<Row> rows,
-        List<Field> fields,
-        Set<String> columns,
-        Memory memory)
+record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Field> fields, Set<String> columns)
         implements AutoCloseable {
     static final int KEY = 0;
     static final int FLAW = 1;
@@ -58,10 +50,10 @@ record Plan(
     private static final String OUTPUT_PREFIX = SegmentDefinition.OUTPUT_PREFIX;
 
     static Plan of(RunSpec spec, LocalDate today, Sources sources, ModelFiles files) {
-        return of(spec, today, memory -> sources.open(spec.source(), memory), files);
+        return of(spec, today, () -> sources.open(spec.source()), files);
     }
 
-    static Plan of(RunSpec spec, LocalDate today, Function<Memory, Table> open, ModelFiles files) {
+    static Plan of(RunSpec spec, LocalDate today, Supplier<Table> open, ModelFiles files) {
         PmmlModel model = files.load(spec.sha256());
         Problems problems = new Problems();
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
@@ -69,8 +61,7 @@ record Plan(
             // Spark may still be starting, so this is the time to compile.
             model.scorer(new Scorer.Request(score, List.of()));
         }
-        Memory memory = new Memory();
-        Table table = open.apply(memory);
+        Table table = open.get();
         try {
             Column key = problems.attempt(() -> Keys.of(table, table.requireKey()));
             Filter.Bound filter =
@@ -109,8 +100,7 @@ record Plan(
                             : model.scorer(request),
                     rows,
                     fields,
-                    columns,
-                    memory);
+                    columns);
         } catch (Exception e) {
             table.close();
             throw Spark.explain(e);
@@ -118,7 +108,7 @@ record Plan(
     }
 
     Plan onReference(String why) {
-        return new Plan(spec, table, scorer.onReference(why), rows, fields, columns, memory);
+        return new Plan(spec, table, scorer.onReference(why), rows, fields, columns);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.shortlist.run;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Piece;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Tasks;
 import dev.shortlist.workspace.Folder;
-import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.function.Function;
@@ -37,11 +37,7 @@ record Reach(Folder folder, String marker, Piece.Inspector inspector) implements
             inspector.reach();
             return true;
         } catch (ShortlistException e) {
-            throw new ShortlistException(
-                    e.code(),
-                    List.of("An executor cannot reach what the driver can, so scoring did not start. "
-                            + e.getMessage()),
-                    null);
+            throw e.prefixed("An executor cannot reach what the driver can, so scoring did not start. ");
         }
     }
 
@@ -49,8 +45,10 @@ record Reach(Folder folder, String marker, Piece.Inspector inspector) implements
     void checkWorkspace() {
         if (!folder.exists(marker)) {
             throw ShortlistException.invalid(
-                    "An executor cannot see the workspace " + folder
-                            + ". Put it on storage that all machines share, such as HDFS, S3 or NFS, and run them as one user.");
+                    Message.of("An executor cannot see the workspace ")
+                            .thenServerDetail(folder)
+                            .then(
+                                    ". Put it on storage that all machines share, such as HDFS, S3 or NFS, and run them as one user."));
         }
     }
 }

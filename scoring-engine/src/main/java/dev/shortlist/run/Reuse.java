@@ -1,11 +1,10 @@
 package dev.shortlist.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
-import com.google.common.primitives.Longs;
 import dev.shortlist.jdbc.ChangeFeed;
+import dev.shortlist.jdbc.Watermark;
 import dev.shortlist.source.Changes;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.text.Ages;
@@ -31,7 +30,7 @@ record Reuse(
         @Nullable Run previous,
         @Nullable String obstacle,
         boolean lasting,
-        @Nullable Long mark,
+        @Nullable Watermark watermark,
         Map<String, String> types) {
     /** Words for the clock, in a filter or in a database's SQL. One that is mere text costs only a full run. */
     private static final Pattern CLOCK = Pattern.compile(
@@ -46,8 +45,16 @@ record Reuse(
             return new Reuse(run, null, never, false, null, types);
         }
         ChangeFeed feed = plan.table().changes();
-        Long mark = feed == null ? null : firstMark(feed, Runs.staged(run.id()) + "/mark", folder);
         Run previous = runs.pinPrevious(run).orElse(null);
+        Watermark watermark = feed == null
+                ? null
+                : feed.watermark(
+                        previous != null
+                                        && previous.spec()
+                                                .source()
+                                                .equals(run.spec().source())
+                                ? previous.published().lineage().watermark()
+                                : null);
         return new Reuse(
                 run,
                 previous,
@@ -55,8 +62,12 @@ record Reuse(
                         ? "this segment and model have no earlier run"
                         : obstacle(run, previous, plan, types, folder),
                 true,
-                mark,
+                watermark,
                 types);
+    }
+
+    Reuse refused(String why) {
+        return new Reuse(run, previous, why, lasting, watermark, types);
     }
 
     /** The run to build on. */
@@ -75,7 +86,8 @@ record Reuse(
                 obstacle,
                 base().map(base -> base.published().lineage().fullAt())
                         .orElse(run.asOf().toEpochMilli()),
-                mark,
+                watermark,
+                Lineage.VERSION,
                 types,
                 pieces.stream()
                         .flatMap(piece -> piece.known().stream())
@@ -102,9 +114,7 @@ record Reuse(
                 .anyMatch(CLOCK.asPredicate())) {
             return "the filter or query depends on the date";
         }
-        return feed != null && !feed.knowsItsKeys(plan.table().format())
-                ? "the source's types or missing setting changes its keys"
-                : null;
+        return feed == null ? null : feed.keyMismatch(plan.table().format()).orElse(null);
     }
 
     private static @Nullable String obstacle(
@@ -118,6 +128,8 @@ record Reuse(
         ChangeFeed feed = plan.table().changes();
         if (now.options().full()) {
             return "it was asked for";
+        } else if (before.version() != Lineage.VERSION) {
+            return "run " + previous.id() + " was made by another version of Shortlist";
         } else if (!now.sha256().equals(then.sha256())
                 || !now.modelTitle().equals(then.modelTitle())
                 || !now.rankBy().equals(then.rankBy())) {
@@ -139,18 +151,9 @@ record Reuse(
             return folder.exists(Runs.staged(previous.id()))
                     ? null
                     : "the pieces of run " + previous.id() + " are gone";
-        } else if (before.mark() == null) {
+        } else if (before.watermark() == null) {
             return "run " + previous.id() + " found no timestamp to start from";
         }
-        return feed.reachesBackTo(before.mark()) ? null : "the log no longer reaches back to run " + previous.id();
-    }
-
-    /** A resumed run keeps pieces that it read before, so it must keep the mark that it took before them. */
-    private static @Nullable Long firstMark(ChangeFeed feed, String file, Folder folder) {
-        if (!folder.exists(file)) {
-            String mark = String.valueOf(feed.mark());
-            folder.write(file, out -> out.write(mark.getBytes(UTF_8)));
-        }
-        return Longs.tryParse(new String(folder.read(file), UTF_8));
+        return feed.reachesBackTo(before.watermark()) ? null : "the log no longer reaches back to run " + previous.id();
     }
 }

@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Distribution;
 import dev.shortlist.ranking.Scores;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
 import dev.shortlist.workspace.Folder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +52,37 @@ public record Run(
     /** Why a run failed, and whether the user's input was at fault. */
     public record Failure(
             @JsonProperty("message") String message,
-            @JsonProperty("bad_input") boolean badInput) {}
+            @JsonProperty("parts") @Nullable List<Part> parts,
+            @JsonProperty("bad_input") boolean badInput) {
+        /** A stretch of the message, and the name of the clearance that its reader needs. */
+        record Part(
+                @JsonProperty("text") String text,
+                @JsonProperty("needs") Message.Clearance needs) {}
+
+        static Failure of(ShortlistException cause) {
+            return new Failure(
+                    cause.getMessage(),
+                    cause.message().parts().stream()
+                            .map(part -> new Part(part.text(), part.needs()))
+                            .toList(),
+                    cause.code() != ShortlistException.Code.FAILED);
+        }
+
+        /** A message that was stored without its parts may hold anything. */
+        public String shownWith(Message.Clearance clearance) {
+            List<Part> known = requireNonNullElse(parts, List.of(new Part(message, Message.Clearance.SERVER)));
+            return new Message(known.stream()
+                            .map(part -> new Message.Part(part.text, part.needs))
+                            .toList())
+                    .shownWith(clearance);
+        }
+    }
 
     public Run {
         if (status == Status.INTERRUPTED) {
-            failure = new Failure(
-                    "It was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume it.",
-                    false);
+            failure = Failure.of(
+                    ShortlistException.failed(
+                            "It was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume it."));
         }
     }
 
@@ -73,6 +101,13 @@ public record Run(
                     + (status.isActive() ? ". Ask again when it has succeeded." : ". Resume it, or start another."));
         }
         return outcome;
+    }
+
+    /** What the keys of a published run stand for. Row numbers of a file whose content was not recorded match no others. */
+    public String entity() {
+        SourceState found = published().source();
+        SourceDefinition source = spec.source().definition();
+        return found != null ? found.entity() : source.key() == null ? Table.rowEntity("run " + id) : source.entity();
     }
 
     /** What {@code current_date} means to this run. */

@@ -10,6 +10,7 @@ import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Piece;
+import dev.shortlist.source.Source;
 import dev.shortlist.source.Sources;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.workspace.Folder;
@@ -49,7 +50,17 @@ public final class Runner {
 
     /** Finds the mistakes that show without reading a row. */
     public void check(RunSpec spec) {
-        Plan.of(spec, LocalDate.now(ZoneOffset.UTC), sources, models).close();
+        plan(spec, Instant.now()).close();
+    }
+
+    /** A failure here leaves no run, so it is noted: a campaign must not go on as if nobody had tried to score. */
+    private Plan plan(RunSpec spec, Instant asOf) {
+        try {
+            return Plan.of(spec, LocalDate.ofInstant(asOf, ZoneOffset.UTC), sources, models);
+        } catch (ShortlistException e) {
+            runs.noteFailedStart(spec, asOf);
+            throw e;
+        }
     }
 
     /**
@@ -59,7 +70,7 @@ public final class Runner {
      */
     public Run run(RunSpec spec, Consumer<Progress> listener) {
         Instant asOf = Instant.now();
-        Plan plan = Plan.of(spec, LocalDate.ofInstant(asOf, ZoneOffset.UTC), sources, models);
+        Plan plan = plan(spec, asOf);
         return work(runs.start(spec, asOf), plan, listener, asOf);
     }
 
@@ -90,13 +101,20 @@ public final class Runner {
         underWay.add(watch);
         try (watch) {
             Run started = runs.get(lease.run());
+            Source source = started.spec().source();
+
             result = Backoff.retry(Runner::needsNewReading, attempt -> {
                 // Closed before ranking, so that the warehouse can let go of its snapshot.
                 try (Plan plan = checked != null && attempt == 1
                         ? checked
-                        : Plan.of(started.spec(), started.today(), sources, models)) {
-                    return new Scoring(folder, spark, models, lease, watch)
-                            .run(plan, Reuse.find(started, plan, runs, folder));
+                        : Plan.of(
+                                started.spec(),
+                                started.today(),
+                                () -> attempt == 1 ? sources.open(source) : sources.openAgain(source),
+                                models)) {
+                    return plan.table()
+                            .read(() -> new Scoring(folder, spark, models, lease, watch)
+                                    .run(plan, Reuse.find(started, plan, runs, folder)));
                 }
             });
             Checks scored = result.checks();
@@ -109,6 +127,8 @@ public final class Runner {
                     scored.rows(),
                     scored.reasons(),
                     scored.warnings(),
+                    result.source(),
+                    scored.unseenInputs(),
                     scored.rejects(),
                     null,
                     null,
@@ -123,12 +143,12 @@ public final class Runner {
             lease.end(Run.Status.SUCCEEDED, outcome.ranked(ranked, profiled, secondsSince(start)), null);
         } catch (Exception | OutOfMemoryError e) {
             ShortlistException failure = Spark.explain(e);
-            boolean badInput = failure.code() != ShortlistException.Code.FAILED;
+
             if (watch.isStopped() || org.apache.spark.util.ShutdownHookManager.inShutdown()) {
                 lease.end(Run.Status.INTERRUPTED, null, null);
             } else {
                 LoggerFactory.getLogger(Runner.class).warn("Run {} failed", lease.run(), e);
-                lease.end(Run.Status.FAILED, outcome, new Run.Failure(failure.getMessage(), badInput));
+                lease.end(Run.Status.FAILED, outcome, Run.Failure.of(failure));
             }
         } finally {
             underWay.remove(watch);
@@ -140,7 +160,7 @@ public final class Runner {
         return run;
     }
 
-    /** A piece tries again by itself. Left for here are a lost snapshot, and a database under a query's earlier stage. */
+    /** A piece tries again by itself. Left for here are a snapshot that was lost or not kept to, and a database under a query's earlier stage. */
     private static boolean needsNewReading(Throwable failure) {
         List<Throwable> causes = Throwables.getCausalChain(failure);
         return causes.stream().anyMatch(Piece.StaleReading.class::isInstance)

@@ -13,6 +13,7 @@ import dev.shortlist.workspace.Pins;
 import dev.shortlist.workspace.Ref;
 import dev.shortlist.workspace.Workspace;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -105,6 +106,38 @@ public final class Runs {
                 .flatMap(id -> select("id = ?", id).stream())
                 .filter(test)
                 .findFirst();
+    }
+
+    /** In words, a later attempt to score this run's segment with its model version that published nothing. */
+    public Optional<String> failureAfter(Run run) {
+        Object[] since = {
+            run.spec().segmentName(),
+            run.spec().model(),
+            run.spec().modelVersion(),
+            run.asOf().toEpochMilli()
+        };
+        String same = "segment = ? and model = ? and model_version = ? and as_of > ?";
+        return select(same + " and status in ('failed', 'interrupted') order by id desc", since).stream()
+                .filter(later -> !later.spec().trial())
+                .map(later ->
+                        "run " + later.id() + (later.status() == Run.Status.FAILED ? " failed" : " was interrupted"))
+                .findFirst()
+                .or(() -> catalog.read(handle -> handle.select("select as_of from failed_starts where " + same, since)
+                                .mapTo(Long.class)
+                                .findFirst())
+                        .map(moment -> "a run could not start at "
+                                + Instant.ofEpochMilli(moment).truncatedTo(ChronoUnit.SECONDS)));
+    }
+
+    void noteFailedStart(RunSpec spec, Instant asOf) {
+        if (!spec.trial()) {
+            catalog.change(handle -> handle.execute(
+                    "insert into failed_starts (segment, model, model_version, as_of) values (?, ?, ?, ?) on conflict (segment, model, model_version) do update set as_of = excluded.as_of",
+                    spec.segmentName(),
+                    spec.model(),
+                    spec.modelVersion(),
+                    asOf.toEpochMilli()));
+        }
     }
 
     public long count(Run.Status status) {
@@ -233,7 +266,7 @@ public final class Runs {
         pin(handle, id, run.spec(), Stream.empty());
     }
 
-    private static long insert(Handle handle, RunSpec spec, Instant asOf) {
+    private long insert(Handle handle, RunSpec spec, Instant asOf) {
         long id = handle.select(
                         "insert into runs (status, segment, model, model_version, spec, as_of) values ('queued', ?, ?, cast(? as integer), ?, ?) returning id",
                         spec.segmentName(),
@@ -243,6 +276,8 @@ public final class Runs {
                         asOf.toEpochMilli())
                 .mapTo(Long.class)
                 .one();
+        // A restored backup can hold the files of a run that its catalog never knew, under this very number.
+        folder.delete(directory(id));
         pin(handle, id, spec, Stream.empty());
         return id;
     }

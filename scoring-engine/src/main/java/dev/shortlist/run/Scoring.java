@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** The scoring stage of one run: all of its source, or only what has changed since the run that it builds on. */
 record Scoring(Folder folder, Spark spark, ModelFiles models, Lease lease, Watch watch) {
     /** The pieces of the whole result, and where they came from. */
-    record Scored(Checks checks, Reuse reuse, Lineage lineage) {}
+    record Scored(Checks checks, Reuse reuse, Lineage lineage, SourceState source) {
+        Scored(Checks checks, Reuse reuse, Lineage lineage) {
+            this(checks, reuse, lineage, SourceState.of(checks.plan()));
+        }
+    }
 
     Scored run(Plan plan, Reuse reuse) {
         Run base = reuse.base().orElse(null);
@@ -55,11 +59,16 @@ record Scoring(Folder folder, Spark spark, ModelFiles models, Lease lease, Watch
     private Scored changedRows(Plan plan, Reuse reuse, Run base) {
         LocalDate today = reuse.run().today();
         Delta delta = watch.stage(
-                "scoring",
-                meter -> 0,
-                counter -> Delta.fetch(plan, base, today, folder, Runs.staged(lease.run()) + "/" + UUID.randomUUID()));
+                        "scoring",
+                        meter -> 0,
+                        counter -> Delta.fetch(
+                                plan, base, today, folder, Runs.staged(lease.run()) + "/" + UUID.randomUUID()))
+                .orElse(null);
+        if (delta == null) {
+            return run(plan, reuse.refused("the table has new keys that its timestamps do not report"));
+        }
         plan.close();
-        Checks fresh = score(Plan.of(plan.spec(), today, memory -> delta.table(), models), null);
+        Checks fresh = score(Plan.of(plan.spec(), today, delta::table, models), null);
         if (!fresh.plan().scorer().engineName().equals(base.published().engine())) {
             throw new ShortlistException(
                     ShortlistException.Code.FAILED,

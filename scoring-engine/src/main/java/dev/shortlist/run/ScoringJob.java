@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.PmmlModel;
@@ -16,14 +17,12 @@ import dev.shortlist.source.Piece;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Tasks;
-import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
 import dev.shortlist.workspace.Folder;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.apache.spark.Partition;
@@ -57,7 +56,7 @@ record ScoringJob(
         TextFormat format,
         List<DataType> inputTypes,
         List<Field> fields,
-        Set<String> columns,
+
         Piece.Inspector inspector,
         Meter.Counter counter)
         implements Serializable {
@@ -81,7 +80,7 @@ record ScoringJob(
                     .map(StructField::dataType)
                     .toList();
             String directory = Runs.directory(run);
-            plan.memory().keepIn(folder.resolve(Runs.staged(run)));
+
             ScoringJob job = new ScoringJob(
                     folder,
                     directory,
@@ -95,7 +94,6 @@ record ScoringJob(
                     plan.table().format(),
                     inputTypes,
                     plan.fields(),
-                    plan.columns(),
                     plan.table().pieces(),
                     counter);
             Pieces pieces = new Pieces(plan.rows().queryExecution().toRdd(), job);
@@ -115,6 +113,8 @@ record ScoringJob(
                                 List.of(
                                                 requireNonNullElse(
                                                         piece.identity(), reach.marker() + partition.index()),
+                                                sha256,
+                                                request,
                                                 compiled,
                                                 format,
                                                 inputTypes,
@@ -130,19 +130,20 @@ record ScoringJob(
     }
 
     private Optional<PieceResult> recall(String note) {
-        return folder.exists(note) ? Optional.of(folder.readJson(note, PieceResult.class)) : Optional.empty();
+        return Optional.of(note)
+                .filter(folder::exists)
+                .map(file -> folder.readJson(file, PieceResult.class))
+                .filter(piece -> folder.exists(piece.staged()));
     }
 
     private Optional<PieceResult> inherit(String note) {
         return Optional.ofNullable(base)
-                .flatMap(run -> recall(Runs.directory(run) + note)
-                        .filter(piece -> folder.exists(piece.staged()))
-                        .map(piece -> piece.copy(folder, run, directory)));
+                .flatMap(run -> recall(Runs.directory(run) + note).map(piece -> piece.copy(folder, run, directory)));
     }
 
     private PieceResult read(RDD<InternalRow> rows, Partition partition, TaskContext task, Piece piece) {
         long start = System.nanoTime();
-        inspector.check(partition, columns);
+
         PmmlModel model = LoadedModels.get(sha256, pmml::value);
         Scorer scorer = compiled ? model.scorer(request) : model.referenceScorer(request, "the run uses it");
         AtomicInteger attempts = new AtomicInteger();
@@ -171,10 +172,11 @@ record ScoringJob(
         ShortlistException explained = Spark.explain(cause);
         return explained.code() != ShortlistException.Code.FAILED
                 ? explained
-                : new ShortlistException(
-                        explained.code(),
-                        List.of("Piece " + Names.quote(piece.label()) + " failed"
-                                + (attempts > 1 ? " " + attempts + " times. " : ". ") + explained.getMessage()),
+                : ShortlistException.failed(
+                        Message.of("Piece ")
+                                .thenValue(piece.label())
+                                .then(" failed" + (attempts > 1 ? " " + attempts + " times. " : ". "))
+                                .then(explained.message()),
                         cause);
     }
 

@@ -1,5 +1,7 @@
 package dev.shortlist.segment;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Table;
@@ -15,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -115,6 +118,15 @@ public final class Filter {
 
     static List<Expression> children(Expression node) {
         return CollectionConverters.asJava(node.children());
+    }
+
+    /** The columns that it names, as it spells them. */
+    public List<String> columnNames() {
+        return Streams.stream(Traverser.forTree(Filter::children).depthFirstPreOrder(tree))
+                .filter(UnresolvedAttribute.class::isInstance)
+                .map(node -> ((UnresolvedAttribute) node).nameParts().mkString("."))
+                .filter(name -> !name.equalsIgnoreCase("current_date"))
+                .toList();
     }
 
     /** The filter of a segment, which may have none. */

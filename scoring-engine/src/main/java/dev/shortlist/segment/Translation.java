@@ -188,9 +188,10 @@ final class Translation {
                 .findFirst()
                 .orElse("");
         try {
+            DataType type = table.rows().select(column).schema().fields()[0].dataType();
             return new Value(
-                    column,
-                    table.rows().select(column).schema().fields()[0].dataType(),
+                    Table.withoutNaN(column, type),
+                    type,
                     source,
                     null,
                     values.stream().anyMatch(Value::cell));

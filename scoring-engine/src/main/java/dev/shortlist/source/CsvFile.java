@@ -5,7 +5,6 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
-import dev.shortlist.workspace.Folder;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -20,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param constants the values of the Hive partition that the file is in; empty for null
  */
 record CsvFile(
-        Folder file,
-        Folder.Entry entry,
+        SourceFiles.DataFile file,
         SourceDefinition source,
         List<String> columns,
         Map<String, String> constants,
@@ -33,18 +31,16 @@ record CsvFile(
     @Override
     public Piece piece() {
         return new Piece(
-                source.upload() != null ? "the uploaded file" : entry.path().isEmpty() ? file.name() : entry.path(),
-                List.of(file, entry.bytes(), entry.modified(), file.changeStamp())
-                        .toString());
+                source.upload() != null ? "the uploaded file" : file.label(), file.location() + " " + file.version());
     }
 
     @Override
     public Scan.Cursor open() {
-        return new Rows(CsvLayout.of(file, source));
+        return new Rows(CsvLayout.of(file.location(), source));
     }
 
     private final class Rows extends Scan.Cursor {
-        private final CsvRecords records;
+        private final CsvBody records;
         private final int width;
         private final int[] positions;
         private final @Nullable CellType[] converters;
@@ -79,10 +75,8 @@ record CsvFile(
                         "The file " + piece().label()
                                 + " writes fractions in another way than the first file of its source. Set decimal on the source, or save them alike.");
             }
-            records = new CsvRecords(file, source, layout.separator());
-            for (int i = 0; i < layout.records(); i++) {
-                records.next();
-            }
+            records = new CsvBody(
+                    new CsvRecords(file.location(), source, layout.separator()), layout.records(), keyPosition);
         }
 
         @Override
@@ -98,6 +92,9 @@ record CsvFile(
                                     "has too " + (cells.length < width ? "few" : "many") + " cells for the " + width
                                             + " columns")
                             + piece().label() + ", line " + records.line();
+            if (flaw == null && records.isSubtotal(cells)) {
+                flaw = Flaw.prefix("row", "is a total, and no customer") + piece().label() + ", line " + records.line();
+            }
             for (int i = 0; i < values.length; i++) {
                 // In a row of the wrong width only a leading key is certain to be in its place.
                 String cell = positions[i] == NOT_A_CELL

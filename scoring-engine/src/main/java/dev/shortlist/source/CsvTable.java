@@ -1,12 +1,9 @@
 package dev.shortlist.source;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import dev.shortlist.text.TextFormat;
-import dev.shortlist.workspace.Folder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +12,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.sources.EqualTo;
 import org.apache.spark.sql.sources.In;
 import org.apache.spark.sql.types.DataTypes;
@@ -25,12 +21,12 @@ import org.apache.spark.sql.types.StructField;
 final class CsvTable {
     private CsvTable() {}
 
-    static Table open(String title, Folder place, SourceDefinition source, SparkSession session) {
-        List<Folder.Entry> files = place.dataFiles()
-                .filter(file -> file.bytes() > 0 || file.path().isEmpty())
-                .toList();
-        CsvLayout layout = CsvLayout.of(place.resolve(files.get(0).path()), source);
-        List<String> columns = Stream.concat(layout.names().stream(), partitionValues(files.get(0)).keySet().stream())
+    static Table open(SourceFiles listing, SourceDefinition source, SparkSession session) {
+        String title = listing.title();
+        List<SourceFiles.DataFile> files = listing.files();
+        CsvLayout layout = CsvLayout.of(listing.first().location(), source);
+        List<String> columns = Stream.concat(
+                        layout.names().stream(), listing.first().partitionValues().keySet().stream())
                 .distinct()
                 .toList();
         Map<String, CellType> types = source.cellTypes(title, columns);
@@ -51,40 +47,14 @@ final class CsvTable {
                                 .allMatch(condition -> mayPass(
                                         condition,
                                         Maps.filterKeys(
-                                                partitionValues(file),
+                                                file.partitionValues(),
                                                 name -> !layout.names().contains(name) && !types.containsKey(name)))))
-                        .map(file -> new CsvFile(
-                                place.resolve(file.path()), file, source, wanted, partitionValues(file), types, format))
+                        .map(file -> new CsvFile(file, source, wanted, file.partitionValues(), types, format))
                         .toList());
         Set<String> cells =
                 layout.names().stream().filter(name -> !types.containsKey(name)).collect(Collectors.toSet());
         return new Table(
-                title,
-                rows,
-                columns,
-                cells,
-                files.size() == 1 ? Table.ROW_NUMBER : null,
-                format,
-                Scan::piece,
-                List.of());
-    }
-
-    /** The values in a path such as region=north/part-0.csv. A null is empty. */
-    private static Map<String, String> partitionValues(Folder.Entry file) {
-        Map<String, String> values = new LinkedHashMap<>();
-        List<String> names = Splitter.on('/').splitToList(file.path());
-        for (String name : names.subList(0, names.size() - 1)) {
-            int equals = name.indexOf('=');
-            if (equals > 0) {
-                String value = name.substring(equals + 1);
-                values.put(
-                        ExternalCatalogUtils.unescapePathName(name.substring(0, equals)),
-                        value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
-                                ? ""
-                                : ExternalCatalogUtils.unescapePathName(value));
-            }
-        }
-        return values;
+                title, rows, columns, cells, files.size() == 1 ? Table.ROW_NUMBER : null, format, Scan::piece, listing);
     }
 
     private static boolean mayPass(org.apache.spark.sql.sources.Filter condition, Map<String, String> values) {

@@ -1,10 +1,10 @@
 package dev.shortlist.source;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Reject;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 
@@ -28,13 +28,16 @@ public final class Flaw {
                 name,
                 type,
                 true,
-                mayFail ? new MetadataBuilder().putBoolean(COLUMN, true).build() : Metadata.empty());
+                (mayFail ? new MetadataBuilder().putBoolean(COLUMN, true) : new MetadataBuilder())
+                        .putBoolean(Table.NEVER_NAN, true)
+                        .build());
     }
 
     /** For a reader that was not asked for its flaws, and so has no way to account for the row. */
     public static ShortlistException inQuery(String place, String flaw) {
-        return ShortlistException.invalid("In " + place + ": " + toReject(flaw)
-                + ". A query cannot set a row aside as a reject, so mend the data.");
+        return ShortlistException.invalid(Message.of("In ")
+                .then(place + ": " + toReject(flaw), Message.Clearance.CUSTOMER_DATA)
+                .then(". A query cannot set a row aside as a reject, so fix the data."));
     }
 
     public static Reject toReject(String flaw) {

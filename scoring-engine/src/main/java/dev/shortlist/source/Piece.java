@@ -1,8 +1,6 @@
 package dev.shortlist.source;
 
 import java.io.Serializable;
-import java.util.Optional;
-import java.util.Set;
 import org.apache.spark.Partition;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +19,6 @@ public record Piece(String label, @Nullable String identity) implements Serializ
     public interface Inspector extends Serializable {
         Piece describe(Partition partition);
 
-        /** Refuses a piece that lacks one of the columns. */
-        default void check(Partition partition, Set<String> columns) {}
-
         /** Whether reading the piece again may succeed. */
         default boolean isPassing(Throwable failure) {
             return false;
@@ -36,15 +31,5 @@ public record Piece(String label, @Nullable String identity) implements Serializ
 
         /** Throws unless this machine can reach the source. */
         default void reach() {}
-
-        /** Differs each time that a source which can change is opened. */
-        default String reading() {
-            return "";
-        }
-
-        /** What the user should know of a result made of so many pieces, from so many readings. */
-        default Optional<String> caveat(int pieces, long readings) {
-            return Optional.empty();
-        }
     }
 }

@@ -95,13 +95,12 @@ final class QueryTable {
                     null,
                     format,
                     new Computed(),
-                    inputs.stream().<Runnable>map(input -> input::close).toList());
+                    Reading.ofAll(inputs.stream().map(Table::reading).toList()));
         } catch (Exception e) {
             inputs.forEach(Table::close);
             ShortlistException explained = Spark.explain(e);
             throw e instanceof AnalysisException
-                    ? ShortlistException.invalid(
-                            "Spark cannot read " + source.title() + ". " + explained.getMessage(), e)
+                    ? explained.prefixed("Spark cannot read " + source.title() + ". ")
                     : explained;
         }
     }

@@ -3,6 +3,7 @@ package dev.shortlist.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.jdbc.JdbcTable;
 import dev.shortlist.spark.Spark;
@@ -57,13 +58,22 @@ public final class Sources {
                 : Stream.concat(definitions.names().stream(), path.stream())
                         .distinct()
                         .toList();
+        List<Source> named = known.stream()
+                .filter(input -> wanted.contains(input.toLowerCase(Locale.ROOT)))
+                .map(input -> resolve(input, path.contains(input) ? definition : definitions.get(input), path))
+                .toList();
         return new Source(
                 name,
                 definition,
-                known.stream()
-                        .filter(input -> wanted.contains(input.toLowerCase(Locale.ROOT)))
-                        .map(input -> resolve(input, path.contains(input) ? definition : definitions.get(input), path))
-                        .toList());
+                named.stream().filter(input -> !shadows(input, named)).toList());
+    }
+
+    /** SQL ignores letter case. Of two names that it cannot tell apart, an uploaded file is never the one that is meant. */
+    private static boolean shadows(Source input, List<Source> inputs) {
+        return input.definition().upload() != null
+                && inputs.stream()
+                        .anyMatch(other -> other.definition().upload() == null
+                                && requireNonNull(other.name()).equalsIgnoreCase(input.name()));
     }
 
     /** A name that is no source now may become one, or be a table of Spark's catalog. */
@@ -76,38 +86,49 @@ public final class Sources {
                 .toList();
     }
 
+    /** For a run, which reads it piece by piece. */
     public Table open(Source source) {
-        return open(source, new Memory());
+        return open(source, spark.session(), JdbcTable.Use.ON_ITS_OWN);
+    }
+
+    /** For a run whose last attempt met a database that was being written. */
+    public Table openAgain(Source source) {
+        return open(source, spark.session(), JdbcTable.Use.AFTER_A_CHANGE);
     }
 
     /** For a job that reads all the pieces at once, as far as Spark has room. */
     public Table openWhole(Source source) {
-        return open(source, spark.session(), new Memory(), JdbcTable.Use.IN_A_QUERY);
+        return open(source, spark.session(), JdbcTable.Use.IN_A_QUERY);
     }
 
     /** The files and folders that any source reads. */
     public List<Folder> places() {
-        return definitions.list().stream()
-                .flatMap(entry -> new Source(entry.name(), entry.definition(), List.of()).places().stream())
+        return Stream.concat(
+                        Stream.of(workspace.folder().resolve(Uploads.DIRECTORY)),
+                        definitions.list().stream()
+                                .flatMap(entry ->
+                                        new Source(entry.name(), entry.definition(), List.of()).places().stream()))
                 .toList();
     }
 
-    public Table open(Source source, Memory memory) {
-        return open(source, spark.session(), memory, JdbcTable.Use.ON_ITS_OWN);
+    /** Whether some source's SQL reads a table of this name, in any letter case. */
+    public boolean isNamedInSql(String name) {
+        return definitions.list().stream()
+                .anyMatch(entry -> entry.definition().inputNames().contains(name.toLowerCase(Locale.ROOT)));
     }
 
-    private Table open(Source source, SparkSession session, Memory memory, JdbcTable.Use use) {
+    private Table open(Source source, SparkSession session, JdbcTable.Use use) {
         SourceDefinition definition = source.definition();
         Table table;
         try {
             if (definition.isDatabase()) {
-                table = JdbcTable.open(source, session, memory, use);
+                table = JdbcTable.open(source, session, use);
             } else if (definition.location() != null || definition.upload() != null) {
                 table = files(source, session);
             } else {
                 requireNoTypes(source);
                 table = QueryTable.open(
-                        source, spark, session, (input, own) -> open(input, own, memory, JdbcTable.Use.IN_A_QUERY));
+                        source, spark, session, (input, own) -> open(input, own, JdbcTable.Use.IN_A_QUERY));
             }
         } catch (Exception e) {
             throw Spark.explain(e);
@@ -123,32 +144,41 @@ public final class Sources {
     private Table files(Source source, SparkSession session) {
         SourceDefinition definition = source.definition();
         if (definition.upload() != null) {
-            return CsvTable.open(source.title(), workspace.folder().resolve(definition.upload()), definition, session);
+            return CsvTable.open(
+                    SourceFiles.list(source.title(), workspace.folder().resolve(definition.upload())),
+                    definition,
+                    session);
         }
         Folder place = Folder.at(requireNonNull(definition.location()));
         if (!place.exists("")) {
-            throw ShortlistException.invalid("There is no file or folder " + place + ". Check the path"
-                    + (source.name() == null ? "." : " in the location of source " + source.name() + "."));
+            throw ShortlistException.invalid(Message.of("There is no file or folder ")
+                    .thenServerDetail(place)
+                    .then(". Check the path"
+                            + (source.name() == null ? "." : " in the location of source " + source.name() + ".")));
         }
-        Folder.Entry first = place.dataFiles()
-                .filter(file -> file.bytes() > 0 || file.path().isEmpty())
-                .findFirst()
-                .orElseThrow(() -> ShortlistException.invalid("The folder " + place
-                        + " holds no data files. Check the path, and that the data has been loaded."));
+        SourceFiles listing = SourceFiles.list(source.title(), place);
+        TableFormats.refuse(listing);
+        if (listing.files().isEmpty()) {
+            throw ShortlistException.invalid(Message.of("The folder ")
+                    .thenServerDetail(place)
+                    .then(" holds no data files. Check the path, and that the data has been loaded."));
+        }
+        SourceFiles.DataFile first = listing.first();
         byte[] magic = place.io(first.path(), () -> {
             try (InputStream in = place.open(first.path())) {
                 return in.readNBytes(PARQUET_MAGIC.length);
             }
         });
         if (!Arrays.equals(magic, PARQUET_MAGIC)) {
-            if (place.resolve(first.path()).name().matches("(?i).*\\.(xlsx?|ods|zip|parquet|orc|avro|json)")) {
-                throw ShortlistException.invalid("The file " + place.resolve(first.path())
-                        + " is neither Parquet nor CSV. Save it as one of those.");
+            if (first.location().name().matches("(?i).*\\.(xlsx?|ods|zip|parquet|orc|avro|json)")) {
+                throw ShortlistException.invalid(Message.of("The file ")
+                        .thenServerDetail(first.location())
+                        .then(" is neither Parquet nor CSV. Save it as one of those."));
             }
-            return CsvTable.open(source.title(), place, definition, session);
+            return CsvTable.open(listing, definition, session);
         }
         requireNoTypes(source);
-        return ParquetTable.open(source.title(), place, session);
+        return ParquetTable.open(listing, session);
     }
 
     private static void requireNoTypes(Source source) {

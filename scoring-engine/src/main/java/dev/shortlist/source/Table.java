@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -18,6 +19,8 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns what users may name; the rows can hold more
  * @param cells the columns that are cells of a CSV file, where text is all there is
  * @param key the column that is the key; null if the source has none
- * @param resources closed when the work on the table is done
+ * @param reading closed when the work on the table is done
  * @param changes null unless it is a database that says how to find them
  */
 public record Table(
@@ -39,11 +42,16 @@ public record Table(
         @Nullable String key,
         TextFormat format,
         Piece.Inspector pieces,
-        List<Runnable> resources,
+        Reading reading,
         @Nullable ChangeFeed changes)
         implements AutoCloseable {
     /** The column in which a single CSV file numbers its rows. */
     public static final String ROW_NUMBER = "_shortlist_row";
+
+    /** Marks a column whose reader turns NaN into null. */
+    public static final String NEVER_NAN = "_shortlist_never_nan";
+
+    private static final String ROW_ENTITY = "row of ";
 
     public Table(
             String title,
@@ -53,13 +61,40 @@ public record Table(
             @Nullable String key,
             TextFormat format,
             Piece.Inspector pieces,
-            List<Runnable> resources) {
-        this(title, rows, columns, cells, key, format, pieces, resources, null);
+            Reading reading) {
+        this(title, rows, columns, cells, key, format, pieces, reading, null);
     }
 
     /** A table whose columns all have types of their own. */
-    public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, List<Runnable> resources) {
-        return new Table(title, rows, List.of(rows.columns()), Set.of(), null, TextFormat.TYPED, pieces, resources);
+    public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, Reading reading) {
+        return new Table(title, rows, List.of(rows.columns()), Set.of(), null, TextFormat.TYPED, pieces, reading);
+    }
+
+    /** The entity of the row numbers of one file. */
+    public static String rowEntity(String file) {
+        return ROW_ENTITY + file;
+    }
+
+    public static boolean isRowEntity(String entity) {
+        return entity.startsWith(ROW_ENTITY);
+    }
+
+    /** What its keys stand for. Row numbers stand for the rows of a file with exactly this content, and for nothing else. */
+    public String entity(SourceDefinition source) {
+        return ROW_NUMBER.equals(key) ? rowEntity("file " + reading.contentHash()) : source.entity();
+    }
+
+    /** Does work that reads the rows, and fails if the source changed meanwhile. That also explains any other failure. */
+    public <T> T read(Supplier<T> work) {
+        T result;
+        try {
+            result = work.get();
+        } catch (Exception e) {
+            reading.requireUnchanged();
+            throw e;
+        }
+        reading.requireUnchanged();
+        return result;
     }
 
     /** The column that a user means by a name. */
@@ -96,9 +131,12 @@ public record Table(
         return rows.schema().apply(column).metadata().contains(Flaw.COLUMN);
     }
 
-    /** The column, with null for the blanks and the words that stand for no value, except those that are meant. */
+    /** The column, with null for NaN, the blanks and the words that stand for no value, except those that are meant. */
     public Column withoutMarkers(String name, Predicate<String> isMeant) {
         Column column = Spark.column(name);
+        if (!rows.schema().apply(name).metadata().contains(NEVER_NAN)) {
+            column = withoutNaN(column, type(name));
+        }
         if (!(type(name) instanceof StringType)
                 || format.missing().isEmpty()
                 || !(cells.contains(name) || cells.isEmpty())) {
@@ -108,6 +146,13 @@ public record Table(
                 .filter(isMeant.negate())
                 .toArray();
         return functions.when(functions.not(functions.trim(column).isin(markers)), column);
+    }
+
+    /** Spark takes NaN for the greatest number. Here it is a missing one. */
+    public static Column withoutNaN(Column values, DataType type) {
+        return type instanceof DoubleType || type instanceof FloatType
+                ? functions.nanvl(values, functions.lit(null).cast(type))
+                : values;
     }
 
     /** A column as dates, however it spells them; null where a cell is none. */
@@ -140,11 +185,11 @@ public record Table(
         List<String> visible = columns.stream()
                 .filter(name -> allowed.contains(name) || name.equals(keyColumn))
                 .toList();
-        return new Table(title, rows, visible, cells, keyColumn, source.textFormat(format), pieces, resources, changes);
+        return new Table(title, rows, visible, cells, keyColumn, source.textFormat(format), pieces, reading, changes);
     }
 
     @Override
     public void close() {
-        resources.forEach(Runnable::run);
+        reading.close();
     }
 }

@@ -4,10 +4,10 @@ import dev.shortlist.workspace.Workspace;
 import java.io.InputStream;
 import java.util.UUID;
 
-/** CSV files that users sent, kept in the workspace for as long as a source or an unfinished run needs them. */
+/** CSV files that users sent, kept in the workspace until {@code prune} finds that no source and no unfinished run needs them. */
 public final class Uploads {
     public static final long MAX_BYTES = 1L << 30;
-    private static final String DIRECTORY = "uploads";
+    static final String DIRECTORY = "uploads";
 
     private final Workspace workspace;
 
@@ -20,8 +20,36 @@ public final class Uploads {
         return DIRECTORY + "/" + UUID.randomUUID() + ".csv";
     }
 
-    public void store(String file, InputStream content) {
+    public void store(String file, InputStream content, String source, String uploader) {
         workspace.folder().write(file, content::transferTo);
+        workspace
+                .catalog()
+                .change(handle -> handle.execute(
+                        "insert into uploads (file, source, uploader) values (?, ?, ?)", file, source, uploader));
+    }
+
+    /** Whether a source is a file that this uploader sent. That is still known once the file is gone. */
+    public boolean isFrom(SourceDefinition source, String uploader) {
+        return source.upload() != null
+                && workspace
+                        .catalog()
+                        .read(handle -> handle.select(
+                                        "select 1 from uploads where file = ? and uploader = ?",
+                                        source.upload(),
+                                        uploader)
+                                .mapTo(Integer.class)
+                                .findFirst()
+                                .isPresent());
+    }
+
+    /** Deletes the earlier files of a source that is gone. */
+    public void deleteAllOf(String source) {
+        workspace
+                .catalog()
+                .read(handle -> handle.select("select file from uploads where source = ?", source)
+                        .mapTo(String.class)
+                        .list())
+                .forEach(this::deleteIfUnused);
     }
 
     public void deleteIfUnused(String file) {

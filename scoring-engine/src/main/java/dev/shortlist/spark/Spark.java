@@ -1,6 +1,7 @@
 package dev.shortlist.spark;
 
 import com.google.common.base.Throwables;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import java.nio.file.Path;
 import java.util.List;
@@ -134,16 +135,29 @@ public final class Spark implements AutoCloseable {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         if (chain.stream().noneMatch(ShortlistException.class::isInstance)) {
             for (Throwable cause : chain) {
-                if (cause instanceof AnalysisException
-                        || (cause instanceof SparkThrowable coded
-                                && String.valueOf(coded.getSqlState()).matches("22...|KD001"))) {
-                    return ShortlistException.invalid(
-                            String.valueOf(cause.getMessage()).replaceAll("(?s)^\\s*\\[[\\w.]+] | SQLSTATE.*", ""),
-                            failure);
+                if (cause instanceof AnalysisException || isAboutValue(cause) || hasState(cause, "KD001")) {
+                    Message message = Message.of("")
+                            .then(
+                                    complaint(cause),
+                                    isAboutValue(cause) ? Message.Clearance.CUSTOMER_DATA : Message.Clearance.SERVER);
+                    return ShortlistException.of(ShortlistException.Code.INVALID, List.of(message), failure);
                 }
             }
         }
         return ShortlistException.from(failure);
+    }
+
+    private static boolean isAboutValue(Throwable failure) {
+        return !(failure instanceof AnalysisException) && hasState(failure, "22...");
+    }
+
+    private static boolean hasState(Throwable failure, String pattern) {
+        return failure instanceof SparkThrowable coded
+                && String.valueOf(coded.getSqlState()).matches(pattern);
+    }
+
+    private static String complaint(Throwable failure) {
+        return String.valueOf(failure.getMessage()).replaceAll("(?s)^\\s*\\[[\\w.]+] | SQLSTATE.*", "");
     }
 
     @Override

@@ -24,10 +24,15 @@ public final class Definitions<T> {
 
     /** @param definedBy the role that last changed it */
     public record Entry<T>(String name, T definition, String definedBy) {
+        /** Differs whenever the definition does. */
+        public String version() {
+            return Json.digest(definition);
+        }
+
         public ObjectNode toJson() {
             ObjectNode json = Json.object().put("name", name);
             json.setAll((ObjectNode) Json.tree(definition));
-            return json.put("defined_by", definedBy);
+            return json.put("defined_by", definedBy).put("version", version());
         }
     }
 

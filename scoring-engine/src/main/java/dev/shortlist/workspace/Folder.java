@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import dev.shortlist.spark.Spark;
@@ -118,6 +119,10 @@ public final class Folder implements Serializable {
         }
     }
 
+    public URI uri() {
+        return root;
+    }
+
     /** The URL of a file, as Spark takes it. */
     public String url(String relative) {
         return path(relative).toString();
@@ -127,13 +132,18 @@ public final class Folder implements Serializable {
         return io(relative, () -> fileSystem().exists(path(relative)));
     }
 
-    /** When a local file last changed, which no copy can set back as it can the time of modification. Else empty. */
-    public String changeStamp() {
-        return local().map(file -> io(
-                        "",
-                        () -> java.nio.file.Files.getAttribute(file, "unix:ctime")
-                                .toString()))
-                .orElse("");
+    /** Differs whenever this file has been written. On a local disk it has the status-change time, which no copy can set back. */
+    public String version() {
+        return io("", () -> {
+            FileStatus status = fileSystem().getFileStatus(path(""));
+            Object changed = local().isPresent() ? java.nio.file.Files.getAttribute(local().get(), "unix:ctime") : "";
+            return status.getLen() + " " + status.getModificationTime() + " " + changed;
+        });
+    }
+
+    /** The same place, without symbolic links. */
+    public Folder real() {
+        return local().map(path -> at(io("", path.toFile()::getCanonicalPath))).orElse(this);
     }
 
     public boolean isDirectory(String relative) {
@@ -248,9 +258,10 @@ public final class Folder implements Serializable {
             return action.run();
         } catch (IOException | FSError e) {
             String detail = String.valueOf(Throwables.getRootCause(e).getMessage());
-            throw new ShortlistException(
-                    ShortlistException.Code.FAILED,
-                    List.of("Cannot use " + resolve(relative) + ": " + detail + ShortlistException.remedyFor(detail)),
+            throw ShortlistException.failed(
+                    Message.of("Cannot use ")
+                            .thenServerDetail(resolve(relative) + ": " + detail)
+                            .then(ShortlistException.remedyFor(detail)),
                     e);
         }
     }

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.BeforeEach;
@@ -69,14 +70,30 @@ class PostgresTest extends EngineTest {
     }
 
     @Test
-    void aLostSnapshotIsReplacedAndTheRunSaysSo() {
-        Run run = runWith(unused -> database.execute("select pg_terminate_backend(pid) " + OURS));
-        assertThat(rows(run)).hasSize(3000);
-        assertThat(run.outcome().warnings()).anyMatch(warning -> warning.contains("spans two snapshots"));
+    void afterALostSnapshotEveryPieceIsReadInTheNewOne() {
+        Run run = runWith(unused -> database.execute("update t set x = 2", "select pg_terminate_backend(pid) " + OURS));
+        assertThat(rows(run)).hasSize(3000).allMatch(row -> row.get(1).equals(2.0));
     }
 
     @Test
-    void aResumedRunReadsOnlyItsUnfinishedPiecesAndSaysThatItSpansTwoSnapshots() {
+    void aTableThatIsTruncatedAndReloadedDuringTheRunLosesNoRow() {
+        AtomicReference<CompletableFuture<Void>> reload = new AtomicReference<>();
+        Run run = runWith(unused -> {
+            reload.set(CompletableFuture.runAsync(
+                    () -> database.execute(
+                            "begin; truncate t; insert into t select id, 2 from generate_series(1, 3100) id; commit"),
+                    work -> new Thread(work).start()));
+            org.awaitility.Awaitility.await()
+                    .until(() -> !database.query(
+                                    "select 1 from pg_locks where mode = 'AccessExclusiveLock' and not granted")
+                            .isEmpty());
+        });
+        reload.get().join();
+        assertThat(rows(run)).hasSize(3100).allMatch(row -> row.get(1).equals(2.0));
+    }
+
+    @Test
+    void aResumedRunKeepsNoPieceOfAnEarlierState() {
         Run broken = runWith(run -> {
             database.execute("select pg_cancel_backend(pid) " + OURS + " and wait_event = 'advisory'");
             Futures.getUnchecked(run);
@@ -85,10 +102,7 @@ class PostgresTest extends EngineTest {
                 .contains("Piece \"id from 1501 below 2251\" failed", "canceling statement");
         database.execute("update t set x = 2", "insert into t select id, 2 from generate_series(3001, 5000) id");
         Run resumed = engine.runner().resume(broken.id(), options -> options, progress -> {});
-        assertThat(rows(resumed))
-                .hasSize(5000)
-                .allMatch(row -> row.get(1).equals((Long) row.get(0) <= 1500 ? 1.0 : 2.0));
-        assertThat(resumed.outcome().warnings()).anyMatch(warning -> warning.contains("spans two snapshots"));
+        assertThat(rows(resumed)).hasSize(5000).allMatch(row -> row.get(1).equals(2.0));
     }
 
     @Test

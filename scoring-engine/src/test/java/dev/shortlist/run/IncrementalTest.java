@@ -235,6 +235,72 @@ class IncrementalTest extends EngineTest {
         assertThat(run(OPTIONS).failure().message()).contains("the column holds codes");
     }
 
+    private void logged(String kind, String entries) {
+        database = TestDatabase.create(kind, directory);
+        database.execute(
+                "create table t (id integer, x integer)",
+                "insert into t values (1, 1), (2, 2), (3, 3), (4, 4)",
+                "create table cdc (seq integer, id integer)",
+                "insert into cdc values " + entries);
+        scoreByX(database.source("table: t, key: id, changes: {log: cdc, sequence: seq}"), "", "");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "postgres", "mariadb"})
+    void aChangeThatCommitsAfterAHigherNumberIsFoundNightsLater(String kind) {
+        logged(kind, "(2, 2), (5, 4)");
+        run("");
+        database.execute("update t set x = 10 * id where id in (1, 3)", "insert into cdc values (1, 1), (4, 3)");
+        Run run = run("");
+        assertThat(keys(run)).containsExactly("3", "1", "4", "2");
+        assertThat(run.published().lineage().increment().rescored()).isEqualTo(2);
+    }
+
+    @Test
+    void moreGapsThanAreListedLoseNoChange() {
+        logged(
+                "sqlite",
+                IntStream.rangeClosed(1, 900)
+                        .mapToObj(i -> "(" + 10 * i + ", 4)")
+                        .collect(joining(", ")));
+        database.execute("update t set x = 10 * id where id in (1, 3)", "insert into cdc values (15, 1), (7995, 3)");
+        assertThat(keys(run(""))).containsExactly("3", "1", "4", "2");
+    }
+
+    @Test
+    void aLogThatIsPurgedUpToTheWatermarkServesAndOneThatStartsAgainDoesNot() {
+        logged("sqlite", "(1, 1), (2, 2)");
+        database.execute("delete from cdc", "insert into cdc values (3, 2)");
+        assertThat(reason("")).isNull();
+        database.execute(
+                "delete from cdc",
+                "update t set x = 9 where id = 1",
+                "insert into cdc values (1, 1), (2, 3), (3, 4), (4, 4)");
+        Run run = run("");
+        assertThat(keys(run)).containsExactly("1", "4", "3", "2");
+        assertThat(run.published().lineage().fullReason()).contains("no longer reaches back");
+    }
+
+    @Test
+    void aPurgedTableOfDeletedKeysAndARowWithAnOldTimestampEachGiveAFullRun() {
+        database = TestDatabase.create("sqlite", directory);
+        database.execute(
+                "create table t (id integer, x integer, upd timestamp)",
+                "insert into t values (1, 1, '2020-01-01'), (2, 2, '2024-01-01')",
+                "create table gone (id integer, moment timestamp)",
+                "insert into gone values (7, '2023-01-01')");
+        scoreByX(
+                database.source("table: t, key: id, changes: {updated: upd, deleted: gone, deleted_at: moment}"),
+                "",
+                "");
+        database.execute("delete from t where id = 1", "delete from gone");
+        assertThat(keys(run(OPTIONS))).containsExactly("2");
+
+        scoreByX(database.source("table: t, key: id, changes: {updated: upd}"), "", "");
+        database.execute("insert into t values (3, 3, '2019-01-01')");
+        assertThat(keys(run(""))).containsExactly("3", "2");
+    }
+
     private String reason(String options) {
         return run(options).published().lineage().fullReason();
     }

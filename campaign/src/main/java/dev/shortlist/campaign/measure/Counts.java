@@ -17,9 +17,11 @@ record Counts(
         long treated,
         long treatedResponders,
         long control,
-        long controlResponders)
+        long controlResponders,
+        double treatedValue,
+        double controlValue)
         implements Serializable {
-    static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0);
+    static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     /** A row for each value of the column, which is named {@code stretch}, for {@link #of} to read. */
     static Dataset<Row> by(Column stretch, Dataset<Row> customers) {
@@ -35,7 +37,15 @@ record Counts(
                         functions.count_if(treated),
                         functions.count_if(treated.and(responded)),
                         functions.count_if(functions.not(treated)),
-                        functions.count_if(functions.not(treated).and(responded)));
+                        functions.count_if(functions.not(treated).and(responded)),
+                        valueOf(treated),
+                        valueOf(functions.not(treated)));
+    }
+
+    private static Column valueOf(Column arm) {
+        return functions
+                .sum(functions.when(arm, functions.col(Outcomes.VALUE)).otherwise(0))
+                .cast(DataTypes.DoubleType);
     }
 
     static Counts of(Row row) {
@@ -47,7 +57,9 @@ record Counts(
                 row.getLong(5),
                 row.getLong(6),
                 row.getLong(7),
-                row.getLong(8));
+                row.getLong(8),
+                row.getDouble(9),
+                row.getDouble(10));
     }
 
     Counts plus(Counts other) {
@@ -59,7 +71,9 @@ record Counts(
                 treated + other.treated,
                 treatedResponders + other.treatedResponders,
                 control + other.control,
-                controlResponders + other.controlResponders);
+                controlResponders + other.controlResponders,
+                treatedValue + other.treatedValue,
+                controlValue + other.controlValue);
     }
 
     long others() {

@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.measure;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -100,7 +102,8 @@ record Curve(List<Point> points, double pairs, double ks, Point best) implements
 
     /** Of two that pay the same, the shallower. */
     private static Point better(Point shallow, Point deep, Prices prices) {
-        return prices.profit(deep.through) > prices.profit(shallow.through) ? deep : shallow;
+        Double profit = prices.profit(deep.through);
+        return profit != null && profit > requireNonNull(prices.profit(shallow.through)) ? deep : shallow;
     }
 
     Counts all() {

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
  *
  * @param percentiles by hundredth of the ranks, from 0; a small run leaves some out
  */
-record Evaluation(Run run, EvaluationRequest request, SortedMap<Integer, Counts> percentiles, Curve curve) {
+record Evaluation(
+        Run run, EvaluationRequest request, Prices prices, SortedMap<Integer, Counts> percentiles, Curve curve) {
 
     ObjectNode toJson() {
         Counts all = curve.all();
@@ -28,6 +29,7 @@ record Evaluation(Run run, EvaluationRequest request, SortedMap<Integer, Counts>
         }
         if (request.cost() != null) {
             json.set("best_depth", point(curve.best()));
+            json.put("profit_basis", request.treated() == null ? "all responses" : "incremental");
         }
         json.set("deciles", table("decile", 10));
         json.set("percentiles", table("percentile", 1));
@@ -83,9 +85,8 @@ record Evaluation(Run run, EvaluationRequest request, SortedMap<Integer, Counts>
                 .put("depth", (double) through.customers() / all.customers())
                 .put("gain", (double) through.responders() / all.responders())
                 .put("cumulative_lift", through.customers() == 0 ? null : through.rate() / all.rate());
-        return request.cost() == null
-                ? json
-                : json.put("profit", request.prices().profit(through));
+        Double profit = request.cost() == null ? null : prices.profit(through);
+        return profit == null ? json : json.put("profit", profit);
     }
 
     private ObjectNode point(Curve.Point point) {

@@ -47,7 +47,7 @@ public record EvaluationRequest(
                 requireNonNullElse(fields.parsed("top", Portion::parsePositive), Portion.parse("30%")));
     }
 
-    Prices prices() {
-        return new Prices(requireNonNullElse(cost, 0.0), responseValue);
+    Prices prices(@Nullable Long lastInTrial) {
+        return new Prices(requireNonNullElse(cost, 0.0), responseValue, lastInTrial);
     }
 }

@@ -10,10 +10,6 @@ import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.run.Run;
-import dev.shortlist.run.RunSpec;
-import dev.shortlist.source.SourceDefinition;
-import dev.shortlist.source.Table;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,34 +27,34 @@ import org.apache.spark.storage.StorageLevel;
 /** Holds runs against known outcomes. */
 public record Evaluator(ScoringEngine engine) {
 
+    private static final double LEAST_SHARED = 0.95;
+
     public ObjectNode evaluate(Run run, EvaluationRequest request) {
         Integer other = request.against();
         Run against = other == null ? null : engine.runs().get(other.longValue());
         Dataset<Row> ranked = ranked(run);
+        List<String> warnings = new ArrayList<>();
         if (against != null) {
-            requireSameSegment(run, against);
+            requireSameCustomers(run, against, warnings);
         }
-        SourceDefinition scored = run.spec().source().definition();
-        try (Table table = Outcomes.open(engine, request.outcomes(), scored.entity(), scored);
-                Outcomes outcomes = new Outcomes(
-                        table, new Outcomes.Reading(request.response(), request.treated(), request.value(), null))) {
-            List<String> warnings = new ArrayList<>();
-            ObjectNode account = outcomes.account(ranked, "run " + run.id(), warnings);
-            ObjectNode json = measure(run, outcomes, request, warnings)
-                    .put("response", request.response())
-                    .put("treated_where", request.treated())
-                    .put("value_column", request.value())
-                    .put("cost", request.cost())
-                    .put("response_value", request.responseValue());
-            json.set("outcomes", account.put("source", request.outcomes()));
-            if (against != null) {
-                json.set("against", measure(against, outcomes, request, new ArrayList<>()));
-                json.set("overlap", overlap(run, against, outcomes, request.top()));
+        return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
+            try (Outcomes outcomes = new Outcomes(
+                    table, new Outcomes.Reading(request.response(), request.treated(), request.value(), null))) {
+                ObjectNode account = outcomes.account(ranked, "run " + run.id(), warnings);
+                ObjectNode json = measure(run, outcomes, request, warnings)
+                        .put("response", request.response())
+                        .put("treated_where", request.treated())
+                        .put("value_column", request.value())
+                        .put("cost", request.cost())
+                        .put("response_value", request.responseValue());
+                json.set("outcomes", account.put("source", request.outcomes()));
+                if (against != null) {
+                    json.set("against", measure(against, outcomes, request, new ArrayList<>()));
+                    json.set("overlap", overlap(run, against, outcomes, request.top()));
+                }
+                return json.set("warnings", Json.tree(warnings));
             }
-            return json.set("warnings", Json.tree(warnings));
-        } catch (Exception e) {
-            throw Spark.explain(e);
-        }
+        });
     }
 
     private ObjectNode measure(Run run, Outcomes outcomes, EvaluationRequest request, List<String> warnings) {
@@ -75,8 +71,21 @@ public record Evaluator(ScoringEngine engine) {
                         "Nobody in run " + run.id() + " responded: none of their outcomes passes "
                                 + Names.quote(request.response()) + ". Check how the source spells its values.");
             }
-            Curve curve = Curve.of(customers, run.spec().ascending(), request.prices());
-            ObjectNode json = new Evaluation(run, request, percentiles, curve).toJson();
+            Prices prices = request.prices(
+                    request.treated() == null
+                            ? null
+                            : customers
+                                    .agg(functions.max(functions
+                                            .when(
+                                                    functions
+                                                            .col(Outcomes.TREATED)
+                                                            .isNotNull(),
+                                                    functions.col("rank"))
+                                            .otherwise(0L)))
+                                    .first()
+                                    .getLong(0));
+            Curve curve = Curve.of(customers, run.spec().ascending(), prices);
+            ObjectNode json = new Evaluation(run, request, prices, percentiles, curve).toJson();
             if (curve.all().others() == 0) {
                 warnings.add("Everyone responded, so there is no AUC or KS. Check the response.");
             }
@@ -98,6 +107,10 @@ public record Evaluator(ScoringEngine engine) {
                             + ". The outcomes need a row for each customer of both.");
         }
         long unknown = all.customers() - all.treated() - all.control();
+        if (unknown > 0 && all.treatedResponders() == all.treated() && all.controlResponders() == all.control()) {
+            throw ShortlistException.invalid(
+                    "The outcomes list only responders, so they cannot show an uplift. Give them a row for each customer of the trial, buyer or not.");
+        }
         if (unknown > 0) {
             warnings.add(String.format(
                     Locale.ROOT,
@@ -150,17 +163,30 @@ public record Evaluator(ScoringEngine engine) {
                 .dataset(engine.spark().session(), engine.folder());
     }
 
-    private static void requireSameSegment(Run run, Run against) {
-        RunSpec ours = run.spec();
-        RunSpec theirs = against.spec();
-        if (!Objects.equals(ours.segmentName(), theirs.segmentName())
-                || (ours.segmentName() == null
-                        && !(ours.source().equals(theirs.source())
-                                && Objects.equals(
-                                        ours.segment().where(), theirs.segment().where())))) {
+    /** Rejects and a night's changes make any two runs differ a little. */
+    private void requireSameCustomers(Run run, Run against, List<String> warnings) {
+        String refusal = "Runs " + run.id() + " and " + against.id()
+                + " are of different customers, so their figures cannot be compared: ";
+        String remedy = " Score one segment with both models.";
+        if (!run.entity().equals(against.entity())) {
             throw ShortlistException.invalid(
-                    "Runs " + run.id() + " and " + against.id()
-                            + " are of different customers, so their figures cannot be compared. Score one segment with both models.");
+                    refusal + "their keys are of different entities, or the row numbers of different files." + remedy);
+        }
+        if (!Objects.equals(
+                run.spec().segment().where(), against.spec().segment().where())) {
+            throw ShortlistException.invalid(refusal + "their filters differ." + remedy);
+        }
+        long ours = run.published().rows().scored();
+        long theirs = against.published().rows().scored();
+        long both = best(run, ours, "ours")
+                .join(best(against, theirs, "theirs"), StoredRows.KEY)
+                .count();
+        String shared = String.format(Locale.ROOT, "of their %,d and %,d, they share %,d.", ours, theirs, both);
+        if (both < LEAST_SHARED * Math.max(ours, theirs)) {
+            throw ShortlistException.invalid(refusal + shared + remedy);
+        }
+        if (both < Math.max(ours, theirs)) {
+            warnings.add("Each run is measured on its own customers: " + shared);
         }
     }
 }

@@ -3,8 +3,10 @@ package dev.shortlist.campaign.measure;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Message;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.Entities;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Reject;
@@ -14,7 +16,6 @@ import dev.shortlist.segment.Filter;
 import dev.shortlist.source.CellType;
 import dev.shortlist.source.Flaw;
 import dev.shortlist.source.Source;
-import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -119,30 +121,21 @@ final class Outcomes implements AutoCloseable {
                 .persist(StorageLevel.MEMORY_AND_DISK());
     }
 
-    /**
-     * Opens a source whose keys can be those of the measured customers.
-     *
-     * @param scored the source that they came from, if that is still known
-     */
-    static Table open(ScoringEngine engine, String name, String entity, @Nullable SourceDefinition scored) {
+    /** Opens a source whose keys are of the same entity as the measured customers', and works on one state of it. */
+    static <T> T read(ScoringEngine engine, String name, String entity, Function<Table, T> work) {
         Source source = engine.sources().resolve(name);
-        SourceDefinition definition = source.definition();
-        if (!definition.entity().equals(entity)) {
-            throw ShortlistException.invalid("The keys of source " + name + " are of entity " + definition.entity()
-                    + ", and those that were scored of " + entity + ". Give outcomes by " + entity
-                    + ", and say so with entity on their source.");
+        try (Table table = engine.sources().openWhole(source)) {
+            return table.read(() -> {
+                Entities.requireSame(
+                        "Source " + name,
+                        table.entity(source.definition()),
+                        entity,
+                        "Give outcomes by " + entity + ", and say so with entity on their source.");
+                return work.apply(table);
+            });
+        } catch (Exception e) {
+            throw Spark.explain(e);
         }
-        Table table = engine.sources().openWhole(source);
-        if (Table.ROW_NUMBER.equals(table.key())
-                && (scored == null
-                        || scored.key() != null
-                        || !Objects.equals(scored.location(), definition.location())
-                        || !Objects.equals(scored.upload(), definition.upload()))) {
-            table.close();
-            throw ShortlistException.invalid(
-                    "Source " + name + " has no key, and its row numbers are no customers. Set its key.");
-        }
-        return table;
     }
 
     /** Each of the customers, with what they did. */
@@ -201,8 +194,10 @@ final class Outcomes implements AutoCloseable {
                 .map(Names::shorten)
                 .toList();
         if (strays.getLong(0) == keys) {
-            throw ShortlistException.invalid("No key of " + table.title() + ", such as " + Names.quote(examples.get(0))
-                    + ", is in " + whom + ". Check the source's key; it may be spelled another way, as 00123 for 123.");
+            throw ShortlistException.invalid(Message.of("No key of " + table.title() + ", such as ")
+                    .thenValue(examples.get(0))
+                    .then(", is in " + whom
+                            + ". Check the source's key; it may be spelled another way, as 00123 for 123."));
         }
         return Json.object()
                 .put("rows", rows)
@@ -220,7 +215,9 @@ final class Outcomes implements AutoCloseable {
     }
 
     private static Column matches() {
-        return functions.col(StoredRows.KEY).cast(DataTypes.StringType).equalTo(functions.col(KEY));
+        return functions
+                .trim(functions.col(StoredRows.KEY).cast(DataTypes.StringType))
+                .equalTo(functions.col(KEY));
     }
 
     /** A blank is no flaw: one row for each customer leaves the date and value of most of them empty. */

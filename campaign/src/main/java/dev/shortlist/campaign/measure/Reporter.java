@@ -13,9 +13,7 @@ import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.segment.Filter;
-import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
 import dev.shortlist.workspace.Ref;
 import java.time.LocalDate;
@@ -25,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -73,10 +72,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                             ? "cancelled as unsent, so it has no effect to report."
                             : "replaced. Report on release " + release.replacedBy() + "."));
         }
-        SourceDefinition scored = release.pruned()
-                ? null
-                : engine.runs().get(release.frozen().run()).spec().source().definition();
-        try (Table table = Outcomes.open(engine, request.outcomes, release.entity(), scored)) {
+        return Outcomes.read(engine, request.outcomes, release.entity(), table -> {
             Outcomes.Window window = new Outcomes.Window(
                     dateColumn(table, request.dateColumn),
                     release.date().plusDays(1),
@@ -90,9 +86,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             try (Outcomes outcomes = new Outcomes(table, new Outcomes.Reading(request.response, null, value, window))) {
                 return report(release, request, window, value, outcomes);
             }
-        } catch (Exception e) {
-            throw Spark.explain(e);
-        }
+        });
     }
 
     private ObjectNode report(
@@ -104,6 +98,10 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         List<String> cells = release.frozen().campaign().cellNames();
         Arm treated =
                 cells.stream().map(cell -> arms.getOrDefault(cell, Arm.EMPTY)).reduce(Arm.EMPTY, Arm::plus);
+        Optional<String> imbalance = control.customers() == 0 || treated.customers() == 0
+                ? Optional.empty()
+                : new Balance(engine, releases).faultOf(release);
+        Arm comparable = imbalance.isPresent() ? Arm.EMPTY : control;
         boolean provisional = !window.last().isBefore(LocalDate.now(ZoneOffset.UTC));
         long contaminated = control.customers() == 0 ? 0 : contactedControls(release, window.last());
         if (contaminated > 0) {
@@ -130,15 +128,18 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 .put(
                         "summary",
                         (provisional ? "Provisional until " + window.last() + " is over: " : "")
-                                + treated.verdict(control))
+                                + imbalance
+                                        .map(why -> "No uplift is claimed, because " + why + ".")
+                                        .orElseGet(() -> treated.verdict(control)))
+                .put("comparable", comparable.customers() > 0)
                 .put("controls_contacted", contaminated);
         json.set(
                 "cells",
                 Json.array(cells.stream()
                         .map(cell -> Json.object()
                                 .put("cell", cell)
-                                .setAll(arms.getOrDefault(cell, Arm.EMPTY).toJson(control, value)))));
-        json.set("treated", treated.toJson(control, value));
+                                .setAll(arms.getOrDefault(cell, Arm.EMPTY).toJson(comparable, value)))));
+        json.set("treated", treated.toJson(comparable, value));
         if (control.customers() > 0) {
             json.set("control", control.toJson(Arm.EMPTY, value));
         }
@@ -152,7 +153,9 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
         return releases.sent(release.entity(), release.date(), last).stream()
                 .filter(other -> other.id() != release.id())
-                .map(other -> contacts(other).where(functions.not(isControl)).select(key))
+                .map(other -> releases.slotsOf(other, engine.spark().session())
+                        .where(functions.not(isControl))
+                        .select(key))
                 .reduce(Dataset::union)
                 .map(contacted -> contacts(release)
                         .where(isControl)

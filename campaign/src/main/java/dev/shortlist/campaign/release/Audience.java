@@ -51,12 +51,14 @@ record Audience(Scores scores, VerdictFiles verdicts, List<String> cells) implem
         });
     }
 
-    /** The SHA-256 of the list as CSV, whatever form it is exported in. */
-    String checksum() {
+    /** The list as CSV, whatever form it is exported in: its SHA-256, and how many cells got a formula guard. */
+    record Digest(String checksum, long guardedCells) {}
+
+    Digest digest() {
         HashingOutputStream digest = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
         return scores.folder().io("", () -> {
-            Csv.write(this, digest);
-            return digest.hash().toString();
+            long guarded = Csv.write(this, digest);
+            return new Digest(digest.hash().toString(), guarded);
         });
     }
 }

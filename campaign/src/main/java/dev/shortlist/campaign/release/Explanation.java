@@ -15,6 +15,8 @@ import dev.shortlist.text.Names;
 import dev.shortlist.workspace.Folder;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -25,9 +27,11 @@ public final class Explanation {
     private final Release release;
     private final Release.Frozen frozen;
     private final String key;
+    private final Folder folder;
     private final ObjectNode json;
 
-    private Explanation(Release release, String key) {
+    private Explanation(Release release, String key, Folder folder) {
+        this.folder = folder;
         this.release = release;
         this.frozen = release.frozen();
         this.key = key;
@@ -40,13 +44,13 @@ public final class Explanation {
     }
 
     public static ObjectNode of(Release release, String key, ScoringEngine engine) {
-        Explanation explanation = new Explanation(release, key);
+        Explanation explanation = new Explanation(release, key, engine.folder());
         return release.pruned()
-                ? explanation.fromHistory(engine.folder())
-                : explanation.fromRun(engine.runs().get(release.frozen().run()), engine.folder());
+                ? explanation.fromHistory()
+                : explanation.fromRun(engine.runs().get(release.frozen().run()));
     }
 
-    private ObjectNode fromHistory(Folder folder) {
+    private ObjectNode fromHistory() {
         return frozen.contacts()
                 .find(folder, key)
                 .map(contact -> selected(String.valueOf(contact[1]), ""))
@@ -54,7 +58,7 @@ public final class Explanation {
                         answer("not_selected", "was not selected, and the reason went when the release was pruned"));
     }
 
-    private ObjectNode fromRun(Run run, Folder folder) {
+    private ObjectNode fromRun(Run run) {
         Scores scores = run.scores(folder).withoutKept();
         Optional<@Nullable Object[]> found = scores.find(key);
         if (found.isEmpty()) {
@@ -123,6 +127,20 @@ public final class Explanation {
 
     private ObjectNode selected(String cell, String standing) {
         json.put("cell", cell);
+        for (Withholding withholding : release.withholdings()) {
+            Optional<@Nullable Object[]> withheld = withholding.rows().find(folder, key);
+            if (withheld.isPresent()) {
+                String rule = String.valueOf(withheld.get()[1]);
+                json.put("rule", rule).put("exported", withholding.afterExport());
+                return answer(
+                        "withheld",
+                        "was withheld on " + LocalDate.ofInstant(withholding.at(), ZoneOffset.UTC) + " by the rule "
+                                + Names.quote(rule)
+                                + (withholding.afterExport()
+                                        ? ", after an export that had them, and so counts as a contact"
+                                        : ", before any export had them, and so is no contact"));
+            }
+        }
         return cell.equals(Campaign.CONTROL)
                 ? answer(
                         "control", "was selected" + standing + " and drawn into the control group, which gets no offer")

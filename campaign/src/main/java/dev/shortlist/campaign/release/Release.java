@@ -10,6 +10,7 @@ import dev.shortlist.rows.StoredRows;
 import dev.shortlist.workspace.Ref;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cancelled whether it was cancelled as unsent, or replaced; it is then no contact
  * @param pruned whether only its contact history is left
+ * @param exportedAt when its list first left; null if it never has
  */
 public record Release(
         long id,
@@ -28,6 +30,8 @@ public record Release(
         @Nullable Long replacedBy,
         boolean pruned,
         Instant createdAt,
+        @Nullable Instant exportedAt,
+        List<Withholding> withholdings,
         Frozen frozen) {
     /** The column of a list, and of the contact history, that holds the cell. */
     public static final String CELL = "cell";
@@ -38,6 +42,7 @@ public record Release(
      * @param directory where its {@link VerdictFiles} and contacts are
      * @param contacts the key and cell of everyone who was selected
      * @param checksum the SHA-256 of the audience as CSV
+     * @param guardedCells how many cells of that have a formula guard; null if version 0.1.0 made the release
      */
     public record Frozen(
             @JsonProperty("campaign") Campaign campaign,
@@ -48,7 +53,13 @@ public record Release(
             @JsonProperty("waterfall") Waterfall waterfall,
             @JsonProperty("directory") String directory,
             @JsonProperty("contacts") StoredRows contacts,
-            @JsonProperty("checksum") String checksum) {}
+            @JsonProperty("checksum") String checksum,
+            @JsonProperty("guarded_cells") @Nullable Long guardedCells) {
+        /** That version drew the same controls every week, and guarded more cells. */
+        public boolean isOfFirstVersion() {
+            return guardedCells == null;
+        }
+    }
 
     public Ref ref() {
         return new Ref("release", Long.toString(id));
@@ -57,6 +68,10 @@ public record Release(
     /** How many are to be contacted. */
     public long count() {
         return frozen.waterfall.selected() - frozen.waterfall.control();
+    }
+
+    public long withheld() {
+        return withholdings.stream().mapToLong(each -> each.rows().count()).sum();
     }
 
     public ObjectNode toJson() {
@@ -69,6 +84,8 @@ public record Release(
                 .put("replaced_by", replacedBy)
                 .put("pruned", pruned)
                 .put("created_at", createdAt.toString())
+                .put("exported_at", exportedAt == null ? null : exportedAt.toString())
+                .put("withheld", withheld())
                 .put("run", frozen.run)
                 .put("model", frozen.model)
                 .put("model_version", frozen.modelVersion)

@@ -4,21 +4,31 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.Campaign;
 import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.ContactCap;
+import dev.shortlist.campaign.Exclusion;
 import dev.shortlist.campaign.Settings;
 import dev.shortlist.campaign.selection.Board;
 import dev.shortlist.campaign.selection.Depth;
+import dev.shortlist.campaign.selection.FeedSizes;
 import dev.shortlist.campaign.selection.Findings;
 import dev.shortlist.campaign.selection.Selection;
+import dev.shortlist.campaign.selection.Verdict;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.run.Run;
+import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Ages;
+import dev.shortlist.text.Names;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -42,9 +52,15 @@ public final class Releaser {
      * What the user asks for.
      *
      * @param revise whether to replace the release that stands for this date
-     * @param allowed the exclusions that may look broken
+     * @param allowed the names of what may look broken
+     * @param preview the fingerprint of the preview that the user saw; null to take the rules and the run as they are now
      */
-    public record Order(String campaign, LocalDate date, boolean revise, List<String> allowed) {}
+    public record Order(
+            String campaign,
+            LocalDate date,
+            boolean revise,
+            List<String> allowed,
+            @Nullable String preview) {}
 
     /** @param created false if the release stood already */
     public record Released(Release release, boolean created) {}
@@ -79,7 +95,10 @@ public final class Releaser {
                     .put("run", run.id())
                     .put("model", run.spec().modelName())
                     .put("model_version", run.spec().modelVersion());
-            Selection selection = Selection.of(request(name, campaign, date, run), board, findings, engine, releases);
+            Selection.Request request = request(name, campaign, date, run);
+            json.put("preview", fingerprint(request, run));
+            checkRun(campaign, run, findings);
+            Selection selection = Selection.of(request, board, findings, engine, releases);
             json.setAll((ObjectNode) Json.tree(selection.waterfall()));
             if (extras.contains(Extra.DEPTHS) && campaign.per() == null) {
                 json.set("depths", Json.tree(Depth.all(board, selection)));
@@ -97,12 +116,16 @@ public final class Releaser {
     public Released release(Order order, Consumer<Release> committed) {
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
             Campaign campaign = campaigns.definitions().get(order.campaign);
+            if (order.preview != null) {
+                Run run = campaigns.runOf(campaign);
+                requireAsPreviewed(order, fingerprint(request(order.campaign, campaign, order.date, run), run));
+            }
             Optional<Release> standing = releases.standing(order.campaign, order.date);
             if (standing.isPresent() && !order.revise) {
                 requireUnchanged(standing.get(), campaign);
                 return new Released(standing.get(), false);
             }
-            Optional<Release> made = attempt(order, campaign, standing.map(Release::id), committed);
+            Optional<Release> made = attempt(order, campaign, standing, committed);
             if (made.isPresent()) {
                 return new Released(made.get(), true);
             }
@@ -113,14 +136,21 @@ public final class Releaser {
     }
 
     private Optional<Release> attempt(
-            Order order, Campaign campaign, Optional<Long> replaces, Consumer<Release> committed) {
+            Order order, Campaign campaign, Optional<Release> replaces, Consumer<Release> committed) {
         Run run = campaigns.runOf(campaign);
         stopFor(obstacles(campaign, run));
         Selection.Request request = request(order.campaign, campaign, order.date, run);
+        String fingerprint = fingerprint(request, run);
+        requireAsPreviewed(order, fingerprint);
+        Findings findings = new Findings(order.allowed);
+        checkRun(campaign, run, findings);
+        replaces.filter(old -> old.exportedAt() != null)
+                .ifPresent(old -> findings.warn("This replaces release " + old.id()
+                        + ", whose list has been exported. That list must not be sent: its contacts no longer count."));
         String directory = Releases.DIRECTORY + "/" + UUID.randomUUID();
         Release.Frozen frozen;
         try {
-            frozen = freeze(request, run, order.allowed, directory);
+            frozen = freeze(request, run, findings, directory);
         } catch (Exception e) {
             engine.folder().delete(directory);
             throw Spark.explain(e);
@@ -128,17 +158,20 @@ public final class Releaser {
         Optional<Release> made = engine.workspace().catalog().write(handle -> {
             engine.runs().get(run.id());
             Set<Long> seen = request.history().stream().map(Release::id).collect(Collectors.toSet());
-            boolean same = request(order.campaign, campaign, order.date, run).history().stream()
-                            .map(Release::id)
-                            .allMatch(seen::contains)
+            Selection.Request now =
+                    request(order.campaign, campaigns.definitions().get(order.campaign), order.date, run);
+            boolean same = fingerprint(now, run).equals(fingerprint)
+                    && now.history().stream().map(Release::id).allMatch(seen::contains)
                     && releases.standing(order.campaign, order.date)
                             .map(Release::id)
-                            .equals(replaces);
-            Optional<Release> added = same
-                    ? Optional.of(releases.add(order.campaign, order.date, entityOf(run), frozen))
-                    : Optional.empty();
-            added.ifPresent(committed);
-            return added;
+                            .equals(replaces.map(Release::id));
+            if (!same) {
+                return Optional.empty();
+            }
+            Release added = releases.add(order.campaign, order.date, run.entity(), frozen);
+            new FeedSizes(engine).record(findings);
+            committed.accept(added);
+            return Optional.of(added);
         });
         if (made.isEmpty()) {
             engine.folder().delete(directory);
@@ -146,17 +179,19 @@ public final class Releaser {
         return made;
     }
 
-    private Release.Frozen freeze(Selection.Request request, Run run, List<String> allowed, String directory) {
-        Findings findings = new Findings(allowed);
+    private Release.Frozen freeze(Selection.Request request, Run run, Findings findings, String directory) {
         try (Board board = new Board(engine, run)) {
             Selection selection = Selection.of(request, board, findings, engine, releases);
             stopFor(findings.doubts());
             List<String> cells = request.campaign().cellNames();
             VerdictFiles verdicts = VerdictFiles.of(engine.folder(), directory);
             verdicts.write(board, selection.verdicts(), selection.groupCutoffs());
-            CompletableFuture<String> checksum =
-                    CompletableFuture.supplyAsync(new Audience(run.scores(engine.folder()), verdicts, cells)::checksum);
-            StoredRows contacts = Contacts.write(engine.folder(), directory, board, selection.verdicts(), cells);
+            CompletableFuture<Audience.Digest> digest =
+                    CompletableFuture.supplyAsync(new Audience(run.scores(engine.folder()), verdicts, cells)::digest);
+            Map<Byte, String> labels = new HashMap<>(Map.of((byte) Verdict.CONTROL, Campaign.CONTROL));
+            cells.forEach(cell -> labels.put(Verdict.cell(cells.indexOf(cell)), cell));
+            StoredRows contacts = LabelledKeys.write(
+                    engine.folder(), directory + "/contacts", board, selection.verdicts(), Release.CELL, labels);
             return new Release.Frozen(
                     request.campaign(),
                     request.settings(),
@@ -166,7 +201,8 @@ public final class Releaser {
                     selection.waterfall(),
                     directory,
                     contacts,
-                    checksum.join());
+                    digest.join().checksum(),
+                    digest.join().guardedCells());
         }
     }
 
@@ -177,9 +213,50 @@ public final class Releaser {
                 campaign,
                 settings,
                 date,
-                Selection.capOf(campaign, settings)
-                        .map(cap -> releases.near(name, date, entityOf(run), cap.days()))
-                        .orElse(List.of()));
+                settings.capsOf(campaign).stream()
+                        .map(ContactCap::days)
+                        .max(Comparator.naturalOrder())
+                        .map(days -> releases.near(name, date, run.entity(), days))
+                        .orElse(List.of()),
+                releases.withheldFrom(name, date, run.entity()));
+    }
+
+    /** Differs whenever the date, the run or any rule does. Feeds and the contact history are always taken as they are now. */
+    private String fingerprint(Selection.Request request, Run run) {
+        List<SegmentDefinition> excluded = request.settings().exclusionsOf(request.campaign()).stream()
+                .map(Exclusion::segment)
+                .filter(Objects::nonNull)
+                .map(engine.segments()::get)
+                .toList();
+        return Json.digest(List.of(
+                request.name(), request.date().toString(), run.id(), request.campaign(), request.settings(), excluded));
+    }
+
+    private static void requireAsPreviewed(Order order, String fingerprint) {
+        if (order.preview != null && !order.preview.equals(fingerprint)) {
+            throw ShortlistException.conflict(
+                    "This is not the list that the preview showed: the rules, the workspace's settings, the run or the date have changed since. Load the campaign again, and look at a new preview.");
+        }
+    }
+
+    /** Notes the signs that a run is not the one that the user means to send. */
+    private void checkRun(Campaign campaign, Run run, Findings findings) {
+        if (campaign.run() == null) {
+            engine.runs()
+                    .failureAfter(run)
+                    .ifPresent(failure -> findings.doubt(
+                            "older run",
+                            "Run " + run.id() + " is not the last attempt to score "
+                                    + run.spec().rowsTitle() + ": since then " + failure
+                                    + ". Score it again, or the list comes from older data."));
+        }
+        List<String> unseen = run.published().unseenInputs();
+        if (!unseen.isEmpty()) {
+            findings.doubt(
+                    "unseen categories",
+                    "In run " + run.id() + " the model knew no value of " + Names.list(unseen)
+                            + ", and so scored everyone without it. Check that the column is spelled as the model expects.");
+        }
     }
 
     private List<String> obstacles(Campaign campaign, Run run) {
@@ -225,9 +302,5 @@ public final class Releaser {
         if (!obstacles.isEmpty()) {
             throw new ShortlistException(ShortlistException.Code.CONFLICT, obstacles, null);
         }
-    }
-
-    private static String entityOf(Run run) {
-        return run.spec().source().definition().entity();
     }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.Exclusion;
 import dev.shortlist.json.Json;
+import dev.shortlist.rows.StoredRows;
 import dev.shortlist.run.Pruner;
 import dev.shortlist.text.Names;
 import dev.shortlist.workspace.Catalog;
@@ -14,10 +16,17 @@ import dev.shortlist.workspace.Ref;
 import dev.shortlist.workspace.Workspace;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** The releases in the catalog, which are also the contact history. */
 public final class Releases {
@@ -71,13 +80,75 @@ public final class Releases {
                 last.toString());
     }
 
-    /** How many rows a segment had when a release last excluded it; 0 if none has. */
-    public long lastSizeOf(String segment) {
-        return select("document like ? order by id desc", "%\"" + segment + "\":%").stream()
-                .map(release -> release.frozen().waterfall().segmentSizes().get(segment))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(0L);
+    /** How many rows a segment had at each release that version 0.1.0 made with it, the oldest first. */
+    public List<Long> sizesInFirstVersion(Ref feed) {
+        return select(
+                        "document like ? and document not like ? order by id",
+                        "%\"" + feed.name() + "\":%",
+                        "%\"guarded_cells\":%")
+                .stream()
+                .map(release -> release.frozen().waterfall().segmentSizes().get(feed.name()))
+                .filter(size -> size != null && feed.kind().equals("segment"))
+                .toList();
+    }
+
+    /** Those whose lists can still be exported. */
+    public List<Release> exportable() {
+        return select("not cancelled and not pruned order by id");
+    }
+
+    /** The key and cell of those who take up a slot under a cap: all who were selected, but the withheld whom no export had. */
+    public Dataset<Row> slotsOf(Release release, SparkSession session) {
+        Dataset<Row> slots = release.frozen().contacts().dataset(session, folder);
+        for (Withholding withheld : release.withholdings()) {
+            slots = withheld.afterExport()
+                    ? slots
+                    : slots.join(withheld.rows().dataset(session, folder), StoredRows.KEY, "left_anti");
+        }
+        return slots;
+    }
+
+    /** Whoever was withheld from the release that stands for a date, or from one that it replaced. */
+    List<Withholding> withheldFrom(String campaign, LocalDate date, String entity) {
+        List<Withholding> withheld = new ArrayList<>();
+        for (Release release :
+                select("campaign = ? and send_date = ? order by revision desc", campaign, date.toString())) {
+            if (release.cancelled() && release.replacedBy() == null) {
+                break;
+            }
+            withheld.addAll(release.entity().equals(entity) ? release.withholdings() : List.of());
+        }
+        return withheld;
+    }
+
+    /**
+     * Notes that a release's list leaves. False if the release has changed since it was read, and nothing is noted then.
+     *
+     * @param withheld those whom this export is the first to leave out
+     */
+    boolean noteExport(Release seen, @Nullable StoredRows withheld) {
+        return catalog.write(handle -> {
+            Release release = get(seen.id());
+            int earlier = release.withholdings().size();
+            if (release.cancelled()
+                    || release.pruned()
+                    || earlier != seen.withholdings().size()) {
+                return false;
+            }
+            long now = Instant.now().toEpochMilli();
+            if (withheld != null) {
+                handle.execute(
+                        "insert into withholdings (release_id, number, after_export, withheld_at, document) values (?, ?, ?, ?, ?)",
+                        release.id(),
+                        earlier,
+                        release.exportedAt() != null,
+                        now,
+                        Json.write(withheld));
+            }
+            handle.execute(
+                    "update releases set exported_at = ? where id = ? and exported_at is null", now, release.id());
+            return true;
+        });
     }
 
     /** Adds the next revision, in place of the one that stands. It pins what its exports and explanations need. */
@@ -106,16 +177,33 @@ public final class Releases {
                     added.ref(),
                     Stream.concat(
                                     Stream.of(Ref.run(frozen.run())),
-                                    frozen.campaign().consentSegments().map(Ref::segment))
+                                    frozen.settings().exclusionsOf(frozen.campaign()).stream()
+                                            .filter(Exclusion::consent)
+                                            .map(Exclusion::segment)
+                                            .filter(Objects::nonNull)
+                                            .map(Ref::segment))
                             .toList());
             return added;
         });
     }
 
+    /** Whether the user has said that a list which left was not sent. */
+    public enum Unsent {
+        ASSUMED,
+        CONFIRMED
+    }
+
     /** Marks a release as unsent, so that it is no contact. */
-    public Release cancel(long id) {
+    public Release cancel(long id, Unsent unsent) {
         return catalog.write(handle -> {
-            handle.execute("update releases set cancelled = true where id = ?", get(id).id());
+            Release release = get(id);
+            Instant exportedAt = release.exportedAt();
+            if (exportedAt != null && !release.cancelled() && unsent != Unsent.CONFIRMED) {
+                throw ShortlistException.conflict(
+                        "Release " + id + " was exported at " + exportedAt.truncatedTo(ChronoUnit.SECONDS)
+                                + ". Cancelling it erases all its contacts from the history that caps count. If nobody was sent it, say so with --confirm (confirm).");
+            }
+            handle.execute("update releases set cancelled = true where id = ?", id);
             return get(id);
         });
     }
@@ -170,7 +258,18 @@ public final class Releases {
                         row.getObject("replaced_by") == null ? null : row.getLong("replaced_by"),
                         row.getBoolean("pruned"),
                         Instant.ofEpochMilli(row.getLong("created_at")),
+                        row.getObject("exported_at") == null ? null : Instant.ofEpochMilli(row.getLong("exported_at")),
+                        row.getObject("exported_at") == null ? List.of() : withholdings(handle, row.getLong("id")),
                         Json.read(row.getString("document"), Release.Frozen.class)))
                 .list());
+    }
+
+    private static List<Withholding> withholdings(Handle handle, long release) {
+        return handle.select("select * from withholdings where release_id = ? order by number", release)
+                .map((row, context) -> new Withholding(
+                        Json.read(row.getString("document"), StoredRows.class),
+                        row.getBoolean("after_export"),
+                        Instant.ofEpochMilli(row.getLong("withheld_at"))))
+                .list();
     }
 }

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.selection;
 
 import com.google.common.base.Preconditions;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.ranking.Keys;
@@ -8,6 +9,7 @@ import dev.shortlist.rows.Field;
 import dev.shortlist.rows.StoredRows;
 import dev.shortlist.run.Run;
 import dev.shortlist.run.Spelling;
+import dev.shortlist.source.Reading;
 import dev.shortlist.source.Scan;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
@@ -15,6 +17,7 @@ import dev.shortlist.text.Names;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +54,13 @@ public final class Board implements AutoCloseable {
     public record Layout(int[] parts, long[] starts) implements Serializable {
         long firstRank(int partition) {
             return starts[parts[partition]] + 1;
+        }
+
+        List<Integer> inRankOrder() {
+            return IntStream.range(0, parts.length)
+                    .boxed()
+                    .sorted(Comparator.comparingLong(this::firstRank))
+                    .toList();
         }
 
         public int size(int partition) {
@@ -81,7 +93,7 @@ public final class Board implements AutoCloseable {
                 key,
                 spelling.format(),
                 Scan::piece,
-                List.of());
+                Reading.OF_STORED_ROWS);
         List<String> files = scores.parts().stream()
                 .map(part -> engine.folder().resolve(part.file()).name())
                 .toList();
@@ -118,11 +130,21 @@ public final class Board implements AutoCloseable {
     }
 
     String entity() {
-        return run.spec().source().definition().entity();
+        return run.entity();
     }
 
     JavaSparkContext context() {
         return context;
+    }
+
+    /** The same answer for every customer. */
+    JavaRDD<byte[]> filled(byte answer) {
+        Layout shape = layout;
+        return partitions().map(partition -> {
+            byte[] answers = new byte[shape.size(partition)];
+            Arrays.fill(answers, answer);
+            return answers;
+        });
     }
 
     /** The number of each partition. */
@@ -151,8 +173,9 @@ public final class Board implements AutoCloseable {
                     : " A rule sees only the columns that the run kept: "
                             + (segment == null ? "name it with --keep" : "add it to keep in segment " + segment)
                             + ", and score again.";
-            throw ShortlistException.invalid(
-                    "The rule " + Names.quote(rule) + " cannot be applied. " + e.getMessage() + remedy, e);
+            throw ShortlistException.invalid(Message.of("The rule " + Names.quote(rule) + " cannot be applied. ")
+                    .then(e.message())
+                    .then(remedy));
         }
     }
 
@@ -161,18 +184,34 @@ public final class Board implements AutoCloseable {
         String name = column == null ? table.requireKey() : usingKept(rule, () -> table.column(column));
         return ids.computeIfAbsent(
                 name,
-                unused -> keep(hashes(
-                        column == null ? Spark.column(name) : usingKept(rule, () -> Keys.of(table, name)),
-                        Ids.FIRST_SEED,
-                        Ids.SECOND_SEED)));
+                unused -> keep(perRow(
+                        column == null ? trimmed(table.rows(), name) : usingKept(rule, () -> Keys.of(table, name)),
+                        2,
+                        Ids::of)));
+    }
+
+    /** A column of stored keys as their identity. */
+    static Column trimmed(Dataset<Row> rows, String key) {
+        return rows.schema().apply(key).dataType() instanceof StringType
+                ? functions.trim(Spark.column(key))
+                : Spark.column(key);
     }
 
     /** For each key, its hash with this salt. */
     JavaRDD<long[]> hashes(String salt) {
-        return hashes(Spark.column(table.requireKey()), Keys.hash(salt, 0));
+        long seed = Keys.hash(salt, 0);
+        return perRow(
+                Spark.column(table.requireKey()),
+                1,
+                (row, type, keys, hashes, at) -> hashes[at] = keys.hash(row, type, seed));
     }
 
-    private JavaRDD<long[]> hashes(Column column, long... seeds) {
+    /** Turns a row's first cell into some longs. */
+    private interface Hasher extends Serializable {
+        void hash(InternalRow row, Field.Type type, Keys keys, long[] hashes, int at);
+    }
+
+    private JavaRDD<long[]> perRow(Column column, int width, Hasher hasher) {
         Field.Type type = Field.of(
                         "key", table.rows().select(column).schema().fields()[0].dataType())
                 .type();
@@ -180,13 +219,10 @@ public final class Board implements AutoCloseable {
         return rows(column)
                 .mapPartitionsWithIndex(
                         (partition, rows) -> {
-                            long[] hashes = new long[seeds.length * shape.size(partition)];
+                            long[] hashes = new long[width * shape.size(partition)];
                             Keys keys = new Keys();
-                            for (int at = 0; at < hashes.length; at += seeds.length) {
-                                InternalRow row = rows.next();
-                                for (int i = 0; i < seeds.length && !row.isNullAt(0); i++) {
-                                    hashes[at + i] = keys.hash(row, type, seeds[i]);
-                                }
+                            for (int at = 0; at < hashes.length; at += width) {
+                                hasher.hash(rows.next(), type, keys, hashes, at);
                             }
                             return List.of(hashes).iterator();
                         },

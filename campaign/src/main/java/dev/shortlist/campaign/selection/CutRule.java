@@ -8,7 +8,6 @@ import dev.shortlist.campaign.Campaign;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.run.Run;
 import java.io.Serializable;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -58,9 +58,12 @@ final class CutRule implements Rule {
         }
     }
 
-    /** @param sign 1, or -1 where the lowest score is the best; {@code floor} is multiplied by it */
+    /**
+     * @param lastRank the rank at which the budget runs out
+     * @param sign 1, or -1 where the lowest score is the best; {@code floor} is multiplied by it
+     */
     private record Limits(
-            List<Portion> top, long affordable, double sign, double floor, boolean includesTies, boolean grouped)
+            List<Portion> top, long lastRank, double sign, double floor, boolean includesTies, boolean grouped)
             implements Serializable {}
 
     private final Campaign campaign;
@@ -77,7 +80,12 @@ final class CutRule implements Rule {
 
     @Override
     public JavaRDD<byte[]> judge(Board board, JavaRDD<byte[]> verdicts, Findings findings) {
-        Limits limits = limits(board.run());
+        JavaRDD<byte[]> answers = cut(board, verdicts, limits(board.run(), Long.MAX_VALUE));
+        OptionalLong lastRank = Budget.lastRank(campaign, board, verdicts, answers);
+        return lastRank.isEmpty() ? answers : cut(board, verdicts, limits(board.run(), lastRank.getAsLong()));
+    }
+
+    private JavaRDD<byte[]> cut(Board board, JavaRDD<byte[]> verdicts, Limits limits) {
         JavaRDD<Part> parts = parts(board, verdicts, campaign.per());
         HashPartitioner byPartition = new HashPartitioner(board.layout().parts().length);
         JavaPairRDD<Group, Quota> quotas = parts.flatMapToPair(part -> shares(part, limits))
@@ -101,22 +109,17 @@ final class CutRule implements Rule {
         return requireNonNull(results).map(Result::cutoffs);
     }
 
-    private Limits limits(Run run) {
+    private Limits limits(Run run, long lastRank) {
         boolean ascending = run.spec().ascending();
         if ((ascending ? campaign.minScore() : campaign.maxScore()) != null) {
             throw ShortlistException.invalid("In run " + run.id() + " the " + (ascending ? "lowest" : "highest")
                     + " score is the best, so limit it with " + (ascending ? "max_score" : "min_score") + ".");
         }
         Double bound = ascending ? campaign.maxScore() : campaign.minScore();
-        long affordable = campaign.budget() == null
-                ? Long.MAX_VALUE
-                : campaign.budget()
-                        .divideToIntegralValue(requireNonNull(campaign.costPerContact()))
-                        .min(BigDecimal.valueOf(Long.MAX_VALUE))
-                        .longValue();
+
         return new Limits(
                 campaign.top(),
-                affordable,
+                lastRank,
                 ascending ? -1 : 1,
                 bound == null ? Double.NEGATIVE_INFINITY : ascending ? -bound : bound,
                 campaign.includesTies(),
@@ -159,7 +162,10 @@ final class CutRule implements Rule {
         for (int row = 0; row < part.verdicts.length; row++) {
             if (part.verdicts[row] == Verdict.ELIGIBLE) {
                 eligible[part.groupOf[row]]++;
-                good[part.groupOf[row]] += limits.sign * part.scores[row] >= limits.floor ? 1 : 0;
+                good[part.groupOf[row]] +=
+                        limits.sign * part.scores[row] >= limits.floor && part.firstRank + row <= limits.lastRank
+                                ? 1
+                                : 0;
             }
         }
         return IntStream.range(0, eligible.length)
@@ -175,7 +181,7 @@ final class CutRule implements Rule {
         shares.sort(Comparator.comparingLong(Share::firstRank));
         long eligible = shares.stream().mapToLong(Share::eligible).sum();
         long wanted =
-                limits.top.stream().mapToLong(portion -> portion.of(eligible)).reduce(limits.affordable, Math::min);
+                limits.top.stream().mapToLong(portion -> portion.of(eligible)).reduce(Long.MAX_VALUE, Math::min);
         long left = Math.min(wanted, shares.stream().mapToLong(Share::good).sum());
         List<Quota> quotas = new ArrayList<>();
         for (Share share : shares) {
@@ -241,7 +247,8 @@ final class CutRule implements Rule {
             if (part.verdicts[row] == Verdict.ELIGIBLE) {
                 Quota quota = quotas[part.groupOf[row]];
                 boolean ties = part.scores[row] == quota.cutoff;
-                boolean in = ++seen[part.groupOf[row]] <= quota.take || (ties && limits.includesTies);
+                boolean in = ++seen[part.groupOf[row]] <= quota.take
+                        || (ties && limits.includesTies && part.firstRank + row <= limits.lastRank);
                 answers[row] = in ? 0 : Verdict.HIT;
                 worst = in ? Math.min(worst, limits.sign * part.scores[row]) : worst;
                 tied += ties ? 1 : 0;

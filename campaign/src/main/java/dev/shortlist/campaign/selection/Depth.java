@@ -27,10 +27,7 @@ public record Depth(
         long total = counts.stream().mapToLong(count -> count).sum();
         long[] before = new long[counts.size()];
         long passed = 0;
-        for (int partition : IntStream.range(0, before.length)
-                .boxed()
-                .sorted(Comparator.comparingLong(layout::firstRank))
-                .toList()) {
+        for (int partition : layout.inRankOrder()) {
             before[partition] = passed;
             passed += counts.get(partition);
         }
@@ -62,7 +59,7 @@ public record Depth(
                 .toList();
     }
 
-    private static int[] eligible(byte[] verdicts, int cut) {
+    static int[] eligible(byte[] verdicts, int cut) {
         return IntStream.range(0, verdicts.length)
                 .filter(row -> Verdict.isSelected(verdicts[row]) || Verdict.stepOf(verdicts[row]) == cut)
                 .toArray();

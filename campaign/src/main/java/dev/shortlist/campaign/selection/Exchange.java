@@ -1,9 +1,11 @@
 package dev.shortlist.campaign.selection;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import dev.shortlist.rows.Block;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,6 +27,13 @@ final class Exchange {
     interface Judge extends Serializable {
         /** What the rule says, given the values that came with that id. */
         byte judge(int[] values);
+    }
+
+    /** Which records count for a row. */
+    enum Match {
+        EXACT,
+        /** Also those that match no row exactly, and this one in its {@link Ids#loose} form. */
+        EXACT_OR_LOOSE
     }
 
     /** Sees one record. */
@@ -66,7 +75,7 @@ final class Exchange {
     private Exchange() {}
 
     /** What the judge says of each row, by the records that have its id. */
-    static JavaRDD<byte[]> match(Board board, JavaRDD<long[]> ids, Records others, Judge judge) {
+    static JavaRDD<byte[]> match(Board board, JavaRDD<long[]> ids, Records others, Match match, Judge judge) {
         int buckets = buckets(board, board.count() + others.count());
         Board.Layout layout = board.layout();
         JavaPairRDD<Integer, byte[]> rows = JavaPairRDD.fromJavaRDD(ids.mapPartitionsWithIndex(
@@ -81,41 +90,66 @@ final class Exchange {
                     return outbox.sent();
                 },
                 false));
-        JavaPairRDD<Integer, byte[]> values = others.chunks().flatMapToPair(chunk -> {
+        return answers(
+                layout,
+                rows.union(sent(others, buckets))
+                        .partitionBy(new HashPartitioner(buckets))
+                        .values()
+                        .mapPartitionsToPair(blocks -> meet(toList(blocks), layout, match, judge)));
+    }
+
+    /** How many different keys the records have. */
+    static long countKeys(Records records) {
+        int buckets = (int) (records.count() / RECORDS_PER_BUCKET + 1);
+        return sent(records, buckets)
+                .partitionBy(new HashPartitioner(buckets))
+                .values()
+                .glom()
+                .map(blocks -> {
+                    Ids known = new Ids();
+                    forEach(blocks, OTHERS, (first, second, value) -> known.add(first, second));
+                    return (long) known.count();
+                })
+                .fold(0L, Long::sum);
+    }
+
+    private static JavaPairRDD<Integer, byte[]> sent(Records records, int buckets) {
+        return records.chunks().flatMapToPair(chunk -> {
             Outbox outbox = new Outbox(buckets, OTHERS);
             for (int at = 0; at < chunk.length; at += 3) {
-                outbox.visit(chunk[at], chunk[at + 1], chunk[at + 2]);
+                if ((chunk[at] | chunk[at + 1]) != 0) {
+                    outbox.visit(chunk[at], chunk[at + 1], chunk[at + 2]);
+                }
             }
             return outbox.sent();
         });
-        return answers(
-                layout,
-                rows.union(values)
-                        .partitionBy(new HashPartitioner(buckets))
-                        .values()
-                        .mapPartitionsToPair(blocks -> meet(toList(blocks), layout, judge)));
     }
 
-    private static Iterator<Tuple2<Integer, byte[]>> meet(List<byte[]> blocks, Board.Layout layout, Judge judge) {
-        Ids known = new Ids();
-        // The values of an id are a chain: each entry holds a value, and the place of the one before it plus one.
-        long[] chain = new long[count(blocks, OTHERS)];
-        int[] last = new int[chain.length];
-        int[] used = {0};
-        forEach(blocks, OTHERS, (first, second, value) -> {
-            int number = known.add(first, second);
-            chain[used[0]] = value << 32 | last[number];
-            last[number] = ++used[0];
-        });
+    /** Keys that match loosely share the first half of their ids, and so a bucket. */
+    private static Iterator<Tuple2<Integer, byte[]>> meet(
+            List<byte[]> blocks, Board.Layout layout, Match match, Judge judge) {
+        ValuesById exact = new ValuesById();
+        forEach(blocks, OTHERS, exact::add);
+        ValuesById loose = new ValuesById();
+        if (match == Match.EXACT_OR_LOOSE) {
+            BitSet matched = new BitSet();
+            forEach(blocks, ROWS, (first, second, rank) -> matched.set(exact.numberOf(first, second) + 1));
+            forEach(blocks, OTHERS, (first, second, value) -> {
+                if (!matched.get(exact.numberOf(first, second) + 1)) {
+                    loose.add(first, first, value);
+                }
+            });
+        }
         Replies replies = new Replies(layout);
         forEach(blocks, ROWS, (first, second, rank) -> {
-            int number = known.find(first, second);
-            if (number != Ids.ABSENT) {
-                replies.add(
-                        rank,
-                        judge.judge(IntStream.iterate(last[number], at -> at != 0, at -> (int) chain[at - 1])
-                                .map(at -> (int) (chain[at - 1] >> 32))
-                                .toArray()));
+            int[] own = exact.valuesOf(first, second);
+            byte answer = own.length == 0 ? 0 : judge.judge(own);
+            int[] near = loose.valuesOf(first, first);
+            if (answer == 0 && near.length > 0 && judge.judge(Ints.concat(own, near)) != 0) {
+                answer = Verdict.LOOSE;
+            }
+            if (answer != 0) {
+                replies.add(rank, answer);
             }
         });
         return replies.sent();

@@ -1,35 +1,45 @@
 package dev.shortlist.campaign.selection;
 
 import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Ref;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What the rules noticed on the way. */
 public final class Findings {
     final List<String> warnings = new ArrayList<>();
     final Map<String, Long> segmentSizes = new LinkedHashMap<>();
-    private final Collection<String> allowed;
-    private final List<String> doubts = new ArrayList<>();
+    /** Of the feeds that passed their checks. */
+    final Map<Ref, Long> feedSizes = new LinkedHashMap<>();
 
-    /** @param allowed the exclusions and sources whose doubts the user has waved through */
+    private final Collection<String> allowed;
+    private final Set<String> doubts = new LinkedHashSet<>();
+
+    /** @param allowed the names whose doubts the user has allowed */
     public Findings(Collection<String> allowed) {
         this.allowed = allowed;
     }
 
-    /** Notes a sign of a broken feed, which would let through people who must not be contacted. */
-    void doubt(String name, String message) {
+    public void warn(String message) {
+        warnings.add(message);
+    }
+
+    /** Notes a sign that the list would be wrong, such as a broken feed. */
+    public void doubt(String name, String message) {
         if (allowed.contains(name)) {
             warnings.add(message);
         } else {
-            doubts.add(message + " If that is right, allow it: --allow " + Names.quote(name) + " (allow).");
+            doubts.add(message + " If that is right, allow it this once: --allow " + Names.quote(name) + " (allow).");
         }
     }
 
     /** What stops a release or an export. */
     public List<String> doubts() {
-        return doubts;
+        return List.copyOf(doubts);
     }
 }

@@ -2,54 +2,68 @@ package dev.shortlist.campaign.selection;
 
 import dev.shortlist.ranking.Keys;
 import dev.shortlist.rows.Field;
-import dev.shortlist.spark.Spark;
+import dev.shortlist.rows.StoredRows;
+import java.util.Arrays;
 import java.util.Iterator;
-import java.util.stream.LongStream;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.functions;
 
 /**
  * Keys from outside a run, each with a small number, read once and held on the executors.
  *
  * @param chunks three longs for each: its {@link Ids id}, then the number
+ * @param count how many have a key, and {@code keyless} how many more had none
  */
-record Records(JavaRDD<long[]> chunks, long count) {
+record Records(JavaRDD<long[]> chunks, long count, long keyless) {
     private static final int CHUNK = 1 << 17;
 
-    /** Rows without a key are left out. */
-    static Records of(Board board, Dataset<Row> rows, Column key, Column value) {
-        Dataset<Row> pairs = rows.select(
-                        key.as("key"), value.cast(DataTypes.IntegerType).as("value"))
-                .where(Spark.column("key").isNotNull());
+    /**
+     * @param keep holds the records for as long as they are needed
+     * @param pairs the key, then the number
+     */
+    static Records of(UnaryOperator<JavaRDD<long[]>> keep, Dataset<Row> pairs) {
         Field.Type type = Field.of("key", pairs.schema().fields()[0].dataType()).type();
         JavaRDD<long[]> chunks =
-                board.keep(pairs.queryExecution().toRdd().toJavaRDD().mapPartitions(source -> {
+                keep.apply(pairs.queryExecution().toRdd().toJavaRDD().mapPartitions(source -> {
                     Keys keys = new Keys();
                     return Stream.generate(() -> nextChunk(source, keys, type))
                             .takeWhile(chunk -> chunk.length > 0)
                             .iterator();
                 }));
-        return new Records(chunks, chunks.map(chunk -> chunk.length / 3L).fold(0L, Long::sum));
+        long[] counts = chunks.map(Records::count).fold(new long[2], Tallies::plus);
+        return new Records(chunks, counts[0], counts[1]);
+    }
+
+    /** The keys of rows that Shortlist stored, which version 0.1.0 did with the spaces around them. */
+    static Records ofStored(Board board, Dataset<Row> rows, long value) {
+        return of(board::keep, rows.select(Board.trimmed(rows, StoredRows.KEY), functions.lit(Math.toIntExact(value))));
     }
 
     private static long[] nextChunk(Iterator<InternalRow> rows, Keys keys, Field.Type type) {
-        LongStream.Builder chunk = LongStream.builder();
-        for (int size = 0; size < CHUNK && rows.hasNext(); size++) {
+        long[] chunk = new long[rows.hasNext() ? 3 * CHUNK : 0];
+        int at = 0;
+        for (; at < chunk.length && rows.hasNext(); at += 3) {
             InternalRow row = rows.next();
-            for (long seed : new long[] {Ids.FIRST_SEED, Ids.SECOND_SEED}) {
-                chunk.add(keys.hash(row, type, seed));
-            }
-            chunk.add(row.getInt(1));
+            Ids.of(row, type, keys, chunk, at);
+            chunk[at + 2] = row.getInt(1);
         }
-        return chunk.build().toArray();
+        return at == chunk.length ? chunk : Arrays.copyOf(chunk, at);
+    }
+
+    private static long[] count(long[] chunk) {
+        long[] counts = new long[2];
+        for (int at = 0; at < chunk.length; at += 3) {
+            counts[(chunk[at] | chunk[at + 1]) == 0 ? 1 : 0]++;
+        }
+        return counts;
     }
 
     Records plus(Records other) {
-        return new Records(chunks.union(other.chunks), count + other.count);
+        return new Records(chunks.union(other.chunks), count + other.count, keyless + other.keyless);
     }
 }

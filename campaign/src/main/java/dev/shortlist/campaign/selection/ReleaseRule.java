@@ -6,11 +6,8 @@ import dev.shortlist.campaign.Exclusion;
 import dev.shortlist.campaign.release.Release;
 import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.functions;
 
 /** Removes an earlier release's audience. That includes its controls, who would otherwise be controls no more. */
 record ReleaseRule(Exclusion exclusion, ScoringEngine engine, Releases releases) implements Rule {
@@ -22,18 +19,24 @@ record ReleaseRule(Exclusion exclusion, ScoringEngine engine, Releases releases)
     @Override
     public JavaRDD<byte[]> judge(Board board, JavaRDD<byte[]> verdicts, Findings findings) {
         Release release = releases.get(requireNonNull(exclusion.release()).longValue());
-        SegmentRule.requireSameEntity(exclusion, release.entity(), board);
+        SegmentRule.requireMatchable(
+                exclusion,
+                "Release " + release.id() + ", which the rule " + Names.quote(name()) + " names,",
+                release.entity(),
+                board);
         if (release.replacedBy() != null) {
             findings.doubt(
                     name(),
                     "Release " + release.id() + ", which the exclusion " + Names.quote(name())
                             + " names, was replaced by release " + release.replacedBy() + ".");
         }
-        Records audience = Records.of(
+        Records audience = Records.ofStored(
+                board, release.frozen().contacts().dataset(engine.spark().session(), engine.folder()), 0);
+        return Exchange.match(
                 board,
-                release.frozen().contacts().dataset(engine.spark().session(), engine.folder()),
-                Spark.column(StoredRows.KEY),
-                functions.lit(0));
-        return Exchange.match(board, board.ids(name(), exclusion.matchOn()), audience, values -> Verdict.HIT);
+                board.ids(name(), exclusion.matchOn()),
+                audience,
+                Exchange.Match.EXACT_OR_LOOSE,
+                values -> Verdict.HIT);
     }
 }

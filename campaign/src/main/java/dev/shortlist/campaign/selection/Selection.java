@@ -1,12 +1,13 @@
 package dev.shortlist.campaign.selection;
 
 import com.google.common.primitives.Bytes;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.ContactCap;
 import dev.shortlist.campaign.Exclusion;
 import dev.shortlist.campaign.Settings;
 import dev.shortlist.campaign.release.Release;
 import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.campaign.release.Withholding;
 import dev.shortlist.engine.ScoringEngine;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
@@ -29,100 +31,112 @@ public record Selection(JavaRDD<byte[]> verdicts, JavaRDD<double[]> groupCutoffs
      * All that decides a selection besides the run.
      *
      * @param history the releases that count towards the cap
+     * @param withheld from the earlier revisions for this date
      */
-    public record Request(String name, Campaign campaign, Settings settings, LocalDate date, List<Release> history) {}
-
-    /** The cap that holds for a campaign, if any does. */
-    public static Optional<ContactCap> capOf(Campaign campaign, Settings settings) {
-        return Optional.ofNullable(campaign.contactCap()).or(() -> Optional.ofNullable(settings.contactCap()));
+    public record Request(
+            String name,
+            Campaign campaign,
+            Settings settings,
+            LocalDate date,
+            List<Release> history,
+            List<Withholding> withheld) {
+        /** Each send date has draws of its own, or the same customers would be the controls week after week. */
+        String salt(String draw) {
+            return draw + ":" + name + ":" + date;
+        }
     }
 
     /** The rules, in the order in which they are applied. The cut is last: any earlier, it would under-fill the list. */
     private static List<Rule> rules(Request request, CutRule cut, ScoringEngine engine, Releases releases) {
         Campaign campaign = request.campaign;
         Settings settings = request.settings;
-        List<Rule> rules = new ArrayList<>();
-        campaign.exclude().forEach(exclusion -> rules.add(rule(exclusion, engine, releases)));
+        List<Exclusion> exclusions = settings.exclusionsOf(campaign);
+        if (exclusions.size() > Exclusion.MOST) {
+            throw ShortlistException.invalid("The campaign and the workspace have " + exclusions.size()
+                    + " exclusions together, and the limit is " + Exclusion.MOST + ". Join some filters with or.");
+        }
+        List<Rule> rules = new ArrayList<>(exclusionRules(exclusions, request.withheld, engine, releases));
         Optional.ofNullable(settings.holdout())
                 .ifPresent(share -> rules.add(new HoldoutRule(share, settings.holdoutSalt())));
-        capOf(campaign, settings)
-                .ifPresent(cap ->
-                        rules.add(new CapRule(cap, request.date, request.history, settings.pastContacts(), engine)));
+        if (!settings.capsOf(campaign).isEmpty()) {
+            rules.add(new CapRule(request, engine, releases));
+        }
         Optional.ofNullable(campaign.onePer()).ifPresent(column -> rules.add(new HouseholdRule(column)));
         rules.add(cut);
+        return rules;
+    }
+
+    /** The exclusions as rules, after the two that any consent brings with it. */
+    static List<Rule> exclusionRules(
+            List<Exclusion> exclusions, List<Withholding> withheld, ScoringEngine engine, Releases releases) {
+        CurrentSource source = new CurrentSource(engine);
+        List<Rule> rules = new ArrayList<>();
+        if (!withheld.isEmpty()) {
+            rules.add(new WithheldRule(withheld, engine));
+        }
+        Stream.concat(
+                        exclusions.stream().filter(Exclusion::readsRunSource),
+                        exclusions.stream().filter(Exclusion::consent))
+                .findFirst()
+                .ifPresent(consent -> rules.add(new PresenceRule(consent, source)));
+        for (Exclusion exclusion : exclusions) {
+            String where = exclusion.where();
+            if (where != null) {
+                rules.add(
+                        exclusion.consent()
+                                ? new ConsentRule(exclusion, source)
+                                : new WhereRule(exclusion.name(), where));
+            } else {
+                rules.add(
+                        exclusion.segment() != null
+                                ? new SegmentRule(exclusion, engine)
+                                : new ReleaseRule(exclusion, engine, releases));
+            }
+        }
         return rules;
     }
 
     public static Selection of(
             Request request, Board board, Findings findings, ScoringEngine engine, Releases releases) {
         Campaign campaign = request.campaign;
-        CutRule cut = new CutRule(campaign);
-        List<Rule> rules = rules(request, cut, engine, releases);
-        Board.Layout layout = board.layout();
-        JavaRDD<byte[]> verdicts = board.partitions().map(partition -> new byte[layout.size(partition)]);
-        for (int i = 0; i < rules.size(); i++) {
-            int step = i;
-            verdicts = board.keep(verdicts.zip(rules.get(step).judge(board, verdicts, findings))
-                    .map(part -> {
-                        byte[] after = part._1().clone();
-                        for (int row = 0; row < after.length; row++) {
-                            after[row] = after[row] == Verdict.ELIGIBLE && part._2()[row] != 0
-                                    ? Verdict.removed(step, part._2()[row])
-                                    : after[row];
-                        }
-                        return after;
-                    }));
+        if (request.settings.exclusionsOf(campaign).stream().noneMatch(Exclusion::consent)) {
+            findings.warn(
+                    "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion with consent: true.");
         }
-        long selected = Tallies.ofVerdicts(verdicts)[Verdict.ELIGIBLE];
-        long control = campaign.control() == null ? 0 : campaign.control().of(selected);
+        CutRule cut = new CutRule(campaign);
+        List<Waterfall.Step> steps = new ArrayList<>();
+        JavaRDD<byte[]> verdicts = board.filled((byte) Verdict.ELIGIBLE);
+        long remaining = board.count();
+        for (Rule rule : rules(request, cut, engine, releases)) {
+            JavaRDD<byte[]> answers = board.keep(rule.judge(board, verdicts, findings));
+            long[] counts = Tallies.ofEligible(verdicts, answers);
+            long removed = remaining - counts[0];
+            if (removed > 0 || rule.isShownWhenIdle()) {
+                verdicts = board.keep(removing(verdicts, answers, steps.size()));
+                remaining -= removed;
+                steps.add(new Waterfall.Step(
+                        rule.name(), removed, remaining, counts[Verdict.UNKNOWN], counts[Verdict.LOOSE]));
+            }
+        }
+        long control = campaign.controlsAmong(remaining);
         if (control > 0) {
             verdicts = Draw.deal(
-                    board, verdicts, "control:" + request.name, new long[] {control}, new byte[] {Verdict.CONTROL});
+                    board, verdicts, request.salt("control"), new long[] {control}, new byte[] {Verdict.CONTROL});
         }
-        verdicts = intoCells(request, board, verdicts, selected - control);
-        return new Selection(
-                verdicts,
-                cut.groupCutoffs(),
-                waterfall(campaign, board, rules, Tallies.ofVerdicts(verdicts), cut.totals(), findings));
+        verdicts = intoCells(request, board, verdicts, remaining - control);
+        return new Selection(verdicts, cut.groupCutoffs(), waterfall(campaign, board, steps, verdicts, cut, findings));
     }
 
-    /** Marks as withheld the contacted customers whom these exclusions now remove. */
-    public static JavaRDD<byte[]> withhold(
-            List<Exclusion> exclusions,
-            Board board,
-            JavaRDD<byte[]> released,
-            Findings findings,
-            ScoringEngine engine,
-            Releases releases) {
-        JavaRDD<byte[]> verdicts = released;
-        for (Exclusion exclusion : exclusions) {
-            verdicts = verdicts.zip(rule(exclusion, engine, releases).judge(board, verdicts, findings))
-                    .map(part -> {
-                        byte[] after = part._1().clone();
-                        for (int row = 0; row < after.length; row++) {
-                            after[row] = Verdict.cellOf(after[row]) >= 0 && part._2()[row] != 0
-                                    ? Verdict.WITHHELD
-                                    : after[row];
-                        }
-                        return after;
-                    });
-        }
-        return board.keep(verdicts);
-    }
-
-    public static long countWithheld(JavaRDD<byte[]> verdicts) {
-        return Tallies.ofVerdicts(verdicts)[Verdict.WITHHELD];
-    }
-
-    private static Rule rule(Exclusion exclusion, ScoringEngine engine, Releases releases) {
-        if (exclusion.where() != null) {
-            return exclusion.consent()
-                    ? new ConsentRule(exclusion, engine)
-                    : new WhereRule(exclusion.name(), exclusion.where());
-        }
-        return exclusion.segment() != null
-                ? new SegmentRule(exclusion, engine, releases)
-                : new ReleaseRule(exclusion, engine, releases);
+    private static JavaRDD<byte[]> removing(JavaRDD<byte[]> verdicts, JavaRDD<byte[]> answers, int step) {
+        return verdicts.zip(answers).map(part -> {
+            byte[] after = part._1().clone();
+            for (int row = 0; row < after.length; row++) {
+                if (after[row] == Verdict.ELIGIBLE && part._2()[row] != 0) {
+                    after[row] = Verdict.removed(step, part._2()[row]);
+                }
+            }
+            return after;
+        });
     }
 
     /** The last cell takes those who are left, so a campaign with one cell draws nothing. */
@@ -133,7 +147,7 @@ public record Selection(JavaRDD<byte[]> verdicts, JavaRDD<double[]> groupCutoffs
                 : Draw.deal(
                         board,
                         verdicts,
-                        "cells:" + request.name,
+                        request.salt("cells"),
                         Arrays.copyOf(
                                 Draw.apportion(
                                         contacted,
@@ -151,31 +165,37 @@ public record Selection(JavaRDD<byte[]> verdicts, JavaRDD<double[]> groupCutoffs
     }
 
     private static Waterfall waterfall(
-            Campaign campaign, Board board, List<Rule> rules, long[] counts, CutRule.Totals cut, Findings findings) {
-        List<Waterfall.Step> steps = new ArrayList<>();
-        long remaining = board.count();
-        for (int step = 0; step < rules.size(); step++) {
-            long unknown = counts[Verdict.removed(step, Verdict.UNKNOWN)];
-            long removed = counts[Verdict.removed(step, Verdict.HIT)] + unknown;
-            remaining -= removed;
-            steps.add(new Waterfall.Step(rules.get(step).name(), removed, remaining, unknown));
-        }
+            Campaign campaign,
+            Board board,
+            List<Waterfall.Step> steps,
+            JavaRDD<byte[]> verdicts,
+            CutRule cut,
+            Findings findings) {
+        long selected = steps.get(steps.size() - 1).remaining();
+        long[] counts = Tallies.ofVerdicts(verdicts);
         Map<String, Long> cells = new LinkedHashMap<>();
         campaign.cellNames().forEach(name -> cells.put(name, counts[Byte.toUnsignedInt(Verdict.cell(cells.size()))]));
-        if (cut.shortfall() > 0) {
-            findings.warnings.add(
-                    String.format(Locale.ROOT, "Too few are eligible: the cut asked for %,d more.", cut.shortfall()));
-        } else if (remaining == 0) {
-            findings.warnings.add("Too few are eligible: nobody is selected.");
+        CutRule.Totals totals = cut.totals();
+        if (totals.shortfall() > 0) {
+            findings.warn(String.format(
+                    Locale.ROOT, "Too few are eligible: the cut asked for %,d more.", totals.shortfall()));
+        } else if (selected == 0) {
+            findings.warn("Too few are eligible: nobody is selected.");
         }
-        Double cutoff = remaining == 0 ? null : (board.run().spec().ascending() ? -cut.worst() : cut.worst()) + 0.0;
+        Groups groups = campaign.per() == null
+                ? null
+                : Groups.of(campaign, board, verdicts, cut.groupCutoffs(), steps.size() - 1);
+        double cutoff = (board.run().spec().ascending() ? -totals.worst() : totals.worst()) + 0.0;
         return new Waterfall(
                 board.count(),
                 steps,
-                cutoff,
-                new Waterfall.Ties(cut.tied(), cut.tiedSelected()),
-                remaining,
+                selected == 0 || groups != null ? null : cutoff,
+                groups != null ? null : new Waterfall.Ties(totals.tied(), totals.tiedSelected()),
+                groups == null ? null : groups.largest(),
+                groups == null ? null : groups.count(),
+                selected,
                 counts[Verdict.CONTROL],
+                campaign.costOf(selected - counts[Verdict.CONTROL]),
                 cells,
                 findings.segmentSizes,
                 findings.warnings);

@@ -8,9 +8,13 @@ final class Tallies {
     private Tallies() {}
 
     static long[] sum(JavaRDD<long[]> counts) {
-        return counts.reduce((left, right) -> IntStream.range(0, left.length)
+        return counts.reduce(Tallies::plus);
+    }
+
+    static long[] plus(long[] left, long[] right) {
+        return IntStream.range(0, left.length)
                 .mapToLong(i -> left[i] + right[i])
-                .toArray());
+                .toArray();
     }
 
     /** How many customers have each verdict, by its unsigned number. */
@@ -19,6 +23,21 @@ final class Tallies {
             long[] counts = new long[1 << Byte.SIZE];
             for (byte verdict : part) {
                 counts[Byte.toUnsignedInt(verdict)]++;
+            }
+            return counts;
+        }));
+    }
+
+    static boolean anyAnswer(byte[] answers) {
+        return IntStream.range(0, answers.length).anyMatch(row -> answers[row] != 0);
+    }
+
+    /** How many of those who are still eligible got each answer of a rule. */
+    static long[] ofEligible(JavaRDD<byte[]> verdicts, JavaRDD<byte[]> answers) {
+        return sum(verdicts.zip(answers).map(part -> {
+            long[] counts = new long[Verdict.LOOSE + 1];
+            for (int row = 0; row < part._1().length; row++) {
+                counts[part._2()[row]] += part._1()[row] == Verdict.ELIGIBLE ? 1 : 0;
             }
             return counts;
         }));

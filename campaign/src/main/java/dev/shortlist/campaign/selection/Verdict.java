@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.selection;
 
+import com.google.common.primitives.Ints;
+
 /** What became of a customer, in one byte. Releases store these, so the numbers never change. */
 public final class Verdict {
     /** Not removed so far. */
@@ -11,6 +13,9 @@ public final class Verdict {
     /** What a rule says of a row that it removes because it cannot judge it. */
     static final byte UNKNOWN = 2;
 
+    /** What a rule says of a row that it removes only by a loose match of its key. It is stored as a hit. */
+    static final byte LOOSE = 3;
+
     /** Selected, and left out of an export for having opted out since. */
     public static final int WITHHELD = 126;
 
@@ -21,10 +26,15 @@ public final class Verdict {
 
     /** @param step the rule's place in the waterfall, from 0 */
     static byte removed(int step, byte hit) {
-        return (byte) (2 * step + hit);
+        return (byte) (2 * step + (hit == LOOSE ? HIT : hit));
     }
 
-    static byte cell(int index) {
+    /** Of what a filter said of several rows with one key, a hit before an unknown, and that before neither. */
+    static byte strongest(int[] answers) {
+        return Ints.contains(answers, HIT) ? HIT : Ints.contains(answers, UNKNOWN) ? UNKNOWN : 0;
+    }
+
+    public static byte cell(int index) {
         return (byte) (FIRST_CELL + index);
     }
 

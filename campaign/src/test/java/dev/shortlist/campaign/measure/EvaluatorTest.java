@@ -79,6 +79,48 @@ class EvaluatorTest extends EngineTest {
                 .isCloseTo(1.055, within(5e-4));
     }
 
+    @Test
+    void mailingEveryoneInHillstromLosesMoney() {
+        Run run = scoreBy("recency", "hillstrom.csv", "segment <> 'Mens E-Mail'", true);
+        JsonNode json = evaluate(
+                run,
+                "outcomes: s, treated: \"segment = 'Womens E-Mail'\", response: visit = 1, cost: 0.05, response_value: 1");
+        assertThat(json.at("/deciles/9/profit").asDouble()).isCloseTo(-204, within(0.5));
+        assertThat(json.at("/best_depth/depth").asDouble()).isLessThan(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"response_value: 10, 32", "value: spend, 16"})
+    void responsesThatWouldHaveComeAnywayEarnNothing(String value, double profit) {
+        // Those who score 2 buy only if they are mailed. Those who score 1 buy whatever happens.
+        write(
+                "data.csv",
+                "id,x,mailed,spend\n1,2,1,5\n2,2,1,7\n3,2,0,0\n4,2,0,0\n5,1,1,9\n6,1,1,9\n7,1,0,9\n8,1,0,9\n");
+        JsonNode json = evaluate(
+                scoreByX("{location: data.csv, key: id}", "", ""),
+                "outcomes: s, treated: mailed = 1, response: spend > 0, cost: 2, " + value);
+        assertThat(json.at("/best_depth/customers").asInt()).isEqualTo(4);
+        assertThat(json.at("/best_depth/profit").asDouble()).isEqualTo(profit);
+    }
+
+    @Test
+    void rowNumbersAreNoKeysAndRunsOfOtherCustomersAreNotCompared() {
+        write("data.csv", "id,x\n3,1\n2,2\n1,3\n");
+        Run keyless = scoreByX("{location: data.csv}", "", "");
+        source("o", "{location: data.csv, key: id}");
+        assertThatThrownBy(() -> evaluate(keyless, "outcomes: o, response: x = 3"))
+                .hasMessageContaining("has no key");
+
+        Run all = scoreByX("{location: data.csv, key: id}", "", "");
+        Run filtered = scoreByX("{location: data.csv, key: id}", "where: x > 1", "");
+        write("data.csv", "id,x\n3,1\n5,2\n6,3\n");
+        Run others = scoreByX("{location: data.csv, key: id}", "", "");
+        for (Run against : List.of(keyless, filtered, others)) {
+            assertThatThrownBy(() -> evaluate(all, "outcomes: o, response: x = 1, against: " + against.id()))
+                    .hasMessageContaining("different customers");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"1, 40, 3", "2, 700, 25", "3, 2500, 1000000"})
     void aucKsAndTheBestDepthAgreeWithBruteForce(int seed, int count, int levels) {

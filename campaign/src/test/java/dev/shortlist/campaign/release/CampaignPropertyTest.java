@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimap;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -56,19 +57,23 @@ class CampaignPropertyTest extends CampaignTest {
             Oracle.Rules rules = randomRules();
             LocalDate date = DAY.plusDays(random.nextInt(12));
             define(name, rules);
-            Oracle oracle = new Oracle(name, rules, customers, date, history);
+            Oracle oracle = new Oracle(rules, customers, date, history);
             Release release = release(name, date);
 
             assertThat(release.frozen().waterfall().steps())
                     .as("%s", rules)
                     .extracting(step -> (int) step.remaining())
                     .isEqualTo(oracle.remaining);
-            assertThat(exported(release).entrySet())
+            Map<String, String> exported = exported(release);
+            assertThat(exported.keySet())
                     .as("%s", rules)
                     .containsExactlyElementsOf(oracle.left.stream()
-                            .map(customer -> Map.entry(customer.id(), oracle.fates.get(customer.id())))
-                            .filter(fate -> !fate.getValue().equals("control"))
+                            .map(Oracle.Customer::id)
+                            .filter(exported::containsKey)
                             .toList());
+            assertThat(HashMultiset.create(exported.values())).as("%s", rules).isEqualTo(oracle.cells);
+            oracle.left.forEach(
+                    customer -> oracle.fates.put(customer.id(), exported.getOrDefault(customer.id(), "control")));
             for (int sample = 0; sample < 12; sample++) {
                 String key = "k" + random.nextInt(customers.size());
                 JsonNode why = explain(release, key);
@@ -76,9 +81,7 @@ class CampaignPropertyTest extends CampaignTest {
                         .as("%s", why)
                         .isEqualTo(oracle.fates.get(key));
             }
-            oracle.left.stream()
-                    .filter(customer -> !oracle.fates.get(customer.id()).equals("control"))
-                    .forEach(customer -> history.put(customer.id(), date));
+            oracle.left.forEach(customer -> history.put(customer.id(), date));
             fatesSeen.addAll(oracle.fates.values());
         }
         assertThat(fatesSeen)
@@ -95,7 +98,7 @@ class CampaignPropertyTest extends CampaignTest {
     }
 
     private Oracle.Rules randomRules() {
-        int affordable = pick(0, 0, 0, 90);
+        int affordable = pick(0, 0, 30, 90);
         return new Oracle.Rules(
                 random.nextBoolean(),
                 random.nextBoolean()
@@ -110,7 +113,7 @@ class CampaignPropertyTest extends CampaignTest {
                 pick(0, 0, 18),
                 affordable,
                 random.nextBoolean(),
-                affordable == 0 && random.nextBoolean(),
+                random.nextBoolean(),
                 pick(0, 10, 33),
                 pick(List.of(100), List.of(50, 50), List.of(33, 33, 34)));
     }

@@ -25,12 +25,14 @@ abstract class CampaignTest extends EngineTest {
     Campaigns campaigns;
     Releases releases;
     Releaser releaser;
+    Exporter exporter;
 
     @BeforeEach
     void openCampaigns() {
         campaigns = new Campaigns(engine);
         releases = new Releases(engine.workspace());
         releaser = new Releaser(engine, campaigns, releases);
+        exporter = new Exporter(engine, campaigns, releases);
     }
 
     /** Customers 1 to n, where the higher number is the better; 2k and 2k + 1 share a household. */
@@ -49,6 +51,10 @@ abstract class CampaignTest extends EngineTest {
         write(name + ".csv", "id\n" + Arrays.stream(keys).map(key -> key + "\n").collect(joining()));
         source(name, "{location: " + name + ".csv, key: id}");
         segment(name, "{source: " + name + "}");
+    }
+
+    static Object[] range(int first, int last) {
+        return IntStream.rangeClosed(first, last).boxed().toArray();
     }
 
     void campaign(String name, String rules) {
@@ -75,12 +81,13 @@ abstract class CampaignTest extends EngineTest {
                                 fields -> Settings.read(
                                         fields,
                                         campaigns.settings(),
-                                        engine.sources().definitions().names())),
+                                        engine.sources().definitions().names(),
+                                        engine.segments().names())),
                         "admin");
     }
 
     Release release(String name, LocalDate date, String... allowed) {
-        return releaser.release(new Releaser.Order(name, date, false, List.of(allowed)), release -> {})
+        return releaser.release(new Releaser.Order(name, date, false, List.of(allowed), null), release -> {})
                 .release();
     }
 
@@ -89,14 +96,14 @@ abstract class CampaignTest extends EngineTest {
     }
 
     Release revise(String name, LocalDate date) {
-        return releaser.release(new Releaser.Order(name, date, true, List.of()), release -> {})
+        return releaser.release(new Releaser.Order(name, date, true, List.of(), null), release -> {})
                 .release();
     }
 
     /** By key, best first, the cell of everyone who would be sent the offer now. */
-    Map<String, String> exported(Release release) {
+    Map<String, String> exported(Release release, String... allowed) {
         Map<String, String> cells = new LinkedHashMap<>();
-        try (Export export = Export.of(releases.get(release.id()), List.of(), engine, campaigns, releases)) {
+        try (Export export = exporter.of(release.id(), List.of(allowed))) {
             export.rows().forEach(row -> cells.put(row[0].toString(), row[Scores.FIRST_KEPT].toString()));
             assertThat(export.count()).isEqualTo(cells.size());
         }

@@ -1,13 +1,14 @@
 package dev.shortlist.campaign.release;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimap;
+import com.google.common.collect.Multiset;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +18,8 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** The rules of docs/campaigns.md on lists in memory, with another library's hash. */
+/** The rules of docs/campaigns.md on lists in memory, with another library's hash. It says how many are in the control
+ * and in each cell, and not who: {@link ControlTest} judges the draw. */
 final class Oracle {
     record Customer(String id, int score, String home, String region, Boolean risky) {}
 
@@ -38,18 +40,14 @@ final class Oracle {
             int control,
             List<Integer> cells) {}
 
-    /** By key, the rule that removed the customer, or their cell. */
+    /** By key, the rule that removed the customer. */
     final Map<String, String> fates = new HashMap<>();
 
     final List<Integer> remaining = new ArrayList<>();
+    final Multiset<String> cells = HashMultiset.create();
     List<Customer> left;
 
-    Oracle(
-            String campaign,
-            Rules rules,
-            List<Customer> customers,
-            LocalDate date,
-            Multimap<String, LocalDate> history) {
+    Oracle(Rules rules, List<Customer> customers, LocalDate date, Multimap<String, LocalDate> history) {
         left = customers.stream()
                 .sorted(Comparator.comparing((Customer customer) -> -customer.score)
                         .thenComparing(customer -> hash(customer.id, 0x53484f52544c4953L)))
@@ -76,18 +74,20 @@ final class Oracle {
                 .collect(Collectors.groupingBy(customer -> rules.perRegion ? customer.region : ""))
                 .values()
                 .forEach(group -> best.addAll(cut(rules, group)));
-        apply(true, "cut", customer -> !best.contains(customer));
-        byHash("control:" + campaign).stream()
-                .limit((left.size() * rules.control + 99) / 100)
-                .forEach(customer -> fates.put(customer.id, "control"));
-        List<Customer> contacted = byHash("cells:" + campaign);
-        Iterator<Customer> next = contacted.iterator();
-        int[] sizes = sizes(rules.cells, contacted.size());
-        for (int cell = 0; cell < sizes.length; cell++) {
-            for (int i = 0; i < sizes[cell]; i++) {
-                fates.put(next.next().id, sizes.length == 1 ? "treated" : "c" + cell);
-            }
+        List<Customer> paid =
+                new ArrayList<>(left.stream().filter(best::contains).toList());
+        while (rules.affordable > 0 && paid.size() - controls(rules, paid.size()) > rules.affordable) {
+            best.remove(paid.remove(paid.size() - 1));
         }
+        apply(true, "cut", customer -> !best.contains(customer));
+        int[] sizes = sizes(rules.cells, left.size() - controls(rules, left.size()));
+        for (int cell = 0; cell < sizes.length; cell++) {
+            cells.add(sizes.length == 1 ? "treated" : "c" + cell, sizes[cell]);
+        }
+    }
+
+    private static int controls(Rules rules, int selected) {
+        return (selected * rules.control + 99) / 100;
     }
 
     private void apply(boolean set, String rule, Predicate<Customer> removes) {
@@ -101,7 +101,7 @@ final class Oracle {
     }
 
     private static List<Customer> cut(Rules rules, List<Customer> group) {
-        int limit = IntStream.of((group.size() * rules.percent + 99) / 100, rules.count, rules.affordable)
+        int limit = IntStream.of((group.size() * rules.percent + 99) / 100, rules.count)
                 .filter(value -> value > 0)
                 .min()
                 .orElse(group.size());
@@ -124,13 +124,6 @@ final class Oracle {
                 .limit(total - Arrays.stream(sizes).sum())
                 .forEach(cell -> sizes[cell]++);
         return sizes;
-    }
-
-    private List<Customer> byHash(String salt) {
-        return left.stream()
-                .filter(customer -> !fates.containsKey(customer.id))
-                .sorted(Comparator.comparing(customer -> hash(customer.id, hash(salt, 0)), Long::compareUnsigned))
-                .toList();
     }
 
     private static long hash(String text, long seed) {

@@ -41,7 +41,7 @@ class ReleaseTest extends CampaignTest {
         customers(20);
         campaign("a", "top: 2, " + CAP);
         campaign("b", "top: 2, " + CAP);
-        releases.cancel(release("a", DAY).id());
+        releases.cancel(release("a", DAY).id(), Releases.Unsent.ASSUMED);
         Release sent = release("b", DAY);
         assertThat(exported(sent).keySet()).containsExactly("20", "19");
         assertThatThrownBy(() -> releases.remove(sent.id())).hasMessageContaining("contact history");
@@ -58,7 +58,7 @@ class ReleaseTest extends CampaignTest {
         campaign("c", "top: 3, exclude: [{segment: out, consent: true}]");
         Release release = release("c", DAY);
         keyList("out", 20, 18);
-        try (Export export = Export.of(release, List.of(), engine, campaigns, releases)) {
+        try (Export export = exporter.of(release.id(), List.of())) {
             ByteArrayOutputStream csv = new ByteArrayOutputStream();
             Csv.write(export.rows(), csv);
             assertThat(csv.toString(UTF_8).lines().map(line -> line.substring(0, 2)))
@@ -70,6 +70,60 @@ class ReleaseTest extends CampaignTest {
         }
         keyList("out");
         assertThatThrownBy(() -> exported(release)).hasMessageContaining("is empty");
+    }
+
+    @Test
+    void anExportedReleaseIsCancelledOnlyOnConfirmation() {
+        customers(4);
+        campaign("c", "");
+        Release release = release("c", DAY);
+        exported(release);
+        assertThatThrownBy(() -> releases.cancel(release.id(), Releases.Unsent.ASSUMED))
+                .hasMessageContaining("--confirm");
+        assertThat(releases.cancel(release.id(), Releases.Unsent.CONFIRMED).cancelled())
+                .isTrue();
+    }
+
+    @Test
+    void aReleaseIsOfTheRulesAndTheRunThatItsPreviewShowed() {
+        customers(10);
+        keyList("out", 1, 2, 3);
+        campaign("c", "top: 3, exclude: [{segment: out}]");
+        List<Runnable> changes = List.of(
+                () -> campaign("c", "top: 4, exclude: [{segment: out}]"),
+                () -> settings("{holdout: 1%}"),
+                () -> segment("out", "{source: out, where: id < 3}"),
+                () -> run(""));
+        for (Runnable change : changes) {
+            Releaser.Order order = new Releaser.Order(
+                    "c",
+                    DAY,
+                    false,
+                    List.of(),
+                    preview("c", DAY).path("preview").asText());
+            change.run();
+            assertThatThrownBy(() -> releaser.release(order, release -> {}))
+                    .hasMessageContaining("not the list that the preview showed");
+        }
+        Releaser.Order order = new Releaser.Order(
+                "c", DAY, false, List.of(), preview("c", DAY).path("preview").asText());
+        assertThat(releaser.release(order, release -> {}).release().count()).isEqualTo(4);
+    }
+
+    @Test
+    void afterAFailedAttemptToScoreTheOlderRunMustBeAllowed() throws IOException {
+        customers(10);
+        campaign("c", "");
+        write("data.csv", "id,x,home\n1,1,h\n");
+        assertThat(run("").failure()).isNotNull();
+        assertThatThrownBy(() -> release("c", DAY)).hasMessageContainingAll("run 2 failed", "--allow \"older run\"");
+        assertThat(release("c", DAY, "older run").frozen().run()).isOne();
+
+        customers(10);
+        assertThat(release("c", DAY.plusDays(1)).frozen().run()).isEqualTo(3);
+        Files.delete(directory.resolve("data.csv"));
+        assertThatThrownBy(() -> run("")).hasMessageContaining("no file");
+        assertThatThrownBy(() -> release("c", DAY.plusDays(2))).hasMessageContaining("a run could not start");
     }
 
     @Test
@@ -96,7 +150,7 @@ class ReleaseTest extends CampaignTest {
     void aReleaseThatFailsAtItsCommitIsAbsent() {
         customers(4);
         campaign("c", CAP);
-        assertThatThrownBy(() -> releaser.release(new Releaser.Order("c", DAY, false, List.of()), release -> {
+        assertThatThrownBy(() -> releaser.release(new Releaser.Order("c", DAY, false, List.of(), null), release -> {
                     throw new IllegalStateException("power cut");
                 }))
                 .hasMessageContaining("power cut");

@@ -110,7 +110,7 @@ class ReportTest extends CampaignTest {
                 .endsWith("cannot be told from chance.");
         outcomes("id,date,value\n1,,9\n2,,0\n", "");
         assertThatThrownBy(() -> report(release, "")).hasMessageContaining("1 of the 2 rows", "date is missing");
-        releases.cancel(release.id());
+        releases.cancel(release.id(), Releases.Unsent.ASSUMED);
         assertThatThrownBy(() -> report(release, "")).hasMessageContaining("cancelled as unsent");
     }
 }

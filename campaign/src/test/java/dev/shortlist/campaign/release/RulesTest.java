@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.release;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -38,7 +40,7 @@ class RulesTest extends CampaignTest {
                 .containsExactly(44_396L, 37_453L, 26_667L, 2_667L);
         assertThat(waterfall.cutoff()).isEqualTo(4_063);
         List<Object> answers = new ArrayList<>();
-        Export.ofNew(release, engine).rows().forEach(row -> answers.add(row[row.length - 1]));
+        exporter.ofNew(release).rows().forEach(row -> answers.add(row[row.length - 1]));
         assertThat(Collections.frequency(answers, "yes")).isEqualTo(542);
     }
 
@@ -99,13 +101,13 @@ class RulesTest extends CampaignTest {
         assertThatThrownBy(() -> release("c", DAY))
                 .hasMessageContaining("is empty")
                 .hasMessageContaining("--allow");
-        keyList("out", "001", "002");
+        keyList("out", "c1", "c2");
         assertThatThrownBy(() -> release("c", DAY)).hasMessageContaining("matches nobody");
         assertThat(preview("c", DAY).path("warnings").toString()).contains("would stop a release");
         keyList("out", 1, 2, 3, 4);
         assertThat(release("c", DAY).count()).isEqualTo(16);
         keyList("out", 1, 2);
-        assertThatThrownBy(() -> release("c", DAY.plusDays(1))).hasMessageContaining("has 2 rows, and had 4");
+        assertThatThrownBy(() -> release("c", DAY.plusDays(1))).hasMessageContaining("has 2 keys, and had 4");
         assertThat(release("c", DAY.plusDays(1), "out").count()).isEqualTo(18);
         Files.delete(directory.resolve("out.csv"));
         assertThatThrownBy(() -> release("c", DAY.plusDays(2), "out"))
@@ -160,13 +162,74 @@ class RulesTest extends CampaignTest {
     }
 
     @Test
-    void aFilterMarkedAsConsentIsTestedOnTheSourceAsItIsNow() {
-        write("data.csv", "id,x,opt_in\n1,1,yes\n2,2,yes\n3,3,no\n4,4,yes\n");
-        scoreByX("{location: data.csv, key: id}", "keep: [opt_in]", "");
-        campaign("c", "exclude: [{where: opt_in = 'no', consent: true}]");
-        Release release = release("c", DAY);
-        assertThat(exported(release)).containsOnlyKeys("1", "2", "4");
-        write("data.csv", "id,x,opt_in\n1,1,yes\n2,2,no\n3,3,yes\n4,4,\n");
-        assertThat(exported(release)).containsOnlyKeys("1");
+    void oneBudgetHoldsForAllGroupsAndTiesAndPaysForNoControl() {
+        write(
+                "data.csv",
+                "id,x,region\n"
+                        + IntStream.rangeClosed(1, 40)
+                                .mapToObj(id -> id + "," + (id + 9) / 10 + "," + (id <= 25 ? "north" : "south") + "\n")
+                                .collect(joining()));
+        scoreByX("{location: data.csv, key: id}", "keep: [region]", "");
+        campaign("groups", "per: region, top: 20%, budget: 12.5, cost_per_contact: 2.5");
+        JsonNode preview = preview("groups", DAY);
+        // A fifth is 5 of the north, who score 3, and 3 of the south, who score 4. The money runs out after 5.
+        assertThat(preview.path("groups"))
+                .hasToString(
+                        "[{\"group\":\"north\",\"eligible\":25,\"selected\":2,\"cutoff\":3.0,\"ties\":{\"at_cutoff\":5,\"selected\":2},\"spend\":5.0},"
+                                + "{\"group\":\"south\",\"eligible\":15,\"selected\":3,\"cutoff\":4.0,\"ties\":{\"at_cutoff\":10,\"selected\":3},\"spend\":7.5}]");
+        assertThat(preview.path("spend").asDouble()).isEqualTo(12.5);
+        assertThat(preview.hasNonNull("cutoff") || preview.has("ties")).isFalse();
+
+        campaign("ties", "top: 11, ties: include, budget: 12, cost_per_contact: 1, control: 20%");
+        Release release = release("ties", DAY);
+        assertThat(exported(release)).hasSize(12);
+        assertThat(release.frozen().waterfall().control()).isEqualTo(4);
+    }
+
+    @Test
+    void theWorkspacesExclusionsAndCapHoldWhateverTheCampaignSays() {
+        customers(10);
+        keyList("out", 10);
+        campaign("plain", "");
+        assertThat(preview("plain", DAY).path("warnings").toString()).contains("no consent rule");
+        settings("{exclude: [{segment: out, consent: true}], contact_cap: {contacts: 1, days: 30}}");
+        campaign("loose", "top: 2, contact_cap: {contacts: 9, days: 1}");
+        Release first = release("loose", DAY);
+        assertThat(first.frozen().waterfall().warnings()).isEmpty();
+        assertThat(exported(first)).containsOnlyKeys("9", "8");
+        assertThat(exported(release("loose", DAY.plusDays(7)))).containsOnlyKeys("7", "6");
+    }
+
+    @Test
+    void rowNumbersMatchOnlyThoseOfTheSameContent() {
+        write("data.csv", "x\n1\n2\n3\n");
+        scoreByX("{location: data.csv}", "", "");
+        campaign("c", "top: 1, contact_cap: {contacts: 1, days: 30}");
+        Release first = release("c", DAY);
+        assertThat(exported(release("c", DAY.plusDays(1)))).containsOnlyKeys("2");
+
+        write("data.csv", "x\n4\n5\n6\n");
+        run("");
+        assertThat(exported(release("c", DAY.plusDays(2)))).containsOnlyKeys("3");
+        keyList("out", 1);
+        for (String rule : List.of("release: " + first.id(), "segment: out")) {
+            campaign("c", "exclude: [{" + rule + "}]");
+            assertThatThrownBy(() -> preview("c", DAY)).hasMessageContaining("the run, which has no key");
+        }
+    }
+
+    @Test
+    void aRunWhoseCategoriesWereAllNewToTheModelIsNotReleased() {
+        write("data.csv", "id,x\n1,Female\n2,Male\n");
+        define(
+                "{location: data.csv, key: id}",
+                "",
+                Pmml.stump(
+                        Pmml.category("x", "string", "F", "M"),
+                        "invalidValueTreatment='asMissing'",
+                        "<SimplePredicate field='x' operator='equal' value='F'/>"));
+        run("");
+        campaign("c", "top: 1");
+        assertThatThrownBy(() -> release("c", DAY)).hasMessageContaining("knew no value of x");
     }
 }

@@ -2,8 +2,10 @@ package dev.shortlist.model.pmml;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.dmg.pmml.PMMLObject;
@@ -67,6 +69,13 @@ public final class Faults {
         return ShortlistException.invalid(
                 message(failure instanceof PMMLException pmml && pmml.hasContext() ? pmml.getContext() : whole, cause),
                 failure);
+    }
+
+    /** JPMML's words may quote the row. */
+    static ShortlistException onRealRow(RuntimeException failure, PMMLObject whole) {
+        Message message = Message.of("On a row of the data: ")
+                .then(of(failure, whole).getMessage(), Message.Clearance.CUSTOMER_DATA);
+        return ShortlistException.of(ShortlistException.Code.INVALID, List.of(message), failure);
     }
 
     static String message(@Nullable PMMLObject element, String cause) {

@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.model.Result;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.dmg.pmml.Apply;
 import org.dmg.pmml.Constant;
 import org.dmg.pmml.DataType;
@@ -50,17 +49,16 @@ final class Margins {
         RegressionTable first = linear.getRegressionTables().get(0);
         RegressionTable second = linear.getRegressionTables().get(1);
         Object firstClass = first.requireTargetCategory();
-        Map<Boolean, List<MiningField>> byIsTarget = linear.requireMiningSchema().getMiningFields().stream()
-                .collect(Collectors.partitioningBy(Literals::isTarget));
+        List<MiningField> fields = linear.requireMiningSchema().getMiningFields();
         Model sum = new RegressionModel(
                         MiningFunction.REGRESSION,
-                        schema(byIsTarget.get(false)),
+                        schema(fields.stream().filter(field -> !Literals.isTarget(field))),
                         List.of(first.setTargetCategory(null)))
                 .setMathContext(linear.getMathContext())
                 .setOutput(new Output().addOutputFields(number(SUM).setFinalResult(false)));
         Model classifier = new RegressionModel(
                         MiningFunction.CLASSIFICATION,
-                        schema(byIsTarget.get(true)).addMiningFields(new MiningField(SUM)),
+                        schema(fields.stream().filter(Literals::isTarget)).addMiningFields(new MiningField(SUM)),
                         List.of(
                                 new RegressionTable(0)
                                         .setTargetCategory(firstClass)
@@ -87,7 +85,7 @@ final class Margins {
     }
 
     /** The chain has treated the values already, so its members take them as they are. */
-    private static MiningSchema schema(List<MiningField> fields) {
+    private static MiningSchema schema(Stream<MiningField> fields) {
         MiningSchema schema = new MiningSchema();
         fields.forEach(field -> schema.addMiningFields(new MiningField(field.requireName())
                 .setUsageType(field.getUsageType())

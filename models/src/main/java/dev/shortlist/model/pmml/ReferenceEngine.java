@@ -61,7 +61,7 @@ public final class ReferenceEngine implements Engine {
                     evaluateRow(row);
                 } catch (RuntimeException e) {
                     if (!Faults.isRowFault(e, document)) {
-                        throw Faults.of(e, document.model());
+                        throw Faults.onRealRow(e, document.model());
                     }
                 }
             }

@@ -1,8 +1,6 @@
 package dev.shortlist.campaign.release;
 
-import dev.shortlist.campaign.Campaign;
 import dev.shortlist.campaign.selection.Board;
-import dev.shortlist.campaign.selection.Verdict;
 import dev.shortlist.rows.Block;
 import dev.shortlist.rows.Field;
 import dev.shortlist.rows.RowWriter;
@@ -11,26 +9,32 @@ import dev.shortlist.workspace.Folder;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Writes the contact history of a release: only the key and the cell, so that it can outlive all the rest. */
-final class Contacts {
-    private Contacts() {}
+/** Writes some keys of a run, each with a label such as its cell, so that they can outlive all the rest. */
+final class LabelledKeys {
+    private LabelledKeys() {}
 
+    /** @param labels by a customer's code; those with any other code are left out */
     static StoredRows write(
-            Folder folder, String directory, Board board, JavaRDD<byte[]> verdicts, List<String> cells) {
+            Folder folder,
+            String directory,
+            Board board,
+            JavaRDD<byte[]> codes,
+            String column,
+            Map<Byte, String> labels) {
         List<Field> fields =
-                List.of(board.run().scores(folder).rows().fields().get(0), new Field(Release.CELL, Field.Type.TEXT));
+                List.of(board.run().scores(folder).rows().fields().get(0), new Field(column, Field.Type.TEXT));
         return new StoredRows(
                 fields,
-                verdicts.zipPartitions(
+                codes.zipPartitions(
                                 board.keys(),
-                                (only, keys) -> write(folder, directory, fields, cells, only.next(), keys))
+                                (only, keys) -> write(folder, directory, fields, labels, only.next(), keys))
                         .collect());
     }
 
@@ -38,30 +42,30 @@ final class Contacts {
             Folder folder,
             String directory,
             List<Field> fields,
-            List<String> cells,
-            byte[] verdicts,
+            Map<Byte, String> labels,
+            byte[] codes,
             Iterator<InternalRow> keys) {
-        int[] selected = IntStream.range(0, verdicts.length)
-                .filter(row -> Verdict.isSelected(verdicts[row]))
+        UTF8String[] byCode = new UTF8String[1 << Byte.SIZE];
+        labels.forEach((code, label) -> byCode[Byte.toUnsignedInt(code)] = UTF8String.fromString(label));
+        int[] chosen = IntStream.range(0, codes.length)
+                .filter(row -> byCode[Byte.toUnsignedInt(codes[row])] != null)
                 .toArray();
-        if (selected.length == 0) {
+        if (chosen.length == 0) {
             return Collections.emptyIterator();
         }
-        List<UTF8String> names = Stream.concat(Stream.of(Campaign.CONTROL), cells.stream())
-                .map(UTF8String::fromString)
-                .toList();
         Block block = new Block();
         try (RowWriter writer = new RowWriter(
                 folder,
-                directory + "/contacts/part-" + TaskContext.get().taskAttemptId() + ".parquet",
+                directory + "/part-" + TaskContext.get().taskAttemptId() + ".parquet",
                 StoredRows.stored(fields),
-                selected.length)) {
-            for (int row = 0; row <= selected[selected.length - 1]; row++) {
+                chosen.length)) {
+            for (int row = 0; row <= chosen[chosen.length - 1]; row++) {
                 InternalRow key = keys.next();
-                if (Verdict.isSelected(verdicts[row])) {
+                UTF8String label = byCode[Byte.toUnsignedInt(codes[row])];
+                if (label != null) {
                     block.truncate(0);
                     block.addCell(fields.get(0), key, 0);
-                    block.addCell(names.get(Math.max(-1, Verdict.cellOf(verdicts[row])) + 1));
+                    block.addCell(label);
                     writer.write(block.bytes(), 0);
                 }
             }

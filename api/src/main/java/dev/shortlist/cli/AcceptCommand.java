@@ -1,0 +1,33 @@
+package dev.shortlist.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.workspace.Ref;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "accept",
+        sortOptions = false,
+        description =
+                "Accept for good the present size of an excluded segment, or of a source of past contacts, that has shrunk.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  shortlist accept segment opted-out", "  shortlist accept source mail-log"})
+final class AcceptCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "segment|source")
+    private String kind;
+
+    @Parameters(index = "1", paramLabel = "NAME")
+    private String name;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        ObjectNode json =
+                main().services().feeds().accept(CALLER, new Ref(kind, name)).get();
+        return main().print(
+                        json,
+                        () -> kind + " " + name + ": its size of "
+                                + TextTable.cell(json.path("size").asLong()) + " is accepted. At its largest it had "
+                                + TextTable.cell(json.path("largest_before").asLong()) + ".");
+    }
+}

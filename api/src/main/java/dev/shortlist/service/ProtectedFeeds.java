@@ -1,0 +1,88 @@
+package dev.shortlist.service;
+
+import com.google.common.collect.Streams;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.Exclusion;
+import dev.shortlist.campaign.Settings;
+import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.source.Source;
+import dev.shortlist.workspace.Definitions;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Keeps out of all hands but an admin's whatever a consent rule, a rule of the workspace or the past contacts read,
+ * through any depth of SQL.
+ */
+record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releases) {
+    private static final String WHY = ", which a consent rule, a rule of the workspace or its past contacts read";
+
+    void requireRightToSegment(Caller caller, String segment) {
+        if (!caller.isAdmin() && segments().anyMatch(segment::equals)) {
+            caller.require(Role.ADMIN, "change segment " + segment + WHY);
+        }
+    }
+
+    /** A consent filter reads the source of a campaign's segment, so another source would be another consent. */
+    void requireRightToMove(Caller caller, String segment) {
+        if (!caller.isAdmin() && withConsentFilter().anyMatch(campaign -> segment.equals(campaign.segment()))) {
+            caller.require(Role.ADMIN, "change the source of segment " + segment + WHY);
+        }
+    }
+
+    void requireRightToSource(Caller caller, String source) {
+        if (!caller.isAdmin()
+                && sources().distinct().map(engine.sources()::resolve).anyMatch(read -> reads(read, source))) {
+            caller.require(Role.ADMIN, "change source " + source + WHY);
+        }
+    }
+
+    private Stream<String> segments() {
+        return Streams.concat(
+                        campaigns.settings().exclude().stream(),
+                        campaigns.definitions().list().stream()
+                                .flatMap(campaign -> campaign.definition().exclude().stream())
+                                .filter(Exclusion::consent),
+                        releases.exportable().stream().flatMap(release -> campaigns.consentsOf(release).stream()))
+                .map(Exclusion::segment)
+                .filter(Objects::nonNull);
+    }
+
+    private Stream<String> sources() {
+        Stream<Long> runs = Stream.concat(
+                withConsentFilter().map(Campaign::run).filter(Objects::nonNull).map(Integer::longValue),
+                releases.exportable().stream()
+                        .filter(release ->
+                                campaigns.consentsOf(release).stream().anyMatch(Exclusion::readsRunSource))
+                        .map(release -> release.frozen().run()));
+        return Streams.concat(
+                        Stream.concat(
+                                        segments(),
+                                        withConsentFilter()
+                                                .map(Campaign::segment)
+                                                .filter(Objects::nonNull))
+                                .distinct()
+                                .map(segment -> engine.segments().get(segment).source()),
+                        runs.distinct()
+                                .map(run ->
+                                        engine.runs().get(run).spec().source().name())
+                                .filter(Objects::nonNull),
+                        campaigns.settings().pastContacts().stream().map(Settings.PastContacts::source))
+                .filter(source -> engine.sources().definitions().find(source).isPresent());
+    }
+
+    private Stream<Campaign> withConsentFilter() {
+        Settings settings = campaigns.settings();
+        return campaigns.definitions().list().stream()
+                .map(Definitions.Entry::definition)
+                .filter(campaign -> settings.exclusionsOf(campaign).stream().anyMatch(Exclusion::readsRunSource));
+    }
+
+    private static boolean reads(Source source, String name) {
+        return name.equals(source.name()) || source.inputs().stream().anyMatch(input -> reads(input, name));
+    }
+}

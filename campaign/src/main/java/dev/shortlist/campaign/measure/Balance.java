@@ -1,0 +1,82 @@
+package dev.shortlist.campaign.measure;
+
+import dev.shortlist.campaign.Campaign;
+import dev.shortlist.campaign.release.Release;
+import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.rows.StoredRows;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+
+/** Checks that a release's control is like its treated, as a fair draw makes it. Otherwise their difference is no uplift. */
+record Balance(ScoringEngine engine, Releases releases) {
+    /** In standard errors. Chance goes further about once in two thousand draws. */
+    private static final double CLEARLY_APART = 3.5;
+
+    /** In words, why the two cannot be compared; empty if they can. Each must have somebody. */
+    Optional<String> faultOf(Release release) {
+        if (release.pruned()) {
+            return Optional.of(
+                            "version 0.1.0 drew this control like the campaign's earlier ones, and the scores that could check it have been pruned")
+                    .filter(unused -> release.frozen().isOfFirstVersion() && followsCappedRelease(release));
+        }
+        SparkSession session = engine.spark().session();
+        Column control = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
+        Dataset<Row> selected = release.frozen()
+                .contacts()
+                .dataset(session, engine.folder())
+                .join(
+                        engine.runs()
+                                .get(release.frozen().run())
+                                .scores(engine.folder())
+                                .withoutKept()
+                                .rows()
+                                .dataset(session, engine.folder()),
+                        StoredRows.KEY);
+        Column score = functions.col("score");
+        Column rank = functions.col("rank");
+        Row figures = selected.agg(
+                        functions.avg(functions.when(control, score)),
+                        functions.avg(functions.when(functions.not(control), score)),
+                        distance(score, control),
+                        distance(rank, control))
+                .first();
+        // A few huge scores can pull the means apart by chance. They cannot do that to the ranks.
+        return Optional.of(String.format(
+                        Locale.ROOT,
+                        "the control's mean score is %.4g and that of the contacted %.4g, which is too far apart for a fair draw",
+                        figures.getDouble(0),
+                        figures.getDouble(1)))
+                .filter(unused -> figures.getDouble(2) > CLEARLY_APART && figures.getDouble(3) > CLEARLY_APART);
+    }
+
+    /** How many standard errors the means of the two arms are apart; 0 if all values are the same. */
+    private static Column distance(Column value, Column control) {
+        Column treated = functions.not(control);
+        Column gap = functions.avg(functions.when(control, value)).minus(functions.avg(functions.when(treated, value)));
+        Column error = functions
+                .stddev_samp(value)
+                .multiply(functions.sqrt(functions
+                        .lit(1.0)
+                        .divide(functions.count_if(control))
+                        .plus(functions.lit(1.0).divide(functions.count_if(treated)))));
+        return functions.coalesce(functions.abs(functions.try_divide(gap, error)), functions.lit(0.0));
+    }
+
+    private boolean followsCappedRelease(Release release) {
+        return release.frozen().settings().capsOf(release.frozen().campaign()).stream()
+                .flatMap(
+                        cap -> releases
+                                .sent(
+                                        release.entity(),
+                                        release.date().minusDays(cap.days()),
+                                        release.date().minusDays(1))
+                                .stream())
+                .anyMatch(earlier -> earlier.campaign().equals(release.campaign()));
+    }
+}

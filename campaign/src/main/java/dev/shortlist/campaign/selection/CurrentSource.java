@@ -1,0 +1,89 @@
+package dev.shortlist.campaign.selection;
+
+import dev.shortlist.campaign.Entities;
+import dev.shortlist.campaign.Exclusion;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.SourceState;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.Table;
+import dev.shortlist.text.Names;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.functions;
+
+/**
+ * The run's source as it is now. Consent cannot be told of a customer who is no longer in it, and a source that has
+ * lost many is probably being reloaded. Who is missing and who passes a filter come from one reading, so that no reload
+ * can fall between them.
+ */
+final class CurrentSource {
+    /** Of a customer who has no row. The other answers are a filter's. */
+    static final byte MISSING = 0;
+
+    static final byte DOES_NOT_PASS = 3;
+
+    private final ScoringEngine engine;
+    private final Map<Exclusion, JavaRDD<byte[]>> read = new HashMap<>();
+
+    CurrentSource(ScoringEngine engine) {
+        this.engine = engine;
+    }
+
+    /** For each customer of the run, what a consent rule's filter says of their row. A rule without one passes nobody. */
+    JavaRDD<byte[]> answers(Exclusion rule, Board board, Findings findings) {
+        return read.computeIfAbsent(rule, unused -> FeedReader.forRule(rule.name(), () -> read(rule, board, findings)));
+    }
+
+    private JavaRDD<byte[]> read(Exclusion rule, Board board, Findings findings) {
+        Source scored = board.run().spec().source();
+        String name = scored.name();
+        Source source = name == null ? scored : engine.sources().resolve(name);
+        String where = rule.where();
+        if (where == null && isAsScored(source, board.run())) {
+            return board.filled(DOES_NOT_PASS);
+        }
+        FeedReader.Feed feed = new FeedReader(engine, board::keep)
+                .read(
+                        source,
+                        table -> new FeedReader.Rows(
+                                functions.lit(true),
+                                where == null
+                                        ? functions.lit(0)
+                                        : FeedReader.judgedBy(where, table).value()));
+        Entities.requireSame("As it is now, " + source.title(), feed.entity(), board.entity(), "Score it again.");
+        JavaRDD<byte[]> answers = board.keep(Exchange.match(
+                board,
+                board.ids(rule.name(), null),
+                feed.records(),
+                Exchange.Match.EXACT,
+                values -> Verdict.strongest(values) == 0 ? DOES_NOT_PASS : Verdict.strongest(values)));
+        long missing = Tallies.ofVerdicts(answers)[MISSING];
+        if (5 * missing > board.count()) {
+            findings.doubt(
+                    rule.name(),
+                    String.format(
+                            Locale.ROOT,
+                            "The rule %s cannot tell the consent of %,d of the run's %,d customers, who are no longer in %s."
+                                    + " Its feed may be broken. They would be left out.",
+                            Names.quote(rule.name()),
+                            missing,
+                            board.count(),
+                            source.title()));
+        }
+        return answers;
+    }
+
+    private boolean isAsScored(Source source, Run run) {
+        SourceState then = run.published().source();
+        if (then == null || then.version() == null || !source.equals(run.spec().source())) {
+            return false;
+        }
+        try (Table table = engine.sources().openWhole(source)) {
+            return table.reading().version().equals(Optional.of(then.version()));
+        }
+    }
+}

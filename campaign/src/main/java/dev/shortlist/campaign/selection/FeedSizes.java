@@ -1,0 +1,78 @@
+package dev.shortlist.campaign.selection;
+
+import dev.shortlist.campaign.Settings;
+import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.workspace.Catalog;
+import dev.shortlist.workspace.Ref;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.function.UnaryOperator;
+
+/** How large each feed has been, which is what it is held against. Only a feed that passed its checks moves that. */
+public final class FeedSizes {
+    /** The size of a feed when it last passed its checks, and the most that it has had. */
+    public record Baseline(long last, long largest) {}
+
+    private final ScoringEngine engine;
+    private final Catalog catalog;
+
+    public FeedSizes(ScoringEngine engine) {
+        this.engine = engine;
+        catalog = engine.workspace().catalog();
+    }
+
+    /** Version 0.1.0 kept a segment's size only in the releases that read it. */
+    Baseline of(Ref feed) {
+        return catalog.read(handle -> handle.select(
+                                "select last_size, largest_size from feed_sizes where feed = ?", feed.toString())
+                        .map((row, context) -> new Baseline(row.getLong(1), row.getLong(2)))
+                        .findOne())
+                .orElseGet(() -> new Releases(engine.workspace())
+                        .sizesInFirstVersion(feed).stream()
+                                .map(size -> new Baseline(size, size))
+                                .reduce(
+                                        new Baseline(0, 0),
+                                        (before, next) ->
+                                                new Baseline(next.last, Math.max(before.largest, next.largest))));
+    }
+
+    /** Notes what a release or an export saw, in the transaction that commits it. */
+    public void record(Findings findings) {
+        findings.feedSizes.forEach((feed, size) -> set(feed, new Baseline(size, Math.max(size, of(feed).largest))));
+    }
+
+    /** Reads a segment as an exclusion would, and counts its keys. */
+    public long sizeOfSegment(String segment) {
+        return Exchange.countKeys(reader().members(segment, null).records());
+    }
+
+    public long sizeOfPastContacts(Settings.PastContacts past) {
+        return reader().contacts(past, LocalDate.now(ZoneOffset.UTC)).records().count();
+    }
+
+    /** Makes this the size that the feed is held against, as if it had never been larger. Returns what that was before. */
+    public Baseline accept(Ref feed, long size) {
+        Baseline before = of(feed);
+        set(feed, new Baseline(size, size));
+        return before;
+    }
+
+    /** For a feed that is removed, so that another can take its name. */
+    public void forget(Ref feed) {
+        set(feed, new Baseline(0, 0));
+    }
+
+    private FeedReader reader() {
+        return new FeedReader(engine, UnaryOperator.identity());
+    }
+
+    private void set(Ref feed, Baseline baseline) {
+        catalog.change(handle -> handle.execute(
+                "insert into feed_sizes (feed, last_size, largest_size) values (?, ?, ?)"
+                        + " on conflict (feed) do update set last_size = excluded.last_size, largest_size = excluded.largest_size",
+                feed.toString(),
+                baseline.last,
+                baseline.largest));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.shortlist.campaign.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
+import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.rows.RowWriter;
+import dev.shortlist.rows.StoredRows;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** A control is judged by what it is for: an offer that does nothing must be seen to do nothing. */
+class ControlTest extends CampaignTest {
+    private static final LocalDate FIRST_WEEK = LocalDate.of(2024, 1, 1);
+    private static final int CUSTOMERS = 3000;
+
+    private JsonNode report(Release release) {
+        return new Reporter(engine, releases).report(release, new Reporter.Request("o", 6, null, null, null));
+    }
+
+    /** How often a customer buys in a week depends on their score alone, and never on an offer. */
+    private List<JsonNode> reportsOnOffersThatDoNothing(int weeks, List<String> tops) {
+        customers(CUSTOMERS);
+        Random random = new Random(13);
+        StringBuilder purchases = new StringBuilder("id,date\n");
+        for (int week = 0; week < weeks; week++) {
+            for (int id = 1; id <= CUSTOMERS; id++) {
+                if (random.nextDouble() < 0.9 * Math.pow((double) id / CUSTOMERS, 3)) {
+                    purchases.append(id + "," + FIRST_WEEK.plusWeeks(week).plusDays(1 + random.nextInt(6)) + "\n");
+                }
+            }
+        }
+        write("o.csv", purchases.toString());
+        source("o", "{location: o.csv, key: id}");
+        List<JsonNode> reports = new ArrayList<>();
+        for (int week = 0; week < weeks; week++) {
+            for (String top : tops) {
+                campaign("top" + top, "top: " + top + "%, control: 10%, contact_cap: {contacts: 2, days: 30}");
+                reports.add(report(release("top" + top, FIRST_WEEK.plusWeeks(week))));
+            }
+        }
+        return reports;
+    }
+
+    private static long holdingZero(List<JsonNode> reports) {
+        return reports.stream()
+                .map(report -> report.at("/treated/uplift_interval"))
+                .filter(interval ->
+                        interval.path(0).asDouble(1) <= 0 && interval.path(1).asDouble() >= 0)
+                .count();
+    }
+
+    @Test
+    void theFifthWeekOfACappedCampaignShowsNoEffect() {
+        List<JsonNode> reports = reportsOnOffersThatDoNothing(5, List.of("30"));
+        assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(4);
+        assertThat(holdingZero(reports.subList(4, 5))).isOne();
+    }
+
+    @Test
+    @Tag("slow")
+    void overManyWeeksAndOverlappingCampaignsAbout95PercentOfTheIntervalsHoldZero() {
+        List<JsonNode> reports = reportsOnOffersThatDoNothing(26, List.of("30", "15", "10"));
+        // Of 78 intervals, 74 are expected to; fewer than 69 would be chance one time in 200.
+        assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(69);
+        assertThat(reports.stream()
+                        .mapToDouble(report -> report.at("/treated/uplift").asDouble())
+                        .average()
+                        .orElseThrow())
+                .isCloseTo(0, within(0.025));
+    }
+
+    @Test
+    void eachSendDateHasAControlOfItsOwnWhichARevisionKeeps() {
+        customers(1000);
+        campaign("c", "control: 50%");
+        Set<String> treated = exported(release("c", DAY)).keySet();
+        assertThat(exported(revise("c", DAY)).keySet()).isEqualTo(treated);
+        assertThat(Sets.intersection(
+                                treated, exported(release("c", DAY.plusDays(7))).keySet())
+                        .size())
+                .isBetween(215, 285);
+    }
+
+    @Test
+    void aControlThatIsUnlikeTheTreatedGivesNoUplift() {
+        customers(400);
+        campaign("c", "control: 10%");
+        Release release = release("c", FIRST_WEEK);
+        write("o.csv", "id,date\n400,2024-01-02\n");
+        source("o", "{location: o.csv, key: id}");
+        assertThat(report(release).path("comparable").asBoolean()).isTrue();
+
+        // What version 0.1.0 stored after some weeks: the best-scoring are the controls.
+        StoredRows contacts = release.frozen().contacts();
+        int id = 0;
+        for (StoredRows.Part part : contacts.parts()) {
+            try (RowWriter writer =
+                    new RowWriter(engine.folder(), part.file(), StoredRows.stored(contacts.fields()), 0)) {
+                for (int row = 0; row < part.rows(); row++) {
+                    id++;
+                    writer.write(new Object[] {Integer.toString(id), id > 360 ? "control" : "treated"});
+                }
+            }
+        }
+        JsonNode report = report(release);
+        assertThat(report.path("summary").asText())
+                .startsWith("No uplift is claimed")
+                .contains("380.5", "180.5");
+        assertThat(report.findValues("uplift")).isEmpty();
+    }
+}

@@ -1,0 +1,176 @@
+package dev.shortlist.campaign.release;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shortlist.campaign.selection.FeedSizes;
+import dev.shortlist.campaign.selection.Waterfall;
+import dev.shortlist.export.Csv;
+import dev.shortlist.workspace.Ref;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Nobody who has opted out is on a list, whatever happens to the feed. */
+class OptOutTest extends CampaignTest {
+    private static final String CONSENT = "exclude: [{segment: out, consent: true}]";
+
+    private void optIns(String answers) {
+        write(
+                "data.csv",
+                "id,x,opt_in\n"
+                        + IntStream.range(0, answers.length())
+                                .filter(i -> answers.charAt(i) != '-')
+                                .mapToObj(i -> (i + 1) + ",1," + answers.charAt(i) + "\n")
+                                .collect(joining()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"keep: [opt_in]", ""})
+    void aConsentFilterIsTestedOnTheSourceAsItIsNow(String keep) {
+        optIns("yynyyyyyyy");
+        scoreByX("{location: data.csv, key: id}", keep, "");
+        campaign("c", "exclude: [{name: refused, where: opt_in = 'n', consent: true}]");
+        Release release = release("c", DAY);
+        assertThat(exported(release)).hasSize(9).doesNotContainKey("3");
+
+        optIns("");
+        assertThatThrownBy(() -> exported(release)).hasMessageContaining("10 of the run's 10", "no longer in source s");
+        optIns("-n yyyyyyy");
+        assertThat(exported(release)).hasSize(7).doesNotContainKeys("1", "2", "3");
+        assertThat(explain(release, 1).path("rule").asText()).isEqualTo("no longer in the source");
+    }
+
+    @Test
+    void whoeverHasLeftTheSourceIsLeftOutUnderAConsentSegmentToo() {
+        optIns("yyyyyyyyyy");
+        scoreByX("{location: data.csv, key: id}", "", "");
+        keyList("out", 10);
+        campaign("c", CONSENT);
+        optIns("-yyyyyyyyy");
+        assertThat(exported(release("c", DAY))).hasSize(8).doesNotContainKeys("1", "10");
+        optIns("---yyyyyyy");
+        assertThatThrownBy(() -> release("c", DAY.plusDays(1))).hasMessageContaining("3 of the run's 10");
+        assertThat(exported(release("c", DAY.plusDays(1), "out"), "out")).hasSize(6);
+    }
+
+    @Test
+    void theWithheldStayWithheldAndAreContactsOnlyIfAnExportHadThem() {
+        customers(20);
+        keyList("out", 1, 2, 3, 4);
+        campaign("c", "top: 5, " + CONSENT);
+        campaign("next", "top: 2, contact_cap: {contacts: 1, days: 7}");
+        Release release = release("c", DAY);
+        keyList("out", 1, 2, 3, 4, 20);
+        assertThat(exported(release)).containsOnlyKeys("19", "18", "17", "16");
+        keyList("out", 1, 2, 3, 4, 19);
+        assertThat(exported(release)).containsOnlyKeys("18", "17", "16");
+        keyList("out", 1, 2, 3, 4);
+        assertThat(exported(release)).containsOnlyKeys("18", "17", "16");
+
+        assertThat(explain(release, 20).path("sentence").asText()).contains("withheld", "\"out\"", "is no contact");
+        assertThat(explain(release, 19).path("exported").asBoolean()).isTrue();
+        assertThat(preview("next", DAY).at("/waterfall/0/removed").asInt()).isEqualTo(4);
+        assertThat(exported(revise("c", DAY))).containsOnlyKeys("18", "17", "16", "15", "14");
+    }
+
+    @Test
+    void aConsentSegmentIsHeldAgainstTheMostThatItHadUntilAnAdminAcceptsLess() {
+        customers(500);
+        keyList("out", range(1, 100));
+        campaign("c", CONSENT);
+        campaign("other", CONSENT);
+        Release release = release("c", DAY);
+        keyList("out", range(1, 400));
+        assertThat(exported(release)).hasSize(100);
+
+        keyList("out", range(1, 379));
+        assertThatThrownBy(() -> exported(release)).hasMessageContaining("has 379 keys, and had 400");
+        assertThat(exported(release, "out")).hasSize(100);
+        releases.cancel(release("c", DAY.plusDays(1), "out").id(), Releases.Unsent.ASSUMED);
+        keyList(
+                "out",
+                Stream.of(range(1, 379), range(1, 50)).flatMap(Arrays::stream).toArray());
+        assertThatThrownBy(() -> release("other", DAY)).hasMessageContaining("has 379 keys, and had 400");
+
+        FeedSizes sizes = new FeedSizes(engine);
+        sizes.accept(Ref.segment("out"), sizes.sizeOfSegment("out"));
+        assertThat(release("other", DAY).count()).isEqualTo(121);
+    }
+
+    @Test
+    void keysThatOtherToolsHaveRespelledStillLeaveTheirCustomersOut() {
+        parquet(
+                "data",
+                "select id, 1 x from values ('exact'), ('space '), ('ann@example.com'), ('00042'), ('123'), ('-xY996z'), ('007'), ('7'), ('1230') t(id)");
+        scoreByX("{location: data, key: id}", "", "");
+        keyList("out", "exact", "space", "ANN@EXAMPLE.COM", "42", "123.0", "'-xY996z", "007");
+        campaign("c", CONSENT);
+        Release release = release("c", DAY);
+        assertThat(exported(release)).containsOnlyKeys("7", "1230");
+        assertThat(release.frozen().waterfall().steps().get(0)).isEqualTo(new Waterfall.Step("out", 7, 2, 0, 4));
+    }
+
+    @Test
+    void aFeedThatHasLostKeysStopsTheRelease() {
+        customers(20);
+        campaign("plain", "");
+        keyList("out", 1, "#N/A");
+        campaign("c", CONSENT);
+        assertThatThrownBy(() -> release("c", DAY))
+                .hasMessageContaining("1 row(s) whose key is blank or cannot be read");
+        keyList("out", 1, "1.23457E+11");
+        assertThatThrownBy(() -> release("c", DAY, "out")).hasMessageContaining("spreadsheet has rounded");
+
+        parquet("feed/a", "select 1 id");
+        parquet("feed/b", "select 2 CustomerId");
+        source("out", "{location: feed, key: id}");
+        assertThatThrownBy(() -> release("c", DAY, "out")).hasMessageContainingAll("b/part", "has no column \"id\"");
+    }
+
+    @Test
+    void pastContactsAreReadAndCheckedLikeAnyOtherFeed() {
+        customers(4);
+        write("past.csv", "id,sent\n4.0,2027-01-14\n3.0,2020-01-01\n2,2020-01-01\n1,2020-01-01\n");
+        source("past", "{location: past.csv, key: id}");
+        settings("{contact_cap: {contacts: 1, days: 7}, past_contacts: [{source: past, date: sent}]}");
+        campaign("c", "");
+        assertThat(exported(release("c", DAY))).containsOnlyKeys("3", "2", "1");
+        Map.of(
+                        "4,2027-01-14\n",
+                        "has 1 rows, and had 4",
+                        "a,\nb,\nc,\n",
+                        "matches nobody",
+                        "1,\n2,\n3,\n,2027-01-14\n",
+                        "key is blank")
+                .forEach((rows, message) -> {
+                    write("past.csv", "id,sent\n" + rows);
+                    assertThatThrownBy(() -> release("c", DAY.plusDays(1))).hasMessageContaining(message);
+                });
+    }
+
+    @Test
+    void keysAndAddressesLeaveAsTheyCameUnlessTheyCouldCallSomething() throws IOException {
+        write("data.csv", "id,x,note\n-xY996z,3,-ann@example.com\n=1+1,2,-plain\n+cmd|x!A0,1,@SUM(A1)@example.com\n");
+        scoreByX("{location: data.csv, key: id}", "keep: [note]", "");
+        campaign("c", "");
+        try (Export export = exporter.ofNew(release("c", DAY))) {
+            ByteArrayOutputStream csv = new ByteArrayOutputStream();
+            Csv.write(export.rows(), csv);
+            assertThat(csv.toString(UTF_8).lines().skip(1))
+                    .containsExactly(
+                            "-xY996z,3.0,1,treated,-ann@example.com",
+                            "'=1+1,2.0,2,treated,'-plain",
+                            "'+cmd|x!A0,1.0,3,treated,'@SUM(A1)@example.com");
+            assertThat(export.guardedCells()).isEqualTo(4);
+        }
+    }
+}

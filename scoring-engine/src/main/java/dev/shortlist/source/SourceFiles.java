@@ -1,0 +1,107 @@
+package dev.shortlist.source;
+
+import com.google.common.base.Splitter;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
+import com.google.common.io.ByteStreams;
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.workspace.Folder;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+
+/**
+ * The data files of a source, as they were when it was opened. Files that arrive later are no part of this reading.
+ *
+ * @param files in the order of their paths, without the empty ones in a folder
+ */
+record SourceFiles(String title, Folder place, List<DataFile> files) implements Reading {
+    /**
+     * One file.
+     *
+     * @param path from the source's location; empty if that is the file itself
+     * @param version differs whenever the file has been written
+     */
+    record DataFile(Folder location, String path, String version) implements Serializable {
+        String label() {
+            return path.isEmpty() ? location.name() : path;
+        }
+
+        /** The folders between the source's location and the file. */
+        List<String> folders() {
+            List<String> names = Splitter.on('/').splitToList(path);
+            return names.subList(0, names.size() - 1);
+        }
+
+        /** The values in a path such as region=north/part-0.csv. A null is empty. */
+        Map<String, String> partitionValues() {
+            Map<String, String> values = new LinkedHashMap<>();
+            for (String name : folders()) {
+                int equals = name.indexOf('=');
+                if (equals > 0) {
+                    String value = name.substring(equals + 1);
+                    values.put(
+                            ExternalCatalogUtils.unescapePathName(name.substring(0, equals)),
+                            value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
+                                    ? ""
+                                    : ExternalCatalogUtils.unescapePathName(value));
+                }
+            }
+            return values;
+        }
+    }
+
+    static SourceFiles list(String title, Folder place) {
+        return new SourceFiles(
+                title,
+                place,
+                place.dataFiles()
+                        .filter(entry -> entry.bytes() > 0 || entry.path().isEmpty())
+                        .map(entry -> {
+                            Folder file = place.resolve(entry.path());
+                            return new DataFile(file, entry.path(), file.version());
+                        })
+                        .toList());
+    }
+
+    DataFile first() {
+        return files.get(0);
+    }
+
+    @Override
+    public void requireUnchanged() {
+        for (DataFile file : files) {
+            if (!file.location.exists("") || !file.location.version().equals(file.version)) {
+                throw ShortlistException.failed(
+                        Message.of("The file ")
+                                .then(file.label(), Message.Clearance.CUSTOMER_DATA)
+                                .then(" of " + title
+                                        + " changed while it was read, so its rows may be a mix of old and new."
+                                        + " Try again when it has been loaded."),
+                        null);
+            }
+        }
+    }
+
+    @Override
+    public Optional<String> version() {
+        return Optional.of(Json.digest(
+                files.stream().map(file -> List.of(file.path, file.version)).toList()));
+    }
+
+    @Override
+    public String contentHash() {
+        return place.io(first().path, () -> {
+            try (HashingInputStream in =
+                    new HashingInputStream(Hashing.sha256(), first().location.open(""))) {
+                ByteStreams.exhaust(in);
+                return in.hash().toString();
+            }
+        });
+    }
+}
