@@ -171,7 +171,7 @@ paths:
     parameters: [$ref: '#/components/parameters/name']
     post:
       tags: [campaigns]
-      summary: Accept for good the present size of a source of past contacts (admin)
+      summary: Accept for good the present size of a source of past contacts or consent (admin)
       responses:
         '200':
           description: The size that it is now held against

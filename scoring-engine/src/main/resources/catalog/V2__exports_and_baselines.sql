@@ -3,12 +3,12 @@ alter table releases add column exported_at bigint;
 update releases set exported_at =
     (select min(logged_at) from audit where action = 'downloaded' and subject = 'release ' || releases.id);
 
--- Row numbers are no customers. A release pins its run, whose first column is called "row" if it has no key.
-update releases set entity = (select 'row of ' || target from pins where holder = 'release ' || releases.id and target like 'run %')
-where document like '%"contacts":{"fields":[{"name":"row",%'
-    and exists (
-        select 1 from pins, runs
-        where holder = 'release ' || releases.id and target = 'run ' || runs.id and lower(runs.spec) not like '%"key":"row"%');
+-- Row numbers are no customers. A run without a key calls its first column "row", and may have been pruned since.
+update releases set entity = 'row of ' || coalesce(
+    (select target from pins where holder = 'release ' || releases.id and target like 'run %'), 'release ' || id)
+where document like '%"contacts":{"fields":[{"name":"row","type":"integer"%'
+    and not exists (select 1 from runs where lower(spec) like '%"key":"row"%')
+    and not exists (select 1 from definitions where lower(definitions.document) like '%"key":"row"%');
 
 -- Those whom an export left out of a release. The document names the files that hold their keys.
 create table withholdings (

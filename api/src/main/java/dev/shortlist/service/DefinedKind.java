@@ -40,7 +40,7 @@ public abstract class DefinedKind<T> implements Kind {
     public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> request, Precondition precondition) {
         requireRight(caller, name);
         JsonNode document = request.get();
-        requireRightTo(caller, document);
+        requireRightToContent(caller, document);
         Problems problems = new Problems();
         problems.attempt(() -> new Ref(name(), name).checked());
         T definition = problems.attempt(() -> Fields.read(document, title(name), fields -> {
@@ -64,9 +64,9 @@ public abstract class DefinedKind<T> implements Kind {
     }
 
     /** Refuses a document that the caller may not store, under whatever name. */
-    void requireRightTo(Caller caller, JsonNode document) {}
+    void requireRightToContent(Caller caller, JsonNode document) {}
 
-    void require(Precondition precondition, String name) {
+    void requirePrecondition(Precondition precondition, String name) {
         precondition.check(
                 title(name),
                 definitions.find(name).map(Definitions.Entry::version).orElse(null));
@@ -75,7 +75,7 @@ public abstract class DefinedKind<T> implements Kind {
     Definitions.Change store(Caller caller, String name, T definition, Precondition precondition) {
         return engine.workspace().catalog().write(handle -> {
             requireRight(caller, name);
-            require(precondition, name);
+            requirePrecondition(precondition, name);
             Definitions.Change change =
                     definitions.put(name, definition, caller.role().toString());
             if (change != Definitions.Change.UNCHANGED) {
@@ -112,7 +112,7 @@ public abstract class DefinedKind<T> implements Kind {
     public void remove(Caller caller, String name, Precondition precondition) {
         engine.workspace().catalog().change(handle -> {
             requireRight(caller, name);
-            require(precondition, name);
+            requirePrecondition(precondition, name);
             remove(caller, name);
         });
     }

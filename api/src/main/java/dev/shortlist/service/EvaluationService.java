@@ -10,7 +10,10 @@ import dev.shortlist.campaign.measure.Evaluator;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.text.Names;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -33,10 +36,16 @@ public final class EvaluationService extends MeasurementService {
     @Override
     Supplier<ObjectNode> plan(Caller caller, String id, JsonNode request) {
         CustomerAccess access = new CustomerAccess(engine);
-        boolean own = access.isOwn(caller, request.path("outcomes").asText())
+        boolean ownOutcomes = access.isOwn(caller, request.path("outcomes").asText());
+        boolean own = ownOutcomes
                 && Stream.of(id, request.path("against").asText(id))
                         .allMatch(run -> access.isOwn(
                                 caller, engine.runs().get(run).spec().source().definition()));
+        if (ownOutcomes && !own) {
+            caller.require(
+                    Role.ANALYST,
+                    "hold a run of other data against a file of their own, which could single out a customer");
+        }
         if (request.hasNonNull("value") && !own) {
             caller.require(Role.ANALYST, "add up a column of the outcomes; give a response_value instead");
         }
@@ -45,6 +54,16 @@ public final class EvaluationService extends MeasurementService {
                 "The evaluation",
                 fields -> EvaluationRequest.read(
                         fields, engine.sources().definitions().names()));
+        String key = engine.sources().definitions().get(asked.outcomes()).key();
+        if (!own
+                && key != null
+                && Stream.of(asked.response(), asked.treated())
+                        .filter(Objects::nonNull)
+                        .anyMatch(filter -> !Names.matches(
+                                        key, Filter.parse(filter).columnNames())
+                                .isEmpty())) {
+            caller.require(Role.ANALYST, "pick responders by their key");
+        }
         return () -> {
             ObjectNode json = new Evaluator(engine).evaluate(engine.runs().get(id), asked);
             return own ? json.put(OWNER, caller.name()) : json;

@@ -95,14 +95,15 @@ public abstract class MeasurementService implements Kind {
         return caller.seesCustomerData() || json.path(OWNER).asText().equals(caller.name());
     }
 
-    /** Only figures: no key, and no curve that could give away the scores of a few chosen responders. */
+    /** Only figures: no key, no single score, and nothing that could give away the scores of a few chosen responders. */
     private static ObjectNode shown(Caller caller, ObjectNode json) {
         if (!seesAll(caller, json)) {
             json.withObjectProperty("outcomes").putArray("unmatched_examples");
+            json.findParents("score").forEach(point -> ((ObjectNode) point).remove("score"));
             Stream.of(json, json.path("against"))
                     .filter(run -> run.has("curve") && singlesOut(run))
                     .forEach(run -> {
-                        ObjectNode figures = ((ObjectNode) run).without("best_depth");
+                        ObjectNode figures = ((ObjectNode) run).without(List.of("best_depth", "auc", "ks"));
                         Stream.of("curve", "qini", "percentiles")
                                 .filter(figures::has)
                                 .forEach(figures::putArray);

@@ -9,6 +9,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.Campaigns;
 import dev.shortlist.campaign.Exclusion;
+import dev.shortlist.campaign.Settings;
 import dev.shortlist.campaign.release.Explanation;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Exporter;
@@ -22,6 +23,7 @@ import dev.shortlist.text.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Releases: making, exporting, explaining and cancelling them. */
@@ -150,8 +152,10 @@ public final class ReleaseService implements Kind {
 
     /** Otherwise any analyst could switch off the workspace's rules while their feeds are empty. */
     private void requireRightToAllow(Caller caller, List<String> allowed) {
-        campaigns.settings().exclude().stream()
-                .map(Exclusion::name)
+        Settings settings = campaigns.settings();
+        Stream.concat(
+                        settings.exclude().stream().map(Exclusion::name),
+                        settings.pastContacts().stream().map(Settings.PastContacts::source))
                 .filter(allowed::contains)
                 .forEach(rule -> caller.require(Role.ADMIN, "allow the workspace's rule " + Names.quote(rule)));
     }

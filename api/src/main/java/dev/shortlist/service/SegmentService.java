@@ -47,7 +47,7 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
     }
 
     @Override
-    void requireRightTo(Caller caller, JsonNode document) {
+    void requireRightToContent(Caller caller, JsonNode document) {
         if (!access.isOwn(caller, document.path("source").asText())) {
             caller.require(Role.ANALYST, "define a segment, other than of a file of their own");
         }

@@ -48,7 +48,7 @@ public record Services(
                 new ScoreService(engine, audit),
                 new CampaignService(engine, campaigns, releaser, evaluations, audit),
                 new SettingsService(engine, campaigns, audit),
-                new FeedService(engine, campaigns, audit),
+                new FeedService(engine, audit),
                 new ReleaseService(engine, campaigns, releases, releaser, audit),
                 evaluations,
                 new ReportService(engine, releases, audit),

@@ -57,7 +57,7 @@ public final class SettingsService extends DefinedKind<Settings> {
     @Override
     public void remove(Caller caller, String name) {
         throw ShortlistException.invalid(
-                "The settings hold the holdout's salt, so they stay. To switch them off, apply settings: {}.");
+                "The settings hold the holdout's salt, so they stay. To switch them off, apply settings: {exclude: []}.");
     }
 
     @Override

@@ -74,7 +74,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     public Definitions.Change upload(
             Caller caller, String name, JsonNode settings, Supplier<InputStream> csv, Precondition precondition) {
         requireRight(caller, name);
-        require(precondition, name);
+        requirePrecondition(precondition, name);
         new Ref(name(), name).checked();
         String file = Uploads.newFile();
         SourceDefinition source =

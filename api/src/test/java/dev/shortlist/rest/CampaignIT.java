@@ -24,10 +24,10 @@ class CampaignIT extends ServedTest {
         cli.json("demo", "--customers", 20_000);
         String list = Files.readString(cli.workspace().resolve("demo/top.csv"));
         assertThat(list.lines()).hasSizeGreaterThan(100);
-        cli.json("cancel", "release", 1);
+        cli.json("cancel", "release", 1, "--confirm");
         analyst.send("POST", "/api/campaigns/demo-bakery-offer/releases", "").json(201);
         assertThat(analyst.get("/api/releases/2/audience").body()).isEqualTo(list);
-        cli.json("cancel", "release", 2);
+        cli.json("cancel", "release", 2, "--confirm");
         Cli.Result submitted = SparkSubmit.bundled(directory)
                 .run(
                         "release",

@@ -35,6 +35,9 @@ class RolesTest extends ServedTest {
                         "{'outcomes': 'x', 'response': 'email like \\u0027c7@%\\u0027'}")
                 .json(201);
         assertThat(one.path("curve")).isEmpty();
+        assertThat(one.has("auc")).isFalse();
+        modeler.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'x', 'response': 'ID = 7'}")
+                .errors(403);
         assertThat(one.at("/outcomes/unmatched_examples")).isEmpty();
     }
 
@@ -48,6 +51,8 @@ class RolesTest extends ServedTest {
         assertThat(modeler.get("/api/runs/2/scores/own").json(200).path("score").asDouble())
                 .isEqualTo(7);
 
+        modeler.send("POST", "/api/runs/1/evaluations", "{'outcomes': 'mine', 'response': 'x > 0'}")
+                .errors(403);
         upload(modeler, "x", "id,x\n1,1\n").errors(403);
         modeler.send("PUT", "/api/segments/mine", "{'source': 'x'}").errors(403);
         modeler.send("PUT", "/api/segments/x", "{'source': 'mine'}").errors(403);
@@ -131,6 +136,7 @@ class RolesTest extends ServedTest {
         analyst.send("PUT", "/api/segments/blocked", "{'source': 'crm'}").errors(403);
         analyst.send("POST", "/api/campaigns/c/releases", "{'allow': ['blocked']}")
                 .errors(403);
+        analyst.send("POST", "/api/campaigns/c/releases", "{'allow': ['sent']}").errors(403);
         upload(analyst, "crm", "id\n2\n").json(200);
     }
 }

@@ -54,7 +54,8 @@ public record Settings(
                     past.checked("source", name -> Ref.source(name).requireAmong(sources));
                     return new PastContacts(past.required("source"), past.required("date"), past.isSet("may_be_empty"));
                 }),
-                Exclusion.readAll(fields, segments));
+                // An older file that is applied again must not switch off the opt-outs.
+                fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, segments));
     }
 
     /** All the exclusions that hold for a campaign, in their order. */

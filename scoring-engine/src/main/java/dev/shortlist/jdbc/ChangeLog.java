@@ -67,7 +67,11 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
         }
         long first = bound("min").orElse(Long.MAX_VALUE);
         return mark.gaps().stream()
-                .noneMatch(gap -> gap.seenAt() == mark.takenAt() && gap.from() > NO_START + 1 && first > gap.to() + 1);
+                .filter(gap -> gap.seenAt() == mark.takenAt())
+                // The numbers below a log's first entry were purged before, and always look like a gap.
+                .filter(gap -> gap.from() > NO_START + 1)
+                // The entry that followed a gap is gone, so a late one in the gap would be gone too.
+                .noneMatch(gap -> first > gap.to() + 1);
     }
 
     /** The condition for the entries that the run of this watermark may not have seen. */

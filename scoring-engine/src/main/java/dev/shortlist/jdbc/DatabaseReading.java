@@ -58,17 +58,18 @@ final class DatabaseReading implements Reading {
         return snapshot == null ? ownVersion : snapshot.version();
     }
 
-    /** Whether the table may be read in several pieces. */
+    /** Whether the table may be read in several pieces. Without a snapshot, only a run's first attempt tries that. */
     synchronized boolean maySplit(JdbcTable.Use use) {
         if (dialect.sharesSnapshots()) {
             return true;
         }
+        if (use != JdbcTable.Use.ON_ITS_OWN) {
+            return false;
+        }
         if (holder == null) {
             writeStamp = onNewHolder(this::writeStamp);
         }
-        return writeStamp.isPresent()
-                ? use == JdbcTable.Use.ON_ITS_OWN
-                : source.definition().connections() != null;
+        return writeStamp.isPresent() || source.definition().connections() != null;
     }
 
     synchronized void notePieces(int count) {

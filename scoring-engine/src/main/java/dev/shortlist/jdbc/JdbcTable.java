@@ -50,7 +50,7 @@ public final class JdbcTable {
         ON_ITS_OWN,
         /** The same, after the table was written during an attempt. */
         AFTER_A_CHANGE,
-        /** A query over sources, where Spark starts as many as it likes; so there are only so many. */
+        /** A query over sources, a feed or outcomes, where Spark starts as many as it likes; so there are only so many. */
         IN_A_QUERY
     }
 

@@ -2,12 +2,14 @@ package dev.shortlist.ranking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.rows.Field;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
@@ -36,6 +38,10 @@ public final class Keys {
 
     private static final XXHash64 XXH64 = XXHashFactory.fastestJavaInstance().hash64();
     private static final int LONGEST_NUMBER = 20;
+
+    private static final CharMatcher PADDING =
+            CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff")).precomputed();
+    private static final CharMatcher ZERO = CharMatcher.is('0');
 
     private final byte[] digits = new byte[LONGEST_NUMBER];
 
@@ -69,6 +75,18 @@ public final class Keys {
     /** The hash of the key in a row's first cell, which is a long if {@code type} says so and otherwise text. For one thread. */
     public long hash(InternalRow row, Field.Type type, long seed) {
         return type == Field.Type.INTEGER ? hash(row.getLong(0), seed) : hash(row.getUTF8String(0), seed);
+    }
+
+    /** A key without what other tools do to one: letter case, leading zeros, a trailing ".0" and a leading apostrophe. */
+    public static String loose(String key) {
+        String text = PADDING.trimFrom(key);
+        text = text.startsWith("'") ? text.substring(1) : text;
+        String withoutZeros = ZERO.trimTrailingFrom(text);
+        text = withoutZeros.endsWith(".") && withoutZeros.length() < text.length()
+                ? withoutZeros.substring(0, withoutZeros.length() - 1)
+                : text;
+        text = ZERO.trimLeadingFrom(text);
+        return text.isEmpty() ? "0" : text.toLowerCase(Locale.ROOT);
     }
 
     /** A table's column as a key: a long if it holds whole numbers that fit one, else its text; null where it is blank. */

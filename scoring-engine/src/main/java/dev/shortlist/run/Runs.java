@@ -117,10 +117,10 @@ public final class Runs {
             run.asOf().toEpochMilli()
         };
         String same = "segment = ? and model = ? and model_version = ? and as_of > ?";
-        return select(same + " and status in ('failed', 'interrupted') order by id desc", since).stream()
+        return select(same + " and status in ('failed', 'interrupted', 'cancelled') order by id desc", since).stream()
                 .filter(later -> !later.spec().trial())
-                .map(later ->
-                        "run " + later.id() + (later.status() == Run.Status.FAILED ? " failed" : " was interrupted"))
+                .map(later -> "run " + later.id()
+                        + (later.status() == Run.Status.FAILED ? " failed" : " was " + later.status()))
                 .findFirst()
                 .or(() -> catalog.read(handle -> handle.select("select as_of from failed_starts where " + same, since)
                                 .mapTo(Long.class)

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** The records of a CSV file below its header, without a total at its foot. */
 final class CsvBody implements AutoCloseable {
     private static final Pattern TOTAL = Pattern.compile(
-            "(?iu)((grand|sub) ?-?)?(totals?|totale|totaal|sum|summe|gesamt(ergebnis|summe)?)( g[eé]n[eé]ral)?:?");
+            "(?iu)((grand|sub) ?-?)?(totals?|totale|totaal|sum|summe|gesamt(ergebnis|summe)?)( g[eé]n[eé]ral)?( ?\\(.*\\))?:?");
     private static final int LONGEST_TOTAL = 20;
 
     private final CsvRecords records;
@@ -45,10 +45,16 @@ final class CsvBody implements AutoCloseable {
         return foot ? null : cells;
     }
 
-    /** Whether a record above the foot has a key such as "Subtotal" or "North Total". */
+    /** Whether a record above the foot is labelled like "Subtotal" or "North Total". Outside a key, those may be values. */
     boolean isSubtotal(@Nullable String[] cells) {
-        String key = key(cells);
-        return key != null && (key.endsWith(" Total") || (key.contains("otal") && isTotal(key)));
+        String label = label(cells);
+        if (label == null
+                || !label.regionMatches(true, label.length() - "total".length(), "total", 0, "total".length())) {
+            return false;
+        }
+        return key(cells) != null
+                ? label.endsWith(" Total") || isTotal(label)
+                : label.length() > "total".length() && isTotal(label);
     }
 
     /** The line on which the last record started. */

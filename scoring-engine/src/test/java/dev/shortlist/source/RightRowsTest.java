@@ -91,6 +91,8 @@ class RightRowsTest extends EngineTest {
                 .singleElement()
                 .asString()
                 .contains("North Total", "is a total");
+        write("data.csv", "id,x\n1,1\nGRAND TOTAL,1\n2,2\n");
+        assertThat(keys(scoreByX("{location: data.csv}", "", "max_rejects: 1"))).containsExactly("3", "1");
         write("data.csv", "plan,x\nTotal,1\nBasic,2\nTotal,3\n");
         assertThat(keys(scoreByX("{location: data.csv}", "", ""))).containsExactly("3", "2", "1");
     }

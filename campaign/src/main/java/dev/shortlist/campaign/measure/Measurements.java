@@ -76,7 +76,18 @@ public final class Measurements {
                         .put(
                                 "created_at",
                                 Instant.ofEpochMilli(row.getLong("created_at")).toString())
-                        .<ObjectNode>setAll(Json.read(row.getString("document"), ObjectNode.class)))
+                        .<ObjectNode>setAll(withoutFalseProfit(Json.read(row.getString("document"), ObjectNode.class))))
                 .list());
+    }
+
+    /** For a trial, version 0.1.0 counted responses that would have come anyway. */
+    private static ObjectNode withoutFalseProfit(ObjectNode json) {
+        if (json.hasNonNull("treated_where") && json.has("best_depth") && !json.has("profit_basis")) {
+            json.findParents("best_depth").forEach(run -> ((ObjectNode) run).remove("best_depth"));
+            json.findParents("profit").forEach(depth -> ((ObjectNode) depth).remove("profit"));
+            json.withArrayProperty("warnings")
+                    .add("Its profit was not incremental, and is left out. Evaluate the run again.");
+        }
+        return json;
     }
 }

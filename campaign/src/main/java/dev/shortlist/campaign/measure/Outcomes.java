@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
@@ -199,6 +201,9 @@ final class Outcomes implements AutoCloseable {
                     .then(", is in " + whom
                             + ". Check the source's key; it may be spelled another way, as 00123 for 123."));
         }
+        if (strays.getLong(0) > 0) {
+            checkSpelling(customers, keys - strays.getLong(0), whom, warnings);
+        }
         return Json.object()
                 .put("rows", rows)
                 .put("keys", keys)
@@ -208,6 +213,28 @@ final class Outcomes implements AutoCloseable {
                 .put("rows_without_key", all.getLong(2))
                 .put("unreadable_rows", unreadable)
                 .set("unmatched_examples", Json.tree(examples));
+    }
+
+    /** A responder whose key a spreadsheet has respelled would count as somebody who did not respond. */
+    private void checkSpelling(Dataset<Row> customers, long matched, String whom, List<String> warnings) {
+        UserDefinedFunction loose = functions.udf((UDF1<String, String>) Keys::loose, DataTypes.StringType);
+        Dataset<Row> known = byKey.select(KEY).where(functions.col(KEY).isNotNull());
+        long respelled = customers
+                .join(known, matches(), "left_anti")
+                .select(loose.apply(functions.col(StoredRows.KEY).cast(DataTypes.StringType)))
+                .intersect(known.join(customers, matches(), "left_anti").select(loose.apply(functions.col(KEY))))
+                .count();
+        String trouble = String.format(
+                Locale.ROOT,
+                "%,d keys of %s differ from those of %s only in letter case, leading zeros or the like, as 123 from 00123.",
+                respelled,
+                table.title(),
+                whom);
+        if (100 * respelled > matched) {
+            throw ShortlistException.invalid(trouble + " Their responses would be lost. Spell the keys alike.");
+        } else if (respelled > 0) {
+            warnings.add(trouble + " They count as other people.");
+        }
     }
 
     private static Column total(Column counts) {

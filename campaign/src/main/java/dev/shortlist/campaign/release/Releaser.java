@@ -250,6 +250,14 @@ public final class Releaser {
                                     + run.spec().rowsTitle() + ": since then " + failure
                                     + ". Score it again, or the list comes from older data."));
         }
+        if (run.published().lineage().version() == 0
+                && run.distribution().min() == 0
+                && run.distribution().max() == 0) {
+            findings.doubt(
+                    "older run",
+                    "Every score of run " + run.id()
+                            + " is zero, which is what version 0.1.0 gave for calibrated models. Score the segment again.");
+        }
         List<String> unseen = run.published().unseenInputs();
         if (!unseen.isEmpty()) {
             findings.doubt(

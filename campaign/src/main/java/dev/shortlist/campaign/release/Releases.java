@@ -17,7 +17,6 @@ import dev.shortlist.workspace.Workspace;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -110,15 +109,23 @@ public final class Releases {
 
     /** Whoever was withheld from the release that stands for a date, or from one that it replaced. */
     List<Withholding> withheldFrom(String campaign, LocalDate date, String entity) {
-        List<Withholding> withheld = new ArrayList<>();
-        for (Release release :
-                select("campaign = ? and send_date = ? order by revision desc", campaign, date.toString())) {
-            if (release.cancelled() && release.replacedBy() == null) {
-                break;
-            }
-            withheld.addAll(release.entity().equals(entity) ? release.withholdings() : List.of());
-        }
-        return withheld;
+        return standing(campaign, date).stream()
+                .flatMap(release -> withEarlierRevisions(release).stream())
+                .filter(release -> release.entity().equals(entity))
+                .flatMap(release -> release.withholdings().stream())
+                .toList();
+    }
+
+    /** A release and those that it replaced, the newest first. */
+    private List<Release> withEarlierRevisions(Release release) {
+        return select(
+                        "campaign = ? and send_date = ? and revision <= ? order by revision desc",
+                        release.campaign(),
+                        release.date().toString(),
+                        release.revision())
+                .stream()
+                .takeWhile(earlier -> earlier.id() == release.id() || earlier.replacedBy() != null)
+                .toList();
     }
 
     /**
@@ -197,10 +204,15 @@ public final class Releases {
     public Release cancel(long id, Unsent unsent) {
         return catalog.write(handle -> {
             Release release = get(id);
-            Instant exportedAt = release.exportedAt();
+            Instant exportedAt = withEarlierRevisions(release).stream()
+                    .map(Release::exportedAt)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
             if (exportedAt != null && !release.cancelled() && unsent != Unsent.CONFIRMED) {
                 throw ShortlistException.conflict(
-                        "Release " + id + " was exported at " + exportedAt.truncatedTo(ChronoUnit.SECONDS)
+                        "Release " + id + ", or one that it replaced, was exported at "
+                                + exportedAt.truncatedTo(ChronoUnit.SECONDS)
                                 + ". Cancelling it erases all its contacts from the history that caps count. If nobody was sent it, say so with --confirm (confirm).");
             }
             handle.execute("update releases set cancelled = true where id = ?", id);

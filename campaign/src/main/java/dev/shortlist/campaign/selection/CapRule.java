@@ -52,8 +52,18 @@ record CapRule(Selection.Request request, ScoringEngine engine, Releases release
         String entity = engine.sources().definitions().get(past.source()).entity();
         String scored = board.run().spec().source().definition().entity();
         if (!entity.equals(scored)) {
-            findings.warn("The past contacts in source " + past.source() + " are of entity " + entity
-                    + ", so they do not count for this run's " + scored + ".");
+            String message = "The past contacts in source " + past.source() + " are of entity " + entity
+                    + ", so they do not count for this run's " + scored + ".";
+            if (engine.segments().list().stream()
+                    .anyMatch(segment -> engine.sources()
+                            .definitions()
+                            .get(segment.definition().source())
+                            .entity()
+                            .equals(entity))) {
+                findings.warn(message);
+            } else {
+                findings.doubt(past.source(), message + " No segment is of that entity, so it may be misspelt.");
+            }
             return Optional.empty();
         }
         if (Table.isRowEntity(board.entity())) {
@@ -70,7 +80,7 @@ record CapRule(Selection.Request request, ScoringEngine engine, Releases release
         JavaRDD<byte[]> matches = Exchange.match(
                 board, board.ids(name(), null), contacts, Exchange.Match.EXACT_OR_LOOSE, offsets -> Verdict.HIT);
         new FeedCheck(past.source(), Ref.source(past.source()), false, past.mayBeEmpty())
-                .apply(contacts, contacts.count(), matches, new FeedSizes(engine), findings);
+                .apply(contacts, contacts.count(), Tallies.ofAnswers(matches), new FeedSizes(engine), findings);
         return Optional.of(contacts);
     }
 }

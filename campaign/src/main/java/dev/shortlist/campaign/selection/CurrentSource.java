@@ -8,6 +8,7 @@ import dev.shortlist.run.SourceState;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
 import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Ref;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -24,7 +25,8 @@ final class CurrentSource {
     /** Of a customer who has no row. The other answers are a filter's. */
     static final byte MISSING = 0;
 
-    static final byte DOES_NOT_PASS = 3;
+    /** An exact match is never loose, so that answer is free to mean this. */
+    static final byte DOES_NOT_PASS = Verdict.LOOSE;
 
     private final ScoringEngine engine;
     private final Map<Exclusion, JavaRDD<byte[]>> read = new HashMap<>();
@@ -61,14 +63,20 @@ final class CurrentSource {
                 feed.records(),
                 Exchange.Match.EXACT,
                 values -> Verdict.strongest(values) == 0 ? DOES_NOT_PASS : Verdict.strongest(values)));
-        long missing = Tallies.ofVerdicts(answers)[MISSING];
+        long[] counts = Tallies.ofVerdicts(answers);
+        if (where != null && name != null) {
+            new FeedCheck(rule.name(), Ref.source(name), true, true)
+                    .applyToMatches(
+                            board.count() - counts[DOES_NOT_PASS], board.run(), where, new FeedSizes(engine), findings);
+        }
+        long missing = counts[MISSING];
         if (5 * missing > board.count()) {
             findings.doubt(
                     rule.name(),
                     String.format(
                             Locale.ROOT,
                             "The rule %s cannot tell the consent of %,d of the run's %,d customers, who are no longer in %s."
-                                    + " Its feed may be broken. They would be left out.",
+                                    + " If it is being loaded, wait for that: going on leaves them out of this release for good.",
                             Names.quote(rule.name()),
                             missing,
                             board.count(),

@@ -32,7 +32,7 @@ final class Exchange {
     /** Which records count for a row. */
     enum Match {
         EXACT,
-        /** Also those that match no row exactly, and this one in its {@link Ids#loose} form. */
+        /** Also those that match no row exactly, and this one in its loose form. */
         EXACT_OR_LOOSE
     }
 

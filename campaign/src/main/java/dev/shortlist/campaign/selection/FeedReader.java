@@ -71,13 +71,14 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
 
     /** Each contact, with its distance in days from a date. One whose date cannot be read may have been on that date. */
     Feed contacts(Settings.PastContacts past, LocalDate date) {
-        return read(
-                engine.sources().resolve(past.source()),
-                table -> new Rows(
-                        functions.lit(true),
-                        functions.coalesce(
-                                functions.datediff(table.dates(table.column(past.date())), functions.lit(date)),
-                                functions.lit(0))));
+        return read(engine.sources().resolve(past.source()), table -> {
+            Column sent = table.dates(table.column(past.date()));
+            // The year 27 is a mistyped 2027. The year 1 stands for never.
+            Column plausible = functions.when(functions.not(functions.year(sent).between(2, 999)), sent);
+            return new Rows(
+                    functions.lit(true),
+                    functions.coalesce(functions.datediff(plausible, functions.lit(date)), functions.lit(0)));
+        });
     }
 
     Feed read(Source source, Function<Table, Rows> choose) {

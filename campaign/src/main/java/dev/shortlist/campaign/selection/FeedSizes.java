@@ -1,15 +1,12 @@
 package dev.shortlist.campaign.selection;
 
-import dev.shortlist.campaign.Settings;
 import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.workspace.Catalog;
 import dev.shortlist.workspace.Ref;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.function.UnaryOperator;
 
-/** How large each feed has been, which is what it is held against. Only a feed that passed its checks moves that. */
+/** How large each feed has been, which is what it is held against. A feed that was only allowed never lowers that. */
 public final class FeedSizes {
     /** The size of a feed when it last passed its checks, and the most that it has had. */
     public record Baseline(long last, long largest) {}
@@ -20,6 +17,11 @@ public final class FeedSizes {
     public FeedSizes(ScoringEngine engine) {
         this.engine = engine;
         catalog = engine.workspace().catalog();
+    }
+
+    /** Under which it is kept how many customers a feed matched, in runs of one kind. */
+    static Ref matchesOf(Ref feed, String runs) {
+        return new Ref("matches", "of " + feed + " in " + runs);
     }
 
     /** Version 0.1.0 kept a segment's size only in the releases that read it. */
@@ -39,7 +41,12 @@ public final class FeedSizes {
 
     /** Notes what a release or an export saw, in the transaction that commits it. */
     public void record(Findings findings) {
-        findings.feedSizes.forEach((feed, size) -> set(feed, new Baseline(size, Math.max(size, of(feed).largest))));
+        for (Findings.Feed feed : findings.feeds) {
+            Baseline before = of(feed.ref());
+            set(
+                    feed.ref(),
+                    new Baseline(feed.sound() ? feed.size() : before.last, Math.max(feed.size(), before.largest)));
+        }
     }
 
     /** Reads a segment as an exclusion would, and counts its keys. */
@@ -47,20 +54,27 @@ public final class FeedSizes {
         return Exchange.countKeys(reader().members(segment, null).records());
     }
 
-    public long sizeOfPastContacts(Settings.PastContacts past) {
-        return reader().contacts(past, LocalDate.now(ZoneOffset.UTC)).records().count();
+    /** Counts the rows that have a key, as past contacts are counted. */
+    public long sizeOfSource(String source) {
+        return reader().read(engine.sources().resolve(source), table -> FeedReader.judgedBy(null, table))
+                .records()
+                .count();
     }
 
     /** Makes this the size that the feed is held against, as if it had never been larger. Returns what that was before. */
     public Baseline accept(Ref feed, long size) {
         Baseline before = of(feed);
         set(feed, new Baseline(size, size));
+        catalog.change(handle -> handle.execute(
+                "delete from feed_sizes where substr(feed, 1, ?) = ?",
+                matchesOf(feed, "").toString().length(),
+                matchesOf(feed, "").toString()));
         return before;
     }
 
     /** For a feed that is removed, so that another can take its name. */
     public void forget(Ref feed) {
-        set(feed, new Baseline(0, 0));
+        accept(feed, 0);
     }
 
     private FeedReader reader() {

@@ -12,10 +12,12 @@ import java.util.Set;
 
 /** What the rules noticed on the way. */
 public final class Findings {
+    /** A feed that was read, and whether it passed its checks. */
+    record Feed(Ref ref, long size, boolean sound) {}
+
     final List<String> warnings = new ArrayList<>();
-    final Map<String, Long> segmentSizes = new LinkedHashMap<>();
-    /** Of the feeds that passed their checks. */
-    final Map<Ref, Long> feedSizes = new LinkedHashMap<>();
+
+    final List<Feed> feeds = new ArrayList<>();
 
     private final Collection<String> allowed;
     private final Set<String> doubts = new LinkedHashSet<>();
@@ -36,6 +38,14 @@ public final class Findings {
         } else {
             doubts.add(message + " If that is right, allow it this once: --allow " + Names.quote(name) + " (allow).");
         }
+    }
+
+    Map<String, Long> segmentSizes() {
+        Map<String, Long> sizes = new LinkedHashMap<>();
+        feeds.stream()
+                .filter(feed -> feed.ref.kind().equals("segment"))
+                .forEach(feed -> sizes.put(feed.ref.name(), feed.size));
+        return sizes;
     }
 
     /** What stops a release or an export. */

@@ -1,16 +1,14 @@
 package dev.shortlist.campaign.selection;
 
-import com.google.common.base.CharMatcher;
 import dev.shortlist.ranking.Keys;
 import dev.shortlist.rows.Field;
 import java.util.Arrays;
-import java.util.Locale;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * Numbers the distinct ids that it is shown, from 0.
  *
- * <p>An id stands for a key's text: a hash of its {@link #loose} form and a hash of the text itself, or two zeros for no
+ * <p>An id stands for a key's text: a hash of its {@link Keys#loose} form and a hash of the text itself, or two zeros for no
  * text. With 128 bits, the chance that any two of a billion keys share an id is below one in 10^20; and every record is
  * a few longs, whatever the keys are.
  */
@@ -18,9 +16,6 @@ final class Ids {
     static final int ABSENT = -1;
     private static final long LOOSE_SEED = 0x6964_6669_7273_7400L;
     private static final long EXACT_SEED = 0x6964_7365_636f_6e64L;
-    private static final CharMatcher PADDING =
-            CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff")).precomputed();
-    private static final CharMatcher ZERO = CharMatcher.is('0');
 
     private int[] slots = new int[16];
     private long[] ids = new long[16];
@@ -31,21 +26,9 @@ final class Ids {
         if (!row.isNullAt(0)) {
             ids[at] = type == Field.Type.INTEGER
                     ? keys.hash(row, type, LOOSE_SEED)
-                    : Keys.hash(loose(row.getString(0)), LOOSE_SEED);
+                    : Keys.hash(Keys.loose(row.getString(0)), LOOSE_SEED);
             ids[at + 1] = keys.hash(row, type, EXACT_SEED);
         }
-    }
-
-    /** A key without what other tools do to one: letter case, leading zeros, a trailing ".0" and a leading apostrophe. */
-    static String loose(String key) {
-        String text = PADDING.trimFrom(key);
-        text = text.startsWith("'") ? text.substring(1) : text;
-        String withoutZeros = ZERO.trimTrailingFrom(text);
-        text = withoutZeros.endsWith(".") && withoutZeros.length() < text.length()
-                ? withoutZeros.substring(0, withoutZeros.length() - 1)
-                : text;
-        text = ZERO.trimLeadingFrom(text);
-        return text.isEmpty() ? "0" : text.toLowerCase(Locale.ROOT);
     }
 
     static boolean isBlank(long[] ids, int row) {

@@ -29,9 +29,13 @@ record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements Rule {
         JavaRDD<byte[]> answers =
                 board.keep(Exchange.match(board, ids, members, Exchange.Match.EXACT_OR_LOOSE, Verdict::strongest));
         long size = Exchange.countKeys(members);
-        findings.segmentSizes.put(segment, size);
-        new FeedCheck(name(), Ref.segment(segment), exclusion.consent(), exclusion.mayBeEmpty())
-                .apply(members, size, answers, new FeedSizes(engine), findings);
+
+        long matches = Tallies.ofAnswers(answers);
+        FeedCheck check = new FeedCheck(name(), Ref.segment(segment), exclusion.consent(), exclusion.mayBeEmpty());
+        check.apply(members, size, matches, new FeedSizes(engine), findings);
+        if (exclusion.consent()) {
+            check.applyToMatches(matches, board.run(), exclusion.matchOn(), new FeedSizes(engine), findings);
+        }
         return answers;
     }
 

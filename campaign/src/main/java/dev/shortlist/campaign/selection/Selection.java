@@ -197,7 +197,7 @@ public record Selection(JavaRDD<byte[]> verdicts, JavaRDD<double[]> groupCutoffs
                 counts[Verdict.CONTROL],
                 campaign.costOf(selected - counts[Verdict.CONTROL]),
                 cells,
-                findings.segmentSizes,
+                findings.segmentSizes(),
                 findings.warnings);
     }
 }

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.selection;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -28,8 +29,9 @@ final class Tallies {
         }));
     }
 
-    static boolean anyAnswer(byte[] answers) {
-        return IntStream.range(0, answers.length).anyMatch(row -> answers[row] != 0);
+    /** How many customers got any answer from a rule. */
+    static long ofAnswers(JavaRDD<byte[]> answers) {
+        return Arrays.stream(ofVerdicts(answers)).skip(1).sum();
     }
 
     /** How many of those who are still eligible got each answer of a rule. */

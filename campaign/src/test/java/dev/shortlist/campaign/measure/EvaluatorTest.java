@@ -192,16 +192,26 @@ class EvaluatorTest extends EngineTest {
     void outcomesThatWouldMisleadAreRefused() {
         write("data.csv", "id,x\n1,1\n2,2\n");
         Run run = scoreByX("{location: data.csv, key: id}", "", "");
-        write("o.csv", "id,padded,ok,bad\n1,001,1,?\n2,002,0,1\n");
+        write("o.csv", "id,padded,ok,bad,mixed\n1,001,1,?,1\n2,002,0,1,02\n");
         Map.of(
-                        List.of("key: padded", "response: ok = 1"), "spelled another way",
-                        List.of("key: id, entity: household", "response: ok = 1"), "of entity household",
-                        List.of("", "response: ok = 1"), "row numbers are no customers",
-                        List.of("key: id", "response: ok = 2"), "Nobody in run 1 responded",
-                        List.of("key: id", "response: bad = 1"), "1 of the 2 rows",
-                        List.of("key: id", "response: ok = 1, value: bad"), "bad is not a number",
-                        List.of("key: id", "response: ok = 1, treated: ok < 5"), "needs treated customers and controls",
-                        List.of("key: id", "response: ok = 1, cost: 1"), "profit needs")
+                        List.of("key: padded", "response: ok = 1"),
+                        "spelled another way",
+                        List.of("key: mixed", "response: ok = 1"),
+                        "responses would be lost",
+                        List.of("key: id, entity: household", "response: ok = 1"),
+                        "of entity household",
+                        List.of("", "response: ok = 1"),
+                        "row numbers are no customers",
+                        List.of("key: id", "response: ok = 2"),
+                        "Nobody in run 1 responded",
+                        List.of("key: id", "response: bad = 1"),
+                        "1 of the 2 rows",
+                        List.of("key: id", "response: ok = 1, value: bad"),
+                        "bad is not a number",
+                        List.of("key: id", "response: ok = 1, treated: ok < 5"),
+                        "needs treated customers and controls",
+                        List.of("key: id", "response: ok = 1, cost: 1"),
+                        "profit needs")
                 .forEach((asked, message) -> {
                     source("o", "{location: o.csv, " + asked.get(0) + "}");
                     assertThatThrownBy(() -> evaluate(run, "outcomes: o, " + asked.get(1)))

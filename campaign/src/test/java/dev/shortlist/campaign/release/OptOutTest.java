@@ -107,6 +107,29 @@ class OptOutTest extends CampaignTest {
     }
 
     @Test
+    void aConsentRuleThatSuddenlyFindsFewStopsTheRelease() {
+        optIns("n".repeat(30) + "y".repeat(70));
+        scoreByX("{location: data.csv, key: id}", "", "");
+        keyList("out", range(41, 80));
+        settings("{" + CONSENT + "}");
+        settings("{holdout: 0%}");
+        campaign("c", "exclude: [{name: refused, where: opt_in = 'n', consent: true}]");
+        assertThat(release("c", DAY).count()).isEqualTo(30);
+
+        optIns("y".repeat(100));
+        keyList(
+                "out",
+                IntStream.rangeClosed(41, 80)
+                        .mapToObj(id -> id == 41 ? id : "C-" + id)
+                        .toArray());
+        assertThatThrownBy(() -> release("c", DAY.plusDays(7)))
+                .hasMessageContainingAll(
+                        "finds 1 opt-outs in the run, and found 40", "finds 0 opt-outs in the run, and found 30");
+        new FeedSizes(engine).accept(Ref.source("s"), 100);
+        assertThat(release("c", DAY.plusDays(7), "out").count()).isEqualTo(99);
+    }
+
+    @Test
     void keysThatOtherToolsHaveRespelledStillLeaveTheirCustomersOut() {
         parquet(
                 "data",

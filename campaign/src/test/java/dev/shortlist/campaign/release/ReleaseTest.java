@@ -78,9 +78,10 @@ class ReleaseTest extends CampaignTest {
         campaign("c", "");
         Release release = release("c", DAY);
         exported(release);
-        assertThatThrownBy(() -> releases.cancel(release.id(), Releases.Unsent.ASSUMED))
+        Release revision = revise("c", DAY);
+        assertThatThrownBy(() -> releases.cancel(revision.id(), Releases.Unsent.ASSUMED))
                 .hasMessageContaining("--confirm");
-        assertThat(releases.cancel(release.id(), Releases.Unsent.CONFIRMED).cancelled())
+        assertThat(releases.cancel(revision.id(), Releases.Unsent.CONFIRMED).cancelled())
                 .isTrue();
     }
 
