@@ -3,6 +3,9 @@ alter table releases add column exported_at bigint;
 update releases set exported_at =
     (select min(logged_at) from audit where action = 'downloaded' and subject = 'release ' || releases.id);
 
+-- False until ReleaseMigration has written the decision table of a release of version 0.1.0.
+alter table releases add column has_decisions boolean not null default false;
+
 -- Row numbers are no customers. A run without a key calls its first column "row", and may have been pruned since.
 update releases set entity = 'row of ' || coalesce(
     (select target from pins where holder = 'release ' || releases.id and target like 'run %'), 'release ' || id)

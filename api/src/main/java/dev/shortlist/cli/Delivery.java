@@ -1,7 +1,7 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.campaign.cut.Cut;
+import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.export.Destination;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.ranking.Scores;

@@ -12,7 +12,6 @@ import dev.shortlist.jdbc.OutTable;
 import dev.shortlist.rows.RowSource;
 import dev.shortlist.source.Sources;
 import dev.shortlist.workspace.Folder;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +75,7 @@ final class OutOptions {
         if (destinations.isEmpty()) {
             return "";
         }
-        String places = destinations.values().stream().map(Object::toString).collect(joining(" and "));
+        String places = places(destinations);
         RowSource list = rows.apply(places);
         long guarded = 0;
         for (Map.Entry<String, Destination> destination : destinations.entrySet()) {
@@ -93,27 +92,21 @@ final class OutOptions {
 
     /** Writes a release's list, and adds its own count and checksum to the JSON. */
     static String export(Map<String, Destination> destinations, Function<String, Export> open, ObjectNode json) {
-        List<Export> opened = new ArrayList<>();
-        try {
-            String written = write(
-                    destinations,
-                    places -> {
-                        opened.add(open.apply(places));
-                        return opened.get(0).rows();
-                    },
-                    json);
-            opened.forEach(export -> json.set("export", export.toJson()));
-            return opened.stream()
-                            .map(export -> "Exported " + TextTable.cell(export.count())
-                                    + (export.withheld() == 0
-                                            ? ""
-                                            : ", withholding " + TextTable.cell(export.withheld())
-                                                    + " who have opted out or left the source since")
-                                    + ". SHA-256 " + export.checksum() + "\n")
-                            .collect(joining())
-                    + written;
-        } finally {
-            opened.forEach(Export::close);
+        if (destinations.isEmpty()) {
+            return "";
         }
+        Export export = open.apply(places(destinations));
+        String written = write(destinations, places -> export.rows(), json);
+        json.set("export", export.toJson());
+        return "Exported " + TextTable.cell(export.count())
+                + (export.withheld() == 0
+                        ? ""
+                        : ", withholding " + TextTable.cell(export.withheld())
+                                + " who have opted out or left the source since")
+                + ". SHA-256 " + export.checksum() + "\n" + written;
+    }
+
+    private static String places(Map<String, Destination> destinations) {
+        return destinations.values().stream().map(Object::toString).collect(joining(" and "));
     }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.shortlist.campaign.cut.Cut;
+import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.ranking.Distribution;
 import dev.shortlist.run.Lineage;

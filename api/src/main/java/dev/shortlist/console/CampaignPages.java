@@ -57,11 +57,9 @@ final class CampaignPages {
                                     services.reports().of(visit.caller(), visit.path("id"), new Page(0, Visit.PAGE)))));
         });
         console.get("/releases/{id}/audience", visit -> {
-            try (Export export = releases.export(
-                    visit.caller(), visit.path("id"), Show.texts(visit.query().path("allow")), "CSV")) {
-                visit.call()
-                        .replyCsv("release-" + releases.get(visit.path("id")).id(), export.rows());
-            }
+            Export export = releases.export(
+                    visit.caller(), visit.path("id"), Show.texts(visit.query().path("allow")), "CSV");
+            visit.call().replyCsv("release-" + releases.get(visit.path("id")).id(), export.rows());
         });
         console.post(
                 "/releases/{id}/customer",

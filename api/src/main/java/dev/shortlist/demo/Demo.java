@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
-import dev.shortlist.campaign.release.Release;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.Progress;

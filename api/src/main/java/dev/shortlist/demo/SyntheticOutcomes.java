@@ -2,8 +2,9 @@ package dev.shortlist.demo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.release.Release;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.ranking.Scores;
 import dev.shortlist.rows.Field;
 import dev.shortlist.rows.RowWriter;
@@ -29,11 +30,14 @@ final class SyntheticOutcomes {
     static void write(Folder folder, Scores scores, Release release) {
         BitSet selected = new BitSet();
         BitSet mailed = new BitSet();
-        release.frozen().contacts().in(scores.folder()).forEach(contact -> {
-            int id = Math.toIntExact((Long) requireNonNull(contact[0]));
-            selected.set(id);
-            mailed.set(id, !Campaign.CONTROL.equals(contact[1]));
-        });
+        for (DecisionTable.File file : release.frozen().selected().files()) {
+            for (Decision decision :
+                    release.frozen().selected().between(scores.folder(), file.firstRank(), file.lastRank())) {
+                int id = Math.toIntExact((Long) decision.key());
+                selected.set(id);
+                mailed.set(id, decision.outcome() == Decision.Outcome.SELECTED);
+            }
+        }
         folder.delete("");
         try (RowWriter writer = new RowWriter(folder, "outcomes.parquet", FIELDS, 0)) {
             scores.withoutKept().rows().in(scores.folder()).forEach(customer -> {

@@ -3,7 +3,7 @@ package dev.shortlist.rest;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.http.Jobs;
@@ -73,18 +73,17 @@ final class CampaignRoutes {
                 HandlerType.GET,
                 "/api/releases/{id}/audience",
                 call -> {
-                    try (Export export = releases.export(
+                    Export export = releases.export(
                             call.caller(),
                             call.path("id"),
                             call.query(fields -> requireNonNullElse(fields.texts("allow"), List.<String>of())),
-                            "CSV")) {
-                        call.context()
-                                .header("Shortlist-Count", Long.toString(export.count()))
-                                .header("Shortlist-Withheld", Long.toString(export.withheld()))
-                                .header("Shortlist-Guarded-Cells", Long.toString(export.guardedCells()))
-                                .header("Shortlist-Checksum", export.checksum());
-                        call.replyCsv("audience", export.rows());
-                    }
+                            "CSV");
+                    call.context()
+                            .header("Shortlist-Count", Long.toString(export.count()))
+                            .header("Shortlist-Withheld", Long.toString(export.withheld()))
+                            .header("Shortlist-Guarded-Cells", Long.toString(export.guardedCells()))
+                            .header("Shortlist-Checksum", export.checksum());
+                    call.replyCsv("audience", export.rows());
                 },
                 Routes.Reads.QUERY);
         routes.add(

@@ -9,11 +9,11 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
-import dev.shortlist.campaign.Amounts;
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.definition.Amounts;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.measure.DepthEstimates;
 import dev.shortlist.campaign.measure.Reporter;
-import dev.shortlist.campaign.measure.Yield;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
@@ -25,7 +25,6 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -88,10 +87,10 @@ public final class CampaignService extends DefinedKind<Campaign> {
             LocalDate date = requireNonNullElse(fields.parsed("date", CampaignService::sendDate), sendDate(null));
             Portion rate = fields.parsed("expected_rate", Amounts::percentage);
             Campaign draft = fields.object("definition", this::read);
-            Set<Releaser.Extra> extras = fields.isSet("depths") ? Set.of(Releaser.Extra.DEPTHS) : Set.of();
+            Releaser.Depths depths = fields.isSet("depths") ? Releaser.Depths.WITH : Releaser.Depths.WITHOUT;
             return () -> {
                 ObjectNode json = CustomerAccess.selection(
-                        caller, releaser.preview(name, draft != null ? draft : definitions.get(name), date, extras));
+                        caller, releaser.preview(name, draft != null ? draft : definitions.get(name), date, depths));
                 if (draft != null) {
                     json.put(
                             "draft",
@@ -105,7 +104,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
                     evaluations
                             .newestOf(caller, json.path("run").asLong())
                             .filter(newest -> !newest.path("curve").isEmpty())
-                            .ifPresent(newest -> Yield.addTo(json, newest));
+                            .ifPresent(newest -> DepthEstimates.addTo(json, newest));
                 }
                 return rate == null
                         ? json

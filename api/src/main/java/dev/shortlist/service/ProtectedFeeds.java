@@ -3,11 +3,11 @@ package dev.shortlist.service;
 import com.google.common.collect.Streams;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.Campaigns;
-import dev.shortlist.campaign.Exclusion;
-import dev.shortlist.campaign.Settings;
-import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Source;
 import dev.shortlist.workspace.Definitions;
@@ -47,7 +47,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                         campaigns.definitions().list().stream()
                                 .flatMap(campaign -> campaign.definition().exclude().stream())
                                 .filter(Exclusion::consent),
-                        releases.exportable().stream().flatMap(release -> campaigns.consentsOf(release).stream()))
+                        releases.exportable().stream().flatMap(release -> release.consents(campaigns).stream()))
                 .map(Exclusion::segment)
                 .filter(Objects::nonNull);
     }
@@ -56,8 +56,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
         Stream<Long> runs = Stream.concat(
                 withConsentFilter().map(Campaign::run).filter(Objects::nonNull).map(Integer::longValue),
                 releases.exportable().stream()
-                        .filter(release ->
-                                campaigns.consentsOf(release).stream().anyMatch(Exclusion::readsRunSource))
+                        .filter(release -> release.consents(campaigns).stream().anyMatch(Exclusion::readsRunSource))
                         .map(release -> release.frozen().run()));
         return Streams.concat(
                         Stream.concat(

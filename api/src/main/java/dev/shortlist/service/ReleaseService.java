@@ -7,15 +7,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
-import dev.shortlist.campaign.Campaigns;
-import dev.shortlist.campaign.Exclusion;
-import dev.shortlist.campaign.Settings;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.release.Explanation;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Exporter;
-import dev.shortlist.campaign.release.Release;
 import dev.shortlist.campaign.release.Releaser;
-import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.Pruner;
@@ -82,7 +82,7 @@ public final class ReleaseService implements Kind {
                         campaign + " for " + release.date() + allowing(order.allowed())));
     }
 
-    /** The list as it may be sent now. The caller closes it. */
+    /** The list as it may be sent now.  */
     public Export export(Caller caller, String id, List<String> allowed, String destination) {
         caller.require(Role.ANALYST, "export a release");
         requireRightToAllow(caller, allowed);

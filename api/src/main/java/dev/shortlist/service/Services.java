@@ -2,9 +2,10 @@ package dev.shortlist.service;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
-import dev.shortlist.campaign.Campaigns;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.release.ReleaseMigration;
 import dev.shortlist.campaign.release.Releaser;
-import dev.shortlist.campaign.release.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Names;
@@ -32,8 +33,14 @@ public record Services(
     public static Services open(Workspace.Address address, Spark spark) {
         ScoringEngine engine = ScoringEngine.on(Workspace.open(address), spark);
         AuditLog audit = new AuditLog(engine.workspace().catalog());
-        Campaigns campaigns = new Campaigns(engine);
+        try {
+            ReleaseMigration.run(engine);
+        } catch (RuntimeException e) {
+            engine.workspace().close();
+            throw e;
+        }
         Releases releases = new Releases(engine.workspace());
+        Campaigns campaigns = new Campaigns(engine, id -> releases.get(id).ref());
         Releaser releaser = new Releaser(engine, campaigns, releases);
         ProtectedFeeds feeds = new ProtectedFeeds(engine, campaigns, releases);
         EvaluationService evaluations = new EvaluationService(engine, audit);

@@ -6,7 +6,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
-import dev.shortlist.campaign.selection.FeedSizes;
+import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;

@@ -21,11 +21,12 @@ class CampaignIT extends ServedTest {
 
     @Test
     void sparkSubmitTheCommandLineAndRestGiveOneList() throws Exception {
-        cli.json("demo", "--customers", 20_000);
+        String date = cli.json("demo", "--customers", 20_000).path("date").asText();
         String list = Files.readString(cli.workspace().resolve("demo/top.csv"));
         assertThat(list.lines()).hasSizeGreaterThan(100);
         cli.json("cancel", "release", 1, "--confirm");
-        analyst.send("POST", "/api/campaigns/demo-bakery-offer/releases", "").json(201);
+        analyst.send("POST", "/api/campaigns/demo-bakery-offer/releases", "{'date': '" + date + "'}")
+                .json(201);
         assertThat(analyst.get("/api/releases/2/audience").body()).isEqualTo(list);
         cli.json("cancel", "release", 2, "--confirm");
         Cli.Result submitted = SparkSubmit.bundled(directory)
@@ -33,7 +34,7 @@ class CampaignIT extends ServedTest {
                         "release",
                         "demo-bakery-offer",
                         "--date",
-                        DATE,
+                        date,
                         "--out",
                         "offer.csv",
                         "--workspace",

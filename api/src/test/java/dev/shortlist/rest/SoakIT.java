@@ -23,10 +23,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Mixed load while runs go on, for -Dshortlist.soak.minutes. */
+/** Mixed load while runs go on, for -Dshortlist.soak.seconds. {@code benchmarks/run soak} holds it for ten minutes. */
 @Tag("slow")
 class SoakIT extends ServedTest {
-    private static final Duration LENGTH = Duration.ofMinutes(Integer.getInteger("shortlist.soak.minutes", 10));
+    private static final Duration LENGTH = Duration.ofSeconds(Integer.getInteger("shortlist.soak.seconds", 45));
 
     private final AtomicLong answered = new AtomicLong();
     private final AtomicLong runs = new AtomicLong();

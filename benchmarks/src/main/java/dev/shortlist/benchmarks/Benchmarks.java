@@ -23,9 +23,10 @@ public final class Benchmarks {
             case "incremental" -> Nightly.run(rest.get(0));
             case "forest" -> LargeForest.run();
             case "campaign" -> Selecting.run();
+            case "history" -> Selecting.history();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, incremental, campaign, run, server or postgres. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, campaign, history, run, server or postgres. See docs/performance.md.");
         }
         System.exit(0);
     }

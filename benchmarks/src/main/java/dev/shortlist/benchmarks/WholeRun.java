@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
-import dev.shortlist.campaign.cut.Cut;
+import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.export.OutFile;
 import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Portion;

@@ -6,10 +6,14 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
 import dev.shortlist.rows.Field;
 import dev.shortlist.rows.RowSource;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,15 +31,59 @@ public final class Csv {
             CharMatcher.anyOf(",\"\r\n;\t").precomputed();
     private static final int FLUSH_CHARS = 1 << 16;
 
+    private static final int PARTS_AT_ONCE = Math.min(4, Runtime.getRuntime().availableProcessors() + 1);
+
     private Csv() {}
 
     /** The first column is the key. Returns how many cells got a leading apostrophe, lest a spreadsheet run them. */
     public static long write(RowSource rows, OutputStream out) throws IOException {
+        long guarded = writeHeader(rows, out);
+        for (int part = 0; part < rows.parts(); part++) {
+            guarded += writePart(rows, part, out);
+        }
+        return guarded;
+    }
+
+    /** As {@link #write}, but it renders a few parts at once, and so holds those in memory. */
+    public static long writeInParallel(RowSource rows, OutputStream out) throws IOException {
+        long guarded = writeHeader(rows, out);
+        Deque<CompletableFuture<Rendered>> underWay = new ArrayDeque<>();
+        for (int next = 0; next < rows.parts() || !underWay.isEmpty(); ) {
+            if (next < rows.parts() && underWay.size() < PARTS_AT_ONCE) {
+                int part = next++;
+                underWay.add(CompletableFuture.supplyAsync(() -> render(rows, part)));
+            } else {
+                Rendered rendered = underWay.remove().join();
+                rendered.bytes.writeTo(out);
+                guarded += rendered.guarded;
+            }
+        }
+        return guarded;
+    }
+
+    private record Rendered(ByteArrayOutputStream bytes, long guarded) {}
+
+    private static Rendered render(RowSource rows, int part) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            return new Rendered(bytes, writePart(rows, part, bytes));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static long writeHeader(RowSource rows, OutputStream out) throws IOException {
+        StringBuilder text = new StringBuilder();
+        int guarded = append(text, rows.fields().stream().map(Field::name).toArray());
+        out.write(text.toString().getBytes(UTF_8));
+        return guarded;
+    }
+
+    private static long writePart(RowSource rows, int part, OutputStream out) throws IOException {
         long[] guarded = {0};
         StringBuilder text = new StringBuilder();
-        guarded[0] += append(text, rows.fields().stream().map(Field::name).toArray());
         try {
-            rows.forEach(row -> {
+            rows.read(part, row -> {
                 guarded[0] += append(text, row);
                 if (text.length() > FLUSH_CHARS) {
                     flush(text, out);

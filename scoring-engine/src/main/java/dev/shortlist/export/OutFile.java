@@ -72,7 +72,7 @@ public final class OutFile implements Destination {
         Folder parent = place.parent();
         if (csv) {
             AtomicLong guarded = new AtomicLong();
-            parent.write(place.name(), out -> guarded.set(Csv.write(rows, out)));
+            parent.write(place.name(), out -> guarded.set(Csv.writeInParallel(rows, out)));
             return guarded.get();
         }
         String draft = "." + UUID.randomUUID() + ".tmp";

@@ -27,9 +27,7 @@ public record Scores(Folder folder, StoredRows rows) {
 
     /** The rows with ranks from {@code first} to {@code last}, found by Parquet's page indexes. */
     public List<@Nullable Object[]> ranks(long first, long last) {
-        FilterPredicate between = FilterApi.and(
-                FilterApi.gtEq(FilterApi.longColumn("rank"), first),
-                FilterApi.ltEq(FilterApi.longColumn("rank"), last));
+        FilterPredicate between = ranksBetween(first, last);
         List<@Nullable Object[]> found = new ArrayList<>();
         long before = 0;
         for (StoredRows.Part part : rows.parts()) {
@@ -39,6 +37,12 @@ public record Scores(Folder folder, StoredRows rows) {
             before += part.rows();
         }
         return found;
+    }
+
+    public static FilterPredicate ranksBetween(long first, long last) {
+        return FilterApi.and(
+                FilterApi.gtEq(FilterApi.longColumn("rank"), first),
+                FilterApi.ltEq(FilterApi.longColumn("rank"), last));
     }
 
     public double scoreAt(long rank) {

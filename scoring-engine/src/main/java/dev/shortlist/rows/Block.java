@@ -71,6 +71,15 @@ public final class Block {
         addLong(bits);
     }
 
+    /** Adds a cell that is null unless it is present. */
+    public void addCellIf(boolean present, long bits) {
+        if (present) {
+            addCell(bits);
+        } else {
+            addFlag(0);
+        }
+    }
+
     public void addCell(UTF8String text) {
         addFlag(1);
         addInt(text.numBytes());

@@ -107,7 +107,7 @@ public record StoredRows(
     }
 
     /** The rows of one part that pass a filter, found by Parquet's indexes. */
-    public List<@Nullable Object[]> matching(Folder folder, Part part, FilterPredicate filter) {
+    public List<@Nullable Object[]> matching(Folder folder, Part part, @Nullable FilterPredicate filter) {
         List<@Nullable Object[]> rows = new ArrayList<>();
         RowReader.read(folder, part.file, stored(fields), filter, rows::add);
         return rows;

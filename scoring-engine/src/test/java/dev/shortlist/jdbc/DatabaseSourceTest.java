@@ -264,6 +264,10 @@ class DatabaseSourceTest extends EngineTest {
                         "allow_shrink: true")))
                 .isEqualTo(rows(rows.first(3)));
 
+        assertThatThrownBy(() -> OutTable.at("db:theirs", engine.sources(), OutTable.Foreign.KEEP))
+                .hasMessageContaining("is that of source s");
+        source("s", "{location: data, key: id}");
+
         database.execute("create view mailing as select id from theirs");
         AtomicBoolean done = new AtomicBoolean();
         CompletableFuture<Set<String>> counts = CompletableFuture.supplyAsync(() -> {

@@ -1,8 +1,8 @@
 package dev.shortlist.campaign.measure;
 
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.release.Release;
-import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.rows.StoredRows;
 import java.util.Locale;
@@ -28,8 +28,9 @@ record Balance(ScoringEngine engine, Releases releases) {
         SparkSession session = engine.spark().session();
         Column control = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
         Dataset<Row> selected = release.frozen()
-                .contacts()
+                .selected()
                 .dataset(session, engine.folder())
+                .drop("rank")
                 .join(
                         engine.runs()
                                 .get(release.frozen().run())

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.measure;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.shortlist.campaign.Amounts;
+import dev.shortlist.campaign.definition.Amounts;
 import dev.shortlist.json.Fields;
 import dev.shortlist.ranking.Portion;
 import dev.shortlist.segment.Filter;

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.release.Release;
-import dev.shortlist.campaign.release.Releases;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.ContactHistory;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
@@ -151,22 +152,30 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         org.apache.spark.sql.Column isControl = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
         org.apache.spark.sql.Column key =
                 functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
-        return releases.sent(release.entity(), release.date(), last).stream()
+        List<Release> others = releases.sent(release.entity(), release.date(), last).stream()
                 .filter(other -> other.id() != release.id())
-                .map(other -> releases.slotsOf(other, engine.spark().session())
-                        .where(functions.not(isControl))
-                        .select(key))
+                .toList();
+        return ContactHistory.of(others, engine.spark(), engine.folder()).stream()
+                .map(slots -> slots.where(
+                                functions.not(functions.col(Release.CELL).eqNullSafe(Campaign.CONTROL)))
+                        .select(key, functions.col(ContactHistory.WEIGHT)))
                 .reduce(Dataset::union)
                 .map(contacted -> contacts(release)
                         .where(isControl)
                         .select(key)
-                        .join(contacted, StoredRows.KEY, "left_semi")
+                        .join(contacted, StoredRows.KEY)
+                        .groupBy(StoredRows.KEY)
+                        .agg(functions.sum(ContactHistory.WEIGHT).as("contacts"))
+                        .where("contacts > 0")
                         .count())
                 .orElse(0L);
     }
 
     private Dataset<Row> contacts(Release release) {
-        return release.frozen().contacts().dataset(engine.spark().session(), engine.folder());
+        return release.frozen()
+                .selected()
+                .dataset(engine.spark().session(), engine.folder())
+                .select(StoredRows.KEY, Release.CELL);
     }
 
     private static String dateColumn(Table table, @Nullable String named) {

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.selection.Verdict;
-import dev.shortlist.campaign.selection.Waterfall;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Withholding;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.ranking.Scores;
@@ -17,9 +18,9 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Why a customer got the offer, or did not. It reads only what the release and its run stored, with no Spark job. */
@@ -51,9 +52,9 @@ public final class Explanation {
     }
 
     private ObjectNode fromHistory() {
-        return frozen.contacts()
+        return frozen.selected()
                 .find(folder, key)
-                .map(contact -> selected(String.valueOf(contact[1]), ""))
+                .map(decision -> selected(decision, ""))
                 .orElseGet(() ->
                         answer("not_selected", "was not selected, and the reason went when the release was pruned"));
     }
@@ -79,36 +80,32 @@ public final class Explanation {
         json.put("score", score).put("rank", rank);
         String standing =
                 String.format(Locale.ROOT, " with a score of %s, rank %,d of %,d", brief(score), rank, scores.count());
-        int part = 0;
-        long row = rank - 1;
-        while (row >= scores.rows().parts().get(part).rows()) {
-            row -= scores.rows().parts().get(part++).rows();
-        }
-        VerdictFiles verdicts = VerdictFiles.of(folder, frozen.directory());
-        byte verdict = verdicts.read(part, row + 1)[(int) row];
-        if (Verdict.isSelected(verdict)) {
-            return selected(
-                    Verdict.cellOf(verdict) < 0
-                            ? Campaign.CONTROL
-                            : frozen.campaign().cellNames().get(Verdict.cellOf(verdict)),
-                    standing);
-        }
-        List<Waterfall.Step> steps = frozen.waterfall().steps();
-        if (Verdict.stepOf(verdict) == steps.size() - 1) {
-            return belowCut(
-                    score,
-                    frozen.campaign().per() == null
-                            ? requireNonNullElse(frozen.waterfall().cutoff(), Double.NaN)
-                            : verdicts.cutoff(
-                                    part, scores.rows().parts().get(part).rows(), (int) row),
-                    standing);
-        }
-        String rule = steps.get(Verdict.stepOf(verdict)).step();
-        json.put("rule", rule).put("unknown", Verdict.isUnknown(verdict));
-        return answer(
-                "removed",
-                "was removed by the rule " + Names.quote(rule)
-                        + (Verdict.isUnknown(verdict) ? ", which could not judge them," : "") + standing);
+        Decision decision = Stream.of(frozen.selected(), frozen.others())
+                .flatMap(table -> table.between(folder, rank, rank).stream())
+                .filter(each -> each.key().toString().equals(key))
+                .findFirst()
+                .orElseThrow();
+        return switch (decision.outcome()) {
+            case CONTROL, SELECTED, WITHHELD -> selected(decision, standing);
+            case BELOW_CUT ->
+                belowCut(
+                        score,
+                        requireNonNullElse(
+                                frozen.campaign().per() == null
+                                        ? frozen.waterfall().cutoff()
+                                        : decision.cutoff(),
+                                Double.NaN),
+                        standing);
+            case REMOVED, NOT_JUDGED -> {
+                String rule = requireNonNull(decision.rule());
+                boolean unknown = decision.outcome() == Decision.Outcome.NOT_JUDGED;
+                json.put("rule", rule).put("unknown", unknown);
+                yield answer(
+                        "removed",
+                        "was removed by the rule " + Names.quote(rule)
+                                + (unknown ? ", which could not judge them," : "") + standing);
+            }
+        };
     }
 
     private ObjectNode belowCut(double score, double cutoff, String standing) {
@@ -125,12 +122,13 @@ public final class Explanation {
                                         + (score == cutoff ? " and others won the tie" : "")));
     }
 
-    private ObjectNode selected(String cell, String standing) {
+    private ObjectNode selected(Decision decision, String standing) {
+        String cell = requireNonNull(decision.cell());
         json.put("cell", cell);
         for (Withholding withholding : release.withholdings()) {
-            Optional<@Nullable Object[]> withheld = withholding.rows().find(folder, key);
+            Optional<Decision> withheld = withholding.decisions().find(folder, key);
             if (withheld.isPresent()) {
-                String rule = String.valueOf(withheld.get()[1]);
+                String rule = requireNonNull(withheld.get().rule());
                 json.put("rule", rule).put("exported", withholding.afterExport());
                 return answer(
                         "withheld",

@@ -10,18 +10,12 @@ import dev.shortlist.rows.RowSource;
  * @param withheld how many of the release have opted out since, and are left out
  * @param checksum the SHA-256 of these rows as CSV, in which {@code guardedCells} have a formula guard
  */
-public record Export(RowSource rows, long count, long withheld, String checksum, long guardedCells, Runnable cleanUp)
-        implements AutoCloseable {
+public record Export(RowSource rows, long count, long withheld, String checksum, long guardedCells) {
     public ObjectNode toJson() {
         return Json.object()
                 .put("count", count)
                 .put("withheld", withheld)
                 .put("checksum", checksum)
                 .put("guarded_cells", guardedCells);
-    }
-
-    @Override
-    public void close() {
-        cleanUp.run();
     }
 }

@@ -1,20 +1,24 @@
 package dev.shortlist.campaign.release;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.ShortlistException;
-import dev.shortlist.campaign.Campaigns;
-import dev.shortlist.campaign.selection.Board;
-import dev.shortlist.campaign.selection.ConsentRetest;
-import dev.shortlist.campaign.selection.FeedSizes;
-import dev.shortlist.campaign.selection.Findings;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.eligibility.ConsentRetest;
+import dev.shortlist.campaign.eligibility.Eligibility;
+import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.DecisionWriter;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.rows.StoredRows;
 import dev.shortlist.spark.Spark;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out the lists of releases. Before one leaves, the catalog has that it did, and whom it left out. */
@@ -23,7 +27,7 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
 
     /** The list of a release that has only now been made, and so tested. */
     public Export ofNew(Release release) {
-        return releases.noteExport(release, null) ? whole(release) : of(release.id(), List.of());
+        return releases.noteExport(release, null) ? listOf(release) : of(release.id(), List.of());
     }
 
     /** The list without those who have opted out since. */
@@ -52,36 +56,38 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
 
     /** Empty if the release changed meanwhile. */
     private Optional<Export> attempt(Release release, Findings findings) {
-        ConsentRetest.Request request =
-                new ConsentRetest.Request(campaigns.consentsOf(release), release.withholdings());
-        if (request.consents().isEmpty() && request.earlier().isEmpty()) {
-            return commit(release, null, findings) ? Optional.of(whole(release)) : Optional.empty();
+        List<Exclusion> consents = release.consents(campaigns);
+        String directory = release.frozen().directory() + "/withheld-" + UUID.randomUUID();
+        if (commit(release, consents.isEmpty() ? null : withhold(release, consents, findings, directory), findings)) {
+            return Optional.of(listOf(releases.get(release.id())));
         }
-        try (Board board = new Board(engine, engine.runs().get(release.frozen().run()))) {
-            JavaRDD<byte[]> released = VerdictFiles.of(
-                            engine.folder(), release.frozen().directory())
-                    .onBoard(board);
-            ConsentRetest retest = ConsentRetest.of(request, board, released, findings, engine, releases);
+        engine.folder().delete(directory);
+        return Optional.empty();
+    }
+
+    /** Writes down the recipients whom a consent rule now removes; null if there are none. */
+    private @Nullable DecisionTable withhold(
+            Release release, List<Exclusion> consents, Findings findings, String directory) {
+        try (Candidates candidates =
+                new Candidates(engine, engine.runs().get(release.frozen().run()))) {
+            ConsentRetest retest = ConsentRetest.of(
+                    new Eligibility(engine, releases, findings),
+                    consents,
+                    candidates,
+                    release.recipients(),
+                    engine.folder());
             Releaser.stopFor(findings.doubts());
-            String directory = release.frozen().directory() + "/withheld/" + UUID.randomUUID();
-            if (!commit(
-                    release, retest.newlyWithheld() == 0 ? null : writeWithheld(directory, board, retest), findings)) {
-                engine.folder().delete(directory);
-                return Optional.empty();
-            }
-            return Optional.of(retest.withheld() == 0 ? whole(release) : without(release, board, retest));
+            DecisionWriter.Subject subject = new DecisionWriter.Subject(
+                    release.frozen().selected().key(), release.frozen().run(), release.campaign(), release.date());
+            return retest.count() == 0
+                    ? null
+                    : new DecisionFiles(engine.folder(), directory, subject).write(retest, candidates);
         } catch (Exception e) {
             throw Spark.explain(e);
         }
     }
 
-    private StoredRows writeWithheld(String directory, Board board, ConsentRetest retest) {
-        Map<Byte, String> rules = new HashMap<>();
-        retest.rules().forEach(rule -> rules.put((byte) (rules.size() + 1), rule));
-        return LabelledKeys.write(engine.folder(), directory, board, retest.reasons(), "rule", rules);
-    }
-
-    private boolean commit(Release release, @Nullable StoredRows withheld, Findings findings) {
+    private boolean commit(Release release, @Nullable DecisionTable withheld, Findings findings) {
         return engine.workspace().catalog().write(handle -> {
             boolean noted = releases.noteExport(release, withheld);
             if (noted) {
@@ -91,33 +97,17 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
         });
     }
 
-    private Export whole(Release release) {
+    private Export listOf(Release release) {
         Release.Frozen frozen = release.frozen();
-        Audience audience = audience(release, frozen.directory());
-        Long guarded = frozen.guardedCells();
-        Audience.Digest digest = guarded == null ? audience.digest() : new Audience.Digest(frozen.checksum(), guarded);
-        return new Export(audience, release.count(), 0, digest.checksum(), digest.guardedCells(), () -> {});
-    }
-
-    private Export without(Release release, Board board, ConsentRetest retest) {
-        String directory = Releases.DIRECTORY + "/" + UUID.randomUUID();
-        VerdictFiles.of(engine.folder(), directory)
-                .write(board, retest.verdicts(), retest.verdicts().map(part -> new double[0]));
-        Audience audience = audience(release, directory);
-        Audience.Digest digest = audience.digest();
+        Audience audience = new Audience(engine.runs().get(frozen.run()).scores(engine.folder()), release.recipients());
+        Audience.Digest digest = release.withheld() > 0 || frozen.isOfFirstVersion()
+                ? audience.digest()
+                : new Audience.Digest(frozen.checksum(), requireNonNull(frozen.guardedCells()));
         return new Export(
                 audience,
-                release.count() - retest.withheld(),
-                retest.withheld(),
+                release.count() - release.withheld(),
+                release.withheld(),
                 digest.checksum(),
-                digest.guardedCells(),
-                () -> engine.folder().delete(directory));
-    }
-
-    private Audience audience(Release release, String directory) {
-        return new Audience(
-                engine.runs().get(release.frozen().run()).scores(engine.folder()),
-                VerdictFiles.of(engine.folder(), directory),
-                release.frozen().campaign().cellNames());
+                digest.guardedCells());
     }
 }

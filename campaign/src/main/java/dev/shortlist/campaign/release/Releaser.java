@@ -2,20 +2,24 @@ package dev.shortlist.campaign.release;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.Campaigns;
-import dev.shortlist.campaign.ContactCap;
-import dev.shortlist.campaign.Exclusion;
-import dev.shortlist.campaign.Settings;
-import dev.shortlist.campaign.selection.Board;
-import dev.shortlist.campaign.selection.Depth;
-import dev.shortlist.campaign.selection.FeedSizes;
-import dev.shortlist.campaign.selection.Findings;
-import dev.shortlist.campaign.selection.Selection;
-import dev.shortlist.campaign.selection.Verdict;
+import dev.shortlist.campaign.allocation.Depth;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.ContactCap;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.eligibility.Eligibility;
+import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.campaign.eligibility.SelectionRequest;
+import dev.shortlist.campaign.history.DecisionWriter;
+import dev.shortlist.campaign.history.Recipients;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
-import dev.shortlist.rows.StoredRows;
+import dev.shortlist.ranking.Scores;
 import dev.shortlist.run.Run;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.spark.Spark;
@@ -25,14 +29,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,9 +66,10 @@ public final class Releaser {
     /** @param created false if the release stood already */
     public record Released(Release release, boolean created) {}
 
-    /** What a preview works out only on request, since it costs further jobs. */
-    public enum Extra {
-        DEPTHS
+    /** Whether a preview gives the count and cutoff of every whole percent, which costs further jobs. */
+    public enum Depths {
+        WITH,
+        WITHOUT
     }
 
     private final ScoringEngine engine;
@@ -83,25 +85,24 @@ public final class Releaser {
     /**
      * What a release on that date would do. It stores nothing; what would stop a release is a warning here.
      *
-     * @param extras what to work out besides
      */
-    public ObjectNode preview(String name, Campaign campaign, LocalDate date, Set<Extra> extras) {
+    public ObjectNode preview(String name, Campaign campaign, LocalDate date, Depths depths) {
         Run run = campaigns.runOf(campaign);
         Findings findings = new Findings(List.of());
-        try (Board board = new Board(engine, run)) {
+        try (Candidates candidates = new Candidates(engine, run)) {
             ObjectNode json = Json.object()
                     .put("campaign", name)
                     .put("date", date.toString())
                     .put("run", run.id())
                     .put("model", run.spec().modelName())
                     .put("model_version", run.spec().modelVersion());
-            Selection.Request request = request(name, campaign, date, run);
+            SelectionRequest request = request(name, campaign, date, run);
             json.put("preview", fingerprint(request, run));
             checkRun(campaign, run, findings);
-            Selection selection = Selection.of(request, board, findings, engine, releases);
+            Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
             json.setAll((ObjectNode) Json.tree(selection.waterfall()));
-            if (extras.contains(Extra.DEPTHS) && campaign.per() == null) {
-                json.set("depths", Json.tree(Depth.all(board, selection)));
+            if (depths == Depths.WITH && campaign.per() == null) {
+                json.set("depths", Json.tree(Depth.all(selection.decisions())));
             }
             Stream.concat(obstacles(campaign, run).stream(), findings.doubts().stream())
                     .forEach(obstacle ->
@@ -139,7 +140,7 @@ public final class Releaser {
             Order order, Campaign campaign, Optional<Release> replaces, Consumer<Release> committed) {
         Run run = campaigns.runOf(campaign);
         stopFor(obstacles(campaign, run));
-        Selection.Request request = request(order.campaign, campaign, order.date, run);
+        SelectionRequest request = request(order.campaign, campaign, order.date, run);
         String fingerprint = fingerprint(request, run);
         requireAsPreviewed(order, fingerprint);
         Findings findings = new Findings(order.allowed);
@@ -158,7 +159,7 @@ public final class Releaser {
         Optional<Release> made = engine.workspace().catalog().write(handle -> {
             engine.runs().get(run.id());
             Set<Long> seen = request.history().stream().map(Release::id).collect(Collectors.toSet());
-            Selection.Request now =
+            SelectionRequest now =
                     request(order.campaign, campaigns.definitions().get(order.campaign), order.date, run);
             boolean same = fingerprint(now, run).equals(fingerprint)
                     && now.history().stream().map(Release::id).allMatch(seen::contains)
@@ -179,19 +180,16 @@ public final class Releaser {
         return made;
     }
 
-    private Release.Frozen freeze(Selection.Request request, Run run, Findings findings, String directory) {
-        try (Board board = new Board(engine, run)) {
-            Selection selection = Selection.of(request, board, findings, engine, releases);
+    private Release.Frozen freeze(SelectionRequest request, Run run, Findings findings, String directory) {
+        try (Candidates candidates = new Candidates(engine, run)) {
+            Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
             stopFor(findings.doubts());
-            List<String> cells = request.campaign().cellNames();
-            VerdictFiles verdicts = VerdictFiles.of(engine.folder(), directory);
-            verdicts.write(board, selection.verdicts(), selection.groupCutoffs());
-            CompletableFuture<Audience.Digest> digest =
-                    CompletableFuture.supplyAsync(new Audience(run.scores(engine.folder()), verdicts, cells)::digest);
-            Map<Byte, String> labels = new HashMap<>(Map.of((byte) Verdict.CONTROL, Campaign.CONTROL));
-            cells.forEach(cell -> labels.put(Verdict.cell(cells.indexOf(cell)), cell));
-            StoredRows contacts = LabelledKeys.write(
-                    engine.folder(), directory + "/contacts", board, selection.verdicts(), Release.CELL, labels);
+            Scores scores = run.scores(engine.folder());
+            DecisionWriter.Subject subject =
+                    new DecisionWriter.Subject(scores.rows().fields().get(0), run.id(), request.name(), request.date());
+            DecisionFiles.Written decisions = new DecisionFiles(engine.folder(), directory + "/decisions", subject)
+                    .write(selection, request.campaign().cellNames());
+            Audience.Digest digest = new Audience(scores, new Recipients(decisions.selected(), List.of())).digest();
             return new Release.Frozen(
                     request.campaign(),
                     request.settings(),
@@ -200,15 +198,16 @@ public final class Releaser {
                     run.spec().modelVersion(),
                     selection.waterfall(),
                     directory,
-                    contacts,
-                    digest.join().checksum(),
-                    digest.join().guardedCells());
+                    decisions.selected(),
+                    decisions.others(),
+                    digest.checksum(),
+                    digest.guardedCells());
         }
     }
 
-    private Selection.Request request(String name, Campaign campaign, LocalDate date, Run run) {
+    private SelectionRequest request(String name, Campaign campaign, LocalDate date, Run run) {
         Settings settings = campaigns.settings();
-        return new Selection.Request(
+        return new SelectionRequest(
                 name,
                 campaign,
                 settings,
@@ -222,7 +221,7 @@ public final class Releaser {
     }
 
     /** Differs whenever the date, the run or any rule does. Feeds and the contact history are always taken as they are now. */
-    private String fingerprint(Selection.Request request, Run run) {
+    private String fingerprint(SelectionRequest request, Run run) {
         List<SegmentDefinition> excluded = request.settings().exclusionsOf(request.campaign()).stream()
                 .map(Exclusion::segment)
                 .filter(Objects::nonNull)

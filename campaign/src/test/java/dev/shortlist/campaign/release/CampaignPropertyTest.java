@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimap;
+import dev.shortlist.campaign.history.Release;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.shortlist.campaign.Campaign;
-import dev.shortlist.campaign.Campaigns;
-import dev.shortlist.campaign.Settings;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.ranking.Scores;
 import java.time.LocalDate;
@@ -14,7 +16,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -29,8 +30,8 @@ abstract class CampaignTest extends EngineTest {
 
     @BeforeEach
     void openCampaigns() {
-        campaigns = new Campaigns(engine);
         releases = new Releases(engine.workspace());
+        campaigns = new Campaigns(engine, id -> releases.get(id).ref());
         releaser = new Releaser(engine, campaigns, releases);
         exporter = new Exporter(engine, campaigns, releases);
     }
@@ -92,7 +93,7 @@ abstract class CampaignTest extends EngineTest {
     }
 
     JsonNode preview(String name, LocalDate date) {
-        return releaser.preview(name, campaigns.definitions().get(name), date, Set.of(Releaser.Extra.DEPTHS));
+        return releaser.preview(name, campaigns.definitions().get(name), date, Releaser.Depths.WITH);
     }
 
     Release revise(String name, LocalDate date) {
@@ -103,10 +104,9 @@ abstract class CampaignTest extends EngineTest {
     /** By key, best first, the cell of everyone who would be sent the offer now. */
     Map<String, String> exported(Release release, String... allowed) {
         Map<String, String> cells = new LinkedHashMap<>();
-        try (Export export = exporter.of(release.id(), List.of(allowed))) {
-            export.rows().forEach(row -> cells.put(row[0].toString(), row[Scores.FIRST_KEPT].toString()));
-            assertThat(export.count()).isEqualTo(cells.size());
-        }
+        Export export = exporter.of(release.id(), List.of(allowed));
+        export.rows().forEach(row -> cells.put(row[0].toString(), row[Scores.FIRST_KEPT].toString()));
+        assertThat(export.count()).isEqualTo(cells.size());
         return cells;
     }
 

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.DecisionWriter;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.measure.Reporter;
-import dev.shortlist.rows.RowWriter;
-import dev.shortlist.rows.StoredRows;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,16 +101,22 @@ class ControlTest extends CampaignTest {
         assertThat(report(release).path("comparable").asBoolean()).isTrue();
 
         // What version 0.1.0 stored after some weeks: the best-scoring are the controls.
-        StoredRows contacts = release.frozen().contacts();
-        int id = 0;
-        for (StoredRows.Part part : contacts.parts()) {
-            try (RowWriter writer =
-                    new RowWriter(engine.folder(), part.file(), StoredRows.stored(contacts.fields()), 0)) {
-                for (int row = 0; row < part.rows(); row++) {
-                    id++;
-                    writer.write(new Object[] {Integer.toString(id), id > 360 ? "control" : "treated"});
+        DecisionTable table = release.frozen().selected();
+        DecisionWriter.Subject subject = new DecisionWriter.Subject(table.key(), 1, "c", FIRST_WEEK);
+        for (DecisionTable.File file : table.files()) {
+            DecisionWriter writer = new DecisionWriter(engine.folder(), "unfair", table.key(), 0);
+            try (writer) {
+                for (long rank = file.firstRank(); rank <= file.lastRank(); rank++) {
+                    writer.start().addCell(table.key(), Long.toString(401 - rank));
+                    writer.finish(
+                            rank,
+                            Double.NaN,
+                            rank <= 40
+                                    ? subject.label(Decision.Outcome.CONTROL, null, "control")
+                                    : subject.label(Decision.Outcome.SELECTED, null, "treated"));
                 }
             }
+            engine.folder().move(writer.files().get(0).file(), file.file());
         }
         JsonNode report = report(release);
         assertThat(report.path("summary").asText())

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.shortlist.campaign.selection.FeedSizes;
-import dev.shortlist.campaign.selection.Waterfall;
+import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.export.Csv;
 import dev.shortlist.workspace.Ref;
 import java.io.ByteArrayOutputStream;
@@ -185,15 +187,14 @@ class OptOutTest extends CampaignTest {
         write("data.csv", "id,x,note\n-xY996z,3,-ann@example.com\n=1+1,2,-plain\n+cmd|x!A0,1,@SUM(A1)@example.com\n");
         scoreByX("{location: data.csv, key: id}", "keep: [note]", "");
         campaign("c", "");
-        try (Export export = exporter.ofNew(release("c", DAY))) {
-            ByteArrayOutputStream csv = new ByteArrayOutputStream();
-            Csv.write(export.rows(), csv);
-            assertThat(csv.toString(UTF_8).lines().skip(1))
-                    .containsExactly(
-                            "-xY996z,3.0,1,treated,-ann@example.com",
-                            "'=1+1,2.0,2,treated,'-plain",
-                            "'+cmd|x!A0,1.0,3,treated,'@SUM(A1)@example.com");
-            assertThat(export.guardedCells()).isEqualTo(4);
-        }
+        Export export = exporter.ofNew(release("c", DAY));
+        ByteArrayOutputStream csv = new ByteArrayOutputStream();
+        Csv.write(export.rows(), csv);
+        assertThat(csv.toString(UTF_8).lines().skip(1))
+                .containsExactly(
+                        "-xY996z,3.0,1,treated,-ann@example.com",
+                        "'=1+1,2.0,2,treated,'-plain",
+                        "'+cmd|x!A0,1.0,3,treated,'@SUM(A1)@example.com");
+        assertThat(export.guardedCells()).isEqualTo(4);
     }
 }

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.export.Csv;
 import dev.shortlist.run.Pruner;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -58,18 +61,43 @@ class ReleaseTest extends CampaignTest {
         campaign("c", "top: 3, exclude: [{segment: out, consent: true}]");
         Release release = release("c", DAY);
         keyList("out", 20, 18);
-        try (Export export = exporter.of(release.id(), List.of())) {
-            ByteArrayOutputStream csv = new ByteArrayOutputStream();
-            Csv.write(export.rows(), csv);
-            assertThat(csv.toString(UTF_8).lines().map(line -> line.substring(0, 2)))
-                    .containsExactly("id", "19", "17");
-            assertThat(export.withheld()).isOne();
-            assertThat(export.checksum())
-                    .isEqualTo(Hashing.sha256().hashBytes(csv.toByteArray()).toString())
-                    .isNotEqualTo(release.frozen().checksum());
-        }
+        Export export = exporter.of(release.id(), List.of());
+        ByteArrayOutputStream csv = new ByteArrayOutputStream();
+        Csv.write(export.rows(), csv);
+        assertThat(csv.toString(UTF_8).lines().map(line -> line.substring(0, 2)))
+                .containsExactly("id", "19", "17");
+        assertThat(export.withheld()).isOne();
+        assertThat(export.checksum())
+                .isEqualTo(Hashing.sha256().hashBytes(csv.toByteArray()).toString())
+                .isNotEqualTo(release.frozen().checksum());
+
         keyList("out");
         assertThatThrownBy(() -> exported(release)).hasMessageContaining("is empty");
+    }
+
+    @Test
+    void theDecisionTableHasEveryCustomerAndTheReleaseWhatDecidedTheHoldout() {
+        customers(4);
+        keyList("out", 4);
+        settings("{holdout: 0%, holdout_salt: first}");
+        campaign("c", "top: 2, exclude: [{segment: out}]");
+        long id = release("c", DAY).id();
+        settings("{holdout: 9%, holdout_salt: second}");
+        Release.Frozen frozen = releases.get(id).frozen();
+        assertThat(SPARK.session()
+                        .read()
+                        .parquet(engine.folder().url(frozen.directory() + "/decisions"))
+                        .orderBy("rank")
+                        .select("_key", "run", "offer", "rank", "outcome", "rule", "cell")
+                        .collectAsList())
+                .map(row -> row.mkString(" "))
+                .containsExactly(
+                        "4 1 null 1 removed out null",
+                        "3 1 c 2 selected null treated",
+                        "2 1 c 3 selected null treated",
+                        "1 1 null 4 below_cut null null");
+        assertThat(frozen.settings().holdoutSalt() + " " + frozen.settings().holdout())
+                .isEqualTo("first 0%");
     }
 
     @Test
@@ -164,9 +192,17 @@ class ReleaseTest extends CampaignTest {
         customers(30);
         List<String> names = List.of("a", "b", "c");
         names.forEach(name -> campaign(name, "top: 5, " + CAP));
-        List<CompletableFuture<Release>> racing = names.stream()
-                .map(name -> CompletableFuture.supplyAsync(() -> release(name, DAY), work -> new Thread(work).start()))
-                .toList();
+        // No release can commit while the test holds the catalog, so all three decide on an empty history.
+        List<CompletableFuture<Release>> racing = engine.workspace().catalog().write(handle -> {
+            List<CompletableFuture<Release>> started = names.stream()
+                    .map(name ->
+                            CompletableFuture.supplyAsync(() -> release(name, DAY), work -> new Thread(work).start()))
+                    .toList();
+            org.awaitility.Awaitility.await()
+                    .atMost(Duration.ofSeconds(50))
+                    .until(() -> engine.folder().names("releases").size() == names.size());
+            return started;
+        });
         assertThat(racing.stream().flatMap(release -> exported(release.join()).keySet().stream()))
                 .hasSize(15)
                 .doesNotHaveDuplicates();

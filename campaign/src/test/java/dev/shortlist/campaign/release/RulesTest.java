@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.shortlist.campaign.selection.Waterfall;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.registry.Models;

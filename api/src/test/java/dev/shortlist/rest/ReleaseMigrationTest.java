@@ -1,0 +1,128 @@
+package dev.shortlist.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
+import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.release.Export;
+import dev.shortlist.cli.SparkSubmit;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.export.Csv;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.Services;
+import dev.shortlist.workspace.Workspace;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The releases in src/test/migration, which version 0.1.0 wrote and explained. */
+class ReleaseMigrationTest {
+    private static final Path STORED = SparkSubmit.ROOT.resolve("api/src/test/migration");
+    private static final Caller ADMIN = Caller.ofCommandLine();
+
+    @TempDir
+    Path directory;
+
+    private Path workspace;
+
+    @BeforeEach
+    void copyTheWorkspace() throws IOException {
+        workspace = directory.resolve("workspace");
+        try (Stream<Path> files = Files.walk(STORED.resolve("workspace"))) {
+            for (Path file : files.toList()) {
+                Files.copy(file, directory.resolve(STORED.relativize(file)));
+            }
+        }
+    }
+
+    private Services open() {
+        return Services.open(new Workspace.Address(workspace.toString(), null), EngineTest.SPARK);
+    }
+
+    private List<Path> files(String pattern) throws IOException {
+        try (Stream<Path> files = Files.walk(workspace.resolve("releases"))) {
+            return files.filter(file -> file.toString().matches(pattern))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private void assertWhole() throws IOException {
+        try (Services services = open()) {
+            for (String line : Files.readAllLines(STORED.resolve("explanations.tsv"))) {
+                String[] parts = line.split("\t", 3);
+                assertThat(services.releases()
+                                .explain(ADMIN, parts[0], parts[1])
+                                .path("sentence")
+                                .asText())
+                        .isEqualTo(parts[2]);
+            }
+            Export export = services.releases().export(ADMIN, "2", List.of(), "the test");
+            ByteArrayOutputStream csv = new ByteArrayOutputStream();
+            Csv.write(export.rows(), csv);
+            assertThat(csv.toString(UTF_8)).isEqualTo(Files.readString(STORED.resolve("audience.csv")));
+            assertThat(export.checksum())
+                    .isEqualTo(services.releases().get("2").frozen().checksum());
+        }
+        assertThat(files(".*/(verdicts|contacts)")).isEmpty();
+    }
+
+    @Test
+    void listsChecksumsAndExplanationsStayTheSame() throws IOException {
+        assertWhole();
+    }
+
+    @Test
+    void aMigrationThatStopsHalfwayLosesNothing() throws IOException {
+        Path last = files(".*/verdicts/part-2.gz").get(0);
+        Path away = Files.move(last, directory.resolve("away"));
+        assertThatThrownBy(this::open).hasMessageContaining("cannot be migrated");
+        Files.move(away, last);
+        assertThat(files(".*/verdicts")).isNotEmpty();
+        assertWhole();
+        assertThat(files(".*/decisions-[^/]*")).hasSize(3);
+    }
+
+    @Test
+    void twoProcessesCanMigrateAtOnce() throws IOException {
+        Stream.generate(() -> CompletableFuture.runAsync(() -> open().close(), work -> new Thread(work).start()))
+                .limit(2)
+                .toList()
+                .forEach(CompletableFuture::join);
+        assertWhole();
+    }
+
+    @Test
+    void oldContactsAndControlsCapAndRowNumbersNoLongerDo() throws IOException {
+        List<String[]> recorded = Files.readAllLines(STORED.resolve("explanations.tsv")).stream()
+                .map(line -> line.split("\t", 3))
+                .toList();
+        Function<String, Set<String>> keysWith = words -> recorded.stream()
+                .filter(line -> line[2].contains(words))
+                .map(line -> line[1])
+                .collect(Collectors.toSet());
+        try (Services services = open()) {
+            JsonNode preview = services.campaigns()
+                    .preview(ADMIN, "groups", Json.object().put("date", "2026-12-03"))
+                    .get();
+            assertThat(preview.at("/waterfall/1/removed").asInt())
+                    .isEqualTo(Sets.difference(keysWith.apply("was selected"), keysWith.apply("risky"))
+                            .size());
+            assertThatThrownBy(() -> services.releases().cancel(ADMIN, "2", Json::object))
+                    .hasMessageContaining("was exported");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.shortlist.campaign.allocation;
+
+import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Waterfall;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The second stage of a selection: which of the eligible get the offer. It comes after every rule, since any earlier it
+ * would under-fill the list.
+ *
+ * @param cutoff the worst score that is in; null if nobody is
+ * @param groupCutoffs by customer, the cutoff of their group; empty arrays if the cut has no groups
+ * @param shortfall how many more were asked for than are eligible
+ */
+public record Allocation(
+        Decisions decisions,
+        @Nullable Double cutoff,
+        Waterfall.Ties ties,
+        JavaRDD<double[]> groupCutoffs,
+        long shortfall) {
+    public static Allocation of(Campaign campaign, Decisions eligible) {
+        TopCut cut = new TopCut(campaign);
+        Decisions decisions = eligible.after("cut", cut.judge(eligible.candidates(), eligible.codes()));
+        TopCut.Totals totals = cut.totals();
+        double worst = (eligible.candidates().run().spec().ascending() ? -totals.worst() : totals.worst()) + 0.0;
+        return new Allocation(
+                decisions,
+                decisions.remaining() == 0 ? null : worst,
+                new Waterfall.Ties(totals.tied(), totals.tiedSelected()),
+                cut.groupCutoffs(),
+                totals.shortfall());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.shortlist.campaign.allocation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.DecisionCode;
+import dev.shortlist.campaign.definition.Campaign;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+
+/** Holds a cut to the campaign's one budget, whatever its groups and ties. The best ranks are paid for first. */
+final class Budget {
+    private Budget() {}
+
+    /**
+     * The worst rank that can be paid for; empty if all can.
+     *
+     * @param cut what the cut's other limits say of the eligible
+     */
+    static OptionalLong lastRank(Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<byte[]> cut) {
+        BigDecimal budget = campaign.budget();
+        if (budget == null) {
+            return OptionalLong.empty();
+        }
+        JavaRDD<int[]> taken = codes.zip(cut)
+                .map(part -> IntStream.range(0, part._1().length)
+                        .filter(row -> part._1()[row] == DecisionCode.ELIGIBLE && part._2()[row] == 0)
+                        .toArray());
+        List<Integer> counts = taken.map(rows -> rows.length).collect();
+        long left = affordable(campaign, budget, candidates.count());
+        for (int partition : candidates.layout().inRankOrder()) {
+            if (left < counts.get(partition)) {
+                int firstUnpaid = (int) left;
+                int row = taken.map(rows -> rows[firstUnpaid])
+                        .collectPartitions(new int[] {partition})[0]
+                        .get(0);
+                return OptionalLong.of(candidates.layout().firstRank(partition) + row - 1);
+            }
+            left -= counts.get(partition);
+        }
+        return OptionalLong.empty();
+    }
+
+    /** The most that may be selected. Controls cost nothing. */
+    private static long affordable(Campaign campaign, BigDecimal budget, long most) {
+        long low = 0;
+        long high = most;
+        while (low < high) {
+            long middle = (low + high + 1) / 2;
+            if (requireNonNull(campaign.costOf(middle - campaign.controlsAmong(middle)))
+                            .compareTo(budget)
+                    <= 0) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+}

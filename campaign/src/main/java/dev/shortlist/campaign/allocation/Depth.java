@@ -1,0 +1,65 @@
+package dev.shortlist.campaign.allocation;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.ranking.Portion;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import scala.Tuple2;
+
+/** What a cut of so many percent, and no other limit, would take of the eligible: how many, down to which score and rank. */
+public record Depth(
+        @JsonProperty("percent") int percent,
+        @JsonProperty("selected") long selected,
+        @JsonProperty("cutoff") double cutoff,
+        @JsonProperty("rank") long rank)
+        implements Serializable {
+
+    /** One for each whole percent; none if nobody is eligible. */
+    public static List<Depth> all(Decisions decisions) {
+        Candidates candidates = decisions.candidates();
+        int cut = decisions.steps().size() - 1;
+        Candidates.Layout layout = candidates.layout();
+        List<Integer> counts = decisions
+                .codes()
+                .map(part -> Decisions.reachingCut(part, cut).length)
+                .collect();
+        long total = counts.stream().mapToLong(count -> count).sum();
+        long[] before = new long[counts.size()];
+        long passed = 0;
+        for (int partition : layout.inRankOrder()) {
+            before[partition] = passed;
+            passed += counts.get(partition);
+        }
+        return decisions
+                .codes()
+                .zip(candidates.scores())
+                .mapPartitionsWithIndex(
+                        (partition, only) -> {
+                            Tuple2<byte[], double[]> part = only.next();
+                            int[] rows = Decisions.reachingCut(part._1(), cut);
+                            List<Depth> depths = new ArrayList<>();
+                            for (int percent = 1; percent <= 100; percent++) {
+                                long selected = new Portion(BigDecimal.valueOf(percent), true).of(total);
+                                long last = selected - before[partition] - 1;
+                                if (last >= 0 && last < rows.length) {
+                                    depths.add(new Depth(
+                                            percent,
+                                            selected,
+                                            part._2()[rows[(int) last]],
+                                            layout.firstRank(partition) + rows[(int) last]));
+                                }
+                            }
+                            return depths.iterator();
+                        },
+                        true)
+                .collect()
+                .stream()
+                .sorted(Comparator.comparingInt(Depth::percent))
+                .toList();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.shortlist.campaign.allocation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.DecisionCode;
+import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.spark.Spark;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.types.DataTypes;
+import scala.Tuple2;
+
+/**
+ * What a cut within groups did in each.
+ *
+ * @param largest by how many were eligible, up to {@link #MOST_LISTED}
+ */
+public record GroupCuts(List<Waterfall.Group> largest, long count) {
+    private static final int MOST_LISTED = 1000;
+
+    /** @param bestRank tells the group's value, and orders groups of one size */
+    private record Tally(
+            long bestRank, double cutoff, long eligible, long selected, long contacted, long tied, long tiedSelected)
+            implements Serializable, Comparable<Tally> {
+        Tally plus(Tally other) {
+            return new Tally(
+                    Math.min(bestRank, other.bestRank),
+                    cutoff,
+                    eligible + other.eligible,
+                    selected + other.selected,
+                    contacted + other.contacted,
+                    tied + other.tied,
+                    tiedSelected + other.tiedSelected);
+        }
+
+        @Override
+        public int compareTo(Tally other) {
+            return eligible != other.eligible
+                    ? Long.compare(other.eligible, eligible)
+                    : Long.compare(bestRank, other.bestRank);
+        }
+    }
+
+    public static GroupCuts of(Campaign campaign, Decisions decisions, JavaRDD<double[]> cutoffs) {
+        Candidates candidates = decisions.candidates();
+        int cutStep = decisions.steps().size() - 1;
+        String column = candidates.table().column(requireNonNull(campaign.per()));
+        Candidates.Layout layout = candidates.layout();
+        JavaRDD<Tally> tallies = candidates
+                .partitions()
+                .zip(decisions.codes())
+                .zip(candidates.ids("cut", column))
+                .zip(candidates.scores().zip(cutoffs))
+                .flatMapToPair(part -> tally(
+                        layout.firstRank(part._1()._1()._1()),
+                        part._1()._1()._2(),
+                        part._1()._2(),
+                        part._2()._1(),
+                        part._2()._2(),
+                        cutStep))
+                .reduceByKey(Tally::plus)
+                .values();
+        List<Tally> largest = tallies.takeOrdered(MOST_LISTED);
+        Map<Long, String> values = new HashMap<>();
+        candidates
+                .table()
+                .rows()
+                .where(Spark.column("rank")
+                        .isInCollection(largest.stream().map(Tally::bestRank).toList()))
+                .select(
+                        Spark.column("rank"),
+                        Keys.of(candidates.table(), column).cast(DataTypes.StringType))
+                .collectAsList()
+                .forEach(row -> values.put(row.getLong(0), row.isNullAt(1) ? "" : row.getString(1)));
+        return new GroupCuts(
+                largest.stream()
+                        .map(group -> new Waterfall.Group(
+                                requireNonNull(values.get(group.bestRank)),
+                                group.eligible,
+                                group.selected,
+                                Double.isNaN(group.cutoff) ? null : group.cutoff,
+                                new Waterfall.Ties(group.tied, group.tiedSelected),
+                                campaign.costOf(group.contacted)))
+                        .toList(),
+                largest.size() < MOST_LISTED ? largest.size() : tallies.count());
+    }
+
+    private static Iterator<Tuple2<UUID, Tally>> tally(
+            long firstRank, byte[] codes, long[] ids, double[] scores, double[] cutoffs, int cutStep) {
+        Map<UUID, Tally> groups = new HashMap<>();
+        for (int row : Decisions.reachingCut(codes, cutStep)) {
+            long selected = DecisionCode.isSelected(codes[row]) ? 1 : 0;
+            int tied = scores[row] == cutoffs[row] ? 1 : 0;
+            groups.merge(
+                    new UUID(ids[2 * row], ids[2 * row + 1]),
+                    new Tally(
+                            firstRank + row,
+                            cutoffs[row],
+                            1,
+                            selected,
+                            DecisionCode.isContacted(codes[row]) ? 1 : 0,
+                            tied,
+                            tied * selected),
+                    Tally::plus);
+        }
+        return groups.entrySet().stream()
+                .map(group -> new Tuple2<>(group.getKey(), group.getValue()))
+                .iterator();
+    }
+}

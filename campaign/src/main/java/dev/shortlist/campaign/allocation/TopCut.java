@@ -1,0 +1,271 @@
+package dev.shortlist.campaign.allocation;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.DecisionCode;
+import dev.shortlist.campaign.candidates.KeyIds;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.Run;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.Optional;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/**
+ * Removes those who are eligible and not among the best, overall or within each group.
+ *
+ * <p>Rows are in rank order already, so only counts travel: each partition tells how many of each group it has, hears
+ * how many of them to take, and the one that takes a group's last tells the others its score.
+ */
+public final class TopCut {
+    private record Group(long first, long second) implements Serializable {}
+
+    /** One partition's eligible rows of one group, and how many of them have a good enough score. */
+    private record Share(int partition, long firstRank, long eligible, long good) implements Serializable {}
+
+    /** @param shortfall how many more were asked for than the group has; told to its first partition alone */
+    private record Quota(int partition, long take, boolean takesLast, long shortfall, double cutoff)
+            implements Serializable {}
+
+    /** @param groupOf by row, the place of its group in {@code groups} */
+    private record Part(
+            int partition, long firstRank, byte[] codes, double[] scores, int[] groupOf, List<Group> groups) {}
+
+    /** @param cutoffs by row, that of its group; empty if there are no groups */
+    private record Result(byte[] answers, double[] cutoffs, Totals totals) implements Serializable {}
+
+    /** @param worst the worst score that is in, made negative for an ascending run */
+    record Totals(double worst, long tied, long tiedSelected, long shortfall) implements Serializable {
+        Totals plus(Totals other) {
+            return new Totals(
+                    Math.min(worst, other.worst),
+                    tied + other.tied,
+                    tiedSelected + other.tiedSelected,
+                    shortfall + other.shortfall);
+        }
+    }
+
+    /**
+     * @param lastRank the rank at which the budget runs out
+     * @param sign 1, or -1 where the lowest score is the best; {@code floor} is multiplied by it
+     */
+    private record Limits(
+            List<Portion> top, long lastRank, double sign, double floor, boolean includesTies, boolean grouped)
+            implements Serializable {}
+
+    private final Campaign campaign;
+    private @Nullable JavaRDD<Result> results;
+
+    TopCut(Campaign campaign) {
+        this.campaign = campaign;
+    }
+
+    /** For each eligible customer, a hit if they are below the cut. */
+    JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes) {
+        JavaRDD<byte[]> answers = cut(candidates, codes, limits(candidates.run(), Long.MAX_VALUE));
+        OptionalLong lastRank = Budget.lastRank(campaign, candidates, codes, answers);
+        return lastRank.isEmpty() ? answers : cut(candidates, codes, limits(candidates.run(), lastRank.getAsLong()));
+    }
+
+    private JavaRDD<byte[]> cut(Candidates candidates, JavaRDD<byte[]> codes, Limits limits) {
+        JavaRDD<Part> parts = parts(candidates, codes, campaign.per());
+        HashPartitioner byPartition = new HashPartitioner(candidates.layout().parts().length);
+        JavaPairRDD<Group, Quota> quotas = parts.flatMapToPair(part -> shares(part, limits))
+                .groupByKey()
+                .flatMapValues(shares -> allot(shares, limits));
+        JavaPairRDD<Group, Double> cutoffs = JavaPairRDD.fromJavaRDD(
+                parts.zipPartitions(home(quotas, byPartition), (part, own) -> cutoffs(part.next(), own)));
+        JavaPairRDD<Group, Quota> told = quotas.leftOuterJoin(cutoffs).mapValues(TopCut::withCutoff);
+        results = candidates.keep(parts.zipPartitions(
+                home(told, byPartition),
+                (part, own) -> List.of(take(part.next(), own, limits)).iterator()));
+        return results.map(Result::answers);
+    }
+
+    Totals totals() {
+        return requireNonNull(results).map(Result::totals).reduce(Totals::plus);
+    }
+
+    /** By row, the cutoff of its group; NaN if nobody of that is in. Empty arrays if there are no groups. */
+    JavaRDD<double[]> groupCutoffs() {
+        return requireNonNull(results).map(Result::cutoffs);
+    }
+
+    private Limits limits(Run run, long lastRank) {
+        boolean ascending = run.spec().ascending();
+        if ((ascending ? campaign.minScore() : campaign.maxScore()) != null) {
+            throw ShortlistException.invalid("In run " + run.id() + " the " + (ascending ? "lowest" : "highest")
+                    + " score is the best, so limit it with " + (ascending ? "max_score" : "min_score") + ".");
+        }
+        Double bound = ascending ? campaign.maxScore() : campaign.minScore();
+
+        return new Limits(
+                campaign.top(),
+                lastRank,
+                ascending ? -1 : 1,
+                bound == null ? Double.NEGATIVE_INFINITY : ascending ? -bound : bound,
+                campaign.includesTies(),
+                campaign.per() != null);
+    }
+
+    private static JavaRDD<Part> parts(Candidates candidates, JavaRDD<byte[]> codes, @Nullable String per) {
+        Candidates.Layout layout = candidates.layout();
+        JavaRDD<long[]> ids = per == null ? codes.map(part -> new long[0]) : candidates.ids("cut", per);
+        return JavaPairRDD.toRDD(codes.zip(candidates.scores()).zip(ids))
+                .toJavaRDD()
+                .mapPartitionsWithIndex(
+                        (partition, only) -> {
+                            Tuple2<Tuple2<byte[], double[]>, long[]> part = only.next();
+                            KeyIds groups = new KeyIds();
+                            groups.add(0, 0);
+                            int[] groupOf = new int[part._1()._1().length];
+                            for (int row = 0; row < part._2().length / 2; row++) {
+                                groupOf[row] = groups.add(part._2()[2 * row], part._2()[2 * row + 1]);
+                            }
+                            long[] found = groups.toArray();
+                            return List.of(new Part(
+                                            partition,
+                                            layout.firstRank(partition),
+                                            part._1()._1(),
+                                            part._1()._2(),
+                                            groupOf,
+                                            IntStream.range(0, groups.count())
+                                                    .mapToObj(
+                                                            group -> new Group(found[2 * group], found[2 * group + 1]))
+                                                    .toList()))
+                                    .iterator();
+                        },
+                        true);
+    }
+
+    private static Iterator<Tuple2<Group, Share>> shares(Part part, Limits limits) {
+        long[] eligible = new long[part.groups.size()];
+        long[] good = new long[eligible.length];
+        for (int row = 0; row < part.codes.length; row++) {
+            if (part.codes[row] == DecisionCode.ELIGIBLE) {
+                eligible[part.groupOf[row]]++;
+                good[part.groupOf[row]] +=
+                        limits.sign * part.scores[row] >= limits.floor && part.firstRank + row <= limits.lastRank
+                                ? 1
+                                : 0;
+            }
+        }
+        return IntStream.range(0, eligible.length)
+                .filter(group -> eligible[group] > 0 || !limits.grouped)
+                .mapToObj(group -> new Tuple2<>(
+                        part.groups.get(group),
+                        new Share(part.partition, part.firstRank, eligible[group], good[group])))
+                .iterator();
+    }
+
+    private static Iterator<Quota> allot(Iterable<Share> unordered, Limits limits) {
+        List<Share> shares = Lists.newArrayList(unordered);
+        shares.sort(Comparator.comparingLong(Share::firstRank));
+        long eligible = shares.stream().mapToLong(Share::eligible).sum();
+        long wanted =
+                limits.top.stream().mapToLong(portion -> portion.of(eligible)).reduce(Long.MAX_VALUE, Math::min);
+        long left = Math.min(wanted, shares.stream().mapToLong(Share::good).sum());
+        List<Quota> quotas = new ArrayList<>();
+        for (Share share : shares) {
+            long take = Math.min(left, share.good);
+            left -= take;
+            quotas.add(new Quota(
+                    share.partition,
+                    take,
+                    take > 0 && left == 0,
+                    quotas.isEmpty() && wanted < Long.MAX_VALUE ? Math.max(0, wanted - eligible) : 0,
+                    Double.NaN));
+        }
+        return quotas.iterator();
+    }
+
+    private static Quota withCutoff(Tuple2<Quota, Optional<Double>> joined) {
+        Quota quota = joined._1();
+        return new Quota(
+                quota.partition,
+                quota.take,
+                quota.takesLast,
+                quota.shortfall,
+                joined._2().or(Double.NaN));
+    }
+
+    private static JavaRDD<Tuple2<Group, Quota>> home(JavaPairRDD<Group, Quota> quotas, HashPartitioner byPartition) {
+        return quotas.mapToPair(quota -> new Tuple2<>(quota._2().partition, quota))
+                .partitionBy(byPartition)
+                .values();
+    }
+
+    private static Quota[] byGroup(Part part, Iterator<Tuple2<Group, Quota>> quotas) {
+        Map<Group, Quota> known = new HashMap<>();
+        quotas.forEachRemaining(quota -> known.put(quota._1(), quota._2()));
+        return part.groups.stream()
+                .map(group -> known.getOrDefault(group, new Quota(part.partition, 0, false, 0, Double.NaN)))
+                .toArray(Quota[]::new);
+    }
+
+    private static Iterator<Tuple2<Group, Double>> cutoffs(Part part, Iterator<Tuple2<Group, Quota>> own) {
+        Quota[] quotas = byGroup(part, own);
+        long[] seen = new long[quotas.length];
+        List<Tuple2<Group, Double>> cutoffs = new ArrayList<>();
+        for (int row = 0; row < part.codes.length; row++) {
+            int group = part.groupOf[row];
+            if (part.codes[row] == DecisionCode.ELIGIBLE
+                    && ++seen[group] == quotas[group].take
+                    && quotas[group].takesLast) {
+                cutoffs.add(new Tuple2<>(part.groups.get(group), part.scores[row]));
+            }
+        }
+        return cutoffs.iterator();
+    }
+
+    private static Result take(Part part, Iterator<Tuple2<Group, Quota>> own, Limits limits) {
+        Quota[] quotas = byGroup(part, own);
+        long[] seen = new long[quotas.length];
+        byte[] answers = new byte[part.codes.length];
+        double worst = Double.POSITIVE_INFINITY;
+        long tied = 0;
+        long tiedSelected = 0;
+        for (int row = 0; row < answers.length; row++) {
+            if (part.codes[row] == DecisionCode.ELIGIBLE) {
+                Quota quota = quotas[part.groupOf[row]];
+                boolean ties = part.scores[row] == quota.cutoff;
+                boolean in = ++seen[part.groupOf[row]] <= quota.take
+                        || (ties && limits.includesTies && part.firstRank + row <= limits.lastRank);
+                answers[row] = in ? 0 : Verdict.HIT;
+                worst = in ? Math.min(worst, limits.sign * part.scores[row]) : worst;
+                tied += ties ? 1 : 0;
+                tiedSelected += ties && in ? 1 : 0;
+            }
+        }
+        double[] cutoffs = limits.grouped
+                ? Arrays.stream(part.groupOf)
+                        .mapToDouble(group -> quotas[group].cutoff)
+                        .toArray()
+                : new double[0];
+        return new Result(
+                answers,
+                cutoffs,
+                new Totals(
+                        worst,
+                        tied,
+                        tiedSelected,
+                        Arrays.stream(quotas).mapToLong(Quota::shortfall).sum()));
+    }
+}

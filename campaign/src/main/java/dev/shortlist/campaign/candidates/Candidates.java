@@ -1,0 +1,296 @@
+package dev.shortlist.campaign.candidates;
+
+import com.google.common.base.Preconditions;
+import com.google.common.base.Suppliers;
+import com.google.common.primitives.Ints;
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.Field;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.Spelling;
+import dev.shortlist.source.Reading;
+import dev.shortlist.source.Scan;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The customers of a run, laid out for selection: one partition for each of its files, which holds a range of ranks.
+ *
+ * <p>Whatever is known of the customers, a column or a rule's verdicts, is one array for each partition, indexed by
+ * rank. Two such things are put together with no join, and only keys that must meet other keys are shuffled. That is
+ * several times as fast as the same selection on Datasets (see docs/performance.md). It rests on every scan giving each
+ * row at the place of its rank, so {@link #column} checks that on every row.
+ */
+public final class Candidates implements AutoCloseable {
+    /**
+     * Where the ranks lie.
+     *
+     * @param parts by partition, the index of its file among the run's
+     * @param starts by that index, how many rows come before; and last, how many there are
+     */
+    public record Layout(int[] parts, long[] starts) implements Serializable {
+        public long firstRank(int partition) {
+            return starts[parts[partition]] + 1;
+        }
+
+        public List<Integer> inRankOrder() {
+            return IntStream.range(0, parts.length)
+                    .boxed()
+                    .sorted(Comparator.comparingLong(this::firstRank))
+                    .toList();
+        }
+
+        public int size(int partition) {
+            return (int) (starts[parts[partition] + 1] - starts[parts[partition]]);
+        }
+    }
+
+    private final Run run;
+    private final Table table;
+    private final Layout layout;
+    private final JavaSparkContext context;
+    private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(this::readScores);
+    private final List<JavaRDD<?>> kept = new ArrayList<>();
+    private final Map<String, JavaRDD<long[]>> ids = new HashMap<>();
+
+    public Candidates(ScoringEngine engine, Run run) {
+        this.run = run;
+        context = engine.spark().context();
+        StoredRows stored = run.scores(engine.folder()).rows();
+        SparkSession session = engine.spark().session().newSession();
+        Stream.of("maxPartitionBytes", "openCostInBytes")
+                .forEach(setting -> session.conf().set("spark.sql.files." + setting, "1t"));
+        String key = stored.fields().get(0).name();
+        Dataset<Row> rows = stored.dataset(session, engine.folder()).withColumnRenamed(StoredRows.KEY, key);
+        Spelling spelling = run.published().spelling();
+        table = new Table(
+                "run " + run.id(),
+                rows,
+                List.of(rows.columns()),
+                Set.copyOf(spelling.cells()),
+                key,
+                spelling.format(),
+                Scan::piece,
+                Reading.OF_STORED_ROWS);
+
+        long[] starts = new long[stored.parts().size() + 1];
+        Arrays.setAll(
+                starts,
+                part -> part == 0
+                        ? 0
+                        : starts[part - 1] + stored.parts().get(part - 1).rows());
+        layout = new Layout(
+                Ints.toArray(rows.select("rank")
+                        .javaRDD()
+                        .mapPartitions(ranks -> List.of(
+                                        ranks.hasNext()
+                                                ? Arrays.binarySearch(
+                                                        starts, ranks.next().getLong(0) - 1)
+                                                : -1)
+                                .iterator())
+                        .collect()),
+                starts);
+        Preconditions.checkState(
+                layout.parts.length == starts.length - 1
+                        && Arrays.stream(layout.parts).allMatch(part -> part >= 0),
+                "The files of run %s were split or joined",
+                run.id());
+    }
+
+    public Run run() {
+        return run;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    public long count() {
+        return layout.starts[layout.parts.length];
+    }
+
+    public String entity() {
+        return run.entity();
+    }
+
+    JavaSparkContext context() {
+        return context;
+    }
+
+    /** The same answer for every customer. */
+    public JavaRDD<byte[]> filled(byte answer) {
+        Layout shape = layout;
+        return partitions().map(partition -> {
+            byte[] answers = new byte[shape.size(partition)];
+            Arrays.fill(answers, answer);
+            return answers;
+        });
+    }
+
+    /** The number of each partition. */
+    public JavaRDD<Integer> partitions() {
+        return context.parallelize(
+                IntStream.range(0, layout.parts.length).boxed().toList(), layout.parts.length);
+    }
+
+    public JavaRDD<InternalRow> keys() {
+        return column(Spark.column(table.requireKey()));
+    }
+
+    /** A column's value for each customer, as the first cell of a row. Each partition has its ranks in order, or it fails. */
+    public JavaRDD<InternalRow> column(Column column) {
+        return inRankOrder(table.rows().select(column, Spark.column("rank")), layout);
+    }
+
+    /** @param rows whose second cell is the rank */
+    static JavaRDD<InternalRow> inRankOrder(Dataset<Row> rows, Layout layout) {
+        return rows.queryExecution()
+                .toRdd()
+                .toJavaRDD()
+                .mapPartitionsWithIndex(
+                        (partition, scan) -> new Iterator<InternalRow>() {
+                            private long rank = layout.firstRank(partition);
+
+                            @Override
+                            public boolean hasNext() {
+                                return scan.hasNext();
+                            }
+
+                            @Override
+                            public InternalRow next() {
+                                InternalRow row = scan.hasNext() ? scan.next() : null;
+                                if (row == null || row.getLong(1) != rank++) {
+                                    throw new IllegalStateException(
+                                            "A scan of the run gave its rows out of rank order");
+                                }
+                                return row;
+                            }
+                        },
+                        true);
+    }
+
+    /** Does something with the kept columns, and says how to keep one that is not there. */
+    public <T> T usingKept(String rule, Supplier<T> use) {
+        try {
+            return use.get();
+        } catch (ShortlistException e) {
+            String segment = run.spec().segmentName();
+            String remedy = !e.getMessage().contains("There is no column")
+                    ? ""
+                    : " A rule sees only the columns that the run kept: "
+                            + (segment == null ? "name it with --keep" : "add it to keep in segment " + segment)
+                            + ", and score again.";
+            throw ShortlistException.invalid(Message.of("The rule " + Names.quote(rule) + " cannot be applied. ")
+                    .then(e.message())
+                    .then(remedy));
+        }
+    }
+
+    /** The {@link KeyIds} of a column's values, or of the keys. */
+    public JavaRDD<long[]> ids(String rule, @Nullable String column) {
+        String name = column == null ? table.requireKey() : usingKept(rule, () -> table.column(column));
+        return ids.computeIfAbsent(
+                name,
+                unused -> keep(perRow(
+                        column == null ? trimmed(table.rows(), name) : usingKept(rule, () -> Keys.of(table, name)),
+                        2,
+                        KeyIds::of)));
+    }
+
+    /** A column of stored keys as their identity. */
+    static Column trimmed(Dataset<Row> rows, String key) {
+        return rows.schema().apply(key).dataType() instanceof StringType
+                ? functions.trim(Spark.column(key))
+                : Spark.column(key);
+    }
+
+    /** For each key, its hash with this salt. */
+    public JavaRDD<long[]> hashes(String salt) {
+        long seed = Keys.hash(salt, 0);
+        return perRow(
+                Spark.column(table.requireKey()),
+                1,
+                (row, type, keys, hashes, at) -> hashes[at] = keys.hash(row, type, seed));
+    }
+
+    /** Turns a row's first cell into some longs. */
+    private interface Hasher extends Serializable {
+        void hash(InternalRow row, Field.Type type, Keys keys, long[] hashes, int at);
+    }
+
+    private JavaRDD<long[]> perRow(Column column, int width, Hasher hasher) {
+        Field.Type type = Field.of(
+                        "key", table.rows().select(column).schema().fields()[0].dataType())
+                .type();
+        Layout shape = layout;
+        return column(column)
+                .mapPartitionsWithIndex(
+                        (partition, rows) -> {
+                            long[] hashes = new long[width * shape.size(partition)];
+                            Keys keys = new Keys();
+                            for (int at = 0; at < hashes.length; at += width) {
+                                hasher.hash(rows.next(), type, keys, hashes, at);
+                            }
+                            return List.of(hashes).iterator();
+                        },
+                        true);
+    }
+
+    public JavaRDD<double[]> scores() {
+        return scores.get();
+    }
+
+    private JavaRDD<double[]> readScores() {
+        Layout shape = layout;
+        return keep(column(Spark.column("score"))
+                .mapPartitionsWithIndex(
+                        (partition, rows) -> {
+                            double[] values = new double[shape.size(partition)];
+                            Arrays.setAll(values, row -> rows.next().getDouble(0));
+                            return List.of(values).iterator();
+                        },
+                        true));
+    }
+
+    /** Keeps something on the executors until the candidates is closed. */
+    public <T> JavaRDD<T> keep(JavaRDD<T> values) {
+        kept.add(values);
+        return values.persist(StorageLevel.MEMORY_AND_DISK());
+    }
+
+    @Override
+    public void close() {
+        kept.forEach(values -> values.unpersist(false));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.shortlist.campaign.candidates;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+
+/** Counts that partitions make and the driver adds up. */
+public final class CodeCounts {
+    private CodeCounts() {}
+
+    public static long[] sum(JavaRDD<long[]> counts) {
+        return counts.reduce(CodeCounts::plus);
+    }
+
+    static long[] plus(long[] left, long[] right) {
+        return IntStream.range(0, left.length)
+                .mapToLong(i -> left[i] + right[i])
+                .toArray();
+    }
+
+    /** How many customers have each verdict, by its unsigned number. */
+    public static long[] of(JavaRDD<byte[]> codes) {
+        return sum(codes.map(part -> {
+            long[] counts = new long[1 << Byte.SIZE];
+            for (byte verdict : part) {
+                counts[Byte.toUnsignedInt(verdict)]++;
+            }
+            return counts;
+        }));
+    }
+
+    /** How many customers got any answer from a rule. */
+    public static long ofAnswers(JavaRDD<byte[]> answers) {
+        return Arrays.stream(of(answers)).skip(1).sum();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.shortlist.campaign.candidates;
+
+import dev.shortlist.campaign.history.Waterfall;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import scala.Tuple2;
+
+/**
+ * What has been decided so far about the customers of a run. Each stage of a selection takes this and gives the next.
+ *
+ * @param codes a {@link DecisionCode} for each customer
+ * @param steps the rules that have been applied
+ */
+public record Decisions(Candidates candidates, JavaRDD<byte[]> codes, List<Waterfall.Step> steps) {
+    public static Decisions allEligible(Candidates candidates) {
+        return new Decisions(candidates, candidates.filled(DecisionCode.ELIGIBLE), List.of());
+    }
+
+    /** How many no rule has removed. */
+    public long remaining() {
+        return steps.isEmpty()
+                ? candidates.count()
+                : steps.get(steps.size() - 1).remaining();
+    }
+
+    /** Removes those of the remaining whom a rule does not pass. */
+    public Decisions after(String rule, JavaRDD<byte[]> verdicts) {
+        int step = steps.size();
+        JavaRDD<Tuple2<byte[], long[]>> applied =
+                candidates.keep(codes.zip(verdicts).map(part -> {
+                    byte[] after = part._1().clone();
+                    long[] counts = new long[Verdict.LOOSE + 1];
+                    for (int row = 0; row < after.length; row++) {
+                        byte verdict = part._2()[row];
+                        if (after[row] == DecisionCode.ELIGIBLE) {
+                            counts[verdict]++;
+                            after[row] = verdict == Verdict.PASS ? after[row] : DecisionCode.removed(step, verdict);
+                        }
+                    }
+                    return new Tuple2<>(after, counts);
+                }));
+        long[] counts = CodeCounts.sum(applied.map(Tuple2::_2));
+        long passed = counts[Verdict.PASS];
+        Waterfall.Step added =
+                new Waterfall.Step(rule, remaining() - passed, passed, counts[Verdict.UNKNOWN], counts[Verdict.LOOSE]);
+        return new Decisions(
+                candidates,
+                applied.map(Tuple2::_1),
+                Stream.concat(steps.stream(), Stream.of(added)).toList());
+    }
+
+    /** The rows of one partition that had passed every rule before the last, which is the cut. */
+    public static int[] reachingCut(byte[] codes, int cutStep) {
+        return IntStream.range(0, codes.length)
+                .filter(row -> DecisionCode.isSelected(codes[row]) || DecisionCode.stepOf(codes[row]) == cutStep)
+                .toArray();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.shortlist.campaign.candidates;
+
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.Field;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/**
+ * Numbers the distinct ids that it is shown, from 0.
+ *
+ * <p>An id stands for a key's text: a hash of its {@link Keys#loose} form and a hash of the text itself, or two zeros for no
+ * text. With 128 bits, the chance that any two of a billion keys share an id is below one in 10^20; and every record is
+ * a few longs, whatever the keys are.
+ */
+public final class KeyIds {
+    static final int ABSENT = -1;
+    private static final long LOOSE_SEED = 0x6964_6669_7273_7400L;
+    private static final long EXACT_SEED = 0x6964_7365_636f_6e64L;
+
+    private int[] slots = new int[16];
+    private long[] ids = new long[16];
+    private int count;
+
+    /** Puts the id of a row's first cell at that place and the next. */
+    static void of(InternalRow row, Field.Type type, Keys keys, long[] ids, int at) {
+        if (!row.isNullAt(0)) {
+            ids[at] = type == Field.Type.INTEGER
+                    ? keys.hash(row, type, LOOSE_SEED)
+                    : Keys.hash(Keys.loose(row.getString(0)), LOOSE_SEED);
+            ids[at + 1] = keys.hash(row, type, EXACT_SEED);
+        }
+    }
+
+    public static boolean isBlank(long[] ids, int row) {
+        return (ids[2 * row] | ids[2 * row + 1]) == 0;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** Two longs for each number. */
+    public long[] toArray() {
+        return Arrays.copyOf(ids, 2 * count);
+    }
+
+    int find(long first, long second) {
+        return slots[slot(first, second)] - 1;
+    }
+
+    /** The id's number, which is the old {@link #count} if it is new. */
+    public int add(long first, long second) {
+        int slot = slot(first, second);
+        if (slots[slot] != 0) {
+            return slots[slot] - 1;
+        }
+        ids[2 * count] = first;
+        ids[2 * count + 1] = second;
+        slots[slot] = ++count;
+        if (2 * count == slots.length) {
+            ids = Arrays.copyOf(ids, 4 * slots.length);
+            slots = new int[ids.length];
+            for (int number = 0; number < count; number++) {
+                slots[slot(ids[2 * number], ids[2 * number + 1])] = number + 1;
+            }
+        }
+        return count - 1;
+    }
+
+    private int slot(long first, long second) {
+        int slot = (int) second & (slots.length - 1);
+        while (slots[slot] != 0 && (ids[2 * slots[slot] - 2] != first || ids[2 * slots[slot] - 1] != second)) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        return slot;
+    }
+}

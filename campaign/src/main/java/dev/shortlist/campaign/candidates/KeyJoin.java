@@ -1,0 +1,273 @@
+package dev.shortlist.campaign.candidates;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import dev.shortlist.rows.Block;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import scala.Tuple2;
+
+/**
+ * Brings records with equal {@link KeyIds} together, and carries the answers back to the rows of a {@link Candidates}. A record
+ * is three longs: an id, and a rank or a value. Records travel packed, in buckets that each fit one task's memory.
+ */
+public final class KeyJoin {
+    private static final int RECORDS_PER_BUCKET = 600_000;
+    private static final int RECORD = 3 * Long.BYTES;
+
+    /** Decides about the customers whose id has been met elsewhere. */
+    public interface Judge extends Serializable {
+        /** What the rule says, given the values that came with that id. */
+        byte judge(int[] values);
+    }
+
+    /** Which records count for a row. */
+    public enum Match {
+        EXACT,
+        /** Also those that match no row exactly, and this one in its loose form. */
+        EXACT_OR_LOOSE
+    }
+
+    /** Sees one record. */
+    private interface Visitor {
+        void visit(long first, long second, long value);
+    }
+
+    /** Packs records into a block for each bucket. Each block starts with a tag. */
+    private static final class Outbox implements Visitor {
+        private final Block[] blocks;
+
+        Outbox(int buckets, long tag) {
+            blocks = Stream.generate(Block::new)
+                    .limit(buckets)
+                    .peek(block -> block.addLong(tag))
+                    .toArray(Block[]::new);
+        }
+
+        @Override
+        public void visit(long first, long second, long value) {
+            Block block = blocks[(int) ((first >>> 32) * blocks.length >>> 32)];
+            block.addLong(first);
+            block.addLong(second);
+            block.addLong(value);
+        }
+
+        Iterator<Tuple2<Integer, byte[]>> sent() {
+            return IntStream.range(0, blocks.length)
+                    .filter(bucket -> blocks[bucket].size() > Long.BYTES)
+                    .mapToObj(bucket ->
+                            new Tuple2<>(bucket, Arrays.copyOf(blocks[bucket].bytes(), blocks[bucket].size())))
+                    .iterator();
+        }
+    }
+
+    private static final long ROWS = 0;
+    private static final long OTHERS = 1;
+
+    private KeyJoin() {}
+
+    /** What the judge says of each row, by the records that have its id. */
+    public static JavaRDD<byte[]> match(
+            Candidates candidates, JavaRDD<long[]> ids, KeyedValues others, Match match, Judge judge) {
+        int buckets = buckets(candidates, candidates.count() + others.count());
+        Candidates.Layout layout = candidates.layout();
+        JavaPairRDD<Integer, byte[]> rows = JavaPairRDD.fromJavaRDD(ids.mapPartitionsWithIndex(
+                (partition, only) -> {
+                    long[] id = only.next();
+                    Outbox outbox = new Outbox(buckets, ROWS);
+                    for (int row = 0; row < id.length / 2; row++) {
+                        if (!KeyIds.isBlank(id, row)) {
+                            outbox.visit(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
+                        }
+                    }
+                    return outbox.sent();
+                },
+                false));
+        return answers(
+                layout,
+                rows.union(sent(others, buckets))
+                        .partitionBy(new HashPartitioner(buckets))
+                        .values()
+                        .mapPartitionsToPair(blocks -> meet(toList(blocks), layout, match, judge)));
+    }
+
+    /** How many different keys the records have. */
+    public static long countKeys(KeyedValues records) {
+        int buckets = (int) (records.count() / RECORDS_PER_BUCKET + 1);
+        return sent(records, buckets)
+                .partitionBy(new HashPartitioner(buckets))
+                .values()
+                .glom()
+                .map(blocks -> {
+                    KeyIds known = new KeyIds();
+                    forEach(blocks, OTHERS, (first, second, value) -> known.add(first, second));
+                    return (long) known.count();
+                })
+                .fold(0L, Long::sum);
+    }
+
+    private static JavaPairRDD<Integer, byte[]> sent(KeyedValues records, int buckets) {
+        return records.chunks().flatMapToPair(chunk -> {
+            Outbox outbox = new Outbox(buckets, OTHERS);
+            for (int at = 0; at < chunk.length; at += 3) {
+                if ((chunk[at] | chunk[at + 1]) != 0) {
+                    outbox.visit(chunk[at], chunk[at + 1], chunk[at + 2]);
+                }
+            }
+            return outbox.sent();
+        });
+    }
+
+    /** Keys that match loosely share the first half of their ids, and so a bucket. */
+    private static Iterator<Tuple2<Integer, byte[]>> meet(
+            List<byte[]> blocks, Candidates.Layout layout, Match match, Judge judge) {
+        ValuesById exact = new ValuesById();
+        forEach(blocks, OTHERS, exact::add);
+        ValuesById loose = new ValuesById();
+        if (match == Match.EXACT_OR_LOOSE) {
+            BitSet matched = new BitSet();
+            forEach(blocks, ROWS, (first, second, rank) -> matched.set(exact.numberOf(first, second) + 1));
+            forEach(blocks, OTHERS, (first, second, value) -> {
+                if (!matched.get(exact.numberOf(first, second) + 1)) {
+                    loose.add(first, first, value);
+                }
+            });
+        }
+        Replies replies = new Replies(layout);
+        forEach(blocks, ROWS, (first, second, rank) -> {
+            int[] own = exact.valuesOf(first, second);
+            byte answer = own.length == 0 ? 0 : judge.judge(own);
+            int[] near = loose.valuesOf(first, first);
+            if (answer == 0 && near.length > 0 && judge.judge(Ints.concat(own, near)) != 0) {
+                answer = Verdict.LOOSE;
+            }
+            if (answer != 0) {
+                replies.add(rank, answer);
+            }
+        });
+        return replies.sent();
+    }
+
+    /** A hit for the best eligible row of each id. */
+    public static JavaRDD<byte[]> best(Candidates candidates, JavaRDD<long[]> ids, JavaRDD<byte[]> codes) {
+        int buckets = buckets(candidates, candidates.count());
+        Candidates.Layout layout = candidates.layout();
+        JavaRDD<Tuple2<Integer, byte[]>> rows = JavaPairRDD.toRDD(ids.zip(codes))
+                .toJavaRDD()
+                .mapPartitionsWithIndex(
+                        (partition, only) -> {
+                            Tuple2<long[], byte[]> part = only.next();
+                            long[] id = part._1();
+                            // Only a partition's first goes on, so that a value which millions share swamps no bucket.
+                            KeyIds seen = new KeyIds();
+                            Outbox outbox = new Outbox(buckets, ROWS);
+                            for (int row = 0; row < part._2().length; row++) {
+                                if (part._2()[row] == DecisionCode.ELIGIBLE
+                                        && !KeyIds.isBlank(id, row)
+                                        && seen.count() == seen.add(id[2 * row], id[2 * row + 1])) {
+                                    outbox.visit(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
+                                }
+                            }
+                            return outbox.sent();
+                        },
+                        false);
+        return answers(
+                layout,
+                JavaPairRDD.fromJavaRDD(rows)
+                        .partitionBy(new HashPartitioner(buckets))
+                        .values()
+                        .mapPartitionsToPair(incoming -> {
+                            List<byte[]> blocks = toList(incoming);
+                            KeyIds known = new KeyIds();
+                            long[] best = new long[count(blocks, ROWS)];
+                            forEach(blocks, ROWS, (first, second, rank) -> {
+                                int number = known.add(first, second);
+                                best[number] = best[number] == 0 ? rank : Math.min(best[number], rank);
+                            });
+                            Replies replies = new Replies(layout);
+                            Arrays.stream(best, 0, known.count()).forEach(rank -> replies.add(rank, Verdict.HIT));
+                            return replies.sent();
+                        }));
+    }
+
+    /** Answers on their way back: for each partition, ints that hold a row's position and what was said of it. */
+    private static final class Replies {
+        private final Candidates.Layout layout;
+        private final Block[] byPart;
+
+        Replies(Candidates.Layout layout) {
+            this.layout = layout;
+            byPart = Stream.generate(Block::new).limit(layout.parts().length).toArray(Block[]::new);
+        }
+
+        void add(long rank, byte answer) {
+            int found = Arrays.binarySearch(layout.starts(), rank - 1);
+            int part = found >= 0 ? found : ~found - 1;
+            byPart[part].addInt((int) (rank - 1 - layout.starts()[part]) << 2 | answer);
+        }
+
+        Iterator<Tuple2<Integer, byte[]>> sent() {
+            return IntStream.range(0, byPart.length)
+                    .mapToObj(partition -> new Tuple2<>(
+                            partition,
+                            Arrays.copyOf(
+                                    byPart[layout.parts()[partition]].bytes(),
+                                    byPart[layout.parts()[partition]].size())))
+                    .iterator();
+        }
+    }
+
+    private static JavaRDD<byte[]> answers(Candidates.Layout layout, JavaPairRDD<Integer, byte[]> replies) {
+        return replies.partitionBy(new HashPartitioner(layout.parts().length))
+                .values()
+                .mapPartitionsWithIndex(
+                        (partition, blocks) -> {
+                            byte[] answers = new byte[layout.size(partition)];
+                            blocks.forEachRemaining(block -> {
+                                for (int at = 0; at < block.length; at += Integer.BYTES) {
+                                    answers[Block.intAt(block, at) >>> 2] = (byte) (Block.intAt(block, at) & 3);
+                                }
+                            });
+                            return List.of(answers).iterator();
+                        },
+                        true);
+    }
+
+    private static int buckets(Candidates candidates, long records) {
+        return (int) Math.max(
+                records / RECORDS_PER_BUCKET + 1,
+                Math.min(
+                        candidates.context().defaultParallelism(),
+                        candidates.layout().parts().length));
+    }
+
+    private static List<byte[]> toList(Iterator<byte[]> blocks) {
+        return Lists.newArrayList(blocks);
+    }
+
+    private static int count(List<byte[]> blocks, long tag) {
+        return blocks.stream()
+                .filter(block -> Block.longAt(block, 0) == tag)
+                .mapToInt(block -> block.length / RECORD)
+                .sum();
+    }
+
+    private static void forEach(List<byte[]> blocks, long tag, Visitor visitor) {
+        for (byte[] block : blocks) {
+            for (int at = Block.longAt(block, 0) == tag ? Long.BYTES : block.length; at < block.length; at += RECORD) {
+                visitor.visit(
+                        Block.longAt(block, at),
+                        Block.longAt(block, at + Long.BYTES),
+                        Block.longAt(block, at + 2 * Long.BYTES));
+            }
+        }
+    }
+}

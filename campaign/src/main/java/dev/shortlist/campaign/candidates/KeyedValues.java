@@ -1,0 +1,69 @@
+package dev.shortlist.campaign.candidates;
+
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.rows.Field;
+import dev.shortlist.rows.StoredRows;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/**
+ * Keys from outside a run, each with a small number, read once and held on the executors.
+ *
+ * @param chunks three longs for each: its {@link KeyIds id}, then the number
+ * @param count how many have a key, and {@code keyless} how many more had none
+ */
+public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless) {
+    private static final int CHUNK = 1 << 17;
+
+    /**
+     * @param keep holds the records for as long as they are needed
+     * @param pairs the key, then the number
+     */
+    public static KeyedValues of(UnaryOperator<JavaRDD<long[]>> keep, Dataset<Row> pairs) {
+        Field.Type type = Field.of("key", pairs.schema().fields()[0].dataType()).type();
+        JavaRDD<long[]> chunks =
+                keep.apply(pairs.queryExecution().toRdd().toJavaRDD().mapPartitions(source -> {
+                    Keys keys = new Keys();
+                    return Stream.generate(() -> nextChunk(source, keys, type))
+                            .takeWhile(chunk -> chunk.length > 0)
+                            .iterator();
+                }));
+        long[] counts = chunks.map(KeyedValues::count).fold(new long[2], CodeCounts::plus);
+        return new KeyedValues(chunks, counts[0], counts[1]);
+    }
+
+    /** The keys of rows that Shortlist stored, which version 0.1.0 did with the spaces around them. */
+    public static KeyedValues ofStored(Candidates candidates, Dataset<Row> rows, Column value) {
+        return of(candidates::keep, rows.select(Candidates.trimmed(rows, StoredRows.KEY), value));
+    }
+
+    private static long[] nextChunk(Iterator<InternalRow> rows, Keys keys, Field.Type type) {
+        long[] chunk = new long[rows.hasNext() ? 3 * CHUNK : 0];
+        int at = 0;
+        for (; at < chunk.length && rows.hasNext(); at += 3) {
+            InternalRow row = rows.next();
+            KeyIds.of(row, type, keys, chunk, at);
+            chunk[at + 2] = row.getInt(1);
+        }
+        return at == chunk.length ? chunk : Arrays.copyOf(chunk, at);
+    }
+
+    private static long[] count(long[] chunk) {
+        long[] counts = new long[2];
+        for (int at = 0; at < chunk.length; at += 3) {
+            counts[(chunk[at] | chunk[at + 1]) == 0 ? 1 : 0]++;
+        }
+        return counts;
+    }
+
+    public KeyedValues plus(KeyedValues other) {
+        return new KeyedValues(chunks.union(other.chunks), count + other.count, keyless + other.keyless);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.shortlist.campaign.definition;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.text.Names;
+import java.math.BigDecimal;
+
+/** Numbers as a campaign or a measurement takes them from its user. */
+public final class Amounts {
+    private Amounts() {}
+
+    public static Portion percentage(String text) {
+        Portion portion = Portion.parse(text);
+        if (!portion.percent()) {
+            throw ShortlistException.invalid(Names.quote(text) + " is no percentage. Write it like 10%.");
+        }
+        return portion;
+    }
+
+    public static BigDecimal positive(String text) {
+        BigDecimal amount = number(text);
+        if (amount.signum() <= 0) {
+            throw ShortlistException.invalid("it must be more than zero.");
+        }
+        return amount;
+    }
+
+    static BigDecimal number(String text) {
+        if (!text.matches("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?")) {
+            throw ShortlistException.invalid(Names.quote(text) + " is no number. Write it like 1250.50.");
+        }
+        return new BigDecimal(new BigDecimal(text).stripTrailingZeros().toPlainString());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.shortlist.campaign.definition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.RunRequest;
+import dev.shortlist.run.RunSpec;
+import dev.shortlist.workspace.Definitions;
+import dev.shortlist.workspace.Ref;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+
+/** The campaigns and settings of a workspace, and the run that each campaign means now. */
+public final class Campaigns {
+    /** The name under which the one set of settings is stored. */
+    public static final String SETTINGS = "workspace";
+
+    private final ScoringEngine engine;
+    private final LongFunction<Ref> releases;
+    private final Definitions<Campaign> definitions;
+    private final Definitions<Settings> settings;
+
+    /** @param releases the release of a number; it throws if there is none */
+    public Campaigns(ScoringEngine engine, LongFunction<Ref> releases) {
+        this.releases = releases;
+        this.engine = engine;
+        definitions = new Definitions<>(
+                engine.workspace().catalog(), "campaign", Campaign.class, (name, campaign) -> needs(campaign));
+        settings = new Definitions<>(
+                engine.workspace().catalog(),
+                "settings",
+                Settings.class,
+                (name, all) -> Stream.concat(
+                                all.pastContacts().stream()
+                                        .map(past -> Ref.source(engine.sources()
+                                                .definitions()
+                                                .entry(past.source())
+                                                .name())),
+                                needs(all.exclude()))
+                        .toList());
+    }
+
+    public Definitions<Campaign> definitions() {
+        return definitions;
+    }
+
+    public Definitions<Settings> settingsDefinitions() {
+        return settings;
+    }
+
+    public Settings settings() {
+        return settings.find(SETTINGS).map(Definitions.Entry::definition).orElse(Settings.NONE);
+    }
+
+    /** Its own run; or else the last to read its segment and source as they are defined now, with its model version. */
+    public Run runOf(Campaign campaign) {
+        Integer id = campaign.run();
+        if (id != null) {
+            Run run = engine.runs().get(id.longValue());
+            run.published();
+            return run;
+        }
+        String segment = requireNonNull(campaign.segment());
+        RunSpec wanted =
+                engine.resolve(RunRequest.of(segment, requireNonNull(campaign.model()), RunSpec.Options.DEFAULT));
+        return engine.runs()
+                .latest(segment, run -> run.spec().with(RunSpec.Options.DEFAULT).equals(wanted))
+                .orElseThrow(() -> ShortlistException.conflict("There is no published run of segment " + segment
+                        + ", as it and its source are defined now, with " + wanted.modelTitle()
+                        + "; a trial does not count. Make one: shortlist score --segment " + segment + " --model "
+                        + campaign.model()));
+    }
+
+    private List<Ref> needs(Campaign campaign) {
+        List<Ref> refs = new ArrayList<>();
+        Stream.ofNullable(campaign.segment())
+                .forEach(name ->
+                        refs.add(Ref.segment(engine.segments().entry(name).name())));
+        Stream.ofNullable(campaign.model())
+                .forEach(model ->
+                        refs.add(Ref.model(engine.models().resolve(model).name())));
+        Stream.ofNullable(campaign.run())
+                .forEach(id -> refs.add(Ref.run(runOf(campaign).id())));
+        needs(campaign.exclude()).forEach(refs::add);
+        return refs;
+    }
+
+    private Stream<Ref> needs(List<Exclusion> exclusions) {
+        return Stream.concat(
+                exclusions.stream()
+                        .map(Exclusion::segment)
+                        .filter(Objects::nonNull)
+                        .map(name -> Ref.segment(engine.segments().entry(name).name())),
+                exclusions.stream()
+                        .map(Exclusion::release)
+                        .filter(Objects::nonNull)
+                        .map(id -> releases.apply(id)));
+    }
+}

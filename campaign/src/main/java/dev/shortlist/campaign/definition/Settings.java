@@ -1,0 +1,72 @@
+package dev.shortlist.campaign.definition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.shortlist.json.Fields;
+import dev.shortlist.ranking.Portion;
+import dev.shortlist.workspace.Ref;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What holds for every campaign of a workspace.
+ *
+ * @param holdoutSalt chosen at random the first time, and then kept, so that the holdout stays the same people
+ * @param exclude applied before a campaign's own exclusions
+ * @param contactCap holds beside a campaign's own
+ */
+public record Settings(
+        @JsonProperty("holdout") @Nullable Portion holdout,
+        @JsonProperty("holdout_salt") String holdoutSalt,
+        @JsonProperty("contact_cap") @Nullable ContactCap contactCap,
+        @JsonProperty("past_contacts") List<PastContacts> pastContacts,
+
+        @JsonProperty("exclude") @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Exclusion> exclude) {
+    static final Settings NONE = new Settings(null, "", null, List.of(), List.of());
+
+    /**
+     * A source with a row for each contact that was made outside Shortlist, and its column of dates.
+     *
+     * @param mayBeEmpty whether it is no cause for alarm if it is empty or matches nobody
+     */
+    public record PastContacts(
+            @JsonProperty("source") String source,
+            @JsonProperty("date") String date,
+            @JsonProperty("may_be_empty") boolean mayBeEmpty) {}
+
+    public static Settings read(
+            Fields fields, Settings before, Collection<String> sources, Collection<String> segments) {
+        return new Settings(
+                fields.parsed("holdout", Amounts::percentage),
+                requireNonNullElse(
+                        fields.text("holdout_salt"),
+                        before.holdoutSalt.isEmpty() ? UUID.randomUUID().toString() : before.holdoutSalt),
+                fields.object("contact_cap", ContactCap::read),
+                fields.objects("past_contacts", past -> {
+                    past.checked("source", name -> Ref.source(name).requireAmong(sources));
+                    return new PastContacts(past.required("source"), past.required("date"), past.isSet("may_be_empty"));
+                }),
+                // An older file that is applied again must not switch off the opt-outs.
+                fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, segments));
+    }
+
+    /** All the exclusions that hold for a campaign, in their order. */
+    public List<Exclusion> exclusionsOf(Campaign campaign) {
+        return Stream.concat(exclude.stream(), campaign.exclude().stream()).toList();
+    }
+
+    /** All the caps that hold for a campaign. */
+    public List<ContactCap> capsOf(Campaign campaign) {
+        return Stream.of(contactCap, campaign.contactCap())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+}

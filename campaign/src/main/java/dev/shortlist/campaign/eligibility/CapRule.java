@@ -1,0 +1,117 @@
+package dev.shortlist.campaign.eligibility;
+
+import com.google.common.primitives.Ints;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.CodeCounts;
+import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.ContactCap;
+import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.ContactHistory;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.source.Table;
+import dev.shortlist.workspace.Ref;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+
+/**
+ * Removes those for whom one more contact would break a cap. A control takes a slot as the treated do: otherwise the
+ * controls would be selected again while the treated are capped, and the two could not be compared.
+ */
+public record CapRule(SelectionRequest request, ScoringEngine engine) implements Rule {
+    /** Further than any two dates are apart. */
+    private static final int TAKEN_BACK = 1 << 30;
+
+    @Override
+    public String name() {
+        return "contact cap";
+    }
+
+    @Override
+    public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
+        List<ContactCap> caps = request.settings().capsOf(request.campaign());
+        if (Table.isRowEntity(candidates.entity())) {
+            findings.warn(
+                    "The run has no key, so the cap counts only the releases of this very file. Set the key of its source.");
+        }
+        return Stream.concat(
+                        ContactHistory.of(request.history(), engine.spark(), engine.folder()).stream()
+                                .map(slots -> KeyedValues.ofStored(candidates, slots, entry())),
+                        request.settings().pastContacts().stream()
+                                .flatMap(past -> contacts(candidates, past, findings).stream()))
+                .reduce(KeyedValues::plus)
+                .map(contacts -> KeyJoin.match(
+                        candidates, candidates.ids(name(), null), contacts, KeyJoin.Match.EXACT_OR_LOOSE, entries -> {
+                            int[] days = daysOf(entries);
+                            return caps.stream().anyMatch(cap -> cap.isReachedBy(days)) ? Verdict.HIT : Verdict.PASS;
+                        }))
+                .orElseGet(() -> candidates.filled((byte) 0));
+    }
+
+    /** A row of the history as one number: its days from the send date, plus {@link #TAKEN_BACK} if it cancels a contact. */
+    private Column entry() {
+        return functions
+                .datediff(functions.col(ContactHistory.SEND_DATE), functions.lit(request.date()))
+                .plus(functions
+                        .when(functions.col(ContactHistory.WEIGHT).lt(0), TAKEN_BACK)
+                        .otherwise(0));
+    }
+
+    private static int[] daysOf(int[] entries) {
+        List<Integer> days = new ArrayList<>(Ints.asList(entries));
+        for (int entry : entries) {
+            if (entry > TAKEN_BACK / 2) {
+                days.remove(Integer.valueOf(entry));
+                days.remove(Integer.valueOf(entry - TAKEN_BACK));
+            }
+        }
+        return Ints.toArray(days);
+    }
+
+    private Optional<KeyedValues> contacts(Candidates candidates, Settings.PastContacts past, Findings findings) {
+        String entity = engine.sources().definitions().get(past.source()).entity();
+        String scored = candidates.run().spec().source().definition().entity();
+        if (!entity.equals(scored)) {
+            String message = "The past contacts in source " + past.source() + " are of entity " + entity
+                    + ", so they do not count for this run's " + scored + ".";
+            if (engine.segments().list().stream()
+                    .anyMatch(segment -> engine.sources()
+                            .definitions()
+                            .get(segment.definition().source())
+                            .entity()
+                            .equals(entity))) {
+                findings.warn(message);
+            } else {
+                findings.doubt(past.source(), message + " No segment is of that entity, so it may be misspelt.");
+            }
+            return Optional.empty();
+        }
+        if (Table.isRowEntity(candidates.entity())) {
+            findings.doubt(
+                    past.source(),
+                    "The run has no key, so the past contacts in source " + past.source() + " can cap nobody.");
+            return Optional.empty();
+        }
+        KeyedValues contacts = FeedReader.forRule(name(), () -> {
+            FeedReader.Feed feed = new FeedReader(engine, candidates::keep).contacts(past, request.date());
+            Entities.requireKeyed("Source " + past.source() + ", which holds past contacts,", feed.entity());
+            return feed.records();
+        });
+        JavaRDD<byte[]> matches = KeyJoin.match(
+                candidates,
+                candidates.ids(name(), null),
+                contacts,
+                KeyJoin.Match.EXACT_OR_LOOSE,
+                offsets -> Verdict.HIT);
+        new FeedCheck(past.source(), Ref.source(past.source()), false, past.mayBeEmpty())
+                .apply(contacts, contacts.count(), CodeCounts.ofAnswers(matches), new FeedSizes(engine), findings);
+        return Optional.of(contacts);
+    }
+}

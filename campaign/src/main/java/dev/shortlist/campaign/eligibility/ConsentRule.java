@@ -1,0 +1,41 @@
+package dev.shortlist.campaign.eligibility;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.text.Names;
+import org.apache.spark.api.java.JavaRDD;
+
+/**
+ * A filter that is marked as consent. It is held against the run's source as that is now, and against the kept columns
+ * too if the run kept those that it needs. Either can remove a customer.
+ */
+public record ConsentRule(Exclusion exclusion, CurrentSource source) implements Rule {
+    @Override
+    public String name() {
+        return exclusion.name();
+    }
+
+    @Override
+    public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
+        String where = requireNonNull(exclusion.where());
+        boolean kept = Filter.parse(where).columnNames().stream()
+                .noneMatch(column ->
+                        Names.matches(column, candidates.table().columns()).isEmpty());
+        JavaRDD<byte[]> then =
+                kept ? new WhereRule(name(), where).judge(candidates, codes, findings) : candidates.filled((byte) 0);
+        return then.zip(source.answers(exclusion, candidates, findings)).map(part -> {
+            byte[] either = part._1().clone();
+            for (int row = 0; row < either.length; row++) {
+                byte now = part._2()[row];
+                if (either[row] == 0 && now != CurrentSource.DOES_NOT_PASS) {
+                    either[row] = now == CurrentSource.MISSING ? Verdict.UNKNOWN : now;
+                }
+            }
+            return either;
+        });
+    }
+}

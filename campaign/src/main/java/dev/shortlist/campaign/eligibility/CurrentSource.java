@@ -1,0 +1,106 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.CodeCounts;
+import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.Run;
+import dev.shortlist.run.SourceState;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.Table;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Ref;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.functions;
+
+/**
+ * The run's source as it is now. Consent cannot be told of a customer who is no longer in it, and a source that has
+ * lost many is probably being reloaded. Who is missing and who passes a filter come from one reading, so that no reload
+ * can fall between them.
+ */
+public final class CurrentSource {
+    /** Of a customer who has no row. The other answers are a filter's. */
+    static final byte MISSING = 0;
+
+    /** An exact match is never loose, so that answer is free to mean this. */
+    static final byte DOES_NOT_PASS = Verdict.LOOSE;
+
+    private final ScoringEngine engine;
+    private final Map<Exclusion, JavaRDD<byte[]>> read = new HashMap<>();
+
+    CurrentSource(ScoringEngine engine) {
+        this.engine = engine;
+    }
+
+    /** For each customer of the run, what a consent rule's filter says of their row. A rule without one passes nobody. */
+    JavaRDD<byte[]> answers(Exclusion rule, Candidates candidates, Findings findings) {
+        return read.computeIfAbsent(
+                rule, unused -> FeedReader.forRule(rule.name(), () -> read(rule, candidates, findings)));
+    }
+
+    private JavaRDD<byte[]> read(Exclusion rule, Candidates candidates, Findings findings) {
+        Source scored = candidates.run().spec().source();
+        String name = scored.name();
+        Source source = name == null ? scored : engine.sources().resolve(name);
+        String where = rule.where();
+        if (where == null && isAsScored(source, candidates.run())) {
+            return candidates.filled(DOES_NOT_PASS);
+        }
+        FeedReader.Feed feed = new FeedReader(engine, candidates::keep)
+                .read(
+                        source,
+                        table -> new FeedReader.Rows(
+                                functions.lit(true),
+                                where == null
+                                        ? functions.lit(0)
+                                        : FeedReader.judgedBy(where, table).value()));
+        Entities.requireSame("As it is now, " + source.title(), feed.entity(), candidates.entity(), "Score it again.");
+        JavaRDD<byte[]> answers = candidates.keep(KeyJoin.match(
+                candidates,
+                candidates.ids(rule.name(), null),
+                feed.records(),
+                KeyJoin.Match.EXACT,
+                values -> Verdict.strongest(values) == 0 ? DOES_NOT_PASS : Verdict.strongest(values)));
+        long[] counts = CodeCounts.of(answers);
+        if (where != null && name != null) {
+            new FeedCheck(rule.name(), Ref.source(name), true, true)
+                    .applyToMatches(
+                            candidates.count() - counts[DOES_NOT_PASS],
+                            candidates.run(),
+                            where,
+                            new FeedSizes(engine),
+                            findings);
+        }
+        long missing = counts[MISSING];
+        if (5 * missing > candidates.count()) {
+            findings.doubt(
+                    rule.name(),
+                    String.format(
+                            Locale.ROOT,
+                            "The rule %s cannot tell the consent of %,d of the run's %,d customers, who are no longer in %s."
+                                    + " If it is being loaded, wait for that: going on leaves them out of this release for good.",
+                            Names.quote(rule.name()),
+                            missing,
+                            candidates.count(),
+                            source.title()));
+        }
+        return answers;
+    }
+
+    private boolean isAsScored(Source source, Run run) {
+        SourceState then = run.published().source();
+        if (then == null || then.version() == null || !source.equals(run.spec().source())) {
+            return false;
+        }
+        try (Table table = engine.sources().openWhole(source)) {
+            return table.reading().version().equals(Optional.of(then.version()));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The first stage of a selection: who may be contacted at all. A new kind of {@link Rule} gets its place in the order here. */
+public record Eligibility(ScoringEngine engine, Releases releases, Findings findings) {
+    public Decisions decide(Candidates candidates, SelectionRequest request) {
+        Campaign campaign = request.campaign();
+        Settings settings = request.settings();
+        List<Exclusion> exclusions = settings.exclusionsOf(campaign);
+        if (exclusions.stream().noneMatch(Exclusion::consent)) {
+            findings.warn(
+                    "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion with consent: true.");
+        }
+        List<Rule> rules = new ArrayList<>();
+        if (!request.withheld().isEmpty()) {
+            rules.add(new WithheldRule(request.withheld(), engine));
+        }
+        rules.addAll(rulesOf(exclusions));
+        Optional.ofNullable(settings.holdout())
+                .ifPresent(share -> rules.add(new HoldoutRule(share, settings.holdoutSalt())));
+        if (!settings.capsOf(campaign).isEmpty()) {
+            rules.add(new CapRule(request, engine));
+        }
+        Optional.ofNullable(campaign.onePer()).ifPresent(column -> rules.add(new HouseholdRule(column)));
+        return apply(Decisions.allEligible(candidates), rules);
+    }
+
+    Decisions afterExclusions(Decisions before, List<Exclusion> exclusions) {
+        return apply(before, rulesOf(exclusions));
+    }
+
+    private Decisions apply(Decisions before, List<Rule> rules) {
+        Decisions decisions = before;
+        for (Rule rule : rules) {
+            Decisions after =
+                    decisions.after(rule.name(), rule.judge(before.candidates(), decisions.codes(), findings));
+            decisions = rule.isShownWhenIdle() || after.remaining() < decisions.remaining() ? after : decisions;
+        }
+        return decisions;
+    }
+
+    /** Any consent brings a further rule with it, for those whose consent cannot be told. */
+    private List<Rule> rulesOf(List<Exclusion> exclusions) {
+        if (exclusions.size() > Exclusion.MOST) {
+            throw ShortlistException.invalid("The campaign and the workspace have " + exclusions.size()
+                    + " exclusions together, and the limit is " + Exclusion.MOST + ". Join some filters with or.");
+        }
+        CurrentSource source = new CurrentSource(engine);
+        List<Rule> rules = new ArrayList<>();
+        Stream.concat(
+                        exclusions.stream().filter(Exclusion::readsRunSource),
+                        exclusions.stream().filter(Exclusion::consent))
+                .findFirst()
+                .ifPresent(consent -> rules.add(new PresenceRule(consent, source)));
+        for (Exclusion exclusion : exclusions) {
+            String where = exclusion.where();
+            if (where != null) {
+                rules.add(
+                        exclusion.consent()
+                                ? new ConsentRule(exclusion, source)
+                                : new WhereRule(exclusion.name(), where));
+            } else {
+                rules.add(
+                        exclusion.segment() != null
+                                ? new SegmentRule(exclusion, engine)
+                                : new ReleaseRule(exclusion, engine, releases));
+            }
+        }
+        return rules;
+    }
+}

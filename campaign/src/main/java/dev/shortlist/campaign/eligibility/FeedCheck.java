@@ -1,0 +1,83 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.Run;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Ref;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The signs that a feed which leaves people out is broken, as in the middle of a reload.
+ *
+ * @param rule the name by which a user allows it all the same
+ * @param feed its segment, or its source of past contacts
+ */
+record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
+    /** Opt-outs hardly ever shrink: by no more than one in so many, or else so many keys. */
+    private static final int CONSENT_LOSS_DIVISOR = 20;
+
+    private static final int CONSENT_LOSS_KEYS = 10;
+
+    /** @param matches how many customers of the run it has */
+    void apply(KeyedValues records, long size, long matches, FeedSizes sizes, Findings findings) {
+        List<String> signs = new ArrayList<>();
+        if (records.keyless() > 0) {
+            signs.add(String.format(
+                    Locale.ROOT,
+                    "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.",
+                    records.keyless()));
+        }
+        FeedSizes.Baseline before = sizes.of(feed);
+        long lost = before.largest() - size;
+        if (size == 0 && !mayBeEmpty) {
+            signs.add("is empty. Its feed may be broken.");
+        } else if (consent && lost > CONSENT_LOSS_KEYS && CONSENT_LOSS_DIVISOR * lost > before.largest()) {
+            signs.add(shrunk(size, before.largest(), "at its largest"));
+        } else if (before.last() > 0 && 2 * size <= before.last()) {
+            signs.add(shrunk(size, before.last(), "when it was last used"));
+        } else if (!mayBeEmpty && matches == 0) {
+            signs.add("matches nobody in the run. Check that its key is the one that the run has.");
+        }
+        signs.forEach(
+                sign -> findings.doubt(rule, "The rule " + Names.quote(rule) + " reads " + feed + ", which " + sign));
+        findings.feeds.add(new Findings.Feed(feed, size, signs.isEmpty()));
+    }
+
+    /** A consent feed of the same size may have had most of its keys respelled, or a source its opt-outs reset. */
+    void applyToMatches(long matches, Run run, @Nullable String where, FeedSizes sizes, Findings findings) {
+        SegmentDefinition scored = run.spec().segment();
+        Ref ref = FeedSizes.matchesOf(feed, Json.digest(Arrays.asList(scored.source(), scored.where(), where)));
+        long before = sizes.of(ref).last();
+        boolean halved = 2 * matches <= before && before - matches > CONSENT_LOSS_KEYS;
+        if (halved) {
+            findings.doubt(
+                    rule,
+                    String.format(
+                            Locale.ROOT,
+                            "The rule %s finds %,d opt-outs in the run, and found %,d when it was last used. The keys or values of %s may be broken. An admin accepts that for good with: shortlist accept %s.",
+                            Names.quote(rule),
+                            matches,
+                            before,
+                            feed,
+                            feed));
+        }
+        findings.feeds.add(new Findings.Feed(ref, matches, !halved));
+    }
+
+    private String shrunk(long size, long before, String when) {
+        return String.format(
+                Locale.ROOT,
+                "has %,d %s, and had %,d %s. Its feed may be broken. An admin accepts the smaller size for good with: shortlist accept %s.",
+                size,
+                feed.kind().equals("segment") ? "keys" : "rows",
+                before,
+                when,
+                feed);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.ranking.Keys;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.Names;
+import dev.shortlist.text.TextFormat;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way in which a source is read to leave people out. It fails closed: a row that a filter cannot judge counts
+ * as passing, and a source that cannot be read whole, in one state, gives nothing.
+ *
+ * @param keep holds what was read on the executors for as long as it is needed
+ */
+record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
+    /** What other tools write where they lost a value. From a file with real nulls these arrive as text. */
+    private static final Object[] NO_KEY = Stream.concat(
+                    TextFormat.CSV.missing().stream(),
+                    Stream.of("#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"))
+            .toArray();
+
+    /** Which rows of a table count, and the number that goes with each. */
+    record Rows(Column counts, Column value) {}
+
+    /** @param entity what the keys stand for */
+    record Feed(KeyedValues records, String entity) {}
+
+    /** For each row of a table, {@link Verdict#HIT} if it passes a filter, unknown if that cannot be told, and else 0. */
+    static Rows judgedBy(@Nullable String where, Table table) {
+        Filter.Bound filter = Filter.bind(where, table, LocalDate.now(ZoneOffset.UTC));
+        Column member = filter.candidates().or(filter.passes().isNull());
+        return new Rows(
+                member,
+                functions
+                        .when(filter.passes(), Verdict.HIT)
+                        .when(member, Verdict.UNKNOWN)
+                        .otherwise(0));
+    }
+
+    /** @param scored the source of the run; there a row without a key is a reject, and no lost opt-out */
+    Feed members(String segment, @Nullable Source scored) {
+        SegmentDefinition definition = engine.segments().get(segment);
+        boolean own = scored != null && definition.source().equals(scored.name());
+        return read(engine.sources().resolve(definition.source()), table -> {
+            Rows members = judgedBy(definition.where(), table);
+            Column mayBeSomebody = Keys.of(table, table.requireKey())
+                    .isNotNull()
+                    .or(table.flaw().isNotNull());
+            return own ? new Rows(members.counts.and(mayBeSomebody), members.value) : members;
+        });
+    }
+
+    /** Each contact, with its distance in days from a date. One whose date cannot be read may have been on that date. */
+    Feed contacts(Settings.PastContacts past, LocalDate date) {
+        return read(engine.sources().resolve(past.source()), table -> {
+            Column sent = table.dates(table.column(past.date()));
+            // The year 27 is a mistyped 2027. The year 1 stands for never.
+            Column plausible = functions.when(functions.not(functions.year(sent).between(2, 999)), sent);
+            return new Rows(
+                    functions.lit(true),
+                    functions.coalesce(functions.datediff(plausible, functions.lit(date)), functions.lit(0)));
+        });
+    }
+
+    Feed read(Source source, Function<Table, Rows> choose) {
+        try (Table table = engine.sources().openWhole(source)) {
+            return table.read(() -> {
+                Rows rows = choose.apply(table);
+                Column key = Keys.of(table, table.requireKey());
+                Column readable = table.type(table.requireKey()) instanceof StringType
+                        ? functions.when(functions.not(key.isin(NO_KEY)), key)
+                        : key;
+                // A reader that is not asked for its flaws fails on a broken row, whose key may well be whole.
+                Dataset<Row> pairs = table.rows()
+                        .where(rows.counts)
+                        .select(readable, rows.value.cast(DataTypes.IntegerType), table.flaw());
+                return new Feed(KeyedValues.of(keep, pairs), table.entity(source.definition()));
+            });
+        }
+    }
+
+    /** Runs the reading of a rule's feed, and says whose feed it was if that fails. */
+    static <T> T forRule(String rule, Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (Exception e) {
+            throw Spark.explain(e)
+                    .prefixed("The rule " + Names.quote(rule) + " cannot be applied, so there is no list. ");
+        }
+    }
+}

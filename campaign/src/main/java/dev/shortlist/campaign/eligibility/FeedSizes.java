@@ -1,0 +1,93 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.workspace.Catalog;
+import dev.shortlist.workspace.Ref;
+import java.util.function.UnaryOperator;
+
+/** How large each feed has been, which is what it is held against. A feed that was only allowed never lowers that. */
+public final class FeedSizes {
+    /** The size of a feed when it last passed its checks, and the most that it has had. */
+    public record Baseline(long last, long largest) {}
+
+    private final ScoringEngine engine;
+    private final Catalog catalog;
+
+    public FeedSizes(ScoringEngine engine) {
+        this.engine = engine;
+        catalog = engine.workspace().catalog();
+    }
+
+    /** Under which it is kept how many customers a feed matched, in runs of one kind. */
+    static Ref matchesOf(Ref feed, String runs) {
+        return new Ref("matches", "of " + feed + " in " + runs);
+    }
+
+    /** Version 0.1.0 kept a segment's size only in the releases that read it. */
+    Baseline of(Ref feed) {
+        return catalog.read(handle -> handle.select(
+                                "select last_size, largest_size from feed_sizes where feed = ?", feed.toString())
+                        .map((row, context) -> new Baseline(row.getLong(1), row.getLong(2)))
+                        .findOne())
+                .orElseGet(() -> new Releases(engine.workspace())
+                        .sizesInFirstVersion(feed).stream()
+                                .map(size -> new Baseline(size, size))
+                                .reduce(
+                                        new Baseline(0, 0),
+                                        (before, next) ->
+                                                new Baseline(next.last, Math.max(before.largest, next.largest))));
+    }
+
+    /** Notes what a release or an export saw, in the transaction that commits it. */
+    public void record(Findings findings) {
+        for (Findings.Feed feed : findings.feeds) {
+            Baseline before = of(feed.ref());
+            set(
+                    feed.ref(),
+                    new Baseline(feed.sound() ? feed.size() : before.last, Math.max(feed.size(), before.largest)));
+        }
+    }
+
+    /** Reads a segment as an exclusion would, and counts its keys. */
+    public long sizeOfSegment(String segment) {
+        return KeyJoin.countKeys(reader().members(segment, null).records());
+    }
+
+    /** Counts the rows that have a key, as past contacts are counted. */
+    public long sizeOfSource(String source) {
+        return reader().read(engine.sources().resolve(source), table -> FeedReader.judgedBy(null, table))
+                .records()
+                .count();
+    }
+
+    /** Makes this the size that the feed is held against, as if it had never been larger. Returns what that was before. */
+    public Baseline accept(Ref feed, long size) {
+        Baseline before = of(feed);
+        set(feed, new Baseline(size, size));
+        catalog.change(handle -> handle.execute(
+                "delete from feed_sizes where substr(feed, 1, ?) = ?",
+                matchesOf(feed, "").toString().length(),
+                matchesOf(feed, "").toString()));
+        return before;
+    }
+
+    /** For a feed that is removed, so that another can take its name. */
+    public void forget(Ref feed) {
+        accept(feed, 0);
+    }
+
+    private FeedReader reader() {
+        return new FeedReader(engine, UnaryOperator.identity());
+    }
+
+    private void set(Ref feed, Baseline baseline) {
+        catalog.change(handle -> handle.execute(
+                "insert into feed_sizes (feed, last_size, largest_size) values (?, ?, ?)"
+                        + " on conflict (feed) do update set last_size = excluded.last_size, largest_size = excluded.largest_size",
+                feed.toString(),
+                baseline.last,
+                baseline.largest));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.shortlist.campaign.eligibility;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.CodeCounts;
+import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.source.Source;
+import dev.shortlist.workspace.Ref;
+import org.apache.spark.api.java.JavaRDD;
+
+/** Removes those who are in a segment, which is read afresh. */
+public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements Rule {
+    @Override
+    public String name() {
+        return exclusion.name();
+    }
+
+    @Override
+    public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
+        String segment = requireNonNull(exclusion.segment());
+        JavaRDD<long[]> ids = candidates.ids(name(), exclusion.matchOn());
+        Source scored = exclusion.matchOn() == null ? candidates.run().spec().source() : null;
+        KeyedValues members = FeedReader.forRule(name(), () -> {
+            FeedReader.Feed feed = new FeedReader(engine, candidates::keep).members(segment, scored);
+            requireMatchable(exclusion, "Segment " + segment, feed.entity(), candidates);
+            return feed.records();
+        });
+        JavaRDD<byte[]> answers = candidates.keep(
+                KeyJoin.match(candidates, ids, members, KeyJoin.Match.EXACT_OR_LOOSE, Verdict::strongest));
+        long size = KeyJoin.countKeys(members);
+
+        long matches = CodeCounts.ofAnswers(answers);
+        FeedCheck check = new FeedCheck(name(), Ref.segment(segment), exclusion.consent(), exclusion.mayBeEmpty());
+        check.apply(members, size, matches, new FeedSizes(engine), findings);
+        if (exclusion.consent()) {
+            check.applyToMatches(matches, candidates.run(), exclusion.matchOn(), new FeedSizes(engine), findings);
+        }
+        return answers;
+    }
+
+    static void requireMatchable(Exclusion exclusion, String subject, String entity, Candidates candidates) {
+        if (exclusion.matchOn() != null) {
+            Entities.requireKeyed(subject, entity);
+        } else {
+            Entities.requireSame(
+                    subject,
+                    entity,
+                    candidates.entity(),
+                    "Name the kept column that holds the " + entity + " with match_on.");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.segment.Filter;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+
+/** Removes those whose kept columns pass a filter, and those for whom it is neither true nor false. */
+public record WhereRule(String name, String where) implements Rule {
+    @Override
+    public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
+        Filter.Bound filter = candidates.usingKept(
+                name,
+                () -> Filter.bind(where, candidates.table(), candidates.run().today()));
+        Column unknown = filter.passes().isNull().or(filter.candidates());
+        Candidates.Layout layout = candidates.layout();
+        return candidates
+                .column(functions
+                        .when(filter.passes(), Verdict.HIT)
+                        .when(unknown, Verdict.UNKNOWN)
+                        .otherwise((byte) 0))
+                .mapPartitionsWithIndex(
+                        (partition, rows) -> {
+                            byte[] answers = new byte[layout.size(partition)];
+                            for (int row = 0; row < answers.length; row++) {
+                                answers[row] = rows.next().getByte(0);
+                            }
+                            return List.of(answers).iterator();
+                        },
+                        true);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.history.Withholding;
+import dev.shortlist.engine.ScoringEngine;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.functions;
+
+/** Removes those whom an export has withheld already, whatever their feed says by now. */
+public record WithheldRule(List<Withholding> withholdings, ScoringEngine engine) implements Rule {
+    @Override
+    public String name() {
+        return "withheld earlier";
+    }
+
+    @Override
+    public boolean isShownWhenIdle() {
+        return false;
+    }
+
+    @Override
+    public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
+        return withholdings.stream()
+                .map(each -> KeyedValues.ofStored(
+                        candidates,
+                        each.decisions().dataset(engine.spark().session(), engine.folder()),
+                        functions.lit(0)))
+                .reduce(KeyedValues::plus)
+                .map(withheld -> KeyJoin.match(
+                        candidates,
+                        candidates.ids(name(), null),
+                        withheld,
+                        KeyJoin.Match.EXACT_OR_LOOSE,
+                        values -> Verdict.HIT))
+                .orElseGet(() -> candidates.filled((byte) 0));
+    }
+}

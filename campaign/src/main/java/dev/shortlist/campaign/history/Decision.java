@@ -1,0 +1,66 @@
+package dev.shortlist.campaign.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.rows.Field;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a release decided about one customer: a row of its {@link DecisionTable}, which also has the run, the offer and
+ * the send date.
+ *
+ * @param key a Long or a String, as in the run
+ * @param rank null if version 0.1.0 pruned the release
+ * @param rule the one that removed or withheld them
+ * @param cutoff that of their group, if they were below it
+ */
+public record Decision(
+        Object key,
+        @Nullable Long rank,
+        Outcome outcome,
+        @Nullable String rule,
+        @Nullable String cell,
+        @Nullable Double cutoff) {
+    /** Stored in lower case. */
+    public enum Outcome {
+        REMOVED,
+        /** Removed by a rule that could not judge them. */
+        NOT_JUDGED,
+        BELOW_CUT,
+        CONTROL,
+        SELECTED,
+        /** Selected, and then left out of an export. */
+        WITHHELD;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The columns of the table, after the key. */
+    static final List<Field> FIELDS = List.of(
+            new Field("rank", Field.Type.INTEGER),
+            new Field("cutoff", Field.Type.DOUBLE),
+            new Field("outcome", Field.Type.TEXT),
+            new Field("rule", Field.Type.TEXT),
+            new Field(Release.CELL, Field.Type.TEXT),
+            new Field("offer", Field.Type.TEXT),
+            new Field(ContactHistory.SEND_DATE, Field.Type.DATE),
+            new Field("run", Field.Type.INTEGER));
+
+    /** How many columns {@link #of} reads, the key among them. */
+    static final int OWN_COLUMNS = 6;
+
+    static Decision of(@Nullable Object[] row) {
+        return new Decision(
+                requireNonNull(row[0]),
+                (Long) row[1],
+                Outcome.valueOf(String.valueOf(row[3]).toUpperCase(Locale.ROOT)),
+                (String) row[4],
+                (String) row[5],
+                (Double) row[2]);
+    }
+}

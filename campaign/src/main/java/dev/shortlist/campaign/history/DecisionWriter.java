@@ -1,0 +1,83 @@
+package dev.shortlist.campaign.history;
+
+import dev.shortlist.rows.Block;
+import dev.shortlist.rows.Field;
+import dev.shortlist.rows.RowWriter;
+import dev.shortlist.rows.StoredRows;
+import dev.shortlist.workspace.Folder;
+import java.io.Serializable;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one file of a {@link DecisionTable}, in rank order. Without a row there is no file. */
+public final class DecisionWriter implements AutoCloseable {
+    /** The release that the decisions belong to. */
+    public record Subject(Field key, long run, String offer, LocalDate date) implements Serializable {
+        /** The cells that all rows with this outcome share, packed once. */
+        public byte[] label(Decision.Outcome outcome, @Nullable String rule, @Nullable String cell) {
+            boolean offered = cell != null || outcome == Decision.Outcome.WITHHELD;
+            @Nullable
+            Object[] values = {outcome.toString(), rule, cell, offered ? offer : null, offered ? date : null, run};
+            Block block = new Block();
+            for (int i = 0; i < values.length; i++) {
+                block.addCell(Decision.FIELDS.get(Decision.FIELDS.size() - values.length + i), values[i]);
+            }
+            return Arrays.copyOf(block.bytes(), block.size());
+        }
+    }
+
+    private final Folder folder;
+    private final String file;
+    private final Field key;
+    private final long keysToIndex;
+    private final Block row = new Block();
+    private @Nullable RowWriter writer;
+    private long firstRank;
+    private long lastRank;
+
+    /** @param keysToIndex about how many rows there will be; 0 if they will be looked up by rank alone */
+    public DecisionWriter(Folder folder, String directory, Field key, long keysToIndex) {
+        this.folder = folder;
+        this.file = directory + "/" + UUID.randomUUID() + ".parquet";
+        this.key = key;
+        this.keysToIndex = keysToIndex;
+    }
+
+    /** Starts a row. The caller adds the key's cell, and then calls {@link #finish}. */
+    public Block start() {
+        row.truncate(0);
+        return row;
+    }
+
+    /**
+     * @param rank 0 if it is not known
+     * @param cutoff NaN for none
+     */
+    public void finish(long rank, double cutoff, byte[] label) {
+        if (writer == null) {
+            writer = new RowWriter(folder, file, StoredRows.stored(DecisionTable.fields(key)), keysToIndex);
+            firstRank = rank;
+        }
+        lastRank = rank;
+        row.addCellIf(rank != 0, rank);
+        row.addCellIf(!Double.isNaN(cutoff), Double.doubleToRawLongBits(cutoff));
+        row.add(label, 0, label.length);
+        writer.write(row.bytes(), 0);
+    }
+
+    public List<DecisionTable.File> files() {
+        return writer == null
+                ? List.of()
+                : List.of(new DecisionTable.File(file, writer.part().rows(), firstRank, lastRank));
+    }
+
+    @Override
+    public void close() {
+        if (writer != null) {
+            writer.close();
+        }
+    }
+}

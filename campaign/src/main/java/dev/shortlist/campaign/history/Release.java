@@ -1,0 +1,124 @@
+package dev.shortlist.campaign.history;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.json.Json;
+import dev.shortlist.workspace.Ref;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A campaign's audience, frozen for a send date.
+ *
+ * @param cancelled whether it was cancelled as unsent, or replaced; it is then no contact
+ * @param pruned whether only its contact history is left
+ * @param exportedAt when its list first left; null if it never has
+ */
+public record Release(
+        long id,
+        String campaign,
+        LocalDate date,
+        int revision,
+        String entity,
+        boolean cancelled,
+        @Nullable Long replacedBy,
+        boolean pruned,
+        Instant createdAt,
+        @Nullable Instant exportedAt,
+        List<Withholding> withholdings,
+        Frozen frozen) {
+    /** The column of a list, and of the contact history, that holds the cell. */
+    public static final String CELL = "cell";
+
+    /**
+     * What was decided, and from what.
+     *
+     * @param settings as they were, with the share and the salt that decided the holdout
+     * @param directory where its files are
+     * @param selected the decisions on everyone who was selected, controls included; they are the contact history
+     * @param others those on the rest of the run, which are deleted when the release is pruned
+     * @param checksum the SHA-256 of the audience as CSV
+     * @param guardedCells how many cells of that have a formula guard; null if version 0.1.0 made the release
+     */
+    public record Frozen(
+            @JsonProperty("campaign") Campaign campaign,
+            @JsonProperty("settings") Settings settings,
+            @JsonProperty("run") long run,
+            @JsonProperty("model") String model,
+            @JsonProperty("model_version") @Nullable Integer modelVersion,
+            @JsonProperty("waterfall") Waterfall waterfall,
+            @JsonProperty("directory") String directory,
+            @JsonProperty("selected") DecisionTable selected,
+            @JsonProperty("others") DecisionTable others,
+            @JsonProperty("checksum") String checksum,
+            @JsonProperty("guarded_cells") @Nullable Long guardedCells) {
+        /** That version drew the same controls every week, and guarded more cells. */
+        public boolean isOfFirstVersion() {
+            return guardedCells == null;
+        }
+    }
+
+    public Ref ref() {
+        return new Ref("release", Long.toString(id));
+    }
+
+    /** How many are to be contacted. */
+    public long count() {
+        return frozen.waterfall.selected() - frozen.waterfall.control();
+    }
+
+    /** The consent rules that an export tests: those that it was made with, and any that have been added since. */
+    public List<Exclusion> consents(Campaigns campaigns) {
+        return Stream.of(
+                        campaigns.settings().exclude(),
+                        frozen.settings.exclusionsOf(frozen.campaign),
+                        campaigns
+                                .definitions()
+                                .find(campaign)
+                                .map(entry -> entry.definition().exclude())
+                                .orElse(List.of()))
+                .flatMap(List::stream)
+                .filter(Exclusion::consent)
+                .distinct()
+                .toList();
+    }
+
+    /** The list as it stands. */
+    public Recipients recipients() {
+        return new Recipients(
+                frozen.selected,
+                withholdings.stream().map(Withholding::decisions).toList());
+    }
+
+    public long withheld() {
+        return withholdings.stream().mapToLong(each -> each.decisions().count()).sum();
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode json = Json.object()
+                .put("release", id)
+                .put("status", cancelled ? "cancelled" : "succeeded")
+                .put("campaign", campaign)
+                .put("date", date.toString())
+                .put("revision", revision)
+                .put("replaced_by", replacedBy)
+                .put("pruned", pruned)
+                .put("created_at", createdAt.toString())
+                .put("exported_at", exportedAt == null ? null : exportedAt.toString())
+                .put("withheld", withheld())
+                .put("run", frozen.run)
+                .put("model", frozen.model)
+                .put("model_version", frozen.modelVersion)
+                .put("count", count())
+                .put("checksum", frozen.checksum);
+        json.setAll((ObjectNode) Json.tree(frozen.waterfall));
+        return json.set("definition", Json.tree(frozen.campaign));
+    }
+}

@@ -1,0 +1,269 @@
+package dev.shortlist.campaign.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.Pruner;
+import dev.shortlist.text.Names;
+import dev.shortlist.workspace.Catalog;
+import dev.shortlist.workspace.Folder;
+import dev.shortlist.workspace.Pins;
+import dev.shortlist.workspace.Ref;
+import dev.shortlist.workspace.Workspace;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The releases in the catalog, which are also the contact history. */
+public final class Releases {
+    public static final String DIRECTORY = "releases";
+
+    private final Catalog catalog;
+    private final Folder folder;
+
+    public Releases(Workspace workspace) {
+        catalog = workspace.catalog();
+        folder = workspace.folder();
+    }
+
+    public Release get(long id) {
+        return get(Long.toString(id));
+    }
+
+    /** By its number as a user typed it. */
+    public Release get(String id) {
+        return select("id = ?", requireNonNullElse(Longs.tryParse(id), 0L)).stream()
+                .findFirst()
+                .orElseThrow(() -> ShortlistException.notFound(
+                        "There is no release " + Names.quote(id) + ". List the releases to see their numbers."));
+    }
+
+    /** The newest first. */
+    public List<Release> list(int limit, long offset) {
+        return select("true order by id desc limit ? offset ?", limit, offset);
+    }
+
+    /** The one that stands for a campaign and date. */
+    public Optional<Release> standing(String campaign, LocalDate date) {
+        return select("campaign = ? and send_date = ? and not cancelled", campaign, date.toString()).stream()
+                .findFirst();
+    }
+
+    /** The others that are contacts less than so many days from the date. */
+    public List<Release> near(String campaign, LocalDate date, String entity, int days) {
+        return sent(entity, date.minusDays(days - 1L), date.plusDays(days - 1L)).stream()
+                .filter(other ->
+                        !other.campaign().equals(campaign) || !other.date().equals(date))
+                .toList();
+    }
+
+    /** The contacts that were made from one day to another. */
+    public List<Release> sent(String entity, LocalDate first, LocalDate last) {
+        return select(
+                "entity = ? and send_date >= ? and send_date <= ? and not cancelled order by id",
+                entity,
+                first.toString(),
+                last.toString());
+    }
+
+    /** How many rows a segment had at each release that version 0.1.0 made with it, the oldest first. */
+    public List<Long> sizesInFirstVersion(Ref feed) {
+        return select("document like ? order by id", "%\"" + feed.name() + "\":%").stream()
+                .filter(release -> release.frozen().isOfFirstVersion())
+                .map(release -> release.frozen().waterfall().segmentSizes().get(feed.name()))
+                .filter(size -> size != null && feed.kind().equals("segment"))
+                .toList();
+    }
+
+    /** Those whose lists can still be exported. */
+    public List<Release> exportable() {
+        return select("not cancelled and not pruned order by id");
+    }
+
+    /** Whoever was withheld from the release that stands for a date, or from one that it replaced. */
+    public List<Withholding> withheldFrom(String campaign, LocalDate date, String entity) {
+        return standing(campaign, date).stream()
+                .flatMap(release -> withEarlierRevisions(release).stream())
+                .filter(release -> release.entity().equals(entity))
+                .flatMap(release -> release.withholdings().stream())
+                .toList();
+    }
+
+    /** A release and those that it replaced, the newest first. */
+    private List<Release> withEarlierRevisions(Release release) {
+        return select(
+                        "campaign = ? and send_date = ? and revision <= ? order by revision desc",
+                        release.campaign(),
+                        release.date().toString(),
+                        release.revision())
+                .stream()
+                .takeWhile(earlier -> earlier.id() == release.id() || earlier.replacedBy() != null)
+                .toList();
+    }
+
+    /**
+     * Notes that a release's list leaves. False if the release has changed since it was read, and nothing is noted then.
+     *
+     * @param withheld those whom this export is the first to leave out
+     */
+    public boolean noteExport(Release seen, @Nullable DecisionTable withheld) {
+        return catalog.write(handle -> {
+            Release release = get(seen.id());
+            int earlier = release.withholdings().size();
+            if (release.cancelled()
+                    || release.pruned()
+                    || earlier != seen.withholdings().size()) {
+                return false;
+            }
+            long now = Instant.now().toEpochMilli();
+            if (withheld != null) {
+                handle.execute(
+                        "insert into withholdings (release_id, number, after_export, withheld_at, document) values (?, ?, ?, ?, ?)",
+                        release.id(),
+                        earlier,
+                        release.exportedAt() != null,
+                        now,
+                        Json.write(withheld));
+            }
+            handle.execute(
+                    "update releases set exported_at = ? where id = ? and exported_at is null", now, release.id());
+            return true;
+        });
+    }
+
+    /** Adds the next revision, in place of the one that stands. It pins what its exports and explanations need. */
+    public Release add(String campaign, LocalDate date, String entity, Release.Frozen frozen) {
+        return catalog.write(handle -> {
+            Optional<Release> replaced = standing(campaign, date);
+            int revision = select("campaign = ? and send_date = ?", campaign, date.toString()).stream()
+                            .mapToInt(Release::revision)
+                            .max()
+                            .orElse(0)
+                    + 1;
+            Release added = get(handle.select(
+                            "insert into releases (campaign, send_date, revision, entity, created_at, document, has_decisions) values (?, ?, ?, ?, ?, ?, true) returning id",
+                            campaign,
+                            date.toString(),
+                            revision,
+                            entity,
+                            Instant.now().toEpochMilli(),
+                            Json.write(frozen))
+                    .mapTo(Long.class)
+                    .one());
+            replaced.ifPresent(old -> handle.execute(
+                    "update releases set cancelled = true, replaced_by = ? where id = ?", added.id(), old.id()));
+            Pins.set(
+                    handle,
+                    added.ref(),
+                    Stream.concat(
+                                    Stream.of(Ref.run(frozen.run())),
+                                    frozen.settings().exclusionsOf(frozen.campaign()).stream()
+                                            .filter(Exclusion::consent)
+                                            .map(Exclusion::segment)
+                                            .filter(Objects::nonNull)
+                                            .map(Ref::segment))
+                            .toList());
+            return added;
+        });
+    }
+
+    /** Whether the user has said that a list which left was not sent. */
+    public enum Unsent {
+        ASSUMED,
+        CONFIRMED
+    }
+
+    /** Marks a release as unsent, so that it is no contact. */
+    public Release cancel(long id, Unsent unsent) {
+        return catalog.write(handle -> {
+            Release release = get(id);
+            Instant exportedAt = withEarlierRevisions(release).stream()
+                    .map(Release::exportedAt)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            if (exportedAt != null && !release.cancelled() && unsent != Unsent.CONFIRMED) {
+                throw ShortlistException.conflict(
+                        "Release " + id + ", or one that it replaced, was exported at "
+                                + exportedAt.truncatedTo(ChronoUnit.SECONDS)
+                                + ". Cancelling it erases all its contacts from the history that caps count. If nobody was sent it, say so with --confirm (confirm).");
+            }
+            handle.execute("update releases set cancelled = true where id = ?", id);
+            return get(id);
+        });
+    }
+
+    /** Only what was never sent can go; the rest is contact history. */
+    public void remove(long id) {
+        catalog.change(handle -> {
+            Release release = get(id);
+            if (!release.cancelled()) {
+                throw ShortlistException.conflict("Cannot remove release " + id
+                        + ": it is contact history. Cancel it if it was not sent, or prune it down to that history.");
+            }
+            Pins.release(handle, release.ref());
+            handle.execute("delete from releases where id = ?", id);
+            catalog.afterCommit(() -> folder.delete(release.frozen().directory()));
+        });
+    }
+
+    /** Cuts the releases that were sent before a date down to their contact history, which frees their runs. */
+    public List<Long> prune(LocalDate before, Pruner.Mode mode) {
+        List<Release> old = select("send_date < ? and not pruned order by id", before.toString());
+        for (Release release : mode == Pruner.Mode.PRUNE ? old : List.<Release>of()) {
+            catalog.change(handle -> {
+                handle.execute("update releases set pruned = true where id = ?", release.id());
+                Pins.set(handle, release.ref(), List.of());
+            });
+            release.frozen().others().files().forEach(file -> folder.delete(file.file()));
+        }
+        return old.stream().map(Release::id).toList();
+    }
+
+    /** Deletes what crashed releases left behind. */
+    public void sweep() {
+        Pruner.settled(folder, DIRECTORY)
+                .map(file -> DIRECTORY + "/" + file.substring(0, file.indexOf('/')))
+                .distinct()
+                .filter(directory ->
+                        select("document like ?", "%" + directory + "%").isEmpty())
+                .toList()
+                .forEach(folder::delete);
+    }
+
+    private List<Release> select(String condition, Object... arguments) {
+        return catalog.read(handle -> handle.select("select * from releases where " + condition, arguments)
+                .map((row, context) -> new Release(
+                        row.getLong("id"),
+                        row.getString("campaign"),
+                        LocalDate.parse(row.getString("send_date")),
+                        row.getInt("revision"),
+                        row.getString("entity"),
+                        row.getBoolean("cancelled"),
+                        row.getObject("replaced_by") == null ? null : row.getLong("replaced_by"),
+                        row.getBoolean("pruned"),
+                        Instant.ofEpochMilli(row.getLong("created_at")),
+                        row.getObject("exported_at") == null ? null : Instant.ofEpochMilli(row.getLong("exported_at")),
+                        row.getObject("exported_at") == null ? List.of() : withholdings(handle, row.getLong("id")),
+                        Json.read(row.getString("document"), Release.Frozen.class)))
+                .list());
+    }
+
+    private static List<Withholding> withholdings(Handle handle, long release) {
+        return handle.select("select * from withholdings where release_id = ? order by number", release)
+                .map((row, context) -> new Withholding(
+                        Json.read(row.getString("document"), DecisionTable.class),
+                        row.getBoolean("after_export"),
+                        Instant.ofEpochMilli(row.getLong("withheld_at"))))
+                .list();
+    }
+}

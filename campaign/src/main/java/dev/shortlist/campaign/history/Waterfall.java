@@ -1,0 +1,60 @@
+package dev.shortlist.campaign.history;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a campaign's rules did to a run.
+ *
+ * @param selected those who passed every rule, the controls among them
+ * @param cutoff the worst score that is in; null if nobody is, or if each group has its own, like its ties
+ * @param groups the largest of those that the cut was made within, and {@code groupCount} how many there are
+ * @param spend what the contacts cost; null if the campaign does not say
+ * @param segmentSizes how many keys each excluded segment had
+ */
+public record Waterfall(
+        @JsonProperty("scored") long scored,
+        @JsonProperty("waterfall") List<Step> steps,
+
+        @JsonProperty("cutoff") @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+        Double cutoff,
+
+        @JsonProperty("ties") @Nullable Ties ties,
+        @JsonProperty("groups") @Nullable List<Group> groups,
+        @JsonProperty("group_count") @Nullable Long groupCount,
+        @JsonProperty("selected") long selected,
+        @JsonProperty("control") long control,
+        @JsonProperty("spend") @Nullable BigDecimal spend,
+        @JsonProperty("cells") Map<String, Long> cells,
+        @JsonProperty("segment_sizes") Map<String, Long> segmentSizes,
+        @JsonProperty("warnings") List<String> warnings) {
+
+    /** @param unknown those of the removed whom the rule could not judge, and {@code loose} those whose keys matched only loosely */
+    public record Step(
+            @JsonProperty("step") String step,
+            @JsonProperty("removed") long removed,
+            @JsonProperty("remaining") long remaining,
+            @JsonProperty("unknown") long unknown,
+            @JsonProperty("loose") long loose) {}
+
+    /** The cut within one value of a column. */
+    public record Group(
+            @JsonProperty("group") String group,
+            @JsonProperty("eligible") long eligible,
+            @JsonProperty("selected") long selected,
+
+            @JsonProperty("cutoff") @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            Double cutoff,
+
+            @JsonProperty("ties") Ties ties,
+            @JsonProperty("spend") @Nullable BigDecimal spend) {}
+
+    /** How many eligible customers have the cutoff's score, and how many of them are in. */
+    public record Ties(
+            @JsonProperty("at_cutoff") long atCutoff,
+            @JsonProperty("selected") long selected) {}
+}

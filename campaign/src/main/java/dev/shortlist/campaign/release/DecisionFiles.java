@@ -1,0 +1,118 @@
+package dev.shortlist.campaign.release;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.DecisionCode;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.eligibility.ConsentRetest;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.DecisionWriter;
+import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.workspace.Folder;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import scala.Tuple2;
+
+/** Writes decisions out from the executors, each with its customer's key. */
+record DecisionFiles(Folder folder, String directory, DecisionWriter.Subject subject) implements Serializable {
+    private static final int CODES = 1 << Byte.SIZE;
+
+    /** The two parts of a decision table. */
+    record Written(DecisionTable selected, DecisionTable others) implements Serializable {}
+
+    Written write(Selection selection, List<String> cells) {
+        byte[][] labels = new byte[CODES][];
+        List<Waterfall.Step> steps = selection.waterfall().steps();
+        int cut = steps.size() - 1;
+        for (int step = 0; step < cut; step++) {
+            String rule = steps.get(step).step();
+            labels[DecisionCode.removed(step, Verdict.HIT)] = subject.label(Decision.Outcome.REMOVED, rule, null);
+            labels[DecisionCode.removed(step, Verdict.UNKNOWN)] =
+                    subject.label(Decision.Outcome.NOT_JUDGED, rule, null);
+        }
+        byte belowCut = DecisionCode.removed(cut, Verdict.HIT);
+        labels[belowCut] = subject.label(Decision.Outcome.BELOW_CUT, null, null);
+        labels[DecisionCode.CONTROL] = subject.label(Decision.Outcome.CONTROL, null, Campaign.CONTROL);
+        for (int cell = 0; cell < cells.size(); cell++) {
+            labels[Byte.toUnsignedInt(DecisionCode.cell(cell))] =
+                    subject.label(Decision.Outcome.SELECTED, null, cells.get(cell));
+        }
+        JavaRDD<double[]> cutoffs = selection
+                .decisions()
+                .codes()
+                .zip(selection.groupCutoffs())
+                .map(part -> {
+                    double[] own = new double[part._2().length];
+                    Arrays.setAll(own, row -> part._1()[row] == belowCut ? part._2()[row] : Double.NaN);
+                    return own;
+                });
+        return write(selection.decisions().candidates(), selection.decisions().codes(), cutoffs, labels);
+    }
+
+    DecisionTable write(ConsentRetest retest, Candidates candidates) {
+        byte[][] labels = new byte[CODES][];
+        for (int rule = 0; rule < retest.rules().size(); rule++) {
+            labels[rule + 1] =
+                    subject.label(Decision.Outcome.WITHHELD, retest.rules().get(rule), null);
+        }
+        return write(candidates, retest.reasons(), candidates.partitions().map(unused -> new double[0]), labels).others;
+    }
+
+    /** @param labels by a customer's code; those whose code has none are left out */
+    private Written write(Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<double[]> cutoffs, byte[][] labels) {
+        Candidates.Layout layout = candidates.layout();
+        List<Written> parts = candidates
+                .partitions()
+                .zip(codes.zip(cutoffs))
+                .zipPartitions(candidates.keys(), (only, keys) -> {
+                    Tuple2<Integer, Tuple2<byte[], double[]>> part = only.next();
+                    return List.of(write(
+                                    layout.firstRank(part._1()),
+                                    part._2()._1(),
+                                    part._2()._2(),
+                                    keys,
+                                    labels))
+                            .iterator();
+                })
+                .collect();
+        return new Written(joined(parts, Written::selected), joined(parts, Written::others));
+    }
+
+    private Written write(long firstRank, byte[] codes, double[] cutoffs, Iterator<InternalRow> keys, byte[][] labels) {
+        long selectedCount = IntStream.range(0, codes.length)
+                .filter(row -> DecisionCode.isSelected(codes[row]))
+                .count();
+        try (DecisionWriter selected = new DecisionWriter(folder, directory, subject.key(), selectedCount);
+                DecisionWriter others = new DecisionWriter(folder, directory, subject.key(), 0)) {
+            for (int row = 0; row < codes.length; row++) {
+                InternalRow key = keys.next();
+                byte[] label = labels[Byte.toUnsignedInt(codes[row])];
+                if (label != null) {
+                    DecisionWriter writer = DecisionCode.isSelected(codes[row]) ? selected : others;
+                    writer.start().addCell(subject.key(), key, 0);
+                    writer.finish(firstRank + row, cutoffs.length == 0 ? Double.NaN : cutoffs[row], label);
+                }
+            }
+            return new Written(
+                    new DecisionTable(subject.key(), selected.files()),
+                    new DecisionTable(subject.key(), others.files()));
+        }
+    }
+
+    private DecisionTable joined(List<Written> parts, Function<Written, DecisionTable> table) {
+        return new DecisionTable(
+                subject.key(),
+                parts.stream()
+                        .flatMap(part -> table.apply(part).files().stream())
+                        .sorted(Comparator.comparingLong(DecisionTable.File::firstRank))
+                        .toList());
+    }
+}
