@@ -1,35 +1,35 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
 @import dev.shortlist.service.CampaignService
 @import java.util.List
-@param Visit visit
+@param PageContext visit
 @param JsonNode json
-!{var segments = Show.names(json.path("segments")); var exists = json.has("name");}
-@template.parts.layout(visit = visit, title = exists ? "Campaign " + Show.text(json, "name") : "New campaign", section = "Campaigns", body = @`
+!{var segments = Display.names(json.path("segments")); var exists = json.has("name");}
+@template.parts.layout(visit = visit, title = exists ? "Campaign " + Display.text(json, "name") : "New campaign", section = "Campaigns", body = @`
 <div class="grid">
   <article>
     <form id="rules" hx-post="/campaigns">
       @if(exists)
-        <input type="hidden" name="name" value="${Show.text(json, "name")}"><input type="hidden" name="version" value="${Show.text(json, "version")}">
+        <input type="hidden" name="name" value="${Display.text(json, "name")}"><input type="hidden" name="version" value="${Display.text(json, "version")}">
       @else
         @template.parts.field(label = "Campaign name", name = "name", required = true)
       @endif
       <div class="grid">
         @if(json.has("run"))
-          @template.parts.field(label = "Run", name = "run", value = Show.text(json, "run"))
+          @template.parts.field(label = "Run", name = "run", value = Display.text(json, "run"))
         @else
-          @template.parts.select(label = "Segment", name = "segment", choices = segments, value = Show.text(json, "segment"))
-          @template.parts.select(label = "Model", name = "model", choices = Show.names(json.path("models")), value = Show.text(json, "model"))
+          @template.parts.select(label = "Segment", name = "segment", choices = segments, value = Display.text(json, "segment"))
+          @template.parts.select(label = "Model", name = "model", choices = Display.names(json.path("models")), value = Display.text(json, "model"))
         @endif
       </div>
       <h2>How deep</h2>
       <div class="grid">
-        @for(String top : json.path("top").isEmpty() ? List.of(exists ? "" : "30%") : Show.texts(json.path("top")))
+        @for(String top : json.path("top").isEmpty() ? List.of(exists ? "" : "30%") : Display.texts(json.path("top")))
           @template.parts.field(label = "Top (a share or a count)", name = "top[]", value = top)
         @endfor
-        @template.parts.field(label = "Control (a share)", name = "control", value = exists ? Show.text(json, "control") : "10%")
+        @template.parts.field(label = "Control (a share)", name = "control", value = exists ? Display.text(json, "control") : "10%")
       </div>
       <div id="depth" hidden>
         <label>Depth<input type="range" min="1" max="100"></label>
@@ -44,26 +44,26 @@
       <template>@template.parts.exclusion(index = 0, rule = json.path("none"), segments = segments)</template>
       <p><button type="button" class="plain" data-add>Add an exclusion</button></p>
       <div class="grid" data-group="contact_cap">
-        @template.parts.field(label = "Most contacts", name = "contact_cap.contacts", value = Show.text(json, "contact_cap/contacts"))
-        @template.parts.field(label = "In so many days", name = "contact_cap.days", value = Show.text(json, "contact_cap/days"))
+        @template.parts.field(label = "Most contacts", name = "contact_cap.contacts", value = Display.text(json, "contact_cap/contacts"))
+        @template.parts.field(label = "In so many days", name = "contact_cap.days", value = Display.text(json, "contact_cap/days"))
       </div>
-      @template.parts.field(label = "One per", name = "one_per", value = Show.text(json, "one_per"), hint = "A kept column, such as the household")
+      @template.parts.field(label = "One per", name = "one_per", value = Display.text(json, "one_per"), hint = "A kept column, such as the household")
       <details open="${List.of("min_score", "max_score", "budget", "per").stream().anyMatch(json::has) || !json.path("cells").isEmpty()}">
         <summary>Budget, groups, cells and ties</summary>
         <div class="grid">
-          @template.parts.field(label = "Lowest score", name = "min_score", value = Show.text(json, "min_score"))
-          @template.parts.field(label = "Highest score", name = "max_score", value = Show.text(json, "max_score"))
+          @template.parts.field(label = "Lowest score", name = "min_score", value = Display.text(json, "min_score"))
+          @template.parts.field(label = "Highest score", name = "max_score", value = Display.text(json, "max_score"))
         </div>
         <div class="grid">
-          @template.parts.field(label = "Budget", name = "budget", value = Show.text(json, "budget"))
-          @template.parts.field(label = "Cost per contact", name = "cost_per_contact", value = Show.text(json, "cost_per_contact"))
+          @template.parts.field(label = "Budget", name = "budget", value = Display.text(json, "budget"))
+          @template.parts.field(label = "Cost per contact", name = "cost_per_contact", value = Display.text(json, "cost_per_contact"))
         </div>
         <div class="grid">
-          @template.parts.field(label = "Cut within each", name = "per", value = Show.text(json, "per"), hint = "A kept column")
-          @template.parts.select(label = "Ties at the cutoff", name = "ties", choices = List.of("break", "include"), value = Show.text(json, "ties"))
+          @template.parts.field(label = "Cut within each", name = "per", value = Display.text(json, "per"), hint = "A kept column")
+          @template.parts.select(label = "Ties at the cutoff", name = "ties", choices = List.of("break", "include"), value = Display.text(json, "ties"))
         </div>
-        <label>Cells<textarea name="cells{}" rows="2">${Show.lines(json.path("cells"))}</textarea><small>One on each line: a = 50%</small></label>
-        @template.parts.field(label = "Oldest run to release", name = "max_age", value = Show.text(json, "max_age"), hint = "Such as 7d")
+        <label>Cells<textarea name="cells{}" rows="2">${Display.lines(json.path("cells"))}</textarea><small>One on each line: a = 50%</small></label>
+        @template.parts.field(label = "Oldest run to release", name = "max_age", value = Display.text(json, "max_age"), hint = "Such as 7d")
       </details>
       @if(visit.may(Role.ANALYST))<p class="actions"><button>Save campaign</button></p>@endif
     </form>

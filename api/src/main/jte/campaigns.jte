@@ -1,8 +1,8 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Campaigns", section = "Campaigns", body = @`
   <article>
@@ -14,9 +14,9 @@
         <tbody>
         @for(JsonNode campaign : json.path("campaigns"))
           <tr>
-            <td><a href="/campaigns/${Show.text(campaign, "name")}">${Show.text(campaign, "name")}</a></td>
-            <td>${campaign.has("run") ? "run " + campaign.path("run") : Show.text(campaign, "segment")}</td><td>${Show.text(campaign, "model")}</td>
-            <td>${String.join(" and ", Show.texts(campaign.path("top")))}</td><td>${Show.text(campaign, "control")}</td>
+            <td><a href="/campaigns/${Display.text(campaign, "name")}">${Display.text(campaign, "name")}</a></td>
+            <td>${campaign.has("run") ? "run " + campaign.path("run") : Display.text(campaign, "segment")}</td><td>${Display.text(campaign, "model")}</td>
+            <td>${String.join(" and ", Display.texts(campaign.path("top")))}</td><td>${Display.text(campaign, "control")}</td>
           </tr>
         @endfor
         </tbody>
@@ -32,8 +32,8 @@
         <tbody>
         @for(JsonNode release : json.path("releases"))
           <tr>
-            <td><a href="/releases/${Show.text(release, "release")}">Release ${Show.text(release, "release")}</a></td><td>${Show.text(release, "campaign")}</td><td>${Show.text(release, "date")}</td>
-            <td>@template.parts.status(status = Show.text(release, "status"))</td><td class="number">${Show.count(release, "count")}</td><td class="number">${Show.count(release, "control")}</td>
+            <td><a href="/releases/${Display.text(release, "release")}">Release ${Display.text(release, "release")}</a></td><td>${Display.text(release, "campaign")}</td><td>${Display.text(release, "date")}</td>
+            <td>@template.parts.status(status = Display.text(release, "status"))</td><td class="number">${Display.count(release, "count")}</td><td class="number">${Display.count(release, "control")}</td>
           </tr>
         @endfor
         </tbody>

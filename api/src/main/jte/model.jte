@@ -1,30 +1,30 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
-!{var name = Show.text(json, "name"); var reference = name + "@" + json.path("version");}
+!{var name = Display.text(json, "name"); var reference = name + "@" + json.path("version");}
 @template.parts.layout(visit = visit, title = "Model " + reference, section = "Models", body = @`
   <dl class="facts">
-    @template.parts.fact(label = json.path("ascending").asBoolean() ? "Ranks, lowest first, by" : "Ranks, highest first, by", value = Show.text(json, "ranks_by"))
-    @template.parts.fact(label = "Engine", value = Show.text(json, "engine"))
+    @template.parts.fact(label = json.path("ascending").asBoolean() ? "Ranks, lowest first, by" : "Ranks, highest first, by", value = Display.text(json, "ranks_by"))
+    @template.parts.fact(label = "Engine", value = Display.text(json, "engine"))
     @template.parts.fact(label = "Test rows in the file", value = json.path("verified").asBoolean() ? "passed" : "none")
   </dl>
-  <p class="muted">Why this engine: ${Show.text(json, "engine_reason")}.</p>
+  <p class="muted">Why this engine: ${Display.text(json, "engine_reason")}.</p>
   @if(!json.hasNonNull("ranks_by"))
-    <p class="warning">Upload it again, and say what to rank by: ${String.join(", ", Show.including(Show.texts(json.path("classes")), Show.texts(json.path("outputs"))))}.</p>
+    <p class="warning">Upload it again, and say what to rank by: ${String.join(", ", Display.including(Display.texts(json.path("classes")), Display.texts(json.path("outputs"))))}.</p>
   @endif
   <div class="grid">
     <article>
       <h2>Inputs, and one record to try</h2>
       <form hx-post="/models/${reference}/score" hx-target="#score">
         @for(int i = 0; i < json.path("inputs").size(); i++)
-          !{var input = json.path("inputs").path(i); var values = Show.texts(input.path("valid_values"));}
+          !{var input = json.path("inputs").path(i); var values = Display.texts(input.path("valid_values"));}
           @if(values.isEmpty())
-            @template.parts.field(label = Show.text(input, "name"), name = "input_" + i, hint = Show.text(input, "type") + (input.has("valid_range") ? ", in " + Show.text(input, "valid_range") : ""))
+            @template.parts.field(label = Display.text(input, "name"), name = "input_" + i, hint = Display.text(input, "type") + (input.has("valid_range") ? ", in " + Display.text(input, "valid_range") : ""))
           @else
-            @template.parts.select(label = Show.text(input, "name"), name = "input_" + i, choices = values, none = "missing")
+            @template.parts.select(label = Display.text(input, "name"), name = "input_" + i, choices = values, none = "missing")
           @endif
         @endfor
         <p class="actions"><button class="outline">Score</button></p>
@@ -38,15 +38,15 @@
           <thead><tr><th>Version</th><th>Added</th><th>Aliases</th></tr></thead>
           <tbody>
           @for(JsonNode version : json.path("versions"))
-            !{var number = Show.text(version, "version");}
+            !{var number = Display.text(version, "version");}
             <tr>
               <td><a href="/models/${name + "@" + number}">Version ${number}</a></td>
-              <td>${Show.time(version, "added_at")}</td>
+              <td>${Display.time(version, "added_at")}</td>
               <td>
                 @for(var alias : json.path("aliases").properties())
                   @if(alias.getValue().asText().equals(number))@template.parts.status(status = alias.getKey())@endif
                 @endfor
-                @if(visit.may(Role.MODELER) && !Show.text(json, "aliases/champion").equals(number))
+                @if(visit.may(Role.MODELER) && !Display.text(json, "aliases/champion").equals(number))
                   <form hx-post="/models/${name}/champion"><input type="hidden" name="version" value="${number}"><button class="plain">Make champion</button></form>
                 @endif
               </td>

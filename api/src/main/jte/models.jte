@@ -1,8 +1,8 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Models", section = "Models", body = @`
   <article>
@@ -13,7 +13,7 @@
         <thead><tr><th>Model</th><th>Version in use</th><th>Ranks by</th><th>Engine</th><th>Added</th></tr></thead>
         <tbody>
         @for(JsonNode model : json)
-          <tr><td><a href="/models/${Show.text(model, "name")}">${Show.text(model, "name")}</a></td><td>${Show.text(model, "version")}</td><td>${Show.text(model, "ranks_by")}</td><td>${Show.text(model, "engine")}</td><td>${Show.time(model, "added_at")}</td></tr>
+          <tr><td><a href="/models/${Display.text(model, "name")}">${Display.text(model, "name")}</a></td><td>${Display.text(model, "version")}</td><td>${Display.text(model, "ranks_by")}</td><td>${Display.text(model, "engine")}</td><td>${Display.time(model, "added_at")}</td></tr>
         @endfor
         </tbody>
       </table>

@@ -1,15 +1,15 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
-!{var url = "/releases/" + json.path("release"); var stands = !Show.text(json, "status").equals("cancelled");}
+!{var url = "/releases/" + json.path("release"); var stands = !Display.text(json, "status").equals("cancelled");}
 @template.parts.layout(visit = visit, title = "Release " + json.path("release"), section = "Campaigns", body = @`
   <p class="lead">
-    @template.parts.status(status = Show.text(json, "status"))
-    <a href="/campaigns/${Show.text(json, "campaign")}">${Show.text(json, "campaign")}</a> for ${Show.text(json, "date")}, revision ${Show.text(json, "revision")}.
-    @if(json.hasNonNull("replaced_by"))It was replaced by <a href="/releases/${Show.text(json, "replaced_by")}">release ${Show.text(json, "replaced_by")}</a>.@endif
+    @template.parts.status(status = Display.text(json, "status"))
+    <a href="/campaigns/${Display.text(json, "campaign")}">${Display.text(json, "campaign")}</a> for ${Display.text(json, "date")}, revision ${Display.text(json, "revision")}.
+    @if(json.hasNonNull("replaced_by"))It was replaced by <a href="/releases/${Display.text(json, "replaced_by")}">release ${Display.text(json, "replaced_by")}</a>.@endif
     @if(json.path("pruned").asBoolean())Only its contact history is left.@endif
   </p>
   <div class="grid">
@@ -18,7 +18,7 @@
       @if(stands && visit.may(Role.ANALYST) && !json.path("pruned").asBoolean())
         <article>
           <h2>The list</h2>
-          <p>${Show.count(json, "count")} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(json.path("withheld").asLong() > 0): ${Show.count(json, "withheld")} so far@endif.</p>
+          <p>${Display.count(json, "count")} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(json.path("withheld").asLong() > 0): ${Display.count(json, "withheld")} so far@endif.</p>
           <form method="get" action="${url}/audience">
             <details>
               <summary>Exceptions</summary>
@@ -50,7 +50,7 @@
       @endif
       <form hx-post="${url}/reports" hidden="${!visit.may(Role.ANALYST)}">
         <div class="grid">
-          @template.parts.select(label = "Outcomes", name = "outcomes", choices = Show.names(json.path("sources")))
+          @template.parts.select(label = "Outcomes", name = "outcomes", choices = Display.names(json.path("sources")))
           @template.parts.field(label = "Days", name = "days", value = "30")
           @template.parts.field(label = "Rows where", name = "response", hint = "If not all are responses")
           @template.parts.field(label = "Date column", name = "date_column", hint = "If not date")

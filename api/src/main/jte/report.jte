@@ -1,10 +1,10 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Report " + json.path("report"), section = "Results", body = @`
-  <p class="lead"><a href="/releases/${Show.text(json, "release")}">Release ${Show.text(json, "release")}</a> of ${Show.text(json, "campaign")}, against ${Show.text(json, "outcomes/source")} from ${Show.text(json, "from")} to ${Show.text(json, "to")}.</p>
+  <p class="lead"><a href="/releases/${Display.text(json, "release")}">Release ${Display.text(json, "release")}</a> of ${Display.text(json, "campaign")}, against ${Display.text(json, "outcomes/source")} from ${Display.text(json, "from")} to ${Display.text(json, "to")}.</p>
   @template.parts.arms(json = json)
   @template.parts.outcomes(json = json)
 `)

@@ -1,6 +1,6 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Results", section = "Results", body = @`
   <article>

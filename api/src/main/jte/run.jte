@@ -1,30 +1,30 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
 @import java.util.List
-@param Visit visit
+@param PageContext visit
 @param JsonNode json
-!{var url = "/runs/" + json.path("run"); var status = Show.text(json, "status"); var active = status.equals("queued") || status.equals("running");}
+!{var url = "/runs/" + json.path("run"); var status = Display.text(json, "status"); var active = status.equals("queued") || status.equals("running");}
 @template.parts.layout(visit = visit, title = "Run " + json.path("run"), section = "Runs", body = @`
 <div id="run">
   <p class="lead">
     @template.parts.status(status = status)
-    ${Show.text(json, json.hasNonNull("segment") ? "segment" : "source")} with ${Show.model(json)}, read at ${Show.time(json, "as_of")}.
+    ${Display.text(json, json.hasNonNull("segment") ? "segment" : "source")} with ${Display.model(json)}, read at ${Display.time(json, "as_of")}.
     @if(json.path("trial").asBoolean())This is a trial.@endif
-    @if(json.has("full_reason"))A full run: ${Show.text(json, "full_reason")}.@endif
+    @if(json.has("full_reason"))A full run: ${Display.text(json, "full_reason")}.@endif
   </p>
   @if(active)
     <div hx-get="${url}" hx-trigger="every 1s" hx-target="#run" hx-select="#run" hx-swap="outerHTML"></div>
     <article>
-      <h2>${json.has("progress") ? "Now " + Show.text(json, "progress/stage") : "Waiting to start"}</h2>
-      <progress aria-label="Progress" max="1" value="${Show.text(json, "progress/fraction")}"></progress>
-      @if(json.has("progress"))<p>${Show.count(json, "progress/rows")} rows, ${Show.count(json, "progress/rows_per_second")} a second</p>@endif
+      <h2>${json.has("progress") ? "Now " + Display.text(json, "progress/stage") : "Waiting to start"}</h2>
+      <progress aria-label="Progress" max="1" value="${Display.text(json, "progress/fraction")}"></progress>
+      @if(json.has("progress"))<p>${Display.count(json, "progress/rows")} rows, ${Display.count(json, "progress/rows_per_second")} a second</p>@endif
       <form hx-post="${url}/cancel"><p class="actions"><button id="cancel" class="outline secondary">Cancel run</button></p></form>
     </article>
   @elseif(!status.equals("succeeded"))
     <article>
-      <p class="error">${json.has("error") ? Show.text(json, "error") : "This run was " + status + ", and published nothing."}</p>
+      <p class="error">${json.has("error") ? Display.text(json, "error") : "This run was " + status + ", and published nothing."}</p>
       <form hx-post="${url}/resume">
         <details>
           <summary>Loosen a check</summary>
@@ -38,23 +38,23 @@
   @if(json.has("rows"))
     <dl class="facts">
       @for(String count : List.of("read", "scored", "rejected", "entered", "left", "rescored"))
-        @template.parts.fact(label = "Rows " + count, value = Show.count(json, "rows/" + count))
+        @template.parts.fact(label = "Rows " + count, value = Display.count(json, "rows/" + count))
       @endfor
-      @template.parts.fact(label = "Seconds", value = Show.number(json, "seconds", "%,.1f"))
-      @template.parts.fact(label = "Engine", value = Show.text(json, "engine"))
+      @template.parts.fact(label = "Seconds", value = Display.number(json, "seconds", "%,.1f"))
+      @template.parts.fact(label = "Engine", value = Display.text(json, "engine"))
     </dl>
     @template.parts.warnings(json = json)
   @endif
   @if(json.has("distribution"))
     <div class="grid">
-      <article>@template.parts.chart(kind = "histogram", title = "Scores: " + Show.text(json, "ranks_by"), data = json.at("/distribution/histogram"))</article>
+      <article>@template.parts.chart(kind = "histogram", title = "Scores: " + Display.text(json, "ranks_by"), data = json.at("/distribution/histogram"))</article>
       <article>
         <h2>Deciles</h2>
         <table class="numbers">
           <thead><tr><th>decile</th><th>customers</th><th>best</th><th>worst</th><th>mean</th></tr></thead>
           <tbody>
           @for(JsonNode decile : json.at("/distribution/deciles"))
-            <tr><td>${Show.text(decile, "decile")}</td><td>${Show.count(decile, "count")}</td><td>${Show.score(decile, "best")}</td><td>${Show.score(decile, "worst")}</td><td>${Show.score(decile, "mean")}</td></tr>
+            <tr><td>${Display.text(decile, "decile")}</td><td>${Display.count(decile, "count")}</td><td>${Display.score(decile, "best")}</td><td>${Display.score(decile, "worst")}</td><td>${Display.score(decile, "mean")}</td></tr>
           @endfor
           </tbody>
         </table>
@@ -84,9 +84,9 @@
             <tbody>
             @for(JsonNode reason : json.path("rejects"))
               <tr>
-                <td>${Show.text(reason, "field")} ${Show.text(reason, "reason")}</td>
-                <td>${Show.text(reason, "examples/0/key")}@if(!Show.text(reason, "examples/0/value").isEmpty()): ${Show.text(reason, "examples/0/value")}@endif</td>
-                <td class="number">${Show.count(reason, "count")}</td>
+                <td>${Display.text(reason, "field")} ${Display.text(reason, "reason")}</td>
+                <td>${Display.text(reason, "examples/0/key")}@if(!Display.text(reason, "examples/0/value").isEmpty()): ${Display.text(reason, "examples/0/value")}@endif</td>
+                <td class="number">${Display.count(reason, "count")}</td>
               </tr>
             @endfor
             </tbody>
@@ -100,7 +100,7 @@
           <thead><tr><th>piece</th><th>rows</th><th>seconds</th><th>attempts</th></tr></thead>
           <tbody>
           @for(JsonNode piece : json.path("slowest_pieces"))
-            <tr><td>${Show.text(piece, "piece")}</td><td>${Show.count(piece, "rows")}</td><td>${Show.number(piece, "seconds", "%,.2f")}</td><td>${Show.count(piece, "attempts")}</td></tr>
+            <tr><td>${Display.text(piece, "piece")}</td><td>${Display.count(piece, "rows")}</td><td>${Display.number(piece, "seconds", "%,.2f")}</td><td>${Display.count(piece, "attempts")}</td></tr>
           @endfor
           </tbody>
         </table>
@@ -110,7 +110,7 @@
   @if(json.has("distribution"))
     @template.parts.evaluate(json = json)
     @if(visit.may(Role.ANALYST) && !json.path("trial").asBoolean())
-      <p><a role="button" href="/new-campaign?segment=${Show.text(json, "segment")}&amp;model=${Show.text(json, "model")}">Plan a campaign</a></p>
+      <p><a role="button" href="/new-campaign?segment=${Display.text(json, "segment")}&amp;model=${Display.text(json, "model")}">Plan a campaign</a></p>
     @endif
   @endif
 </div>

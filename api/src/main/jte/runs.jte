@@ -1,10 +1,10 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Runs", section = "Runs", body = @`
-  @template.parts.start(segments = Show.names(json.path("segments")), models = Show.names(json.path("models")))
+  @template.parts.start(segments = Display.names(json.path("segments")), models = Display.names(json.path("models")))
   @if(!json.path("runs").isEmpty())
     <article>
       <table>
@@ -12,10 +12,10 @@
         <tbody>
         @for(JsonNode run : json.path("runs"))
           <tr>
-            <td><a href="/runs/${Show.text(run, "run")}">Run ${Show.text(run, "run")}</a></td>
-            <td>@template.parts.status(status = Show.text(run, "status"))</td>
-            <td>${Show.text(run, "segment")}@if(run.path("trial").asBoolean()) (trial)@endif</td><td>${Show.model(run)}</td>
-            <td class="number">${Show.count(run, "rows/scored")}</td><td class="number">${Show.count(run, "rows/rejected")}</td><td>${Show.time(run, "as_of")}</td>
+            <td><a href="/runs/${Display.text(run, "run")}">Run ${Display.text(run, "run")}</a></td>
+            <td>@template.parts.status(status = Display.text(run, "status"))</td>
+            <td>${Display.text(run, "segment")}@if(run.path("trial").asBoolean()) (trial)@endif</td><td>${Display.model(run)}</td>
+            <td class="number">${Display.count(run, "rows/scored")}</td><td class="number">${Display.count(run, "rows/rejected")}</td><td>${Display.time(run, "as_of")}</td>
           </tr>
         @endfor
         </tbody>

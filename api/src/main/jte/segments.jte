@@ -1,7 +1,7 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Segments", section = "Segments", body = @`
   @if(!json.path("segments").isEmpty())
@@ -10,7 +10,7 @@
         <thead><tr><th>Segment</th><th>Source</th><th>Filter</th></tr></thead>
         <tbody>
         @for(JsonNode segment : json.path("segments"))
-          <tr><td><a href="/segments/${Show.text(segment, "name")}">${Show.text(segment, "name")}</a></td><td>${Show.text(segment, "source")}</td><td>${segment.has("where") ? Show.text(segment, "where") : "everyone"}</td></tr>
+          <tr><td><a href="/segments/${Display.text(segment, "name")}">${Display.text(segment, "name")}</a></td><td>${Display.text(segment, "source")}</td><td>${segment.has("where") ? Display.text(segment, "where") : "everyone"}</td></tr>
         @endfor
         </tbody>
       </table>
@@ -20,6 +20,6 @@
   <article>
     <h2>Make a segment</h2>
     <p class="empty">A segment is a filter on a source. @if(json.path("sources").isEmpty())<a href="/sources">Upload a file</a> first.@else Open one to write it:@endif</p>
-    <p class="actions">@for(String source : Show.names(json.path("sources")))<a href="/sources/${source}">${source}</a>@endfor</p>
+    <p class="actions">@for(String source : Display.names(json.path("sources")))<a href="/sources/${source}">${source}</a>@endfor</p>
   </article>
 `)

@@ -1,7 +1,7 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Sign in", body = @`
   <article class="narrow">
@@ -9,7 +9,7 @@
       <input name="username" value="shortlist" autocomplete="username" hidden>
       <label>Token
         <input type="password" name="token" required autofocus autocomplete="current-password" aria-describedby="help" aria-invalid="${json.hasNonNull("error") ? "true" : null}">
-        <small id="help">${json.hasNonNull("error") ? Show.text(json, "error") : "An admin makes one with: shortlist token add NAME --role analyst"}</small>
+        <small id="help">${json.hasNonNull("error") ? Display.text(json, "error") : "An admin makes one with: shortlist token add NAME --role analyst"}</small>
       </label>
       <button>Sign in</button>
     </form>

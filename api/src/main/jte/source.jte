@@ -1,11 +1,11 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
-!{var url = "/sources/" + Show.text(json, "name");}
-@template.parts.layout(visit = visit, title = "Source " + Show.text(json, "name"), section = "Sources", body = @`
-  <p class="lead">${json.has("key") ? "Each " + Show.text(json, "entity") + " is identified by " + Show.text(json, "key") + "." : "It has no key, so its rows are numbered."}</p>
+!{var url = "/sources/" + Display.text(json, "name");}
+@template.parts.layout(visit = visit, title = "Source " + Display.text(json, "name"), section = "Sources", body = @`
+  <p class="lead">${json.has("key") ? "Each " + Display.text(json, "entity") + " is identified by " + Display.text(json, "key") + "." : "It has no key, so its rows are numbered."}</p>
   <div hx-get="${url}/sample" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its first rows</p></div>
   @if(json.has("upload") && json.path("may_change").asBoolean())
     <article><details><summary>Replace the file</summary>@template.parts.upload(action = url, source = json)</details></article>

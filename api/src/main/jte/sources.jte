@@ -1,7 +1,7 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param JsonNode json
 @template.parts.layout(visit = visit, title = "Sources", section = "Sources", body = @`
   <article>
@@ -12,7 +12,7 @@
         <thead><tr><th>Source</th><th>Key</th><th>Entity</th><th>Kind</th></tr></thead>
         <tbody>
         @for(JsonNode source : json)
-          <tr><td><a href="/sources/${Show.text(source, "name")}">${Show.text(source, "name")}</a></td><td>${Show.text(source, "key")}</td><td>${Show.text(source, "entity")}</td><td>${source.has("upload") ? "uploaded file" : "defined by an admin"}</td></tr>
+          <tr><td><a href="/sources/${Display.text(source, "name")}">${Display.text(source, "name")}</a></td><td>${Display.text(source, "key")}</td><td>${Display.text(source, "entity")}</td><td>${source.has("upload") ? "uploaded file" : "defined by an admin"}</td></tr>
         @endfor
         </tbody>
       </table>

@@ -1,10 +1,10 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
+@import dev.shortlist.console.Display
 @import dev.shortlist.json.Json
 @import dev.shortlist.service.Figure
 @import java.util.List
 @param JsonNode json
-<p class="answer">${Show.text(json, "summary")}</p>
+<p class="answer">${Display.text(json, "summary")}</p>
 <div class="grid">
   <article>
     @template.parts.chart(kind = "arms", title = "Response rate, with its 95% interval", data = Json.tree(Figure.armsOf(json).entrySet().stream().map(arm -> List.of(arm.getKey(), arm.getValue())).toList()))

@@ -1,7 +1,7 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
+@import dev.shortlist.console.Display
 @param JsonNode json
 <p class="answer">
-  ${Show.count(json, "matched")} @if(json.path("matched").asLong() == 1)row matches.@else rows match.@endif
-  @if(json.path("unreadable").asLong() > 0)A run would reject ${Show.count(json, "unreadable")} more, which cannot be read.@endif
+  ${Display.count(json, "matched")} @if(json.path("matched").asLong() == 1)row matches.@else rows match.@endif
+  @if(json.path("unreadable").asLong() > 0)A run would reject ${Display.count(json, "unreadable")} more, which cannot be read.@endif
 </p>

@@ -1,5 +1,5 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
+@import dev.shortlist.console.Display
 @param JsonNode json
 <article>
   <h2>Evaluations</h2>
@@ -8,9 +8,9 @@
   @endif
   <details>
     <summary>Hold this run against known outcomes</summary>
-    <form hx-post="/runs/${Show.text(json, "run")}/evaluations">
+    <form hx-post="/runs/${Display.text(json, "run")}/evaluations">
       <div class="grid">
-        @template.parts.select(label = "Outcomes", name = "outcomes", choices = Show.names(json.path("sources")))
+        @template.parts.select(label = "Outcomes", name = "outcomes", choices = Display.names(json.path("sources")))
         @template.parts.field(label = "A response is a row where", name = "response", required = true, hint = "Such as amount > 0")
         @template.parts.field(label = "Treated are the rows where", name = "treated", hint = "For uplift, from a random trial")
       </div>

@@ -1,7 +1,7 @@
-@import dev.shortlist.console.Visit
+@import dev.shortlist.console.PageContext
 @import java.util.List
 @import java.util.Locale
-@param Visit visit
+@param PageContext visit
 @param String title
 @param String section = ""
 @param gg.jte.Content body

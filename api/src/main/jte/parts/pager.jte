@@ -1,7 +1,7 @@
-@import dev.shortlist.console.Visit
-@param Visit visit
+@import dev.shortlist.console.PageContext
+@param PageContext visit
 @param int shown
 <p class="actions">
-  @if(visit.offset() > 0)<a href="?offset=${Math.max(0, visit.offset() - Visit.PAGE)}">Previous</a>@endif
-  @if(shown == Visit.PAGE)<a href="?offset=${visit.offset() + Visit.PAGE}">Next</a>@endif
+  @if(visit.offset() > 0)<a href="?offset=${Math.max(0, visit.offset() - PageContext.PAGE)}">Previous</a>@endif
+  @if(shown == PageContext.PAGE)<a href="?offset=${visit.offset() + PageContext.PAGE}">Next</a>@endif
 </p>

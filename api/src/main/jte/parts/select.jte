@@ -1,4 +1,4 @@
-@import dev.shortlist.console.Show
+@import dev.shortlist.console.Display
 @import java.util.List
 @param String label
 @param String name
@@ -8,7 +8,7 @@
 <label>${label}
   <select name="${name}">
     @if(none != null)<option value="">${none}</option>@endif
-    @for(String choice : Show.including(choices, List.of(value)))
+    @for(String choice : Display.including(choices, List.of(value)))
       <option value="${choice}" selected="${choice.equals(value)}">${choice}</option>
     @endfor
   </select>

@@ -1,5 +1,5 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
+@import dev.shortlist.console.Display
 @import java.util.List
 @param String action
 @param JsonNode source
@@ -10,24 +10,24 @@
     @if(!source.has("name"))
       @template.parts.field(label = "Source name", name = "name", required = true)
     @endif
-    @template.parts.field(label = "Key column", name = "key", value = Show.text(source, "key"), list = "columns", hint = "It identifies a customer. Without one, rows are numbered.")
+    @template.parts.field(label = "Key column", name = "key", value = Display.text(source, "key"), list = "columns", hint = "It identifies a customer. Without one, rows are numbered.")
   </div>
   <details>
     <summary>How the file is written</summary>
     <div class="grid">
-      @template.parts.field(label = "Separator", name = "separator", value = Show.text(source, "separator"))
-      @template.parts.select(label = "Decimal mark", name = "decimal", choices = List.of("point", "comma"), value = Show.text(source, "decimal"), none = "")
-      @template.parts.field(label = "Date format", name = "date_format", value = Show.text(source, "date_format"), hint = "Such as d/M/yyyy")
+      @template.parts.field(label = "Separator", name = "separator", value = Display.text(source, "separator"))
+      @template.parts.select(label = "Decimal mark", name = "decimal", choices = List.of("point", "comma"), value = Display.text(source, "decimal"), none = "")
+      @template.parts.field(label = "Date format", name = "date_format", value = Display.text(source, "date_format"), hint = "Such as d/M/yyyy")
     </div>
     <div class="grid">
-      @template.parts.field(label = "Encoding", name = "encoding", value = Show.text(source, "encoding"), hint = "If not UTF-8")
-      @template.parts.field(label = "Header row", name = "header_row", value = Show.text(source, "header_row"))
-      @template.parts.field(label = "Entity", name = "entity", value = Show.text(source, "entity"), hint = "If the keys are not customers")
+      @template.parts.field(label = "Encoding", name = "encoding", value = Display.text(source, "encoding"), hint = "If not UTF-8")
+      @template.parts.field(label = "Header row", name = "header_row", value = Display.text(source, "header_row"))
+      @template.parts.field(label = "Entity", name = "entity", value = Display.text(source, "entity"), hint = "If the keys are not customers")
     </div>
     @for(String list : List.of("missing", "columns"))
-      @for(String item : Show.texts(source.path(list)))<input type="hidden" name="${list}[]" value="${item}">@endfor
+      @for(String item : Display.texts(source.path(list)))<input type="hidden" name="${list}[]" value="${item}">@endfor
     @endfor
-    <input type="hidden" name="types{}" value="${Show.lines(source.path("types"))}">
+    <input type="hidden" name="types{}" value="${Display.lines(source.path("types"))}">
   </details>
   <p class="actions"><button>Upload</button></p>
 </form>

@@ -1,4 +1,4 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Show
+@import dev.shortlist.console.Display
 @param JsonNode json
-@for(String warning : Show.texts(json.path("warnings")))<p class="warning">${warning}</p>@endfor
+@for(String warning : Display.texts(json.path("warnings")))<p class="warning">${warning}</p>@endfor

@@ -1,6 +1,7 @@
 package dev.shortlist;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -14,6 +15,9 @@ class ArchitectureTest {
     private static final String HTTP =
             "io.javalin.. org.eclipse.jetty.. jakarta.servlet.. java.net.http.. com.sun.net.httpserver..";
     private static final String SPARK = "org.apache.spark.. scala..";
+    private static final String SPARK_INTERNALS =
+            "org[.]apache[.]spark[.](sql[.](catalyst|execution|classic)|unsafe|rdd|shuffle)[.].*"
+                    + "|org[.]apache[.]spark[.]Partition|scala[.](collection|jdk|reflect)[.].*";
     private static final String JPMML = "org.jpmml.. org.dmg..";
 
     @ParameterizedTest
@@ -37,7 +41,29 @@ class ArchitectureTest {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("dev.shortlist.model.*..")
+                .resideInAnyPackage(
+                        "dev.shortlist.model.pmml", "dev.shortlist.model.compiler", "dev.shortlist.model.kernel")
+                .check(classes(module));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"models", "scoring-engine", "campaign", "api"})
+    void noPackagesDependOnEachOther(String module) {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(classes(module));
+    }
+
+    /** BatchFeeder is the hot path: it reads every cell of every row. */
+    @ParameterizedTest
+    @ValueSource(strings = {"scoring-engine", "campaign"})
+    void sparksInternalApiStaysInOnePackage(String module) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.shortlist.spark")
+                .and()
+                .haveNameNotMatching(".*[.]BatchFeeder([$].*)?")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(SPARK_INTERNALS)
                 .check(classes(module));
     }
 

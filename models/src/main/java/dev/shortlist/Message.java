@@ -2,7 +2,6 @@ package dev.shortlist;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.shortlist.text.Names;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.shortlist.access;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
-import dev.shortlist.workspace.Catalog;
-import dev.shortlist.workspace.Ref;
 import java.time.Instant;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.shortlist.access;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.text.Names;
 import java.util.Arrays;
 import java.util.Locale;
 

@@ -1,7 +1,7 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.workspace.Ref;
+import dev.shortlist.catalog.Ref;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -1,7 +1,7 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.run.RunSpec;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.store.RunSpec;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -5,8 +5,8 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.demo.Demo;
-import dev.shortlist.export.OutFile;
-import dev.shortlist.run.Run;
+import dev.shortlist.export.FileDestination;
+import dev.shortlist.run.store.Run;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -49,7 +49,9 @@ final class DemoCommand extends Subcommand {
         ObjectNode json = main().services().runs().describe(CALLER, run);
         ObjectNode release = released.release().toJson();
         String exported = OutOptions.export(
-                Map.of("out", OutFile.at(demo.directory().resolve("top.csv").toString(), List.of())),
+                Map.of(
+                        "out",
+                        FileDestination.at(demo.directory().resolve("top.csv").toString(), List.of())),
                 places -> main().services().releases().export(CALLER, released, List.of(), places),
                 release);
         release.properties().forEach(entry -> json.putIfAbsent(entry.getKey(), entry.getValue()));

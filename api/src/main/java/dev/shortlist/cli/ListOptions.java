@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.rank.Portion;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Sources;
 import org.jspecify.annotations.Nullable;

@@ -3,13 +3,13 @@ package dev.shortlist.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.ProblemDocument;
 import dev.shortlist.service.Services;
 import dev.shortlist.spark.Logs;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.workspace.Folder;
-import dev.shortlist.workspace.Workspace;
+import dev.shortlist.storage.Folder;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -204,7 +204,8 @@ public final class Main {
 
     private Spark spark() {
         if (spark == null) {
-            log = Logs.sendTo(Workspace.prepare(address()));
+            log = Workspace.logFile(Workspace.prepare(address()));
+            Logs.sendTo(log);
             spark = sparks.apply(master);
         }
         return spark;

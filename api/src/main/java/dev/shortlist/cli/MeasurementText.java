@@ -7,8 +7,8 @@ import static dev.shortlist.service.Figure.number;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.Names;
 import dev.shortlist.service.Figure;
-import dev.shortlist.text.Names;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -2,13 +2,13 @@ package dev.shortlist.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.shortlist.Names;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.registry.ModelCheck;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
-import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

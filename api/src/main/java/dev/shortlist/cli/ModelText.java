@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.text.Names;
+import dev.shortlist.Names;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;

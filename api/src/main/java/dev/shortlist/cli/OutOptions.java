@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Problems;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.export.Destination;
-import dev.shortlist.export.OutFile;
-import dev.shortlist.jdbc.OutTable;
-import dev.shortlist.rows.RowSource;
+import dev.shortlist.export.FileDestination;
 import dev.shortlist.source.Sources;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.source.jdbc.TableDestination;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ final class OutOptions {
         if (out != null) {
             problems.check(() -> destinations.put(
                     "out",
-                    OutFile.at(
+                    FileDestination.at(
                             requireNonNull(out),
                             Stream.concat(inputs.stream(), sources.places().stream())
                                     .toList())));
@@ -61,10 +61,10 @@ final class OutOptions {
         if (outTable != null) {
             problems.check(() -> destinations.put(
                     "out_table",
-                    OutTable.at(
+                    TableDestination.at(
                             requireNonNull(outTable),
                             sources,
-                            replaceTable ? OutTable.Foreign.REPLACE : OutTable.Foreign.KEEP)));
+                            replaceTable ? TableDestination.Foreign.REPLACE : TableDestination.Foreign.KEEP)));
         }
         problems.throwIfAny();
         return destinations;

@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.run.Progress;
+import dev.shortlist.run.store.Progress;
 import java.io.PrintStream;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;

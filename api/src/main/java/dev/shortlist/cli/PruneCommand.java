@@ -2,7 +2,7 @@ package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
-import dev.shortlist.run.Pruner;
+import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.text.Ages;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.run.Run;
+import dev.shortlist.run.store.Run;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -4,14 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.shortlist.Names;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.drift.Drift;
-import dev.shortlist.ranking.Distribution;
-import dev.shortlist.run.Lineage;
-import dev.shortlist.run.Outcome;
-import dev.shortlist.run.RejectReason;
-import dev.shortlist.run.Run;
-import dev.shortlist.text.Names;
+import dev.shortlist.run.rank.Distribution;
+import dev.shortlist.run.store.Lineage;
+import dev.shortlist.run.store.Ranking;
+import dev.shortlist.run.store.RejectReason;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
@@ -35,7 +36,7 @@ final class RunText {
         if (run.failure() != null) {
             text.append(run.failure().message()).append('\n');
         }
-        Outcome outcome = run.outcome();
+        RunResult outcome = run.outcome();
         if (outcome == null) {
             return text.toString();
         }
@@ -68,7 +69,8 @@ final class RunText {
                 .append(": ")
                 .append(outcome.engineReason())
                 .append('\n');
-        Drift drift = outcome.drift();
+        Ranking ranking = run.ranking();
+        Drift drift = ranking == null ? null : ranking.drift();
         if (drift != null) {
             text.append(String.format(
                     Locale.ROOT,
@@ -83,11 +85,11 @@ final class RunText {
         if (outcome.rows().rejected() > 0) {
             text.append('\n').append(rejects(run));
         }
-        if (outcome.distribution() != null) {
+        if (ranking != null) {
             text.append('\n')
-                    .append(histogram(outcome.distribution()))
+                    .append(histogram(ranking.distribution()))
                     .append('\n')
-                    .append(deciles(outcome.distribution()));
+                    .append(deciles(ranking.distribution()));
         }
         return text.toString();
     }

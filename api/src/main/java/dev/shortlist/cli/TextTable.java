@@ -3,8 +3,8 @@ package dev.shortlist.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
+import dev.shortlist.Names;
 import dev.shortlist.service.Figure;
-import dev.shortlist.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -19,7 +19,7 @@ final class CampaignPages {
     static void add(Console console, Services services, Jobs jobs) {
         CampaignService campaigns = services.campaigns();
         ReleaseService releases = services.releases();
-        BiConsumer<Visit, ObjectNode> edit = (visit, json) -> {
+        BiConsumer<PageContext, ObjectNode> edit = (visit, json) -> {
             json.set("segments", visit.all(services.segments()));
             visit.show("campaign", json.set("models", visit.all(services.models())));
         };
@@ -53,12 +53,15 @@ final class CampaignPages {
                     "release",
                     json.set(
                             "reports",
-                            Json.tree(
-                                    services.reports().of(visit.caller(), visit.path("id"), new Page(0, Visit.PAGE)))));
+                            Json.tree(services.reports()
+                                    .of(visit.caller(), visit.path("id"), new Page(0, PageContext.PAGE)))));
         });
         console.get("/releases/{id}/audience", visit -> {
             Export export = releases.export(
-                    visit.caller(), visit.path("id"), Show.texts(visit.query().path("allow")), "CSV");
+                    visit.caller(),
+                    visit.path("id"),
+                    Display.texts(visit.query().path("allow")),
+                    "CSV");
             visit.call().replyCsv("release-" + releases.get(visit.path("id")).id(), export.rows());
         });
         console.post(

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The web console: pages over the services that REST calls. Every page is added here, behind the {@link Door}. */
+/** The web console: pages over the services that REST calls. Every page is added here, behind the {@link SessionAuth}. */
 public final class Console {
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -37,7 +37,7 @@ public final class Console {
 
     /** What answers a request. */
     interface Action {
-        void answer(Visit visit) throws IOException;
+        void answer(PageContext visit) throws IOException;
     }
 
     private record Route(HandlerType method, String path, Action action) {}
@@ -46,13 +46,13 @@ public final class Console {
             null, ContentType.Html, Console.class.getClassLoader(), "dev.shortlist.console.templates");
     private final List<Route> routes = new ArrayList<>();
     private final Set<String> roots = new HashSet<>(Set.of(rootOf("/assets")));
-    private final Door door;
+    private final SessionAuth door;
 
     /** @param queued called when a run joins the queue */
     public Console(Services services, Jobs jobs, Runnable queued) {
-        door = new Door(services.tokens().tokens());
-        open(HandlerType.GET, Door.SIGN_IN, door::offer);
-        open(HandlerType.POST, Door.SIGN_IN, door::signIn);
+        door = new SessionAuth(services.tokens().tokens());
+        open(HandlerType.GET, SessionAuth.SIGN_IN, door::offer);
+        open(HandlerType.POST, SessionAuth.SIGN_IN, door::signIn);
         post("/sign-out", door::signOut);
         get("/", visit -> visit.go("/runs"));
         RunPages.add(this, services, queued);
@@ -65,7 +65,7 @@ public final class Console {
     public void addTo(RoutesConfig config) {
         routes.forEach(route -> config.addHttpHandler(route.method, route.path, context -> {
             context.header("Content-Security-Policy", POLICY).header("Referrer-Policy", "same-origin");
-            Visit visit = new Visit(new Call(context), templates);
+            PageContext visit = new PageContext(new Call(context), templates);
             try {
                 route.action.answer(visit);
             } catch (Exception e) {

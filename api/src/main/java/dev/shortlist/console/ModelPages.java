@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
-import dev.shortlist.model.PmmlModel;
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.registry.Models;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;
@@ -44,8 +44,8 @@ final class ModelPages {
         console.post("/models/{name}/score", visit -> {
             // An input's name can be any text, so its field goes by its position.
             ObjectNode form = visit.form();
-            List<String> inputs =
-                    Show.names(models.show(visit.caller(), visit.path("name")).path("inputs"));
+            List<String> inputs = Display.names(
+                    models.show(visit.caller(), visit.path("name")).path("inputs"));
             ObjectNode request = Json.object();
             ObjectNode record = request.putArray("records").addObject();
             IntStream.range(0, inputs.size()).forEach(i -> record.set(inputs.get(i), form.get("input_" + i)));

@@ -2,7 +2,7 @@ package dev.shortlist.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.RunService;
 import dev.shortlist.service.Services;
@@ -14,7 +14,7 @@ final class RunPages {
 
     static void add(Console console, Services services, Runnable queued) {
         RunService runs = services.runs();
-        BiConsumer<Visit, Run> watch = (visit, run) -> {
+        BiConsumer<PageContext, Run> watch = (visit, run) -> {
             queued.run();
             visit.go("/runs/" + run.id());
         };
@@ -30,8 +30,8 @@ final class RunPages {
                 json.set("distribution", services.scores().distribution(visit.path("id")));
                 json.set(
                         "evaluations",
-                        Json.tree(
-                                services.evaluations().of(visit.caller(), visit.path("id"), new Page(0, Visit.PAGE))));
+                        Json.tree(services.evaluations()
+                                .of(visit.caller(), visit.path("id"), new Page(0, PageContext.PAGE))));
                 json.set("sources", visit.all(services.sources()));
             }
             visit.show("run", json);

@@ -61,7 +61,7 @@ final class SourcePages {
         console.post("/segments", visit -> visit.save(segments));
     }
 
-    private static void upload(Visit visit, SourceService sources, String name, Precondition precondition) {
+    private static void upload(PageContext visit, SourceService sources, String name, Precondition precondition) {
         sources.upload(
                 visit.caller(),
                 name,

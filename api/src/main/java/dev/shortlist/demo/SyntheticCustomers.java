@@ -1,8 +1,8 @@
 package dev.shortlist.demo;
 
-import dev.shortlist.rows.Field;
-import dev.shortlist.rows.RowWriter;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;

@@ -1,7 +1,7 @@
 package dev.shortlist.rest;
 
-import dev.shortlist.run.Run;
-import dev.shortlist.run.Runs;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.Runs;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;

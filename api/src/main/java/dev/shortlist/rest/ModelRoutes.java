@@ -1,7 +1,7 @@
 package dev.shortlist.rest;
 
 import dev.shortlist.json.Fields;
-import dev.shortlist.model.PmmlModel;
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.registry.Models;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;

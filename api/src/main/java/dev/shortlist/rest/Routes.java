@@ -1,11 +1,11 @@
 package dev.shortlist.rest;
 
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
 import dev.shortlist.service.DefinedKind;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
-import dev.shortlist.workspace.Definitions;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HandlerType;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.shortlist.rest;
 
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.RunService;
 import dev.shortlist.service.ScoreService;

@@ -5,7 +5,7 @@ import dev.shortlist.Message;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.source.SourceDefinition;
 
 /**

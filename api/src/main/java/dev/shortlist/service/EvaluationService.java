@@ -2,6 +2,7 @@ package dev.shortlist.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Names;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -11,7 +12,6 @@ import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
-import dev.shortlist.text.Names;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;

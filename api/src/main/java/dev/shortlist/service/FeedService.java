@@ -6,9 +6,9 @@ import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
-import dev.shortlist.workspace.Ref;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -8,9 +8,9 @@ import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Source;
-import dev.shortlist.workspace.Definitions;
 import java.util.Objects;
 import java.util.stream.Stream;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Names;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -18,8 +19,7 @@ import dev.shortlist.campaign.release.Exporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
-import dev.shortlist.run.Pruner;
-import dev.shortlist.text.Names;
+import dev.shortlist.run.retention.Pruner;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,19 +1,19 @@
 package dev.shortlist.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Table;
-import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Definitions;
-import dev.shortlist.workspace.Ref;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.shortlist.service;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.release.ReleaseMigration;
 import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Workspace;
 import java.util.List;
 
 /** One open workspace with everything that works on it. Closing it leaves Spark running. */

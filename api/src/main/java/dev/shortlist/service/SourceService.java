@@ -7,15 +7,15 @@ import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
-import dev.shortlist.segment.Glance;
+import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
-import dev.shortlist.workspace.Definitions;
-import dev.shortlist.workspace.Ref;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -109,7 +109,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     /** The columns that may be used, and for those who may see customers, the first rows. */
     public ObjectNode sample(Caller caller, String name) {
-        Glance glance = new Glance(engine.sources());
+        SourcePreview glance = new SourcePreview(engine.sources());
         if (!caller.seesCustomerData() && !access.isOwn(caller, name)) {
             return glance.columns(name);
         }
@@ -124,7 +124,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
             caller.require(Role.ANALYST, "count customers by a filter");
         }
         String where = Fields.read(request.get(), "The count", fields -> fields.checked("where", Filter::parse));
-        return () -> new Glance(engine.sources()).count(name, where);
+        return () -> new SourcePreview(engine.sources()).count(name, where);
     }
 
     public boolean mayChange(Caller caller, String name) {

@@ -5,8 +5,8 @@ import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.access.Tokens;
-import dev.shortlist.workspace.Catalog;
-import dev.shortlist.workspace.Ref;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.catalog.Ref;
 import java.util.List;
 import java.util.Optional;
 

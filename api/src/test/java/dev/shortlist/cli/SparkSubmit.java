@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
-import dev.shortlist.ranking.Ranker;
+import dev.shortlist.run.rank.Ranker;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

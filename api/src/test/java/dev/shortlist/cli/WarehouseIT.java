@@ -2,8 +2,8 @@ package dev.shortlist.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shortlist.jdbc.TestDatabase;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.source.jdbc.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.shortlist.cli.Cli;
 import dev.shortlist.cli.SparkSubmit;
-import dev.shortlist.jdbc.TestDatabase;
+import dev.shortlist.source.jdbc.TestDatabase;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

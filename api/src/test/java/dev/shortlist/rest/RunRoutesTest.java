@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.engine.EngineTest;
-import dev.shortlist.run.RunSpec;
-import dev.shortlist.run.Runs;
+import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.run.store.Runs;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package dev.shortlist.rest;
 
-import dev.shortlist.jdbc.TestDatabase;
+import dev.shortlist.source.jdbc.TestDatabase;
 
 class SafetyOnPostgresTest extends SafetyTest {
     @Override

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.cli.Cli;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.service.Services;
-import dev.shortlist.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;

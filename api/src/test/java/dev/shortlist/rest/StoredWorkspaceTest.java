@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.Services;
-import dev.shortlist.workspace.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

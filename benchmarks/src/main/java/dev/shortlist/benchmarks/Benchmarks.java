@@ -1,7 +1,8 @@
 package dev.shortlist.benchmarks;
 
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.spark.Logs;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ public final class Benchmarks {
 
     public static void main(String[] arguments) throws Exception {
         List<String> rest = Arrays.stream(arguments).skip(1).toList();
-        Logs.sendTo(Folder.at(scratch().toString()));
+        Logs.sendTo(Workspace.logFile(Folder.at(scratch().toString())));
         switch (arguments.length == 0 ? "" : arguments[0]) {
             case "kernels" -> Kernels.run(rest);
             case "run" -> WholeRun.run(rest);

@@ -3,9 +3,9 @@ package dev.shortlist.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.run.Lineage;
-import dev.shortlist.run.Run;
-import dev.shortlist.run.RunSpec;
+import dev.shortlist.run.store.Lineage;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

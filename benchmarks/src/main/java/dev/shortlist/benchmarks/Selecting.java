@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Preconditions;
 import com.sun.management.OperatingSystemMXBean;
 import dev.shortlist.campaign.release.Releaser;
-import dev.shortlist.export.OutFile;
+import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.Precondition;
 import java.io.IOException;
@@ -72,7 +72,7 @@ final class Selecting {
                         .releases()
                         .order(Bench.CALLER, "offer", () -> Json.object().put("revise", true))
                         .get();
-                OutFile.at(data + ".csv", List.of())
+                FileDestination.at(data + ".csv", List.of())
                         .write(bench.services()
                                 .releases()
                                 .export(Bench.CALLER, released, List.of(), "the benchmark")

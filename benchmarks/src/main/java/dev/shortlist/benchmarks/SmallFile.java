@@ -1,7 +1,7 @@
 package dev.shortlist.benchmarks;
 
 import com.google.common.base.Preconditions;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import dev.shortlist.campaign.allocation.Cut;
-import dev.shortlist.export.OutFile;
+import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.ranking.Scores;
 import dev.shortlist.registry.Models;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.rank.Scores;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HashMap;
@@ -77,7 +77,7 @@ final class WholeRun {
                         Bench.median(Bench.seconds(REPEATS, () -> {
                             Scores scores = bench.run("customers", "audit")
                                     .scores(bench.engine().folder());
-                            OutFile.at(out + ".parquet", List.of())
+                            FileDestination.at(out + ".parquet", List.of())
                                     .write(scores.rows()
                                             .first(Cut.top(scores, Portion.parse("30%"))
                                                     .selected())

@@ -1,6 +1,6 @@
 package dev.shortlist.model;
 
-import dev.shortlist.text.Names;
+import dev.shortlist.Names;
 import dev.shortlist.text.TextFormat;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.shortlist.model;
 
-import dev.shortlist.text.Names;
+import dev.shortlist.Names;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

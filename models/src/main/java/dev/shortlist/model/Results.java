@@ -1,8 +1,8 @@
 package dev.shortlist.model;
 
 import com.google.common.collect.ImmutableMap;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.text.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -19,7 +19,7 @@ public final class Scorer {
     private final Engine reference;
     private final String reason;
 
-    Scorer(List<Input> inputs, Request request, Engine engine, Engine reference, String reason) {
+    public Scorer(List<Input> inputs, Request request, Engine engine, Engine reference, String reason) {
         this.inputs = inputs;
         this.request = request;
         this.engine = engine;

@@ -1,5 +1,6 @@
 package dev.shortlist.text;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.time.Duration;
 import java.util.Locale;

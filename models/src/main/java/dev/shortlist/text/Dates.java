@@ -1,6 +1,7 @@
 package dev.shortlist.text;
 
 import dev.shortlist.Message;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
 import java.time.LocalDate;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.text.TextFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

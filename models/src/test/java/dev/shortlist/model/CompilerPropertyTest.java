@@ -3,6 +3,7 @@ package dev.shortlist.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.text.TextFormat;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;

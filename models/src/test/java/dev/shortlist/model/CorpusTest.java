@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.text.TextFormat;
 import java.io.IOException;
 import java.nio.file.Files;

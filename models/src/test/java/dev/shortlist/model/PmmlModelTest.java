@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.primitives.Bytes;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.text.TextFormat;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

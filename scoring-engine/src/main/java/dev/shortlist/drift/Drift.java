@@ -1,7 +1,7 @@
 package dev.shortlist.drift;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.shortlist.text.Names;
+import dev.shortlist.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,17 +1,23 @@
 package dev.shortlist.engine;
 
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.registry.Models;
-import dev.shortlist.run.Pruner;
 import dev.shortlist.run.RunRequest;
-import dev.shortlist.run.RunSpec;
 import dev.shortlist.run.Runner;
-import dev.shortlist.run.Runs;
+import dev.shortlist.run.retention.Pruner;
+import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.run.store.Runs;
 import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.FileConnector;
 import dev.shortlist.source.Sources;
+import dev.shortlist.source.csv.CsvFormat;
+import dev.shortlist.source.jdbc.JdbcConnector;
+import dev.shortlist.source.parquet.ParquetFormat;
+import dev.shortlist.source.query.QueryConnector;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.workspace.Definitions;
-import dev.shortlist.workspace.Folder;
-import dev.shortlist.workspace.Workspace;
+import dev.shortlist.storage.Folder;
+import java.util.List;
 
 /** The services of one workspace, wired together. Every way in goes through these. */
 public record ScoringEngine(
@@ -23,7 +29,13 @@ public record ScoringEngine(
         Runs runs,
         Runner runner) {
     public static ScoringEngine on(Workspace workspace, Spark spark) {
-        Sources sources = new Sources(workspace, spark);
+        Sources sources = new Sources(
+                workspace,
+                spark,
+                List.of(
+                        new FileConnector(workspace.folder(), List.of(new ParquetFormat(), new CsvFormat())),
+                        new JdbcConnector(),
+                        new QueryConnector(spark)));
         Runs runs = new Runs(workspace);
         return new ScoringEngine(
                 workspace,

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
-import dev.shortlist.rows.Field;
-import dev.shortlist.rows.RowSource;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.RowSource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.shortlist.export;
 
-import dev.shortlist.rows.RowSource;
+import dev.shortlist.storage.RowSource;
 
 /** Where a list is written, whole or not at all. Its {@code toString} is how the user named it. */
 public interface Destination {

@@ -5,7 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ExecutionError;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.model.PmmlModel;
+import dev.shortlist.model.load.PmmlModel;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 

@@ -1,18 +1,17 @@
 package dev.shortlist.registry;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Batch;
-import dev.shortlist.model.PmmlModel;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.Reject;
 import dev.shortlist.model.Result;
 import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
-import dev.shortlist.run.Binding;
-import dev.shortlist.run.Feeder;
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.source.Table;
+import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -26,7 +25,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -90,29 +88,30 @@ public final class ModelCheck {
         Result score = results.obvious().or(results::any).orElseGet(() -> results.resolve(RankBy.DEFAULT));
         List<Result> kept = List.copyOf(columns.values());
         Scorer scorer = request.model.scorer(new Scorer.Request(score, kept));
-        List<String> inputs = Binding.bind(scorer.inputs(), request.map, data, request.title);
-        InternalRow[] rows = collect(data, inputs.stream().map(Spark::column));
-        InternalRow[] answers = collect(
+        List<String> inputs = InputBinding.bind(scorer.inputs(), request.map, data, request.title);
+        List<Cells> rows = collect(data, inputs.stream().map(Spark::column));
+        List<Cells> answers = collect(
                 expected,
                 columns.keySet().stream().map(name -> Spark.column(name).cast(DataTypes.StringType)));
-        if (rows.length != answers.length || rows.length == 0) {
-            throw ShortlistException.invalid("The data has " + rows.length + " rows and the expected file "
-                    + answers.length + ". They must match row for row; write NA where a row has no result.");
+        if (rows.size() != answers.size() || rows.size() == 0) {
+            throw ShortlistException.invalid("The data has " + rows.size() + " rows and the expected file "
+                    + answers.size() + ". They must match row for row; write NA where a row has no result.");
         }
         ModelCheck check = new ModelCheck(request, expected.format(), kept.size());
         for (Scorer engine :
                 scorer.isCompiled() ? List.of(scorer, scorer.onReference("it is checked too")) : List.of(scorer)) {
             Batch batch = engine.newBatch(data.format(), BATCH_ROWS);
-            Feeder feeder = new Feeder(batch, inputs.stream().map(data::type).toList(), 0);
-            for (int from = 0; from < rows.length; from += BATCH_ROWS) {
-                int count = Math.min(BATCH_ROWS, rows.length - from);
+            BatchFeeder feeder =
+                    new BatchFeeder(batch, inputs.stream().map(data::type).toList(), 0);
+            for (int from = 0; from < rows.size(); from += BATCH_ROWS) {
+                int count = Math.min(BATCH_ROWS, rows.size() - from);
                 batch.clear();
                 for (int row = 0; row < count; row++) {
-                    feeder.feed(rows[from + row], row);
+                    feeder.feed(rows.get(from + row), row);
                 }
                 batch.score(count);
                 for (int row = 0; row < count; row++) {
-                    check.compare(engine.engineName(), batch, row, from + row, answers[from + row]);
+                    check.compare(engine.engineName(), batch, row, from + row, answers.get(from + row));
                 }
             }
         }
@@ -127,7 +126,7 @@ public final class ModelCheck {
                 .toList();
         return new Report(
                 compared.stream().allMatch(column -> column.differing == 0),
-                rows.length,
+                rows.size(),
                 scorer.engineName(),
                 scorer.reason(),
                 request.tolerance,
@@ -137,12 +136,11 @@ public final class ModelCheck {
                         .toList());
     }
 
-    private void compare(String engine, Batch batch, int row, int position, InternalRow answers) {
+    private void compare(String engine, Batch batch, int row, int position, Cells answers) {
         Reject reject = batch.rejectOf(row);
         for (int column = 0; column < largest.length; column++) {
-            String expected = answers.isNullAt(column)
-                    ? null
-                    : answers.getUTF8String(column).toString().strip();
+            String expected =
+                    answers.isNull(column) ? null : answers.getString(column).strip();
             Object actual = reject == null ? batch.keptOf(column, row) : null;
             boolean same;
             if (expected == null || actual == null) {
@@ -204,16 +202,15 @@ public final class ModelCheck {
         return columns;
     }
 
-    private static InternalRow[] collect(Table table, Stream<Column> columns) {
+    private static List<Cells> collect(Table table, Stream<Column> columns) {
         Dataset<Row> rows = table.rows().select(columns.toArray(Column[]::new));
-        if (rows.queryExecution().toRdd().getNumPartitions() > 1) {
+        if (Cells.of(rows).getNumPartitions() > 1) {
             throw ShortlistException.invalid(
                     "The rows of " + table.title()
                             + " are in several pieces, and so in no certain order. Give one CSV file, or one small Parquet file.");
         }
-        InternalRow[] all =
-                rows.limit(MAX_ROWS + 1).queryExecution().executedPlan().executeCollect();
-        if (all.length > MAX_ROWS) {
+        List<Cells> all = Cells.first(rows, MAX_ROWS + 1);
+        if (all.size() > MAX_ROWS) {
             throw ShortlistException.tooLarge(
                     "A check takes at most " + MAX_ROWS + " rows, and " + table.title() + " has more. Check a sample.");
         }

@@ -1,8 +1,8 @@
 package dev.shortlist.registry;
 
 import dev.shortlist.ShortlistException;
-import dev.shortlist.model.PmmlModel;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.model.load.PmmlModel;
+import dev.shortlist.storage.Folder;
 import java.io.InputStream;
 
 /** The PMML files of a workspace, each stored once under its SHA-256. */

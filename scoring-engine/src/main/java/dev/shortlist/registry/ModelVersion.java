@@ -2,11 +2,11 @@ package dev.shortlist.registry;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
-import dev.shortlist.model.PmmlModel;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.Result;
 import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
+import dev.shortlist.model.load.PmmlModel;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,31 +1,23 @@
 package dev.shortlist.segment;
 
-import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
+import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Table;
+import dev.shortlist.spark.ParsedSql;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Names;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
-import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
-import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A user's condition on rows, in Spark SQL's syntax. The text is parsed once, with no substitution of variables; the
@@ -35,7 +27,7 @@ public final class Filter {
     static final int MAX_LENGTH = 20_000;
     static final int MAX_DEPTH = 40;
 
-    private final Expression tree;
+    private final ParsedSql tree;
 
     /**
      * A filter on one table.
@@ -46,7 +38,7 @@ public final class Filter {
      */
     public record Bound(Column passes, Column candidates, Column flaw, Set<String> columns) {}
 
-    private Filter(Expression tree) {
+    private Filter(ParsedSql tree) {
         this.tree = tree;
     }
 
@@ -68,13 +60,13 @@ public final class Filter {
             throw tooDeep();
         }
         try {
-            Expression tree = new CatalystSqlParser().parseExpression(text);
+            ParsedSql tree = ParsedSql.expression(text);
             check(tree, 0);
             return new Filter(tree);
         } catch (StackOverflowError e) {
             throw tooDeep();
         } catch (Exception e) {
-            if (e instanceof ParseException) {
+            if (e instanceof AnalysisException) {
                 throw ShortlistException.invalid(
                         "The filter " + Names.quote(text) + " cannot be read. "
                                 + Spark.explain(e).getMessage().strip()
@@ -85,23 +77,23 @@ public final class Filter {
         }
     }
 
-    private static void check(Expression node, int depth) {
+    private static void check(ParsedSql node, int depth) {
         if (depth > 2 * MAX_DEPTH) {
             throw tooDeep();
         }
-        String name = nameOf(node);
-        if (!Translation.allows(name)) {
+        String name = node.name();
+        if (!FilterTranslator.allows(name)) {
             throw ShortlistException.invalid(
-                    node instanceof UnresolvedFunction
+                    node.isCall()
                             ? "A filter cannot call " + Names.quote(name) + ". It can call: "
-                                    + String.join(", ", Translation.functions()) + "."
+                                    + String.join(", ", FilterTranslator.functions()) + "."
                             : "A filter cannot hold "
                                     + (name.matches(".*(Subquery|Exists|ListQuery).*")
                                             ? "a subquery"
                                             : name.equals("Alias") ? "two values with no operator between them" : name)
                                     + ". Use columns, values, comparisons, and, or, not, in, between and like.");
         }
-        children(node).forEach(child -> check(child, depth + 1));
+        node.children().forEach(child -> check(child, depth + 1));
     }
 
     private static ShortlistException tooDeep() {
@@ -109,22 +101,10 @@ public final class Filter {
                 "The filter nests deeper than the limit of " + MAX_DEPTH + ". Flatten it, as with in (...).");
     }
 
-    /** A function's name in lower case, or else the name of the node's class. */
-    static String nameOf(Expression node) {
-        return node instanceof UnresolvedFunction call && !call.isDistinct()
-                ? call.nameParts().mkString(".").toLowerCase(Locale.ROOT)
-                : node.getClass().getSimpleName();
-    }
-
-    static List<Expression> children(Expression node) {
-        return CollectionConverters.asJava(node.children());
-    }
-
     /** The columns that it names, as it spells them. */
     public List<String> columnNames() {
-        return Streams.stream(Traverser.forTree(Filter::children).depthFirstPreOrder(tree))
-                .filter(UnresolvedAttribute.class::isInstance)
-                .map(node -> ((UnresolvedAttribute) node).nameParts().mkString("."))
+        return tree.nodes()
+                .flatMap(node -> node.columnName().stream())
                 .filter(name -> !name.equalsIgnoreCase("current_date"))
                 .toList();
     }
@@ -146,13 +126,13 @@ public final class Filter {
         // Each part of an "and" stands alone, so that Spark can still push it down or prune partitions by it.
         conjuncts(tree)
                 .forEach(part -> problems.check(() -> {
-                    Translation translation = new Translation(table, today, part);
+                    FilterTranslator translation = new FilterTranslator(table, today, part);
                     Column test = translation.condition();
                     tests.add(test);
                     columns.addAll(translation.columns());
                     flaws.addAll(translation.flaws());
                     Stream<Column> unread = translation.columns().stream()
-                            .filter(table::mayBeFlawed)
+                            .filter(table::mayBeUnreadable)
                             .map(name ->
                                     Spark.column(name).isNull().and(table.flaw().isNotNull()));
                     candidates.add(Stream.concat(translation.flaws().stream().map(Column::isNotNull), unread)
@@ -167,7 +147,7 @@ public final class Filter {
         return half == 0 ? tests.get(0) : all(tests.subList(0, half)).and(all(tests.subList(half, tests.size())));
     }
 
-    private static Stream<Expression> conjuncts(Expression node) {
-        return node instanceof And ? children(node).stream().flatMap(Filter::conjuncts) : Stream.of(node);
+    private static Stream<ParsedSql> conjuncts(ParsedSql node) {
+        return node.name().equals("And") ? node.children().stream().flatMap(Filter::conjuncts) : Stream.of(node);
     }
 }

@@ -3,11 +3,11 @@ package dev.shortlist.segment;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Fields;
 import dev.shortlist.source.Sources;
-import dev.shortlist.workspace.Definitions;
-import dev.shortlist.workspace.Ref;
-import dev.shortlist.workspace.Workspace;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

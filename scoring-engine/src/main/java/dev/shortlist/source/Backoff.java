@@ -1,23 +1,30 @@
 package dev.shortlist.source;
 
+import com.google.common.base.Throwables;
+import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
-/** Tries again after a passing failure, waiting twice as long each time. */
+/** Tries again after a transient failure, waiting twice as long each time. */
 public final class Backoff {
     private static final int MOST_ATTEMPTS = 5;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
 
     private Backoff() {}
 
+    /** Whether a failure may be gone in a moment, as a lost connection to a database. */
+    public static boolean isTransient(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream().anyMatch(SQLTransientException.class::isInstance);
+    }
+
     /** @param attempt is told its number, from 1 */
-    public static <T> T retry(Predicate<Throwable> isPassing, IntFunction<T> attempt) {
+    public static <T> T retry(Predicate<Throwable> isTransient, IntFunction<T> attempt) {
         for (int number = 1; ; number++) {
             try {
                 return attempt.apply(number);
             } catch (Exception e) {
-                if (number == MOST_ATTEMPTS || !isPassing.test(e)) {
+                if (number == MOST_ATTEMPTS || !isTransient.test(e)) {
                     throw e;
                 }
                 try {

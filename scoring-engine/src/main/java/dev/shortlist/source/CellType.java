@@ -1,7 +1,8 @@
 package dev.shortlist.source;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.text.Names;
+import dev.shortlist.spark.SparkValues;
 import dev.shortlist.text.TextFormat;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -11,12 +12,10 @@ import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** A type that a source's {@code types} setting gives to a column of text, and the conversion to it. */
@@ -88,16 +87,14 @@ public record CellType(DataType sparkType) implements Serializable {
     /** A cell as Spark holds it; null if it is missing, or has a {@link #flaw}. */
     public @Nullable Object toSpark(String cell, TextFormat format) {
         if (sparkType instanceof StringType) {
-            return UTF8String.fromString(cell);
+            return SparkValues.text(cell);
         }
-        return format.isAbsent(cell.strip())
-                ? null
-                : CatalystTypeConverters.convertToCatalyst(convert(cell.strip(), format));
+        return format.isAbsent(cell.strip()) ? null : SparkValues.of(convert(cell.strip(), format));
     }
 
-    /** For a cell that became null: its {@link Flaw}, or null if it was simply missing. */
+    /** For a cell that became null: its {@link ReadError}, or null if it was simply missing. */
     public @Nullable String flaw(String column, String cell, TextFormat format) {
-        return format.isAbsent(cell.strip()) ? null : Flaw.prefix(column, complaint()) + cell;
+        return format.isAbsent(cell.strip()) ? null : ReadError.prefix(column, complaint()) + cell;
     }
 
     private @Nullable Object exact(@Nullable String digits) {

@@ -1,7 +1,8 @@
 package dev.shortlist.source;
 
+import dev.shortlist.spark.Scan;
+import dev.shortlist.spark.Split;
 import java.io.Serializable;
-import org.apache.spark.Partition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,17 +11,29 @@ import org.jspecify.annotations.Nullable;
  * @param identity the same whenever the piece holds the same rows, as far as can be told; null if that is unknown
  */
 public record Piece(String label, @Nullable String identity) implements Serializable {
-    /** The cause of a failure that only opening the source again can mend. */
+    /** Reads a piece of a table that Spark has no reader for. */
+    public interface Reader extends Scan.Reader {
+        Piece piece();
+    }
+
+    /** A piece of one of our own readers, or else one of which nothing is known. */
+    public static Piece of(Split split) {
+        return split.reader() instanceof Reader reader
+                ? reader.piece()
+                : new Piece("partition " + (split.index() + 1), null);
+    }
+
+    /** The cause of a failure that only opening the source again can fix. */
     public static final class StaleReading extends Exception {
         private static final long serialVersionUID = 1L;
     }
 
-    /** What a source knows of the partitions of a job that reads it. It travels to executors. */
+    /** What a source knows of the splits of a job that reads it. It travels to executors. */
     public interface Inspector extends Serializable {
-        Piece describe(Partition partition);
+        Piece describe(Split split);
 
         /** Whether reading the piece again may succeed. */
-        default boolean isPassing(Throwable failure) {
+        default boolean isTransient(Throwable failure) {
             return false;
         }
 

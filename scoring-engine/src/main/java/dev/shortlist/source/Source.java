@@ -3,7 +3,7 @@ package dev.shortlist.source;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -4,15 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.jdbc.Database;
 import dev.shortlist.json.Fields;
+import dev.shortlist.spark.ParsedSql;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Folder;
 import dev.shortlist.text.Dates;
 import dev.shortlist.text.DecimalMark;
-import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
-import dev.shortlist.workspace.Folder;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -48,14 +49,16 @@ public record SourceDefinition(
         @JsonProperty("changes") @Nullable Changes changes)
         implements Serializable {
 
+    public static final int LAST_HEADER_ROW = 1000;
+
     /** @param base where a relative location starts */
     public static SourceDefinition read(Fields fields, Path base) {
         String location = fields.parsed(
-                "location", text -> isJdbc(text) ? Database.checkedUrl(text, base) : Folder.absolute(text, base));
+                "location", text -> JdbcUrls.isOne(text) ? JdbcUrls.checked(text, base) : Folder.absolute(text, base));
         boolean located = fields.node("location") != null;
-        boolean database = located && isJdbc(String.valueOf(fields.text("location")));
+        boolean database = located && JdbcUrls.isOne(String.valueOf(fields.text("location")));
         String table = fields.text("table");
-        String query = located ? fields.text("query") : fields.checked("query", QueryTable::namesIn);
+        String query = located ? fields.text("query") : fields.checked("query", SourceDefinition::tablesIn);
         String passwordEnv = fields.checked("password_env", name -> {
             if (!name.matches("[A-Za-z_]\\w*")) {
                 throw ShortlistException.invalid(
@@ -92,7 +95,7 @@ public record SourceDefinition(
         Changes changes = upload != null ? null : fields.object("changes", Changes::read);
         if (changes != null
                 && changes.hasFeed()
-                && (fields.node("key") == null || !isJdbc(String.valueOf(fields.text("location"))))) {
+                && (fields.node("key") == null || !JdbcUrls.isOne(String.valueOf(fields.text("location"))))) {
             fields.problem("changes by updated or log need a database and a key. Files need no setting.");
         }
         return new SourceDefinition(
@@ -107,7 +110,7 @@ public record SourceDefinition(
                 connections,
                 fields.parsed("separator", SourceDefinition::separator),
                 fields.checked("encoding", SourceDefinition::charset),
-                fields.integer("header_row", 1, CsvLayout.SAMPLE_ROWS),
+                fields.integer("header_row", 1, LAST_HEADER_ROW),
                 fields.checked("decimal", SourceDefinition::decimalMark),
                 fields.checked("date_format", Dates::check),
                 fields.texts("missing"),
@@ -123,8 +126,12 @@ public record SourceDefinition(
                 dateFormat);
     }
 
+    public boolean isFiles() {
+        return upload != null || (location != null && !isDatabase());
+    }
+
     public boolean isDatabase() {
-        return location != null && isJdbc(location);
+        return location != null && JdbcUrls.isOne(location);
     }
 
     /** The stated types, by the columns that they name. */
@@ -138,13 +145,28 @@ public record SourceDefinition(
         return found;
     }
 
-    /** The sources that its query may read, in lower case. */
-    Set<String> inputNames() {
-        return location == null && query != null ? QueryTable.namesIn(query) : Set.of();
+    /** For a source whose columns have types of their own. */
+    public void requireNoTypes(String title) {
+        if (types != null) {
+            throw ShortlistException.invalid(
+                    "The types setting is for CSV files and databases, and " + title + " is neither. Leave it out.");
+        }
     }
 
-    private static boolean isJdbc(String location) {
-        return location.regionMatches(true, 0, "jdbc:", 0, "jdbc:".length());
+    /** The sources that its query may read, in lower case. */
+    Set<String> inputNames() {
+        return location == null && query != null ? tablesIn(query) : Set.of();
+    }
+
+    private static Set<String> tablesIn(String query) {
+        try {
+            return ParsedSql.tablesIn(query);
+        } catch (Exception e) {
+            throw ShortlistException.invalid(
+                    "It is not one query in Spark SQL. "
+                            + Spark.explain(e).getMessage().strip() + " Put a name with a hyphen in `backticks`.",
+                    e);
+        }
     }
 
     public Charset charset() {

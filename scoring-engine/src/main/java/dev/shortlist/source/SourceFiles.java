@@ -7,49 +7,46 @@ import com.google.common.io.ByteStreams;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.spark.SparkValues;
+import dev.shortlist.storage.Folder;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 
 /**
  * The data files of a source, as they were when it was opened. Files that arrive later are no part of this reading.
  *
  * @param files in the order of their paths, without the empty ones in a folder
  */
-record SourceFiles(String title, Folder place, List<DataFile> files) implements Reading {
+public record SourceFiles(String title, Folder place, List<DataFile> files) implements Reading {
     /**
      * One file.
      *
      * @param path from the source's location; empty if that is the file itself
      * @param version differs whenever the file has been written
      */
-    record DataFile(Folder location, String path, String version) implements Serializable {
-        String label() {
+    public record DataFile(Folder location, String path, String version) implements Serializable {
+        public String label() {
             return path.isEmpty() ? location.name() : path;
         }
 
         /** The folders between the source's location and the file. */
-        List<String> folders() {
+        public List<String> folders() {
             List<String> names = Splitter.on('/').splitToList(path);
             return names.subList(0, names.size() - 1);
         }
 
         /** The values in a path such as region=north/part-0.csv. A null is empty. */
-        Map<String, String> partitionValues() {
+        public Map<String, String> partitionValues() {
             Map<String, String> values = new LinkedHashMap<>();
             for (String name : folders()) {
                 int equals = name.indexOf('=');
                 if (equals > 0) {
                     String value = name.substring(equals + 1);
                     values.put(
-                            ExternalCatalogUtils.unescapePathName(name.substring(0, equals)),
-                            value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
-                                    ? ""
-                                    : ExternalCatalogUtils.unescapePathName(value));
+                            SparkValues.inPartitionPath(name.substring(0, equals)), SparkValues.inPartitionPath(value));
                 }
             }
             return values;
@@ -69,7 +66,7 @@ record SourceFiles(String title, Folder place, List<DataFile> files) implements 
                         .toList());
     }
 
-    DataFile first() {
+    public DataFile first() {
         return files.get(0);
     }
 

@@ -1,18 +1,13 @@
 package dev.shortlist.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.jdbc.JdbcTable;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.workspace.Definitions;
-import dev.shortlist.workspace.Folder;
-import dev.shortlist.workspace.Ref;
-import dev.shortlist.workspace.Workspace;
-import java.io.InputStream;
-import java.util.Arrays;
+import dev.shortlist.storage.Folder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,13 +16,14 @@ import org.apache.spark.sql.SparkSession;
 
 /** The sources of a workspace, and the way from a definition to its rows. */
 public final class Sources {
-    private static final byte[] PARQUET_MAGIC = "PAR1".getBytes(UTF_8);
 
     private final Definitions<SourceDefinition> definitions;
     private final Workspace workspace;
     private final Spark spark;
+    private final List<Connector> connectors;
 
-    public Sources(Workspace workspace, Spark spark) {
+    public Sources(Workspace workspace, Spark spark, List<Connector> connectors) {
+        this.connectors = connectors;
         this.workspace = workspace;
         this.spark = spark;
         definitions = new Definitions<>(workspace.catalog(), "source", SourceDefinition.class, this::pins);
@@ -88,17 +84,17 @@ public final class Sources {
 
     /** For a run, which reads it piece by piece. */
     public Table open(Source source) {
-        return open(source, spark.session(), JdbcTable.Use.ON_ITS_OWN);
+        return open(source, spark.session(), Connector.Purpose.RUN);
     }
 
     /** For a run whose last attempt met a database that was being written. */
     public Table openAgain(Source source) {
-        return open(source, spark.session(), JdbcTable.Use.AFTER_A_CHANGE);
+        return open(source, spark.session(), Connector.Purpose.RUN_AFTER_A_CHANGE);
     }
 
     /** For a job that reads all the pieces at once, as far as Spark has room. */
     public Table openWhole(Source source) {
-        return open(source, spark.session(), JdbcTable.Use.IN_A_QUERY);
+        return open(source, spark.session(), Connector.Purpose.WHOLE);
     }
 
     /** The files and folders that any source reads. */
@@ -117,19 +113,14 @@ public final class Sources {
                 .anyMatch(entry -> entry.definition().inputNames().contains(name.toLowerCase(Locale.ROOT)));
     }
 
-    private Table open(Source source, SparkSession session, JdbcTable.Use use) {
-        SourceDefinition definition = source.definition();
+    public Table open(Source source, SparkSession session, Connector.Purpose purpose) {
+        Connector connector = connectors.stream()
+                .filter(each -> each.accepts(source.definition()))
+                .findFirst()
+                .orElseThrow();
         Table table;
         try {
-            if (definition.isDatabase()) {
-                table = JdbcTable.open(source, session, use);
-            } else if (definition.location() != null || definition.upload() != null) {
-                table = files(source, session);
-            } else {
-                requireNoTypes(source);
-                table = QueryTable.open(
-                        source, spark, session, (input, own) -> open(input, own, JdbcTable.Use.IN_A_QUERY));
-            }
+            table = connector.open(source, new Connector.Context(session, purpose, this));
         } catch (Exception e) {
             throw Spark.explain(e);
         }
@@ -138,53 +129,6 @@ public final class Sources {
         } catch (RuntimeException e) {
             table.close();
             throw e;
-        }
-    }
-
-    private Table files(Source source, SparkSession session) {
-        SourceDefinition definition = source.definition();
-        if (definition.upload() != null) {
-            return CsvTable.open(
-                    SourceFiles.list(source.title(), workspace.folder().resolve(definition.upload())),
-                    definition,
-                    session);
-        }
-        Folder place = Folder.at(requireNonNull(definition.location()));
-        if (!place.exists("")) {
-            throw ShortlistException.invalid(Message.of("There is no file or folder ")
-                    .thenServerDetail(place)
-                    .then(". Check the path"
-                            + (source.name() == null ? "." : " in the location of source " + source.name() + ".")));
-        }
-        SourceFiles listing = SourceFiles.list(source.title(), place);
-        TableFormats.refuse(listing);
-        if (listing.files().isEmpty()) {
-            throw ShortlistException.invalid(Message.of("The folder ")
-                    .thenServerDetail(place)
-                    .then(" holds no data files. Check the path, and that the data has been loaded."));
-        }
-        SourceFiles.DataFile first = listing.first();
-        byte[] magic = place.io(first.path(), () -> {
-            try (InputStream in = place.open(first.path())) {
-                return in.readNBytes(PARQUET_MAGIC.length);
-            }
-        });
-        if (!Arrays.equals(magic, PARQUET_MAGIC)) {
-            if (first.location().name().matches("(?i).*\\.(xlsx?|ods|zip|parquet|orc|avro|json)")) {
-                throw ShortlistException.invalid(Message.of("The file ")
-                        .thenServerDetail(first.location())
-                        .then(" is neither Parquet nor CSV. Save it as one of those."));
-            }
-            return CsvTable.open(listing, definition, session);
-        }
-        requireNoTypes(source);
-        return ParquetTable.open(listing, session);
-    }
-
-    private static void requireNoTypes(Source source) {
-        if (source.definition().types() != null) {
-            throw ShortlistException.invalid("The types setting is for CSV files and databases, and " + source.title()
-                    + " is neither. Leave it out.");
         }
     }
 }

@@ -1,10 +1,9 @@
 package dev.shortlist.source;
 
+import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.jdbc.ChangeFeed;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
 import java.util.Arrays;
 import java.util.List;
@@ -119,16 +118,16 @@ public record Table(
         return rows.schema().apply(column).dataType();
     }
 
-    /** Null on the rows that were read well; see {@link Flaw}. */
+    /** Null on the rows that were read well; see {@link ReadError}. */
     public Column flaw() {
-        return Arrays.asList(rows.columns()).contains(Flaw.COLUMN)
-                ? Spark.column(Flaw.COLUMN)
+        return Arrays.asList(rows.columns()).contains(ReadError.COLUMN)
+                ? Spark.column(ReadError.COLUMN)
                 : functions.lit(null).cast(DataTypes.StringType);
     }
 
     /** Whether the reader can fail on this column and leave it null. Hive partition values are always read. */
-    public boolean mayBeFlawed(String column) {
-        return rows.schema().apply(column).metadata().contains(Flaw.COLUMN);
+    public boolean mayBeUnreadable(String column) {
+        return rows.schema().apply(column).metadata().contains(ReadError.COLUMN);
     }
 
     /** The column, with null for NaN, the blanks and the words that stand for no value, except those that are meant. */

@@ -2,7 +2,7 @@ package dev.shortlist.source;
 
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;

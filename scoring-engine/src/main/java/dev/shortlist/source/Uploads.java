@@ -1,6 +1,6 @@
 package dev.shortlist.source;
 
-import dev.shortlist.workspace.Workspace;
+import dev.shortlist.catalog.Workspace;
 import java.io.InputStream;
 import java.util.UUID;
 

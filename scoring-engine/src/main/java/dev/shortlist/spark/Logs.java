@@ -1,7 +1,5 @@
 package dev.shortlist.spark;
 
-import dev.shortlist.workspace.Folder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
@@ -14,21 +12,7 @@ import org.apache.spark.SparkConf;
 public final class Logs {
     private Logs() {}
 
-    /** Logs in the workspace if that is on this machine, else in a temporary folder. Returns the file. */
-    public static Path sendTo(Folder workspace) {
-        Path file = workspace.io("logs", () -> {
-            Path directory = workspace.local().isPresent()
-                    ? workspace.local().get().resolve("logs")
-                    : Files.createTempDirectory("shortlist-logs");
-            Path log = directory.resolve("shortlist.log");
-            if (!Files.exists(log)) {
-                Folder.at(directory.toString())
-                        .ownerOnly()
-                        .create("shortlist.log")
-                        .close();
-            }
-            return log;
-        });
+    public static void sendTo(Path file) {
         if (System.getProperty("spark.submit.deployMode") != null) {
             // Under spark-submit, Spark's first use of its log puts its own settings back. So that use comes first.
             new SparkConf(false).log();
@@ -44,6 +28,5 @@ public final class Logs {
         builder.add(builder.newRootLogger(Level.toLevel(System.getenv("SHORTLIST_LOG_LEVEL"), Level.WARN))
                 .add(builder.newAppenderRef("file")));
         Configurator.reconfigure(builder.build());
-        return file;
     }
 }

@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.shuffle.FetchFailedException;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -128,6 +131,16 @@ public final class Spark implements AutoCloseable {
     /** A column by its exact name, whatever dots or quotes are in it. */
     public static org.apache.spark.sql.Column column(String name) {
         return org.apache.spark.sql.functions.col("`" + name.replace("`", "``") + "`");
+    }
+
+    public static boolean isShuttingDown() {
+        return ShutdownHookManager.inShutdown();
+    }
+
+    /** Whether a task's failure is a signal to Spark's scheduler, which must reach it as it is. */
+    public static boolean isSchedulerSignal(Throwable failure) {
+        return failure instanceof TaskKilledException
+                || Throwables.getCausalChain(failure).stream().anyMatch(FetchFailedException.class::isInstance);
     }
 
     /** Spark's complaints about a query or a value are the user's to act on; other failures are not. */

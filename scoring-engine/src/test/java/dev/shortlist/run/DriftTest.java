@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.run.store.Run;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,11 +37,11 @@ class DriftTest extends EngineTest {
 
     @Test
     void aRunNamesWhatMovedSinceTheOneBefore() {
-        assertThat(first().outcome().drift()).isNull();
-        assertThat(run("full: true").outcome().drift().moved()).isEmpty();
+        assertThat(first().ranked().drift()).isNull();
+        assertThat(run("full: true").ranked().drift().moved()).isEmpty();
 
         file("b.csv", 500, 1250, id -> (id < 510 ? "bad" : id % 10) + "," + id % 4 + ",a");
-        Drift drift = run("full: true").outcome().drift();
+        Drift drift = run("full: true").ranked().drift();
         assertThat(drift.against()).isEqualTo(2);
         assertThat(drift.inputs().get("tier"))
                 .isCloseTo(0.3 * Math.log(0.8 / 0.5) - 0.3 * Math.log(0.2 / 0.5), within(1e-12));
@@ -57,12 +58,12 @@ class DriftTest extends EngineTest {
     void anIncrementalRunReportsTheScoreOnlyAndHandsOnTheInputs() {
         first();
         file("b.csv", 500, 1000, id -> "9," + id % 4 + ",a");
-        Drift incremental = run("").outcome().drift();
+        Drift incremental = run("").ranked().drift();
         assertThat(incremental.inputs()).isEmpty();
         assertThat(incremental.score()).isCloseTo(9 * -0.05 * Math.log(0.5) + 0.45 * Math.log(5.5), within(1e-12));
 
         engine.runs().remove(1);
-        Drift full = run("full: true").outcome().drift();
+        Drift full = run("full: true").ranked().drift();
         assertThat(full.score()).isZero();
         assertThat(full.inputsAgainst()).isEqualTo(1);
         assertThat(full.inputs().keySet()).containsExactly("x", "tier", "y");

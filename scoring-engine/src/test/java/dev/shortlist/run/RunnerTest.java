@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.workspace.Workspace;
+import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.store.Lease;
+import dev.shortlist.run.store.RejectReason;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
+import dev.shortlist.run.store.Runs;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -36,7 +42,7 @@ class RunnerTest extends EngineTest {
     void everyRowIsScoredOrStoredAsARejectWithKeyFieldAndReason() {
         write("data.csv", "id,x\na,1\nb,oops\n,3\nd,\ne,5,6\nf,2\n");
         Run run = scoreByX(CSV, "", "max_rejects: 4");
-        assertThat(run.outcome().rows()).isEqualTo(new Outcome.Rows(6, 2, 4));
+        assertThat(run.outcome().rows()).isEqualTo(new RunResult.Rows(6, 2, 4));
         assertThat(keys(run)).containsExactly("f", "a");
         assertThat(rejects(run))
                 .containsExactly(
@@ -262,7 +268,7 @@ class RunnerTest extends EngineTest {
     @Test
     void aLapsedLeaseMeansInterruptedAndItsHolderCannotPublish() {
         write("data.csv", numbers(0, 3));
-        Outcome outcome = scoreByX(CSV, "", "").outcome();
+        Run done = scoreByX(CSV, "", "");
         Lease lease = engine.runs().start(spec(""), Instant.now());
         assertThatThrownBy(() -> engine.segments().remove("s")).hasMessageContaining("in use by run 2");
         assertThatThrownBy(() -> engine.runs().remove(lease.run())).hasMessageContaining("in progress");
@@ -270,10 +276,10 @@ class RunnerTest extends EngineTest {
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.INTERRUPTED);
         Lease successor = engine.runs().resume(2, options -> options);
         assertThat(lease.renew(null)).isFalse();
-        lease.end(Run.Status.SUCCEEDED, outcome, null);
+        lease.publish(done.published(), done.ranked());
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.RUNNING);
         engine.runs().cancel(2);
-        successor.end(Run.Status.SUCCEEDED, outcome, null);
+        successor.publish(done.published(), done.ranked());
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.CANCELLED);
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.json.Json;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.source.Table;
 import java.time.LocalDate;
 import org.apache.spark.sql.Encoders;

@@ -3,11 +3,11 @@ package dev.shortlist.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.run.Run;
-import dev.shortlist.workspace.Workspace;
+import dev.shortlist.run.store.Run;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;

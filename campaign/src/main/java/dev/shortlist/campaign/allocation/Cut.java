@@ -2,8 +2,8 @@ package dev.shortlist.campaign.allocation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.ranking.Scores;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.rank.Scores;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,7 @@ package dev.shortlist.campaign.allocation;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.Decisions;
-import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.rank.Portion;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;

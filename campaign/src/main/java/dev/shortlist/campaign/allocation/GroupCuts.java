@@ -7,7 +7,7 @@ import dev.shortlist.campaign.candidates.DecisionCode;
 import dev.shortlist.campaign.candidates.Decisions;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Waterfall;
-import dev.shortlist.ranking.Keys;
+import dev.shortlist.source.KeyColumn;
 import dev.shortlist.spark.Spark;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -78,7 +78,7 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
                         .isInCollection(largest.stream().map(Tally::bestRank).toList()))
                 .select(
                         Spark.column("rank"),
-                        Keys.of(candidates.table(), column).cast(DataTypes.StringType))
+                        KeyColumn.of(candidates.table(), column).cast(DataTypes.StringType))
                 .collectAsList()
                 .forEach(row -> values.put(row.getLong(0), row.isNullAt(1) ? "" : row.getString(1)));
         return new GroupCuts(

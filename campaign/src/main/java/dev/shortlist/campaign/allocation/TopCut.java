@@ -9,8 +9,8 @@ import dev.shortlist.campaign.candidates.DecisionCode;
 import dev.shortlist.campaign.candidates.KeyIds;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Campaign;
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.store.Run;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -128,8 +128,8 @@ public final class TopCut {
     private static JavaRDD<Part> parts(Candidates candidates, JavaRDD<byte[]> codes, @Nullable String per) {
         Candidates.Layout layout = candidates.layout();
         JavaRDD<long[]> ids = per == null ? codes.map(part -> new long[0]) : candidates.ids("cut", per);
-        return JavaPairRDD.toRDD(codes.zip(candidates.scores()).zip(ids))
-                .toJavaRDD()
+        return codes.zip(candidates.scores())
+                .zip(ids)
                 .mapPartitionsWithIndex(
                         (partition, only) -> {
                             Tuple2<Tuple2<byte[], double[]>, long[]> part = only.next();

@@ -3,7 +3,7 @@ package dev.shortlist.campaign.assignment;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.DecisionCode;
-import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.rank.Portion;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;

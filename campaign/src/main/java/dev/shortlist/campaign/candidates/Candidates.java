@@ -4,18 +4,20 @@ import com.google.common.base.Preconditions;
 import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
 import dev.shortlist.Message;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.ranking.Keys;
-import dev.shortlist.rows.Field;
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.run.Run;
-import dev.shortlist.run.Spelling;
+import dev.shortlist.key.Keys;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.SourceSpelling;
+import dev.shortlist.source.KeyColumn;
+import dev.shortlist.source.Piece;
 import dev.shortlist.source.Reading;
-import dev.shortlist.source.Scan;
 import dev.shortlist.source.Table;
+import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Names;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,7 +36,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.storage.StorageLevel;
@@ -89,7 +90,7 @@ public final class Candidates implements AutoCloseable {
                 .forEach(setting -> session.conf().set("spark.sql.files." + setting, "1t"));
         String key = stored.fields().get(0).name();
         Dataset<Row> rows = stored.dataset(session, engine.folder()).withColumnRenamed(StoredRows.KEY, key);
-        Spelling spelling = run.published().spelling();
+        SourceSpelling spelling = run.published().spelling();
         table = new Table(
                 "run " + run.id(),
                 rows,
@@ -97,7 +98,7 @@ public final class Candidates implements AutoCloseable {
                 Set.copyOf(spelling.cells()),
                 key,
                 spelling.format(),
-                Scan::piece,
+                Piece::of,
                 Reading.OF_STORED_ROWS);
 
         long[] starts = new long[stored.parts().size() + 1];
@@ -164,22 +165,20 @@ public final class Candidates implements AutoCloseable {
                 IntStream.range(0, layout.parts.length).boxed().toList(), layout.parts.length);
     }
 
-    public JavaRDD<InternalRow> keys() {
+    public JavaRDD<Cells> keys() {
         return column(Spark.column(table.requireKey()));
     }
 
     /** A column's value for each customer, as the first cell of a row. Each partition has its ranks in order, or it fails. */
-    public JavaRDD<InternalRow> column(Column column) {
+    public JavaRDD<Cells> column(Column column) {
         return inRankOrder(table.rows().select(column, Spark.column("rank")), layout);
     }
 
     /** @param rows whose second cell is the rank */
-    static JavaRDD<InternalRow> inRankOrder(Dataset<Row> rows, Layout layout) {
-        return rows.queryExecution()
-                .toRdd()
-                .toJavaRDD()
+    static JavaRDD<Cells> inRankOrder(Dataset<Row> rows, Layout layout) {
+        return Cells.of(rows)
                 .mapPartitionsWithIndex(
-                        (partition, scan) -> new Iterator<InternalRow>() {
+                        (partition, scan) -> new Iterator<Cells>() {
                             private long rank = layout.firstRank(partition);
 
                             @Override
@@ -188,9 +187,9 @@ public final class Candidates implements AutoCloseable {
                             }
 
                             @Override
-                            public InternalRow next() {
-                                InternalRow row = scan.hasNext() ? scan.next() : null;
-                                if (row == null || row.getLong(1) != rank++) {
+                            public Cells next() {
+                                Cells row = scan.next();
+                                if (row.getLong(1) != rank++) {
                                     throw new IllegalStateException(
                                             "A scan of the run gave its rows out of rank order");
                                 }
@@ -223,7 +222,7 @@ public final class Candidates implements AutoCloseable {
         return ids.computeIfAbsent(
                 name,
                 unused -> keep(perRow(
-                        column == null ? trimmed(table.rows(), name) : usingKept(rule, () -> Keys.of(table, name)),
+                        column == null ? trimmed(table.rows(), name) : usingKept(rule, () -> KeyColumn.of(table, name)),
                         2,
                         KeyIds::of)));
     }
@@ -246,7 +245,7 @@ public final class Candidates implements AutoCloseable {
 
     /** Turns a row's first cell into some longs. */
     private interface Hasher extends Serializable {
-        void hash(InternalRow row, Field.Type type, Keys keys, long[] hashes, int at);
+        void hash(Cells row, Field.Type type, Keys keys, long[] hashes, int at);
     }
 
     private JavaRDD<long[]> perRow(Column column, int width, Hasher hasher) {

@@ -1,9 +1,9 @@
 package dev.shortlist.campaign.candidates;
 
-import dev.shortlist.ranking.Keys;
-import dev.shortlist.rows.Field;
+import dev.shortlist.key.Keys;
+import dev.shortlist.spark.Cells;
+import dev.shortlist.storage.Field;
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * Numbers the distinct ids that it is shown, from 0.
@@ -22,8 +22,8 @@ public final class KeyIds {
     private int count;
 
     /** Puts the id of a row's first cell at that place and the next. */
-    static void of(InternalRow row, Field.Type type, Keys keys, long[] ids, int at) {
-        if (!row.isNullAt(0)) {
+    static void of(Cells row, Field.Type type, Keys keys, long[] ids, int at) {
+        if (!row.isNull(0)) {
             ids[at] = type == Field.Type.INTEGER
                     ? keys.hash(row, type, LOOSE_SEED)
                     : Keys.hash(Keys.loose(row.getString(0)), LOOSE_SEED);

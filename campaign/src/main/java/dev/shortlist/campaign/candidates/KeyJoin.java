@@ -2,7 +2,7 @@ package dev.shortlist.campaign.candidates;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
-import dev.shortlist.rows.Block;
+import dev.shortlist.storage.Block;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -160,8 +160,7 @@ public final class KeyJoin {
     public static JavaRDD<byte[]> best(Candidates candidates, JavaRDD<long[]> ids, JavaRDD<byte[]> codes) {
         int buckets = buckets(candidates, candidates.count());
         Candidates.Layout layout = candidates.layout();
-        JavaRDD<Tuple2<Integer, byte[]>> rows = JavaPairRDD.toRDD(ids.zip(codes))
-                .toJavaRDD()
+        JavaRDD<Tuple2<Integer, byte[]>> rows = ids.zip(codes)
                 .mapPartitionsWithIndex(
                         (partition, only) -> {
                             Tuple2<long[], byte[]> part = only.next();

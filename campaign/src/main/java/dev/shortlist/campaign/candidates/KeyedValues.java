@@ -1,8 +1,9 @@
 package dev.shortlist.campaign.candidates;
 
-import dev.shortlist.ranking.Keys;
-import dev.shortlist.rows.Field;
-import dev.shortlist.rows.StoredRows;
+import dev.shortlist.key.Keys;
+import dev.shortlist.spark.Cells;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.StoredRows;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.UnaryOperator;
@@ -11,7 +12,6 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * Keys from outside a run, each with a small number, read once and held on the executors.
@@ -28,13 +28,12 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless) {
      */
     public static KeyedValues of(UnaryOperator<JavaRDD<long[]>> keep, Dataset<Row> pairs) {
         Field.Type type = Field.of("key", pairs.schema().fields()[0].dataType()).type();
-        JavaRDD<long[]> chunks =
-                keep.apply(pairs.queryExecution().toRdd().toJavaRDD().mapPartitions(source -> {
-                    Keys keys = new Keys();
-                    return Stream.generate(() -> nextChunk(source, keys, type))
-                            .takeWhile(chunk -> chunk.length > 0)
-                            .iterator();
-                }));
+        JavaRDD<long[]> chunks = keep.apply(Cells.of(pairs).mapPartitions(source -> {
+            Keys keys = new Keys();
+            return Stream.generate(() -> nextChunk(source, keys, type))
+                    .takeWhile(chunk -> chunk.length > 0)
+                    .iterator();
+        }));
         long[] counts = chunks.map(KeyedValues::count).fold(new long[2], CodeCounts::plus);
         return new KeyedValues(chunks, counts[0], counts[1]);
     }
@@ -44,11 +43,11 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless) {
         return of(candidates::keep, rows.select(Candidates.trimmed(rows, StoredRows.KEY), value));
     }
 
-    private static long[] nextChunk(Iterator<InternalRow> rows, Keys keys, Field.Type type) {
+    private static long[] nextChunk(Iterator<Cells> rows, Keys keys, Field.Type type) {
         long[] chunk = new long[rows.hasNext() ? 3 * CHUNK : 0];
         int at = 0;
         for (; at < chunk.length && rows.hasNext(); at += 3) {
-            InternalRow row = rows.next();
+            Cells row = rows.next();
             KeyIds.of(row, type, keys, chunk, at);
             chunk[at + 2] = row.getInt(1);
         }

@@ -1,8 +1,8 @@
 package dev.shortlist.campaign.definition;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.text.Names;
+import dev.shortlist.run.rank.Portion;
 import java.math.BigDecimal;
 
 /** Numbers as a campaign or a measurement takes them from its user. */

@@ -3,11 +3,11 @@ package dev.shortlist.campaign.definition;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
-import dev.shortlist.ranking.Portion;
 import dev.shortlist.registry.Models;
+import dev.shortlist.run.rank.Portion;
 import dev.shortlist.text.Ages;
-import dev.shortlist.workspace.Ref;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.LinkedHashMap;

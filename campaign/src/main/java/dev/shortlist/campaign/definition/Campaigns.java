@@ -3,12 +3,12 @@ package dev.shortlist.campaign.definition;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.run.Run;
 import dev.shortlist.run.RunRequest;
-import dev.shortlist.run.RunSpec;
-import dev.shortlist.workspace.Definitions;
-import dev.shortlist.workspace.Ref;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

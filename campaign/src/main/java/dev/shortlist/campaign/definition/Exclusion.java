@@ -1,9 +1,9 @@
 package dev.shortlist.campaign.definition;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
-import dev.shortlist.workspace.Ref;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;

@@ -10,7 +10,7 @@ import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Waterfall;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 

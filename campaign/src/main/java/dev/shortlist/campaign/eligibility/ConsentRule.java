@@ -2,11 +2,11 @@ package dev.shortlist.campaign.eligibility;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.segment.Filter;
-import dev.shortlist.text.Names;
 import org.apache.spark.api.java.JavaRDD;
 
 /**

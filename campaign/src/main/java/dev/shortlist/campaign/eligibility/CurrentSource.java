@@ -1,18 +1,18 @@
 package dev.shortlist.campaign.eligibility;
 
+import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.run.Run;
-import dev.shortlist.run.SourceState;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.SourceState;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
-import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Ref;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.shortlist.campaign.eligibility;
 
+import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
-import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Ref;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.shortlist.campaign.eligibility;
 
+import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.ranking.Keys;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Names;
 import dev.shortlist.text.TextFormat;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -64,7 +64,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         boolean own = scored != null && definition.source().equals(scored.name());
         return read(engine.sources().resolve(definition.source()), table -> {
             Rows members = judgedBy(definition.where(), table);
-            Column mayBeSomebody = Keys.of(table, table.requireKey())
+            Column mayBeSomebody = KeyColumn.of(table, table.requireKey())
                     .isNotNull()
                     .or(table.flaw().isNotNull());
             return own ? new Rows(members.counts.and(mayBeSomebody), members.value) : members;
@@ -87,7 +87,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         try (Table table = engine.sources().openWhole(source)) {
             return table.read(() -> {
                 Rows rows = choose.apply(table);
-                Column key = Keys.of(table, table.requireKey());
+                Column key = KeyColumn.of(table, table.requireKey());
                 Column readable = table.type(table.requireKey()) instanceof StringType
                         ? functions.when(functions.not(key.isin(NO_KEY)), key)
                         : key;

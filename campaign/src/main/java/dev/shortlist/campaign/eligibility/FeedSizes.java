@@ -2,9 +2,9 @@ package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.workspace.Catalog;
-import dev.shortlist.workspace.Ref;
 import java.util.function.UnaryOperator;
 
 /** How large each feed has been, which is what it is held against. A feed that was only allowed never lowers that. */

@@ -1,7 +1,7 @@
 package dev.shortlist.campaign.eligibility;
 
-import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Ref;
+import dev.shortlist.Names;
+import dev.shortlist.catalog.Ref;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.Verdict;
-import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.rank.Portion;
 import org.apache.spark.api.java.JavaRDD;
 
 /** Removes the workspace's holdout. Each key is tested alone, so adding customers moves nobody in or out. */

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.eligibility;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.candidates.KeyedValues;
@@ -10,7 +11,6 @@ import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.text.Names;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 

@@ -9,9 +9,9 @@ import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Source;
-import dev.shortlist.workspace.Ref;
 import org.apache.spark.api.java.JavaRDD;
 
 /** Removes those who are in a segment, which is read afresh. */

@@ -1,8 +1,8 @@
 package dev.shortlist.campaign.history;
 
-import dev.shortlist.rows.StoredRows;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.shortlist.rows.Field;
+import dev.shortlist.storage.Field;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

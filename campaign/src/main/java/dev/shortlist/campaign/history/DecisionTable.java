@@ -1,10 +1,10 @@
 package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.shortlist.ranking.Scores;
-import dev.shortlist.rows.Field;
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.shortlist.campaign.history;
 
-import dev.shortlist.rows.Block;
-import dev.shortlist.rows.Field;
-import dev.shortlist.rows.RowWriter;
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowWriter;
+import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.shortlist.campaign.history;
 
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.storage.Folder;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;

@@ -4,7 +4,7 @@ import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.rows.StoredRows;
+import dev.shortlist.storage.StoredRows;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.spark.sql.Column;

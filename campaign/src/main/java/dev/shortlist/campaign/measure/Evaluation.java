@@ -3,7 +3,7 @@ package dev.shortlist.campaign.measure;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.store.Run;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -3,10 +3,10 @@ package dev.shortlist.campaign.measure;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.campaign.definition.Amounts;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
-import dev.shortlist.ranking.Portion;
+import dev.shortlist.run.rank.Portion;
 import dev.shortlist.segment.Filter;
-import dev.shortlist.workspace.Ref;
 import java.util.Collection;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

@@ -3,14 +3,14 @@ package dev.shortlist.campaign.measure;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.rows.StoredRows;
-import dev.shortlist.run.Run;
-import dev.shortlist.text.Names;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Longs;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Catalog;
 import dev.shortlist.json.Json;
-import dev.shortlist.text.Names;
-import dev.shortlist.workspace.Catalog;
 import java.time.Instant;
 import java.util.List;
 

@@ -4,21 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Message;
+import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
+import dev.shortlist.key.Keys;
 import dev.shortlist.model.Reject;
-import dev.shortlist.ranking.Keys;
-import dev.shortlist.rows.StoredRows;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.CellType;
-import dev.shortlist.source.Flaw;
+import dev.shortlist.source.KeyColumn;
+import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Names;
+import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ final class Outcomes implements AutoCloseable {
         this.table = table;
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
         Problems problems = new Problems();
-        Column key = problems.attempt(() -> Keys.of(table, table.requireKey()));
+        Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
         Filter.Bound response = problems.attempt(() -> Filter.bind(reading.response, table, today));
         Filter.Bound treated = problems.attempt(() -> Filter.bind(reading.treated, table, today));
         String valueName = reading.value;
@@ -95,7 +96,7 @@ final class Outcomes implements AutoCloseable {
             Column date = table.dates(window.column);
             flaws.add(functions.when(responds, flawOf(window.column, date, "is not a date")));
             Column needsDate = reading.response == null ? value.notEqual(0) : responds;
-            flaws.add(functions.when(needsDate.and(date.isNull()), Flaw.prefix(window.column, "is missing")));
+            flaws.add(functions.when(needsDate.and(date.isNull()), ReadError.prefix(window.column, "is missing")));
             responds = responds.and(date.between(window.first, window.last));
         }
         if (valueColumn != null) {
@@ -171,7 +172,7 @@ final class Outcomes implements AutoCloseable {
                     + " has no row with a key. Check that it has been loaded.");
         }
         if (unreadable > 0) {
-            Reject example = Flaw.toReject(all.getString(4));
+            Reject example = ReadError.toReject(all.getString(4));
             String trouble = String.format(
                     Locale.ROOT,
                     "%,d of the %,d rows of %s cannot be read, as where %s %s.",
@@ -251,7 +252,7 @@ final class Outcomes implements AutoCloseable {
     private Column flawOf(String column, Column converted, String reason) {
         Column cell =
                 functions.trim(table.withoutMarkers(column, marker -> false).cast(DataTypes.StringType));
-        return functions.when(converted.isNull().and(cell.notEqual("")), Flaw.prefix(column, reason));
+        return functions.when(converted.isNull().and(cell.notEqual("")), ReadError.prefix(column, reason));
     }
 
     @Override

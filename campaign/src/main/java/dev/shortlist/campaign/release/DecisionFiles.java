@@ -9,7 +9,8 @@ import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.DecisionWriter;
 import dev.shortlist.campaign.history.Waterfall;
-import dev.shortlist.workspace.Folder;
+import dev.shortlist.spark.Cells;
+import dev.shortlist.storage.Folder;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import scala.Tuple2;
 
 /** Writes decisions out from the executors, each with its customer's key. */
@@ -86,14 +86,14 @@ record DecisionFiles(Folder folder, String directory, DecisionWriter.Subject sub
         return new Written(joined(parts, Written::selected), joined(parts, Written::others));
     }
 
-    private Written write(long firstRank, byte[] codes, double[] cutoffs, Iterator<InternalRow> keys, byte[][] labels) {
+    private Written write(long firstRank, byte[] codes, double[] cutoffs, Iterator<Cells> keys, byte[][] labels) {
         long selectedCount = IntStream.range(0, codes.length)
                 .filter(row -> DecisionCode.isSelected(codes[row]))
                 .count();
         try (DecisionWriter selected = new DecisionWriter(folder, directory, subject.key(), selectedCount);
                 DecisionWriter others = new DecisionWriter(folder, directory, subject.key(), 0)) {
             for (int row = 0; row < codes.length; row++) {
-                InternalRow key = keys.next();
+                Cells key = keys.next();
                 byte[] label = labels[Byte.toUnsignedInt(codes[row])];
                 if (label != null) {
                     DecisionWriter writer = DecisionCode.isSelected(codes[row]) ? selected : others;

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.release;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
-import dev.shortlist.rows.RowSource;
+import dev.shortlist.storage.RowSource;
 
 /**
  * A release's list as it may be sent now.

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.release;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.candidates.Candidates;
@@ -19,12 +20,11 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
-import dev.shortlist.ranking.Scores;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.Ages;
-import dev.shortlist.text.Names;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.engine.EngineTest;
-import dev.shortlist.ranking.Portion;
-import dev.shortlist.ranking.Scores;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.rank.Scores;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.registry.Models;
-import dev.shortlist.run.Run;
+import dev.shortlist.run.store.Run;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,7 @@ import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.EngineTest;
-import dev.shortlist.ranking.Scores;
+import dev.shortlist.run.rank.Scores;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.shortlist.campaign.release;
 
-import dev.shortlist.jdbc.TestDatabase;
-import dev.shortlist.workspace.Workspace;
+import dev.shortlist.catalog.Workspace;
+import dev.shortlist.source.jdbc.TestDatabase;
 
 class ReleaseOnPostgresTest extends ReleaseTest {
     @Override

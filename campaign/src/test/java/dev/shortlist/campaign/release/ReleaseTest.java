@@ -8,7 +8,7 @@ import com.google.common.hash.Hashing;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.export.Csv;
-import dev.shortlist.run.Pruner;
+import dev.shortlist.run.retention.Pruner;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -9,7 +9,7 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.model.Corpus;
-import dev.shortlist.run.Pruner;
+import dev.shortlist.run.retention.Pruner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.LocalDate;

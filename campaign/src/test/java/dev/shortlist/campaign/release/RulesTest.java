@@ -11,7 +11,7 @@ import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.RunRequest;
-import dev.shortlist.run.RunSpec;
+import dev.shortlist.run.store.RunSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.shortlist.model.compiler;
 
 import com.google.common.primitives.Doubles;
+import dev.shortlist.Names;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
-import dev.shortlist.text.Names;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.shortlist.model.compiler;
 
+import dev.shortlist.Names;
 import dev.shortlist.model.Engine;
 import dev.shortlist.model.Input;
 import dev.shortlist.model.Result;
@@ -9,7 +10,6 @@ import dev.shortlist.model.kernel.Kernel;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
 import dev.shortlist.model.pmml.Document;
-import dev.shortlist.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

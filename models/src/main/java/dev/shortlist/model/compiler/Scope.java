@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import dev.shortlist.Names;
 import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.pmml.Literals;
-import dev.shortlist.text.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.shortlist.model.compiler;
 
+import dev.shortlist.Names;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
 import dev.shortlist.model.pmml.Literals;
-import dev.shortlist.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

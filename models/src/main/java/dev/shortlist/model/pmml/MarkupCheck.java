@@ -1,8 +1,8 @@
 package dev.shortlist.model.pmml;
 
 import com.google.common.collect.Sets;
+import dev.shortlist.Names;
 import dev.shortlist.Problems;
-import dev.shortlist.text.Names;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

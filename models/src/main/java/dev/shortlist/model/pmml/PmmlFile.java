@@ -1,8 +1,8 @@
 package dev.shortlist.model.pmml;
 
 import com.google.common.base.Throwables;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.text.Names;
 import jakarta.xml.bind.JAXBException;
 import jakarta.xml.bind.ValidationEvent;
 import java.io.ByteArrayInputStream;

@@ -1,0 +1,2 @@
+/** Roles, tokens and the audit log. */
+package dev.shortlist.access;

@@ -1,0 +1,150 @@
+package dev.shortlist.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Ints;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.http.Call;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.DefinedKind;
+import dev.shortlist.service.Kind;
+import dev.shortlist.service.Page;
+import dev.shortlist.service.Precondition;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One request of a browser, and the page that answers it. Templates see it, and the documents that REST would return. */
+public final class PageContext {
+    /** How many things a list shows at once. */
+    public static final int PAGE = 50;
+
+    private final Call call;
+    private final TemplateEngine templates;
+    private @Nullable Caller caller;
+    private String proof = "";
+
+    PageContext(Call call, TemplateEngine templates) {
+        this.call = call;
+        this.templates = templates;
+    }
+
+    public boolean isSignedIn() {
+        return caller != null;
+    }
+
+    public Caller caller() {
+        return requireNonNull(caller);
+    }
+
+    /** Whether to offer what needs this role. The services refuse it all the same. */
+    public boolean may(Role role) {
+        return caller().has(role);
+    }
+
+    /** The headers that htmx sends with every change. */
+    public String headers() {
+        return Json.object().put(SessionAuth.PROOF_HEADER, proof).toString();
+    }
+
+    /** Where a list starts. */
+    public int offset() {
+        return Math.max(
+                0,
+                requireNonNullElse(Ints.tryParse(String.valueOf(call.context().queryParam("offset"))), 0));
+    }
+
+    void admit(Caller signedIn, String proofOfOrigin) {
+        caller = signedIn;
+        call.admit(signedIn);
+        proof = proofOfOrigin;
+    }
+
+    Call call() {
+        return call;
+    }
+
+    String path(String parameter) {
+        return call.path(parameter);
+    }
+
+    /** The fields of the form that was posted, as the document that REST would take. */
+    ObjectNode form() {
+        return Form.parse(call.text());
+    }
+
+    /** Those of a form that sent a file as its body, and so the rest in its query. */
+    ObjectNode query() {
+        return Form.parse(requireNonNullElse(call.context().queryString(), ""));
+    }
+
+    /** Stores the definition in the posted form, which has the version that it is meant to replace, if any, and goes to its page. */
+    void save(DefinedKind<?> kind) {
+        ObjectNode form = form();
+        String name = Form.take(form, "name");
+        String version = Form.take(form, "version");
+        kind.put(
+                caller(),
+                name,
+                () -> form,
+                version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version)));
+        go("/" + kind.plural() + "/" + name);
+    }
+
+    JsonNode page(Kind kind) {
+        return Json.tree(kind.list(caller(), new Page(offset(), PAGE)));
+    }
+
+    JsonNode all(Kind kind) {
+        return Json.tree(kind.list(caller(), Page.ALL));
+    }
+
+    void show(String template, JsonNode json) {
+        StringOutput html = new StringOutput();
+        templates.render(template + ".jte", Map.of("visit", this, "json", json), html);
+        call.context()
+                .contentType("text/html; charset=utf-8")
+                .result(html.toString().getBytes(UTF_8));
+    }
+
+    /** Shows one sentence, as a part of a page. */
+    void say(String sentence) {
+        show("parts/sentence", Json.tree(sentence));
+    }
+
+    void go(String path) {
+        if (isPart()) {
+            call.context().header("HX-Redirect", path);
+        } else {
+            call.context().redirect(path, HttpStatus.SEE_OTHER);
+        }
+    }
+
+    /** A mistake in a form is part of filling it in, so it is answered with 200 and the page puts it beside its field. */
+    void complain(ObjectNode problem) {
+        int status = problem.path("status").asInt();
+        if (isPart()) {
+            call.reply(
+                    status == 403 || status > 413 ? status : 200,
+                    problem.path("errors")
+                            .valueStream()
+                            .map(error -> Form.locate(error.asText()))
+                            .toList());
+        } else {
+            call.context().status(status);
+            show("problem", problem);
+        }
+    }
+
+    private boolean isPart() {
+        return call.context().header("HX-Request") != null;
+    }
+}

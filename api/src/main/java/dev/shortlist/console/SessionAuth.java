@@ -1,0 +1,93 @@
+package dev.shortlist.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.hash.Hashing;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Tokens;
+import dev.shortlist.json.Json;
+import io.javalin.http.Context;
+import io.javalin.http.Cookie;
+import io.javalin.http.HandlerType;
+import io.javalin.http.SameSite;
+import java.security.MessageDigest;
+
+/**
+ * Signs people in and out. The token is kept in a cookie that no script can read and no other site can send. A change
+ * also needs a proof that only our own pages hold, since other ports of one host count as the same site.
+ */
+record SessionAuth(Tokens tokens) {
+    static final String SIGN_IN = "/sign-in";
+    private static final String COOKIE = "shortlist";
+    static final String PROOF_HEADER = "X-CSRF-Token";
+
+    Console.Action guard(Console.Action action) {
+        return visit -> {
+            Context context = visit.call().context();
+            String token = requireNonNullElse(context.cookie(COOKIE), "");
+            Caller caller = tokens.caller(token).orElse(null);
+            if (caller == null) {
+                visit.go(SIGN_IN);
+                visit.call().drain();
+                return;
+            }
+            String proof = Hashing.hmacSha256(token.getBytes(UTF_8))
+                    .hashString(PROOF_HEADER, UTF_8)
+                    .toString();
+            visit.admit(caller, proof);
+            if (!context.method().equals(HandlerType.GET)
+                    && !MessageDigest.isEqual(
+                            proof.getBytes(UTF_8),
+                            String.valueOf(context.header(PROOF_HEADER)).getBytes(UTF_8))) {
+                throw ShortlistException.forbidden(
+                        "This form is from another page or an earlier sign-in. Load the page again.");
+            }
+            action.answer(visit);
+        };
+    }
+
+    /** Only a token that ends with this process is taken from a link, since browsers remember links. */
+    void offer(PageContext visit) {
+        String token = visit.call().context().queryParam("token");
+        if (token != null && tokens.isLent(token)) {
+            keep(visit, token, -1);
+        } else {
+            visit.show(
+                    "sign-in",
+                    Json.object().put("error", token == null ? null : "That link has lapsed. Sign in with a token."));
+        }
+    }
+
+    void signIn(PageContext visit) {
+        Context context = visit.call().context();
+        String site = context.header("Sec-Fetch-Site");
+        String origin = context.header("Origin");
+        if (site != null ? !site.equals("same-origin") : origin != null && !origin.endsWith("://" + context.host())) {
+            throw ShortlistException.forbidden("Another site sent this form. Open the sign-in page and try again.");
+        }
+        String token = visit.form().path("token").asText();
+        if (tokens.caller(token).isPresent()) {
+            keep(visit, token, -1);
+        } else {
+            visit.show("sign-in", Json.object().put("error", "That token is not valid, or has been revoked."));
+        }
+    }
+
+    void signOut(PageContext visit) {
+        keep(visit, "", 0);
+    }
+
+    /** @param seconds negative for as long as the browser stays open */
+    private static void keep(PageContext visit, String token, int seconds) {
+        Context context = visit.call().context();
+        Cookie cookie = new Cookie(COOKIE, token);
+        cookie.setMaxAge(seconds);
+        cookie.setHttpOnly(true);
+        cookie.setSameSite(SameSite.STRICT);
+        cookie.setSecure("https".equalsIgnoreCase(context.header("X-Forwarded-Proto")));
+        context.cookie(cookie);
+        visit.go(token.isEmpty() ? SIGN_IN : "/runs");
+    }
+}

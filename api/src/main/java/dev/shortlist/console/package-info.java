@@ -1,0 +1,2 @@
+/** The pages of the web console. */
+package dev.shortlist.console;

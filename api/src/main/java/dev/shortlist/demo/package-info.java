@@ -1,0 +1,2 @@
+/** A workspace of synthetic customers to try. */
+package dev.shortlist.demo;

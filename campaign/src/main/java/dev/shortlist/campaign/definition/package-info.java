@@ -1,0 +1,2 @@
+/** Campaigns and workspace settings, as users define them. */
+package dev.shortlist.campaign.definition;

@@ -1,0 +1,2 @@
+/** Lowers PMML to the batch operations of the kernel. */
+package dev.shortlist.model.compiler;

@@ -1,0 +1,148 @@
+package dev.shortlist.model.load;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Batch;
+import dev.shortlist.model.Disagreement;
+import dev.shortlist.model.Engine;
+import dev.shortlist.model.Input;
+import dev.shortlist.model.Results;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.model.compiler.CompiledEngine;
+import dev.shortlist.model.compiler.Unsupported;
+import dev.shortlist.model.pmml.Document;
+import dev.shortlist.model.pmml.Faults;
+import dev.shortlist.model.pmml.Inputs;
+import dev.shortlist.model.pmml.MarkupCheck;
+import dev.shortlist.model.pmml.PmmlFile;
+import dev.shortlist.model.pmml.Probes;
+import dev.shortlist.model.pmml.Probing;
+import dev.shortlist.model.pmml.ReferenceEngine;
+import dev.shortlist.model.pmml.Usage;
+import dev.shortlist.text.TextFormat;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** A PMML file that has been loaded and shown to score. Safe to share between threads. */
+public final class PmmlModel {
+    /** The most bytes that a file may have, before and after unzipping. */
+    public static final int MAX_BYTES = 256 << 20;
+
+    private final String sha256;
+    private final Document document;
+    private final List<Input> inputs;
+    private final List<@Nullable Object[]> probes;
+    private final Results results;
+    private final Map<Scorer.Request, Scorer> scorers = new ConcurrentHashMap<>();
+
+    private PmmlModel(byte[] pmml) {
+        sha256 = sha256(pmml);
+        PmmlFile file = PmmlFile.parse(pmml);
+        Usage usage = new Usage(file);
+        MarkupCheck.check(file, usage);
+        document = Document.of(file);
+        inputs = Inputs.of(document, usage);
+        probes = Probes.rows(inputs, usage, document);
+        results = Probing.run(document, inputs, probes);
+    }
+
+    /** @throws ShortlistException naming the element and line at fault, if the file cannot score */
+    public static PmmlModel load(byte[] pmml) {
+        return Faults.explain(() -> new PmmlModel(pmml));
+    }
+
+    /** The PMML in a stream, unzipped if it is gzip. */
+    public static byte[] read(InputStream stream) throws IOException {
+        InputStream in = new BufferedInputStream(stream);
+        in.mark(2);
+        boolean zipped = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+        in.reset();
+        try {
+            byte[] pmml = (zipped ? new GZIPInputStream(in) : in).readNBytes(MAX_BYTES + 1);
+            if (pmml.length > MAX_BYTES) {
+                throw ShortlistException.tooLarge("The PMML file is larger than the limit of " + (MAX_BYTES >> 20)
+                        + " MiB. Export fewer or smaller trees.");
+            }
+            return pmml;
+        } catch (ZipException | EOFException e) {
+            throw ShortlistException.invalid(
+                    "The PMML file is damaged or cut short. Save it again, plain or as gzip.", e);
+        }
+    }
+
+    public static String sha256(byte[] bytes) {
+        return com.google.common.hash.Hashing.sha256().hashBytes(bytes).toString();
+    }
+
+    public String sha256() {
+        return sha256;
+    }
+
+    /** The fields that the model reads. One that the file lists and never uses is left out. */
+    public List<Input> inputs() {
+        return inputs;
+    }
+
+    public Results results() {
+        return results;
+    }
+
+    /** Whether the file carries rows with known answers; if it does, it passed them. */
+    public boolean isVerified() {
+        return document.model().getModelVerification() != null;
+    }
+
+    /** A compiled scorer, if all the markup is understood and it agrees with JPMML on the probe rows; else JPMML. */
+    public Scorer scorer(Scorer.Request request) {
+        return scorers.computeIfAbsent(request, this::compile);
+    }
+
+    /** A scorer on JPMML, without any compiling. */
+    public Scorer referenceScorer(Scorer.Request request, String why) {
+        Engine reference = new ReferenceEngine(document, inputs, request);
+        return new Scorer(inputs, request, reference, reference, why);
+    }
+
+    private Scorer compile(Scorer.Request request) {
+        try {
+            Scorer scorer = new Scorer(
+                    inputs,
+                    request,
+                    CompiledEngine.compile(document, inputs, request),
+                    new ReferenceEngine(document, inputs, request),
+                    "all its markup compiles, and it agreed with JPMML on " + probes.size() + " probe rows");
+            probe(scorer);
+            return scorer;
+        } catch (Unsupported e) {
+            return referenceScorer(request, "the compiler does not take " + e.getMessage());
+        } catch (Disagreement e) {
+            return referenceScorer(request, "on a probe row " + e.getMessage());
+        }
+    }
+
+    private void probe(Scorer scorer) {
+        Batch batch = scorer.newBatch(TextFormat.TYPED, probes.size());
+        for (int row = 0; row < probes.size(); row++) {
+            for (int i = 0; i < inputs.size(); i++) {
+                Object value = probes.get(row)[i];
+                if (value == null) {
+                    batch.column(i).setMissing(row);
+                } else if (value instanceof Number number) {
+                    batch.column(i).setDouble(row, number.doubleValue());
+                } else {
+                    batch.column(i).setText(row, value.toString());
+                }
+            }
+        }
+        batch.score(probes.size());
+        IntStream.range(0, probes.size()).forEach(batch::verify);
+    }
+}

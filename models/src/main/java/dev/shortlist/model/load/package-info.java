@@ -1,0 +1,2 @@
+/** Loads a PMML file, checks it, and chooses its engine. Callers start here. */
+package dev.shortlist.model.load;

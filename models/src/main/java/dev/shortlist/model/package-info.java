@@ -1,0 +1,2 @@
+/** What a caller needs to score: a model's inputs and results, and batches of rows. */
+package dev.shortlist.model;

@@ -1,0 +1,104 @@
+package dev.shortlist.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.json.Json;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** The named documents of one kind, such as the segments. */
+public final class Definitions<T> {
+
+    /** What storing a definition did. */
+    public enum Change {
+        CREATED,
+        CHANGED,
+        UNCHANGED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** @param definedBy the role that last changed it */
+    public record Entry<T>(String name, T definition, String definedBy) {
+        /** Differs whenever the definition does. */
+        public String version() {
+            return Json.digest(definition);
+        }
+
+        public ObjectNode toJson() {
+            ObjectNode json = Json.object().put("name", name);
+            json.setAll((ObjectNode) Json.tree(definition));
+            return json.put("defined_by", definedBy).put("version", version());
+        }
+    }
+
+    private final Catalog catalog;
+    private final String kind;
+    private final Class<T> type;
+    private final BiFunction<String, T, List<Ref>> needs;
+
+    /** @param needs what a definition refers to; it throws if any of that is not there */
+    public Definitions(Catalog catalog, String kind, Class<T> type, BiFunction<String, T, List<Ref>> needs) {
+        this.catalog = catalog;
+        this.kind = kind;
+        this.type = type;
+        this.needs = needs;
+    }
+
+    public Change put(String name, T definition, String role) {
+        Ref ref = new Ref(kind, name).checked();
+        return catalog.write(handle -> {
+            Pins.set(handle, ref, needs.apply(name, definition));
+            Optional<Entry<T>> old = find(name);
+            if (old.isPresent() && Json.write(old.get().definition).equals(Json.write(definition))) {
+                return Change.UNCHANGED;
+            }
+            handle.execute("delete from definitions where kind = ? and name = ?", kind, name);
+            handle.execute(
+                    "insert into definitions (kind, name, document, defined_by) values (?, ?, ?, ?)",
+                    kind,
+                    name,
+                    Json.write(definition),
+                    role);
+            return old.isPresent() ? Change.CHANGED : Change.CREATED;
+        });
+    }
+
+    public Optional<Entry<T>> find(String name) {
+        return select("and name = ?", kind, name).stream().findFirst();
+    }
+
+    public Entry<T> entry(String name) {
+        return find(name).orElseThrow(() -> new Ref(kind, name).notFound(names()));
+    }
+
+    public T get(String name) {
+        return entry(name).definition;
+    }
+
+    public List<Entry<T>> list() {
+        return select("order by name", kind);
+    }
+
+    public List<String> names() {
+        return list().stream().map(Entry::name).toList();
+    }
+
+    public void remove(String name) {
+        catalog.change(handle -> {
+            Pins.release(handle, new Ref(kind, entry(name).name));
+            handle.execute("delete from definitions where kind = ? and name = ?", kind, name);
+        });
+    }
+
+    private List<Entry<T>> select(String clause, Object... arguments) {
+        return catalog.read(handle -> handle.select("select * from definitions where kind = ? " + clause, arguments)
+                .map((row, context) -> new Entry<>(
+                        row.getString("name"), Json.read(row.getString("document"), type), row.getString("defined_by")))
+                .list());
+    }
+}

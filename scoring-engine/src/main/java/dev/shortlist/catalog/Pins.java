@@ -1,0 +1,37 @@
+package dev.shortlist.catalog;
+
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import java.util.Collection;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Who needs what. Whatever removes a thing asks here first, and needs no knowledge of the holders. */
+public final class Pins {
+    private Pins() {}
+
+    /** Replaces all that the holder pins. */
+    public static void set(Handle handle, Ref holder, Collection<Ref> targets) {
+        handle.execute("delete from pins where holder = ?", holder.toString());
+        targets.stream()
+                .distinct()
+                .forEach(target -> handle.execute(
+                        "insert into pins (holder, target) values (?, ?)", holder.toString(), target.toString()));
+    }
+
+    public static List<String> holders(Handle handle, Ref target) {
+        return handle.select("select holder from pins where target = ? order by holder", target.toString())
+                .mapTo(String.class)
+                .list();
+    }
+
+    /** Lets go of what a thing pins, as it is removed; or refuses, if it is pinned itself. */
+    public static void release(Handle handle, Ref removed) {
+        List<String> holders = holders(handle, removed);
+        if (!holders.isEmpty()) {
+            throw ShortlistException.conflict("Cannot remove " + removed + ": it is in use by " + Names.list(holders)
+                    + ". Remove or change that first.");
+        }
+        set(handle, removed, List.of());
+    }
+}

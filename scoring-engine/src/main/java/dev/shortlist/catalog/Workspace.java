@@ -1,0 +1,95 @@
+package dev.shortlist.catalog;
+
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.LocalDisk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that Shortlist stores: a catalog database, and a folder of files that the catalog refers to. */
+public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable {
+    private static final String CATALOG_FILE = "catalog.db";
+
+    /**
+     * Where a workspace is.
+     *
+     * @param catalog a JDBC URL; null for SQLite in the folder
+     */
+    public record Address(String folder, @Nullable String catalog) {}
+
+    /** Opens a workspace, and makes it if it is not there. */
+    public static Workspace open(Address address) {
+        Folder folder = prepare(address);
+        String url = address.catalog != null
+                ? address.catalog
+                : "jdbc:sqlite:"
+                        + folder.local()
+                                .orElseThrow(
+                                        () -> ShortlistException.invalid(
+                                                "The workspace " + folder
+                                                        + " is not on a local disk, so it cannot hold a SQLite catalog. Name a PostgreSQL one with --catalog."))
+                                .resolve(CATALOG_FILE);
+        return new Workspace(Catalog.open(url), folder);
+    }
+
+    public static boolean exists(Address address) {
+        return Folder.at(address.folder).exists(address.catalog == null ? CATALOG_FILE : "");
+    }
+
+    /** Makes the folder if it is not there, without opening the catalog. */
+    public static Folder prepare(Address address) {
+        Folder folder = Folder.at(address.folder).ownerOnly();
+        Problems problems = new Problems();
+        if (Spark.isDeployedOnCluster() && (address.catalog == null || address.catalog.startsWith("jdbc:sqlite:"))) {
+            problems.add(
+                    "In cluster deploy mode a SQLite catalog would vanish with the driver. Name a PostgreSQL one with --catalog.");
+        }
+        problems.check(() -> folder.requireLasting("The workspace"));
+        problems.throwIfAny();
+        folder.local().ifPresent(directory -> create(directory, address.catalog == null));
+        return folder;
+    }
+
+    private static void create(Path directory, boolean withCatalog) {
+        try {
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
+                LocalDisk.restrict(directory);
+            }
+            if (withCatalog && directory.resolve(CATALOG_FILE).toFile().createNewFile()) {
+                LocalDisk.restrict(directory.resolve(CATALOG_FILE));
+            }
+        } catch (IOException e) {
+            throw ShortlistException.invalid(
+                    "The workspace " + directory
+                            + " cannot be created, or is not a folder. Name another with --workspace.",
+                    e);
+        }
+    }
+
+    /** Makes the log: in the workspace if that is on this machine, else in a temporary folder. */
+    public static Path logFile(Folder workspace) {
+        return workspace.io("logs", () -> {
+            Path directory = workspace.local().isPresent()
+                    ? workspace.local().get().resolve("logs")
+                    : Files.createTempDirectory("shortlist-logs");
+            Path log = directory.resolve("shortlist.log");
+            if (!Files.exists(log)) {
+                Folder.at(directory.toString())
+                        .ownerOnly()
+                        .create("shortlist.log")
+                        .close();
+            }
+            return log;
+        });
+    }
+
+    @Override
+    public void close() {
+        catalog.close();
+    }
+}

@@ -1,0 +1,2 @@
+/** Reads and writes JSON and YAML documents. */
+package dev.shortlist.json;

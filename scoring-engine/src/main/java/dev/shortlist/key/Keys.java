@@ -1,0 +1,72 @@
+package dev.shortlist.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import dev.shortlist.spark.Cells;
+import dev.shortlist.storage.Field;
+import java.util.Locale;
+import net.jpountz.xxhash.XXHash64;
+import net.jpountz.xxhash.XXHashFactory;
+
+/**
+ * A key's text and hash, which decide the order of ties and who is held out. Changing either would change every list.
+ *
+ * <p>The text is plain digits for whole numbers, and otherwise as it is, without surrounding spaces. The hash is XXH64 of the text's UTF-8 bytes.
+ */
+public final class Keys {
+    /** The seed of the hash that breaks ties between equal scores. Lower hashes, as signed numbers, rank first. */
+    public static final long TIE_SEED = 0x53484f52544c4953L;
+
+    private static final XXHash64 XXH64 = XXHashFactory.fastestJavaInstance().hash64();
+    private static final int LONGEST_NUMBER = 20;
+
+    private static final CharMatcher PADDING =
+            CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff")).precomputed();
+    private static final CharMatcher ZERO = CharMatcher.is('0');
+
+    private final byte[] digits = new byte[LONGEST_NUMBER];
+
+    public static long hash(byte[] text, int offset, int length, long seed) {
+        return XXH64.hash(text, offset, length, seed);
+    }
+
+    public static long hash(byte[] utf8, long seed) {
+        return hash(utf8, 0, utf8.length, seed);
+    }
+
+    public static long hash(String text, long seed) {
+        return hash(text.getBytes(UTF_8), seed);
+    }
+
+    /** The hash of a whole number's text. For one thread. */
+    public long hash(long number, long seed) {
+        int at = digits.length;
+        long rest = number;
+        do {
+            digits[--at] = (byte) ('0' + Math.abs(rest % 10));
+            rest /= 10;
+        } while (rest != 0);
+        if (number < 0) {
+            digits[--at] = '-';
+        }
+        return hash(digits, at, digits.length - at, seed);
+    }
+
+    /** The hash of the key in a row's first cell, which is a long if {@code type} says so and otherwise text. For one thread. */
+    public long hash(Cells row, Field.Type type, long seed) {
+        return type == Field.Type.INTEGER ? hash(row.getLong(0), seed) : hash(row.getUtf8(0), seed);
+    }
+
+    /** A key without what other tools do to one: letter case, leading zeros, a trailing ".0" and a leading apostrophe. */
+    public static String loose(String key) {
+        String text = PADDING.trimFrom(key);
+        text = text.startsWith("'") ? text.substring(1) : text;
+        String withoutZeros = ZERO.trimTrailingFrom(text);
+        text = withoutZeros.endsWith(".") && withoutZeros.length() < text.length()
+                ? withoutZeros.substring(0, withoutZeros.length() - 1)
+                : text;
+        text = ZERO.trimLeadingFrom(text);
+        return text.isEmpty() ? "0" : text.toLowerCase(Locale.ROOT);
+    }
+}

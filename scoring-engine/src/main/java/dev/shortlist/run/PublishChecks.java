@@ -1,0 +1,121 @@
+package dev.shortlist.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.primitives.Doubles;
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.run.rank.DuplicateKeys;
+import dev.shortlist.run.score.PieceResult;
+import dev.shortlist.run.score.ScoredPieces;
+import dev.shortlist.run.store.RejectReason;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
+import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Folder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** What must hold of a run's pieces before they may be ranked and published. */
+record PublishChecks(ScoredPieces pieces) {
+    private static final int EXAMPLES = 5;
+
+    void checkCounts(Runs runs) {
+        RunSpec spec = pieces.plan().spec();
+        RunResult.Rows rows = pieces.rows();
+        if (rows.read() == 0) {
+            throw ShortlistException.invalid("There is nobody to score: the segment is empty. "
+                    + (spec.segment().where() == null
+                            ? "There are no rows in " + spec.source().title() + "."
+                            : "No row of " + spec.source().title() + " passes the filter "
+                                    + Names.quote(spec.segment().where()) + "."));
+        }
+        if (rows.scored() == 0 || spec.options().maxRejects().isExceededBy(rows.rejected(), rows.read())) {
+            RejectReason commonest = pieces.reasons().get(0);
+            throw ShortlistException.invalid(String.format(
+                    Locale.ROOT,
+                    "%,d of %,d rows were rejected%s, so nothing was published. Most often (%,d rows), %s %s. Fix the data or the model%s.",
+                    rows.rejected(),
+                    rows.read(),
+                    rows.scored() == 0
+                            ? ""
+                            : ", more than the " + spec.options().maxRejects() + " allowed",
+                    commonest.count(),
+                    commonest.field(),
+                    commonest.reason(),
+                    rows.scored() == 0 ? "" : ", or allow more with --max-rejects (max_rejects)"));
+        }
+        pieces.neverKnown().forEach((input, example) -> {
+            boolean codes = input.knownValues().stream().allMatch(value -> Doubles.tryParse(value) != null);
+            if (codes != (Doubles.tryParse(example) != null)) {
+                throw ShortlistException.invalid(
+                        "The model knows " + Names.quote(input.name()) + " as " + (codes ? "codes" : "labels") + " ("
+                                + Names.list(input.knownValues()) + "), and the column holds "
+                                + (codes ? "labels" : "codes")
+                                + ", so every row would count as unseen. Map the right column, or export the model with its encoding.");
+            }
+        });
+        String segment = spec.segmentName();
+        if (segment != null && !spec.options().allowShrink()) {
+            Predicate<Run> sameFilter = run ->
+                    Objects.equals(run.spec().segment().where(), spec.segment().where());
+            runs.latest(segment, sameFilter.and(run -> !run.spec().trial()))
+                    .or(() -> runs.latest(segment, sameFilter))
+                    .ifPresent(last -> {
+                        long before = last.published().rows().read();
+                        if (5 * rows.read() < 4 * before) {
+                            throw ShortlistException.invalid(String.format(
+                                    Locale.ROOT,
+                                    "Segment %s has %,d rows, and had %,d in run %d: it has lost over a fifth, so nothing was published."
+                                            + " Check that the warehouse is fully loaded. If the drop is real, pass --allow-shrink (allow_shrink).",
+                                    spec.segmentName(),
+                                    rows.read(),
+                                    before,
+                                    last.id()));
+                        }
+                    });
+        }
+    }
+
+    /** Keys that rise within each piece, in pieces that do not overlap, are unique without a further look. */
+    void checkKeys(Spark spark, Folder folder) {
+        if (pieces.scored().stream().allMatch(piece -> piece.observed().keyRange() != null)) {
+            List<long[]> ranges = pieces.scored().stream()
+                    .map(piece -> requireNonNull(piece.observed().keyRange()))
+                    .filter(range -> range[0] <= range[1])
+                    .sorted(Comparator.comparingLong(range -> range[0]))
+                    .toList();
+            if (IntStream.range(1, ranges.size()).allMatch(i -> ranges.get(i - 1)[1] < ranges.get(i)[0])) {
+                return;
+            }
+        }
+        SortedMap<String, Long> repeated = DuplicateKeys.find(
+                spark,
+                folder,
+                pieces.scored().stream().map(piece -> piece.scores().file()).toList(),
+                pieces.scored().stream().mapToLong(PieceResult::read).sum(),
+                pieces.plan().fields().get(0));
+        if (!repeated.isEmpty()) {
+            throw ShortlistException.invalid(Message.of("The key "
+                            + Names.quote(pieces.plan().fields().get(0).name()) + " is duplicated in "
+                            + pieces.plan().spec().rowsTitle() + ", so nothing was published: ")
+                    .then(
+                            repeated.entrySet().stream()
+                                    .limit(EXAMPLES)
+                                    .map(key -> Names.quote(key.getKey()) + " occurs " + key.getValue() + " times")
+                                    .collect(joining(", ")),
+                            Message.Clearance.CUSTOMER_DATA)
+                    .then((repeated.size() > EXAMPLES ? ", and there are more" : "")
+                            + ". Remove the repeats, or use a column that is unique."));
+        }
+    }
+}

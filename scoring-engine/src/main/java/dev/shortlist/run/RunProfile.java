@@ -1,0 +1,48 @@
+package dev.shortlist.run;
+
+import dev.shortlist.drift.Drift;
+import dev.shortlist.drift.Histogram;
+import dev.shortlist.drift.Profile;
+import dev.shortlist.run.incremental.IncrementalScoring;
+import dev.shortlist.run.store.Lease;
+import dev.shortlist.run.store.Lineage;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.storage.Folder;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's stored profile, and what comparing it with the run before found.
+ *
+ * @param drift null if there is no run before
+ */
+public record RunProfile(String file, @Nullable Drift drift) {
+
+    static RunProfile of(
+            Run run, Lease lease, IncrementalScoring.Scored scored, Histogram scores, Runs runs, Folder folder) {
+        RunResult.Rows rows = scored.pieces().rows();
+        Optional<Drift.Side> before = runs.pinPrevious(run)
+                .map(previous -> new Drift.Side(
+                        previous.id(),
+                        previous.published().rows().read(),
+                        previous.published().rows().rejected(),
+                        folder.readJson(previous.ranked().profile(), Profile.class)));
+        Lineage.Increment increment = scored.lineage().increment();
+        Profile profile = before.filter(unused -> increment != null && increment.rescored() < rows.read())
+                .map(side -> new Profile(
+                        scores, side.profile().inputs(), side.profile().inputsOf()))
+                .orElseGet(() -> Profile.of(
+                        run.id(),
+                        scores,
+                        scored.pieces().pieces().stream()
+                                .map(piece -> piece.observed().inputs())));
+        String file = Runs.directory(run.id()) + "/profile/" + lease.token() + ".json";
+        folder.writeJson(file, profile);
+        return new RunProfile(
+                file,
+                before.map(side -> Drift.between(side, new Drift.Side(run.id(), rows.read(), rows.rejected(), profile)))
+                        .orElse(null));
+    }
+}

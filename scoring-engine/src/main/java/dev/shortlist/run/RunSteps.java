@@ -1,0 +1,117 @@
+package dev.shortlist.run;
+
+import dev.shortlist.model.Scorer;
+import dev.shortlist.run.incremental.IncrementalPlan;
+import dev.shortlist.run.incremental.IncrementalScoring;
+import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.rank.Ranker;
+import dev.shortlist.run.retention.RunCleanup;
+import dev.shortlist.run.score.ScoredPieces;
+import dev.shortlist.run.score.Scoring;
+import dev.shortlist.run.store.Lease;
+import dev.shortlist.run.store.Ranking;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.Sources;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of one attempt at a run. {@link Runner} takes them in order. */
+final class RunSteps {
+    private final Scoring scoring;
+    private final Lease lease;
+    private final Runs runs;
+    private final Sources sources;
+    private final Instant start;
+    private final Run run;
+    private @Nullable RunResult resultSoFar;
+
+    RunSteps(Scoring scoring, Lease lease, Runs runs, Sources sources, Instant start) {
+        this.scoring = scoring;
+        this.lease = lease;
+        this.runs = runs;
+        this.sources = sources;
+        this.start = start;
+        run = runs.get(lease.run());
+    }
+
+    /** Opens the source, and binds the model's inputs to its columns. */
+    Plan plan(int attempt) {
+        Source source = run.spec().source();
+        return Plan.of(
+                run.spec(),
+                run.today(),
+                () -> attempt == 1 ? sources.open(source) : sources.openAgain(source),
+                scoring.models());
+    }
+
+    /** Reads one state of the source, and stages a score or a reject for every row. */
+    IncrementalScoring.Scored score(Plan plan) {
+        return plan.table()
+                .read(() -> new IncrementalScoring(scoring)
+                        .run(plan, IncrementalPlan.find(run, plan, runs, scoring.folder())));
+    }
+
+    /** Accounts for the rows, and throws if they may not be published. */
+    RunResult check(IncrementalScoring.Scored scored) {
+        ScoredPieces pieces = scored.pieces();
+        lease.recordPieces(pieces.pieces().stream()
+                .map(piece -> new Runs.PieceTiming(piece.label(), piece.read(), piece.seconds(), piece.attempts()))
+                .toList());
+        Scorer scorer = pieces.plan().scorer();
+        RunResult result = new RunResult(
+                scorer.engineName(),
+                scorer.reason(),
+                scorer.score().toString(),
+                pieces.rows(),
+                pieces.reasons(),
+                pieces.warnings(),
+                scored.source(),
+                pieces.unseenInputs(),
+                pieces.rejects(),
+                pieces.plan().spelling(),
+                scored.lineage(),
+                seconds());
+        resultSoFar = result;
+        PublishChecks checks = new PublishChecks(pieces);
+        checks.checkCounts(runs);
+        return scoring.heartbeat().stage("checking", meter -> 0, counter -> {
+            checks.checkKeys(scoring.spark(), scoring.folder());
+            return result;
+        });
+    }
+
+    Ranker.Ranked rank(IncrementalScoring.Scored scored) {
+        Ranker.Input input = scored.pieces().toRank();
+        String directory = Runs.directory(run.id()) + "/scores-" + lease.token();
+        return scoring.heartbeat()
+                .stage(
+                        "ranking",
+                        meter -> (double) meter.rows() / input.rows(),
+                        counter -> Ranker.rank(scoring.spark(), scoring.folder(), input, directory, counter));
+    }
+
+    void publish(IncrementalScoring.Scored scored, RunResult result, Ranker.Ranked ranked) {
+        RunProfile profile = RunProfile.of(run, lease, scored, ranked.histogram(), runs, scoring.folder());
+        lease.publish(
+                result.finishedAfter(seconds()),
+                new Ranking(ranked.rows(), ranked.distribution(), profile.file(), profile.drift()));
+        Run ended = runs.get(run.id());
+        if (ended.status() == Run.Status.SUCCEEDED) {
+            new RunCleanup(scoring.folder(), runs).tidy(ended, scored);
+        }
+    }
+
+    /** For a run that failed; null if it did not get as far as counting. */
+    @Nullable
+    RunResult resultSoFar() {
+        return resultSoFar;
+    }
+
+    private double seconds() {
+        return Duration.between(start, Instant.now()).toMillis() / 1e3;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.shortlist.run.incremental;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
+import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.score.PieceResult;
+import dev.shortlist.run.store.Lineage;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.source.ChangeFeed;
+import dev.shortlist.source.Changes;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Watermark;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.text.Ages;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a run may build on the last published one of its segment and model.
+ *
+ * @param obstacle why it may not; null if it may
+ * @param lasting whether later runs could build on this one
+ */
+public record IncrementalPlan(
+        Run run,
+        @Nullable Run previous,
+        @Nullable String obstacle,
+        boolean lasting,
+        @Nullable Watermark watermark,
+        Map<String, String> types) {
+    /** Words for the clock, in a filter or in a database's SQL. One that is mere text costs only a full run. */
+    private static final Pattern CLOCK = Pattern.compile(
+            "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow|timeofday|sysdatetime|getutcdate|systimestamp)\\b"
+                    + "|\\bage\\s*\\(|\\b(date|time|datetime|unixepoch|julianday)\\s*\\(\\s*\\)");
+
+    public static IncrementalPlan find(Run run, Plan plan, Runs runs, Folder folder) {
+        Map<String, String> types = new TreeMap<>(
+                Maps.toMap(plan.columns(), column -> plan.table().type(column).simpleString()));
+        String never = lastingObstacle(plan);
+        if (never != null) {
+            return new IncrementalPlan(run, null, never, false, null, types);
+        }
+        ChangeFeed feed = plan.table().changes();
+        Run previous = runs.pinPrevious(run).orElse(null);
+        Watermark watermark = feed == null
+                ? null
+                : feed.watermark(
+                        previous != null
+                                        && previous.spec()
+                                                .source()
+                                                .equals(run.spec().source())
+                                ? previous.published().lineage().watermark()
+                                : null);
+        return new IncrementalPlan(
+                run,
+                previous,
+                previous == null
+                        ? "this segment and model have no earlier run"
+                        : obstacle(run, previous, plan, types, folder),
+                true,
+                watermark,
+                types);
+    }
+
+    IncrementalPlan refused(String why) {
+        return new IncrementalPlan(run, previous, why, lasting, watermark, types);
+    }
+
+    /** The run to build on. */
+    Optional<Run> base() {
+        return Optional.ofNullable(obstacle == null ? previous : null);
+    }
+
+    /** A file's pieces stay staged after their run is published, for the next run to take. */
+    public boolean keepsPieces() {
+        return lasting && !run.spec().source().definition().isDatabase();
+    }
+
+    Lineage lineage(Lineage.@Nullable Increment increment, List<PieceResult> pieces) {
+        return new Lineage(
+                increment,
+                obstacle,
+                base().map(base -> base.published().lineage().fullAt())
+                        .orElse(run.asOf().toEpochMilli()),
+                watermark,
+                Lineage.VERSION,
+                types,
+                pieces.stream()
+                        .flatMap(piece -> piece.observed().known().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    private static @Nullable String lastingObstacle(Plan plan) {
+        RunSpec spec = plan.spec();
+        SourceDefinition source = spec.source().definition();
+        ChangeFeed feed = plan.table().changes();
+        if (spec.trial()) {
+            return "it is a trial";
+        } else if (source.key() == null) {
+            return "the source has no key";
+        } else if (source.location() == null && source.upload() == null) {
+            return source.query() != null
+                    ? "the source is SQL over others"
+                    : "the source is a table of Spark's catalog";
+        } else if (source.isDatabase() && feed == null) {
+            return "the source does not say how to find its changes";
+        } else if (Stream.of(spec.segment().where(), source.query())
+                .filter(Objects::nonNull)
+                .anyMatch(CLOCK.asPredicate())) {
+            return "the filter or query depends on the date";
+        }
+        return feed == null ? null : feed.keyMismatch(plan.table().format()).orElse(null);
+    }
+
+    private static @Nullable String obstacle(
+            Run run, Run previous, Plan plan, Map<String, String> types, Folder folder) {
+        RunSpec now = run.spec();
+        RunSpec then = previous.spec();
+        Lineage before = previous.published().lineage();
+        String fullEvery = requireNonNullElse(now.source().definition().changes(), Changes.UNSTATED)
+                .fullEvery();
+        String since = " since run " + previous.id();
+        ChangeFeed feed = plan.table().changes();
+        if (now.options().full()) {
+            return "it was asked for";
+        } else if (before.version() != Lineage.VERSION) {
+            return "run " + previous.id() + " was made by another version of Shortlist";
+        } else if (!now.sha256().equals(then.sha256())
+                || !now.modelTitle().equals(then.modelTitle())
+                || !now.rankBy().equals(then.rankBy())) {
+            return "the model version has changed" + since;
+        } else if (!now.segment().equals(then.segment())) {
+            return "the segment's definition has changed" + since;
+        } else if (!now.source().equals(then.source())) {
+            return "the source's definition has changed" + since;
+        } else if (!types.equals(before.types())
+                || !plan.spelling().equals(previous.published().spelling())) {
+            return "a column in use has changed its type or name" + since;
+        } else if (!plan.scorer().engineName().equals(previous.published().engine())) {
+            return "run " + previous.id() + " used the other engine";
+        } else if (!Instant.ofEpochMilli(before.fullAt())
+                .plus(Ages.parse(fullEvery))
+                .isAfter(run.asOf())) {
+            return "the last full run is over " + fullEvery + " old";
+        } else if (feed == null) {
+            return folder.exists(Runs.staged(previous.id()))
+                    ? null
+                    : "the pieces of run " + previous.id() + " are gone";
+        } else if (before.watermark() == null) {
+            return "run " + previous.id() + " found no timestamp to start from";
+        }
+        return feed.reachesBackTo(before.watermark()) ? null : "the log no longer reaches back to run " + previous.id();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.shortlist.run.rank;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Gathers a {@link Distribution} from scores that arrive in rank order, in parts that can be added together. */
+final class DistributionBuilder implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final int BINS = 20;
+
+    private final long total;
+    private final double lowest;
+    private final double highest;
+    private final long[] bins = new long[BINS];
+
+    /** By percentile: the first and last score, and the mean's share of each. A part adds only those that it holds. */
+    private final double[] first = new double[101];
+
+    private final double[] last = new double[101];
+    private final double[] shares = new double[101];
+    private int percentile = 1;
+    private int bin;
+
+    DistributionBuilder(long total, double lowest, double highest) {
+        this.total = total;
+        this.lowest = lowest;
+        this.highest = highest;
+    }
+
+    DistributionBuilder emptyCopy() {
+        return new DistributionBuilder(total, lowest, highest);
+    }
+
+    void add(long rank, double score) {
+        while (end(percentile) < rank) {
+            percentile++;
+        }
+        if (rank == end(percentile - 1) + 1) {
+            first[percentile] = score;
+        }
+        for (int same = percentile; same <= 100 && end(same) == rank; same++) {
+            last[same] = score;
+        }
+        shares[percentile] += score / total;
+        while (bin > 0 && score < edge(bin)) {
+            bin--;
+        }
+        while (bin < BINS - 1 && score >= edge(bin + 1) && lowest < highest) {
+            bin++;
+        }
+        bins[bin]++;
+    }
+
+    void add(DistributionBuilder other) {
+        Arrays.setAll(bins, i -> bins[i] + other.bins[i]);
+        Arrays.setAll(first, i -> first[i] + other.first[i]);
+        Arrays.setAll(last, i -> last[i] + other.last[i]);
+        Arrays.setAll(shares, i -> shares[i] + other.shares[i]);
+    }
+
+    Distribution distribution() {
+        List<Distribution.Decile> deciles = new ArrayList<>();
+        for (int decile = 1; decile <= 10; decile++) {
+            long before = end(10 * decile - 10);
+            long count = end(10 * decile) - before;
+            if (count > 0) {
+                int opening = IntStream.rangeClosed(1, 100)
+                        .filter(each -> end(each) > before)
+                        .findFirst()
+                        .orElseThrow();
+                deciles.add(new Distribution.Decile(
+                        decile,
+                        count,
+                        first[opening],
+                        last[10 * decile],
+                        Arrays.stream(shares, 10 * decile - 9, 10 * decile + 1).sum() * ((double) total / count)));
+            }
+        }
+        return new Distribution(
+                total,
+                lowest,
+                highest,
+                Arrays.stream(shares).sum(),
+                IntStream.range(0, lowest < highest ? BINS : 1)
+                        .mapToObj(each -> new Distribution.Bin(edge(each), edge(each + 1), bins[each]))
+                        .toList(),
+                deciles,
+                IntStream.rangeClosed(1, 100)
+                        .mapToObj(each -> new Distribution.Percentile(each, end(each), last[each]))
+                        .toList());
+    }
+
+    private long end(int percent) {
+        return (total * percent + 99) / 100;
+    }
+
+    private double edge(int index) {
+        return index == BINS ? highest : lowest + (highest * (1.0 / BINS) - lowest * (1.0 / BINS)) * index;
+    }
+}

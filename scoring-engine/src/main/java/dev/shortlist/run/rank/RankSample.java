@@ -1,0 +1,76 @@
+package dev.shortlist.run.rank;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * A bounded, even sample of places in the order: the rows whose hashes end in {@code level} zero bits. The same rows
+ * give the same sample however they were split or ordered.
+ *
+ * @param points an order and a hash for each row
+ */
+public record RankSample(
+        @JsonProperty("level") int level,
+        @JsonProperty("points") long[] points) implements Serializable {
+    /** Gathers a sample, thinning it by half whenever it is full. */
+    public static final class Builder {
+        private final long[] points;
+        private int size;
+        private int level;
+
+        public Builder(int capacity) {
+            points = new long[2 * capacity];
+        }
+
+        public void add(long order, long hash) {
+            while (Long.numberOfTrailingZeros(hash) >= level && level < Long.SIZE) {
+                if (size < points.length) {
+                    points[size++] = order;
+                    points[size++] = hash;
+                    return;
+                }
+                thin(level + 1);
+            }
+        }
+
+        public void add(RankSample other) {
+            thin(Math.max(level, other.level));
+            for (int i = 0; i < other.points.length; i += 2) {
+                add(other.points[i], other.points[i + 1]);
+            }
+        }
+
+        private void thin(int newLevel) {
+            if (newLevel > level) {
+                level = newLevel;
+                int before = size;
+                size = 0;
+                for (int i = 0; i < before; i += 2) {
+                    add(points[i], points[i + 1]);
+                }
+            }
+        }
+
+        public RankSample build() {
+            return new RankSample(level, Arrays.copyOf(points, size));
+        }
+    }
+
+    /** Places that cut the order into so many ranges of about equal size: an order and a hash for each. */
+    long[] bounds(int ranges) {
+        int[] sorted = IntStream.range(0, points.length / 2)
+                .boxed()
+                .sorted(Comparator.<Integer>comparingLong(i -> points[2 * i]).thenComparingLong(i -> points[2 * i + 1]))
+                .mapToInt(i -> i)
+                .toArray();
+        return IntStream.range(1, sorted.length == 0 ? 1 : ranges)
+                .map(range -> sorted[(int) ((long) range * sorted.length / ranges)])
+                .mapToObj(i -> LongStream.of(points[2 * i], points[2 * i + 1]))
+                .flatMapToLong(pair -> pair)
+                .toArray();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.shortlist.run.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.parquet.filter2.predicate.FilterApi;
+import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** The ranked rows of a run, read with no Spark job. A row is the key, the score, the rank, then the kept columns. */
+public record Scores(Folder folder, StoredRows rows) {
+    public static final int SCORE = 1;
+    public static final int RANK = 2;
+    public static final int FIRST_KEPT = 3;
+
+    public long count() {
+        return rows.count();
+    }
+
+    public Scores withoutKept() {
+        return new Scores(folder, rows.narrowed(FIRST_KEPT));
+    }
+
+    /** The rows with ranks from {@code first} to {@code last}, found by Parquet's page indexes. */
+    public List<@Nullable Object[]> ranks(long first, long last) {
+        FilterPredicate between = ranksBetween(first, last);
+        List<@Nullable Object[]> found = new ArrayList<>();
+        long before = 0;
+        for (StoredRows.Part part : rows.parts()) {
+            if (first <= last && before < last && before + part.rows() >= first) {
+                found.addAll(rows.matching(folder, part, between));
+            }
+            before += part.rows();
+        }
+        return found;
+    }
+
+    public static FilterPredicate ranksBetween(long first, long last) {
+        return FilterApi.and(
+                FilterApi.gtEq(FilterApi.longColumn("rank"), first),
+                FilterApi.ltEq(FilterApi.longColumn("rank"), last));
+    }
+
+    public double scoreAt(long rank) {
+        return (Double) requireNonNull(withoutKept().ranks(rank, rank).get(0)[SCORE]);
+    }
+
+    public Optional<@Nullable Object[]> find(String key) {
+        return withoutKept()
+                .rows
+                .find(folder, key)
+                .map(row -> (Long) row[RANK])
+                .map(rank -> ranks(rank, rank).get(0));
+    }
+
+    /** The furthest rank from {@code rank} that has the same score, going towards {@code limit}. */
+    public long endOfTie(long rank, long limit) {
+        double score = scoreAt(rank);
+        long direction = Long.signum(limit - rank);
+        long same = 0;
+        long different = Math.abs(limit - rank) + 1;
+        // Most ties are short, so the step doubles before it halves.
+        while (different - same > 1) {
+            long tried = Math.min(2 * same + 1, (same + different) / 2);
+            if (scoreAt(rank + direction * tried) == score) {
+                same = tried;
+            } else {
+                different = tried;
+            }
+        }
+        return rank + direction * same;
+    }
+}

@@ -1,0 +1,135 @@
+package dev.shortlist.run.rank;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scored rows as they wait to be ranked: a file of blocks, each a length and then whole records. A record is its order,
+ * the hash of its key, the length of its cells, and the cells, the key first.
+ */
+public final class StagedRecords {
+    /** The order of a reject, which is here only so that its key is checked for repeats. No finite score has it. */
+    public static final long REJECTED = Long.MAX_VALUE;
+
+    static final int HEADER = 2 * Long.BYTES + Integer.BYTES;
+
+    /** Sees each record where it lies. */
+    interface Visitor {
+        void visit(byte[] records, int at);
+    }
+
+    private StagedRecords() {}
+
+    /** A number that is the lower, the better the score. */
+    public static long order(double score, boolean ascending) {
+        long bits = Double.doubleToRawLongBits(score);
+        long rising = bits ^ (bits >> 63 >>> 1);
+        return ascending ? rising : ~rising;
+    }
+
+    static double score(long order, boolean ascending) {
+        long rising = ascending ? order : ~order;
+        return Double.longBitsToDouble(rising ^ (rising >> 63 >>> 1));
+    }
+
+    /** Starts a record; its cells follow, and then {@link #finish}. */
+    public static int start(Block block, long order, long hash) {
+        int at = block.size();
+        block.addLong(order);
+        block.addLong(hash);
+        block.addInt(0);
+        return at;
+    }
+
+    public static void finish(Block block, int at) {
+        block.setInt(at + 2 * Long.BYTES, block.size() - at - HEADER);
+    }
+
+    static long order(byte[] records, int at) {
+        return Block.longAt(records, at);
+    }
+
+    public static void setOrder(Block block, int at, long order) {
+        block.setLong(at, order);
+    }
+
+    public static long hash(byte[] records, int at) {
+        return Block.longAt(records, at + Long.BYTES);
+    }
+
+    public static int length(byte[] records, int at) {
+        return HEADER + Block.intAt(records, at + 2 * Long.BYTES);
+    }
+
+    /** The length of the key's cell, which starts at {@code cell}. */
+    static int keyLength(byte[] records, int cell, Field key) {
+        return 1 + (key.type() == Field.Type.INTEGER ? Long.BYTES : Integer.BYTES + Block.intAt(records, cell + 1));
+    }
+
+    /** The text of a record's key. */
+    public static String key(byte[] records, int at, Field key) {
+        int cell = at + HEADER;
+        return key.type() == Field.Type.INTEGER
+                ? Long.toString(Block.longAt(records, cell + 1))
+                : new String(records, cell + 1 + Integer.BYTES, Block.intAt(records, cell + 1), UTF_8);
+    }
+
+    public static void write(Block block, DataOutputStream out) throws IOException {
+        out.writeInt(block.size());
+        out.write(block.bytes(), 0, block.size());
+    }
+
+    /** The blocks of some files, one after another. */
+    static final class Reader implements AutoCloseable {
+        private final Folder folder;
+        private final Iterator<String> files;
+        private String file = "";
+        private @Nullable DataInputStream in;
+        private long left;
+        private byte[] buffer = {};
+
+        Reader(Folder folder, Iterator<String> files) {
+            this.folder = folder;
+            this.files = files;
+        }
+
+        /** Visits the records of the next block; false if there is none. */
+        boolean next(Visitor visitor) {
+            while (left == 0) {
+                close();
+                if (!files.hasNext()) {
+                    return false;
+                }
+                file = files.next();
+                left = folder.size(file);
+                in = folder.open(file);
+            }
+            int size = folder.io(file, () -> {
+                int length = requireNonNull(in).readInt();
+                buffer = buffer.length < length ? new byte[length] : buffer;
+                in.readFully(buffer, 0, length);
+                return length;
+            });
+            left -= Integer.BYTES + size;
+            for (int at = 0; at < size; at += length(buffer, at)) {
+                visitor.visit(buffer, at);
+            }
+            return true;
+        }
+
+        @Override
+        public void close() {
+            com.google.common.io.Closeables.closeQuietly(in);
+            in = null;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.shortlist.run.retention;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.run.incremental.IncrementalScoring;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/** Frees what a run no longer needs once it is published. */
+public record RunCleanup(Folder folder, Runs runs) {
+    /** Deletes the staged rows that no later run can use, and what failed attempts wrote. A failure costs only space. */
+    public void tidy(Run run, IncrementalScoring.Scored scored) {
+        Set<String> published = Stream.of(
+                        run.scores(folder).rows(), run.published().rejects())
+                .flatMap(rows -> rows.parts().stream())
+                .map(StoredRows.Part::file)
+                .collect(Collectors.toCollection(HashSet::new));
+        published.add(run.ranked().profile());
+        try {
+            if (scored.incremental().keepsPieces()) {
+                scored.pieces()
+                        .pieces()
+                        .forEach(piece -> published.add(piece.scores().file()));
+                folder.names(Runs.staged(run.id())).stream()
+                        .filter(name -> name.endsWith(".json"))
+                        .forEach(note -> published.add(Runs.staged(run.id()) + "/" + note));
+            }
+            Optional.ofNullable(scored.incremental().previous())
+                    .filter(previous -> previous.asOf().isBefore(run.asOf()) && !runs.isBuiltOn(previous.id()))
+                    .ifPresent(previous -> folder.delete(Runs.staged(previous.id())));
+            for (String name : folder.names(Runs.directory(run.id()))) {
+                String directory = Runs.directory(run.id()) + "/" + name;
+                if (published.stream().noneMatch(file -> file.startsWith(directory + "/"))) {
+                    folder.delete(directory);
+                } else {
+                    folder.names(directory).stream()
+                            .map(file -> directory + "/" + file)
+                            .filter(file -> !published.contains(file))
+                            .forEach(folder::delete);
+                }
+            }
+        } catch (ShortlistException e) {
+            LoggerFactory.getLogger(RunCleanup.class).warn("Run {} left files behind", run.id(), e);
+        }
+    }
+}

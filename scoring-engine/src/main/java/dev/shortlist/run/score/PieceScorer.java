@@ -1,0 +1,200 @@
+package dev.shortlist.run.score;
+
+import dev.shortlist.Names;
+import dev.shortlist.drift.InputProfiler;
+import dev.shortlist.key.Keys;
+import dev.shortlist.model.Batch;
+import dev.shortlist.model.Reject;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.registry.BatchFeeder;
+import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.rank.RankSample;
+import dev.shortlist.run.rank.StagedRecords;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.source.ReadError;
+import dev.shortlist.spark.Cells;
+import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+
+/** Scores the rows of one piece in batches, and writes each to the staged file or to the rejects. */
+public final class PieceScorer {
+    public static final int SAMPLE_SIZE = 2048;
+
+    /** JPMML scores again this many rows of the first batch, and then one row in so many batches. */
+    private static final int WITNESSED = 16;
+
+    private static final int MOST_PENDING_BYTES = 4 << 20;
+    private static final int NO_RECORD = -1;
+
+    private final ScoringJob job;
+    private final Scorer scorer;
+    private final Batch batch;
+    private final BatchFeeder feeder;
+    private final InputProfiler profiler;
+    private final Field[] fields;
+    private final int keptColumns;
+    private final Keys keys = new Keys();
+    private final Block pending = new Block();
+    private final Block withOutputs = new Block();
+
+    /** By row of the batch, where its record starts in {@link #pending}. */
+    private final int[] records;
+
+    private final RankSample.Builder sample = new RankSample.Builder(SAMPLE_SIZE);
+    private long read;
+    private long scored;
+    private long batches;
+    private double lowest = Double.MAX_VALUE;
+    private double highest = -Double.MAX_VALUE;
+    private boolean rising;
+    private long firstKey = Long.MAX_VALUE;
+    private long lastKey = Long.MIN_VALUE;
+
+    PieceScorer(ScoringJob job, Scorer scorer) {
+        this.job = job;
+        this.scorer = scorer;
+        batch = scorer.newBatch(job.layout().format(), scorer.inputs().size() > 500 ? 256 : 1024);
+        feeder = new BatchFeeder(batch, job.layout().inputTypes(), Plan.FIRST_INPUT);
+        profiler = new InputProfiler(scorer.inputs(), batch);
+        fields = job.layout().fields().toArray(Field[]::new);
+        keptColumns = fields.length - 1 - scorer.kept().size();
+        records = new int[batch.capacity()];
+        rising = fields[0].type() == Field.Type.INTEGER;
+    }
+
+    PieceResult score(Iterator<Cells> rows, String label, long startNanos, int attempts) {
+        String name = UUID.randomUUID().toString();
+        String staged = job.directory() + Runs.STAGED + "/" + name + ".rows";
+        RejectWriter rejects = new RejectWriter(job.folder(), job.directory() + "/rejects/" + name + ".parquet");
+        long bytes = job.folder().io(staged, () -> {
+            try (rejects;
+                    FSDataOutputStream out = job.folder().create(staged)) {
+                for (int count = fill(rows); count > 0; count = fill(rows)) {
+                    StagedRecords.write(finish(count, rejects), out);
+                }
+                Folder.sync(out);
+                return out.getPos();
+            }
+        });
+        Map<String, String> unknown = new LinkedHashMap<>();
+        List<String> known = new ArrayList<>();
+        for (int i = 0; i < scorer.inputs().size(); i++) {
+            String input = scorer.inputs().get(i).name();
+            Optional.ofNullable(batch.column(i).unknownCategory())
+                    .ifPresent(text -> unknown.put(input, Names.shorten(text)));
+            if (batch.column(i).sawKnownCategory()) {
+                known.add(input);
+            }
+        }
+        return new PieceResult(
+                label,
+                read,
+                new PieceResult.StagedScores(staged, bytes, scored, sample.build(), lowest, highest),
+                rejects.result(),
+                new PieceResult.Observed(
+                        rising ? new long[] {firstKey, lastKey} : null, unknown, known, profiler.build()),
+                Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
+                attempts);
+    }
+
+    private int fill(Iterator<Cells> rows) {
+        batch.clear();
+        pending.truncate(0);
+        int count = 0;
+        while (count < records.length && pending.size() < MOST_PENDING_BYTES && rows.hasNext()) {
+            add(rows.next(), count++);
+        }
+        return count;
+    }
+
+    private void add(Cells source, int row) {
+        if (!source.isNull(Plan.FLAW)) {
+            batch.reject(row, ReadError.toReject(source.getString(Plan.FLAW)));
+        }
+        if (source.isNull(Plan.KEY)) {
+            batch.reject(row, new Reject(fields[0].name(), "is missing, so the row has no key", null));
+            records[row] = NO_RECORD;
+        } else {
+            records[row] = StagedRecords.start(pending, StagedRecords.REJECTED, hash(source));
+            pending.addCell(fields[0], source, Plan.KEY);
+            for (int i = 0; i < keptColumns; i++) {
+                pending.addCell(
+                        fields[1 + i],
+                        source,
+                        Plan.FIRST_INPUT + job.layout().inputTypes().size() + i);
+            }
+            StagedRecords.finish(pending, records[row]);
+        }
+        feeder.feed(source, row);
+    }
+
+    private long hash(Cells source) {
+        if (fields[0].type() != Field.Type.INTEGER) {
+            return Keys.hash(source.getUtf8(Plan.KEY), Keys.TIE_SEED);
+        }
+        long key = source.getLong(Plan.KEY);
+        rising &= key > lastKey;
+        firstKey = Math.min(firstKey, key);
+        lastKey = key;
+        return keys.hash(key, Keys.TIE_SEED);
+    }
+
+    private Block finish(int count, RejectWriter rejects) {
+        profiler.add(count);
+        batch.score(count);
+        if (batches == 0) {
+            IntStream.range(0, WITNESSED)
+                    .map(i -> i * count / WITNESSED)
+                    .distinct()
+                    .forEach(batch::verify);
+        } else if (batches % WITNESSED == 0) {
+            batch.verify((int) (batches / WITNESSED % count));
+        }
+        batches++;
+        for (int row = 0; row < count; row++) {
+            Reject reject = batch.rejectOf(row);
+            if (reject != null) {
+                rejects.add(
+                        records[row] == NO_RECORD ? null : StagedRecords.key(pending.bytes(), records[row], fields[0]),
+                        reject);
+                continue;
+            }
+            double score = batch.scoreOf(row);
+            long order = StagedRecords.order(score, job.layout().ascending());
+            StagedRecords.setOrder(pending, records[row], order);
+            sample.add(order, StagedRecords.hash(pending.bytes(), records[row]));
+            lowest = Math.min(lowest, score);
+            highest = Math.max(highest, score);
+            scored++;
+        }
+        read += count;
+        job.counter().rows().add(count);
+        return scorer.kept().isEmpty() ? pending : appendOutputs(count);
+    }
+
+    private Block appendOutputs(int count) {
+        withOutputs.truncate(0);
+        for (int row = 0; row < count; row++) {
+            if (records[row] != NO_RECORD) {
+                int at = withOutputs.size();
+                withOutputs.add(pending.bytes(), records[row], StagedRecords.length(pending.bytes(), records[row]));
+                for (int i = 0; i < scorer.kept().size(); i++) {
+                    withOutputs.addCell(
+                            fields[1 + keptColumns + i], batch.rejectOf(row) == null ? batch.keptOf(i, row) : null);
+                }
+                StagedRecords.finish(withOutputs, at);
+            }
+        }
+        return withOutputs;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.shortlist.run.score;
+
+import dev.shortlist.Names;
+import dev.shortlist.model.Input;
+import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.rank.RankSample;
+import dev.shortlist.run.rank.Ranker;
+import dev.shortlist.run.store.RejectReason;
+import dev.shortlist.run.store.RunResult;
+import dev.shortlist.storage.StoredRows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The pieces of a run, before they are ranked.
+ *
+ * @param carried rows of an earlier run, whose keys are unique and none of which is among the scored
+ */
+public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult> carried) {
+
+    private static final int RUN_SAMPLE_SIZE = 1 << 17;
+
+    public List<PieceResult> pieces() {
+        return Stream.concat(scored.stream(), carried.stream()).toList();
+    }
+
+    public RunResult.Rows rows() {
+        return new RunResult.Rows(
+                pieces().stream().mapToLong(PieceResult::read).sum(),
+                pieces().stream().mapToLong(piece -> piece.scores().count()).sum(),
+                rejects().count());
+    }
+
+    public StoredRows rejects() {
+        return new StoredRows(
+                RejectWriter.FIELDS,
+                pieces().stream()
+                        .flatMap(piece -> piece.rejects().files().stream())
+                        .toList());
+    }
+
+    public List<RejectReason> reasons() {
+        return RejectReason.merge(pieces().stream().flatMap(piece -> piece.rejects().reasons().stream()));
+    }
+
+    /** What the ranking starts from. */
+    public Ranker.Input toRank() {
+        List<PieceResult.StagedScores> staged =
+                pieces().stream().map(PieceResult::scores).toList();
+        RankSample.Builder sample = new RankSample.Builder(RUN_SAMPLE_SIZE);
+        staged.forEach(scores -> sample.add(scores.sample()));
+        return new Ranker.Input(
+                staged.stream().map(PieceResult.StagedScores::file).toList(),
+                staged.stream().mapToLong(PieceResult.StagedScores::bytes).sum(),
+                rows().scored(),
+                sample.build(),
+                lowest(),
+                highest(),
+                plan.fields(),
+                plan.spec().ascending());
+    }
+
+    private double lowest() {
+        return pieces().stream()
+                .mapToDouble(piece -> piece.scores().lowest())
+                .min()
+                .orElse(0);
+    }
+
+    private double highest() {
+        return pieces().stream()
+                .mapToDouble(piece -> piece.scores().highest())
+                .max()
+                .orElse(0);
+    }
+
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        plan.table().reading().caveat().ifPresent(warnings::add);
+        neverKnown()
+                .forEach((input, example) -> warnings.add("No value of " + Names.quote(input.name())
+                        + " is one that the model knows (" + Names.list(input.knownValues()) + ")."));
+        if (rows().scored() > 1 && lowest() == highest()) {
+            warnings.add("Every customer has the same score, " + lowest()
+                    + ", so the order is only the tie-break. Check that the inputs are spelled as the model expects.");
+        }
+        return warnings;
+    }
+
+    /** The inputs whose every category was new to the model. */
+    public List<String> unseenInputs() {
+        return neverKnown().keySet().stream().map(Input::name).toList();
+    }
+
+    /** The inputs for which the model lists categories and met none of them, each with a text that it did meet. */
+    public Map<Input, String> neverKnown() {
+        Map<Input, String> found = new LinkedHashMap<>();
+        for (Input input : plan.scorer().inputs()) {
+            if (!input.validValues().isEmpty()
+                    && pieces().stream()
+                            .noneMatch(piece -> piece.observed().known().contains(input.name()))) {
+                pieces().stream()
+                        .map(piece -> piece.observed().unknown().get(input.name()))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .ifPresent(example -> found.put(input, example));
+            }
+        }
+        return found;
+    }
+}

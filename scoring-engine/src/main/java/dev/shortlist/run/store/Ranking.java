@@ -1,0 +1,21 @@
+package dev.shortlist.run.store;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.drift.Drift;
+import dev.shortlist.run.rank.Distribution;
+import dev.shortlist.storage.StoredRows;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What only a published run has. It is stored in one document with the {@link RunResult}.
+ *
+ * @param profile the file against which the next run's drift is measured
+ * @param drift null if there is no run before
+ */
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Ranking(
+        @JsonProperty("scores") StoredRows scores,
+        @JsonProperty("distribution") Distribution distribution,
+        @JsonProperty("profile") String profile,
+        @JsonProperty("drift") @Nullable Drift drift) {}

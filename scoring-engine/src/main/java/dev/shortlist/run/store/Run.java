@@ -1,0 +1,169 @@
+package dev.shortlist.run.store;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.rank.Distribution;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.storage.Folder;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One model version applied to one segment, as the catalog has it now. */
+public record Run(
+        long id,
+        Status status,
+        RunSpec spec,
+        Instant asOf,
+        @Nullable Instant finishedAt,
+        @Nullable Progress progress,
+        @Nullable RunResult outcome,
+        @Nullable Ranking ranking,
+        @Nullable Failure failure) {
+    /** Only a succeeded run is published. */
+    public enum Status {
+        QUEUED,
+        RUNNING,
+        SUCCEEDED,
+        FAILED,
+        CANCELLED,
+        INTERRUPTED;
+
+        public boolean isActive() {
+            return this == QUEUED || this == RUNNING;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Why a run failed, and whether the user's input was at fault. */
+    public record Failure(
+            @JsonProperty("message") String message,
+            @JsonProperty("parts") @Nullable List<Part> parts,
+            @JsonProperty("bad_input") boolean badInput) {
+        /** A stretch of the message, and the name of the clearance that its reader needs. */
+        record Part(
+                @JsonProperty("text") String text,
+                @JsonProperty("needs") Message.Clearance needs) {}
+
+        static Failure of(ShortlistException cause) {
+            return new Failure(
+                    cause.getMessage(),
+                    cause.message().parts().stream()
+                            .map(part -> new Part(part.text(), part.needs()))
+                            .toList(),
+                    cause.code() != ShortlistException.Code.FAILED);
+        }
+
+        /** A message that was stored without its parts may hold anything. */
+        public String shownWith(Message.Clearance clearance) {
+            List<Part> known = requireNonNullElse(parts, List.of(new Part(message, Message.Clearance.SERVER)));
+            return new Message(known.stream()
+                            .map(part -> new Message.Part(part.text, part.needs))
+                            .toList())
+                    .shownWith(clearance);
+        }
+    }
+
+    public Run {
+        if (status == Status.INTERRUPTED) {
+            failure = Failure.of(
+                    ShortlistException.failed(
+                            "It was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume it."));
+        }
+    }
+
+    /** The scores of a published run. */
+    public Scores scores(Folder folder) {
+        return new Scores(folder, ranked().scores());
+    }
+
+    public Distribution distribution() {
+        return ranked().distribution();
+    }
+
+    public Ranking ranked() {
+        published();
+        return requireNonNull(ranking);
+    }
+
+    public RunResult published() {
+        if (status != Status.SUCCEEDED || outcome == null) {
+            throw ShortlistException.conflict("Run " + id + " has no scores: its status is " + status
+                    + (status.isActive() ? ". Ask again when it has succeeded." : ". Resume it, or start another."));
+        }
+        return outcome;
+    }
+
+    /** What the keys of a published run stand for. Row numbers of a file whose content was not recorded match no others. */
+    public String entity() {
+        SourceState found = published().source();
+        SourceDefinition source = spec.source().definition();
+        return found != null ? found.entity() : source.key() == null ? Table.rowEntity("run " + id) : source.entity();
+    }
+
+    /** What {@code current_date} means to this run. */
+    public LocalDate today() {
+        return LocalDate.ofInstant(asOf, ZoneOffset.UTC);
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode json = Json.object()
+                .put("run", id)
+                .put("status", status.toString())
+                .put("segment", spec.segmentName())
+                .put(
+                        "source",
+                        requireNonNullElse(spec.source().name(), spec.source().title()))
+                .put("model", spec.modelName())
+                .put("model_version", spec.modelVersion())
+                .put("model_sha256", spec.sha256())
+                .put("trial", spec.trial())
+                .put("mode", outcome == null || outcome.lineage().increment() == null ? "full" : "incremental")
+                .put("ascending", spec.ascending())
+                .put("as_of", asOf.toString());
+        if (finishedAt != null) {
+            json.put("finished_at", finishedAt.toString());
+        }
+        if (progress != null && status == Status.RUNNING) {
+            json.set("progress", Json.tree(progress));
+        }
+        if (outcome != null) {
+            json.put("engine", outcome.engine())
+                    .put("engine_reason", outcome.engineReason())
+                    .put("ranks_by", outcome.ranksBy())
+                    .put("seconds", outcome.seconds());
+            ObjectNode rows = json.putObject("rows").setAll((ObjectNode) Json.tree(outcome.rows()));
+            Lineage.Increment increment = outcome.lineage().increment();
+            if (increment == null) {
+                json.put("full_reason", outcome.lineage().fullReason());
+            } else {
+                json.put("base_run", increment.base());
+                rows.put("entered", increment.entered())
+                        .put("left", increment.left())
+                        .put("rescored", increment.rescored())
+                        .put("fetched", increment.fetched());
+            }
+            json.set("rejects", Json.tree(outcome.rejectReasons()));
+            json.set("warnings", Json.tree(outcome.warnings()));
+            if (ranking != null && ranking.drift() != null) {
+                json.set("drift", Json.tree(ranking.drift()));
+            }
+        }
+        return failure == null ? json : json.put("error", failure.message);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.shortlist.run.store;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Meter;
+import dev.shortlist.spark.Spark;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Watches over a run in progress: renews its lease, reports how far it is, and stops its jobs if it must stop. */
+public final class RunHeartbeat implements AutoCloseable {
+    private static final long TICK_MILLIS = 250;
+    private static final int TICKS_PER_RENEWAL = 4;
+
+    private final Lease lease;
+    private final Spark spark;
+    private final Consumer<Progress> listener;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("run-watch")
+            .build());
+    private volatile Supplier<@Nullable Progress> progress = () -> null;
+    private volatile boolean stopped;
+    private int ticks;
+
+    public RunHeartbeat(Lease lease, Spark spark, Consumer<Progress> listener) {
+        this.lease = lease;
+        this.spark = spark;
+        this.listener = listener;
+        ScheduledFuture<?> unused =
+                timer.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** Runs the Spark jobs of one stage. */
+    public <T> T stage(String name, ToDoubleFunction<Meter> fraction, Function<Meter.Counter, T> work) {
+        if (stopped) {
+            throw ShortlistException.failed("The run was stopped.");
+        }
+        long start = System.nanoTime();
+        spark.context().setJobGroup(lease.token(), "Shortlist run " + lease.run() + ": " + name, true);
+        try (Meter meter = new Meter(spark)) {
+            progress = () -> new Progress(
+                    name,
+                    meter.rows(),
+                    Math.min(1, fraction.applyAsDouble(meter)),
+                    Math.round(meter.rows() * 1e9 / (System.nanoTime() - start)));
+            return work.apply(meter.counter());
+        } finally {
+            spark.context().clearJobGroup();
+        }
+    }
+
+    /** Stops the work from any thread. */
+    public void stop() {
+        stopped = true;
+        spark.session().sparkContext().cancelJobGroupAndFutureJobs(lease.token());
+    }
+
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    private void tick() {
+        try {
+            Progress now = progress.get();
+            if (now != null) {
+                listener.accept(now);
+            }
+            if (ticks++ % TICKS_PER_RENEWAL == 0 && !lease.renew(now)) {
+                stop();
+            }
+        } catch (RuntimeException e) {
+            // The catalog may be back before the lease lapses.
+            LoggerFactory.getLogger(RunHeartbeat.class).warn("The lease of run {} was not renewed", lease.run(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdown();
+        boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(timer, Lease.TERM);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.shortlist.run.store;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.google.common.base.Preconditions;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run found. A failed run has one too, if it got as far as counting.
+ *
+ * @param source null in runs of version 0.1.0
+ * @param unseenInputs the inputs whose every category was new to the model
+ * @param rejects the key, field, reason and value of every reject
+ *
+ */
+@JsonIgnoreProperties({"scores", "distribution", "profile", "drift"})
+public record RunResult(
+        @JsonProperty("engine") String engine,
+        @JsonProperty("engine_reason") String engineReason,
+        @JsonProperty("ranks_by") String ranksBy,
+        @JsonProperty("rows") Rows rows,
+        @JsonProperty("reject_reasons") List<RejectReason> rejectReasons,
+        @JsonProperty("warnings") List<String> warnings,
+        @JsonProperty("source") @Nullable SourceState source,
+
+        @JsonProperty("unseen_inputs") @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> unseenInputs,
+
+        @JsonProperty("rejects") StoredRows rejects,
+
+        @JsonProperty("spelling") SourceSpelling spelling,
+        @JsonProperty("lineage") Lineage lineage,
+        @JsonProperty("seconds") double seconds) {
+
+    /** Every row that is read is either scored or rejected. */
+    public record Rows(
+            @JsonProperty("read") long read,
+            @JsonProperty("scored") long scored,
+            @JsonProperty("rejected") long rejected) {
+        public Rows {
+            Preconditions.checkState(
+                    read == scored + rejected, "%s rows were read, %s scored and %s rejected", read, scored, rejected);
+        }
+    }
+
+    public RunResult finishedAfter(double totalSeconds) {
+        return new RunResult(
+                engine,
+                engineReason,
+                ranksBy,
+                rows,
+                rejectReasons,
+                warnings,
+                source,
+                unseenInputs,
+                rejects,
+                spelling,
+                lineage,
+                totalSeconds);
+    }
+}

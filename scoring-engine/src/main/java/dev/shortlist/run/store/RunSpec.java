@@ -1,0 +1,100 @@
+package dev.shortlist.run.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import dev.shortlist.model.RankBy;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.Source;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that decides a run's result but the data, fixed when the run is asked for.
+ *
+ * @param segmentName null for data given by its path
+ * @param model the model's name; null for a PMML file given by its path
+ * @param modelTitle how messages refer to the model: {@code bakery@3}, or the file's name
+ * @param trial whether anything was given by path or overridden; a campaign takes such a run only by its id
+ */
+public record RunSpec(
+        @JsonProperty("segment_name") @Nullable String segmentName,
+        @JsonProperty("segment") SegmentDefinition segment,
+        @JsonProperty("source") Source source,
+        @JsonProperty("model") @Nullable String model,
+        @JsonProperty("model_version") @Nullable Integer modelVersion,
+        @JsonProperty("model_title") String modelTitle,
+        @JsonProperty("sha256") String sha256,
+        @JsonProperty("class") @Nullable String classLabel,
+        @JsonProperty("output") @Nullable String output,
+        @JsonProperty("ascending") boolean ascending,
+        @JsonProperty("trial") boolean trial,
+        @JsonProperty("options") Options options) {
+
+    /**
+     * How a run is made and checked. None of it changes a score.
+     *
+     * @param reference whether to score with JPMML even if the model compiles
+     * @param full whether to read everything, even if an earlier run could be built on
+     */
+    public record Options(
+            @JsonProperty("max_rejects") Portion maxRejects,
+            @JsonProperty("allow_shrink") boolean allowShrink,
+            @JsonProperty("reference") boolean reference,
+            @JsonProperty("full") boolean full) {
+        public static final Options DEFAULT = new Options(Portion.parse("1%"), false, false, false);
+
+        /** These options, with whatever is given in their place. */
+        public Options loosened(@Nullable Portion rejects, boolean shrink) {
+            return new Options(requireNonNullElse(rejects, maxRejects), allowShrink || shrink, reference, full);
+        }
+
+        public static Options read(Fields fields) {
+            String engine = fields.checked("engine", name -> {
+                if (!name.equals("compiled") && !name.equals("reference")) {
+                    throw ShortlistException.invalid(
+                            Names.quote(name) + " is no engine. Choose compiled or reference.");
+                }
+            });
+
+            return new Options(
+                    requireNonNullElse(fields.parsed("max_rejects", Portion::parse), DEFAULT.maxRejects),
+                    fields.isSet("allow_shrink"),
+                    "reference".equals(engine),
+                    fields.isSet("full"));
+        }
+    }
+
+    public RankBy rankBy() {
+        return new RankBy(classLabel, output, ascending);
+    }
+
+    public RunSpec with(Options other) {
+        return new RunSpec(
+                segmentName,
+                segment,
+                source,
+                model,
+                modelVersion,
+                modelTitle,
+                sha256,
+                classLabel,
+                output,
+                ascending,
+                trial,
+                other);
+    }
+
+    /** The model's name, or else that of its file. */
+    public String modelName() {
+        return requireNonNullElse(model, modelTitle);
+    }
+
+    /** How messages refer to the rows that are scored. */
+    public String rowsTitle() {
+        return segmentName != null ? "segment " + segmentName : source.title();
+    }
+}

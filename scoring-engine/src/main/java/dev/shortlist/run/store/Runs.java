@@ -1,0 +1,317 @@
+package dev.shortlist.run.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Longs;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.catalog.Pins;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.catalog.Workspace;
+import dev.shortlist.json.Json;
+import dev.shortlist.storage.Folder;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The runs in the catalog, and every change of their status that needs no lease. */
+public final class Runs {
+    /** The most runs that may wait at once. */
+    public static final int MAX_QUEUED = 100;
+
+    public static final String STAGED = "/staged";
+
+    /** How one piece of a run went. */
+    public record PieceTiming(String piece, long rows, double seconds, int attempts) {}
+
+    private final Catalog catalog;
+    private final Folder folder;
+
+    public Runs(Workspace workspace) {
+        catalog = workspace.catalog();
+        folder = workspace.folder();
+    }
+
+    /** Where a run's files are. */
+    public static String directory(long id) {
+        return "runs/" + id;
+    }
+
+    /** Where its rows wait to be ranked. */
+    public static String staged(long id) {
+        return directory(id) + STAGED;
+    }
+
+    /** The last published run of the same segment and model, which is kept from now until this one ends. A trial has none. */
+    public Optional<Run> pinPrevious(Run run) {
+        if (run.spec().trial()) {
+            return Optional.empty();
+        }
+        return catalog.write(handle -> {
+            Optional<Run> previous = latest(
+                    requireNonNull(run.spec().segmentName()),
+                    other -> !other.spec().trial()
+                            && Objects.equals(other.spec().model(), run.spec().model()));
+            pin(handle, run.id(), run.spec(), previous.stream().map(other -> Ref.run(other.id())));
+            return previous;
+        });
+    }
+
+    /** Whether a run in progress builds on this one. */
+    public boolean isBuiltOn(long id) {
+        return catalog.read(handle -> Pins.holders(handle, Ref.run(id))).stream()
+                .anyMatch(holder -> holder.startsWith("run "));
+    }
+
+    public Run get(long id) {
+        return select("id = ?", id).stream()
+                .findFirst()
+                .orElseThrow(() ->
+                        ShortlistException.notFound("There is no run " + id + ". List the runs to see their numbers."));
+    }
+
+    /** By its number as a user typed it. */
+    public Run get(String id) {
+        Long number = Longs.tryParse(id);
+        if (number == null) {
+            throw ShortlistException.notFound("There is no run " + Names.quote(id) + ". A run is named by its number.");
+        }
+        return get(number);
+    }
+
+    /** The newest first. */
+    public List<Run> list(int limit, long offset) {
+        return select("true order by id desc limit ? offset ?", limit, offset);
+    }
+
+    /** The published run that read the segment last, of those that pass the test. */
+    public Optional<Run> latest(String segment, Predicate<Run> test) {
+        return catalog
+                .read(handle -> handle.select(
+                                "select id from runs where status = 'succeeded' and segment = ? order by as_of desc, id desc",
+                                segment)
+                        .mapTo(Long.class)
+                        .list())
+                .stream()
+                .flatMap(id -> select("id = ?", id).stream())
+                .filter(test)
+                .findFirst();
+    }
+
+    /** In words, a later attempt to score this run's segment with its model version that published nothing. */
+    public Optional<String> failureAfter(Run run) {
+        Object[] since = {
+            run.spec().segmentName(),
+            run.spec().model(),
+            run.spec().modelVersion(),
+            run.asOf().toEpochMilli()
+        };
+        String same = "segment = ? and model = ? and model_version = ? and as_of > ?";
+        return select(same + " and status in ('failed', 'interrupted', 'cancelled') order by id desc", since).stream()
+                .filter(later -> !later.spec().trial())
+                .map(later -> "run " + later.id()
+                        + (later.status() == Run.Status.FAILED ? " failed" : " was " + later.status()))
+                .findFirst()
+                .or(() -> catalog.read(handle -> handle.select("select as_of from failed_starts where " + same, since)
+                                .mapTo(Long.class)
+                                .findFirst())
+                        .map(moment -> "a run could not start at "
+                                + Instant.ofEpochMilli(moment).truncatedTo(ChronoUnit.SECONDS)));
+    }
+
+    public void noteFailedStart(RunSpec spec, Instant asOf) {
+        if (!spec.trial()) {
+            catalog.change(handle -> handle.execute(
+                    "insert into failed_starts (segment, model, model_version, as_of) values (?, ?, ?, ?) on conflict (segment, model, model_version) do update set as_of = excluded.as_of",
+                    spec.segmentName(),
+                    spec.model(),
+                    spec.modelVersion(),
+                    asOf.toEpochMilli()));
+        }
+    }
+
+    public long count(Run.Status status) {
+        return catalog.read(handle -> handle.select("select count(*) from runs where status = ?", status.toString())
+                .mapTo(Long.class)
+                .one());
+    }
+
+    public List<PieceTiming> slowestPieces(long id, int limit) {
+        return catalog.read(handle -> handle.select(
+                        "select * from pieces where run = ? order by seconds desc, number limit ?", id, limit)
+                .map((row, context) -> new PieceTiming(
+                        row.getString("label"),
+                        row.getLong("row_count"),
+                        row.getDouble("seconds"),
+                        row.getInt("attempts")))
+                .list());
+    }
+
+    /** Adds a run for a server to take. */
+    public Run queue(RunSpec spec) {
+        return get(catalog.<Long>write(handle -> {
+            requireRoom();
+            return insert(handle, spec, Instant.now());
+        }));
+    }
+
+    /** Adds a run that this process works on at once. */
+    public Lease start(RunSpec spec, Instant asOf) {
+        return catalog.write(handle -> Lease.take(catalog, handle, insert(handle, spec, asOf)));
+    }
+
+    /** Takes the run that has waited longest. */
+    public Optional<Lease> takeNext() {
+        if (count(Run.Status.QUEUED) == 0) {
+            return Optional.empty();
+        }
+        return catalog.write(handle -> handle.select("select id from runs where status = 'queued' order by id limit 1")
+                .mapTo(Long.class)
+                .findOne()
+                .map(id -> {
+                    handle.execute(
+                            "update runs set as_of = ? where id = ? and lease_holder is null",
+                            Instant.now().toEpochMilli(),
+                            id);
+                    return Lease.take(catalog, handle, id);
+                }));
+    }
+
+    /** Puts a run that did not finish back in the queue, with other options if they are given. */
+    public Run requeue(long id, UnaryOperator<RunSpec.Options> options) {
+        catalog.change(handle -> {
+            requireRoom();
+            reopen(handle, id, options);
+        });
+        return get(id);
+    }
+
+    /** Takes up a run that did not finish, in this process. */
+    public Lease resume(long id, UnaryOperator<RunSpec.Options> options) {
+        return catalog.write(handle -> {
+            reopen(handle, id, options);
+            return Lease.take(catalog, handle, id);
+        });
+    }
+
+    /** A queued run is cancelled at once; a running one when its holder next renews its lease. */
+    public Run cancel(long id) {
+        catalog.change(handle -> {
+            Run.Status status = get(id).status();
+            if (status == Run.Status.QUEUED) {
+                end(handle, id, Run.Status.CANCELLED);
+            } else if (status == Run.Status.RUNNING) {
+                handle.execute("update runs set cancel_requested = true where id = ?", id);
+            } else if (status != Run.Status.CANCELLED) {
+                throw ShortlistException.conflict("Run " + id + " cannot be cancelled: its status is " + status + ".");
+            }
+        });
+        return get(id);
+    }
+
+    /** Removes a run and its files. The files go last, so a reader never finds a run without them. */
+    public void remove(long id) {
+        catalog.change(handle -> {
+            if (get(id).status().isActive()) {
+                throw ShortlistException.conflict(
+                        "Cannot remove run " + id + ": it is in progress. Cancel it, or wait for it to end.");
+            }
+            Pins.release(handle, Ref.run(id));
+            handle.execute("delete from runs where id = ?", id);
+        });
+        catalog.afterCommit(() -> folder.delete(directory(id)));
+    }
+
+    static void end(Handle handle, long id, Run.Status status) {
+        handle.execute(
+                "update runs set status = ?, finished_at = ?, lease_until = null, progress = null where id = ?",
+                status.toString(),
+                Instant.now().toEpochMilli(),
+                id);
+        Pins.set(handle, Ref.run(id), List.of());
+    }
+
+    /** Refuses if the queue is full. */
+    public void requireRoom() {
+        if (count(Run.Status.QUEUED) >= MAX_QUEUED) {
+            throw new ShortlistException(
+                    ShortlistException.Code.BUSY,
+                    MAX_QUEUED + " runs are waiting, which is the limit. Try again later, or cancel some.");
+        }
+    }
+
+    private void reopen(Handle handle, long id, UnaryOperator<RunSpec.Options> options) {
+        Run run = get(id);
+        if (run.status().isActive() || run.status() == Run.Status.SUCCEEDED) {
+            throw ShortlistException.conflict("Run " + id + " cannot be resumed: its status is " + run.status()
+                    + (run.status() == Run.Status.RUNNING
+                            ? ". If its process has died, it shows as interrupted within " + Lease.TERM.toSeconds()
+                                    + " seconds."
+                            : "."));
+        }
+        handle.execute(
+                "update runs set status = 'queued', spec = ?, finished_at = null, cancel_requested = false, outcome = null, error = null where id = ?",
+                Json.write(run.spec().with(options.apply(run.spec().options()))),
+                id);
+        pin(handle, id, run.spec(), Stream.empty());
+    }
+
+    private long insert(Handle handle, RunSpec spec, Instant asOf) {
+        long id = handle.select(
+                        "insert into runs (status, segment, model, model_version, spec, as_of) values ('queued', ?, ?, cast(? as integer), ?, ?) returning id",
+                        spec.segmentName(),
+                        spec.model(),
+                        spec.modelVersion(),
+                        Json.write(spec),
+                        asOf.toEpochMilli())
+                .mapTo(Long.class)
+                .one();
+        // A restored backup can hold the files of a run that its catalog never knew, under this very number.
+        folder.delete(directory(id));
+        pin(handle, id, spec, Stream.empty());
+        return id;
+    }
+
+    private static void pin(Handle handle, long id, RunSpec spec, Stream<Ref> others) {
+        Pins.set(
+                handle,
+                Ref.run(id),
+                Streams.concat(
+                                others,
+                                Stream.ofNullable(spec.segmentName()).map(Ref::segment),
+                                Stream.ofNullable(spec.model()).map(Ref::model))
+                        .toList());
+    }
+
+    private List<Run> select(String condition, Object... arguments) {
+        Lease.endLapsed(catalog);
+        return catalog.read(handle -> handle.select("select * from runs where " + condition, arguments)
+                .map((row, context) -> new Run(
+                        row.getLong("id"),
+                        Run.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+                        Json.read(row.getString("spec"), RunSpec.class),
+                        Instant.ofEpochMilli(row.getLong("as_of")),
+                        row.getObject("finished_at") == null ? null : Instant.ofEpochMilli(row.getLong("finished_at")),
+                        document(row.getString("progress"), Progress.class),
+                        document(row.getString("outcome"), RunResult.class),
+                        row.getString("status").equals(Run.Status.SUCCEEDED.toString())
+                                ? document(row.getString("outcome"), Ranking.class)
+                                : null,
+                        document(row.getString("error"), Run.Failure.class)))
+                .list());
+    }
+
+    private static <T> @Nullable T document(@Nullable String json, Class<T> type) {
+        return json == null ? null : Json.read(json, type);
+    }
+}

@@ -1,0 +1,2 @@
+/** Segments, and the filters that select their rows. */
+package dev.shortlist.segment;

@@ -1,0 +1,26 @@
+package dev.shortlist.source;
+
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * A kind of source. It gives a {@link Table}, whose rows say how they are cut into pieces and read, and whose
+ * {@link Reading} says which state of the source they show. {@code ScoringEngine} lists the connectors.
+ */
+public interface Connector {
+    /** What a table is opened for, which decides how a database is cut into pieces. */
+    enum Purpose {
+        /** A run, which starts only so many pieces at once. */
+        RUN,
+        /** The same, after the table was written during an attempt. */
+        RUN_AFTER_A_CHANGE,
+        /** A query over sources, a feed or outcomes, where Spark starts as many pieces as it likes. */
+        WHOLE
+    }
+
+    /** @param sources opens the sources that this one reads */
+    record Context(SparkSession session, Purpose purpose, Sources sources) {}
+
+    boolean accepts(SourceDefinition source);
+
+    Table open(Source source, Context context);
+}

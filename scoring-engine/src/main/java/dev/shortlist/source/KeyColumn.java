@@ -1,0 +1,76 @@
+package dev.shortlist.source;
+
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+
+/** Turns a column into keys, the same way for every kind of source and for whatever reads one. */
+public final class KeyColumn {
+    private KeyColumn() {}
+
+    /** A table's column as a key: a long if it holds whole numbers that fit one, else its text; null where it is blank. */
+    public static Column of(Table table, String name) {
+        Column column = Spark.column(name);
+        DataType type = table.type(name);
+        if (type instanceof DoubleType
+                || type instanceof FloatType
+                || !(type instanceof AtomicType)
+                || type instanceof BinaryType) {
+            throw ShortlistException.invalid(
+                    "The key " + Names.quote(name) + " of " + table.title() + " is of type " + type.simpleString()
+                            + ", which has no exact text to tell customers apart by. Use a column of whole numbers or text.");
+        }
+        if (Field.of(name, type).type() == Field.Type.INTEGER
+                || (type instanceof DecimalType whole && whole.scale() == 0 && whole.precision() <= 18)) {
+            return column.cast(DataTypes.LongType);
+        }
+        Column text = functions.trim(column.cast(DataTypes.StringType));
+        if (type instanceof DecimalType) {
+            return functions.regexp_replace(text, "\\.0+$", "");
+        }
+        Column blank = text.equalTo("");
+        Column exact = functions
+                .when(
+                        functions.substring(text, 2, 1).isin(".", ",", "E", "e"),
+                        functions
+                                .udf(new RefuseRounded(name, table.title()), DataTypes.StringType)
+                                .apply(text))
+                .otherwise(text);
+        return functions.when(
+                functions.not(
+                        table.cells().contains(name)
+                                ? blank.or(text.isin(table.format().missing().toArray()))
+                                : blank),
+                exact);
+    }
+
+    /** A spreadsheet saves a long number as 1.23457E+11, and nothing can tell whose key that was. */
+    private record RefuseRounded(String column, String title) implements UDF1<String, String> {
+        private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+[Ee]\\+?|[Ee]\\+)\\d+");
+
+        @Override
+        public String call(String key) {
+            if (ROUNDED.matcher(key).matches()) {
+                throw ShortlistException.invalid(
+                        Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
+                                .thenValue(key)
+                                .then(
+                                        ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text."));
+            }
+            return key;
+        }
+    }
+}

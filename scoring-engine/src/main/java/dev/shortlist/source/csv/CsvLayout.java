@@ -1,0 +1,161 @@
+package dev.shortlist.source.csv;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.text.DecimalMark;
+import dev.shortlist.text.TextFormat;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the start of a CSV file shows about the rest.
+ *
+ * @param records how many records precede the first row: titles, then the header
+ * @param names a name for each cell of a row
+ */
+public record CsvLayout(char separator, int records, List<String> names, DecimalMark decimal) {
+    private static final int SAMPLE_ROWS = SourceDefinition.LAST_HEADER_ROW;
+    private static final int SAMPLE_CHARS = 4 << 20;
+    private static final int MOST_TITLES = 50;
+    private static final String SEPARATORS = ",;\t|";
+
+    /** The first records of a file, as one separator cuts them. */
+    private record Sample(
+            char separator,
+            List<@Nullable String[]> rows,
+            List<Long> lines,
+            @Nullable ShortlistException failure) {
+        /** The number of cells that most rows have; of two as common, the greater. */
+        int width() {
+            return rows.stream()
+                    .collect(Collectors.groupingBy(row -> row.length, Collectors.counting()))
+                    .entrySet()
+                    .stream()
+                    .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                    .map(Map.Entry::getKey)
+                    .orElse(0);
+        }
+
+        /** How many rows it cuts into the usual number of cells. */
+        long fit() {
+            int width = width();
+            return width < 2
+                    ? 0
+                    : rows.stream().filter(row -> row.length == width).count();
+        }
+    }
+
+    static CsvLayout of(Folder file, SourceDefinition source) {
+        Sample sample = requireNonNullElse(source.separator(), SEPARATORS)
+                .chars()
+                .mapToObj(separator -> sample(file, source, (char) separator))
+                .max(Comparator.comparingLong(Sample::fit).thenComparingInt(Sample::width))
+                .orElseThrow();
+        if (sample.failure != null) {
+            throw sample.failure;
+        }
+        if (sample.rows.isEmpty()) {
+            throw ShortlistException.invalid("The file " + (source.upload() == null ? file.name() + " " : "")
+                    + "is empty. It needs a header that names the columns.");
+        }
+        int header = header(sample, source);
+        List<@Nullable String[]> body = sample.rows.subList(header + 1, sample.rows.size());
+        @Nullable String[] titles = sample.rows.get(header);
+        // Some programs end each row with a separator, and the header without.
+        boolean trailing = !body.isEmpty()
+                && body.stream().allMatch(row -> row.length == titles.length + 1 && row[titles.length] == null);
+        List<String> names = names(Arrays.copyOf(titles, titles.length + (trailing ? 1 : 0)));
+        List<List<String>> columns = IntStream.range(0, names.size())
+                .mapToObj(column -> body.stream()
+                        .filter(row -> row.length == names.size())
+                        .map(row -> row[column])
+                        .filter(cell -> cell != null && !TextFormat.CSV.isAbsent(cell.strip()))
+                        .map(String::strip)
+                        .toList())
+                .toList();
+        return new CsvLayout(sample.separator, header + 1, names, DecimalMark.shownBy(columns));
+    }
+
+    private static Sample sample(Folder file, SourceDefinition source, char separator) {
+        List<@Nullable String[]> rows = new ArrayList<>();
+        List<Long> lines = new ArrayList<>();
+        long chars = 0;
+        try (CsvRecords records = new CsvRecords(file, source, separator)) {
+            for (@Nullable String[] row = records.next();
+                    row != null && rows.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS;
+                    row = records.next()) {
+                rows.add(row);
+                lines.add(records.line());
+                chars += Arrays.stream(row)
+                        .mapToInt(cell -> cell == null ? 1 : cell.length())
+                        .sum();
+            }
+            return new Sample(separator, rows, lines, null);
+        } catch (ShortlistException e) {
+            // With the wrong separator, good quotes look stray.
+            return new Sample(separator, rows, lines, e);
+        }
+    }
+
+    /** A title fills few cells, even where a spreadsheet has padded it to the full width. */
+    private static int header(Sample sample, SourceDefinition source) {
+        Integer stated = source.headerRow();
+        if (stated != null) {
+            int found = sample.lines.indexOf(stated.longValue());
+            if (found < 0) {
+                throw ShortlistException.invalid(
+                        "The header_row is " + stated + ", and no row starts on that line of the file.");
+            }
+            return found;
+        }
+        int width = sample.width();
+        long fullest = sample.rows.stream()
+                .filter(row -> row.length <= width)
+                .mapToLong(CsvLayout::filled)
+                .max()
+                .orElse(0);
+        int[] candidates = IntStream.range(0, Math.min(MOST_TITLES, sample.rows.size()))
+                .filter(row -> 2 * filled(sample.rows.get(row)) > fullest)
+                .toArray();
+        String key = source.key();
+        return IntStream.concat(
+                        Arrays.stream(candidates)
+                                .filter(row -> key != null
+                                        && !Names.matches(key, names(sample.rows.get(row)))
+                                                .isEmpty()),
+                        Arrays.stream(candidates).filter(row -> sample.rows.get(row).length >= fullest))
+                .findFirst()
+                .orElse(0);
+    }
+
+    private static long filled(@Nullable String[] row) {
+        return Arrays.stream(row).filter(Objects::nonNull).count();
+    }
+
+    /** A name that is used twice would be a guess between two columns, so neither gets it. */
+    private static List<String> names(@Nullable String[] header) {
+        List<String> given = Arrays.stream(header)
+                .map(cell -> cell == null ? "" : CharMatcher.whitespace().trimFrom(cell))
+                .toList();
+        Multiset<String> counts = HashMultiset.create(given);
+        return IntStream.range(0, header.length)
+                .mapToObj(i -> given.get(i).isEmpty()
+                        ? "column " + (i + 1)
+                        : counts.count(given.get(i)) > 1 ? given.get(i) + " (column " + (i + 1) + ")" : given.get(i))
+                .toList();
+    }
+}

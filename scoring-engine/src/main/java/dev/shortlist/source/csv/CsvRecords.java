@@ -1,0 +1,162 @@
+package dev.shortlist.source.csv;
+
+import com.google.common.base.Throwables;
+import com.univocity.parsers.common.TextParsingException;
+import com.univocity.parsers.csv.CsvParser;
+import com.univocity.parsers.csv.CsvParserSettings;
+import com.univocity.parsers.csv.UnescapedQuoteHandling;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.storage.Folder;
+import java.io.EOFException;
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.input.SequenceReader;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a CSV file by RFC 4180, without the blank ones. An empty cell is null. */
+final class CsvRecords implements AutoCloseable {
+    private static final int MAX_CELL_CHARS = 1 << 20;
+    private static final int MAX_COLUMNS = 20_000;
+
+    /** Follows the file. A quote that is never closed swallows every later row, and this line with them. */
+    private static final String END = "\uffff";
+
+    private final Folder file;
+    private final SourceDefinition source;
+    private final CsvParser parser;
+    private long line;
+
+    CsvRecords(Folder file, SourceDefinition source, char separator) {
+        this.file = file;
+        this.source = source;
+        CsvParserSettings settings = new CsvParserSettings();
+        settings.getFormat().setDelimiter(separator);
+        settings.setCommentProcessingEnabled(false);
+        settings.setReadInputOnSeparateThread(false);
+        settings.setInputBufferSize(1 << 16);
+        settings.setMaxCharsPerColumn(MAX_CELL_CHARS);
+        settings.setMaxColumns(MAX_COLUMNS);
+        settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
+        settings.setErrorContentLength(0);
+        settings.setSkipEmptyLines(false);
+        settings.setNormalizeLineEndingsWithinQuotes(false);
+        settings.getFormat().setLineSeparator("\n");
+        parser = new CsvParser(settings);
+        try {
+            parser.beginParsing(new SequenceReader(new LineFeeds(open()), new StringReader("\n" + END + "\n")));
+        } catch (RuntimeException e) {
+            throw explain(e);
+        }
+    }
+
+    private Reader open() {
+        InputStream in = file.open("");
+        return file.io("", () -> {
+            try {
+                return new InputStreamReader(
+                        file.name().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in,
+                        source.charset().newDecoder());
+            } catch (IOException e) {
+                in.close();
+                throw e;
+            }
+        });
+    }
+
+    /** The next record, or null at the end. */
+    @Nullable
+    String @Nullable [] next() {
+        while (true) {
+            line = parser.getContext().currentLine() + 1;
+            @Nullable String[] cells;
+            try {
+                cells = parser.parseNext();
+            } catch (RuntimeException e) {
+                throw explain(e);
+            }
+            if (cells == null) {
+                throw invalid("has a quote that is never closed. Close it, and write a quote inside a cell as two");
+            }
+            if (cells.length == 1 && END.equals(cells[0])) {
+                return null;
+            }
+            for (String cell : cells) {
+                if (cell != null) {
+                    if (String.valueOf(cells[cells.length - 1]).endsWith(END + "\n")) {
+                        throw invalid("has a quote on line " + line
+                                + " that is never closed. Close it, and write a quote inside a cell as two");
+                    }
+                    return cells;
+                }
+            }
+        }
+    }
+
+    /** The line on which the last record started. */
+    long line() {
+        return line;
+    }
+
+    private ShortlistException explain(RuntimeException failure) {
+        Throwable root = Throwables.getRootCause(failure);
+        if (root instanceof CharacterCodingException) {
+            return invalid(
+                    "is not " + source.charset()
+                            + " text. Save it as UTF-8, or name its encoding: set encoding on the source, or pass --encoding, as in windows-1252 or UTF-16");
+        }
+        if (root instanceof ZipException || root instanceof EOFException) {
+            return invalid("is not a whole gzip file. Copy it again");
+        }
+        if (root instanceof IndexOutOfBoundsException) {
+            return invalid("is past a limit on line " + line + ": " + MAX_CELL_CHARS + " characters in a cell, or "
+                    + MAX_COLUMNS + " cells in a row. Look there for a quote that is never closed");
+        }
+        if (root instanceof TextParsingException) {
+            return invalid("has a stray or unclosed quote in the row that starts on line " + line
+                    + ". Write a quote inside a cell as two");
+        }
+        return ShortlistException.from(failure);
+    }
+
+    private ShortlistException invalid(String complaint) {
+        return ShortlistException.invalid(
+                "The file " + (source.upload() == null ? file.name() + " " : "") + complaint + ".");
+    }
+
+    @Override
+    public void close() {
+        parser.stopParsing();
+    }
+
+    /** Ends every line with a line feed, since the parser takes one kind of line end and files mix them. */
+    private static final class LineFeeds extends FilterReader {
+        private boolean afterReturn;
+
+        LineFeeds(Reader in) {
+            super(in);
+        }
+
+        @Override
+        public int read(char[] buffer, int offset, int length) throws IOException {
+            int count = in.read(buffer, offset, length);
+            int kept = offset;
+            for (int i = offset; i < offset + count; i++) {
+                char next = buffer[i];
+                if (next != '\n' || !afterReturn) {
+                    buffer[kept++] = next == '\r' ? '\n' : next;
+                }
+                afterReturn = next == '\r';
+            }
+            return count <= 0 ? count : kept > offset ? kept - offset : read(buffer, offset, length);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Reads CSV files as people save them. */
+package dev.shortlist.source.csv;

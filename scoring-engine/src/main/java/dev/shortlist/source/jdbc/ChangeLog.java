@@ -1,0 +1,149 @@
+package dev.shortlist.source.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
+import dev.shortlist.source.Watermark;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change table, whose entries have rising numbers. Numbers are drawn before they are committed, so a lower one can
+ * appear after a higher one was read; and a purge can start them again from 1.
+ *
+ * @param from the table, as it stands after "from"
+ * @param sequence its column of numbers, quoted
+ */
+record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn> columns, String sequence) {
+    /** A gap that is older than this was rolled back. */
+    private static final Duration LONGEST_TRANSACTION = Duration.ofDays(2);
+
+    /** Beyond these, the oldest gaps are read as one, with the entries between them. */
+    private static final int MOST_GAPS = 400;
+
+    private static final int LAST_ENTRIES = 100;
+    private static final long NO_START = Long.MIN_VALUE;
+
+    /** @param before the last run's, whose gaps stay open */
+    Watermark watermark(@Nullable Watermark before) {
+        long now = Instant.now().toEpochMilli();
+        long position = bound("max").orElse(0L);
+        List<Watermark.Gap> gaps = new ArrayList<>();
+        if (before != null && continues(before)) {
+            before.gaps().stream()
+                    .filter(gap -> now - gap.seenAt() < LONGEST_TRANSACTION.toMillis())
+                    .forEach(gaps::add);
+            gaps.addAll(gapsBetween(before.position(), position, now));
+        } else {
+            gaps.addAll(gapsBetween(NO_START, position, now));
+        }
+        if (gaps.size() > MOST_GAPS) {
+            List<Watermark.Gap> oldest = gaps.subList(0, gaps.size() - MOST_GAPS + 1);
+            Watermark.Gap last = oldest.get(oldest.size() - 1);
+            Watermark.Gap merged = new Watermark.Gap(oldest.get(0).from(), last.to(), last.seenAt());
+            oldest.clear();
+            gaps.add(0, merged);
+        }
+        return new Watermark(position, now, gaps, entriesUpTo(position), null);
+    }
+
+    /** False if entries may have come and gone since the watermark, above it or in a gap that was new then. */
+    boolean reachesBackTo(Watermark mark) {
+        if (!continues(mark)) {
+            return false;
+        }
+        long first = bound("min").orElse(Long.MAX_VALUE);
+        return mark.gaps().stream()
+                .filter(gap -> gap.seenAt() == mark.takenAt())
+                // The numbers below a log's first entry were purged before, and always look like a gap.
+                .filter(gap -> gap.from() > NO_START + 1)
+                // The entry that followed a gap is gone, so a late one in the gap would be gone too.
+                .noneMatch(gap -> first > gap.to() + 1);
+    }
+
+    /** The condition for the entries that the run of this watermark may not have seen. */
+    Sql since(Watermark mark, long overlap) {
+        return new Sql(
+                sequence + " > ?"
+                        + (" or " + sequence + " between ? and ?")
+                                .repeat(mark.gaps().size()),
+                Stream.concat(
+                                Stream.of(mark.position() - overlap),
+                                mark.gaps().stream().flatMap(gap -> Stream.of(gap.from(), gap.to())))
+                        .toArray());
+    }
+
+    /** Whether this is still the log that the watermark was taken of, with nothing missing after it. */
+    private boolean continues(Watermark mark) {
+        Map<Long, Long> entries = entriesUpTo(mark.position());
+        Set<Long> common =
+                Sets.intersection(entries.keySet(), mark.lastEntries().keySet());
+        return common.isEmpty()
+                ? bound("min").filter(first -> first == mark.position() + 1).isPresent()
+                : bound("max").orElse(NO_START) >= mark.position()
+                        && common.stream()
+                                .allMatch(number -> Objects.equals(
+                                        entries.get(number), mark.lastEntries().get(number)));
+    }
+
+    /** In order. */
+    private List<Watermark.Gap> gapsBetween(long after, long last, long now) {
+        Sql edges = new Sql(
+                "select shortlist_before, shortlist_number from (select " + sequence + " shortlist_number, lag("
+                        + sequence
+                        + ") over (order by " + sequence + ") shortlist_before from " + from + " where " + sequence
+                        + " > ? and " + sequence + " <= ?) shortlist_numbers"
+                        + " where shortlist_before is null or shortlist_number > shortlist_before + 1 order by shortlist_number desc",
+                after,
+                last);
+        List<Watermark.Gap> gaps = Lists.reverse(table.read(connection -> edges.first(
+                MOST_GAPS,
+                connection,
+                dialect,
+                row -> new Watermark.Gap(
+                        (row.getObject(1) == null ? after : row.getLong(1)) + 1, row.getLong(2) - 1, now))));
+        if (gaps.size() == MOST_GAPS) {
+            gaps.set(0, new Watermark.Gap(after + 1, gaps.get(0).to(), now));
+        }
+        return gaps.stream().filter(gap -> gap.from() <= gap.to()).toList();
+    }
+
+    private Map<Long, Long> entriesUpTo(long position) {
+        Sql entries = new Sql(
+                "select " + columns.stream().map(JdbcColumn::sql).collect(joining(", ")) + ", " + sequence + " from "
+                        + from + " where " + sequence + " between ? and ?",
+                position - LAST_ENTRIES + 1,
+                position);
+        return table
+                .read(connection ->
+                        entries.list(connection, dialect, row -> Map.entry(row.getLong(columns.size() + 1), hash(row))))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
+    }
+
+    private long hash(ResultSet entry) throws SQLException {
+        StringBuilder cells = new StringBuilder();
+        for (int i = 0; i < columns.size(); i++) {
+            cells.append(columns.get(i).read(entry, i + 1)).append('\0');
+        }
+        return Hashing.farmHashFingerprint64().hashString(cells, UTF_8).asLong();
+    }
+
+    private Optional<Long> bound(String function) {
+        return table.number("select " + function + "(" + sequence + ") from " + from);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.shortlist.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.Backoff;
+import dev.shortlist.source.Source;
+import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientException;
+import java.util.List;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The way into one database. It can travel to executors, and shows its password in no text. */
+public final class Database implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final String SQLITE = "jdbc:sqlite:";
+
+    /** Connection lost, deadlock, out of resources, shut down, killed. */
+    private static final Pattern TRANSIENT_STATE = Pattern.compile("08(?!004).*|40.*|53.*|57P0.|55P03|70100");
+
+    /** Bad data, a refused login, no such database or schema, bad SQL or no right to it. */
+    private static final Pattern USERS_STATE = Pattern.compile("(08004|22|28|3D|3F|42|2B).*");
+
+    /** An action on a connection. */
+    public interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private final String title;
+    private final String url;
+    private final @Nullable String password;
+
+    private Database(String title, String url, @Nullable String password) {
+        this.title = title;
+        this.url = url;
+        this.password = password;
+    }
+
+    /** Takes the password from this process's environment. */
+    public static Database of(Source source) {
+        String variable = source.definition().passwordEnv();
+        String password = variable == null ? null : System.getenv(variable);
+        if (!source.definition().isDatabase()) {
+            throw ShortlistException.invalid(
+                    "There is no database behind " + source.title() + ". Name a source whose location is a JDBC URL.");
+        }
+        if (variable != null && password == null) {
+            throw ShortlistException.invalid(Message.of("The environment variable ")
+                    .thenServerDetail(variable)
+                    .then(", which holds the password of " + source.title()
+                            + ", is not set where Shortlist runs. Set it."));
+        }
+        return new Database(source.title(), requireNonNull(source.definition().location()), password);
+    }
+
+    Dialect dialect() {
+        return url.startsWith("jdbc:postgresql:")
+                ? new Postgres()
+                : url.startsWith("jdbc:mariadb:")
+                        ? new MariaDb()
+                        : url.startsWith(SQLITE)
+                                ? new Sqlite()
+                                : url.startsWith("jdbc:mysql:") ? new MySql() : new Dialect();
+    }
+
+    /** A connection in a transaction of its own, with times in UTC. */
+    Connection connect() throws SQLException {
+        Properties properties = new Properties();
+        dialect().configure(properties);
+        if (password != null) {
+            properties.setProperty("password", password);
+        }
+        Connection connection = requireNonNull(driver().connect(url, properties));
+        try {
+            dialect().start(connection);
+            connection.setAutoCommit(false);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** Does some work on a connection of its own, and again after a transient failure. What is not committed is undone. */
+    <T> T use(Work<T> work) {
+        return Backoff.retry(Backoff::isTransient, attempt -> {
+            try (Connection connection = connect()) {
+                try {
+                    return work.run(connection);
+                } finally {
+                    undo(connection);
+                }
+            } catch (SQLException e) {
+                throw explain(e);
+            }
+        });
+    }
+
+    /** Some drivers commit when they are closed, and others refuse to close. */
+    static void undo(Connection connection) {
+        try {
+            connection.rollback();
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(Database.class).debug("The connection is gone, and its transaction with it");
+        }
+    }
+
+    /** The driver's own exception is left out, since its text is not ours to vouch for. */
+    ShortlistException explain(SQLException failure) {
+        String message =
+                String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        String safe = password == null || password.isEmpty() ? message : message.replace(password, "****");
+        boolean mayPass = failure instanceof SQLTransientException
+                || failure instanceof SQLRecoverableException
+                || TRANSIENT_STATE
+                        .matcher(String.valueOf(failure.getSQLState()))
+                        .matches()
+                || safe.contains("SQLITE_BUSY");
+        boolean users =
+                USERS_STATE.matcher(String.valueOf(failure.getSQLState())).matches()
+                        || safe.matches(".*SQLITE_(ERROR|CANTOPEN|NOTADB).*");
+        return ShortlistException.of(
+                users ? ShortlistException.Code.INVALID : ShortlistException.Code.FAILED,
+                List.of(Message.of("The database of " + title + " says: ")
+                        .thenServerDetail(safe.replaceFirst("\\.?$", "."))
+                        .then(users ? " Check the source's definition." : "")),
+                mayPass && !users ? new SQLTransientException(safe) : null);
+    }
+
+    /** DriverManager would miss a driver that came with spark-submit's --jars. */
+    private Driver driver() throws SQLException {
+        for (Driver driver : ServiceLoader.load(
+                Driver.class,
+                requireNonNullElse(Thread.currentThread().getContextClassLoader(), Database.class.getClassLoader()))) {
+            if (driver.acceptsURL(url)) {
+                return driver;
+            }
+        }
+        throw ShortlistException.invalid(
+                "No JDBC driver takes the URL of " + title
+                        + ". PostgreSQL, MariaDB and SQLite are built in; add another driver's jar with SHORTLIST_CLASSPATH, or with spark-submit --jars.");
+    }
+
+    @Override
+    public String toString() {
+        return url;
+    }
+}

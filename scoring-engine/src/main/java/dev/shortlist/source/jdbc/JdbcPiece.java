@@ -1,0 +1,139 @@
+package dev.shortlist.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.source.CellType;
+import dev.shortlist.source.Piece;
+import dev.shortlist.source.ReadError;
+import dev.shortlist.spark.Scan;
+import dev.shortlist.spark.SparkValues;
+import dev.shortlist.text.TextFormat;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Streams one piece of a database table.
+ *
+ * @param version of the table; a piece of another is not the same piece
+ * @param columns what the query selects
+ * @param flawColumn where in the row the {@link ReadError} goes, among those; negative if it is not asked for
+ */
+record JdbcPiece(
+        String label,
+        Database database,
+        Dialect.@Nullable Snapshot snapshot,
+        String version,
+        Sql query,
+        List<JdbcColumn> columns,
+        int flawColumn,
+        TextFormat format)
+        implements Piece.Reader {
+    private static final int FIRST_FETCH = 16;
+    private static final int MOST_FETCHED = 20_000;
+    private static final long FETCH_BYTES = 4 << 20;
+
+    /** What a driver spends on a cell besides its content. */
+    private static final int CELL_BYTES = 24;
+
+    @Override
+    public Piece piece() {
+        return new Piece(label, List.of(database, version, query).toString());
+    }
+
+    @Override
+    public Scan.Cursor open() {
+        return new Rows();
+    }
+
+    private final class Rows extends Scan.Cursor {
+        private final JdbcColumn[] cells = columns.toArray(JdbcColumn[]::new);
+        private final @Nullable Object[] values = new Object[cells.length + (flawColumn < 0 ? 0 : 1)];
+        private @Nullable Connection connection;
+        private @Nullable ResultSet results;
+        private int fetchSize = FIRST_FETCH;
+        private int fetched;
+        private long fetchedBytes;
+
+        @Override
+        protected @Nullable Object @Nullable [] computeNext() {
+            try {
+                results = results != null ? results : start();
+                if (!results.next()) {
+                    close();
+                    return endOfData();
+                }
+                copy(results);
+                if (++fetched == fetchSize) {
+                    resize(results);
+                }
+                return values;
+            } catch (SQLException e) {
+                close();
+                throw database.explain(e);
+            }
+        }
+
+        private ResultSet start() throws SQLException {
+            Dialect dialect = database.dialect();
+            connection = database.connect();
+            dialect.startReading(connection);
+            if (snapshot != null) {
+                dialect.importSnapshot(connection, snapshot, query);
+            }
+            PreparedStatement statement = query.prepare(connection, dialect);
+            statement.setFetchSize(fetchSize);
+            return statement.executeQuery();
+        }
+
+        private void copy(ResultSet source) throws SQLException {
+            String flaw = null;
+            for (int i = 0; i < cells.length; i++) {
+                Object value = cells[i].read(source, i + 1);
+                if (value instanceof String text) {
+                    CellType type = requireNonNull(cells[i].converter());
+                    value = type.toSpark(text, format);
+                    flaw = flaw == null && value == null ? type.flaw(cells[i].name(), text, format) : flaw;
+                }
+                fetchedBytes += CELL_BYTES + SparkValues.textBytes(value);
+                values[flawColumn < 0 || i < flawColumn ? i : i + 1] = value;
+            }
+            if (flawColumn >= 0) {
+                values[flawColumn] = SparkValues.text(flaw);
+            } else if (flaw != null) {
+                throw ReadError.inQuery(label, flaw);
+            }
+        }
+
+        /** Declared widths say little, as text has none; so each fetch is sized by the rows of the one before. */
+        private void resize(ResultSet source) throws SQLException {
+            fetchSize = (int) Math.max(
+                    1,
+                    Math.min(
+                            Math.min(MOST_FETCHED, 8L * fetchSize), FETCH_BYTES * fetched / Math.max(1, fetchedBytes)));
+            source.setFetchSize(fetchSize);
+            fetched = 0;
+            fetchedBytes = 0;
+        }
+
+        /** Aborts, since a driver that is asked to close politely may first read all the rows that are left. */
+        @Override
+        public void close() {
+            try (Connection open = connection) {
+                connection = null;
+                if (open != null) {
+                    if (results != null && database.dialect() instanceof MariaDb && !results.isAfterLast()) {
+                        open.abort(Runnable::run);
+                    }
+                    Database.undo(open);
+                }
+            } catch (SQLException e) {
+                LoggerFactory.getLogger(JdbcPiece.class).debug("The connection is gone already");
+            }
+        }
+    }
+}

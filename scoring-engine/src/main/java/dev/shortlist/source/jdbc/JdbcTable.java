@@ -1,0 +1,266 @@
+package dev.shortlist.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.Backoff;
+import dev.shortlist.source.CellType;
+import dev.shortlist.source.Changes;
+import dev.shortlist.source.Connector;
+import dev.shortlist.source.Piece;
+import dev.shortlist.source.ReadError;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Scan;
+import dev.shortlist.spark.Split;
+import dev.shortlist.text.TextFormat;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** A table, view or query of a database, read in pieces that need no tuning. */
+public final class JdbcTable {
+    /** For tests and for tuning: about how many rows a key range holds. */
+    public static final String PIECE_ROWS = "spark.shortlist.pieceRows";
+
+    private static final int DEFAULT_CONNECTIONS = 8;
+
+    private final SourceDefinition definition;
+    private final Database database;
+    private final Dialect dialect;
+    private final SparkSession session;
+
+    private final Connector.Purpose purpose;
+    private final String from;
+    private final Map<String, JdbcColumn> columns = new LinkedHashMap<>();
+    private final TextFormat format;
+    private final int readers;
+    private final DatabaseReading reading;
+
+    private JdbcTable(Source source, SparkSession session, Connector.Purpose purpose) {
+        this.session = session;
+        this.purpose = purpose;
+        definition = source.definition();
+        database = Database.of(source);
+        dialect = database.dialect();
+        format = definition.textFormat(TextFormat.TYPED);
+        from = definition.table() != null
+                ? definition.table()
+                : "(\n" + requireNonNull(definition.query()).strip().replaceFirst(";$", "") + "\n) shortlist_query";
+        int connections = requireNonNullElse(definition.connections(), DEFAULT_CONNECTIONS);
+        readers = Math.max(1, connections - 1);
+        Changes changes = requireNonNullElse(definition.changes(), Changes.UNSTATED);
+        reading = new DatabaseReading(
+                source,
+                database,
+                Stream.of(from, changes.log(), changes.deleted())
+                        .filter(Objects::nonNull)
+                        .toList());
+        read(connection -> describe(connection, from, names -> definition.cellTypes(source.title(), names)))
+                .forEach(column -> {
+                    if (columns.put(column.name(), column) != null) {
+                        throw ShortlistException.invalid("The query of " + source.title() + " gives two columns named "
+                                + Names.quote(column.name()) + ". Rename one.");
+                    }
+                });
+    }
+
+    static Table open(Source source, SparkSession session, Connector.Purpose purpose) {
+        if (source.definition().table() == null && source.definition().query() == null) {
+            throw ShortlistException.invalid("There is no table or query in " + source.title()
+                    + ", so it can only be written to. Set one of them.");
+        }
+        JdbcTable table = new JdbcTable(source, session, purpose);
+        Changes changes = source.definition().changes();
+        Set<String> cells = table.columns.values().stream()
+                .filter(JdbcColumn::isCell)
+                .map(JdbcColumn::name)
+                .collect(Collectors.toSet());
+        return new Table(
+                source.title(),
+                Scan.of(session, table.schema(), table::plan),
+                List.copyOf(table.columns.keySet()),
+                cells,
+                null,
+                table.format,
+                new Live(table.database, table.readers),
+                table.reading,
+                changes == null || !changes.hasFeed()
+                        ? null
+                        : new JdbcChangeFeed(
+                                table, source, table.from, List.copyOf(table.columns.values()), table.dialect));
+    }
+
+    /** The rows that these from-clauses give, each as one piece. */
+    Dataset<Row> scan(List<Sql> froms) {
+        return Scan.of(
+                session,
+                schema(),
+                (wanted, conditions) -> froms.stream()
+                        .map(rows -> piece("changes", wanted, rows))
+                        .toList());
+    }
+
+    private StructType schema() {
+        return DataTypes.createStructType(Stream.concat(
+                        columns.values().stream()
+                                .map(column -> ReadError.field(
+                                        column.name(), column.type(), column.converter() != null && !column.isCell())),
+                        Stream.of(ReadError.field(ReadError.COLUMN, DataTypes.StringType, false)))
+                .toList());
+    }
+
+    private synchronized JdbcPiece piece(String label, List<String> wanted, Sql rows) {
+        pin();
+        List<JdbcColumn> selected = wanted.stream()
+                .filter(name -> !name.equals(ReadError.COLUMN))
+                .map(name -> requireNonNull(columns.get(name)))
+                .toList();
+        String select = "select "
+                + (selected.isEmpty()
+                        ? "1"
+                        : selected.stream().map(JdbcColumn::sql).collect(joining(", "))) + " from ";
+        return new JdbcPiece(
+                label,
+                database,
+                reading.snapshot(),
+                reading.pieceVersion(),
+                rows.between(select, ""),
+                selected,
+                wanted.indexOf(ReadError.COLUMN),
+                format);
+    }
+
+    /** @param stated given the names of the columns, the types that some are to have */
+    List<JdbcColumn> describe(Connection connection, String table, Function<List<String>, Map<String, CellType>> stated)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement("select * from " + table + " where 1 = 0");
+                ResultSet none = statement.executeQuery()) {
+            ResultSetMetaData described = none.getMetaData();
+            List<String> names = new ArrayList<>();
+            for (int i = 1; i <= described.getColumnCount(); i++) {
+                names.add(described.getColumnLabel(i));
+            }
+            Map<String, CellType> types = stated.apply(names);
+            List<JdbcColumn> found = new ArrayList<>();
+            for (int i = 1; i <= names.size(); i++) {
+                found.add(JdbcColumn.of(connection, dialect, described, i, types.get(names.get(i - 1))));
+            }
+            return found;
+        }
+    }
+
+    private synchronized List<JdbcPiece> plan(
+            List<String> wanted, List<org.apache.spark.sql.sources.Filter> conditions) {
+        Sql where = new Pushdown(dialect, columns).where(conditions);
+        pin();
+        List<JdbcPiece> pieces = reading.maySplit(purpose)
+                ? split(wanted, where)
+                : List.of(piece("all rows", wanted, where.between(from + " where ", "")));
+        reading.notePieces(pieces.size());
+        return pieces;
+    }
+
+    private List<JdbcPiece> split(List<String> wanted, Sql where) {
+        List<Dialect.Part> partitions =
+                definition.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
+
+        if (!partitions.isEmpty() && (purpose != Connector.Purpose.WHOLE || partitions.size() <= readers)) {
+            return partitions.stream()
+                    .map(part -> piece("partition " + part.label(), wanted, where.between(part.from() + " where ", "")))
+                    .toList();
+        }
+        Optional<JdbcColumn> key = Optional.ofNullable(definition.key())
+                .map(name -> columns.get(Names.matches(name, columns.keySet()).get(0)));
+        List<KeyRanges.Range> ranges = key.isEmpty()
+                ? List.of(new KeyRanges.Range("all rows", Sql.TRUE))
+                : read(connection -> KeyRanges.find(
+                                connection,
+                                dialect,
+                                definition.table() == null
+                                        ? new Dialect.Sample(from, 1)
+                                        : dialect.sample(connection, from),
+                                key.get(),
+                                where,
+                                this::pieceCount))
+                        .ranges(key.get());
+        return ranges.stream()
+                .map(range ->
+                        piece(range.label(), wanted, where.and(range.where()).between(from + " where ", "")))
+                .toList();
+    }
+
+    /** Enough to keep the readers busy to the end, and a multiple of their number, so that they finish together. */
+    private long pieceCount(long rows) {
+        long pieceRows = session.sparkContext().getConf().getLong(PIECE_ROWS, 1_000_000);
+        long lanes = Math.min(readers, session.sparkContext().defaultParallelism());
+        long pieces = Math.max((rows / (pieceRows * lanes) + 1) * lanes, 2 * lanes);
+        return Math.min(
+                Math.min(pieces, rows / Math.max(1, pieceRows / 100)),
+                purpose == Connector.Purpose.WHOLE ? readers - 1 : Long.MAX_VALUE);
+    }
+
+    <T> T read(Database.Work<T> work) {
+        return database.use(connection -> {
+            dialect.startReading(connection);
+            Dialect.Snapshot snapshot = reading.snapshot();
+            if (snapshot != null) {
+                dialect.importSnapshot(connection, snapshot, new Sql("select 1 from " + from + " where 1 = 0"));
+            }
+            return work.run(connection);
+        });
+    }
+
+    /** The one whole number that a query gives, unless that is null. */
+    Optional<Long> number(String query) {
+        return read(connection -> new Sql(query)
+                .list(
+                        connection,
+                        dialect,
+                        row -> row.getObject(1) == null ? Optional.<Long>empty() : Optional.of(row.getLong(1)))
+                .get(0));
+    }
+
+    void pin() {
+        reading.pin();
+    }
+
+    /** A table that can change while it is read. */
+    private record Live(Database database, int concurrency) implements Piece.Inspector {
+        @Override
+        public Piece describe(Split split) {
+            return Piece.of(split);
+        }
+
+        @Override
+        public void reach() {
+            database.use(connection -> true);
+        }
+
+        @Override
+        public boolean isTransient(Throwable failure) {
+            return Backoff.isTransient(failure);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+package dev.shortlist.source.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.Piece;
+import dev.shortlist.storage.Field;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.PGCopyOutputStream;
+
+/** PostgreSQL: one snapshot for all pieces, partitions, sampling by page, and COPY. */
+final class Postgres extends Dialect {
+    private static final int SAMPLE_PAGES = 1000;
+
+    @Override
+    void configure(Properties properties) {
+        properties.setProperty("ApplicationName", "shortlist");
+        properties.setProperty("tcpKeepAlive", "true");
+        // Numbers then arrive as bytes from the first execution on, and are not printed and parsed.
+        properties.setProperty("prepareThreshold", "-1");
+    }
+
+    @Override
+    void start(Connection connection) throws SQLException {
+        Sql.execute(connection, "set time zone 'UTC'; set idle_in_transaction_session_timeout = 0");
+    }
+
+    @Override
+    boolean sharesSnapshots() {
+        return true;
+    }
+
+    /**
+     * TRUNCATE empties a table for older snapshots too, so the tables are locked against it first. In READ COMMITTED the
+     * snapshot is then taken afresh, after any wait for those locks.
+     */
+    @Override
+    Snapshot exportSnapshot(Connection connection, List<String> tables) throws SQLException {
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        for (String table : tables) {
+            // Planning locks all that a view or a query reads, but in a partitioned table every index of every
+            // partition too.
+            Sql.execute(
+                    connection,
+                    isPartitioned(connection, table)
+                            ? "lock table " + table + " in access share mode"
+                            : "explain select * from " + table);
+        }
+        return new Sql("select pg_export_snapshot(), txid_current_snapshot()::text")
+                .list(connection, this, row -> new Snapshot(row.getString(1), row.getString(2)))
+                .get(0);
+    }
+
+    private boolean isPartitioned(Connection connection, String table) throws SQLException {
+        return !table.startsWith("(")
+                && !new Sql("select 1 from pg_class where oid = to_regclass(?) and relkind = 'p'", table)
+                        .list(connection, this, row -> true)
+                        .isEmpty();
+    }
+
+    /**
+     * A reader queues behind a TRUNCATE that waits for the snapshot's holder, which waits for the reader. PostgreSQL sees
+     * no deadlock in that, so the reader gives up, and the run starts again once the TRUNCATE has had its turn.
+     */
+    @Override
+    void importSnapshot(Connection connection, Snapshot snapshot, Sql query) throws SQLException {
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        try {
+            Sql.execute(
+                    connection,
+                    "set transaction snapshot '"
+                            + connection.unwrap(PGConnection.class).escapeLiteral(snapshot.id()) + "'",
+                    "set local lock_timeout = '3s'");
+            query.between("explain ", "").list(connection, this, row -> true);
+            Sql.execute(connection, "set local lock_timeout to default");
+        } catch (SQLException e) {
+            if (String.valueOf(e.getSQLState()).matches("22023|42704|55000|55P03")) {
+                throw ShortlistException.failed(
+                        Message.of(
+                                e.getSQLState().equals("55P03")
+                                        ? "The table is being reloaded. Try again when that is done."
+                                        : "The connection that held the database's snapshot was lost."),
+                        new Piece.StaleReading());
+            }
+            throw e;
+        }
+    }
+
+    /** A right to a table is no right to its partitions, and reading one directly would get round row security. */
+    @Override
+    List<Part> partitions(Connection connection, String table) throws SQLException {
+        List<Part> parts = new Sql("""
+                select tree.relid::regclass::text, has_table_privilege(tree.relid, 'select') and not parent.relrowsecurity and not leaf.relrowsecurity
+                from pg_class parent, pg_partition_tree(parent.oid) tree, pg_class leaf
+                where parent.oid = to_regclass(?) and parent.relkind = 'p' and tree.isleaf and leaf.oid = tree.relid order by 1""", table)
+                .list(connection, this, row -> new Part(row.getString(1), row.getBoolean(2) ? row.getString(1) : ""));
+        return parts.stream().anyMatch(part -> part.from().isEmpty()) ? List.of() : parts;
+    }
+
+    @Override
+    Sample sample(Connection connection, String table) throws SQLException {
+        long pages = new Sql(
+                        "select pg_relation_size(oid) / current_setting('block_size')::int from pg_class where oid = to_regclass(?) and relkind in ('r', 'm')",
+                        table)
+                .list(connection, this, row -> row.getLong(1)).stream()
+                        .findFirst()
+                        .orElse(0L);
+        // Keys may cluster by page, so a large table needs more pages, to have enough for each of its many pieces.
+        double share = Math.max(SAMPLE_PAGES, pages / 200.0) / Math.max(1, pages);
+        return share >= 1
+                ? new Sample(table, 1)
+                : new Sample(table + " tablesample system (" + 100 * share + ") repeatable (1)", share);
+    }
+
+    @Override
+    void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+        if (value instanceof Sql.Spelled spelled) {
+            statement.setObject(index, spelled.text(), Types.OTHER);
+        } else {
+            super.bind(statement, index, value);
+        }
+    }
+
+    @Override
+    JdbcColumn.Kind kind(ResultSetMetaData columns, int index) throws SQLException {
+        JdbcColumn.Kind usual = super.kind(columns, index);
+        return switch (columns.getColumnTypeName(index)) {
+            case "timestamptz" -> JdbcColumn.Kind.ZONED_TIME;
+            case "text", "varchar", "bpchar", "bool" -> usual;
+            case "money" -> JdbcColumn.Kind.MONEY;
+            // An enum passes for varchar, and fails when it is compared with a text that it does not list.
+            default ->
+                usual == JdbcColumn.Kind.TEXT || usual == JdbcColumn.Kind.PADDED || usual == JdbcColumn.Kind.BOOLEAN
+                        ? JdbcColumn.Kind.OTHER
+                        : usual;
+        };
+    }
+
+    /** The driver insists on that client encoding, whatever the database's is. */
+    @Override
+    boolean givesUtf8() {
+        return true;
+    }
+
+    @Override
+    boolean comparesText(JdbcColumn column) {
+        return column.kind() == JdbcColumn.Kind.TEXT || column.kind() == JdbcColumn.Kind.PADDED;
+    }
+
+    @Override
+    String typeOf(Field field) {
+        return switch (field.type()) {
+            case TEXT -> "text";
+            case INTEGER -> "bigint";
+            case TIMESTAMP -> "timestamptz";
+            default -> super.typeOf(field);
+        };
+    }
+
+    @Override
+    boolean isMarked(Connection connection, TableDestination.Name table) throws SQLException {
+        return new Sql("select obj_description(to_regclass(?), 'pg_class')", table.sql())
+                .list(connection, this, row -> TableDestination.MARK.equals(row.getString(1)))
+                .get(0);
+    }
+
+    /** Frozen rows are seen even by a reader whose transaction began before the load. */
+    @Override
+    void fill(Connection connection, TableDestination.Load load) throws SQLException {
+        try (Writer out = new BufferedWriter(
+                new OutputStreamWriter(
+                        new PGCopyOutputStream(
+                                connection.unwrap(PGConnection.class),
+                                "copy " + load.staging() + " from stdin (format csv, freeze)"),
+                        UTF_8),
+                1 << 16)) {
+            load.forEach(row -> {
+                for (int i = 0; i < row.length; i++) {
+                    out.write(
+                            row[i] instanceof String text
+                                    ? '"' + text.replace("\"", "\"\"") + '"'
+                                    : Objects.toString(row[i], ""));
+                    out.write(i == row.length - 1 ? '\n' : ',');
+                }
+            });
+        } catch (IOException e) {
+            throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), "08006", e);
+        }
+    }
+
+    /** A table that has the right columns stays, and so do its grants, its indexes and the views on it. */
+    @Override
+    void swap(Connection connection, TableDestination.Load load, boolean exists) throws SQLException {
+        if (exists && shape(connection, load.target()).equals(shape(connection, load.staging()))) {
+            Sql.execute(
+                    connection,
+                    "lock table " + load.target() + " in exclusive mode",
+                    "delete from " + load.target(),
+                    "insert into " + load.target() + " select * from " + load.staging(),
+                    "drop table " + load.staging());
+        } else {
+            Sql.execute(
+                    connection,
+                    "drop table if exists " + load.target(),
+                    "alter table " + load.staging() + " rename to "
+                            + quote(connection, load.table().name()));
+        }
+        Sql.execute(connection, "comment on table " + load.target() + " is '" + TableDestination.MARK + "'");
+    }
+
+    private List<String> shape(Connection connection, String table) throws SQLException {
+        return new Sql(
+                        "select attname || ' ' || format_type(atttypid, atttypmod) from pg_attribute where attrelid = to_regclass(?) and attnum > 0 and not attisdropped order by attnum",
+                        table)
+                .list(connection, this, row -> row.getString(1));
+    }
+}

@@ -1,0 +1,256 @@
+package dev.shortlist.source.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.UncheckedExecutionException;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.export.Destination;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Sources;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.RowSource;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A database table that a user asked for. The rows are loaded into a staging table and swapped in at once, so a reader
+ * sees all the old rows or all the new.
+ */
+public final class TableDestination implements Destination {
+    /** The comment by which a table is known to be Shortlist's, and so to be replaceable. */
+    static final String MARK = "Written by Shortlist, which may replace it";
+
+    private static final Pattern NAME = Pattern.compile("(?:([A-Za-z_][\\w$]{0,62})\\.)?([A-Za-z_][\\w$]{0,62})");
+    private static final int BATCH_ROWS = 5000;
+
+    /** Whether a table that Shortlist did not create may be replaced. */
+    public enum Foreign {
+        KEEP,
+        REPLACE
+    }
+
+    /** A table's name in the letter case that the database gives it, and quoted. */
+    record Name(@Nullable String schema, String name, String sql) {
+        static Name of(Connection connection, @Nullable String schema, String name) throws SQLException {
+            DatabaseMetaData database = connection.getMetaData();
+            UnaryOperator<String> stored = database.storesLowerCaseIdentifiers()
+                    ? Ascii::toLowerCase
+                    : database.storesUpperCaseIdentifiers() ? Ascii::toUpperCase : given -> given;
+            String storedSchema = schema == null ? null : stored.apply(schema);
+            return new Name(
+                    storedSchema,
+                    stored.apply(name),
+                    (storedSchema == null ? "" : Dialect.quote(connection, storedSchema) + ".")
+                            + Dialect.quote(connection, stored.apply(name)));
+        }
+
+        /** A new name in the same schema. */
+        String sibling(Connection connection) throws SQLException {
+            return of(
+                            connection,
+                            schema,
+                            "shortlist_staging_" + UUID.randomUUID().toString().substring(0, 8))
+                    .sql;
+        }
+    }
+
+    /** What takes one row. */
+    interface RowAction {
+        void accept(@Nullable Object[] row) throws IOException, SQLException;
+    }
+
+    /**
+     * One writing of the table.
+     *
+     * @param names the quoted columns, and {@code columns} the same with their types
+     */
+    record Load(Name table, String staging, String names, String columns, RowSource rows) {
+        String target() {
+            return table.sql;
+        }
+
+        void forEach(RowAction action) throws SQLException {
+            try {
+                rows.forEach(row -> {
+                    try {
+                        action.accept(row);
+                    } catch (IOException | SQLException e) {
+                        throw new UncheckedExecutionException(e);
+                    }
+                });
+            } catch (UncheckedExecutionException e) {
+                throw Throwables.getCausalChain(e).stream()
+                        .filter(SQLException.class::isInstance)
+                        .map(SQLException.class::cast)
+                        .findFirst()
+                        .orElseThrow(() -> e);
+            }
+        }
+
+        void insertInBatches(Connection connection, Dialect dialect) throws SQLException {
+            try (PreparedStatement insert = connection.prepareStatement("insert into " + staging + " values ("
+                    + String.join(", ", Collections.nCopies(rows.fields().size(), "?")) + ")")) {
+                AtomicLong count = new AtomicLong();
+                forEach(row -> {
+                    for (int i = 0; i < row.length; i++) {
+                        Object value = row[i] instanceof Instant moment
+                                ? LocalDateTime.ofInstant(moment, ZoneOffset.UTC)
+                                : row[i];
+                        if (value == null) {
+                            insert.setObject(i + 1, null);
+                        } else {
+                            dialect.bind(insert, i + 1, value);
+                        }
+                    }
+                    insert.addBatch();
+                    if (count.incrementAndGet() % BATCH_ROWS == 0) {
+                        insert.executeBatch();
+                    }
+                });
+                insert.executeBatch();
+            }
+        }
+    }
+
+    private final String title;
+    private final Database database;
+    private final Dialect dialect;
+    private final Foreign foreign;
+    private final Name table;
+
+    private TableDestination(String title, Database database, Foreign foreign, Matcher name) {
+        this.title = title;
+        this.database = database;
+        this.dialect = database.dialect();
+        this.foreign = foreign;
+        table = database.use(connection -> Name.of(connection, name.group(1), name.group(2)));
+    }
+
+    /**
+     * Refuses at once what could not be written at the end of a long run.
+     *
+     * @param target {@code SOURCE:TABLE}
+     */
+    public static TableDestination at(String target, Sources sources, Foreign foreign) {
+        String[] parts = target.split(":", 2);
+        Matcher name = NAME.matcher(parts[parts.length - 1]);
+        if (parts.length < 2 || !name.matches()) {
+            throw ShortlistException.invalid(
+                    Names.quote(target)
+                            + " does not name a table. Write SOURCE:TABLE or SOURCE:SCHEMA.TABLE, with letters, digits and underscores.");
+        }
+        Source through = sources.resolve(parts[0]);
+
+        TableDestination out = new TableDestination(target, Database.of(through), foreign, name);
+        out.database.use(out::existsAndMayGo);
+        sources.definitions().list().stream()
+                .filter(source ->
+                        foreign == Foreign.KEEP && reads(source.definition(), through.definition(), name.group(2)))
+                .findFirst()
+                .ifPresent(source -> {
+                    throw ShortlistException.conflict("The table " + target + " is that of source " + source.name()
+                            + ". Name another, or pass --replace-table to lose what is in it.");
+                });
+        return out;
+    }
+
+    /** Users and schemas may be spelled in many ways, so it goes by the database and the table's own name. */
+    private static boolean reads(SourceDefinition source, SourceDefinition database, String table) {
+        UnaryOperator<String> withoutOptions = url -> url.replaceFirst("\\?.*", "");
+        return source.table() != null
+                && source.location() != null
+                && withoutOptions
+                        .apply(source.location())
+                        .equals(withoutOptions.apply(String.valueOf(database.location())))
+                && source.table().replaceAll(".*\\.|[\"`]", "").equalsIgnoreCase(table);
+    }
+
+    @Override
+    public long write(RowSource rows) {
+        return database.use(connection -> {
+            List<String> names = new ArrayList<>();
+            for (Field field : rows.fields()) {
+                names.add(Dialect.quote(connection, field.name()));
+            }
+            Load load = new Load(
+                    table,
+                    table.sibling(connection),
+                    String.join(", ", names),
+                    IntStream.range(0, names.size())
+                            .mapToObj(i -> names.get(i) + " "
+                                    + dialect.typeOf(rows.fields().get(i)))
+                            .collect(joining(", ")),
+                    rows);
+            try {
+                dialect.create(connection, load);
+                dialect.fill(connection, load);
+                dialect.swap(connection, load, existsAndMayGo(connection));
+                connection.commit();
+                return 0L;
+            } catch (SQLException | RuntimeException e) {
+                discard(connection, load);
+                throw e;
+            }
+        });
+    }
+
+    /** Where a rollback does not undo "create table". */
+    private static void discard(Connection connection, Load load) {
+        Database.undo(connection);
+        try {
+            Sql.execute(connection, "drop table " + load.staging);
+            connection.commit();
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(TableDestination.class).debug("The staging table is gone, or out of reach");
+        }
+    }
+
+    /** Whether the table exists. Throws if it does, and is someone else's. */
+    private boolean existsAndMayGo(Connection connection) throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        try {
+            Sql.execute(connection, "select 1 from " + table.sql + " where 1 = 0");
+        } catch (SQLException e) {
+            // Not being allowed to read it is no proof that it is absent.
+            if (!String.valueOf(e.getSQLState()).matches("42P01|42S02|42704|S0002")
+                    && !String.valueOf(e.getMessage()).matches("(?s).*(no such table|ORA-00942).*")) {
+                throw e;
+            }
+            connection.rollback(before);
+            return false;
+        }
+        if (foreign == Foreign.KEEP && !dialect.isMarked(connection, table)) {
+            throw ShortlistException.conflict(
+                    "The table " + title
+                            + " exists, and Shortlist did not create it. Name another, or pass --replace-table to lose what is in it.");
+        }
+        return true;
+    }
+
+    @Override
+    public String toString() {
+        return title;
+    }
+}

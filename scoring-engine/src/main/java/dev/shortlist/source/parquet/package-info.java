@@ -1,0 +1,2 @@
+/** Reads Parquet files as a source. */
+package dev.shortlist.source.parquet;

@@ -1,0 +1,105 @@
+package dev.shortlist.source.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.Backoff;
+import dev.shortlist.source.Connector;
+import dev.shortlist.source.Piece;
+import dev.shortlist.source.Reading;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.spark.Split;
+import dev.shortlist.text.TextFormat;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+
+/** SQL over other sources and over the tables of Spark's own catalog. */
+public record QueryConnector(Spark spark) implements Connector {
+    @Override
+    public boolean accepts(SourceDefinition source) {
+        return !source.isFiles() && !source.isDatabase();
+    }
+
+    @Override
+    public Table open(Source source, Context context) {
+        source.definition().requireNoTypes(source.title());
+        SparkSession outer = context.session();
+        // A session of its own keeps these views from other runs, and lets SQL ignore letter case as it usually does.
+        SparkSession session = outer == spark.session() ? outer.newSession() : outer;
+        session.conf().set("spark.sql.caseSensitive", "false");
+        String query = source.definition().query();
+        List<Table> inputs = new ArrayList<>();
+        try {
+            for (Source input : source.inputs()) {
+                Table table = context.sources().open(input, session, Purpose.WHOLE);
+                inputs.add(table);
+                table.rows()
+                        .select(table.columns().stream()
+                                .map(column -> cleaned(table, column, requireNonNull(query)))
+                                .toArray(Column[]::new))
+                        .createOrReplaceTempView("`" + input.name() + "`");
+            }
+            Dataset<Row> rows = query == null
+                    ? session.table(requireNonNull(source.definition().table()))
+                    : session.sql(query);
+            boolean fromText = inputs.stream().anyMatch(input -> !input.cells().isEmpty());
+            Set<String> cells = Arrays.stream(rows.schema().fields())
+                    .filter(field -> fromText && field.dataType() instanceof StringType)
+                    .map(StructField::name)
+                    .collect(Collectors.toSet());
+            TextFormat format = inputs.stream()
+                    .filter(input -> !input.cells().isEmpty())
+                    .findFirst()
+                    .map(input -> new TextFormat(
+                            List.of(), input.format().decimal(), input.format().dateFormat()))
+                    .orElse(TextFormat.TYPED);
+            return new Table(
+                    source.title(),
+                    rows,
+                    List.of(rows.columns()),
+                    cells,
+                    null,
+                    format,
+                    new Computed(),
+                    Reading.ofAll(inputs.stream().map(Table::reading).toList()));
+        } catch (Exception e) {
+            inputs.forEach(Table::close);
+            ShortlistException explained = Spark.explain(e);
+            throw e instanceof AnalysisException
+                    ? explained.prefixed("Spark cannot read " + source.title() + ". ")
+                    : explained;
+        }
+    }
+
+    /** NA is nothing, unless the query itself names it. */
+    private static Column cleaned(Table table, String column, String query) {
+        return table.withoutMarkers(column, marker -> query.contains("'" + marker + "'"))
+                .as(column);
+    }
+
+    /** A partition of a query's result may depend on any input, so none is ever taken as unchanged. */
+    private record Computed() implements Piece.Inspector {
+        @Override
+        public Piece describe(Split split) {
+            return new Piece("partition " + (split.index() + 1), null);
+        }
+
+        @Override
+        public boolean isTransient(Throwable failure) {
+            return Backoff.isTransient(failure);
+        }
+    }
+}

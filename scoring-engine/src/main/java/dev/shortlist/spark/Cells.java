@@ -1,0 +1,103 @@
+package dev.shortlist.spark;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/**
+ * One row as Spark holds it, read without converting it. A date is an int of days, and a timestamp a long of
+ * microseconds. An iterator hands out the same object again and again.
+ */
+public final class Cells {
+    private InternalRow row;
+
+    private Cells(InternalRow row) {
+        this.row = row;
+    }
+
+    public static JavaRDD<Cells> of(Dataset<Row> rows) {
+        return rows.queryExecution().toRdd().toJavaRDD().mapPartitions(Cells::of);
+    }
+
+    /** The first rows, each an object of its own. */
+    public static List<Cells> first(Dataset<Row> rows, int most) {
+        return Arrays.stream(rows.limit(most).queryExecution().executedPlan().executeCollect())
+                .map(Cells::new)
+                .toList();
+    }
+
+    /** Unlike Spark's own, this iterator may be asked for the next row without asking whether there is one. */
+    static Iterator<Cells> of(Iterator<InternalRow> rows) {
+        Cells current = new Cells(InternalRow.empty());
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return rows.hasNext();
+            }
+
+            @Override
+            public Cells next() {
+                if (!rows.hasNext()) {
+                    throw new NoSuchElementException("A scan ended early");
+                }
+                current.row = rows.next();
+                return current;
+            }
+        };
+    }
+
+    /** For the loop that feeds a model, which reads text in place. */
+    public InternalRow internal() {
+        return row;
+    }
+
+    public int size() {
+        return row.numFields();
+    }
+
+    public boolean isNull(int at) {
+        return row.isNullAt(at);
+    }
+
+    public long getLong(int at) {
+        return row.getLong(at);
+    }
+
+    public int getInt(int at) {
+        return row.getInt(at);
+    }
+
+    public byte getByte(int at) {
+        return row.getByte(at);
+    }
+
+    public double getDouble(int at) {
+        return row.getDouble(at);
+    }
+
+    public float getFloat(int at) {
+        return row.getFloat(at);
+    }
+
+    public boolean getBoolean(int at) {
+        return row.getBoolean(at);
+    }
+
+    public BigDecimal getDecimal(int at, int precision, int scale) {
+        return row.getDecimal(at, precision, scale).toJavaBigDecimal();
+    }
+
+    public String getString(int at) {
+        return row.getUTF8String(at).toString();
+    }
+
+    public byte[] getUtf8(int at) {
+        return row.getUTF8String(at).getBytes();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.shortlist.spark;
+
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ILike;
+import org.apache.spark.sql.catalyst.expressions.Like;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** A node of an expression in Spark SQL, parsed with no substitution of variables, and not yet bound to any table. */
+public final class ParsedSql {
+    /** A value that is written out. */
+    public record Constant(
+            Column column, DataType type, @Nullable Object value) {}
+
+    private final Expression node;
+
+    private ParsedSql(Expression node) {
+        this.node = node;
+    }
+
+    /** Spark throws an AnalysisException if the text is no expression. */
+    public static ParsedSql expression(String text) {
+        return new ParsedSql(new CatalystSqlParser().parseExpression(text));
+    }
+
+    /** The plain names that a query reads from, in lower case. Only a query parses; a command does not. */
+    public static Set<String> tablesIn(String query) {
+        Set<String> names = new LinkedHashSet<>();
+        collectTables(new CatalystSqlParser().parseQuery(query), names);
+        return names;
+    }
+
+    private static void collectTables(TreeNode<?> node, Set<String> names) {
+        if (node instanceof UnresolvedRelation relation
+                && relation.multipartIdentifier().size() == 1) {
+            names.add(relation.multipartIdentifier().apply(0).toLowerCase(Locale.ROOT));
+        }
+        Iterables.concat(
+                        CollectionConverters.asJava(node.children()), CollectionConverters.asJava(node.innerChildren()))
+                .forEach(child -> collectTables((TreeNode<?>) child, names));
+    }
+
+    /** A function's name in lower case, or else Spark's name for the operator, such as {@code EqualTo}. */
+    public String name() {
+        return node instanceof UnresolvedFunction call && !call.isDistinct()
+                ? call.nameParts().mkString(".").toLowerCase(Locale.ROOT)
+                : node.getClass().getSimpleName();
+    }
+
+    public boolean isCall() {
+        return node instanceof UnresolvedFunction;
+    }
+
+    public List<ParsedSql> children() {
+        return CollectionConverters.asJava(node.children()).stream()
+                .map(ParsedSql::new)
+                .toList();
+    }
+
+    /** This node and all below it. */
+    public Stream<ParsedSql> nodes() {
+        return Stream.concat(Stream.of(this), children().stream().flatMap(ParsedSql::nodes));
+    }
+
+    public Optional<String> columnName() {
+        return node instanceof UnresolvedAttribute column
+                ? Optional.of(column.nameParts().mkString("."))
+                : Optional.empty();
+    }
+
+    public Optional<Constant> constant() {
+        return node instanceof Literal literal
+                ? Optional.of(new Constant(
+                        ExpressionUtils.column(literal),
+                        literal.dataType(),
+                        CatalystTypeConverters.convertToScala(literal.value(), literal.dataType())))
+                : Optional.empty();
+    }
+
+    /** Of a {@code Cast}. */
+    public DataType castType() {
+        return ((Cast) node).dataType();
+    }
+
+    /** Of a {@code Like} or an {@code ILike}. */
+    public String escape() {
+        return String.valueOf(node instanceof Like like ? like.escapeChar() : ((ILike) node).escapeChar());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.shortlist.spark;
+
+import java.time.Instant;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Values as Spark holds them, for the readers of a {@link Scan}. Numbers and flags are their own boxes. */
+public final class SparkValues {
+    private SparkValues() {}
+
+    public static @Nullable Object text(@Nullable String text) {
+        return UTF8String.fromString(text);
+    }
+
+    public static @Nullable Object utf8(byte @Nullable [] text) {
+        return UTF8String.fromBytes(text);
+    }
+
+    public static long micros(Instant moment) {
+        return DateTimeUtils.instantToMicros(moment);
+    }
+
+    /** Any value that a Row could hold. */
+    public static @Nullable Object of(@Nullable Object value) {
+        return CatalystTypeConverters.convertToCatalyst(value);
+    }
+
+    /** 0 for what is no text. */
+    public static int textBytes(@Nullable Object value) {
+        return value instanceof UTF8String text ? text.numBytes() : 0;
+    }
+
+    /** A name or a value in the path of a Hive partition. A null is empty. */
+    public static String inPartitionPath(String escaped) {
+        return escaped.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
+                ? ""
+                : ExternalCatalogUtils.unescapePathName(escaped);
+    }
+}

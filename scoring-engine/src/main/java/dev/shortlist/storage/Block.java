@@ -1,0 +1,145 @@
+package dev.shortlist.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shortlist.spark.Cells;
+import dev.shortlist.spark.SparkValues;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows packed into bytes, which is how they wait between scoring and ranking. A cell is a byte that says whether it
+ * has a value, then either eight bytes, or a length and that many bytes.
+ */
+public final class Block {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private byte[] bytes = new byte[256];
+    private int size;
+
+    public static long longAt(byte[] bytes, int at) {
+        return (long) LONGS.get(bytes, at);
+    }
+
+    public static int intAt(byte[] bytes, int at) {
+        return (int) INTS.get(bytes, at);
+    }
+
+    /** Not a copy, and valid until the next addition. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public void truncate(int newSize) {
+        size = newSize;
+    }
+
+    public void addLong(long value) {
+        int at = reserve(Long.BYTES);
+        LONGS.set(bytes, at, value);
+    }
+
+    public void addInt(int value) {
+        setInt(reserve(Integer.BYTES), value);
+    }
+
+    public void setInt(int at, int value) {
+        INTS.set(bytes, at, value);
+    }
+
+    public void setLong(int at, long value) {
+        LONGS.set(bytes, at, value);
+    }
+
+    public void add(byte[] source, int from, int length) {
+        int at = reserve(length);
+        System.arraycopy(source, from, bytes, at, length);
+    }
+
+    public void addCell(long bits) {
+        addFlag(1);
+        addLong(bits);
+    }
+
+    /** Adds a cell that is null unless it is present. */
+    public void addCellIf(boolean present, long bits) {
+        if (present) {
+            addCell(bits);
+        } else {
+            addFlag(0);
+        }
+    }
+
+    private void addCell(byte[] value) {
+        addFlag(1);
+        addInt(value.length);
+        add(value, 0, value.length);
+    }
+
+    /** Adds a cell of a Spark row, whose type is the field's {@link Field#sparkType}. */
+    public void addCell(Field field, Cells row, int ordinal) {
+        if (row.isNull(ordinal)) {
+            addFlag(0);
+            return;
+        }
+        switch (field.type()) {
+            case TEXT -> addCell(row.getUtf8(ordinal));
+            case INTEGER, TIMESTAMP -> addCell(row.getLong(ordinal));
+            case DOUBLE -> addCell(Double.doubleToRawLongBits(row.getDouble(ordinal)));
+            case FLOAT -> addCell(Float.floatToRawIntBits(row.getFloat(ordinal)));
+            case BOOLEAN -> addCell(row.getBoolean(ordinal) ? 1 : 0);
+            case DATE -> addCell(row.getInt(ordinal));
+            case DECIMAL -> addCell(field, row.getDecimal(ordinal, field.precision(), field.scale()));
+        }
+    }
+
+    /** Adds a value of the class that the field's type is read back as. */
+    public void addCell(Field field, @Nullable Object value) {
+        if (value == null) {
+            addFlag(0);
+            return;
+        }
+        switch (field.type()) {
+            case TEXT -> addCell(value.toString().getBytes(UTF_8));
+            case INTEGER -> addCell(((Number) value).longValue());
+            case DOUBLE -> addCell(Double.doubleToRawLongBits(((Number) value).doubleValue()));
+            case FLOAT -> addCell(Float.floatToRawIntBits((Float) value));
+            case BOOLEAN -> addCell((Boolean) value ? 1 : 0);
+            case DATE -> addCell(((LocalDate) value).toEpochDay());
+            case TIMESTAMP -> addCell(SparkValues.micros((Instant) value));
+            case DECIMAL -> {
+                BigInteger digits = ((BigDecimal) value).setScale(field.scale()).unscaledValue();
+                if (field.isBytes()) {
+                    addCell(digits.toByteArray());
+                } else {
+                    addCell(digits.longValueExact());
+                }
+            }
+        }
+    }
+
+    private void addFlag(int present) {
+        int at = reserve(1);
+        bytes[at] = (byte) present;
+    }
+
+    private int reserve(int length) {
+        if (size + length > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), size + size / 2));
+        }
+        size += length;
+        return size - length;
+    }
+}

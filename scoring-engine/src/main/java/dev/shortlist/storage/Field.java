@@ -1,0 +1,80 @@
+package dev.shortlist.storage;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.io.Serializable;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+
+/** A column of stored rows. Precision and scale are those of a decimal. */
+public record Field(
+        @JsonProperty("name") String name,
+        @JsonProperty("type") Type type,
+        @JsonProperty("precision") int precision,
+        @JsonProperty("scale") int scale)
+        implements Serializable {
+    /** Read back as String, Long, Double, Float, BigDecimal, Boolean, LocalDate and Instant. */
+    public enum Type {
+        @JsonProperty("text")
+        TEXT,
+        @JsonProperty("integer")
+        INTEGER,
+        @JsonProperty("double")
+        DOUBLE,
+        @JsonProperty("float")
+        FLOAT,
+        @JsonProperty("decimal")
+        DECIMAL,
+        @JsonProperty("boolean")
+        BOOLEAN,
+        @JsonProperty("date")
+        DATE,
+        @JsonProperty("timestamp")
+        TIMESTAMP
+    }
+
+    public Field(String name, Type type) {
+        this(name, type, 0, 0);
+    }
+
+    /** How a column of this Spark type is stored. What has no type of its own here is stored as text. */
+    public static Field of(String name, DataType type) {
+        if (type instanceof DecimalType decimal) {
+            return new Field(name, Type.DECIMAL, decimal.precision(), decimal.scale());
+        }
+        return new Field(
+                name,
+                switch (type.typeName()) {
+                    case "byte", "short", "integer", "long" -> Type.INTEGER;
+                    case "double" -> Type.DOUBLE;
+                    case "float" -> Type.FLOAT;
+                    case "boolean" -> Type.BOOLEAN;
+                    case "date" -> Type.DATE;
+                    case "timestamp", "timestamp_ntz" -> Type.TIMESTAMP;
+                    default -> Type.TEXT;
+                });
+    }
+
+    public DataType sparkType() {
+        return switch (type) {
+            case TEXT -> DataTypes.StringType;
+            case INTEGER -> DataTypes.LongType;
+            case DOUBLE -> DataTypes.DoubleType;
+            case FLOAT -> DataTypes.FloatType;
+            case DECIMAL -> DataTypes.createDecimalType(precision, scale);
+            case BOOLEAN -> DataTypes.BooleanType;
+            case DATE -> DataTypes.DateType;
+            case TIMESTAMP -> DataTypes.TimestampType;
+        };
+    }
+
+    /** Whether a value needs more than the eight bytes of a long. */
+    boolean isBytes() {
+        return type == Type.TEXT || precision > Decimal.MAX_LONG_DIGITS();
+    }
+
+    public Field named(String other) {
+        return new Field(other, type, precision, scale);
+    }
+}

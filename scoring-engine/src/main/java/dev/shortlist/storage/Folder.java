@@ -1,0 +1,288 @@
+package dev.shortlist.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.spark.Spark;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.net.URI;
+import java.net.URL;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Files under one place of any Hadoop file system, named by relative paths. It can travel to executors. */
+public final class Folder implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/.*");
+    private static final int BUFFER = 1 << 16;
+
+    /** A file that was found. */
+    public record Entry(String path, long bytes, long modified) implements Serializable {}
+
+    /** An action on files. */
+    public interface Io<T> {
+        T run() throws IOException;
+    }
+
+    private final URI root;
+    private final boolean ownerOnly;
+    private final SerializableConfiguration configuration;
+    private transient @Nullable FileSystem fileSystem;
+
+    private Folder(URI root, boolean ownerOnly, SerializableConfiguration configuration) {
+        this.root = root;
+        this.ownerOnly = ownerOnly;
+        this.configuration = configuration;
+    }
+
+    /** @param location a path or a URL; the empty relative path names the location itself, which may be a file */
+    public static Folder at(String location) {
+        String absolute = absolute(location, java.nio.file.Path.of(""));
+        URI root = (URL.matcher(absolute).matches() ? new Path(absolute) : new Path("file", null, absolute)).toUri();
+        boolean local = root.getScheme().equals("file");
+        Configuration configuration = new Configuration(!local);
+        if (!local) {
+            // spark-submit passes its --conf settings as system properties.
+            System.getProperties().stringPropertyNames().stream()
+                    .filter(name -> name.startsWith("spark.hadoop."))
+                    .forEach(name ->
+                            configuration.set(name.substring("spark.hadoop.".length()), System.getProperty(name)));
+        }
+        return new Folder(root, false, new SerializableConfiguration(configuration));
+    }
+
+    /** A URL as it is, and a path resolved against {@code base}. */
+    public static String absolute(String location, java.nio.file.Path base) {
+        return URL.matcher(location).matches()
+                ? location
+                : base.resolve(location).toAbsolutePath().normalize().toString();
+    }
+
+    /** The same place, where all that is created is readable by its owner alone. */
+    public Folder ownerOnly() {
+        Configuration strict = new Configuration(configuration.value());
+        strict.set(FsPermission.UMASK_LABEL, "077");
+        return new Folder(root, true, new SerializableConfiguration(strict));
+    }
+
+    public Folder resolve(String relative) {
+        return new Folder(path(relative).toUri(), ownerOnly, configuration);
+    }
+
+    public Folder parent() {
+        return new Folder(requireNonNullElse(path("").getParent(), path("")).toUri(), ownerOnly, configuration);
+    }
+
+    public String name() {
+        return path("").getName();
+    }
+
+    /** Present if this is on the local disk. */
+    public Optional<java.nio.file.Path> local() {
+        return root.getScheme().equals("file") ? Optional.of(java.nio.file.Path.of(root.getPath())) : Optional.empty();
+    }
+
+    /**
+     * Refuses a place for results that would vanish with the driver.
+     *
+     * @param role what it is, to start the message
+     */
+    public void requireLasting(String role) {
+        if (local().isPresent() && Spark.isDeployedOnCluster() && !Boolean.getBoolean("spark.shortlist.sharedDisk")) {
+            throw ShortlistException.invalid(
+                    role + " " + this
+                            + " is on the driver's own disk, which in cluster deploy mode is gone when the job ends. Give a URL on shared storage,"
+                            + " such as hdfs:// or s3a://; or, if all machines mount this path, pass --conf spark.shortlist.sharedDisk=true.");
+        }
+    }
+
+    public URI uri() {
+        return root;
+    }
+
+    /** The URL of a file, as Spark takes it. */
+    public String url(String relative) {
+        return path(relative).toString();
+    }
+
+    public boolean exists(String relative) {
+        return io(relative, () -> fileSystem().exists(path(relative)));
+    }
+
+    /** Differs whenever this file has been written. On a local disk it has the status-change time, which no copy can set back. */
+    public String version() {
+        return io("", () -> {
+            FileStatus status = fileSystem().getFileStatus(path(""));
+            Object changed = local().isPresent() ? java.nio.file.Files.getAttribute(local().get(), "unix:ctime") : "";
+            return status.getLen() + " " + status.getModificationTime() + " " + changed;
+        });
+    }
+
+    /** The same place, without symbolic links. */
+    public Folder real() {
+        return local().map(path -> at(io("", path.toFile()::getCanonicalPath))).orElse(this);
+    }
+
+    public boolean isDirectory(String relative) {
+        return exists(relative)
+                && io(relative, () -> fileSystem().getFileStatus(path(relative)).isDirectory());
+    }
+
+    public long size(String relative) {
+        return io(relative, () -> fileSystem().getFileStatus(path(relative)).getLen());
+    }
+
+    public FSDataInputStream open(String relative) {
+        return io(relative, () -> fileSystem().open(path(relative), BUFFER));
+    }
+
+    public FSDataOutputStream create(String relative) {
+        return io(relative, () -> fileSystem().create(path(relative), true, BUFFER));
+    }
+
+    public byte[] read(String relative) {
+        return io(relative, () -> {
+            try (InputStream in = open(relative)) {
+                return in.readAllBytes();
+            }
+        });
+    }
+
+    public <T> T readJson(String relative, Class<T> type) {
+        return Json.read(new String(read(relative), UTF_8), type);
+    }
+
+    public void writeJson(String relative, Object value) {
+        write(relative, out -> out.write(Json.write(value).getBytes(UTF_8)));
+    }
+
+    /** Writes a file so that it is whole or absent. */
+    public void write(String relative, IoConsumer content) {
+        String draft = relative.substring(0, relative.lastIndexOf('/') + 1) + "." + UUID.randomUUID() + ".tmp";
+        try {
+            io(relative, () -> {
+                try (FSDataOutputStream out = create(draft)) {
+                    content.accept(out);
+                    sync(out);
+                }
+                return move(draft, relative);
+            });
+        } finally {
+            delete(draft);
+        }
+    }
+
+    /** What writes a file's content. */
+    public interface IoConsumer {
+        void accept(OutputStream out) throws IOException;
+    }
+
+    /** Makes what was written outlast a power cut, where closing the file does not. */
+    public static void sync(FSDataOutputStream out) throws IOException {
+        if (out.hasCapability(StreamCapabilities.HSYNC)) {
+            out.hsync();
+        }
+    }
+
+    /** Renames, replacing a file at the target. */
+    public boolean move(String from, String to) {
+        return io(to, () -> {
+            if (fileSystem().rename(path(from), path(to))
+                    || (fileSystem().delete(path(to), false) && fileSystem().rename(path(from), path(to)))) {
+                return true;
+            }
+            throw new IOException("it cannot be replaced");
+        });
+    }
+
+    public void delete(String relative) {
+        io(relative, () -> fileSystem().delete(path(relative), true));
+    }
+
+    /** The names in a folder; none if there is no such folder. */
+    public List<String> names(String relative) {
+        return !exists(relative)
+                ? List.of()
+                : io(
+                        relative,
+                        () -> Arrays.stream(fileSystem().listStatus(path(relative)))
+                                .map(status -> status.getPath().getName())
+                                .sorted()
+                                .toList());
+    }
+
+    /** The data files at or under this place, in order, without those whose names start with a dot or an underscore. */
+    public Stream<Entry> dataFiles() {
+        return dataFiles("", io("", () -> fileSystem().getFileStatus(path(""))));
+    }
+
+    private Stream<Entry> dataFiles(String relative, FileStatus status) {
+        if (!status.isDirectory()) {
+            return Stream.of(new Entry(relative, status.getLen(), status.getModificationTime()));
+        }
+        return Arrays.stream(io(relative, () -> fileSystem().listStatus(status.getPath())))
+                .filter(child -> !child.getPath().getName().matches("\\..*|_[^=]*"))
+                .sorted(Comparator.comparing(child -> child.getPath().getName()))
+                .flatMap(child -> dataFiles(
+                        (relative.isEmpty() ? "" : relative + "/")
+                                + child.getPath().getName(),
+                        child));
+    }
+
+    /** Runs an action on a file, and names that file if it fails. */
+    public <T> T io(String relative, Io<T> action) {
+        try {
+            return action.run();
+        } catch (IOException | FSError e) {
+            String detail = String.valueOf(Throwables.getRootCause(e).getMessage());
+            throw ShortlistException.failed(
+                    Message.of("Cannot use ")
+                            .thenServerDetail(resolve(relative) + ": " + detail)
+                            .then(ShortlistException.remedyFor(detail)),
+                    e);
+        }
+    }
+
+    private Path path(String relative) {
+        return relative.isEmpty() ? new Path(root) : new Path(new Path(root), new Path(null, null, relative));
+    }
+
+    private synchronized FileSystem fileSystem() throws IOException {
+        if (fileSystem == null) {
+            fileSystem = local().isPresent()
+                    ? new LocalDisk(ownerOnly)
+                    : ownerOnly
+                            ? FileSystem.newInstance(root, configuration.value())
+                            : FileSystem.get(root, configuration.value());
+        }
+        return fileSystem;
+    }
+
+    @Override
+    public String toString() {
+        return local().map(Object::toString).orElseGet(() -> url(""));
+    }
+}

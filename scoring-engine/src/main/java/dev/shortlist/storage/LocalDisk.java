@@ -1,0 +1,41 @@
+package dev.shortlist.storage;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** Hadoop's local file system without its checksum files, and without starting a chmod process for each file. */
+public final class LocalDisk extends RawLocalFileSystem {
+    private final boolean ownerOnly;
+
+    LocalDisk(boolean ownerOnly) throws IOException {
+        this.ownerOnly = ownerOnly;
+        initialize(URI.create("file:///"), new Configuration(false));
+    }
+
+    /** Makes a file or folder readable by its owner alone. */
+    public static void restrict(java.nio.file.Path path) throws IOException {
+        Files.setPosixFilePermissions(
+                path, PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwx------" : "rw-------"));
+    }
+
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+        if (ownerOnly) {
+            restrict(pathToFile(path).toPath());
+        }
+    }
+
+    /** Hadoop falls back on copying, which is not atomic. */
+    @Override
+    public boolean rename(Path from, Path to) throws IOException {
+        Files.move(pathToFile(from).toPath(), pathToFile(to).toPath(), StandardCopyOption.ATOMIC_MOVE);
+        return true;
+    }
+}

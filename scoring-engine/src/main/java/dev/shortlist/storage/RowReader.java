@@ -1,0 +1,188 @@
+package dev.shortlist.storage;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.HadoopParquetConfiguration;
+import org.apache.parquet.filter2.compat.FilterCompat;
+import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopStreams;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.Converter;
+import org.apache.parquet.io.api.GroupConverter;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a file that {@link RowWriter} wrote, without Spark. A filter skips row groups and pages by their indexes. */
+public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
+    private final List<Field> fields;
+    private final GroupConverter root;
+    private @Nullable Object[] row = {};
+
+    private RowReader(List<Field> fields) {
+        this.fields = fields;
+        List<Converter> cells =
+                IntStream.range(0, fields.size()).<Converter>mapToObj(Cell::new).toList();
+        root = new GroupConverter() {
+            @Override
+            public Converter getConverter(int index) {
+                return cells.get(index);
+            }
+
+            @Override
+            public void start() {
+                row = new Object[fields.size()];
+            }
+
+            @Override
+            public void end() {}
+        };
+    }
+
+    /**
+     * Passes the matching rows to {@code action} until it returns false.
+     *
+     * @param fields the columns to read, which must include those of the filter
+     */
+    static void read(
+            Folder folder,
+            String file,
+            List<Field> fields,
+            @Nullable FilterPredicate predicate,
+            Predicate<@Nullable Object[]> action) {
+        FilterCompat.Filter filter = predicate == null ? FilterCompat.NOOP : FilterCompat.get(predicate);
+        folder.io(file, () -> {
+            try (ParquetFileReader reader = open(folder, file, filter)) {
+                MessageType stored = reader.getFileMetaData().getSchema();
+                MessageType wanted = new MessageType(
+                        "row",
+                        fields.stream()
+                                .map(field -> stored.getType(field.name()))
+                                .toList());
+                reader.setRequestedSchema(wanted);
+                MessageColumnIO columns = new ColumnIOFactory().getColumnIO(wanted, stored);
+                for (PageReadStore pages = reader.readNextFilteredRowGroup();
+                        pages != null;
+                        pages = reader.readNextFilteredRowGroup()) {
+                    RecordReader<@Nullable Object[]> records =
+                            columns.getRecordReader(pages, new RowReader(fields), filter);
+                    for (long left = pages.getRowCount(); left > 0; left--) {
+                        @Nullable Object[] record = records.read();
+                        if (record != null && !records.shouldSkipCurrentRecord() && !action.test(record)) {
+                            return false;
+                        }
+                    }
+                }
+                return true;
+            }
+        });
+    }
+
+    /** The columns of any Parquet file. */
+    public static List<String> columnNames(Folder file) {
+        return file.io("", () -> {
+            try (ParquetFileReader reader = open(file, "", FilterCompat.NOOP)) {
+                return reader.getFileMetaData().getSchema().getFields().stream()
+                        .map(org.apache.parquet.schema.Type::getName)
+                        .toList();
+            }
+        });
+    }
+
+    private static ParquetFileReader open(Folder folder, String file, FilterCompat.Filter filter) throws IOException {
+        return ParquetFileReader.open(
+                new InputFile() {
+                    @Override
+                    public long getLength() {
+                        return folder.size(file);
+                    }
+
+                    @Override
+                    public SeekableInputStream newStream() {
+                        return HadoopStreams.wrap(folder.open(file));
+                    }
+
+                    @Override
+                    public String toString() {
+                        return folder.resolve(file).toString();
+                    }
+                },
+                ParquetReadOptions.builder(new HadoopParquetConfiguration(new Configuration(false)))
+                        .withUseHadoopVectoredIo(false)
+                        .withRecordFilter(filter)
+                        .build());
+    }
+
+    @Override
+    public @Nullable Object[] getCurrentRecord() {
+        return row;
+    }
+
+    @Override
+    public GroupConverter getRootConverter() {
+        return root;
+    }
+
+    private final class Cell extends PrimitiveConverter {
+        private final int index;
+        private final Field field;
+
+        Cell(int index) {
+            this.index = index;
+            field = fields.get(index);
+        }
+
+        @Override
+        public void addBinary(Binary value) {
+            row[index] = field.type() == Field.Type.TEXT
+                    ? value.toStringUsingUTF8()
+                    : new BigDecimal(new BigInteger(value.getBytes()), field.scale());
+        }
+
+        @Override
+        public void addLong(long value) {
+            row[index] = switch (field.type()) {
+                case TIMESTAMP -> Instant.EPOCH.plus(value, ChronoUnit.MICROS);
+                case DECIMAL -> BigDecimal.valueOf(value, field.scale());
+                default -> Long.valueOf(value);
+            };
+        }
+
+        @Override
+        public void addInt(int value) {
+            row[index] = LocalDate.ofEpochDay(value);
+        }
+
+        @Override
+        public void addDouble(double value) {
+            row[index] = value;
+        }
+
+        @Override
+        public void addFloat(float value) {
+            row[index] = value;
+        }
+
+        @Override
+        public void addBoolean(boolean value) {
+            row[index] = value;
+        }
+    }
+}

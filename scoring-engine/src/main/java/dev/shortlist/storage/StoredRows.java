@@ -1,0 +1,144 @@
+package dev.shortlist.storage;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.primitives.Longs;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.parquet.filter2.predicate.FilterApi;
+import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.io.api.Binary;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows in a fixed order, in Parquet files of the workspace. The first column is the key: it is stored as {@code _key},
+ * and shown under its own name.
+ */
+public record StoredRows(
+        @JsonProperty("fields") List<Field> fields,
+        @JsonProperty("parts") List<Part> parts) implements Serializable {
+    public static final String KEY = "_key";
+
+    /** One file. */
+    public record Part(
+            @JsonProperty("file") String file,
+            @JsonProperty("rows") long rows) implements Serializable {}
+
+    public StoredRows {
+        fields = List.copyOf(fields);
+        parts = List.copyOf(parts);
+    }
+
+    /** The columns under the names that they have in the files. */
+    public static List<Field> stored(List<Field> fields) {
+        return Stream.concat(
+                        Stream.of(fields.get(0).named(KEY)), fields.stream().skip(1))
+                .toList();
+    }
+
+    public long count() {
+        return parts.stream().mapToLong(Part::rows).sum();
+    }
+
+    /** The first rows only. */
+    public StoredRows first(long count) {
+        List<Part> kept = new ArrayList<>();
+        long left = count;
+        for (Part part : parts) {
+            if (left > 0) {
+                kept.add(new Part(part.file, Math.min(left, part.rows)));
+            }
+            left -= part.rows;
+        }
+        return new StoredRows(fields, kept);
+    }
+
+    /** The first columns only. */
+    public StoredRows narrowed(int columns) {
+        return new StoredRows(fields.subList(0, columns), parts);
+    }
+
+    /** The rows, to be read from this workspace. */
+    public RowSource in(Folder folder) {
+        return new RowSource() {
+            @Override
+            public List<Field> fields() {
+                return fields;
+            }
+
+            @Override
+            public int parts() {
+                return parts.size();
+            }
+
+            @Override
+            public void read(int part, Consumer<@Nullable Object[]> action) {
+                new StoredRows(fields, List.of(parts.get(part))).forEach(folder, 0, Long.MAX_VALUE, action);
+            }
+        };
+    }
+
+    /** The rows at positions {@code from} up to {@code to}, counted from 0. It scans the part in which they start. */
+    public void forEach(Folder folder, long from, long to, Consumer<@Nullable Object[]> action) {
+        long start = 0;
+        for (Part part : parts) {
+            long end = Math.min(start + part.rows, to);
+            long[] position = {start};
+            if (end > Math.max(from, start)) {
+                RowReader.read(folder, part.file, stored(fields), null, row -> {
+                    if (position[0]++ >= from) {
+                        action.accept(row);
+                    }
+                    return position[0] < end;
+                });
+            }
+            start += part.rows;
+        }
+    }
+
+    /** The rows of one part that pass a filter, found by Parquet's indexes. */
+    public List<@Nullable Object[]> matching(Folder folder, Part part, @Nullable FilterPredicate filter) {
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        RowReader.read(folder, part.file, stored(fields), filter, rows::add);
+        return rows;
+    }
+
+    /** The row whose key has exactly this text. */
+    public Optional<@Nullable Object[]> find(Folder folder, String key) {
+        Long number = Longs.tryParse(key);
+        boolean numeric = fields.get(0).type() == Field.Type.INTEGER;
+        if (numeric && (number == null || !number.toString().equals(key))) {
+            return Optional.empty();
+        }
+        FilterPredicate filter = numeric
+                ? FilterApi.eq(FilterApi.longColumn(KEY), number)
+                : FilterApi.eq(FilterApi.binaryColumn(KEY), Binary.fromString(key));
+        return parts.stream()
+                .flatMap(part -> matching(folder, part, filter).stream())
+                .findFirst();
+    }
+
+    /** The rows for Spark, in no order, with the key as {@code _key}. */
+    public Dataset<Row> dataset(SparkSession session, Folder folder) {
+        StructType schema = new StructType(stored(fields).stream()
+                .map(field -> DataTypes.createStructField(field.name(), field.sparkType(), true))
+                .toArray(StructField[]::new));
+        if (parts.isEmpty()) {
+            return session.createDataFrame(List.<Row>of(), schema);
+        }
+        return session.read()
+                .option("__globPaths__", "false")
+                .option("datetimeRebaseMode", "CORRECTED")
+                .schema(schema)
+                .parquet(parts.stream().map(part -> folder.url(part.file)).toArray(String[]::new));
+    }
+}

@@ -1,0 +1,2 @@
+/** The workspace's files, and the Parquet tables in them. */
+package dev.shortlist.storage;

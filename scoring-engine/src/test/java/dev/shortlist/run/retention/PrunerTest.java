@@ -1,0 +1,61 @@
+package dev.shortlist.run.retention;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shortlist.catalog.Pins;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.score.ExecutorPreflight;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.text.Ages;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PrunerTest extends EngineTest {
+    @Test
+    void oldAndAbandonedRunsLoseTheirFilesButNeverALeasedPinnedOrNewestOne() {
+        write("data.csv", "id,x\n1,1\n2,?\n");
+        scoreByX("{location: data.csv, key: id}", "", "max_rejects: 1");
+        run("max_rejects: 1");
+        engine.workspace().catalog().change(handle -> Pins.set(handle, new Ref("holder", "any"), List.of(Ref.run(2))));
+        Run newest = run("max_rejects: 1");
+        Run failed = run("");
+        long leased = engine.runs().start(spec(""), Instant.now()).run();
+        engine.folder().write(Runs.directory(leased) + "/staged/piece", out -> {});
+
+        assertThat(engine.pruner().prune(Duration.ZERO, Pruner.Mode.DRY_RUN).removed())
+                .containsExactly(4L, 1L);
+        assertThat(engine.folder().names("runs")).containsExactly("1", "2", "3", "4", "5");
+        assertThat(engine.pruner().prune(Ages.parse("30d"), Pruner.Mode.PRUNE).emptied())
+                .containsExactly(failed.id());
+        assertThat(engine.folder().names("runs")).containsExactly("1", "2", "3", "5");
+        engine.pruner().prune(Duration.ZERO, Pruner.Mode.PRUNE);
+        assertThat(engine.folder().names("runs")).containsExactly("2", "3", "5");
+        assertThat(engine.runs().list(9, 0)).extracting(Run::id).containsExactly(5L, 3L, 2L);
+        assertThat(keys(newest)).containsExactly("1");
+    }
+
+    @Test
+    void anEmptiedRunCanStillBeResumed() {
+        write("data.csv", "id,x\n1,1\n2,?\n");
+        Run failed = scoreByX("{location: data.csv, key: id}", "", "");
+        engine.pruner().prune(Duration.ofDays(1), Pruner.Mode.PRUNE);
+        Run resumed = engine.runner()
+                .resume(failed.id(), options -> options.loosened(Portion.parse("1"), false), progress -> {});
+        assertThat(keys(resumed)).containsExactly("1");
+        assertThat(rejects(resumed)).hasSize(1);
+    }
+
+    @Test
+    void anExecutorThatCannotSeeTheWorkspaceSaysSo() {
+        assertThatThrownBy(
+                        () -> new ExecutorPreflight(engine.folder(), "written by the driver elsewhere", split -> null)
+                                .call(0))
+                .hasMessageContaining("cannot see the workspace");
+    }
+}

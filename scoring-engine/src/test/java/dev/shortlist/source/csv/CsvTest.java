@@ -1,0 +1,148 @@
+package dev.shortlist.source.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Corpus;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CsvTest extends EngineTest {
+    private static final String SOURCE = "{location: data.csv, key: id}";
+    private static final String CLEAN = "id,x,note\n007,1234.5,\"a, \"\"b\"\"\"\n7,0.25,\"two\nlines\"\n8,-3,\n";
+    private static final List<List<Object>> RESULT = List.of(
+            List.of("007", 1234.5, 1L, "a, \"b\""),
+            List.of("7", 0.25, 2L, "two\nlines"),
+            Arrays.asList("8", -3.0, 3L, null));
+
+    static Stream<String> savedFiles() {
+        String semicolons = "id;x;note\n007;1234,5;\"a, \"\"b\"\"\"\n7;0,25;\"two\nlines\"\n8;-3;\n";
+        return Stream.of(
+                CLEAN,
+                "\ufeff" + CLEAN,
+                "\ufeff" + CLEAN.replace("id,", "\"id\","),
+                CLEAN.replace("\n", "\r\n"),
+                CLEAN.replace("\n", "\r"),
+                CLEAN.strip(),
+                semicolons,
+                semicolons.replace("1234,5", "1.234,5"),
+                semicolons.replace(';', '\t'),
+                "sep=;\n" + semicolons,
+                CLEAN.replace("1234.5", "\"1,234.5\""),
+                "\n,,\n" + CLEAN.replace("\n8", "\n\n ,,\n8") + "\n\n",
+                "Customers, March\n\n" + CLEAN,
+                "Customers,,\nExported today,,\n" + CLEAN,
+                CLEAN.replace("id,x,note", " ID , X ,Note"),
+                CLEAN.replace("\"\n", "\",\n").replace("-3,", "-3,,"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("savedFiles")
+    void aFileAsPeopleSaveItGivesTheCleanFilesResult(String content) {
+        write("data.csv", content);
+        assertThat(rows(scoreByX(SOURCE, "keep: [note]", ""))).isEqualTo(RESULT);
+    }
+
+    @Test
+    void gzipIsRead() throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(directory.resolve("data.csv.gz")))) {
+            out.write(CLEAN.getBytes(UTF_8));
+        }
+        assertThat(rows(scoreByX("{location: data.csv.gz, key: id}", "keep: [note]", "")))
+                .isEqualTo(RESULT);
+    }
+
+    @Test
+    void aSingleFileWithNoKeyNumbersItsRowsBeforeTheFilter() {
+        write("data.csv", "x,group\n5,a\n\n6,b\n7,a\n");
+        assertThat(keys(scoreByX("{location: data.csv}", "where: group = 'a'", "")))
+                .containsExactly("3", "1");
+        write("many/a.csv", "x\n1\n");
+        write("many/b.csv", "x\n2\n");
+        assertThatThrownBy(() -> scoreByX("{location: many}", "", "")).hasMessageContaining("pass --key");
+    }
+
+    @Test
+    void theFilesOfAFolderAreMatchedByHeaderAndPartitionsArePruned() {
+        write("data/region=north/a.csv", "id,x\na,1\n");
+        write("data/region=north/b.csv", "X;ID\n2;b\n");
+        write("data/region=south/c.csv", "neither,column\n1,2\n");
+        assertThat(rows(scoreByX("{location: data, key: id}", "where: region = 'north', keep: [region]", "")))
+                .containsExactly(List.of("b", 2.0, 1L, "north"), List.of("a", 1.0, 2L, "north"));
+        assertThat(scoreByX("{location: data, key: id}", "", "").failure().message())
+                .contains("no column", "region=south/c.csv");
+    }
+
+    @Test
+    void whatIsAmbiguousNamesItsSettingAndTheSettingSettlesIt() {
+        write("data.csv", "id;x;day\na;1,234;01/02/2024\n");
+        assertThat(scoreByX(SOURCE, "", "").failure().message()).contains("\"1,234\"", "decimal");
+        String february = "where: month(day) = 2";
+        assertThat(scoreByX("{location: data.csv, key: id, decimal: ','}", february, "")
+                        .failure()
+                        .message())
+                .contains("\"01/02/2024\"", "date_format");
+        assertThat(rows(scoreByX("{location: data.csv, key: id, decimal: ',', date_format: d/M/yyyy}", february, "")))
+                .containsExactly(List.of("a", 1.234, 1L));
+        write("data.csv", "id,x\nZoë,1\n".getBytes(Charset.forName("windows-1252")));
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContainingAll("not UTF-8", "encoding");
+        assertThat(keys(scoreByX("{location: data.csv, key: id, encoding: windows-1252}", "", "")))
+                .containsExactly("Zoë");
+    }
+
+    @Test
+    void aRowOfTheWrongWidthIsARejectWhateverTheFilter() {
+        write("data.csv", "id,group,x\na,in,1\nb,2\nc,out,3,4\nd,out,5\ne,out,6\n");
+        Run run = scoreByX(SOURCE, "where: group = 'in'", "max_rejects: 2");
+        assertThat(keys(run)).containsExactly("a");
+        assertThat(rejects(run))
+                .containsExactly(
+                        "b|row|has too few cells for the 3 columns|data.csv, line 3",
+                        "c|row|has too many cells for the 3 columns|data.csv, line 4");
+    }
+
+    @Test
+    void aQuoteThatIsNeverClosedLosesNoRowsInSilence() {
+        write("data.csv", "id,x,note\na,1,fine\nb,2,\"open\nc,3,fine\n");
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContainingAll("quote on line 3", "never closed");
+    }
+
+    @Test
+    void typesConvertCellsAndRejectThoseThatWillNot() {
+        write("data.csv", "id,x,day\n007,1,2024-02-29\n8,2,soon\n9,3,NA\n");
+        Run run = scoreByX(
+                "{location: data.csv, key: id, types: {id: integer, day: date}}", "keep: [day]", "max_rejects: 1");
+        assertThat(rows(run))
+                .containsExactly(Arrays.asList(9L, 3.0, 1L, null), List.of(7L, 1.0, 2L, LocalDate.of(2024, 2, 29)));
+        assertThat(rejects(run)).containsExactly("8|day|is not a date|soon");
+    }
+
+    @Test
+    void publishedFilesLoadAsTheyAre() {
+        define(
+                "{location: '" + Corpus.shared("data/bank-full.csv") + "'}",
+                "where: default = 'no', map: {x: balance}",
+                Pmml.sumOf("x"));
+        assertThat(run("").outcome().rows()).isEqualTo(new RunResult.Rows(44_396, 44_396, 0));
+        define(
+                "{location: '" + Corpus.shared("data/Telco-Customer-Churn.csv") + "', key: customerID}",
+                "map: {x: TotalCharges}",
+                Pmml.sumOf("x"));
+        assertThat(run("").outcome().rows()).isEqualTo(new RunResult.Rows(7043, 7032, 11));
+    }
+}

@@ -1,0 +1,121 @@
+package dev.shortlist.source.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Futures;
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.Runs;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What needs a live server: snapshots, broken connections and their number. */
+class PostgresTest extends EngineTest {
+    private static final String OURS =
+            "from pg_stat_activity where application_name = 'shortlist' and datname = current_database()";
+
+    private TestDatabase database;
+
+    /** Reading the view stops at row 2000 for as long as the test holds lock 1. */
+    @BeforeEach
+    void createTable() {
+        database = TestDatabase.create("postgres", directory);
+        database.execute(
+                "create table t as select id, 1 x from generate_series(1, 3000) id",
+                "create function gate(id integer, x integer) returns integer stable language sql as 'select x + case when id = 2000 then length(pg_advisory_xact_lock_shared(1)::text) else 0 end'",
+                "create view gated as select id, gate(id, x) x from t");
+        define(database.source("table: gated, key: id, connections: 2"), "", Pmml.sumOf("x"));
+    }
+
+    private Run runWith(Consumer<Future<Run>> meanwhile) {
+        CompletableFuture<Run> run;
+        try (Handle gate = database.open()) {
+            gate.execute("select pg_advisory_lock(1)");
+            run = CompletableFuture.supplyAsync(() -> run(""));
+            org.awaitility.Awaitility.await()
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> !database.query("select pid " + OURS + " and wait_event = 'advisory'")
+                            .isEmpty());
+            meanwhile.accept(run);
+        }
+        return run.join();
+    }
+
+    @Test
+    void allPiecesSeeOneSnapshotWithinTheCapWhileTheTableIsWritten() {
+        Run run = runWith(unused -> {
+            org.awaitility.Awaitility.await()
+                    .during(Duration.ofMillis(500))
+                    .until(() -> database.query("select pid " + OURS).size() == 2);
+            database.execute("update t set x = 2", "delete from t where id > 2900", "insert into t values (9999, 2)");
+        });
+        assertThat(rows(run)).hasSize(3000).allMatch(row -> row.get(1).equals(1.0));
+        assertThat(run.outcome().warnings()).noneMatch(warning -> warning.contains("snapshot"));
+    }
+
+    @Test
+    void aCutConnectionIsRetriedInTheSameSnapshot() {
+        Run run = runWith(unused -> database.execute(
+                "update t set x = 2", "select pg_terminate_backend(pid) " + OURS + " and wait_event = 'advisory'"));
+        assertThat(rows(run)).hasSize(3000).allMatch(row -> row.get(1).equals(1.0));
+        assertThat(engine.runs().slowestPieces(run.id(), 1).get(0).attempts()).isEqualTo(2);
+    }
+
+    @Test
+    void afterALostSnapshotEveryPieceIsReadInTheNewOne() {
+        Run run = runWith(unused -> database.execute("update t set x = 2", "select pg_terminate_backend(pid) " + OURS));
+        assertThat(rows(run)).hasSize(3000).allMatch(row -> row.get(1).equals(2.0));
+    }
+
+    @Test
+    void aTableThatIsTruncatedAndReloadedDuringTheRunLosesNoRow() {
+        AtomicReference<CompletableFuture<Void>> reload = new AtomicReference<>();
+        Run run = runWith(unused -> {
+            reload.set(CompletableFuture.runAsync(
+                    () -> database.execute(
+                            "begin; truncate t; insert into t select id, 2 from generate_series(1, 3100) id; commit"),
+                    work -> new Thread(work).start()));
+            org.awaitility.Awaitility.await()
+                    .until(() -> !database.query(
+                                    "select 1 from pg_locks where mode = 'AccessExclusiveLock' and not granted")
+                            .isEmpty());
+        });
+        reload.get().join();
+        assertThat(rows(run)).hasSize(3100).allMatch(row -> row.get(1).equals(2.0));
+    }
+
+    @Test
+    void aResumedRunKeepsNoPieceOfAnEarlierState() {
+        Run broken = runWith(run -> {
+            database.execute("select pg_cancel_backend(pid) " + OURS + " and wait_event = 'advisory'");
+            Futures.getUnchecked(run);
+        });
+        assertThat(broken.failure().message())
+                .contains("Piece \"id from 1501 below 2251\" failed", "canceling statement");
+        database.execute("update t set x = 2", "insert into t select id, 2 from generate_series(3001, 5000) id");
+        Run resumed = engine.runner().resume(broken.id(), options -> options, progress -> {});
+        assertThat(rows(resumed)).hasSize(5000).allMatch(row -> row.get(1).equals(2.0));
+    }
+
+    @Test
+    void aLargeTableIsCutByASampleOfItsPages() {
+        database.execute(
+                "create table wide as select (1.0001 ^ id)::numeric(30, 4) * 10000 id, id::numeric / 3 x, repeat(md5(id::text), 20) filler from generate_series(1, 30000) id");
+        Run run = scoreByX(database.source("table: wide, key: id"), "", "allow_shrink: true");
+        assertThat(rows(run).get(0))
+                .containsExactly(
+                        database.query("select max(id)::bigint from wide").get(0), 10000.0, 1L);
+        List<Long> sizes = engine.runs().slowestPieces(run.id(), 100).stream()
+                .map(Runs.PieceTiming::rows)
+                .toList();
+        assertThat(sizes).hasSizeGreaterThan(20).allMatch(size -> size <= 2 * 30_000 / sizes.size());
+    }
+}
