@@ -26,6 +26,8 @@
         <include>config/find-java</include>
         <include>docs/**</include>
         <include>examples/*.*</include>
+        <include>examples/tutorial/*.yaml</include>
+        <include>examples/tutorial/synthetic-*.csv</include>
       </includes>
     </fileSet>
   </fileSets>
