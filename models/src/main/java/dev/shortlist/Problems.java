@@ -8,10 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers every mistake in an input, so that the user hears of them all at once. */
 public final class Problems {
-    private final Set<Message> messages = new LinkedHashSet<>();
+    private final Set<Problem> found = new LinkedHashSet<>();
 
     public void add(String message) {
-        messages.add(Message.of(message));
+        add(Problem.of(Message.of(message)));
+    }
+
+    public void add(Problem problem) {
+        found.add(problem);
     }
 
     /** The result of {@code step}; or null, with its complaints about the input noted. */
@@ -22,7 +26,7 @@ public final class Problems {
             if (e.code() != ShortlistException.Code.INVALID && e.code() != ShortlistException.Code.NOT_FOUND) {
                 throw e;
             }
-            messages.addAll(e.problems());
+            found.addAll(e.problems());
             return null;
         }
     }
@@ -35,8 +39,8 @@ public final class Problems {
     }
 
     public void throwIfAny() {
-        if (!messages.isEmpty()) {
-            throw ShortlistException.of(ShortlistException.Code.INVALID, List.copyOf(messages), null);
+        if (!found.isEmpty()) {
+            throw new ShortlistException(null, ShortlistException.Code.INVALID, List.copyOf(found));
         }
     }
 }

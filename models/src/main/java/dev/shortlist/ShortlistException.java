@@ -24,20 +24,21 @@ public final class ShortlistException extends RuntimeException {
     }
 
     private final Code code;
-    private final List<Message> problems;
+    private final List<Problem> problems;
 
     public ShortlistException(Code code, List<String> problems, @Nullable Throwable cause) {
-        this(cause, code, problems.stream().map(Message::of).toList());
+        this(cause, code, problems.stream().map(Message::of).map(Problem::of).toList());
     }
 
-    private ShortlistException(@Nullable Throwable cause, Code code, List<Message> problems) {
+    ShortlistException(@Nullable Throwable cause, Code code, List<Problem> problems) {
         super(cause);
         this.code = code;
         this.problems = List.copyOf(problems);
     }
 
     public static ShortlistException of(Code code, List<Message> problems, @Nullable Throwable cause) {
-        return new ShortlistException(cause, code, problems);
+        return new ShortlistException(
+                cause, code, problems.stream().map(Problem::of).toList());
     }
 
     public static ShortlistException invalid(Message message) {
@@ -116,26 +117,41 @@ public final class ShortlistException extends RuntimeException {
     /** All the mistakes, each on a line. */
     public Message message() {
         return problems.stream()
+                .map(Problem::message)
                 .reduce((first, next) -> first.then("\n").then(next))
                 .orElseThrow();
     }
 
     /** The same failure, with these words before each of its messages. */
     public ShortlistException prefixed(String words) {
-        return of(code, problems.stream().map(Message.of(words)::then).toList(), this);
+        return of(
+                code,
+                problems.stream()
+                        .map(Problem::message)
+                        .map(Message.of(words)::then)
+                        .toList(),
+                this);
+    }
+
+    /** The same failure as that of one field, with the words for its place before each message. */
+    public ShortlistException at(FieldPath field, String place) {
+        return new ShortlistException(
+                this,
+                code,
+                problems.stream().map(problem -> problem.at(field, place)).toList());
     }
 
     /** The same failure, for a reader whose own data it is about. */
     public ShortlistException disclosingValues() {
-        return of(code, problems.stream().map(Message::disclosingValues).toList(), this);
+        return new ShortlistException(
+                this, code, problems.stream().map(Problem::disclosingValues).toList());
     }
 
     public Code code() {
         return code;
     }
 
-    /** One message for each mistake. */
-    public List<Message> problems() {
+    public List<Problem> problems() {
         return problems;
     }
 }

@@ -1,18 +1,21 @@
 package dev.shortlist.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import dev.shortlist.FieldPath;
+import dev.shortlist.Message;
+import dev.shortlist.Problem;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Form {
     private static final Pattern NAME = Pattern.compile("(\\w+)(?:(\\.\\d{1,3})?\\.(\\w+)|(\\[])|(\\{}))?");
-    private static final Pattern COMPLAINT = Pattern.compile(
-            "(?s)(?:Source|Segment|Campaign|The) [\\w.-]+(?:, definition)?(?:, (\\w+)(?: (\\d+))?)?: (?:(\\w+): |(?=(\\w+) ))(.*)");
 
     /**
-     * A complaint, and where it belongs as far as its words tell.
+     * A complaint, and where it belongs.
      *
      * @param group the object or list that holds the field, and {@code item} which of the list, from 1
      */
@@ -82,26 +83,25 @@ final class Form {
         return value == null ? "" : value.asText();
     }
 
-    static Mistake locate(String complaint) {
-        Matcher parts = COMPLAINT.matcher(complaint);
-        if (!parts.matches()) {
-            return new Mistake(null, null, complaint.matches("\".*\" cannot name a .*") ? "name" : null, complaint);
-        }
-        String message = parts.group(5);
+    static Mistake locate(Problem problem, Message.Clearance clearance) {
+        // A preview sends the form as its definition, which is no group of the form.
+        Optional<FieldPath.Parent> group = problem.field().parents().stream()
+                .filter(parent -> !parent.key().equals("definition"))
+                .findFirst();
+        String message = problem.atField().shownWith(clearance);
+        boolean startsWithKey = message.matches("(?s)[a-z]+_.*");
         return new Mistake(
-                parts.group(1),
-                parts.group(2),
-                requireNonNullElse(parts.group(3), parts.group(4)),
-                parts.group(4) != null && parts.group(4).contains("_")
-                        ? message
-                        : Ascii.toUpperCase(message.substring(0, 1)) + message.substring(1));
+                group.map(FieldPath.Parent::key).orElse(null),
+                group.map(FieldPath.Parent::item).map(String::valueOf).orElse(null),
+                problem.field().key(),
+                startsWithKey ? message : Ascii.toUpperCase(message.substring(0, 1)) + message.substring(1));
     }
 
     private static void addLine(ObjectNode pairs, String key, String line) {
         String[] parts = line.split("=", 2);
         if (parts.length < 2 || pairs.has(parts[0].strip())) {
-            throw ShortlistException.invalid(
-                    "The form: " + key + ": write each on a line of its own, once, as name = value.");
+            throw ShortlistException.invalid("Write each on a line of its own, once, as name = value.")
+                    .at(FieldPath.DOCUMENT.at(key), "");
         }
         pairs.put(parts[0].strip(), parts[1].strip());
     }

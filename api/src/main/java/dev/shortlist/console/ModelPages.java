@@ -1,13 +1,13 @@
 package dev.shortlist.console;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
-import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.registry.Models;
 import dev.shortlist.service.ModelService;
+import dev.shortlist.service.RecordScoring;
 import dev.shortlist.service.Services;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,7 +27,7 @@ final class ModelPages {
                     + models.add(
                                     visit.caller(),
                                     name,
-                                    () -> visit.call().read(PmmlModel.MAX_BYTES, PmmlModel::read),
+                                    visit.call()::pmml,
                                     () -> Fields.read(form, "The model", Models.Ranking::read))
                             .version());
         });
@@ -46,17 +46,14 @@ final class ModelPages {
             ObjectNode form = visit.form();
             List<String> inputs = Display.names(
                     models.show(visit.caller(), visit.path("name")).path("inputs"));
-            ObjectNode request = Json.object();
-            ObjectNode record = request.putArray("records").addObject();
+            ObjectNode record = Json.object();
             IntStream.range(0, inputs.size()).forEach(i -> record.set(inputs.get(i), form.get("input_" + i)));
-            JsonNode result =
-                    services.records().score(visit.path("name"), request).at("/results/0");
-            if (result.has("error")) {
-                throw ShortlistException.invalid("The record: input_"
-                        + Math.max(0, inputs.indexOf(result.path("field").asText())) + ": "
-                        + result.path("error").asText());
+            RecordScoring.Answer answer = services.records().scoreOne(visit.path("name"), record);
+            if (answer instanceof RecordScoring.Rejected rejected) {
+                throw ShortlistException.invalid(rejected.error())
+                        .at(FieldPath.DOCUMENT.at("input_" + Math.max(0, inputs.indexOf(rejected.field()))), "");
             }
-            visit.say("The score is " + result.path("score") + ".");
+            visit.say("The score is " + ((RecordScoring.Scored) answer).score() + ".");
         });
     }
 }

@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.http.Call;
@@ -15,6 +17,7 @@ import dev.shortlist.service.DefinedKind;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Precondition;
+import dev.shortlist.service.ProblemDocument;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.HttpStatus;
@@ -129,18 +132,17 @@ public final class PageContext {
     }
 
     /** A mistake in a form is part of filling it in, so it is answered with 200 and the page puts it beside its field. */
-    void complain(ObjectNode problem) {
-        int status = problem.path("status").asInt();
+    void complain(ShortlistException failure, Message.Clearance clearance) {
+        int status = ProblemDocument.status(failure);
         if (isPart()) {
             call.reply(
                     status == 403 || status > 413 ? status : 200,
-                    problem.path("errors")
-                            .valueStream()
-                            .map(error -> Form.locate(error.asText()))
+                    failure.problems().stream()
+                            .map(problem -> Form.locate(problem, clearance))
                             .toList());
         } else {
             call.context().status(status);
-            show("problem", problem);
+            show("problem", ProblemDocument.of(failure, clearance));
         }
     }
 

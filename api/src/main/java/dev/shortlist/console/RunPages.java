@@ -45,11 +45,11 @@ final class RunPages {
                 "/runs/{id}/customer",
                 visit -> visit.show(
                         "parts/customer",
-                        services.scores()
+                        Json.tree(services.scores()
                                 .customer(
                                         visit.caller(),
                                         visit.path("id"),
-                                        visit.form().path("key").asText())));
+                                        visit.form().path("key").asText()))));
         console.get(
                 "/runs/{id}/rejects",
                 visit -> visit.call()

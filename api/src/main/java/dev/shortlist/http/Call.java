@@ -13,8 +13,8 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.export.Csv;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
+import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.service.Precondition;
-import dev.shortlist.service.ProblemDocument;
 import dev.shortlist.source.Uploads;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.RowSource;
@@ -26,8 +26,9 @@ import java.io.InputStream;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ public record Call(Context context) {
     private static final int MAX_DOCUMENT_BYTES = 1 << 20;
     private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final String CALLER = "caller";
+    private static final String RETRY_SECONDS = "5";
 
     public void admit(Caller caller) {
         context.attribute(CALLER, caller);
@@ -66,36 +68,55 @@ public record Call(Context context) {
         return Fields.read(query(), "The query", reader);
     }
 
-    public JsonNode json() {
-        return json(MAX_DOCUMENT_BYTES);
-    }
-
     /** An empty body is an empty document. */
-    public JsonNode json(int maxBytes) {
-        byte[] body = read(maxBytes, InputStream::readAllBytes);
+    public JsonNode json() {
+        byte[] body = bytes(MAX_DOCUMENT_BYTES);
         return body.length == 0 ? Json.object() : Json.parse(body);
     }
 
+    /** Someone who has not signed in can send only what needs no share of the {@link RequestMemory}. */
     public String text() {
-        return new String(read(MAX_DOCUMENT_BYTES, InputStream::readAllBytes), UTF_8);
+        return new String(
+                bytes(context.attribute(CALLER) == null ? RequestMemory.FREE_BYTES : MAX_DOCUMENT_BYTES), UTF_8);
     }
 
-    /** What reads a body. */
-    public interface Reader<T> {
-        T read(InputStream body) throws IOException;
+    /** A body of which no more than a document's worth is parsed at a time. */
+    public byte[] bytes(int maxBytes) {
+        byte[] body = read(maxBytes, RequestMemory::costOfJson, InputStream::readAllBytes);
+        RequestMemory.Share.of(context).shrinkTo(RequestMemory.costOfJson(body.length));
+        return body;
     }
 
-    public <T> T read(long maxBytes, Reader<T> reader) {
+    public byte[] pmml() {
+        return read(PmmlModel.MAX_BYTES, RequestMemory::costOfPmml, PmmlModel::read);
+    }
+
+    private interface Reader {
+        byte[] read(InputStream body) throws IOException;
+    }
+
+    /** @param cost the memory that a body of some length takes */
+    private byte[] read(long maxBytes, LongUnaryOperator cost, Reader reader) {
+        InputStream body = body(maxBytes);
+        long length = context.header("Transfer-Encoding") != null
+                ? maxBytes
+                : context.req().getContentLengthLong();
+        if (length > RequestMemory.FREE_BYTES) {
+            RequestMemory.Share.of(context).reserve(cost.applyAsLong(length));
+        }
         try {
-            return reader.read(body(maxBytes));
+            return reader.read(body);
         } catch (IOException e) {
             throw ShortlistException.invalid("The body of the request was cut short. Send it again.", e);
         }
     }
 
+    /** The body, for a caller that passes it on and does not hold it. */
     public InputStream body(long maxBytes) {
-        Supplier<ShortlistException> tooLarge = () -> ShortlistException.tooLarge(
-                "The body is larger than the limit of " + (maxBytes >> 20) + " MiB for this request. Send less.");
+        Supplier<ShortlistException> tooLarge =
+                () -> ShortlistException.tooLarge("The body is larger than the limit of "
+                        + (maxBytes < 1 << 20 ? (maxBytes >> 10) + " KiB" : (maxBytes >> 20) + " MiB")
+                        + " for this request. Send less.");
         if (context.req().getContentLengthLong() > maxBytes) {
             throw tooLarge.get();
         }
@@ -159,14 +180,19 @@ public record Call(Context context) {
                 .result(Json.write(document).getBytes(UTF_8));
     }
 
+    /** Answers with a document whose rows are read as they are written. */
+    public void replyStreamed(Object document) throws IOException {
+        Json.write(document, context.contentType("application/json").outputStream());
+    }
+
     public void replyCsv(String name, RowSource rows) throws IOException {
         context.contentType("text/csv; charset=utf-8")
                 .header("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
         Csv.write(rows, context.outputStream());
     }
 
-    /** Tells the client of a failure, in whatever form {@code answer} gives the problem document. */
-    public void fail(Exception cause, Consumer<ObjectNode> answer) {
+    /** Tells the client of a failure, in the form that {@code answer} gives it. */
+    public void fail(Exception cause, BiConsumer<ShortlistException, Message.Clearance> answer) {
         ShortlistException failure = Spark.explain(cause);
         if (failure.code() == ShortlistException.Code.FAILED) {
             LoggerFactory.getLogger(Call.class)
@@ -182,7 +208,10 @@ public record Call(Context context) {
         context.res().resetBuffer();
         context.removeHeader("Content-Disposition");
         Caller caller = context.attribute(CALLER);
-        answer.accept(ProblemDocument.of(failure, caller == null ? Message.Clearance.EVERYONE : caller.clearance()));
+        if (failure.code() == ShortlistException.Code.BUSY) {
+            context.header("Retry-After", RETRY_SECONDS);
+        }
+        answer.accept(failure, caller == null ? Message.Clearance.EVERYONE : caller.clearance());
         drain();
     }
 

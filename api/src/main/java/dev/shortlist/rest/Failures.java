@@ -17,12 +17,19 @@ final class Failures {
 
     static void add(RoutesConfig routes) {
         routes.exception(
-                Exception.class, (cause, context) -> new Call(context).fail(cause, problem -> send(context, problem)));
+                Exception.class,
+                (cause, context) -> new Call(context)
+                        .fail(cause, (failure, clearance) -> send(context, ProblemDocument.of(failure, clearance))));
         routes.exception(HttpResponseException.class, (failure, context) -> {
             String message = switch (failure.getStatus()) {
                 case 401 ->
                     "This needs a valid token. Send it as Authorization: Bearer TOKEN; an admin makes one with shortlist token add.";
-                case 404, 405 -> "There is no such route. They are listed at /docs.";
+                case 404 -> "There is no such route. They are listed at /docs.";
+                case 405 -> {
+                    String allowed = String.join(", ", failure.getDetails().values());
+                    context.header("Allow", allowed);
+                    yield "This route takes only " + allowed + ". The routes are listed at /docs.";
+                }
                 default -> String.valueOf(failure.getMessage());
             };
             send(context, ProblemDocument.of(failure.getStatus(), List.of(message)));

@@ -1,7 +1,6 @@
 package dev.shortlist.rest;
 
 import dev.shortlist.json.Fields;
-import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.registry.Models;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;
@@ -21,10 +20,7 @@ final class ModelRoutes {
                 "/api/models/{name}/versions",
                 call -> {
                     Models.Added added = models.add(
-                            call.caller(),
-                            call.path("name"),
-                            () -> call.read(PmmlModel.MAX_BYTES, PmmlModel::read),
-                            () -> call.query(Models.Ranking::read));
+                            call.caller(), call.path("name"), call::pmml, () -> call.query(Models.Ranking::read));
                     call.context().header("Location", "/api/models/" + added.version());
                     call.reply(added.created() ? 201 : 200, added.toJson());
                 },
@@ -52,7 +48,7 @@ final class ModelRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/models/{name}/score",
-                call -> call.reply(200, services.records().score(call.path("name"), call.json(MAX_RECORDS_BYTES))),
+                call -> call.reply(200, services.records().score(call.path("name"), call.bytes(MAX_RECORDS_BYTES))),
                 Routes.Reads.BODY);
     }
 }

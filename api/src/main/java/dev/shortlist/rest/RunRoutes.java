@@ -52,7 +52,7 @@ final class RunRoutes {
                     if (call.acceptsCsv()) {
                         call.replyCsv("scores", scores.list(call.caller(), call.path("id"), query.top, "CSV"));
                     } else {
-                        call.reply(200, scores.page(call.caller(), call.path("id"), query.top, query.page));
+                        call.replyStreamed(scores.page(call.caller(), call.path("id"), query.top, query.page));
                     }
                 },
                 Routes.Reads.QUERY);
@@ -72,7 +72,7 @@ final class RunRoutes {
                     if (call.acceptsCsv()) {
                         call.replyCsv("rejects", scores.allRejects(call.caller(), call.path("id")));
                     } else {
-                        call.reply(200, scores.rejects(call.caller(), call.path("id"), page));
+                        call.replyStreamed(scores.rejects(call.caller(), call.path("id"), page));
                     }
                 },
                 Routes.Reads.QUERY);

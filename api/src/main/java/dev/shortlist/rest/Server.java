@@ -5,6 +5,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.console.Console;
 import dev.shortlist.http.Call;
 import dev.shortlist.http.Jobs;
+import dev.shortlist.http.RequestMemory;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import io.javalin.Javalin;
@@ -34,6 +35,7 @@ public final class Server implements AutoCloseable {
         this.services = services;
         worker = new RunWorker(services.engine().runner());
         console = new Console(services, jobs, worker::nudge);
+        RequestMemory memory = new RequestMemory();
         Metrics metrics = new Metrics(services.engine().runs());
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
@@ -42,7 +44,9 @@ public final class Server implements AutoCloseable {
             config.http.compressionStrategy = CompressionStrategy.NONE;
             config.jetty.modifyServer(jetty -> jetty.setStopTimeout(GRACE.toMillis()));
             config.requestLogger.http(metrics::record);
+            config.routes.before(memory::open);
             config.routes.before(this::admit);
+            config.routes.after(memory::close);
             Failures.add(config.routes);
             Routes routes = new Routes(config.routes);
             OpenRoutes.add(routes, services);

@@ -121,7 +121,7 @@ public final class DefinitionsFile {
         String file = fields.required("file");
         Models.Ranking settings = Models.Ranking.read(fields);
         if (!file.isEmpty()) {
-            fields.attempt("", () -> {
+            fields.attempt(() -> {
                 byte[] pmml = ModelFiles.read(Folder.absolute(file, base));
                 engine.models().check(name, pmml, settings);
                 return steps.add(() -> {

@@ -2,10 +2,10 @@ package dev.shortlist.service;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.shortlist.json.Fields;
-import dev.shortlist.json.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A stretch of a list. */
 public record Page(long offset, int limit) {
@@ -28,11 +28,20 @@ public record Page(long offset, int limit) {
         return Math.min(total, offset + limit);
     }
 
-    ObjectNode toJson(long total) {
-        return Json.object()
-                .put("total", total)
-                .put("offset", offset)
-                .put("limit", limit)
-                .put("next_offset", end(total) < total ? Long.valueOf(end(total)) : null);
+    /** Where a page lies in its list. */
+    public record Position(
+            long total,
+            long offset,
+            int limit,
+
+            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            Long nextOffset) {}
+
+    Position in(long total) {
+        return new Position(total, offset, limit, end(total) < total ? Long.valueOf(end(total)) : null);
+    }
+
+    long size(long total) {
+        return Math.max(0, end(total) - offset);
     }
 }

@@ -1,5 +1,6 @@
 package dev.shortlist.service;
 
+import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,8 @@ public sealed interface Precondition {
      */
     default void check(String title, @Nullable String stored) {
         if (this instanceof Absent && stored != null) {
-            throw outdated(title
-                    + ": name: there is one of that name already. Choose another, or open that one to change it.");
+            throw outdated("there is one of that name already. Choose another, or open that one to change it.")
+                    .at(FieldPath.DOCUMENT.at("name"), title + ": name: ");
         } else if (stored == null && (this instanceof Present || this instanceof Version)) {
             throw outdated(title + " is not there; someone may have removed it. Nothing was saved.");
         } else if (this instanceof Version read && !read.versions.contains(stored)) {

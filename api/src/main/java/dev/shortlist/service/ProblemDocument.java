@@ -12,19 +12,23 @@ public final class ProblemDocument {
 
     public static ObjectNode of(ShortlistException failure, Message.Clearance clearance) {
         return of(
-                switch (failure.code()) {
-                    case INVALID -> 400;
-                    case FORBIDDEN -> 403;
-                    case NOT_FOUND -> 404;
-                    case CONFLICT -> 409;
-                    case OUTDATED -> 412;
-                    case TOO_LARGE -> 413;
-                    case BUSY -> 429;
-                    case FAILED -> 500;
-                },
+                status(failure),
                 failure.problems().stream()
-                        .map(problem -> problem.shownWith(clearance))
+                        .map(problem -> problem.message().shownWith(clearance))
                         .toList());
+    }
+
+    public static int status(ShortlistException failure) {
+        return switch (failure.code()) {
+            case INVALID -> 400;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case CONFLICT -> 409;
+            case OUTDATED -> 412;
+            case TOO_LARGE -> 413;
+            case BUSY -> 429;
+            case FAILED -> 500;
+        };
     }
 
     public static ObjectNode of(int status, List<String> problems) {

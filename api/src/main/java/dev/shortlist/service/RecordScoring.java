@@ -3,17 +3,15 @@ package dev.shortlist.service;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
+import dev.shortlist.json.Streamed;
 import dev.shortlist.model.Batch;
 import dev.shortlist.model.Input;
 import dev.shortlist.model.InputColumn;
@@ -25,19 +23,38 @@ import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.text.TextFormat;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Scores records that come with a request. A bad record gets an error of its own, and its neighbours their scores. */
 public final class RecordScoring {
     public static final int MAX_RECORDS = 10_000;
+    private static final String RECORDS = "records";
     private static final int BATCH_ROWS = 256;
     private static final int MOST_IDLE = 8;
 
-    private record Request(List<JsonNode> records, Models.Ranking ranking, List<String> keep) {}
+    /** What a record comes to. */
+    public sealed interface Answer {}
+
+    /** @param kept the further results that were asked for, if any */
+    public record Scored(double score, @Nullable Map<String, @Nullable Object> kept) implements Answer {}
+
+    /** A record that has no score, and the field at fault. */
+    public record Rejected(String error, String field) implements Answer {}
+
+    /** An answer for each record, in their order. */
+    public record Response(String model, int modelVersion, String engine, String ranksBy, List<Answer> results) {}
+
+    private record Request(Models.Ranking ranking, List<String> keep) {}
 
     private final Models models;
 
@@ -51,9 +68,32 @@ public final class RecordScoring {
         this.models = models;
     }
 
-    public ObjectNode score(String reference, JsonNode body) {
+    /** The body is parsed twice, since what to score by may come after the records, which are never held together. */
+    public Response score(String reference, byte[] body) {
         ModelVersion version = models.resolve(reference);
-        Request request = Fields.read(body, "The request", RecordScoring::read);
+        AtomicInteger count = new AtomicInteger();
+        JsonNode withoutRecords = Json.parse(body, RECORDS, record -> {
+            if (count.incrementAndGet() > MAX_RECORDS) {
+                throw ShortlistException.tooLarge("The request has too many records: the limit is " + MAX_RECORDS
+                        + ". Split it, or upload them as a source and start a run.");
+            }
+        });
+        return score(
+                version,
+                Fields.read(withoutRecords, "The request", RecordScoring::read),
+                each -> Json.parse(body, RECORDS, each));
+    }
+
+    public Answer scoreOne(String reference, JsonNode record) {
+        return score(
+                        models.resolve(reference),
+                        new Request(new Models.Ranking(null, null, null), List.of()),
+                        each -> each.accept(record))
+                .results()
+                .get(0);
+    }
+
+    private Response score(ModelVersion version, Request request, Streamed<JsonNode> records) {
         PmmlModel model = models.files().load(version.sha256());
         Scorer scorer = model.scorer(new Scorer.Request(
                 model.results().resolve(request.ranking.over(version.rankBy())),
@@ -62,38 +102,40 @@ public final class RecordScoring {
                         .distinct()
                         .sorted(Comparator.comparing(Result::toString))
                         .toList()));
-        ObjectNode response = Json.object()
-                .put("model", version.name())
-                .put("model_version", version.version())
-                .put("engine", scorer.engineName())
-                .put("ranks_by", scorer.score().toString());
-        ArrayNode results = response.putArray("results");
+        List<Answer> results = new ArrayList<>();
         BlockingQueue<Batch> spare = idle.getUnchecked(scorer);
         Batch batch = Objects.requireNonNullElseGet(spare.poll(), () -> scorer.newBatch(TextFormat.TYPED, BATCH_ROWS));
-        for (List<JsonNode> records : Lists.partition(request.records, BATCH_ROWS)) {
+        AtomicInteger filled = new AtomicInteger();
+        Runnable flush = () -> {
+            int rows = filled.getAndSet(0);
+            batch.score(rows);
+            IntStream.range(0, rows).forEach(row -> results.add(answer(scorer, batch, row)));
             batch.clear();
-            for (int row = 0; row < records.size(); row++) {
-                fill(batch, row, scorer.inputs(), records.get(row));
+        };
+        records.forEach(record -> {
+            if (filled.get() == BATCH_ROWS) {
+                flush.run();
             }
-            batch.score(records.size());
-            for (int row = 0; row < records.size(); row++) {
-                results.add(result(scorer, batch, row));
-            }
+            fill(batch, filled.getAndIncrement(), scorer.inputs(), record);
+        });
+        if (filled.get() > 0) {
+            flush.run();
         }
         spare.offer(batch);
-        return response;
+        return new Response(
+                version.name(),
+                version.version(),
+                scorer.engineName(),
+                scorer.score().toString(),
+                results);
     }
 
     private static Request read(Fields fields) {
-        JsonNode records = fields.node("records");
+        JsonNode records = fields.node(RECORDS);
         if (records == null || !records.isArray()) {
             fields.problem("records must be a list, as in {\"records\": [{\"age\": 35}]}.");
-        } else if (records.size() > MAX_RECORDS) {
-            throw ShortlistException.tooLarge("The request has " + records.size() + " records, and the limit is "
-                    + MAX_RECORDS + ". Split it, or upload them as a source and start a run.");
         }
         return new Request(
-                records == null ? List.of() : ImmutableList.copyOf(records),
                 new Models.Ranking(fields.text("class"), fields.text("output"), null),
                 requireNonNullElse(fields.texts("keep"), List.of()));
     }
@@ -139,15 +181,15 @@ public final class RecordScoring {
         return record.path(found.size() == 1 ? found.get(0) : name);
     }
 
-    private static ObjectNode result(Scorer scorer, Batch batch, int row) {
+    private static Answer answer(Scorer scorer, Batch batch, int row) {
         Reject reject = batch.rejectOf(row);
         if (reject != null) {
-            return Json.object().put("error", reject.toString()).put("field", reject.field());
+            return new Rejected(reject.toString(), reject.field());
         }
-        ObjectNode result = Json.object().put("score", batch.scoreOf(row));
+        Map<String, @Nullable Object> kept = new LinkedHashMap<>();
         for (int i = 0; i < scorer.kept().size(); i++) {
-            result.withObjectProperty("kept").set(scorer.kept().get(i).toString(), Json.tree(batch.keptOf(i, row)));
+            kept.put(scorer.kept().get(i).toString(), batch.keptOf(i, row));
         }
-        return result;
+        return new Scored(batch.scoreOf(row), kept.isEmpty() ? null : kept);
     }
 }

@@ -58,9 +58,8 @@ public final class RunService implements Kind {
         RunSpec spec = engine.resolve(Fields.read(request, "The run", fields -> {
             String segment = fields.required("segment");
             String model = fields.required("model");
-            fields.attempt(
-                    "", () -> segment.isEmpty() ? segment : engine.segments().get(segment));
-            fields.attempt("", () -> model.isEmpty() ? model : engine.models().resolve(model));
+            fields.attempt(() -> segment.isEmpty() ? segment : engine.segments().get(segment));
+            fields.attempt(() -> model.isEmpty() ? model : engine.models().resolve(model));
             return new RunRequest(
                     segment,
                     null,

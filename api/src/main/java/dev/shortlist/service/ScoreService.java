@@ -2,9 +2,8 @@ package dev.shortlist.service;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
@@ -13,20 +12,49 @@ import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
+import dev.shortlist.json.Streamed;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.rank.Scores;
+import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
 import java.time.temporal.Temporal;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the scores and rejects of runs, for those who may see them, and logs each list that is taken. */
 public final class ScoreService {
+    /**
+     * @param key text, since many readers of JSON would round a long number
+     * @param kept null if the run kept no columns
+     */
+    public record ScoredCustomer(
+            String key,
+            double score,
+            long rank,
+            double percentile,
+            @Nullable Map<String, @Nullable Object> kept) {}
+
+    /** A customer who was looked up by key. */
+    public record FoundCustomer(@JsonUnwrapped ScoredCustomer customer, long run) {}
+
+    /** A page of a run's scores, best first. */
+    public record ScorePage(@JsonUnwrapped Page.Position position, long run, Streamed<ScoredCustomer> scores) {}
+
+    /** A page of a run's rejects, and the reasons for all of them. */
+    public record RejectPage(
+            @JsonUnwrapped Page.Position position,
+            long run,
+            List<RejectReason> reasons,
+            Streamed<Map<String, @Nullable Object>> rejects) {}
+
     private final Runs runs;
     private final Folder folder;
     private final CustomerAccess access;
@@ -39,15 +67,16 @@ public final class ScoreService {
         this.audit = audit;
     }
 
-    public ObjectNode page(Caller caller, String id, @Nullable Portion top, Page page) {
+    public ScorePage page(Caller caller, String id, @Nullable Portion top, Page page) {
         Run run = runs.get(id);
         Scores scores = visible(caller, run);
         long total = Cut.size(scores, top);
-        List<@Nullable Object[]> rows = scores.ranks(page.offset() + 1, page.end(total));
-        recordDownload(caller, run, rows.size() + " scores from rank " + (page.offset() + 1));
-        return page.toJson(total)
-                .put("run", run.id())
-                .set("scores", Json.array(rows.stream().map(row -> toJson(scores, row))));
+        recordDownload(caller, run, page.size(total) + " scores from rank " + (page.offset() + 1));
+        return new ScorePage(
+                page.in(total),
+                run.id(),
+                each -> scores.forRanks(
+                        page.offset() + 1, page.end(total), row -> each.accept(scoredCustomer(scores, row))));
     }
 
     /** The best of a run, to be written out whole. */
@@ -59,11 +88,11 @@ public final class ScoreService {
         return rows.in(folder);
     }
 
-    public ObjectNode customer(Caller caller, String id, String key) {
+    public FoundCustomer customer(Caller caller, String id, String key) {
         Run run = runs.get(id);
         Scores scores = visible(caller, run);
         return scores.find(key)
-                .map(row -> toJson(scores, row).put("run", run.id()))
+                .map(row -> new FoundCustomer(scoredCustomer(scores, row), run.id()))
                 .orElseThrow(() ->
                         ShortlistException.notFound("Run " + run.id() + " has no score for " + Names.quote(key) + ": "
                                 + run.published()
@@ -77,22 +106,26 @@ public final class ScoreService {
         return Json.tree(runs.get(id).distribution());
     }
 
-    public ObjectNode rejects(Caller caller, String id, Page page) {
+    public RejectPage rejects(Caller caller, String id, Page page) {
         Run run = runs.get(id);
-        StoredRows rejects = visibleRejects(caller, run);
-        ObjectNode json = page.toJson(rejects.count()).put("run", run.id());
-        json.set("reasons", run.toJson().get("rejects"));
-        ArrayNode items = json.putArray("rejects");
-        rejects.forEach(
-                folder, page.offset(), page.end(rejects.count()), row -> items.add(cells(rejects.fields(), row, 0)));
-        recordDownload(caller, run, items.size() + " rejects");
-        return json;
+        RunResult result = withVisibleRejects(caller, run);
+        StoredRows rejects = result.rejects();
+        recordDownload(caller, run, page.size(rejects.count()) + " rejects");
+        return new RejectPage(
+                page.in(rejects.count()),
+                run.id(),
+                result.rejectReasons(),
+                each -> rejects.forEach(
+                        folder,
+                        page.offset(),
+                        page.end(rejects.count()),
+                        row -> each.accept(cells(rejects.fields(), row, 0))));
     }
 
     /** All the rejects, to be written out whole. */
     public RowSource allRejects(Caller caller, String id) {
         Run run = runs.get(id);
-        StoredRows rejects = visibleRejects(caller, run);
+        StoredRows rejects = withVisibleRejects(caller, run).rejects();
         recordDownload(caller, run, rejects.count() + " rejects");
         return rejects.in(folder);
     }
@@ -102,34 +135,31 @@ public final class ScoreService {
         return run.scores(folder);
     }
 
-    /** A run that failed for its rejects has them too.  */
-    private StoredRows visibleRejects(Caller caller, Run run) {
+    /** A run that failed for its rejects has them too. */
+    private RunResult withVisibleRejects(Caller caller, Run run) {
         access.require(caller, run);
-        return (run.outcome() != null ? run.outcome() : run.published()).rejects();
+        return run.outcome() != null ? run.outcome() : run.published();
     }
 
     private void recordDownload(Caller caller, Run run, String detail) {
         audit.record(caller, "downloaded", Ref.run(run.id()), detail);
     }
 
-    /** The key is text, since many readers of JSON would round a long number. */
-    private static ObjectNode toJson(Scores scores, @Nullable Object[] row) {
+    private static ScoredCustomer scoredCustomer(Scores scores, @Nullable Object[] row) {
         long rank = (Long) requireNonNull(row[Scores.RANK]);
-        ObjectNode json = Json.object()
-                .put("key", String.valueOf(row[0]))
-                .put("score", (Double) row[Scores.SCORE])
-                .put("rank", rank)
-                .put("percentile", 100.0 * rank / scores.count());
-        return row.length == Scores.FIRST_KEPT
-                ? json
-                : json.set("kept", cells(scores.rows().fields(), row, Scores.FIRST_KEPT));
+        return new ScoredCustomer(
+                String.valueOf(row[0]),
+                (Double) requireNonNull(row[Scores.SCORE]),
+                rank,
+                100.0 * rank / scores.count(),
+                row.length == Scores.FIRST_KEPT ? null : cells(scores.rows().fields(), row, Scores.FIRST_KEPT));
     }
 
-    private static ObjectNode cells(List<Field> fields, @Nullable Object[] row, int from) {
-        ObjectNode json = Json.object();
+    private static Map<String, @Nullable Object> cells(List<Field> fields, @Nullable Object[] row, int from) {
+        Map<String, @Nullable Object> cells = new LinkedHashMap<>();
         for (int i = from; i < row.length; i++) {
-            json.putPOJO(fields.get(i).name(), row[i] instanceof Temporal moment ? moment.toString() : row[i]);
+            cells.put(fields.get(i).name(), row[i] instanceof Temporal moment ? moment.toString() : row[i]);
         }
-        return json;
+        return cells;
     }
 }

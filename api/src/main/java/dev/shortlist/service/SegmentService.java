@@ -94,7 +94,7 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
             return segment;
         }
         try (table) {
-            fields.attempt("where: ", () -> Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC)));
+            fields.attempt("where", () -> Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC)));
             Set<String> outputs = engine.models().names().stream()
                     .flatMap(model -> engine.models()
                             .resolve(model)
@@ -105,8 +105,8 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
                     .collect(Collectors.toSet());
             segment.keptColumns().stream()
                     .filter(name -> Names.matches(name, outputs).isEmpty())
-                    .forEach(column -> fields.attempt("keep: ", () -> table.column(column)));
-            segment.map().values().forEach(column -> fields.attempt("map: ", () -> table.column(column)));
+                    .forEach(column -> fields.attempt("keep", () -> table.column(column)));
+            segment.map().values().forEach(column -> fields.attempt("map", () -> table.column(column)));
         }
         return segment;
     }

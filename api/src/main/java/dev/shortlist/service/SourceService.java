@@ -2,6 +2,7 @@ package dev.shortlist.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -99,8 +100,9 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
                         .filter(name::equalsIgnoreCase)
                         .findFirst()
                         .ifPresent(taken -> {
-                            throw ShortlistException.conflict(title(name) + ": name: SQL could not tell it from source "
-                                    + taken + ". Choose another.");
+                            throw ShortlistException.conflict(
+                                            "SQL could not tell it from source " + taken + ". Choose another.")
+                                    .at(FieldPath.DOCUMENT.at("name"), title(name) + ": name: ");
                         });
             }
             return super.store(caller, name, definition, precondition);

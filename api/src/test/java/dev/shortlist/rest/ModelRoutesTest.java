@@ -11,6 +11,9 @@ import dev.shortlist.model.Pmml;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.http.HttpRequest;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -112,5 +115,39 @@ class ModelRoutesTest extends ServedTest {
                         .errors(413)
                         .get(0))
                 .contains("limit is 10000");
+    }
+
+    @Test
+    void aRequestToScoreIsReadStrictlyWhereverItsRecordsStand() {
+        modeler.send("POST", "/api/models/m/versions", Pmml.sumOf("x")).json(201);
+        Function<String, Client.Reply> score = body -> modeler.send("POST", "/api/models/m/score", body);
+        assertThat(score.apply("{'records': [null, {'x': 2}], 'keep': ['prediction']}")
+                        .json(200)
+                        .at("/results/1/kept")
+                        .size())
+                .isOne();
+        assertThat(score.apply("{'records': []}").json(200).path("results")).isEmpty();
+        for (String malformed : List.of(
+                "",
+                "[]",
+                "{'records': [{'x': 1}",
+                "{'records': []} {}",
+                "{'records': [], 'records': []}",
+                "{'records': [{'x': 1, 'x': 2}]}")) {
+            assertThat(score.apply(malformed).status()).as(malformed).isEqualTo(400);
+        }
+        String huge = "[" + "{},".repeat(60_000) + "{}]";
+        assertThat(score.apply("{'records': [{'x': 1, 'z': " + huge + "}]}").status())
+                .isEqualTo(413);
+        assertThat(score.apply("{'records': [], 'keep': " + huge + "}").status())
+                .isEqualTo(413);
+    }
+
+    @Test
+    void aWrongMethodIsToldTheRightOnes() {
+        Client.Reply reply = modeler.unchecked("PUT", "/api/models/m", HttpRequest.BodyPublishers.noBody());
+        assertThat(reply.status()).isEqualTo(405);
+        assertThat(reply.headers().firstValue("Allow").orElseThrow().split(", ", -1))
+                .containsExactlyInAnyOrder("GET", "DELETE");
     }
 }

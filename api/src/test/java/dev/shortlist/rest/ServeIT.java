@@ -1,5 +1,6 @@
 package dev.shortlist.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +17,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -95,5 +101,39 @@ class ServeIT {
         assertThat(second.waitFor(1, TimeUnit.MINUTES)).isTrue();
         assertThat(cli.json("list", "runs").findValuesAsText("status"))
                 .containsExactly("cancelled", "succeeded", "interrupted");
+    }
+
+    @Test
+    void manyLargeRequestsAtOnceAreAnsweredOrToldToRetryByASmallServer() throws Exception {
+        ProcessBuilder builder = Launcher.of("serve --port 0 --json")
+                .directory(directory.toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().put("SHORTLIST_JAVA_OPTS", "-Xmx1g");
+        processes.add(builder.start());
+        JsonNode start = started(processes.get(0));
+        Client client = new Client(
+                URI.create(start.path("url").asText()).getPort(),
+                start.path("token").asText());
+        client.send("POST", "/api/models/x/versions", Pmml.sumOf("x")).json(201);
+        String record = "{\"x\": 1, \"unused\": [" + "{},".repeat(1030) + "{}]}";
+        byte[] body = ("{\"records\": [" + (record + ",").repeat(9999) + record + "]}").getBytes(UTF_8);
+
+        ExecutorService senders = Executors.newCachedThreadPool();
+        List<Client.Reply> replies = new ArrayList<>();
+        for (Future<Client.Reply> reply : senders.invokeAll(Collections.<Callable<Client.Reply>>nCopies(
+                24, () -> client.send("POST", "/api/models/x/score", body)))) {
+            replies.add(reply.get());
+        }
+        senders.shutdown();
+
+        assertThat(replies).anyMatch(reply -> reply.status() == 200).allSatisfy(reply -> {
+            if (reply.status() == 429) {
+                assertThat(reply.headers().firstValue("Retry-After")).contains("5");
+            } else {
+                assertThat(reply.json(200).findValues("score")).hasSize(10_000);
+            }
+        });
+        assertThat(client.send("POST", "/api/models/x/score", body).json(200).path("results"))
+                .hasSize(10_000);
     }
 }

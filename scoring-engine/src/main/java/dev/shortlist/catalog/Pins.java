@@ -19,15 +19,17 @@ public final class Pins {
                         "insert into pins (holder, target) values (?, ?)", holder.toString(), target.toString()));
     }
 
-    public static List<String> holders(Handle handle, Ref target) {
+    public static List<Ref> holders(Handle handle, Ref target) {
         return handle.select("select holder from pins where target = ? order by holder", target.toString())
                 .mapTo(String.class)
+                .map(Ref::parse)
                 .list();
     }
 
     /** Lets go of what a thing pins, as it is removed; or refuses, if it is pinned itself. */
     public static void release(Handle handle, Ref removed) {
-        List<String> holders = holders(handle, removed);
+        List<String> holders =
+                holders(handle, removed).stream().map(Ref::toString).toList();
         if (!holders.isEmpty()) {
             throw ShortlistException.conflict("Cannot remove " + removed + ": it is in use by " + Names.list(holders)
                     + ". Remove or change that first.");

@@ -1,5 +1,6 @@
 package dev.shortlist.catalog;
 
+import dev.shortlist.FieldPath;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.util.Collection;
@@ -25,12 +26,23 @@ public record Ref(String kind, String name) {
         return new Ref("run", Long.toString(id));
     }
 
+    /** Reads what {@link #toString} wrote to the catalog. */
+    static Ref parse(String stored) {
+        int space = stored.indexOf(' ');
+        return new Ref(stored.substring(0, space), stored.substring(space + 1));
+    }
+
+    public boolean isRun() {
+        return kind.equals("run");
+    }
+
     /** Refuses a name that could not stand in a URL or on a command line as it is. */
     public Ref checked() {
         if (!NAME.matcher(name).matches()) {
             throw ShortlistException.invalid(
-                    Names.quote(name) + " cannot name a " + kind
-                            + ". Use up to 100 letters, digits, dots, hyphens and underscores, starting with a letter or digit.");
+                            Names.quote(name) + " cannot name a " + kind
+                                    + ". Use up to 100 letters, digits, dots, hyphens and underscores, starting with a letter or digit.")
+                    .at(FieldPath.DOCUMENT.at("name"), "");
         }
         return this;
     }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
+import dev.shortlist.FieldPath;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Problem;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.text.TextFormat;
@@ -26,10 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
     private final JsonNode node;
     private final String subject;
+    private final FieldPath path;
     private final Problems problems;
     private final Set<String> known = new LinkedHashSet<>();
 
-    private Fields(JsonNode node, String subject, Problems problems) {
+    private Fields(JsonNode node, String subject, FieldPath path, Problems problems) {
+        this.path = path;
         this.node = node;
         this.subject = subject;
         this.problems = problems;
@@ -40,11 +45,15 @@ public final class Fields {
      * @throws ShortlistException with every mistake
      */
     public static <T> T read(JsonNode node, String subject, Function<Fields, T> reader) {
+        return read(node, subject, FieldPath.DOCUMENT, reader);
+    }
+
+    private static <T> T read(JsonNode node, String subject, FieldPath path, Function<Fields, T> reader) {
         if (!node.isObject()) {
             throw ShortlistException.invalid(subject + " must be a set of keys and values.");
         }
         Problems problems = new Problems();
-        Fields fields = new Fields(node, subject, problems);
+        Fields fields = new Fields(node, subject, path, problems);
         T value = reader.apply(fields);
         node.fieldNames().forEachRemaining(key -> {
             if (!fields.known.contains(key)) {
@@ -56,8 +65,14 @@ public final class Fields {
         return value;
     }
 
+    /** Notes a mistake of the document as a whole. */
     public void problem(String message) {
-        problems.add(subject + ": " + message);
+        problem(null, message);
+    }
+
+    /** Notes a mistake that belongs beside a key. The message names the key itself. */
+    public void problem(@Nullable String key, String message) {
+        problems.add(Problem.of(Message.of(message)).at(path.at(key), subject + ": "));
     }
 
     /** The value as it is, or null if there is none. */
@@ -74,7 +89,7 @@ public final class Fields {
     /** Empty, with the mistake noted, if the key is absent. */
     public String required(String key) {
         if (node(key) == null) {
-            problem(key + " is required.");
+            problem(key, key + " is required.");
         }
         return requireNonNullElse(text(key), "");
     }
@@ -82,7 +97,7 @@ public final class Fields {
     /** The text, turned into a value by a function that may refuse it. */
     public <T> @Nullable T parsed(String key, Function<String, T> parser) {
         String text = text(key);
-        return text == null ? null : attempt(key + ": ", () -> parser.apply(text));
+        return text == null ? null : attempt(key, () -> parser.apply(text));
     }
 
     /** The text, if a check accepts it. */
@@ -130,7 +145,7 @@ public final class Fields {
         Map<String, JsonNode> entries = new LinkedHashMap<>();
         JsonNode value = node(key);
         if (value != null && !value.isObject()) {
-            problem(key + " must be a set of names and values.");
+            problem(key, key + " must be a set of names and values.");
         } else if (value != null) {
             value.properties().forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
         }
@@ -145,25 +160,41 @@ public final class Fields {
 
     public <T> @Nullable T object(String key, Function<Fields, T> reader) {
         JsonNode value = node(key);
-        return value == null ? null : problems.attempt(() -> read(value, subject + ", " + key, reader));
+        return value == null
+                ? null
+                : problems.attempt(
+                        () -> read(value, subject + ", " + key, path.inside(new FieldPath.Parent(key, null)), reader));
     }
 
     public <T> List<T> objects(String key, Function<Fields, T> reader) {
         JsonNode value = node(key);
         List<JsonNode> items = value == null ? List.of() : items(value);
         return IntStream.range(0, items.size())
-                .mapToObj(i -> problems.attempt(() -> read(items.get(i), subject + ", " + key + " " + (i + 1), reader)))
+                .mapToObj(i -> problems.attempt(() -> read(
+                        items.get(i),
+                        subject + ", " + key + " " + (i + 1),
+                        path.inside(new FieldPath.Parent(key, i + 1)),
+                        reader)))
                 .filter(Objects::nonNull)
                 .toList();
     }
 
     /** Runs a step, and notes its complaints as this document's. */
-    public <T> @Nullable T attempt(String prefix, Supplier<T> step) {
+    public <T> @Nullable T attempt(Supplier<T> step) {
+        return attempt(path, subject + ": ", step);
+    }
+
+    /** Runs a step, and notes its complaints as those of a key. */
+    public <T> @Nullable T attempt(String key, Supplier<T> step) {
+        return attempt(path.at(key), subject + ": " + key + ": ", step);
+    }
+
+    private <T> @Nullable T attempt(FieldPath field, String place, Supplier<T> step) {
         return problems.attempt(() -> {
             try {
                 return step.get();
             } catch (ShortlistException e) {
-                throw e.prefixed(subject + ": " + prefix);
+                throw e.at(field, place);
             }
         });
     }
@@ -174,7 +205,7 @@ public final class Fields {
 
     private @Nullable String text(String key, JsonNode value) {
         if (value.isContainerNode() || value.isNull() || value.asText().indexOf(0) >= 0) {
-            problem(key + " must be a single value of plain text.");
+            problem(key, key + " must be a single value of plain text.");
             return null;
         }
         return value.asText();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -21,12 +22,19 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** JSON and YAML, read strictly and written with snake_case keys. */
 public final class Json {
+    private interface Parsing {
+        JsonNode run() throws IOException;
+    }
+
     private static final int MAX_DEPTH = 50;
+    private static final String NOT_JSON = "The request is not valid JSON";
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .defaultPropertyInclusion(
@@ -66,6 +74,16 @@ public final class Json {
         }
     }
 
+    /** After a failure the document is left unfinished, so that no reader takes it for whole. */
+    public static void write(Object value, OutputStream out) throws IOException {
+        MAPPER.writer()
+                .withoutFeatures(
+                        JsonGenerator.Feature.AUTO_CLOSE_TARGET,
+                        JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT,
+                        JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM)
+                .writeValue(out, value);
+    }
+
     /** A short text that differs whenever the value's JSON does. */
     public static String digest(Object value) {
         return Hashing.sha256().hashString(write(value), UTF_8).toString().substring(0, 16);
@@ -93,21 +111,27 @@ public final class Json {
 
     /** Reads what a user sent. */
     public static JsonNode parse(byte[] json) {
-        return parse(MAPPER, json, "The request is not valid JSON");
+        return parse(() -> MAPPER.readTree(json), NOT_JSON);
     }
 
-    public static JsonNode parseYaml(byte[] yaml, String name) {
-        ObjectMapper mapper = YAMLMapper.builder()
-                .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                .build();
-        return parse(mapper, yaml, name + " is not valid YAML");
+    /**
+     * Reads what a user sent, and never holds more than one item of its long list.
+     *
+     * @return the document, in which that list is empty
+     */
+    public static JsonNode parse(byte[] json, String listKey, Consumer<JsonNode> eachItem) {
+        return parse(
+                () -> {
+                    try (ItemParser parser = new ItemParser(MAPPER.reader(), json)) {
+                        return parser.readDocument(listKey, eachItem);
+                    }
+                },
+                NOT_JSON);
     }
 
-    private static JsonNode parse(ObjectMapper mapper, byte[] text, String complaint) {
+    private static JsonNode parse(Parsing parsing, String complaint) {
         try {
-            return mapper.readTree(text);
+            return parsing.run();
         } catch (StreamConstraintsException e) {
             throw ShortlistException.invalid(
                     complaint + ": it nests deeper than " + MAX_DEPTH + " levels, or holds a value that is too long.",
@@ -126,5 +150,14 @@ public final class Json {
         } catch (IOException e) {
             throw ShortlistException.invalid(complaint + ": " + e.getMessage(), e);
         }
+    }
+
+    public static JsonNode parseYaml(byte[] yaml, String name) {
+        ObjectMapper mapper = YAMLMapper.builder()
+                .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .build();
+        return parse(() -> mapper.readTree(yaml), name + " is not valid YAML");
     }
 }

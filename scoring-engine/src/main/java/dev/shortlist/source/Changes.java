@@ -60,7 +60,7 @@ public record Changes(
                 "deleted_at deleted")) {
             List<String> keys = Splitter.on(' ').splitToList(pair);
             if (fields.node(keys.get(0)) != null && fields.node(keys.get(1)) == null) {
-                fields.problem(keys.get(0) + " needs " + keys.get(1) + ".");
+                fields.problem(keys.get(0), keys.get(0) + " needs " + keys.get(1) + ".");
             }
         }
         return changes;

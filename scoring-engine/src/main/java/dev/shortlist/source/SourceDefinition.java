@@ -91,7 +91,7 @@ public record SourceDefinition(
             @Nullable String passwordEnv,
             @Nullable Integer connections) {
         Map<String, String> types = fields.textsByName("types");
-        types.forEach((column, type) -> fields.attempt("types." + column + ": ", () -> CellType.parse(type)));
+        types.forEach((column, type) -> fields.attempt("types." + column, () -> CellType.parse(type)));
         Changes changes = upload != null ? null : fields.object("changes", Changes::read);
         if (changes != null
                 && changes.hasFeed()

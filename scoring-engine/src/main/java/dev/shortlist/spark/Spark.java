@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /** The one Spark of this process, started when it is first needed. */
 public final class Spark implements AutoCloseable {
+    private static final String POOL = "spark.scheduler.pool";
     private static final String PIECE_BYTES = "spark.sql.files.maxPartitionBytes";
 
     private final @Nullable String master;
@@ -66,6 +67,20 @@ public final class Spark implements AutoCloseable {
         return JavaSparkContext.fromSparkContext(session().sparkContext());
     }
 
+    /**
+     * Names the jobs that this thread starts until {@link #endBatchJobs}, and puts them in a scheduler pool of their own. A
+     * short job, such as a count, then gets its share of the cores as they come free, and does not wait for all of these.
+     */
+    public void beginBatchJobs(String group, String description) {
+        context().setJobGroup(group, description, true);
+        context().setLocalProperty(POOL, "batch");
+    }
+
+    public void endBatchJobs() {
+        context().clearJobGroup();
+        context().setLocalProperty(POOL, null);
+    }
+
     /** Whether the driver runs on a machine that the cluster chose, whose disk is gone when the job ends. */
     public static boolean isDeployedOnCluster() {
         return "cluster".equals(System.getProperty("spark.submit.deployMode"))
@@ -94,6 +109,7 @@ public final class Spark implements AutoCloseable {
                             .toString());
         }
         conf.setIfMissing("spark.app.name", "shortlist");
+        conf.setIfMissing("spark.scheduler.mode", "FAIR");
         conf.setIfMissing("spark.ui.enabled", Boolean.toString(submitted));
         conf.set("spark.ui.showConsoleProgress", "false");
         // A server runs jobs for months, and nothing shows the old ones.

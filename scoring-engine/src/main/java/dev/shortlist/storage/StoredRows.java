@@ -108,8 +108,16 @@ public record StoredRows(
     /** The rows of one part that pass a filter, found by Parquet's indexes. */
     public List<@Nullable Object[]> matching(Folder folder, Part part, @Nullable FilterPredicate filter) {
         List<@Nullable Object[]> rows = new ArrayList<>();
-        RowReader.read(folder, part.file, stored(fields), filter, rows::add);
+        forMatching(folder, part, filter, rows::add);
         return rows;
+    }
+
+    public void forMatching(
+            Folder folder, Part part, @Nullable FilterPredicate filter, Consumer<@Nullable Object[]> action) {
+        RowReader.read(folder, part.file, stored(fields), filter, row -> {
+            action.accept(row);
+            return true;
+        });
     }
 
     /** The row whose key has exactly this text. */

@@ -53,8 +53,7 @@ public record Campaign(
         Map<String, Portion> cells = new LinkedHashMap<>();
         fields.textsByName("cells")
                 .forEach((name, share) -> fields.attempt(
-                        "cells: ",
-                        () -> cells.put(new Ref("cell", name).checked().name(), Amounts.percentage(share))));
+                        "cells", () -> cells.put(new Ref("cell", name).checked().name(), Amounts.percentage(share))));
         Campaign campaign = new Campaign(
                 fields.checked("segment", name -> Ref.segment(name).requireAmong(segments)),
                 fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models)),
@@ -63,7 +62,7 @@ public record Campaign(
                 fields.object("contact_cap", ContactCap::read),
                 fields.text("one_per"),
                 requireNonNullElse(fields.texts("top"), List.<String>of()).stream()
-                        .map(text -> fields.attempt("top: ", () -> Portion.parsePositive(text)))
+                        .map(text -> fields.attempt("top", () -> Portion.parsePositive(text)))
                         .filter(Objects::nonNull)
                         .toList(),
                 fields.parsed("min_score", text -> Amounts.number(text).doubleValue()),
@@ -87,19 +86,21 @@ public record Campaign(
             fields.problem("give either a segment and a model, or a run.");
         }
         if (given.test("budget") != given.test("cost_per_contact")) {
-            fields.problem("budget and cost_per_contact go together.");
+            fields.problem("budget", "budget and cost_per_contact go together.");
         }
         if (!ties.equals("break") && !ties.equals("include")) {
-            fields.problem("ties is break, for exactly the number asked for, or include.");
+            fields.problem("ties", "ties is break, for exactly the number asked for, or include.");
         }
         BigDecimal shares = cells.values().stream().map(Portion::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
         if (cells.size() > MAX_CELLS || cells.keySet().stream().anyMatch(CONTROL::equalsIgnoreCase)) {
-            fields.problem("there can be up to " + MAX_CELLS
-                    + " cells, and none named control: set that with the key control.");
+            fields.problem(
+                    "cells",
+                    "there can be up to " + MAX_CELLS
+                            + " cells, and none named control: set that with the key control.");
         } else if (!cells.isEmpty()
                 && cells.size() == fields.nodes("cells").size()
                 && shares.compareTo(BigDecimal.valueOf(100)) != 0) {
-            fields.problem("the cells add up to " + shares.toPlainString() + "%. Make it 100%.");
+            fields.problem("cells", "the cells add up to " + shares.toPlainString() + "%. Make it 100%.");
         }
     }
 

@@ -60,7 +60,7 @@ public record Exclusion(
                 != 1) {
             fields.problem("give one of where, segment and release.");
         } else if (where != null && matchOn != null) {
-            fields.problem("match_on goes with a segment or a release.");
+            fields.problem("match_on", "match_on goes with a segment or a release.");
         }
         String name = Stream.of(fields.text("name"), where, segment)
                 .filter(Objects::nonNull)

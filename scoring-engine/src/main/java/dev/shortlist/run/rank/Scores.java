@@ -7,6 +7,7 @@ import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +28,20 @@ public record Scores(Folder folder, StoredRows rows) {
 
     /** The rows with ranks from {@code first} to {@code last}, found by Parquet's page indexes. */
     public List<@Nullable Object[]> ranks(long first, long last) {
-        FilterPredicate between = ranksBetween(first, last);
         List<@Nullable Object[]> found = new ArrayList<>();
+        forRanks(first, last, found::add);
+        return found;
+    }
+
+    public void forRanks(long first, long last, Consumer<@Nullable Object[]> action) {
+        FilterPredicate between = ranksBetween(first, last);
         long before = 0;
         for (StoredRows.Part part : rows.parts()) {
             if (first <= last && before < last && before + part.rows() >= first) {
-                found.addAll(rows.matching(folder, part, between));
+                rows.forMatching(folder, part, between, action);
             }
             before += part.rows();
         }
-        return found;
     }
 
     public static FilterPredicate ranksBetween(long first, long last) {

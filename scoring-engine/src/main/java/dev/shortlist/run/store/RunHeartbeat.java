@@ -46,7 +46,7 @@ public final class RunHeartbeat implements AutoCloseable {
             throw ShortlistException.failed("The run was stopped.");
         }
         long start = System.nanoTime();
-        spark.context().setJobGroup(lease.token(), "Shortlist run " + lease.run() + ": " + name, true);
+        spark.beginBatchJobs(lease.token(), "Shortlist run " + lease.run() + ": " + name);
         try (Meter meter = new Meter(spark)) {
             progress = () -> new Progress(
                     name,
@@ -55,7 +55,7 @@ public final class RunHeartbeat implements AutoCloseable {
                     Math.round(meter.rows() * 1e9 / (System.nanoTime() - start)));
             return work.apply(meter.counter());
         } finally {
-            spark.context().clearJobGroup();
+            spark.endBatchJobs();
         }
     }
 

@@ -70,7 +70,7 @@ public final class Runs {
     /** Whether a run in progress builds on this one. */
     public boolean isBuiltOn(long id) {
         return catalog.read(handle -> Pins.holders(handle, Ref.run(id))).stream()
-                .anyMatch(holder -> holder.startsWith("run "));
+                .anyMatch(Ref::isRun);
     }
 
     public Run get(long id) {

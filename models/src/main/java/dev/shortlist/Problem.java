@@ -1,0 +1,24 @@
+package dev.shortlist;
+
+import java.io.Serializable;
+
+/**
+ * One mistake in an input.
+ *
+ * @param message says what is wrong and where, for a reader who sees nothing else
+ * @param atField says only what is wrong, for a reader who sees it beside the field
+ */
+public record Problem(Message message, FieldPath field, Message atField) implements Serializable {
+    public static Problem of(Message message) {
+        return new Problem(message, FieldPath.DOCUMENT, message);
+    }
+
+    /** @param place the words for the field, which start the message */
+    public Problem at(FieldPath path, String place) {
+        return new Problem(Message.of(place).then(message), path, message);
+    }
+
+    Problem disclosingValues() {
+        return new Problem(message.disclosingValues(), field, atField.disclosingValues());
+    }
+}
