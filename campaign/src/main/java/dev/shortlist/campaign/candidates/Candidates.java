@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Whatever is known of the customers, a column or a rule's verdicts, is one array for each partition, indexed by
  * rank. Two such things are put together with no join, and only keys that must meet other keys are shuffled. That is
- * several times as fast as the same selection on Datasets (see docs/performance.md). It rests on every scan giving each
+ * faster than the same selection on Datasets; docs/performance.md has the figures. It rests on every scan giving each
  * row at the place of its rank, so {@link #column} checks that on every row.
  */
 public final class Candidates implements AutoCloseable {
