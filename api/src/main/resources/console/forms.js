@@ -54,7 +54,7 @@ function showMistakes(source, target, mistakes) {
   if (source.id !== "preview") {
     scope.querySelector("[aria-invalid]")?.focus();
   } else if (!source.hasChildNodes()) {
-    source.textContent = "Mend the marked fields to see the preview.";
+    source.textContent = "Fix the marked fields to see the preview.";
   }
 }
 

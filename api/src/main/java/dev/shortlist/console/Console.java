@@ -46,14 +46,14 @@ public final class Console {
             null, ContentType.Html, Console.class.getClassLoader(), "dev.shortlist.console.templates");
     private final List<Route> routes = new ArrayList<>();
     private final Set<String> roots = new HashSet<>(Set.of(rootOf("/assets")));
-    private final SessionAuth door;
+    private final SessionAuth sessions;
 
     /** @param queued called when a run joins the queue */
     public Console(Services services, Jobs jobs, Runnable queued) {
-        door = new SessionAuth(services.tokens().tokens());
-        open(HandlerType.GET, SessionAuth.SIGN_IN, door::offer);
-        open(HandlerType.POST, SessionAuth.SIGN_IN, door::signIn);
-        post("/sign-out", door::signOut);
+        sessions = new SessionAuth(services.tokens().tokens());
+        open(HandlerType.GET, SessionAuth.SIGN_IN, sessions::offer);
+        open(HandlerType.POST, SessionAuth.SIGN_IN, sessions::signIn);
+        post("/sign-out", sessions::signOut);
         get("/", visit -> visit.go("/runs"));
         RunPages.add(this, services, queued);
         ModelPages.add(this, services);
@@ -87,11 +87,11 @@ public final class Console {
     }
 
     void get(String path, Action action) {
-        open(HandlerType.GET, path, door.guard(action));
+        open(HandlerType.GET, path, sessions.guard(action));
     }
 
     void post(String path, Action action) {
-        open(HandlerType.POST, path, door.guard(action));
+        open(HandlerType.POST, path, sessions.guard(action));
     }
 
     private void open(HandlerType method, String path, Action action) {

@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The server. Every request needs a bearer token, but for {@link OpenRoutes} and the console, which has its own door. */
+/** The server. Every request needs a bearer token, but for {@link OpenRoutes} and the console, which has its own sign-in. */
 public final class Server implements AutoCloseable {
     private static final String BEARER = "Bearer ";
     private static final Duration PATIENCE = Duration.ofSeconds(20);

@@ -6,6 +6,7 @@ import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Definitions;
@@ -29,7 +30,8 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
 
     /** A consent filter reads the source of a campaign's segment, so another source would be another consent. */
     void requireRightToMove(Caller caller, String segment) {
-        if (!caller.isAdmin() && withConsentFilter().anyMatch(campaign -> segment.equals(campaign.segment()))) {
+        if (!caller.isAdmin()
+                && withConsentFilter(RunChoice.Latest.class).anyMatch(latest -> segment.equals(latest.segment()))) {
             caller.require(Role.ADMIN, "change the source of segment " + segment + WHY);
         }
     }
@@ -54,16 +56,15 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
 
     private Stream<String> sources() {
         Stream<Long> runs = Stream.concat(
-                withConsentFilter().map(Campaign::run).filter(Objects::nonNull).map(Integer::longValue),
+                withConsentFilter(RunChoice.Fixed.class).map(fixed -> (long) fixed.run()),
                 releases.exportable().stream()
                         .filter(release -> release.consents(campaigns).stream().anyMatch(Exclusion::readsRunSource))
                         .map(release -> release.frozen().run()));
         return Streams.concat(
                         Stream.concat(
                                         segments(),
-                                        withConsentFilter()
-                                                .map(Campaign::segment)
-                                                .filter(Objects::nonNull))
+                                        withConsentFilter(RunChoice.Latest.class)
+                                                .map(RunChoice.Latest::segment))
                                 .distinct()
                                 .map(segment -> engine.segments().get(segment).source()),
                         runs.distinct()
@@ -72,6 +73,13 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                                 .filter(Objects::nonNull),
                         campaigns.settings().pastContacts().stream().map(Settings.PastContacts::source))
                 .filter(source -> engine.sources().definitions().find(source).isPresent());
+    }
+
+    private <T extends RunChoice> Stream<T> withConsentFilter(Class<T> kind) {
+        return withConsentFilter()
+                .map(Campaign::scores)
+                .filter(kind::isInstance)
+                .map(kind::cast);
     }
 
     private Stream<Campaign> withConsentFilter() {

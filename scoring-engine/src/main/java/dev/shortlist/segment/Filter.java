@@ -34,9 +34,9 @@ public final class Filter {
      *
      * @param passes true, false, or null where it cannot be told
      * @param candidates the rows that pass, and those that might but for a cell that cannot be read
-     * @param flaw why a candidate cannot be judged; null for the others
+     * @param readError why a candidate cannot be judged; null for the others
      */
-    public record Bound(Column passes, Column candidates, Column flaw, Set<String> columns) {}
+    public record Bound(Column passes, Column candidates, Column readError, Set<String> columns) {}
 
     private Filter(ParsedSql tree) {
         this.tree = tree;
@@ -112,7 +112,7 @@ public final class Filter {
     /** The filter of a segment, which may have none. */
     public static Bound bind(@Nullable String where, Table table, LocalDate today) {
         return where == null
-                ? new Bound(functions.lit(true), functions.lit(true), table.flaw(), Set.of())
+                ? new Bound(functions.lit(true), functions.lit(true), table.readError(), Set.of())
                 : parse(where).bind(table, today);
     }
 
@@ -122,7 +122,7 @@ public final class Filter {
         Set<String> columns = new LinkedHashSet<>();
         List<Column> tests = new ArrayList<>();
         List<Column> candidates = new ArrayList<>();
-        List<Column> flaws = new ArrayList<>(List.of(table.flaw()));
+        List<Column> readErrors = new ArrayList<>(List.of(table.readError()));
         // Each part of an "and" stands alone, so that Spark can still push it down or prune partitions by it.
         conjuncts(tree)
                 .forEach(part -> problems.check(() -> {
@@ -130,16 +130,18 @@ public final class Filter {
                     Column test = translation.condition();
                     tests.add(test);
                     columns.addAll(translation.columns());
-                    flaws.addAll(translation.flaws());
+                    readErrors.addAll(translation.readErrors());
                     Stream<Column> unread = translation.columns().stream()
                             .filter(table::mayBeUnreadable)
-                            .map(name ->
-                                    Spark.column(name).isNull().and(table.flaw().isNotNull()));
-                    candidates.add(Stream.concat(translation.flaws().stream().map(Column::isNotNull), unread)
-                            .reduce(test, Column::or));
+                            .map(name -> Spark.column(name)
+                                    .isNull()
+                                    .and(table.readError().isNotNull()));
+                    candidates.add(
+                            Stream.concat(translation.readErrors().stream().map(Column::isNotNull), unread)
+                                    .reduce(test, Column::or));
                 }));
         problems.throwIfAny();
-        return new Bound(all(tests), all(candidates), functions.coalesce(flaws.toArray(Column[]::new)), columns);
+        return new Bound(all(tests), all(candidates), functions.coalesce(readErrors.toArray(Column[]::new)), columns);
     }
 
     private static Column all(List<Column> tests) {

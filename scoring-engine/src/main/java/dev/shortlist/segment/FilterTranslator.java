@@ -100,7 +100,7 @@ final class FilterTranslator {
     private final ParsedSql root;
     private final Set<String> literals = new HashSet<>();
     private final Set<String> columns = new LinkedHashSet<>();
-    private final List<Column> flaws = new ArrayList<>();
+    private final List<Column> readErrors = new ArrayList<>();
 
     FilterTranslator(Table table, LocalDate today, ParsedSql root) {
         this.table = table;
@@ -142,9 +142,9 @@ final class FilterTranslator {
         return columns;
     }
 
-    /** One for each conversion: null, or the flaw of a cell that did not convert. */
-    List<Column> flaws() {
-        return flaws;
+    /** One for each conversion: null, or the read error of a cell that did not convert. */
+    List<Column> readErrors() {
+        return readErrors;
     }
 
     private Value translate(ParsedSql node) {
@@ -321,7 +321,7 @@ final class FilterTranslator {
         Column converted = target.convert(value.column, format);
         Column absent =
                 functions.udf(new Absence(format), DataTypes.BooleanType).apply(value.column);
-        flaws.add(functions.when(
+        readErrors.add(functions.when(
                 converted.isNull().and(functions.not(absent)),
                 functions.concat(functions.lit(ReadError.prefix(value.name, target.complaint())), value.column)));
         return new Value(converted, type, value.name, null, false);

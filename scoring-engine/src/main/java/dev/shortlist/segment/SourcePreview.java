@@ -29,12 +29,12 @@ public record SourcePreview(Sources sources) {
     /** The columns, and the first rows as text. */
     public ObjectNode sample(String source) {
         try (Table table = sources.openWhole(sources.resolve(source))) {
-            // A reader that is not asked for its flaws fails on a broken row.
+            // A reader that is not asked for its read errors fails on a broken row.
             Column[] cells = Stream.concat(
                             table.columns().stream()
                                     .map(name -> functions.left(
                                             Spark.column(name).cast(DataTypes.StringType), functions.lit(200))),
-                            Stream.of(table.flaw()))
+                            Stream.of(table.readError()))
                     .toArray(Column[]::new);
             return columns(source, table)
                     .set(
@@ -56,7 +56,7 @@ public record SourcePreview(Sources sources) {
             Filter.Bound filter = Filter.bind(where, table, LocalDate.now(ZoneOffset.UTC));
             Row counts = table.rows()
                     .where(filter.candidates())
-                    .agg(functions.count_if(filter.flaw().isNull()), functions.count(filter.flaw()))
+                    .agg(functions.count_if(filter.readError().isNull()), functions.count(filter.readError()))
                     .first();
             return Json.object()
                     .put("source", source)

@@ -84,7 +84,7 @@ public record CellType(DataType sparkType) implements Serializable {
         }
     }
 
-    /** A cell as Spark holds it; null if it is missing, or has a {@link #flaw}. */
+    /** A cell as Spark holds it; null if it is missing, or has a {@link #readError}. */
     public @Nullable Object toSpark(String cell, TextFormat format) {
         if (sparkType instanceof StringType) {
             return SparkValues.text(cell);
@@ -93,7 +93,7 @@ public record CellType(DataType sparkType) implements Serializable {
     }
 
     /** For a cell that became null: its {@link ReadError}, or null if it was simply missing. */
-    public @Nullable String flaw(String column, String cell, TextFormat format) {
+    public @Nullable String readError(String column, String cell, TextFormat format) {
         return format.isAbsent(cell.strip()) ? null : ReadError.prefix(column, complaint()) + cell;
     }
 

@@ -1,7 +1,5 @@
 package dev.shortlist.source;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Folder;
@@ -14,7 +12,7 @@ public record FileConnector(Folder workspace, List<FileFormat> formats) implemen
 
     @Override
     public boolean accepts(SourceDefinition source) {
-        return source.isFiles();
+        return source.origin() instanceof Origin.Files || source.origin() instanceof Origin.Upload;
     }
 
     @Override
@@ -40,7 +38,7 @@ public record FileConnector(Folder workspace, List<FileFormat> formats) implemen
     }
 
     private static SourceFiles list(Source source) {
-        Folder place = Folder.at(requireNonNull(source.definition().location()));
+        Folder place = source.places().get(0);
         if (!place.exists("")) {
             throw ShortlistException.invalid(Message.of("There is no file or folder ")
                     .thenServerDetail(place)

@@ -11,13 +11,13 @@ import org.apache.spark.sql.types.StructField;
 /** A reject in the making, as one text column can carry it from a reader or a filter to the scorer. */
 public final class ReadError {
     /** The column in which a source's reader reports a row that it could not read. */
-    public static final String COLUMN = "_shortlist_flaw";
+    public static final String COLUMN = "_shortlist_read_error";
 
     private static final String SEPARATOR = "\0";
 
     private ReadError() {}
 
-    /** The text that a flaw starts with; the cell's value follows it. */
+    /** The text that a read error starts with; the cell's value follows it. */
     public static String prefix(String field, String reason) {
         return field + SEPARATOR + reason + SEPARATOR;
     }
@@ -33,15 +33,15 @@ public final class ReadError {
                         .build());
     }
 
-    /** For a reader that was not asked for its flaws, and so has no way to account for the row. */
-    public static ShortlistException inQuery(String place, String flaw) {
+    /** For a reader that was not asked for its read errors, and so has no way to account for the row. */
+    public static ShortlistException inQuery(String place, String readError) {
         return ShortlistException.invalid(Message.of("In ")
-                .then(place + ": " + toReject(flaw), Message.Clearance.CUSTOMER_DATA)
+                .then(place + ": " + toReject(readError), Message.Clearance.CUSTOMER_DATA)
                 .then(". A query cannot set a row aside as a reject, so fix the data."));
     }
 
-    public static Reject toReject(String flaw) {
-        String[] parts = flaw.split(SEPARATOR, 3);
+    public static Reject toReject(String readError) {
+        String[] parts = readError.split(SEPARATOR, 3);
         return new Reject(parts[0], parts[1], parts[2]);
     }
 }

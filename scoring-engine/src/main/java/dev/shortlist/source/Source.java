@@ -1,7 +1,5 @@
 package dev.shortlist.source;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.storage.Folder;
 import java.util.List;
@@ -20,17 +18,15 @@ public record Source(
         @JsonProperty("inputs") List<Source> inputs) {
     /** How messages refer to it. */
     public String title() {
-        return name != null
-                ? "source " + name
-                : Folder.at(requireNonNull(definition.location())).name();
+        return name != null ? "source " + name : places().get(0).name();
     }
 
     /** The files and folders that it reads, outside the workspace. */
     public List<Folder> places() {
         return Stream.concat(
-                        Stream.ofNullable(definition.location())
-                                .filter(location -> !definition.isDatabase())
-                                .map(Folder::at),
+                        definition.origin() instanceof Origin.Files files
+                                ? Stream.of(Folder.at(files.location()))
+                                : Stream.<Folder>empty(),
                         inputs.stream().flatMap(input -> input.places().stream()))
                 .toList();
     }

@@ -119,7 +119,7 @@ public record Table(
     }
 
     /** Null on the rows that were read well; see {@link ReadError}. */
-    public Column flaw() {
+    public Column readError() {
         return Arrays.asList(rows.columns()).contains(ReadError.COLUMN)
                 ? Spark.column(ReadError.COLUMN)
                 : functions.lit(null).cast(DataTypes.StringType);
@@ -184,7 +184,8 @@ public record Table(
         List<String> visible = columns.stream()
                 .filter(name -> allowed.contains(name) || name.equals(keyColumn))
                 .toList();
-        return new Table(title, rows, visible, cells, keyColumn, source.textFormat(format), pieces, reading, changes);
+        return new Table(
+                title, rows, visible, cells, keyColumn, source.values().textFormat(format), pieces, reading, changes);
     }
 
     @Override

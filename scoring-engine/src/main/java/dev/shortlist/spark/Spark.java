@@ -68,7 +68,7 @@ public final class Spark implements AutoCloseable {
     }
 
     /**
-     * Names the jobs that this thread starts until {@link #endBatchJobs}, and puts them in a scheduler pool of their own. A
+     * Names the jobs that this thread starts until {@link #endBatchJobs()}, and puts them in a scheduler pool of their own. A
      * short job, such as a count, then gets its share of the cores as they come free, and does not wait for all of these.
      */
     public void beginBatchJobs(String group, String description) {

@@ -21,7 +21,7 @@ final class Budget {
      * @param cut what the cut's other limits say of the eligible
      */
     static OptionalLong lastRank(Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<byte[]> cut) {
-        BigDecimal budget = campaign.budget();
+        BigDecimal budget = campaign.cut().budget();
         if (budget == null) {
             return OptionalLong.empty();
         }
@@ -50,7 +50,7 @@ final class Budget {
         long high = most;
         while (low < high) {
             long middle = (low + high + 1) / 2;
-            if (requireNonNull(campaign.costOf(middle - campaign.controlsAmong(middle)))
+            if (requireNonNull(campaign.cut().costOf(middle - campaign.controlsAmong(middle)))
                             .compareTo(budget)
                     <= 0) {
                 low = middle;

@@ -53,7 +53,7 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
     public static GroupCuts of(Campaign campaign, Decisions decisions, JavaRDD<double[]> cutoffs) {
         Candidates candidates = decisions.candidates();
         int cutStep = decisions.steps().size() - 1;
-        String column = candidates.table().column(requireNonNull(campaign.per()));
+        String column = candidates.table().column(requireNonNull(campaign.cut().per()));
         Candidates.Layout layout = candidates.layout();
         JavaRDD<Tally> tallies = candidates
                 .partitions()
@@ -89,7 +89,7 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
                                 group.selected,
                                 Double.isNaN(group.cutoff) ? null : group.cutoff,
                                 new Waterfall.Ties(group.tied, group.tiedSelected),
-                                campaign.costOf(group.contacted)))
+                                campaign.cut().costOf(group.contacted)))
                         .toList(),
                 largest.size() < MOST_LISTED ? largest.size() : tallies.count());
     }

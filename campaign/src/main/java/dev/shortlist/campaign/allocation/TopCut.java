@@ -85,7 +85,7 @@ public final class TopCut {
     }
 
     private JavaRDD<byte[]> cut(Candidates candidates, JavaRDD<byte[]> codes, Limits limits) {
-        JavaRDD<Part> parts = parts(candidates, codes, campaign.per());
+        JavaRDD<Part> parts = parts(candidates, codes, campaign.cut().per());
         HashPartitioner byPartition = new HashPartitioner(candidates.layout().parts().length);
         JavaPairRDD<Group, Quota> quotas = parts.flatMapToPair(part -> shares(part, limits))
                 .groupByKey()
@@ -110,19 +110,19 @@ public final class TopCut {
 
     private Limits limits(Run run, long lastRank) {
         boolean ascending = run.spec().ascending();
-        if ((ascending ? campaign.minScore() : campaign.maxScore()) != null) {
+        if ((ascending ? campaign.cut().minScore() : campaign.cut().maxScore()) != null) {
             throw ShortlistException.invalid("In run " + run.id() + " the " + (ascending ? "lowest" : "highest")
                     + " score is the best, so limit it with " + (ascending ? "max_score" : "min_score") + ".");
         }
-        Double bound = ascending ? campaign.maxScore() : campaign.minScore();
+        Double bound = ascending ? campaign.cut().maxScore() : campaign.cut().minScore();
 
         return new Limits(
-                campaign.top(),
+                campaign.cut().top(),
                 lastRank,
                 ascending ? -1 : 1,
                 bound == null ? Double.NEGATIVE_INFINITY : ascending ? -bound : bound,
-                campaign.includesTies(),
-                campaign.per() != null);
+                campaign.cut().includesTies(),
+                campaign.cut().per() != null);
     }
 
     private static JavaRDD<Part> parts(Candidates candidates, JavaRDD<byte[]> codes, @Nullable String per) {

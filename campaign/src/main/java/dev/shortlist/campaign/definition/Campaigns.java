@@ -1,7 +1,5 @@
 package dev.shortlist.campaign.definition;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
@@ -59,33 +57,30 @@ public final class Campaigns {
 
     /** Its own run; or else the last to read its segment and source as they are defined now, with its model version. */
     public Run runOf(Campaign campaign) {
-        Integer id = campaign.run();
-        if (id != null) {
-            Run run = engine.runs().get(id.longValue());
+        if (campaign.scores() instanceof RunChoice.Fixed fixed) {
+            Run run = engine.runs().get(fixed.run());
             run.published();
             return run;
         }
-        String segment = requireNonNull(campaign.segment());
-        RunSpec wanted =
-                engine.resolve(RunRequest.of(segment, requireNonNull(campaign.model()), RunSpec.Options.DEFAULT));
+        RunChoice.Latest latest = (RunChoice.Latest) campaign.scores();
+        String segment = latest.segment();
+        RunSpec wanted = engine.resolve(RunRequest.of(segment, latest.model(), RunSpec.Options.DEFAULT));
         return engine.runs()
                 .latest(segment, run -> run.spec().with(RunSpec.Options.DEFAULT).equals(wanted))
                 .orElseThrow(() -> ShortlistException.conflict("There is no published run of segment " + segment
                         + ", as it and its source are defined now, with " + wanted.modelTitle()
                         + "; a trial does not count. Make one: shortlist score --segment " + segment + " --model "
-                        + campaign.model()));
+                        + latest.model()));
     }
 
     private List<Ref> needs(Campaign campaign) {
         List<Ref> refs = new ArrayList<>();
-        Stream.ofNullable(campaign.segment())
-                .forEach(name ->
-                        refs.add(Ref.segment(engine.segments().entry(name).name())));
-        Stream.ofNullable(campaign.model())
-                .forEach(model ->
-                        refs.add(Ref.model(engine.models().resolve(model).name())));
-        Stream.ofNullable(campaign.run())
-                .forEach(id -> refs.add(Ref.run(runOf(campaign).id())));
+        if (campaign.scores() instanceof RunChoice.Latest latest) {
+            refs.add(Ref.segment(engine.segments().entry(latest.segment()).name()));
+            refs.add(Ref.model(engine.models().resolve(latest.model()).name()));
+        } else {
+            refs.add(Ref.run(runOf(campaign).id()));
+        }
         needs(campaign.exclude()).forEach(refs::add);
         return refs;
     }

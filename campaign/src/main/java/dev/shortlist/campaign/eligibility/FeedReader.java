@@ -66,7 +66,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
             Rows members = judgedBy(definition.where(), table);
             Column mayBeSomebody = KeyColumn.of(table, table.requireKey())
                     .isNotNull()
-                    .or(table.flaw().isNotNull());
+                    .or(table.readError().isNotNull());
             return own ? new Rows(members.counts.and(mayBeSomebody), members.value) : members;
         });
     }
@@ -91,10 +91,10 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                 Column readable = table.type(table.requireKey()) instanceof StringType
                         ? functions.when(functions.not(key.isin(NO_KEY)), key)
                         : key;
-                // A reader that is not asked for its flaws fails on a broken row, whose key may well be whole.
+                // A reader that is not asked for its read errors fails on a broken row, whose key may well be whole.
                 Dataset<Row> pairs = table.rows()
                         .where(rows.counts)
-                        .select(readable, rows.value.cast(DataTypes.IntegerType), table.flaw());
+                        .select(readable, rows.value.cast(DataTypes.IntegerType), table.readError());
                 return new Feed(KeyedValues.of(keep, pairs), table.entity(source.definition()));
             });
         }

@@ -81,9 +81,9 @@ final class Outcomes implements AutoCloseable {
         String valueColumn = valueName == null ? null : problems.attempt(() -> table.column(valueName));
         problems.throwIfAny();
 
-        List<Column> flaws = new ArrayList<>(List.of(
-                functions.when(requireNonNull(response).candidates(), response.flaw()),
-                functions.when(requireNonNull(treated).candidates(), treated.flaw())));
+        List<Column> readErrors = new ArrayList<>(List.of(
+                functions.when(requireNonNull(response).candidates(), response.readError()),
+                functions.when(requireNonNull(treated).candidates(), treated.readError())));
         Column responds = response.passes();
         Column value = functions.lit(0).cast(MONEY.sparkType());
         if (valueColumn != null) {
@@ -94,23 +94,23 @@ final class Outcomes implements AutoCloseable {
         Window window = reading.window;
         if (window != null) {
             Column date = table.dates(window.column);
-            flaws.add(functions.when(responds, flawOf(window.column, date, "is not a date")));
+            readErrors.add(functions.when(responds, readErrorOf(window.column, date, "is not a date")));
             Column needsDate = reading.response == null ? value.notEqual(0) : responds;
-            flaws.add(functions.when(needsDate.and(date.isNull()), ReadError.prefix(window.column, "is missing")));
+            readErrors.add(functions.when(needsDate.and(date.isNull()), ReadError.prefix(window.column, "is missing")));
             responds = responds.and(date.between(window.first, window.last));
         }
         if (valueColumn != null) {
-            flaws.add(functions.when(responds, flawOf(valueColumn, value, "is not a number")));
+            readErrors.add(functions.when(responds, readErrorOf(valueColumn, value, "is not a number")));
         }
-        Column flaw = functions.coalesce(flaws.toArray(Column[]::new));
-        Column counts = responds.and(flaw.isNull());
+        Column readError = functions.coalesce(readErrors.toArray(Column[]::new));
+        Column counts = responds.and(readError.isNull());
         byKey = table.rows()
                 .select(
                         requireNonNull(key).cast(DataTypes.StringType).as(KEY),
                         counts.as("counts"),
                         value.as("value"),
                         treated.passes().as("treated"),
-                        flaw.as("flaw"))
+                        readError.as("read_error"))
                 .groupBy(KEY)
                 .agg(
                         functions.count_if(functions.col("counts")).as(RESPONSES),
@@ -119,8 +119,8 @@ final class Outcomes implements AutoCloseable {
                                 .as(VALUE),
                         functions.max("treated").as(TREATED),
                         functions.count(functions.lit(1)).as("_rows"),
-                        functions.count("flaw").as("_unreadable"),
-                        functions.min("flaw").as("_flaw"))
+                        functions.count("read_error").as("_unreadable"),
+                        functions.min("read_error").as("_read_error"))
                 .persist(StorageLevel.MEMORY_AND_DISK());
     }
 
@@ -162,7 +162,7 @@ final class Outcomes implements AutoCloseable {
                         functions.count(key),
                         total(functions.when(key.isNull(), functions.col("_rows"))),
                         total(functions.col("_unreadable")),
-                        functions.min("_flaw"))
+                        functions.min("_read_error"))
                 .first();
         long rows = all.getLong(0);
         long keys = all.getLong(1);
@@ -183,7 +183,7 @@ final class Outcomes implements AutoCloseable {
                     example.reason());
             if (100 * unreadable > rows) {
                 throw ShortlistException.invalid(
-                        trouble + " That is over 1%. Mend them, or set date_format, decimal or missing on the source.");
+                        trouble + " That is over 1%. Fix them, or set date_format, decimal or missing on the source.");
             }
             warnings.add(trouble + " They count as no response.");
         }
@@ -248,8 +248,8 @@ final class Outcomes implements AutoCloseable {
                 .equalTo(functions.col(KEY));
     }
 
-    /** A blank is no flaw: one row for each customer leaves the date and value of most of them empty. */
-    private Column flawOf(String column, Column converted, String reason) {
+    /** A blank is no read error: one row for each customer leaves the date and value of most of them empty. */
+    private Column readErrorOf(String column, Column converted, String reason) {
         Column cell =
                 functions.trim(table.withoutMarkers(column, marker -> false).cast(DataTypes.StringType));
         return functions.when(converted.isNull().and(cell.notEqual("")), ReadError.prefix(column, reason));

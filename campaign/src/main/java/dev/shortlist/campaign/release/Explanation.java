@@ -91,7 +91,7 @@ public final class Explanation {
                 belowCut(
                         score,
                         requireNonNullElse(
-                                frozen.campaign().per() == null
+                                frozen.campaign().cut().per() == null
                                         ? frozen.waterfall().cutoff()
                                         : decision.cutoff(),
                                 Double.NaN),
@@ -109,9 +109,9 @@ public final class Explanation {
     }
 
     private ObjectNode belowCut(double score, double cutoff, String standing) {
-        String group = frozen.campaign().per() == null
+        String group = frozen.campaign().cut().per() == null
                 ? ""
-                : " for their " + frozen.campaign().per();
+                : " for their " + frozen.campaign().cut().per();
         json.put("cutoff", Double.isNaN(cutoff) ? null : Double.valueOf(cutoff));
         return answer(
                 "below_cut",

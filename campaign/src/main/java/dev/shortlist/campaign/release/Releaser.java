@@ -9,6 +9,7 @@ import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
@@ -101,7 +102,7 @@ public final class Releaser {
             checkRun(campaign, run, findings);
             Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
             json.setAll((ObjectNode) Json.tree(selection.waterfall()));
-            if (depths == Depths.WITH && campaign.per() == null) {
+            if (depths == Depths.WITH && campaign.cut().per() == null) {
                 json.set("depths", Json.tree(Depth.all(selection.decisions())));
             }
             Stream.concat(obstacles(campaign, run).stream(), findings.doubts().stream())
@@ -240,7 +241,7 @@ public final class Releaser {
 
     /** Notes the signs that a run is not the one that the user means to send. */
     private void checkRun(Campaign campaign, Run run, Findings findings) {
-        if (campaign.run() == null) {
+        if (campaign.scores() instanceof RunChoice.Latest) {
             engine.runs()
                     .failureAfter(run)
                     .ifPresent(failure -> findings.doubt(

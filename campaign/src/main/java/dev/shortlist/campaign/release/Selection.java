@@ -39,7 +39,8 @@ public record Selection(Decisions decisions, JavaRDD<double[]> groupCutoffs, Wat
         } else if (decisions.remaining() == 0) {
             findings.warn("Too few are eligible: nobody is selected.");
         }
-        GroupCuts groups = campaign.per() == null ? null : GroupCuts.of(campaign, decisions, allocation.groupCutoffs());
+        GroupCuts groups =
+                campaign.cut().per() == null ? null : GroupCuts.of(campaign, decisions, allocation.groupCutoffs());
         return new Waterfall(
                 decisions.candidates().count(),
                 decisions.steps(),
@@ -49,7 +50,7 @@ public record Selection(Decisions decisions, JavaRDD<double[]> groupCutoffs, Wat
                 groups == null ? null : groups.count(),
                 decisions.remaining(),
                 assignment.control(),
-                campaign.costOf(decisions.remaining() - assignment.control()),
+                campaign.cut().costOf(decisions.remaining() - assignment.control()),
                 assignment.cells(),
                 findings.segmentSizes(),
                 findings.warnings());

@@ -80,7 +80,7 @@ public final class Faults {
 
     static String message(@Nullable PMMLObject element, String cause) {
         return "The model cannot score" + (element == null ? "" : ", because of " + place(element)) + ": " + cause
-                + ". Export the model again, or mend the file.";
+                + ". Export the model again, or fix the file.";
     }
 
     /** Such as "element Apply at line 12". */

@@ -97,7 +97,7 @@ public record PmmlFile(PMML pmml, Model model, boolean declaresProbability) {
                 cause = "a value cannot be read (" + cause + ")";
             }
             return ShortlistException.invalid(
-                    "The file is not valid PMML" + place + ": " + cause + ". Export the model again, or mend the file.",
+                    "The file is not valid PMML" + place + ": " + cause + ". Export the model again, or fix the file.",
                     failure);
         }
     }

@@ -44,8 +44,9 @@ record ChangedRows(Table table, Dataset<Row> stale, long fetched) {
                                 .orElseGet(() -> source.rows()
                                         .where(Filter.bind(plan.spec().segment().where(), source, today)
                                                 .candidates())
-                                        // A reader that is not asked for its flaws fails on a key that it cannot read.
-                                        .select(key, source.flaw()))
+                                        // A reader that is not asked for its read errors fails on a key that it cannot
+                                        // read.
+                                        .select(key, source.readError()))
                                 .coalesce(source.pieces().concurrency()),
                         scratch,
                         "keys")

@@ -11,6 +11,7 @@ import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.source.ChangeFeed;
 import dev.shortlist.source.Changes;
+import dev.shortlist.source.Origin;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Watermark;
 import dev.shortlist.storage.Folder;
@@ -83,7 +84,7 @@ public record IncrementalPlan(
 
     /** A file's pieces stay staged after their run is published, for the next run to take. */
     public boolean keepsPieces() {
-        return lasting && !run.spec().source().definition().isDatabase();
+        return lasting && !(run.spec().source().definition().origin() instanceof Origin.Jdbc);
     }
 
     Lineage lineage(Lineage.@Nullable Increment increment, List<PieceResult> pieces) {
@@ -109,13 +110,15 @@ public record IncrementalPlan(
             return "it is a trial";
         } else if (source.key() == null) {
             return "the source has no key";
-        } else if (source.location() == null && source.upload() == null) {
-            return source.query() != null
-                    ? "the source is SQL over others"
-                    : "the source is a table of Spark's catalog";
-        } else if (source.isDatabase() && feed == null) {
+        } else if (source.origin() instanceof Origin.Query) {
+            return "the source is SQL over others";
+        } else if (source.origin() instanceof Origin.CatalogTable) {
+            return "the source is a table of Spark's catalog";
+        } else if (source.origin() instanceof Origin.Jdbc && feed == null) {
             return "the source does not say how to find its changes";
-        } else if (Stream.of(spec.segment().where(), source.query())
+        } else if (Stream.of(
+                        spec.segment().where(),
+                        source.origin() instanceof Origin.Jdbc database ? database.query() : null)
                 .filter(Objects::nonNull)
                 .anyMatch(CLOCK.asPredicate())) {
             return "the filter or query depends on the date";

@@ -42,14 +42,14 @@ import org.apache.spark.sql.Row;
 /**
  * A run that has been checked against its source and model, and has read no row yet.
  *
- * @param rows the key, the flaw, each input, then each kept column
+ * @param rows the key, the read error, each input, then each kept column
  * @param fields the key, the kept columns, then the kept outputs of the model
  * @param columns the source's columns that are read
  */
 public record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Field> fields, Set<String> columns)
         implements AutoCloseable {
     public static final int KEY = 0;
-    public static final int FLAW = 1;
+    public static final int READ_ERROR = 1;
     public static final int FIRST_INPUT = 2;
     private static final String OUTPUT_PREFIX = SegmentDefinition.OUTPUT_PREFIX;
 
@@ -78,7 +78,7 @@ public record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, 
             problems.throwIfAny();
 
             List<Column> selected = new ArrayList<>(
-                    List.of(requireNonNull(key), requireNonNull(filter).flaw()));
+                    List.of(requireNonNull(key), requireNonNull(filter).readError()));
             requireNonNull(inputs).forEach(column -> selected.add(Spark.column(column)));
             kept.columns.forEach(
                     field -> selected.add(Spark.column(field.name()).cast(field.sparkType())));

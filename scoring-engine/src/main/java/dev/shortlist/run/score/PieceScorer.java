@@ -118,8 +118,8 @@ public final class PieceScorer {
     }
 
     private void add(Cells source, int row) {
-        if (!source.isNull(Plan.FLAW)) {
-            batch.reject(row, ReadError.toReject(source.getString(Plan.FLAW)));
+        if (!source.isNull(Plan.READ_ERROR)) {
+            batch.reject(row, ReadError.toReject(source.getString(Plan.READ_ERROR)));
         }
         if (source.isNull(Plan.KEY)) {
             batch.reject(row, new Reject(fields[0].name(), "is missing, so the row has no key", null));

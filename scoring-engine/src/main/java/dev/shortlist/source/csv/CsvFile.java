@@ -49,7 +49,7 @@ record CsvFile(
         private final int width;
         private final int[] positions;
         private final @Nullable CellType[] converters;
-        private final int flawColumn = columns.indexOf(ReadError.COLUMN);
+        private final int errorColumn = columns.indexOf(ReadError.COLUMN);
         private final int numberColumn = columns.indexOf(Table.ROW_NUMBER);
         private final @Nullable Object[] values = new Object[columns.size()];
         private final int keyPosition;
@@ -72,7 +72,7 @@ record CsvFile(
                             .mapToInt(layout.names()::indexOf)
                             .findFirst()
                             .orElse(NOT_A_CELL);
-            if (source.decimal() == null
+            if (source.values().decimal() == null
                     && layout.decimal() != DecimalMark.UNSTATED
                     && (layout.decimal() == DecimalMark.COMMA) != (format.decimal() == DecimalMark.COMMA)) {
                 throw ShortlistException.invalid(
@@ -89,15 +89,15 @@ record CsvFile(
             if (cells == null) {
                 return endOfData();
             }
-            String flaw = cells.length == width
+            String readError = cells.length == width
                     ? null
                     : ReadError.prefix(
                                     "row",
                                     "has too " + (cells.length < width ? "few" : "many") + " cells for the " + width
                                             + " columns")
                             + piece().label() + ", line " + records.line();
-            if (flaw == null && records.isSubtotal(cells)) {
-                flaw = ReadError.prefix("row", "is a total, and no customer") + piece().label() + ", line "
+            if (readError == null && records.isSubtotal(cells)) {
+                readError = ReadError.prefix("row", "is a total, and no customer") + piece().label() + ", line "
                         + records.line();
             }
             for (int i = 0; i < values.length; i++) {
@@ -110,16 +110,18 @@ record CsvFile(
                     values[i] = SparkValues.text(cell);
                 } else {
                     values[i] = type.toSpark(cell, format);
-                    flaw = flaw == null && values[i] == null ? type.flaw(columns.get(i), cell, format) : flaw;
+                    readError = readError == null && values[i] == null
+                            ? type.readError(columns.get(i), cell, format)
+                            : readError;
                 }
             }
             if (numberColumn >= 0) {
                 values[numberColumn] = ++number;
             }
-            if (flawColumn >= 0) {
-                values[flawColumn] = SparkValues.text(flaw);
-            } else if (flaw != null) {
-                throw ReadError.inQuery(piece().label() + ", line " + records.line(), flaw);
+            if (errorColumn >= 0) {
+                values[errorColumn] = SparkValues.text(readError);
+            } else if (readError != null) {
+                throw ReadError.inQuery(piece().label() + ", line " + records.line(), readError);
             }
             return values;
         }

@@ -41,7 +41,7 @@ public record CsvFormat() implements FileFormat {
                         layout.names().stream(), listing.first().partitionValues().keySet().stream())
                 .distinct()
                 .toList();
-        Map<String, CellType> types = source.cellTypes(title, columns);
+        Map<String, CellType> types = source.values().cellTypes(title, columns);
         List<StructField> fields = new ArrayList<>(columns.stream()
                 .map(name -> ReadError.field(
                         name,
@@ -50,7 +50,8 @@ public record CsvFormat() implements FileFormat {
                 .toList());
         fields.add(DataTypes.createStructField(Table.ROW_NUMBER, DataTypes.LongType, false));
         fields.add(DataTypes.createStructField(ReadError.COLUMN, DataTypes.StringType, true));
-        TextFormat format = source.textFormat(new TextFormat(TextFormat.CSV.missing(), layout.decimal(), null));
+        TextFormat format =
+                source.values().textFormat(new TextFormat(TextFormat.CSV.missing(), layout.decimal(), null));
         Dataset<Row> rows = Scan.of(
                 session,
                 DataTypes.createStructType(fields),

@@ -7,6 +7,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.source.CsvSettings;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.text.DecimalMark;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param names a name for each cell of a row
  */
 public record CsvLayout(char separator, int records, List<String> names, DecimalMark decimal) {
-    private static final int SAMPLE_ROWS = SourceDefinition.LAST_HEADER_ROW;
+    private static final int SAMPLE_ROWS = CsvSettings.LAST_HEADER_ROW;
     private static final int SAMPLE_CHARS = 4 << 20;
     private static final int MOST_TITLES = 50;
     private static final String SEPARATORS = ",;\t|";
@@ -60,7 +61,7 @@ public record CsvLayout(char separator, int records, List<String> names, Decimal
     }
 
     static CsvLayout of(Folder file, SourceDefinition source) {
-        Sample sample = requireNonNullElse(source.separator(), SEPARATORS)
+        Sample sample = requireNonNullElse(source.csv().separator(), SEPARATORS)
                 .chars()
                 .mapToObj(separator -> sample(file, source, (char) separator))
                 .max(Comparator.comparingLong(Sample::fit).thenComparingInt(Sample::width))
@@ -113,7 +114,7 @@ public record CsvLayout(char separator, int records, List<String> names, Decimal
 
     /** A title fills few cells, even where a spreadsheet has padded it to the full width. */
     private static int header(Sample sample, SourceDefinition source) {
-        Integer stated = source.headerRow();
+        Integer stated = source.csv().headerRow();
         if (stated != null) {
             int found = sample.lines.indexOf(stated.longValue());
             if (found < 0) {

@@ -64,7 +64,7 @@ final class CsvRecords implements AutoCloseable {
             try {
                 return new InputStreamReader(
                         file.name().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in,
-                        source.charset().newDecoder());
+                        source.csv().charset().newDecoder());
             } catch (IOException e) {
                 in.close();
                 throw e;
@@ -110,7 +110,7 @@ final class CsvRecords implements AutoCloseable {
         Throwable root = Throwables.getRootCause(failure);
         if (root instanceof CharacterCodingException) {
             return invalid(
-                    "is not " + source.charset()
+                    "is not " + source.csv().charset()
                             + " text. Save it as UTF-8, or name its encoding: set encoding on the source, or pass --encoding, as in windows-1252 or UTF-16");
         }
         if (root instanceof ZipException || root instanceof EOFException) {

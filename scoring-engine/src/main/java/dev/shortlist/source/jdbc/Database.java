@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Backoff;
+import dev.shortlist.source.Origin;
 import dev.shortlist.source.Source;
 import java.io.Serializable;
 import java.sql.Connection;
@@ -48,19 +49,24 @@ public final class Database implements Serializable {
 
     /** Takes the password from this process's environment. */
     public static Database of(Source source) {
-        String variable = source.definition().passwordEnv();
+        Origin.Jdbc origin = originOf(source);
+        String variable = origin.passwordEnv();
         String password = variable == null ? null : System.getenv(variable);
-        if (!source.definition().isDatabase()) {
-            throw ShortlistException.invalid(
-                    "There is no database behind " + source.title() + ". Name a source whose location is a JDBC URL.");
-        }
         if (variable != null && password == null) {
             throw ShortlistException.invalid(Message.of("The environment variable ")
                     .thenServerDetail(variable)
                     .then(", which holds the password of " + source.title()
                             + ", is not set where Shortlist runs. Set it."));
         }
-        return new Database(source.title(), requireNonNull(source.definition().location()), password);
+        return new Database(source.title(), origin.url(), password);
+    }
+
+    static Origin.Jdbc originOf(Source source) {
+        if (source.definition().origin() instanceof Origin.Jdbc origin) {
+            return origin;
+        }
+        throw ShortlistException.invalid(
+                "There is no database behind " + source.title() + ". Name a source whose location is a JDBC URL.");
     }
 
     Dialect dialect() {

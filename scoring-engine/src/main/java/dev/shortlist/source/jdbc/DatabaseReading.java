@@ -70,7 +70,7 @@ final class DatabaseReading implements Reading {
         if (holder == null) {
             writeStamp = onNewHolder(this::writeStamp);
         }
-        return writeStamp.isPresent() || source.definition().connections() != null;
+        return writeStamp.isPresent() || Database.originOf(source).connections() != null;
     }
 
     synchronized void notePieces(int count) {
@@ -103,7 +103,7 @@ final class DatabaseReading implements Reading {
 
     private Optional<String> writeStamp(Connection connection) throws SQLException {
         Optional<String> stamp =
-                dialect.writeStamp(connection, source.definition().table());
+                dialect.writeStamp(connection, Database.originOf(source).table());
         connection.rollback();
         return stamp;
     }

@@ -64,6 +64,7 @@ final class JdbcChangeFeed implements ChangeFeed {
         keyName = requireNonNull(source.definition().key());
         main = new Described(source.title(), from, columns);
         retypesKey = source.definition()
+                .values()
                 .cellTypes(
                         source.title(), columns.stream().map(JdbcColumn::name).toList())
                 .containsKey(main.column(keyName).name());

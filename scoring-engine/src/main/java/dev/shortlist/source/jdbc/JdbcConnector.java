@@ -1,6 +1,7 @@
 package dev.shortlist.source.jdbc;
 
 import dev.shortlist.source.Connector;
+import dev.shortlist.source.Origin;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
@@ -9,7 +10,7 @@ import dev.shortlist.source.Table;
 public record JdbcConnector() implements Connector {
     @Override
     public boolean accepts(SourceDefinition source) {
-        return source.isDatabase();
+        return source.origin() instanceof Origin.Jdbc;
     }
 
     @Override

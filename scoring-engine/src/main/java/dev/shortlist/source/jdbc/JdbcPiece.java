@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param version of the table; a piece of another is not the same piece
  * @param columns what the query selects
- * @param flawColumn where in the row the {@link ReadError} goes, among those; negative if it is not asked for
+ * @param errorColumn where in the row the {@link ReadError} goes, among those; negative if it is not asked for
  */
 record JdbcPiece(
         String label,
@@ -30,7 +30,7 @@ record JdbcPiece(
         String version,
         Sql query,
         List<JdbcColumn> columns,
-        int flawColumn,
+        int errorColumn,
         TextFormat format)
         implements Piece.Reader {
     private static final int FIRST_FETCH = 16;
@@ -52,7 +52,7 @@ record JdbcPiece(
 
     private final class Rows extends Scan.Cursor {
         private final JdbcColumn[] cells = columns.toArray(JdbcColumn[]::new);
-        private final @Nullable Object[] values = new Object[cells.length + (flawColumn < 0 ? 0 : 1)];
+        private final @Nullable Object[] values = new Object[cells.length + (errorColumn < 0 ? 0 : 1)];
         private @Nullable Connection connection;
         private @Nullable ResultSet results;
         private int fetchSize = FIRST_FETCH;
@@ -91,21 +91,23 @@ record JdbcPiece(
         }
 
         private void copy(ResultSet source) throws SQLException {
-            String flaw = null;
+            String readError = null;
             for (int i = 0; i < cells.length; i++) {
                 Object value = cells[i].read(source, i + 1);
                 if (value instanceof String text) {
                     CellType type = requireNonNull(cells[i].converter());
                     value = type.toSpark(text, format);
-                    flaw = flaw == null && value == null ? type.flaw(cells[i].name(), text, format) : flaw;
+                    readError = readError == null && value == null
+                            ? type.readError(cells[i].name(), text, format)
+                            : readError;
                 }
                 fetchedBytes += CELL_BYTES + SparkValues.textBytes(value);
-                values[flawColumn < 0 || i < flawColumn ? i : i + 1] = value;
+                values[errorColumn < 0 || i < errorColumn ? i : i + 1] = value;
             }
-            if (flawColumn >= 0) {
-                values[flawColumn] = SparkValues.text(flaw);
-            } else if (flaw != null) {
-                throw ReadError.inQuery(label, flaw);
+            if (errorColumn >= 0) {
+                values[errorColumn] = SparkValues.text(readError);
+            } else if (readError != null) {
+                throw ReadError.inQuery(label, readError);
             }
         }
 

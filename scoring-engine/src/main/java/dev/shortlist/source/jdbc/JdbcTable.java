@@ -10,6 +10,7 @@ import dev.shortlist.source.Backoff;
 import dev.shortlist.source.CellType;
 import dev.shortlist.source.Changes;
 import dev.shortlist.source.Connector;
+import dev.shortlist.source.Origin;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Source;
@@ -47,6 +48,7 @@ public final class JdbcTable {
     private static final int DEFAULT_CONNECTIONS = 8;
 
     private final SourceDefinition definition;
+    private final Origin.Jdbc origin;
     private final Database database;
     private final Dialect dialect;
     private final SparkSession session;
@@ -62,13 +64,14 @@ public final class JdbcTable {
         this.session = session;
         this.purpose = purpose;
         definition = source.definition();
+        origin = Database.originOf(source);
         database = Database.of(source);
         dialect = database.dialect();
-        format = definition.textFormat(TextFormat.TYPED);
-        from = definition.table() != null
-                ? definition.table()
-                : "(\n" + requireNonNull(definition.query()).strip().replaceFirst(";$", "") + "\n) shortlist_query";
-        int connections = requireNonNullElse(definition.connections(), DEFAULT_CONNECTIONS);
+        format = definition.values().textFormat(TextFormat.TYPED);
+        from = origin.table() != null
+                ? origin.table()
+                : "(\n" + requireNonNull(origin.query()).strip().replaceFirst(";$", "") + "\n) shortlist_query";
+        int connections = requireNonNullElse(origin.connections(), DEFAULT_CONNECTIONS);
         readers = Math.max(1, connections - 1);
         Changes changes = requireNonNullElse(definition.changes(), Changes.UNSTATED);
         reading = new DatabaseReading(
@@ -77,7 +80,8 @@ public final class JdbcTable {
                 Stream.of(from, changes.log(), changes.deleted())
                         .filter(Objects::nonNull)
                         .toList());
-        read(connection -> describe(connection, from, names -> definition.cellTypes(source.title(), names)))
+        read(connection ->
+                        describe(connection, from, names -> definition.values().cellTypes(source.title(), names)))
                 .forEach(column -> {
                     if (columns.put(column.name(), column) != null) {
                         throw ShortlistException.invalid("The query of " + source.title() + " gives two columns named "
@@ -87,7 +91,8 @@ public final class JdbcTable {
     }
 
     static Table open(Source source, SparkSession session, Connector.Purpose purpose) {
-        if (source.definition().table() == null && source.definition().query() == null) {
+        if (Database.originOf(source).table() == null
+                && Database.originOf(source).query() == null) {
             throw ShortlistException.invalid("There is no table or query in " + source.title()
                     + ", so it can only be written to. Set one of them.");
         }
@@ -184,7 +189,7 @@ public final class JdbcTable {
 
     private List<JdbcPiece> split(List<String> wanted, Sql where) {
         List<Dialect.Part> partitions =
-                definition.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
+                origin.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
 
         if (!partitions.isEmpty() && (purpose != Connector.Purpose.WHOLE || partitions.size() <= readers)) {
             return partitions.stream()
@@ -198,9 +203,7 @@ public final class JdbcTable {
                 : read(connection -> KeyRanges.find(
                                 connection,
                                 dialect,
-                                definition.table() == null
-                                        ? new Dialect.Sample(from, 1)
-                                        : dialect.sample(connection, from),
+                                origin.table() == null ? new Dialect.Sample(from, 1) : dialect.sample(connection, from),
                                 key.get(),
                                 where,
                                 this::pieceCount))

@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.export.Destination;
+import dev.shortlist.source.Origin;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Sources;
@@ -179,12 +180,11 @@ public final class TableDestination implements Destination {
     /** Users and schemas may be spelled in many ways, so it goes by the database and the table's own name. */
     private static boolean reads(SourceDefinition source, SourceDefinition database, String table) {
         UnaryOperator<String> withoutOptions = url -> url.replaceFirst("\\?.*", "");
-        return source.table() != null
-                && source.location() != null
-                && withoutOptions
-                        .apply(source.location())
-                        .equals(withoutOptions.apply(String.valueOf(database.location())))
-                && source.table().replaceAll(".*\\.|[\"`]", "").equalsIgnoreCase(table);
+        return source.origin() instanceof Origin.Jdbc read
+                && read.table() != null
+                && database.origin() instanceof Origin.Jdbc written
+                && withoutOptions.apply(read.url()).equals(withoutOptions.apply(written.url()))
+                && read.table().replaceAll(".*\\.|[\"`]", "").equalsIgnoreCase(table);
     }
 
     @Override

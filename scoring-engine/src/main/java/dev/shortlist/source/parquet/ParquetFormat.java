@@ -49,7 +49,7 @@ public record ParquetFormat() implements FileFormat {
 
     @Override
     public Table open(SourceFiles listing, SourceDefinition source, SparkSession session) {
-        source.requireNoTypes(listing.title());
+        source.values().requireNoTypes(listing.title());
         requireOneLayout(listing);
         Set<String> partitions = listing.first().partitionValues().keySet();
         Map<List<String>, List<SourceFiles.DataFile>> filesByColumns = filesByColumns(listing, session);

@@ -1,10 +1,9 @@
 package dev.shortlist.source.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Connector;
+import dev.shortlist.source.Origin;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.Reading;
 import dev.shortlist.source.Source;
@@ -30,17 +29,17 @@ import org.apache.spark.sql.types.StructField;
 public record QueryConnector(Spark spark) implements Connector {
     @Override
     public boolean accepts(SourceDefinition source) {
-        return !source.isFiles() && !source.isDatabase();
+        return source.origin() instanceof Origin.Query || source.origin() instanceof Origin.CatalogTable;
     }
 
     @Override
     public Table open(Source source, Context context) {
-        source.definition().requireNoTypes(source.title());
+        source.definition().values().requireNoTypes(source.title());
         SparkSession outer = context.session();
         // A session of its own keeps these views from other runs, and lets SQL ignore letter case as it usually does.
         SparkSession session = outer == spark.session() ? outer.newSession() : outer;
         session.conf().set("spark.sql.caseSensitive", "false");
-        String query = source.definition().query();
+        Origin origin = source.definition().origin();
         List<Table> inputs = new ArrayList<>();
         try {
             for (Source input : source.inputs()) {
@@ -48,13 +47,13 @@ public record QueryConnector(Spark spark) implements Connector {
                 inputs.add(table);
                 table.rows()
                         .select(table.columns().stream()
-                                .map(column -> cleaned(table, column, requireNonNull(query)))
+                                .map(column -> cleaned(table, column, ((Origin.Query) origin).sql()))
                                 .toArray(Column[]::new))
                         .createOrReplaceTempView("`" + input.name() + "`");
             }
-            Dataset<Row> rows = query == null
-                    ? session.table(requireNonNull(source.definition().table()))
-                    : session.sql(query);
+            Dataset<Row> rows = origin instanceof Origin.Query query
+                    ? session.sql(query.sql())
+                    : session.table(((Origin.CatalogTable) origin).table());
             boolean fromText = inputs.stream().anyMatch(input -> !input.cells().isEmpty());
             Set<String> cells = Arrays.stream(rows.schema().fields())
                     .filter(field -> fromText && field.dataType() instanceof StringType)

@@ -1,0 +1,56 @@
+package dev.shortlist.campaign.definition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.json.Fields;
+import dev.shortlist.run.rank.Portion;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The limits on how many of the eligible are selected. The tightest holds.
+ *
+ * @param top percentages and counts
+ * @param per the kept column within each value of which the cut is made
+ */
+public record CutLimits(
+        @JsonProperty("top") List<Portion> top,
+        @JsonProperty("min_score") @Nullable Double minScore,
+        @JsonProperty("max_score") @Nullable Double maxScore,
+        @JsonProperty("budget") @Nullable BigDecimal budget,
+        @JsonProperty("cost_per_contact") @Nullable BigDecimal costPerContact,
+        @JsonProperty("per") @Nullable String per,
+        @JsonProperty("ties") String ties) {
+    static CutLimits read(Fields fields) {
+        CutLimits limits = new CutLimits(
+                requireNonNullElse(fields.texts("top"), List.<String>of()).stream()
+                        .map(text -> fields.attempt("top", () -> Portion.parsePositive(text)))
+                        .filter(Objects::nonNull)
+                        .toList(),
+                fields.parsed("min_score", text -> Amounts.number(text).doubleValue()),
+                fields.parsed("max_score", text -> Amounts.number(text).doubleValue()),
+                fields.parsed("budget", Amounts::positive),
+                fields.parsed("cost_per_contact", Amounts::positive),
+                fields.text("per"),
+                requireNonNullElse(fields.text("ties"), "break"));
+        if ((fields.node("budget") == null) != (fields.node("cost_per_contact") == null)) {
+            fields.problem("budget", "budget and cost_per_contact go together.");
+        }
+        if (!limits.ties.equals("break") && !limits.includesTies()) {
+            fields.problem("ties", "ties is break, for exactly the number asked for, or include.");
+        }
+        return limits;
+    }
+
+    public boolean includesTies() {
+        return ties.equals("include");
+    }
+
+    /** What contacting so many costs; null if the campaign does not say. */
+    public @Nullable BigDecimal costOf(long contacted) {
+        return costPerContact == null ? null : costPerContact.multiply(BigDecimal.valueOf(contacted));
+    }
+}

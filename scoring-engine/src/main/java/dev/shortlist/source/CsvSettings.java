@@ -1,0 +1,48 @@
+package dev.shortlist.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/** What a source says of the layout of its CSV files. Whatever it leaves out is detected, but for the encoding. */
+public record CsvSettings(
+        @JsonProperty("separator") @Nullable String separator,
+        @JsonProperty("encoding") @Nullable String encoding,
+        @JsonProperty("header_row") @Nullable Integer headerRow)
+        implements Serializable {
+    public static final int LAST_HEADER_ROW = 1000;
+
+    static CsvSettings read(Fields fields) {
+        return new CsvSettings(
+                fields.parsed("separator", CsvSettings::separator),
+                fields.checked("encoding", CsvSettings::charset),
+                fields.integer("header_row", 1, LAST_HEADER_ROW));
+    }
+
+    public Charset charset() {
+        return encoding == null ? UTF_8 : charset(encoding);
+    }
+
+    private static String separator(String text) {
+        String separator = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
+        if (separator.length() != 1 || "\"\r\n".contains(separator)) {
+            throw ShortlistException.invalid(Names.quote(text) + " cannot separate cells. Give one character, or tab.");
+        }
+        return separator;
+    }
+
+    private static Charset charset(String name) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw ShortlistException.invalid(
+                    Names.quote(name) + " is no encoding that Java knows. Try windows-1252 or UTF-16.", e);
+        }
+    }
+}

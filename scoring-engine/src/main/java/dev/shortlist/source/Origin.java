@@ -1,0 +1,96 @@
+package dev.shortlist.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Fields;
+import dev.shortlist.spark.ParsedSql;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Folder;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where the rows of a source are. Each {@link Connector} reads some of these. */
+public sealed interface Origin extends Serializable {
+    /** A file or a folder of files. */
+    record Files(@JsonProperty("location") String location) implements Origin {}
+
+    /** A CSV file that is kept in the workspace. */
+    record Upload(@JsonProperty("upload") String file) implements Origin {}
+
+    /** A table or a query of a database; with neither, the database is only written to. */
+    record Jdbc(
+            @JsonProperty("location") String url,
+            @JsonProperty("table") @Nullable String table,
+            @JsonProperty("query") @Nullable String query,
+            @JsonProperty("password_env") @Nullable String passwordEnv,
+            @JsonProperty("connections") @Nullable Integer connections)
+            implements Origin {}
+
+    /** A table of Spark's own catalog. */
+    record CatalogTable(@JsonProperty("table") String table) implements Origin {}
+
+    /** Spark SQL over other sources and the tables of Spark's catalog. */
+    record Query(@JsonProperty("query") String sql) implements Origin {
+        /** The names that it reads, in lower case. */
+        Set<String> tables() {
+            try {
+                return ParsedSql.tablesIn(sql);
+            } catch (Exception e) {
+                throw ShortlistException.invalid(
+                        "It is not one query in Spark SQL. "
+                                + Spark.explain(e).getMessage().strip() + " Put a name with a hyphen in `backticks`.",
+                        e);
+            }
+        }
+    }
+
+    /** Which kind it is shows in the keys that are given. */
+    @JsonCreator
+    static Origin of(
+            @JsonProperty("location") @Nullable String location,
+            @JsonProperty("upload") @Nullable String upload,
+            @JsonProperty("table") @Nullable String table,
+            @JsonProperty("query") @Nullable String query,
+            @JsonProperty("password_env") @Nullable String passwordEnv,
+            @JsonProperty("connections") @Nullable Integer connections) {
+        if (upload != null) {
+            return new Upload(upload);
+        } else if (location != null) {
+            return JdbcUrls.isOne(location)
+                    ? new Jdbc(location, table, query, passwordEnv, connections)
+                    : new Files(location);
+        }
+        return query != null ? new Query(query) : new CatalogTable(requireNonNullElse(table, ""));
+    }
+
+    /** @param base where a relative location starts */
+    static Origin read(Fields fields, Path base) {
+        String location = fields.parsed(
+                "location", text -> JdbcUrls.isOne(text) ? JdbcUrls.checked(text, base) : Folder.absolute(text, base));
+        boolean located = fields.node("location") != null;
+        boolean database = located && JdbcUrls.isOne(String.valueOf(fields.text("location")));
+        String table = fields.text("table");
+        String query = located ? fields.text("query") : fields.checked("query", sql -> new Query(sql).tables());
+        String passwordEnv = fields.checked("password_env", name -> {
+            if (!name.matches("[A-Za-z_]\\w*")) {
+                throw ShortlistException.invalid(
+                        "give the name of the environment variable that holds the password, not the password.");
+            }
+        });
+        Integer connections = fields.integer("connections", 1, 1000);
+        if (!located && table == null && fields.node("query") == null) {
+            fields.problem("say where its rows are, with location, table or query.");
+        } else if (table != null && query != null) {
+            fields.problem("give a table or a query, not both.");
+        } else if (!database
+                && (passwordEnv != null || connections != null || (located && (table != null || query != null)))) {
+            fields.problem("with these keys the location must be a JDBC URL, which starts with jdbc:.");
+        }
+        return of(location, null, table, query, passwordEnv, connections);
+    }
+}
