@@ -105,7 +105,7 @@ public record Call(Context context) {
             RequestMemory.Share.of(context).reserve(cost.applyAsLong(length));
         }
         try {
-            return reader.read(body);
+            return reader.read(new PacedBody(body));
         } catch (IOException e) {
             throw ShortlistException.invalid("The body of the request was cut short. Send it again.", e);
         }

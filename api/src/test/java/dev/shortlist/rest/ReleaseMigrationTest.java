@@ -9,6 +9,7 @@ import com.google.common.collect.Sets;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.cli.Cli;
 import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.export.Csv;
@@ -18,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -89,11 +91,38 @@ class ReleaseMigrationTest {
     void aMigrationThatStopsHalfwayLosesNothing() throws IOException {
         Path last = files(".*/verdicts/part-2.gz").get(0);
         Path away = Files.move(last, directory.resolve("away"));
-        assertThatThrownBy(this::open).hasMessageContaining("cannot be migrated");
+        assertThatThrownBy(this::open).hasMessageContainingAll("cannot be migrated", "backup");
         Files.move(away, last);
         assertThat(files(".*/verdicts")).isNotEmpty();
         assertWhole();
         assertThat(files(".*/decisions-[^/]*")).hasSize(3);
+    }
+
+    @Test
+    void aReleaseWhoseFilesAreLostCanKeepItsContactHistory() throws IOException {
+        for (Path verdicts : files(".*/verdicts")) {
+            Files.move(verdicts, Files.createTempDirectory(directory, "away").resolve("verdicts"));
+        }
+        try (Services services = open()) {
+            assertThat(services.releases().get("2").pruned()).isTrue();
+            assertThat(services.releases().get("2").frozen().selected().count())
+                    .isEqualTo(services.releases().get("2").frozen().waterfall().selected())
+                    .isPositive();
+        }
+    }
+
+    @Test
+    void pruningSweepsWhatAKilledMigrationLeftAndNothingElse() throws IOException {
+        open().close();
+        Path leftover = files(".*/decisions-[^/]*").get(0).resolveSibling("decisions-killed/part.parquet");
+        Files.createDirectories(leftover.getParent());
+        Files.writeString(leftover, "keys");
+        for (Path file : files(".*")) {
+            Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+        }
+        new Cli(workspace).json("prune", "--older-than", "9000d");
+        assertThat(leftover).doesNotExist();
+        assertWhole();
     }
 
     @Test

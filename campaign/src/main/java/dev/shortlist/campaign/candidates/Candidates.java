@@ -282,7 +282,7 @@ public final class Candidates implements AutoCloseable {
                         true));
     }
 
-    /** Keeps something on the executors until the candidates is closed. */
+    /** Keeps something on the executors until the candidates are closed. */
     public <T> JavaRDD<T> keep(JavaRDD<T> values) {
         kept.add(values);
         return values.persist(StorageLevel.MEMORY_AND_DISK());

@@ -7,7 +7,6 @@ import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.DecisionCode;
 import dev.shortlist.campaign.candidates.Decisions;
 import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.storage.Folder;
@@ -33,11 +32,11 @@ public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long co
                     byte[] codes = part._2();
                     long firstRank = layout.firstRank(part._1());
                     byte[] rules = new byte[codes.length];
-                    for (Decision recipient : recipients.between(folder, firstRank, firstRank + codes.length - 1)) {
+                    recipients.forRanks(folder, firstRank, firstRank + codes.length - 1, recipient -> {
                         int row = (int) (requireNonNull(recipient.rank()) - firstRank);
                         rules[row] =
                                 (byte) (codes[row] == DecisionCode.ELIGIBLE ? 0 : DecisionCode.stepOf(codes[row]) + 1);
-                    }
+                    });
                     return rules;
                 }));
         return new ConsentRetest(

@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -41,19 +42,23 @@ public record DecisionTable(
 
     /** Those of the ranks from {@code first} to {@code last}. */
     public List<Decision> between(Folder folder, long first, long last) {
-        StoredRows rows = rows().narrowed(Decision.OWN_COLUMNS);
         List<Decision> found = new ArrayList<>();
+        forRanks(folder, first, last, found::add);
+        return found;
+    }
+
+    void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
+        StoredRows rows = rows().narrowed(Decision.OWN_COLUMNS);
         for (File file : files) {
             if (file.firstRank <= last && file.lastRank >= first) {
                 boolean whole = file.firstRank >= first && file.lastRank <= last;
-                rows.matching(
-                                folder,
-                                new StoredRows.Part(file.file, file.rows),
-                                whole ? null : Scores.ranksBetween(first, last))
-                        .forEach(row -> found.add(Decision.of(row)));
+                rows.forMatching(
+                        folder,
+                        new StoredRows.Part(file.file, file.rows),
+                        whole ? null : Scores.ranksBetween(first, last),
+                        row -> action.accept(Decision.of(row)));
             }
         }
-        return found;
     }
 
     /** By a search of every file, for where the rank is not known. */

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -19,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -229,15 +231,31 @@ public final class Releases {
         return old.stream().map(Release::id).toList();
     }
 
-    /** Deletes what crashed releases left behind. */
+    /** Deletes what crashed releases, exports and migrations left behind: a release's folder, or one of the folders in it. */
     public void sweep() {
         Pruner.settled(folder, DIRECTORY)
-                .map(file -> DIRECTORY + "/" + file.substring(0, file.indexOf('/')))
+                .flatMap(Releases::foldersOf)
                 .distinct()
-                .filter(directory ->
-                        select("document like ?", "%" + directory + "%").isEmpty())
+                .filter(directory -> !isNamed(directory))
                 .toList()
                 .forEach(folder::delete);
+    }
+
+    private static Stream<String> foldersOf(String file) {
+        List<String> names = Splitter.on('/').splitToList(DIRECTORY + "/" + file);
+        return IntStream.range(2, Math.min(4, names.size()))
+                .mapToObj(depth -> String.join("/", names.subList(0, depth)));
+    }
+
+    private boolean isNamed(String directory) {
+        String pattern = "%" + directory + "%";
+        return catalog.read(handle -> handle.select(
+                        "select 1 from releases where document like ? union all select 1 from withholdings where document like ?",
+                        pattern,
+                        pattern)
+                .mapTo(Integer.class)
+                .findFirst()
+                .isPresent());
     }
 
     private List<Release> select(String condition, Object... arguments) {

@@ -3,6 +3,8 @@ package dev.shortlist.campaign.release;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
 import dev.shortlist.campaign.history.Decision;
@@ -14,10 +16,8 @@ import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
 import java.io.OutputStream;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,28 +44,64 @@ record Audience(Scores scores, Recipients recipients) implements RowSource {
         List<StoredRows.Part> files = scores.rows().parts();
         long before =
                 files.stream().limit(part).mapToLong(StoredRows.Part::rows).sum();
-        Deque<Decision> due = new ArrayDeque<>(recipients.between(
-                scores.folder(), before + 1, before + files.get(part).rows()));
-        long end = due.isEmpty() ? 0 : requireNonNull(due.getLast().rank());
-        scores.rows().forEach(scores.folder(), before, end, row -> {
-            if (due.getFirst().key().equals(row[0])) {
+        Due due = new Due(before + 1, Math.toIntExact(files.get(part).rows()));
+        recipients.forRanks(
+                scores.folder(), before + 1, before + files.get(part).rows(), due::add);
+        scores.rows().forEach(scores.folder(), before, before + due.end, row -> {
+            String cell = due.cellOf(requireNonNull(row[0]), (Long) requireNonNull(row[Scores.RANK]));
+            if (cell != null) {
                 @Nullable Object[] withCell = Arrays.copyOf(row, row.length + 1);
                 System.arraycopy(row, CELL, withCell, CELL + 1, row.length - CELL);
-                withCell[CELL] = due.removeFirst().cell();
+                withCell[CELL] = cell;
                 action.accept(withCell);
             }
         });
-        Preconditions.checkState(due.isEmpty(), "The run lacks %s of the release's customers", due.size());
+    }
+
+    /** The recipients in one of the run's files, in a few bytes a row, since a slow download holds them for long. */
+    private static final class Due {
+        private final long firstRank;
+        private final @Nullable String[] cells;
+        private final int[] keyHashes;
+        private final Interner<String> cellNames = Interners.newStrongInterner();
+        private int end;
+
+        Due(long firstRank, int rows) {
+            this.firstRank = firstRank;
+            cells = new String[rows];
+            keyHashes = new int[rows];
+        }
+
+        void add(Decision decision) {
+            int row = (int) (requireNonNull(decision.rank()) - firstRank);
+            cells[row] = cellNames.intern(requireNonNull(decision.cell()));
+            keyHashes[row] = decision.key().hashCode();
+            end = Math.max(end, row + 1);
+        }
+
+        /** Null for one who is no recipient. */
+        @Nullable
+        String cellOf(Object key, long rank) {
+            int row = (int) (rank - firstRank);
+            Preconditions.checkState(
+                    cells[row] == null || keyHashes[row] == key.hashCode(),
+                    "The run and the release differ at rank %s",
+                    rank);
+            return cells[row];
+        }
     }
 
     /** The list as CSV, whatever form it is exported in: its SHA-256, and how many cells got a formula guard. */
     record Digest(String checksum, long guardedCells) {}
 
+    /** One at a time: each uses every core, and holds a few parts of its list as text. */
     Digest digest() {
-        HashingOutputStream digest = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
-        return scores.folder().io("", () -> {
-            long guarded = Csv.writeInParallel(this, digest);
-            return new Digest(digest.hash().toString(), guarded);
-        });
+        synchronized (Audience.class) {
+            HashingOutputStream digest = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
+            return scores.folder().io("", () -> {
+                long guarded = Csv.writeInParallel(this, digest);
+                return new Digest(digest.hash().toString(), guarded);
+            });
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Preconditions;
+import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Settings;
@@ -12,6 +13,8 @@ import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.DecisionWriter;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.catalog.Pins;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
@@ -77,12 +80,21 @@ public final class ReleaseMigration {
     public static void run(ScoringEngine engine) {
         for (Optional<Stored> next = next(engine); next.isPresent(); next = next(engine)) {
             long id = next.get().id;
+            ReleaseMigration migration = new ReleaseMigration(engine, next.get());
             try {
-                new ReleaseMigration(engine, next.get()).migrate();
+                migration.migrate();
             } catch (ShortlistException e) {
                 // Another process may have migrated this release meanwhile, and deleted the files that were being read.
                 if (next(engine).filter(still -> still.id == id).isPresent()) {
-                    throw e.prefixed("Release " + id + " cannot be migrated to this version. ");
+                    engine.folder().delete(migration.directory);
+                    throw ShortlistException.failed(
+                            Message.of("Release " + id + " cannot be migrated to this version. ")
+                                    .then(e.message())
+                                    .then(
+                                            "\nIf a file is missing, restore it from a backup. If that is not possible, move away the workspace's folder "
+                                                    + migration.verdicts()
+                                                    + ": the release then keeps only its contact history."),
+                            e);
                 }
             }
         }
@@ -101,8 +113,13 @@ public final class ReleaseMigration {
                         .findOne());
     }
 
+    private String verdicts() {
+        return old.directory + "/verdicts";
+    }
+
     private void migrate() {
-        if (release.pruned) {
+        boolean pruned = release.pruned || (old.waterfall.scored() > 0 && !folder.exists(verdicts()));
+        if (pruned) {
             old.contacts.parts().forEach(this::convertContacts);
         } else {
             StoredRows scores =
@@ -125,12 +142,17 @@ public final class ReleaseMigration {
                 null);
         Preconditions.checkState(
                 frozen.selected().count() == old.contacts.count(), "Release %s lost contacts", release.id);
-        int changed = engine.workspace()
-                .catalog()
-                .write(handle -> handle.execute(
-                        "update releases set document = ?, has_decisions = true where id = ? and not has_decisions",
-                        Json.write(frozen),
-                        release.id));
+        int changed = engine.workspace().catalog().write(handle -> {
+            int updated = handle.execute(
+                    "update releases set document = ?, pruned = ?, has_decisions = true where id = ? and not has_decisions",
+                    Json.write(frozen),
+                    pruned,
+                    release.id);
+            if (updated == 1 && pruned) {
+                Pins.set(handle, new Ref("release", Long.toString(release.id)), List.of());
+            }
+            return updated;
+        });
         if (changed == 1) {
             // Its old files, and those of attempts that were killed.
             folder.names(old.directory).stream()
@@ -156,7 +178,7 @@ public final class ReleaseMigration {
     /** A file of verdicts has a byte for each row; and then, if the cut had groups, each row's cutoff as a double. */
     private void convertVerdicts(StoredRows scores, int part) {
         StoredRows.Part file = scores.parts().get(part);
-        String name = old.directory + "/verdicts/part-" + part + ".gz";
+        String name = verdicts() + "/part-" + part + ".gz";
         ByteBuffer verdicts = ByteBuffer.wrap(folder.io(name, () -> {
             try (InputStream in = new GZIPInputStream(folder.open(name))) {
                 return in.readAllBytes();

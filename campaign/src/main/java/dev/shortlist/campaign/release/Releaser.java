@@ -83,10 +83,7 @@ public final class Releaser {
         this.releases = releases;
     }
 
-    /**
-     * What a release on that date would do. It stores nothing; what would stop a release is a warning here.
-     *
-     */
+    /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
     public ObjectNode preview(String name, Campaign campaign, LocalDate date, Depths depths) {
         Run run = campaigns.runOf(campaign);
         Findings findings = new Findings(List.of());
@@ -164,9 +161,9 @@ public final class Releaser {
                     request(order.campaign, campaigns.definitions().get(order.campaign), order.date, run);
             boolean same = fingerprint(now, run).equals(fingerprint)
                     && now.history().stream().map(Release::id).allMatch(seen::contains)
-                    && releases.standing(order.campaign, order.date)
-                            .map(Release::id)
-                            .equals(replaces.map(Release::id));
+                    && now.withheld().equals(request.withheld())
+                    // An export or a cancellation of the release that this one replaces changes it too.
+                    && releases.standing(order.campaign, order.date).equals(replaces);
             if (!same) {
                 return Optional.empty();
             }

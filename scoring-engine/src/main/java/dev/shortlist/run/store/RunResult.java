@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param source null in runs of version 0.1.0
  * @param unseenInputs the inputs whose every category was new to the model
  * @param rejects the key, field, reason and value of every reject
- *
  */
 @JsonIgnoreProperties({"scores", "distribution", "profile", "drift"})
 public record RunResult(
