@@ -4,10 +4,10 @@
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.service.CampaignService
 @import java.util.List
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
 !{var segments = Display.names(json.path("segments")); var exists = json.has("name");}
-@template.parts.layout(visit = visit, title = exists ? "Campaign " + Display.text(json, "name") : "New campaign", section = "Campaigns", body = @`
+@template.parts.layout(view = view, title = exists ? "Campaign " + Display.text(json, "name") : "New campaign", section = "Campaigns", body = @`
 <div class="grid">
   <article>
     <form id="rules" hx-post="/campaigns">
@@ -65,7 +65,7 @@
         <label>Cells<textarea name="cells{}" rows="2">${Display.lines(json.path("cells"))}</textarea><small>One on each line: a = 50%</small></label>
         @template.parts.field(label = "Oldest run to release", name = "max_age", value = Display.text(json, "max_age"), hint = "Such as 7d")
       </details>
-      @if(visit.may(Role.ANALYST))<p class="actions"><button>Save campaign</button></p>@endif
+      @if(view.may(Role.ANALYST))<p class="actions"><button>Save campaign</button></p>@endif
     </form>
   </article>
   <article>

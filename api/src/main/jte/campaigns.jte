@@ -2,9 +2,9 @@
 @import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
-@template.parts.layout(visit = visit, title = "Campaigns", section = "Campaigns", body = @`
+@template.parts.layout(view = view, title = "Campaigns", section = "Campaigns", body = @`
   <article>
     @if(json.path("campaigns").isEmpty())
       <p class="empty">There are no campaigns yet. A campaign turns <a href="/runs">a run</a> into a list that can be sent.</p>
@@ -22,7 +22,7 @@
         </tbody>
       </table>
     @endif
-    @if(visit.may(Role.ANALYST))<a role="button" href="/new-campaign">New campaign</a>@endif
+    @if(view.may(Role.ANALYST))<a role="button" href="/new-campaign">New campaign</a>@endif
   </article>
   @if(!json.path("releases").isEmpty())
     <article>
@@ -40,5 +40,5 @@
       </table>
     </article>
   @endif
-  @template.parts.pager(visit = visit, shown = json.path("releases").size())
+  @template.parts.pager(view = view, shown = json.path("releases").size())
 `)

@@ -4,10 +4,10 @@
 @import dev.shortlist.json.Json
 @import dev.shortlist.service.Figure
 @import java.util.List
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
 !{var runs = json.has("against") ? List.of(json, json.path("against")) : List.of(json);}
-@template.parts.layout(visit = visit, title = "Evaluation " + json.path("evaluation"), section = "Results", body = @`
+@template.parts.layout(view = view, title = "Evaluation " + json.path("evaluation"), section = "Results", body = @`
   <p class="lead"><a href="/runs/${Display.text(json, "run")}">Run ${Display.text(json, "run")}</a> with ${Display.text(json, "model")}, against the rows of ${Display.text(json, "outcomes/source")} where <code>${Display.text(json, "response")}</code>.</p>
   <dl class="facts">
     @template.parts.fact(label = "Customers", value = Display.count(json, "customers"))

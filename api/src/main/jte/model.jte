@@ -2,10 +2,10 @@
 @import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
 !{var name = Display.text(json, "name"); var reference = name + "@" + json.path("version");}
-@template.parts.layout(visit = visit, title = "Model " + reference, section = "Models", body = @`
+@template.parts.layout(view = view, title = "Model " + reference, section = "Models", body = @`
   <dl class="facts">
     @template.parts.fact(label = json.path("ascending").asBoolean() ? "Ranks, lowest first, by" : "Ranks, highest first, by", value = Display.text(json, "ranks_by"))
     @template.parts.fact(label = "Engine", value = Display.text(json, "engine"))
@@ -46,7 +46,7 @@
                 @for(var alias : json.path("aliases").properties())
                   @if(alias.getValue().asText().equals(number))@template.parts.status(status = alias.getKey())@endif
                 @endfor
-                @if(visit.may(Role.MODELER) && !Display.text(json, "aliases/champion").equals(number))
+                @if(view.may(Role.MODELER) && !Display.text(json, "aliases/champion").equals(number))
                   <form hx-post="/models/${name}/champion"><input type="hidden" name="version" value="${number}"><button class="plain">Make champion</button></form>
                 @endif
               </td>
@@ -56,7 +56,7 @@
         </table>
         <p class="muted">Runs take the champion, or the newest version if there is none.</p>
       </article>
-      @if(visit.may(Role.MODELER))
+      @if(view.may(Role.MODELER))
         <article><h2>Add a version</h2>@template.parts.addModel(name = name)</article>
       @endif
     </div>

@@ -2,12 +2,12 @@
 @import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
-@template.parts.layout(visit = visit, title = "Models", section = "Models", body = @`
+@template.parts.layout(view = view, title = "Models", section = "Models", body = @`
   <article>
     @if(json.isEmpty())
-      <p class="empty">There are no models yet. ${visit.may(Role.MODELER) ? "Drop a PMML file below." : "Ask the model team to upload a PMML file."}</p>
+      <p class="empty">There are no models yet. ${view.may(Role.MODELER) ? "Drop a PMML file below." : "Ask the model team to upload a PMML file."}</p>
     @else
       <table>
         <thead><tr><th>Model</th><th>Version in use</th><th>Ranks by</th><th>Engine</th><th>Added</th></tr></thead>
@@ -19,8 +19,8 @@
       </table>
     @endif
   </article>
-  @template.parts.pager(visit = visit, shown = json.size())
-  @if(visit.may(Role.MODELER))
+  @template.parts.pager(view = view, shown = json.size())
+  @if(view.may(Role.MODELER))
     <article><h2>Add a model</h2>@template.parts.addModel(name = "")</article>
   @endif
 `)

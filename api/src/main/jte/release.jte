@@ -2,10 +2,10 @@
 @import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
 !{var url = "/releases/" + json.path("release"); var stands = !Display.text(json, "status").equals("cancelled");}
-@template.parts.layout(visit = visit, title = "Release " + json.path("release"), section = "Campaigns", body = @`
+@template.parts.layout(view = view, title = "Release " + json.path("release"), section = "Campaigns", body = @`
   <p class="lead">
     @template.parts.status(status = Display.text(json, "status"))
     <a href="/campaigns/${Display.text(json, "campaign")}">${Display.text(json, "campaign")}</a> for ${Display.text(json, "date")}, revision ${Display.text(json, "revision")}.
@@ -15,7 +15,7 @@
   <div class="grid">
     <article>@template.parts.waterfall(json = json)</article>
     <div>
-      @if(stands && visit.may(Role.ANALYST) && !json.path("pruned").asBoolean())
+      @if(stands && view.may(Role.ANALYST) && !json.path("pruned").asBoolean())
         <article>
           <h2>The list</h2>
           <p>${Display.count(json, "count")} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(json.path("withheld").asLong() > 0): ${Display.count(json, "withheld")} so far@endif.</p>
@@ -32,7 +32,7 @@
           </form>
         </article>
       @endif
-      <article hidden="${!visit.may(Role.ANALYST)}">
+      <article hidden="${!view.may(Role.ANALYST)}">
         <h2>Why this customer?</h2>
         <form hx-post="${url}/customer" hx-target="#why">
           @template.parts.field(label = "Key", name = "key", required = true)
@@ -48,7 +48,7 @@
       @if(!json.path("reports").isEmpty())
         @template.parts.reports(reports = json.path("reports"))
       @endif
-      <form hx-post="${url}/reports" hidden="${!visit.may(Role.ANALYST)}">
+      <form hx-post="${url}/reports" hidden="${!view.may(Role.ANALYST)}">
         <div class="grid">
           @template.parts.select(label = "Outcomes", name = "outcomes", choices = Display.names(json.path("sources")))
           @template.parts.field(label = "Days", name = "days", value = "30")

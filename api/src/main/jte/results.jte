@@ -1,8 +1,8 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
-@template.parts.layout(visit = visit, title = "Results", section = "Results", body = @`
+@template.parts.layout(view = view, title = "Results", section = "Results", body = @`
   <article>
     <h2>Reports: did a campaign pay?</h2>
     @if(json.path("reports").isEmpty())
@@ -14,10 +14,10 @@
   <article>
     <h2>Evaluations: how deep to mail?</h2>
     @if(json.path("evaluations").isEmpty())
-      <p class="empty">There are none yet. Open <a href="/runs">a run</a> and hold it against known outcomes.</p>
+      <p class="empty">There are none yet. Open <a href="/runs">a run</a> and compare it with known outcomes.</p>
     @else
       @template.parts.evaluations(evaluations = json.path("evaluations"))
     @endif
   </article>
-  @template.parts.pager(visit = visit, shown = Math.max(json.path("reports").size(), json.path("evaluations").size()))
+  @template.parts.pager(view = view, shown = Math.max(json.path("reports").size(), json.path("evaluations").size()))
 `)

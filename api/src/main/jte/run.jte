@@ -3,10 +3,10 @@
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import java.util.List
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
 !{var url = "/runs/" + json.path("run"); var status = Display.text(json, "status"); var active = status.equals("queued") || status.equals("running");}
-@template.parts.layout(visit = visit, title = "Run " + json.path("run"), section = "Runs", body = @`
+@template.parts.layout(view = view, title = "Run " + json.path("run"), section = "Runs", body = @`
 <div id="run">
   <p class="lead">
     @template.parts.status(status = status)
@@ -109,7 +109,7 @@
   @endif
   @if(json.has("distribution"))
     @template.parts.evaluate(json = json)
-    @if(visit.may(Role.ANALYST) && !json.path("trial").asBoolean())
+    @if(view.may(Role.ANALYST) && !json.path("trial").asBoolean())
       <p><a role="button" href="/new-campaign?segment=${Display.text(json, "segment")}&amp;model=${Display.text(json, "model")}">Plan a campaign</a></p>
     @endif
   @endif

@@ -1,9 +1,9 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
-@template.parts.layout(visit = visit, title = "Runs", section = "Runs", body = @`
+@template.parts.layout(view = view, title = "Runs", section = "Runs", body = @`
   @template.parts.start(segments = Display.names(json.path("segments")), models = Display.names(json.path("models")))
   @if(!json.path("runs").isEmpty())
     <article>
@@ -22,5 +22,5 @@
       </table>
     </article>
   @endif
-  @template.parts.pager(visit = visit, shown = json.path("runs").size())
+  @template.parts.pager(view = view, shown = json.path("runs").size())
 `)

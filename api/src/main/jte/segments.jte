@@ -1,9 +1,9 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
-@template.parts.layout(visit = visit, title = "Segments", section = "Segments", body = @`
+@template.parts.layout(view = view, title = "Segments", section = "Segments", body = @`
   @if(!json.path("segments").isEmpty())
     <article>
       <table>
@@ -16,7 +16,7 @@
       </table>
     </article>
   @endif
-  @template.parts.pager(visit = visit, shown = json.path("segments").size())
+  @template.parts.pager(view = view, shown = json.path("segments").size())
   <article>
     <h2>Make a segment</h2>
     <p class="empty">A segment is a filter on a source. @if(json.path("sources").isEmpty())<a href="/sources">Upload a file</a> first.@else Open one to write it:@endif</p>

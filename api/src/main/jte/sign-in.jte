@@ -1,9 +1,9 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
-@template.parts.layout(visit = visit, title = "Sign in", body = @`
+@template.parts.layout(view = view, title = "Sign in", body = @`
   <article class="narrow">
     <form method="post" action="/sign-in">
       <input name="username" value="shortlist" autocomplete="username" hidden>

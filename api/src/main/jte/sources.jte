@@ -1,9 +1,9 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
-@template.parts.layout(visit = visit, title = "Sources", section = "Sources", body = @`
+@template.parts.layout(view = view, title = "Sources", section = "Sources", body = @`
   <article>
     @if(json.isEmpty())
       <p class="empty">There are no sources yet. Upload a CSV file here, or have an admin point Shortlist at the warehouse.</p>
@@ -18,6 +18,6 @@
       </table>
     @endif
   </article>
-  @template.parts.pager(visit = visit, shown = json.size())
+  @template.parts.pager(view = view, shown = json.size())
   <article><h2>Upload a file</h2>@template.parts.upload(action = "/sources", source = json.path("none"))</article>
 `)

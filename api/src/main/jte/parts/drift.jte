@@ -5,7 +5,7 @@
 <article>
   <h2>Drift</h2>
   @if(drift.isMissingNode())
-    <p class="muted">There is nothing to compare with. The next run of a segment and model is held against the one before.</p>
+    <p class="muted">There is nothing to compare with. The next run of a segment and model is compared with the one before.</p>
   @else
     @for(String moved : Display.texts(drift.path("moved")))<p class="warning">Since run ${Display.text(drift, "against")}, ${moved}.</p>@endfor
     @if(drift.path("moved").isEmpty())<p>Nothing has moved since run ${Display.text(drift, "against")}.</p>@endif

@@ -7,7 +7,7 @@
     @template.parts.evaluations(evaluations = json.path("evaluations"))
   @endif
   <details>
-    <summary>Hold this run against known outcomes</summary>
+    <summary>Compare this run with known outcomes</summary>
     <form hx-post="/runs/${Display.text(json, "run")}/evaluations">
       <div class="grid">
         @template.parts.select(label = "Outcomes", name = "outcomes", choices = Display.names(json.path("sources")))

@@ -1,7 +1,7 @@
 @import dev.shortlist.console.PageContext
 @import java.util.List
 @import java.util.Locale
-@param PageContext visit
+@param PageContext view
 @param String title
 @param String section = ""
 @param gg.jte.Content body
@@ -20,21 +20,21 @@
   <script defer src="/assets/forms.js"></script>
   <script defer src="/assets/charts.js"></script>
 </head>
-<body hx-headers="${visit.headers()}">
+<body hx-headers="${view.headers()}">
 <a class="skip" href="#main">Skip to the content</a>
 <header>
   <nav class="container" aria-label="Sections">
     <ul>
       <li><strong>Shortlist</strong></li>
-      @if(visit.isSignedIn())
+      @if(view.isSignedIn())
         @for(String name : List.of("Sources", "Segments", "Models", "Runs", "Campaigns", "Results"))
           <li><a href="/${name.toLowerCase(Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : null}">${name}</a></li>
         @endfor
       @endif
     </ul>
-    @if(visit.isSignedIn())
+    @if(view.isSignedIn())
       <ul>
-        <li class="muted">${visit.caller().name()} (${visit.caller().role().toString()})</li>
+        <li class="muted">${view.caller().name()} (${view.caller().role().toString()})</li>
         <li><button class="outline secondary" hx-post="/sign-out">Sign out</button></li>
       </ul>
     @endif

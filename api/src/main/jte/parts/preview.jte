@@ -2,14 +2,14 @@
 @import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
 <div data-depths="${json.has("depths") ? json.path("depths").toString() : null}" data-evaluation="${Display.text(json, "evaluation")}">
   @template.parts.waterfall(json = json)
 </div>
 @if(json.path("draft").asBoolean())
   <p class="warning">These rules are not saved. Save them to release this list.</p>
-@elseif(visit.may(Role.ANALYST))
+@elseif(view.may(Role.ANALYST))
   <form hx-post="/campaigns/${Display.text(json, "campaign")}/releases" class="release">
     <input type="hidden" name="date" value="${Display.text(json, "date")}"><input type="hidden" name="preview" value="${Display.text(json, "preview")}">
     <details>

@@ -1,7 +1,7 @@
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@param PageContext visit
+@param PageContext view
 @param JsonNode json
 !{var segment = json.path("segment"); var kept = Display.texts(segment.path("keep"));}
 <article>

@@ -159,7 +159,7 @@ paths:
       summary: Accept for good the present size of an excluded segment (admin)
       responses:
         '200':
-          description: The size that it is now held against
+          description: The size that it is now compared with
           content:
             application/json: {schema: {$ref: '#/components/schemas/AcceptedSize'}}
         '202':
@@ -174,7 +174,7 @@ paths:
       summary: Accept for good the present size of a source of past contacts or consent (admin)
       responses:
         '200':
-          description: The size that it is now held against
+          description: The size that it is now compared with
           content:
             application/json: {schema: {$ref: '#/components/schemas/AcceptedSize'}}
         '202':
@@ -587,7 +587,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     post:
       tags: [measurement]
-      summary: Hold a run against known outcomes
+      summary: Compare a run with known outcomes
       requestBody:
         content:
           application/json: {schema: {$ref: '#/components/schemas/EvaluationRequest'}}
@@ -648,7 +648,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     post:
       tags: [measurement]
-      summary: Hold a release against outcomes, each cell against the control (analyst)
+      summary: Compare a release with outcomes, each cell against the control (analyst)
       requestBody:
         content:
           application/json: {schema: {$ref: '#/components/schemas/ReportRequest'}}

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** A preview or a release in words, for the terminal. */
 final class CampaignText {
-    private static final int MOST_GROUPS = 30;
+    private static final int MAX_GROUPS = 30;
 
     private CampaignText() {}
 
@@ -93,7 +93,7 @@ final class CampaignText {
                 json.has("spend") ? "spend" : ""));
         json.path("groups")
                 .valueStream()
-                .limit(MOST_GROUPS)
+                .limit(MAX_GROUPS)
                 .forEach(group -> table.add(
                         group.path("group").asText(),
                         group.path("eligible").asLong(),
@@ -102,7 +102,7 @@ final class CampaignText {
                         group.at("/ties/at_cutoff").asLong(),
                         group.at("/ties/selected").asLong(),
                         Figure.number(group.path("spend"), Figure.MONEY)));
-        long more = json.path("group_count").asLong() - MOST_GROUPS;
+        long more = json.path("group_count").asLong() - MAX_GROUPS;
         return table + (more > 0 ? "  and " + TextTable.cell(more) + " smaller groups\n" : "");
     }
 

@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         sortOptions = false,
-        description = "Hold a release against outcomes: each cell against the control.",
+        description = "Compare a release with outcomes: each cell against the control.",
         footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist report 3 --outcomes purchases",

@@ -20,7 +20,7 @@ import java.util.function.ToLongFunction;
 /** A run in words, for the terminal. */
 final class RunText {
     private static final int BAR_WIDTH = 40;
-    private static final int MOST_REASONS = 8;
+    private static final int MAX_REASONS = 8;
 
     private RunText() {}
 
@@ -98,7 +98,7 @@ final class RunText {
         List<RejectReason> reasons =
                 run.outcome() == null ? List.of() : run.outcome().rejectReasons();
         StringBuilder text = new StringBuilder();
-        for (RejectReason reason : Iterables.limit(reasons, MOST_REASONS)) {
+        for (RejectReason reason : Iterables.limit(reasons, MAX_REASONS)) {
             text.append(String.format(
                     Locale.ROOT,
                     "  %,d rejected: %s %s%n",
@@ -111,8 +111,8 @@ final class RunText {
                     .collect(joining(", "));
             text.append(examples.isEmpty() ? "" : "    such as " + examples + "\n");
         }
-        return reasons.size() > MOST_REASONS
-                ? text + "  and " + (reasons.size() - MOST_REASONS) + " more reasons, which --json lists\n"
+        return reasons.size() > MAX_REASONS
+                ? text + "  and " + (reasons.size() - MAX_REASONS) + " more reasons, which --json lists\n"
                 : text.toString();
     }
 

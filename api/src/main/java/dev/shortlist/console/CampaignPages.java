@@ -19,63 +19,59 @@ final class CampaignPages {
     static void add(Console console, Services services, Jobs jobs) {
         CampaignService campaigns = services.campaigns();
         ReleaseService releases = services.releases();
-        BiConsumer<PageContext, ObjectNode> edit = (visit, json) -> {
-            json.set("segments", visit.all(services.segments()));
-            visit.show("campaign", json.set("models", visit.all(services.models())));
+        BiConsumer<PageContext, ObjectNode> edit = (view, json) -> {
+            json.set("segments", view.all(services.segments()));
+            view.show("campaign", json.set("models", view.all(services.models())));
         };
-        console.get("/campaigns", visit -> {
-            ObjectNode json = Json.object().set("campaigns", visit.all(campaigns));
-            visit.show("campaigns", json.set("releases", visit.page(releases)));
+        console.get("/campaigns", view -> {
+            ObjectNode json = Json.object().set("campaigns", view.all(campaigns));
+            view.show("campaigns", json.set("releases", view.page(releases)));
         });
-        console.get("/new-campaign", visit -> edit.accept(visit, visit.query().retain("segment", "model")));
-        console.get(
-                "/campaigns/{name}", visit -> edit.accept(visit, campaigns.show(visit.caller(), visit.path("name"))));
-        console.post("/campaigns", visit -> visit.save(campaigns));
-        console.post("/preview", visit -> {
-            ObjectNode rules = visit.form().without("version");
+        console.get("/new-campaign", view -> edit.accept(view, view.query().retain("segment", "model")));
+        console.get("/campaigns/{name}", view -> edit.accept(view, campaigns.show(view.caller(), view.path("name"))));
+        console.post("/campaigns", view -> view.save(campaigns));
+        console.post("/preview", view -> {
+            ObjectNode rules = view.form().without("version");
             String name = Form.take(rules, "name");
             ObjectNode request =
-                    Json.object().put("depths", true).set("definition", visit.may(Role.ANALYST) ? rules : null);
+                    Json.object().put("depths", true).set("definition", view.may(Role.ANALYST) ? rules : null);
             Stream.of("date", "expected_rate").forEach(key -> request.set(key, rules.remove(key)));
-            visit.show("parts/preview", jobs.await(campaigns.preview(visit.caller(), name, request)));
+            view.show("parts/preview", jobs.await(campaigns.preview(view.caller(), name, request)));
         });
         console.post(
                 "/campaigns/{name}/releases",
-                visit -> visit.go("/releases/"
-                        + jobs.await(releases.order(visit.caller(), visit.path("name"), visit::form))
+                view -> view.go("/releases/"
+                        + jobs.await(releases.order(view.caller(), view.path("name"), view::form))
                                 .release()
                                 .id()));
 
-        console.get("/releases/{id}", visit -> {
+        console.get("/releases/{id}", view -> {
             ObjectNode json =
-                    releases.show(visit.caller(), visit.path("id")).set("sources", visit.all(services.sources()));
-            visit.show(
+                    releases.show(view.caller(), view.path("id")).set("sources", view.all(services.sources()));
+            view.show(
                     "release",
                     json.set(
                             "reports",
                             Json.tree(services.reports()
-                                    .of(visit.caller(), visit.path("id"), new Page(0, PageContext.PAGE)))));
+                                    .of(view.caller(), view.path("id"), new Page(0, PageContext.PAGE)))));
         });
-        console.get("/releases/{id}/audience", visit -> {
+        console.get("/releases/{id}/audience", view -> {
             Export export = releases.export(
-                    visit.caller(),
-                    visit.path("id"),
-                    Display.texts(visit.query().path("allow")),
-                    "CSV");
-            visit.call().replyCsv("release-" + releases.get(visit.path("id")).id(), export.rows());
+                    view.caller(), view.path("id"), Display.texts(view.query().path("allow")), "CSV");
+            view.call().replyCsv("release-" + releases.get(view.path("id")).id(), export.rows());
         });
         console.post(
                 "/releases/{id}/customer",
-                visit -> visit.say(releases.explain(
-                                visit.caller(),
-                                visit.path("id"),
-                                visit.form().path("key").asText())
+                view -> view.say(releases.explain(
+                                view.caller(),
+                                view.path("id"),
+                                view.form().path("key").asText())
                         .path("sentence")
                         .asText()));
         console.post(
                 "/releases/{id}/cancel",
-                visit -> visit.go("/releases/"
-                        + releases.cancel(visit.caller(), visit.path("id"), visit::form)
+                view -> view.go("/releases/"
+                        + releases.cancel(view.caller(), view.path("id"), view::form)
                                 .id()));
     }
 }

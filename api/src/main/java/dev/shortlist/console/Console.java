@@ -37,7 +37,7 @@ public final class Console {
 
     /** What answers a request. */
     interface Action {
-        void answer(PageContext visit) throws IOException;
+        void answer(PageContext view) throws IOException;
     }
 
     private record Route(HandlerType method, String path, Action action) {}
@@ -54,7 +54,7 @@ public final class Console {
         open(HandlerType.GET, SessionAuth.SIGN_IN, sessions::offer);
         open(HandlerType.POST, SessionAuth.SIGN_IN, sessions::signIn);
         post("/sign-out", sessions::signOut);
-        get("/", visit -> visit.go("/runs"));
+        get("/", view -> view.go("/runs"));
         RunPages.add(this, services, queued);
         ModelPages.add(this, services);
         SourcePages.add(this, services, jobs);
@@ -65,11 +65,11 @@ public final class Console {
     public void addTo(RoutesConfig config) {
         routes.forEach(route -> config.addHttpHandler(route.method, route.path, context -> {
             context.header("Content-Security-Policy", POLICY).header("Referrer-Policy", "same-origin");
-            PageContext visit = new PageContext(new Call(context), templates);
+            PageContext view = new PageContext(new Call(context), templates);
             try {
-                route.action.answer(visit);
+                route.action.answer(view);
             } catch (Exception e) {
-                visit.call().fail(e, visit::complain);
+                view.call().fail(e, view::complain);
             }
         }));
         ASSETS.forEach((name, resource) -> config.addHttpHandler(

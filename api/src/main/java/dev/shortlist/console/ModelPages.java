@@ -18,42 +18,42 @@ final class ModelPages {
 
     static void add(Console console, Services services) {
         ModelService models = services.models();
-        console.get("/models", visit -> visit.show("models", visit.page(models)));
-        console.get("/models/{name}", visit -> visit.show("model", models.show(visit.caller(), visit.path("name"))));
-        console.post("/models", visit -> {
-            ObjectNode form = visit.query();
+        console.get("/models", view -> view.show("models", view.page(models)));
+        console.get("/models/{name}", view -> view.show("model", models.show(view.caller(), view.path("name"))));
+        console.post("/models", view -> {
+            ObjectNode form = view.query();
             String name = Form.take(form, "name");
-            visit.go("/models/"
+            view.go("/models/"
                     + models.add(
-                                    visit.caller(),
+                                    view.caller(),
                                     name,
-                                    visit.call()::pmml,
+                                    view.call()::pmml,
                                     () -> Fields.read(form, "The model", Models.Ranking::read))
                             .version());
         });
         console.post(
                 "/models/{name}/champion",
-                visit -> visit.go("/models/"
+                view -> view.go("/models/"
                         + models.alias(
-                                        visit.caller(),
-                                        visit.path("name"),
+                                        view.caller(),
+                                        view.path("name"),
                                         "champion",
-                                        () -> visit.form().path("version").asText())
+                                        () -> view.form().path("version").asText())
                                 .path("name")
                                 .asText()));
-        console.post("/models/{name}/score", visit -> {
+        console.post("/models/{name}/score", view -> {
             // An input's name can be any text, so its field goes by its position.
-            ObjectNode form = visit.form();
-            List<String> inputs = Display.names(
-                    models.show(visit.caller(), visit.path("name")).path("inputs"));
+            ObjectNode form = view.form();
+            List<String> inputs =
+                    Display.names(models.show(view.caller(), view.path("name")).path("inputs"));
             ObjectNode record = Json.object();
             IntStream.range(0, inputs.size()).forEach(i -> record.set(inputs.get(i), form.get("input_" + i)));
-            RecordScoring.Answer answer = services.records().scoreOne(visit.path("name"), record);
+            RecordScoring.Answer answer = services.records().scoreOne(view.path("name"), record);
             if (answer instanceof RecordScoring.Rejected rejected) {
                 throw ShortlistException.invalid(rejected.error())
                         .at(FieldPath.DOCUMENT.at("input_" + Math.max(0, inputs.indexOf(rejected.field()))), "");
             }
-            visit.say("The score is " + ((RecordScoring.Scored) answer).score() + ".");
+            view.say("The score is " + ((RecordScoring.Scored) answer).score() + ".");
         });
     }
 }

@@ -112,7 +112,7 @@ public final class PageContext {
 
     void show(String template, JsonNode json) {
         StringOutput html = new StringOutput();
-        templates.render(template + ".jte", Map.of("visit", this, "json", json), html);
+        templates.render(template + ".jte", Map.of("view", this, "json", json), html);
         call.context()
                 .contentType("text/html; charset=utf-8")
                 .result(html.toString().getBytes(UTF_8));

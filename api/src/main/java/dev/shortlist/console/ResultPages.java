@@ -11,9 +11,9 @@ final class ResultPages {
     private ResultPages() {}
 
     static void add(Console console, Services services, Jobs jobs) {
-        console.get("/results", visit -> {
-            ObjectNode json = Json.object().set("evaluations", visit.page(services.evaluations()));
-            visit.show("results", json.set("reports", visit.page(services.reports())));
+        console.get("/results", view -> {
+            ObjectNode json = Json.object().set("evaluations", view.page(services.evaluations()));
+            view.show("results", json.set("reports", view.page(services.reports())));
         });
         add(console, "/runs/{id}/evaluations", services.evaluations(), jobs);
         add(console, "/releases/{id}/reports", services.reports(), jobs);
@@ -22,11 +22,11 @@ final class ResultPages {
     private static void add(Console console, String path, MeasurementService kind, Jobs jobs) {
         console.get(
                 "/" + kind.plural() + "/{id}",
-                visit -> visit.show(kind.name(), kind.show(visit.caller(), visit.path("id"))));
+                view -> view.show(kind.name(), kind.show(view.caller(), view.path("id"))));
         console.post(
                 path,
-                visit -> visit.go("/" + kind.plural() + "/"
-                        + jobs.await(kind.order(visit.caller(), visit.path("id"), visit.form()))
+                view -> view.go("/" + kind.plural() + "/"
+                        + jobs.await(kind.order(view.caller(), view.path("id"), view.form()))
                                 .path(kind.name())));
     }
 }

@@ -14,45 +14,44 @@ final class RunPages {
 
     static void add(Console console, Services services, Runnable queued) {
         RunService runs = services.runs();
-        BiConsumer<PageContext, Run> watch = (visit, run) -> {
+        BiConsumer<PageContext, Run> watch = (view, run) -> {
             queued.run();
-            visit.go("/runs/" + run.id());
+            view.go("/runs/" + run.id());
         };
-        console.get("/runs", visit -> {
-            ObjectNode json = Json.object().set("runs", visit.page(runs));
-            json.set("segments", visit.all(services.segments()));
-            visit.show("runs", json.set("models", visit.all(services.models())));
+        console.get("/runs", view -> {
+            ObjectNode json = Json.object().set("runs", view.page(runs));
+            json.set("segments", view.all(services.segments()));
+            view.show("runs", json.set("models", view.all(services.models())));
         });
-        console.get("/runs/{id}", visit -> {
-            ObjectNode json = runs.show(visit.caller(), visit.path("id"))
-                    .put("shows_customers", runs.showsCustomers(visit.caller(), visit.path("id")));
+        console.get("/runs/{id}", view -> {
+            ObjectNode json = runs.show(view.caller(), view.path("id"))
+                    .put("shows_customers", runs.showsCustomers(view.caller(), view.path("id")));
             if (json.path("status").asText().equals(Run.Status.SUCCEEDED.toString())) {
-                json.set("distribution", services.scores().distribution(visit.path("id")));
+                json.set("distribution", services.scores().distribution(view.path("id")));
                 json.set(
                         "evaluations",
                         Json.tree(services.evaluations()
-                                .of(visit.caller(), visit.path("id"), new Page(0, PageContext.PAGE))));
-                json.set("sources", visit.all(services.sources()));
+                                .of(view.caller(), view.path("id"), new Page(0, PageContext.PAGE))));
+                json.set("sources", view.all(services.sources()));
             }
-            visit.show("run", json);
+            view.show("run", json);
         });
-        console.post("/runs", visit -> watch.accept(visit, runs.queue(visit.caller(), visit.form())));
-        console.post("/runs/{id}/cancel", visit -> watch.accept(visit, runs.cancel(visit.caller(), visit.path("id"))));
+        console.post("/runs", view -> watch.accept(view, runs.queue(view.caller(), view.form())));
+        console.post("/runs/{id}/cancel", view -> watch.accept(view, runs.cancel(view.caller(), view.path("id"))));
         console.post(
                 "/runs/{id}/resume",
-                visit -> watch.accept(visit, runs.requeue(visit.caller(), visit.path("id"), visit.form())));
+                view -> watch.accept(view, runs.requeue(view.caller(), view.path("id"), view.form())));
         console.post(
                 "/runs/{id}/customer",
-                visit -> visit.show(
+                view -> view.show(
                         "parts/customer",
                         Json.tree(services.scores()
                                 .customer(
-                                        visit.caller(),
-                                        visit.path("id"),
-                                        visit.form().path("key").asText()))));
+                                        view.caller(),
+                                        view.path("id"),
+                                        view.form().path("key").asText()))));
         console.get(
                 "/runs/{id}/rejects",
-                visit -> visit.call()
-                        .replyCsv("rejects", services.scores().allRejects(visit.caller(), visit.path("id"))));
+                view -> view.call().replyCsv("rejects", services.scores().allRejects(view.caller(), view.path("id"))));
     }
 }

@@ -24,19 +24,19 @@ record SessionAuth(Tokens tokens) {
     static final String PROOF_HEADER = "X-CSRF-Token";
 
     Console.Action guard(Console.Action action) {
-        return visit -> {
-            Context context = visit.call().context();
+        return view -> {
+            Context context = view.call().context();
             String token = requireNonNullElse(context.cookie(COOKIE), "");
             Caller caller = tokens.caller(token).orElse(null);
             if (caller == null) {
-                visit.go(SIGN_IN);
-                visit.call().drain();
+                view.go(SIGN_IN);
+                view.call().drain();
                 return;
             }
             String proof = Hashing.hmacSha256(token.getBytes(UTF_8))
                     .hashString(PROOF_HEADER, UTF_8)
                     .toString();
-            visit.admit(caller, proof);
+            view.admit(caller, proof);
             if (!context.method().equals(HandlerType.GET)
                     && !MessageDigest.isEqual(
                             proof.getBytes(UTF_8),
@@ -44,50 +44,50 @@ record SessionAuth(Tokens tokens) {
                 throw ShortlistException.forbidden(
                         "This form is from another page or an earlier sign-in. Load the page again.");
             }
-            action.answer(visit);
+            action.answer(view);
         };
     }
 
     /** Only a token that ends with this process is taken from a link, since browsers remember links. */
-    void offer(PageContext visit) {
-        String token = visit.call().context().queryParam("token");
+    void offer(PageContext view) {
+        String token = view.call().context().queryParam("token");
         if (token != null && tokens.isLent(token)) {
-            keep(visit, token, -1);
+            keep(view, token, -1);
         } else {
-            visit.show(
+            view.show(
                     "sign-in",
                     Json.object().put("error", token == null ? null : "That link has lapsed. Sign in with a token."));
         }
     }
 
-    void signIn(PageContext visit) {
-        Context context = visit.call().context();
+    void signIn(PageContext view) {
+        Context context = view.call().context();
         String site = context.header("Sec-Fetch-Site");
         String origin = context.header("Origin");
         if (site != null ? !site.equals("same-origin") : origin != null && !origin.endsWith("://" + context.host())) {
             throw ShortlistException.forbidden("Another site sent this form. Open the sign-in page and try again.");
         }
-        String token = visit.form().path("token").asText();
+        String token = view.form().path("token").asText();
         if (tokens.caller(token).isPresent()) {
-            keep(visit, token, -1);
+            keep(view, token, -1);
         } else {
-            visit.show("sign-in", Json.object().put("error", "That token is not valid, or has been revoked."));
+            view.show("sign-in", Json.object().put("error", "That token is not valid, or has been revoked."));
         }
     }
 
-    void signOut(PageContext visit) {
-        keep(visit, "", 0);
+    void signOut(PageContext view) {
+        keep(view, "", 0);
     }
 
     /** @param seconds negative for as long as the browser stays open */
-    private static void keep(PageContext visit, String token, int seconds) {
-        Context context = visit.call().context();
+    private static void keep(PageContext view, String token, int seconds) {
+        Context context = view.call().context();
         Cookie cookie = new Cookie(COOKIE, token);
         cookie.setMaxAge(seconds);
         cookie.setHttpOnly(true);
         cookie.setSameSite(SameSite.STRICT);
         cookie.setSecure("https".equalsIgnoreCase(context.header("X-Forwarded-Proto")));
         context.cookie(cookie);
-        visit.go(token.isEmpty() ? SIGN_IN : "/runs");
+        view.go(token.isEmpty() ? SIGN_IN : "/runs");
     }
 }

@@ -17,57 +17,56 @@ final class SourcePages {
         SourceService sources = services.sources();
         SegmentService segments = services.segments();
 
-        console.get("/sources", visit -> visit.show("sources", visit.page(sources)));
+        console.get("/sources", view -> view.show("sources", view.page(sources)));
         console.get(
                 "/sources/{name}",
-                visit -> visit.show(
+                view -> view.show(
                         "source",
-                        sources.show(visit.caller(), visit.path("name"))
-                                .put("may_change", sources.mayChange(visit.caller(), visit.path("name")))));
+                        sources.show(view.caller(), view.path("name"))
+                                .put("may_change", sources.mayChange(view.caller(), view.path("name")))));
         console.post(
-                "/sources",
-                visit -> upload(visit, sources, Form.take(visit.query(), "name"), new Precondition.Absent()));
-        console.post("/sources/{name}", visit -> upload(visit, sources, visit.path("name"), new Precondition.None()));
-        console.get("/sources/{name}/sample", visit -> {
-            String name = visit.path("name");
-            ObjectNode json = jobs.await(() -> sources.sample(visit.caller(), name))
-                    .put("may_change", sources.mayChange(visit.caller(), name));
-            if (visit.query().has("segment")) {
+                "/sources", view -> upload(view, sources, Form.take(view.query(), "name"), new Precondition.Absent()));
+        console.post("/sources/{name}", view -> upload(view, sources, view.path("name"), new Precondition.None()));
+        console.get("/sources/{name}/sample", view -> {
+            String name = view.path("name");
+            ObjectNode json = jobs.await(() -> sources.sample(view.caller(), name))
+                    .put("may_change", sources.mayChange(view.caller(), name));
+            if (view.query().has("segment")) {
                 json.set(
                         "segment",
                         segments.show(
-                                visit.caller(), visit.query().path("segment").asText()));
+                                view.caller(), view.query().path("segment").asText()));
             }
-            visit.show("parts/sample", json);
+            view.show("parts/sample", json);
         });
         console.post(
                 "/sources/{name}/count",
-                visit -> visit.show(
+                view -> view.show(
                         "parts/count",
                         jobs.await(sources.count(
-                                visit.caller(),
-                                visit.path("name"),
-                                () -> visit.form().retain("where")))));
+                                view.caller(),
+                                view.path("name"),
+                                () -> view.form().retain("where")))));
 
-        console.get("/segments", visit -> {
-            ObjectNode json = Json.object().set("segments", visit.page(segments));
-            visit.show("segments", json.set("sources", visit.all(sources)));
+        console.get("/segments", view -> {
+            ObjectNode json = Json.object().set("segments", view.page(segments));
+            view.show("segments", json.set("sources", view.all(sources)));
         });
         console.get(
                 "/segments/{name}",
-                visit -> visit.show(
+                view -> view.show(
                         "segment",
-                        segments.show(visit.caller(), visit.path("name")).set("models", visit.all(services.models()))));
-        console.post("/segments", visit -> visit.save(segments));
+                        segments.show(view.caller(), view.path("name")).set("models", view.all(services.models()))));
+        console.post("/segments", view -> view.save(segments));
     }
 
-    private static void upload(PageContext visit, SourceService sources, String name, Precondition precondition) {
+    private static void upload(PageContext view, SourceService sources, String name, Precondition precondition) {
         sources.upload(
-                visit.caller(),
+                view.caller(),
                 name,
-                visit.query().without("name"),
-                () -> visit.call().body(Uploads.MAX_BYTES),
+                view.query().without("name"),
+                () -> view.call().body(Uploads.MAX_BYTES),
                 precondition);
-        visit.go("/sources/" + name);
+        view.go("/sources/" + name);
     }
 }

@@ -91,7 +91,7 @@ public final class Demo {
                 .get();
     }
 
-    /** Holds the run against the outcomes that {@link #report} made up. */
+    /** Compares the run with the outcomes that {@link #report} made up. */
     public ObjectNode evaluate(Run run) {
         ObjectNode request = Json.object()
                 .put("outcomes", OUTCOMES)

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * to poll. Jobs live in this process only; what they change is in the catalog.
  */
 public final class Jobs implements AutoCloseable {
-    private static final int MOST_WAITING = 20;
+    private static final int MAX_WAITING = 20;
 
     /** A finished job's answer. */
     public record Answer(
@@ -46,7 +46,7 @@ public final class Jobs implements AutoCloseable {
             2,
             0,
             TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MOST_WAITING),
+            new ArrayBlockingQueue<>(MAX_WAITING),
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("job-%d").build());
     private final Cache<String, Job> slow = CacheBuilder.newBuilder()
             .maximumSize(1000)
@@ -72,7 +72,7 @@ public final class Jobs implements AutoCloseable {
         } catch (RejectedExecutionException e) {
             throw new ShortlistException(
                     ShortlistException.Code.BUSY,
-                    List.of(MOST_WAITING
+                    List.of(MAX_WAITING
                             + " previews, releases and measurements are waiting, which is the limit. Try again later."),
                     e);
         }

@@ -10,7 +10,7 @@ import java.time.Duration;
 /** Refuses a body that only trickles in, which would otherwise hold its share of the {@link RequestMemory} for good. */
 final class PacedBody extends FilterInputStream {
     private static final Duration GRACE = Duration.ofSeconds(30);
-    private static final int LEAST_BYTES_A_SECOND = 64 << 10;
+    private static final int MIN_BYTES_A_SECOND = 64 << 10;
 
     private final Stopwatch reading = Stopwatch.createStarted();
     private long count;
@@ -23,8 +23,8 @@ final class PacedBody extends FilterInputStream {
     public int read(byte[] buffer, int offset, int length) throws IOException {
         int read = in.read(buffer, offset, length);
         count += Math.max(0, read);
-        if (reading.elapsed().compareTo(GRACE.plusSeconds(count / LEAST_BYTES_A_SECOND)) > 0) {
-            throw ShortlistException.invalid("The body arrives at less than " + (LEAST_BYTES_A_SECOND >> 10)
+        if (reading.elapsed().compareTo(GRACE.plusSeconds(count / MIN_BYTES_A_SECOND)) > 0) {
+            throw ShortlistException.invalid("The body arrives at less than " + (MIN_BYTES_A_SECOND >> 10)
                     + " KiB a second. Send it again over a faster connection.");
         }
         return read;

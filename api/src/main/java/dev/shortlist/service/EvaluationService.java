@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Runs, held against known outcomes. */
+/** Runs, compared with known outcomes. */
 public final class EvaluationService extends MeasurementService {
     EvaluationService(ScoringEngine engine, AuditLog audit) {
         super(engine, Measurements.evaluations(engine.workspace().catalog()), audit);
@@ -44,7 +44,7 @@ public final class EvaluationService extends MeasurementService {
         if (ownOutcomes && !own) {
             caller.require(
                     Role.ANALYST,
-                    "hold a run of other data against a file of their own, which could single out a customer");
+                    "compare a run of other data with a file of their own, which could single out a customer");
         }
         if (request.hasNonNull("value") && !own) {
             caller.require(Role.ANALYST, "add up a column of the outcomes; give a response_value instead");

@@ -24,7 +24,7 @@ public final class FeedService {
         this.audit = audit;
     }
 
-    /** Checks the right, and returns the work of reading the feed and holding later ones against its present size. */
+    /** Checks the right, and returns the work of reading the feed and taking its present size as the baseline. */
     public Supplier<ObjectNode> accept(Caller caller, Ref feed) {
         caller.require(Role.ADMIN, "accept a feed's smaller size");
         if (!List.of("segment", "source").contains(feed.kind())) {

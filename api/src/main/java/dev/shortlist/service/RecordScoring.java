@@ -40,7 +40,7 @@ public final class RecordScoring {
     public static final int MAX_RECORDS = 10_000;
     private static final String RECORDS = "records";
     private static final int BATCH_ROWS = 256;
-    private static final int MOST_IDLE = 8;
+    private static final int MAX_IDLE = 8;
 
     /** What a record comes to. */
     public sealed interface Answer {}
@@ -62,7 +62,7 @@ public final class RecordScoring {
     private final LoadingCache<Scorer, BlockingQueue<Batch>> idle = CacheBuilder.newBuilder()
             .maximumSize(16)
             .expireAfterAccess(Duration.ofMinutes(5))
-            .build(CacheLoader.from(() -> new ArrayBlockingQueue<>(MOST_IDLE)));
+            .build(CacheLoader.from(() -> new ArrayBlockingQueue<>(MAX_IDLE)));
 
     RecordScoring(Models models) {
         this.models = models;

@@ -13,7 +13,7 @@ import dev.shortlist.json.Fields;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Releases, held against what their customers did. */
+/** Releases, compared with what their customers did. */
 public final class ReportService extends MeasurementService {
     private final Releases releases;
 

@@ -62,7 +62,7 @@ public record SparkSubmit(Path home, Path directory, String master) {
                 "--conf",
                 "spark.ui.enabled=false",
                 "--conf",
-                Ranker.LEAST_RANGES + "=7",
+                Ranker.MIN_RANGES + "=7",
                 ROOT.resolve("api/target/shortlist-job.jar").toString()));
         Arrays.stream(arguments).map(Object::toString).forEach(command::add);
         ProcessBuilder builder = new ProcessBuilder(command);

@@ -145,7 +145,7 @@ class BrowserIT extends ServedTest {
         PlaywrightAssertions.assertThat(page.locator("#customer")).containsText(MARKUP);
         assertThat(page.locator("#customer dd").nth(1).innerText())
                 .isEqualTo(count(analyst.get("/api/runs/1/scores/1").json(200).path("rank")));
-        page.getByText("Hold this run against").click();
+        page.getByText("Compare this run with").click();
         page.getByLabel("A response is a row where").fill("amount > 0");
         page.getByLabel("Treated are").fill("mailed");
         page.getByLabel("Cost of a contact").fill("2");

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches the texts of one column to the categories of one input, and remembers the answers. For one thread. */
 final class Categories {
-    private static final int MOST_REMEMBERED = 1 << 15;
-    private static final int MOST_PROBES = 8;
+    private static final int MAX_REMEMBERED = 1 << 15;
+    private static final int MAX_PROBES = 8;
     private static final int LONGEST_REMEMBERED = 200;
 
     /** @param text null for missing */
@@ -52,7 +52,7 @@ final class Categories {
         Category category = byText.get(text);
         if (category == null) {
             category = match(text);
-            if (byText.size() < MOST_REMEMBERED && text.length() <= LONGEST_REMEMBERED) {
+            if (byText.size() < MAX_REMEMBERED && text.length() <= LONGEST_REMEMBERED) {
                 byText.put(text, category);
             }
         }
@@ -77,7 +77,7 @@ final class Categories {
         long head = (long) WORDS.get(bytes, offset) & mask;
         long tail = (long) WORDS.get(bytes, offset + beyond) & mask;
         int hash = (int) ((head * 0x9e3779b97f4a7c15L + tail + length) * 0xbf58476d1ce4e5b9L >>> 40);
-        for (int probe = 0; probe < MOST_PROBES; probe++) {
+        for (int probe = 0; probe < MAX_PROBES; probe++) {
             int slot = (hash + probe) & (byBytes.length - 1);
             Seen seen = byBytes[slot];
             if (seen == null) {
@@ -96,10 +96,10 @@ final class Categories {
 
     private Category remember(int slot, long head, long tail, byte[] bytes) {
         Category category = of(new String(bytes, UTF_8));
-        if (seenCount < MOST_REMEMBERED && bytes.length <= LONGEST_REMEMBERED) {
+        if (seenCount < MAX_REMEMBERED && bytes.length <= LONGEST_REMEMBERED) {
             byBytes[slot] = new Seen(head, tail, bytes.length, bytes, category);
             // A sparse table keeps second probes, which are mispredicted, rare.
-            if (++seenCount > byBytes.length / 16 && byBytes.length < 4 * MOST_REMEMBERED) {
+            if (++seenCount > byBytes.length / 16 && byBytes.length < 4 * MAX_REMEMBERED) {
                 byBytes = new Seen[4 * byBytes.length];
                 seenCount = 0;
             }

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /** Builds the histograms of one piece's inputs. Its first rows all count; after those, one row stands for several. */
 public final class InputProfiler {
     static final int BUCKETS = 256;
-    private static final int MOST_INPUTS = 200;
+    private static final int MAX_INPUTS = 200;
     private static final int EXACT_ROWS = 1 << 15;
 
     /** A prime, so that rows which repeat in twos or tens are all met. */
@@ -28,7 +28,7 @@ public final class InputProfiler {
                 .filter(i -> inputs.get(i).type() != Input.Type.DATE
                         && inputs.get(i).type() != Input.Type.DATE_TIME
                         && inputs.get(i).type() != Input.Type.TIME)
-                .limit(MOST_INPUTS)
+                .limit(MAX_INPUTS)
                 .mapToObj(i -> new Watched(inputs.get(i), batch.column(i), new Histogram.Builder(BUCKETS)))
                 .toList();
     }

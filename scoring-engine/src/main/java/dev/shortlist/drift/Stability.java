@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 
 /** The population stability index (PSI) of a column between two runs, in bins that the earlier one decides. */
 final class Stability {
-    private static final int MOST_CATEGORIES = 20;
+    private static final int MAX_CATEGORIES = 20;
 
     /** The share of an empty bin, whose logarithm would be infinite. */
     private static final double EMPTY = 1e-4;
@@ -28,7 +28,7 @@ final class Stability {
                 .sorted(Comparator.comparingLong(i -> -reference.counts()[i]))
                 .map(i -> reference.buckets()[i] << reference.shift() | low)
                 .distinct()
-                .limit(MOST_CATEGORIES)
+                .limit(MAX_CATEGORIES)
                 .toList();
         return between(reference, now, commonest.size() + 1, code -> commonest.indexOf(code | low) + 1);
     }

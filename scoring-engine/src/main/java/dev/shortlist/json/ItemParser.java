@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a document with one long list, an item at a time. Each item, and all the rest together, must be small. */
 final class ItemParser extends JsonParserDelegate {
-    private static final int MOST_TOKENS = 100_000;
+    private static final int MAX_TOKENS = 100_000;
 
     private final ObjectReader reader;
     private int tokens;
@@ -55,8 +55,8 @@ final class ItemParser extends JsonParserDelegate {
 
     @Override
     public @Nullable JsonToken nextToken() throws IOException {
-        if (++tokens > MOST_TOKENS) {
-            throw ShortlistException.tooLarge("A part of the request has more than " + MOST_TOKENS
+        if (++tokens > MAX_TOKENS) {
+            throw ShortlistException.tooLarge("A part of the request has more than " + MAX_TOKENS
                     + " names and values, which is the limit. Send only the inputs of the model.");
         }
         return super.nextToken();

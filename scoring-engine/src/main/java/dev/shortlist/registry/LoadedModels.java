@@ -14,14 +14,14 @@ public final class LoadedModels {
     private record Loaded(PmmlModel model, int bytes) {}
 
     /** A loaded model takes a few times the memory of its file. One that is larger than this stays, alone. */
-    private static final int MOST_FILE_BYTES =
+    private static final int MAX_FILE_BYTES =
             (int) Math.min(PmmlModel.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16);
 
     private static final Cache<String, Loaded> CACHE = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
-            .maximumWeight(MOST_FILE_BYTES)
+            .maximumWeight(MAX_FILE_BYTES)
             .<String, Loaded>weigher(
-                    (sha256, loaded) -> Math.min(MOST_FILE_BYTES * 3 / 4, Math.max(loaded.bytes, 1 << 18)))
+                    (sha256, loaded) -> Math.min(MAX_FILE_BYTES * 3 / 4, Math.max(loaded.bytes, 1 << 18)))
             .build();
 
     private LoadedModels() {}

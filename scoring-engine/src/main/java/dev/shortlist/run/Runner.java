@@ -77,12 +77,12 @@ public final class Runner {
 
     /** Finishes a run that failed or was stopped. Only the pieces that are unfinished, or have changed, are read. */
     public Run resume(long id, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
-        return work(runs.resume(id, options), listener);
+        return takeUp(runs.resume(id, options), listener);
     }
 
     /** Makes the queued run that has waited longest, if there is one. */
     public Optional<Run> runNext() {
-        return runs.takeNext().map(lease -> work(lease, progress -> {}));
+        return runs.takeNext().map(lease -> takeUp(lease, progress -> {}));
     }
 
     /** Stops the runs that this process is working on. They end as interrupted, and can be resumed. */
@@ -90,7 +90,7 @@ public final class Runner {
         underWay.forEach(RunHeartbeat::stop);
     }
 
-    private Run work(Lease lease, Consumer<Progress> listener) {
+    private Run takeUp(Lease lease, Consumer<Progress> listener) {
         return supervise(lease, null, listener, Instant.now());
     }
 
@@ -128,10 +128,11 @@ public final class Runner {
         steps.publish(scored, result, ranked);
     }
 
-    /** A piece tries again by itself. Left for here are a snapshot that was lost or not kept to, and a database under a query's earlier stage. */
+    /** Pieces retry their own transient errors. The source is reopened only if its snapshot was lost or inconsistent, or
+     * if a database failed in an earlier Spark stage of a query source, where no piece has added its own explanation. */
     private static boolean needsNewReading(Throwable failure) {
         List<Throwable> causes = Throwables.getCausalChain(failure);
-        return causes.stream().anyMatch(Piece.StaleReading.class::isInstance)
+        return causes.stream().anyMatch(Piece.StaleSnapshot.class::isInstance)
                 || (Backoff.isTransient(failure)
                         && causes.stream()
                                         .filter(ShortlistException.class::isInstance)

@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FilterTranslator {
     private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?");
-    private static final int MOST_WILDCARDS = 8;
+    private static final int MAX_WILDCARDS = 8;
 
     /** What an operator asks of its operands. */
     private enum Operands {
@@ -222,9 +222,9 @@ final class FilterTranslator {
             default -> {
                 // Like becomes a regular expression, whose time grows as a power of the number of wildcards.
                 if (!(values.get(1).literal instanceof String pattern)
-                        || CharMatcher.is('%').countIn(pattern) > MOST_WILDCARDS) {
+                        || CharMatcher.is('%').countIn(pattern) > MAX_WILDCARDS) {
                     throw ShortlistException.invalid(
-                            "The pattern of like must be text in quotes, with at most " + MOST_WILDCARDS + " % signs.");
+                            "The pattern of like must be text in quotes, with at most " + MAX_WILDCARDS + " % signs.");
                 }
                 Column escape = functions.lit(node.escape());
                 yield node.name().equals("Like")

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 
 /** Tries again after a transient failure, waiting twice as long each time. */
 public final class Backoff {
-    private static final int MOST_ATTEMPTS = 5;
+    private static final int MAX_ATTEMPTS = 5;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
 
     private Backoff() {}
@@ -24,7 +24,7 @@ public final class Backoff {
             try {
                 return attempt.apply(number);
             } catch (Exception e) {
-                if (number == MOST_ATTEMPTS || !isTransient.test(e)) {
+                if (number == MAX_ATTEMPTS || !isTransient.test(e)) {
                     throw e;
                 }
                 try {

@@ -14,7 +14,7 @@ public interface Connector {
         /** The same, after the table was written during an attempt. */
         RUN_AFTER_A_CHANGE,
         /** A query over sources, a feed or outcomes, where Spark starts as many pieces as it likes. */
-        WHOLE
+        FULL_SCAN
     }
 
     /** @param sources opens the sources that this one reads */

@@ -16,7 +16,7 @@ public record Piece(String label, @Nullable String identity) implements Serializ
         Piece piece();
     }
 
-    /** A piece of one of our own readers, or else one of which nothing is known. */
+    /** The split's piece if a Shortlist reader made it; otherwise a numbered piece with no identity. */
     public static Piece of(Split split) {
         return split.reader() instanceof Reader reader
                 ? reader.piece()
@@ -24,7 +24,7 @@ public record Piece(String label, @Nullable String identity) implements Serializ
     }
 
     /** The cause of a failure that only opening the source again can fix. */
-    public static final class StaleReading extends Exception {
+    public static final class StaleSnapshot extends Exception {
         private static final long serialVersionUID = 1L;
     }
 

@@ -94,7 +94,7 @@ public final class Sources {
 
     /** For a job that reads all the pieces at once, as far as Spark has room. */
     public Table openWhole(Source source) {
-        return open(source, spark.session(), Connector.Purpose.WHOLE);
+        return open(source, spark.session(), Connector.Purpose.FULL_SCAN);
     }
 
     /** The files and folders that any source reads. */

@@ -36,7 +36,7 @@ public abstract class EngineTest {
     /** Ranges so small that a few hundred rows are ranked by several tasks. */
     public static final Spark SPARK = new Spark(
             "local[2]",
-            Map.of(Ranker.LEAST_RANGES, "5", JdbcTable.PIECE_ROWS, "1000", "spark.sql.shuffle.partitions", "3"));
+            Map.of(Ranker.MIN_RANGES, "5", JdbcTable.PIECE_ROWS, "1000", "spark.sql.shuffle.partitions", "3"));
 
     @TempDir
     protected Path directory;

@@ -22,10 +22,10 @@ import scala.Tuple2;
 /**
  * What a cut within groups did in each.
  *
- * @param largest by how many were eligible, up to {@link #MOST_LISTED}
+ * @param largest by how many were eligible, up to {@link #MAX_LISTED}
  */
 public record GroupCuts(List<Waterfall.Group> largest, long count) {
-    private static final int MOST_LISTED = 1000;
+    private static final int MAX_LISTED = 1000;
 
     /** @param bestRank tells the group's value, and orders groups of one size */
     private record Tally(
@@ -69,7 +69,7 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
                         cutStep))
                 .reduceByKey(Tally::plus)
                 .values();
-        List<Tally> largest = tallies.takeOrdered(MOST_LISTED);
+        List<Tally> largest = tallies.takeOrdered(MAX_LISTED);
         Map<Long, String> values = new HashMap<>();
         candidates
                 .table()
@@ -91,7 +91,7 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
                                 new Waterfall.Ties(group.tied, group.tiedSelected),
                                 campaign.cut().costOf(group.contacted)))
                         .toList(),
-                largest.size() < MOST_LISTED ? largest.size() : tallies.count());
+                largest.size() < MAX_LISTED ? largest.size() : tallies.count());
     }
 
     private static Iterator<Tuple2<UUID, Tally>> tally(

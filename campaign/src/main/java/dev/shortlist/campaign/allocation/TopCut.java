@@ -248,7 +248,7 @@ public final class TopCut {
                 boolean ties = part.scores[row] == quota.cutoff;
                 boolean in = ++seen[part.groupOf[row]] <= quota.take
                         || (ties && limits.includesTies && part.firstRank + row <= limits.lastRank);
-                answers[row] = in ? 0 : Verdict.HIT;
+                answers[row] = in ? 0 : Verdict.REMOVE;
                 worst = in ? Math.min(worst, limits.sign * part.scores[row]) : worst;
                 tied += ties ? 1 : 0;
                 tiedSelected += ties && in ? 1 : 0;

@@ -36,13 +36,13 @@ public record Decisions(Candidates candidates, JavaRDD<byte[]> codes, List<Water
                         byte verdict = part._2()[row];
                         if (after[row] == DecisionCode.ELIGIBLE) {
                             counts[verdict]++;
-                            after[row] = verdict == Verdict.PASS ? after[row] : DecisionCode.removed(step, verdict);
+                            after[row] = verdict == Verdict.KEEP ? after[row] : DecisionCode.removed(step, verdict);
                         }
                     }
                     return new Tuple2<>(after, counts);
                 }));
         long[] counts = CodeCounts.sum(applied.map(Tuple2::_2));
-        long passed = counts[Verdict.PASS];
+        long passed = counts[Verdict.KEEP];
         Waterfall.Step added =
                 new Waterfall.Step(rule, remaining() - passed, passed, counts[Verdict.UNKNOWN], counts[Verdict.LOOSE]);
         return new Decisions(

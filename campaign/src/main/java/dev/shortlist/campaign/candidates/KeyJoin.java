@@ -192,7 +192,7 @@ public final class KeyJoin {
                                 best[number] = best[number] == 0 ? rank : Math.min(best[number], rank);
                             });
                             Replies replies = new Replies(layout);
-                            Arrays.stream(best, 0, known.count()).forEach(rank -> replies.add(rank, Verdict.HIT));
+                            Arrays.stream(best, 0, known.count()).forEach(rank -> replies.add(rank, Verdict.REMOVE));
                             return replies.sent();
                         }));
     }

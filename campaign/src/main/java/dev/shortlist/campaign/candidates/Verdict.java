@@ -4,10 +4,10 @@ import com.google.common.primitives.Ints;
 
 /** What one rule says of one customer. */
 public final class Verdict {
-    public static final byte PASS = 0;
+    public static final byte KEEP = 0;
 
     /** The rule removes them. */
-    public static final byte HIT = 1;
+    public static final byte REMOVE = 1;
 
     /** It removes them because it cannot judge them. */
     public static final byte UNKNOWN = 2;
@@ -17,8 +17,8 @@ public final class Verdict {
 
     private Verdict() {}
 
-    /** Of what a filter said of several rows with one key, a hit before an unknown, and that before a pass. */
+    /** Combines the verdicts of rows that share a key: REMOVE wins over UNKNOWN, which wins over KEEP. */
     public static byte strongest(int[] verdicts) {
-        return Ints.contains(verdicts, HIT) ? HIT : Ints.contains(verdicts, UNKNOWN) ? UNKNOWN : PASS;
+        return Ints.contains(verdicts, REMOVE) ? REMOVE : Ints.contains(verdicts, UNKNOWN) ? UNKNOWN : KEEP;
     }
 }

@@ -27,16 +27,16 @@ public record Exclusion(
         @JsonProperty("may_be_empty") boolean mayBeEmpty) {
 
     /** The most that a campaign and the workspace may have together. */
-    public static final int MOST = 56;
+    public static final int MAX_TOTAL = 56;
 
-    private static final int MOST_IN_A_LIST = 50;
+    private static final int MAX_IN_A_LIST = 50;
 
     /** The list under the key {@code exclude}. */
     static List<Exclusion> readAll(Fields fields, Collection<String> segments) {
         List<Exclusion> all = fields.objects("exclude", exclusion -> read(exclusion, segments));
-        if (all.size() > MOST_IN_A_LIST
+        if (all.size() > MAX_IN_A_LIST
                 || all.stream().map(Exclusion::name).distinct().count() < all.size()) {
-            fields.problem("there can be up to " + MOST_IN_A_LIST + " exclusions, each with a name of its own.");
+            fields.problem("there can be up to " + MAX_IN_A_LIST + " exclusions, each with a name of its own.");
         }
         return all;
     }

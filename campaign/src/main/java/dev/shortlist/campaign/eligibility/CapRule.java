@@ -50,7 +50,7 @@ public record CapRule(SelectionRequest request, ScoringEngine engine) implements
                 .map(contacts -> KeyJoin.match(
                         candidates, candidates.ids(name(), null), contacts, KeyJoin.Match.EXACT_OR_LOOSE, entries -> {
                             int[] days = daysOf(entries);
-                            return caps.stream().anyMatch(cap -> cap.isReachedBy(days)) ? Verdict.HIT : Verdict.PASS;
+                            return caps.stream().anyMatch(cap -> cap.isReachedBy(days)) ? Verdict.REMOVE : Verdict.KEEP;
                         }))
                 .orElseGet(() -> candidates.filled((byte) 0));
     }
@@ -89,12 +89,12 @@ public record CapRule(SelectionRequest request, ScoringEngine engine) implements
                             .equals(entity))) {
                 findings.warn(message);
             } else {
-                findings.doubt(past.source(), message + " No segment is of that entity, so it may be misspelt.");
+                findings.block(past.source(), message + " No segment is of that entity, so it may be misspelt.");
             }
             return Optional.empty();
         }
         if (Table.isRowEntity(candidates.entity())) {
-            findings.doubt(
+            findings.block(
                     past.source(),
                     "The run has no key, so the past contacts in source " + past.source() + " can cap nobody.");
             return Optional.empty();
@@ -109,7 +109,7 @@ public record CapRule(SelectionRequest request, ScoringEngine engine) implements
                 candidates.ids(name(), null),
                 contacts,
                 KeyJoin.Match.EXACT_OR_LOOSE,
-                offsets -> Verdict.HIT);
+                offsets -> Verdict.REMOVE);
         new FeedCheck(past.source(), Ref.source(past.source()), false, past.mayBeEmpty())
                 .apply(contacts, contacts.count(), CodeCounts.ofAnswers(matches), new FeedSizes(engine), findings);
         return Optional.of(contacts);

@@ -14,7 +14,7 @@ import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * A release's recipients, held against consent as that is now.
+ * A release's recipients, tested against consent as that is now.
  *
  * @param reasons for each who must be withheld, the place of their rule in {@code rules}, from 1; else 0
  */

@@ -10,7 +10,7 @@ import dev.shortlist.segment.Filter;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * A filter that is marked as consent. It is held against the run's source as that is now, and against the kept columns
+ * A filter that is marked as consent. It is tested against the run's source as that is now, and against the kept columns
  * too if the run kept those that it needs. Either can remove a customer.
  */
 public record ConsentRule(Exclusion exclusion, CurrentSource source) implements Rule {
@@ -31,7 +31,7 @@ public record ConsentRule(Exclusion exclusion, CurrentSource source) implements 
             byte[] either = part._1().clone();
             for (int row = 0; row < either.length; row++) {
                 byte now = part._2()[row];
-                if (either[row] == 0 && now != CurrentSource.DOES_NOT_PASS) {
+                if (either[row] == 0 && now != CurrentSource.FILTER_FALSE) {
                     either[row] = now == CurrentSource.MISSING ? Verdict.UNKNOWN : now;
                 }
             }

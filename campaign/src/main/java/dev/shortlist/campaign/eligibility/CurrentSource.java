@@ -29,8 +29,8 @@ public final class CurrentSource {
     /** Of a customer who has no row. The other answers are a filter's. */
     static final byte MISSING = 0;
 
-    /** An exact match is never loose, so that answer is free to mean this. */
-    static final byte DOES_NOT_PASS = Verdict.LOOSE;
+    /** The customer is present and the filter is not true for them. It reuses LOOSE, which an exact join never gives. */
+    static final byte FILTER_FALSE = Verdict.LOOSE;
 
     private final ScoringEngine engine;
     private final Map<Exclusion, JavaRDD<byte[]>> read = new HashMap<>();
@@ -51,7 +51,7 @@ public final class CurrentSource {
         Source source = name == null ? scored : engine.sources().resolve(name);
         String where = rule.where();
         if (where == null && isAsScored(source, candidates.run())) {
-            return candidates.filled(DOES_NOT_PASS);
+            return candidates.filled(FILTER_FALSE);
         }
         FeedReader.Feed feed = new FeedReader(engine, candidates::keep)
                 .read(
@@ -67,12 +67,12 @@ public final class CurrentSource {
                 candidates.ids(rule.name(), null),
                 feed.records(),
                 KeyJoin.Match.EXACT,
-                values -> Verdict.strongest(values) == 0 ? DOES_NOT_PASS : Verdict.strongest(values)));
+                values -> Verdict.strongest(values) == 0 ? FILTER_FALSE : Verdict.strongest(values)));
         long[] counts = CodeCounts.of(answers);
         if (where != null && name != null) {
             new FeedCheck(rule.name(), Ref.source(name), true, true)
                     .applyToMatches(
-                            candidates.count() - counts[DOES_NOT_PASS],
+                            candidates.count() - counts[FILTER_FALSE],
                             candidates.run(),
                             where,
                             new FeedSizes(engine),
@@ -80,7 +80,7 @@ public final class CurrentSource {
         }
         long missing = counts[MISSING];
         if (5 * missing > candidates.count()) {
-            findings.doubt(
+            findings.block(
                     rule.name(),
                     String.format(
                             Locale.ROOT,

@@ -46,16 +46,16 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         for (Rule rule : rules) {
             Decisions after =
                     decisions.after(rule.name(), rule.judge(before.candidates(), decisions.codes(), findings));
-            decisions = rule.isShownWhenIdle() || after.remaining() < decisions.remaining() ? after : decisions;
+            decisions = rule.isShownIfNoneRemoved() || after.remaining() < decisions.remaining() ? after : decisions;
         }
         return decisions;
     }
 
-    /** Any consent brings a further rule with it, for those whose consent cannot be told. */
+    /** With any consent rule, a {@link PresenceRule} goes first and removes those who are no longer in the source. */
     private List<Rule> rulesOf(List<Exclusion> exclusions) {
-        if (exclusions.size() > Exclusion.MOST) {
+        if (exclusions.size() > Exclusion.MAX_TOTAL) {
             throw ShortlistException.invalid("The campaign and the workspace have " + exclusions.size()
-                    + " exclusions together, and the limit is " + Exclusion.MOST + ". Join some filters with or.");
+                    + " exclusions together, and the limit is " + Exclusion.MAX_TOTAL + ". Join some filters with or.");
         }
         CurrentSource source = new CurrentSource(engine);
         List<Rule> rules = new ArrayList<>();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param feed its segment, or its source of past contacts
  */
 record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
-    /** Opt-outs hardly ever shrink: by no more than one in so many, or else so many keys. */
+    /** A consent feed is suspect if it loses more than one key in so many, and also more than so many keys. */
     private static final int CONSENT_LOSS_DIVISOR = 20;
 
     private static final int CONSENT_LOSS_KEYS = 10;
@@ -45,18 +45,18 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
             signs.add("matches nobody in the run. Check that its key is the one that the run has.");
         }
         signs.forEach(
-                sign -> findings.doubt(rule, "The rule " + Names.quote(rule) + " reads " + feed + ", which " + sign));
+                sign -> findings.block(rule, "The rule " + Names.quote(rule) + " reads " + feed + ", which " + sign));
         findings.feeds.add(new Findings.Feed(feed, size, signs.isEmpty()));
     }
 
-    /** A consent feed of the same size may have had most of its keys respelled, or a source its opt-outs reset. */
+    /** Catches faults that leave a feed's size unchanged: reformatted keys, or reset opt-out flags. */
     void applyToMatches(long matches, Run run, @Nullable String where, FeedSizes sizes, Findings findings) {
         SegmentDefinition scored = run.spec().segment();
         Ref ref = FeedSizes.matchesOf(feed, Json.digest(Arrays.asList(scored.source(), scored.where(), where)));
         long before = sizes.of(ref).last();
         boolean halved = 2 * matches <= before && before - matches > CONSENT_LOSS_KEYS;
         if (halved) {
-            findings.doubt(
+            findings.block(
                     rule,
                     String.format(
                             Locale.ROOT,

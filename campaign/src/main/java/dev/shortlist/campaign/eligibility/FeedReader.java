@@ -53,7 +53,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         return new Rows(
                 member,
                 functions
-                        .when(filter.passes(), Verdict.HIT)
+                        .when(filter.passes(), Verdict.REMOVE)
                         .when(member, Verdict.UNKNOWN)
                         .otherwise(0));
     }

@@ -7,7 +7,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.function.UnaryOperator;
 
-/** How large each feed has been, which is what it is held against. A feed that was only allowed never lowers that. */
+/** How large each feed has been, which is what it is compared with. A feed that was only allowed never lowers that. */
 public final class FeedSizes {
     /** The size of a feed when it last passed its checks, and the most that it has had. */
     public record Baseline(long last, long largest) {}
@@ -62,7 +62,7 @@ public final class FeedSizes {
                 .count();
     }
 
-    /** Makes this the size that the feed is held against, as if it had never been larger. Returns what that was before. */
+    /** Makes this the size that the feed is compared with, as if it had never been larger. Returns what that was before. */
     public Baseline accept(Ref feed, long size) {
         Baseline before = of(feed);
         set(feed, new Baseline(size, size));

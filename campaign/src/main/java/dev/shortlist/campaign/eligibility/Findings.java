@@ -20,9 +20,9 @@ public final class Findings {
     final List<Feed> feeds = new ArrayList<>();
 
     private final Collection<String> allowed;
-    private final Set<String> doubts = new LinkedHashSet<>();
+    private final Set<String> blockers = new LinkedHashSet<>();
 
-    /** @param allowed the names whose doubts the user has allowed */
+    /** @param allowed the names whose blockers the user has allowed */
     public Findings(Collection<String> allowed) {
         this.allowed = allowed;
     }
@@ -32,11 +32,11 @@ public final class Findings {
     }
 
     /** Notes a sign that the list would be wrong, such as a broken feed. */
-    public void doubt(String name, String message) {
+    public void block(String name, String message) {
         if (allowed.contains(name)) {
             warnings.add(message);
         } else {
-            doubts.add(message + " If that is right, allow it this once: --allow " + Names.quote(name) + " (allow).");
+            blockers.add(message + " If that is right, allow it this once: --allow " + Names.quote(name) + " (allow).");
         }
     }
 
@@ -53,7 +53,7 @@ public final class Findings {
     }
 
     /** What stops a release or an export. */
-    public List<String> doubts() {
-        return List.copyOf(doubts);
+    public List<String> blockers() {
+        return List.copyOf(blockers);
     }
 }

@@ -20,7 +20,7 @@ public record HoldoutRule(Portion share, String salt) implements Rule {
         return candidates.hashes("holdout:" + salt).map(hashes -> {
             byte[] answers = new byte[hashes.length];
             for (int row = 0; row < answers.length; row++) {
-                answers[row] = hashes[row] >>> 11 < threshold ? Verdict.HIT : 0;
+                answers[row] = hashes[row] >>> 11 < threshold ? Verdict.REMOVE : 0;
             }
             return answers;
         });

@@ -19,7 +19,7 @@ public record HouseholdRule(String column) implements Rule {
         return ids.zip(KeyJoin.best(candidates, ids, codes)).map(part -> {
             byte[] answers = new byte[part._2().length];
             for (int row = 0; row < answers.length; row++) {
-                answers[row] = part._2()[row] == Verdict.HIT || KeyIds.isBlank(part._1(), row) ? 0 : Verdict.HIT;
+                answers[row] = part._2()[row] == Verdict.REMOVE || KeyIds.isBlank(part._1(), row) ? 0 : Verdict.REMOVE;
             }
             return answers;
         });

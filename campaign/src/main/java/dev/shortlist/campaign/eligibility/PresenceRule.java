@@ -17,7 +17,7 @@ public record PresenceRule(Exclusion consent, CurrentSource source) implements R
     }
 
     @Override
-    public boolean isShownWhenIdle() {
+    public boolean isShownIfNoneRemoved() {
         return false;
     }
 
@@ -26,7 +26,7 @@ public record PresenceRule(Exclusion consent, CurrentSource source) implements R
         return source.answers(consent, candidates, findings).map(now -> {
             byte[] answers = new byte[now.length];
             for (int row = 0; row < answers.length; row++) {
-                answers[row] = now[row] == CurrentSource.MISSING ? Verdict.HIT : 0;
+                answers[row] = now[row] == CurrentSource.MISSING ? Verdict.REMOVE : 0;
             }
             return answers;
         });

@@ -30,7 +30,7 @@ public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, Releases re
                 release.entity(),
                 candidates);
         if (release.replacedBy() != null) {
-            findings.doubt(
+            findings.block(
                     name(),
                     "Release " + release.id() + ", which the exclusion " + Names.quote(name())
                             + " names, was replaced by release " + release.replacedBy() + ".");
@@ -44,6 +44,6 @@ public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, Releases re
                 candidates.ids(name(), exclusion.matchOn()),
                 audience,
                 KeyJoin.Match.EXACT_OR_LOOSE,
-                values -> Verdict.HIT);
+                values -> Verdict.REMOVE);
     }
 }

@@ -7,14 +7,16 @@ import org.apache.spark.api.java.JavaRDD;
 public interface Rule {
     String name();
 
-    /** Whether it is a step even if it removes nobody. One that the user did not write is not. */
-    default boolean isShownWhenIdle() {
+    /** Whether the waterfall lists this rule when it removes nobody. False for rules that Shortlist adds itself. */
+    default boolean isShownIfNoneRemoved() {
         return true;
     }
 
     /**
-     * For each row, whether this rule removes it: a {@link Verdict}. What it says of
-     * rows that are removed already does not count.
+     * Gives an array for each partition, with a {@link Verdict} for each customer in rank order. The verdicts on customers
+     * who are removed already are ignored.
+     *
+     * @param codes the {@code DecisionCode} of each customer so far
      */
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings);
 }

@@ -19,7 +19,7 @@ public record WhereRule(String name, String where) implements Rule {
         Candidates.Layout layout = candidates.layout();
         return candidates
                 .column(functions
-                        .when(filter.passes(), Verdict.HIT)
+                        .when(filter.passes(), Verdict.REMOVE)
                         .when(unknown, Verdict.UNKNOWN)
                         .otherwise((byte) 0))
                 .mapPartitionsWithIndex(

@@ -18,7 +18,7 @@ public record WithheldRule(List<Withholding> withholdings, ScoringEngine engine)
     }
 
     @Override
-    public boolean isShownWhenIdle() {
+    public boolean isShownIfNoneRemoved() {
         return false;
     }
 
@@ -35,7 +35,7 @@ public record WithheldRule(List<Withholding> withholdings, ScoringEngine engine)
                         candidates.ids(name(), null),
                         withheld,
                         KeyJoin.Match.EXACT_OR_LOOSE,
-                        values -> Verdict.HIT))
+                        values -> Verdict.REMOVE))
                 .orElseGet(() -> candidates.filled((byte) 0));
     }
 }

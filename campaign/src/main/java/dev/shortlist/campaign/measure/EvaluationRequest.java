@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to hold a run against.
+ * What to compare a run with.
  *
  * @param value the column that says what each response brought
  * @param responseValue what any response brings, in place of that column

@@ -24,10 +24,10 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.storage.StorageLevel;
 
-/** Holds runs against known outcomes. */
+/** Compares runs with known outcomes. */
 public record Evaluator(ScoringEngine engine) {
 
-    private static final double LEAST_SHARED = 0.95;
+    private static final double MIN_SHARED = 0.95;
 
     public ObjectNode evaluate(Run run, EvaluationRequest request) {
         Integer other = request.against();
@@ -182,7 +182,7 @@ public record Evaluator(ScoringEngine engine) {
                 .join(best(against, theirs, "theirs"), StoredRows.KEY)
                 .count();
         String shared = String.format(Locale.ROOT, "of their %,d and %,d, they share %,d.", ours, theirs, both);
-        if (both < LEAST_SHARED * Math.max(ours, theirs)) {
+        if (both < MIN_SHARED * Math.max(ours, theirs)) {
             throw ShortlistException.invalid(refusal + shared + remedy);
         }
         if (both < Math.max(ours, theirs)) {

@@ -33,12 +33,12 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
 import org.jspecify.annotations.Nullable;
 
-/** Holds releases against what their customers did afterwards. Everyone counts as assigned, exported or not. */
+/** Compares releases with what their customers did afterwards. Everyone counts as assigned, exported or not. */
 public record Reporter(ScoringEngine engine, Releases releases) {
     private static final List<String> VALUE_NAMES = List.of("value", "amount", "revenue");
 
     /**
-     * What to hold a release against.
+     * What to compare a release with.
      *
      * @param response null if every row in the window is one
      */

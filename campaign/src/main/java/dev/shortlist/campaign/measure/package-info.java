@@ -1,2 +1,2 @@
-/** Holds a run or a release against outcomes: lift, uplift and profit. */
+/** Compares a run or a release with outcomes: lift, uplift and profit. */
 package dev.shortlist.campaign.measure;

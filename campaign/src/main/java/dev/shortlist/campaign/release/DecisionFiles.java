@@ -34,11 +34,11 @@ record DecisionFiles(Folder folder, String directory, DecisionWriter.Subject sub
         int cut = steps.size() - 1;
         for (int step = 0; step < cut; step++) {
             String rule = steps.get(step).step();
-            labels[DecisionCode.removed(step, Verdict.HIT)] = subject.label(Decision.Outcome.REMOVED, rule, null);
+            labels[DecisionCode.removed(step, Verdict.REMOVE)] = subject.label(Decision.Outcome.REMOVED, rule, null);
             labels[DecisionCode.removed(step, Verdict.UNKNOWN)] =
                     subject.label(Decision.Outcome.NOT_JUDGED, rule, null);
         }
-        byte belowCut = DecisionCode.removed(cut, Verdict.HIT);
+        byte belowCut = DecisionCode.removed(cut, Verdict.REMOVE);
         labels[belowCut] = subject.label(Decision.Outcome.BELOW_CUT, null, null);
         labels[DecisionCode.CONTROL] = subject.label(Decision.Outcome.CONTROL, null, Campaign.CONTROL);
         for (int cell = 0; cell < cells.size(); cell++) {

@@ -21,18 +21,18 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out the lists of releases. Before one leaves, the catalog has that it did, and whom it left out. */
+/** Exports a release's list. The export and those withheld from it are recorded in the catalog before it is returned. */
 public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
-    private static final int MOST_ATTEMPTS = 20;
+    private static final int MAX_ATTEMPTS = 20;
 
-    /** The list of a release that has only now been made, and so tested. */
+    /** Exports a release that was just created, and whose consent rules have therefore just been checked. */
     public Export ofNew(Release release) {
         return releases.noteExport(release, null) ? listOf(release) : of(release.id(), List.of());
     }
 
     /** The list without those who have opted out since. */
     public Export of(long id, List<String> allowed) {
-        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Optional<Export> export = attempt(exportable(id), new Findings(allowed));
             if (export.isPresent()) {
                 return export.get();
@@ -76,7 +76,7 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
                     candidates,
                     release.recipients(),
                     engine.folder());
-            Releaser.stopFor(findings.doubts());
+            Releaser.stopFor(findings.blockers());
             DecisionWriter.Subject subject = new DecisionWriter.Subject(
                     release.frozen().selected().key(), release.frozen().run(), release.campaign(), release.date());
             return retest.count() == 0

@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  * leaves only files that nothing refers to.
  */
 public final class Releaser {
-    private static final int MOST_ATTEMPTS = 20;
+    private static final int MAX_ATTEMPTS = 20;
 
     /**
      * What the user asks for.
@@ -102,7 +102,7 @@ public final class Releaser {
             if (depths == Depths.WITH && campaign.cut().per() == null) {
                 json.set("depths", Json.tree(Depth.all(selection.decisions())));
             }
-            Stream.concat(obstacles(campaign, run).stream(), findings.doubts().stream())
+            Stream.concat(obstacles(campaign, run).stream(), findings.blockers().stream())
                     .forEach(obstacle ->
                             json.withArrayProperty("warnings").add("This would stop a release. " + obstacle));
             return json;
@@ -113,7 +113,7 @@ public final class Releaser {
 
     /** @param committed runs in the transaction that adds the release */
     public Released release(Order order, Consumer<Release> committed) {
-        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Campaign campaign = campaigns.definitions().get(order.campaign);
             if (order.preview != null) {
                 Run run = campaigns.runOf(campaign);
@@ -181,7 +181,7 @@ public final class Releaser {
     private Release.Frozen freeze(SelectionRequest request, Run run, Findings findings, String directory) {
         try (Candidates candidates = new Candidates(engine, run)) {
             Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
-            stopFor(findings.doubts());
+            stopFor(findings.blockers());
             Scores scores = run.scores(engine.folder());
             DecisionWriter.Subject subject =
                     new DecisionWriter.Subject(scores.rows().fields().get(0), run.id(), request.name(), request.date());
@@ -241,7 +241,7 @@ public final class Releaser {
         if (campaign.scores() instanceof RunChoice.Latest) {
             engine.runs()
                     .failureAfter(run)
-                    .ifPresent(failure -> findings.doubt(
+                    .ifPresent(failure -> findings.block(
                             "older run",
                             "Run " + run.id() + " is not the last attempt to score "
                                     + run.spec().rowsTitle() + ": since then " + failure
@@ -250,14 +250,14 @@ public final class Releaser {
         if (run.published().lineage().version() == 0
                 && run.distribution().min() == 0
                 && run.distribution().max() == 0) {
-            findings.doubt(
+            findings.block(
                     "older run",
                     "Every score of run " + run.id()
                             + " is zero, which is what version 0.1.0 gave for calibrated models. Score the segment again.");
         }
         List<String> unseen = run.published().unseenInputs();
         if (!unseen.isEmpty()) {
-            findings.doubt(
+            findings.block(
                     "unseen categories",
                     "In run " + run.id() + " the model knew no value of " + Names.list(unseen)
                             + ", and so scored everyone without it. Check that the column is spelled as the model expects.");

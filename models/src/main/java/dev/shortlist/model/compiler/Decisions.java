@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns PMML's three-valued predicates, and lists of them where the first true one wins, into binary tests. */
 final class Decisions {
-    private static final int MOST_MERGED = 8;
+    private static final int MAX_MERGED = 8;
     private static final int MAX_COMPOUND_DEPTH = 6;
 
     /** A predicate on one field. {@code ifMissing} is its answer for a missing value; null is unknown. */
@@ -53,7 +53,7 @@ final class Decisions {
         Branch otherwise = count < 0 ? ifNone : targets.get(count);
         List<Predicate> tried = count < 0 ? predicates : predicates.subList(0, count);
         if (!tried.isEmpty()
-                && tried.size() <= MOST_MERGED
+                && tried.size() <= MAX_MERGED
                 && tried.stream().allMatch(HasFieldReference.class::isInstance)) {
             List<Test> tests = tried.stream().map(this::test).toList();
             if (tests.stream().allMatch(test -> test.field == tests.get(0).field)) {

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions of derived and output fields. */
 final class Expressions {
-    private static final int MOST_INLINED_CALLS = 10_000;
+    private static final int MAX_INLINED_CALLS = 10_000;
 
     final Vocabulary vocabulary;
     private final Scope.Globals globals;
@@ -129,7 +129,7 @@ final class Expressions {
             return null;
         }
         List<ParameterField> parameters = function.hasParameterFields() ? function.getParameterFields() : List.of();
-        if (parameters.size() != arguments.size() || inlinedCalls.incrementAndGet() > MOST_INLINED_CALLS) {
+        if (parameters.size() != arguments.size() || inlinedCalls.incrementAndGet() > MAX_INLINED_CALLS) {
             throw new Unsupported("this call", call);
         }
         Map<String, Typed> bound = new HashMap<>();

@@ -22,7 +22,7 @@ import org.jpmml.evaluator.visitors.UnsupportedMarkupInspector;
 /** Finds the faults that JPMML would meet only when some row takes the branch that has them. */
 public final class MarkupCheck {
     private static final int MAX_NESTING = 200;
-    private static final int MOST_REPORTED = 10;
+    private static final int MAX_REPORTED = 10;
     private static final Pattern LIBRARY_FUNCTION = Pattern.compile("org\\.jpmml\\.evaluator\\.functions\\.\\w+|[^.]+");
 
     private final Usage usage;
@@ -40,7 +40,7 @@ public final class MarkupCheck {
         usage.calls().forEach(check::checkCall);
         check.height(file.model(), Sets.newIdentityHashSet());
         Problems problems = new Problems();
-        check.faults.values().stream().limit(MOST_REPORTED).forEach(problems::add);
+        check.faults.values().stream().limit(MAX_REPORTED).forEach(problems::add);
         problems.throwIfAny();
     }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Probes {
     private static final int ORDINARY_ROWS = 200;
-    private static final int MOST_HOSTILE_ROWS = 200;
+    private static final int MAX_HOSTILE_ROWS = 200;
 
     /** The values to try for one input. Null is missing. */
     private record Candidates(List<Object> valid, List<@Nullable Object> hostile) {}
@@ -48,7 +48,7 @@ public final class Probes {
             }
         }
         Collections.shuffle(trials, random);
-        for (int[] trial : Iterables.limit(trials, MOST_HOSTILE_ROWS)) {
+        for (int[] trial : Iterables.limit(trials, MAX_HOSTILE_ROWS)) {
             @Nullable Object[] row = row(candidates, random, 0);
             row[trial[0]] = candidates.get(trial[0]).hostile.get(trial[1]);
             rows.add(row);

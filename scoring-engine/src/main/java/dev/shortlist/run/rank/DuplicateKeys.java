@@ -20,7 +20,7 @@ public final class DuplicateKeys {
     private static final int HASHES_PER_BUCKET = 2_000_000;
 
     /** Chance alone makes so many hashes repeat only among hundreds of billions of keys. */
-    private static final int MOST_SUSPECTS = 1000;
+    private static final int MAX_SUSPECTS = 1000;
 
     private DuplicateKeys() {}
 
@@ -35,7 +35,7 @@ public final class DuplicateKeys {
                         .stream()
                         .mapToLong(hash -> hash)
                         .sorted()
-                        .limit(MOST_SUSPECTS)
+                        .limit(MAX_SUSPECTS)
                         .toArray();
         SortedMap<String, Long> counts = new TreeMap<>();
         if (suspects.length > 0) {
@@ -95,7 +95,7 @@ public final class DuplicateKeys {
                         slot = (slot + 1) & (seen.length - 1);
                     }
                     // A hash of zero always looks repeated, and is cleared when the keys are checked.
-                    if (seen[slot] == hash && repeats.add(hash) && repeats.size() > MOST_SUSPECTS) {
+                    if (seen[slot] == hash && repeats.add(hash) && repeats.size() > MAX_SUSPECTS) {
                         repeats.pollLast();
                     }
                     seen[slot] = hash;

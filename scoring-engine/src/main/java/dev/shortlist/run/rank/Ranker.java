@@ -27,7 +27,7 @@ import org.apache.spark.api.java.function.Function2;
  */
 public final class Ranker {
     /** For tests: a number of ranges to cut even a few hundred rows into. */
-    public static final String LEAST_RANGES = "spark.shortlist.leastRanges";
+    public static final String MIN_RANGES = "spark.shortlist.leastRanges";
 
     /** How many staged bytes one task sorts. */
     private static final long RANGE_BYTES = 24 << 20;
@@ -60,7 +60,7 @@ public final class Ranker {
     public static Ranked rank(Spark spark, Folder folder, Input input, String directory, Meter.Counter counter) {
         long least = Math.max(
                 Math.min(spark.context().defaultParallelism(), input.rows / 50_000),
-                Math.min(spark.context().getConf().getInt(LEAST_RANGES, 1), input.rows / 40));
+                Math.min(spark.context().getConf().getInt(MIN_RANGES, 1), input.rows / 40));
         long[] bounds = input.sample.bounds((int) Math.max(input.bytes / RANGE_BYTES + 1, least));
         List<Field> fields = new ArrayList<>(input.fields);
         fields.addAll(1, List.of(new Field("score", Field.Type.DOUBLE), new Field("rank", Field.Type.INTEGER)));

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  */
 final class RecordSort {
     private static final int SMALL = 24;
-    private static final int MOST_BITS = 11;
+    private static final int MAX_BITS = 11;
 
     private final byte[] records;
     private final Field key;
@@ -70,7 +70,7 @@ final class RecordSort {
             }
             sort(from, to, true);
         } else {
-            int bits = Math.min(MOST_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from) - 2);
+            int bits = Math.min(MAX_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from) - 2);
             int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(most - least) - bits);
             int start = from;
             for (int end : distribute(from, to, least, shift, 1 << bits)) {

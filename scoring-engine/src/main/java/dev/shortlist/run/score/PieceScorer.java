@@ -30,10 +30,12 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 public final class PieceScorer {
     public static final int SAMPLE_SIZE = 2048;
 
-    /** JPMML scores again this many rows of the first batch, and then one row in so many batches. */
-    private static final int WITNESSED = 16;
+    /** JPMML cross-checks so many rows of the first batch, and then one row in every so many batches. */
+    private static final int FIRST_BATCH_CHECKS = 16;
 
-    private static final int MOST_PENDING_BYTES = 4 << 20;
+    private static final int BATCHES_PER_CHECK = 16;
+
+    private static final int MAX_PENDING_BYTES = 4 << 20;
     private static final int NO_RECORD = -1;
 
     private final ScoringJob job;
@@ -111,7 +113,7 @@ public final class PieceScorer {
         batch.clear();
         pending.truncate(0);
         int count = 0;
-        while (count < records.length && pending.size() < MOST_PENDING_BYTES && rows.hasNext()) {
+        while (count < records.length && pending.size() < MAX_PENDING_BYTES && rows.hasNext()) {
             add(rows.next(), count++);
         }
         return count;
@@ -153,12 +155,12 @@ public final class PieceScorer {
         profiler.add(count);
         batch.score(count);
         if (batches == 0) {
-            IntStream.range(0, WITNESSED)
-                    .map(i -> i * count / WITNESSED)
+            IntStream.range(0, FIRST_BATCH_CHECKS)
+                    .map(i -> i * count / FIRST_BATCH_CHECKS)
                     .distinct()
                     .forEach(batch::verify);
-        } else if (batches % WITNESSED == 0) {
-            batch.verify((int) (batches / WITNESSED % count));
+        } else if (batches % BATCHES_PER_CHECK == 0) {
+            batch.verify((int) (batches / BATCHES_PER_CHECK % count));
         }
         batches++;
         for (int row = 0; row < count; row++) {

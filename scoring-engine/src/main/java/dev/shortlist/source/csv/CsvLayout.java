@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record CsvLayout(char separator, int records, List<String> names, DecimalMark decimal) {
     private static final int SAMPLE_ROWS = CsvSettings.LAST_HEADER_ROW;
     private static final int SAMPLE_CHARS = 4 << 20;
-    private static final int MOST_TITLES = 50;
+    private static final int MAX_TITLES = 50;
     private static final String SEPARATORS = ",;\t|";
 
     /** The first records of a file, as one separator cuts them. */
@@ -129,7 +129,7 @@ public record CsvLayout(char separator, int records, List<String> names, Decimal
                 .mapToLong(CsvLayout::filled)
                 .max()
                 .orElse(0);
-        int[] candidates = IntStream.range(0, Math.min(MOST_TITLES, sample.rows.size()))
+        int[] candidates = IntStream.range(0, Math.min(MAX_TITLES, sample.rows.size()))
                 .filter(row -> 2 * filled(sample.rows.get(row)) > fullest)
                 .toArray();
         String key = source.key();

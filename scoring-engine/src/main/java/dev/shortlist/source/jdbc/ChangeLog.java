@@ -33,7 +33,7 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
     private static final Duration LONGEST_TRANSACTION = Duration.ofDays(2);
 
     /** Beyond these, the oldest gaps are read as one, with the entries between them. */
-    private static final int MOST_GAPS = 400;
+    private static final int MAX_GAPS = 400;
 
     private static final int LAST_ENTRIES = 100;
     private static final long NO_START = Long.MIN_VALUE;
@@ -51,8 +51,8 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
         } else {
             gaps.addAll(gapsBetween(NO_START, position, now));
         }
-        if (gaps.size() > MOST_GAPS) {
-            List<Watermark.Gap> oldest = gaps.subList(0, gaps.size() - MOST_GAPS + 1);
+        if (gaps.size() > MAX_GAPS) {
+            List<Watermark.Gap> oldest = gaps.subList(0, gaps.size() - MAX_GAPS + 1);
             Watermark.Gap last = oldest.get(oldest.size() - 1);
             Watermark.Gap merged = new Watermark.Gap(oldest.get(0).from(), last.to(), last.seenAt());
             oldest.clear();
@@ -111,12 +111,12 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
                 after,
                 last);
         List<Watermark.Gap> gaps = Lists.reverse(table.read(connection -> edges.first(
-                MOST_GAPS,
+                MAX_GAPS,
                 connection,
                 dialect,
                 row -> new Watermark.Gap(
                         (row.getObject(1) == null ? after : row.getLong(1)) + 1, row.getLong(2) - 1, now))));
-        if (gaps.size() == MOST_GAPS) {
+        if (gaps.size() == MAX_GAPS) {
             gaps.set(0, new Watermark.Gap(after + 1, gaps.get(0).to(), now));
         }
         return gaps.stream().filter(gap -> gap.from() <= gap.to()).toList();

@@ -82,7 +82,7 @@ final class DatabaseReading implements Reading {
         if (split && writeStamp.isPresent() && !isUnwritten()) {
             throw ShortlistException.failed(
                     Message.of("The table of " + source.title() + " was written while it was read."),
-                    new Piece.StaleReading());
+                    new Piece.StaleSnapshot());
         }
     }
 

@@ -34,7 +34,7 @@ record JdbcPiece(
         TextFormat format)
         implements Piece.Reader {
     private static final int FIRST_FETCH = 16;
-    private static final int MOST_FETCHED = 20_000;
+    private static final int MAX_FETCHED = 20_000;
     private static final long FETCH_BYTES = 4 << 20;
 
     /** What a driver spends on a cell besides its content. */
@@ -115,8 +115,7 @@ record JdbcPiece(
         private void resize(ResultSet source) throws SQLException {
             fetchSize = (int) Math.max(
                     1,
-                    Math.min(
-                            Math.min(MOST_FETCHED, 8L * fetchSize), FETCH_BYTES * fetched / Math.max(1, fetchedBytes)));
+                    Math.min(Math.min(MAX_FETCHED, 8L * fetchSize), FETCH_BYTES * fetched / Math.max(1, fetchedBytes)));
             source.setFetchSize(fetchSize);
             fetched = 0;
             fetchedBytes = 0;

@@ -191,7 +191,7 @@ public final class JdbcTable {
         List<Dialect.Part> partitions =
                 origin.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
 
-        if (!partitions.isEmpty() && (purpose != Connector.Purpose.WHOLE || partitions.size() <= readers)) {
+        if (!partitions.isEmpty() && (purpose != Connector.Purpose.FULL_SCAN || partitions.size() <= readers)) {
             return partitions.stream()
                     .map(part -> piece("partition " + part.label(), wanted, where.between(part.from() + " where ", "")))
                     .toList();
@@ -221,7 +221,7 @@ public final class JdbcTable {
         long pieces = Math.max((rows / (pieceRows * lanes) + 1) * lanes, 2 * lanes);
         return Math.min(
                 Math.min(pieces, rows / Math.max(1, pieceRows / 100)),
-                purpose == Connector.Purpose.WHOLE ? readers - 1 : Long.MAX_VALUE);
+                purpose == Connector.Purpose.FULL_SCAN ? readers - 1 : Long.MAX_VALUE);
     }
 
     <T> T read(Database.Work<T> work) {

@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
  * holds throughout; and with both ends open and a piece for null, each row is in exactly one.
  */
 record KeyRanges(List<Cut> cuts) {
-    private static final int MOST_PIECES = 2000;
+    private static final int MAX_PIECES = 2000;
 
     /** A key at which a piece starts. */
     record Cut(String text, Object value) {
@@ -52,7 +52,7 @@ record KeyRanges(List<Cut> cuts) {
         long count = rows.between("select count(*)", "")
                 .list(connection, dialect, row -> row.getLong(1))
                 .get(0);
-        long wanted = Math.min(Math.min(count, MOST_PIECES), pieces.applyAsLong(Math.round(count / sample.share())));
+        long wanted = Math.min(Math.min(count, MAX_PIECES), pieces.applyAsLong(Math.round(count / sample.share())));
         if (wanted < 2) {
             return new KeyRanges(List.of());
         }

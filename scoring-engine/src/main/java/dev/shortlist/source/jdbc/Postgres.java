@@ -93,7 +93,7 @@ final class Postgres extends Dialect {
                                 e.getSQLState().equals("55P03")
                                         ? "The table is being reloaded. Try again when that is done."
                                         : "The connection that held the database's snapshot was lost."),
-                        new Piece.StaleReading());
+                        new Piece.StaleSnapshot());
             }
             throw e;
         }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * collation can widen and never narrow.
  */
 record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
-    private static final int MOST_VALUES = 1000;
+    private static final int MAX_VALUES = 1000;
 
     Sql where(List<Filter> conditions) {
         return conditions.stream()
@@ -102,7 +102,7 @@ record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
                         : value instanceof Boolean flag ? flag(column, flag) : ordered(column, value))
                 .flatMap(Optional::stream)
                 .toList();
-        return bound.isEmpty() || bound.size() < values.size() || bound.size() > MOST_VALUES
+        return bound.isEmpty() || bound.size() < values.size() || bound.size() > MAX_VALUES
                 ? Optional.empty()
                 : Optional.of(new Sql(
                         column.sql() + " in (" + String.join(", ", Collections.nCopies(bound.size(), "?")) + ")",

@@ -43,7 +43,7 @@ public record QueryConnector(Spark spark) implements Connector {
         List<Table> inputs = new ArrayList<>();
         try {
             for (Source input : source.inputs()) {
-                Table table = context.sources().open(input, session, Purpose.WHOLE);
+                Table table = context.sources().open(input, session, Purpose.FULL_SCAN);
                 inputs.add(table);
                 table.rows()
                         .select(table.columns().stream()
