@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import com.google.common.base.Ticker;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -105,7 +106,7 @@ public record Call(Context context) {
             RequestMemory.Share.of(context).reserve(cost.applyAsLong(length));
         }
         try {
-            return reader.read(new PacedBody(body));
+            return reader.read(new PacedBody(body, Ticker.systemTicker()));
         } catch (IOException e) {
             throw ShortlistException.invalid("The body of the request was cut short. Send it again.", e);
         }

@@ -1,6 +1,7 @@
 package dev.shortlist.http;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
 import dev.shortlist.ShortlistException;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -12,11 +13,12 @@ final class PacedBody extends FilterInputStream {
     private static final Duration GRACE = Duration.ofSeconds(30);
     private static final int MIN_BYTES_A_SECOND = 64 << 10;
 
-    private final Stopwatch reading = Stopwatch.createStarted();
+    private final Stopwatch reading;
     private long count;
 
-    PacedBody(InputStream body) {
+    PacedBody(InputStream body, Ticker clock) {
         super(body);
+        reading = Stopwatch.createStarted(clock);
     }
 
     @Override

@@ -13,10 +13,13 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.export.Csv;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -196,5 +199,26 @@ class OptOutTest extends CampaignTest {
                         "'=1+1,2.0,2,treated,'-plain",
                         "'+cmd|x!A0,1.0,3,treated,'@SUM(A1)@example.com");
         assertThat(export.guardedCells()).isEqualTo(4);
+    }
+
+    @Test
+    void oneWhoIsWithheldWhileARevisionIsBeingMadeStaysOutOfIt() {
+        customers(20);
+        keyList("out", 1, 2, 3, 4);
+        campaign("c", "top: 5, " + CONSENT);
+        Release release = release("c", DAY);
+        // The revision decides, and cannot commit while the test holds the catalog.
+        CompletableFuture<Release> revision = engine.workspace().catalog().write(handle -> {
+            CompletableFuture<Release> started =
+                    CompletableFuture.supplyAsync(() -> revise("c", DAY), work -> new Thread(work).start());
+            Awaitility.await()
+                    .atMost(Duration.ofSeconds(50))
+                    .until(() -> engine.folder().names("releases").size() == 2);
+            keyList("out", 1, 2, 3, 4, 20);
+            assertThat(exported(release)).doesNotContainKey("20");
+            keyList("out", 1, 2, 3, 4);
+            return started;
+        });
+        assertThat(exported(revision.join())).containsOnlyKeys("19", "18", "17", "16", "15");
     }
 }
