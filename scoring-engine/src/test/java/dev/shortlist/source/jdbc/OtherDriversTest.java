@@ -6,6 +6,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.run.store.Run;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Drivers that users add themselves. */
@@ -19,6 +20,7 @@ class OtherDriversTest extends EngineTest {
     }
 
     @Test
+    @Tag("slow")
     void whereEmptyTextIsNullAChangeToATextKeyIsStillFound() {
         String url = "jdbc:h2:" + directory.resolve("oracle") + ";MODE=Oracle";
         try (Handle database = Jdbi.open(url)) {
