@@ -106,7 +106,7 @@ public record StoredRows(
     }
 
     /** The rows of one part that pass a filter, found by Parquet's indexes. */
-    public List<@Nullable Object[]> matching(Folder folder, Part part, @Nullable FilterPredicate filter) {
+    private List<@Nullable Object[]> matching(Folder folder, Part part, @Nullable FilterPredicate filter) {
         List<@Nullable Object[]> rows = new ArrayList<>();
         forMatching(folder, part, filter, rows::add);
         return rows;

@@ -52,7 +52,7 @@ public record CapRule(SelectionRequest request, ScoringEngine engine) implements
                             int[] days = daysOf(entries);
                             return caps.stream().anyMatch(cap -> cap.isReachedBy(days)) ? Verdict.REMOVE : Verdict.KEEP;
                         }))
-                .orElseGet(() -> candidates.filled((byte) 0));
+                .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 
     /** A row of the history as one number: its days from the send date, plus {@link #TAKEN_BACK} if it cancels a contact. */

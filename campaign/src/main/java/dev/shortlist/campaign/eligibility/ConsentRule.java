@@ -25,13 +25,14 @@ public record ConsentRule(Exclusion exclusion, CurrentSource source) implements 
         boolean kept = Filter.parse(where).columnNames().stream()
                 .noneMatch(column ->
                         Names.matches(column, candidates.table().columns()).isEmpty());
-        JavaRDD<byte[]> then =
-                kept ? new WhereRule(name(), where).judge(candidates, codes, findings) : candidates.filled((byte) 0);
+        JavaRDD<byte[]> then = kept
+                ? new WhereRule(name(), where).judge(candidates, codes, findings)
+                : candidates.filled(Verdict.KEEP);
         return then.zip(source.answers(exclusion, candidates, findings)).map(part -> {
             byte[] either = part._1().clone();
             for (int row = 0; row < either.length; row++) {
                 byte now = part._2()[row];
-                if (either[row] == 0 && now != CurrentSource.FILTER_FALSE) {
+                if (either[row] == Verdict.KEEP && now != CurrentSource.FILTER_FALSE) {
                     either[row] = now == CurrentSource.MISSING ? Verdict.UNKNOWN : now;
                 }
             }

@@ -26,7 +26,7 @@ public record PresenceRule(Exclusion consent, CurrentSource source) implements R
         return source.answers(consent, candidates, findings).map(now -> {
             byte[] answers = new byte[now.length];
             for (int row = 0; row < answers.length; row++) {
-                answers[row] = now[row] == CurrentSource.MISSING ? Verdict.REMOVE : 0;
+                answers[row] = now[row] == CurrentSource.MISSING ? Verdict.REMOVE : Verdict.KEEP;
             }
             return answers;
         });

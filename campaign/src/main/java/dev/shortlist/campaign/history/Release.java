@@ -66,6 +66,10 @@ public record Release(
     }
 
     public Ref ref() {
+        return ref(id);
+    }
+
+    public static Ref ref(long id) {
         return new Ref("release", Long.toString(id));
     }
 

@@ -14,7 +14,6 @@ import dev.shortlist.campaign.history.DecisionWriter;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.catalog.Pins;
-import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
@@ -149,7 +148,7 @@ public final class ReleaseMigration {
                     pruned,
                     release.id);
             if (updated == 1 && pruned) {
-                Pins.set(handle, new Ref("release", Long.toString(release.id)), List.of());
+                Pins.set(handle, Release.ref(release.id), List.of());
             }
             return updated;
         });

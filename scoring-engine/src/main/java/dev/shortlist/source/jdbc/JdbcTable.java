@@ -91,8 +91,8 @@ public final class JdbcTable {
     }
 
     static Table open(Source source, SparkSession session, Connector.Purpose purpose) {
-        if (Database.originOf(source).table() == null
-                && Database.originOf(source).query() == null) {
+        Origin.Jdbc origin = Database.originOf(source);
+        if (origin.table() == null && origin.query() == null) {
             throw ShortlistException.invalid("There is no table or query in " + source.title()
                     + ", so it can only be written to. Set one of them.");
         }
