@@ -82,7 +82,7 @@ final class ModelCheckCommand extends Subcommand {
         ModelCheck.Request request = new ModelCheck.Request(
                 ModelFiles.check(ModelFiles.read(file)),
                 Folder.at(file).name(),
-                ranking.toRanking().over(RankBy.DEFAULT),
+                ranking.toOverrides().over(RankBy.DEFAULT),
                 map,
                 compare,
                 tolerance);

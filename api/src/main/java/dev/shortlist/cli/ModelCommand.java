@@ -41,7 +41,7 @@ final class ModelCommand {
         @Override
         public Integer call() {
             Models.Added added =
-                    main().services().models().add(CALLER, name, () -> ModelFiles.read(file), ranking::toRanking);
+                    main().services().models().add(CALLER, name, () -> ModelFiles.read(file), ranking::toOverrides);
             ModelVersion current = engine().models().resolve(name);
             String note = current.version() == added.version().version()
                     ? ""

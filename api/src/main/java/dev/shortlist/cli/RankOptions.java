@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -24,7 +24,7 @@ final class RankOptions {
             description = "The lowest score is the best, as for risk.")
     private @Nullable Boolean ascending;
 
-    Models.Ranking toRanking() {
-        return new Models.Ranking(classLabel, output, ascending);
+    RankOverrides toOverrides() {
+        return new RankOverrides(classLabel, output, ascending);
     }
 }

@@ -9,7 +9,7 @@ import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.store.Lineage;
-import dev.shortlist.run.store.Ranking;
+import dev.shortlist.run.store.RankedScores;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunResult;
@@ -36,18 +36,18 @@ final class RunText {
         if (run.failure() != null) {
             text.append(run.failure().message()).append('\n');
         }
-        RunResult outcome = run.outcome();
-        if (outcome == null) {
+        RunResult result = run.result();
+        if (result == null) {
             return text.toString();
         }
         text.append(String.format(
                 Locale.ROOT,
                 "  Rows     %,d read = %,d scored + %,d rejected, in %.1f s%n",
-                outcome.rows().read(),
-                outcome.rows().scored(),
-                outcome.rows().rejected(),
-                outcome.seconds()));
-        Lineage.Increment increment = outcome.lineage().increment();
+                result.rows().read(),
+                result.rows().scored(),
+                result.rows().rejected(),
+                result.seconds()));
+        Lineage.Increment increment = result.lineage().increment();
         if (increment != null) {
             text.append(String.format(
                     Locale.ROOT,
@@ -58,18 +58,18 @@ final class RunText {
                     increment.rescored()));
         } else if (!run.spec().trial()) {
             text.append("  Mode     full: ")
-                    .append(outcome.lineage().fullReason())
+                    .append(result.lineage().fullReason())
                     .append('\n');
         }
         text.append("  Ranking  ")
-                .append(Names.shorten(outcome.ranksBy()))
+                .append(Names.shorten(result.ranksBy()))
                 .append(run.spec().ascending() ? ", lowest first\n" : ", highest first\n");
         text.append("  Engine   ")
-                .append(outcome.engine())
+                .append(result.engine())
                 .append(": ")
-                .append(outcome.engineReason())
+                .append(result.engineReason())
                 .append('\n');
-        Ranking ranking = run.ranking();
+        RankedScores ranking = run.ranking();
         Drift drift = ranking == null ? null : ranking.drift();
         if (drift != null) {
             text.append(String.format(
@@ -80,9 +80,9 @@ final class RunText {
                             ? String.format(Locale.ROOT, "nothing moved (the score's PSI is %.3f)", drift.score())
                             : String.join("; ", drift.moved())));
         }
-        outcome.warnings()
+        result.warnings()
                 .forEach(warning -> text.append("  Warning  ").append(warning).append('\n'));
-        if (outcome.rows().rejected() > 0) {
+        if (result.rows().rejected() > 0) {
             text.append('\n').append(rejects(run));
         }
         if (ranking != null) {
@@ -96,7 +96,7 @@ final class RunText {
 
     static String rejects(Run run) {
         List<RejectReason> reasons =
-                run.outcome() == null ? List.of() : run.outcome().rejectReasons();
+                run.result() == null ? List.of() : run.result().rejectReasons();
         StringBuilder text = new StringBuilder();
         for (RejectReason reason : Iterables.limit(reasons, MAX_REASONS)) {
             text.append(String.format(

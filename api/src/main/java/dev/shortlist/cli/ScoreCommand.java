@@ -116,7 +116,7 @@ final class ScoreCommand extends Subcommand {
                 map,
                 file ? Folder.at(model).name() : model,
                 file ? ModelFiles.read(model) : null,
-                ranking.toRanking(),
+                ranking.toOverrides(),
                 options));
         return list.delivery(spec.source(), engine().sources())
                 .deliver(main(), progress -> main().services().runs().run(CALLER, spec, progress));

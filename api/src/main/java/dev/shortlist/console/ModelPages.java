@@ -5,7 +5,7 @@ import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.RecordScoring;
 import dev.shortlist.service.Services;
@@ -28,7 +28,7 @@ final class ModelPages {
                                     view.caller(),
                                     name,
                                     view.call()::pmml,
-                                    () -> Fields.read(form, "The model", Models.Ranking::read))
+                                    () -> Fields.read(form, "The model", RankOverrides::read))
                             .version());
         });
         console.post(

@@ -2,6 +2,7 @@ package dev.shortlist.rest;
 
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
@@ -20,7 +21,7 @@ final class ModelRoutes {
                 "/api/models/{name}/versions",
                 call -> {
                     Models.Added added = models.add(
-                            call.caller(), call.path("name"), call::pmml, () -> call.query(Models.Ranking::read));
+                            call.caller(), call.path("name"), call::pmml, () -> call.query(RankOverrides::read));
                     call.context().header("Location", "/api/models/" + added.version());
                     call.reply(added.created() ? 201 : 200, added.toJson());
                 },

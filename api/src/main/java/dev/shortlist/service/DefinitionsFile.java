@@ -16,6 +16,7 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.Folder;
@@ -119,7 +120,7 @@ public final class DefinitionsFile {
 
     private boolean model(String name, Fields fields) {
         String file = fields.required("file");
-        Models.Ranking settings = Models.Ranking.read(fields);
+        RankOverrides settings = RankOverrides.read(fields);
         if (!file.isEmpty()) {
             fields.attempt(() -> {
                 byte[] pmml = ModelFiles.read(Folder.absolute(file, base));

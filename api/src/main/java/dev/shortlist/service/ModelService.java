@@ -9,6 +9,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
@@ -38,9 +39,9 @@ public final class ModelService implements Kind {
         return List.of("name", "version", "ranks_by", "engine", "aliases");
     }
 
-    public Models.Added add(Caller caller, String name, Supplier<byte[]> file, Supplier<Models.Ranking> ranking) {
+    public Models.Added add(Caller caller, String name, Supplier<byte[]> file, Supplier<RankOverrides> ranking) {
         requireRight(caller);
-        Models.Ranking settings = ranking.get();
+        RankOverrides settings = ranking.get();
         Ref.model(name).checked();
         loading.acquireUninterruptibly();
         try {

@@ -77,7 +77,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
 
     private <T extends RunChoice> Stream<T> withConsentFilter(Class<T> kind) {
         return withConsentFilter()
-                .map(Campaign::scores)
+                .map(Campaign::runChoice)
                 .filter(kind::isInstance)
                 .map(kind::cast);
     }

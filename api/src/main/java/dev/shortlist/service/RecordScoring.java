@@ -21,6 +21,7 @@ import dev.shortlist.model.Scorer;
 import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.text.TextFormat;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,7 +55,7 @@ public final class RecordScoring {
     /** An answer for each record, in their order. */
     public record Response(String model, int modelVersion, String engine, String ranksBy, List<Answer> results) {}
 
-    private record Request(Models.Ranking ranking, List<String> keep) {}
+    private record Request(RankOverrides ranking, List<String> keep) {}
 
     private final Models models;
 
@@ -87,7 +88,7 @@ public final class RecordScoring {
     public Answer scoreOne(String reference, JsonNode record) {
         return score(
                         models.resolve(reference),
-                        new Request(new Models.Ranking(null, null, null), List.of()),
+                        new Request(new RankOverrides(null, null, null), List.of()),
                         each -> each.accept(record))
                 .results()
                 .get(0);
@@ -136,7 +137,7 @@ public final class RecordScoring {
             fields.problem("records must be a list, as in {\"records\": [{\"age\": 35}]}.");
         }
         return new Request(
-                new Models.Ranking(fields.text("class"), fields.text("output"), null),
+                new RankOverrides(fields.text("class"), fields.text("output"), null),
                 requireNonNullElse(fields.texts("keep"), List.of()));
     }
 

@@ -10,7 +10,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.retention.Pruner;
@@ -68,7 +68,7 @@ public final class RunService implements Kind {
                     Map.of(),
                     model,
                     null,
-                    Models.Ranking.read(fields),
+                    RankOverrides.read(fields),
                     RunSpec.Options.read(fields));
         }));
         runs.requireRoom();

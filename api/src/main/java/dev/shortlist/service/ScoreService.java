@@ -138,7 +138,7 @@ public final class ScoreService {
     /** A run that failed for its rejects has them too. */
     private RunResult withVisibleRejects(Caller caller, Run run) {
         access.require(caller, run);
-        return run.outcome() != null ? run.outcome() : run.published();
+        return run.result() != null ? run.result() : run.published();
     }
 
     private void recordDownload(Caller caller, Run run, String detail) {

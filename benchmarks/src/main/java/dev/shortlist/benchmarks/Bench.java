@@ -8,7 +8,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
@@ -45,7 +45,7 @@ record Bench(Services services, Path directory) implements AutoCloseable {
                         new Workspace.Address(directory.resolve("workspace").toString(), null),
                         new Spark(null, Map.of())),
                 directory);
-        bench.engine().models().add("audit", Workload.corpusModel("PyXGBoostAudit"), Models.Ranking.NONE);
+        bench.engine().models().add("audit", Workload.corpusModel("PyXGBoostAudit"), RankOverrides.NONE);
         return bench;
     }
 

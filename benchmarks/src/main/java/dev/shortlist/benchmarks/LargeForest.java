@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Preconditions;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Random;
@@ -25,7 +26,7 @@ final class LargeForest {
                 Files.write(Benchmarks.scratch().resolve("forest.pmml"), pmml);
                 long before = heapInUse();
                 double seconds = Bench.seconds(() -> {
-                    Models.Added added = bench.engine().models().add("forest", pmml, Models.Ranking.NONE);
+                    Models.Added added = bench.engine().models().add("forest", pmml, RankOverrides.NONE);
                     Preconditions.checkState(
                             added.toJson().path("engine").asText().equals("compiled"));
                 });

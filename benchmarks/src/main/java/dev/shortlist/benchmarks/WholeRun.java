@@ -7,7 +7,7 @@ import com.google.common.collect.Iterators;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.rank.Scores;
 import java.io.ByteArrayInputStream;
@@ -96,7 +96,7 @@ final class WholeRun {
     private static void large(Bench bench, BiConsumer<String, Double> report) throws IOException {
         bench.define("large", Json.object().put("location", bench.parquet(10 * ROWS, "id")));
         bench.define("large-text", Json.object().put("location", bench.parquet(10 * ROWS, TEXT_KEY)));
-        bench.engine().models().add("flat", FLAT.getBytes(UTF_8), Models.Ranking.NONE);
+        bench.engine().models().add("flat", FLAT.getBytes(UTF_8), RankOverrides.NONE);
         for (List<String> each : List.of(
                 List.of("A hundred million rows", "large", "audit"),
                 List.of("A hundred million, with random text keys", "large-text", "audit"),

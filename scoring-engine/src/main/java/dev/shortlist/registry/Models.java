@@ -11,7 +11,6 @@ import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
-import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.load.PmmlModel;
@@ -22,27 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The named models of a workspace: their versions, and the aliases that point at versions. */
 public final class Models {
     private static final String CHAMPION = "champion";
-
-    /** What the user says of a new version's ranking. What is left out is inherited from the version before. */
-    public record Ranking(
-            @Nullable String classLabel,
-            @Nullable String output,
-            @Nullable Boolean ascending) {
-        public static final Ranking NONE = new Ranking(null, null, null);
-
-        public static Ranking read(Fields fields) {
-            return new Ranking(fields.text("class"), fields.text("output"), fields.flag("ascending"));
-        }
-
-        public RankBy over(RankBy before) {
-            return before.with(classLabel, output, ascending);
-        }
-    }
 
     /** @param created false if this version was there already */
     public record Added(ModelVersion version, boolean created) {
@@ -64,7 +46,7 @@ public final class Models {
     }
 
     /** Refuses what {@link #add} would refuse. It also compiles, which can take too long for a transaction. */
-    public PmmlModel check(String name, byte[] pmml, Ranking ranking) {
+    public PmmlModel check(String name, byte[] pmml, RankOverrides ranking) {
         Ref.model(name).checked();
         PmmlModel model = ModelFiles.check(pmml);
         if (existing(name, model, ranking).isEmpty()) {
@@ -74,7 +56,7 @@ public final class Models {
     }
 
     /** Adds a version, unless one has these bytes and ranking already. */
-    public Added add(String name, byte[] pmml, Ranking ranking) {
+    public Added add(String name, byte[] pmml, RankOverrides ranking) {
         PmmlModel model = check(name, pmml, ranking);
         files.store(model, pmml);
         return catalog.write(handle -> existing(name, model, ranking)
@@ -95,7 +77,7 @@ public final class Models {
                 }));
     }
 
-    private Optional<ModelVersion> existing(String name, PmmlModel model, Ranking ranking) {
+    private Optional<ModelVersion> existing(String name, PmmlModel model, RankOverrides ranking) {
         return versions(name).stream()
                 .filter(version -> version.sha256().equals(model.sha256())
                         && meaning(model, ranking.over(version.rankBy())).equals(meaning(model, version.rankBy())))
@@ -111,14 +93,14 @@ public final class Models {
                 rankBy.ascending());
     }
 
-    private ModelVersion next(String name, PmmlModel model, Ranking ranking) {
+    private ModelVersion next(String name, PmmlModel model, RankOverrides ranking) {
         Optional<ModelVersion> last = versions(name).stream().findFirst();
         RankBy rankBy = ranking.over(last.map(ModelVersion::rankBy).orElse(RankBy.DEFAULT));
         ObjectNode description;
         try {
             description = ModelVersion.describe(model, rankBy);
         } catch (ShortlistException e) {
-            throw ranking.classLabel != null || ranking.output != null || last.isEmpty()
+            throw ranking.classLabel() != null || ranking.output() != null || last.isEmpty()
                     ? e
                     : ShortlistException.invalid(
                             "A new version ranks by what " + last.get() + " does, unless you say otherwise. "

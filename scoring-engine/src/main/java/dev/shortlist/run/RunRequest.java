@@ -9,6 +9,7 @@ import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Source;
@@ -34,12 +35,12 @@ public record RunRequest(
         Map<String, String> map,
         String model,
         byte @Nullable [] pmml,
-        Models.Ranking ranking,
+        RankOverrides ranking,
         RunSpec.Options options) {
 
     /** A named segment and model, as they are defined. */
     public static RunRequest of(String segment, String model, RunSpec.Options options) {
-        return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, Models.Ranking.NONE, options);
+        return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, RankOverrides.NONE, options);
     }
 
     /** Looks up the names, so that later changes to what they mean do not touch the run. */

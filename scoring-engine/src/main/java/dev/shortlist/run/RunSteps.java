@@ -9,7 +9,7 @@ import dev.shortlist.run.retention.RunCleanup;
 import dev.shortlist.run.score.ScoredPieces;
 import dev.shortlist.run.score.Scoring;
 import dev.shortlist.run.store.Lease;
-import dev.shortlist.run.store.Ranking;
+import dev.shortlist.run.store.RankedScores;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
@@ -98,7 +98,7 @@ final class RunSteps {
         RunProfile profile = RunProfile.of(run, lease, scored, ranked.histogram(), runs, scoring.folder());
         lease.publish(
                 result.finishedAfter(seconds()),
-                new Ranking(ranked.rows(), ranked.distribution(), profile.file(), profile.drift()));
+                new RankedScores(ranked.rows(), ranked.distribution(), profile.file(), profile.drift()));
         Run ended = runs.get(run.id());
         if (ended.status() == Run.Status.SUCCEEDED) {
             new RunCleanup(scoring.folder(), runs).tidy(ended, scored);

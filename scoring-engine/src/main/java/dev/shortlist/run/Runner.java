@@ -117,7 +117,7 @@ public final class Runner {
 
     /** @param checked the plan, if it has been made already */
     private static void work(RunSteps steps, @Nullable Plan checked) {
-        IncrementalScoring.Scored scored = Backoff.retry(Runner::needsNewReading, attempt -> {
+        IncrementalScoring.Scored scored = Backoff.retry(Runner::needsNewSnapshot, attempt -> {
             // Closed before ranking, so that the warehouse can let go of its snapshot.
             try (Plan plan = checked != null && attempt == 1 ? checked : steps.plan(attempt)) {
                 return steps.score(plan);
@@ -130,7 +130,7 @@ public final class Runner {
 
     /** Pieces retry their own transient errors. The source is reopened only if its snapshot was lost or inconsistent, or
      * if a database failed in an earlier Spark stage of a query source, where no piece has added its own explanation. */
-    private static boolean needsNewReading(Throwable failure) {
+    private static boolean needsNewSnapshot(Throwable failure) {
         List<Throwable> causes = Throwables.getCausalChain(failure);
         return causes.stream().anyMatch(Piece.StaleSnapshot.class::isInstance)
                 || (Backoff.isTransient(failure)

@@ -4,7 +4,7 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * A kind of source. It gives a {@link Table}, whose rows say how they are cut into pieces and read, and whose
- * {@link Reading} says which state of the source they show. {@code ScoringEngine} lists the connectors.
+ * {@link SourceSnapshot} says which state of the source they show. {@code ScoringEngine} lists the connectors.
  */
 public interface Connector {
     /** What a table is opened for, which decides how a database is cut into pieces. */

@@ -43,6 +43,6 @@ public record Piece(String label, @Nullable String identity) implements Serializ
         }
 
         /** Throws unless this machine can reach the source. */
-        default void reach() {}
+        default void requireReachable() {}
     }
 }

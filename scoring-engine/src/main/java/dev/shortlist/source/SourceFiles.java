@@ -20,7 +20,7 @@ import java.util.Optional;
  *
  * @param files in the order of their paths, without the empty ones in a folder
  */
-public record SourceFiles(String title, Folder place, List<DataFile> files) implements Reading {
+public record SourceFiles(String title, Folder place, List<DataFile> files) implements SourceSnapshot {
     /**
      * One file.
      *

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns what users may name; the rows can hold more
  * @param cells the columns that are cells of a CSV file, where text is all there is
  * @param key the column that is the key; null if the source has none
- * @param reading closed when the work on the table is done
+ * @param snapshot closed when the work on the table is done
  * @param changes null unless it is a database that says how to find them
  */
 public record Table(
@@ -41,7 +41,7 @@ public record Table(
         @Nullable String key,
         TextFormat format,
         Piece.Inspector pieces,
-        Reading reading,
+        SourceSnapshot snapshot,
         @Nullable ChangeFeed changes)
         implements AutoCloseable {
     /** The column in which a single CSV file numbers its rows. */
@@ -60,13 +60,13 @@ public record Table(
             @Nullable String key,
             TextFormat format,
             Piece.Inspector pieces,
-            Reading reading) {
-        this(title, rows, columns, cells, key, format, pieces, reading, null);
+            SourceSnapshot snapshot) {
+        this(title, rows, columns, cells, key, format, pieces, snapshot, null);
     }
 
     /** A table whose columns all have types of their own. */
-    public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, Reading reading) {
-        return new Table(title, rows, List.of(rows.columns()), Set.of(), null, TextFormat.TYPED, pieces, reading);
+    public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, SourceSnapshot snapshot) {
+        return new Table(title, rows, List.of(rows.columns()), Set.of(), null, TextFormat.TYPED, pieces, snapshot);
     }
 
     /** The entity of the row numbers of one file. */
@@ -80,7 +80,7 @@ public record Table(
 
     /** What its keys stand for. Row numbers stand for the rows of a file with exactly this content, and for nothing else. */
     public String entity(SourceDefinition source) {
-        return ROW_NUMBER.equals(key) ? rowEntity("file " + reading.contentHash()) : source.entity();
+        return ROW_NUMBER.equals(key) ? rowEntity("file " + snapshot.contentHash()) : source.entity();
     }
 
     /** Does work that reads the rows, and fails if the source changed meanwhile. That also explains any other failure. */
@@ -89,10 +89,10 @@ public record Table(
         try {
             result = work.get();
         } catch (Exception e) {
-            reading.requireUnchanged();
+            snapshot.requireUnchanged();
             throw e;
         }
-        reading.requireUnchanged();
+        snapshot.requireUnchanged();
         return result;
     }
 
@@ -185,11 +185,11 @@ public record Table(
                 .filter(name -> allowed.contains(name) || name.equals(keyColumn))
                 .toList();
         return new Table(
-                title, rows, visible, cells, keyColumn, source.values().textFormat(format), pieces, reading, changes);
+                title, rows, visible, cells, keyColumn, source.values().textFormat(format), pieces, snapshot, changes);
     }
 
     @Override
     public void close() {
-        reading.close();
+        snapshot.close();
     }
 }

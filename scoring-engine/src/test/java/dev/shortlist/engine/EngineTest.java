@@ -8,7 +8,7 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.store.Run;
@@ -105,7 +105,7 @@ public abstract class EngineTest {
     protected void define(String source, String segment, byte[] pmml) {
         source("s", source);
         segment("s", "{source: s, " + segment + "}");
-        engine.models().add("m", pmml, Models.Ranking.NONE);
+        engine.models().add("m", pmml, RankOverrides.NONE);
     }
 
     protected RunSpec spec(String options) {
@@ -140,7 +140,7 @@ public abstract class EngineTest {
     }
 
     protected List<String> rejects(Run run) {
-        return rows(run.outcome().rejects()).stream()
+        return rows(run.result().rejects()).stream()
                 .map(row -> row.stream().map(String::valueOf).collect(joining("|")))
                 .toList();
     }

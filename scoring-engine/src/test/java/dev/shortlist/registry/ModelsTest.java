@@ -16,14 +16,14 @@ class ModelsTest extends EngineTest {
     @Test
     void theSameBytesMakeNoNewVersionUnlessTheyRankByAnotherThing() {
         Models models = engine.models();
-        assertThat(models.add("risk", FIRST, new Models.Ranking("bad", null, true))
+        assertThat(models.add("risk", FIRST, new RankOverrides("bad", null, true))
                         .created())
                 .isTrue();
-        assertThat(models.add("risk", FIRST, Models.Ranking.NONE).created()).isFalse();
-        assertThat(models.add("risk", FIRST, new Models.Ranking("BAD", null, null))
+        assertThat(models.add("risk", FIRST, RankOverrides.NONE).created()).isFalse();
+        assertThat(models.add("risk", FIRST, new RankOverrides("BAD", null, null))
                         .created())
                 .isFalse();
-        assertThat(models.add("risk", FIRST, new Models.Ranking("good", null, null))
+        assertThat(models.add("risk", FIRST, new RankOverrides("good", null, null))
                         .version()
                         .version())
                 .isEqualTo(2);
@@ -31,21 +31,21 @@ class ModelsTest extends EngineTest {
 
     @Test
     void aVersionInheritsItsRankingAndIsRefusedIfThatNoLongerFits() {
-        engine.models().add("risk", FIRST, new Models.Ranking("bad", null, true));
+        engine.models().add("risk", FIRST, new RankOverrides("bad", null, true));
         assertThat(engine.models()
-                        .add("risk", SECOND, Models.Ranking.NONE)
+                        .add("risk", SECOND, RankOverrides.NONE)
                         .version()
                         .rankBy())
                 .isEqualTo(new RankBy("bad", null, true));
-        assertThatThrownBy(() -> engine.models().add("risk", Pmml.sumOf("x"), Models.Ranking.NONE))
+        assertThatThrownBy(() -> engine.models().add("risk", Pmml.sumOf("x"), RankOverrides.NONE))
                 .hasMessageContaining("ranks by what risk@2 does");
     }
 
     @Test
     void aPlainNameIsTheChampionElseTheNewest() {
         Models models = engine.models();
-        models.add("risk", FIRST, Models.Ranking.NONE);
-        models.add("risk", SECOND, Models.Ranking.NONE);
+        models.add("risk", FIRST, RankOverrides.NONE);
+        models.add("risk", SECOND, RankOverrides.NONE);
         assertThat(models.resolve("risk")).hasToString("risk@2");
         assertThatThrownBy(() -> models.resolve("risk@champion")).hasMessageContaining("no version or alias");
         models.alias("risk", "champion", "1");

@@ -42,7 +42,7 @@ class RunnerTest extends EngineTest {
     void everyRowIsScoredOrStoredAsARejectWithKeyFieldAndReason() {
         write("data.csv", "id,x\na,1\nb,oops\n,3\nd,\ne,5,6\nf,2\n");
         Run run = scoreByX(CSV, "", "max_rejects: 4");
-        assertThat(run.outcome().rows()).isEqualTo(new RunResult.Rows(6, 2, 4));
+        assertThat(run.result().rows()).isEqualTo(new RunResult.Rows(6, 2, 4));
         assertThat(keys(run)).containsExactly("f", "a");
         assertThat(rejects(run))
                 .containsExactly(
@@ -60,7 +60,7 @@ class RunnerTest extends EngineTest {
         Run failed = run("");
         assertThat(failed.failure().message())
                 .contains("1 of 99 rows were rejected", "1% allowed", "x is not a number", "--max-rejects");
-        assertThat(failed.outcome().rejectReasons().get(0).examples())
+        assertThat(failed.result().rejectReasons().get(0).examples())
                 .containsExactly(new RejectReason.Example("bad", "?"));
         assertThatThrownBy(() -> failed.scores(engine.folder())).hasMessageContaining("has no scores");
     }
@@ -133,7 +133,7 @@ class RunnerTest extends EngineTest {
     @Test
     void oneScoreForAllIsWarnedOf() {
         write("data.csv", "id,x\n1,4\n2,4\n");
-        assertThat(scoreByX(CSV, "", "").outcome().warnings())
+        assertThat(scoreByX(CSV, "", "").result().warnings())
                 .singleElement()
                 .asString()
                 .contains("same score");
@@ -165,7 +165,7 @@ class RunnerTest extends EngineTest {
                 null,
                 "[1]",
                 "yes");
-        assertThat(run.outcome().engine()).isEqualTo("compiled");
+        assertThat(run.result().engine()).isEqualTo("compiled");
         assertThat(rows(run).get(0).subList(3, 13)).isEqualTo(kept);
         Row row = run.scores(engine.folder())
                 .rows()
@@ -234,9 +234,9 @@ class RunnerTest extends EngineTest {
                                 + "<Segmentation multipleModelMethod='modelChain'><Segment><True/>" + first
                                 + "</Segment><Segment><True/>" + second + "</Segment></Segmentation></MiningModel>"));
         Run run = run("");
-        assertThat(run.outcome().engine()).isEqualTo("reference");
-        assertThat(run.outcome().engineReason()).contains("on a row of this run");
-        assertThat(run.outcome().rows().scored()).isEqualTo(3);
+        assertThat(run.result().engine()).isEqualTo("reference");
+        assertThat(run.result().engineReason()).contains("on a row of this run");
+        assertThat(run.result().rows().scored()).isEqualTo(3);
     }
 
     @Test

@@ -81,7 +81,7 @@ class RightRowsTest extends EngineTest {
         write("data.csv", "id,name,x\n1,a,1\n2,b,2\n" + foot + "\n\n");
         Run run = scoreByX("{location: data.csv, " + Objects.toString(key, "") + "}", "", "");
         assertThat(keys(run)).containsExactly("2", "1");
-        assertThat(run.outcome().rows().read()).isEqualTo(2);
+        assertThat(run.result().rows().read()).isEqualTo(2);
     }
 
     @Test

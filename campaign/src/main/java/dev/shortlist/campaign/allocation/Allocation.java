@@ -1,6 +1,6 @@
 package dev.shortlist.campaign.allocation;
 
-import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Waterfall;
 import org.apache.spark.api.java.JavaRDD;
@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param shortfall how many more were asked for than are eligible
  */
 public record Allocation(
-        Decisions decisions,
+        SelectionState state,
         @Nullable Double cutoff,
         Waterfall.Ties ties,
         JavaRDD<double[]> groupCutoffs,
         long shortfall) {
-    public static Allocation of(Campaign campaign, Decisions eligible) {
+    public static Allocation of(Campaign campaign, SelectionState eligible) {
         TopCut cut = new TopCut(campaign);
-        Decisions decisions = eligible.after("cut", cut.judge(eligible.candidates(), eligible.codes()));
+        SelectionState state = eligible.after("cut", cut.judge(eligible.candidates(), eligible.codes()));
         TopCut.Totals totals = cut.totals();
         double worst = (eligible.candidates().run().spec().ascending() ? -totals.worst() : totals.worst()) + 0.0;
         return new Allocation(
-                decisions,
-                decisions.remaining() == 0 ? null : worst,
+                state,
+                state.remaining() == 0 ? null : worst,
                 new Waterfall.Ties(totals.tied(), totals.tiedSelected()),
                 cut.groupCutoffs(),
                 totals.shortfall());

@@ -3,7 +3,7 @@ package dev.shortlist.campaign.allocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.DecisionCode;
+import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.definition.Campaign;
 import java.math.BigDecimal;
 import java.util.List;
@@ -27,7 +27,7 @@ final class Budget {
         }
         JavaRDD<int[]> taken = codes.zip(cut)
                 .map(part -> IntStream.range(0, part._1().length)
-                        .filter(row -> part._1()[row] == DecisionCode.ELIGIBLE && part._2()[row] == 0)
+                        .filter(row -> part._1()[row] == StateCode.ELIGIBLE && part._2()[row] == 0)
                         .toArray());
         List<Integer> counts = taken.map(rows -> rows.length).collect();
         long left = affordable(campaign, budget, candidates.count());

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.allocation;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.run.rank.Portion;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -20,13 +20,12 @@ public record Depth(
         implements Serializable {
 
     /** One for each whole percent; none if nobody is eligible. */
-    public static List<Depth> all(Decisions decisions) {
-        Candidates candidates = decisions.candidates();
-        int cut = decisions.steps().size() - 1;
+    public static List<Depth> all(SelectionState state) {
+        Candidates candidates = state.candidates();
+        int cut = state.steps().size() - 1;
         Candidates.Layout layout = candidates.layout();
-        List<Integer> counts = decisions
-                .codes()
-                .map(part -> Decisions.reachingCut(part, cut).length)
+        List<Integer> counts = state.codes()
+                .map(part -> SelectionState.reachingCut(part, cut).length)
                 .collect();
         long total = counts.stream().mapToLong(count -> count).sum();
         long[] before = new long[counts.size()];
@@ -35,13 +34,13 @@ public record Depth(
             before[partition] = passed;
             passed += counts.get(partition);
         }
-        return decisions
+        return state
                 .codes()
                 .zip(candidates.scores())
                 .mapPartitionsWithIndex(
                         (partition, only) -> {
                             Tuple2<byte[], double[]> part = only.next();
-                            int[] rows = Decisions.reachingCut(part._1(), cut);
+                            int[] rows = SelectionState.reachingCut(part._1(), cut);
                             List<Depth> depths = new ArrayList<>();
                             for (int percent = 1; percent <= 100; percent++) {
                                 long selected = new Portion(BigDecimal.valueOf(percent), true).of(total);

@@ -3,8 +3,8 @@ package dev.shortlist.campaign.allocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.DecisionCode;
-import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.candidates.SelectionState;
+import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.source.KeyColumn;
@@ -50,14 +50,14 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
         }
     }
 
-    public static GroupCuts of(Campaign campaign, Decisions decisions, JavaRDD<double[]> cutoffs) {
-        Candidates candidates = decisions.candidates();
-        int cutStep = decisions.steps().size() - 1;
+    public static GroupCuts of(Campaign campaign, SelectionState state, JavaRDD<double[]> cutoffs) {
+        Candidates candidates = state.candidates();
+        int cutStep = state.steps().size() - 1;
         String column = candidates.table().column(requireNonNull(campaign.cut().per()));
         Candidates.Layout layout = candidates.layout();
         JavaRDD<Tally> tallies = candidates
                 .partitions()
-                .zip(decisions.codes())
+                .zip(state.codes())
                 .zip(candidates.ids("cut", column))
                 .zip(candidates.scores().zip(cutoffs))
                 .flatMapToPair(part -> tally(
@@ -97,8 +97,8 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
     private static Iterator<Tuple2<UUID, Tally>> tally(
             long firstRank, byte[] codes, long[] ids, double[] scores, double[] cutoffs, int cutStep) {
         Map<UUID, Tally> groups = new HashMap<>();
-        for (int row : Decisions.reachingCut(codes, cutStep)) {
-            long selected = DecisionCode.isSelected(codes[row]) ? 1 : 0;
+        for (int row : SelectionState.reachingCut(codes, cutStep)) {
+            long selected = StateCode.isSelected(codes[row]) ? 1 : 0;
             int tied = scores[row] == cutoffs[row] ? 1 : 0;
             groups.merge(
                     new UUID(ids[2 * row], ids[2 * row + 1]),
@@ -107,7 +107,7 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
                             cutoffs[row],
                             1,
                             selected,
-                            DecisionCode.isContacted(codes[row]) ? 1 : 0,
+                            StateCode.isContacted(codes[row]) ? 1 : 0,
                             tied,
                             tied * selected),
                     Tally::plus);

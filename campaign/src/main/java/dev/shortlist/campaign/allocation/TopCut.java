@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.DecisionCode;
 import dev.shortlist.campaign.candidates.KeyIds;
+import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.run.rank.Portion;
@@ -159,7 +159,7 @@ public final class TopCut {
         long[] eligible = new long[part.groups.size()];
         long[] good = new long[eligible.length];
         for (int row = 0; row < part.codes.length; row++) {
-            if (part.codes[row] == DecisionCode.ELIGIBLE) {
+            if (part.codes[row] == StateCode.ELIGIBLE) {
                 eligible[part.groupOf[row]]++;
                 good[part.groupOf[row]] +=
                         limits.sign * part.scores[row] >= limits.floor && part.firstRank + row <= limits.lastRank
@@ -226,7 +226,7 @@ public final class TopCut {
         List<Tuple2<Group, Double>> cutoffs = new ArrayList<>();
         for (int row = 0; row < part.codes.length; row++) {
             int group = part.groupOf[row];
-            if (part.codes[row] == DecisionCode.ELIGIBLE
+            if (part.codes[row] == StateCode.ELIGIBLE
                     && ++seen[group] == quotas[group].take
                     && quotas[group].takesLast) {
                 cutoffs.add(new Tuple2<>(part.groups.get(group), part.scores[row]));
@@ -243,7 +243,7 @@ public final class TopCut {
         long tied = 0;
         long tiedSelected = 0;
         for (int row = 0; row < answers.length; row++) {
-            if (part.codes[row] == DecisionCode.ELIGIBLE) {
+            if (part.codes[row] == StateCode.ELIGIBLE) {
                 Quota quota = quotas[part.groupOf[row]];
                 boolean ties = part.scores[row] == quota.cutoff;
                 boolean in = ++seen[part.groupOf[row]] <= quota.take

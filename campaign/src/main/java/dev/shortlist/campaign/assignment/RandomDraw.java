@@ -2,7 +2,7 @@ package dev.shortlist.campaign.assignment;
 
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
-import dev.shortlist.campaign.candidates.DecisionCode;
+import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.run.rank.Portion;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -37,7 +37,7 @@ public final class RandomDraw {
             Candidates candidates, JavaRDD<byte[]> codes, String salt, long[] counts, byte[] groups) {
         JavaRDD<long[]> hashes = candidates.keep(codes.zip(candidates.hashes(salt))
                 .map(part -> IntStream.range(0, part._1().length)
-                        .filter(row -> part._1()[row] == DecisionCode.ELIGIBLE)
+                        .filter(row -> part._1()[row] == StateCode.ELIGIBLE)
                         .mapToLong(row -> part._2()[row])
                         .toArray()));
         long[] ends = counts.clone();
@@ -48,7 +48,7 @@ public final class RandomDraw {
         return candidates.keep(codes.zip(hashes).map(part -> {
             byte[] dealt = part._1().clone();
             for (int row = 0, next = 0; row < dealt.length; row++) {
-                if (dealt[row] == DecisionCode.ELIGIBLE) {
+                if (dealt[row] == StateCode.ELIGIBLE) {
                     long hash = part._2()[next++];
                     int group = 0;
                     while (group < groups.length

@@ -12,7 +12,7 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.SourceSpelling;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Piece;
-import dev.shortlist.source.Reading;
+import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
@@ -99,7 +99,7 @@ public final class Candidates implements AutoCloseable {
                 key,
                 spelling.format(),
                 Piece::of,
-                Reading.OF_STORED_ROWS);
+                SourceSnapshot.OF_STORED_ROWS);
 
         long[] starts = new long[stored.parts().size() + 1];
         Arrays.setAll(

@@ -169,7 +169,7 @@ public final class KeyJoin {
                             KeyIds seen = new KeyIds();
                             Outbox outbox = new Outbox(buckets, ROWS);
                             for (int row = 0; row < part._2().length; row++) {
-                                if (part._2()[row] == DecisionCode.ELIGIBLE
+                                if (part._2()[row] == StateCode.ELIGIBLE
                                         && !KeyIds.isBlank(id, row)
                                         && seen.count() == seen.add(id[2 * row], id[2 * row + 1])) {
                                     outbox.visit(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);

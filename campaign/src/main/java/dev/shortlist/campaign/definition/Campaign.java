@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells by name, each cell's percentage of those who are not controls
  */
 public record Campaign(
-        @JsonUnwrapped RunChoice scores,
+        @JsonUnwrapped RunChoice runChoice,
         @JsonProperty("exclude") List<Exclusion> exclude,
         @JsonProperty("contact_cap") @Nullable ContactCap contactCap,
         @JsonProperty("one_per") @Nullable String onePer,

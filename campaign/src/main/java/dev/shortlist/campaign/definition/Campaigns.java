@@ -57,12 +57,12 @@ public final class Campaigns {
 
     /** Its own run; or else the last to read its segment and source as they are defined now, with its model version. */
     public Run runOf(Campaign campaign) {
-        if (campaign.scores() instanceof RunChoice.Fixed fixed) {
+        if (campaign.runChoice() instanceof RunChoice.Fixed fixed) {
             Run run = engine.runs().get(fixed.run());
             run.published();
             return run;
         }
-        RunChoice.Latest latest = (RunChoice.Latest) campaign.scores();
+        RunChoice.Latest latest = (RunChoice.Latest) campaign.runChoice();
         String segment = latest.segment();
         RunSpec wanted = engine.resolve(RunRequest.of(segment, latest.model(), RunSpec.Options.DEFAULT));
         return engine.runs()
@@ -75,7 +75,7 @@ public final class Campaigns {
 
     private List<Ref> needs(Campaign campaign) {
         List<Ref> refs = new ArrayList<>();
-        if (campaign.scores() instanceof RunChoice.Latest latest) {
+        if (campaign.runChoice() instanceof RunChoice.Latest latest) {
             refs.add(Ref.segment(engine.segments().entry(latest.segment()).name()));
             refs.add(Ref.model(engine.models().resolve(latest.model()).name()));
         } else {

@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.eligibility;
 
-import com.google.common.primitives.Ints;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.KeyJoin;
@@ -13,7 +12,6 @@ import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Table;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,8 +24,6 @@ import org.apache.spark.sql.functions;
  * controls would be selected again while the treated are capped, and the two could not be compared.
  */
 public record CapRule(SelectionRequest request, ScoringEngine engine) implements Rule {
-    /** Further than any two dates are apart. */
-    private static final int TAKEN_BACK = 1 << 30;
 
     @Override
     public String name() {
@@ -43,36 +39,27 @@ public record CapRule(SelectionRequest request, ScoringEngine engine) implements
         }
         return Stream.concat(
                         ContactHistory.of(request.history(), engine.spark(), engine.folder()).stream()
-                                .map(slots -> KeyedValues.ofStored(candidates, slots, entry())),
+                                .map(slots -> KeyedValues.ofStored(
+                                        candidates,
+                                        slots,
+                                        ContactEntry.of(
+                                                daysFromSendDate(),
+                                                functions
+                                                        .col(ContactHistory.WEIGHT)
+                                                        .lt(0)))),
                         request.settings().pastContacts().stream()
                                 .flatMap(past -> contacts(candidates, past, findings).stream()))
                 .reduce(KeyedValues::plus)
                 .map(contacts -> KeyJoin.match(
                         candidates, candidates.ids(name(), null), contacts, KeyJoin.Match.EXACT_OR_LOOSE, entries -> {
-                            int[] days = daysOf(entries);
+                            int[] days = ContactEntry.daysOfStanding(entries);
                             return caps.stream().anyMatch(cap -> cap.isReachedBy(days)) ? Verdict.REMOVE : Verdict.KEEP;
                         }))
                 .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 
-    /** A row of the history as one number: its days from the send date, plus {@link #TAKEN_BACK} if it cancels a contact. */
-    private Column entry() {
-        return functions
-                .datediff(functions.col(ContactHistory.SEND_DATE), functions.lit(request.date()))
-                .plus(functions
-                        .when(functions.col(ContactHistory.WEIGHT).lt(0), TAKEN_BACK)
-                        .otherwise(0));
-    }
-
-    private static int[] daysOf(int[] entries) {
-        List<Integer> days = new ArrayList<>(Ints.asList(entries));
-        for (int entry : entries) {
-            if (entry > TAKEN_BACK / 2) {
-                days.remove(Integer.valueOf(entry));
-                days.remove(Integer.valueOf(entry - TAKEN_BACK));
-            }
-        }
-        return Ints.toArray(days);
+    private Column daysFromSendDate() {
+        return functions.datediff(functions.col(ContactHistory.SEND_DATE), functions.lit(request.date()));
     }
 
     private Optional<KeyedValues> contacts(Candidates candidates, Settings.PastContacts past, Findings findings) {

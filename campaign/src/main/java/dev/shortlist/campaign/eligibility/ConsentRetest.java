@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
-import dev.shortlist.campaign.candidates.DecisionCode;
-import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.candidates.SelectionState;
+import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Waterfall;
@@ -25,7 +25,7 @@ public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long co
             Candidates candidates,
             Recipients recipients,
             Folder folder) {
-        Decisions now = eligibility.afterExclusions(Decisions.allEligible(candidates), consents);
+        SelectionState now = eligibility.afterExclusions(SelectionState.allEligible(candidates), consents);
         Candidates.Layout layout = candidates.layout();
         JavaRDD<byte[]> reasons =
                 candidates.keep(candidates.partitions().zip(now.codes()).map(part -> {
@@ -34,8 +34,7 @@ public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long co
                     byte[] rules = new byte[codes.length];
                     recipients.forRanks(folder, firstRank, firstRank + codes.length - 1, recipient -> {
                         int row = (int) (requireNonNull(recipient.rank()) - firstRank);
-                        rules[row] =
-                                (byte) (codes[row] == DecisionCode.ELIGIBLE ? 0 : DecisionCode.stepOf(codes[row]) + 1);
+                        rules[row] = (byte) (codes[row] == StateCode.ELIGIBLE ? 0 : StateCode.stepOf(codes[row]) + 1);
                     });
                     return rules;
                 }));

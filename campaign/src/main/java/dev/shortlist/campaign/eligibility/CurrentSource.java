@@ -100,7 +100,7 @@ public final class CurrentSource {
             return false;
         }
         try (Table table = engine.sources().openWhole(source)) {
-            return table.reading().version().equals(Optional.of(then.version()));
+            return table.snapshot().version().equals(Optional.of(then.version()));
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.Decisions;
+import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** The first stage of a selection: who may be contacted at all. A new kind of {@link Rule} gets its place in the order here. */
 public record Eligibility(ScoringEngine engine, Releases releases, Findings findings) {
-    public Decisions decide(Candidates candidates, SelectionRequest request) {
+    public SelectionState decide(Candidates candidates, SelectionRequest request) {
         Campaign campaign = request.campaign();
         Settings settings = request.settings();
         List<Exclusion> exclusions = settings.exclusionsOf(campaign);
@@ -34,21 +34,20 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
             rules.add(new CapRule(request, engine));
         }
         Optional.ofNullable(campaign.onePer()).ifPresent(column -> rules.add(new HouseholdRule(column)));
-        return apply(Decisions.allEligible(candidates), rules);
+        return apply(SelectionState.allEligible(candidates), rules);
     }
 
-    Decisions afterExclusions(Decisions before, List<Exclusion> exclusions) {
+    SelectionState afterExclusions(SelectionState before, List<Exclusion> exclusions) {
         return apply(before, rulesOf(exclusions));
     }
 
-    private Decisions apply(Decisions before, List<Rule> rules) {
-        Decisions decisions = before;
+    private SelectionState apply(SelectionState before, List<Rule> rules) {
+        SelectionState state = before;
         for (Rule rule : rules) {
-            Decisions after =
-                    decisions.after(rule.name(), rule.judge(before.candidates(), decisions.codes(), findings));
-            decisions = rule.isShownIfNoneRemoved() || after.remaining() < decisions.remaining() ? after : decisions;
+            SelectionState after = state.after(rule.name(), rule.judge(before.candidates(), state.codes(), findings));
+            state = rule.isShownIfNoneRemoved() || after.remaining() < state.remaining() ? after : state;
         }
-        return decisions;
+        return state;
     }
 
     /** With any consent rule, a {@link PresenceRule} goes first and removes those who are no longer in the source. */

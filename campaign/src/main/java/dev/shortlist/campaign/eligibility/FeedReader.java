@@ -46,7 +46,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
     /** @param entity what the keys stand for */
     record Feed(KeyedValues records, String entity) {}
 
-    /** For each row of a table, {@link Verdict#HIT} if it passes a filter, unknown if that cannot be told, and else 0. */
+    /** For each row of a table, {@link Verdict#REMOVE} if it passes a filter, unknown if that cannot be told, and else 0. */
     static Rows judgedBy(@Nullable String where, Table table) {
         Filter.Bound filter = Filter.bind(where, table, LocalDate.now(ZoneOffset.UTC));
         Column member = filter.candidates().or(filter.passes().isNull());
@@ -71,7 +71,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         });
     }
 
-    /** Each contact, with its distance in days from a date. One whose date cannot be read may have been on that date. */
+    /** Each contact as a {@link ContactEntry}. One whose date cannot be read may have been on that date. */
     Feed contacts(Settings.PastContacts past, LocalDate date) {
         return read(engine.sources().resolve(past.source()), table -> {
             Column sent = table.dates(table.column(past.date()));
@@ -79,7 +79,9 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
             Column plausible = functions.when(functions.not(functions.year(sent).between(2, 999)), sent);
             return new Rows(
                     functions.lit(true),
-                    functions.coalesce(functions.datediff(plausible, functions.lit(date)), functions.lit(0)));
+                    ContactEntry.of(
+                            functions.coalesce(functions.datediff(plausible, functions.lit(date)), functions.lit(0)),
+                            functions.lit(false)));
         });
     }
 

@@ -16,7 +16,7 @@ public interface Rule {
      * Gives an array for each partition, with a {@link Verdict} for each customer in rank order. The verdicts on customers
      * who are removed already are ignored.
      *
-     * @param codes the {@code DecisionCode} of each customer so far
+     * @param codes the {@code StateCode} of each customer so far
      */
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings);
 }

@@ -39,7 +39,7 @@ public record Evaluator(ScoringEngine engine) {
         }
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
             try (Outcomes outcomes = new Outcomes(
-                    table, new Outcomes.Reading(request.response(), request.treated(), request.value(), null))) {
+                    table, new Outcomes.Criteria(request.response(), request.treated(), request.value(), null))) {
                 ObjectNode account = outcomes.account(ranked, "run " + run.id(), warnings);
                 ObjectNode json = measure(run, outcomes, request, warnings)
                         .put("response", request.response())

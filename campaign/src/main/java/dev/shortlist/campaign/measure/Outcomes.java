@@ -58,7 +58,7 @@ final class Outcomes implements AutoCloseable {
      * @param response null if every row is one
      * @param window null if rows of any date count
      */
-    record Reading(
+    record Criteria(
             @Nullable String response,
             @Nullable String treated,
             @Nullable String value,
@@ -70,14 +70,14 @@ final class Outcomes implements AutoCloseable {
     private final Table table;
     private final Dataset<Row> byKey;
 
-    Outcomes(Table table, Reading reading) {
+    Outcomes(Table table, Criteria criteria) {
         this.table = table;
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
         Problems problems = new Problems();
         Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
-        Filter.Bound response = problems.attempt(() -> Filter.bind(reading.response, table, today));
-        Filter.Bound treated = problems.attempt(() -> Filter.bind(reading.treated, table, today));
-        String valueName = reading.value;
+        Filter.Bound response = problems.attempt(() -> Filter.bind(criteria.response, table, today));
+        Filter.Bound treated = problems.attempt(() -> Filter.bind(criteria.treated, table, today));
+        String valueName = criteria.value;
         String valueColumn = valueName == null ? null : problems.attempt(() -> table.column(valueName));
         problems.throwIfAny();
 
@@ -91,11 +91,11 @@ final class Outcomes implements AutoCloseable {
                     ? Spark.column(valueColumn).try_cast(MONEY.sparkType())
                     : MONEY.convert(Spark.column(valueColumn).cast(DataTypes.StringType), table.format());
         }
-        Window window = reading.window;
+        Window window = criteria.window;
         if (window != null) {
             Column date = table.dates(window.column);
             readErrors.add(functions.when(responds, readErrorOf(window.column, date, "is not a date")));
-            Column needsDate = reading.response == null ? value.notEqual(0) : responds;
+            Column needsDate = criteria.response == null ? value.notEqual(0) : responds;
             readErrors.add(functions.when(needsDate.and(date.isNull()), ReadError.prefix(window.column, "is missing")));
             responds = responds.and(date.between(window.first, window.last));
         }

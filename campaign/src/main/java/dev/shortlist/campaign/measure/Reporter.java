@@ -84,7 +84,8 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                             .flatMap(name -> Names.matches(name, table.columns()).stream())
                             .findFirst()
                             .orElse(null);
-            try (Outcomes outcomes = new Outcomes(table, new Outcomes.Reading(request.response, null, value, window))) {
+            try (Outcomes outcomes =
+                    new Outcomes(table, new Outcomes.Criteria(request.response, null, value, window))) {
                 return report(release, request, window, value, outcomes);
             }
         });

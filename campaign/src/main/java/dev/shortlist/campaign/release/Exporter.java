@@ -10,8 +10,8 @@ import dev.shortlist.campaign.eligibility.ConsentRetest;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
-import dev.shortlist.campaign.history.DecisionWriter;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
@@ -77,11 +77,11 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
                     release.recipients(),
                     engine.folder());
             Releaser.stopFor(findings.blockers());
-            DecisionWriter.Subject subject = new DecisionWriter.Subject(
+            DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(
                     release.frozen().selected().key(), release.frozen().run(), release.campaign(), release.date());
             return retest.count() == 0
                     ? null
-                    : new DecisionFiles(engine.folder(), directory, subject).write(retest, candidates);
+                    : new DecisionTableWriter(engine.folder(), directory, subject).writeWithheld(retest, candidates);
         } catch (Exception e) {
             throw Spark.explain(e);
         }

@@ -9,8 +9,8 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
-import dev.shortlist.campaign.history.DecisionWriter;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.catalog.Pins;
@@ -62,7 +62,7 @@ public final class ReleaseMigration {
     private final Folder folder;
     private final Stored release;
     private final FirstFormat old;
-    private final DecisionWriter.Subject subject;
+    private final DecisionFileWriter.Subject subject;
     private final String directory;
     private final List<DecisionTable.File> selected = new ArrayList<>();
     private final List<DecisionTable.File> others = new ArrayList<>();
@@ -72,7 +72,7 @@ public final class ReleaseMigration {
         this.release = release;
         folder = engine.folder();
         old = release.frozen;
-        subject = new DecisionWriter.Subject(old.contacts.fields().get(0), old.run, release.campaign, release.date);
+        subject = new DecisionFileWriter.Subject(old.contacts.fields().get(0), old.run, release.campaign, release.date);
         directory = old.directory + "/decisions-" + UUID.randomUUID();
     }
 
@@ -164,7 +164,7 @@ public final class ReleaseMigration {
     }
 
     private void convertContacts(StoredRows.Part part) {
-        try (DecisionWriter writer = new DecisionWriter(folder, directory, subject.key(), part.rows())) {
+        try (DecisionFileWriter writer = new DecisionFileWriter(folder, directory, subject.key(), part.rows())) {
             Map<String, byte[]> labels = new HashMap<>();
             new StoredRows(old.contacts.fields(), List.of(part)).in(folder).forEach(contact -> {
                 writer.start().addCell(subject.key(), contact[0]);
@@ -186,12 +186,12 @@ public final class ReleaseMigration {
         int rows = (int) file.rows();
         int belowCut = 2 * old.waterfall.steps().size() - 1;
         Map<Integer, byte[]> labels = new HashMap<>();
-        try (DecisionWriter in = new DecisionWriter(folder, directory, subject.key(), rows);
-                DecisionWriter out = new DecisionWriter(folder, directory, subject.key(), 0)) {
+        try (DecisionFileWriter in = new DecisionFileWriter(folder, directory, subject.key(), rows);
+                DecisionFileWriter out = new DecisionFileWriter(folder, directory, subject.key(), 0)) {
             new StoredRows(scores.fields(), List.of(file)).in(folder).forEach(customer -> {
                 int row = verdicts.position();
                 int verdict = Byte.toUnsignedInt(verdicts.get());
-                DecisionWriter writer = verdict >= CONTROL ? in : out;
+                DecisionFileWriter writer = verdict >= CONTROL ? in : out;
                 writer.start().addCell(subject.key(), customer[0]);
                 writer.finish(
                         (Long) requireNonNull(customer[Scores.RANK]),

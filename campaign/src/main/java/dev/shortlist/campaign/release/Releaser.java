@@ -15,7 +15,7 @@ import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.eligibility.SelectionRequest;
-import dev.shortlist.campaign.history.DecisionWriter;
+import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -100,7 +100,7 @@ public final class Releaser {
             Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
             json.setAll((ObjectNode) Json.tree(selection.waterfall()));
             if (depths == Depths.WITH && campaign.cut().per() == null) {
-                json.set("depths", Json.tree(Depth.all(selection.decisions())));
+                json.set("depths", Json.tree(Depth.all(selection.state())));
             }
             Stream.concat(obstacles(campaign, run).stream(), findings.blockers().stream())
                     .forEach(obstacle ->
@@ -183,10 +183,11 @@ public final class Releaser {
             Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
             stopFor(findings.blockers());
             Scores scores = run.scores(engine.folder());
-            DecisionWriter.Subject subject =
-                    new DecisionWriter.Subject(scores.rows().fields().get(0), run.id(), request.name(), request.date());
-            DecisionFiles.Written decisions = new DecisionFiles(engine.folder(), directory + "/decisions", subject)
-                    .write(selection, request.campaign().cellNames());
+            DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(
+                    scores.rows().fields().get(0), run.id(), request.name(), request.date());
+            DecisionTableWriter.Written decisions = new DecisionTableWriter(
+                            engine.folder(), directory + "/decisions", subject)
+                    .writeSelection(selection, request.campaign().cellNames());
             Audience.Digest digest = new Audience(scores, new Recipients(decisions.selected(), List.of())).digest();
             return new Release.Frozen(
                     request.campaign(),
@@ -238,7 +239,7 @@ public final class Releaser {
 
     /** Notes the signs that a run is not the one that the user means to send. */
     private void checkRun(Campaign campaign, Run run, Findings findings) {
-        if (campaign.scores() instanceof RunChoice.Latest) {
+        if (campaign.runChoice() instanceof RunChoice.Latest) {
             engine.runs()
                     .failureAfter(run)
                     .ifPresent(failure -> findings.block(

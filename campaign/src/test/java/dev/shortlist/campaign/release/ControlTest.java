@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
-import dev.shortlist.campaign.history.DecisionWriter;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.measure.Reporter;
 import java.time.LocalDate;
@@ -102,9 +102,9 @@ class ControlTest extends CampaignTest {
 
         // What version 0.1.0 stored after some weeks: the best-scoring are the controls.
         DecisionTable table = release.frozen().selected();
-        DecisionWriter.Subject subject = new DecisionWriter.Subject(table.key(), 1, "c", FIRST_WEEK);
+        DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(table.key(), 1, "c", FIRST_WEEK);
         for (DecisionTable.File file : table.files()) {
-            DecisionWriter writer = new DecisionWriter(engine.folder(), "unfair", table.key(), 0);
+            DecisionFileWriter writer = new DecisionFileWriter(engine.folder(), "unfair", table.key(), 0);
             try (writer) {
                 for (long rank = file.firstRank(); rank <= file.lastRank(); rank++) {
                     writer.start().addCell(table.key(), Long.toString(401 - rank));

@@ -9,7 +9,7 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
 import java.io.IOException;
@@ -49,7 +49,7 @@ class RulesTest extends CampaignTest {
     void theHillstromTiesAreBrokenOrAllTaken() {
         source("s", "{location: '" + Corpus.shared("data/hillstrom.csv") + "'}");
         segment("s", "{source: s}");
-        engine.models().add("m", Pmml.sumOf("recency"), yaml("{ascending: true}", Models.Ranking::read));
+        engine.models().add("m", Pmml.sumOf("recency"), yaml("{ascending: true}", RankOverrides::read));
         run("");
         campaign("exact", "top: 10%");
         campaign("all", "top: 10%, ties: include");
@@ -141,7 +141,7 @@ class RulesTest extends CampaignTest {
                                         Map.of(),
                                         "m",
                                         null,
-                                        Models.Ranking.NONE,
+                                        RankOverrides.NONE,
                                         RunSpec.Options.DEFAULT)),
                                 progress -> {})
                         .failure())

@@ -9,7 +9,7 @@ import dev.shortlist.source.ChangeFeed;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.ReadError;
-import dev.shortlist.source.Reading;
+import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
 import dev.shortlist.source.Watermark;
 import dev.shortlist.spark.Spark;
@@ -76,7 +76,7 @@ record ChangedRows(Table table, Dataset<Row> stale, long fetched) {
                         source.key(),
                         source.format(),
                         Piece::of,
-                        Reading.OF_STORED_ROWS),
+                        SourceSnapshot.OF_STORED_ROWS),
                 stored(gone.union(rows.select(key)).distinct(), scratch, "stale"),
                 rows.count() + keys.count()));
     }

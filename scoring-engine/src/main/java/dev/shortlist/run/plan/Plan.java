@@ -120,7 +120,7 @@ public record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, 
     public SourceState sourceState() {
         return new SourceState(
                 table.entity(spec.source().definition()),
-                table.reading().version().orElse(null));
+                table.snapshot().version().orElse(null));
     }
 
     public Plan onReference(String why) {

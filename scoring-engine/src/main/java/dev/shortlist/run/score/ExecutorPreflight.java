@@ -18,18 +18,18 @@ import org.apache.spark.api.java.function.Function;
 public record ExecutorPreflight(Folder folder, String marker, Piece.Inspector inspector)
         implements Function<Integer, Boolean> {
     static ExecutorPreflight prove(Spark spark, Folder folder, String directory, Piece.Inspector inspector) {
-        ExecutorPreflight reach =
+        ExecutorPreflight preflight =
                 new ExecutorPreflight(folder, directory + Runs.STAGED + "/reach-" + UUID.randomUUID(), inspector);
-        folder.write(reach.marker, out -> {});
+        folder.write(preflight.marker, out -> {});
         if (!spark.context().isLocal()) {
             int slots = spark.context().defaultParallelism();
             Tasks.collect(
                     spark.context()
                             .parallelize(IntStream.range(0, slots).boxed().toList(), slots)
-                            .map(reach),
+                            .map(preflight),
                     inspector.concurrency());
         }
-        return reach;
+        return preflight;
     }
 
     @Override
@@ -37,7 +37,7 @@ public record ExecutorPreflight(Folder folder, String marker, Piece.Inspector in
         checkWorkspace();
         try {
             folder.write(marker + "-" + slot, out -> {});
-            inspector.reach();
+            inspector.requireReachable();
             return true;
         } catch (ShortlistException e) {
             throw e.prefixed("An executor cannot reach what the driver can, so scoring did not start. ");

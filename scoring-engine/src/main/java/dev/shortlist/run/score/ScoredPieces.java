@@ -80,7 +80,7 @@ public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult
 
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
-        plan.table().reading().caveat().ifPresent(warnings::add);
+        plan.table().snapshot().caveat().ifPresent(warnings::add);
         neverKnown()
                 .forEach((input, example) -> warnings.add("No value of " + Names.quote(input.name())
                         + " is one that the model knows (" + Names.list(input.knownValues()) + ")."));

@@ -121,7 +121,7 @@ public final class Lease {
     }
 
     /** Makes the run visible, in one commit. */
-    public void publish(RunResult result, Ranking ranking) {
+    public void publish(RunResult result, RankedScores ranking) {
         end(Run.Status.SUCCEEDED, ((ObjectNode) Json.tree(result)).setAll((ObjectNode) Json.tree(ranking)), null);
     }
 

@@ -28,8 +28,8 @@ public record Run(
         Instant asOf,
         @Nullable Instant finishedAt,
         @Nullable Progress progress,
-        @Nullable RunResult outcome,
-        @Nullable Ranking ranking,
+        @Nullable RunResult result,
+        @Nullable RankedScores ranking,
         @Nullable Failure failure) {
     /** Only a succeeded run is published. */
     public enum Status {
@@ -96,17 +96,17 @@ public record Run(
         return ranked().distribution();
     }
 
-    public Ranking ranked() {
+    public RankedScores ranked() {
         published();
         return requireNonNull(ranking);
     }
 
     public RunResult published() {
-        if (status != Status.SUCCEEDED || outcome == null) {
+        if (status != Status.SUCCEEDED || result == null) {
             throw ShortlistException.conflict("Run " + id + " has no scores: its status is " + status
                     + (status.isActive() ? ". Ask again when it has succeeded." : ". Resume it, or start another."));
         }
-        return outcome;
+        return result;
     }
 
     /** What the keys of a published run stand for. Row numbers of a file whose content was not recorded match no others. */
@@ -133,7 +133,7 @@ public record Run(
                 .put("model_version", spec.modelVersion())
                 .put("model_sha256", spec.sha256())
                 .put("trial", spec.trial())
-                .put("mode", outcome == null || outcome.lineage().increment() == null ? "full" : "incremental")
+                .put("mode", result == null || result.lineage().increment() == null ? "full" : "incremental")
                 .put("ascending", spec.ascending())
                 .put("as_of", asOf.toString());
         if (finishedAt != null) {
@@ -142,15 +142,15 @@ public record Run(
         if (progress != null && status == Status.RUNNING) {
             json.set("progress", Json.tree(progress));
         }
-        if (outcome != null) {
-            json.put("engine", outcome.engine())
-                    .put("engine_reason", outcome.engineReason())
-                    .put("ranks_by", outcome.ranksBy())
-                    .put("seconds", outcome.seconds());
-            ObjectNode rows = json.putObject("rows").setAll((ObjectNode) Json.tree(outcome.rows()));
-            Lineage.Increment increment = outcome.lineage().increment();
+        if (result != null) {
+            json.put("engine", result.engine())
+                    .put("engine_reason", result.engineReason())
+                    .put("ranks_by", result.ranksBy())
+                    .put("seconds", result.seconds());
+            ObjectNode rows = json.putObject("rows").setAll((ObjectNode) Json.tree(result.rows()));
+            Lineage.Increment increment = result.lineage().increment();
             if (increment == null) {
-                json.put("full_reason", outcome.lineage().fullReason());
+                json.put("full_reason", result.lineage().fullReason());
             } else {
                 json.put("base_run", increment.base());
                 rows.put("entered", increment.entered())
@@ -158,8 +158,8 @@ public record Run(
                         .put("rescored", increment.rescored())
                         .put("fetched", increment.fetched());
             }
-            json.set("rejects", Json.tree(outcome.rejectReasons()));
-            json.set("warnings", Json.tree(outcome.warnings()));
+            json.set("rejects", Json.tree(result.rejectReasons()));
+            json.set("warnings", Json.tree(result.warnings()));
             if (ranking != null && ranking.drift() != null) {
                 json.set("drift", Json.tree(ranking.drift()));
             }

@@ -305,7 +305,7 @@ public final class Runs {
                         document(row.getString("progress"), Progress.class),
                         document(row.getString("outcome"), RunResult.class),
                         row.getString("status").equals(Run.Status.SUCCEEDED.toString())
-                                ? document(row.getString("outcome"), Ranking.class)
+                                ? document(row.getString("outcome"), RankedScores.class)
                                 : null,
                         document(row.getString("error"), Run.Failure.class)))
                 .list());

@@ -58,7 +58,7 @@ public final class JdbcTable {
     private final Map<String, JdbcColumn> columns = new LinkedHashMap<>();
     private final TextFormat format;
     private final int readers;
-    private final DatabaseReading reading;
+    private final DatabaseSnapshot state;
 
     private JdbcTable(Source source, SparkSession session, Connector.Purpose purpose) {
         this.session = session;
@@ -74,8 +74,9 @@ public final class JdbcTable {
         int connections = requireNonNullElse(origin.connections(), DEFAULT_CONNECTIONS);
         readers = Math.max(1, connections - 1);
         Changes changes = requireNonNullElse(definition.changes(), Changes.UNSTATED);
-        reading = new DatabaseReading(
+        state = new DatabaseSnapshot(
                 source,
+                origin,
                 database,
                 Stream.of(from, changes.log(), changes.deleted())
                         .filter(Objects::nonNull)
@@ -110,7 +111,7 @@ public final class JdbcTable {
                 null,
                 table.format,
                 new Live(table.database, table.readers),
-                table.reading,
+                table.state,
                 changes == null || !changes.hasFeed()
                         ? null
                         : new JdbcChangeFeed(
@@ -149,8 +150,8 @@ public final class JdbcTable {
         return new JdbcPiece(
                 label,
                 database,
-                reading.snapshot(),
-                reading.pieceVersion(),
+                state.snapshot(),
+                state.pieceVersion(),
                 rows.between(select, ""),
                 selected,
                 wanted.indexOf(ReadError.COLUMN),
@@ -180,10 +181,10 @@ public final class JdbcTable {
             List<String> wanted, List<org.apache.spark.sql.sources.Filter> conditions) {
         Sql where = new Pushdown(dialect, columns).where(conditions);
         pin();
-        List<JdbcPiece> pieces = reading.maySplit(purpose)
+        List<JdbcPiece> pieces = state.maySplit(purpose)
                 ? split(wanted, where)
                 : List.of(piece("all rows", wanted, where.between(from + " where ", "")));
-        reading.notePieces(pieces.size());
+        state.notePieces(pieces.size());
         return pieces;
     }
 
@@ -227,7 +228,7 @@ public final class JdbcTable {
     <T> T read(Database.Work<T> work) {
         return database.use(connection -> {
             dialect.startReading(connection);
-            Dialect.Snapshot snapshot = reading.snapshot();
+            Dialect.Snapshot snapshot = state.snapshot();
             if (snapshot != null) {
                 dialect.importSnapshot(connection, snapshot, new Sql("select 1 from " + from + " where 1 = 0"));
             }
@@ -246,7 +247,7 @@ public final class JdbcTable {
     }
 
     void pin() {
-        reading.pin();
+        state.pin();
     }
 
     /** A table that can change while it is read. */
@@ -257,7 +258,7 @@ public final class JdbcTable {
         }
 
         @Override
-        public void reach() {
+        public void requireReachable() {
             database.use(connection -> true);
         }
 

@@ -5,9 +5,9 @@ import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Connector;
 import dev.shortlist.source.Origin;
 import dev.shortlist.source.Piece;
-import dev.shortlist.source.Reading;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Split;
@@ -73,7 +73,7 @@ public record QueryConnector(Spark spark) implements Connector {
                     null,
                     format,
                     new Computed(),
-                    Reading.ofAll(inputs.stream().map(Table::reading).toList()));
+                    SourceSnapshot.ofAll(inputs.stream().map(Table::snapshot).toList()));
         } catch (Exception e) {
             inputs.forEach(Table::close);
             ShortlistException explained = Spark.explain(e);

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Sets;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Run;
@@ -132,7 +132,7 @@ class IncrementalTest extends EngineTest {
                                 Map.of("x", "x"),
                                 "m",
                                 null,
-                                Models.Ranking.NONE,
+                                RankOverrides.NONE,
                                 spec(OPTIONS).options())),
                         progress -> {});
         Set<String> old = everyone(before);
@@ -173,7 +173,7 @@ class IncrementalTest extends EngineTest {
         assertThat(reason("")).contains("changed its type");
         database.execute("update cdc set seq = 5");
         assertThat(reason("")).contains("no longer reaches back");
-        engine.models().add("m", Pmml.sumOf("x", "y"), Models.Ranking.NONE);
+        engine.models().add("m", Pmml.sumOf("x", "y"), RankOverrides.NONE);
         assertThat(reason("")).contains("model version");
         segment("s", "{source: s, keep: [y]}");
         assertThat(reason("")).contains("segment's definition");

@@ -8,7 +8,7 @@ import com.google.common.collect.Lists;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
@@ -65,7 +65,7 @@ class RankingTest extends EngineTest {
                 .sorted(byScore.thenComparingLong(customer -> hash(customer.key)))
                 .toList();
 
-        engine.models().add("m", Pmml.sumOf("x"), new Models.Ranking(null, null, ascending));
+        engine.models().add("m", Pmml.sumOf("x"), new RankOverrides(null, null, ascending));
         for (String format : List.of("csv", "parquet")) {
             Collections.shuffle(customers, random);
             int pieces = 1 + random.nextInt(9);

@@ -75,7 +75,7 @@ class DatabaseSourceTest extends EngineTest {
                 database.source(seed < 3 ? "table: t, key: id" : "query: 'select * from t;', key: id"), "", "");
         assertThat(keys(run).stream().sorted())
                 .isEqualTo(keys.stream().map(Object::toString).sorted().toList());
-        assertThat(run.outcome().rows().rejected()).isEqualTo(nulls);
+        assertThat(run.result().rows().rejected()).isEqualTo(nulls);
         List<Long> sizes = engine.runs().slowestPieces(run.id(), 100).stream()
                 .map(Runs.PieceTiming::rows)
                 .toList();
@@ -83,7 +83,7 @@ class DatabaseSourceTest extends EngineTest {
         assertThat(sizes)
                 .hasSizeBetween(
                         kind.equals("mariadb") && seed >= 3 ? 1 : 5, kind.equals("mariadb") && seed >= 3 ? 1 : 100)
-                .allMatch(size -> size <= 2 * run.outcome().rows().read() / sizes.size());
+                .allMatch(size -> size <= 2 * run.result().rows().read() / sizes.size());
     }
 
     @Test

@@ -58,7 +58,7 @@ class PostgresTest extends EngineTest {
             database.execute("update t set x = 2", "delete from t where id > 2900", "insert into t values (9999, 2)");
         });
         assertThat(rows(run)).hasSize(3000).allMatch(row -> row.get(1).equals(1.0));
-        assertThat(run.outcome().warnings()).noneMatch(warning -> warning.contains("snapshot"));
+        assertThat(run.result().warnings()).noneMatch(warning -> warning.contains("snapshot"));
     }
 
     @Test

@@ -1,7 +1,7 @@
 package dev.shortlist.campaign.candidates;
 
 /** What has been decided about a customer so far, in one byte. It is never stored: a release writes it out in words. */
-public final class DecisionCode {
+public final class StateCode {
     /** Not removed so far. */
     public static final byte ELIGIBLE = 0;
 
@@ -9,7 +9,7 @@ public final class DecisionCode {
 
     private static final int FIRST_CELL = 128;
 
-    private DecisionCode() {}
+    private StateCode() {}
 
     /** @param step the rule's place in the waterfall, from 0 */
     public static byte removed(int step, byte verdict) {

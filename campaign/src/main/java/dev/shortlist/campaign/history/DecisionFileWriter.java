@@ -13,7 +13,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one file of a {@link DecisionTable}, in rank order. Without a row there is no file. */
-public final class DecisionWriter implements AutoCloseable {
+public final class DecisionFileWriter implements AutoCloseable {
     /** The release that the decisions belong to. */
     public record Subject(Field key, long run, String offer, LocalDate date) implements Serializable {
         /** The cells that all rows with this outcome share, packed once. */
@@ -39,7 +39,7 @@ public final class DecisionWriter implements AutoCloseable {
     private long lastRank;
 
     /** @param keysToIndex about how many rows there will be; 0 if they will be looked up by rank alone */
-    public DecisionWriter(Folder folder, String directory, Field key, long keysToIndex) {
+    public DecisionFileWriter(Folder folder, String directory, Field key, long keysToIndex) {
         this.folder = folder;
         this.file = directory + "/" + UUID.randomUUID() + ".parquet";
         this.key = key;

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** One opening of a source: the state in which it was found, and whatever holds that state. */
-public interface Reading extends AutoCloseable {
+public interface SourceSnapshot extends AutoCloseable {
     /** For rows in the workspace, which never change. */
-    Reading OF_STORED_ROWS = new Reading() {};
+    SourceSnapshot OF_STORED_ROWS = new SourceSnapshot() {};
 
     /** Throws if the rows that were read may be a mix of two states of the source. */
     default void requireUnchanged() {}
@@ -16,7 +16,7 @@ public interface Reading extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** The same for two readings only if they see the same rows; empty if that cannot be told. */
+    /** The same for two snapshots only if they see the same rows; empty if that cannot be told. */
     default Optional<String> version() {
         return Optional.empty();
     }
@@ -29,24 +29,24 @@ public interface Reading extends AutoCloseable {
     @Override
     default void close() {}
 
-    /** The readings of the sources under a query. */
-    static Reading ofAll(List<Reading> readings) {
-        return new Reading() {
+    /** The snapshots of the sources under a query. */
+    static SourceSnapshot ofAll(List<SourceSnapshot> snapshots) {
+        return new SourceSnapshot() {
             @Override
             public void requireUnchanged() {
-                readings.forEach(Reading::requireUnchanged);
+                snapshots.forEach(SourceSnapshot::requireUnchanged);
             }
 
             @Override
             public Optional<String> caveat() {
-                return readings.stream()
-                        .flatMap(reading -> reading.caveat().stream())
+                return snapshots.stream()
+                        .flatMap(snapshot -> snapshot.caveat().stream())
                         .findFirst();
             }
 
             @Override
             public void close() {
-                readings.forEach(Reading::close);
+                snapshots.forEach(SourceSnapshot::close);
             }
         };
     }

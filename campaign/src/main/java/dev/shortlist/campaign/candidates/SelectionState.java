@@ -10,12 +10,12 @@ import scala.Tuple2;
 /**
  * What has been decided so far about the customers of a run. Each stage of a selection takes this and gives the next.
  *
- * @param codes a {@link DecisionCode} for each customer
+ * @param codes a {@link StateCode} for each customer
  * @param steps the rules that have been applied
  */
-public record Decisions(Candidates candidates, JavaRDD<byte[]> codes, List<Waterfall.Step> steps) {
-    public static Decisions allEligible(Candidates candidates) {
-        return new Decisions(candidates, candidates.filled(DecisionCode.ELIGIBLE), List.of());
+public record SelectionState(Candidates candidates, JavaRDD<byte[]> codes, List<Waterfall.Step> steps) {
+    public static SelectionState allEligible(Candidates candidates) {
+        return new SelectionState(candidates, candidates.filled(StateCode.ELIGIBLE), List.of());
     }
 
     /** How many no rule has removed. */
@@ -26,7 +26,7 @@ public record Decisions(Candidates candidates, JavaRDD<byte[]> codes, List<Water
     }
 
     /** Removes those of the remaining whom a rule does not pass. */
-    public Decisions after(String rule, JavaRDD<byte[]> verdicts) {
+    public SelectionState after(String rule, JavaRDD<byte[]> verdicts) {
         int step = steps.size();
         JavaRDD<Tuple2<byte[], long[]>> applied =
                 candidates.keep(codes.zip(verdicts).map(part -> {
@@ -34,9 +34,9 @@ public record Decisions(Candidates candidates, JavaRDD<byte[]> codes, List<Water
                     long[] counts = new long[Verdict.LOOSE + 1];
                     for (int row = 0; row < after.length; row++) {
                         byte verdict = part._2()[row];
-                        if (after[row] == DecisionCode.ELIGIBLE) {
+                        if (after[row] == StateCode.ELIGIBLE) {
                             counts[verdict]++;
-                            after[row] = verdict == Verdict.KEEP ? after[row] : DecisionCode.removed(step, verdict);
+                            after[row] = verdict == Verdict.KEEP ? after[row] : StateCode.removed(step, verdict);
                         }
                     }
                     return new Tuple2<>(after, counts);
@@ -45,7 +45,7 @@ public record Decisions(Candidates candidates, JavaRDD<byte[]> codes, List<Water
         long passed = counts[Verdict.KEEP];
         Waterfall.Step added =
                 new Waterfall.Step(rule, remaining() - passed, passed, counts[Verdict.UNKNOWN], counts[Verdict.LOOSE]);
-        return new Decisions(
+        return new SelectionState(
                 candidates,
                 applied.map(Tuple2::_1),
                 Stream.concat(steps.stream(), Stream.of(added)).toList());
@@ -54,7 +54,7 @@ public record Decisions(Candidates candidates, JavaRDD<byte[]> codes, List<Water
     /** The rows of one partition that had passed every rule before the last, which is the cut. */
     public static int[] reachingCut(byte[] codes, int cutStep) {
         return IntStream.range(0, codes.length)
-                .filter(row -> DecisionCode.isSelected(codes[row]) || DecisionCode.stepOf(codes[row]) == cutStep)
+                .filter(row -> StateCode.isSelected(codes[row]) || StateCode.stepOf(codes[row]) == cutStep)
                 .toArray();
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param drift null if there is no run before
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Ranking(
+public record RankedScores(
         @JsonProperty("scores") StoredRows scores,
         @JsonProperty("distribution") Distribution distribution,
         @JsonProperty("profile") String profile,

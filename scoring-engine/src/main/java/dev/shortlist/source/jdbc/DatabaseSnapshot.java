@@ -4,9 +4,10 @@ import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Connector;
+import dev.shortlist.source.Origin;
 import dev.shortlist.source.Piece;
-import dev.shortlist.source.Reading;
 import dev.shortlist.source.Source;
+import dev.shortlist.source.SourceSnapshot;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,8 +25,9 @@ import org.slf4j.LoggerFactory;
  *   <li>Elsewhere the table is one piece, since one statement sees one state, unless its source sets {@code connections}.
  * </ul>
  */
-final class DatabaseReading implements Reading {
+final class DatabaseSnapshot implements SourceSnapshot {
     private final Source source;
+    private final Origin.Jdbc origin;
     private final Database database;
     private final Dialect dialect;
     private final List<String> tables;
@@ -36,8 +38,9 @@ final class DatabaseReading implements Reading {
     private boolean split;
 
     /** @param tables all that will be read, each as it stands after "from" */
-    DatabaseReading(Source source, Database database, List<String> tables) {
+    DatabaseSnapshot(Source source, Origin.Jdbc origin, Database database, List<String> tables) {
         this.source = source;
+        this.origin = origin;
         this.database = database;
         this.dialect = database.dialect();
         this.tables = tables;
@@ -54,7 +57,7 @@ final class DatabaseReading implements Reading {
         return snapshot;
     }
 
-    /** The same for two readings only if their pieces hold the same rows. */
+    /** The same for two snapshots only if their pieces hold the same rows. */
     synchronized String pieceVersion() {
         return snapshot == null ? ownVersion : snapshot.version();
     }
@@ -70,7 +73,7 @@ final class DatabaseReading implements Reading {
         if (holder == null) {
             writeStamp = onNewHolder(this::writeStamp);
         }
-        return writeStamp.isPresent() || Database.originOf(source).connections() != null;
+        return writeStamp.isPresent() || origin.connections() != null;
     }
 
     synchronized void notePieces(int count) {
@@ -102,8 +105,7 @@ final class DatabaseReading implements Reading {
     }
 
     private Optional<String> writeStamp(Connection connection) throws SQLException {
-        Optional<String> stamp =
-                dialect.writeStamp(connection, Database.originOf(source).table());
+        Optional<String> stamp = dialect.writeStamp(connection, origin.table());
         connection.rollback();
         return stamp;
     }
@@ -126,7 +128,7 @@ final class DatabaseReading implements Reading {
         try (Connection unused = holder) {
             holder = null;
         } catch (SQLException e) {
-            LoggerFactory.getLogger(DatabaseReading.class).debug("The connection is gone already");
+            LoggerFactory.getLogger(DatabaseSnapshot.class).debug("The connection is gone already");
         }
     }
 }
