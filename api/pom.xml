@@ -178,6 +178,7 @@
                   <!-- Spark brings these. -->
                   <exclude>org.slf4j:*</exclude>
                   <exclude>com.fasterxml.jackson.core:*</exclude>
+                  <exclude>com.fasterxml.jackson.datatype:*</exclude>
                   <exclude>org.apache.commons:commons-math3</exclude>
                 </excludes>
               </artifactSet>

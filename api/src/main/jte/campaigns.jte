@@ -1,22 +1,32 @@
-@import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
+@import dev.shortlist.campaign.definition.Campaign
+@import dev.shortlist.campaign.definition.RunChoice
+@import dev.shortlist.catalog.Definitions
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.display.Numbers
+@import dev.shortlist.service.ReleaseView
+@import java.util.List
 @param PageContext view
-@param JsonNode json
+@param List<Definitions.Entry<Campaign>> campaigns
+@param List<ReleaseView> releases
 @template.parts.layout(view = view, title = "Campaigns", section = "Campaigns", body = @`
   <article>
-    @if(json.path("campaigns").isEmpty())
+    @if(campaigns.isEmpty())
       <p class="empty">There are no campaigns yet. A campaign turns <a href="/runs">a run</a> into a list that can be sent.</p>
     @else
       <table>
         <thead><tr><th>Campaign</th><th>Segment</th><th>Model</th><th>Top</th><th>Control</th></tr></thead>
         <tbody>
-        @for(JsonNode campaign : json.path("campaigns"))
+        @for(var campaign : campaigns)
           <tr>
-            <td><a href="/campaigns/${Display.text(campaign, "name")}">${Display.text(campaign, "name")}</a></td>
-            <td>${campaign.has("run") ? "run " + campaign.path("run") : Display.text(campaign, "segment")}</td><td>${Display.text(campaign, "model")}</td>
-            <td>${String.join(" and ", Display.texts(campaign.path("top")))}</td><td>${Display.text(campaign, "control")}</td>
+            <td><a href="/campaigns/${campaign.name()}">${campaign.name()}</a></td>
+            @if(campaign.definition().runChoice() instanceof RunChoice.Latest latest)
+              <td>${latest.segment()}</td><td>${latest.model()}</td>
+            @elseif(campaign.definition().runChoice() instanceof RunChoice.Fixed fixed)
+              <td>run ${fixed.run()}</td><td></td>
+            @endif
+            <td>${String.join(" and ", Display.texts(campaign.definition().cut().top()))}</td><td>${Display.text(campaign.definition().control())}</td>
           </tr>
         @endfor
         </tbody>
@@ -24,21 +34,21 @@
     @endif
     @if(view.may(Role.ANALYST))<a role="button" href="/new-campaign">New campaign</a>@endif
   </article>
-  @if(!json.path("releases").isEmpty())
+  @if(!releases.isEmpty())
     <article>
       <h2>Releases</h2>
       <table>
         <thead><tr><th>Release</th><th>Campaign</th><th>Send date</th><th>Status</th><th class="number">To contact</th><th class="number">Control</th></tr></thead>
         <tbody>
-        @for(JsonNode release : json.path("releases"))
+        @for(var release : releases)
           <tr>
-            <td><a href="/releases/${Display.text(release, "release")}">Release ${Display.text(release, "release")}</a></td><td>${Display.text(release, "campaign")}</td><td>${Display.text(release, "date")}</td>
-            <td>@template.parts.status(status = Display.text(release, "status"))</td><td class="number">${Display.count(release, "count")}</td><td class="number">${Display.count(release, "control")}</td>
+            <td><a href="/releases/${release.release()}">Release ${release.release()}</a></td><td>${release.summary().campaign()}</td><td>${Display.text(release.summary().date())}</td>
+            <td>@template.parts.status(status = Display.text(release.status()))</td><td class="number">${Numbers.count(release.count())}</td><td class="number">${Numbers.count(release.summary().totals().control())}</td>
           </tr>
         @endfor
         </tbody>
       </table>
     </article>
   @endif
-  @template.parts.pager(view = view, shown = json.path("releases").size())
+  @template.parts.pager(view = view, shown = releases.size())
 `)

@@ -1,38 +1,43 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Display
+@import dev.shortlist.campaign.measure.Evaluation
+@import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.display.Arms
+@import dev.shortlist.display.Grids
+@import dev.shortlist.display.Numbers
 @import dev.shortlist.json.Json
-@import dev.shortlist.service.Figure
 @import java.util.List
 @param PageContext view
-@param JsonNode json
-!{var runs = json.has("against") ? List.of(json, json.path("against")) : List.of(json);}
-@template.parts.layout(view = view, title = "Evaluation " + json.path("evaluation"), section = "Results", body = @`
-  <p class="lead"><a href="/runs/${Display.text(json, "run")}">Run ${Display.text(json, "run")}</a> with ${Display.text(json, "model")}, against the rows of ${Display.text(json, "outcomes/source")} where <code>${Display.text(json, "response")}</code>.</p>
+@param Measurements.Stored<Evaluation> stored
+!{var evaluation = stored.found(); var figures = evaluation.figures(); var against = evaluation.against(); var best = figures.curves().bestDepth();}
+!{var runs = against == null ? List.of(figures) : List.of(figures, against);}
+@template.parts.layout(view = view, title = "Evaluation " + stored.id(), section = "Results", body = @`
+  <p class="lead"><a href="/runs/${figures.run()}">Run ${figures.run()}</a> with ${figures.model()}, against the rows of ${evaluation.outcomes().source()} where <code>${evaluation.response()}</code>.</p>
   <dl class="facts">
-    @template.parts.fact(label = "Customers", value = Display.count(json, "customers"))
-    @template.parts.fact(label = "Responded", value = Display.percent(json, "response_rate"))
-    @template.parts.fact(label = "AUC", value = Display.number(json, "auc", "%.3f"))
-    @template.parts.fact(label = "AUC of run " + Display.text(json, "against/run"), value = Display.number(json, "against/auc", "%.3f"))
-    @template.parts.fact(label = "KS", value = Display.number(json, "ks", "%.3f"))
-    @template.parts.fact(label = "Best depth", value = Display.percent(json, "best_depth/depth"))
-    @template.parts.fact(label = "Profit there", value = Display.number(json, "best_depth/profit", Figure.MONEY))
-    @template.parts.fact(label = "In both top " + Display.text(json, "overlap/top") + " lists", value = Display.percent(json, "overlap/share"))
+    @template.parts.fact(label = "Customers", value = Numbers.count(figures.totals().customers()))
+    @template.parts.fact(label = "Responded", value = Numbers.percent(figures.totals().responseRate()))
+    @template.parts.fact(label = "AUC", value = Numbers.format(figures.curves().auc(), "%.3f"))
+    @if(against != null)@template.parts.fact(label = "AUC of run " + against.run(), value = Numbers.format(against.curves().auc(), "%.3f"))@endif
+    @template.parts.fact(label = "KS", value = Numbers.format(figures.curves().ks(), "%.3f"))
+    @if(best != null)
+      @template.parts.fact(label = "Best depth", value = Numbers.percent(best.through().depth()))
+      @template.parts.fact(label = "Profit there", value = Numbers.money(best.through().profit()))
+    @endif
+    @if(against != null)@template.parts.fact(label = "In both top " + evaluation.overlap().top() + " lists", value = Numbers.percent(evaluation.overlap().share()))@endif
   </dl>
-  <div class="pairs" data-json="${Json.tree(runs).toString()}">
+  <div class="pairs" data-json="${Json.write(runs)}">
     <article>@template.parts.chart(kind = "gain", title = "Gain: the responders that each depth reaches")</article>
     <article>@template.parts.chart(kind = "lift", title = "Lift over a random choice")</article>
-    @if(json.has("best_depth"))<article>@template.parts.chart(kind = "profit", title = "Profit by depth")</article>@endif
-    @if(json.has("qini"))<article>@template.parts.chart(kind = "qini", title = "Qini: the responders that treatment added")</article>@endif
+    @if(best != null)<article>@template.parts.chart(kind = "profit", title = "Profit by depth")</article>@endif
+    @if(figures.trial() != null)<article>@template.parts.chart(kind = "qini", title = "Qini: the responders that treatment added")</article>@endif
   </div>
-  @for(JsonNode run : runs)
+  @for(var run : runs)
     <article>
-      <h2>Deciles of run ${Display.text(run, "run")}</h2>
-      @template.parts.figures(heading = "decile", rows = Figure.binsOf(run, "decile"), figures = Figure.BIN)
+      <h2>Deciles of run ${run.run()}</h2>
+      @template.parts.grid(grid = Grids.bins("decile", run.deciles()))
     </article>
   @endfor
-  @if(json.has("treated"))
-    @template.parts.arms(json = json)
+  @if(figures.trial() != null)
+    @template.parts.arms(arms = Arms.of(figures.trial()))
   @endif
-  @template.parts.outcomes(json = json)
+  @template.parts.outcomes(outcomes = evaluation.outcomes(), warnings = evaluation.warnings())
 `)

@@ -1,24 +1,30 @@
-@import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
+@import dev.shortlist.campaign.measure.Measurements
+@import dev.shortlist.campaign.measure.Report
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.display.Numbers
+@import dev.shortlist.service.ReleaseView
+@import java.util.List
 @param PageContext view
-@param JsonNode json
-!{var url = "/releases/" + json.path("release"); var stands = !Display.text(json, "status").equals("cancelled");}
-@template.parts.layout(view = view, title = "Release " + json.path("release"), section = "Campaigns", body = @`
+@param ReleaseView release
+@param List<String> sources
+@param List<Measurements.Stored<Report>> reports
+!{var url = "/releases/" + release.release(); var stands = !release.isCancelled();}
+@template.parts.layout(view = view, title = "Release " + release.release(), section = "Campaigns", body = @`
   <p class="lead">
-    @template.parts.status(status = Display.text(json, "status"))
-    <a href="/campaigns/${Display.text(json, "campaign")}">${Display.text(json, "campaign")}</a> for ${Display.text(json, "date")}, revision ${Display.text(json, "revision")}.
-    @if(json.hasNonNull("replaced_by"))It was replaced by <a href="/releases/${Display.text(json, "replaced_by")}">release ${Display.text(json, "replaced_by")}</a>.@endif
-    @if(json.path("pruned").asBoolean())Only its contact history is left.@endif
+    @template.parts.status(status = Display.text(release.status()))
+    <a href="/campaigns/${release.summary().campaign()}">${release.summary().campaign()}</a> for ${Display.text(release.summary().date())}, revision ${release.revision()}.
+    @if(release.replacedBy() != null)It was replaced by <a href="/releases/${release.replacedBy()}">release ${release.replacedBy()}</a>.@endif
+    @if(release.pruned())Only its contact history is left.@endif
   </p>
   <div class="grid">
-    <article>@template.parts.waterfall(json = json)</article>
+    <article>@template.parts.waterfall(summary = release.summary())</article>
     <div>
-      @if(stands && view.may(Role.ANALYST) && !json.path("pruned").asBoolean())
+      @if(stands && view.may(Role.ANALYST) && !release.pruned())
         <article>
           <h2>The list</h2>
-          <p>${Display.count(json, "count")} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(json.path("withheld").asLong() > 0): ${Display.count(json, "withheld")} so far@endif.</p>
+          <p>${Numbers.count(release.count())} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(release.withheld() > 0): ${Numbers.count(release.withheld())} so far@endif.</p>
           <form method="get" action="${url}/audience">
             <details>
               <summary>Exceptions</summary>
@@ -45,12 +51,12 @@
   @if(stands)
     <article>
       <h2>Did it pay?</h2>
-      @if(!json.path("reports").isEmpty())
-        @template.parts.reports(reports = json.path("reports"))
+      @if(!reports.isEmpty())
+        @template.parts.reports(reports = reports)
       @endif
       <form hx-post="${url}/reports" hidden="${!view.may(Role.ANALYST)}">
         <div class="grid">
-          @template.parts.select(label = "Outcomes", name = "outcomes", choices = Display.names(json.path("sources")))
+          @template.parts.select(label = "Outcomes", name = "outcomes", choices = sources)
           @template.parts.field(label = "Days", name = "days", value = "30")
           @template.parts.field(label = "Rows where", name = "response", hint = "If not all are responses")
           @template.parts.field(label = "Date column", name = "date_column", hint = "If not date")

@@ -1,10 +1,13 @@
-@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.campaign.measure.Measurements
+@import dev.shortlist.campaign.measure.Report
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.display.Arms
 @param PageContext view
-@param JsonNode json
-@template.parts.layout(view = view, title = "Report " + json.path("report"), section = "Results", body = @`
-  <p class="lead"><a href="/releases/${Display.text(json, "release")}">Release ${Display.text(json, "release")}</a> of ${Display.text(json, "campaign")}, against ${Display.text(json, "outcomes/source")} from ${Display.text(json, "from")} to ${Display.text(json, "to")}.</p>
-  @template.parts.arms(json = json)
-  @template.parts.outcomes(json = json)
+@param Measurements.Stored<Report> stored
+!{var report = stored.found();}
+@template.parts.layout(view = view, title = "Report " + stored.id(), section = "Results", body = @`
+  <p class="lead"><a href="/releases/${report.release()}">Release ${report.release()}</a> of ${report.campaign()}, against ${report.outcomes().source()} from ${Display.text(report.from())} to ${Display.text(report.to())}.</p>
+  @template.parts.arms(arms = Arms.of(report))
+  @template.parts.outcomes(outcomes = report.outcomes(), warnings = report.warnings())
 `)

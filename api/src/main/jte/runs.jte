@@ -1,26 +1,31 @@
-@import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.display.Numbers
+@import dev.shortlist.service.RunView
+@import java.util.List
 @param PageContext view
-@param JsonNode json
+@param List<RunView> runs
+@param List<String> segments
+@param List<String> models
 @template.parts.layout(view = view, title = "Runs", section = "Runs", body = @`
-  @template.parts.start(segments = Display.names(json.path("segments")), models = Display.names(json.path("models")))
-  @if(!json.path("runs").isEmpty())
+  @template.parts.start(segments = segments, models = models)
+  @if(!runs.isEmpty())
     <article>
       <table>
         <thead><tr><th>Run</th><th>Status</th><th>Segment</th><th>Model</th><th class="number">Scored</th><th class="number">Rejected</th><th>Read at</th></tr></thead>
         <tbody>
-        @for(JsonNode run : json.path("runs"))
+        @for(var run : runs)
+          !{var rows = run.result() == null ? null : run.result().rows().totals();}
           <tr>
-            <td><a href="/runs/${Display.text(run, "run")}">Run ${Display.text(run, "run")}</a></td>
-            <td>@template.parts.status(status = Display.text(run, "status"))</td>
-            <td>${Display.text(run, "segment")}@if(run.path("trial").asBoolean()) (trial)@endif</td><td>${Display.model(run)}</td>
-            <td class="number">${Display.count(run, "rows/scored")}</td><td class="number">${Display.count(run, "rows/rejected")}</td><td>${Display.time(run, "as_of")}</td>
+            <td><a href="/runs/${run.run()}">Run ${run.run()}</a></td>
+            <td>@template.parts.status(status = Display.text(run.status()))</td>
+            <td>${run.segment()}@if(run.trial()) (trial)@endif</td><td>${run.modelTitle()}</td>
+            <td class="number">${Numbers.count(rows == null ? null : rows.scored())}</td><td class="number">${Numbers.count(rows == null ? null : rows.rejected())}</td><td>${Display.time(run.asOf())}</td>
           </tr>
         @endfor
         </tbody>
       </table>
     </article>
   @endif
-  @template.parts.pager(view = view, shown = json.path("runs").size())
+  @template.parts.pager(view = view, shown = runs.size())
 `)

@@ -1,12 +1,13 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Display
+@import dev.shortlist.catalog.Definitions
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.segment.SegmentDefinition
 @import java.util.List
 @param PageContext view
-@param JsonNode json
-!{var name = Display.text(json, "name"); var source = Display.text(json, "source");}
+@param Definitions.Entry<SegmentDefinition> segment
+@param List<String> models
+!{var name = segment.name(); var source = segment.definition().source();}
 @template.parts.layout(view = view, title = "Segment " + name, section = "Segments", body = @`
-  <p class="lead">The rows of <a href="/sources/${source}">${source}</a>@if(json.has("where")) where <code>${Display.text(json, "where")}</code>@endif.</p>
-  @template.parts.start(segments = List.of(name), models = Display.names(json.path("models")))
+  <p class="lead">The rows of <a href="/sources/${source}">${source}</a>@if(segment.definition().where() != null) where <code>${segment.definition().where()}</code>@endif.</p>
+  @template.parts.start(segments = List.of(name), models = models)
   <div hx-get="/sources/${source}/sample?segment=${name}" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its source</p></div>
 `)

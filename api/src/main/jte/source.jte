@@ -1,13 +1,14 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Display
+@import dev.shortlist.catalog.Definitions
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.source.SourceDefinition
 @param PageContext view
-@param JsonNode json
-!{var url = "/sources/" + Display.text(json, "name");}
-@template.parts.layout(view = view, title = "Source " + Display.text(json, "name"), section = "Sources", body = @`
-  <p class="lead">${json.has("key") ? "Each " + Display.text(json, "entity") + " is identified by " + Display.text(json, "key") + "." : "It has no key, so its rows are numbered."}</p>
+@param Definitions.Entry<SourceDefinition> source
+@param boolean mayChange
+!{var url = "/sources/" + source.name(); var definition = source.definition();}
+@template.parts.layout(view = view, title = "Source " + source.name(), section = "Sources", body = @`
+  <p class="lead">${definition.key() != null ? "Each " + definition.entity() + " is identified by " + definition.key() + "." : "It has no key, so its rows are numbered."}</p>
   <div hx-get="${url}/sample" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its first rows</p></div>
-  @if(json.has("upload") && json.path("may_change").asBoolean())
-    <article><details><summary>Replace the file</summary>@template.parts.upload(action = url, source = json)</details></article>
+  @if(definition.upload() != null && mayChange)
+    <article><details><summary>Replace the file</summary>@template.parts.upload(action = url, source = definition)</details></article>
   @endif
 `)

@@ -1,8 +1,8 @@
-@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.json.Json
 @param String kind
 @param String title
-@param JsonNode data = null
+@param Object data = null
 <figure>
   <figcaption>${title}</figcaption>
-  <div class="chart" role="img" aria-label="${title}" data-chart="${kind}" data-json="${data == null ? null : data.toString()}"></div>
+  <div class="chart" role="img" aria-label="${title}" data-chart="${kind}" data-json="${data == null ? null : Json.write(data)}"></div>
 </figure>

@@ -1,7 +1,7 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Display
-@param JsonNode json
+@import dev.shortlist.display.Numbers
+@import dev.shortlist.segment.SourcePreview
+@param SourcePreview.Count count
 <p class="answer">
-  ${Display.count(json, "matched")} @if(json.path("matched").asLong() == 1)row matches.@else rows match.@endif
-  @if(json.path("unreadable").asLong() > 0)A run would reject ${Display.count(json, "unreadable")} more, which cannot be read.@endif
+  ${Numbers.count(count.matched())} @if(count.matched() == 1)row matches.@else rows match.@endif
+  @if(count.unreadable() > 0)A run would reject ${Numbers.count(count.unreadable())} more, which cannot be read.@endif
 </p>

@@ -1,11 +1,14 @@
-@import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.console.Display
-@param JsonNode json
+@import dev.shortlist.display.Numbers
+@import dev.shortlist.service.ScoreService
+@import java.util.Map
+@param ScoreService.FoundCustomer found
+!{var customer = found.customer();}
 <dl class="facts">
-  @template.parts.fact(label = "Score", value = Display.score(json, "score"))
-  @template.parts.fact(label = "Rank", value = Display.count(json, "rank"))
-  @template.parts.fact(label = "Percentile", value = Display.number(json, "percentile", "%.2f"))
-  @for(var kept : json.path("kept").properties())
-    @template.parts.fact(label = kept.getKey(), value = kept.getValue().asText(""))
+  @template.parts.fact(label = "Score", value = Numbers.score(customer.score()))
+  @template.parts.fact(label = "Rank", value = Numbers.count(customer.rank()))
+  @template.parts.fact(label = "Percentile", value = Numbers.format(customer.percentile(), "%.2f"))
+  @for(var kept : (customer.kept() == null ? Map.<String, Object>of() : customer.kept()).entrySet())
+    @template.parts.fact(label = kept.getKey(), value = Display.text(kept.getValue()))
   @endfor
 </dl>

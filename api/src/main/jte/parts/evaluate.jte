@@ -1,16 +1,19 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Display
-@param JsonNode json
+@import dev.shortlist.campaign.measure.Evaluation
+@import dev.shortlist.campaign.measure.Measurements
+@import java.util.List
+@param long run
+@param List<String> sources
+@param List<Measurements.Stored<Evaluation>> evaluations
 <article>
   <h2>Evaluations</h2>
-  @if(!json.path("evaluations").isEmpty())
-    @template.parts.evaluations(evaluations = json.path("evaluations"))
+  @if(!evaluations.isEmpty())
+    @template.parts.evaluations(evaluations = evaluations)
   @endif
   <details>
     <summary>Compare this run with known outcomes</summary>
-    <form hx-post="/runs/${Display.text(json, "run")}/evaluations">
+    <form hx-post="/runs/${run}/evaluations">
       <div class="grid">
-        @template.parts.select(label = "Outcomes", name = "outcomes", choices = Display.names(json.path("sources")))
+        @template.parts.select(label = "Outcomes", name = "outcomes", choices = sources)
         @template.parts.field(label = "A response is a row where", name = "response", required = true, hint = "Such as amount > 0")
         @template.parts.field(label = "Treated are the rows where", name = "treated", hint = "For uplift, from a random trial")
       </div>

@@ -1,14 +1,18 @@
-@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.campaign.measure.Evaluation
+@import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.console.Display
-@param JsonNode evaluations
+@import dev.shortlist.display.Numbers
+@import java.util.List
+@param List<Measurements.Stored<Evaluation>> evaluations
 <table>
   <thead><tr><th>Evaluation</th><th>Run</th><th>Model</th><th>Outcomes</th><th class="number">Responders</th><th class="number">AUC</th><th>Made</th></tr></thead>
   <tbody>
-  @for(JsonNode each : evaluations)
+  @for(var each : evaluations)
+    !{var figures = each.found().figures();}
     <tr>
-      <td><a href="/evaluations/${Display.text(each, "evaluation")}">Evaluation ${Display.text(each, "evaluation")}</a></td>
-      <td>${Display.text(each, "run")}</td><td>${Display.text(each, "model")}</td><td>${Display.text(each, "outcomes/source")}</td>
-      <td class="number">${Display.count(each, "responders")}</td><td class="number">${Display.number(each, "auc", "%.3f")}</td><td>${Display.time(each, "created_at")}</td>
+      <td><a href="/evaluations/${each.id()}">Evaluation ${each.id()}</a></td>
+      <td>${figures.run()}</td><td>${figures.model()}</td><td>${each.found().outcomes().source()}</td>
+      <td class="number">${Numbers.count(figures.totals().responders())}</td><td class="number">${Numbers.format(figures.curves().auc(), "%.3f")}</td><td>${Display.time(each.createdAt())}</td>
     </tr>
   @endfor
   </tbody>

@@ -1,26 +1,26 @@
-@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.campaign.definition.Exclusion
 @import dev.shortlist.console.Display
 @import java.util.List
 @param int index
-@param JsonNode rule
 @param List<String> segments
+@param Exclusion rule
 !{var prefix = "exclude." + index + ".";}
 <fieldset data-group="exclude" class="rule">
   <div class="grid">
-    <label>Those where<textarea name="${prefix}where" rows="1" spellcheck="false">${Display.text(rule, "where")}</textarea></label>
-    @template.parts.select(label = "Or those in segment", name = prefix + "segment", choices = segments, value = Display.text(rule, "segment"), none = "")
+    <label>Those where<textarea name="${prefix}where" rows="1" spellcheck="false">${rule.where()}</textarea></label>
+    @template.parts.select(label = "Or those in segment", name = prefix + "segment", choices = segments, value = Display.text(rule.segment()), none = "")
   </div>
   <div class="grid">
-    @template.parts.field(label = "Reason", name = prefix + "name", value = List.of(Display.text(rule, "where"), Display.text(rule, "segment"), "release " + rule.path("release")).contains(Display.text(rule, "name")) ? "" : Display.text(rule, "name"))
-    @template.parts.check(label = "Consent: test again at each download", name = prefix + "consent", checked = rule.path("consent").asBoolean())
+    @template.parts.field(label = "Reason", name = prefix + "name", value = List.of(Display.text(rule.where()), Display.text(rule.segment()), "release " + rule.release()).contains(Display.text(rule.name())) ? "" : Display.text(rule.name()))
+    @template.parts.check(label = "Consent: test again at each download", name = prefix + "consent", checked = rule.consent())
   </div>
-  <details open="${rule.has("release") || rule.has("match_on")}">
+  <details open="${rule.release() != null || rule.matchOn() != null}">
     <summary>More</summary>
     <div class="grid">
-      @template.parts.field(label = "Or those in release", name = prefix + "release", value = Display.text(rule, "release"))
-      @template.parts.field(label = "Match on kept column", name = prefix + "match_on", value = Display.text(rule, "match_on"))
+      @template.parts.field(label = "Or those in release", name = prefix + "release", value = Display.text(rule.release()))
+      @template.parts.field(label = "Match on kept column", name = prefix + "match_on", value = Display.text(rule.matchOn()))
     </div>
-    @template.parts.check(label = "The segment may be empty", name = prefix + "may_be_empty", checked = rule.path("may_be_empty").asBoolean())
+    @template.parts.check(label = "The segment may be empty", name = prefix + "may_be_empty", checked = rule.mayBeEmpty())
   </details>
   <button type="button" class="plain" data-remove>Remove this exclusion</button>
 </fieldset>

@@ -1,13 +1,15 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@import dev.shortlist.console.Display
-@param JsonNode json
-@template.parts.warnings(json = json)
+@import dev.shortlist.campaign.measure.OutcomeCounts
+@import dev.shortlist.display.Numbers
+@import java.util.List
+@param OutcomeCounts outcomes
+@param List<String> warnings
+@template.parts.warnings(warnings = warnings)
 <p class="muted">
-  Source ${Display.text(json, "outcomes/source")} had ${Display.count(json, "outcomes/rows")} rows for ${Display.count(json, "outcomes/keys")} keys.
-  @if(json.at("/outcomes/unmatched").asLong() > 0)
-    ${Display.count(json, "outcomes/unmatched")} of those match nobody here, such as ${String.join(" and ", Display.texts(json.at("/outcomes/unmatched_examples")))}.
+  Source ${outcomes.source()} had ${Numbers.count(outcomes.rows())} rows for ${Numbers.count(outcomes.keys())} keys.
+  @if(outcomes.unmatched() > 0)
+    ${Numbers.count(outcomes.unmatched())} of those match nobody here, such as ${String.join(" and ", outcomes.unmatchedExamples())}.
   @endif
-  @if(json.at("/outcomes/rows_without_key").asLong() > 0)
-    ${Display.count(json, "outcomes/rows_without_key")} rows have no key.
+  @if(outcomes.rowsWithoutKey() > 0)
+    ${Numbers.count(outcomes.rowsWithoutKey())} rows have no key.
   @endif
 </p>

@@ -1,22 +1,23 @@
-@import com.fasterxml.jackson.databind.JsonNode
 @import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.json.Json
+@import dev.shortlist.service.PreviewView
 @param PageContext view
-@param JsonNode json
-<div data-depths="${json.has("depths") ? json.path("depths").toString() : null}" data-evaluation="${Display.text(json, "evaluation")}">
-  @template.parts.waterfall(json = json)
+@param PreviewView preview
+<div data-depths="${preview.depths() == null ? null : Json.write(preview.depths())}" data-evaluation="${Display.text(preview.evaluation())}">
+  @template.parts.waterfall(summary = preview.summary(), detectable = preview.power() == null ? null : preview.power().detectableUplift())
 </div>
-@if(json.path("draft").asBoolean())
+@if(Boolean.TRUE.equals(preview.draft()))
   <p class="warning">These rules are not saved. Save them to release this list.</p>
 @elseif(view.may(Role.ANALYST))
-  <form hx-post="/campaigns/${Display.text(json, "campaign")}/releases" class="release">
-    <input type="hidden" name="date" value="${Display.text(json, "date")}"><input type="hidden" name="preview" value="${Display.text(json, "preview")}">
+  <form hx-post="/campaigns/${preview.summary().campaign()}/releases" class="release">
+    <input type="hidden" name="date" value="${Display.text(preview.summary().date())}"><input type="hidden" name="preview" value="${preview.fingerprint()}">
     <details>
       <summary>Corrections and exceptions</summary>
       @template.parts.check(label = "Replace the release that stands for this date", name = "revise")
       @template.parts.field(label = "Allow what would stop the release", name = "allow[]", hint = "The name that the warning gives, if you have checked it.")
     </details>
-    <p class="actions"><button>Release for ${Display.text(json, "date")}</button></p>
+    <p class="actions"><button>Release for ${Display.text(preview.summary().date())}</button></p>
   </form>
 @endif

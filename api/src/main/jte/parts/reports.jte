@@ -1,14 +1,18 @@
-@import com.fasterxml.jackson.databind.JsonNode
+@import dev.shortlist.campaign.measure.Measurements
+@import dev.shortlist.campaign.measure.Report
 @import dev.shortlist.console.Display
-@param JsonNode reports
+@import dev.shortlist.display.Numbers
+@import java.util.List
+@param List<Measurements.Stored<Report>> reports
 <table>
   <thead><tr><th>Report</th><th>Campaign</th><th>Sent</th><th>Outcomes</th><th class="number">Response</th><th class="number">Uplift</th></tr></thead>
   <tbody>
-  @for(JsonNode each : reports)
+  @for(var each : reports)
+    !{var report = each.found(); var treated = report.treated();}
     <tr>
-      <td><a href="/reports/${Display.text(each, "report")}">Report ${Display.text(each, "report")}</a>@if(each.path("provisional").asBoolean()) (provisional)@endif</td>
-      <td>${Display.text(each, "campaign")}</td><td>${Display.text(each, "date")}</td><td>${Display.text(each, "outcomes/source")}</td>
-      <td class="number">${Display.percent(each, "treated/response_rate")}</td><td class="number">${Display.number(each, "treated/uplift", "%+.2f%%")}</td>
+      <td><a href="/reports/${each.id()}">Report ${each.id()}</a>@if(report.provisional()) (provisional)@endif</td>
+      <td>${report.campaign()}</td><td>${Display.text(report.date())}</td><td>${report.outcomes().source()}</td>
+      <td class="number">${Numbers.percent(treated.rate() == null ? null : treated.rate().value())}</td><td class="number">${Numbers.format(treated.uplift() == null ? null : treated.uplift().value(), "%+.2f%%")}</td>
     </tr>
   @endfor
   </tbody>

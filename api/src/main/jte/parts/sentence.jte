@@ -1,3 +1,2 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@param JsonNode json
-<p class="answer">${json.asText()}</p>
+@param String sentence
+<p class="answer">${sentence}</p>

@@ -1,41 +1,36 @@
-@import com.fasterxml.jackson.databind.JsonNode
-@import com.fasterxml.jackson.databind.node.ObjectNode
-@import dev.shortlist.console.Display
-@import dev.shortlist.service.Figure
-@param JsonNode json
+@import dev.shortlist.campaign.history.SelectionSummary
+@import dev.shortlist.display.Grids
+@import dev.shortlist.display.Numbers
+@import java.util.Map
+@param SelectionSummary summary
+@param Double detectable = null
+!{var totals = summary.totals();}
 <dl class="facts">
-  @template.parts.fact(label = "Scored", value = Display.count(json, "scored"))
-  @template.parts.fact(label = "Selected", value = Display.count(json, "selected"))
-  @template.parts.fact(label = "Control", value = Display.count(json, "control"))
-  @if(!json.has("group_count"))@template.parts.fact(label = "Cutoff", value = Display.score(json, "cutoff"))@endif
-  @if(json.has("spend"))@template.parts.fact(label = "Spend", value = Display.number(json, "spend", Figure.MONEY))@endif
+  @template.parts.fact(label = "Scored", value = Numbers.count(totals.scored()))
+  @template.parts.fact(label = "Selected", value = Numbers.count(totals.selected()))
+  @template.parts.fact(label = "Control", value = Numbers.count(totals.control()))
+  @template.parts.fact(label = "Cutoff", value = Numbers.score(totals.cutoff()))
+  @template.parts.fact(label = "Spend", value = Numbers.money(totals.spend()))
 </dl>
-@template.parts.warnings(json = json)
-@template.parts.chart(kind = "waterfall", title = "What each rule removes", data = json.<ObjectNode>deepCopy().retain("scored", "waterfall"))
+@template.parts.warnings(warnings = totals.warnings())
+@template.parts.chart(kind = "waterfall", title = "What each rule removes", data = Map.of("scored", totals.scored(), "waterfall", totals.steps()))
 <table class="numbers">
   <thead><tr><th>rule</th><th>removed</th><th>of them not judged</th><th>by a loose match</th><th>remaining</th></tr></thead>
   <tbody>
-  @for(JsonNode step : json.path("waterfall"))
-    <tr><td>${Display.text(step, "step")}</td><td>${Display.count(step, "removed")}</td><td>${Display.count(step, "unknown")}</td><td>${Display.count(step, "loose")}</td><td>${Display.count(step, "remaining")}</td></tr>
+  @for(var step : totals.steps())
+    <tr><td>${step.step()}</td><td>${Numbers.count(step.removed())}</td><td>${Numbers.count(step.unknown())}</td><td>${Numbers.count(step.loose())}</td><td>${Numbers.count(step.remaining())}</td></tr>
   @endfor
   </tbody>
 </table>
-@if(json.has("groups"))
+@if(totals.groups() != null)
   <div class="overflow-auto" tabindex="0" role="region" aria-label="The cut in each group">
-    <table class="numbers">
-      <thead><tr><th>group</th><th>eligible</th><th>selected</th><th>cutoff</th><th>at the cutoff</th><th>of them in</th>@if(json.has("spend"))<th>spend</th>@endif</tr></thead>
-      <tbody>
-      @for(JsonNode group : json.path("groups"))
-        <tr><td>${Display.text(group, "group")}</td><td>${Display.count(group, "eligible")}</td><td>${Display.count(group, "selected")}</td><td>${Display.score(group, "cutoff")}</td><td>${Display.count(group, "ties/at_cutoff")}</td><td>${Display.count(group, "ties/selected")}</td>@if(json.has("spend"))<td>${Display.number(group, "spend", Figure.MONEY)}</td>@endif</tr>
-      @endfor
-      </tbody>
-    </table>
+    @template.parts.grid(grid = Grids.groups(totals.groups()))
   </div>
-  @if(json.path("group_count").asLong() > json.path("groups").size())<p class="muted">These are the largest of ${Display.count(json, "group_count")} groups.</p>@endif
+  @if(totals.groupCount() > totals.groups().size())<p class="muted">These are the largest of ${Numbers.count(totals.groupCount())} groups.</p>@endif
 @endif
 <p class="muted">
-  From <a href="/runs/${Display.text(json, "run")}">run ${Display.text(json, "run")}</a> with ${Display.model(json)}.
-  @for(var cell : json.path("cells").properties())Cell ${cell.getKey()} has ${Display.count(json.path("cells"), cell.getKey())}. @endfor
-  @if(json.at("/ties/at_cutoff").asLong() > 1)${Display.count(json, "ties/at_cutoff")} share the cutoff, and ${Display.count(json, "ties/selected")} of them are in.@endif
-  @if(json.hasNonNull("detectable_uplift"))The control can detect an uplift of ${Display.percent(json, "detectable_uplift")} or more.@endif
+  From <a href="/runs/${summary.run()}">run ${summary.run()}</a> with ${summary.modelTitle()}.
+  @for(var cell : totals.cells().entrySet())Cell ${cell.getKey()} has ${Numbers.count(cell.getValue())}. @endfor
+  @if(totals.ties() != null && totals.ties().atCutoff() > 1)${Numbers.count(totals.ties().atCutoff())} share the cutoff, and ${Numbers.count(totals.ties().selected())} of them are in.@endif
+  @if(detectable != null)The control can detect an uplift of ${Numbers.percent(detectable)} or more.@endif
 </p>

@@ -3,9 +3,12 @@ package dev.shortlist;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +68,26 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .haveNameMatching(SPARK_INTERNALS)
                 .check(classes(module));
+    }
+
+    @Test
+    void servicesTakeAndReturnRecordsAndNoJsonTrees() {
+        for (String module : List.of("campaign", "api")) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(
+                            "dev.shortlist.service",
+                            "dev.shortlist.access",
+                            "dev.shortlist.display",
+                            "dev.shortlist.campaign..")
+                    // It upgrades a stored document of version 0.1.0 before it binds it.
+                    .and()
+                    .doNotHaveSimpleName("Measurements")
+                    .should()
+                    .dependOnClassesThat()
+                    .areAssignableTo(JsonNode.class)
+                    .check(classes(module));
+        }
     }
 
     private static JavaClasses classes(String module) {

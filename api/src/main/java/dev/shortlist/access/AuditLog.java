@@ -1,14 +1,15 @@
 package dev.shortlist.access;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.json.Json;
 import java.time.Instant;
 import java.util.List;
 
 /** Who changed what, and who took a list of customers. An entry made inside a transaction stands or falls with it. */
 public final class AuditLog {
+    /** One action. */
+    public record Entry(Instant at, String actor, String role, String action, String subject, String detail) {}
+
     private final Catalog catalog;
 
     public AuditLog(Catalog catalog) {
@@ -27,19 +28,17 @@ public final class AuditLog {
     }
 
     /** The newest first. */
-    public List<ObjectNode> list(Caller caller, int limit, long offset) {
+    public List<Entry> list(Caller caller, int limit, long offset) {
         caller.require(Role.ADMIN, "read the audit log");
         return catalog.read(handle -> handle.select(
                         "select * from audit order by id desc limit ? offset ?", limit, offset)
-                .map((row, context) -> Json.object()
-                        .put(
-                                "at",
-                                Instant.ofEpochMilli(row.getLong("logged_at")).toString())
-                        .put("actor", row.getString("actor"))
-                        .put("role", row.getString("role"))
-                        .put("action", row.getString("action"))
-                        .put("subject", row.getString("subject"))
-                        .put("detail", row.getString("detail")))
+                .map((row, context) -> new Entry(
+                        Instant.ofEpochMilli(row.getLong("logged_at")),
+                        row.getString("actor"),
+                        row.getString("role"),
+                        row.getString("action"),
+                        row.getString("subject"),
+                        row.getString("detail")))
                 .list());
     }
 }

@@ -2,12 +2,10 @@ package dev.shortlist.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.json.Json;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Base64;
@@ -19,6 +17,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The tokens of a workspace. Only their hashes are stored; they are random enough to need no salt. */
 public final class Tokens {
     private static final SecureRandom RANDOM = new SecureRandom();
+
+    /** A token that works, without its secret. */
+    public record Entry(String name, String role, Instant addedAt) {}
 
     private final Catalog catalog;
     private final Map<String, Caller> lent = new ConcurrentHashMap<>();
@@ -88,25 +89,23 @@ public final class Tokens {
                 .findOne());
     }
 
-    public List<ObjectNode> list() {
+    public List<Entry> list() {
         return catalog.read(handle -> handle.select(
                         "select name, role, added_at from tokens where revoked_at is null order by name")
-                .map((row, context) -> Json.object()
-                        .put("name", row.getString(1))
-                        .put("role", row.getString(2))
-                        .put("added_at", Instant.ofEpochMilli(row.getLong(3)).toString()))
+                .map((row, context) ->
+                        new Entry(row.getString(1), row.getString(2), Instant.ofEpochMilli(row.getLong(3))))
                 .list());
     }
 
-    public ObjectNode describe(String name) {
+    public Entry describe(String name) {
         return list().stream()
-                .filter(token -> token.path("name").asText().equals(name))
+                .filter(token -> token.name.equals(name))
                 .findFirst()
                 .orElseThrow(() -> new Ref("token", name).notFound(names()));
     }
 
     private List<String> names() {
-        return list().stream().map(token -> token.path("name").asText()).toList();
+        return list().stream().map(Entry::name).toList();
     }
 
     private static String random() {

@@ -1,7 +1,7 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.service.FeedService;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -21,12 +21,12 @@ final class AcceptCommand extends Subcommand {
     @Override
     public Integer call() {
         main().requireWorkspace();
-        ObjectNode json =
+        FeedService.Accepted accepted =
                 main().services().feeds().accept(CALLER, new Ref(kind, name)).get();
         return main().print(
-                        json,
+                        accepted,
                         () -> kind + " " + name + ": its size of "
-                                + TextTable.cell(json.path("size").asLong()) + " is accepted. At its largest it had "
-                                + TextTable.cell(json.path("largest_before").asLong()) + ".");
+                                + TextTable.cell(accepted.size()) + " is accepted. At its largest it had "
+                                + TextTable.cell(accepted.largestBefore()) + ".");
     }
 }

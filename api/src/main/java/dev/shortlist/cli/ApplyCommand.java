@@ -2,7 +2,7 @@ package dev.shortlist.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.shortlist.service.DefinitionsFile;
+import dev.shortlist.request.DefinitionsFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

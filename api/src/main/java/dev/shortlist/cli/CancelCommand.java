@@ -1,8 +1,9 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.json.Json;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.service.RunView;
 import dev.shortlist.service.Services;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,19 +29,18 @@ final class CancelCommand extends Subcommand {
     public Integer call() {
         main().requireWorkspace();
         Services services = main().services();
-        ObjectNode json = switch (kind) {
-            case "run" -> services.runs().describe(CALLER, services.runs().cancel(CALLER, id));
-            case "release" ->
-                services.releases()
-                        .cancel(CALLER, id, () -> Json.object().put("confirm", confirm))
-                        .toJson();
-            default ->
-                throw ShortlistException.invalid(
-                        "Only a run or a release can be cancelled. Write it like: shortlist cancel release 3");
-        };
-        return main().print(
-                        json,
-                        () -> kind + " " + id + ": "
-                                + (json.path("status").asText().equals("running") ? "stopping" : "cancelled"));
+        if (kind.equals("run")) {
+            RunView run = services.runs().describe(CALLER, services.runs().cancel(CALLER, id));
+            return main().print(
+                            run,
+                            () -> "run " + id + ": " + (run.status() == Run.Status.RUNNING ? "stopping" : "cancelled"));
+        } else if (kind.equals("release")) {
+            return main().print(
+                            services.releases()
+                                    .cancel(CALLER, id, confirm ? Releases.Unsent.CONFIRMED : Releases.Unsent.ASSUMED),
+                            () -> "release " + id + ": cancelled");
+        }
+        throw ShortlistException.invalid(
+                "Only a run or a release can be cancelled. Write it like: shortlist cancel release 3");
     }
 }

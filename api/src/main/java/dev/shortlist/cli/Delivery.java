@@ -1,23 +1,24 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.campaign.allocation.Cut;
-import dev.shortlist.export.Destination;
 import dev.shortlist.run.rank.Portion;
-import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
-import java.util.Map;
+import dev.shortlist.service.RunView;
+import dev.shortlist.service.Services;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a run that has just ended, writes its list, and reports on both.
- *
- * @param destinations by their keys in the JSON
- */
-record Delivery(@Nullable Portion top, Map<String, Destination> destinations) {
+ * Cuts a run that has just ended, writes its list, and reports on both. */
+record Delivery(@Nullable Portion top, Destinations destinations) {
+    private record Output(
+            @JsonUnwrapped RunView run,
+            @JsonUnwrapped Cut cut,
+            @JsonUnwrapped Destinations.@Nullable Written written) {}
+
     /** Returns the exit status. */
     int deliver(Main main, Function<Consumer<Progress>, Run> work) {
         Run run;
@@ -27,15 +28,17 @@ record Delivery(@Nullable Portion top, Map<String, Destination> destinations) {
         if (run.status() != Run.Status.SUCCEEDED) {
             return reportFailure(main, run);
         }
-        ObjectNode json = main.services().runs().describe(Subcommand.CALLER, run);
-        Scores scores = run.scores(main.services().engine().folder());
-        Cut cut = Cut.top(scores, top);
-        json.setAll(cut.toJson());
-        String written = OutOptions.write(
-                destinations,
-                places -> main.services().scores().list(Subcommand.CALLER, Long.toString(run.id()), top, places),
-                json);
-        return main.print(json, () -> RunText.summary(run) + (top == null ? "" : "\n" + RunText.cut(cut)) + written);
+        Services services = main.services();
+        Cut cut = Cut.top(run.scores(services.engine().folder()), top);
+        Destinations.Written written = destinations.isEmpty()
+                ? null
+                : destinations.write(services.scores()
+                        .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString()));
+        return main.print(
+                new Output(services.runs().describe(Subcommand.CALLER, run), cut, written),
+                () -> RunText.summary(run)
+                        + (top == null ? "" : "\n" + RunText.cut(cut))
+                        + (written == null ? "" : written.text()));
     }
 
     /** Says why a run was not published, and returns the exit status. */

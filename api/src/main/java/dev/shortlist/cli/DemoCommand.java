@@ -3,12 +3,15 @@ package dev.shortlist.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.demo.Demo;
 import dev.shortlist.export.FileDestination;
+import dev.shortlist.json.Json;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.service.ReleaseView;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,20 +49,19 @@ final class DemoCommand extends Subcommand {
             return Delivery.reportFailure(main(), run);
         }
         Releaser.Released released = demo.release();
-        ObjectNode json = main().services().runs().describe(CALLER, run);
-        ObjectNode release = released.release().toJson();
-        String exported = OutOptions.export(
-                Map.of(
-                        "out",
-                        FileDestination.at(demo.directory().resolve("top.csv").toString(), List.of())),
-                places -> main().services().releases().export(CALLER, released, List.of(), places),
-                release);
-        release.properties().forEach(entry -> json.putIfAbsent(entry.getKey(), entry.getValue()));
-        ObjectNode report = demo.report(run, released.release());
-        json.set("synthetic_report", report);
-        String text = RunText.summary(run) + "\n" + CampaignText.of(release) + exported
+        ReleaseView release = ReleaseView.of(CALLER, released.release());
+        Destinations top = new Destinations(
+                FileDestination.at(demo.directory().resolve("top.csv").toString(), List.of()), null);
+        Destinations.Written written =
+                top.write(main().services().releases().export(CALLER, released, List.of(), top.toString()));
+        Measurements.Stored<Report> report = demo.report(run, released.release());
+        // The run and the release share some keys, so the two are merged and not nested.
+        ObjectNode json = (ObjectNode) Json.tree(main().services().runs().describe(CALLER, run));
+        Json.tree(new ReleaseCommand.Output(release, null, written)).forEachEntry(json::putIfAbsent);
+        json.set("synthetic_report", Json.tree(report));
+        String text = RunText.summary(run) + "\n" + CampaignText.of(release) + written.text()
                 + "\nThe outcomes below are synthetic: they show how a report reads, and nothing about real customers.\n"
-                + MeasurementText.report(report);
+                + MeasurementText.report(report.id(), report.found());
         if (!serve) {
             return main().print(json, () -> text);
         }

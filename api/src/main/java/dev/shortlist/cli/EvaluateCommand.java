@@ -1,6 +1,8 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.json.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -82,8 +84,15 @@ final class EvaluateCommand extends Subcommand {
                 .put("response_value", responseValue)
                 .put("against", against)
                 .put("top", top);
-        ObjectNode json =
-                main().services().evaluations().order(CALLER, run, request).get();
-        return main().print(json, () -> MeasurementText.evaluation(json, percentiles ? "percentile" : "decile"));
+        Measurements.Stored<Evaluation> made = main().services()
+                .evaluations()
+                .order(CALLER, run, requests().evaluation(request))
+                .get();
+        return main().print(
+                        made,
+                        () -> MeasurementText.evaluation(
+                                made.id(),
+                                made.found(),
+                                percentiles ? MeasurementText.Unit.PERCENTILE : MeasurementText.Unit.DECILE));
     }
 }

@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.release.Explanation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -20,7 +20,7 @@ final class ExplainCommand extends Subcommand {
     @Override
     public Integer call() {
         main().requireWorkspace();
-        ObjectNode json = main().services().releases().explain(CALLER, id, key);
-        return main().print(json, () -> json.path("sentence").asText());
+        Explanation explanation = main().services().releases().explain(CALLER, id, key);
+        return main().print(explanation, explanation::sentence);
     }
 }

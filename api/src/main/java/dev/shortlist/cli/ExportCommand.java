@@ -1,12 +1,10 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.export.Destination;
 import dev.shortlist.service.ReleaseService;
+import dev.shortlist.service.ReleaseView;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,12 +31,12 @@ final class ExportCommand extends Subcommand {
     public Integer call() {
         main().requireWorkspace();
         ReleaseService releases = main().services().releases();
-        ObjectNode json = releases.get(id).toJson();
-        Map<String, Destination> destinations = out.destinations(engine().sources(), List.of());
+        ReleaseView release = releases.show(CALLER, id);
+        Destinations destinations = out.destinations(engine().sources(), List.of());
         if (destinations.isEmpty()) {
             throw ShortlistException.invalid("Say where the list goes, with --out or --out-table.");
         }
-        String exported = OutOptions.export(destinations, places -> releases.export(CALLER, id, allow, places), json);
-        return main().print(json, () -> exported);
+        Destinations.Written written = destinations.write(releases.export(CALLER, id, allow, destinations.toString()));
+        return main().print(new ReleaseCommand.Output(release, null, written), written::text);
     }
 }

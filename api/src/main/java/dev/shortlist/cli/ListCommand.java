@@ -1,12 +1,14 @@
 package dev.shortlist.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.json.Json;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -20,20 +22,43 @@ final class ListCommand extends Subcommand {
     static final String KINDS =
             "sources, segments, models, runs, campaigns, releases, evaluations, reports, settings or tokens.";
 
+    /** By kind, the paths in its JSON that say most about one. */
+    private static final Map<String, List<String>> COLUMNS = Map.of(
+            "source",
+            List.of("name", "location", "table", "key"),
+            "segment",
+            List.of("name", "source", "where"),
+            "model",
+            List.of("name", "version", "ranks_by", "engine", "aliases"),
+            "run",
+            List.of("run", "status", "segment", "model", "model_version", "rows/scored", "rows/rejected", "as_of"),
+            "campaign",
+            List.of("name", "segment", "model", "run", "top", "control"),
+            "release",
+            List.of("release", "campaign", "date", "revision", "status", "run", "selected", "control"),
+            "evaluation",
+            List.of("evaluation", "run", "model", "outcomes/source", "response", "responders", "created_at"),
+            "report",
+            List.of("report", "release", "campaign", "date", "days", "outcomes/source", "provisional", "created_at"),
+            "settings",
+            List.of("name", "holdout", "contact_cap"),
+            "token",
+            List.of("name", "role", "added_at"));
+
     @Parameters(paramLabel = "KIND", description = KINDS)
     private String name;
 
     @Override
     public Integer call() {
-        Kind kind = main().services().kind(name);
-        List<ObjectNode> items = kind.list(CALLER, Page.ALL);
+        Kind<?> kind = main().services().kind(name);
+        JsonNode items = Json.tree(kind.list(CALLER, Page.ALL));
+        List<String> columns = requireNonNull(COLUMNS.get(kind.name()));
         return main().print(items, () -> {
-            TextTable table = new TextTable(kind.columns().stream()
+            TextTable table = new TextTable(columns.stream()
                     .map(column -> column.substring(column.indexOf('/') + 1))
                     .toList());
-            items.forEach(item -> table.add(kind.columns().stream()
-                    .map(column -> cell(item.at("/" + column)))
-                    .toArray()));
+            items.forEach(item -> table.add(
+                    columns.stream().map(column -> cell(item.at("/" + column))).toArray()));
             return items.isEmpty() ? "There are no " + kind.plural() + " in this workspace yet." : table.toString();
         });
     }

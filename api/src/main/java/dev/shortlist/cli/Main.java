@@ -166,8 +166,8 @@ public final class Main {
             LoggerFactory.getLogger(Main.class).error("The command failed", cause);
         }
         if (json) {
-            out.println(
-                    ProblemDocument.of(failure, Subcommand.CALLER.clearance()).toPrettyString());
+            out.println(Json.tree(ProblemDocument.of(failure, Subcommand.CALLER.clearance()))
+                    .toPrettyString());
         }
         return complain(failure.getMessage(), badInput);
     }

@@ -1,133 +1,131 @@
 package dev.shortlist.cli;
 
-import static dev.shortlist.service.Figure.COUNT;
-import static dev.shortlist.service.Figure.MONEY;
-import static dev.shortlist.service.Figure.PERCENT;
-import static dev.shortlist.service.Figure.number;
+import static dev.shortlist.display.Numbers.count;
+import static dev.shortlist.display.Numbers.format;
+import static dev.shortlist.display.Numbers.money;
+import static dev.shortlist.display.Numbers.percent;
+import static dev.shortlist.display.Numbers.score;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import dev.shortlist.Names;
-import dev.shortlist.service.Figure;
+import dev.shortlist.campaign.measure.Curves;
+import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.OutcomeCounts;
+import dev.shortlist.campaign.measure.Report;
+import dev.shortlist.campaign.measure.RunFigures;
+import dev.shortlist.display.Arms;
+import dev.shortlist.display.Grids;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** An evaluation or a report in words, for the terminal. */
 final class MeasurementText {
+    /** Which table of an evaluation to show. */
+    enum Unit {
+        DECILE,
+        PERCENTILE
+    }
+
     private MeasurementText() {}
 
-    /** @param unit {@code decile} or {@code percentile} */
-    static String evaluation(JsonNode json, String unit) {
-        StringBuilder text = new StringBuilder("Evaluation " + json.path("evaluation") + ", against source "
-                + json.at("/outcomes/source").asText() + "\n" + run(json, unit));
-        if (json.has("against")) {
-            JsonNode overlap = json.path("overlap");
+    static String evaluation(long id, Evaluation evaluation, Unit unit) {
+        RunFigures figures = evaluation.figures();
+        StringBuilder text = new StringBuilder(
+                "Evaluation " + id + ", against source " + evaluation.outcomes().source() + "\n" + run(figures, unit));
+        RunFigures against = evaluation.against();
+        if (against != null) {
+            Evaluation.Overlap overlap = requireNonNull(evaluation.overlap());
             text.append('\n')
-                    .append(run(json.path("against"), unit))
+                    .append(run(against, unit))
                     .append(String.format(
                             Locale.ROOT,
-                            "%nTheir top %s lists share %s customers (%s). That of run %s holds %s responders, and that of run %s holds %s.%n",
-                            overlap.path("top").asText(),
-                            number(overlap.path("both"), COUNT),
-                            number(overlap.path("share"), PERCENT),
-                            json.path("run"),
-                            number(overlap.path("responders"), COUNT),
-                            json.at("/against/run"),
-                            number(overlap.path("responders_against"), COUNT)));
+                            "%nTheir top %s lists share %,d customers (%s). That of run %d holds %,d responders, and that of run %d holds %,d.%n",
+                            overlap.top(),
+                            overlap.both(),
+                            percent(overlap.share()),
+                            figures.run(),
+                            overlap.responders(),
+                            against.run(),
+                            overlap.respondersAgainst()));
         }
-        if (json.has("treated")) {
+        if (figures.trial() != null) {
             text.append('\n')
-                    .append(arms(json))
+                    .append(arms(Arms.of(figures.trial())))
                     .append("The Qini curve ends at ")
-                    .append(number(
-                            json.path("qini").path(json.path("qini").size() - 1).path("qini"), "%,.3f"))
+                    .append(format(
+                            Iterables.getLast(requireNonNull(figures.curves().qini()))
+                                    .qini(),
+                            "%,.3f"))
                     .append(" responders.\n");
         }
-        return text + closing(json);
+        return text + unmatched(evaluation.outcomes()) + CampaignText.warnings(evaluation.warnings());
     }
 
-    static String report(JsonNode json) {
-        return "Report " + json.path("report") + " on release " + json.path("release") + " of "
-                + json.path("campaign").asText() + ": source "
-                + json.at("/outcomes/source").asText() + " from "
-                + json.path("from").asText() + " to " + json.path("to").asText() + "\n"
-                + arms(json) + closing(json);
+    static String report(long id, Report report) {
+        return "Report " + id + " on release " + report.release() + " of " + report.campaign() + ": source "
+                + report.outcomes().source() + " from " + report.from() + " to " + report.to() + "\n"
+                + arms(Arms.of(report)) + unmatched(report.outcomes()) + CampaignText.warnings(report.warnings());
     }
 
-    private static String run(JsonNode json, String unit) {
-        String text = String.format(
+    private static String run(RunFigures figures, Unit unit) {
+        Curves curves = figures.curves();
+        return String.format(
                 Locale.ROOT,
-                "Run %s with %s: %s of %s responded (%s)%s%n%s",
-                json.path("run"),
-                Names.shorten(json.path("model").asText()),
-                number(json.path("responders"), COUNT),
-                number(json.path("customers"), COUNT),
-                number(json.path("response_rate"), PERCENT),
-                json.has("auc")
-                        ? ". AUC " + number(json.path("auc"), "%.4f") + ", KS " + number(json.path("ks"), "%.4f")
-                        : "",
-                table(unit, Figure.binsOf(json, unit), Figure.BIN));
-        JsonNode best = json.path("best_depth");
-        if (best.isMissingNode()) {
-            return text;
+                "Run %d with %s: %,d of %,d responded (%s)%s%n%s%s",
+                figures.run(),
+                Names.shorten(figures.model()),
+                figures.totals().responders(),
+                figures.totals().customers(),
+                percent(figures.totals().responseRate()),
+                curves.auc() == null
+                        ? ""
+                        : ". AUC " + format(curves.auc(), "%.4f") + ", KS " + format(curves.ks(), "%.4f"),
+                TextTable.of(
+                        unit == Unit.DECILE
+                                ? Grids.bins("decile", figures.deciles())
+                                : Grids.bins("percentile", requireNonNull(curves.percentiles()))),
+                bestDepth(curves));
+    }
+
+    private static String bestDepth(Curves curves) {
+        Curves.Point best = curves.bestDepth();
+        if (best == null) {
+            return "";
         }
-        return text
-                + (best.path("customers").asLong() == 0
-                        ? "No depth pays for its contacts.\n"
-                        : "The best depth is the top " + number(best.path("depth"), PERCENT) + ": "
-                                + number(best.path("customers"), COUNT) + " customers, down to a score of "
-                                + TextTable.cell(best.path("score").asDouble())
-                                + (json.path("profit_basis").asText().equals("incremental")
-                                        ? ", for an incremental profit of "
-                                        : ", for a profit of ")
-                                + number(best.path("profit"), MONEY) + ".\n");
+        return best.customers() == 0
+                ? "No depth pays for its contacts.\n"
+                : "The best depth is the top " + percent(best.through().depth()) + ": " + count(best.customers())
+                        + " customers, down to a score of "
+                        + score(requireNonNull(best.cutoff()).score())
+                        + ("incremental".equals(curves.profitBasis())
+                                ? ", for an incremental profit of "
+                                : ", for a profit of ")
+                        + money(best.through().profit()) + ".\n";
     }
 
-    private static String arms(JsonNode json) {
+    private static String arms(Arms arms) {
         TextTable effects = new TextTable(List.of("cell", "against the control", "estimate", "95% from", "to"));
-        Figure.cellsOf(json)
-                .forEach((name, cell) -> Figure.in(List.of(cell), Figure.EFFECT)
-                        .forEach(effect -> effects.add(
-                                name,
-                                effect.heading(),
-                                effect.of(cell),
-                                effect.endOf(cell, 0),
-                                effect.endOf(cell, 1))));
-        return table("cell", Figure.armsOf(json), Figure.ARM)
-                + (json.at("/treated/uplift").isNumber() ? "\n" + effects : "")
-                + json.path("summary").asText() + "\n";
+        arms.cells()
+                .forEach((name, cell) -> Arms.effects(name, cell)
+                        .rows()
+                        .forEach(row -> effects.add(
+                                Stream.concat(Stream.of(name), row.stream()).toArray())));
+        return TextTable.of(arms.responses()) + (arms.hasUplift() ? "\n" + effects : "") + arms.summary() + "\n";
     }
 
-    private static String closing(JsonNode json) {
-        JsonNode outcomes = json.path("outcomes");
-        return (outcomes.path("unmatched").asLong() == 0
+    private static String unmatched(OutcomeCounts outcomes) {
+        return (outcomes.unmatched() == 0
                         ? ""
-                        : number(outcomes.path("unmatched"), COUNT) + " of the " + number(outcomes.path("keys"), COUNT)
+                        : count(outcomes.unmatched()) + " of the " + count(outcomes.keys())
                                 + " keys in the outcomes match nobody here, such as "
-                                + outcomes.path("unmatched_examples")
-                                        .valueStream()
-                                        .map(key -> Names.quote(key.asText()))
-                                        .collect(joining(" and "))
-                                + ".\n")
-                + (outcomes.path("rows_without_key").asLong() == 0
+                                + outcomes.unmatchedExamples().stream()
+                                        .map(Names::quote)
+                                        .collect(joining(" and ")) + ".\n")
+                + (outcomes.rowsWithoutKey() == 0
                         ? ""
-                        : number(outcomes.path("rows_without_key"), COUNT) + " rows of the outcomes have no key.\n")
-                + json.path("warnings")
-                        .valueStream()
-                        .map(warning -> "Warning: " + warning.asText() + "\n")
-                        .collect(joining());
-    }
-
-    private static TextTable table(String heading, Map<String, JsonNode> rows, List<Figure> figures) {
-        List<Figure> shown = Figure.in(rows.values(), figures);
-        TextTable table =
-                new TextTable(Stream.concat(Stream.of(heading), shown.stream().map(Figure::heading))
-                        .toList());
-        rows.forEach((name, row) ->
-                table.add(Stream.concat(Stream.of(name), shown.stream().map(figure -> figure.of(row)))
-                        .toArray()));
-        return table;
+                        : count(outcomes.rowsWithoutKey()) + " rows of the outcomes have no key.\n");
     }
 }

@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
@@ -48,9 +48,9 @@ final class ModelCommand {
                     : "\nPlain " + name + " still means " + current + ". To change that: shortlist model alias " + name
                             + " champion " + added.version().version();
             return main().print(
-                            added.toJson(),
+                            added,
                             () -> (added.created() ? "Added " : "Already stored as ")
-                                    + ModelText.of(added.toJson())
+                                    + ModelText.of(added.version())
                                     + note);
         }
     }
@@ -74,8 +74,8 @@ final class ModelCommand {
 
         @Override
         public Integer call() {
-            ObjectNode target = main().services().models().alias(CALLER, name, alias, () -> version);
-            return main().print(target, () -> name + "@" + alias + " is now " + name + "@" + target.path("version"));
+            ModelDetails target = main().services().models().alias(CALLER, name, alias, () -> version);
+            return main().print(target, () -> name + "@" + alias + " is now " + target.current());
         }
     }
 }

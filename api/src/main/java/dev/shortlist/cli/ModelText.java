@@ -1,59 +1,68 @@
 package dev.shortlist.cli;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
+import dev.shortlist.registry.ModelDescription;
+import dev.shortlist.registry.ModelDetails;
+import dev.shortlist.registry.ModelVersion;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 
 /** A model version in words, for the terminal. */
 final class ModelText {
     private ModelText() {}
 
-    static String of(ObjectNode model) {
-        StringBuilder text = new StringBuilder(
-                model.path("name").asText() + "@" + model.path("version").asText() + "\n");
-        BiConsumer<String, String> line = (label, value) ->
-                text.append(value.isEmpty() ? "" : String.format(Locale.ROOT, "  %-9s %s%n", label, value));
-        Function<JsonNode, String> names =
-                list -> Names.list(list.valueStream().map(JsonNode::asText).toList());
-        line.accept("SHA-256", model.path("sha256").asText());
-        line.accept(
-                "Ranking",
-                model.hasNonNull("ranks_by")
-                        ? Names.shorten(model.path("ranks_by").asText())
-                                + (model.path("ascending").asBoolean() ? ", lowest first" : ", highest first")
-                        : "not chosen yet: pass --class or --output");
-        line.accept("Classes", names.apply(model.path("classes")));
-        line.accept("Outputs", names.apply(model.path("outputs")));
-        line.accept(
-                "Engine",
-                model.has("engine")
-                        ? model.path("engine").asText() + ": "
-                                + model.path("engine_reason").asText()
-                        : "");
-        line.accept(
-                "Verified",
-                model.path("verified").asBoolean()
-                        ? "yes, by the test rows in the file"
-                        : "no: the file carries no test rows");
-        line.accept(
-                "Aliases",
-                model.path("aliases")
-                        .propertyStream()
-                        .map(alias -> alias.getKey() + " is @" + alias.getValue())
-                        .collect(joining(", ")));
-        line.accept("Versions", Names.list(model.path("versions").findValuesAsText("version")));
-        TextTable inputs = new TextTable(List.of("input", "type", "valid"));
-        model.path("inputs")
-                .forEach(input -> inputs.add(
-                        input.path("name").asText(),
-                        input.path("type").asText(),
-                        input.path("valid_range").asText(names.apply(input.path("valid_values")))));
-        return text + "\n" + inputs;
+    static String of(ModelVersion version) {
+        return facts(version) + inputs(version);
+    }
+
+    static String of(ModelDetails model) {
+        return facts(model.current())
+                + line(
+                        "Aliases",
+                        model.aliases().entrySet().stream()
+                                .map(alias -> alias.getKey() + " is @" + alias.getValue())
+                                .collect(joining(", ")))
+                + line(
+                        "Versions",
+                        Names.list(model.versions().stream()
+                                .map(each -> Integer.toString(each.version()))
+                                .toList()))
+                + inputs(model.current());
+    }
+
+    private static String facts(ModelVersion version) {
+        ModelDescription file = version.description();
+        return version + "\n" + line("SHA-256", version.sha256())
+                + line(
+                        "Ranking",
+                        file.ranksBy() == null
+                                ? "not chosen yet: pass --class or --output"
+                                : Names.shorten(file.ranksBy())
+                                        + (version.ascending() ? ", lowest first" : ", highest first"))
+                + line("Classes", Names.list(file.classes())) + line("Outputs", Names.list(file.outputs()))
+                + line("Engine", file.engine() == null ? "" : file.engine() + ": " + file.engineReason())
+                + line(
+                        "Verified",
+                        file.verified() ? "yes, by the test rows in the file" : "no: the file carries no test rows");
+    }
+
+    private static String inputs(ModelVersion version) {
+        TextTable table = new TextTable(List.of("input", "type", "valid"));
+        version.description()
+                .inputs()
+                .forEach(input -> table.add(
+                        input.name(),
+                        input.type(),
+                        input.validRange() != null
+                                ? input.validRange()
+                                : Names.list(requireNonNullElse(input.validValues(), List.of()))));
+        return "\n" + table;
+    }
+
+    private static String line(String label, String value) {
+        return value.isEmpty() ? "" : String.format(Locale.ROOT, "  %-9s %s%n", label, value);
     }
 }

@@ -1,7 +1,8 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
+import dev.shortlist.service.PreviewRequest;
+import dev.shortlist.service.PreviewView;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,10 +34,10 @@ final class PreviewCommand extends Subcommand {
     public Integer call() {
         main().requireWorkspace();
         main().warmUp();
-        ObjectNode json = main().services()
-                .campaigns()
-                .preview(CALLER, campaign, Json.object().put("date", date).put("expected_rate", expectedRate))
-                .get();
-        return main().print(json, () -> CampaignText.of(json));
+        PreviewRequest request =
+                requests().preview(Json.object().put("date", date).put("expected_rate", expectedRate));
+        PreviewView preview =
+                main().services().campaigns().preview(CALLER, campaign, request).get();
+        return main().print(preview, () -> CampaignText.of(preview));
     }
 }

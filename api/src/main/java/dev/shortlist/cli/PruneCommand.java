@@ -1,7 +1,6 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.json.Json;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.text.Ages;
 import java.time.Duration;
@@ -19,6 +18,8 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist prune", "  shortlist prune --older-than 7d --dry-run"})
 final class PruneCommand extends Subcommand {
+    private record Output(@JsonUnwrapped Pruner.Pruned runs, List<Long> releases) {}
+
     @Option(
             names = "--older-than",
             paramLabel = "AGE",
@@ -42,7 +43,7 @@ final class PruneCommand extends Subcommand {
                 main().services().releases().prune(CALLER, releaseAge == null ? null : Ages.parse(releaseAge), mode);
         Pruner.Pruned pruned = main().services().runs().prune(CALLER, runAge, mode);
         return main().print(
-                        ((ObjectNode) Json.tree(pruned)).set("releases", Json.tree(releases)),
+                        new Output(pruned, releases),
                         () -> String.format(
                                         Locale.ROOT,
                                         "%s %,.1f MB: old runs %s; the files of abandoned runs %s; all but the contact history of releases %s.",

@@ -1,13 +1,12 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.campaign.release.Releaser;
-import dev.shortlist.export.Destination;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.ReleaseService;
+import dev.shortlist.service.ReleaseView;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,6 +25,12 @@ import picocli.CommandLine.Parameters;
             "  shortlist release bakery-offer --date 2027-01-15 --revise --out-table crm:offer"
         })
 final class ReleaseCommand extends Subcommand {
+    /** @param created null where the release was only exported */
+    record Output(
+            @JsonUnwrapped ReleaseView release,
+            @Nullable Boolean created,
+            @JsonUnwrapped Destinations.@Nullable Written written) {}
+
     static final String ALLOW = "Go on, this once, though this feed or run looks broken. The refusal gives the name.";
 
     @Parameters(paramLabel = "CAMPAIGN")
@@ -60,21 +65,24 @@ final class ReleaseCommand extends Subcommand {
         ReleaseService releases = main().services().releases();
         Supplier<Releaser.Released> work = releases.order(
                 CALLER,
-                campaign,
-                () -> Json.object()
-                        .put("date", date)
-                        .put("revise", revise)
-                        .put("preview", preview)
-                        .set("allow", Json.tree(allow)));
-        Map<String, Destination> destinations = out.destinations(engine().sources(), List.of());
+                requests()
+                        .release(
+                                campaign,
+                                Json.object()
+                                        .put("date", date)
+                                        .put("revise", revise)
+                                        .put("preview", preview)
+                                        .set("allow", Json.tree(allow))));
+        Destinations destinations = out.destinations(engine().sources(), List.of());
         Releaser.Released released = work.get();
-        ObjectNode json = released.release().toJson().put("created", released.created());
-        String exported =
-                OutOptions.export(destinations, places -> releases.export(CALLER, released, allow, places), json);
+        ReleaseView release = ReleaseView.of(CALLER, released.release());
+        Destinations.Written written = destinations.isEmpty()
+                ? null
+                : destinations.write(releases.export(CALLER, released, allow, destinations.toString()));
         return main().print(
-                        json,
+                        new Output(release, released.created(), written),
                         () -> (released.created() ? "" : "This release was made before.\n")
-                                + CampaignText.of(json)
-                                + exported);
+                                + CampaignText.of(release)
+                                + (written == null ? "" : written.text()));
     }
 }

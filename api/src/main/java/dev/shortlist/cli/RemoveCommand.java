@@ -20,7 +20,7 @@ final class RemoveCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Kind kind = main().services().kind(kindName);
+        Kind<?> kind = main().services().kind(kindName);
         kind.remove(CALLER, name);
         return main().print(
                         Json.object().put("kind", kind.name()).put("name", name).put("change", "removed"),

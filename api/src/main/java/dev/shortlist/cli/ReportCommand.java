@@ -1,6 +1,8 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.json.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -52,8 +54,10 @@ final class ReportCommand extends Subcommand {
                 .put("response", response)
                 .put("date_column", dateColumn)
                 .put("value", value);
-        ObjectNode json =
-                main().services().reports().order(CALLER, release, request).get();
-        return main().print(json, () -> MeasurementText.report(json));
+        Measurements.Stored<Report> made = main().services()
+                .reports()
+                .order(CALLER, release, requests().report(request))
+                .get();
+        return main().print(made, () -> MeasurementText.report(made.id(), made.found()));
     }
 }

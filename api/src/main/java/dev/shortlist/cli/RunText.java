@@ -6,6 +6,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.allocation.Cut;
+import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.display.Grids;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.store.Lineage;
@@ -89,7 +91,7 @@ final class RunText {
             text.append('\n')
                     .append(histogram(ranking.distribution()))
                     .append('\n')
-                    .append(deciles(ranking.distribution()));
+                    .append(TextTable.of(Grids.deciles(ranking.distribution())));
         }
         return text.toString();
     }
@@ -121,13 +123,13 @@ final class RunText {
                 + (cut.wanted() > cut.selected()
                         ? ", all that were scored, of the " + TextTable.cell(cut.wanted()) + " asked for"
                         : "")
-                + ". " + cutoff(cut.cutoff(), cut.tied(), cut.tiedSelected()) + "\n";
+                + ". " + cutoff(cut.cutoff(), cut.ties()) + "\n";
     }
 
-    static String cutoff(double score, long tied, long tiedSelected) {
+    static String cutoff(double score, Waterfall.Ties ties) {
         return "The cutoff is " + TextTable.cell(score)
-                + (tied > 1
-                        ? "; " + TextTable.cell(tied) + " share it, and " + TextTable.cell(tiedSelected)
+                + (ties.atCutoff() > 1
+                        ? "; " + TextTable.cell(ties.atCutoff()) + " share it, and " + TextTable.cell(ties.selected())
                                 + " of them are in."
                         : ".");
     }
@@ -147,15 +149,6 @@ final class RunText {
         pairs.forEach(pair ->
                 table.add(pair.get(0).from(), pair.get(pair.size() - 1).to(), count.applyAsLong(pair), "#".repeat((int)
                                 Math.ceil((double) BAR_WIDTH * count.applyAsLong(pair) / tallest))));
-        return table.toString();
-    }
-
-    private static String deciles(Distribution distribution) {
-        TextTable table = new TextTable(List.of("decile", "customers", "best", "worst", "mean"));
-        distribution
-                .deciles()
-                .forEach(decile ->
-                        table.add(decile.decile(), decile.count(), decile.best(), decile.worst(), decile.mean()));
         return table.toString();
     }
 }

@@ -1,10 +1,20 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.campaign.measure.Report;
+import dev.shortlist.display.Grids;
 import dev.shortlist.json.Json;
+import dev.shortlist.registry.ModelDetails;
+import dev.shortlist.run.store.Runs;
 import dev.shortlist.service.Kind;
+import dev.shortlist.service.ReleaseView;
+import dev.shortlist.service.RunView;
+import dev.shortlist.service.SettingsService;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -23,25 +33,27 @@ final class ShowCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Kind kind = main().services().kind(kindName);
-        ObjectNode json = kind.show(CALLER, name);
-        return main().print(json, () -> switch (kind.name()) {
-            case "model" -> ModelText.of(json);
-            case "run" -> RunText.summary(engine().runs().get(name)) + pieces(json.path("slowest_pieces"));
-            case "release" -> CampaignText.of(json);
-            case "evaluation" -> MeasurementText.evaluation(json, "decile");
-            case "report" -> MeasurementText.report(json);
-            default -> Json.yaml(json);
-        });
+        Kind<?> kind = main().services().kind(kindName);
+        boolean noSettings =
+                kind instanceof SettingsService settings && settings.stored().isEmpty();
+        Object shown = noSettings ? Map.of() : kind.show(CALLER, name);
+        return main().print(shown, () -> text(shown));
     }
 
-    private static String pieces(JsonNode pieces) {
-        TextTable table = new TextTable(List.of("slowest pieces", "rows", "seconds", "attempts"));
-        pieces.forEach(piece -> table.add(
-                piece.path("piece").asText(),
-                piece.path("rows").asLong(),
-                piece.path("seconds").asText(),
-                piece.path("attempts").asInt()));
-        return pieces.isEmpty() ? "" : "\n" + table;
+    private String text(Object shown) {
+        if (shown instanceof ModelDetails model) {
+            return ModelText.of(model);
+        } else if (shown instanceof RunView run) {
+            List<Runs.PieceTiming> pieces = requireNonNull(run.slowestPieces());
+            return RunText.summary(engine().runs().get(run.run()))
+                    + (pieces.isEmpty() ? "" : "\n" + TextTable.of(Grids.pieces("slowest pieces", pieces)));
+        } else if (shown instanceof ReleaseView release) {
+            return CampaignText.of(release);
+        } else if (shown instanceof Measurements.Stored<?> stored) {
+            return stored.found() instanceof Evaluation evaluation
+                    ? MeasurementText.evaluation(stored.id(), evaluation, MeasurementText.Unit.DECILE)
+                    : MeasurementText.report(stored.id(), (Report) stored.found());
+        }
+        return Json.yaml(shown);
     }
 }

@@ -2,6 +2,7 @@ package dev.shortlist.cli;
 
 import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.request.Requests;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Spec;
@@ -15,6 +16,10 @@ abstract class Subcommand implements Callable<Integer> {
 
     Main main() {
         return (Main) spec.root().userObject();
+    }
+
+    Requests requests() {
+        return new Requests(main().services());
     }
 
     ScoringEngine engine() {

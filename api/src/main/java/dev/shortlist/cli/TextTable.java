@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import dev.shortlist.Names;
-import dev.shortlist.service.Figure;
+import dev.shortlist.display.Grid;
+import dev.shortlist.display.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +23,12 @@ final class TextTable {
         rows.add(header);
     }
 
+    static String of(Grid grid) {
+        TextTable table = new TextTable(grid.header());
+        grid.rows().forEach(row -> table.add(row.toArray()));
+        return table.toString();
+    }
+
     /** Whole numbers get separators, and others four significant digits. */
     void add(@Nullable Object... cells) {
         rows.add(Arrays.stream(cells).map(TextTable::cell).toList());
@@ -32,7 +39,7 @@ final class TextTable {
             return String.format(Locale.ROOT, "%,d", ((Number) value).longValue());
         }
         if (value instanceof Double number) {
-            return Figure.score(number);
+            return Numbers.score(number);
         }
         return value == null ? "" : Names.shorten(value.toString());
     }

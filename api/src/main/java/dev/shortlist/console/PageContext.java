@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
 import dev.shortlist.Message;
@@ -13,7 +12,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Json;
-import dev.shortlist.service.DefinedKind;
+import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Precondition;
@@ -21,11 +20,12 @@ import dev.shortlist.service.ProblemDocument;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.HttpStatus;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One request of a browser, and the page that answers it. Templates see it, and the documents that REST would return. */
+/** One request of a browser, and the page that answers it. Templates see it, and the records that the services return. */
 public final class PageContext {
     /** How many things a list shows at once. */
     public static final int PAGE = 50;
@@ -90,29 +90,28 @@ public final class PageContext {
     }
 
     /** Stores the definition in the posted form, which has the version that it is meant to replace, if any, and goes to its page. */
-    void save(DefinedKind<?> kind) {
+    void save(DefinitionReader<?> reader) {
         ObjectNode form = form();
         String name = Form.take(form, "name");
         String version = Form.take(form, "version");
-        kind.put(
+        reader.put(
                 caller(),
                 name,
                 () -> form,
                 version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version)));
-        go("/" + kind.plural() + "/" + name);
+        go("/" + reader.kind().plural() + "/" + name);
     }
 
-    JsonNode page(Kind kind) {
-        return Json.tree(kind.list(caller(), new Page(offset(), PAGE)));
+    <V> List<V> page(Kind<V> kind) {
+        return kind.list(caller(), new Page(offset(), PAGE));
     }
 
-    JsonNode all(Kind kind) {
-        return Json.tree(kind.list(caller(), Page.ALL));
-    }
-
-    void show(String template, JsonNode json) {
+    /** @param parameters the template's own, by their names */
+    void show(String template, Map<String, ?> parameters) {
+        Map<String, Object> all = new HashMap<>(parameters);
+        all.put("view", this);
         StringOutput html = new StringOutput();
-        templates.render(template + ".jte", Map.of("view", this, "json", json), html);
+        templates.render(template + ".jte", all, html);
         call.context()
                 .contentType("text/html; charset=utf-8")
                 .result(html.toString().getBytes(UTF_8));
@@ -120,7 +119,7 @@ public final class PageContext {
 
     /** Shows one sentence, as a part of a page. */
     void say(String sentence) {
-        show("parts/sentence", Json.tree(sentence));
+        show("parts/sentence", Map.of("sentence", sentence));
     }
 
     void go(String path) {
@@ -133,7 +132,7 @@ public final class PageContext {
 
     /** A mistake in a form is part of filling it in, so it is answered with 200 and the page puts it beside its field. */
     void complain(ShortlistException failure, Message.Clearance clearance) {
-        int status = ProblemDocument.status(failure);
+        int status = ProblemDocument.statusOf(failure);
         if (isPart()) {
             call.reply(
                     status == 403 || status > 413 ? status : 200,
@@ -142,7 +141,7 @@ public final class PageContext {
                             .toList());
         } else {
             call.context().status(status);
-            show("problem", ProblemDocument.of(failure, clearance));
+            show("problem", Map.of("problem", ProblemDocument.of(failure, clearance)));
         }
     }
 

@@ -7,12 +7,12 @@ import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Tokens;
-import dev.shortlist.json.Json;
 import io.javalin.http.Context;
 import io.javalin.http.Cookie;
 import io.javalin.http.HandlerType;
 import io.javalin.http.SameSite;
 import java.security.MessageDigest;
+import java.util.Map;
 
 /**
  * Signs people in and out. The token is kept in a cookie that no script can read and no other site can send. A change
@@ -54,9 +54,7 @@ record SessionAuth(Tokens tokens) {
         if (token != null && tokens.isLent(token)) {
             keep(view, token, -1);
         } else {
-            view.show(
-                    "sign-in",
-                    Json.object().put("error", token == null ? null : "That link has lapsed. Sign in with a token."));
+            view.show("sign-in", Map.of("error", token == null ? "" : "That link has lapsed. Sign in with a token."));
         }
     }
 
@@ -71,7 +69,7 @@ record SessionAuth(Tokens tokens) {
         if (tokens.caller(token).isPresent()) {
             keep(view, token, -1);
         } else {
-            view.show("sign-in", Json.object().put("error", "That token is not valid, or has been revoked."));
+            view.show("sign-in", Map.of("error", "That token is not valid, or has been revoked."));
         }
     }
 

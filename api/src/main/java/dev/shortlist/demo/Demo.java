@@ -4,16 +4,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
+import dev.shortlist.request.DefinitionsFile;
+import dev.shortlist.request.Requests;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
-import dev.shortlist.service.CampaignService;
-import dev.shortlist.service.DefinitionsFile;
+import dev.shortlist.service.FeedService;
 import dev.shortlist.service.Services;
 import dev.shortlist.storage.Folder;
 import java.nio.file.Path;
@@ -68,31 +73,27 @@ public final class Demo {
 
     /** A demo of another size has another number of opt-outs, which is no broken feed. */
     public Releaser.Released release() {
-        ObjectNode unused =
+        FeedService.Accepted unused =
                 services.feeds().accept(caller, Ref.segment("demo-opted-out")).get();
-        ObjectNode request = Json.object()
-                .put(
-                        "date",
-                        CampaignService.sendDate(null)
-                                .minusDays(DAYS_SINCE_SENDING)
-                                .toString())
-                .put("revise", true);
-        return services.releases()
-                .order(caller, "demo-bakery-offer", () -> request)
-                .get();
+        Releaser.Order order = new Releaser.Order(
+                "demo-bakery-offer", SendDates.today().minusDays(DAYS_SINCE_SENDING), true, List.of(), null);
+        return services.releases().order(caller, order).get();
     }
 
     /** Makes up the outcomes of the release, and reports on them. */
-    public ObjectNode report(Run run, Release release) {
+    public Measurements.Stored<Report> report(Run run, Release release) {
         SyntheticOutcomes.write(
                 folder.resolve("outcomes"), run.scores(services.engine().folder()), release);
         return services.reports()
-                .order(caller, Long.toString(release.id()), Json.object().put("outcomes", OUTCOMES))
+                .order(
+                        caller,
+                        Long.toString(release.id()),
+                        new Requests(services).report(Json.object().put("outcomes", OUTCOMES)))
                 .get();
     }
 
     /** Compares the run with the outcomes that {@link #report} made up. */
-    public ObjectNode evaluate(Run run) {
+    public Measurements.Stored<Evaluation> evaluate(Run run) {
         ObjectNode request = Json.object()
                 .put("outcomes", OUTCOMES)
                 .put("response", "amount > 0")
@@ -100,7 +101,7 @@ public final class Demo {
                 .put("value", "amount")
                 .put("cost", 1.5);
         return services.evaluations()
-                .order(caller, Long.toString(run.id()), request)
+                .order(caller, Long.toString(run.id()), new Requests(services).evaluation(request))
                 .get();
     }
 }

@@ -11,6 +11,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.export.Csv;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
@@ -160,10 +161,8 @@ public record Call(Context context) {
     }
 
     /** Answers with a definition, whose version is its ETag. */
-    public void replyVersioned(int status, ObjectNode definition) {
-        if (definition.has("defined_by")) {
-            context.header("ETag", '"' + definition.path("version").asText() + '"');
-        }
+    public void replyVersioned(int status, Definitions.Entry<?> definition) {
+        context.header("ETag", '"' + definition.version() + '"');
         reply(status, definition);
     }
 

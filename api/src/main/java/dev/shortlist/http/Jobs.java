@@ -36,7 +36,7 @@ public final class Jobs implements AutoCloseable {
 
     /** A finished job's answer. */
     public record Answer(
-            int status, ObjectNode document, @Nullable String location) {}
+            int status, Object document, @Nullable String location) {}
 
     private record Job(Caller caller, Future<Answer> answer) {}
 
@@ -105,7 +105,7 @@ public final class Jobs implements AutoCloseable {
         Future<Answer> job = known.answer;
         try {
             return job.isDone()
-                    ? requireNonNull(Futures.getDone(job)).document.deepCopy().put("status", "succeeded")
+                    ? ((ObjectNode) Json.tree(requireNonNull(Futures.getDone(job)).document)).put("status", "succeeded")
                     : Json.object().put("status", "running");
         } catch (ExecutionException e) {
             return Json.object()

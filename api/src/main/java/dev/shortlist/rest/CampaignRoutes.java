@@ -1,18 +1,21 @@
 package dev.shortlist.rest;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.http.Jobs;
+import dev.shortlist.request.DefinitionReader;
+import dev.shortlist.request.Requests;
 import dev.shortlist.service.CampaignService;
+import dev.shortlist.service.FeedService;
+import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseService;
+import dev.shortlist.service.ReleaseView;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Campaigns, their releases, and the settings that hold for them all. */
@@ -22,12 +25,14 @@ final class CampaignRoutes {
     static void add(Routes routes, Services services, Jobs jobs) {
         CampaignService campaigns = services.campaigns();
         ReleaseService releases = services.releases();
-        routes.addDefinedKind(campaigns);
+        Requests requests = new Requests(services);
+        routes.addDefinedKind(DefinitionReader.campaigns(services));
         routes.add(
                 HandlerType.POST,
                 "/api/campaigns/{name}/preview",
                 call -> {
-                    Supplier<ObjectNode> work = campaigns.preview(call.caller(), call.path("name"), call.json());
+                    Supplier<PreviewView> work =
+                            campaigns.preview(call.caller(), call.path("name"), requests.preview(call.json()));
                     jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
                 },
                 Routes.Reads.BODY);
@@ -35,12 +40,13 @@ final class CampaignRoutes {
                 HandlerType.POST,
                 "/api/campaigns/{name}/releases",
                 call -> {
-                    Supplier<Releaser.Released> work = releases.order(call.caller(), call.path("name"), call::json);
+                    Supplier<Releaser.Released> work =
+                            releases.order(call.caller(), requests.release(call.path("name"), call.json()));
                     jobs.answer(call, () -> {
                         Releaser.Released released = work.get();
                         return new Jobs.Answer(
                                 released.created() ? 201 : 200,
-                                released.release().toJson(),
+                                ReleaseView.of(call.caller(), released.release()),
                                 "/api/releases/" + released.release().id());
                     });
                 },
@@ -51,7 +57,8 @@ final class CampaignRoutes {
                 call -> call.reply(200, jobs.poll(call.caller(), call.path("job"))));
         for (String kind : List.of("segment", "source")) {
             routes.add(HandlerType.POST, "/api/" + kind + "s/{name}/accept", call -> {
-                Supplier<ObjectNode> work = services.feeds().accept(call.caller(), new Ref(kind, call.path("name")));
+                Supplier<FeedService.Accepted> work =
+                        services.feeds().accept(call.caller(), new Ref(kind, call.path("name")));
                 jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
             });
         }
@@ -61,9 +68,7 @@ final class CampaignRoutes {
                 HandlerType.POST,
                 "/api/releases/{id}/cancel",
                 call -> call.reply(
-                        200,
-                        releases.cancel(call.caller(), call.path("id"), call::json)
-                                .toJson()),
+                        200, releases.cancel(call.caller(), call.path("id"), requests.cancellation(call.json()))),
                 Routes.Reads.BODY);
         routes.add(
                 HandlerType.GET,
@@ -73,28 +78,35 @@ final class CampaignRoutes {
                 HandlerType.GET,
                 "/api/releases/{id}/audience",
                 call -> {
-                    Export export = releases.export(
-                            call.caller(),
-                            call.path("id"),
-                            call.query(fields -> requireNonNullElse(fields.texts("allow"), List.<String>of())),
-                            "CSV");
+                    Export export =
+                            releases.export(call.caller(), call.path("id"), call.query(Requests::allowed), "CSV");
                     call.context()
-                            .header("Shortlist-Count", Long.toString(export.count()))
-                            .header("Shortlist-Withheld", Long.toString(export.withheld()))
-                            .header("Shortlist-Guarded-Cells", Long.toString(export.guardedCells()))
-                            .header("Shortlist-Checksum", export.checksum());
+                            .header(
+                                    "Shortlist-Count",
+                                    Long.toString(export.receipt().count()))
+                            .header(
+                                    "Shortlist-Withheld",
+                                    Long.toString(export.receipt().withheld()))
+                            .header(
+                                    "Shortlist-Guarded-Cells",
+                                    Long.toString(export.receipt().guardedCells()))
+                            .header("Shortlist-Checksum", export.receipt().checksum());
                     call.replyCsv("audience", export.rows());
                 },
                 Routes.Reads.QUERY);
         routes.add(
                 HandlerType.GET,
                 "/api/settings",
-                call -> call.replyVersioned(200, services.settings().show(call.caller(), Campaigns.SETTINGS)));
+                call -> services.settings()
+                        .stored()
+                        .ifPresentOrElse(
+                                settings -> call.replyVersioned(200, settings), () -> call.reply(200, Map.of())));
         routes.add(
                 HandlerType.PUT,
                 "/api/settings",
                 call -> {
-                    services.settings().put(call.caller(), Campaigns.SETTINGS, call::json, call.precondition());
+                    DefinitionReader.settings(services)
+                            .put(call.caller(), Campaigns.SETTINGS, call::json, call.precondition());
                     call.replyVersioned(200, services.settings().show(call.caller(), Campaigns.SETTINGS));
                 },
                 Routes.Reads.BODY);

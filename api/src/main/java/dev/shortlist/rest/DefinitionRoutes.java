@@ -1,9 +1,11 @@
 package dev.shortlist.rest;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.http.Jobs;
+import dev.shortlist.request.DefinitionReader;
+import dev.shortlist.request.Requests;
+import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.source.Uploads;
@@ -16,6 +18,7 @@ final class DefinitionRoutes {
 
     static void add(Routes routes, Services services, Jobs jobs) {
         SourceService sources = services.sources();
+        Requests requests = new Requests(services);
         routes.addDefinitions(sources);
         routes.add(
                 HandlerType.PUT,
@@ -27,20 +30,21 @@ final class DefinitionRoutes {
                                 ? sources.upload(
                                         call.caller(),
                                         call.path("name"),
-                                        call.query(),
+                                        requests.upload(call.path("name"), call.query()),
                                         () -> call.body(Uploads.MAX_BYTES),
                                         call.precondition())
-                                : sources.put(
-                                        call.caller(),
-                                        call.path("name"),
-                                        () -> {
-                                            if (!call.query().isEmpty()) {
-                                                throw ShortlistException.invalid(
-                                                        "A query goes only with an uploaded file. Send the file with Content-Type: text/csv.");
-                                            }
-                                            return call.json();
-                                        },
-                                        call.precondition())),
+                                : DefinitionReader.sources(services)
+                                        .put(
+                                                call.caller(),
+                                                call.path("name"),
+                                                () -> {
+                                                    if (!call.query().isEmpty()) {
+                                                        throw ShortlistException.invalid(
+                                                                "A query goes only with an uploaded file. Send the file with Content-Type: text/csv.");
+                                                    }
+                                                    return call.json();
+                                                },
+                                                call.precondition())),
                 Routes.Reads.QUERY,
                 Routes.Reads.BODY);
         routes.add(HandlerType.GET, "/api/sources/{name}/sample", call -> {
@@ -52,10 +56,13 @@ final class DefinitionRoutes {
                 HandlerType.POST,
                 "/api/sources/{name}/count",
                 call -> {
-                    Supplier<ObjectNode> work = sources.count(call.caller(), call.path("name"), call::json);
+                    Supplier<SourcePreview.Count> work = sources.count(
+                            call.caller(),
+                            call.path("name"),
+                            requests.count(call.json()).where());
                     jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
                 },
                 Routes.Reads.BODY);
-        routes.addDefinedKind(services.segments());
+        routes.addDefinedKind(DefinitionReader.segments(services));
     }
 }

@@ -2,7 +2,6 @@ package dev.shortlist.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.ProblemDocument;
@@ -37,8 +36,8 @@ final class Failures {
         });
     }
 
-    private static void send(Context context, ObjectNode problem) {
-        int status = problem.path("status").asInt();
+    private static void send(Context context, ProblemDocument problem) {
+        int status = problem.status();
         context.status(status)
                 .contentType("application/problem+json")
                 .result(Json.write(problem).getBytes(UTF_8));

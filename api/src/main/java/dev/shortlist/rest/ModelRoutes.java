@@ -3,6 +3,7 @@ package dev.shortlist.rest;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
+import dev.shortlist.request.JsonRecords;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
@@ -23,7 +24,7 @@ final class ModelRoutes {
                     Models.Added added = models.add(
                             call.caller(), call.path("name"), call::pmml, () -> call.query(RankOverrides::read));
                     call.context().header("Location", "/api/models/" + added.version());
-                    call.reply(added.created() ? 201 : 200, added.toJson());
+                    call.reply(added.created() ? 201 : 200, added);
                 },
                 Routes.Reads.QUERY,
                 Routes.Reads.BODY);
@@ -49,7 +50,9 @@ final class ModelRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/models/{name}/score",
-                call -> call.reply(200, services.records().score(call.path("name"), call.bytes(MAX_RECORDS_BYTES))),
+                call -> call.reply(
+                        200,
+                        services.records().score(call.path("name"), JsonRecords.read(call.bytes(MAX_RECORDS_BYTES)))),
                 Routes.Reads.BODY);
     }
 }

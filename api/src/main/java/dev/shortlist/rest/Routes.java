@@ -3,6 +3,7 @@ package dev.shortlist.rest;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
+import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.service.DefinedKind;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
@@ -39,38 +40,48 @@ record Routes(RoutesConfig config) {
     }
 
     /** Those of {@link #addDefinitions}, and one that defines a thing from JSON. */
-    void addDefinedKind(DefinedKind<?> kind) {
+    void addDefinedKind(DefinitionReader<?> reader) {
+        DefinedKind<?> kind = reader.kind();
         addDefinitions(kind);
         add(
                 HandlerType.PUT,
                 "/api/" + kind.plural() + "/{name}",
-                call -> stored(call, kind, kind.put(call.caller(), call.path("name"), call::json, call.precondition())),
+                call -> stored(
+                        call, kind, reader.put(call.caller(), call.path("name"), call::json, call.precondition())),
                 Reads.BODY);
     }
 
-    static void stored(Call call, Kind kind, Definitions.Change change) {
+    static void stored(Call call, DefinedKind<?> kind, Definitions.Change change) {
         call.replyVersioned(
                 change == Definitions.Change.CREATED ? 201 : 200, kind.show(call.caller(), call.path("name")));
     }
 
     /** The routes that list, show and remove definitions, which have versions. */
     void addDefinitions(DefinedKind<?> kind) {
-        addKind(kind, "name", call -> kind.remove(call.caller(), call.path("name"), call.precondition()));
+        addKind(
+                kind,
+                "name",
+                call -> call.replyVersioned(200, kind.show(call.caller(), call.path("name"))),
+                call -> kind.remove(call.caller(), call.path("name"), call.precondition()));
     }
 
     /** The routes that list, show and remove the things of a kind. */
-    void addKind(Kind kind, String parameter) {
-        addKind(kind, parameter, call -> kind.remove(call.caller(), call.path(parameter)));
+    void addKind(Kind<?> kind, String parameter) {
+        addKind(
+                kind,
+                parameter,
+                call -> call.reply(200, kind.show(call.caller(), call.path(parameter))),
+                call -> kind.remove(call.caller(), call.path(parameter)));
     }
 
-    private void addKind(Kind kind, String parameter, Action remove) {
+    private void addKind(Kind<?> kind, String parameter, Action show, Action remove) {
         String one = "/api/" + kind.plural() + "/{" + parameter + "}";
         add(
                 HandlerType.GET,
                 "/api/" + kind.plural(),
                 call -> call.reply(200, kind.list(call.caller(), call.query(Page::read))),
                 Reads.QUERY);
-        add(HandlerType.GET, one, call -> call.replyVersioned(200, kind.show(call.caller(), call.path(parameter))));
+        add(HandlerType.GET, one, show);
         add(HandlerType.DELETE, one, call -> {
             remove.answer(call);
             call.context().status(204);

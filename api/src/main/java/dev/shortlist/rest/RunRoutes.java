@@ -2,6 +2,7 @@ package dev.shortlist.rest;
 
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
+import dev.shortlist.request.Requests;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.service.Page;
@@ -22,6 +23,7 @@ final class RunRoutes {
     static void add(Routes routes, Services services, Runnable queued) {
         RunService runs = services.runs();
         ScoreService scores = services.scores();
+        Requests requests = new Requests(services);
 
         BiConsumer<Call, Run> accepted = (call, run) -> {
             queued.run();
@@ -32,7 +34,7 @@ final class RunRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/runs",
-                call -> accepted.accept(call, runs.queue(call.caller(), call.json())),
+                call -> accepted.accept(call, runs.queue(call.caller(), requests.run(call.json()))),
                 Routes.Reads.BODY);
         routes.add(
                 HandlerType.POST,
@@ -41,7 +43,8 @@ final class RunRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/runs/{id}/resume",
-                call -> accepted.accept(call, runs.requeue(call.caller(), call.path("id"), call.json())),
+                call -> accepted.accept(
+                        call, runs.requeue(call.caller(), call.path("id"), requests.resume(call.json()))),
                 Routes.Reads.BODY);
         routes.add(
                 HandlerType.GET,

@@ -1,28 +1,20 @@
 package dev.shortlist.service;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Range;
-import dev.shortlist.Names;
-import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
-import dev.shortlist.campaign.definition.Amounts;
+import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
-import dev.shortlist.campaign.measure.DepthEstimates;
+import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.campaign.release.Preview;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -30,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Campaigns, and their previews. */
 public final class CampaignService extends DefinedKind<Campaign> {
-    /** Any other year is a slip of the pen, and would put the release outside every cap's window. */
-    private static final Range<Integer> YEARS = Range.closed(1970, 2099);
 
     private final Releaser releaser;
     private final EvaluationService evaluations;
@@ -47,75 +37,56 @@ public final class CampaignService extends DefinedKind<Campaign> {
         this.evaluations = evaluations;
     }
 
-    /** Today in UTC, if none is given. */
-    public static LocalDate sendDate(@Nullable String text) {
-        if (text == null) {
-            return LocalDate.now(ZoneOffset.UTC);
-        }
-        String refusal = Names.quote(text) + " is no send date. Write it like 2027-01-15, with a year from "
-                + YEARS.lowerEndpoint() + " to " + YEARS.upperEndpoint() + ".";
-        try {
-            return Optional.of(LocalDate.parse(text))
-                    .filter(date -> YEARS.contains(date.getYear()))
-                    .orElseThrow(() -> ShortlistException.invalid(refusal));
-        } catch (DateTimeException e) {
-            throw ShortlistException.invalid(refusal, e);
-        }
-    }
-
     @Override
     public String name() {
         return "campaign";
     }
 
-    @Override
-    public List<String> columns() {
-        return List.of("name", "segment", "model", "run", "top", "control");
-    }
-
-    @Override
-    Campaign read(Fields fields) {
-        return Campaign.read(fields, engine.segments().names(), engine.models().names());
-    }
-
-    /** Checks the request, and returns the long work. */
-    public Supplier<ObjectNode> preview(Caller caller, String name, JsonNode request) {
-        if (request.hasNonNull("definition")) {
+    /** Checks the right, and returns the long work. */
+    public Supplier<PreviewView> preview(Caller caller, String name, PreviewRequest request) {
+        Campaign draft = request.draft();
+        if (draft != null) {
             caller.require(Role.ANALYST, "try rules on the kept columns");
         }
-        return Fields.read(request, "The preview", fields -> {
-            LocalDate date = requireNonNullElse(fields.parsed("date", CampaignService::sendDate), sendDate(null));
-            Portion rate = fields.parsed("expected_rate", Amounts::percentage);
-            Campaign draft = fields.object("definition", this::read);
-            Releaser.Depths depths = fields.isSet("depths") ? Releaser.Depths.WITH : Releaser.Depths.WITHOUT;
-            return () -> {
-                ObjectNode json = CustomerAccess.selection(
-                        caller, releaser.preview(name, draft != null ? draft : definitions.get(name), date, depths));
-                if (draft != null) {
-                    json.put(
-                            "draft",
-                            definitions
-                                    .find(name)
-                                    .filter(saved ->
-                                            Json.write(saved.definition()).equals(Json.write(draft)))
-                                    .isEmpty());
-                }
-                if (json.has("depths")) {
-                    evaluations
-                            .newestOf(caller, json.path("run").asLong())
-                            .filter(newest -> !newest.path("curve").isEmpty())
-                            .ifPresent(newest -> DepthEstimates.addTo(json, newest));
-                }
-                return rate == null
-                        ? json
-                        : json.put("expected_rate", rate.toString())
-                                .put(
-                                        "detectable_uplift",
-                                        Reporter.detectableUplift(
-                                                rate,
-                                                json.path("selected").asLong(),
-                                                json.path("control").asLong()));
-            };
-        });
+        return () -> {
+            Preview preview = releaser.preview(
+                    name, draft != null ? draft : definitions.get(name), request.date(), request.depths());
+            List<Depth> depths = preview.depths();
+            Optional<Measurements.Stored<Evaluation>> evaluation = depths == null
+                    ? Optional.empty()
+                    : evaluations.newestWithCurve(caller, preview.summary().run());
+            return new PreviewView(
+                    CustomerAccess.shown(caller, preview.summary()),
+                    preview.fingerprint(),
+                    depths == null
+                            ? null
+                            : depths.stream()
+                                    .map(depth -> estimated(depth, evaluation))
+                                    .toList(),
+                    evaluation.map(Measurements.Stored::id).orElse(null),
+                    draft == null ? null : !isSaved(name, draft),
+                    power(request.expectedRate(), preview.summary().totals()));
+        };
+    }
+
+    private boolean isSaved(String name, Campaign draft) {
+        return definitions
+                .find(name)
+                .filter(saved -> saved.version().equals(Json.digest(draft)))
+                .isPresent();
+    }
+
+    private static PreviewView.EstimatedDepth estimated(
+            Depth depth, Optional<Measurements.Stored<Evaluation>> evaluation) {
+        return evaluation
+                .map(stored -> stored.found().figures().curves().at(depth.rank()))
+                .map(estimate -> new PreviewView.EstimatedDepth(depth, estimate.gain(), estimate.profit()))
+                .orElse(new PreviewView.EstimatedDepth(depth, null, null));
+    }
+
+    private static PreviewView.@Nullable Power power(@Nullable Portion rate, Waterfall totals) {
+        return rate == null
+                ? null
+                : new PreviewView.Power(rate, Reporter.detectableUplift(rate, totals.selected(), totals.control()));
     }
 }

@@ -1,9 +1,9 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Message;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.source.SourceDefinition;
@@ -40,7 +40,7 @@ record CustomerAccess(ScoringEngine engine) {
     }
 
     /** A preview or a release, without the kept values that name its groups if the caller may not see those. */
-    static ObjectNode selection(Caller caller, ObjectNode json) {
-        return caller.seesCustomerData() ? json : json.without("groups");
+    static SelectionSummary shown(Caller caller, SelectionSummary summary) {
+        return caller.seesCustomerData() ? summary : summary.withoutGroups();
     }
 }

@@ -1,26 +1,25 @@
 package dev.shortlist.service;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
 import dev.shortlist.Names;
-import dev.shortlist.Problems;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A kind whose things are documents that analysts may change, unless an admin defined them. */
-public abstract class DefinedKind<T> implements Kind {
+public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
+    /** A definition as a user sent it.
+     *
+     * @param version the one that they read, if the document says; it is the precondition where there is no other */
+    public record Submitted<T>(T definition, @Nullable String version) {}
+
     final ScoringEngine engine;
     final Definitions<T> definitions;
     final AuditLog audit;
@@ -31,40 +30,18 @@ public abstract class DefinedKind<T> implements Kind {
         this.audit = audit;
     }
 
-    abstract T read(Fields fields);
-
-    /**
-     * Defines a thing from its document, in which what {@link #show} adds may be left. Its version is then the
-     * precondition, if there is no other.
-     */
-    public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> request, Precondition precondition) {
+    /** @param request read only once the caller is known to have the right */
+    public Definitions.Change put(
+            Caller caller, String name, Supplier<Submitted<T>> request, Precondition precondition) {
         requireRight(caller, name);
-        JsonNode document = request.get();
-        requireRightToContent(caller, document);
-        Problems problems = new Problems();
-        problems.attempt(() -> new Ref(name(), name).checked());
-        T definition = problems.attempt(() -> Fields.read(document, title(name), fields -> {
-            fields.text("defined_by");
-            fields.text("version");
-            if (!name.equals(requireNonNullElse(fields.text("name"), name))) {
-                fields.problem("the name in the document is not the one in the URL. Leave it out.");
-            }
-            return read(fields);
-        }));
-        problems.throwIfAny();
-        boolean versioned = precondition instanceof Precondition.None && document.hasNonNull("version");
+        Submitted<T> submitted = request.get();
+        boolean versioned = precondition instanceof Precondition.None && submitted.version != null;
         return store(
                 caller,
                 name,
-                requireNonNull(definition),
-                versioned
-                        ? new Precondition.Version(
-                                List.of(document.get("version").asText()))
-                        : precondition);
+                submitted.definition,
+                versioned ? new Precondition.Version(List.of(submitted.version)) : precondition);
     }
-
-    /** Refuses a document that the caller may not store, under whatever name. */
-    void requireRightToContent(Caller caller, JsonNode document) {}
 
     void requirePrecondition(Precondition precondition, String name) {
         precondition.check(
@@ -86,15 +63,15 @@ public abstract class DefinedKind<T> implements Kind {
     }
 
     @Override
-    public List<ObjectNode> list(Caller caller, Page page) {
+    public List<Definitions.Entry<T>> list(Caller caller, Page page) {
         return page.of(definitions.names()).stream()
                 .map(name -> show(caller, name))
                 .toList();
     }
 
     @Override
-    public ObjectNode show(Caller caller, String name) {
-        return definitions.entry(name).toJson();
+    public Definitions.Entry<T> show(Caller caller, String name) {
+        return definitions.entry(name);
     }
 
     @Override
@@ -135,7 +112,11 @@ public abstract class DefinedKind<T> implements Kind {
     }
 
     /** To start a message. */
-    String title(String name) {
+    public String title(String name) {
         return CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, name()) + " " + Names.shorten(name);
+    }
+
+    public List<String> names() {
+        return definitions.names();
     }
 }

@@ -1,6 +1,5 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -8,12 +7,14 @@ import dev.shortlist.access.Role;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Json;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** An admin's word that a feed which has shrunk is right. */
 public final class FeedService {
+    /** The size that a feed is compared with from now on. */
+    public record Accepted(String kind, String name, long size, long largestBefore) {}
+
     private final ScoringEngine engine;
 
     private final AuditLog audit;
@@ -25,7 +26,7 @@ public final class FeedService {
     }
 
     /** Checks the right, and returns the work of reading the feed and taking its present size as the baseline. */
-    public Supplier<ObjectNode> accept(Caller caller, Ref feed) {
+    public Supplier<Accepted> accept(Caller caller, Ref feed) {
         caller.require(Role.ADMIN, "accept a feed's smaller size");
         if (!List.of("segment", "source").contains(feed.kind())) {
             throw ShortlistException.invalid(
@@ -38,11 +39,7 @@ public final class FeedService {
             return engine.workspace().catalog().write(handle -> {
                 long largest = sizes.accept(feed, size).largest();
                 audit.record(caller, "accepted", feed, "a size of " + size + ", after " + largest + " at its largest");
-                return Json.object()
-                        .put("kind", feed.kind())
-                        .put("name", feed.name())
-                        .put("size", size)
-                        .put("largest_before", largest);
+                return new Accepted(feed.kind(), feed.name(), size, largest);
             });
         };
     }

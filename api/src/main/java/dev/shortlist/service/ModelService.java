@@ -1,12 +1,12 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
@@ -15,7 +15,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
 /** Models: their versions and aliases. */
-public final class ModelService implements Kind {
+public final class ModelService implements Kind<ModelDetails> {
     private final Models models;
     private final Catalog catalog;
     private final AuditLog audit;
@@ -32,11 +32,6 @@ public final class ModelService implements Kind {
     @Override
     public String name() {
         return "model";
-    }
-
-    @Override
-    public List<String> columns() {
-        return List.of("name", "version", "ranks_by", "engine", "aliases");
     }
 
     public Models.Added add(Caller caller, String name, Supplier<byte[]> file, Supplier<RankOverrides> ranking) {
@@ -64,7 +59,7 @@ public final class ModelService implements Kind {
     }
 
     /** @param version a number, or another alias */
-    public ObjectNode alias(Caller caller, String name, String alias, Supplier<String> version) {
+    public ModelDetails alias(Caller caller, String name, String alias, Supplier<String> version) {
         requireRight(caller);
         String wanted = version.get();
         return catalog.write(handle -> {
@@ -79,12 +74,12 @@ public final class ModelService implements Kind {
     }
 
     @Override
-    public List<ObjectNode> list(Caller caller, Page page) {
+    public List<ModelDetails> list(Caller caller, Page page) {
         return page.of(models.names()).stream().map(models::describe).toList();
     }
 
     @Override
-    public ObjectNode show(Caller caller, String name) {
+    public ModelDetails show(Caller caller, String name) {
         return models.describe(name);
     }
 
@@ -99,5 +94,9 @@ public final class ModelService implements Kind {
 
     private static void requireRight(Caller caller) {
         caller.require(Role.MODELER, "change models");
+    }
+
+    public List<String> names() {
+        return models.names();
     }
 }

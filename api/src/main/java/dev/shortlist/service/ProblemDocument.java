@@ -1,24 +1,21 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.json.Json;
 import java.util.List;
 
 /** A failure as RFC 9457 has it, for REST and for {@code --json}. */
-public final class ProblemDocument {
-    private ProblemDocument() {}
+public record ProblemDocument(String type, String title, int status, String detail, List<String> errors) {
 
-    public static ObjectNode of(ShortlistException failure, Message.Clearance clearance) {
+    public static ProblemDocument of(ShortlistException failure, Message.Clearance clearance) {
         return of(
-                status(failure),
+                statusOf(failure),
                 failure.problems().stream()
                         .map(problem -> problem.message().shownWith(clearance))
                         .toList());
     }
 
-    public static int status(ShortlistException failure) {
+    public static int statusOf(ShortlistException failure) {
         return switch (failure.code()) {
             case INVALID -> 400;
             case FORBIDDEN -> 403;
@@ -31,7 +28,7 @@ public final class ProblemDocument {
         };
     }
 
-    public static ObjectNode of(int status, List<String> problems) {
+    public static ProblemDocument of(int status, List<String> problems) {
         String title = switch (status) {
             case 401 -> "Unauthorized";
             case 403 -> "Forbidden";
@@ -43,11 +40,6 @@ public final class ProblemDocument {
             case 429 -> "Too Many Requests";
             default -> status < 500 ? "Bad Request" : "Internal Server Error";
         };
-        ObjectNode json = Json.object()
-                .put("type", "about:blank")
-                .put("title", title)
-                .put("status", status)
-                .put("detail", String.join("\n", problems));
-        return json.set("errors", Json.tree(problems));
+        return new ProblemDocument("about:blank", title, status, String.join("\n", problems), problems);
     }
 }

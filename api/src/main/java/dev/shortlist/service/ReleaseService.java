@@ -1,24 +1,21 @@
 package dev.shortlist.service;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.release.Explainer;
 import dev.shortlist.campaign.release.Explanation;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.campaign.release.Exporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Fields;
 import dev.shortlist.run.retention.Pruner;
 import java.time.Duration;
 import java.util.List;
@@ -27,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Releases: making, exporting, explaining and cancelling them. */
-public final class ReleaseService implements Kind {
+public final class ReleaseService implements Kind<ReleaseView> {
     private final ScoringEngine engine;
     private final Campaigns campaigns;
     private final Releases releases;
@@ -49,29 +46,10 @@ public final class ReleaseService implements Kind {
         return "release";
     }
 
-    @Override
-    public List<String> columns() {
-        return List.of("release", "campaign", "date", "revision", "status", "run", "selected", "control");
-    }
-
-    public Release get(String id) {
-        return releases.get(id);
-    }
-
-    /** Checks the right and the request, and returns the long work. */
-    public Supplier<Releaser.Released> order(Caller caller, String campaign, Supplier<JsonNode> request) {
+    /** Checks the right, and returns the long work. */
+    public Supplier<Releaser.Released> order(Caller caller, Releaser.Order order) {
         caller.require(Role.ANALYST, "release a campaign");
-        Releaser.Order order = Fields.read(
-                request.get(),
-                "The release",
-                fields -> new Releaser.Order(
-                        campaign,
-                        requireNonNullElse(
-                                fields.parsed("date", CampaignService::sendDate), CampaignService.sendDate(null)),
-                        fields.isSet("revise"),
-                        requireNonNullElse(fields.texts("allow"), List.of()),
-                        fields.text("preview")));
-        campaigns.definitions().get(campaign);
+        campaigns.definitions().get(order.campaign());
         requireRightToAllow(caller, order.allowed());
         return () -> releaser.release(
                 order,
@@ -79,7 +57,7 @@ public final class ReleaseService implements Kind {
                         caller,
                         "released",
                         release.ref(),
-                        campaign + " for " + release.date() + allowing(order.allowed())));
+                        order.campaign() + " for " + release.date() + allowing(order.allowed())));
     }
 
     /** The list as it may be sent now.  */
@@ -98,29 +76,26 @@ public final class ReleaseService implements Kind {
                 : export(caller, Long.toString(release.id()), allowed, destination);
     }
 
-    public ObjectNode explain(Caller caller, String id, String key) {
+    public Explanation explain(Caller caller, String id, String key) {
         caller.require(Role.ANALYST, "ask about a single customer");
-        return Explanation.of(releases.get(id), key, engine);
+        return Explainer.explain(releases.get(id), key, engine);
     }
 
-    public Release cancel(Caller caller, String id, Supplier<JsonNode> request) {
+    public ReleaseView cancel(Caller caller, String id, Releases.Unsent unsent) {
         caller.require(Role.ANALYST, "cancel a release");
-        boolean confirmed = Fields.read(
-                request.get(), "The request, which cancels the whole release,", fields -> fields.isSet("confirm"));
+
         return engine.workspace().catalog().write(handle -> {
-            Release release = releases.cancel(
-                    releases.get(id).id(), confirmed ? Releases.Unsent.CONFIRMED : Releases.Unsent.ASSUMED);
+            Release release = releases.cancel(releases.get(id).id(), unsent);
             audit.record(
                     caller, "cancelled", release.ref(), release.exportedAt() == null ? "" : "after it was exported");
-            return release;
+            return ReleaseView.of(caller, release);
         });
     }
 
     /** @param age of the send date; null to keep every release whole */
     public List<Long> prune(Caller caller, @Nullable Duration age, Pruner.Mode mode) {
-        List<Long> pruned = age == null
-                ? List.of()
-                : releases.prune(CampaignService.sendDate(null).minusDays(age.toDays()), mode);
+        List<Long> pruned =
+                age == null ? List.of() : releases.prune(SendDates.today().minusDays(age.toDays()), mode);
         if (mode == Pruner.Mode.PRUNE) {
             pruned.forEach(id -> audit.record(caller, "pruned", releases.get(id).ref(), ""));
             releases.sweep();
@@ -129,15 +104,15 @@ public final class ReleaseService implements Kind {
     }
 
     @Override
-    public List<ObjectNode> list(Caller caller, Page page) {
+    public List<ReleaseView> list(Caller caller, Page page) {
         return releases.list(page.limit(), page.offset()).stream()
-                .map(release -> CustomerAccess.selection(caller, release.toJson()))
+                .map(release -> ReleaseView.of(caller, release))
                 .toList();
     }
 
     @Override
-    public ObjectNode show(Caller caller, String id) {
-        return CustomerAccess.selection(caller, releases.get(id).toJson());
+    public ReleaseView show(Caller caller, String id) {
+        return ReleaseView.of(caller, releases.get(id));
     }
 
     @Override
@@ -169,8 +144,9 @@ public final class ReleaseService implements Kind {
                 caller,
                 "downloaded",
                 release.ref(),
-                export.count() + " customers to " + destination + ", " + export.withheld() + " withheld, SHA-256 "
-                        + export.checksum());
+                export.receipt().count() + " customers to " + destination + ", "
+                        + export.receipt().withheld() + " withheld, SHA-256 "
+                        + export.receipt().checksum());
         return export;
     }
 }

@@ -3,7 +3,6 @@ package dev.shortlist.service;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
@@ -11,8 +10,8 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Json;
 import dev.shortlist.json.Streamed;
+import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.RejectReason;
@@ -102,8 +101,8 @@ public final class ScoreService {
                                         .orElse("no such key was in its segment.")));
     }
 
-    public JsonNode distribution(String id) {
-        return Json.tree(runs.get(id).distribution());
+    public Distribution distribution(String id) {
+        return runs.get(id).distribution();
     }
 
     public RejectPage rejects(Caller caller, String id, Page page) {

@@ -63,8 +63,8 @@ public record Services(
     }
 
     /** By its name, singular or plural. */
-    public Kind kind(String name) {
-        List<Kind> kinds =
+    public Kind<?> kind(String name) {
+        List<Kind<?>> kinds =
                 List.of(sources, segments, models, runs, campaigns, releases, evaluations, reports, settings, tokens);
         return kinds.stream()
                 .filter(kind -> name.equalsIgnoreCase(kind.name()) || name.equalsIgnoreCase(kind.plural()))

@@ -1,17 +1,14 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Fields;
-import dev.shortlist.json.Json;
-import java.util.Collection;
-import java.util.List;
+import java.util.Optional;
 
 /** The one set of settings that holds for all campaigns. */
 public final class SettingsService extends DefinedKind<Settings> {
@@ -32,26 +29,13 @@ public final class SettingsService extends DefinedKind<Settings> {
         return name();
     }
 
-    @Override
-    public List<String> columns() {
-        return List.of("name", "holdout", "contact_cap");
+    /** Empty if none have been stored. */
+    public Optional<Definitions.Entry<Settings>> stored() {
+        return definitions.find(Campaigns.SETTINGS);
     }
 
-    @Override
-    Settings read(Fields fields) {
-        return read(
-                fields,
-                engine.sources().definitions().names(),
-                engine.segments().names());
-    }
-
-    Settings read(Fields fields, Collection<String> sources, Collection<String> segments) {
-        return Settings.read(fields, campaigns.settings(), sources, segments);
-    }
-
-    @Override
-    public ObjectNode show(Caller caller, String name) {
-        return definitions.names().isEmpty() ? Json.object() : super.show(caller, name);
+    public Settings current() {
+        return campaigns.settings();
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
@@ -11,17 +9,16 @@ import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Fields;
-import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Sources: an admin points at the warehouse, and anyone may upload a file. */
 public final class SourceService extends DefinedKind<SourceDefinition> {
@@ -56,30 +53,26 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     }
 
     @Override
-    public List<String> columns() {
-        return List.of("name", "location", "table", "key");
-    }
-
-    @Override
-    SourceDefinition read(Fields fields) {
-        return SourceDefinition.read(fields, Path.of(""));
-    }
-
-    @Override
-    public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> document, Precondition precondition) {
+    public Definitions.Change put(
+            Caller caller, String name, Supplier<Submitted<SourceDefinition>> document, Precondition precondition) {
         caller.require(Role.ADMIN, "name a server path, a database or SQL; anyone can upload a file, as text/csv");
         return super.put(caller, name, document, precondition);
     }
 
-    /** Makes a source of a CSV file, if its start can be read with these settings. */
+    /** Makes a source of a CSV file, if its start can be read with its settings.
+     *
+     * @param definition gives the source for the name under which the file is stored */
     public Definitions.Change upload(
-            Caller caller, String name, JsonNode settings, Supplier<InputStream> csv, Precondition precondition) {
+            Caller caller,
+            String name,
+            Function<String, SourceDefinition> definition,
+            Supplier<InputStream> csv,
+            Precondition precondition) {
         requireRight(caller, name);
         requirePrecondition(precondition, name);
         new Ref(name(), name).checked();
         String file = Uploads.newFile();
-        SourceDefinition source =
-                Fields.read(settings, title(name), fields -> SourceDefinition.readUpload(fields, file));
+        SourceDefinition source = definition.apply(file);
         try {
             engine.sources().uploads().store(file, csv.get(), name, caller.name());
             engine.sources().open(new Source(name, source, List.of())).close();
@@ -110,22 +103,22 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     }
 
     /** The columns that may be used, and for those who may see customers, the first rows. */
-    public ObjectNode sample(Caller caller, String name) {
-        SourcePreview glance = new SourcePreview(engine.sources());
+    public SourcePreview.Sample sample(Caller caller, String name) {
+        SourcePreview preview = new SourcePreview(engine.sources());
         if (!caller.seesCustomerData() && !access.isOwn(caller, name)) {
-            return glance.columns(name);
+            return preview.columns(name);
         }
-        ObjectNode sample = glance.sample(name);
+        SourcePreview.Sample sample = preview.sample(name);
         audit.record(caller, "downloaded", Ref.source(name), "its first rows");
         return sample;
     }
 
-    /** Checks the right and the request, and returns the work of counting the rows that pass a filter. */
-    public Supplier<ObjectNode> count(Caller caller, String name, Supplier<JsonNode> request) {
+    /** Checks the right, and returns the work of counting the rows that pass a filter. */
+    public Supplier<SourcePreview.Count> count(Caller caller, String name, @Nullable String where) {
         if (!access.isOwn(caller, name)) {
             caller.require(Role.ANALYST, "count customers by a filter");
         }
-        String where = Fields.read(request.get(), "The count", fields -> fields.checked("where", Filter::parse));
+
         return () -> new SourcePreview(engine.sources()).count(name, where);
     }
 
@@ -135,9 +128,12 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     /** Where the warehouse is, is an admin's business. */
     @Override
-    public ObjectNode show(Caller caller, String name) {
-        ObjectNode json = super.show(caller, name);
-        return caller.isAdmin() ? json : json.remove(List.of("location", "table", "query", "password_env", "changes"));
+    public Definitions.Entry<SourceDefinition> show(Caller caller, String name) {
+        Definitions.Entry<SourceDefinition> entry = super.show(caller, name);
+        return caller.isAdmin()
+                ? entry
+                : new Definitions.Entry<>(
+                        entry.name(), entry.definition().withoutOrigin(), entry.definedBy(), entry.version());
     }
 
     @Override

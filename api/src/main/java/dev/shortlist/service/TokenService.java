@@ -1,6 +1,5 @@
 package dev.shortlist.service;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Tokens, which only the command line manages. */
-public final class TokenService implements Kind {
+public final class TokenService implements Kind<Tokens.Entry> {
     private final Catalog catalog;
     private final Tokens tokens;
     private final AuditLog audit;
@@ -45,17 +44,12 @@ public final class TokenService implements Kind {
     }
 
     @Override
-    public List<String> columns() {
-        return List.of("name", "role", "added_at");
-    }
-
-    @Override
-    public List<ObjectNode> list(Caller caller, Page page) {
+    public List<Tokens.Entry> list(Caller caller, Page page) {
         return page.of(tokens.list());
     }
 
     @Override
-    public ObjectNode show(Caller caller, String name) {
+    public Tokens.Entry show(Caller caller, String name) {
         return tokens.describe(name);
     }
 

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.cli.Cli;
@@ -14,6 +15,8 @@ import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.export.Csv;
 import dev.shortlist.json.Json;
+import dev.shortlist.request.Requests;
+import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.Services;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -68,16 +71,15 @@ class ReleaseMigrationTest {
                 String[] parts = line.split("\t", 3);
                 assertThat(services.releases()
                                 .explain(ADMIN, parts[0], parts[1])
-                                .path("sentence")
-                                .asText())
+                                .sentence())
                         .isEqualTo(parts[2]);
             }
             Export export = services.releases().export(ADMIN, "2", List.of(), "the test");
             ByteArrayOutputStream csv = new ByteArrayOutputStream();
             Csv.write(export.rows(), csv);
             assertThat(csv.toString(UTF_8)).isEqualTo(Files.readString(STORED.resolve("audience.csv")));
-            assertThat(export.checksum())
-                    .isEqualTo(services.releases().get("2").frozen().checksum());
+            assertThat(export.receipt().checksum())
+                    .isEqualTo(services.releases().show(ADMIN, "2").checksum());
         }
         assertThat(files(".*/(verdicts|contacts)")).isEmpty();
     }
@@ -104,9 +106,10 @@ class ReleaseMigrationTest {
             Files.move(verdicts, Files.createTempDirectory(directory, "away").resolve("verdicts"));
         }
         try (Services services = open()) {
-            assertThat(services.releases().get("2").pruned()).isTrue();
-            assertThat(services.releases().get("2").frozen().selected().count())
-                    .isEqualTo(services.releases().get("2").frozen().waterfall().selected())
+            Release release = new Releases(services.engine().workspace()).get(2);
+            assertThat(release.pruned()).isTrue();
+            assertThat(release.frozen().selected().count())
+                    .isEqualTo(release.frozen().waterfall().selected())
                     .isPositive();
         }
     }
@@ -144,13 +147,16 @@ class ReleaseMigrationTest {
                 .map(line -> line[1])
                 .collect(Collectors.toSet());
         try (Services services = open()) {
-            JsonNode preview = services.campaigns()
-                    .preview(ADMIN, "groups", Json.object().put("date", "2026-12-03"))
+            PreviewView preview = services.campaigns()
+                    .preview(
+                            ADMIN,
+                            "groups",
+                            new Requests(services).preview(Json.object().put("date", "2026-12-03")))
                     .get();
-            assertThat(preview.at("/waterfall/1/removed").asInt())
+            assertThat(preview.summary().totals().steps().get(1).removed())
                     .isEqualTo(Sets.difference(keysWith.apply("was selected"), keysWith.apply("risky"))
                             .size());
-            assertThatThrownBy(() -> services.releases().cancel(ADMIN, "2", Json::object))
+            assertThatThrownBy(() -> services.releases().cancel(ADMIN, "2", Releases.Unsent.ASSUMED))
                     .hasMessageContaining("was exported");
         }
     }

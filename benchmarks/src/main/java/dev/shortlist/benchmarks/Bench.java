@@ -9,6 +9,7 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.RankOverrides;
+import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
@@ -90,8 +91,8 @@ record Bench(Services services, Path directory) implements AutoCloseable {
 
     /** Defines a source and a segment of one name. */
     void define(String name, ObjectNode source, String... keep) {
-        services.sources().put(CALLER, name, () -> source.put("key", "id"), new Precondition.None());
-        services.segments()
+        DefinitionReader.sources(services).put(CALLER, name, () -> source.put("key", "id"), new Precondition.None());
+        DefinitionReader.segments(services)
                 .put(
                         CALLER,
                         name,

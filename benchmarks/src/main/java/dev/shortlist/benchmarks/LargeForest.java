@@ -28,7 +28,7 @@ final class LargeForest {
                 double seconds = Bench.seconds(() -> {
                     Models.Added added = bench.engine().models().add("forest", pmml, RankOverrides.NONE);
                     Preconditions.checkState(
-                            added.toJson().path("engine").asText().equals("compiled"));
+                            "compiled".equals(added.version().description().engine()));
                 });
                 Bench.row(
                         "| %,.0f | %,d | %.1f | %,.0f |",

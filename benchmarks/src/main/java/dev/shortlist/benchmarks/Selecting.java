@@ -3,13 +3,15 @@ package dev.shortlist.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Preconditions;
 import com.sun.management.OperatingSystemMXBean;
+import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
+import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.service.Precondition;
+import dev.shortlist.service.PreviewRequest;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.LocalDate;
@@ -70,7 +72,7 @@ final class Selecting {
             double seconds = Bench.median(Bench.seconds(3, () -> {
                 Releaser.Released released = bench.services()
                         .releases()
-                        .order(Bench.CALLER, "offer", () -> Json.object().put("revise", true))
+                        .order(Bench.CALLER, new Releaser.Order("offer", SendDates.today(), true, List.of(), null))
                         .get();
                 FileDestination.at(data + ".csv", List.of())
                         .write(bench.services()
@@ -95,11 +97,10 @@ final class Selecting {
             for (int releases : new int[] {3, 300}) {
                 define(bench, "top: 30%");
                 while (made < releases) {
-                    ObjectNode order =
-                            Json.object().put("date", today.minusDays(++made).toString());
+                    Releaser.Order order = new Releaser.Order("offer", today.minusDays(++made), false, List.of(), null);
                     requireNonNull(bench.services()
                             .releases()
-                            .order(Bench.CALLER, "offer", () -> order)
+                            .order(Bench.CALLER, order)
                             .get());
                 }
                 define(bench, "top: 30%, contact_cap: {contacts: 2, days: 400}");
@@ -132,17 +133,20 @@ final class Selecting {
 
     private static void define(Bench bench, String rules) {
         byte[] campaign = ("{segment: customers, model: audit, " + rules + "}").getBytes(UTF_8);
-        bench.services()
-                .campaigns()
+        DefinitionReader.campaigns(bench.services())
                 .put(Bench.CALLER, "offer", () -> Json.parseYaml(campaign, "The campaign"), new Precondition.None());
     }
 
     private static long preview(Bench bench) {
         return bench.services()
                 .campaigns()
-                .preview(Bench.CALLER, "offer", Json.object())
+                .preview(
+                        Bench.CALLER,
+                        "offer",
+                        new PreviewRequest(SendDates.today(), null, null, Releaser.Depths.WITHOUT))
                 .get()
-                .path("selected")
-                .asLong();
+                .summary()
+                .totals()
+                .selected();
     }
 }

@@ -1,6 +1,6 @@
 package dev.shortlist.catalog;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.json.Json;
 import java.util.List;
 import java.util.Locale;
@@ -22,19 +22,11 @@ public final class Definitions<T> {
         }
     }
 
-    /** @param definedBy the role that last changed it */
-    public record Entry<T>(String name, T definition, String definedBy) {
-        /** Differs whenever the definition does. */
-        public String version() {
-            return Json.digest(definition);
-        }
-
-        public ObjectNode toJson() {
-            ObjectNode json = Json.object().put("name", name);
-            json.setAll((ObjectNode) Json.tree(definition));
-            return json.put("defined_by", definedBy).put("version", version());
-        }
-    }
+    /** A definition as it is stored.
+     *
+     * @param definedBy the role that last changed it
+     * @param version differs whenever the definition does */
+    public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {}
 
     private final Catalog catalog;
     private final String kind;
@@ -97,8 +89,11 @@ public final class Definitions<T> {
 
     private List<Entry<T>> select(String clause, Object... arguments) {
         return catalog.read(handle -> handle.select("select * from definitions where kind = ? " + clause, arguments)
-                .map((row, context) -> new Entry<>(
-                        row.getString("name"), Json.read(row.getString("document"), type), row.getString("defined_by")))
+                .map((row, context) -> {
+                    T definition = Json.read(row.getString("document"), type);
+                    return new Entry<>(
+                            row.getString("name"), definition, row.getString("defined_by"), Json.digest(definition));
+                })
                 .list());
     }
 }

@@ -14,17 +14,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** JSON and YAML, read strictly and written with snake_case keys. */
@@ -40,6 +41,8 @@ public final class Json {
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .addModule(new JavaTimeModule())
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .disable(com.fasterxml.jackson.databind.cfg.JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -56,10 +59,6 @@ public final class Json {
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
-    }
-
-    public static ArrayNode array(Stream<? extends JsonNode> items) {
-        return MAPPER.createArrayNode().addAll(items.toList());
     }
 
     public static JsonNode tree(@Nullable Object value) {
@@ -89,12 +88,12 @@ public final class Json {
         return Hashing.sha256().hashString(write(value), UTF_8).toString().substring(0, 16);
     }
 
-    public static String yaml(JsonNode document) {
+    public static String yaml(Object document) {
         try {
             return YAMLMapper.builder()
                     .disable(com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
                     .build()
-                    .writeValueAsString(document);
+                    .writeValueAsString(tree(document));
         } catch (JsonProcessingException e) {
             throw new IllegalStateException(e);
         }
@@ -107,6 +106,11 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new IllegalStateException("A stored " + type.getSimpleName() + " cannot be read", e);
         }
+    }
+
+    /** Jackson makes an unwrapped record even if none of its keys is there. This gives null for such a one. */
+    public static <T> @Nullable T ifPresent(@Nullable T unwrapped, Function<T, @Nullable Object> requiredKey) {
+        return unwrapped == null || requiredKey.apply(unwrapped) == null ? null : unwrapped;
     }
 
     /** Reads what a user sent. */

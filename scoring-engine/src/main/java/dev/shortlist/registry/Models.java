@@ -2,7 +2,7 @@ package dev.shortlist.registry;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.shortlist.Names;
@@ -27,11 +27,7 @@ public final class Models {
     private static final String CHAMPION = "champion";
 
     /** @param created false if this version was there already */
-    public record Added(ModelVersion version, boolean created) {
-        public ObjectNode toJson() {
-            return version.toJson().put("created", created);
-        }
-    }
+    public record Added(@JsonUnwrapped ModelVersion version, boolean created) {}
 
     private final Catalog catalog;
     private final ModelFiles files;
@@ -68,9 +64,9 @@ public final class Models {
                             name,
                             added.version(),
                             added.sha256(),
-                            added.rankBy().classLabel(),
-                            added.rankBy().output(),
-                            added.rankBy().ascending(),
+                            added.classLabel(),
+                            added.output(),
+                            added.ascending(),
                             Json.write(added.description()),
                             added.addedAt().toEpochMilli());
                     return new Added(added, true);
@@ -96,9 +92,9 @@ public final class Models {
     private ModelVersion next(String name, PmmlModel model, RankOverrides ranking) {
         Optional<ModelVersion> last = versions(name).stream().findFirst();
         RankBy rankBy = ranking.over(last.map(ModelVersion::rankBy).orElse(RankBy.DEFAULT));
-        ObjectNode description;
+        ModelDescription description;
         try {
-            description = ModelVersion.describe(model, rankBy);
+            description = ModelDescription.of(model, rankBy);
         } catch (ShortlistException e) {
             throw ranking.classLabel() != null || ranking.output() != null || last.isEmpty()
                     ? e
@@ -116,9 +112,11 @@ public final class Models {
                 name,
                 Math.max(used, last.map(ModelVersion::version).orElse(0)) + 1,
                 model.sha256(),
-                rankBy,
-                description,
-                Instant.now().truncatedTo(ChronoUnit.MILLIS));
+                Instant.now().truncatedTo(ChronoUnit.MILLIS),
+                rankBy.classLabel(),
+                rankBy.output(),
+                rankBy.ascending(),
+                description);
     }
 
     /** The model's name in a reference such as {@code bakery@champion}. */
@@ -191,16 +189,14 @@ public final class Models {
                 .list());
     }
 
-    /** The version that a reference means, with all the aliases and versions of its model. */
-    public ObjectNode describe(String reference) {
+    public ModelDetails describe(String reference) {
         ModelVersion current = resolve(reference);
-        ObjectNode json = current.toJson();
-        json.set("aliases", Json.tree(aliases(current.name())));
-        return json.set(
-                "versions",
-                Json.array(Lists.reverse(versions(current.name())).stream()
-                        .map(version -> version.toJson()
-                                .retain("version", "sha256", "added_at", "engine", "ranks_by", "ascending"))));
+        return new ModelDetails(
+                current,
+                aliases(current.name()),
+                Lists.reverse(versions(current.name())).stream()
+                        .map(ModelDetails.Summary::of)
+                        .toList());
     }
 
     private Map<String, Integer> aliases(String name) {
@@ -223,10 +219,11 @@ public final class Models {
                         row.getString("name"),
                         row.getInt("version"),
                         row.getString("sha256"),
-                        new RankBy(
-                                row.getString("rank_class"), row.getString("rank_output"), row.getBoolean("ascending")),
-                        Json.read(row.getString("description"), ObjectNode.class),
-                        Instant.ofEpochMilli(row.getLong("added_at"))))
+                        Instant.ofEpochMilli(row.getLong("added_at")),
+                        row.getString("rank_class"),
+                        row.getString("rank_output"),
+                        row.getBoolean("ascending"),
+                        Json.read(row.getString("description"), ModelDescription.class)))
                 .list());
     }
 }

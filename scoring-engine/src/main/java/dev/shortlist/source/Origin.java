@@ -3,6 +3,7 @@ package dev.shortlist.source;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
@@ -48,6 +49,10 @@ public sealed interface Origin extends Serializable {
             }
         }
     }
+
+    /** Stands in for the origin where a reader may not know it. It is never stored. */
+    @JsonInclude
+    record Withheld() implements Origin {}
 
     /** Which kind it is shows in the keys that are given. */
     @JsonCreator

@@ -61,4 +61,10 @@ public record SourceDefinition(
     Set<String> inputNames() {
         return origin instanceof Origin.Query query ? query.tables() : Set.of();
     }
+
+    /** Without its paths, hosts and SQL. */
+    public SourceDefinition withoutOrigin() {
+        return new SourceDefinition(
+                upload() != null ? origin : new Origin.Withheld(), key, entity, columns, csv, values, null);
+    }
 }

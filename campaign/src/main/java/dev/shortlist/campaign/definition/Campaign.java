@@ -34,6 +34,21 @@ public record Campaign(
     public static final String CONTROL = "control";
 
     private static final int MAX_CELLS = 26;
+    private static final String DEFAULT_MAX_AGE = "7d";
+
+    /** Rules to start from: the best 30%, of whom a tenth are controls. */
+    public static Campaign suggested(String segment, String model) {
+        CutLimits cut = new CutLimits(List.of(Portion.parse("30%")), null, null, null, null, null, "break");
+        return new Campaign(
+                new RunChoice.Latest(segment, model),
+                List.of(),
+                null,
+                null,
+                cut,
+                Portion.parse("10%"),
+                Map.of(),
+                DEFAULT_MAX_AGE);
+    }
 
     /** @param segments the names that a segment may have, and {@code models} those that a model may */
     public static Campaign read(Fields fields, Collection<String> segments, Collection<String> models) {
@@ -49,7 +64,7 @@ public record Campaign(
                 CutLimits.read(fields),
                 fields.parsed("control", Amounts::percentage),
                 cells,
-                requireNonNullElse(fields.checked("max_age", Ages::parse), "7d"));
+                requireNonNullElse(fields.checked("max_age", Ages::parse), DEFAULT_MAX_AGE));
         campaign.checkCells(fields);
         return campaign;
     }

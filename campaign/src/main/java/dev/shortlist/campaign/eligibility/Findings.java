@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Ref;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the rules noticed on the way. */
 public final class Findings {
@@ -21,10 +23,21 @@ public final class Findings {
 
     private final Collection<String> allowed;
     private final Set<String> blockers = new LinkedHashSet<>();
+    private final boolean preview;
 
     /** @param allowed the names whose blockers the user has allowed */
     public Findings(Collection<String> allowed) {
+        this(allowed, false);
+    }
+
+    private Findings(Collection<String> allowed, boolean preview) {
         this.allowed = allowed;
+        this.preview = preview;
+    }
+
+    /** Findings whose warnings also tell what would stop a release. */
+    public static Findings ofPreview() {
+        return new Findings(List.of(), true);
     }
 
     public void warn(String message) {
@@ -40,6 +53,11 @@ public final class Findings {
         }
     }
 
+    /** Notes what stops the list, whatever the user allows. */
+    public void refuse(String message) {
+        blockers.add(message);
+    }
+
     public Map<String, Long> segmentSizes() {
         Map<String, Long> sizes = new LinkedHashMap<>();
         feeds.stream()
@@ -49,11 +67,17 @@ public final class Findings {
     }
 
     public List<String> warnings() {
-        return List.copyOf(warnings);
+        return Stream.concat(
+                        warnings.stream(),
+                        blockers.stream()
+                                .filter(blocker -> preview)
+                                .map(blocker -> "This would stop a release. " + blocker))
+                .toList();
     }
 
-    /** What stops a release or an export. */
-    public List<String> blockers() {
-        return List.copyOf(blockers);
+    public void throwIfBlocked() {
+        if (!blockers.isEmpty()) {
+            throw new ShortlistException(ShortlistException.Code.CONFLICT, List.copyOf(blockers), null);
+        }
     }
 }

@@ -1,13 +1,11 @@
 package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.json.Json;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -105,24 +103,7 @@ public record Release(
         return withholdings.stream().mapToLong(each -> each.decisions().count()).sum();
     }
 
-    public ObjectNode toJson() {
-        ObjectNode json = Json.object()
-                .put("release", id)
-                .put("status", cancelled ? "cancelled" : "succeeded")
-                .put("campaign", campaign)
-                .put("date", date.toString())
-                .put("revision", revision)
-                .put("replaced_by", replacedBy)
-                .put("pruned", pruned)
-                .put("created_at", createdAt.toString())
-                .put("exported_at", exportedAt == null ? null : exportedAt.toString())
-                .put("withheld", withheld())
-                .put("run", frozen.run)
-                .put("model", frozen.model)
-                .put("model_version", frozen.modelVersion)
-                .put("count", count())
-                .put("checksum", frozen.checksum);
-        json.setAll((ObjectNode) Json.tree(frozen.waterfall));
-        return json.set("definition", Json.tree(frozen.campaign));
+    public SelectionSummary summary() {
+        return new SelectionSummary(campaign, date, frozen.run, frozen.model, frozen.modelVersion, frozen.waterfall);
     }
 }

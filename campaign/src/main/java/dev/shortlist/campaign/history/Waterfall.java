@@ -57,4 +57,9 @@ public record Waterfall(
     public record Ties(
             @JsonProperty("at_cutoff") long atCutoff,
             @JsonProperty("selected") long selected) {}
+
+    Waterfall withoutGroups() {
+        return new Waterfall(
+                scored, steps, cutoff, ties, null, groupCount, selected, control, spend, cells, segmentSizes, warnings);
+    }
 }

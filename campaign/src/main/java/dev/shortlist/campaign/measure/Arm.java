@@ -1,8 +1,7 @@
 package dev.shortlist.campaign.measure;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.json.Json;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -34,8 +33,8 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
             return new Estimate(value * factor, low * factor, high * factor);
         }
 
-        void putIn(ObjectNode json, String key) {
-            json.put(key, value).putArray(key + "_interval").add(low).add(high);
+        List<Double> interval() {
+            return List.of(low, high);
         }
     }
 
@@ -124,27 +123,29 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
      * @param control empty if there is none, and then no uplift is claimed
      * @param value the column that revenue came from; null if there was none
      */
-    ObjectNode toJson(Arm control, @Nullable String value) {
-        ObjectNode json = Json.object()
-                .put("customers", customers)
-                .put("responders", responders)
-                .put("responses", responses);
-        if (customers == 0) {
-            return json;
-        }
-        rate().putIn(json, "response_rate");
-        if (control.customers > 0) {
-            uplift(control).putIn(json, "uplift");
-            uplift(control).times((double) customers).putIn(json, "incremental_responders");
-        }
-        if (value != null) {
-            json.put("revenue", revenue.doubleValue()).put("revenue_per_head", mean());
-            if (Math.min(customers, control.customers) > 1) {
-                revenueUplift(control).putIn(json, "revenue_uplift_per_head");
-                revenueUplift(control).times((double) customers).putIn(json, "incremental_revenue");
-            }
-        }
-        return json;
+    ArmFigures figures(@Nullable String cell, Arm control, @Nullable String value) {
+        boolean hasRevenue = customers > 0 && value != null;
+        return new ArmFigures(
+                cell,
+                customers,
+                responders,
+                responses,
+                customers == 0 ? null : new ArmFigures.Rate(rate().value, rate().interval()),
+                Math.min(customers, control.customers) == 0 ? null : upliftFigures(uplift(control)),
+                hasRevenue ? new ArmFigures.Revenue(revenue.doubleValue(), mean()) : null,
+                hasRevenue && Math.min(customers, control.customers) > 1
+                        ? revenueFigures(revenueUplift(control))
+                        : null);
+    }
+
+    private ArmFigures.Uplift upliftFigures(Estimate perHead) {
+        Estimate total = perHead.times((double) customers);
+        return new ArmFigures.Uplift(perHead.value, perHead.interval(), total.value, total.interval());
+    }
+
+    private ArmFigures.RevenueUplift revenueFigures(Estimate perHead) {
+        Estimate total = perHead.times((double) customers);
+        return new ArmFigures.RevenueUplift(perHead.value, perHead.interval(), total.value, total.interval());
     }
 
     /** One sentence on whether the difference from the control can be told from chance. */

@@ -2,12 +2,10 @@ package dev.shortlist.campaign.measure;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.StoredRows;
@@ -23,13 +21,15 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
 
 /** Compares runs with known outcomes. */
 public record Evaluator(ScoringEngine engine) {
 
     private static final double MIN_SHARED = 0.95;
 
-    public ObjectNode evaluate(Run run, EvaluationRequest request) {
+    /** @param owner see {@link Evaluation#owner} */
+    public Evaluation evaluate(Run run, EvaluationRequest request, @Nullable String owner) {
         Integer other = request.against();
         Run against = other == null ? null : engine.runs().get(other.longValue());
         Dataset<Row> ranked = ranked(run);
@@ -40,24 +40,24 @@ public record Evaluator(ScoringEngine engine) {
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
             try (Outcomes outcomes = new Outcomes(
                     table, new Outcomes.Criteria(request.response(), request.treated(), request.value(), null))) {
-                ObjectNode account = outcomes.account(ranked, "run " + run.id(), warnings);
-                ObjectNode json = measure(run, outcomes, request, warnings)
-                        .put("response", request.response())
-                        .put("treated_where", request.treated())
-                        .put("value_column", request.value())
-                        .put("cost", request.cost())
-                        .put("response_value", request.responseValue());
-                json.set("outcomes", account.put("source", request.outcomes()));
-                if (against != null) {
-                    json.set("against", measure(against, outcomes, request, new ArrayList<>()));
-                    json.set("overlap", overlap(run, against, outcomes, request.top()));
-                }
-                return json.set("warnings", Json.tree(warnings));
+                OutcomeCounts account = outcomes.account(request.outcomes(), ranked, "run " + run.id(), warnings);
+                return new Evaluation(
+                        measure(run, outcomes, request, warnings),
+                        request.response(),
+                        request.treated(),
+                        request.value(),
+                        request.cost(),
+                        request.responseValue(),
+                        account,
+                        against == null ? null : measure(against, outcomes, request, new ArrayList<>()),
+                        against == null ? null : overlap(run, against, outcomes, request.top()),
+                        warnings,
+                        owner);
             }
         });
     }
 
-    private ObjectNode measure(Run run, Outcomes outcomes, EvaluationRequest request, List<String> warnings) {
+    private RunFigures measure(Run run, Outcomes outcomes, EvaluationRequest request, List<String> warnings) {
         long total = run.published().rows().scored();
         Dataset<Row> customers =
                 outcomes.joinedTo(ranked(run)).drop(StoredRows.KEY).persist(StorageLevel.MEMORY_AND_DISK());
@@ -84,21 +84,19 @@ public record Evaluator(ScoringEngine engine) {
                                             .otherwise(0L)))
                                     .first()
                                     .getLong(0));
-            Curve curve = Curve.of(customers, run.spec().ascending(), prices);
-            ObjectNode json = new Evaluation(run, request, prices, percentiles, curve).toJson();
+            CurveWalk curve = CurveWalk.of(customers, run.spec().ascending(), prices);
+
             if (curve.all().others() == 0) {
                 warnings.add("Everyone responded, so there is no AUC or KS. Check the response.");
             }
-            if (request.treated() != null) {
-                json.setAll(arms(customers, curve.all(), request, warnings));
-            }
-            return json;
+            return new RunCounts(run, request, prices, percentiles, curve)
+                    .figures(request.treated() == null ? null : trial(customers, curve.all(), request, warnings));
         } finally {
             customers.unpersist();
         }
     }
 
-    private static ObjectNode arms(
+    private static RunFigures.Trial trial(
             Dataset<Row> customers, Counts all, EvaluationRequest request, List<String> warnings) {
         if (all.uplift() == null) {
             throw ShortlistException.invalid(
@@ -121,12 +119,14 @@ public record Evaluator(ScoringEngine engine) {
         Map<String, Arm> arms = Arm.by(functions.col(Outcomes.TREATED), customers);
         Arm treated = requireNonNull(arms.get("true"));
         Arm control = requireNonNull(arms.get("false"));
-        ObjectNode json = Json.object().put("summary", treated.verdict(control)).put("unassigned", unknown);
-        json.set("treated", treated.toJson(control, request.value()));
-        return json.set("control", control.toJson(Arm.EMPTY, request.value()));
+        return new RunFigures.Trial(
+                treated.verdict(control),
+                unknown,
+                treated.figures(null, control, request.value()),
+                control.figures(null, Arm.EMPTY, request.value()));
     }
 
-    private ObjectNode overlap(Run run, Run against, Outcomes outcomes, Portion top) {
+    private Evaluation.Overlap overlap(Run run, Run against, Outcomes outcomes, Portion top) {
         long ours = Cut.size(run.scores(engine.folder()), top);
         long theirs = Cut.size(against.scores(engine.folder()), top);
         Dataset<Row> either = best(run, ours, "ours").join(best(against, theirs, "theirs"), StoredRows.KEY, "full");
@@ -138,14 +138,14 @@ public record Evaluator(ScoringEngine engine) {
                         functions.count_if(functions.col("ours").and(responded)),
                         functions.count_if(functions.col("theirs").and(responded)))
                 .first();
-        return Json.object()
-                .put("top", top.toString())
-                .put("selected", ours)
-                .put("selected_against", theirs)
-                .put("both", counts.getLong(0))
-                .put("share", (double) counts.getLong(0) / ours)
-                .put("responders", counts.getLong(1))
-                .put("responders_against", counts.getLong(2));
+        return new Evaluation.Overlap(
+                top.toString(),
+                ours,
+                theirs,
+                counts.getLong(0),
+                (double) counts.getLong(0) / ours,
+                counts.getLong(1),
+                counts.getLong(2));
     }
 
     private Dataset<Row> best(Run run, long count, String flag) {

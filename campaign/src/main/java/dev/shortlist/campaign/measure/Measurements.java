@@ -2,6 +2,11 @@ package dev.shortlist.campaign.measure;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Longs;
 import dev.shortlist.Names;
@@ -10,25 +15,52 @@ import dev.shortlist.catalog.Catalog;
 import dev.shortlist.json.Json;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The stored measurements of one kind. They hold totals, and outlive what they measured. */
-public final class Measurements {
+public final class Measurements<T> {
+    /** A measurement with its number, which in JSON has its kind for a key. */
+    @JsonPropertyOrder({"number", "status"})
+    public record Stored<T>(
+            @JsonIgnore String kind,
+            @JsonIgnore long id,
+            Instant createdAt,
+            @JsonUnwrapped T found) {
+        @JsonAnyGetter
+        Map<String, Long> number() {
+            return Map.of(kind, id);
+        }
+
+        @JsonProperty("status")
+        String status() {
+            return "succeeded";
+        }
+
+        public Stored<T> map(UnaryOperator<T> change) {
+            return new Stored<>(kind, id, createdAt, change.apply(found));
+        }
+    }
+
     private final Catalog catalog;
     private final String kind;
+    private final Function<String, T> reader;
 
-    private Measurements(Catalog catalog, String kind) {
+    private Measurements(Catalog catalog, String kind, Function<String, T> reader) {
         this.catalog = catalog;
         this.kind = kind;
+        this.reader = reader;
     }
 
     /** Those of runs. */
-    public static Measurements evaluations(Catalog catalog) {
-        return new Measurements(catalog, "evaluation");
+    public static Measurements<Evaluation> evaluations(Catalog catalog) {
+        return new Measurements<>(catalog, "evaluation", Measurements::readEvaluation);
     }
 
     /** Those of releases. */
-    public static Measurements reports(Catalog catalog) {
-        return new Measurements(catalog, "report");
+    public static Measurements<Report> reports(Catalog catalog) {
+        return new Measurements<>(catalog, "report", stored -> Json.read(stored, Report.class));
     }
 
     public String kind() {
@@ -36,7 +68,7 @@ public final class Measurements {
     }
 
     /** @param subject the run or release that was measured */
-    public ObjectNode add(long subject, ObjectNode document) {
+    public Stored<T> add(long subject, T document) {
         return catalog.write(handle -> get(handle.select(
                         "insert into " + kind + "s (subject, created_at, document) values (?, ?, ?) returning id",
                         subject,
@@ -46,7 +78,7 @@ public final class Measurements {
                 .one()));
     }
 
-    public ObjectNode get(String id) {
+    public Stored<T> get(String id) {
         return select("id = ?", requireNonNullElse(Longs.tryParse(id), 0L)).stream()
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.notFound("There is no " + kind + " " + Names.quote(id)
@@ -54,40 +86,38 @@ public final class Measurements {
     }
 
     /** The newest first. */
-    public List<ObjectNode> list(int limit, long offset) {
+    public List<Stored<T>> list(int limit, long offset) {
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 
     /** Those of one run or release, the newest first. */
-    public List<ObjectNode> of(long subject, int limit, long offset) {
+    public List<Stored<T>> of(long subject, int limit, long offset) {
         return select("subject = ? order by id desc limit ? offset ?", subject, limit, offset);
     }
 
     public void remove(String id) {
-        catalog.change(handle -> handle.execute(
-                "delete from " + kind + "s where id = ?", get(id).path(kind).asLong()));
+        catalog.change(handle -> handle.execute("delete from " + kind + "s where id = ?", get(id).id));
     }
 
-    private List<ObjectNode> select(String condition, Object... arguments) {
+    private List<Stored<T>> select(String condition, Object... arguments) {
         return catalog.read(handle -> handle.select("select * from " + kind + "s where " + condition, arguments)
-                .map((row, context) -> Json.object()
-                        .put(kind, row.getLong("id"))
-                        .put("status", "succeeded")
-                        .put(
-                                "created_at",
-                                Instant.ofEpochMilli(row.getLong("created_at")).toString())
-                        .<ObjectNode>setAll(withoutFalseProfit(Json.read(row.getString("document"), ObjectNode.class))))
+                .map((row, context) -> new Stored<>(
+                        kind,
+                        row.getLong("id"),
+                        Instant.ofEpochMilli(row.getLong("created_at")),
+                        reader.apply(row.getString("document"))))
                 .list());
     }
 
     /** For a trial, version 0.1.0 counted responses that would have come anyway. */
-    private static ObjectNode withoutFalseProfit(ObjectNode json) {
+    private static Evaluation readEvaluation(String stored) {
+        ObjectNode json = Json.read(stored, ObjectNode.class);
         if (json.hasNonNull("treated_where") && json.has("best_depth") && !json.has("profit_basis")) {
             json.findParents("best_depth").forEach(run -> ((ObjectNode) run).remove("best_depth"));
             json.findParents("profit").forEach(depth -> ((ObjectNode) depth).remove("profit"));
             json.withArrayProperty("warnings")
                     .add("Its profit was not incremental, and is left out. Evaluate the run again.");
         }
-        return json;
+        return Json.read(json.toString(), Evaluation.class);
     }
 }

@@ -2,14 +2,12 @@ package dev.shortlist.campaign.measure;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.json.Json;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Reject;
 import dev.shortlist.segment.Filter;
@@ -155,7 +153,7 @@ final class Outcomes implements AutoCloseable {
      *
      * @param whom how a message refers to the customers
      */
-    ObjectNode account(Dataset<Row> customers, String whom, List<String> warnings) {
+    OutcomeCounts account(String source, Dataset<Row> customers, String whom, List<String> warnings) {
         Column key = functions.col(KEY);
         Row all = byKey.agg(
                         total(functions.col("_rows")),
@@ -205,15 +203,16 @@ final class Outcomes implements AutoCloseable {
         if (strays.getLong(0) > 0) {
             checkSpelling(customers, keys - strays.getLong(0), whom, warnings);
         }
-        return Json.object()
-                .put("rows", rows)
-                .put("keys", keys)
-                .put("matched", keys - strays.getLong(0))
-                .put("unmatched", strays.getLong(0))
-                .put("unmatched_rows", strays.getLong(1))
-                .put("rows_without_key", all.getLong(2))
-                .put("unreadable_rows", unreadable)
-                .set("unmatched_examples", Json.tree(examples));
+        return new OutcomeCounts(
+                rows,
+                keys,
+                keys - strays.getLong(0),
+                strays.getLong(0),
+                strays.getLong(1),
+                all.getLong(2),
+                unreadable,
+                examples,
+                source);
     }
 
     /** A responder whose key a spreadsheet has respelled would count as somebody who did not respond. */

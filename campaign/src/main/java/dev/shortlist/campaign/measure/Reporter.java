@@ -2,7 +2,6 @@ package dev.shortlist.campaign.measure;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
@@ -12,7 +11,6 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
-import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.Table;
@@ -66,7 +64,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 : Arm.detectable(expectedRate.amount().doubleValue() / 100, selected - control, control);
     }
 
-    public ObjectNode report(Release release, Request request) {
+    public Report report(Release release, Request request) {
         if (release.cancelled()) {
             throw ShortlistException.conflict("Release " + release.id() + " was "
                     + (release.replacedBy() == null
@@ -91,10 +89,11 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         });
     }
 
-    private ObjectNode report(
+    private Report report(
             Release release, Request request, Outcomes.Window window, @Nullable String value, Outcomes outcomes) {
         List<String> warnings = new ArrayList<>();
-        ObjectNode account = outcomes.account(contacts(release), "release " + release.id(), warnings);
+        OutcomeCounts account =
+                outcomes.account(request.outcomes, contacts(release), "release " + release.id(), warnings);
         Map<String, Arm> arms = Arm.by(functions.col(Release.CELL), outcomes.joinedTo(contacts(release)));
         Arm control = arms.getOrDefault(Campaign.CONTROL, Arm.EMPTY);
         List<String> cells = release.frozen().campaign().cellNames();
@@ -116,37 +115,31 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             warnings.add("There is no revenue, since no column is named " + Names.list(VALUE_NAMES)
                     + ". Name one with --value (value).");
         }
-        ObjectNode json = Json.object()
-                .put("release", release.id())
-                .put("campaign", release.campaign())
-                .put("date", release.date().toString())
-                .put("days", request.days)
-                .put("from", window.first().toString())
-                .put("to", window.last().toString())
-                .put("provisional", provisional)
-                .put("response", request.response)
-                .put("date_column", window.column())
-                .put("value_column", value)
-                .put(
-                        "summary",
-                        (provisional ? "Provisional until " + window.last() + " is over: " : "")
-                                + imbalance
-                                        .map(why -> "No uplift is claimed, because " + why + ".")
-                                        .orElseGet(() -> treated.verdict(control)))
-                .put("comparable", comparable.customers() > 0)
-                .put("controls_contacted", contaminated);
-        json.set(
-                "cells",
-                Json.array(cells.stream()
-                        .map(cell -> Json.object()
-                                .put("cell", cell)
-                                .setAll(arms.getOrDefault(cell, Arm.EMPTY).toJson(comparable, value)))));
-        json.set("treated", treated.toJson(comparable, value));
-        if (control.customers() > 0) {
-            json.set("control", control.toJson(Arm.EMPTY, value));
-        }
-        json.set("outcomes", account.put("source", request.outcomes));
-        return json.set("warnings", Json.tree(warnings));
+        String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "")
+                + imbalance
+                        .map(why -> "No uplift is claimed, because " + why + ".")
+                        .orElseGet(() -> treated.verdict(control));
+        return new Report(
+                release.id(),
+                release.campaign(),
+                release.date(),
+                request.days,
+                window.first(),
+                window.last(),
+                provisional,
+                request.response,
+                window.column(),
+                value,
+                summary,
+                comparable.customers() > 0,
+                contaminated,
+                cells.stream()
+                        .map(cell -> arms.getOrDefault(cell, Arm.EMPTY).figures(cell, comparable, value))
+                        .toList(),
+                treated.figures(null, comparable, value),
+                control.customers() == 0 ? null : control.figures(null, Arm.EMPTY, value),
+                account,
+                warnings);
     }
 
     private long contactedControls(Release release, LocalDate last) {

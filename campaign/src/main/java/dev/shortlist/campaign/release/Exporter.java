@@ -76,7 +76,7 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
                     candidates,
                     release.recipients(),
                     engine.folder());
-            Releaser.stopFor(findings.blockers());
+            findings.throwIfBlocked();
             DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(
                     release.frozen().selected().key(), release.frozen().run(), release.campaign(), release.date());
             return retest.count() == 0
@@ -105,9 +105,10 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
                 : new Audience.Digest(frozen.checksum(), requireNonNull(frozen.guardedCells()));
         return new Export(
                 audience,
-                release.count() - release.withheld(),
-                release.withheld(),
-                digest.checksum(),
-                digest.guardedCells());
+                new Export.Receipt(
+                        release.count() - release.withheld(),
+                        release.withheld(),
+                        digest.checksum(),
+                        digest.guardedCells()));
     }
 }

@@ -1,7 +1,5 @@
 package dev.shortlist.campaign.release;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.candidates.Candidates;
@@ -9,7 +7,6 @@ import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
@@ -19,16 +16,14 @@ import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.Ages;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +32,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,28 +78,26 @@ public final class Releaser {
     }
 
     /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
-    public ObjectNode preview(String name, Campaign campaign, LocalDate date, Depths depths) {
+    public Preview preview(String name, Campaign campaign, LocalDate date, Depths depths) {
         Run run = campaigns.runOf(campaign);
-        Findings findings = new Findings(List.of());
+        Findings findings = Findings.ofPreview();
+        RunChecks checks = new RunChecks(engine, campaign, run);
+        checks.noteObstacles(findings);
+        checks.noteWarningSigns(findings);
         try (Candidates candidates = new Candidates(engine, run)) {
-            ObjectNode json = Json.object()
-                    .put("campaign", name)
-                    .put("date", date.toString())
-                    .put("run", run.id())
-                    .put("model", run.spec().modelName())
-                    .put("model_version", run.spec().modelVersion());
             SelectionRequest request = request(name, campaign, date, run);
-            json.put("preview", fingerprint(request, run));
-            checkRun(campaign, run, findings);
+            String fingerprint = fingerprint(request, run);
             Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
-            json.setAll((ObjectNode) Json.tree(selection.waterfall()));
-            if (depths == Depths.WITH && campaign.cut().per() == null) {
-                json.set("depths", Json.tree(Depth.all(selection.state())));
-            }
-            Stream.concat(obstacles(campaign, run).stream(), findings.blockers().stream())
-                    .forEach(obstacle ->
-                            json.withArrayProperty("warnings").add("This would stop a release. " + obstacle));
-            return json;
+            return new Preview(
+                    new SelectionSummary(
+                            name,
+                            date,
+                            run.id(),
+                            run.spec().modelName(),
+                            run.spec().modelVersion(),
+                            selection.waterfall()),
+                    fingerprint,
+                    depths == Depths.WITH && campaign.cut().per() == null ? Depth.all(selection.state()) : null);
         } catch (Exception e) {
             throw Spark.explain(e);
         }
@@ -137,12 +129,14 @@ public final class Releaser {
     private Optional<Release> attempt(
             Order order, Campaign campaign, Optional<Release> replaces, Consumer<Release> committed) {
         Run run = campaigns.runOf(campaign);
-        stopFor(obstacles(campaign, run));
+        Findings findings = new Findings(order.allowed);
+        RunChecks checks = new RunChecks(engine, campaign, run);
+        checks.noteObstacles(findings);
+        findings.throwIfBlocked();
         SelectionRequest request = request(order.campaign, campaign, order.date, run);
         String fingerprint = fingerprint(request, run);
         requireAsPreviewed(order, fingerprint);
-        Findings findings = new Findings(order.allowed);
-        checkRun(campaign, run, findings);
+        checks.noteWarningSigns(findings);
         replaces.filter(old -> old.exportedAt() != null)
                 .ifPresent(old -> findings.warn("This replaces release " + old.id()
                         + ", whose list has been exported. That list must not be sent: its contacts no longer count."));
@@ -181,7 +175,7 @@ public final class Releaser {
     private Release.Frozen freeze(SelectionRequest request, Run run, Findings findings, String directory) {
         try (Candidates candidates = new Candidates(engine, run)) {
             Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
-            stopFor(findings.blockers());
+            findings.throwIfBlocked();
             Scores scores = run.scores(engine.folder());
             DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(
                     scores.rows().fields().get(0), run.id(), request.name(), request.date());
@@ -237,49 +231,6 @@ public final class Releaser {
         }
     }
 
-    /** Notes the signs that a run is not the one that the user means to send. */
-    private void checkRun(Campaign campaign, Run run, Findings findings) {
-        if (campaign.runChoice() instanceof RunChoice.Latest) {
-            engine.runs()
-                    .failureAfter(run)
-                    .ifPresent(failure -> findings.block(
-                            "older run",
-                            "Run " + run.id() + " is not the last attempt to score "
-                                    + run.spec().rowsTitle() + ": since then " + failure
-                                    + ". Score it again, or the list comes from older data."));
-        }
-        if (run.published().lineage().version() == 0
-                && run.distribution().min() == 0
-                && run.distribution().max() == 0) {
-            findings.block(
-                    "older run",
-                    "Every score of run " + run.id()
-                            + " is zero, which is what version 0.1.0 gave for calibrated models. Score the segment again.");
-        }
-        List<String> unseen = run.published().unseenInputs();
-        if (!unseen.isEmpty()) {
-            findings.block(
-                    "unseen categories",
-                    "In run " + run.id() + " the model knew no value of " + Names.list(unseen)
-                            + ", and so scored everyone without it. Check that the column is spelled as the model expects.");
-        }
-    }
-
-    private List<String> obstacles(Campaign campaign, Run run) {
-        List<String> obstacles = new ArrayList<>();
-        if (run.asOf().plus(Ages.parse(campaign.maxAge())).isBefore(Instant.now())) {
-            obstacles.add("Run " + run.id() + " is stale: it was read on " + run.today()
-                    + ", more than the campaign's max_age of " + campaign.maxAge() + " ago. Score the segment again.");
-        }
-        if (run.scores(engine.folder()).rows().fields().stream()
-                .anyMatch(field -> field.name().equalsIgnoreCase(Release.CELL))) {
-            obstacles.add(
-                    "Run " + run.id()
-                            + " has a column named cell, which the list needs for itself. Leave it out of keep, or rename it in the source.");
-        }
-        return obstacles;
-    }
-
     private void requireUnchanged(Release release, Campaign campaign) {
         Release.Frozen frozen = release.frozen();
         String change = !Json.write(campaign).equals(Json.write(frozen.campaign()))
@@ -301,12 +252,6 @@ public final class Releaser {
             return now == released ? null : "its run has changed from " + released + " to " + now;
         } catch (ShortlistException e) {
             return "its segment, source or model has changed";
-        }
-    }
-
-    static void stopFor(List<String> obstacles) {
-        if (!obstacles.isEmpty()) {
-            throw new ShortlistException(ShortlistException.Code.CONFLICT, obstacles, null);
         }
     }
 }

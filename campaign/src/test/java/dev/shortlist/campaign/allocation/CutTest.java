@@ -3,6 +3,7 @@ package dev.shortlist.campaign.allocation;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.rank.Scores;
@@ -29,8 +30,9 @@ class CutTest extends EngineTest {
                             wanted,
                             selected,
                             cutoff,
-                            Collections.frequency(sorted, cutoff),
-                            Collections.frequency(sorted.subList(0, selected), cutoff)));
+                            new Waterfall.Ties(
+                                    Collections.frequency(sorted, cutoff),
+                                    Collections.frequency(sorted.subList(0, selected), cutoff))));
         }
     }
 }

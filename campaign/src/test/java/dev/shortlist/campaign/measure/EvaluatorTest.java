@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.json.Json;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.registry.RankOverrides;
@@ -23,13 +24,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class EvaluatorTest extends EngineTest {
     private JsonNode evaluate(Run run, String request) {
-        return new Evaluator(engine)
-                .evaluate(
-                        run,
-                        yaml(
-                                "{" + request + "}",
-                                fields -> EvaluationRequest.read(
-                                        fields, engine.sources().definitions().names())));
+        EvaluationRequest asked = yaml(
+                "{" + request + "}",
+                fields -> EvaluationRequest.read(
+                        fields, engine.sources().definitions().names()));
+        return Json.tree(Measurements.evaluations(engine.workspace().catalog())
+                .add(run.id(), new Evaluator(engine).evaluate(run, asked, null)));
     }
 
     private Run scoreBy(String column, String file, String where, boolean ascending) {

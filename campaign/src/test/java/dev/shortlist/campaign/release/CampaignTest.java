@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -93,7 +95,10 @@ abstract class CampaignTest extends EngineTest {
     }
 
     JsonNode preview(String name, LocalDate date) {
-        return releaser.preview(name, campaigns.definitions().get(name), date, Releaser.Depths.WITH);
+        Preview preview = releaser.preview(name, campaigns.definitions().get(name), date, Releaser.Depths.WITH);
+        return ((ObjectNode) Json.tree(preview.summary()))
+                .put("preview", preview.fingerprint())
+                .set("depths", Json.tree(preview.depths()));
     }
 
     Release revise(String name, LocalDate date) {
@@ -106,11 +111,11 @@ abstract class CampaignTest extends EngineTest {
         Map<String, String> cells = new LinkedHashMap<>();
         Export export = exporter.of(release.id(), List.of(allowed));
         export.rows().forEach(row -> cells.put(row[0].toString(), row[Scores.FIRST_KEPT].toString()));
-        assertThat(export.count()).isEqualTo(cells.size());
+        assertThat(export.receipt().count()).isEqualTo(cells.size());
         return cells;
     }
 
     JsonNode explain(Release release, Object key) {
-        return Explanation.of(releases.get(release.id()), key.toString(), engine);
+        return Json.tree(Explainer.explain(releases.get(release.id()), key.toString(), engine));
     }
 }

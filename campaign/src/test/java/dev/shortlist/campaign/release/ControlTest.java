@@ -10,6 +10,7 @@ import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.json.Json;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,8 @@ class ControlTest extends CampaignTest {
     private static final int CUSTOMERS = 3000;
 
     private JsonNode report(Release release) {
-        return new Reporter(engine, releases).report(release, new Reporter.Request("o", 6, null, null, null));
+        return Json.tree(
+                new Reporter(engine, releases).report(release, new Reporter.Request("o", 6, null, null, null)));
     }
 
     /** How often a customer buys in a week depends on their score alone, and never on an offer. */

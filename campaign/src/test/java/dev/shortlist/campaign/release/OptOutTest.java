@@ -200,7 +200,7 @@ class OptOutTest extends CampaignTest {
                         "-xY996z,3.0,1,treated,-ann@example.com",
                         "'=1+1,2.0,2,treated,'-plain",
                         "'+cmd|x!A0,1.0,3,treated,'@SUM(A1)@example.com");
-        assertThat(export.guardedCells()).isEqualTo(4);
+        assertThat(export.receipt().guardedCells()).isEqualTo(4);
     }
 
     @Test

@@ -66,8 +66,8 @@ class ReleaseTest extends CampaignTest {
         Csv.write(export.rows(), csv);
         assertThat(csv.toString(UTF_8).lines().map(line -> line.substring(0, 2)))
                 .containsExactly("id", "19", "17");
-        assertThat(export.withheld()).isOne();
-        assertThat(export.checksum())
+        assertThat(export.receipt().withheld()).isOne();
+        assertThat(export.receipt().checksum())
                 .isEqualTo(Hashing.sha256().hashBytes(csv.toByteArray()).toString())
                 .isNotEqualTo(release.frozen().checksum());
 

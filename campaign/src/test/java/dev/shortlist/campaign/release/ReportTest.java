@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.json.Json;
 import dev.shortlist.model.Corpus;
 import dev.shortlist.run.retention.Pruner;
 import java.io.IOException;
@@ -24,10 +27,11 @@ class ReportTest extends CampaignTest {
     private static final LocalDate SENT = LocalDate.of(2024, 3, 10);
 
     private JsonNode report(Release release, String request) {
-        return new Reporter(engine, releases)
+        Report report = new Reporter(engine, releases)
                 .report(
                         releases.get(release.id()),
                         yaml("{outcomes: o, " + request + "}", fields -> Reporter.Request.read(fields, List.of("o"))));
+        return Json.tree(Measurements.reports(engine.workspace().catalog()).add(release.id(), report));
     }
 
     private void outcomes(String csv, String settings) {

@@ -1,6 +1,6 @@
 package dev.shortlist.run.store;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.base.Splitter;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
@@ -24,6 +24,10 @@ public final class Lease {
 
     /** Where process numbers mean the same: one boot of one machine, and one container. Empty if that is not known. */
     private static final String PROCESS_SPACE = processSpace();
+
+    /** The document of a run that has succeeded. */
+    private record Published(
+            @JsonUnwrapped RunResult result, @JsonUnwrapped RankedScores ranking) {}
 
     private final Catalog catalog;
     private final long run;
@@ -122,7 +126,7 @@ public final class Lease {
 
     /** Makes the run visible, in one commit. */
     public void publish(RunResult result, RankedScores ranking) {
-        end(Run.Status.SUCCEEDED, ((ObjectNode) Json.tree(result)).setAll((ObjectNode) Json.tree(ranking)), null);
+        end(Run.Status.SUCCEEDED, new Published(result, ranking), null);
     }
 
     /** @param result null if it did not get as far as counting */

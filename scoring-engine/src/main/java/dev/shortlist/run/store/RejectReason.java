@@ -45,4 +45,8 @@ public record RejectReason(
                                 .limit(EXAMPLES)
                                 .toList());
     }
+
+    public RejectReason withoutExamples() {
+        return new RejectReason(field, reason, count, List.of());
+    }
 }

@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.source.SourceDefinition;
@@ -44,6 +43,7 @@ public record Run(
             return this == QUEUED || this == RUNNING;
         }
 
+        @JsonValue
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
@@ -119,51 +119,5 @@ public record Run(
     /** What {@code current_date} means to this run. */
     public LocalDate today() {
         return LocalDate.ofInstant(asOf, ZoneOffset.UTC);
-    }
-
-    public ObjectNode toJson() {
-        ObjectNode json = Json.object()
-                .put("run", id)
-                .put("status", status.toString())
-                .put("segment", spec.segmentName())
-                .put(
-                        "source",
-                        requireNonNullElse(spec.source().name(), spec.source().title()))
-                .put("model", spec.modelName())
-                .put("model_version", spec.modelVersion())
-                .put("model_sha256", spec.sha256())
-                .put("trial", spec.trial())
-                .put("mode", result == null || result.lineage().increment() == null ? "full" : "incremental")
-                .put("ascending", spec.ascending())
-                .put("as_of", asOf.toString());
-        if (finishedAt != null) {
-            json.put("finished_at", finishedAt.toString());
-        }
-        if (progress != null && status == Status.RUNNING) {
-            json.set("progress", Json.tree(progress));
-        }
-        if (result != null) {
-            json.put("engine", result.engine())
-                    .put("engine_reason", result.engineReason())
-                    .put("ranks_by", result.ranksBy())
-                    .put("seconds", result.seconds());
-            ObjectNode rows = json.putObject("rows").setAll((ObjectNode) Json.tree(result.rows()));
-            Lineage.Increment increment = result.lineage().increment();
-            if (increment == null) {
-                json.put("full_reason", result.lineage().fullReason());
-            } else {
-                json.put("base_run", increment.base());
-                rows.put("entered", increment.entered())
-                        .put("left", increment.left())
-                        .put("rescored", increment.rescored())
-                        .put("fetched", increment.fetched());
-            }
-            json.set("rejects", Json.tree(result.rejectReasons()));
-            json.set("warnings", Json.tree(result.warnings()));
-            if (ranking != null && ranking.drift() != null) {
-                json.set("drift", Json.tree(ranking.drift()));
-            }
-        }
-        return failure == null ? json : json.put("error", failure.message);
     }
 }

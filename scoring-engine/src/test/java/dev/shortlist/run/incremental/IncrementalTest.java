@@ -137,7 +137,7 @@ class IncrementalTest extends EngineTest {
                         progress -> {});
         Set<String> old = everyone(before);
         engine.runs().remove(before.id());
-        assertThat(full.toJson().path("mode").asText()).isEqualTo("full");
+        assertThat(full.published().lineage().increment()).isNull();
         assertThat(rows(incremental)).isEqualTo(rows(full));
         assertThat(rejects(incremental)).isNotEmpty().containsExactlyInAnyOrderElementsOf(rejects(full));
         assertThat(incremental.published().rows()).isEqualTo(full.published().rows());

@@ -1,4 +1,4 @@
-package dev.shortlist.service;
+package dev.shortlist.request;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
@@ -18,6 +19,9 @@ import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.service.DefinedKind;
+import dev.shortlist.service.Precondition;
+import dev.shortlist.service.Services;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.Folder;
 import java.nio.file.Files;
@@ -101,7 +105,7 @@ public final class DefinitionsFile {
         define(
                 settings == null ? Map.of() : Map.of(Campaigns.SETTINGS, settings),
                 services.settings(),
-                fields -> services.settings().read(fields, sourceNames, segmentNames));
+                fields -> Settings.read(fields, services.settings().current(), sourceNames, segmentNames));
         return true;
     }
 
@@ -112,7 +116,11 @@ public final class DefinitionsFile {
             steps.add(() -> new Applied(
                     kind.name(),
                     name,
-                    kind.store(caller, name, requireNonNull(definition), new Precondition.None())
+                    kind.put(
+                                    caller,
+                                    name,
+                                    () -> new DefinedKind.Submitted<>(requireNonNull(definition), null),
+                                    new Precondition.None())
                             .toString(),
                     null));
         });

@@ -21,7 +21,7 @@ import org.apache.spark.storage.StorageLevel;
  * @param pairs of a responder and another customer, those in which the responder scores better; a tie is a half
  * @param best the most profitable depth, which may be nobody
  */
-record Curve(List<Point> points, double pairs, double ks, Point best) implements Serializable {
+record CurveWalk(List<Point> points, double pairs, double ks, Point best) implements Serializable {
     private static final int POINTS = 1000;
     private static final Point NOBODY = new Point(Double.NaN, Counts.NONE);
 
@@ -30,7 +30,7 @@ record Curve(List<Point> points, double pairs, double ks, Point best) implements
 
     private record Stretch(long scores, Counts counts) implements Serializable {}
 
-    static Curve of(Dataset<Row> customers, boolean ascending, Prices prices) {
+    static CurveWalk of(Dataset<Row> customers, boolean ascending, Prices prices) {
         JavaRDD<Row> scores = Counts.by(functions.col("score"), customers)
                 .orderBy(ascending ? functions.asc("stretch") : functions.desc("stretch"))
                 .javaRDD()
@@ -38,7 +38,7 @@ record Curve(List<Point> points, double pairs, double ks, Point best) implements
         try {
             List<Counts> before = new ArrayList<>(List.of(Counts.NONE));
             long distinct = 0;
-            for (Stretch part : scores.mapPartitions(Curve::total).collect()) {
+            for (Stretch part : scores.mapPartitions(CurveWalk::total).collect()) {
                 before.add(before.get(before.size() - 1).plus(part.counts));
                 distinct += part.scores;
             }
@@ -67,7 +67,7 @@ record Curve(List<Point> points, double pairs, double ks, Point best) implements
         return List.of(new Stretch(scores, counts)).iterator();
     }
 
-    private static Curve walk(Iterator<Row> rows, Counts start, Counts all, long steps, Prices prices) {
+    private static CurveWalk walk(Iterator<Row> rows, Counts start, Counts all, long steps, Prices prices) {
         List<Point> points = new ArrayList<>();
         double pairs = 0;
         double ks = 0;
@@ -89,11 +89,11 @@ record Curve(List<Point> points, double pairs, double ks, Point best) implements
             }
             before = through;
         }
-        return new Curve(points, pairs, ks, best);
+        return new CurveWalk(points, pairs, ks, best);
     }
 
-    private Curve then(Curve next, Prices prices) {
-        return new Curve(
+    private CurveWalk then(CurveWalk next, Prices prices) {
+        return new CurveWalk(
                 Stream.concat(points.stream(), next.points.stream()).toList(),
                 pairs + next.pairs,
                 Math.max(ks, next.ks),

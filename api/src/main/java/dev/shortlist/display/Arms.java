@@ -1,0 +1,81 @@
+package dev.shortlist.display;
+
+import static dev.shortlist.display.Numbers.count;
+import static dev.shortlist.display.Numbers.format;
+
+import dev.shortlist.campaign.measure.ArmFigures;
+import dev.shortlist.campaign.measure.Report;
+import dev.shortlist.campaign.measure.RunFigures;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The cells of a report, or the treated of an evaluation, beside the control.
+ *
+ * @param cells by name, with a line for all of them where there are several
+ * @param summary one sentence on the difference */
+public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, String summary) {
+    public static Arms of(RunFigures.Trial trial) {
+        return new Arms(Map.of("treated", trial.treated()), trial.control(), trial.summary());
+    }
+
+    public static Arms of(Report report) {
+        Map<String, ArmFigures> cells = new LinkedHashMap<>();
+        report.cells().forEach(cell -> cells.put(String.valueOf(cell.cell()), cell));
+        if (cells.size() > 1) {
+            cells.put("all cells", report.treated());
+        }
+        return new Arms(cells, report.control(), report.summary());
+    }
+
+    /** The cells, and then the control if there is one. */
+    public List<Map.Entry<String, ArmFigures>> all() {
+        return Stream.concat(
+                        cells.entrySet().stream(), Stream.ofNullable(control).map(arm -> Map.entry("control", arm)))
+                .toList();
+    }
+
+    public boolean hasUplift() {
+        return cells.values().stream().anyMatch(cell -> cell.uplift() != null);
+    }
+
+    public Grid responses() {
+        return Grid.of(all())
+                .column("cell", Map.Entry::getKey)
+                .column("customers", arm -> count(arm.getValue().customers()))
+                .column("responders", arm -> count(arm.getValue().responders()))
+                .optional("rate", arm -> figure(arm.getValue().rate(), ArmFigures.Rate::value, "%.3f%%"))
+                .optional("revenue", arm -> figure(arm.getValue().revenue(), ArmFigures.Revenue::total, "%,.2f"))
+                .optional("per head", arm -> figure(arm.getValue().revenue(), ArmFigures.Revenue::perHead, "%,.4f"))
+                .build();
+    }
+
+    /** How a cell compares with the control: each estimate, and the ends of its interval. */
+    public static Grid effects(String heading, ArmFigures cell) {
+        List<List<String>> rows = new ArrayList<>();
+        ArmFigures.Uplift uplift = cell.uplift();
+        if (uplift != null) {
+            rows.add(effect("uplift", uplift.value(), uplift.interval(), "%+.3f%%"));
+            rows.add(effect("incremental responders", uplift.responders(), uplift.respondersInterval(), "%+,.0f"));
+        }
+        ArmFigures.RevenueUplift revenue = cell.revenueUplift();
+        if (revenue != null) {
+            rows.add(effect("revenue per head", revenue.perHead(), revenue.perHeadInterval(), "%+,.4f"));
+            rows.add(effect("incremental revenue", revenue.total(), revenue.totalInterval(), "%+,.2f"));
+        }
+        return new Grid(List.of(heading, "estimate", "95% from", "to"), rows);
+    }
+
+    private static List<String> effect(String name, double estimate, List<Double> interval, String format) {
+        return List.of(
+                name, format(estimate, format), format(interval.get(0), format), format(interval.get(1), format));
+    }
+
+    private static <T> String figure(@Nullable T figures, Function<T, Number> value, String format) {
+        return figures == null ? "" : format(value.apply(figures), format);
+    }
+}

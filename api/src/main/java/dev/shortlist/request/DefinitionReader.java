@@ -1,0 +1,103 @@
+package dev.shortlist.request;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.Names;
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.service.DefinedKind;
+import dev.shortlist.service.Precondition;
+import dev.shortlist.service.Services;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Reads single definitions of one kind, against what the workspace has now, and hands them to their service. */
+public record DefinitionReader<T>(DefinedKind<T> kind, Function<Fields, T> reader) {
+    public static DefinitionReader<SourceDefinition> sources(Services services) {
+        return new DefinitionReader<>(services.sources(), fields -> SourceDefinition.read(fields, Path.of("")));
+    }
+
+    public static DefinitionReader<SegmentDefinition> segments(Services services) {
+        return new DefinitionReader<>(services.segments(), fields -> segment(services.engine(), fields));
+    }
+
+    public static DefinitionReader<Campaign> campaigns(Services services) {
+        ScoringEngine engine = services.engine();
+        return new DefinitionReader<>(
+                services.campaigns(),
+                fields -> Campaign.read(
+                        fields, engine.segments().names(), engine.models().names()));
+    }
+
+    public static DefinitionReader<Settings> settings(Services services) {
+        ScoringEngine engine = services.engine();
+        return new DefinitionReader<>(
+                services.settings(),
+                fields -> Settings.read(
+                        fields,
+                        services.settings().current(),
+                        services.sources().names(),
+                        engine.segments().names()));
+    }
+
+    /** Defines a thing from its document, which may still hold the keys that showing it adds. */
+    public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> document, Precondition precondition) {
+        return kind.put(caller, name, () -> read(name, document.get()), precondition);
+    }
+
+    private DefinedKind.Submitted<T> read(String name, JsonNode document) {
+        Problems problems = new Problems();
+        problems.attempt(() -> new Ref(kind.name(), name).checked());
+        DefinedKind.Submitted<T> submitted = problems.attempt(() -> Fields.read(document, kind.title(name), fields -> {
+            fields.text("defined_by");
+            String version = fields.text("version");
+            if (!name.equals(requireNonNullElse(fields.text("name"), name))) {
+                fields.problem("the name in the document is not the one in the URL. Leave it out.");
+            }
+            return new DefinedKind.Submitted<>(reader.apply(fields), version);
+        }));
+        problems.throwIfAny();
+        return requireNonNull(submitted);
+    }
+
+    /** With Spark warm, the columns are checked at once. A source that is not there yet is no fault of the segment. */
+    private static SegmentDefinition segment(ScoringEngine engine, Fields fields) {
+        SegmentDefinition segment =
+                SegmentDefinition.read(fields, engine.sources().definitions().names());
+        Table table;
+        try {
+            table = engine.sources().open(engine.sources().resolve(segment.source()));
+        } catch (ShortlistException e) {
+            return segment;
+        }
+        try (table) {
+            fields.attempt("where", () -> Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC)));
+            Set<String> outputs = engine.models().names().stream()
+                    .flatMap(model -> engine.models().resolve(model).description().canKeep().stream())
+                    .collect(Collectors.toSet());
+            segment.keptColumns().stream()
+                    .filter(name -> Names.matches(name, outputs).isEmpty())
+                    .forEach(column -> fields.attempt("keep", () -> table.column(column)));
+            segment.map().values().forEach(column -> fields.attempt("map", () -> table.column(column)));
+        }
+        return segment;
+    }
+}

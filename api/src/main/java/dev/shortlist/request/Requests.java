@@ -1,0 +1,123 @@
+package dev.shortlist.request;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.campaign.definition.Amounts;
+import dev.shortlist.campaign.definition.SendDates;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.measure.EvaluationRequest;
+import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.json.Fields;
+import dev.shortlist.registry.RankOverrides;
+import dev.shortlist.run.RunRequest;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.service.PreviewRequest;
+import dev.shortlist.service.Services;
+import dev.shortlist.source.SourceDefinition;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what users ask for, and tells all the mistakes of a document at once. */
+public record Requests(Services services) {
+    /** What to count. */
+    public record Count(@Nullable String where) {}
+
+    public RunRequest run(JsonNode document) {
+        return Fields.read(document, "The run", fields -> {
+            String segment = fields.required("segment");
+            String model = fields.required("model");
+            fields.attempt(() ->
+                    segment.isEmpty() ? segment : services.engine().segments().get(segment));
+            fields.attempt(
+                    () -> model.isEmpty() ? model : services.engine().models().resolve(model));
+            return new RunRequest(
+                    segment,
+                    null,
+                    null,
+                    List.of(),
+                    Map.of(),
+                    model,
+                    null,
+                    RankOverrides.read(fields),
+                    RunSpec.Options.read(fields));
+        });
+    }
+
+    /** The checks that a resumed run loosens. */
+    public UnaryOperator<RunSpec.Options> resume(JsonNode document) {
+        return Fields.read(document, "The request", fields -> {
+            Portion rejects = fields.parsed("max_rejects", Portion::parse);
+            boolean shrink = fields.isSet("allow_shrink");
+            return before -> before.loosened(rejects, shrink);
+        });
+    }
+
+    public Count count(JsonNode document) {
+        return Fields.read(document, "The count", fields -> new Count(fields.checked("where", Filter::parse)));
+    }
+
+    public PreviewRequest preview(JsonNode document) {
+        return Fields.read(
+                document,
+                "The preview",
+                fields -> new PreviewRequest(
+                        sendDate(fields),
+                        fields.parsed("expected_rate", Amounts::percentage),
+                        fields.object(
+                                "definition",
+                                DefinitionReader.campaigns(services).reader()),
+                        fields.isSet("depths") ? Releaser.Depths.WITH : Releaser.Depths.WITHOUT));
+    }
+
+    public Releaser.Order release(String campaign, JsonNode document) {
+        return Fields.read(
+                document,
+                "The release",
+                fields -> new Releaser.Order(
+                        campaign, sendDate(fields), fields.isSet("revise"), allowed(fields), fields.text("preview")));
+    }
+
+    /** The names of what may look broken. */
+    public static List<String> allowed(Fields fields) {
+        return requireNonNullElse(fields.texts("allow"), List.of());
+    }
+
+    public Releases.Unsent cancellation(JsonNode document) {
+        return Fields.read(
+                document,
+                "The request, which cancels the whole release,",
+                fields -> fields.isSet("confirm") ? Releases.Unsent.CONFIRMED : Releases.Unsent.ASSUMED);
+    }
+
+    public EvaluationRequest evaluation(JsonNode document) {
+        return Fields.read(
+                document,
+                "The evaluation",
+                fields -> EvaluationRequest.read(fields, services.sources().names()));
+    }
+
+    public Reporter.Request report(JsonNode document) {
+        return Fields.read(
+                document,
+                "The report",
+                fields -> Reporter.Request.read(fields, services.sources().names()));
+    }
+
+    /** Gives the source of an uploaded file, once the name that it is stored under is known. */
+    public Function<String, SourceDefinition> upload(String name, JsonNode settings) {
+        return file -> Fields.read(
+                settings, services.sources().title(name), fields -> SourceDefinition.readUpload(fields, file));
+    }
+
+    private static LocalDate sendDate(Fields fields) {
+        return requireNonNullElse(fields.parsed("date", SendDates::parse), SendDates.today());
+    }
+}

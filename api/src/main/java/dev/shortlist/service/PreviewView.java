@@ -1,0 +1,40 @@
+package dev.shortlist.service;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.campaign.allocation.Depth;
+import dev.shortlist.campaign.history.SelectionSummary;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.rank.Portion;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A preview, as a caller is shown it.
+ *
+ * @param evaluation the one from which the depths have their estimates
+ * @param draft whether the rules that were tried differ from the saved ones; null if none were sent */
+public record PreviewView(
+        @JsonUnwrapped SelectionSummary summary,
+        @JsonProperty("preview") String fingerprint,
+        @Nullable List<EstimatedDepth> depths,
+        @Nullable Long evaluation,
+        @Nullable Boolean draft,
+        @JsonUnwrapped @Nullable Power power) {
+    /** A depth, with what the run's newest evaluation found down to its rank. */
+    public record EstimatedDepth(
+            @JsonUnwrapped Depth depth,
+            @Nullable Double gain,
+            @Nullable Double profit) {}
+
+    /** @param detectableUplift null without both contacted customers and a control */
+    public record Power(
+            Portion expectedRate,
+            @JsonInclude(ALWAYS) @Nullable Double detectableUplift) {}
+
+    public PreviewView {
+        power = Json.ifPresent(power, Power::expectedRate);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.shortlist.service;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.Message;
+import dev.shortlist.drift.Drift;
+import dev.shortlist.run.store.Lineage;
+import dev.shortlist.run.store.Progress;
+import dev.shortlist.run.store.RankedScores;
+import dev.shortlist.run.store.RejectReason;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunResult;
+import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.run.store.Runs;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A run, as a caller is shown it.
+ *
+ * @param result null until its rows have been counted
+ * @param slowestPieces null where runs are listed */
+public record RunView(
+        long run,
+        Run.Status status,
+        @JsonInclude(ALWAYS) @Nullable String segment,
+        String source,
+        String model,
+        @JsonInclude(ALWAYS) @Nullable Integer modelVersion,
+        String modelSha256,
+        boolean trial,
+        String mode,
+        boolean ascending,
+        Instant asOf,
+        @Nullable Instant finishedAt,
+        @Nullable Progress progress,
+        @JsonUnwrapped @Nullable Result result,
+        @Nullable String error,
+        @Nullable List<Runs.PieceTiming> slowestPieces) {
+    /** What the run found.
+     *
+     * @param fullReason why it read everything; or else {@code baseRun}, which it built on */
+    public record Result(
+            String engine,
+            String engineReason,
+            String ranksBy,
+            double seconds,
+            Rows rows,
+            @Nullable String fullReason,
+            @Nullable Long baseRun,
+            List<RejectReason> rejects,
+            List<String> warnings,
+            @Nullable Drift drift) {}
+
+    /** @param changes null for a full run */
+    public record Rows(
+            @JsonUnwrapped RunResult.Rows totals,
+            @JsonUnwrapped @Nullable Changes changes) {}
+
+    /** What an incremental run did. */
+    public record Changes(long entered, long left, long rescored, long fetched) {}
+
+    /** Keys and values are left out unless the clearance covers customer data. */
+    static RunView of(Run run, Message.Clearance clearance, @Nullable List<Runs.PieceTiming> slowest) {
+        RunSpec spec = run.spec();
+        boolean cleared = clearance != Message.Clearance.EVERYONE;
+        Result result = run.result() == null
+                ? null
+                : resultOf(run.result(), run.ranking(), cleared ? reason -> reason : RejectReason::withoutExamples);
+        return new RunView(
+                run.id(),
+                run.status(),
+                spec.segmentName(),
+                requireNonNullElse(spec.source().name(), spec.source().title()),
+                spec.modelName(),
+                spec.modelVersion(),
+                spec.sha256(),
+                spec.trial(),
+                result == null || result.baseRun == null ? "full" : "incremental",
+                spec.ascending(),
+                run.asOf(),
+                run.finishedAt(),
+                run.status() == Run.Status.RUNNING ? run.progress() : null,
+                result,
+                run.failure() == null ? null : run.failure().shownWith(clearance),
+                slowest == null || cleared
+                        ? slowest
+                        : slowest.stream().map(RunView::unnamed).toList());
+    }
+
+    private static Result resultOf(RunResult found, @Nullable RankedScores ranking, UnaryOperator<RejectReason> shown) {
+        Lineage.Increment increment = found.lineage().increment();
+        return new Result(
+                found.engine(),
+                found.engineReason(),
+                found.ranksBy(),
+                found.seconds(),
+                new Rows(
+                        found.rows(),
+                        increment == null
+                                ? null
+                                : new Changes(
+                                        increment.entered(),
+                                        increment.left(),
+                                        increment.rescored(),
+                                        increment.fetched())),
+                found.lineage().fullReason(),
+                increment == null ? null : increment.base(),
+                found.rejectReasons().stream().map(shown).toList(),
+                found.warnings(),
+                ranking == null ? null : ranking.drift());
+    }
+
+    /** A piece is named by its keys, or by the values of its partition. */
+    private static Runs.PieceTiming unnamed(Runs.PieceTiming piece) {
+        return new Runs.PieceTiming(Message.WITHHELD, piece.rows(), piece.seconds(), piece.attempts());
+    }
+
+    /** The model with its version, as in {@code bakery@3}. */
+    public String modelTitle() {
+        return model + (modelVersion == null ? "" : "@" + modelVersion);
+    }
+}

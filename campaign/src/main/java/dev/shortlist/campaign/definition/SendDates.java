@@ -1,0 +1,34 @@
+package dev.shortlist.campaign.definition;
+
+import com.google.common.collect.Range;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Optional;
+
+/** The day on which a list is sent. */
+public final class SendDates {
+    /** Any other year is a slip of the pen, and would put the release outside every cap's window. */
+    private static final Range<Integer> YEARS = Range.closed(1970, 2099);
+
+    private SendDates() {}
+
+    /** In UTC. */
+    public static LocalDate today() {
+        return LocalDate.now(ZoneOffset.UTC);
+    }
+
+    public static LocalDate parse(String text) {
+        String refusal = Names.quote(text) + " is no send date. Write it like 2027-01-15, with a year from "
+                + YEARS.lowerEndpoint() + " to " + YEARS.upperEndpoint() + ".";
+        try {
+            return Optional.of(LocalDate.parse(text))
+                    .filter(date -> YEARS.contains(date.getYear()))
+                    .orElseThrow(() -> ShortlistException.invalid(refusal));
+        } catch (DateTimeException e) {
+            throw ShortlistException.invalid(refusal, e);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.shortlist.campaign.history;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/** What a preview and a release both say: which run a campaign selected from, and what its rules did. */
+public record SelectionSummary(
+        String campaign,
+        LocalDate date,
+        long run,
+        String model,
+        @JsonInclude(ALWAYS) @Nullable Integer modelVersion,
+        @JsonUnwrapped Waterfall totals) {
+    /** Without the kept values that name its groups. */
+    public SelectionSummary withoutGroups() {
+        return new SelectionSummary(campaign, date, run, model, modelVersion, totals.withoutGroups());
+    }
+
+    /** The model with its version, as in {@code bakery@3}. */
+    public String modelTitle() {
+        return model + (modelVersion == null ? "" : "@" + modelVersion);
+    }
+}

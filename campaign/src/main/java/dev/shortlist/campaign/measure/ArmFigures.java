@@ -1,0 +1,56 @@
+package dev.shortlist.campaign.measure;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a cell or a control did. Each interval is its two ends, at 95%.
+ *
+ * @param rate null if the arm has nobody
+ * @param uplift null without a control to compare with
+ * @param revenue null if the outcomes have no value column */
+public record ArmFigures(
+        @JsonProperty("cell") @Nullable String cell,
+        @JsonProperty("customers") long customers,
+        @JsonProperty("responders") long responders,
+        @JsonProperty("responses") long responses,
+        @JsonUnwrapped @Nullable Rate rate,
+        @JsonUnwrapped @Nullable Uplift uplift,
+        @JsonUnwrapped @Nullable Revenue revenue,
+        @JsonUnwrapped @Nullable RevenueUplift revenueUplift) {
+    /** The share who responded. */
+    public record Rate(
+            @JsonProperty("response_rate") double value,
+            @JsonProperty("response_rate_interval") List<Double> interval) {}
+
+    /** How much higher that share is than the control's, and how many responders that makes. */
+    public record Uplift(
+            @JsonProperty("uplift") double value,
+            @JsonProperty("uplift_interval") List<Double> interval,
+            @JsonProperty("incremental_responders") double responders,
+            @JsonProperty("incremental_responders_interval") List<Double> respondersInterval) {}
+
+    /** What the responses brought. */
+    public record Revenue(
+            @JsonProperty("revenue") Double total,
+            @JsonProperty("revenue_per_head") double perHead) {}
+
+    /** How much more that is than the control brought. */
+    public record RevenueUplift(
+            @JsonProperty("revenue_uplift_per_head") double perHead,
+
+            @JsonProperty("revenue_uplift_per_head_interval")
+            List<Double> perHeadInterval,
+
+            @JsonProperty("incremental_revenue") double total,
+            @JsonProperty("incremental_revenue_interval") List<Double> totalInterval) {}
+
+    public ArmFigures {
+        rate = Json.ifPresent(rate, Rate::interval);
+        uplift = Json.ifPresent(uplift, Uplift::interval);
+        revenue = Json.ifPresent(revenue, Revenue::total);
+        revenueUplift = Json.ifPresent(revenueUplift, RevenueUplift::totalInterval);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.shortlist.campaign.measure;
+
+import org.jspecify.annotations.Nullable;
+
+/** An {@link Evaluation} or a {@link Report}. */
+public sealed interface Measurement<T> permits Evaluation, Report {
+    /** The column of the outcomes that was added up, if any. */
+    @Nullable
+    String valueColumn();
+
+    /** Whether this user uploaded both the customers and the outcomes. */
+    boolean isOwnedBy(String user);
+
+    /** Only figures: no key, no single score, and nothing that could give away the scores of a few chosen responders. */
+    T withoutCustomerData();
+
+    /** Without the long tables, for a list. */
+    T brief();
+}

@@ -1,0 +1,74 @@
+package dev.shortlist.campaign.measure;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A release, compared with what its customers did from one day to another.
+ *
+ * @param provisional whether the last of those days is not over yet
+ * @param comparable whether there is a control that is like the treated; null if version 0.1.0 made the report
+ * @param controlsContacted how many controls another release contacted in those days */
+public record Report(
+        @JsonProperty("release") long release,
+        @JsonProperty("campaign") String campaign,
+        @JsonProperty("date") LocalDate date,
+        @JsonProperty("days") int days,
+        @JsonProperty("from") LocalDate from,
+        @JsonProperty("to") LocalDate to,
+        @JsonProperty("provisional") boolean provisional,
+
+        @JsonProperty("response") @JsonInclude(ALWAYS) @Nullable
+        String response,
+
+        @JsonProperty("date_column") String dateColumn,
+
+        @JsonProperty("value_column") @JsonInclude(ALWAYS) @Nullable
+        String valueColumn,
+
+        @JsonProperty("summary") String summary,
+        @JsonProperty("comparable") @Nullable Boolean comparable,
+        @JsonProperty("controls_contacted") long controlsContacted,
+        @JsonProperty("cells") List<ArmFigures> cells,
+        @JsonProperty("treated") ArmFigures treated,
+        @JsonProperty("control") @Nullable ArmFigures control,
+        @JsonProperty("outcomes") OutcomeCounts outcomes,
+        @JsonProperty("warnings") List<String> warnings)
+        implements Measurement<Report> {
+    @Override
+    public boolean isOwnedBy(String user) {
+        return false;
+    }
+
+    @Override
+    public Report withoutCustomerData() {
+        return new Report(
+                release,
+                campaign,
+                date,
+                days,
+                from,
+                to,
+                provisional,
+                response,
+                dateColumn,
+                valueColumn,
+                summary,
+                comparable,
+                controlsContacted,
+                cells,
+                treated,
+                control,
+                outcomes.withoutExamples(),
+                warnings);
+    }
+
+    @Override
+    public Report brief() {
+        return this;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.shortlist.campaign.release;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.Names;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Withholding;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.storage.Folder;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the {@link Explanation} for one customer. It reads only what the release and its run stored, with no Spark job. */
+public final class Explainer {
+    /** @param predicate the sentence, without its subject */
+    private record Answer(String outcome, Explanation.@Nullable Details details, String predicate) {}
+
+    private final Release release;
+    private final Release.Frozen frozen;
+    private final String key;
+    private final Folder folder;
+
+    private Explainer(Release release, String key, Folder folder) {
+        this.folder = folder;
+        this.release = release;
+        this.frozen = release.frozen();
+        this.key = key;
+    }
+
+    public static Explanation explain(Release release, String key, ScoringEngine engine) {
+        Explainer explainer = new Explainer(release, key, engine.folder());
+        return release.pruned()
+                ? explainer.fromHistory()
+                : explainer.fromRun(engine.runs().get(release.frozen().run()));
+    }
+
+    private Explanation fromHistory() {
+        return explanation(
+                null,
+                frozen.selected()
+                        .find(folder, key)
+                        .map(decision -> selected(decision, ""))
+                        .orElse(new Answer(
+                                "not_selected",
+                                null,
+                                "was not selected, and the reason went when the release was pruned")));
+    }
+
+    private Explanation fromRun(Run run) {
+        Scores scores = run.scores(folder).withoutKept();
+        return scores.find(key)
+                .map(row -> new Explanation.Standing(
+                        (Double) requireNonNull(row[Scores.SCORE]), (Long) requireNonNull(row[Scores.RANK])))
+                .map(standing -> explanation(standing, scored(standing, scores.count())))
+                .orElseGet(() -> explanation(null, unscored(run)));
+    }
+
+    private Answer unscored(Run run) {
+        return run.published()
+                .rejects()
+                .find(folder, key)
+                .map(reject -> new Answer(
+                        "rejected",
+                        new Explanation.Rejected(String.valueOf(reject[1]), String.valueOf(reject[2])),
+                        "was rejected and got no score, because " + reject[1] + " " + reject[2]))
+                .orElse(new Answer(
+                        "outside_segment",
+                        null,
+                        "was outside " + run.spec().rowsTitle() + " when that was read, on " + run.today()));
+    }
+
+    private Answer scored(Explanation.Standing standing, long scored) {
+        String withScore = String.format(
+                Locale.ROOT, " with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
+        Decision decision = Stream.of(frozen.selected(), frozen.others())
+                .flatMap(table -> table.between(folder, standing.rank(), standing.rank()).stream())
+                .filter(each -> each.key().toString().equals(key))
+                .findFirst()
+                .orElseThrow();
+        return switch (decision.outcome()) {
+            case CONTROL, SELECTED, WITHHELD -> selected(decision, withScore);
+            case BELOW_CUT -> belowCut(decision, standing.score(), withScore);
+            case REMOVED, NOT_JUDGED -> removed(decision, withScore);
+        };
+    }
+
+    private static Answer removed(Decision decision, String withScore) {
+        String rule = requireNonNull(decision.rule());
+        boolean unknown = decision.outcome() == Decision.Outcome.NOT_JUDGED;
+        return new Answer(
+                "removed",
+                new Explanation.Removed(rule, unknown),
+                "was removed by the rule " + Names.quote(rule) + (unknown ? ", which could not judge them," : "")
+                        + withScore);
+    }
+
+    private Answer belowCut(Decision decision, double score, String withScore) {
+        String per = frozen.campaign().cut().per();
+        Double cutoff = per == null ? frozen.waterfall().cutoff() : decision.cutoff();
+        String group = per == null ? "" : " for their " + per;
+        return new Answer(
+                "below_cut",
+                new Explanation.BelowCut(cutoff),
+                "was below the cut" + withScore
+                        + (cutoff == null
+                                ? ", and nobody was selected" + group
+                                : ", where the cutoff" + group + " was " + brief(cutoff)
+                                        + (score == cutoff ? " and others won the tie" : "")));
+    }
+
+    private Answer selected(Decision decision, String withScore) {
+        String cell = requireNonNull(decision.cell());
+        for (Withholding withholding : release.withholdings()) {
+            Optional<Decision> withheld = withholding.decisions().find(folder, key);
+            if (withheld.isPresent()) {
+                String rule = requireNonNull(withheld.get().rule());
+                return new Answer(
+                        "withheld",
+                        new Explanation.Withheld(cell, rule, withholding.afterExport()),
+                        "was withheld on " + LocalDate.ofInstant(withholding.at(), ZoneOffset.UTC) + " by the rule "
+                                + Names.quote(rule)
+                                + (withholding.afterExport()
+                                        ? ", after an export that had them, and so counts as a contact"
+                                        : ", before any export had them, and so is no contact"));
+            }
+        }
+        Explanation.Selected details = new Explanation.Selected(cell);
+        return cell.equals(Campaign.CONTROL)
+                ? new Answer(
+                        "control",
+                        details,
+                        "was selected" + withScore + " and drawn into the control group, which gets no offer")
+                : new Answer("selected", details, "was selected for the offer" + withScore + ", in cell " + cell);
+    }
+
+    private Explanation explanation(Explanation.@Nullable Standing standing, Answer answer) {
+        return new Explanation(
+                release.id(),
+                key,
+                frozen.run(),
+                frozen.model(),
+                frozen.modelVersion(),
+                standing,
+                answer.details,
+                answer.outcome,
+                Names.quote(key) + " " + answer.predicate + " (release " + release.id()
+                        + (release.cancelled() ? ", since cancelled" : "") + ", model " + frozen.model()
+                        + (frozen.modelVersion() == null ? "" : "@" + frozen.modelVersion()) + ").");
+    }
+
+    private static String brief(double score) {
+        return BigDecimal.valueOf(score)
+                .round(new MathContext(6))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

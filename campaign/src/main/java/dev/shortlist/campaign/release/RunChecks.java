@@ -1,0 +1,58 @@
+package dev.shortlist.campaign.release;
+
+import dev.shortlist.Names;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.RunChoice;
+import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.text.Ages;
+import java.time.Instant;
+import java.util.List;
+
+/** Whether a run is fit to make a campaign's list from. */
+record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
+    /** Notes the signs that a run is not the one that the user means to send. */
+    void noteWarningSigns(Findings findings) {
+        if (campaign.runChoice() instanceof RunChoice.Latest) {
+            engine.runs()
+                    .failureAfter(run)
+                    .ifPresent(failure -> findings.block(
+                            "older run",
+                            "Run " + run.id() + " is not the last attempt to score "
+                                    + run.spec().rowsTitle() + ": since then " + failure
+                                    + ". Score it again, or the list comes from older data."));
+        }
+        if (run.published().lineage().version() == 0
+                && run.distribution().min() == 0
+                && run.distribution().max() == 0) {
+            findings.block(
+                    "older run",
+                    "Every score of run " + run.id()
+                            + " is zero, which is what version 0.1.0 gave for calibrated models. Score the segment again.");
+        }
+        List<String> unseen = run.published().unseenInputs();
+        if (!unseen.isEmpty()) {
+            findings.block(
+                    "unseen categories",
+                    "In run " + run.id() + " the model knew no value of " + Names.list(unseen)
+                            + ", and so scored everyone without it. Check that the column is spelled as the model expects.");
+        }
+    }
+
+    /** Notes what rules the run out. */
+    void noteObstacles(Findings findings) {
+
+        if (run.asOf().plus(Ages.parse(campaign.maxAge())).isBefore(Instant.now())) {
+            findings.refuse("Run " + run.id() + " is stale: it was read on " + run.today()
+                    + ", more than the campaign's max_age of " + campaign.maxAge() + " ago. Score the segment again.");
+        }
+        if (run.scores(engine.folder()).rows().fields().stream()
+                .anyMatch(field -> field.name().equalsIgnoreCase(Release.CELL))) {
+            findings.refuse(
+                    "Run " + run.id()
+                            + " has a column named cell, which the list needs for itself. Leave it out of keep, or rename it in the source.");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.shortlist.registry;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.model.RankBy;
+import dev.shortlist.model.Result;
+import dev.shortlist.model.Results;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.model.load.PmmlModel;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What was learned of a PMML file when it was added.
+ *
+ * @param engine null if the model gives no number to rank by
+ * @param ranksBy null until a user chooses
+ * @param canKeep the results that a segment can keep beside the scores */
+public record ModelDescription(
+        @JsonProperty("engine") @Nullable String engine,
+        @JsonProperty("engine_reason") @Nullable String engineReason,
+
+        @JsonProperty("ranks_by") @JsonInclude(ALWAYS) @Nullable
+        String ranksBy,
+
+        @JsonProperty("verified") boolean verified,
+        @JsonProperty("classes") List<String> classes,
+        @JsonProperty("outputs") List<String> outputs,
+        @JsonProperty("can_keep") List<String> canKeep,
+        @JsonProperty("inputs") List<InputField> inputs) {
+    /** One input of the model. */
+    public record InputField(
+            @JsonProperty("name") String name,
+            @JsonProperty("type") String type,
+            @JsonProperty("valid_values") @Nullable List<String> validValues,
+            @JsonProperty("valid_range") @Nullable String validRange) {}
+
+    static ModelDescription of(PmmlModel model, RankBy rankBy) {
+        Results results = model.results();
+        boolean stated = rankBy.classLabel() != null || rankBy.output() != null;
+        Optional<Result> score = stated ? Optional.of(results.resolve(rankBy)) : results.obvious();
+        Optional<Scorer> scorer =
+                score.or(results::any).map(result -> model.scorer(new Scorer.Request(result, List.of())));
+        return new ModelDescription(
+                scorer.map(Scorer::engineName).orElse(null),
+                scorer.map(Scorer::reason).orElse(null),
+                score.map(Result::toString).orElse(null),
+                model.isVerified(),
+                results.classes(),
+                names(results.rankable()),
+                names(results.fields().keySet()),
+                model.inputs().stream()
+                        .map(input -> new InputField(
+                                input.name(),
+                                input.type().toString(),
+                                input.validValues().isEmpty() ? null : input.validValues(),
+                                input.validRange()))
+                        .toList());
+    }
+
+    private static List<String> names(Collection<Result> results) {
+        return results.stream().map(Result::toString).distinct().toList();
+    }
+}
