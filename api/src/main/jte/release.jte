@@ -28,7 +28,7 @@
           <form method="get" action="${url}/audience">
             <details>
               <summary>Exceptions</summary>
-              @template.parts.field(label = "Allow an exclusion that looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
+              @template.parts.field(label = "Allow what looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
             </details>
             <p class="actions"><button>Download CSV</button></p>
           </form>

@@ -16,7 +16,7 @@
     <details>
       <summary>Corrections and exceptions</summary>
       @template.parts.check(label = "Replace the release that stands for this date", name = "revise")
-      @template.parts.field(label = "Allow what would stop the release", name = "allow[]", hint = "The name that the warning gives, if you have checked it.")
+      @template.parts.field(label = "Allow what looks broken", name = "allow[]", hint = "The name that the warning gives, if you have checked it.")
     </details>
     <p class="actions"><button>Release for ${Display.text(preview.summary().date())}</button></p>
   </form>

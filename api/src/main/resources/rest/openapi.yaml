@@ -812,6 +812,15 @@ components:
         status: {type: integer}
         detail: {type: string}
         errors: {$ref: '#/components/schemas/Texts'}
+        fields:
+          description: Those of the errors that are about one key of the request
+          type: array
+          items:
+            type: object
+            required: [pointer, detail]
+            properties:
+              pointer: {type: string, example: /exclude/0/where}
+              detail: {type: string}
     Health:
       type: object
       required: [status]

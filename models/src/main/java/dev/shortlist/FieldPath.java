@@ -1,5 +1,7 @@
 package dev.shortlist;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,5 +25,13 @@ public record FieldPath(List<Parent> parents, @Nullable String key) implements S
 
     public FieldPath at(@Nullable String field) {
         return new FieldPath(parents, field);
+    }
+
+    /** As a JSON pointer, such as {@code /exclude/0/where}; empty for the whole document. */
+    public String pointer() {
+        return parents.stream()
+                        .map(parent -> "/" + parent.key + (parent.item == null ? "" : "/" + (parent.item - 1)))
+                        .collect(joining())
+                + (key == null ? "" : "/" + key);
     }
 }

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Text for a user, in parts that each say who may read them. A value from a customer's row or a path on the server is
@@ -22,8 +24,15 @@ public record Message(List<Part> parts) implements Serializable {
         SERVER
     }
 
-    /** A stretch of the text. */
-    public record Part(String text, Clearance needs) implements Serializable {}
+    /** A stretch of the text.
+     *
+     * @param remedy what it says, if it is one */
+    public record Part(
+            String text, Clearance needs, @Nullable Remedy remedy) implements Serializable {
+        public Part(String text, Clearance needs) {
+            this(text, needs, null);
+        }
+    }
 
     public Message {
         parts = List.copyOf(parts);
@@ -51,6 +60,10 @@ public record Message(List<Part> parts) implements Serializable {
         return then(new Message(List.of(new Part(text, needs))));
     }
 
+    public Message then(Remedy remedy) {
+        return then(new Message(List.of(new Part(remedy.toString(), Clearance.EVERYONE, remedy))));
+    }
+
     public Message then(Message next) {
         return new Message(Stream.concat(parts.stream(), next.parts.stream()).toList());
     }
@@ -61,15 +74,17 @@ public record Message(List<Part> parts) implements Serializable {
                 .toList());
     }
 
-    public String shownWith(Clearance clearance) {
+    public String shownWith(Clearance clearance, Function<Remedy, String> wording) {
         return parts.stream()
-                .map(part -> part.needs.compareTo(clearance) <= 0 ? part.text : WITHHELD)
+                .map(part -> part.needs.compareTo(clearance) > 0
+                        ? WITHHELD
+                        : part.remedy == null ? part.text : wording.apply(part.remedy))
                 .collect(joining());
     }
 
     /** The whole text. */
     @Override
     public String toString() {
-        return shownWith(Clearance.SERVER);
+        return shownWith(Clearance.SERVER, Remedy::toString);
     }
 }

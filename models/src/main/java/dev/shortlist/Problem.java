@@ -1,6 +1,7 @@
 package dev.shortlist;
 
 import java.io.Serializable;
+import java.util.Objects;
 
 /**
  * One mistake in an input.
@@ -9,8 +10,16 @@ import java.io.Serializable;
  * @param atField says only what is wrong, for a reader who sees it beside the field
  */
 public record Problem(Message message, FieldPath field, Message atField) implements Serializable {
+    /** It belongs beside the option that its remedy names, if there is one. */
     public static Problem of(Message message) {
-        return new Problem(message, FieldPath.DOCUMENT, message);
+        String option = message.parts().stream()
+                .map(Message.Part::remedy)
+                .filter(Objects::nonNull)
+                .filter(remedy -> remedy.kind() == Remedy.Kind.OPTION || remedy.kind() == Remedy.Kind.FLAG)
+                .map(Remedy::name)
+                .findFirst()
+                .orElse(null);
+        return new Problem(message, FieldPath.DOCUMENT.at(option), message);
     }
 
     /** @param place the words for the field, which start the message */

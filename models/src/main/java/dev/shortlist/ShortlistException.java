@@ -30,7 +30,7 @@ public final class ShortlistException extends RuntimeException {
         this(cause, code, problems.stream().map(Message::of).map(Problem::of).toList());
     }
 
-    ShortlistException(@Nullable Throwable cause, Code code, List<Problem> problems) {
+    public ShortlistException(@Nullable Throwable cause, Code code, List<Problem> problems) {
         super(cause);
         this.code = code;
         this.problems = List.copyOf(problems);
@@ -67,6 +67,10 @@ public final class ShortlistException extends RuntimeException {
 
     public static ShortlistException conflict(String message) {
         return new ShortlistException(Code.CONFLICT, message);
+    }
+
+    public static ShortlistException conflict(Message message) {
+        return of(Code.CONFLICT, List.of(message), null);
     }
 
     public static ShortlistException tooLarge(String message) {

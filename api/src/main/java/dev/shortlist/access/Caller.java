@@ -3,11 +3,11 @@ package dev.shortlist.access;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 
-/** Who is asking. */
-public record Caller(String name, Role role) {
+/** Who is asking, and by which way in. */
+public record Caller(String name, Role role, Channel channel) {
     /** Whoever runs a command can read the workspace's files, and so is an admin. */
     public static Caller ofCommandLine() {
-        return new Caller("command line: " + System.getProperty("user.name"), Role.ADMIN);
+        return new Caller("command line: " + System.getProperty("user.name"), Role.ADMIN, Channel.COMMAND_LINE);
     }
 
     public boolean isAdmin() {
@@ -20,6 +20,11 @@ public record Caller(String name, Role role) {
 
     public boolean seesCustomerData() {
         return role != Role.MODELER;
+    }
+
+    /** A message without what they may not read, and with its remedies in the words of their way in. */
+    public String read(Message message) {
+        return message.shownWith(clearance(), channel::word);
     }
 
     /** How much of an error's text they may read. */

@@ -22,7 +22,7 @@ public final class Tokens {
     public record Entry(String name, String role, Instant addedAt) {}
 
     private final Catalog catalog;
-    private final Map<String, Caller> lent = new ConcurrentHashMap<>();
+    private final Map<String, Entry> lent = new ConcurrentHashMap<>();
 
     public Tokens(Catalog catalog) {
         this.catalog = catalog;
@@ -69,9 +69,9 @@ public final class Tokens {
     }
 
     /** A token that is stored nowhere, and so works only in this process and until it ends. It may travel in a link. */
-    public String lend(Caller caller) {
+    public String lend(String name, Role role) {
         String token = random();
-        lent.put(hash(token), caller);
+        lent.put(hash(token), new Entry(name, role.toString(), Instant.now()));
         return token;
     }
 
@@ -79,13 +79,14 @@ public final class Tokens {
         return lent.containsKey(hash(token));
     }
 
-    public Optional<Caller> caller(String token) {
+    public Optional<Caller> caller(String token, Channel channel) {
         if (isLent(token)) {
-            return Optional.ofNullable(lent.get(hash(token)));
+            return Optional.ofNullable(lent.get(hash(token)))
+                    .map(holder -> new Caller(holder.name, Role.parse(holder.role), channel));
         }
         return catalog.read(handle -> handle.select(
                         "select name, role from tokens where sha256 = ? and revoked_at is null", hash(token))
-                .map((row, context) -> new Caller(row.getString(1), Role.parse(row.getString(2))))
+                .map((row, context) -> new Caller(row.getString(1), Role.parse(row.getString(2)), channel))
                 .findOne());
     }
 

@@ -1,4 +1,5 @@
 package dev.shortlist.cli;
+import dev.shortlist.run.store.RunFailure;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.campaign.allocation.Cut;
@@ -46,7 +47,7 @@ record Delivery(@Nullable Portion top, Destinations destinations) {
         if (main.wantsJson()) {
             main.print(main.services().runs().describe(Subcommand.CALLER, run), () -> "");
         }
-        Run.Failure failure = run.failure();
+        RunFailure failure = run.failure();
         boolean badInput = failure != null && failure.badInput();
         String cause = failure == null
                 ? "Run " + run.id() + " was " + run.status() + "."

@@ -1,7 +1,6 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Report;
@@ -68,7 +67,7 @@ final class DemoCommand extends Subcommand {
         demo.evaluate(run);
         server.serve(main(), url -> {
             String link = url + "/sign-in?token="
-                    + main().services().tokens().tokens().lend(new Caller("demo", Role.ADMIN));
+                    + main().services().tokens().tokens().lend("demo", Role.ADMIN);
             main().print(
                             json.put("url", url).put("link", link),
                             () -> text + "\nThis link signs in to the console, until you stop the demo with Ctrl-C:\n"

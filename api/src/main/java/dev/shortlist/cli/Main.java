@@ -166,7 +166,7 @@ public final class Main {
             LoggerFactory.getLogger(Main.class).error("The command failed", cause);
         }
         if (json) {
-            out.println(Json.tree(ProblemDocument.of(failure, Subcommand.CALLER.clearance()))
+            out.println(Json.tree(ProblemDocument.of(failure, Subcommand.CALLER::read))
                     .toPrettyString());
         }
         return complain(failure.getMessage(), badInput);

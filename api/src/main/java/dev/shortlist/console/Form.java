@@ -16,6 +16,7 @@ import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -83,12 +84,12 @@ final class Form {
         return value == null ? "" : value.asText();
     }
 
-    static Mistake locate(Problem problem, Message.Clearance clearance) {
+    static Mistake locate(Problem problem, Function<Message, String> wording) {
         // A preview sends the form as its definition, which is no group of the form.
         Optional<FieldPath.Parent> group = problem.field().parents().stream()
                 .filter(parent -> !parent.key().equals("definition"))
                 .findFirst();
-        String message = problem.atField().shownWith(clearance);
+        String message = wording.apply(problem.atField());
         boolean startsWithKey = message.matches("(?s)[a-z]+_.*");
         return new Mistake(
                 group.map(FieldPath.Parent::key).orElse(null),

@@ -23,6 +23,7 @@ import io.javalin.http.HttpStatus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One request of a browser, and the page that answers it. Templates see it, and the records that the services return. */
@@ -131,17 +132,17 @@ public final class PageContext {
     }
 
     /** A mistake in a form is part of filling it in, so it is answered with 200 and the page puts it beside its field. */
-    void complain(ShortlistException failure, Message.Clearance clearance) {
+    void complain(ShortlistException failure, Function<Message, String> wording) {
         int status = ProblemDocument.statusOf(failure);
         if (isPart()) {
             call.reply(
                     status == 403 || status > 413 ? status : 200,
                     failure.problems().stream()
-                            .map(problem -> Form.locate(problem, clearance))
+                            .map(problem -> Form.locate(problem, wording))
                             .toList());
         } else {
             call.context().status(status);
-            show("problem", Map.of("problem", ProblemDocument.of(failure, clearance)));
+            show("problem", Map.of("problem", ProblemDocument.of(failure, wording)));
         }
     }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
+import dev.shortlist.access.Channel;
 import dev.shortlist.access.Tokens;
 import io.javalin.http.Context;
 import io.javalin.http.Cookie;
@@ -27,7 +28,7 @@ record SessionAuth(Tokens tokens) {
         return view -> {
             Context context = view.call().context();
             String token = requireNonNullElse(context.cookie(COOKIE), "");
-            Caller caller = tokens.caller(token).orElse(null);
+            Caller caller = tokens.caller(token, Channel.CONSOLE).orElse(null);
             if (caller == null) {
                 view.go(SIGN_IN);
                 view.call().drain();
@@ -66,7 +67,7 @@ record SessionAuth(Tokens tokens) {
             throw ShortlistException.forbidden("Another site sent this form. Open the sign-in page and try again.");
         }
         String token = view.form().path("token").asText();
-        if (tokens.caller(token).isPresent()) {
+        if (tokens.caller(token, Channel.CONSOLE).isPresent()) {
             keep(view, token, -1);
         } else {
             view.show("sign-in", Map.of("error", "That token is not valid, or has been revoked."));

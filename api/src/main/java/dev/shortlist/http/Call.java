@@ -11,6 +11,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
+import dev.shortlist.access.Channel;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.export.Csv;
 import dev.shortlist.json.Fields;
@@ -191,8 +192,8 @@ public record Call(Context context) {
         Csv.write(rows, context.outputStream());
     }
 
-    /** Tells the client of a failure, in the form that {@code answer} gives it. */
-    public void fail(Exception cause, BiConsumer<ShortlistException, Message.Clearance> answer) {
+    /** Tells the client of a failure, in the form that {@code answer} gives it with the wording for that client. */
+    public void fail(Exception cause, BiConsumer<ShortlistException, Function<Message, String>> answer) {
         ShortlistException failure = Spark.explain(cause);
         if (failure.code() == ShortlistException.Code.FAILED) {
             LoggerFactory.getLogger(Call.class)
@@ -211,7 +212,11 @@ public record Call(Context context) {
         if (failure.code() == ShortlistException.Code.BUSY) {
             context.header("Retry-After", RETRY_SECONDS);
         }
-        answer.accept(failure, caller == null ? Message.Clearance.EVERYONE : caller.clearance());
+        answer.accept(
+                failure,
+                caller != null
+                        ? caller::read
+                        : message -> message.shownWith(Message.Clearance.EVERYONE, Channel.REST::word));
         drain();
     }
 

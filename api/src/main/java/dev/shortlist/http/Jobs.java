@@ -110,7 +110,7 @@ public final class Jobs implements AutoCloseable {
         } catch (ExecutionException e) {
             return Json.object()
                     .put("status", "failed")
-                    .put("error", Spark.explain(e).message().shownWith(caller.clearance()));
+                    .put("error", caller.read(Spark.explain(e).message()));
         }
     }
 

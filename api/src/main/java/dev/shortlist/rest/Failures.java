@@ -18,7 +18,7 @@ final class Failures {
         routes.exception(
                 Exception.class,
                 (cause, context) -> new Call(context)
-                        .fail(cause, (failure, clearance) -> send(context, ProblemDocument.of(failure, clearance))));
+                        .fail(cause, (failure, wording) -> send(context, ProblemDocument.of(failure, wording))));
         routes.exception(HttpResponseException.class, (failure, context) -> {
             String message = switch (failure.getStatus()) {
                 case 401 ->
@@ -31,7 +31,7 @@ final class Failures {
                 }
                 default -> String.valueOf(failure.getMessage());
             };
-            send(context, ProblemDocument.of(failure.getStatus(), List.of(message)));
+            send(context, ProblemDocument.of(failure.getStatus(), List.of(message), List.of()));
             new Call(context).drain();
         });
     }

@@ -2,6 +2,7 @@ package dev.shortlist.rest;
 
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Channel;
 import dev.shortlist.console.Console;
 import dev.shortlist.http.Call;
 import dev.shortlist.http.Jobs;
@@ -119,7 +120,7 @@ public final class Server implements AutoCloseable {
                         .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
                         .flatMap(header -> services.tokens()
                                 .tokens()
-                                .caller(header.substring(BEARER.length()).strip()))
+                                .caller(header.substring(BEARER.length()).strip(), Channel.REST))
                         .orElseThrow(UnauthorizedResponse::new));
     }
 

@@ -1,17 +1,25 @@
 package dev.shortlist.service;
 
+import dev.shortlist.FieldPath;
 import dev.shortlist.Message;
+import dev.shortlist.Problem;
 import dev.shortlist.ShortlistException;
 import java.util.List;
+import java.util.function.Function;
 
 /** A failure as RFC 9457 has it, for REST and for {@code --json}. */
-public record ProblemDocument(String type, String title, int status, String detail, List<String> errors) {
+public record ProblemDocument(
+        String type, String title, int status, String detail, List<String> errors, List<FieldError> fields) {
+    /** One of the errors, with the JSON pointer to the key of the request that it is about. */
+    public record FieldError(String pointer, String detail) {}
 
-    public static ProblemDocument of(ShortlistException failure, Message.Clearance clearance) {
+    public static ProblemDocument of(ShortlistException failure, Function<Message, String> wording) {
         return of(
                 statusOf(failure),
+                failure.problems().stream().map(Problem::message).map(wording).toList(),
                 failure.problems().stream()
-                        .map(problem -> problem.message().shownWith(clearance))
+                        .filter(problem -> !problem.field().equals(FieldPath.DOCUMENT))
+                        .map(problem -> new FieldError(problem.field().pointer(), wording.apply(problem.atField())))
                         .toList());
     }
 
@@ -28,7 +36,7 @@ public record ProblemDocument(String type, String title, int status, String deta
         };
     }
 
-    public static ProblemDocument of(int status, List<String> problems) {
+    public static ProblemDocument of(int status, List<String> problems, List<FieldError> fields) {
         String title = switch (status) {
             case 401 -> "Unauthorized";
             case 403 -> "Forbidden";
@@ -40,6 +48,6 @@ public record ProblemDocument(String type, String title, int status, String deta
             case 429 -> "Too Many Requests";
             default -> status < 500 ? "Bad Request" : "Internal Server Error";
         };
-        return new ProblemDocument("about:blank", title, status, String.join("\n", problems), problems);
+        return new ProblemDocument("about:blank", title, status, String.join("\n", problems), problems, fields);
     }
 }

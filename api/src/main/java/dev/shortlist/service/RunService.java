@@ -70,7 +70,7 @@ public final class RunService implements Kind<RunView> {
     @Override
     public List<RunView> list(Caller caller, Page page) {
         return runs.list(page.limit(), page.offset()).stream()
-                .map(run -> RunView.of(run, access.clearance(caller, run), null))
+                .map(run -> RunView.of(run, access.clearance(caller, run), caller.channel(), null))
                 .toList();
     }
 
@@ -80,7 +80,7 @@ public final class RunService implements Kind<RunView> {
     }
 
     public RunView describe(Caller caller, Run run) {
-        return RunView.of(run, access.clearance(caller, run), runs.slowestPieces(run.id(), SLOWEST));
+        return RunView.of(run, access.clearance(caller, run), caller.channel(), runs.slowestPieces(run.id(), SLOWEST));
     }
 
     /** Whether the caller may look up the run's customers and download its rejects. */

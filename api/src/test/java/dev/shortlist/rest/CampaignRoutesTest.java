@@ -96,6 +96,17 @@ class CampaignRoutesTest extends ServedTest {
     }
 
     @Test
+    void eachMistakeOfADocumentPointsAtItsKey() {
+        assertThat(analyst.send(
+                                "PUT",
+                                "/api/campaigns/bad",
+                                "{'segment': 'x', 'model': 'x', 'control': '5', 'exclude': [{'segment': 'out'}, {'where': 'x >'}]}")
+                        .json(400)
+                        .findValuesAsText("pointer"))
+                .containsExactlyInAnyOrder("/control", "/exclude/1/where");
+    }
+
+    @Test
     void whatARouteWouldIgnoreAndAMistypedYearAreRefused() {
         analyst.send("DELETE", "/api/campaigns/offer", "{'exclude': 'out'}").errors(400);
         assertThat(analyst.send("POST", "/api/campaigns/offer/releases", "{'date': '0027-01-15'}")
@@ -111,7 +122,16 @@ class CampaignRoutesTest extends ServedTest {
         analyst.send("POST", "/api/campaigns/offer/releases", DATE).json(201);
         admin.send("PUT", "/api/sources/out?key=id", "id\n1\n", "Content-Type", "text/csv")
                 .json(200);
-        assertThat(analyst.get("/api/releases/1/audience").errors(409).get(0)).contains("shortlist accept segment out");
+        assertThat(analyst.get("/api/releases/1/audience").errors(409).get(0))
+                .contains("POST /api/segments/out/accept", "set allow to \"out\"")
+                .doesNotContain("--");
+        assertThat(analyst.get("/api/releases/1/audience")
+                        .json(409)
+                        .at("/fields/0/pointer")
+                        .asText())
+                .isEqualTo("/allow");
+        assertThat(cli.refusal("export", 1, "--out", directory.resolve("offer.csv")))
+                .contains("shortlist accept segment out", "pass --allow \"out\"");
         assertThat(cli.json("accept", "segment", "out").path("size").asInt()).isOne();
         assertThat(admin.get("/api/audit?limit=1").json(200).at("/0/action").asText())
                 .isEqualTo("accepted");

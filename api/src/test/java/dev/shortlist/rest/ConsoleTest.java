@@ -3,7 +3,6 @@ package dev.shortlist.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import java.net.http.HttpRequest;
 import java.util.List;
@@ -83,7 +82,7 @@ class ConsoleTest extends ServedTest {
                         .headers()
                         .firstValue("Set-Cookie"))
                 .isEmpty();
-        String lent = services.tokens().tokens().lend(new Caller("demo", Role.ANALYST));
+        String lent = services.tokens().tokens().lend("demo", Role.ANALYST);
         assertThat(send("GET", "/sign-in?token=" + lent, "")
                         .headers()
                         .firstValue("Set-Cookie")

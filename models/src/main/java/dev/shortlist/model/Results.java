@@ -1,7 +1,9 @@
 package dev.shortlist.model;
 
 import com.google.common.collect.ImmutableMap;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,9 +42,12 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
             return find(output, rankable)
                     .or(() -> find(output, probabilities()))
                     .orElseThrow(() -> ShortlistException.invalid(
-                            "The model has no numeric output " + Names.quote(output) + ". " + choices()));
+                            Message.of("The model has no numeric output " + Names.quote(output) + ". ")
+                                    .then(choices())));
         }
-        return obvious().orElseThrow(() -> ShortlistException.invalid("Say what to rank by. " + choices()));
+        return obvious()
+                .orElseThrow(() -> ShortlistException.invalid(
+                        Message.of("Say what to rank by. ").then(choices())));
     }
 
     /** The probability of the positive of two classes, or a regression's one prediction. */
@@ -100,26 +105,28 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                         .filter(known -> plain(known).equals(plain(label)))
                         .toList();
         if (found.size() != 1) {
-            throw ShortlistException.invalid((classes.isEmpty()
-                            ? "The model gives no probabilities, so it cannot rank by a class. "
-                            : "The model has no class " + Names.quote(label) + ". ")
-                    + choices());
+            throw ShortlistException.invalid(Message.of(
+                            classes.isEmpty()
+                                    ? "The model gives no probabilities, so it cannot rank by a class. "
+                                    : "The model has no class " + Names.quote(label) + ". ")
+                    .then(choices()));
         }
         Result margin = Result.marginOf(found.get(0));
         return rankable.contains(margin) ? margin : new Result(Result.Kind.PROBABILITY, found.get(0));
     }
 
-    private String choices() {
-        List<String> ways = new ArrayList<>();
+    private Message choices() {
+        List<Message> ways = new ArrayList<>();
         if (!classes.isEmpty()) {
-            ways.add("a class (--class): " + Names.list(classes));
+            ways.add(Message.of("a class (").then(Remedy.option("class")).then("): " + Names.list(classes)));
         }
         if (!rankable.isEmpty()) {
-            ways.add("an output (--output): " + Names.list(names(rankable)));
+            ways.add(Message.of("an output (").then(Remedy.option("output")).then("): " + Names.list(names(rankable))));
         }
-        return ways.isEmpty()
-                ? "It gives no number to rank by."
-                : "It can rank by " + String.join("; or by ", ways) + ".";
+        return ways.stream()
+                .reduce((first, next) -> first.then("; or by ").then(next))
+                .map(all -> Message.of("It can rank by ").then(all).then("."))
+                .orElse(Message.of("It gives no number to rank by."));
     }
 
     private static Optional<Result> find(String name, List<Result> results) {

@@ -2,6 +2,7 @@ package dev.shortlist.text;
 
 import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -85,12 +86,11 @@ public final class Dates {
             int first = number(parts, 1);
             int second = number(parts, 2);
             if (parts.group(3).length() == 2 || (first <= 12 && second <= 12 && first != second)) {
-                throw ShortlistException.invalid(
-                        Message.of("The date ")
-                                .thenValue(text)
-                                .then(
-                                        " can be read in more than one way. Say how:"
-                                                + " set date_format on the source, or pass --date-format, as in d/M/yyyy or M/d/yyyy."));
+                throw ShortlistException.invalid(Message.of("The date ")
+                        .thenValue(text)
+                        .then(" can be read in more than one way. Say how: ")
+                        .then(Remedy.sourceSetting("date_format"))
+                        .then(", as in d/M/yyyy or M/d/yyyy."));
             }
             return LocalDate.of(number(parts, 3), Math.min(first, second), Math.max(first, second));
         }

@@ -1,6 +1,7 @@
 package dev.shortlist.text;
 
 import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -46,13 +47,13 @@ public enum DecimalMark {
         String withPoint = this == COMMA ? null : asPoint(text);
         String withComma = this == POINT ? null : asComma(text);
         if (withPoint != null && withComma != null && text.contains(",")) {
-            throw ShortlistException.invalid(
-                    Message.of("The number ")
-                            .thenValue(text)
-                            .then(" could be ")
-                            .then(withPoint + " or " + withComma, Message.Clearance.CUSTOMER_DATA)
-                            .then(
-                                    ". Say which mark starts the fraction: set decimal: \".\" or decimal: \",\" on the source, or pass --decimal."));
+            throw ShortlistException.invalid(Message.of("The number ")
+                    .thenValue(text)
+                    .then(" could be ")
+                    .then(withPoint + " or " + withComma, Message.Clearance.CUSTOMER_DATA)
+                    .then(". Say which mark starts the fraction, \".\" or \",\": ")
+                    .then(Remedy.sourceSetting("decimal"))
+                    .then("."));
         }
         return withPoint != null ? withPoint : withComma;
     }

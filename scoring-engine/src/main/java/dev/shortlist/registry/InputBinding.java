@@ -1,8 +1,10 @@
 package dev.shortlist.registry;
 
 import com.google.common.primitives.Doubles;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Input;
 import dev.shortlist.source.Table;
@@ -63,9 +65,10 @@ public final class InputBinding {
                         + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
                                 .orElse("")
                 : "has several that it could be: " + Names.list(found) + ".";
-        throw ShortlistException.invalid("Model " + model + " needs " + Names.quote(input.name()) + ", and "
-                + table.title() + " " + trouble + " Map it with --map " + Names.quote(input.name()) + "="
-                + nearest.map(Names::quote).orElse("COLUMN") + ", or with map on the segment.");
+        throw ShortlistException.invalid(Message.of("Model " + model + " needs " + Names.quote(input.name()) + ", and "
+                        + table.title() + " " + trouble + " Map it with ")
+                .then(Remedy.map(input.name(), nearest.orElse("COLUMN")))
+                .then("."));
     }
 
     private static void checkType(Input input, String column, DataType type, String model) {

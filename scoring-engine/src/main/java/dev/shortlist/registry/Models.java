@@ -98,10 +98,7 @@ public final class Models {
         } catch (ShortlistException e) {
             throw ranking.classLabel() != null || ranking.output() != null || last.isEmpty()
                     ? e
-                    : ShortlistException.invalid(
-                            "A new version ranks by what " + last.get() + " does, unless you say otherwise. "
-                                    + e.getMessage(),
-                            e);
+                    : e.prefixed("A new version ranks by what " + last.get() + " does, unless you say otherwise. ");
         }
         // Runs outlive a removed model, and a number that they record is never given to another file.
         int used = catalog.read(

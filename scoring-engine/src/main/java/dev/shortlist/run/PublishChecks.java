@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.primitives.Doubles;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.run.rank.DuplicateKeys;
 import dev.shortlist.run.score.PieceResult;
@@ -41,9 +42,9 @@ record PublishChecks(ScoredPieces pieces) {
         }
         if (rows.scored() == 0 || spec.options().maxRejects().isExceededBy(rows.rejected(), rows.read())) {
             RejectReason commonest = pieces.reasons().get(0);
-            throw ShortlistException.invalid(String.format(
+            Message cause = Message.of(String.format(
                     Locale.ROOT,
-                    "%,d of %,d rows were rejected%s, so nothing was published. Most often (%,d rows), %s %s. Fix the data or the model%s.",
+                    "%,d of %,d rows were rejected%s, so nothing was published. Most often (%,d rows), %s %s. Fix the data or the model",
                     rows.rejected(),
                     rows.read(),
                     rows.scored() == 0
@@ -51,8 +52,11 @@ record PublishChecks(ScoredPieces pieces) {
                             : ", more than the " + spec.options().maxRejects() + " allowed",
                     commonest.count(),
                     commonest.field(),
-                    commonest.reason(),
-                    rows.scored() == 0 ? "" : ", or allow more with --max-rejects (max_rejects)"));
+                    commonest.reason()));
+            throw ShortlistException.invalid((rows.scored() == 0
+                            ? cause
+                            : cause.then(", or allow more: ").then(Remedy.option("max_rejects")))
+                    .then("."));
         }
         pieces.neverKnown().forEach((input, example) -> {
             boolean codes = input.knownValues().stream().allMatch(value -> Doubles.tryParse(value) != null);
@@ -73,14 +77,16 @@ record PublishChecks(ScoredPieces pieces) {
                     .ifPresent(last -> {
                         long before = last.published().rows().read();
                         if (5 * rows.read() < 4 * before) {
-                            throw ShortlistException.invalid(String.format(
-                                    Locale.ROOT,
-                                    "Segment %s has %,d rows, and had %,d in run %d: it has lost over a fifth, so nothing was published."
-                                            + " Check that the warehouse is fully loaded. If the drop is real, pass --allow-shrink (allow_shrink).",
-                                    spec.segmentName(),
-                                    rows.read(),
-                                    before,
-                                    last.id()));
+                            throw ShortlistException.invalid(Message.of(String.format(
+                                            Locale.ROOT,
+                                            "Segment %s has %,d rows, and had %,d in run %d: it has lost over a fifth, so nothing was published."
+                                                    + " Check that the warehouse is fully loaded. If the drop is real, ",
+                                            spec.segmentName(),
+                                            rows.read(),
+                                            before,
+                                            last.id()))
+                                    .then(Remedy.flag("allow_shrink"))
+                                    .then("."));
                         }
                     });
         }

@@ -1,7 +1,9 @@
 package dev.shortlist.source;
 
+import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.TextFormat;
@@ -163,9 +165,9 @@ public record Table(
 
     public String requireKey() {
         if (key == null) {
-            throw ShortlistException.invalid("Say which column of " + title
-                    + " identifies a customer: set key on the source, or pass --key. Its columns are: "
-                    + Names.list(columns) + ".");
+            throw ShortlistException.invalid(Message.of("Say which column of " + title + " identifies a customer: ")
+                    .then(Remedy.sourceSetting("key"))
+                    .then(". Its columns are: " + Names.list(columns) + "."));
         }
         return key;
     }

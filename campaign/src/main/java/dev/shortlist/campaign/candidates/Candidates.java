@@ -21,6 +21,7 @@ import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -199,16 +200,18 @@ public final class Candidates implements AutoCloseable {
                         true);
     }
 
-    /** Does something with the kept columns, and says how to keep one that is not there. */
-    public <T> T usingKept(String rule, Supplier<T> use) {
+    /** Does something with some kept columns, and says how to keep one that is not there. */
+    public <T> T usingKept(String rule, Collection<String> columns, Supplier<T> use) {
         try {
             return use.get();
         } catch (ShortlistException e) {
             String segment = run.spec().segmentName();
-            String remedy = !e.getMessage().contains("There is no column")
+            boolean allKept = columns.stream()
+                    .noneMatch(column -> Names.matches(column, table.columns()).isEmpty());
+            String remedy = allKept
                     ? ""
                     : " A rule sees only the columns that the run kept: "
-                            + (segment == null ? "name it with --keep" : "add it to keep in segment " + segment)
+                            + (segment == null ? "keep it" : "add it to keep in segment " + segment)
                             + ", and score again.";
             throw ShortlistException.invalid(Message.of("The rule " + Names.quote(rule) + " cannot be applied. ")
                     .then(e.message())
@@ -218,11 +221,14 @@ public final class Candidates implements AutoCloseable {
 
     /** The {@link KeyIds} of a column's values, or of the keys. */
     public JavaRDD<long[]> ids(String rule, @Nullable String column) {
-        String name = column == null ? table.requireKey() : usingKept(rule, () -> table.column(column));
+        String name =
+                column == null ? table.requireKey() : usingKept(rule, List.of(column), () -> table.column(column));
         return ids.computeIfAbsent(
                 name,
                 unused -> keep(perRow(
-                        column == null ? trimmed(table.rows(), name) : usingKept(rule, () -> KeyColumn.of(table, name)),
+                        column == null
+                                ? trimmed(table.rows(), name)
+                                : usingKept(rule, List.of(name), () -> KeyColumn.of(table, name)),
                         2,
                         KeyIds::of)));
     }

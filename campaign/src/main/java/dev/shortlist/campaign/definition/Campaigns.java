@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.definition;
 
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
@@ -67,10 +69,10 @@ public final class Campaigns {
         RunSpec wanted = engine.resolve(RunRequest.of(segment, latest.model(), RunSpec.Options.DEFAULT));
         return engine.runs()
                 .latest(segment, run -> run.spec().with(RunSpec.Options.DEFAULT).equals(wanted))
-                .orElseThrow(() -> ShortlistException.conflict("There is no published run of segment " + segment
-                        + ", as it and its source are defined now, with " + wanted.modelTitle()
-                        + "; a trial does not count. Make one: shortlist score --segment " + segment + " --model "
-                        + latest.model()));
+                .orElseThrow(() -> ShortlistException.conflict(Message.of("There is no published run of segment "
+                                + segment + ", as it and its source are defined now, with " + wanted.modelTitle()
+                                + "; a trial does not count. Make one: ")
+                        .then(Remedy.score(segment, latest.model()))));
     }
 
     private List<Ref> needs(Campaign campaign) {

@@ -1,6 +1,8 @@
 package dev.shortlist.campaign.eligibility;
 
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
@@ -26,26 +28,28 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
 
     /** @param matches how many customers of the run it has */
     void apply(KeyedValues records, long size, long matches, FeedSizes sizes, Findings findings) {
-        List<String> signs = new ArrayList<>();
+        List<Message> signs = new ArrayList<>();
         if (records.keyless() > 0) {
-            signs.add(String.format(
+            signs.add(Message.of(String.format(
                     Locale.ROOT,
                     "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.",
-                    records.keyless()));
+                    records.keyless())));
         }
         FeedSizes.Baseline before = sizes.of(feed);
         long lost = before.largest() - size;
         if (size == 0 && !mayBeEmpty) {
-            signs.add("is empty. Its feed may be broken.");
+            signs.add(Message.of("is empty. Its feed may be broken."));
         } else if (consent && lost > CONSENT_LOSS_KEYS && CONSENT_LOSS_DIVISOR * lost > before.largest()) {
             signs.add(shrunk(size, before.largest(), "at its largest"));
         } else if (before.last() > 0 && 2 * size <= before.last()) {
             signs.add(shrunk(size, before.last(), "when it was last used"));
         } else if (!mayBeEmpty && matches == 0) {
-            signs.add("matches nobody in the run. Check that its key is the one that the run has.");
+            signs.add(Message.of("matches nobody in the run. Check that its key is the one that the run has."));
         }
-        signs.forEach(
-                sign -> findings.block(rule, "The rule " + Names.quote(rule) + " reads " + feed + ", which " + sign));
+        signs.forEach(sign -> findings.block(
+                rule,
+                Message.of("The rule " + Names.quote(rule) + " reads " + feed + ", which ")
+                        .then(sign)));
         findings.feeds.add(new Findings.Feed(feed, size, signs.isEmpty()));
     }
 
@@ -58,26 +62,30 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
         if (halved) {
             findings.block(
                     rule,
-                    String.format(
+                    orAccept(String.format(
                             Locale.ROOT,
-                            "The rule %s finds %,d opt-outs in the run, and found %,d when it was last used. The keys or values of %s may be broken. An admin accepts that for good with: shortlist accept %s.",
+                            "The rule %s finds %,d opt-outs in the run, and found %,d when it was last used. The keys or values of %s may be broken. ",
                             Names.quote(rule),
                             matches,
                             before,
-                            feed,
-                            feed));
+                            feed)));
         }
         findings.feeds.add(new Findings.Feed(ref, matches, !halved));
     }
 
-    private String shrunk(long size, long before, String when) {
-        return String.format(
+    private Message shrunk(long size, long before, String when) {
+        return orAccept(String.format(
                 Locale.ROOT,
-                "has %,d %s, and had %,d %s. Its feed may be broken. An admin accepts the smaller size for good with: shortlist accept %s.",
+                "has %,d %s, and had %,d %s. Its feed may be broken.",
                 size,
                 feed.kind().equals("segment") ? "keys" : "rows",
                 before,
-                when,
-                feed);
+                when));
+    }
+
+    private Message orAccept(String sign) {
+        return Message.of(sign + " An admin accepts that for good with: ")
+                .then(Remedy.accept(feed.kind(), feed.name()))
+                .then(".");
     }
 }

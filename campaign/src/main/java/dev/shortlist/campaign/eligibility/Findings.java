@@ -1,6 +1,8 @@
 package dev.shortlist.campaign.eligibility;
 
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Ref;
 import java.util.ArrayList;
@@ -10,19 +12,20 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** What the rules noticed on the way. */
 public final class Findings {
     /** A feed that was read, and whether it passed its checks. */
     record Feed(Ref ref, long size, boolean sound) {}
 
-    private final List<String> warnings = new ArrayList<>();
+    private static final String WOULD_STOP = "This would stop a release. ";
+
+    private final Set<String> warnings = new LinkedHashSet<>();
 
     final List<Feed> feeds = new ArrayList<>();
 
     private final Collection<String> allowed;
-    private final Set<String> blockers = new LinkedHashSet<>();
+    private final Set<Message> blockers = new LinkedHashSet<>();
     private final boolean preview;
 
     /** @param allowed the names whose blockers the user has allowed */
@@ -46,16 +49,29 @@ public final class Findings {
 
     /** Notes a sign that the list would be wrong, such as a broken feed. */
     public void block(String name, String message) {
+        block(name, Message.of(message));
+    }
+
+    public void block(String name, Message message) {
+        String cause = message.toString();
         if (allowed.contains(name)) {
-            warnings.add(message);
+            warnings.add(cause);
+        } else if (preview) {
+            warnings.add(WOULD_STOP + cause + " If that is right, allow " + Names.quote(name) + " when you release.");
         } else {
-            blockers.add(message + " If that is right, allow it this once: --allow " + Names.quote(name) + " (allow).");
+            blockers.add(message.then(" If that is right, allow it this once: ")
+                    .then(Remedy.option("allow", name))
+                    .then("."));
         }
     }
 
     /** Notes what stops the list, whatever the user allows. */
     public void refuse(String message) {
-        blockers.add(message);
+        if (preview) {
+            warnings.add(WOULD_STOP + message);
+        } else {
+            blockers.add(Message.of(message));
+        }
     }
 
     public Map<String, Long> segmentSizes() {
@@ -67,17 +83,12 @@ public final class Findings {
     }
 
     public List<String> warnings() {
-        return Stream.concat(
-                        warnings.stream(),
-                        blockers.stream()
-                                .filter(blocker -> preview)
-                                .map(blocker -> "This would stop a release. " + blocker))
-                .toList();
+        return List.copyOf(warnings);
     }
 
     public void throwIfBlocked() {
         if (!blockers.isEmpty()) {
-            throw new ShortlistException(ShortlistException.Code.CONFLICT, List.copyOf(blockers), null);
+            throw ShortlistException.of(ShortlistException.Code.CONFLICT, List.copyOf(blockers), null);
         }
     }
 }

@@ -14,6 +14,7 @@ public record WhereRule(String name, String where) implements Rule {
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         Filter.Bound filter = candidates.usingKept(
                 name,
+                Filter.parse(where).columnNames(),
                 () -> Filter.bind(where, candidates.table(), candidates.run().today()));
         Column unknown = filter.passes().isNull().or(filter.candidates());
         Candidates.Layout layout = candidates.layout();

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.catalog.Catalog;
@@ -194,10 +196,12 @@ public final class Releases {
                     .findFirst()
                     .orElse(null);
             if (exportedAt != null && !release.cancelled() && unsent != Unsent.CONFIRMED) {
-                throw ShortlistException.conflict(
-                        "Release " + id + ", or one that it replaced, was exported at "
-                                + exportedAt.truncatedTo(ChronoUnit.SECONDS)
-                                + ". Cancelling it erases all its contacts from the history that caps count. If nobody was sent it, say so with --confirm (confirm).");
+                throw ShortlistException.conflict(Message.of(
+                                "Release " + id + ", or one that it replaced, was exported at "
+                                        + exportedAt.truncatedTo(ChronoUnit.SECONDS)
+                                        + ". Cancelling it erases all its contacts from the history that caps count. If nobody was sent it, ")
+                        .then(Remedy.flag("confirm"))
+                        .then("."));
             }
             handle.execute("update releases set cancelled = true where id = ?", id);
             return get(id);

@@ -2,7 +2,9 @@ package dev.shortlist.campaign.measure;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.ContactHistory;
@@ -113,7 +115,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         }
         if (value == null) {
             warnings.add("There is no revenue, since no column is named " + Names.list(VALUE_NAMES)
-                    + ". Name one with --value (value).");
+                    + ". Name the value column, and report again.");
         }
         String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "")
                 + imbalance
@@ -185,8 +187,9 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 .filter(found -> found.size() == 1)
                 .map(found -> found.get(0))
                 .findFirst()
-                .orElseThrow(() -> ShortlistException.invalid("Say which column of " + table.title()
-                        + " dates an outcome, with --date-column (date_column). Its columns are: "
-                        + Names.list(table.columns()) + "."));
+                .orElseThrow(() -> ShortlistException.invalid(
+                        Message.of("Say which column of " + table.title() + " dates an outcome: ")
+                                .then(Remedy.option("date_column"))
+                                .then(". Its columns are: " + Names.list(table.columns()) + ".")));
     }
 }

@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.release;
 
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.candidates.Candidates;
@@ -239,10 +241,10 @@ public final class Releaser {
                         ? "the workspace's settings have changed"
                         : runChange(campaign, frozen.run());
         if (change != null) {
-            throw ShortlistException.conflict("Release " + release.id() + " of " + release.campaign() + " for "
-                    + release.date() + " exists, and " + change + " since."
-                    + " To replace it, pass --revise (revise); for its list as it was made, export release "
-                    + release.id() + ".");
+            throw ShortlistException.conflict(Message.of("Release " + release.id() + " of " + release.campaign()
+                            + " for " + release.date() + " exists, and " + change + " since. To replace it, ")
+                    .then(Remedy.flag("revise"))
+                    .then("; for its list as it was made, export release " + release.id() + "."));
         }
     }
 

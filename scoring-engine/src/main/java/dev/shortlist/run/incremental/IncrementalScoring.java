@@ -1,5 +1,7 @@
 package dev.shortlist.run.incremental;
 
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.rank.DuplicateKeys;
@@ -78,8 +80,11 @@ public record IncrementalScoring(Scoring scoring) {
         ScoredPieces fresh = scoring.score(Plan.of(plan.spec(), today, changed::table, scoring.models()), List.of());
         if (!fresh.plan().scorer().engineName().equals(base.published().engine())) {
             throw ShortlistException.failed(
-                    "The compiled model and JPMML disagree on a changed row, so the scores of run " + base.id()
-                            + " cannot be built on. Score again with --full.");
+                    Message.of("The compiled model and JPMML disagree on a changed row, so the scores of run "
+                                    + base.id() + " cannot be built on. Score again, and ")
+                            .then(Remedy.flag("full"))
+                            .then("."),
+                    null);
         }
         List<UnchangedRows.Carried> carried = scoring.heartbeat()
                 .stage("scoring", meter -> 1, counter -> UnchangedRows.run(base, changed, plan, scoring.run(), folder));

@@ -131,7 +131,7 @@ public final class Lease {
 
     /** @param result null if it did not get as far as counting */
     public void fail(@Nullable RunResult result, ShortlistException cause) {
-        end(Run.Status.FAILED, result, Run.Failure.of(cause));
+        end(Run.Status.FAILED, result, RunFailure.of(cause));
     }
 
     public void interrupt() {
@@ -139,7 +139,7 @@ public final class Lease {
     }
 
     /** A cancelled run ends as cancelled, however its work did. */
-    private void end(Run.Status status, @Nullable Object outcome, Run.@Nullable Failure failure) {
+    private void end(Run.Status status, @Nullable Object outcome, @Nullable RunFailure failure) {
         ifHeld(handle -> {
             if (isCancelled(handle)) {
                 Runs.end(handle, run, Run.Status.CANCELLED);

@@ -1,11 +1,8 @@
 package dev.shortlist.run.store;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.rank.Scores;
@@ -15,7 +12,6 @@ import dev.shortlist.storage.Folder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +25,7 @@ public record Run(
         @Nullable Progress progress,
         @Nullable RunResult result,
         @Nullable RankedScores ranking,
-        @Nullable Failure failure) {
+        @Nullable RunFailure failure) {
     /** Only a succeeded run is published. */
     public enum Status {
         QUEUED,
@@ -50,38 +46,9 @@ public record Run(
         }
     }
 
-    /** Why a run failed, and whether the user's input was at fault. */
-    public record Failure(
-            @JsonProperty("message") String message,
-            @JsonProperty("parts") @Nullable List<Part> parts,
-            @JsonProperty("bad_input") boolean badInput) {
-        /** A stretch of the message, and the name of the clearance that its reader needs. */
-        record Part(
-                @JsonProperty("text") String text,
-                @JsonProperty("needs") Message.Clearance needs) {}
-
-        static Failure of(ShortlistException cause) {
-            return new Failure(
-                    cause.getMessage(),
-                    cause.message().parts().stream()
-                            .map(part -> new Part(part.text(), part.needs()))
-                            .toList(),
-                    cause.code() != ShortlistException.Code.FAILED);
-        }
-
-        /** A message that was stored without its parts may hold anything. */
-        public String shownWith(Message.Clearance clearance) {
-            List<Part> known = requireNonNullElse(parts, List.of(new Part(message, Message.Clearance.SERVER)));
-            return new Message(known.stream()
-                            .map(part -> new Message.Part(part.text, part.needs))
-                            .toList())
-                    .shownWith(clearance);
-        }
-    }
-
     public Run {
         if (status == Status.INTERRUPTED) {
-            failure = Failure.of(
+            failure = RunFailure.of(
                     ShortlistException.failed(
                             "It was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume it."));
         }

@@ -307,7 +307,7 @@ public final class Runs {
                         row.getString("status").equals(Run.Status.SUCCEEDED.toString())
                                 ? document(row.getString("outcome"), RankedScores.class)
                                 : null,
-                        document(row.getString("error"), Run.Failure.class)))
+                        document(row.getString("error"), RunFailure.class)))
                 .list());
     }
 

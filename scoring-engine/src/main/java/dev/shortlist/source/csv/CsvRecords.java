@@ -5,6 +5,8 @@ import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.Folder;
@@ -110,8 +112,9 @@ final class CsvRecords implements AutoCloseable {
         Throwable root = Throwables.getRootCause(failure);
         if (root instanceof CharacterCodingException) {
             return invalid(
-                    "is not " + source.csv().charset()
-                            + " text. Save it as UTF-8, or name its encoding: set encoding on the source, or pass --encoding, as in windows-1252 or UTF-16");
+                    Message.of("is not " + source.csv().charset() + " text. Save it as UTF-8, or name its encoding: ")
+                            .then(Remedy.sourceSetting("encoding"))
+                            .then(", as in windows-1252 or UTF-16"));
         }
         if (root instanceof ZipException || root instanceof EOFException) {
             return invalid("is not a whole gzip file. Copy it again");
@@ -128,8 +131,13 @@ final class CsvRecords implements AutoCloseable {
     }
 
     private ShortlistException invalid(String complaint) {
-        return ShortlistException.invalid(
-                "The file " + (source.upload() == null ? file.name() + " " : "") + complaint + ".");
+        return invalid(Message.of(complaint));
+    }
+
+    private ShortlistException invalid(Message complaint) {
+        return ShortlistException.invalid(Message.of("The file " + (source.upload() == null ? file.name() + " " : ""))
+                .then(complaint)
+                .then("."));
     }
 
     @Override

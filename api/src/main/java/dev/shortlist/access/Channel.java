@@ -1,0 +1,68 @@
+package dev.shortlist.access;
+
+import dev.shortlist.Names;
+import dev.shortlist.Remedy;
+import java.util.List;
+import java.util.Map;
+
+/** The way in that a caller took, which decides how a remedy is worded for them. */
+public enum Channel {
+    COMMAND_LINE,
+    REST,
+    CONSOLE;
+
+    /** By the key of an option or a setting, the label of its control in the console. */
+    static final Map<String, String> CONTROLS = Map.ofEntries(
+            Map.entry("allow", "Allow what looks broken"),
+            Map.entry("allow_shrink", "The segment has really shrunk"),
+            Map.entry("class", "Class"),
+            Map.entry("confirm", "Its list was downloaded, but nobody was sent it"),
+            Map.entry("date_column", "Date column"),
+            Map.entry("date_format", "Date format"),
+            Map.entry("decimal", "Decimal mark"),
+            Map.entry("encoding", "Encoding"),
+            Map.entry("full", "Read everything, not only what changed"),
+            Map.entry("key", "Key column"),
+            Map.entry("map", "Mapping"),
+            Map.entry("max_rejects", "Most rejects"),
+            Map.entry("output", "Or output"),
+            Map.entry("revise", "Replace the release that stands for this date"));
+
+    public String word(Remedy remedy) {
+        return switch (this) {
+            case COMMAND_LINE -> remedy.toString();
+            case REST -> forRest(remedy);
+            case CONSOLE -> forConsole(remedy);
+        };
+    }
+
+    private static String forRest(Remedy remedy) {
+        List<String> values = remedy.values().stream().map(Names::quote).toList();
+        return switch (remedy.kind()) {
+            case OPTION -> "set " + remedy.name() + (values.isEmpty() ? "" : " to " + values.get(0));
+            case FLAG -> "set " + remedy.name() + " to true";
+            case SOURCE_SETTING -> "set " + remedy.name() + " on the source";
+            case MAP -> "\"map\": {" + values.get(0) + ": " + values.get(1) + "} on the segment";
+            case ACCEPT -> "POST /api/" + remedy.name() + "s/" + remedy.values().get(0) + "/accept";
+            case SCORE -> "POST /api/runs with {\"segment\": " + values.get(0) + ", \"model\": " + values.get(1) + "}";
+        };
+    }
+
+    private static String forConsole(Remedy remedy) {
+        String control = Names.quote(CONTROLS.getOrDefault(remedy.name(), remedy.name()));
+        List<String> values = remedy.values().stream().map(Names::shorten).toList();
+        return switch (remedy.kind()) {
+            case OPTION ->
+                values.isEmpty() ? "fill in " + control : "enter " + Names.quote(values.get(0)) + " under " + control;
+            case FLAG -> "tick " + control;
+            case SOURCE_SETTING ->
+                "fill in " + control + " as you upload the file, or have an admin set " + remedy.name()
+                        + " on the source";
+            case MAP ->
+                "the line " + values.get(0) + " = " + values.get(1) + " under " + control + " on the segment's page";
+            // The console has no control for it.
+            case ACCEPT -> remedy.toString();
+            case SCORE -> "under Runs, start one of " + values.get(0) + " with " + values.get(1) + ".";
+        };
+    }
+}

@@ -1,0 +1,69 @@
+package dev.shortlist;
+
+import java.io.Serializable;
+import java.util.List;
+
+/** What a user can do about a failure, as data. Each way in has its own words for it: a flag, a key or a control.
+ *
+ * @param name the key of the option or setting in a request, or the kind of thing that the remedy is about */
+public record Remedy(Kind kind, String name, List<String> values) implements Serializable {
+    /** The form of a remedy, which decides how it reads in a sentence. */
+    public enum Kind {
+        OPTION,
+        FLAG,
+        SOURCE_SETTING,
+        MAP,
+        ACCEPT,
+        SCORE
+    }
+
+    /** Reads like "pass --max-rejects". */
+    public static Remedy option(String key) {
+        return new Remedy(Kind.OPTION, key, List.of());
+    }
+
+    /** The same, with the value to give. */
+    public static Remedy option(String key, String value) {
+        return new Remedy(Kind.OPTION, key, List.of(value));
+    }
+
+    /** Reads like "pass --confirm". */
+    public static Remedy flag(String key) {
+        return new Remedy(Kind.FLAG, key, List.of());
+    }
+
+    /** Reads like "set key on the source, or pass --key". */
+    public static Remedy sourceSetting(String key) {
+        return new Remedy(Kind.SOURCE_SETTING, key, List.of());
+    }
+
+    /** Follows "Map it with". */
+    public static Remedy map(String input, String column) {
+        return new Remedy(Kind.MAP, "map", List.of(input, column));
+    }
+
+    /** The command that accepts a feed's size. */
+    public static Remedy accept(String feedKind, String feed) {
+        return new Remedy(Kind.ACCEPT, feedKind, List.of(feed));
+    }
+
+    /** The command that makes a run. */
+    public static Remedy score(String segment, String model) {
+        return new Remedy(Kind.SCORE, "run", List.of(segment, model));
+    }
+
+    /** As the command line and the log word it. */
+    @Override
+    public String toString() {
+        String flag = "--" + name.replace('_', '-');
+        return switch (kind) {
+            case OPTION, FLAG -> "pass " + flag + (values.isEmpty() ? "" : " " + Names.quote(values.get(0)));
+            case SOURCE_SETTING -> "set " + name + " on the source, or pass " + flag;
+            case MAP ->
+                flag + " " + Names.quote(values.get(0)) + "=" + Names.quote(values.get(1))
+                        + ", or with map on the segment";
+            case ACCEPT -> "shortlist accept " + name + " " + values.get(0);
+            case SCORE -> "shortlist score --segment " + values.get(0) + " --model " + values.get(1);
+        };
+    }
+}

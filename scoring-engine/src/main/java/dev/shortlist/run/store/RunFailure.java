@@ -1,0 +1,50 @@
+package dev.shortlist.run.store;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
+import dev.shortlist.ShortlistException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Why a run failed, and whether the user's input was at fault. */
+public record RunFailure(
+        @JsonProperty("message") String message,
+        @JsonProperty("parts") @Nullable List<Part> parts,
+        @JsonProperty("bad_input") boolean badInput) {
+    /** A stretch of the message, and the name of the clearance that its reader needs. */
+    record Part(
+            @JsonProperty("text") String text,
+            @JsonProperty("needs") Message.Clearance needs,
+            @JsonProperty("remedy") @Nullable StoredRemedy remedy) {
+        Message.Part read() {
+            return new Message.Part(
+                    text, needs, remedy == null ? null : new Remedy(remedy.kind, remedy.name, remedy.values));
+        }
+    }
+
+    record StoredRemedy(
+            @JsonProperty("kind") Remedy.Kind kind,
+            @JsonProperty("name") String name,
+            @JsonProperty("values") List<String> values) {
+        static @Nullable StoredRemedy of(@Nullable Remedy remedy) {
+            return remedy == null ? null : new StoredRemedy(remedy.kind(), remedy.name(), remedy.values());
+        }
+    }
+
+    static RunFailure of(ShortlistException cause) {
+        return new RunFailure(
+                cause.getMessage(),
+                cause.message().parts().stream()
+                        .map(part -> new Part(part.text(), part.needs(), StoredRemedy.of(part.remedy())))
+                        .toList(),
+                cause.code() != ShortlistException.Code.FAILED);
+    }
+
+    /** A message that was stored without its parts may hold anything. */
+    public Message inParts() {
+        return parts == null
+                ? Message.of("").thenServerDetail(message)
+                : new Message(parts.stream().map(Part::read).toList());
+    }
+}
