@@ -12,7 +12,7 @@
     <tr>
       <td><a href="/reports/${each.id()}">Report ${each.id()}</a>@if(report.provisional()) (provisional)@endif</td>
       <td>${report.campaign()}</td><td>${Display.text(report.date())}</td><td>${report.outcomes().source()}</td>
-      <td class="number">${Numbers.percent(treated.rate() == null ? null : treated.rate().value())}</td><td class="number">${Numbers.format(treated.uplift() == null ? null : treated.uplift().value(), "%+.2f%%")}</td>
+      <td class="number">${Numbers.percent(treated.rate() == null ? null : treated.rate().value())}</td><td class="number">${Numbers.format(treated.rateUplift() == null ? null : treated.rateUplift().value(), "%+.2f%%")}</td>
     </tr>
   @endfor
   </tbody>

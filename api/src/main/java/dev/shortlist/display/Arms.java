@@ -40,7 +40,7 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
     }
 
     public boolean hasUplift() {
-        return cells.values().stream().anyMatch(cell -> cell.uplift() != null);
+        return cells.values().stream().anyMatch(cell -> cell.rateUplift() != null);
     }
 
     public Grid responses() {
@@ -49,15 +49,15 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
                 .column("customers", arm -> count(arm.getValue().customers()))
                 .column("responders", arm -> count(arm.getValue().responders()))
                 .optional("rate", arm -> figure(arm.getValue().rate(), ArmFigures.Rate::value, "%.3f%%"))
-                .optional("revenue", arm -> figure(arm.getValue().revenue(), ArmFigures.Revenue::total, "%,.2f"))
-                .optional("per head", arm -> figure(arm.getValue().revenue(), ArmFigures.Revenue::perHead, "%,.4f"))
+                .optional("revenue", arm -> figure(arm.getValue().revenues(), ArmFigures.Revenue::total, "%,.2f"))
+                .optional("per head", arm -> figure(arm.getValue().revenues(), ArmFigures.Revenue::perHead, "%,.4f"))
                 .build();
     }
 
     /** How a cell compares with the control: each estimate, and the ends of its interval. */
     public static Grid effects(String heading, ArmFigures cell) {
         List<List<String>> rows = new ArrayList<>();
-        ArmFigures.Uplift uplift = cell.uplift();
+        ArmFigures.Uplift uplift = cell.rateUplift();
         if (uplift != null) {
             rows.add(effect("uplift", uplift.value(), uplift.interval(), "%+.3f%%"));
             rows.add(effect("incremental responders", uplift.responders(), uplift.respondersInterval(), "%+,.0f"));

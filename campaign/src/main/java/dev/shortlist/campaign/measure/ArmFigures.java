@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
 /** What a cell or a control did. Each interval is its two ends, at 95%.
  *
  * @param rate null if the arm has nobody
- * @param uplift null without a control to compare with
- * @param revenue null if the outcomes have no value column */
+ * @param rateUplift null without a control to compare with
+ * @param revenues null if the outcomes have no value column */
 public record ArmFigures(
         @JsonProperty("cell") @Nullable String cell,
         @JsonProperty("customers") long customers,
         @JsonProperty("responders") long responders,
         @JsonProperty("responses") long responses,
         @JsonUnwrapped @Nullable Rate rate,
-        @JsonUnwrapped @Nullable Uplift uplift,
-        @JsonUnwrapped @Nullable Revenue revenue,
+        @JsonUnwrapped @Nullable Uplift rateUplift,
+        @JsonUnwrapped @Nullable Revenue revenues,
         @JsonUnwrapped @Nullable RevenueUplift revenueUplift) {
     /** The share who responded. */
     public record Rate(
@@ -49,8 +49,8 @@ public record ArmFigures(
 
     public ArmFigures {
         rate = Json.ifPresent(rate, Rate::interval);
-        uplift = Json.ifPresent(uplift, Uplift::interval);
-        revenue = Json.ifPresent(revenue, Revenue::total);
+        rateUplift = Json.ifPresent(rateUplift, Uplift::interval);
+        revenues = Json.ifPresent(revenues, Revenue::total);
         revenueUplift = Json.ifPresent(revenueUplift, RevenueUplift::totalInterval);
     }
 }
