@@ -1,10 +1,14 @@
 package dev.shortlist.access;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 
 /** Who is asking, and by which way in. */
-public record Caller(String name, Role role, Channel channel) {
+public record Caller(
+        @JsonProperty("name") String name,
+        @JsonProperty("role") Role role,
+        @JsonProperty("channel") Channel channel) {
     /** Whoever runs a command can read the workspace's files, and so is an admin. */
     public static Caller ofCommandLine() {
         return new Caller("command line: " + System.getProperty("user.name"), Role.ADMIN, Channel.COMMAND_LINE);

@@ -1,11 +1,11 @@
 package dev.shortlist.cli;
-import dev.shortlist.run.store.RunFailure;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunFailure;
 import dev.shortlist.service.RunView;
 import dev.shortlist.service.Services;
 import java.util.function.Consumer;

@@ -8,7 +8,6 @@ import static dev.shortlist.display.Numbers.score;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.measure.Curves;
 import dev.shortlist.campaign.measure.Evaluation;
@@ -52,13 +51,11 @@ final class MeasurementText {
                             overlap.respondersAgainst()));
         }
         if (figures.trial() != null) {
+            List<Curves.QiniPoint> qini = requireNonNull(figures.curves().qini());
             text.append('\n')
                     .append(arms(Arms.of(figures.trial())))
                     .append("The Qini curve ends at ")
-                    .append(format(
-                            Iterables.getLast(requireNonNull(figures.curves().qini()))
-                                    .qini(),
-                            "%,.3f"))
+                    .append(format(qini.get(qini.size() - 1).qini(), "%,.3f"))
                     .append(" responders.\n");
         }
         return text + unmatched(evaluation.outcomes()) + CampaignText.warnings(evaluation.warnings());

@@ -6,15 +6,16 @@ import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.catalog.Definitions;
-import dev.shortlist.http.Jobs;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.CampaignService;
 import dev.shortlist.service.Page;
+import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 final class CampaignPages {
     private CampaignPages() {}
 
-    static void add(Console console, Services services, Jobs jobs) {
+    static void add(Console console, Services services) {
         Requests requests = new Requests(services);
         CampaignService campaigns = services.campaigns();
         ReleaseService releases = services.releases();
@@ -57,14 +58,17 @@ final class CampaignPages {
             Stream.of("date", "expected_rate").forEach(key -> request.set(key, rules.remove(key)));
             view.show(
                     "parts/preview",
-                    Map.of("preview", jobs.await(campaigns.preview(view.caller(), name, requests.preview(request)))));
+                    Map.of(
+                            "preview",
+                            view.await(
+                                    services.jobs(),
+                                    new Work.Preview(name, requests.preview(request)),
+                                    PreviewView.class)));
         });
         console.post(
                 "/campaigns/{name}/releases",
-                view -> view.go("/releases/"
-                        + jobs.await(releases.order(view.caller(), requests.release(view.path("name"), view.form())))
-                                .release()
-                                .id()));
+                view -> view.goAfter(
+                        services.jobs(), new Work.Release(requests.release(view.path("name"), view.form()))));
         console.get(
                 "/releases/{id}",
                 view -> view.show(

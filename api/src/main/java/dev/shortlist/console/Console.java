@@ -2,7 +2,6 @@ package dev.shortlist.console;
 
 import com.google.common.io.Resources;
 import dev.shortlist.http.Call;
-import dev.shortlist.http.Jobs;
 import dev.shortlist.service.Services;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
@@ -48,18 +47,17 @@ public final class Console {
     private final Set<String> roots = new HashSet<>(Set.of(rootOf("/assets")));
     private final SessionAuth sessions;
 
-    /** @param queued called when a run joins the queue */
-    public Console(Services services, Jobs jobs, Runnable queued) {
+    public Console(Services services) {
         sessions = new SessionAuth(services.tokens().tokens());
         open(HandlerType.GET, SessionAuth.SIGN_IN, sessions::offer);
         open(HandlerType.POST, SessionAuth.SIGN_IN, sessions::signIn);
         post("/sign-out", sessions::signOut);
         get("/", view -> view.go("/runs"));
-        RunPages.add(this, services, queued);
+        RunPages.add(this, services);
         ModelPages.add(this, services);
-        SourcePages.add(this, services, jobs);
-        CampaignPages.add(this, services, jobs);
-        ResultPages.add(this, services, jobs);
+        SourcePages.add(this, services);
+        CampaignPages.add(this, services);
+        ResultPages.add(this, services);
     }
 
     public void addTo(RoutesConfig config) {

@@ -13,10 +13,12 @@ import dev.shortlist.access.Role;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
+import dev.shortlist.service.JobService;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Precondition;
 import dev.shortlist.service.ProblemDocument;
+import dev.shortlist.service.Work;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.HttpStatus;
@@ -116,6 +118,16 @@ public final class PageContext {
         call.context()
                 .contentType("text/html; charset=utf-8")
                 .result(html.toString().getBytes(UTF_8));
+    }
+
+    /** Waits for some work, and gives what it found. */
+    <T> T await(JobService jobs, Work work, Class<T> found) {
+        return Json.read(jobs.await(caller(), work).document(), found);
+    }
+
+    /** Waits for some work, and goes to the page of what it stored. */
+    void goAfter(JobService jobs, Work work) {
+        go("/" + jobs.await(caller(), work).path());
     }
 
     /** Shows one sentence, as a part of a page. */

@@ -14,13 +14,10 @@ import java.util.function.BiConsumer;
 final class RunPages {
     private RunPages() {}
 
-    static void add(Console console, Services services, Runnable queued) {
+    static void add(Console console, Services services) {
         Requests requests = new Requests(services);
         RunService runs = services.runs();
-        BiConsumer<PageContext, Run> watch = (view, run) -> {
-            queued.run();
-            view.go("/runs/" + run.id());
-        };
+        BiConsumer<PageContext, Run> watch = (view, run) -> view.go("/runs/" + run.id());
         console.get(
                 "/runs",
                 view -> view.show(

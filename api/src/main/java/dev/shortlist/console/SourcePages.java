@@ -1,12 +1,13 @@
 package dev.shortlist.console;
 
-import dev.shortlist.http.Jobs;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
+import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.service.Precondition;
 import dev.shortlist.service.SegmentService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
+import dev.shortlist.service.Work;
 import dev.shortlist.source.Uploads;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,7 +16,7 @@ import java.util.Map;
 final class SourcePages {
     private SourcePages() {}
 
-    static void add(Console console, Services services, Jobs jobs) {
+    static void add(Console console, Services services) {
         Requests requests = new Requests(services);
         SourceService sources = services.sources();
         SegmentService segments = services.segments();
@@ -37,7 +38,7 @@ final class SourcePages {
             String name = view.path("name");
             Map<String, Object> page = new HashMap<>(Map.of(
                     "sample",
-                    jobs.await(() -> sources.sample(view.caller(), name)),
+                    view.await(services.jobs(), new Work.Sample(name), SourcePreview.Sample.class),
                     "mayChange",
                     sources.mayChange(view.caller(), name)));
             if (view.query().has("segment")) {
@@ -54,11 +55,11 @@ final class SourcePages {
                         "parts/count",
                         Map.of(
                                 "count",
-                                jobs.await(sources.count(
-                                        view.caller(),
-                                        view.path("name"),
-                                        requests.count(view.form().retain("where"))
-                                                .where())))));
+                                view.await(
+                                        services.jobs(),
+                                        requests.count(
+                                                view.path("name"), view.form().retain("where")),
+                                        SourcePreview.Count.class))));
 
         console.get(
                 "/segments",

@@ -1,2 +1,2 @@
-/** One HTTP call, and the jobs that outlast it, as REST and the console share them. */
+/** One HTTP call, as REST and the console share it. */
 package dev.shortlist.http;

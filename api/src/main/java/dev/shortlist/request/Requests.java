@@ -17,18 +17,16 @@ import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.service.PreviewRequest;
 import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
 import dev.shortlist.source.SourceDefinition;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Reads what users ask for, and tells all the mistakes of a document at once. */
 public record Requests(Services services) {
-    /** What to count. */
-    public record Count(@Nullable String where) {}
 
     public RunRequest run(JsonNode document) {
         return Fields.read(document, "The run", fields -> {
@@ -60,8 +58,9 @@ public record Requests(Services services) {
         });
     }
 
-    public Count count(JsonNode document) {
-        return Fields.read(document, "The count", fields -> new Count(fields.checked("where", Filter::parse)));
+    public Work.Count count(String source, JsonNode document) {
+        return Fields.read(
+                document, "The count", fields -> new Work.Count(source, fields.checked("where", Filter::parse)));
     }
 
     public PreviewRequest preview(JsonNode document) {

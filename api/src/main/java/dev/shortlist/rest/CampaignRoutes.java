@@ -2,65 +2,41 @@ package dev.shortlist.rest;
 
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.release.Export;
-import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.http.Jobs;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
-import dev.shortlist.service.CampaignService;
-import dev.shortlist.service.FeedService;
-import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseService;
-import dev.shortlist.service.ReleaseView;
 import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
 import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** Campaigns, their releases, and the settings that hold for them all. */
 final class CampaignRoutes {
     private CampaignRoutes() {}
 
-    static void add(Routes routes, Services services, Jobs jobs) {
-        CampaignService campaigns = services.campaigns();
+    static void add(Routes routes, Services services, JobRoutes jobs) {
+
         ReleaseService releases = services.releases();
         Requests requests = new Requests(services);
         routes.addDefinedKind(DefinitionReader.campaigns(services));
         routes.add(
                 HandlerType.POST,
                 "/api/campaigns/{name}/preview",
-                call -> {
-                    Supplier<PreviewView> work =
-                            campaigns.preview(call.caller(), call.path("name"), requests.preview(call.json()));
-                    jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
-                },
+                jobs.doing(call -> new Work.Preview(call.path("name"), requests.preview(call.json()))),
                 Routes.Reads.BODY);
         routes.add(
                 HandlerType.POST,
                 "/api/campaigns/{name}/releases",
-                call -> {
-                    Supplier<Releaser.Released> work =
-                            releases.order(call.caller(), requests.release(call.path("name"), call.json()));
-                    jobs.answer(call, () -> {
-                        Releaser.Released released = work.get();
-                        return new Jobs.Answer(
-                                released.created() ? 201 : 200,
-                                ReleaseView.of(call.caller(), released.release()),
-                                "/api/releases/" + released.release().id());
-                    });
-                },
+                jobs.doing(call -> new Work.Release(requests.release(call.path("name"), call.json()))),
                 Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET,
-                "/api/jobs/{job}",
-                call -> call.reply(200, jobs.poll(call.caller(), call.path("job"))));
+
         for (String kind : List.of("segment", "source")) {
-            routes.add(HandlerType.POST, "/api/" + kind + "s/{name}/accept", call -> {
-                Supplier<FeedService.Accepted> work =
-                        services.feeds().accept(call.caller(), new Ref(kind, call.path("name")));
-                jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
-            });
+            routes.add(
+                    HandlerType.POST,
+                    "/api/" + kind + "s/{name}/accept",
+                    jobs.doing(call -> new Work.Accept(new Ref(kind, call.path("name")))));
         }
 
         routes.addKind(releases, "id");

@@ -1,22 +1,19 @@
 package dev.shortlist.rest;
 
 import dev.shortlist.ShortlistException;
-import dev.shortlist.access.Caller;
-import dev.shortlist.http.Jobs;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
-import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
+import dev.shortlist.service.Work;
 import dev.shortlist.source.Uploads;
 import io.javalin.http.HandlerType;
-import java.util.function.Supplier;
 
 /** Sources and segments. */
 final class DefinitionRoutes {
     private DefinitionRoutes() {}
 
-    static void add(Routes routes, Services services, Jobs jobs) {
+    static void add(Routes routes, Services services, JobRoutes jobs) {
         SourceService sources = services.sources();
         Requests requests = new Requests(services);
         routes.addDefinitions(sources);
@@ -47,21 +44,12 @@ final class DefinitionRoutes {
                                                 call.precondition())),
                 Routes.Reads.QUERY,
                 Routes.Reads.BODY);
-        routes.add(HandlerType.GET, "/api/sources/{name}/sample", call -> {
-            Caller caller = call.caller();
-            String name = call.path("name");
-            jobs.answer(call, () -> new Jobs.Answer(200, sources.sample(caller, name), null));
-        });
+        routes.add(
+                HandlerType.GET, "/api/sources/{name}/sample", jobs.doing(call -> new Work.Sample(call.path("name"))));
         routes.add(
                 HandlerType.POST,
                 "/api/sources/{name}/count",
-                call -> {
-                    Supplier<SourcePreview.Count> work = sources.count(
-                            call.caller(),
-                            call.path("name"),
-                            requests.count(call.json()).where());
-                    jobs.answer(call, () -> new Jobs.Answer(200, work.get(), null));
-                },
+                jobs.doing(call -> requests.count(call.path("name"), call.json())),
                 Routes.Reads.BODY);
         routes.addDefinedKind(DefinitionReader.segments(services));
     }

@@ -19,14 +19,12 @@ final class RunRoutes {
 
     private RunRoutes() {}
 
-    /** @param queued called when a run joins the queue */
-    static void add(Routes routes, Services services, Runnable queued) {
+    static void add(Routes routes, Services services) {
         RunService runs = services.runs();
         ScoreService scores = services.scores();
         Requests requests = new Requests(services);
 
         BiConsumer<Call, Run> accepted = (call, run) -> {
-            queued.run();
             call.context().header("Location", "/api/runs/" + run.id());
             call.reply(202, runs.describe(call.caller(), run));
         };

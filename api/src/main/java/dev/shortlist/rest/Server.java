@@ -5,8 +5,9 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Channel;
 import dev.shortlist.console.Console;
 import dev.shortlist.http.Call;
-import dev.shortlist.http.Jobs;
 import dev.shortlist.http.RequestMemory;
+import dev.shortlist.job.JobWorkers;
+import dev.shortlist.job.Lane;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import io.javalin.Javalin;
@@ -26,16 +27,15 @@ public final class Server implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
     private final Services services;
-    private final RunWorker worker;
-    private final Jobs jobs;
+    private final JobWorkers workers;
     private final Console console;
     private final Javalin javalin;
 
     private Server(Services services, Duration patience) {
-        jobs = new Jobs(patience);
+        JobRoutes jobs = new JobRoutes(services, patience);
         this.services = services;
-        worker = new RunWorker(services.engine().runner());
-        console = new Console(services, jobs, worker::nudge);
+        workers = new JobWorkers(services.queue(), services.jobs()::perform);
+        console = new Console(services);
         RequestMemory memory = new RequestMemory();
         Metrics metrics = new Metrics(services.engine().runs());
         javalin = Javalin.create(config -> {
@@ -54,7 +54,8 @@ public final class Server implements AutoCloseable {
             console.addTo(config.routes);
             DefinitionRoutes.add(routes, services, jobs);
             ModelRoutes.add(routes, services);
-            RunRoutes.add(routes, services, worker::nudge);
+            RunRoutes.add(routes, services);
+            jobs.addTo(routes);
             CampaignRoutes.add(routes, services, jobs);
             MeasurementRoutes.add(routes, services, jobs);
             routes.add(
@@ -93,7 +94,7 @@ public final class Server implements AutoCloseable {
                             + "). Choose another --host or --port.",
                     e);
         }
-        server.worker.start();
+        server.workers.start();
         return server;
     }
 
@@ -124,11 +125,12 @@ public final class Server implements AutoCloseable {
                         .orElseThrow(UnauthorizedResponse::new));
     }
 
-    /** Lets requests under way finish. */
+    /** Lets requests under way finish. A run in progress ends as interrupted, and jobs that wait stay queued. */
     @Override
     public void close() {
-        worker.close();
+        workers.close(Lane.RUNS);
+        services.engine().runner().interruptAll();
         javalin.stop();
-        jobs.close();
+        workers.close();
     }
 }

@@ -5,6 +5,8 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.job.JobQueue;
+import dev.shortlist.job.Lane;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.run.store.Progress;
@@ -24,12 +26,14 @@ public final class RunService implements Kind<RunView> {
 
     private final ScoringEngine engine;
     private final Runs runs;
+    private final JobQueue jobs;
     private final CustomerAccess access;
     private final AuditLog audit;
 
-    RunService(ScoringEngine engine, AuditLog audit) {
+    RunService(ScoringEngine engine, JobQueue jobs, AuditLog audit) {
         this.engine = engine;
         this.runs = engine.runs();
+        this.jobs = jobs;
         access = new CustomerAccess(engine);
         this.audit = audit;
     }
@@ -44,7 +48,7 @@ public final class RunService implements Kind<RunView> {
         RunSpec spec = engine.resolve(request);
         runs.requireRoom();
         engine.runner().check(spec);
-        return recorded(caller, "started", () -> runs.queue(spec));
+        return recorded(caller, "started", () -> withJob(caller, runs.queue(spec)));
     }
 
     /** Makes a run in this process. */
@@ -60,7 +64,10 @@ public final class RunService implements Kind<RunView> {
     }
 
     public Run requeue(Caller caller, String id, UnaryOperator<RunSpec.Options> options) {
-        return recorded(caller, "resumed", () -> runs.requeue(runs.get(id).id(), options));
+        return recorded(
+                caller,
+                "resumed",
+                () -> withJob(caller, runs.requeue(runs.get(id).id(), options)));
     }
 
     public Run cancel(Caller caller, String id) {
@@ -105,6 +112,11 @@ public final class RunService implements Kind<RunView> {
                     .forEach(id -> audit.record(caller, "pruned", Ref.run(id), ""));
         }
         return pruned;
+    }
+
+    private Run withJob(Caller caller, Run queued) {
+        jobs.add(Lane.RUNS, caller, new Work.Score(queued.id()));
+        return queued;
     }
 
     private Run recorded(Caller caller, String action, Supplier<Run> change) {

@@ -9,6 +9,7 @@ import dev.shortlist.campaign.release.ReleaseMigration;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.job.JobQueue;
 import dev.shortlist.spark.Spark;
 import java.util.List;
 
@@ -16,6 +17,7 @@ import java.util.List;
 public record Services(
         ScoringEngine engine,
         AuditLog audit,
+        JobQueue queue,
         SourceService sources,
         SegmentService segments,
         ModelService models,
@@ -44,14 +46,16 @@ public record Services(
         Releaser releaser = new Releaser(engine, campaigns, releases);
         ProtectedFeeds feeds = new ProtectedFeeds(engine, campaigns, releases);
         EvaluationService evaluations = new EvaluationService(engine, audit);
+        JobQueue queue = new JobQueue(engine.workspace().catalog());
         return new Services(
                 engine,
                 audit,
+                queue,
                 new SourceService(engine, feeds, audit),
                 new SegmentService(engine, feeds, audit),
                 new ModelService(engine, audit),
                 new RecordScoring(engine.models()),
-                new RunService(engine, audit),
+                new RunService(engine, queue, audit),
                 new ScoreService(engine, audit),
                 new CampaignService(engine, campaigns, releaser, evaluations, audit),
                 new SettingsService(engine, campaigns, audit),
@@ -60,6 +64,10 @@ public record Services(
                 evaluations,
                 new ReportService(engine, releases, audit),
                 new TokenService(engine.workspace().catalog(), audit));
+    }
+
+    public JobService jobs() {
+        return new JobService(this);
     }
 
     /** By its name, singular or plural. */

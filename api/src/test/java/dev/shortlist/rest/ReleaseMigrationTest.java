@@ -11,6 +11,7 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.release.Export;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.cli.Cli;
+import dev.shortlist.cli.Main;
 import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.export.Csv;
@@ -23,12 +24,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +101,33 @@ class ReleaseMigrationTest {
         assertThat(files(".*/verdicts")).isNotEmpty();
         assertWhole();
         assertThat(files(".*/decisions-[^/]*")).hasSize(3);
+    }
+
+    @Test
+    void aMigrationThatIsKilledLosesNothing() throws Exception {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "list",
+                        "releases",
+                        "--workspace",
+                        workspace.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(directory.resolve("output").toFile())
+                .start();
+        try {
+            Awaitility.await()
+                    .atMost(Duration.ofMinutes(1))
+                    .pollInterval(Duration.ofMillis(2))
+                    .ignoreExceptions()
+                    .until(() -> !files(".*/decisions-[^/]*/.*").isEmpty());
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+        assertThat(files(".*/verdicts")).isNotEmpty();
+        assertWhole();
     }
 
     @Test

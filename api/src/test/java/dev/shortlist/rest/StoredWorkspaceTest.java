@@ -18,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -39,12 +41,7 @@ class StoredWorkspaceTest {
     @MethodSource("versions")
     void itGivesTheRecordedAnswersAndWorkGoesOnFromThere(String version) throws IOException {
         Path stored = WORKSPACES.resolve(version);
-        Path copy = directory.resolve("workspace");
-        try (Stream<Path> files = Files.walk(stored.resolve("workspace"))) {
-            for (Path file : files.toList()) {
-                Files.copy(file, directory.resolve(stored.relativize(file)));
-            }
-        }
+        Path copy = copyOf(stored);
         try (Services services = Services.open(new Workspace.Address(copy.toString(), null), EngineTest.SPARK);
                 Server server = Server.start(services, "127.0.0.1", 0)) {
             Client client = new Client(
@@ -68,6 +65,30 @@ class StoredWorkspaceTest {
             assertThat(client.get("/api/runs/1/scores").json(200).path("scores"))
                     .isEqualTo(client.get("/api/runs/3/scores").json(200).path("scores"));
         }
+    }
+
+    @Test
+    void aRunThatWaitedAtTheUpgradeIsMade() throws IOException {
+        Path copy = copyOf(WORKSPACES.resolve("0.1.0"));
+        Jdbi.create("jdbc:sqlite:" + copy.resolve("catalog.db"))
+                .useHandle(handle ->
+                        handle.execute("update runs set status = 'queued', outcome = null, error = null where id = 1"));
+        try (Services services = Services.open(new Workspace.Address(copy.toString(), null), EngineTest.SPARK);
+                Server server = Server.start(services, "127.0.0.1", 0)) {
+            Client client = new Client(
+                    server.port(),
+                    Files.readString(WORKSPACES.resolve("0.1.0/token")).strip());
+            assertThat(client.awaitEnd(1).at("/rows/read").asLong()).isPositive();
+        }
+    }
+
+    private Path copyOf(Path stored) throws IOException {
+        try (Stream<Path> files = Files.walk(stored.resolve("workspace"))) {
+            for (Path file : files.toList()) {
+                Files.copy(file, directory.resolve(stored.relativize(file)));
+            }
+        }
+        return directory.resolve("workspace");
     }
 
     private static void assertHolds(JsonNode actual, JsonNode recorded, String path) {

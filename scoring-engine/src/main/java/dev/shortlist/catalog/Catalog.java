@@ -27,7 +27,7 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last file in resources/catalog. */
-    static final int SCHEMA_VERSION = 2;
+    static final int SCHEMA_VERSION = 3;
 
     private static final String SQLITE = "jdbc:sqlite:";
     private static final long WRITE_LOCK = 0x73686f72746c6973L;

@@ -4,9 +4,9 @@ import dev.shortlist.drift.Drift;
 import dev.shortlist.drift.Histogram;
 import dev.shortlist.drift.Profile;
 import dev.shortlist.run.incremental.IncrementalScoring;
-import dev.shortlist.run.store.Lease;
 import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunLease;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.storage.Folder;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record RunProfile(String file, @Nullable Drift drift) {
 
     static RunProfile of(
-            Run run, Lease lease, IncrementalScoring.Scored scored, Histogram scores, Runs runs, Folder folder) {
+            Run run, RunLease lease, IncrementalScoring.Scored scored, Histogram scores, Runs runs, Folder folder) {
         RunResult.Rows rows = scored.pieces().rows();
         Optional<Drift.Side> before = runs.pinPrevious(run)
                 .map(previous -> new Drift.Side(

@@ -8,9 +8,9 @@ import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.retention.RunCleanup;
 import dev.shortlist.run.score.ScoredPieces;
 import dev.shortlist.run.score.Scoring;
-import dev.shortlist.run.store.Lease;
 import dev.shortlist.run.store.RankedScores;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunLease;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.source.Source;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 /** The steps of one attempt at a run. {@link Runner} takes them in order. */
 final class RunSteps {
     private final Scoring scoring;
-    private final Lease lease;
+    private final RunLease lease;
     private final Runs runs;
     private final Sources sources;
     private final Instant start;
     private final Run run;
     private @Nullable RunResult resultSoFar;
 
-    RunSteps(Scoring scoring, Lease lease, Runs runs, Sources sources, Instant start) {
+    RunSteps(Scoring scoring, RunLease lease, Runs runs, Sources sources, Instant start) {
         this.scoring = scoring;
         this.lease = lease;
         this.runs = runs;

@@ -8,10 +8,10 @@ import dev.shortlist.run.incremental.IncrementalScoring;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.score.Scoring;
-import dev.shortlist.run.store.Lease;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunHeartbeat;
+import dev.shortlist.run.store.RunLease;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
@@ -24,7 +24,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -80,9 +79,9 @@ public final class Runner {
         return takeUp(runs.resume(id, options), listener);
     }
 
-    /** Makes the queued run that has waited longest, if there is one. */
-    public Optional<Run> runNext() {
-        return runs.takeNext().map(lease -> takeUp(lease, progress -> {}));
+    /** Makes a run that was queued, unless it has been cancelled or taken since. */
+    public void runQueued(long id) {
+        runs.take(id).ifPresent(lease -> takeUp(lease, progress -> {}));
     }
 
     /** Stops the runs that this process is working on. They end as interrupted, and can be resumed. */
@@ -90,12 +89,12 @@ public final class Runner {
         underWay.forEach(RunHeartbeat::stop);
     }
 
-    private Run takeUp(Lease lease, Consumer<Progress> listener) {
+    private Run takeUp(RunLease lease, Consumer<Progress> listener) {
         return supervise(lease, null, listener, Instant.now());
     }
 
     /** Holds the lease while the work goes on, and ends the run however that does. */
-    private Run supervise(Lease lease, @Nullable Plan checked, Consumer<Progress> listener, Instant start) {
+    private Run supervise(RunLease lease, @Nullable Plan checked, Consumer<Progress> listener, Instant start) {
         RunHeartbeat heartbeat = new RunHeartbeat(lease, spark, listener);
         RunSteps steps =
                 new RunSteps(new Scoring(folder, spark, models, lease.run(), heartbeat), lease, runs, sources, start);

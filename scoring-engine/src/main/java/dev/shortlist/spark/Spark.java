@@ -67,18 +67,9 @@ public final class Spark implements AutoCloseable {
         return JavaSparkContext.fromSparkContext(session().sparkContext());
     }
 
-    /**
-     * Names the jobs that this thread starts until {@link #endBatchJobs()}, and puts them in a scheduler pool of their own. A
-     * short job, such as a count, then gets its share of the cores as they come free, and does not wait for all of these.
-     */
-    public void beginBatchJobs(String group, String description) {
-        context().setJobGroup(group, description, true);
-        context().setLocalProperty(POOL, "batch");
-    }
-
-    public void endBatchJobs() {
-        context().clearJobGroup();
-        context().setLocalProperty(POOL, null);
+    /** Puts the Spark jobs that this thread starts in a scheduler pool. Pools share the cores evenly as they come free, so a count does not wait for all the tasks of a run. */
+    public void usePool(String name) {
+        context().setLocalProperty(POOL, name);
     }
 
     /** Whether the driver runs on a machine that the cluster chose, whose disk is gone when the job ends. */

@@ -10,9 +10,9 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.plan.Plan;
-import dev.shortlist.run.store.Lease;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunLease;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
 import java.io.IOException;
@@ -269,12 +269,12 @@ class RunnerTest extends EngineTest {
     void aLapsedLeaseMeansInterruptedAndItsHolderCannotPublish() {
         write("data.csv", numbers(0, 3));
         Run done = scoreByX(CSV, "", "");
-        Lease lease = engine.runs().start(spec(""), Instant.now());
+        RunLease lease = engine.runs().start(spec(""), Instant.now());
         assertThatThrownBy(() -> engine.segments().remove("s")).hasMessageContaining("in use by run 2");
         assertThatThrownBy(() -> engine.runs().remove(lease.run())).hasMessageContaining("in progress");
         engine.workspace().catalog().change(handle -> handle.execute("update runs set lease_until = 1 where id = 2"));
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.INTERRUPTED);
-        Lease successor = engine.runs().resume(2, options -> options);
+        RunLease successor = engine.runs().resume(2, options -> options);
         assertThat(lease.renew(null)).isFalse();
         lease.publish(done.published(), done.ranked());
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.RUNNING);

@@ -21,7 +21,7 @@ class FairSchedulingTest {
     void aShortJobGetsTheNextFreeCoreOfARun() throws Exception {
         Spark spark = EngineTest.SPARK;
         FutureTask<Long> run = new FutureTask<>(() -> {
-            spark.beginBatchJobs("a run", "fifty pieces");
+            spark.usePool("runs");
             return spark.context()
                     .parallelize(Collections.nCopies(50, 0), 50)
                     .map(piece -> {

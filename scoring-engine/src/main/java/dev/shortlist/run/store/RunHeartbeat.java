@@ -3,6 +3,7 @@ package dev.shortlist.run.store;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Lease;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
 import java.util.concurrent.Executors;
@@ -21,7 +22,7 @@ public final class RunHeartbeat implements AutoCloseable {
     private static final long TICK_MILLIS = 250;
     private static final int TICKS_PER_RENEWAL = 4;
 
-    private final Lease lease;
+    private final RunLease lease;
     private final Spark spark;
     private final Consumer<Progress> listener;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
@@ -32,7 +33,7 @@ public final class RunHeartbeat implements AutoCloseable {
     private volatile boolean stopped;
     private int ticks;
 
-    public RunHeartbeat(Lease lease, Spark spark, Consumer<Progress> listener) {
+    public RunHeartbeat(RunLease lease, Spark spark, Consumer<Progress> listener) {
         this.lease = lease;
         this.spark = spark;
         this.listener = listener;
@@ -46,7 +47,7 @@ public final class RunHeartbeat implements AutoCloseable {
             throw ShortlistException.failed("The run was stopped.");
         }
         long start = System.nanoTime();
-        spark.beginBatchJobs(lease.token(), "Shortlist run " + lease.run() + ": " + name);
+        spark.context().setJobGroup(lease.token(), "Shortlist run " + lease.run() + ": " + name, true);
         try (Meter meter = new Meter(spark)) {
             progress = () -> new Progress(
                     name,
@@ -55,7 +56,7 @@ public final class RunHeartbeat implements AutoCloseable {
                     Math.round(meter.rows() * 1e9 / (System.nanoTime() - start)));
             return work.apply(meter.counter());
         } finally {
-            spark.endBatchJobs();
+            spark.context().clearJobGroup();
         }
     }
 

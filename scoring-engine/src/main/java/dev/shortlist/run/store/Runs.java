@@ -7,6 +7,7 @@ import com.google.common.primitives.Longs;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
+import dev.shortlist.catalog.Lease;
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
@@ -157,7 +158,7 @@ public final class Runs {
                 .list());
     }
 
-    /** Adds a run for a server to take. */
+    /** Adds a run for a job to take. */
     public Run queue(RunSpec spec) {
         return get(catalog.<Long>write(handle -> {
             requireRoom();
@@ -166,24 +167,20 @@ public final class Runs {
     }
 
     /** Adds a run that this process works on at once. */
-    public Lease start(RunSpec spec, Instant asOf) {
-        return catalog.write(handle -> Lease.take(catalog, handle, insert(handle, spec, asOf)));
+    public RunLease start(RunSpec spec, Instant asOf) {
+        return catalog.write(handle -> new RunLease(catalog, insert(handle, spec, asOf)));
     }
 
-    /** Takes the run that has waited longest. */
-    public Optional<Lease> takeNext() {
-        if (count(Run.Status.QUEUED) == 0) {
-            return Optional.empty();
-        }
-        return catalog.write(handle -> handle.select("select id from runs where status = 'queued' order by id limit 1")
-                .mapTo(Long.class)
-                .findOne()
-                .map(id -> {
+    /** Takes a run, if it is still queued. */
+    public Optional<RunLease> take(long id) {
+        return catalog.write(handle -> select("id = ? and status = 'queued'", id).stream()
+                .findFirst()
+                .map(run -> {
                     handle.execute(
                             "update runs set as_of = ? where id = ? and lease_holder is null",
                             Instant.now().toEpochMilli(),
                             id);
-                    return Lease.take(catalog, handle, id);
+                    return new RunLease(catalog, id);
                 }));
     }
 
@@ -197,10 +194,10 @@ public final class Runs {
     }
 
     /** Takes up a run that did not finish, in this process. */
-    public Lease resume(long id, UnaryOperator<RunSpec.Options> options) {
+    public RunLease resume(long id, UnaryOperator<RunSpec.Options> options) {
         return catalog.write(handle -> {
             reopen(handle, id, options);
-            return Lease.take(catalog, handle, id);
+            return new RunLease(catalog, id);
         });
     }
 
@@ -294,7 +291,7 @@ public final class Runs {
     }
 
     private List<Run> select(String condition, Object... arguments) {
-        Lease.endLapsed(catalog);
+        RunLease.interruptLapsed(catalog);
         return catalog.read(handle -> handle.select("select * from runs where " + condition, arguments)
                 .map((row, context) -> new Run(
                         row.getLong("id"),

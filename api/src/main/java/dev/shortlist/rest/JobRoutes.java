@@ -1,0 +1,64 @@
+package dev.shortlist.rest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.http.Call;
+import dev.shortlist.job.Job;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
+import io.javalin.http.HandlerType;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Work that is usually quick and can be long. It is answered at once if it ends soon, and else with 202 and a place to poll.
+ *
+ * @param patience how long a request waits for its job */
+record JobRoutes(Services services, Duration patience) {
+    void addTo(Routes routes) {
+        routes.add(
+                HandlerType.GET,
+                "/api/jobs/{job}",
+                call -> call.reply(
+                        200,
+                        status(
+                                call.caller(),
+                                services.jobs()
+                                        .get(call.caller(), call.path("job"))
+                                        .outcome())));
+    }
+
+    /** A route's action that answers with the work which the request asks for. */
+    Routes.Action doing(Function<Call, Work> request) {
+        return call -> {
+            long id = services.jobs().submit(call.caller(), request.apply(call));
+            Job.Answer answer = services.queue()
+                    .await(id, patience)
+                    .map(Job.Outcome::orThrow)
+                    .orElse(null);
+            if (answer == null) {
+                call.context().header("Location", "/api/jobs/" + id);
+                call.reply(202, status(call.caller(), null));
+            } else {
+                Optional.ofNullable(answer.path())
+                        .ifPresent(path -> call.context().header("Location", "/api/" + path));
+                call.reply(answer.created() ? 201 : 200, new RawValue(answer.document()));
+            }
+        };
+    }
+
+    /** The status, with the job's own document once it has succeeded. */
+    private static ObjectNode status(Caller caller, Job.@Nullable Outcome outcome) {
+        if (outcome == null) {
+            return Json.object().put("status", "running");
+        }
+        ShortlistException failure = outcome.failure();
+        return failure == null
+                ? Json.read(outcome.orThrow().document(), ObjectNode.class).put("status", "succeeded")
+                : Json.object().put("status", "failed").put("error", caller.read(failure.message()));
+    }
+}

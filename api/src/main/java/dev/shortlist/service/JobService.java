@@ -1,0 +1,70 @@
+package dev.shortlist.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.job.Job;
+import dev.shortlist.job.Lane;
+import dev.shortlist.json.Json;
+import dev.shortlist.spark.Spark;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** Takes {@link Work} from callers, does it when its turn comes, and tells them how it went. */
+public record JobService(Services services) {
+    /** A release may allow a feed that looks broken, and nobody meant that for the feed of another hour. */
+    private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+
+    /** Returns the job's number, if the caller has the right to the work. */
+    public long submit(Caller caller, Work work) {
+        Supplier<Job.Answer> unused = work.prepare(services, caller);
+        return services.queue().add(work.lane(), caller, work);
+    }
+
+    /** For a browser, which waits however long it takes. */
+    public Job.Answer await(Caller caller, Work work) {
+        return services.queue()
+                .await(submit(caller, work), ChronoUnit.YEARS.getDuration())
+                .orElseThrow()
+                .orThrow();
+    }
+
+    /** By its number as a user typed it. Only its caller and admins see a job. */
+    public Job get(Caller caller, String id) {
+        return services.queue()
+                .find(requireNonNullElse(Longs.tryParse(id), 0L))
+                .filter(job -> job.caller().equals(caller) || caller.isAdmin())
+                .orElseThrow(() -> ShortlistException.notFound(
+                        "There is no such job. A job is forgotten a day after it ends; ask for the work again."));
+    }
+
+    /** Does a job's work. A run records its own failures, so whatever else stops its job is thrown, and the job is tried again. */
+    public Job.Outcome perform(Job job) {
+        if (job.lane() == Lane.RUNS) {
+            return Job.Outcome.of(answer(job));
+        }
+        if (job.queuedAt().plus(LONGEST_WAIT).isBefore(Instant.now())) {
+            return Job.Outcome.of(ShortlistException.conflict(
+                    "No server began this work within an hour, so it was not done. Ask again."));
+        }
+        try {
+            return Job.Outcome.of(answer(job));
+        } catch (Exception | OutOfMemoryError | StackOverflowError e) {
+            ShortlistException failure = Spark.explain(e);
+            if (failure.code() == ShortlistException.Code.FAILED) {
+                LoggerFactory.getLogger(JobService.class).error("Job {} failed", job.id(), e);
+            }
+            return Job.Outcome.of(failure);
+        }
+    }
+
+    private Job.Answer answer(Job job) {
+        services.engine().spark().usePool(job.lane().name());
+        return Json.read(job.work(), Work.class).prepare(services, job.caller()).get();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.shortlist.service;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.measure.EvaluationRequest;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.campaign.measure.Reporter;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.job.Job;
+import dev.shortlist.job.Lane;
+import dev.shortlist.json.Json;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A request that a server answers with a job. It is stored as JSON while it waits. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(name = "score", value = Work.Score.class),
+    @JsonSubTypes.Type(name = "sample", value = Work.Sample.class),
+    @JsonSubTypes.Type(name = "count", value = Work.Count.class),
+    @JsonSubTypes.Type(name = "accept", value = Work.Accept.class),
+    @JsonSubTypes.Type(name = "preview", value = Work.Preview.class),
+    @JsonSubTypes.Type(name = "release", value = Work.Release.class),
+    @JsonSubTypes.Type(name = "evaluate", value = Work.Evaluate.class),
+    @JsonSubTypes.Type(name = "report", value = Work.Report.class)
+})
+public sealed interface Work {
+    default Lane lane() {
+        return Lane.CAMPAIGNS;
+    }
+
+    /** Checks the caller's right, and returns the long part. It is called when the job is added, and again when it starts. */
+    Supplier<Job.Answer> prepare(Services services, Caller caller);
+
+    /** Makes a run that has been queued. */
+    record Score(@JsonProperty("run") long run) implements Work {
+        @Override
+        public Lane lane() {
+            return Lane.RUNS;
+        }
+
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return () -> {
+                services.engine().runner().runQueued(run);
+                return new Job.Answer("runs/" + run, false, "{}");
+            };
+        }
+    }
+
+    /** Reads a source's columns and first rows. */
+    record Sample(String source) implements Work {
+        @Override
+        public Lane lane() {
+            return Lane.LOOKUPS;
+        }
+
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(() -> services.sources().sample(caller, source));
+        }
+    }
+
+    /** Counts the rows of a source that pass a filter. */
+    record Count(String source, @Nullable String where) implements Work {
+        @Override
+        public Lane lane() {
+            return Lane.LOOKUPS;
+        }
+
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.sources().count(caller, source, where));
+        }
+    }
+
+    /** Takes a feed's present size as its baseline. */
+    record Accept(Ref feed) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.feeds().accept(caller, feed));
+        }
+    }
+
+    /** Previews a campaign. */
+    record Preview(String campaign, PreviewRequest request) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.campaigns().preview(caller, campaign, request));
+        }
+    }
+
+    /** Releases a campaign. */
+    record Release(Releaser.Order order) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            Supplier<Releaser.Released> work = services.releases().order(caller, order);
+            return () -> {
+                Releaser.Released released = work.get();
+                return new Job.Answer(
+                        "releases/" + released.release().id(),
+                        released.created(),
+                        Json.write(ReleaseView.of(caller, released.release())));
+            };
+        }
+    }
+
+    /** Compares a run with outcomes. */
+    record Evaluate(String run, EvaluationRequest request) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return storing(services.evaluations().order(caller, run, request));
+        }
+    }
+
+    /** Compares a release with outcomes. */
+    record Report(String release, Reporter.Request request) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return storing(services.reports().order(caller, release, request));
+        }
+    }
+
+    private static Supplier<Job.Answer> showing(Supplier<?> work) {
+        return () -> new Job.Answer(null, false, Json.write(work.get()));
+    }
+
+    private static <T> Supplier<Job.Answer> storing(Supplier<Measurements.Stored<T>> work) {
+        return () -> {
+            Measurements.Stored<T> made = work.get();
+            return new Job.Answer(made.kind() + "s/" + made.id(), true, Json.write(made));
+        };
+    }
+}

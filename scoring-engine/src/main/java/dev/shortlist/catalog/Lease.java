@@ -1,0 +1,115 @@
+package dev.shortlist.catalog;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+
+/** The right to work on a run or a job: a row of the catalog with a status, a holder and an end of term. It lapses unless it is renewed, and only its holder can end the work; so a process that was thought dead and wakes up can change nothing. */
+public final class Lease {
+    public static final Duration TERM = Duration.ofSeconds(30);
+
+    /** Where process numbers mean the same: one boot of one machine, and one container. Empty if that is not known. */
+    private static final String PROCESS_SPACE = processSpace();
+
+    private record Held(long id, String holder, long until) {}
+
+    private final Catalog catalog;
+    private final String table;
+    private final long id;
+    private final String token = UUID.randomUUID().toString().substring(0, 8);
+    private final String holder = PROCESS_SPACE + " " + ProcessHandle.current().pid() + " " + token;
+
+    private Lease(Catalog catalog, String table, long id) {
+        this.catalog = catalog;
+        this.table = table;
+        this.id = id;
+    }
+
+    /** Marks a row as running in this process. */
+    public static Lease take(Catalog catalog, String table, long id) {
+        Lease lease = new Lease(catalog, table, id);
+        catalog.change(handle -> handle.execute(
+                "update " + table + " set status = 'running', lease_holder = ?, lease_until = ? where id = ?",
+                lease.holder,
+                catalog.now().plus(TERM).toEpochMilli(),
+                id));
+        return lease;
+    }
+
+    /** Ends, in one transaction, the rows whose leases have lapsed or whose holders are known to be gone. */
+    public static void endLapsed(Catalog catalog, String table, BiConsumer<Handle, Long> end) {
+        if (!lapsed(catalog, table).isEmpty()) {
+            catalog.change(handle -> lapsed(catalog, table).forEach(id -> end.accept(handle, id)));
+        }
+    }
+
+    public long id() {
+        return id;
+    }
+
+    /** Differs between the leases of a row, so that their files never meet. */
+    public String token() {
+        return token;
+    }
+
+    /** False if the lease is lost. */
+    public boolean renew() {
+        return ifHeld(handle -> handle.execute(
+                "update " + table + " set lease_until = ? where id = ?",
+                catalog.now().plus(TERM).toEpochMilli(),
+                id));
+    }
+
+    /** Makes a change and returns true, unless the lease is lost. */
+    public boolean ifHeld(Consumer<Handle> change) {
+        return catalog.write(handle -> {
+            boolean held = handle.select(
+                            "select 1 from " + table + " where id = ? and status = 'running' and lease_holder = ?",
+                            id,
+                            holder)
+                    .mapTo(Integer.class)
+                    .findOne()
+                    .isPresent();
+            if (held) {
+                change.accept(handle);
+            }
+            return held;
+        });
+    }
+
+    private static List<Long> lapsed(Catalog catalog, String table) {
+        return catalog
+                .read(handle -> handle.select(
+                                "select id, lease_holder, lease_until from " + table + " where status = 'running'")
+                        .map((row, context) -> new Held(row.getLong(1), row.getString(2), row.getLong(3)))
+                        .list())
+                .stream()
+                .filter(held -> held.until < catalog.now().toEpochMilli() || isGone(held.holder))
+                .map(Held::id)
+                .toList();
+    }
+
+    private static boolean isGone(String holder) {
+        List<String> parts = Splitter.on(' ').splitToList(holder);
+        return !PROCESS_SPACE.isEmpty()
+                && parts.get(0).equals(PROCESS_SPACE)
+                && !Files.exists(Path.of("/proc", parts.get(1)));
+    }
+
+    private static String processSpace() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
+                    + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
+                    + System.getProperty("user.name").replace(' ', '_');
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.shortlist.run.store;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.catalog.Lease;
+import dev.shortlist.json.Json;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** What the holder of a run's {@link Lease} may do with the run. */
+public final class RunLease {
+    private static final String TABLE = "runs";
+
+    /** The document of a run that has succeeded. */
+    private record Published(
+            @JsonUnwrapped RunResult result, @JsonUnwrapped RankedScores ranking) {}
+
+    private final Catalog catalog;
+    private final Lease lease;
+    private final long run;
+
+    RunLease(Catalog catalog, long run) {
+        this.catalog = catalog;
+        this.run = run;
+        lease = Lease.take(catalog, TABLE, run);
+    }
+
+    static void interruptLapsed(Catalog catalog) {
+        Lease.endLapsed(catalog, TABLE, (handle, id) -> Runs.end(handle, id, Run.Status.INTERRUPTED));
+    }
+
+    public long run() {
+        return run;
+    }
+
+    /** Differs between the leases of a run, so that their files never meet. */
+    public String token() {
+        return lease.token();
+    }
+
+    /** False if the work should stop: the run was cancelled, or the lease is lost. */
+    public boolean renew(@Nullable Progress progress) {
+        return catalog.write(handle -> {
+            if (!lease.renew()) {
+                return false;
+            }
+            handle.execute(
+                    "update runs set progress = ? where id = ?", progress == null ? null : Json.write(progress), run);
+            return !isCancelled(handle);
+        });
+    }
+
+    public void recordPieces(List<Runs.PieceTiming> pieces) {
+        lease.ifHeld(handle -> {
+            handle.execute("delete from pieces where run = ?", run);
+            for (int i = 0; i < pieces.size(); i++) {
+                Runs.PieceTiming piece = pieces.get(i);
+                handle.execute(
+                        "insert into pieces (run, number, label, row_count, seconds, attempts) values (?, ?, ?, ?, ?, ?)",
+                        run,
+                        i,
+                        piece.piece(),
+                        piece.rows(),
+                        piece.seconds(),
+                        piece.attempts());
+            }
+        });
+    }
+
+    /** Makes the run visible, in one commit. */
+    public void publish(RunResult result, RankedScores ranking) {
+        end(Run.Status.SUCCEEDED, new Published(result, ranking), null);
+    }
+
+    /** @param result null if it did not get as far as counting */
+    public void fail(@Nullable RunResult result, ShortlistException cause) {
+        end(Run.Status.FAILED, result, RunFailure.of(cause));
+    }
+
+    public void interrupt() {
+        end(Run.Status.INTERRUPTED, null, null);
+    }
+
+    /** A cancelled run ends as cancelled, however its work did. */
+    private void end(Run.Status status, @Nullable Object outcome, @Nullable RunFailure failure) {
+        lease.ifHeld(handle -> {
+            if (isCancelled(handle)) {
+                Runs.end(handle, run, Run.Status.CANCELLED);
+            } else {
+                handle.execute(
+                        "update runs set outcome = ?, error = ? where id = ?",
+                        outcome == null ? null : Json.write(outcome),
+                        failure == null ? null : Json.write(failure),
+                        run);
+                Runs.end(handle, run, status);
+            }
+        });
+    }
+
+    private boolean isCancelled(Handle handle) {
+        return handle.select("select cancel_requested from runs where id = ?", run)
+                .mapTo(Boolean.class)
+                .one();
+    }
+}
