@@ -491,7 +491,7 @@ paths:
     parameters: [$ref: '#/components/parameters/job']
     get:
       tags: [campaigns]
-      summary: Poll a long preview, release or measurement
+      summary: Poll a long sample, count, preview, release or measurement
       responses:
         '200':
           description: The status, with the result once it has succeeded
@@ -1218,6 +1218,7 @@ components:
       properties:
         status: {type: string, enum: [running, succeeded, failed]}
         error: {type: string}
+        problem: {$ref: '#/components/schemas/Problem'}
       additionalProperties: true
     Explanation:
       type: object

@@ -24,9 +24,11 @@ public record Message(List<Part> parts) implements Serializable {
         SERVER
     }
 
-    /** A stretch of the text.
+    /**
+     * A stretch of the text.
      *
-     * @param remedy what it says, if it is one */
+     * @param remedy what it says, if it is one
+     */
     public record Part(
             String text, Clearance needs, @Nullable Remedy remedy) implements Serializable {
         public Part(String text, Clearance needs) {

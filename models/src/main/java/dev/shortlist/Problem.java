@@ -1,6 +1,7 @@
 package dev.shortlist;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -10,16 +11,15 @@ import java.util.Objects;
  * @param atField says only what is wrong, for a reader who sees it beside the field
  */
 public record Problem(Message message, FieldPath field, Message atField) implements Serializable {
-    /** It belongs beside the option that its remedy names, if there is one. */
+    /** It belongs beside the option that its remedy names, if it names just one. */
     public static Problem of(Message message) {
-        String option = message.parts().stream()
+        List<String> options = message.parts().stream()
                 .map(Message.Part::remedy)
                 .filter(Objects::nonNull)
                 .filter(remedy -> remedy.kind() == Remedy.Kind.OPTION || remedy.kind() == Remedy.Kind.FLAG)
                 .map(Remedy::name)
-                .findFirst()
-                .orElse(null);
-        return new Problem(message, FieldPath.DOCUMENT.at(option), message);
+                .toList();
+        return new Problem(message, FieldPath.DOCUMENT.at(options.size() == 1 ? options.get(0) : null), message);
     }
 
     /** @param place the words for the field, which start the message */

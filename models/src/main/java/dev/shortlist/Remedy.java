@@ -3,9 +3,11 @@ package dev.shortlist;
 import java.io.Serializable;
 import java.util.List;
 
-/** What a user can do about a failure, as data. Each way in has its own words for it: a flag, a key or a control.
+/**
+ * What a user can do about a failure, as data. Each way in has its own words for it: a flag, a key or a control.
  *
- * @param name the key of the option or setting in a request, or the kind of thing that the remedy is about */
+ * @param name the key of the option or setting in a request, or the kind of thing that the remedy is about
+ */
 public record Remedy(Kind kind, String name, List<String> values) implements Serializable {
     /** The form of a remedy, which decides how it reads in a sentence. */
     public enum Kind {

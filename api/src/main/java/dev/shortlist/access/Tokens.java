@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The tokens of a workspace. Only their hashes are stored; they are random enough to need no salt. */
 public final class Tokens {
@@ -88,6 +89,13 @@ public final class Tokens {
                         "select name, role from tokens where sha256 = ? and revoked_at is null", hash(token))
                 .map((row, context) -> new Caller(row.getString(1), Role.parse(row.getString(2)), channel))
                 .findOne());
+    }
+
+    /** Whether a token of that name and role still works. */
+    public boolean stillAdmits(Caller caller) {
+        return Stream.concat(lent.values().stream(), list().stream())
+                .anyMatch(token -> token.name.equals(caller.name())
+                        && token.role.equals(caller.role().toString()));
     }
 
     public List<Entry> list() {

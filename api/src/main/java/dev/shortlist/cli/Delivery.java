@@ -12,8 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Cuts a run that has just ended, writes its list, and reports on both. */
+/** Cuts a run that has just ended, writes its list, and reports on both. */
 record Delivery(@Nullable Portion top, Destinations destinations) {
     private record Output(
             @JsonUnwrapped RunView run,

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The places that a list goes to, which have been checked. */
 record Destinations(@Nullable Destination file, @Nullable Destination table) {
-    /** Where a list went.
+    /**
+     * Where a list went.
      *
-     * @param export null unless it is a release's */
+     * @param export null unless it is a release's
+     */
     record Written(
             @Nullable String out, @Nullable String outTable, long guardedCells, Export.@Nullable Receipt export) {
         String text() {

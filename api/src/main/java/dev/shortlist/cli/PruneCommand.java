@@ -42,6 +42,9 @@ final class PruneCommand extends Subcommand {
         List<Long> releases =
                 main().services().releases().prune(CALLER, releaseAge == null ? null : Ages.parse(releaseAge), mode);
         Pruner.Pruned pruned = main().services().runs().prune(CALLER, runAge, mode);
+        if (!dryRun) {
+            main().services().queue().sweep();
+        }
         return main().print(
                         new Output(pruned, releases),
                         () -> String.format(

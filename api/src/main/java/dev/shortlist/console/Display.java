@@ -31,7 +31,10 @@ public final class Display {
         return values == null ? List.of() : values.stream().map(Display::text).toList();
     }
 
-    /** Both lists, each entry once. A form offers what is chosen now as well as the usual choices, so that saving loses nothing. */
+    /**
+     * Both lists, each entry once. A form offers what is chosen now as well as the usual choices, so that saving loses
+     * nothing.
+     */
     public static List<String> including(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream())
                 .filter(choice -> !choice.isEmpty())

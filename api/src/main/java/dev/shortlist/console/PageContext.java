@@ -92,7 +92,10 @@ public final class PageContext {
         return Form.parse(requireNonNullElse(call.context().queryString(), ""));
     }
 
-    /** Stores the definition in the posted form, which has the version that it is meant to replace, if any, and goes to its page. */
+    /**
+     * Stores the definition in the posted form, which has the version that it is meant to replace, if any, and goes to
+     * its page.
+     */
     void save(DefinitionReader<?> reader) {
         ObjectNode form = form();
         String name = Form.take(form, "name");

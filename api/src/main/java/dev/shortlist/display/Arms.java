@@ -14,10 +14,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The cells of a report, or the treated of an evaluation, beside the control.
+/**
+ * The cells of a report, or the treated of an evaluation, beside the control.
  *
  * @param cells by name, with a line for all of them where there are several
- * @param summary one sentence on the difference */
+ * @param summary one sentence on the difference
+ */
 public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, String summary) {
     public static Arms of(RunFigures.Trial trial) {
         return new Arms(Map.of("treated", trial.treated()), trial.control(), trial.summary());

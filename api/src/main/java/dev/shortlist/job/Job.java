@@ -10,10 +10,12 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Work that a server has accepted.
+/**
+ * Work that a server has accepted.
  *
  * @param work the JSON that says what to do
- * @param outcome null until it has ended */
+ * @param outcome null until it has ended
+ */
 public record Job(
         long id,
         Lane lane,
@@ -21,11 +23,13 @@ public record Job(
         String work,
         Instant queuedAt,
         @Nullable Outcome outcome) {
-    /** What a job made.
+    /**
+     * What a job made.
      *
      * @param path where the thing that it stored can be read, such as {@code releases/3}
      * @param created false if that was there already, or nothing was stored
-     * @param document the JSON that the caller is shown */
+     * @param document the JSON that the caller is shown
+     */
     public record Answer(
             @JsonProperty("path") @Nullable String path,
             @JsonProperty("created") boolean created,

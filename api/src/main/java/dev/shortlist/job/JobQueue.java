@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
-/** The jobs in the catalog. Any server of the workspace may take one, and holds a {@link Lease} while it works.
+/**
+ * The jobs in the catalog. Any server of the workspace may take one, and holds a {@link Lease} while it works.
  *
- * <p>A job that waits outlives its server. One that was under way fails, since what it did is not known; but that of a run goes back in the queue, since the run itself records whether it was started. */
+ * <p>A job that waits outlives its server. One that was under way fails, since what it did is not known; but that of a
+ * run goes back in the queue, since the run itself records whether it was started.
+ */
 public final class JobQueue {
     private static final String TABLE = "jobs";
     private static final int MAX_WAITING = 20;
@@ -61,7 +64,7 @@ public final class JobQueue {
     }
 
     /** The outcome of a job that ends within the time. The job is then forgotten, since its answer can hold customers' data. */
-    public Optional<Job.Outcome> await(long id, Duration patience) {
+    public Optional<Job.Outcome> awaitAndForget(long id, Duration patience) {
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
             long seen = changes();
@@ -92,7 +95,7 @@ public final class JobQueue {
     }
 
     /** Forgets the jobs that ended over a day ago. */
-    void sweep() {
+    public void sweep() {
         long oldest = Instant.now().minus(KEPT).toEpochMilli();
         if (!select("ended_at < ? limit 1", oldest).isEmpty()) {
             catalog.change(handle -> handle.execute("delete from jobs where ended_at < ?", oldest));
@@ -146,7 +149,7 @@ public final class JobQueue {
                         id,
                         Job.Outcome.of(
                                 ShortlistException.failed(
-                                        "The server stopped during this work. If it was to store something, look whether that is there; if not, ask again.")));
+                                        "The server stopped or stalled during this work, so its result is not known. Check whether it was stored; if not, ask again.")));
             }
         });
     }

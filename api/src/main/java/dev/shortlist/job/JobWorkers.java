@@ -94,7 +94,7 @@ public final class JobWorkers implements AutoCloseable {
         try {
             held.forEach(Lease::renew);
             queue.sweep();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             // The catalog may be back before the leases lapse.
             LoggerFactory.getLogger(JobWorkers.class).warn("The leases of jobs were not renewed", e);
         }

@@ -17,7 +17,6 @@ final class CampaignRoutes {
     private CampaignRoutes() {}
 
     static void add(Routes routes, Services services, JobRoutes jobs) {
-
         ReleaseService releases = services.releases();
         Requests requests = new Requests(services);
         routes.addDefinedKind(DefinitionReader.campaigns(services));

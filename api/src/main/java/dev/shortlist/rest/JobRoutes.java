@@ -7,6 +7,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.http.Call;
 import dev.shortlist.job.Job;
 import dev.shortlist.json.Json;
+import dev.shortlist.service.ProblemDocument;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import io.javalin.http.HandlerType;
@@ -15,9 +16,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Work that is usually quick and can be long. It is answered at once if it ends soon, and else with 202 and a place to poll.
+/**
+ * Work that is usually quick and can be long. It is answered at once if it ends soon, and else with 202 and a place to
+ * poll.
  *
- * @param patience how long a request waits for its job */
+ * @param patience how long a request waits for its job
+ */
 record JobRoutes(Services services, Duration patience) {
     void addTo(Routes routes) {
         routes.add(
@@ -37,7 +41,7 @@ record JobRoutes(Services services, Duration patience) {
         return call -> {
             long id = services.jobs().submit(call.caller(), request.apply(call));
             Job.Answer answer = services.queue()
-                    .await(id, patience)
+                    .awaitAndForget(id, patience)
                     .map(Job.Outcome::orThrow)
                     .orElse(null);
             if (answer == null) {
@@ -59,6 +63,9 @@ record JobRoutes(Services services, Duration patience) {
         ShortlistException failure = outcome.failure();
         return failure == null
                 ? Json.read(outcome.orThrow().document(), ObjectNode.class).put("status", "succeeded")
-                : Json.object().put("status", "failed").put("error", caller.read(failure.message()));
+                : Json.object()
+                        .put("status", "failed")
+                        .put("error", caller.read(failure.message()))
+                        .set("problem", Json.tree(ProblemDocument.of(failure, caller::read)));
     }
 }

@@ -50,7 +50,11 @@ public final class CampaignService extends DefinedKind<Campaign> {
         }
         return () -> {
             Preview preview = releaser.preview(
-                    name, draft != null ? draft : definitions.get(name), request.date(), request.depths());
+                    name,
+                    draft != null ? draft : definitions.get(name),
+                    request.date(),
+                    request.depths(),
+                    caller::read);
             List<Depth> depths = preview.depths();
             Optional<Measurements.Stored<Evaluation>> evaluation = depths == null
                     ? Optional.empty()

@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A kind whose things are documents that analysts may change, unless an admin defined them. */
 public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
-    /** A definition as a user sent it.
+    /**
+     * A definition as a user sent it.
      *
-     * @param version the one that they read, if the document says; it is the precondition where there is no other */
+     * @param version the one that they read, if the document says; it is the precondition where there is no other
+     */
     public record Submitted<T>(T definition, @Nullable String version) {}
 
     final ScoringEngine engine;

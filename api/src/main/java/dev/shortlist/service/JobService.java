@@ -29,21 +29,24 @@ public record JobService(Services services) {
     /** For a browser, which waits however long it takes. */
     public Job.Answer await(Caller caller, Work work) {
         return services.queue()
-                .await(submit(caller, work), ChronoUnit.YEARS.getDuration())
+                .awaitAndForget(submit(caller, work), ChronoUnit.YEARS.getDuration())
                 .orElseThrow()
                 .orThrow();
     }
 
-    /** By its number as a user typed it. Only its caller and admins see a job. */
+    /** By its number as a user typed it. Only its caller and admins see a job, and a run is watched as a run. */
     public Job get(Caller caller, String id) {
         return services.queue()
                 .find(requireNonNullElse(Longs.tryParse(id), 0L))
-                .filter(job -> job.caller().equals(caller) || caller.isAdmin())
+                .filter(job -> job.lane() != Lane.RUNS && (job.caller().equals(caller) || caller.isAdmin()))
                 .orElseThrow(() -> ShortlistException.notFound(
                         "There is no such job. A job is forgotten a day after it ends; ask for the work again."));
     }
 
-    /** Does a job's work. A run records its own failures, so whatever else stops its job is thrown, and the job is tried again. */
+    /**
+     * Does a job's work. A run records its own failures, so whatever else stops its job is thrown, and the job is tried
+     * again.
+     */
     public Job.Outcome perform(Job job) {
         if (job.lane() == Lane.RUNS) {
             return Job.Outcome.of(answer(job));
@@ -51,6 +54,10 @@ public record JobService(Services services) {
         if (job.queuedAt().plus(LONGEST_WAIT).isBefore(Instant.now())) {
             return Job.Outcome.of(ShortlistException.conflict(
                     "No server began this work within an hour, so it was not done. Ask again."));
+        }
+        if (!services.tokens().tokens().stillAdmits(job.caller())) {
+            return Job.Outcome.of(ShortlistException.forbidden(
+                    "The token that asked for this work has been revoked, so it was not done."));
         }
         try {
             return Job.Outcome.of(answer(job));

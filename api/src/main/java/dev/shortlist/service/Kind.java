@@ -3,9 +3,11 @@ package dev.shortlist.service;
 import dev.shortlist.access.Caller;
 import java.util.List;
 
-/** A kind of thing in a workspace, as every way in lists, shows and removes it. Roles are enforced here, not there.
+/**
+ * A kind of thing in a workspace, as every way in lists, shows and removes it. Roles are enforced here, not there.
  *
- * @param <V> what a caller is shown of one */
+ * @param <V> what a caller is shown of one
+ */
 public interface Kind<V> {
     /** In the singular. */
     String name();

@@ -13,9 +13,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A kind of measurement: made once in Spark, and read from the catalog after that.
+/**
+ * A kind of measurement: made once in Spark, and read from the catalog after that.
  *
- * @param <R> the request for one */
+ * @param <R> the request for one
+ */
 public abstract class MeasurementService<R, T extends Measurement<T>> implements Kind<Measurements.Stored<T>> {
     final ScoringEngine engine;
     private final Measurements<T> stored;

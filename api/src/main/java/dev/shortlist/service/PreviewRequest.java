@@ -6,10 +6,12 @@ import dev.shortlist.run.rank.Portion;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
-/** What to preview.
+/**
+ * What to preview.
  *
  * @param expectedRate the response rate at which to size the control
- * @param draft rules to try in place of the campaign's own */
+ * @param draft rules to try in place of the campaign's own
+ */
 public record PreviewRequest(
         LocalDate date,
         @Nullable Portion expectedRate,

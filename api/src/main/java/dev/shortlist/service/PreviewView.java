@@ -12,10 +12,12 @@ import dev.shortlist.run.rank.Portion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A preview, as a caller is shown it.
+/**
+ * A preview, as a caller is shown it.
  *
  * @param evaluation the one from which the depths have their estimates
- * @param draft whether the rules that were tried differ from the saved ones; null if none were sent */
+ * @param draft whether the rules that were tried differ from the saved ones; null if none were sent
+ */
 public record PreviewView(
         @JsonUnwrapped SelectionSummary summary,
         @JsonProperty("preview") String fingerprint,

@@ -1,6 +1,9 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -18,6 +21,7 @@ import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.retention.Pruner;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -58,6 +62,19 @@ public final class ReleaseService implements Kind<ReleaseView> {
                         "released",
                         release.ref(),
                         order.campaign() + " for " + release.date() + allowing(order.allowed())));
+    }
+
+    /** A revision that has waited must not replace a list that was made or exported meanwhile, which its author has not seen. */
+    void requireUntouchedSince(Releaser.Order order, Instant askedAt) {
+        releases.standing(order.campaign(), order.date())
+                .filter(standing -> order.revise()
+                        && requireNonNullElse(standing.exportedAt(), standing.createdAt())
+                                .isAfter(askedAt))
+                .ifPresent(standing -> {
+                    throw ShortlistException.conflict(
+                            "Release " + standing.id()
+                                    + " was made or exported while this revision waited, so it was not replaced. Look at it, and ask again.");
+                });
     }
 
     /** The list as it may be sent now.  */

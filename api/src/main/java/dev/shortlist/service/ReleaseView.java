@@ -11,9 +11,11 @@ import dev.shortlist.campaign.history.SelectionSummary;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A release, as a caller is shown it.
+/**
+ * A release, as a caller is shown it.
  *
- * @param count how many were to be contacted, and {@code withheld} how many of those have been left out since */
+ * @param count how many were to be contacted, and {@code withheld} how many of those have been left out since
+ */
 public record ReleaseView(
         long release,
         String status,

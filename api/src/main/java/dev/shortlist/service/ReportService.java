@@ -27,7 +27,6 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
     @Override
     Supplier<Report> plan(Caller caller, String id, Reporter.Request request) {
         caller.require(Role.ANALYST, "report on a release");
-
         return () -> new Reporter(engine, releases).report(releases.get(id), request);
     }
 }

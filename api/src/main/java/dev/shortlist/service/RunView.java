@@ -21,10 +21,12 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A run, as a caller is shown it.
+/**
+ * A run, as a caller is shown it.
  *
  * @param result null until its rows have been counted
- * @param slowestPieces null where runs are listed */
+ * @param slowestPieces null where runs are listed
+ */
 public record RunView(
         long run,
         Run.Status status,
@@ -42,9 +44,11 @@ public record RunView(
         @JsonUnwrapped @Nullable Result result,
         @Nullable String error,
         @Nullable List<Runs.PieceTiming> slowestPieces) {
-    /** What the run found.
+    /**
+     * What the run found.
      *
-     * @param fullReason why it read everything; or else {@code baseRun}, which it built on */
+     * @param fullReason why it read everything; or else {@code baseRun}, which it built on
+     */
     public record Result(
             String engine,
             String engineReason,

@@ -59,9 +59,11 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         return super.put(caller, name, document, precondition);
     }
 
-    /** Makes a source of a CSV file, if its start can be read with its settings.
+    /**
+     * Makes a source of a CSV file, if its start can be read with its settings.
      *
-     * @param definition gives the source for the name under which the file is stored */
+     * @param definition gives the source for the name under which the file is stored
+     */
     public Definitions.Change upload(
             Caller caller,
             String name,

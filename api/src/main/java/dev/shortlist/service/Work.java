@@ -12,6 +12,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
+import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -94,10 +95,15 @@ public sealed interface Work {
     }
 
     /** Releases a campaign. */
-    record Release(Releaser.Order order) implements Work {
+    record Release(Releaser.Order order, Instant askedAt) implements Work {
+        public Release(Releaser.Order order) {
+            this(order, Instant.now());
+        }
+
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             Supplier<Releaser.Released> work = services.releases().order(caller, order);
+            services.releases().requireUntouchedSince(order, askedAt);
             return () -> {
                 Releaser.Released released = work.get();
                 return new Job.Answer(

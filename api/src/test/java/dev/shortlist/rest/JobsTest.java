@@ -78,8 +78,28 @@ class JobsTest extends ServedTest {
     void aReleaseIsNeverMadeLongAfterItWasAskedFor(String change, String error) {
         long job = services.jobs().submit(ANALYST, RELEASE);
         sql("update jobs set " + change + " where id = " + job);
-        assertThat(afterRestart(job).path("error").asText()).contains(error);
+        assertThat(afterRestart(job).at("/problem/detail").asText()).contains(error);
         assertThat(services.releases().list(ANALYST, Page.ALL)).isEmpty();
+    }
+
+    @Test
+    void aRevisionThatWaitedNeverReplacesAListThatLeftMeanwhile() {
+        long job = services.jobs()
+                .submit(
+                        ANALYST,
+                        new Work.Release(
+                                new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null)));
+        cli.json("release", "offer", "--date", "2027-01-15", "--out", directory.resolve("sent.csv"));
+        assertThat(afterRestart(job).at("/problem/status").asInt()).isEqualTo(409);
+        assertThat(services.releases().list(ANALYST, Page.ALL)).hasSize(1);
+    }
+
+    @Test
+    void theWorkOfARevokedTokenIsNotDone() {
+        long job = services.jobs().submit(ANALYST, RELEASE);
+        cli.json("token", "revoke", "the-analyst");
+        analyst = admin;
+        assertThat(afterRestart(job).path("error").asText()).contains("revoked");
     }
 
     @Test

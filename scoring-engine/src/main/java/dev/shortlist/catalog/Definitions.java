@@ -22,10 +22,12 @@ public final class Definitions<T> {
         }
     }
 
-    /** A definition as it is stored.
+    /**
+     * A definition as it is stored.
      *
      * @param definedBy the role that last changed it
-     * @param version differs whenever the definition does */
+     * @param version differs whenever the definition does
+     */
     public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {}
 
     private final Catalog catalog;

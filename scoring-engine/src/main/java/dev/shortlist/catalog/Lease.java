@@ -11,7 +11,11 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
-/** The right to work on a run or a job: a row of the catalog with a status, a holder and an end of term. It lapses unless it is renewed, and only its holder can end the work; so a process that was thought dead and wakes up can change nothing. */
+/**
+ * The right to work on a run or a job: a row of the catalog with a status, a holder and an end of term. It lapses
+ * unless it is renewed, and only its holder can end the work; so a process that was thought dead and wakes up can
+ * record no result.
+ */
 public final class Lease {
     public static final Duration TERM = Duration.ofSeconds(30);
 

@@ -108,7 +108,10 @@ public final class Json {
         }
     }
 
-    /** Jackson makes an unwrapped record even if none of its keys is there. This gives null for such a one. The component that holds it must not be named like one of those keys. */
+    /**
+     * Jackson makes an unwrapped record even if none of its keys is there. This gives null for such a one. The
+     * component that holds it must not be named like one of those keys.
+     */
     public static <T> @Nullable T ifPresent(@Nullable T unwrapped, Function<T, @Nullable Object> requiredKey) {
         return unwrapped == null || requiredKey.apply(unwrapped) == null ? null : unwrapped;
     }

@@ -14,11 +14,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What was learned of a PMML file when it was added.
+/**
+ * What was learned of a PMML file when it was added.
  *
  * @param engine null if the model gives no number to rank by
  * @param ranksBy null until a user chooses
- * @param canKeep the results that a segment can keep beside the scores */
+ * @param canKeep the results that a segment can keep beside the scores
+ */
 public record ModelDescription(
         @JsonProperty("engine") @Nullable String engine,
         @JsonProperty("engine_reason") @Nullable String engineReason,

@@ -127,8 +127,10 @@ public final class Runner {
         steps.publish(scored, result, ranked);
     }
 
-    /** Pieces retry their own transient errors. The source is reopened only if its snapshot was lost or inconsistent, or
-     * if a database failed in an earlier Spark stage of a query source, where no piece has added its own explanation. */
+    /**
+     * Pieces retry their own transient errors. The source is reopened only if its snapshot was lost or inconsistent, or
+     * if a database failed in an earlier Spark stage of a query source, where no piece has added its own explanation.
+     */
     private static boolean needsNewSnapshot(Throwable failure) {
         List<Throwable> causes = Throwables.getCausalChain(failure);
         return causes.stream().anyMatch(Piece.StaleSnapshot.class::isInstance)

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
 public record SourcePreview(Sources sources) {
     private static final int ROWS = 10;
 
-    /** The columns of a source.
+    /**
+     * The columns of a source.
      *
-     * @param rows its first rows as text; null if they were not asked for */
+     * @param rows its first rows as text; null if they were not asked for
+     */
     public record Sample(
             String source,
             List<TypedColumn> columns,

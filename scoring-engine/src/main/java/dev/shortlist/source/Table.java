@@ -132,7 +132,10 @@ public record Table(
         return rows.schema().apply(column).metadata().contains(ReadError.COLUMN);
     }
 
-    /** The column, with null for NaN, the blanks and the words that stand for no value, except those that {@code isMeant} accepts as real values. */
+    /**
+     * The column, with null for NaN, the blanks and the words that stand for no value, except those that {@code
+     * isMeant} accepts as real values.
+     */
     public Column withoutMarkers(String name, Predicate<String> isMeant) {
         Column column = Spark.column(name);
         if (!rows.schema().apply(name).metadata().contains(NEVER_NAN)) {

@@ -67,7 +67,10 @@ public final class Spark implements AutoCloseable {
         return JavaSparkContext.fromSparkContext(session().sparkContext());
     }
 
-    /** Puts the Spark jobs that this thread starts in a scheduler pool. Pools share the cores evenly as they come free, so a count does not wait for all the tasks of a run. */
+    /**
+     * Puts the Spark jobs that this thread starts in a scheduler pool. Pools share the cores evenly as they come free,
+     * so a count does not wait for all the tasks of a run.
+     */
     public void usePool(String name) {
         context().setLocalProperty(POOL, name);
     }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wanted more than {@code selected} where too few were scored
  * @param cutoff the score of the last one in
- *
  */
 public record Cut(long wanted, long selected, double cutoff, Waterfall.Ties ties) {
     /** Everyone, if no portion is given. */

@@ -7,7 +7,10 @@ import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.DataTypes;
 
-/** A row of the contact history as the one int that a join carries: its days from the send date, and a low bit that says whether it takes back a contact of that day. */
+/**
+ * A row of the contact history as the one int that a join carries: its days from the send date, and a low bit that says
+ * whether it takes back a contact of that day.
+ */
 final class ContactEntry {
     private ContactEntry() {}
 

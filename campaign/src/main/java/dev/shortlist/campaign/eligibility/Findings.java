@@ -1,7 +1,6 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.Message;
-import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Ref;
@@ -12,13 +11,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What the rules noticed on the way. */
 public final class Findings {
     /** A feed that was read, and whether it passed its checks. */
     record Feed(Ref ref, long size, boolean sound) {}
-
-    private static final String WOULD_STOP = "This would stop a release. ";
 
     private final Set<String> warnings = new LinkedHashSet<>();
 
@@ -26,21 +25,23 @@ public final class Findings {
 
     private final Collection<String> allowed;
     private final Set<Message> blockers = new LinkedHashSet<>();
-    private final boolean preview;
+
+    /** Null unless these are the findings of a preview. */
+    private final @Nullable Function<Message, String> wording;
 
     /** @param allowed the names whose blockers the user has allowed */
     public Findings(Collection<String> allowed) {
-        this(allowed, false);
+        this(allowed, null);
     }
 
-    private Findings(Collection<String> allowed, boolean preview) {
+    private Findings(Collection<String> allowed, @Nullable Function<Message, String> wording) {
         this.allowed = allowed;
-        this.preview = preview;
+        this.wording = wording;
     }
 
-    /** Findings whose warnings also tell what would stop a release. */
-    public static Findings ofPreview() {
-        return new Findings(List.of(), true);
+    /** Findings whose warnings also tell what would stop a release, in the words for their reader. */
+    public static Findings ofPreview(Function<Message, String> wording) {
+        return new Findings(List.of(), wording);
     }
 
     public void warn(String message) {
@@ -53,13 +54,10 @@ public final class Findings {
     }
 
     public void block(String name, Message message) {
-        String cause = message.toString();
         if (allowed.contains(name)) {
-            warnings.add(cause);
-        } else if (preview) {
-            warnings.add(WOULD_STOP + cause + " If that is right, allow " + Names.quote(name) + " when you release.");
+            warnings.add(message.shownWith(Message.Clearance.EVERYONE, Remedy::toString));
         } else {
-            blockers.add(message.then(" If that is right, allow it this once: ")
+            stop(message.then(" If that is right, allow it for this one list: ")
                     .then(Remedy.option("allow", name))
                     .then("."));
         }
@@ -67,10 +65,14 @@ public final class Findings {
 
     /** Notes what stops the list, whatever the user allows. */
     public void refuse(String message) {
-        if (preview) {
-            warnings.add(WOULD_STOP + message);
+        stop(Message.of(message));
+    }
+
+    private void stop(Message message) {
+        if (wording == null) {
+            blockers.add(message);
         } else {
-            blockers.add(Message.of(message));
+            warnings.add("This would stop a release. " + wording.apply(message));
         }
     }
 

@@ -33,7 +33,10 @@ public record Waterfall(
         @JsonProperty("segment_sizes") Map<String, Long> segmentSizes,
         @JsonProperty("warnings") List<String> warnings) {
 
-    /** @param unknown those of the removed whom the rule could not judge, and {@code loose} those whose keys matched only loosely */
+    /**
+     * @param unknown those of the removed whom the rule could not judge, and {@code loose} those whose keys matched
+     *     only loosely
+     */
     public record Step(
             @JsonProperty("step") String step,
             @JsonProperty("removed") long removed,

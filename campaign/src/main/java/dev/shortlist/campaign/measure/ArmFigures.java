@@ -6,11 +6,13 @@ import dev.shortlist.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a cell or a control did. Each interval is its two ends, at 95%.
+/**
+ * What a cell or a control did. Each interval is its two ends, at 95%.
  *
  * @param rate null if the arm has nobody
  * @param rateUplift null without a control to compare with
- * @param revenues null if the outcomes have no value column */
+ * @param revenues null if the outcomes have no value column
+ */
 public record ArmFigures(
         @JsonProperty("cell") @Nullable String cell,
         @JsonProperty("customers") long customers,

@@ -10,11 +10,13 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A run's figures by depth. The lists are null where measurements are listed.
+/**
+ * A run's figures by depth. The lists are null where measurements are listed.
  *
  * @param auc null, like {@code ks}, if everyone responded
  * @param bestDepth null without a cost
- * @param qini null without a trial */
+ * @param qini null without a trial
+ */
 public record Curves(
         @JsonProperty("auc") @Nullable Double auc,
         @JsonProperty("ks") @Nullable Double ks,
@@ -23,9 +25,11 @@ public record Curves(
         @JsonProperty("percentiles") @Nullable List<RunFigures.Bin> percentiles,
         @JsonProperty("curve") @Nullable List<Point> curve,
         @JsonProperty("qini") @Nullable List<QiniPoint> qini) {
-    /** Everyone down to a score.
+    /**
+     * Everyone down to a score.
      *
-     * @param cutoff null for a reader who may see no single score */
+     * @param cutoff null for a reader who may see no single score
+     */
     public record Point(
             @JsonUnwrapped @Nullable Cutoff cutoff,
             @JsonProperty("customers") long customers,

@@ -8,10 +8,12 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A run, compared with known outcomes.
+/**
+ * A run, compared with known outcomes.
  *
  * @param against the figures of a second run, and {@code overlap} how the best of the two compare
- * @param owner who uploaded both the customers and the outcomes, if that is who asked for it */
+ * @param owner who uploaded both the customers and the outcomes, if that is who asked for it
+ */
 public record Evaluation(
         @JsonUnwrapped RunFigures figures,
         @JsonProperty("response") String response,

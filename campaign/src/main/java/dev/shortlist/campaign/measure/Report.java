@@ -8,11 +8,13 @@ import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A release, compared with what its customers did from one day to another.
+/**
+ * A release, compared with what its customers did from one day to another.
  *
  * @param provisional whether the last of those days is not over yet
  * @param comparable whether there is a control that is like the treated; null if version 0.1.0 made the report
- * @param controlsContacted how many controls another release contacted in those days */
+ * @param controlsContacted how many controls another release contacted in those days
+ */
 public record Report(
         @JsonProperty("release") long release,
         @JsonProperty("campaign") String campaign,

@@ -10,9 +10,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What Spark counted of one run and its outcomes, and the {@link RunFigures} that follow from it.
+/**
+ * What Spark counted of one run and its outcomes, and the {@link RunFigures} that follow from it.
  *
- * @param percentiles by hundredth of the ranks, from 0; a small run leaves some out */
+ * @param percentiles by hundredth of the ranks, from 0; a small run leaves some out
+ */
 record RunCounts(
         Run run, EvaluationRequest request, Prices prices, SortedMap<Integer, Counts> percentiles, CurveWalk walk) {
     RunFigures figures(RunFigures.@Nullable Trial trial) {

@@ -9,9 +9,11 @@ import dev.shortlist.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How well one run ranked the customers who responded.
+/**
+ * How well one run ranked the customers who responded.
  *
- * @param trial null unless the outcomes have treated customers and controls */
+ * @param trial null unless the outcomes have treated customers and controls
+ */
 public record RunFigures(
         @JsonProperty("run") long run,
         @JsonProperty("model") String model,
@@ -68,9 +70,11 @@ public record RunFigures(
             @JsonProperty("cumulative_uplift") @JsonInclude(ALWAYS) @Nullable
             Double cumulativeUplift) {}
 
-    /** The treated against the control.
+    /**
+     * The treated against the control.
      *
-     * @param unassigned how many are in neither */
+     * @param unassigned how many are in neither
+     */
     public record Trial(
             @JsonProperty("summary") String summary,
             @JsonProperty("unassigned") long unassigned,

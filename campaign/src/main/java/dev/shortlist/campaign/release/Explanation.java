@@ -6,10 +6,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import org.jspecify.annotations.Nullable;
 
-/** Why a customer got a release's offer, or did not.
+/**
+ * Why a customer got a release's offer, or did not.
  *
  * @param standing null if they have no score, or the release has been pruned
- * @param details null for those who were outside the segment, or whose reason has been pruned */
+ * @param details null for those who were outside the segment, or whose reason has been pruned
+ */
 public record Explanation(
         long release,
         String key,

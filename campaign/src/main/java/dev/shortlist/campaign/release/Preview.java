@@ -5,10 +5,12 @@ import dev.shortlist.campaign.history.SelectionSummary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a release would do.
+/**
+ * What a release would do.
  *
  * @param fingerprint by which a release can be held to these rules and this run
- * @param depths null unless they were asked for, and the cut has no groups */
+ * @param depths null unless they were asked for, and the cut has no groups
+ */
 public record Preview(
         SelectionSummary summary,
         String fingerprint,

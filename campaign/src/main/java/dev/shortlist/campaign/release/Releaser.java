@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -80,9 +81,10 @@ public final class Releaser {
     }
 
     /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
-    public Preview preview(String name, Campaign campaign, LocalDate date, Depths depths) {
+    public Preview preview(
+            String name, Campaign campaign, LocalDate date, Depths depths, Function<Message, String> wording) {
         Run run = campaigns.runOf(campaign);
-        Findings findings = Findings.ofPreview();
+        Findings findings = Findings.ofPreview(wording);
         RunChecks checks = new RunChecks(engine, campaign, run);
         checks.noteObstacles(findings);
         checks.noteWarningSigns(findings);

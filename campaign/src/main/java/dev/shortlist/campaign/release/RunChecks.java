@@ -43,7 +43,6 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
 
     /** Notes what rules the run out. */
     void noteObstacles(Findings findings) {
-
         if (run.asOf().plus(Ages.parse(campaign.maxAge())).isBefore(Instant.now())) {
             findings.refuse("Run " + run.id() + " is stale: it was read on " + run.today()
                     + ", more than the campaign's max_age of " + campaign.maxAge() + " ago. Score the segment again.");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Message;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Settings;
@@ -95,7 +96,8 @@ abstract class CampaignTest extends EngineTest {
     }
 
     JsonNode preview(String name, LocalDate date) {
-        Preview preview = releaser.preview(name, campaigns.definitions().get(name), date, Releaser.Depths.WITH);
+        Preview preview = releaser.preview(
+                name, campaigns.definitions().get(name), date, Releaser.Depths.WITH, Message::toString);
         return ((ObjectNode) Json.tree(preview.summary()))
                 .put("preview", preview.fingerprint())
                 .set("depths", Json.tree(preview.depths()));
