@@ -11,6 +11,7 @@
     @template.parts.fact(label = "Engine", value = Display.text(file.engine()))
     @template.parts.fact(label = "Test rows in the file", value = file.verified() ? "passed" : "none")
   </dl>
+  @if(file.parts() != null)<p>A formula over ${String.join(", ", file.parts())}.</p>@endif
   <p class="muted">Why this engine: ${file.engineReason()}.</p>
   @if(file.ranksBy() == null)
     <p class="warning">Upload it again, and say what to rank by: ${String.join(", ", Display.including(file.classes(), file.outputs()))}.</p>

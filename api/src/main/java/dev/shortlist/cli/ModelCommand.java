@@ -1,11 +1,20 @@
 package dev.shortlist.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
+import dev.shortlist.registry.RankOverrides;
+import dev.shortlist.service.ModelService;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -22,26 +31,43 @@ final class ModelCommand {
             name = "add",
             sortOptions = false,
             description =
-                    "Check a PMML file and store it as the next version. The same bytes and ranking again make no new one.",
+                    "Check a PMML file or a formula, and store it as the next version. The same bytes and ranking again make no new one.",
             footerHeading = "%nExamples:%n",
             footer = {
                 "  shortlist model add bakery bakery.pmml",
-                "  shortlist model add risk risk.pmml.gz --class bad --ascending"
+                "  shortlist model add risk risk.pmml.gz --class bad --ascending",
+                "  shortlist model add uplift --formula \"treated - untreated\""
             })
     static final class Add extends Subcommand {
         @Parameters(index = "0", paramLabel = "NAME")
         private String name;
 
-        @Parameters(index = "1", paramLabel = "FILE.pmml")
-        private String file;
+        @Parameters(index = "1", arity = "0..1", paramLabel = "FILE.pmml")
+        private @Nullable String file;
+
+        @Option(
+                names = "--formula",
+                paramLabel = "EXPR",
+                description = "In place of a file, arithmetic over the scores of other models.")
+        private @Nullable String formula;
 
         @Mixin
         private RankOptions ranking;
 
         @Override
         public Integer call() {
-            Models.Added added =
-                    main().services().models().add(CALLER, name, () -> ModelFiles.read(file), ranking::toOverrides);
+            if ((file == null) == (formula == null)) {
+                throw ShortlistException.invalid("Give either a PMML file or --formula.");
+            }
+            RankOverrides rankBy = ranking.toOverrides();
+            ObjectNode document = Json.object().put("formula", formula).put("ascending", rankBy.ascending());
+            if (formula != null && (rankBy.classLabel() != null || rankBy.output() != null)) {
+                throw ShortlistException.invalid("A formula has one score. Leave out --class and --output.");
+            }
+            ModelService models = main().services().models();
+            Models.Added added = file == null
+                    ? models.addFormula(CALLER, name, () -> requests().formula(name, document))
+                    : models.add(CALLER, name, () -> ModelFiles.read(requireNonNull(file)), () -> rankBy);
             ModelVersion current = engine().models().resolve(name);
             String note = current.version() == added.version().version()
                     ? ""

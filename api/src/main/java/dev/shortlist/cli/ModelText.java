@@ -42,6 +42,7 @@ final class ModelText {
                                 ? "not chosen yet: pass --class or --output"
                                 : Names.shorten(file.ranksBy())
                                         + (version.ascending() ? ", lowest first" : ", highest first"))
+                + line("Parts", Names.list(requireNonNullElse(file.parts(), List.of())))
                 + line("Classes", Names.list(file.classes())) + line("Outputs", Names.list(file.outputs()))
                 + line("Engine", file.engine() == null ? "" : file.engine() + ": " + file.engineReason())
                 + line(

@@ -20,6 +20,7 @@ import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.service.DefinedKind;
+import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Precondition;
 import dev.shortlist.service.Services;
 import dev.shortlist.source.SourceDefinition;
@@ -27,9 +28,11 @@ import dev.shortlist.storage.Folder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -52,6 +55,7 @@ public final class DefinitionsFile {
     private final Path base;
     private final Problems problems = new Problems();
     private final List<Supplier<Applied>> steps = new ArrayList<>();
+    private final Map<String, ModelService.FormulaRequest> formulas = new LinkedHashMap<>();
 
     private DefinitionsFile(Services services, Caller caller, Path base) {
         this.services = services;
@@ -93,6 +97,7 @@ public final class DefinitionsFile {
         define(segments, services.segments(), fields -> SegmentDefinition.read(fields, sourceNames));
         models.forEach((name, node) ->
                 problems.attempt(() -> Fields.read(node, "Model " + name, fields -> model(name, fields))));
+        formulas.keySet().stream().toList().forEach(this::addFormula);
         Set<String> segmentNames = Sets.union(
                 segments.keySet(), new LinkedHashSet<>(engine.segments().names()));
         Set<String> modelNames =
@@ -127,22 +132,42 @@ public final class DefinitionsFile {
     }
 
     private boolean model(String name, Fields fields) {
+        if (fields.node("formula") != null) {
+            Optional.ofNullable(Requests.formula(fields)).ifPresent(formula -> formulas.put(name, formula));
+            return true;
+        }
         String file = fields.required("file");
         RankOverrides settings = RankOverrides.read(fields);
         if (!file.isEmpty()) {
             fields.attempt(() -> {
                 byte[] pmml = ModelFiles.read(Folder.absolute(file, base));
                 engine.models().check(name, pmml, settings);
-                return steps.add(() -> {
-                    Models.Added added = services.models().add(caller, name, () -> pmml, () -> settings);
-                    return new Applied(
-                            "model",
-                            name,
-                            (added.created() ? Definitions.Change.CREATED : Definitions.Change.UNCHANGED).toString(),
-                            added.version().version());
-                });
+                return steps.add(() -> applied(services.models().add(caller, name, () -> pmml, () -> settings)));
             });
         }
         return true;
+    }
+
+    /** After the formulas of this file that it uses. */
+    private void addFormula(String name) {
+        ModelService.FormulaRequest request = formulas.remove(name);
+        if (request != null) {
+            request.formula().names().stream().map(Models::nameIn).forEach(this::addFormula);
+            steps.add(() -> {
+                try {
+                    return applied(services.models().addFormula(caller, name, () -> request));
+                } catch (ShortlistException e) {
+                    throw e.prefixed("Model " + name + ": formula: ");
+                }
+            });
+        }
+    }
+
+    private static Applied applied(Models.Added added) {
+        return new Applied(
+                "model",
+                added.version().name(),
+                (added.created() ? Definitions.Change.CREATED : Definitions.Change.UNCHANGED).toString(),
+                added.version().version());
     }
 }

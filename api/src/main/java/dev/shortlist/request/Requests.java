@@ -1,8 +1,10 @@
 package dev.shortlist.request;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.Names;
 import dev.shortlist.campaign.definition.Amounts;
 import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.history.Releases;
@@ -10,11 +12,13 @@ import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Fields;
+import dev.shortlist.registry.Formula;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
+import dev.shortlist.service.ModelService;
 import dev.shortlist.service.PreviewRequest;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
@@ -24,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what users ask for, and tells all the mistakes of a document at once. */
 public record Requests(Services services) {
@@ -56,6 +61,18 @@ public record Requests(Services services) {
             boolean shrink = fields.isSet("allow_shrink");
             return before -> before.loosened(rejects, shrink);
         });
+    }
+
+    /** Null, with the mistake noted, if there is no formula that can be read. */
+    static ModelService.@Nullable FormulaRequest formula(Fields fields) {
+        fields.required("formula");
+        Formula formula = fields.parsed("formula", Formula::parse);
+        Boolean ascending = fields.flag("ascending");
+        return formula == null ? null : new ModelService.FormulaRequest(formula, ascending);
+    }
+
+    public ModelService.FormulaRequest formula(String name, JsonNode document) {
+        return requireNonNull(Fields.read(document, "Model " + Names.shorten(name), Requests::formula));
     }
 
     public Work.Count count(String source, JsonNode document) {

@@ -1,9 +1,11 @@
 package dev.shortlist.rest;
 
+import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.JsonRecords;
+import dev.shortlist.request.Requests;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
@@ -20,13 +22,21 @@ final class ModelRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/models/{name}/versions",
-                call -> {
-                    Models.Added added = models.add(
-                            call.caller(), call.path("name"), call::pmml, () -> call.query(RankOverrides::read));
-                    call.context().header("Location", "/api/models/" + added.version());
-                    call.reply(added.created() ? 201 : 200, added);
-                },
+                call -> reply(
+                        call,
+                        models.add(
+                                call.caller(), call.path("name"), call::pmml, () -> call.query(RankOverrides::read))),
                 Routes.Reads.QUERY,
+                Routes.Reads.BODY);
+        routes.add(
+                HandlerType.PUT,
+                "/api/models/{name}",
+                call -> reply(
+                        call,
+                        models.addFormula(
+                                call.caller(),
+                                call.path("name"),
+                                () -> new Requests(services).formula(call.path("name"), call.json()))),
                 Routes.Reads.BODY);
         // As an attachment, so that a browser runs nothing that the file may hold.
         routes.add(
@@ -54,5 +64,10 @@ final class ModelRoutes {
                         200,
                         services.records().score(call.path("name"), JsonRecords.read(call.bytes(MAX_RECORDS_BYTES)))),
                 Routes.Reads.BODY);
+    }
+
+    private static void reply(Call call, Models.Added added) {
+        call.context().header("Location", "/api/models/" + added.version());
+        call.reply(added.created() ? 201 : 200, added);
     }
 }

@@ -1,11 +1,13 @@
 package dev.shortlist.service;
 
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.registry.Formula;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
@@ -13,9 +15,13 @@ import dev.shortlist.registry.RankOverrides;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Models: their versions and aliases. */
 public final class ModelService implements Kind<ModelDetails> {
+    /** @param ascending null to keep the order of the version before */
+    public record FormulaRequest(Formula formula, @Nullable Boolean ascending) {}
+
     private final Models models;
     private final Catalog catalog;
     private final AuditLog audit;
@@ -42,20 +48,30 @@ public final class ModelService implements Kind<ModelDetails> {
         try {
             byte[] pmml = file.get();
             models.check(name, pmml, settings);
-            return catalog.write(handle -> {
-                Models.Added added = models.add(name, pmml, settings);
-                if (added.created()) {
-                    audit.record(
-                            caller,
-                            "added",
-                            Ref.model(added.version().toString()),
-                            added.version().sha256());
-                }
-                return added;
-            });
+            return recorded(caller, () -> models.add(name, pmml, settings));
         } finally {
             loading.release();
         }
+    }
+
+    public Models.Added addFormula(Caller caller, String name, Supplier<FormulaRequest> request) {
+        requireRight(caller);
+        FormulaRequest asked = request.get();
+        return recorded(caller, () -> models.add(name, asked.formula, new RankOverrides(null, null, asked.ascending)));
+    }
+
+    private Models.Added recorded(Caller caller, Supplier<Models.Added> add) {
+        return catalog.write(handle -> {
+            Models.Added added = add.get();
+            if (added.created()) {
+                audit.record(
+                        caller,
+                        "added",
+                        Ref.model(added.version().toString()),
+                        added.version().sha256());
+            }
+            return added;
+        });
     }
 
     /** @param version a number, or another alias */
@@ -70,7 +86,12 @@ public final class ModelService implements Kind<ModelDetails> {
     }
 
     public byte[] pmml(String reference) {
-        return models.files().bytes(models.resolve(reference).sha256());
+        ModelVersion version = models.resolve(reference);
+        if (version.description().formula() != null) {
+            throw ShortlistException.notFound(
+                    version + " is a formula, and has no PMML file. Ask for those of its parts.");
+        }
+        return models.files().bytes(version.sha256());
     }
 
     @Override

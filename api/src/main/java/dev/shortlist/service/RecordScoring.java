@@ -9,7 +9,7 @@ import dev.shortlist.model.Input;
 import dev.shortlist.model.Reject;
 import dev.shortlist.model.Result;
 import dev.shortlist.model.Scorer;
-import dev.shortlist.model.load.PmmlModel;
+import dev.shortlist.model.ScoringModel;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
@@ -68,7 +68,7 @@ public final class RecordScoring {
 
     public Response score(String reference, Request request) {
         ModelVersion version = models.resolve(reference);
-        PmmlModel model = models.files().load(version.sha256());
+        ScoringModel model = models.files().load(version.sha256());
         Scorer scorer = model.scorer(new Scorer.Request(
                 model.results().resolve(request.ranking.over(version.rankBy())),
                 request.keep.stream()

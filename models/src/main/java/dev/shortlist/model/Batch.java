@@ -31,7 +31,9 @@ public final class Batch {
         session = scorer.engine().open(numbers, objects, capacity);
         columns = new InputColumn[inputs.size()];
         for (int i = 0; i < columns.length; i++) {
-            columns[i] = new InputColumn(inputs.get(i), format, scorer.engine(), numbers[i], objects[i], this);
+            int input = i;
+            columns[i] = new InputColumn(
+                    inputs.get(i), format, text -> scorer.engine().code(input, text), numbers[i], objects[i], this);
         }
     }
 

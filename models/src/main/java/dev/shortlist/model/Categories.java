@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -36,16 +37,16 @@ final class Categories {
 
     private final Input input;
     private final TextFormat format;
-    private final Engine engine;
+    private final ToDoubleFunction<String> codes;
     private final Map<String, Category> byText = new HashMap<>();
     private @Nullable Map<String, List<String>> spellings;
     private @Nullable Seen[] byBytes = new Seen[512];
     private int seenCount;
 
-    Categories(Input input, TextFormat format, Engine engine) {
+    Categories(Input input, TextFormat format, ToDoubleFunction<String> codes) {
         this.input = input;
         this.format = format;
-        this.engine = engine;
+        this.codes = codes;
     }
 
     Category of(String text) {
@@ -114,11 +115,11 @@ final class Categories {
         List<String> alike = spellings.getOrDefault(spelling(text), List.of());
         if (alike.contains(text) || alike.size() == 1) {
             String known = alike.contains(text) ? text : alike.get(0);
-            return new Category(known, engine.code(known), true);
+            return new Category(known, codes.applyAsDouble(known), true);
         }
         boolean missing = format.missing().contains(text.strip())
                 || (text.isBlank() && !format.missing().isEmpty());
-        return missing ? MISSING : new Category(text, engine.code(text), false);
+        return missing ? MISSING : new Category(text, codes.applyAsDouble(text), false);
     }
 
     /**

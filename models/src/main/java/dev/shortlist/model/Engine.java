@@ -15,8 +15,8 @@ public interface Engine {
      */
     Session open(double[][] numbers, @Nullable Object[][] objects, int capacity);
 
-    /** What to put in {@code numbers} for this text. */
-    double code(String text);
+    /** What to put in {@code numbers} for this text of the input at that position. */
+    double code(int input, String text);
 
     /** The answers are those of the last evaluation. */
     interface Session {

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,14 +26,19 @@ public final class InputColumn {
     private @Nullable String unknown;
 
     InputColumn(
-            Input input, TextFormat format, Engine engine, double[] numbers, @Nullable Object[] objects, Batch batch) {
+            Input input,
+            TextFormat format,
+            ToDoubleFunction<String> codes,
+            double[] numbers,
+            @Nullable Object[] objects,
+            Batch batch) {
         this.input = input;
         this.type = input.type();
         this.format = format;
         this.numbers = numbers;
         this.objects = objects;
         this.batch = batch;
-        this.categories = new Categories(input, format, engine);
+        this.categories = new Categories(input, format, codes);
     }
 
     public void setMissing(int row) {

@@ -3,6 +3,7 @@ package dev.shortlist.model;
 import dev.shortlist.text.TextFormat;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** A model made ready to give one score, and perhaps further results beside it. Safe to share between threads. */
 public final class Scorer {
@@ -25,6 +26,23 @@ public final class Scorer {
         this.engine = engine;
         this.reference = reference;
         this.reason = reason;
+    }
+
+    /** A scorer of a formula over the scores of others. It is compiled if all of them are. */
+    public static Scorer combining(List<Scorer> parts, Request request, ToDoubleFunction<double[]> formula) {
+        List<Input> inputs =
+                parts.stream().flatMap(part -> part.inputs.stream()).toList();
+        Engine reference = new CombinedEngine(parts, Scorer::reference, formula);
+        return parts.stream()
+                .filter(part -> !part.isCompiled())
+                .findFirst()
+                .map(slow -> new Scorer(inputs, request, reference, reference, slow.reason))
+                .orElseGet(() -> new Scorer(
+                        inputs,
+                        request,
+                        new CombinedEngine(parts, Scorer::engine, formula),
+                        reference,
+                        "all the models of its formula compile"));
     }
 
     public Batch newBatch(TextFormat format, int capacity) {

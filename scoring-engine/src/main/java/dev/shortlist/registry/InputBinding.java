@@ -31,7 +31,7 @@ public final class InputBinding {
      */
     public static List<String> bind(List<Input> inputs, Map<String, String> map, Table table, String model) {
         Problems problems = new Problems();
-        List<String> names = inputs.stream().map(Input::name).toList();
+        List<String> names = inputs.stream().map(Input::name).distinct().toList();
         Map<String, String> mapped = new HashMap<>();
         // A segment's map serves many models, so an entry that this one does not need is no mistake.
         map.forEach((field, column) -> Optional.of(Names.matches(field, names))

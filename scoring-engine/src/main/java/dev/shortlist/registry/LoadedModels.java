@@ -5,12 +5,14 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ExecutionError;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.load.PmmlModel;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The models that this JVM has loaded, each once, whether it is a driver or an executor. */
-public final class LoadedModels {
+final class LoadedModels {
     private record Loaded(PmmlModel model, int bytes) {}
 
     /** A loaded model takes a few times the memory of its file. One that is larger than this stays, alone. */
@@ -24,10 +26,25 @@ public final class LoadedModels {
                     (sha256, loaded) -> Math.min(MAX_FILE_BYTES * 3 / 4, Math.max(loaded.bytes, 1 << 18)))
             .build();
 
+    /** A formula holds on to its parts, so it is kept only while something uses it. */
+    private static final Cache<String, FormulaModel> FORMULAS =
+            CacheBuilder.newBuilder().weakValues().build();
+
     private LoadedModels() {}
 
+    /** Null unless it is loaded. */
+    static @Nullable ScoringModel find(String sha256) {
+        Loaded loaded = CACHE.getIfPresent(sha256);
+        return loaded != null ? loaded.model : FORMULAS.getIfPresent(sha256);
+    }
+
+    static FormulaModel keep(FormulaModel formula) {
+        FORMULAS.put(formula.sha256(), formula);
+        return formula;
+    }
+
     /** @param pmml called only if the model is not loaded */
-    public static PmmlModel get(String sha256, Supplier<byte[]> pmml) {
+    static PmmlModel get(String sha256, Supplier<byte[]> pmml) {
         try {
             return CACHE.get(sha256, () -> {
                         byte[] bytes = pmml.get();

@@ -8,18 +8,19 @@ import dev.shortlist.model.RankBy;
 import dev.shortlist.model.Result;
 import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
-import dev.shortlist.model.load.PmmlModel;
+import dev.shortlist.model.ScoringModel;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What was learned of a PMML file when it was added.
+ * What was learned of a PMML file or a formula when it was added.
  *
  * @param engine null if the model gives no number to rank by
  * @param ranksBy null until a user chooses
  * @param canKeep the results that a segment can keep beside the scores
+ * @param parts the versions that a formula is pinned to; null for a PMML file
  */
 public record ModelDescription(
         @JsonProperty("engine") @Nullable String engine,
@@ -32,7 +33,9 @@ public record ModelDescription(
         @JsonProperty("classes") List<String> classes,
         @JsonProperty("outputs") List<String> outputs,
         @JsonProperty("can_keep") List<String> canKeep,
-        @JsonProperty("inputs") List<InputField> inputs) {
+        @JsonProperty("inputs") List<InputField> inputs,
+        @JsonProperty("formula") @Nullable String formula,
+        @JsonProperty("parts") @Nullable List<String> parts) {
     /** One input of the model. */
     public record InputField(
             @JsonProperty("name") String name,
@@ -40,12 +43,13 @@ public record ModelDescription(
             @JsonProperty("valid_values") @Nullable List<String> validValues,
             @JsonProperty("valid_range") @Nullable String validRange) {}
 
-    static ModelDescription of(PmmlModel model, RankBy rankBy) {
+    static ModelDescription of(ScoringModel model, RankBy rankBy) {
         Results results = model.results();
         boolean stated = rankBy.classLabel() != null || rankBy.output() != null;
         Optional<Result> score = stated ? Optional.of(results.resolve(rankBy)) : results.obvious();
         Optional<Scorer> scorer =
                 score.or(results::any).map(result -> model.scorer(new Scorer.Request(result, List.of())));
+        FormulaModel.Definition formula = model instanceof FormulaModel combined ? combined.definition() : null;
         return new ModelDescription(
                 scorer.map(Scorer::engineName).orElse(null),
                 scorer.map(Scorer::reason).orElse(null),
@@ -60,7 +64,12 @@ public record ModelDescription(
                                 input.type().toString(),
                                 input.validValues().isEmpty() ? null : input.validValues(),
                                 input.validRange()))
-                        .toList());
+                        .distinct()
+                        .toList(),
+                formula == null ? null : formula.formula(),
+                formula == null
+                        ? null
+                        : formula.parts().stream().map(Object::toString).toList());
     }
 
     private static List<String> names(Collection<Result> results) {

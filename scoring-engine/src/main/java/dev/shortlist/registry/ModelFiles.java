@@ -1,11 +1,15 @@
 package dev.shortlist.registry;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
+import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.storage.Folder;
 import java.io.InputStream;
 
-/** The PMML files of a workspace, each stored once under its SHA-256. */
+/** The PMML files and formulas of a workspace, each stored once under its SHA-256. */
 public final class ModelFiles {
     private final Folder folder;
 
@@ -37,12 +41,33 @@ public final class ModelFiles {
         }
     }
 
+    FormulaModel store(FormulaModel.Definition definition) {
+        String sha256 = PmmlModel.sha256(Json.write(definition).getBytes(UTF_8));
+        FormulaModel model = new FormulaModel(sha256, definition, this::load);
+        if (!folder.exists(formulaFile(sha256))) {
+            folder.writeJson(formulaFile(sha256), definition);
+        }
+        return model;
+    }
+
     public byte[] bytes(String sha256) {
         return folder.read(file(sha256));
     }
 
-    public PmmlModel load(String sha256) {
-        return LoadedModels.get(sha256, () -> bytes(sha256));
+    /** On the driver or on an executor. */
+    public ScoringModel load(String sha256) {
+        ScoringModel loaded = LoadedModels.find(sha256);
+        if (loaded != null) {
+            return loaded;
+        }
+        return folder.exists(formulaFile(sha256))
+                ? LoadedModels.keep(new FormulaModel(
+                        sha256, folder.readJson(formulaFile(sha256), FormulaModel.Definition.class), this::load))
+                : LoadedModels.get(sha256, () -> bytes(sha256));
+    }
+
+    private static String formulaFile(String sha256) {
+        return "models/" + sha256 + ".formula";
     }
 
     private static String file(String sha256) {

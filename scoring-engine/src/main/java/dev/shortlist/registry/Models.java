@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.shortlist.Names;
+import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Pins;
@@ -13,6 +14,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.RankBy;
+import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.load.PmmlModel;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -55,6 +57,38 @@ public final class Models {
     public Added add(String name, byte[] pmml, RankOverrides ranking) {
         PmmlModel model = check(name, pmml, ranking);
         files.store(model, pmml);
+        return add(name, model, ranking);
+    }
+
+    /** Adds a version that is pinned to what the formula's names mean now, unless there is such a one already. */
+    public Added add(String name, Formula formula, RankOverrides ranking) {
+        Ref.model(name).checked();
+        return catalog.write(handle -> {
+            Problems problems = new Problems();
+            List<FormulaModel.Part> parts = formula.names().stream()
+                    .map(part -> problems.attempt(() -> FormulaModel.Part.of(resolve(part))))
+                    .toList();
+            problems.throwIfAny();
+            FormulaModel model = files.store(new FormulaModel.Definition(formula.text(), parts));
+            if (model.modelNames().anyMatch(name::equals)) {
+                throw ShortlistException.invalid(
+                        "The formula of " + name + " would use " + name + " itself. Give it another name.");
+            }
+            Added added = add(name, model, ranking);
+            Pins.set(
+                    handle,
+                    Ref.model(name),
+                    versions(name).stream()
+                            .map(ModelVersion::description)
+                            .flatMap(each -> Stream.ofNullable(each.parts()))
+                            .flatMap(List::stream)
+                            .map(part -> Ref.model(nameIn(part)))
+                            .toList());
+            return added;
+        });
+    }
+
+    private Added add(String name, ScoringModel model, RankOverrides ranking) {
         return catalog.write(handle -> existing(name, model, ranking)
                 .map(version -> new Added(version, false))
                 .orElseGet(() -> {
@@ -73,14 +107,14 @@ public final class Models {
                 }));
     }
 
-    private Optional<ModelVersion> existing(String name, PmmlModel model, RankOverrides ranking) {
+    private Optional<ModelVersion> existing(String name, ScoringModel model, RankOverrides ranking) {
         return versions(name).stream()
                 .filter(version -> version.sha256().equals(model.sha256())
                         && meaning(model, ranking.over(version.rankBy())).equals(meaning(model, version.rankBy())))
                 .findFirst();
     }
 
-    private static List<Object> meaning(PmmlModel model, RankBy rankBy) {
+    private static List<Object> meaning(ScoringModel model, RankBy rankBy) {
         boolean stated = rankBy.classLabel() != null || rankBy.output() != null;
         return List.of(
                 stated
@@ -89,9 +123,12 @@ public final class Models {
                 rankBy.ascending());
     }
 
-    private ModelVersion next(String name, PmmlModel model, RankOverrides ranking) {
+    private ModelVersion next(String name, ScoringModel model, RankOverrides ranking) {
         Optional<ModelVersion> last = versions(name).stream().findFirst();
-        RankBy rankBy = ranking.over(last.map(ModelVersion::rankBy).orElse(RankBy.DEFAULT));
+        RankBy before = last.map(ModelVersion::rankBy).orElse(RankBy.DEFAULT);
+        // A formula has one score, and so inherits no class or output.
+        RankBy rankBy =
+                ranking.over(model instanceof FormulaModel ? new RankBy(null, null, before.ascending()) : before);
         ModelDescription description;
         try {
             description = ModelDescription.of(model, rankBy);

@@ -101,6 +101,10 @@ public final class Filter {
                 "The filter nests deeper than the limit of " + MAX_DEPTH + ". Flatten it, as with in (...).");
     }
 
+    public ParsedSql tree() {
+        return tree;
+    }
+
     /** The columns that it names, as it spells them. */
     public List<String> columnNames() {
         return tree.nodes()

@@ -90,7 +90,7 @@ public final class CompiledEngine implements Engine {
     }
 
     @Override
-    public double code(String text) {
+    public double code(int input, String text) {
         return vocabulary.code(text);
     }
 

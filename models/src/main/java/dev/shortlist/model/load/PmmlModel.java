@@ -7,6 +7,7 @@ import dev.shortlist.model.Engine;
 import dev.shortlist.model.Input;
 import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
+import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.compiler.CompiledEngine;
 import dev.shortlist.model.compiler.Unsupported;
 import dev.shortlist.model.pmml.Document;
@@ -32,7 +33,7 @@ import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** A PMML file that has been loaded and shown to score. Safe to share between threads. */
-public final class PmmlModel {
+public final class PmmlModel implements ScoringModel {
     /** The most bytes that a file may have, before and after unzipping. */
     public static final int MAX_BYTES = 256 << 20;
 
@@ -82,30 +83,33 @@ public final class PmmlModel {
         return com.google.common.hash.Hashing.sha256().hashBytes(bytes).toString();
     }
 
+    @Override
     public String sha256() {
         return sha256;
     }
 
-    /** The fields that the model reads. One that the file lists and never uses is left out. */
+    /** A field that the file lists and never uses is left out. */
+    @Override
     public List<Input> inputs() {
         return inputs;
     }
 
+    @Override
     public Results results() {
         return results;
     }
 
-    /** Whether the file carries rows with known answers; if it does, it passed them. */
+    @Override
     public boolean isVerified() {
         return document.model().getModelVerification() != null;
     }
 
-    /** A compiled scorer, if all the markup is understood and it agrees with JPMML on the probe rows; else JPMML. */
+    @Override
     public Scorer scorer(Scorer.Request request) {
         return scorers.computeIfAbsent(request, this::compile);
     }
 
-    /** A scorer on JPMML, without any compiling. */
+    @Override
     public Scorer referenceScorer(Scorer.Request request, String why) {
         Engine reference = new ReferenceEngine(document, inputs, request);
         return new Scorer(inputs, request, reference, reference, why);

@@ -29,7 +29,7 @@ public final class ReferenceEngine implements Engine {
     }
 
     @Override
-    public double code(String text) {
+    public double code(int input, String text) {
         return 0;
     }
 

@@ -8,7 +8,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Result;
 import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
-import dev.shortlist.model.load.PmmlModel;
+import dev.shortlist.model.ScoringModel;
 import dev.shortlist.registry.InputBinding;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.store.RunSpec;
@@ -58,7 +58,7 @@ public record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, 
     }
 
     public static Plan of(RunSpec spec, LocalDate today, Supplier<Table> open, ModelFiles files) {
-        PmmlModel model = files.load(spec.sha256());
+        ScoringModel model = files.load(spec.sha256());
         Problems problems = new Problems();
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
         if (score != null && !spec.options().reference()) {

@@ -2,6 +2,7 @@ package dev.shortlist.run.retention;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Files;
 import com.google.common.primitives.Longs;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Pins;
@@ -77,9 +78,7 @@ public final class Pruner {
         for (Run run : all) {
             RunSpec spec = run.spec();
             boolean published = run.status() == Run.Status.SUCCEEDED;
-            boolean newest = published
-                    && spec.segmentName() != null
-                    && pairs.add(List.of(spec.segmentName(), spec.modelName(), spec.trial()));
+            boolean newest = published && spec.segmentName() != null && isFirstOfItsKind(spec, pairs);
             if (newest
                     || run.status().isActive()
                     || !Pins.holders(handle, Ref.run(run.id())).isEmpty()) {
@@ -108,6 +107,16 @@ public final class Pruner {
         return new Pruned(removed, emptied, bytes);
     }
 
+    /** A champion's run stays beside a newer one of its challenger. */
+    private boolean isFirstOfItsKind(RunSpec spec, Set<List<Object>> seen) {
+        String segment = requireNonNull(spec.segmentName());
+        boolean ofModel = seen.add(List.of(segment, spec.modelName(), spec.trial()));
+        boolean ofVersion = !spec.trial()
+                && seen.add(List.of(segment, spec.modelTitle()))
+                && mentions("select 1 from model_aliases where name || '@' || version = ?", spec.modelTitle());
+        return ofModel || ofVersion;
+    }
+
     /** Deletes what a crash left behind, and the files that only removed runs needed. */
     private void sweep() {
         settled(folder, "runs")
@@ -119,11 +128,14 @@ public final class Pruner {
                 .forEach(id -> folder.delete("runs/" + id));
         settled(folder, "uploads").toList().forEach(file -> uploads.deleteIfUnused("uploads/" + file));
         settled(folder, "models")
-                .map(file -> file.replace(".pmml", ""))
-                .filter(sha256 -> !mentions("select 1 from model_versions where sha256 = ?", sha256)
-                        && !mentions("select 1 from runs where spec like ?", "%" + sha256 + "%"))
+                .filter(file -> !isNeeded(Files.getNameWithoutExtension(file)))
                 .toList()
-                .forEach(sha256 -> folder.delete("models/" + sha256 + ".pmml"));
+                .forEach(file -> folder.delete("models/" + file));
+    }
+
+    private boolean isNeeded(String modelSha256) {
+        return mentions("select 1 from model_versions where sha256 = ?", modelSha256)
+                || mentions("select 1 from runs where spec like ?", "%" + modelSha256 + "%");
     }
 
     /** The files under a directory that are old enough to have been recorded, if they ever will be. */

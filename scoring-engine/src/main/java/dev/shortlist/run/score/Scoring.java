@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.broadcast.Broadcast;
 
 /** Scores all the rows of a plan. If the compiled model and JPMML disagree on one, JPMML scores them all again. */
 public record Scoring(Folder folder, Spark spark, ModelFiles models, long run, RunHeartbeat heartbeat) {
@@ -48,27 +47,20 @@ public record Scoring(Folder folder, Spark spark, ModelFiles models, long run, R
     /** @param pieces set to how many there are, before any is read */
     private List<PieceResult> runJob(Plan plan, List<Long> earlierRuns, Meter.Counter counter, AtomicInteger pieces) {
         String sha256 = plan.spec().sha256();
-        Broadcast<byte[]> pmml = spark.context().broadcast(models.bytes(sha256));
-        try {
-            Piece.Inspector inspector = plan.table().pieces();
-            JavaRDD<PieceResult> job = Split.map(
-                    plan.rows(),
-                    new ScoringJob(
-                            folder,
-                            Runs.directory(run),
-                            earlierRuns,
-                            ExecutorPreflight.prove(spark, folder, Runs.directory(run), inspector),
-                            new ScoringJob.Model(
-                                    sha256,
-                                    pmml,
-                                    plan.scorer().request(),
-                                    plan.scorer().isCompiled()),
-                            ScoringJob.RowLayout.of(plan),
-                            counter));
-            pieces.set(job.getNumPartitions());
-            return Tasks.collect(job, inspector.concurrency());
-        } finally {
-            pmml.destroy(false);
-        }
+
+        Piece.Inspector inspector = plan.table().pieces();
+        JavaRDD<PieceResult> job = Split.map(
+                plan.rows(),
+                new ScoringJob(
+                        folder,
+                        Runs.directory(run),
+                        earlierRuns,
+                        ExecutorPreflight.prove(spark, folder, Runs.directory(run), inspector),
+                        new ScoringJob.Model(
+                                sha256, plan.scorer().request(), plan.scorer().isCompiled()),
+                        ScoringJob.RowLayout.of(plan),
+                        counter));
+        pieces.set(job.getNumPartitions());
+        return Tasks.collect(job, inspector.concurrency());
     }
 }

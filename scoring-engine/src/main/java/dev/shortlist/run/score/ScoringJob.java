@@ -8,8 +8,8 @@ import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.Scorer;
-import dev.shortlist.model.load.PmmlModel;
-import dev.shortlist.registry.LoadedModels;
+import dev.shortlist.model.ScoringModel;
+import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.source.Backoff;
@@ -29,12 +29,11 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 
 /**
- * Scores every piece of a run. This is all that travels to executors: plain data, and the model as bytes.
+ * Scores every piece of a run. This is all that travels to executors: plain data. They load the model from the workspace.
  *
  * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same. Nor is one that
  * an earlier run scored.
@@ -51,10 +50,9 @@ public record ScoringJob(
         Meter.Counter counter)
         implements Split.Task<PieceResult> {
 
-    record Model(String sha256, Broadcast<byte[]> pmml, Scorer.Request request, boolean compiled)
-            implements Serializable {
-        Scorer scorer() {
-            PmmlModel loaded = LoadedModels.get(sha256, pmml::value);
+    record Model(String sha256, Scorer.Request request, boolean compiled) implements Serializable {
+        Scorer scorer(Folder folder) {
+            ScoringModel loaded = new ModelFiles(folder).load(sha256);
             return compiled ? loaded.scorer(request) : loaded.referenceScorer(request, "the run uses it");
         }
     }
@@ -113,7 +111,7 @@ public record ScoringJob(
 
     private PieceResult score(Piece piece, Supplier<Iterator<Cells>> rows) {
         long start = System.nanoTime();
-        Scorer scorer = model.scorer();
+        Scorer scorer = model.scorer(folder);
         AtomicInteger attempts = new AtomicInteger();
         try {
             return Backoff.retry(

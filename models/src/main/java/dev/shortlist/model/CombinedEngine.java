@@ -1,0 +1,97 @@
+package dev.shortlist.model;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Scores a batch with each of several models, and combines their scores. Its inputs are theirs, one model after another. */
+final class CombinedEngine implements Engine {
+    private final List<Engine> parts;
+    private final ToDoubleFunction<double[]> formula;
+
+    /** By part, the position of its first input; and last, how many there are. */
+    private final int[] starts;
+
+    CombinedEngine(List<Scorer> scorers, Function<Scorer, Engine> engine, ToDoubleFunction<double[]> formula) {
+        parts = scorers.stream().map(engine).toList();
+        this.formula = formula;
+        starts = new int[parts.size() + 1];
+        Arrays.setAll(
+                starts,
+                part -> part == 0
+                        ? 0
+                        : starts[part - 1] + scorers.get(part - 1).inputs().size());
+    }
+
+    @Override
+    public double code(int input, String text) {
+        int part = 0;
+        while (starts[part + 1] <= input) {
+            part++;
+        }
+        return parts.get(part).code(input - starts[part], text);
+    }
+
+    @Override
+    public Session open(double[][] numbers, @Nullable Object[][] objects, int capacity) {
+        Session[] sessions = new Session[parts.size()];
+        Arrays.setAll(
+                sessions,
+                part -> parts.get(part)
+                        .open(
+                                Arrays.copyOfRange(numbers, starts[part], starts[part + 1]),
+                                Arrays.copyOfRange(objects, starts[part], starts[part + 1]),
+                                capacity));
+        return new Rows(sessions, capacity);
+    }
+
+    private final class Rows implements Session {
+        private final Session[] sessions;
+        private final double[] ofParts = new double[parts.size()];
+        private final double[] scores;
+
+        Rows(Session[] sessions, int capacity) {
+            this.sessions = sessions;
+            scores = new double[capacity];
+        }
+
+        /** A row that any part cannot score has no score. */
+        @Override
+        public void evaluate(int rows) {
+            for (Session session : sessions) {
+                session.evaluate(rows);
+            }
+            for (int row = 0; row < rows; row++) {
+                boolean scored = true;
+                for (int part = 0; part < sessions.length; part++) {
+                    ofParts[part] = sessions[part].score(row) + 0.0;
+                    scored &= Double.isFinite(ofParts[part]);
+                }
+                scores[row] = scored ? formula.applyAsDouble(ofParts) : Double.NaN;
+            }
+        }
+
+        @Override
+        public int invalidInput(int row) {
+            for (int part = 0; part < sessions.length; part++) {
+                if (sessions[part].invalidInput(row) != ALL_VALID) {
+                    return starts[part] + sessions[part].invalidInput(row);
+                }
+            }
+            return ALL_VALID;
+        }
+
+        @Override
+        public double score(int row) {
+            return scores[row];
+        }
+
+        /** The score is its only result. */
+        @Override
+        public Object kept(int index, int row) {
+            return scores[row] + 0.0;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.shortlist.registry;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Streams;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.model.Input;
+import dev.shortlist.model.RankBy;
+import dev.shortlist.model.Result;
+import dev.shortlist.model.Results;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.model.ScoringModel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Formula}, with the model versions that its names meant when it was added. */
+final class FormulaModel implements ScoringModel {
+    /** The most PMML models that one row may need, through any depth of formulas. */
+    private static final int MAX_MODELS = 50;
+
+    /**
+     * What is stored in place of a PMML file.
+     *
+     * @param parts in the order of the formula's names
+     */
+    record Definition(
+            @JsonProperty("formula") String formula,
+            @JsonProperty("parts") List<Part> parts) {}
+
+    /** One model version, and what it ranks by. */
+    record Part(
+            @JsonProperty("model") String model,
+            @JsonProperty("version") int version,
+            @JsonProperty("sha256") String sha256,
+            @JsonProperty("class") @Nullable String classLabel,
+            @JsonProperty("output") @Nullable String output) {
+        static Part of(ModelVersion version) {
+            return new Part(
+                    version.name(), version.version(), version.sha256(), version.classLabel(), version.output());
+        }
+
+        @Override
+        public String toString() {
+            return model + "@" + version;
+        }
+    }
+
+    private final String sha256;
+    private final Definition definition;
+    private final Formula formula;
+    private final List<ScoringModel> models;
+    private final List<Scorer.Request> requests = new ArrayList<>();
+    private final Map<Scorer.Request, Scorer> scorers = new ConcurrentHashMap<>();
+
+    FormulaModel(String sha256, Definition definition, Function<String, ScoringModel> load) {
+        this.sha256 = sha256;
+        this.definition = definition;
+        formula = Formula.parse(definition.formula);
+        models = definition.parts.stream().map(part -> load.apply(part.sha256)).toList();
+        Streams.forEachPair(definition.parts.stream(), models.stream(), (part, model) -> {
+            try {
+                requests.add(new Scorer.Request(
+                        model.results().resolve(new RankBy(part.classLabel, part.output, false)), List.of()));
+            } catch (ShortlistException e) {
+                throw e.prefixed("Model " + part + " has no score for the formula to use. Add it again. ");
+            }
+        });
+        if (size() > MAX_MODELS) {
+            throw ShortlistException.invalid(
+                    "The formula needs " + size() + " models for each row, and the limit is " + MAX_MODELS + ".");
+        }
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    /** The names of its parts, and of theirs. */
+    Stream<String> modelNames() {
+        return Stream.concat(
+                definition.parts.stream().map(Part::model),
+                models.stream()
+                        .flatMap(model -> model instanceof FormulaModel inner ? inner.modelNames() : Stream.empty()));
+    }
+
+    @Override
+    public String sha256() {
+        return sha256;
+    }
+
+    @Override
+    public List<Input> inputs() {
+        return models.stream().flatMap(model -> model.inputs().stream()).toList();
+    }
+
+    @Override
+    public Results results() {
+        Result score = new Result(Result.Kind.TARGET, formula.text());
+        return new Results(List.of(), List.of(score), Map.of(score, Input.Type.DOUBLE));
+    }
+
+    @Override
+    public boolean isVerified() {
+        return models.stream().allMatch(ScoringModel::isVerified);
+    }
+
+    @Override
+    public Scorer scorer(Scorer.Request request) {
+        return scorers.computeIfAbsent(request, unused -> combined(request, ScoringModel::scorer));
+    }
+
+    @Override
+    public Scorer referenceScorer(Scorer.Request request, String why) {
+        return combined(request, (model, own) -> model.referenceScorer(own, why));
+    }
+
+    private Scorer combined(Scorer.Request request, BiFunction<ScoringModel, Scorer.Request, Scorer> scorer) {
+        return Scorer.combining(
+                Streams.zip(models.stream(), requests.stream(), scorer).toList(), request, formula.function());
+    }
+
+    private int size() {
+        return models.stream()
+                .mapToInt(model -> model instanceof FormulaModel inner ? inner.size() : 1)
+                .sum();
+    }
+}
