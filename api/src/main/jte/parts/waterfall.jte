@@ -15,7 +15,7 @@
 @template.parts.warnings(warnings = totals.warnings())
 @template.parts.chart(kind = "waterfall", title = "What each rule removes", data = Map.of("scored", totals.scored(), "waterfall", totals.steps()))
 <table class="numbers">
-  <thead><tr><th>rule</th><th>removed</th><th>of them not judged</th><th>by a loose match</th><th>remaining</th></tr></thead>
+  <thead><tr><th>rule</th><th>removed</th><th>of them unknown</th><th>by a loose match</th><th>remaining</th></tr></thead>
   <tbody>
   @for(var step : totals.steps())
     <tr><td>${step.step()}</td><td>${Numbers.count(step.removed())}</td><td>${Numbers.count(step.unknown())}</td><td>${Numbers.count(step.loose())}</td><td>${Numbers.count(step.remaining())}</td></tr>

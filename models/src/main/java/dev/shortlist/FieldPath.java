@@ -32,6 +32,6 @@ public record FieldPath(List<Parent> parents, @Nullable String key) implements S
         return parents.stream()
                         .map(parent -> "/" + parent.key + (parent.item == null ? "" : "/" + (parent.item - 1)))
                         .collect(joining())
-                + (key == null ? "" : "/" + key);
+                + (key == null ? "" : "/" + key.replace("~", "~0").replace("/", "~1"));
     }
 }

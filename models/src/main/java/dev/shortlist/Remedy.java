@@ -16,7 +16,8 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         SOURCE_SETTING,
         MAP,
         ACCEPT,
-        SCORE
+        SCORE,
+        EXPORT
     }
 
     /** Reads like "pass --max-rejects". */
@@ -54,6 +55,11 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         return new Remedy(Kind.SCORE, "run", List.of(segment, model));
     }
 
+    /** How to get a release's list. */
+    public static Remedy export(long release) {
+        return new Remedy(Kind.EXPORT, "release", List.of(Long.toString(release)));
+    }
+
     /** As the command line and the log word it. */
     @Override
     public String toString() {
@@ -65,6 +71,7 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
                 flag + " " + Names.quote(values.get(0)) + "=" + Names.quote(values.get(1))
                         + ", or with map on the segment";
             case ACCEPT -> "shortlist accept " + name + " " + values.get(0);
+            case EXPORT -> "export release " + values.get(0);
             case SCORE -> "shortlist score --segment " + values.get(0) + " --model " + values.get(1);
         };
     }

@@ -44,6 +44,7 @@ public enum Channel {
             case SOURCE_SETTING -> "set " + remedy.name() + " on the source";
             case MAP -> "\"map\": {" + values.get(0) + ": " + values.get(1) + "} on the segment";
             case ACCEPT -> "POST /api/" + remedy.name() + "s/" + remedy.values().get(0) + "/accept";
+            case EXPORT -> "GET /api/releases/" + remedy.values().get(0) + "/audience";
             case SCORE -> "POST /api/runs with {\"segment\": " + values.get(0) + ", \"model\": " + values.get(1) + "}";
         };
     }
@@ -62,6 +63,7 @@ public enum Channel {
                 "the line " + values.get(0) + " = " + values.get(1) + " under " + control + " on the segment's page";
             // The console has no control for it.
             case ACCEPT -> remedy.toString();
+            case EXPORT -> "open release " + values.get(0) + " under Campaigns, and download it";
             case SCORE -> "under Runs, start one of " + values.get(0) + " with " + values.get(1) + ".";
         };
     }

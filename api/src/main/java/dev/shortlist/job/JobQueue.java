@@ -44,7 +44,11 @@ public final class JobQueue {
                     && select("status = 'queued' and lane = ?", lane.name()).size() >= MAX_WAITING) {
                 throw new ShortlistException(
                         ShortlistException.Code.BUSY,
-                        MAX_WAITING + " requests like this one are waiting, which is the limit. Try again later.");
+                        MAX_WAITING
+                                + (lane == Lane.LOOKUPS
+                                        ? " samples and counts"
+                                        : " previews, releases and measurements")
+                                + " are waiting, which is the limit. Try again later.");
             }
             catalog.afterCommit(this::signal);
             return handle.select(

@@ -55,7 +55,9 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     @Override
     public Definitions.Change put(
             Caller caller, String name, Supplier<Submitted<SourceDefinition>> document, Precondition precondition) {
-        caller.require(Role.ADMIN, "name a server path, a database or SQL; anyone can upload a file, as text/csv");
+        caller.require(
+                Role.ADMIN,
+                "name a server path, a database or SQL (to upload a file, send it with Content-Type: text/csv)");
         return super.put(caller, name, document, precondition);
     }
 

@@ -100,10 +100,10 @@ class CampaignRoutesTest extends ServedTest {
         assertThat(analyst.send(
                                 "PUT",
                                 "/api/campaigns/bad",
-                                "{'segment': 'x', 'model': 'x', 'control': '5', 'exclude': [{'segment': 'out'}, {'where': 'x >'}]}")
+                                "{'segment': 'x', 'model': 'x', 'control': '5', 'topp': 1, 'exclude': [{'segment': 'out'}, {'where': 'x >'}]}")
                         .json(400)
                         .findValuesAsText("pointer"))
-                .containsExactlyInAnyOrder("/control", "/exclude/1/where");
+                .containsExactlyInAnyOrder("/control", "/topp", "/exclude/1/where");
     }
 
     @Test

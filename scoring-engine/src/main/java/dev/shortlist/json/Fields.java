@@ -57,8 +57,9 @@ public final class Fields {
         T value = reader.apply(fields);
         node.fieldNames().forEachRemaining(key -> {
             if (!fields.known.contains(key)) {
-                problems.add(
-                        subject + " has an unknown key " + Names.quote(key) + ". " + Names.hint(key, fields.known));
+                String complaint = " has an unknown key " + Names.quote(key) + ". " + Names.hint(key, fields.known);
+                problems.add(new Problem(
+                        Message.of(subject + complaint), path.at(Names.shorten(key)), Message.of("It" + complaint)));
             }
         });
         problems.throwIfAny();

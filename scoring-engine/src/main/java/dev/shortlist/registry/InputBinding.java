@@ -63,7 +63,7 @@ public final class InputBinding {
         String trouble = found.isEmpty()
                 ? "has no such column."
                         + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
-                                .orElse("")
+                                .orElse(" Its columns are: " + Names.list(table.columns()) + ".")
                 : "has several that it could be: " + Names.list(found) + ".";
         throw ShortlistException.invalid(Message.of("Model " + model + " needs " + Names.quote(input.name()) + ", and "
                         + table.title() + " " + trouble + " Map it with ")

@@ -21,7 +21,7 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         List<Exclusion> exclusions = settings.exclusionsOf(campaign);
         if (exclusions.stream().noneMatch(Exclusion::consent)) {
             findings.warn(
-                    "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion with consent: true.");
+                    "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion as consent.");
         }
         List<Rule> rules = new ArrayList<>();
         if (!request.withheld().isEmpty()) {

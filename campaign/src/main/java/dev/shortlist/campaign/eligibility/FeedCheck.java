@@ -26,8 +26,12 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
 
     private static final int CONSENT_LOSS_KEYS = 10;
 
-    /** @param matches how many customers of the run it has */
-    void apply(KeyedValues records, long size, long matches, FeedSizes sizes, Findings findings) {
+    /**
+     * Returns whether the feed looks sound.
+     *
+     * @param matches how many customers of the run it has
+     */
+    boolean apply(KeyedValues records, long size, long matches, FeedSizes sizes, Findings findings) {
         List<Message> signs = new ArrayList<>();
         if (records.keyless() > 0) {
             signs.add(Message.of(String.format(
@@ -38,7 +42,7 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
         FeedSizes.Baseline before = sizes.of(feed);
         long lost = before.largest() - size;
         if (size == 0 && !mayBeEmpty) {
-            signs.add(Message.of("is empty. Its feed may be broken."));
+            signs.add(Message.of("is empty. Check how it was loaded, and try again."));
         } else if (consent && lost > CONSENT_LOSS_KEYS && CONSENT_LOSS_DIVISOR * lost > before.largest()) {
             signs.add(shrunk(size, before.largest(), "at its largest"));
         } else if (before.last() > 0 && 2 * size <= before.last()) {
@@ -51,6 +55,7 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
                 Message.of("The rule " + Names.quote(rule) + " reads " + feed + ", which ")
                         .then(sign)));
         findings.feeds.add(new Findings.Feed(feed, size, signs.isEmpty()));
+        return signs.isEmpty();
     }
 
     /** Catches faults that leave a feed's size unchanged: reformatted keys, or reset opt-out flags. */
@@ -84,7 +89,9 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
     }
 
     private Message orAccept(String sign) {
-        return Message.of(sign + " An admin accepts that for good with: ")
+        return Message.of(
+                        sign
+                                + " Check how it was loaded, and try again. If it has really changed, an admin accepts it as the new normal with: ")
                 .then(Remedy.accept(feed.kind(), feed.name()))
                 .then(".");
     }

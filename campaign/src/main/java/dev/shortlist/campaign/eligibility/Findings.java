@@ -57,7 +57,7 @@ public final class Findings {
         if (allowed.contains(name)) {
             warnings.add(message.shownWith(Message.Clearance.EVERYONE, Remedy::toString));
         } else {
-            stop(message.then(" If that is right, allow it for this one list: ")
+            stop(message.then(" To go on all the same, for this one list, ")
                     .then(Remedy.option("allow", name))
                     .then("."));
         }

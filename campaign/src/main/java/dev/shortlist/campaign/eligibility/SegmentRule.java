@@ -37,8 +37,8 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
 
         long matches = CodeCounts.ofAnswers(answers);
         FeedCheck check = new FeedCheck(name(), Ref.segment(segment), exclusion.consent(), exclusion.mayBeEmpty());
-        check.apply(members, size, matches, new FeedSizes(engine), findings);
-        if (exclusion.consent()) {
+        boolean sound = check.apply(members, size, matches, new FeedSizes(engine), findings);
+        if (exclusion.consent() && sound) {
             check.applyToMatches(matches, candidates.run(), exclusion.matchOn(), new FeedSizes(engine), findings);
         }
         return answers;

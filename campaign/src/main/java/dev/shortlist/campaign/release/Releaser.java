@@ -246,7 +246,9 @@ public final class Releaser {
             throw ShortlistException.conflict(Message.of("Release " + release.id() + " of " + release.campaign()
                             + " for " + release.date() + " exists, and " + change + " since. To replace it, ")
                     .then(Remedy.flag("revise"))
-                    .then("; for its list as it was made, export release " + release.id() + "."));
+                    .then("; for its list as it was made, ")
+                    .then(Remedy.export(release.id()))
+                    .then("."));
         }
     }
 

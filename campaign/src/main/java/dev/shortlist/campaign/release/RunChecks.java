@@ -7,6 +7,7 @@ import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.source.Table;
 import dev.shortlist.text.Ages;
 import java.time.Instant;
 import java.util.List;
@@ -31,6 +32,10 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                     "older run",
                     "Every score of run " + run.id()
                             + " is zero, which is what version 0.1.0 gave for calibrated models. Score the segment again.");
+        }
+        if (Table.isRowEntity(run.entity())) {
+            findings.warn(
+                    "The run has no key, so the list names customers by their row numbers. Set the key of its source, and score again.");
         }
         List<String> unseen = run.published().unseenInputs();
         if (!unseen.isEmpty()) {
