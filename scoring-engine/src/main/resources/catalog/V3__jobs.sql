@@ -14,5 +14,5 @@ create table jobs (
 create index jobs_by_status on jobs (status, lane);
 
 insert into jobs (lane, status, caller, work, queued_at)
-select 'RUNS', 'queued', '{"name":"upgrade","role":"ADMIN","channel":"REST"}', '{"kind":"score","run":' || id || '}', as_of
+select 'RUNS', 'queued', '{"name":"upgrade","role":"ADMIN","channel":"REST"}', '{"kind":"score","runs":[' || id || ']}', as_of
 from runs where status = 'queued' order by id;

@@ -1,60 +1,91 @@
 package dev.shortlist.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Streams;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
-import dev.shortlist.run.store.RunFailure;
 import dev.shortlist.service.RunView;
 import dev.shortlist.service.Services;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a run that has just ended, writes its list, and reports on both. */
+/** Cuts the runs that have just ended, writes their list, and reports on both. */
 record Delivery(@Nullable Portion top, Destinations destinations) {
+    /** @param cut null unless the run succeeded */
     private record Output(
             @JsonUnwrapped RunView run,
-            @JsonUnwrapped Cut cut,
+            @JsonUnwrapped @Nullable Cut cut,
             @JsonUnwrapped Destinations.@Nullable Written written) {}
 
     /** Returns the exit status. */
-    int deliver(Main main, Function<Consumer<Progress>, Run> work) {
-        Run run;
+    int deliver(Main main, Function<Consumer<Progress>, List<Run>> work) {
+        List<Run> runs;
         try (ProgressBar bar = new ProgressBar(main.err())) {
-            run = work.apply(bar::show);
+            runs = work.apply(bar::show);
         }
-        if (run.status() != Run.Status.SUCCEEDED) {
-            return reportFailure(main, run);
+        List<Output> outputs =
+                runs.stream().map(run -> output(main.services(), run)).toList();
+        List<Run> failed = runs.stream()
+                .filter(run -> run.status() != Run.Status.SUCCEEDED)
+                .toList();
+        if (main.wantsJson() || failed.size() < runs.size()) {
+            main.print(
+                    outputs.size() == 1 ? outputs.get(0) : Map.of("runs", outputs),
+                    () -> Streams.zip(runs.stream(), outputs.stream(), this::text)
+                            .collect(joining("\n")));
         }
-        Services services = main.services();
-        Cut cut = Cut.top(run.scores(services.engine().folder()), top);
-        Destinations.Written written = destinations.isEmpty()
-                ? null
-                : destinations.write(services.scores()
-                        .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString()));
-        return main.print(
-                new Output(services.runs().describe(Subcommand.CALLER, run), cut, written),
-                () -> RunText.summary(run)
-                        + (top == null ? "" : "\n" + RunText.cut(cut))
-                        + (written == null ? "" : written.text()));
+        return failed.isEmpty() ? 0 : complain(main, failed);
     }
 
-    /** Says why a run was not published, and returns the exit status. */
-    static int reportFailure(Main main, Run run) {
-        if (main.wantsJson()) {
-            main.print(main.services().runs().describe(Subcommand.CALLER, run), () -> "");
-        }
-        RunFailure failure = run.failure();
-        boolean badInput = failure != null && failure.badInput();
-        String cause = failure == null
-                ? "Run " + run.id() + " was " + run.status() + "."
-                : "Run " + run.id() + " failed. " + failure.message();
+    /** Says why runs were not published, and returns the exit status. */
+    private static int complain(Main main, List<Run> failed) {
+        boolean badInput = failed.stream()
+                .allMatch(run -> run.failure() != null && run.failure().badInput());
         return main.complain(
-                (cause + "\n" + RunText.rejects(run)
-                                + (badInput ? "" : "To go on from where it stopped: shortlist resume " + run.id()))
+                (failed.stream().map(Delivery::cause).collect(joining())
+                                + (badInput
+                                        ? ""
+                                        : "To go on from where it stopped: shortlist resume "
+                                                + failed.stream()
+                                                        .map(run -> Long.toString(run.id()))
+                                                        .collect(joining(" "))))
                         .strip(),
                 badInput);
+    }
+
+    private static String cause(Run run) {
+        return "Run " + run.id()
+                + (run.failure() == null
+                        ? " was " + run.status() + "."
+                        : " failed. " + run.failure().message()) + "\n" + RunText.rejects(run);
+    }
+
+    private Output output(Services services, Run run) {
+        RunView view = services.runs().describe(Subcommand.CALLER, run);
+        if (run.status() != Run.Status.SUCCEEDED) {
+            return new Output(view, null, null);
+        }
+        return new Output(
+                view,
+                Cut.top(run.scores(services.engine().folder()), top),
+                destinations.isEmpty()
+                        ? null
+                        : destinations.write(services.scores()
+                                .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString())));
+    }
+
+    private String text(Run run, Output output) {
+        return output.cut == null
+                ? ""
+                : RunText.summary(run)
+                        + (top == null ? "" : "\n" + RunText.cut(output.cut))
+                        + (output.written == null ? "" : output.written.text());
     }
 }

@@ -45,7 +45,7 @@ final class DemoCommand extends Subcommand {
             run = demo.score(customers, bar::show);
         }
         if (run.status() != Run.Status.SUCCEEDED) {
-            return Delivery.reportFailure(main(), run);
+            return new Delivery(null, new Destinations(null, null)).deliver(main(), progress -> List.of(run));
         }
         Releaser.Released released = demo.release();
         ReleaseView release = ReleaseView.of(CALLER, released.release());

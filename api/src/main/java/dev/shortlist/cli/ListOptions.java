@@ -1,8 +1,10 @@
 package dev.shortlist.cli;
 
+import dev.shortlist.ShortlistException;
 import dev.shortlist.run.rank.Portion;
-import dev.shortlist.source.Source;
+import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.source.Sources;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,8 +21,13 @@ final class ListOptions {
     @Mixin
     private OutOptions out;
 
-    Delivery delivery(Source source, Sources sources) {
-        return new Delivery(
-                top == null ? null : Portion.parsePositive(top), out.destinations(sources, source.places()));
+    Delivery delivery(List<RunSpec> specs, Sources sources) {
+        Destinations destinations =
+                out.destinations(sources, specs.get(0).source().places());
+        if (specs.size() > 1 && !destinations.isEmpty()) {
+            throw ShortlistException.invalid(
+                    "--out and --out-table take the list of one model. For one list from several, release a campaign with offers.");
+        }
+        return new Delivery(top == null ? null : Portion.parsePositive(top), destinations);
     }
 }

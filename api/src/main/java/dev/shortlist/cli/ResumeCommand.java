@@ -1,6 +1,7 @@
 package dev.shortlist.cli;
 
 import dev.shortlist.run.store.Run;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -12,8 +13,11 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist resume 12", "  shortlist resume 12 --allow-shrink --top 30%% --out top.csv"})
 final class ResumeCommand extends Subcommand {
-    @Parameters(paramLabel = "RUN", description = "The run's number.")
-    private String id;
+    @Parameters(
+            paramLabel = "RUN",
+            arity = "1..*",
+            description = "The run's number. Several of one segment share a pass.")
+    private List<String> ids;
 
     @Mixin
     private CheckOptions checks;
@@ -23,8 +27,12 @@ final class ResumeCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Run run = engine().runs().get(id);
-        return list.delivery(run.spec().source(), engine().sources())
-                .deliver(main(), progress -> main().services().runs().resume(CALLER, run.id(), checks::over, progress));
+        List<Run> runs = ids.stream().map(engine().runs()::get).toList();
+        return list.delivery(runs.stream().map(Run::spec).toList(), engine().sources())
+                .deliver(
+                        main(),
+                        progress -> main().services()
+                                .runs()
+                                .resume(CALLER, runs.stream().map(Run::id).toList(), checks::over, progress));
     }
 }

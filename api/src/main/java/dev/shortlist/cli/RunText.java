@@ -31,7 +31,9 @@ final class RunText {
                 Locale.ROOT,
                 "Run %d%s %s: %s, scored with %s%n",
                 run.id(),
-                run.spec().trial() ? " (a trial)" : "",
+                run.spec().asOfDate() != null
+                        ? " (a trial as of " + run.today() + ")"
+                        : run.spec().trial() ? " (a trial)" : "",
                 run.status(),
                 run.spec().rowsTitle(),
                 run.spec().modelTitle()));

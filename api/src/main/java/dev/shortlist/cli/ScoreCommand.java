@@ -6,8 +6,10 @@ import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.source.AsOf;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.Folder;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,10 +23,11 @@ import picocli.CommandLine.Option;
         name = "score",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description = "Score a segment with a model, rank it, and select the best.",
+        description = "Score a segment with one model or several, rank it, and select the best.",
         footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist score --segment women-30-40 --model bakery --top 30%% --out top.csv",
+            "  shortlist score --segment households --model bakery --model meat",
             "  shortlist score --data customers/ --key id --where \"age >= 30\" \\",
             "      --keep email --model risk.pmml --class bad --ascending --top 5000"
         })
@@ -62,8 +65,9 @@ final class ScoreCommand extends Subcommand {
             paramLabel = "NAME|FILE.pmml",
             required = true,
             order = 10,
-            description = "bakery, bakery@3, bakery@champion or, as a trial, a file.")
-    private String model;
+            description =
+                    "bakery, bakery@3, bakery@champion or, as a trial, a file. Repeat it to score with several in one pass.")
+    private List<String> models;
 
     @Option(
             names = "--map",
@@ -81,6 +85,13 @@ final class ScoreCommand extends Subcommand {
 
     @Option(names = "--full", order = 33, description = "Read the whole segment, not only what has changed.")
     private boolean full;
+
+    @Option(
+            names = "--as-of",
+            paramLabel = "DATE",
+            order = 34,
+            description = "As a trial, what current_date means in filters and SQL sources.")
+    private @Nullable String asOf;
 
     @Mixin
     private RankOptions ranking;
@@ -106,19 +117,27 @@ final class ScoreCommand extends Subcommand {
         RunSpec.Options options = checks.over(
                 Fields.read(Json.object().put("engine", engine).put("full", full), "The run", RunSpec.Options::read));
         SourceDefinition source = data == null ? null : csv.source(data, key);
+        LocalDate day = asOf == null ? null : AsOf.parse(asOf);
         main().warmUp();
-        boolean file = model.contains("/") || model.matches("(?i).*\\.(pmml|xml|gz)");
-        RunSpec spec = engine().resolve(new RunRequest(
-                segment,
-                source,
-                where,
-                keep.stream().map(String::strip).toList(),
-                map,
-                file ? Folder.at(model).name() : model,
-                file ? ModelFiles.read(model) : null,
-                ranking.toOverrides(),
-                options));
-        return list.delivery(spec.source(), engine().sources())
-                .deliver(main(), progress -> main().services().runs().run(CALLER, spec, progress));
+        List<RunSpec> specs = main().services()
+                .runs()
+                .resolve(models.stream()
+                        .map(model -> {
+                            boolean file = model.contains("/") || model.matches("(?i).*\\.(pmml|xml|gz)");
+                            return new RunRequest(
+                                    segment,
+                                    source,
+                                    where,
+                                    keep.stream().map(String::strip).toList(),
+                                    map,
+                                    file ? Folder.at(model).name() : model,
+                                    file ? ModelFiles.read(model) : null,
+                                    ranking.toOverrides(),
+                                    options,
+                                    day);
+                        })
+                        .toList());
+        return list.delivery(specs, engine().sources())
+                .deliver(main(), progress -> main().services().runs().run(CALLER, specs, progress));
     }
 }

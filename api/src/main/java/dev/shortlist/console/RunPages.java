@@ -41,7 +41,11 @@ final class RunPages {
             }
             view.show("run", page);
         });
-        console.post("/runs", view -> watch.accept(view, runs.queue(view.caller(), requests.run(view.form()))));
+        console.post(
+                "/runs",
+                view -> watch.accept(
+                        view,
+                        runs.queue(view.caller(), requests.runs(view.form())).get(0)));
         console.post("/runs/{id}/cancel", view -> watch.accept(view, runs.cancel(view.caller(), view.path("id"))));
         console.post(
                 "/runs/{id}/resume",

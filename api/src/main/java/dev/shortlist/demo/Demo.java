@@ -68,7 +68,9 @@ public final class Demo {
         DefinitionsFile.apply(services, caller, directory.resolve("demo.yaml"));
         RunRequest request =
                 RunRequest.of("demo-women-30-40", "demo-bakery", RunSpec.Options.DEFAULT.loosened(null, true));
-        return services.runs().run(caller, services.engine().resolve(request), listener);
+        return services.runs()
+                .run(caller, List.of(services.engine().resolve(request)), listener)
+                .get(0);
     }
 
     /** A demo of another size has another number of opt-outs, which is no broken feed. */

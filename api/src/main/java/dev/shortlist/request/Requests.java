@@ -22,6 +22,7 @@ import dev.shortlist.service.ModelService;
 import dev.shortlist.service.PreviewRequest;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
+import dev.shortlist.source.AsOf;
 import dev.shortlist.source.SourceDefinition;
 import java.time.LocalDate;
 import java.util.List;
@@ -33,24 +34,25 @@ import org.jspecify.annotations.Nullable;
 /** Reads what users ask for, and tells all the mistakes of a document at once. */
 public record Requests(Services services) {
 
-    public RunRequest run(JsonNode document) {
+    /** One for each model, of which there can be a list. */
+    public List<RunRequest> runs(JsonNode document) {
         return Fields.read(document, "The run", fields -> {
             String segment = fields.required("segment");
-            String model = fields.required("model");
+            List<String> models = requireNonNullElse(fields.texts("model"), List.of());
+            if (models.isEmpty()) {
+                fields.problem("model", "model is required.");
+            }
             fields.attempt(() ->
                     segment.isEmpty() ? segment : services.engine().segments().get(segment));
-            fields.attempt(
-                    () -> model.isEmpty() ? model : services.engine().models().resolve(model));
-            return new RunRequest(
-                    segment,
-                    null,
-                    null,
-                    List.of(),
-                    Map.of(),
-                    model,
-                    null,
-                    RankOverrides.read(fields),
-                    RunSpec.Options.read(fields));
+            models.forEach(
+                    model -> fields.attempt(() -> services.engine().models().resolve(model)));
+            RankOverrides ranking = RankOverrides.read(fields);
+            RunSpec.Options options = RunSpec.Options.read(fields);
+            LocalDate asOf = fields.parsed("as_of", AsOf::parse);
+            return models.stream()
+                    .map(model -> new RunRequest(
+                            segment, null, null, List.of(), Map.of(), model, null, ranking, options, asOf))
+                    .toList();
         });
     }
 

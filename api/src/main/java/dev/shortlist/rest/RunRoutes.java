@@ -7,9 +7,11 @@ import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.RunService;
+import dev.shortlist.service.RunView;
 import dev.shortlist.service.ScoreService;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,18 @@ final class RunRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/runs",
-                call -> accepted.accept(call, runs.queue(call.caller(), requests.run(call.json()))),
+                call -> {
+                    List<Run> queued = runs.queue(call.caller(), requests.runs(call.json()));
+                    if (queued.size() == 1) {
+                        accepted.accept(call, queued.get(0));
+                    } else {
+                        call.reply(
+                                202,
+                                new RunView.Several(queued.stream()
+                                        .map(run -> runs.describe(call.caller(), run))
+                                        .toList()));
+                    }
+                },
                 Routes.Reads.BODY);
         routes.add(
                 HandlerType.POST,

@@ -1,5 +1,6 @@
 package dev.shortlist.service;
 
+import dev.shortlist.Problems;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -43,31 +44,48 @@ public final class RunService implements Kind<RunView> {
         return "run";
     }
 
-    /** Queues a run, unless it has a mistake that shows without reading a row. */
-    public Run queue(Caller caller, RunRequest request) {
-        RunSpec spec = engine.resolve(request);
+    /** Queues runs for one pass, unless they have a mistake that shows without reading a row. */
+    public List<Run> queue(Caller caller, List<RunRequest> requests) {
+        List<RunSpec> specs = resolve(requests);
         runs.requireRoom();
-        engine.runner().check(spec);
-        return recorded(caller, "started", () -> withJob(caller, runs.queue(spec)));
+        engine.runner().check(specs);
+        return engine.workspace()
+                .catalog()
+                .write(handle -> withJob(
+                        caller,
+                        recordedAll(
+                                caller,
+                                "started",
+                                specs.stream().map(runs::queue).toList())));
     }
 
-    /** Makes a run in this process. */
-    public Run run(Caller caller, RunSpec spec, Consumer<Progress> listener) {
-        Run run = engine.runner().run(spec, listener);
-        return recorded(caller, "ran", () -> run);
+    /** Looks up the names, and tells the mistakes of all the requests at once. */
+    public List<RunSpec> resolve(List<RunRequest> requests) {
+        Problems problems = new Problems();
+        List<RunSpec> specs = requests.stream()
+                .map(request -> problems.attempt(() -> engine.resolve(request)))
+                .toList();
+        problems.throwIfAny();
+        return specs;
     }
 
-    /** Finishes a run in this process. */
-    public Run resume(Caller caller, long id, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
-        Run run = engine.runner().resume(id, options, listener);
-        return recorded(caller, "resumed", () -> run);
+    /** Makes runs in this process, in one pass. */
+    public List<Run> run(Caller caller, List<RunSpec> specs, Consumer<Progress> listener) {
+        return recordedAll(caller, "ran", engine.runner().run(specs, listener));
+    }
+
+    /** Finishes runs in this process, in one pass. */
+    public List<Run> resume(
+            Caller caller, List<Long> ids, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
+        return recordedAll(caller, "resumed", engine.runner().resume(ids, options, listener));
     }
 
     public Run requeue(Caller caller, String id, UnaryOperator<RunSpec.Options> options) {
         return recorded(
                 caller,
                 "resumed",
-                () -> withJob(caller, runs.requeue(runs.get(id).id(), options)));
+                () -> withJob(caller, List.of(runs.requeue(runs.get(id).id(), options)))
+                        .get(0));
     }
 
     public Run cancel(Caller caller, String id) {
@@ -114,9 +132,13 @@ public final class RunService implements Kind<RunView> {
         return pruned;
     }
 
-    private Run withJob(Caller caller, Run queued) {
-        jobs.add(Lane.RUNS, caller, new Work.Score(queued.id()));
+    private List<Run> withJob(Caller caller, List<Run> queued) {
+        jobs.add(Lane.RUNS, caller, new Work.Score(queued.stream().map(Run::id).toList()));
         return queued;
+    }
+
+    private List<Run> recordedAll(Caller caller, String action, List<Run> all) {
+        return all.stream().map(run -> recorded(caller, action, () -> run)).toList();
     }
 
     private Run recorded(Caller caller, String action, Supplier<Run> change) {

@@ -17,6 +17,7 @@ import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public record RunView(
         String mode,
         boolean ascending,
         Instant asOf,
+        @Nullable LocalDate asOfDate,
         @Nullable Instant finishedAt,
         @Nullable Progress progress,
         @JsonUnwrapped @Nullable Result result,
@@ -66,6 +68,9 @@ public record RunView(
             @JsonUnwrapped RunResult.Rows totals,
             @JsonUnwrapped @Nullable Changes changes) {}
 
+    /** The runs of one pass. */
+    public record Several(List<RunView> runs) {}
+
     /** What an incremental run did. */
     public record Changes(long entered, long left, long rescored, long fetched) {}
 
@@ -88,6 +93,7 @@ public record RunView(
                 result == null || result.baseRun == null ? "full" : "incremental",
                 spec.ascending(),
                 run.asOf(),
+                spec.asOfDate(),
                 run.finishedAt(),
                 run.status() == Run.Status.RUNNING ? run.progress() : null,
                 result,

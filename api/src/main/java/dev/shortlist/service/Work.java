@@ -13,6 +13,7 @@ import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,8 @@ public sealed interface Work {
     /** Checks the caller's right, and returns the long part. It is called when the job is added, and again when it starts. */
     Supplier<Job.Answer> prepare(Services services, Caller caller);
 
-    /** Makes a run that has been queued. */
-    record Score(@JsonProperty("run") long run) implements Work {
+    /** Makes runs that have been queued, in one pass. */
+    record Score(@JsonProperty("runs") List<Long> runs) implements Work {
         @Override
         public Lane lane() {
             return Lane.RUNS;
@@ -46,8 +47,8 @@ public sealed interface Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return () -> {
-                services.engine().runner().runQueued(run);
-                return new Job.Answer("runs/" + run, false, "{}");
+                services.engine().runner().runQueued(runs);
+                return new Job.Answer(null, false, "{}");
             };
         }
     }

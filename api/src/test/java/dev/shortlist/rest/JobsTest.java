@@ -104,7 +104,7 @@ class JobsTest extends ServedTest {
 
     @Test
     void aRunWhoseServerDiedBeforeStartingItIsStillMade() {
-        services.runs().queue(ANALYST, RunRequest.of("x", "x", RunSpec.Options.DEFAULT));
+        services.runs().queue(ANALYST, List.of(RunRequest.of("x", "x", RunSpec.Options.DEFAULT)));
         sql("update jobs set status = 'running', lease_holder = 'gone', lease_until = 1 where status = 'queued'");
         server = Server.start(services, "127.0.0.1", 0);
         assertThat(new Client(server.port(), analyst.token())
@@ -120,7 +120,7 @@ class JobsTest extends ServedTest {
         List<Long> releases = Stream.of(ANALYST, ANALYST, other)
                 .map(caller -> services.jobs().submit(caller, RELEASE))
                 .toList();
-        services.runs().queue(ANALYST, RunRequest.of("x", "x", RunSpec.Options.DEFAULT));
+        services.runs().queue(ANALYST, List.of(RunRequest.of("x", "x", RunSpec.Options.DEFAULT)));
         Set<Long> started = ConcurrentHashMap.newKeySet();
         CountDownLatch done = new CountDownLatch(1);
         try (JobWorkers workers = new JobWorkers(services.queue(), job -> {

@@ -15,8 +15,10 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Copies the cells of Spark's rows into a batch. How to read each column is decided once. As the
- * hottest loop of a run, it alone outside the spark package uses Spark's internal types. */
+/**
+ * Copies the cells of Spark's rows into a batch. How to read each column is decided once. As the hottest loop of a run,
+ * it alone outside the spark package uses Spark's internal types.
+ */
 public final class BatchFeeder {
     private enum Kind {
         STRING,
@@ -37,12 +39,12 @@ public final class BatchFeeder {
     private final InputColumn[] columns;
     private final DataType[] types;
     private final Kind[] kinds;
-    private final int first;
+    private final int[] positions;
 
-    /** @param first the position in the row of the first input */
-    public BatchFeeder(Batch batch, List<DataType> types, int first) {
+    /** @param positions where in the row each input is */
+    public BatchFeeder(Batch batch, List<DataType> types, int[] positions) {
         this.types = types.toArray(DataType[]::new);
-        this.first = first;
+        this.positions = positions;
         columns = IntStream.range(0, types.size()).mapToObj(batch::column).toArray(InputColumn[]::new);
         kinds = types.stream()
                 .map(type -> type instanceof StringType
@@ -57,7 +59,7 @@ public final class BatchFeeder {
         InternalRow source = cells.internal();
         for (int i = 0; i < columns.length; i++) {
             InputColumn column = columns[i];
-            int at = first + i;
+            int at = positions[i];
             if (source.isNullAt(at)) {
                 column.setMissing(row);
                 continue;

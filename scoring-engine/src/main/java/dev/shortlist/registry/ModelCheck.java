@@ -101,8 +101,10 @@ public final class ModelCheck {
         for (Scorer engine :
                 scorer.isCompiled() ? List.of(scorer, scorer.onReference("it is checked too")) : List.of(scorer)) {
             Batch batch = engine.newBatch(data.format(), BATCH_ROWS);
-            BatchFeeder feeder =
-                    new BatchFeeder(batch, inputs.stream().map(data::type).toList(), 0);
+            BatchFeeder feeder = new BatchFeeder(
+                    batch,
+                    inputs.stream().map(data::type).toList(),
+                    IntStream.range(0, inputs.size()).toArray());
             for (int from = 0; from < rows.size(); from += BATCH_ROWS) {
                 int count = Math.min(BATCH_ROWS, rows.size() - from);
                 batch.clear();

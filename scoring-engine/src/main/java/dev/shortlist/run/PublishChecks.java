@@ -71,7 +71,8 @@ record PublishChecks(ScoredPieces pieces) {
         String segment = spec.segmentName();
         if (segment != null && !spec.options().allowShrink()) {
             Predicate<Run> sameFilter = run ->
-                    Objects.equals(run.spec().segment().where(), spec.segment().where());
+                    Objects.equals(run.spec().segment().where(), spec.segment().where())
+                            && Objects.equals(run.spec().asOfDate(), spec.asOfDate());
             runs.latest(segment, sameFilter.and(run -> !run.spec().trial()))
                     .or(() -> runs.latest(segment, sameFilter))
                     .ifPresent(last -> {

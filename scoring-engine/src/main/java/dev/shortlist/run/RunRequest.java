@@ -12,9 +12,11 @@ import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.AsOf;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Sources;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param segment a segment's name; or null, and then {@code data} and {@code where} stand in for one
  * @param model a reference such as {@code bakery@3}, or the name of the file whose bytes are in {@code pmml}
+ * @param asOf what {@code current_date} is to mean; null for today
  */
 public record RunRequest(
         @Nullable String segment,
@@ -36,11 +39,11 @@ public record RunRequest(
         String model,
         byte @Nullable [] pmml,
         RankOverrides ranking,
-        RunSpec.Options options) {
-
+        RunSpec.Options options,
+        @Nullable LocalDate asOf) {
     /** A named segment and model, as they are defined. */
     public static RunRequest of(String segment, String model, RunSpec.Options options) {
-        return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, RankOverrides.NONE, options);
+        return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, RankOverrides.NONE, options, null);
     }
 
     /** Looks up the names, so that later changes to what they mean do not touch the run. */
@@ -62,11 +65,17 @@ public record RunRequest(
                 Stream.concat(base.keep().stream(), keep.stream()).distinct().toList(),
                 mapping);
         RankBy rankBy = ranking.over(version == null ? RankBy.DEFAULT : version.rankBy());
-        boolean trial = defined == null || version == null || !used.equals(defined) || !rankBy.equals(version.rankBy());
+        boolean trial = defined == null
+                || version == null
+                || !used.equals(defined)
+                || !rankBy.equals(version.rankBy())
+                || asOf != null;
+        Source source =
+                defined != null ? sources.resolve(defined.source()) : new Source(null, requireNonNull(data), List.of());
         return new RunSpec(
                 segment,
                 used,
-                defined != null ? sources.resolve(defined.source()) : new Source(null, requireNonNull(data), List.of()),
+                asOf == null ? source : AsOf.source(source, asOf),
                 version == null ? null : version.name(),
                 version == null ? null : version.version(),
                 version == null ? model : version.toString(),
@@ -75,6 +84,7 @@ public record RunRequest(
                 rankBy.output(),
                 rankBy.ascending(),
                 trial,
-                options);
+                options,
+                asOf);
     }
 }

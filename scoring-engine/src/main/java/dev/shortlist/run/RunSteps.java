@@ -1,9 +1,7 @@
 package dev.shortlist.run;
 
 import dev.shortlist.model.Scorer;
-import dev.shortlist.run.incremental.IncrementalPlan;
 import dev.shortlist.run.incremental.IncrementalScoring;
-import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.retention.RunCleanup;
 import dev.shortlist.run.score.ScoredPieces;
@@ -13,50 +11,37 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunLease;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
-import dev.shortlist.source.Source;
-import dev.shortlist.source.Sources;
+import dev.shortlist.spark.Spark;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** The steps of one attempt at a run. {@link Runner} takes them in order. */
+/** The steps that each run of a pass takes by itself, once its rows are scored. {@link Runner} takes them in order. */
 final class RunSteps {
     private final Scoring scoring;
     private final RunLease lease;
     private final Runs runs;
-    private final Sources sources;
+
     private final Instant start;
     private final Run run;
     private @Nullable RunResult resultSoFar;
 
-    RunSteps(Scoring scoring, RunLease lease, Runs runs, Sources sources, Instant start) {
+    RunSteps(Scoring scoring, RunLease lease, Runs runs, Instant start) {
         this.scoring = scoring;
         this.lease = lease;
         this.runs = runs;
-        this.sources = sources;
+
         this.start = start;
         run = runs.get(lease.run());
     }
 
-    /** Opens the source, and binds the model's inputs to its columns. */
-    Plan plan(int attempt) {
-        Source source = run.spec().source();
-        return Plan.of(
-                run.spec(),
-                run.today(),
-                () -> attempt == 1 ? sources.open(source) : sources.openAgain(source),
-                scoring.models());
-    }
-
-    /** Reads one state of the source, and stages a score or a reject for every row. */
-    IncrementalScoring.Scored score(Plan plan) {
-        return plan.table()
-                .read(() -> new IncrementalScoring(scoring)
-                        .run(plan, IncrementalPlan.find(run, plan, runs, scoring.folder())));
-    }
-
     /** Accounts for the rows, and throws if they may not be published. */
     RunResult check(IncrementalScoring.Scored scored) {
+        if (!lease.renew(null)) {
+            throw new CancellationException();
+        }
         ScoredPieces pieces = scored.pieces();
         lease.recordPieces(pieces.pieces().stream()
                 .map(piece -> new Runs.PieceTiming(piece.label(), piece.read(), piece.seconds(), piece.attempts()))
@@ -105,10 +90,13 @@ final class RunSteps {
         }
     }
 
-    /** For a run that failed; null if it did not get as far as counting. */
-    @Nullable
-    RunResult resultSoFar() {
-        return resultSoFar;
+    void fail(Throwable cause) {
+        if (scoring.heartbeat().isStopped() || Spark.isShuttingDown() || cause instanceof CancellationException) {
+            lease.interrupt();
+        } else {
+            LoggerFactory.getLogger(RunSteps.class).warn("Run {} failed", run.id(), cause);
+            lease.fail(resultSoFar, Spark.explain(cause));
+        }
     }
 
     private double seconds() {

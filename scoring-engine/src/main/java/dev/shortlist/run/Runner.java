@@ -1,11 +1,14 @@
 package dev.shortlist.run;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.run.incremental.IncrementalPlan;
 import dev.shortlist.run.incremental.IncrementalScoring;
-import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.score.Scoring;
 import dev.shortlist.run.store.Progress;
@@ -17,22 +20,26 @@ import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Piece;
+import dev.shortlist.source.Source;
 import dev.shortlist.source.Sources;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
-/** Takes a run from its source to its published scores: plan, score, check, rank, publish. */
+/**
+ * Takes runs from their source to their published scores: plan, score, check, rank, publish. Runs of one segment can
+ * share a {@link Pass}, and then each is checked and published by itself.
+ */
 public final class Runner {
+    private static final int MAX_MODELS = 20;
+
+    private final Catalog catalog;
     private final Folder folder;
     private final Spark spark;
     private final Sources sources;
@@ -41,6 +48,7 @@ public final class Runner {
     private final Set<RunHeartbeat> underWay = ConcurrentHashMap.newKeySet();
 
     public Runner(Workspace workspace, Spark spark, Sources sources, Runs runs) {
+        this.catalog = workspace.catalog();
         this.folder = workspace.folder();
         this.spark = spark;
         this.sources = sources;
@@ -49,39 +57,66 @@ public final class Runner {
     }
 
     /** Finds the mistakes that show without reading a row. */
-    public void check(RunSpec spec) {
-        plan(spec, Instant.now()).close();
+    public void check(List<RunSpec> specs) {
+        plan(specs, Instant.now()).close();
     }
 
     /** A failure here leaves no run, so it is noted: a campaign must not go on as if nobody had tried to score. */
-    private Plan plan(RunSpec spec, Instant asOf) {
+    private Pass plan(List<RunSpec> specs, Instant asOf) {
+        requireOnePass(specs);
         try {
-            return Plan.of(spec, LocalDate.ofInstant(asOf, ZoneOffset.UTC), sources, models);
+            return Pass.of(
+                    specs,
+                    specs.get(0).today(asOf),
+                    () -> sources.open(specs.get(0).source()),
+                    models);
         } catch (ShortlistException e) {
-            runs.noteFailedStart(spec, asOf);
+            specs.forEach(spec -> runs.noteFailedStart(spec, asOf));
             throw e;
         }
     }
 
+    public Run run(RunSpec spec, Consumer<Progress> listener) {
+        return run(List.of(spec), listener).get(0);
+    }
+
     /**
-     * Makes a run in this process, and returns it however it ended.
+     * Makes runs in this process, and returns them however they ended.
      *
      * @throws ShortlistException for what {@link #check} would find; no run is then recorded
      */
-    public Run run(RunSpec spec, Consumer<Progress> listener) {
+    public List<Run> run(List<RunSpec> specs, Consumer<Progress> listener) {
         Instant asOf = Instant.now();
-        Plan plan = plan(spec, asOf);
-        return supervise(runs.start(spec, asOf), plan, listener, asOf);
+        Pass pass = plan(specs, asOf);
+        return supervise(
+                catalog.write(handle ->
+                        specs.stream().map(spec -> runs.start(spec, asOf)).toList()),
+                pass,
+                listener,
+                asOf);
     }
 
-    /** Finishes a run that failed or was stopped. Only the pieces that are unfinished, or have changed, are read. */
-    public Run resume(long id, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
-        return takeUp(runs.resume(id, options), listener);
+    /** Finishes runs that failed or were stopped. Only the pieces that are unfinished, or have changed, are read. */
+    public List<Run> resume(List<Long> ids, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
+        List<Run> stopped = ids.stream().map(runs::get).toList();
+        requireOnePass(stopped.stream().map(Run::spec).toList());
+        if (stopped.stream().map(Run::today).distinct().count() > 1) {
+            throw ShortlistException.invalid("These runs are of different days. Resume each by itself.");
+        }
+        return supervise(
+                catalog.write(handle ->
+                        ids.stream().map(id -> runs.resume(id, options)).toList()),
+                null,
+                listener,
+                Instant.now());
     }
 
-    /** Makes a run that was queued, unless it has been cancelled or taken since. */
-    public void runQueued(long id) {
-        runs.take(id).ifPresent(lease -> takeUp(lease, progress -> {}));
+    /** Makes runs that were queued together, but for those that have been cancelled or taken since. */
+    public void runQueued(List<Long> ids) {
+        List<RunLease> leases = runs.take(ids);
+        if (!leases.isEmpty()) {
+            supervise(leases, null, progress -> {}, Instant.now());
+        }
     }
 
     /** Stops the runs that this process is working on. They end as interrupted, and can be resumed. */
@@ -89,42 +124,82 @@ public final class Runner {
         underWay.forEach(RunHeartbeat::stop);
     }
 
-    private Run takeUp(RunLease lease, Consumer<Progress> listener) {
-        return supervise(lease, null, listener, Instant.now());
-    }
-
-    /** Holds the lease while the work goes on, and ends the run however that does. */
-    private Run supervise(RunLease lease, @Nullable Plan checked, Consumer<Progress> listener, Instant start) {
-        RunHeartbeat heartbeat = new RunHeartbeat(lease, spark, listener);
-        RunSteps steps =
-                new RunSteps(new Scoring(folder, spark, models, lease.run(), heartbeat), lease, runs, sources, start);
+    /** Holds the leases while the work goes on, and ends the runs however that does. */
+    private List<Run> supervise(
+            List<RunLease> leases, @Nullable Pass checked, Consumer<Progress> listener, Instant start) {
+        RunHeartbeat heartbeat = new RunHeartbeat(leases, spark, listener);
+        Scoring scoring = new Scoring(
+                folder, spark, models, leases.stream().map(RunLease::run).toList(), heartbeat);
+        List<RunSteps> steps = leases.stream()
+                .map(lease -> new RunSteps(scoring, lease, runs, start))
+                .toList();
         underWay.add(heartbeat);
         try (heartbeat) {
-            work(steps, checked);
+            work(scoring, steps, checked);
         } catch (Exception | OutOfMemoryError e) {
-            if (heartbeat.isStopped() || Spark.isShuttingDown()) {
-                lease.interrupt();
-            } else {
-                LoggerFactory.getLogger(Runner.class).warn("Run {} failed", lease.run(), e);
-                lease.fail(steps.resultSoFar(), Spark.explain(e));
-            }
+            steps.forEach(run -> run.fail(e));
         } finally {
             underWay.remove(heartbeat);
         }
-        return runs.get(lease.run());
+        return scoring.runs().stream().map(runs::get).toList();
     }
 
-    /** @param checked the plan, if it has been made already */
-    private static void work(RunSteps steps, @Nullable Plan checked) {
-        IncrementalScoring.Scored scored = Backoff.retry(Runner::needsNewSnapshot, attempt -> {
+    /** @param checked the pass, if it has been planned already */
+    private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked) {
+        List<Run> started = scoring.runs().stream().map(runs::get).toList();
+        List<IncrementalScoring.Scored> allScored = Backoff.retry(Runner::needsNewSnapshot, attempt -> {
             // Closed before ranking, so that the warehouse can let go of its snapshot.
-            try (Plan plan = checked != null && attempt == 1 ? checked : steps.plan(attempt)) {
-                return steps.score(plan);
+            try (Pass pass = checked != null && attempt == 1 ? checked : plan(started, attempt)) {
+                return score(scoring, started, pass);
             }
         });
-        RunResult result = steps.check(scored);
-        Ranker.Ranked ranked = steps.rank(scored);
-        steps.publish(scored, result, ranked);
+        Streams.forEachPair(eachRun.stream(), allScored.stream(), (steps, scored) -> {
+            try {
+                RunResult result = steps.check(scored);
+                Ranker.Ranked ranked = steps.rank(scored);
+                steps.publish(scored, result, ranked);
+            } catch (Exception | OutOfMemoryError e) {
+                steps.fail(e);
+            }
+        });
+    }
+
+    /** Opens the source, and binds each model's inputs to its columns. */
+    private Pass plan(List<Run> started, int attempt) {
+        Source source = started.get(0).spec().source();
+        return Pass.of(
+                started.stream().map(Run::spec).toList(),
+                started.get(0).today(),
+                () -> attempt == 1 ? sources.open(source) : sources.openAgain(source),
+                models);
+    }
+
+    /** Reads one state of the source, and stages for each run a score or a reject for every row. */
+    private List<IncrementalScoring.Scored> score(Scoring scoring, List<Run> started, Pass pass) {
+        return pass.table()
+                .read(() ->
+                        new IncrementalScoring(scoring).run(pass, IncrementalPlan.find(started, pass, runs, folder)));
+    }
+
+    private static void requireOnePass(List<RunSpec> specs) {
+        if (specs.size() > MAX_MODELS) {
+            throw ShortlistException.invalid(
+                    "One pass takes up to " + MAX_MODELS + " models. Score the others in a second one.");
+        }
+        if (specs.stream()
+                        .map(spec -> List.of(spec.source(), spec.segment()))
+                        .distinct()
+                        .count()
+                > 1) {
+            throw ShortlistException.invalid("These runs are of different segments or sources. Resume each by itself.");
+        }
+        if (specs.stream()
+                        .map(spec -> List.of(spec.modelTitle(), spec.sha256()))
+                        .distinct()
+                        .count()
+                < specs.size()) {
+            throw ShortlistException.invalid("One version of a model is named twice. Name each once.");
+        }
     }
 
     /**

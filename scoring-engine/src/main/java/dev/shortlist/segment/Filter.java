@@ -115,18 +115,23 @@ public final class Filter {
 
     /** The filter of a segment, which may have none. */
     public static Bound bind(@Nullable String where, Table table, LocalDate today) {
+        return bind(where, table, today, table.readError());
+    }
+
+    /** @param readError those of the table's read errors that count */
+    public static Bound bind(@Nullable String where, Table table, LocalDate today, Column readError) {
         return where == null
-                ? new Bound(functions.lit(true), functions.lit(true), table.readError(), Set.of())
-                : parse(where).bind(table, today);
+                ? new Bound(functions.lit(true), functions.lit(true), readError, Set.of())
+                : parse(where).bind(table, today, readError);
     }
 
     /** @param today what {@code current_date} means */
-    public Bound bind(Table table, LocalDate today) {
+    private Bound bind(Table table, LocalDate today, Column readError) {
         Problems problems = new Problems();
         Set<String> columns = new LinkedHashSet<>();
         List<Column> tests = new ArrayList<>();
         List<Column> candidates = new ArrayList<>();
-        List<Column> readErrors = new ArrayList<>(List.of(table.readError()));
+        List<Column> readErrors = new ArrayList<>(List.of(readError));
         // Each part of an "and" stands alone, so that Spark can still push it down or prune partitions by it.
         conjuncts(tree)
                 .forEach(part -> problems.check(() -> {
@@ -137,9 +142,7 @@ public final class Filter {
                     readErrors.addAll(translation.readErrors());
                     Stream<Column> unread = translation.columns().stream()
                             .filter(table::mayBeUnreadable)
-                            .map(name -> Spark.column(name)
-                                    .isNull()
-                                    .and(table.readError().isNotNull()));
+                            .map(name -> Spark.column(name).isNull().and(readError.isNotNull()));
                     candidates.add(
                             Stream.concat(translation.readErrors().stream().map(Column::isNotNull), unread)
                                     .reduce(test, Column::or));

@@ -1,12 +1,20 @@
 package dev.shortlist.source;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Reject;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /** A reject in the making, as one text column can carry it from a reader or a filter to the scorer. */
 public final class ReadError {
@@ -20,6 +28,43 @@ public final class ReadError {
     /** The text that a read error starts with; the cell's value follows it. */
     public static String prefix(String field, String reason) {
         return field + SEPARATOR + reason + SEPARATOR;
+    }
+
+    /** The same, for a fault of the whole row. */
+    public static String ofRow(String reason) {
+        return prefix("", reason);
+    }
+
+    /** A reader lists every cell that it could not read, since a pass for several models may need only some for each. */
+    public static @Nullable String both(@Nullable String earlier, @Nullable String next) {
+        if (next == null) {
+            return earlier;
+        }
+        String[] parts = next.split(SEPARATOR, 3);
+        String plain = prefix(parts[0], parts[1]) + parts[2].replace(SEPARATOR, " ");
+        return earlier == null ? plain : earlier + SEPARATOR + plain;
+    }
+
+    /** A reader's errors without those of some columns; null if none is left. */
+    public static Column without(Column errors, Set<String> columns) {
+        return functions.when(
+                errors.isNotNull(),
+                functions
+                        .udf(new FirstOutside(new HashSet<>(columns)), DataTypes.StringType)
+                        .apply(errors));
+    }
+
+    private record FirstOutside(Set<String> columns) implements UDF1<@Nullable String, @Nullable String> {
+        @Override
+        public @Nullable String call(@Nullable String errors) {
+            return errors == null
+                    ? null
+                    : Lists.partition(Splitter.on(SEPARATOR).splitToList(errors), 3).stream()
+                            .filter(error -> !columns.contains(error.get(0)))
+                            .map(error -> String.join(SEPARATOR, error))
+                            .findFirst()
+                            .orElse(null);
+        }
     }
 
     /** A column of a table that we read, marked if its reader can fail on a cell and leave it null. */
@@ -40,8 +85,9 @@ public final class ReadError {
                 .then(". A query cannot set a row aside as a reject, so fix the data."));
     }
 
+    /** Of the first error. */
     public static Reject toReject(String readError) {
-        String[] parts = readError.split(SEPARATOR, 3);
-        return new Reject(parts[0], parts[1], parts[2]);
+        String[] parts = readError.split(SEPARATOR, 4);
+        return new Reject(parts[0].isEmpty() ? "row" : parts[0], parts[1], parts[2]);
     }
 }

@@ -67,4 +67,8 @@ public record SourceDefinition(
         return new SourceDefinition(
                 upload() != null ? origin : new Origin.Withheld(), key, entity, columns, csv, values, null);
     }
+
+    SourceDefinition with(Origin other) {
+        return new SourceDefinition(other, key, entity, columns, csv, values, changes);
+    }
 }

@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -115,6 +116,10 @@ public abstract class EngineTest {
     /** Runs segment s with model m. */
     protected Run run(String options) {
         return engine.runner().run(spec(options), progress -> {});
+    }
+
+    protected Run resume(long id, UnaryOperator<RunSpec.Options> options) {
+        return engine.runner().resume(List.of(id), options, progress -> {}).get(0);
     }
 
     /** Scores a source by its column x. */

@@ -9,7 +9,7 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Pmml;
-import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunLease;
@@ -181,9 +181,12 @@ class RunnerTest extends EngineTest {
         write("data/year=2025/region=north/part-0.parquet", "PAR1 is not followed by Parquet");
         assertThat(keys(scoreByX(PARQUET, "where: region = 'north' and year < 2025", "")))
                 .containsExactly("2", "1", "0");
-        try (Plan plan = Plan.of(
-                spec(""), LocalDate.EPOCH, engine.sources(), engine.models().files())) {
-            assertThat(plan.rows().queryExecution().executedPlan().toString())
+        try (Pass pass = Pass.of(
+                List.of(spec("")),
+                LocalDate.EPOCH,
+                () -> engine.sources().open(spec("").source()),
+                engine.models().files())) {
+            assertThat(pass.rows().dataset().queryExecution().executedPlan().toString())
                     .contains("ReadSchema: struct<id:bigint,x:bigint>");
         }
     }
@@ -252,7 +255,7 @@ class RunnerTest extends EngineTest {
                 .filter(name -> name.endsWith(".rows"))
                 .toList();
         write("data/0.csv", numbers(30, 31));
-        Run resumed = engine.runner().resume(failed.id(), options -> options, progress -> {});
+        Run resumed = resume(failed.id(), options -> options);
         // Each reading of a piece writes a file with a new name, and only those that were published are left.
         assertThat(before)
                 .hasSize(3)

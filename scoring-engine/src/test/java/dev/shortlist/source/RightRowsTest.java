@@ -129,8 +129,7 @@ class RightRowsTest extends EngineTest {
         done.set(true);
         loader.join();
         assertThat(torn.failure().message()).contains("data.csv", "changed while it was read");
-        assertThat(keys(engine.runner().resume(torn.id(), options -> options, progress -> {})))
-                .containsExactly("1", "2");
+        assertThat(keys(resume(torn.id(), options -> options))).containsExactly("1", "2");
     }
 
     @Test

@@ -76,7 +76,9 @@ public final class Explainer {
                 .orElse(new Answer(
                         "outside_segment",
                         null,
-                        "was outside " + run.spec().rowsTitle() + " when that was read, on " + run.today()));
+                        "was outside " + run.spec().rowsTitle()
+                                + (run.spec().asOfDate() == null ? " when that was read, on " : " as of ")
+                                + run.today()));
     }
 
     private Answer scored(Explanation.Standing standing, long scored) {

@@ -10,6 +10,8 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.source.Table;
 import dev.shortlist.text.Ages;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Collections;
 import java.util.List;
 
 /** Whether a run is fit to make a campaign's list from. */
@@ -48,8 +50,13 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
 
     /** Notes what rules the run out. */
     void noteObstacles(Findings findings) {
-        if (run.asOf().plus(Ages.parse(campaign.maxAge())).isBefore(Instant.now())) {
-            findings.refuse("Run " + run.id() + " is stale: it was read on " + run.today()
+        Instant dataFrom = run.spec().asOfDate() == null
+                ? run.asOf()
+                : Collections.min(List.of(
+                        run.asOf(),
+                        run.today().plusDays(1).atStartOfDay(ZoneOffset.UTC).toInstant()));
+        if (dataFrom.plus(Ages.parse(campaign.maxAge())).isBefore(Instant.now())) {
+            findings.refuse("Run " + run.id() + " is stale: its data is of " + run.today()
                     + ", more than the campaign's max_age of " + campaign.maxAge() + " ago. Score the segment again.");
         }
         if (run.scores(engine.folder()).rows().fields().stream()

@@ -142,7 +142,8 @@ class RulesTest extends CampaignTest {
                                         "m",
                                         null,
                                         RankOverrides.NONE,
-                                        RunSpec.Options.DEFAULT)),
+                                        RunSpec.Options.DEFAULT,
+                                        null)),
                                 progress -> {})
                         .failure())
                 .isNull();

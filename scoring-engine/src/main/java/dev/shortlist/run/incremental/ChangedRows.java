@@ -2,7 +2,7 @@ package dev.shortlist.run.incremental;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.ChangeFeed;
@@ -15,7 +15,6 @@ import dev.shortlist.source.Watermark;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
-import java.time.LocalDate;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -23,51 +22,33 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * A database's changes since a run, fetched once into the workspace, so that what is scored and what is dropped agree
- * however the table moves on.
+ * A database's changes since a watermark, fetched once into the workspace, so that what is scored and what is dropped
+ * agree however the table moves on.
  *
  * @param table the changed rows, whether or not they pass the filter
- * @param stale the keys whose old results no longer hold
+ * @param keys those that may be gone, if {@code listsGone}; and otherwise all that are in the segment now
+ * @param scratch where they are kept
  */
-record ChangedRows(Table table, Dataset<Row> stale, long fetched) {
-    /** Empty if the source turns out to have changed without saying so. */
-    static Optional<ChangedRows> fetch(Plan plan, Run base, LocalDate today, Folder workspace, String directory) {
-        Table source = plan.table();
+record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scratch) {
+    static ChangedRows fetch(Pass pass, Watermark watermark, Folder scratch) {
+        Table source = pass.table();
         ChangeFeed feed = requireNonNull(source.changes());
-        Watermark mark = requireNonNull(base.published().lineage().watermark());
-        Folder scratch = workspace.resolve(directory);
-        Column key = KeyColumn.of(source, source.requireKey()).as(StoredRows.KEY);
-
-        Optional<Dataset<Row>> named = feed.keysSince(mark);
-        Dataset<Row> keys = stored(
-                        named.map(table -> table.select(key))
-                                .orElseGet(() -> source.rows()
-                                        .where(Filter.bind(plan.spec().segment().where(), source, today)
-                                                .candidates())
-                                        // A reader that is not asked for its read errors fails on a key that it cannot
-                                        // read.
-                                        .select(key, source.readError()))
-                                .coalesce(source.pieces().concurrency()),
-                        scratch,
-                        "keys")
+        Optional<Dataset<Row>> gone = feed.keysSince(watermark);
+        // A reader that is not asked for its read errors fails on a key that it cannot read.
+        Dataset<Row> keys = gone.map(rows -> rows.select(keyOf(source)))
+                .orElseGet(() -> source.rows()
+                        .where(Filter.bind(pass.where(), source, pass.today()).candidates())
+                        .select(keyOf(source), source.readError()));
+        Dataset<Row> storedKeys = stored(keys.coalesce(source.pieces().concurrency()), scratch, "keys")
                 .select(StoredRows.KEY);
         Dataset<Row> rows = stored(
-                feed.rowsSince(mark)
-                        .select(Stream.concat(plan.columns().stream(), Stream.of(ReadError.COLUMN))
+                feed.rowsSince(watermark)
+                        .select(Stream.concat(pass.columns().stream(), Stream.of(ReadError.COLUMN))
                                 .map(Spark::column)
                                 .toArray(Column[]::new)),
                 scratch,
                 "rows");
-        Dataset<Row> before =
-                UnchangedRows.rowsOf(base, rows.sparkSession(), workspace).select(StoredRows.KEY);
-        if (named.isEmpty()
-                && !keys.where(Spark.column(StoredRows.KEY).isNotNull())
-                        .join(before.union(rows.select(key)), StoredRows.KEY, "left_anti")
-                        .isEmpty()) {
-            return Optional.empty();
-        }
-        Dataset<Row> gone = named.isPresent() ? keys : before.join(keys, StoredRows.KEY, "left_anti");
-        return Optional.of(new ChangedRows(
+        return new ChangedRows(
                 new Table(
                         source.title(),
                         rows,
@@ -77,8 +58,40 @@ record ChangedRows(Table table, Dataset<Row> stale, long fetched) {
                         source.format(),
                         Piece::of,
                         SourceSnapshot.OF_STORED_ROWS),
-                stored(gone.union(rows.select(key)).distinct(), scratch, "stale"),
-                rows.count() + keys.count()));
+                storedKeys,
+                gone.isPresent(),
+                scratch);
+    }
+
+    /** The rows, and bare keys, that were taken from the source. */
+    long fetched() {
+        return table.rows().count() + keys.count();
+    }
+
+    /** Whether the segment has keys that a run did not have, and that no change reports. */
+    boolean missesNewKeys(Run base, Folder workspace) {
+        return !listsGone
+                && !keys.where(Spark.column(StoredRows.KEY).isNotNull())
+                        .join(keysOf(base, workspace).union(changedKeys()), StoredRows.KEY, "left_anti")
+                        .isEmpty();
+    }
+
+    /** The keys whose results in a run no longer hold. */
+    Dataset<Row> staleIn(Run base, Folder workspace) {
+        Dataset<Row> gone = listsGone ? keys : keysOf(base, workspace).join(keys, StoredRows.KEY, "left_anti");
+        return stored(gone.union(changedKeys()).distinct(), scratch, "stale-" + base.id());
+    }
+
+    private Dataset<Row> changedKeys() {
+        return table.rows().select(keyOf(table));
+    }
+
+    private Dataset<Row> keysOf(Run base, Folder workspace) {
+        return UnchangedRows.rowsOf(base, keys.sparkSession(), workspace).select(StoredRows.KEY);
+    }
+
+    private static Column keyOf(Table table) {
+        return KeyColumn.of(table, table.requireKey()).as(StoredRows.KEY);
     }
 
     /** As a file, whose size also tells Spark whether a join can broadcast it. */

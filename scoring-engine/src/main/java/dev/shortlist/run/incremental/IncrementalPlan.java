@@ -3,6 +3,8 @@ package dev.shortlist.run.incremental;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.score.PieceResult;
 import dev.shortlist.run.store.Lineage;
@@ -27,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a run may build on the last published one of its segment and model.
+ * Whether a run may build on the last published one of its segment and model version.
  *
  * @param obstacle why it may not; null if it may
  * @param lasting whether later runs could build on this one
@@ -44,24 +46,40 @@ public record IncrementalPlan(
             "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow|timeofday|sysdatetime|getutcdate|systimestamp)\\b"
                     + "|\\bage\\s*\\(|\\b(date|time|datetime|unixepoch|julianday)\\s*\\(\\s*\\)");
 
-    public static IncrementalPlan find(Run run, Plan plan, Runs runs, Folder folder) {
+    /** For each run of a pass. The runs of a database share one watermark, so that they can fetch its next changes together. */
+    public static List<IncrementalPlan> find(List<Run> all, Pass pass, Runs runs, Folder folder) {
+        List<IncrementalPlan> plans = Streams.zip(
+                        all.stream(), pass.plans().stream(), (run, plan) -> alone(run, plan, runs, folder))
+                .toList();
+        ChangeFeed feed = pass.table().changes();
+        if (feed == null || plans.stream().noneMatch(IncrementalPlan::lasting)) {
+            return plans;
+        }
+        boolean inStep =
+                plans.stream().map(IncrementalPlan::lastWatermark).distinct().count() == 1;
+        Watermark watermark = feed.watermark(inStep ? plans.get(0).lastWatermark() : null);
+        String shared = plans.stream().anyMatch(plan -> plan.obstacle != null)
+                ? "another model of the same pass needs a full run"
+                : inStep ? null : "its models last read the source at different times";
+        return plans.stream()
+                .map(plan -> new IncrementalPlan(
+                        plan.run,
+                        plan.previous,
+                        plan.obstacle != null ? plan.obstacle : shared,
+                        plan.lasting,
+                        watermark,
+                        plan.types))
+                .toList();
+    }
+
+    private static IncrementalPlan alone(Run run, Plan plan, Runs runs, Folder folder) {
         Map<String, String> types = new TreeMap<>(
                 Maps.toMap(plan.columns(), column -> plan.table().type(column).simpleString()));
         String never = lastingObstacle(plan);
         if (never != null) {
             return new IncrementalPlan(run, null, never, false, null, types);
         }
-        ChangeFeed feed = plan.table().changes();
         Run previous = runs.pinPrevious(run).orElse(null);
-        Watermark watermark = feed == null
-                ? null
-                : feed.watermark(
-                        previous != null
-                                        && previous.spec()
-                                                .source()
-                                                .equals(run.spec().source())
-                                ? previous.published().lineage().watermark()
-                                : null);
         return new IncrementalPlan(
                 run,
                 previous,
@@ -69,8 +87,14 @@ public record IncrementalPlan(
                         ? "this segment and model have no earlier run"
                         : obstacle(run, previous, plan, types, folder),
                 true,
-                watermark,
+                null,
                 types);
+    }
+
+    private @Nullable Watermark lastWatermark() {
+        return previous != null && previous.spec().source().equals(run.spec().source())
+                ? previous.published().lineage().watermark()
+                : null;
     }
 
     IncrementalPlan refused(String why) {

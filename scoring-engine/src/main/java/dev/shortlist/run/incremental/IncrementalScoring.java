@@ -1,8 +1,12 @@
 package dev.shortlist.run.incremental;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.rank.DuplicateKeys;
 import dev.shortlist.run.score.PieceResult;
@@ -12,11 +16,12 @@ import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.run.store.SourceState;
+import dev.shortlist.source.Watermark;
 import dev.shortlist.storage.Folder;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -25,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The scoring step of a run: only what has changed since the run that it builds on, or else all of its source. */
+/** The scoring step of a pass: only what has changed since the runs that it builds on, or else all of its source. */
 public record IncrementalScoring(Scoring scoring) {
     /** The pieces of the whole result, and where they came from. */
     public record Scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage lineage, SourceState source) {
@@ -38,20 +43,29 @@ public record IncrementalScoring(Scoring scoring) {
         }
     }
 
-    public Scored run(Plan plan, IncrementalPlan incremental) {
-        Run base = incremental.base().orElse(null);
-        if (base == null) {
-            return new Scored(scoring.score(plan, List.of()), incremental, null);
+    /** @param plans by run; for a database, all of them have a base or none */
+    public List<Scored> run(Pass pass, List<IncrementalPlan> plans) {
+        if (pass.table().changes() != null && plans.get(0).base().isPresent()) {
+            return changedRows(pass, plans);
         }
-        return plan.table().changes() == null
-                ? changedFiles(plan, incremental, base)
-                : changedRows(plan, incremental, base);
+        List<ScoredPieces> scored = scoring.score(
+                pass, run -> plans.get(run).base().map(Run::id).stream().toList());
+        return Streams.zip(
+                        scored.stream(),
+                        plans.stream(),
+                        (pieces, plan) -> new Scored(
+                                pieces,
+                                plan,
+                                plan.base()
+                                        .map(base -> changedFiles(pieces, base))
+                                        .orElse(null)))
+                .toList();
     }
 
     /** A piece that is taken over keeps the name of its staged file. */
-    private Scored changedFiles(Plan plan, IncrementalPlan incremental, Run base) {
+    private Lineage.Increment changedFiles(ScoredPieces pieces, Run base) {
         Folder folder = scoring.folder();
-        ScoredPieces pieces = scoring.score(plan, List.of(base.id()));
+
         Set<String> before = folder.names(Runs.staged(base.id())).stream()
                 .filter(name -> name.endsWith(".rows"))
                 .collect(Collectors.toCollection(HashSet::new));
@@ -63,21 +77,39 @@ public record IncrementalScoring(Scoring scoring) {
         }
         List<String> dropped =
                 before.stream().map(name -> Runs.staged(base.id()) + "/" + name).toList();
-        return new Scored(pieces, incremental, increment(base, dropped, fresh, OptionalLong.empty()));
+        return increment(base, dropped, fresh, OptionalLong.empty());
     }
 
-    private Scored changedRows(Plan plan, IncrementalPlan incremental, Run base) {
+    private List<Scored> changedRows(Pass pass, List<IncrementalPlan> plans) {
         Folder folder = scoring.folder();
-        LocalDate today = incremental.run().today();
-        String directory = Runs.staged(scoring.run()) + "/" + UUID.randomUUID();
+        List<Run> bases = plans.stream().map(plan -> plan.base().orElseThrow()).toList();
+        Watermark watermark = requireNonNull(bases.get(0).published().lineage().watermark());
+        Folder scratch = folder.resolve(Runs.staged(plans.get(0).run().id()) + "/" + UUID.randomUUID());
         ChangedRows changed = scoring.heartbeat()
-                .stage("scoring", meter -> 0, counter -> ChangedRows.fetch(plan, base, today, folder, directory))
+                .stage(
+                        "scoring",
+                        meter -> 0,
+                        counter -> Optional.of(ChangedRows.fetch(pass, watermark, scratch))
+                                .filter(rows -> bases.stream().noneMatch(base -> rows.missesNewKeys(base, folder))))
                 .orElse(null);
         if (changed == null) {
-            return run(plan, incremental.refused("the table has new keys that its timestamps do not report"));
+            return run(
+                    pass,
+                    plans.stream()
+                            .map(plan -> plan.refused("the table has new keys that its timestamps do not report"))
+                            .toList());
         }
-        plan.close();
-        ScoredPieces fresh = scoring.score(Plan.of(plan.spec(), today, changed::table, scoring.models()), List.of());
+        pass.close();
+        List<ScoredPieces> fresh = scoring.score(
+                Pass.of(pass.plans().stream().map(Plan::spec).toList(), pass.today(), changed::table, scoring.models()),
+                run -> List.of());
+        return Streams.zip(fresh.stream(), plans.stream(), (pieces, plan) -> withUnchanged(pieces, plan, changed))
+                .toList();
+    }
+
+    private Scored withUnchanged(ScoredPieces fresh, IncrementalPlan incremental, ChangedRows changed) {
+        Folder folder = scoring.folder();
+        Run base = incremental.base().orElseThrow();
         if (!fresh.plan().scorer().engineName().equals(base.published().engine())) {
             throw ShortlistException.failed(
                     Message.of("The compiled model and JPMML disagree on a changed row, so the scores of run "
@@ -87,7 +119,15 @@ public record IncrementalScoring(Scoring scoring) {
                     null);
         }
         List<UnchangedRows.Carried> carried = scoring.heartbeat()
-                .stage("scoring", meter -> 1, counter -> UnchangedRows.run(base, changed, plan, scoring.run(), folder));
+                .stage(
+                        "scoring",
+                        meter -> 1,
+                        counter -> UnchangedRows.run(
+                                base,
+                                changed.staleIn(base, folder),
+                                fresh.plan(),
+                                incremental.run().id(),
+                                folder));
         return new Scored(
                 new ScoredPieces(
                         fresh.plan(),

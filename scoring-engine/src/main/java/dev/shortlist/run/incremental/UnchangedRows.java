@@ -54,7 +54,7 @@ record UnchangedRows(Folder folder, long run, long base, List<Field> fields, boo
      */
     record Carried(PieceResult piece, String dropped, long leftOut) implements Serializable {}
 
-    static List<Carried> run(Run base, ChangedRows delta, Plan plan, long run, Folder folder) {
+    static List<Carried> run(Run base, Dataset<Row> stale, Plan plan, long run, Folder folder) {
         UnchangedRows carry = new UnchangedRows(
                 folder,
                 run,
@@ -62,8 +62,8 @@ record UnchangedRows(Folder folder, long run, long base, List<Field> fields, boo
                 plan.fields(),
                 plan.spec().ascending(),
                 base.published().lineage().known());
-        List<Carried> carried = Cells.of(rowsOf(base, delta.stale().sparkSession(), folder)
-                        .join(delta.stale().withColumn("stale", functions.lit(true)), StoredRows.KEY, "left"))
+        List<Carried> carried = Cells.of(rowsOf(base, stale.sparkSession(), folder)
+                        .join(stale.withColumn("stale", functions.lit(true)), StoredRows.KEY, "left"))
                 .mapPartitions(rows -> List.of(carry.stage(rows)).iterator())
                 .collect();
         long seen = carried.stream()

@@ -10,16 +10,13 @@ import dev.shortlist.model.Results;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
 import dev.shortlist.registry.InputBinding;
-import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.SourceSpelling;
 import dev.shortlist.run.store.SourceState;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.KeyColumn;
-import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
@@ -32,83 +29,53 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 
 /**
  * A run that has been checked against its source and model, and has read no row yet.
  *
- * @param rows the key, the read error, each input, then each kept column
+ * @param inputs the column for each input of the model
  * @param fields the key, the kept columns, then the kept outputs of the model
- * @param columns the source's columns that are read
+ * @param columns all the source's columns that it reads
  */
-public record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, List<Field> fields, Set<String> columns)
-        implements AutoCloseable {
-    public static final int KEY = 0;
-    public static final int READ_ERROR = 1;
-    public static final int FIRST_INPUT = 2;
+public record Plan(
+        RunSpec spec, Table table, Scorer scorer, List<String> inputs, List<Field> fields, Set<String> columns) {
     private static final String OUTPUT_PREFIX = SegmentDefinition.OUTPUT_PREFIX;
 
-    public static Plan of(RunSpec spec, LocalDate today, Sources sources, ModelFiles files) {
-        return of(spec, today, () -> sources.open(spec.source()), files);
-    }
-
-    public static Plan of(RunSpec spec, LocalDate today, Supplier<Table> open, ModelFiles files) {
-        ScoringModel model = files.load(spec.sha256());
+    static Plan of(RunSpec spec, LocalDate today, Table table, ScoringModel model) {
         Problems problems = new Problems();
         Result score = problems.attempt(() -> model.results().resolve(spec.rankBy()));
-        if (score != null && !spec.options().reference()) {
-            // Spark may still be starting, so this is the time to compile.
-            model.scorer(new Scorer.Request(score, List.of()));
-        }
-        Table table = open.get();
-        try {
-            Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
-            Filter.Bound filter =
-                    problems.attempt(() -> Filter.bind(spec.segment().where(), table, today));
-            List<String> inputs = problems.attempt(
-                    () -> InputBinding.bind(model.inputs(), spec.segment().map(), table, spec.modelTitle()));
-            Kept kept = new Kept(table, model.results());
-            spec.segment().keep().forEach(name -> problems.check(() -> kept.add(name)));
-            problems.check(() -> kept.checkNames());
-            problems.throwIfAny();
+        Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
+        Filter.Bound filter = problems.attempt(() -> Filter.bind(spec.segment().where(), table, today));
+        List<String> inputs = problems.attempt(
+                () -> InputBinding.bind(model.inputs(), spec.segment().map(), table, spec.modelTitle()));
+        Kept kept = new Kept(table, model.results());
+        spec.segment().keep().forEach(name -> problems.check(() -> kept.add(name)));
+        problems.check(() -> kept.checkNames());
+        problems.throwIfAny();
 
-            List<Column> selected = new ArrayList<>(
-                    List.of(requireNonNull(key), requireNonNull(filter).readError()));
-            requireNonNull(inputs).forEach(column -> selected.add(Spark.column(column)));
-            kept.columns.forEach(
-                    field -> selected.add(Spark.column(field.name()).cast(field.sparkType())));
-            Dataset<Row> rows = table.rows()
-                    .where(filter.candidates())
-                    .select(IntStream.range(0, selected.size())
-                            .mapToObj(i -> selected.get(i).as("c" + i))
-                            .toArray(Column[]::new));
-            List<Field> fields = new ArrayList<>(
-                    List.of(Field.of(kept.keyName(), rows.schema().fields()[0].dataType())));
-            fields.addAll(kept.columns);
-            fields.addAll(kept.outputs.values());
-            Set<String> columns = new LinkedHashSet<>(inputs);
-            columns.add(table.requireKey());
-            columns.addAll(filter.columns());
-            kept.columns.forEach(field -> columns.add(field.name()));
-            Scorer.Request request = new Scorer.Request(requireNonNull(score), List.copyOf(kept.outputs.keySet()));
-            return new Plan(
-                    spec,
-                    table,
-                    spec.options().reference()
-                            ? model.referenceScorer(request, "it was asked for")
-                            : model.scorer(request),
-                    rows,
-                    fields,
-                    columns);
-        } catch (Exception e) {
-            table.close();
-            throw Spark.explain(e);
-        }
+        List<Field> fields = new ArrayList<>(List.of(Field.of(
+                kept.keyName(),
+                table.rows().select(requireNonNull(key)).schema().fields()[0].dataType())));
+        fields.addAll(kept.columns);
+        fields.addAll(kept.outputs.values());
+        Set<String> columns = new LinkedHashSet<>(requireNonNull(inputs));
+        columns.add(table.requireKey());
+        columns.addAll(requireNonNull(filter).columns());
+        kept.columns.forEach(field -> columns.add(field.name()));
+        Scorer.Request request = new Scorer.Request(requireNonNull(score), List.copyOf(kept.outputs.keySet()));
+        return new Plan(
+                spec,
+                table,
+                spec.options().reference() ? model.referenceScorer(request, "it was asked for") : model.scorer(request),
+                inputs,
+                fields,
+                columns);
+    }
+
+    List<Field> keptColumns() {
+        return fields.subList(1, fields.size() - scorer.kept().size());
     }
 
     public SourceSpelling spelling() {
@@ -123,13 +90,8 @@ public record Plan(RunSpec spec, Table table, Scorer scorer, Dataset<Row> rows, 
                 table.snapshot().version().orElse(null));
     }
 
-    public Plan onReference(String why) {
-        return new Plan(spec, table, scorer.onReference(why), rows, fields, columns);
-    }
-
-    @Override
-    public void close() {
-        table.close();
+    Plan onReference(String why) {
+        return new Plan(spec, table, scorer.onReference(why), inputs, fields, columns);
     }
 
     /** What is stored beside the scores. A name is a column if there is one, and else an output of the model. */

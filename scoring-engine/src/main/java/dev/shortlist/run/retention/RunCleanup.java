@@ -33,6 +33,8 @@ public record RunCleanup(Folder folder, Runs runs) {
                         .forEach(note -> published.add(Runs.staged(run.id()) + "/" + note));
             }
             Optional.ofNullable(scored.incremental().previous())
+                    .filter(previous ->
+                            previous.spec().modelTitle().equals(run.spec().modelTitle()))
                     .filter(previous -> previous.asOf().isBefore(run.asOf()) && !runs.isBuiltOn(previous.id()))
                     .ifPresent(previous -> folder.delete(Runs.staged(previous.id())));
             for (String name : folder.names(Runs.directory(run.id()))) {

@@ -7,7 +7,7 @@ import dev.shortlist.model.Batch;
 import dev.shortlist.model.Reject;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.registry.BatchFeeder;
-import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.rank.RankSample;
 import dev.shortlist.run.rank.StagedRecords;
 import dev.shortlist.run.store.Runs;
@@ -16,18 +16,19 @@ import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
+import java.io.Closeable;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 
 /** Scores the rows of one piece in batches, and writes each to the staged file or to the rejects. */
-public final class PieceScorer {
+public final class PieceScorer implements Closeable {
     public static final int SAMPLE_SIZE = 2048;
 
     /** JPMML cross-checks so many rows of the first batch, and then one row in every so many batches. */
@@ -38,13 +39,19 @@ public final class PieceScorer {
     private static final int MAX_PENDING_BYTES = 4 << 20;
     private static final int NO_RECORD = -1;
 
-    private final ScoringJob job;
+    private final Folder folder;
+    private final ScoringJob.RowLayout layout;
+    private final Pass.Positions positions;
+    private final LongConsumer progress;
+    private final String staged;
+    private final FSDataOutputStream out;
+    private final RejectWriter rejects;
     private final Scorer scorer;
     private final Batch batch;
     private final BatchFeeder feeder;
     private final InputProfiler profiler;
     private final Field[] fields;
-    private final int keptColumns;
+
     private final Keys keys = new Keys();
     private final Block pending = new Block();
     private final Block withOutputs = new Block();
@@ -53,6 +60,7 @@ public final class PieceScorer {
     private final int[] records;
 
     private final RankSample.Builder sample = new RankSample.Builder(SAMPLE_SIZE);
+    private int filled;
     private long read;
     private long scored;
     private long batches;
@@ -62,32 +70,46 @@ public final class PieceScorer {
     private long firstKey = Long.MAX_VALUE;
     private long lastKey = Long.MIN_VALUE;
 
-    PieceScorer(ScoringJob job, Scorer scorer) {
-        this.job = job;
-        this.scorer = scorer;
-        batch = scorer.newBatch(job.layout().format(), scorer.inputs().size() > 500 ? 256 : 1024);
-        feeder = new BatchFeeder(batch, job.layout().inputTypes(), Plan.FIRST_INPUT);
+    /** @param progress told how many rows each batch had */
+    PieceScorer(Folder folder, ScoringJob.Target target, LongConsumer progress) {
+        this.folder = folder;
+        this.progress = progress;
+        layout = target.layout();
+        positions = target.positions();
+        scorer = target.model().scorer(folder);
+        batch = scorer.newBatch(layout.format(), scorer.inputs().size() > 500 ? 256 : 1024);
+        feeder = new BatchFeeder(batch, layout.inputTypes(), positions.inputs());
         profiler = new InputProfiler(scorer.inputs(), batch);
-        fields = job.layout().fields().toArray(Field[]::new);
-        keptColumns = fields.length - 1 - scorer.kept().size();
+        fields = layout.fields().toArray(Field[]::new);
+
         records = new int[batch.capacity()];
         rising = fields[0].type() == Field.Type.INTEGER;
+        String name = UUID.randomUUID().toString();
+        staged = target.directory() + Runs.STAGED + "/" + name + ".rows";
+        rejects = new RejectWriter(folder, target.directory() + "/rejects/" + name + ".parquet");
+        out = folder.create(staged);
     }
 
-    PieceResult score(Iterator<Cells> rows, String label, long startNanos, int attempts) {
-        String name = UUID.randomUUID().toString();
-        String staged = job.directory() + Runs.STAGED + "/" + name + ".rows";
-        RejectWriter rejects = new RejectWriter(job.folder(), job.directory() + "/rejects/" + name + ".parquet");
-        long bytes = job.folder().io(staged, () -> {
-            try (rejects;
-                    FSDataOutputStream out = job.folder().create(staged)) {
-                for (int count = fill(rows); count > 0; count = fill(rows)) {
-                    StagedRecords.write(finish(count, rejects), out);
-                }
-                Folder.sync(out);
-                return out.getPos();
+    /** Takes the next row of the piece. */
+    void add(Cells source) {
+        if (positions.belongs() == null || source.getBoolean(positions.belongs())) {
+            fill(source, filled++);
+            if (filled == records.length || pending.size() >= MAX_PENDING_BYTES) {
+                flush();
             }
+        }
+    }
+
+    /** After the last row.  */
+    PieceResult finish(String label, long startNanos, int attempts) {
+        if (filled > 0) {
+            flush();
+        }
+        long bytes = folder.io(staged, () -> {
+            Folder.sync(out);
+            return out.getPos();
         });
+        rejects.close();
         Map<String, String> unknown = new LinkedHashMap<>();
         List<String> known = new ArrayList<>();
         for (int i = 0; i < scorer.inputs().size(); i++) {
@@ -109,31 +131,39 @@ public final class PieceScorer {
                 attempts);
     }
 
-    private int fill(Iterator<Cells> rows) {
-        batch.clear();
-        pending.truncate(0);
-        int count = 0;
-        while (count < records.length && pending.size() < MAX_PENDING_BYTES && rows.hasNext()) {
-            add(rows.next(), count++);
-        }
-        return count;
+    @Override
+    public void close() {
+        folder.io(staged, () -> {
+            try (rejects) {
+                out.close();
+                return true;
+            }
+        });
     }
 
-    private void add(Cells source, int row) {
-        if (!source.isNull(Plan.READ_ERROR)) {
-            batch.reject(row, ReadError.toReject(source.getString(Plan.READ_ERROR)));
+    private void flush() {
+        Block scoredRows = score(filled);
+        folder.io(staged, () -> {
+            StagedRecords.write(scoredRows, out);
+            return true;
+        });
+        batch.clear();
+        pending.truncate(0);
+        filled = 0;
+    }
+
+    private void fill(Cells source, int row) {
+        if (!source.isNull(positions.readError())) {
+            batch.reject(row, ReadError.toReject(source.getString(positions.readError())));
         }
-        if (source.isNull(Plan.KEY)) {
+        if (source.isNull(Pass.KEY)) {
             batch.reject(row, new Reject(fields[0].name(), "is missing, so the row has no key", null));
             records[row] = NO_RECORD;
         } else {
             records[row] = StagedRecords.start(pending, StagedRecords.REJECTED, hash(source));
-            pending.addCell(fields[0], source, Plan.KEY);
-            for (int i = 0; i < keptColumns; i++) {
-                pending.addCell(
-                        fields[1 + i],
-                        source,
-                        Plan.FIRST_INPUT + job.layout().inputTypes().size() + i);
+            pending.addCell(fields[0], source, Pass.KEY);
+            for (int i = 0; i < positions.kept().length; i++) {
+                pending.addCell(fields[1 + i], source, positions.kept()[i]);
             }
             StagedRecords.finish(pending, records[row]);
         }
@@ -142,16 +172,16 @@ public final class PieceScorer {
 
     private long hash(Cells source) {
         if (fields[0].type() != Field.Type.INTEGER) {
-            return Keys.hash(source.getUtf8(Plan.KEY), Keys.TIE_SEED);
+            return Keys.hash(source.getUtf8(Pass.KEY), Keys.TIE_SEED);
         }
-        long key = source.getLong(Plan.KEY);
+        long key = source.getLong(Pass.KEY);
         rising &= key > lastKey;
         firstKey = Math.min(firstKey, key);
         lastKey = key;
         return keys.hash(key, Keys.TIE_SEED);
     }
 
-    private Block finish(int count, RejectWriter rejects) {
+    private Block score(int count) {
         profiler.add(count);
         batch.score(count);
         if (batches == 0) {
@@ -172,7 +202,7 @@ public final class PieceScorer {
                 continue;
             }
             double score = batch.scoreOf(row);
-            long order = StagedRecords.order(score, job.layout().ascending());
+            long order = StagedRecords.order(score, layout.ascending());
             StagedRecords.setOrder(pending, records[row], order);
             sample.add(order, StagedRecords.hash(pending.bytes(), records[row]));
             lowest = Math.min(lowest, score);
@@ -180,7 +210,7 @@ public final class PieceScorer {
             scored++;
         }
         read += count;
-        job.counter().rows().add(count);
+        progress.accept(count);
         return scorer.kept().isEmpty() ? pending : appendOutputs(count);
     }
 
@@ -192,7 +222,8 @@ public final class PieceScorer {
                 withOutputs.add(pending.bytes(), records[row], StagedRecords.length(pending.bytes(), records[row]));
                 for (int i = 0; i < scorer.kept().size(); i++) {
                     withOutputs.addCell(
-                            fields[1 + keptColumns + i], batch.rejectOf(row) == null ? batch.keptOf(i, row) : null);
+                            fields[1 + positions.kept().length + i],
+                            batch.rejectOf(row) == null ? batch.keptOf(i, row) : null);
                 }
                 StagedRecords.finish(withOutputs, at);
             }

@@ -23,6 +23,7 @@ public final class RejectWriter implements AutoCloseable {
     private final String file;
     private final Map<List<String>, RejectReason> reasons = new LinkedHashMap<>();
     private @Nullable RowWriter writer;
+    private boolean closed;
 
     public RejectWriter(Folder folder, String file) {
         this.folder = folder;
@@ -48,7 +49,8 @@ public final class RejectWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        if (writer != null) {
+        if (writer != null && !closed) {
+            closed = true;
             writer.close();
         }
     }

@@ -1,8 +1,8 @@
 package dev.shortlist.run.score;
 
 import com.google.common.base.Throwables;
-import dev.shortlist.model.Disagreement;
 import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.store.RunHeartbeat;
 import dev.shortlist.run.store.Runs;
@@ -13,52 +13,67 @@ import dev.shortlist.spark.Split;
 import dev.shortlist.spark.Tasks;
 import dev.shortlist.storage.Folder;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Scores all the rows of a plan. If the compiled model and JPMML disagree on one, JPMML scores them all again. */
-public record Scoring(Folder folder, Spark spark, ModelFiles models, long run, RunHeartbeat heartbeat) {
-    /** @param earlierRuns those whose unchanged pieces may be taken over */
-    public ScoredPieces score(Plan plan, List<Long> earlierRuns) {
+/**
+ * Scores all the rows of a pass. If a compiled model and JPMML disagree on one, JPMML scores them all again for that run.
+ *
+ * @param runs in the order of the pass's plans
+ */
+public record Scoring(Folder folder, Spark spark, ModelFiles models, List<Long> runs, RunHeartbeat heartbeat) {
+    /** @param earlierRuns for each run, those whose unchanged pieces it may take over */
+    public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
         try {
-            return new ScoredPieces(
-                    plan,
-                    heartbeat.stage(
-                            "scoring",
-                            meter -> (double) meter.tasks() / Math.max(1, pieces.get()),
-                            counter -> runJob(plan, earlierRuns, counter, pieces)),
-                    List.of());
+            List<List<PieceResult>> byPiece = heartbeat.stage(
+                    "scoring",
+                    meter -> (double) meter.tasks() / Math.max(1, pieces.get()),
+                    counter -> runJob(pass, earlierRuns, counter, pieces));
+            return IntStream.range(0, runs.size())
+                    .mapToObj(run -> new ScoredPieces(
+                            pass.plans().get(run),
+                            byPiece.stream().map(piece -> piece.get(run)).toList(),
+                            List.of()))
+                    .toList();
         } catch (Exception e) {
-            Optional<Throwable> disagreement = Throwables.getCausalChain(e).stream()
-                    .filter(Disagreement.class::isInstance)
-                    .findFirst();
-            if (disagreement.isEmpty()) {
-                throw e;
+            for (Throwable cause : Throwables.getCausalChain(e)) {
+                if (cause instanceof ScoringJob.DisagreementIn found) {
+                    return score(
+                            pass.onReference(found.target, "on a row of this run " + found.getMessage()), earlierRuns);
+                }
             }
-            return score(
-                    plan.onReference(
-                            "on a row of this run " + disagreement.get().getMessage()),
-                    earlierRuns);
+            throw e;
         }
     }
 
     /** @param pieces set to how many there are, before any is read */
-    private List<PieceResult> runJob(Plan plan, List<Long> earlierRuns, Meter.Counter counter, AtomicInteger pieces) {
-        String sha256 = plan.spec().sha256();
-
-        Piece.Inspector inspector = plan.table().pieces();
-        JavaRDD<PieceResult> job = Split.map(
-                plan.rows(),
+    private List<List<PieceResult>> runJob(
+            Pass pass, IntFunction<List<Long>> earlierRuns, Meter.Counter counter, AtomicInteger pieces) {
+        Piece.Inspector inspector = pass.table().pieces();
+        Pass.Rows rows = pass.rows();
+        List<ScoringJob.Target> targets = IntStream.range(0, runs.size())
+                .mapToObj(run -> {
+                    Plan plan = pass.plans().get(run);
+                    return new ScoringJob.Target(
+                            Runs.directory(runs.get(run)),
+                            earlierRuns.apply(run),
+                            new ScoringJob.Model(
+                                    plan.spec().sha256(),
+                                    plan.scorer().request(),
+                                    plan.scorer().isCompiled()),
+                            ScoringJob.RowLayout.of(plan),
+                            rows.positions().get(run));
+                })
+                .toList();
+        JavaRDD<List<PieceResult>> job = Split.map(
+                rows.dataset(),
                 new ScoringJob(
                         folder,
-                        Runs.directory(run),
-                        earlierRuns,
-                        ExecutorPreflight.prove(spark, folder, Runs.directory(run), inspector),
-                        new ScoringJob.Model(
-                                sha256, plan.scorer().request(), plan.scorer().isCompiled()),
-                        ScoringJob.RowLayout.of(plan),
+                        targets,
+                        ExecutorPreflight.prove(spark, folder, Runs.directory(runs.get(0)), inspector),
                         counter));
         pieces.set(job.getNumPartitions());
         return Tasks.collect(job, inspector.concurrency());

@@ -3,13 +3,16 @@ package dev.shortlist.run.score;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
+import com.google.common.io.Closer;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
 import dev.shortlist.registry.ModelFiles;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.source.Backoff;
@@ -21,34 +24,60 @@ import dev.shortlist.spark.Split;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.text.TextFormat;
+import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructField;
 
 /**
- * Scores every piece of a run. This is all that travels to executors: plain data. They load the model from the workspace.
+ * Scores every piece of a pass, for each of its runs. This is all that travels to executors: plain data. They load the
+ * model from the workspace.
  *
- * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same. Nor is one that
- * an earlier run scored.
- *
- * @param earlierRuns those whose pieces may be taken over
+ * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same. Nor is one that an
+ * earlier run scored.
  */
-public record ScoringJob(
-        Folder folder,
-        String directory,
-        List<Long> earlierRuns,
-        ExecutorPreflight preflight,
-        Model model,
-        RowLayout layout,
-        Meter.Counter counter)
-        implements Split.Task<PieceResult> {
+public record ScoringJob(Folder folder, List<Target> targets, ExecutorPreflight preflight, Meter.Counter counter)
+        implements Split.Task<List<PieceResult>> {
+    /**
+     * One run.
+     *
+     * @param earlierRuns those whose pieces it may take over
+     */
+    record Target(String directory, List<Long> earlierRuns, Model model, RowLayout layout, Pass.Positions positions)
+            implements Serializable {
+        /** The file, within a run's, that records a finished piece. */
+        String note(String pieceIdentity) {
+            return Runs.STAGED + "/"
+                    + Hashing.sha256()
+                            .hashString(
+                                    List.of(pieceIdentity, model.sha256, model.request, model.compiled, layout)
+                                            .toString(),
+                                    UTF_8)
+                    + ".json";
+        }
+    }
+
+    /** The compiled model and JPMML disagree in the run at this position. */
+    static final class DisagreementIn extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        final int target;
+
+        DisagreementIn(int target, Disagreement cause) {
+            super(cause.getMessage(), cause);
+            this.target = target;
+        }
+    }
 
     record Model(String sha256, Scorer.Request request, boolean compiled) implements Serializable {
         Scorer scorer(Folder folder) {
@@ -61,11 +90,8 @@ public record ScoringJob(
     record RowLayout(TextFormat format, List<DataType> inputTypes, List<Field> fields, boolean ascending)
             implements Serializable {
         static RowLayout of(Plan plan) {
-            List<DataType> inputTypes = Arrays.stream(plan.rows().schema().fields())
-                    .skip(Plan.FIRST_INPUT)
-                    .limit(plan.scorer().inputs().size())
-                    .map(StructField::dataType)
-                    .toList();
+            List<DataType> inputTypes =
+                    plan.inputs().stream().map(plan.table()::type).toList();
             return new RowLayout(
                     plan.table().format(),
                     inputTypes,
@@ -75,23 +101,28 @@ public record ScoringJob(
     }
 
     @Override
-    public PieceResult run(Split split, Supplier<Iterator<Cells>> rows) {
+    public List<PieceResult> run(Split split, Supplier<Iterator<Cells>> rows) {
         preflight.checkWorkspace();
         Piece piece = preflight.inspector().describe(split);
         String identity = requireNonNullElse(piece.identity(), preflight.marker() + split.index());
-        String note = Runs.STAGED + "/"
-                + Hashing.sha256()
-                        .hashString(
-                                List.of(identity, model.sha256, model.request, model.compiled, layout)
-                                        .toString(),
-                                UTF_8)
-                + ".json";
-        PieceResult result = recall(directory + note).orElseGet(() -> {
-            PieceResult made = inherit(note).orElseGet(() -> score(piece, rows));
-            folder.writeJson(directory + note, made);
-            return made;
-        });
+        Map<Target, PieceResult> results = new IdentityHashMap<>();
+        targets.forEach(target -> recall(target.directory + target.note(identity))
+                .or(() -> inherit(target, identity))
+                .ifPresent(known -> results.put(target, known)));
+        List<Target> left =
+                targets.stream().filter(target -> !results.containsKey(target)).toList();
+        if (!left.isEmpty()) {
+            Streams.forEachPair(
+                    left.stream(),
+                    score(left, piece, rows).stream(),
+                    (target, made) -> results.put(target, noted(target, identity, made)));
+        }
         counter.tasks().add(1);
+        return targets.stream().map(results::get).toList();
+    }
+
+    private PieceResult noted(Target target, String identity, PieceResult result) {
+        folder.writeJson(target.directory + target.note(identity), result);
         return result;
     }
 
@@ -102,33 +133,56 @@ public record ScoringJob(
                 .filter(piece -> folder.exists(piece.scores().file()));
     }
 
-    private Optional<PieceResult> inherit(String note) {
-        return earlierRuns.stream()
-                .flatMap(run ->
-                        recall(Runs.directory(run) + note).map(piece -> piece.copy(folder, run, directory)).stream())
+    private Optional<PieceResult> inherit(Target target, String identity) {
+        return target.earlierRuns.stream()
+                .flatMap(run -> recall(Runs.directory(run) + target.note(identity))
+                        .map(piece -> noted(target, identity, piece.copy(folder, run, target.directory)))
+                        .stream())
                 .findFirst();
     }
 
-    private PieceResult score(Piece piece, Supplier<Iterator<Cells>> rows) {
+    private List<PieceResult> score(List<Target> left, Piece piece, Supplier<Iterator<Cells>> rows) {
         long start = System.nanoTime();
-        Scorer scorer = model.scorer(folder);
         AtomicInteger attempts = new AtomicInteger();
         try {
             return Backoff.retry(
                     preflight.inspector()::isTransient,
-                    attempt -> new PieceScorer(this, scorer)
-                            .score(
-                                    rows.get(),
-                                    piece.label(),
-                                    start,
-                                    TaskContext.get().attemptNumber() + attempts.incrementAndGet()));
+                    attempt -> scoreOnce(
+                            left, piece, rows, start, TaskContext.get().attemptNumber() + attempts.incrementAndGet()));
         } catch (Exception e) {
             throw failure(e, piece, attempts.get());
         }
     }
 
+    private List<PieceResult> scoreOnce(
+            List<Target> left, Piece piece, Supplier<Iterator<Cells>> open, long start, int attempt) {
+        int current = 0;
+        try (Closer files = Closer.create()) {
+            PieceScorer[] scorers = new PieceScorer[left.size()];
+            Arrays.setAll(
+                    scorers,
+                    i -> files.register(
+                            new PieceScorer(folder, left.get(i), i == 0 ? counter.rows()::add : count -> {})));
+            for (Iterator<Cells> rows = open.get(); rows.hasNext(); ) {
+                Cells row = rows.next();
+                for (current = 0; current < scorers.length; current++) {
+                    scorers[current].add(row);
+                }
+            }
+            List<PieceResult> results = new ArrayList<>();
+            for (current = 0; current < scorers.length; current++) {
+                results.add(scorers[current].finish(piece.label(), start, attempt));
+            }
+            return results;
+        } catch (Disagreement e) {
+            throw new DisagreementIn(targets.indexOf(left.get(current)), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private static RuntimeException failure(Exception cause, Piece piece, int attempts) {
-        if (cause instanceof Disagreement || Spark.isSchedulerSignal(cause)) {
+        if (cause instanceof DisagreementIn || Spark.isSchedulerSignal(cause)) {
             return cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
         }
         ShortlistException explained = Spark.explain(cause);

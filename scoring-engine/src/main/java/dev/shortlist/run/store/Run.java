@@ -11,7 +11,6 @@ import dev.shortlist.source.Table;
 import dev.shortlist.storage.Folder;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +84,6 @@ public record Run(
 
     /** What {@code current_date} means to this run. */
     public LocalDate today() {
-        return LocalDate.ofInstant(asOf, ZoneOffset.UTC);
+        return spec.today(asOf);
     }
 }

@@ -1,11 +1,14 @@
 package dev.shortlist.run.store;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Lease;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -17,12 +20,13 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Watches over a run in progress: renews its lease, reports how far it is, and stops its jobs if it must stop. */
+/** Watches over the runs of one pass: renews their leases, reports how far they are, and stops their jobs once none may go on. */
 public final class RunHeartbeat implements AutoCloseable {
     private static final long TICK_MILLIS = 250;
     private static final int TICKS_PER_RENEWAL = 4;
 
-    private final RunLease lease;
+    private final List<RunLease> leases;
+    private final String group;
     private final Spark spark;
     private final Consumer<Progress> listener;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
@@ -33,8 +37,9 @@ public final class RunHeartbeat implements AutoCloseable {
     private volatile boolean stopped;
     private int ticks;
 
-    public RunHeartbeat(RunLease lease, Spark spark, Consumer<Progress> listener) {
-        this.lease = lease;
+    public RunHeartbeat(List<RunLease> leases, Spark spark, Consumer<Progress> listener) {
+        this.leases = leases;
+        group = leases.get(0).token();
         this.spark = spark;
         this.listener = listener;
         ScheduledFuture<?> unused =
@@ -47,7 +52,7 @@ public final class RunHeartbeat implements AutoCloseable {
             throw ShortlistException.failed("The run was stopped.");
         }
         long start = System.nanoTime();
-        spark.context().setJobGroup(lease.token(), "Shortlist run " + lease.run() + ": " + name, true);
+        spark.context().setJobGroup(group, "Shortlist run " + numbers() + ": " + name, true);
         try (Meter meter = new Meter(spark)) {
             progress = () -> new Progress(
                     name,
@@ -63,11 +68,15 @@ public final class RunHeartbeat implements AutoCloseable {
     /** Stops the work from any thread. */
     public void stop() {
         stopped = true;
-        spark.session().sparkContext().cancelJobGroupAndFutureJobs(lease.token());
+        spark.session().sparkContext().cancelJobGroupAndFutureJobs(group);
     }
 
     public boolean isStopped() {
         return stopped;
+    }
+
+    private String numbers() {
+        return leases.stream().map(lease -> Long.toString(lease.run())).collect(joining(", "));
     }
 
     private void tick() {
@@ -76,12 +85,16 @@ public final class RunHeartbeat implements AutoCloseable {
             if (now != null) {
                 listener.accept(now);
             }
-            if (ticks++ % TICKS_PER_RENEWAL == 0 && !lease.renew(now)) {
+            if (ticks++ % TICKS_PER_RENEWAL == 0
+                    && leases.stream()
+                            .filter(lease -> lease.renew(now))
+                            .toList()
+                            .isEmpty()) {
                 stop();
             }
         } catch (RuntimeException e) {
             // The catalog may be back before the lease lapses.
-            LoggerFactory.getLogger(RunHeartbeat.class).warn("The lease of run {} was not renewed", lease.run(), e);
+            LoggerFactory.getLogger(RunHeartbeat.class).warn("The lease of run {} was not renewed", numbers(), e);
         }
     }
 

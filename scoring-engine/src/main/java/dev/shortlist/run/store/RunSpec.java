@@ -10,6 +10,9 @@ import dev.shortlist.model.RankBy;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Source;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param model the model's name; null for a PMML file given by its path
  * @param modelTitle how messages refer to the model: {@code bakery@3}, or the file's name
  * @param trial whether anything was given by path or overridden; a campaign takes such a run only by its id
+ * @param asOfDate what {@code current_date} means, if not the day on which the run reads its source
  */
 public record RunSpec(
         @JsonProperty("segment_name") @Nullable String segmentName,
@@ -32,8 +36,8 @@ public record RunSpec(
         @JsonProperty("output") @Nullable String output,
         @JsonProperty("ascending") boolean ascending,
         @JsonProperty("trial") boolean trial,
-        @JsonProperty("options") Options options) {
-
+        @JsonProperty("options") Options options,
+        @JsonProperty("as_of_date") @Nullable LocalDate asOfDate) {
     /**
      * How a run is made and checked. None of it changes a score.
      *
@@ -68,6 +72,11 @@ public record RunSpec(
         }
     }
 
+    /** What {@code current_date} means to a run that reads its source at this moment. */
+    public LocalDate today(Instant readAt) {
+        return requireNonNullElse(asOfDate, LocalDate.ofInstant(readAt, ZoneOffset.UTC));
+    }
+
     public RankBy rankBy() {
         return new RankBy(classLabel, output, ascending);
     }
@@ -85,7 +94,8 @@ public record RunSpec(
                 output,
                 ascending,
                 trial,
-                other);
+                other,
+                asOfDate);
     }
 
     /** The model's name, or else that of its file. */

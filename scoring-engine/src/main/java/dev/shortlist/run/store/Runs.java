@@ -53,16 +53,23 @@ public final class Runs {
         return directory(id) + STAGED;
     }
 
-    /** The last published run of the same segment and model, which is kept from now until this one ends. A trial has none. */
+    /**
+     * The last published run of the same segment and model version, or else of any version of the model. It is kept
+     * from now until this one ends. A trial has none.
+     */
     public Optional<Run> pinPrevious(Run run) {
         if (run.spec().trial()) {
             return Optional.empty();
         }
         return catalog.write(handle -> {
+            String segment = requireNonNull(run.spec().segmentName());
+            Predicate<Run> sameModel = other -> !other.spec().trial()
+                    && Objects.equals(other.spec().model(), run.spec().model());
             Optional<Run> previous = latest(
-                    requireNonNull(run.spec().segmentName()),
-                    other -> !other.spec().trial()
-                            && Objects.equals(other.spec().model(), run.spec().model()));
+                            segment,
+                            sameModel.and(other ->
+                                    other.spec().modelTitle().equals(run.spec().modelTitle())))
+                    .or(() -> latest(segment, sameModel));
             pin(handle, run.id(), run.spec(), previous.stream().map(other -> Ref.run(other.id())));
             return previous;
         });
@@ -171,17 +178,16 @@ public final class Runs {
         return catalog.write(handle -> new RunLease(catalog, insert(handle, spec, asOf)));
     }
 
-    /** Takes a run, if it is still queued. */
-    public Optional<RunLease> take(long id) {
-        return catalog.write(handle -> select("id = ? and status = 'queued'", id).stream()
-                .findFirst()
+    /** Takes those of some runs that are still queued. */
+    public List<RunLease> take(List<Long> ids) {
+        long now = Instant.now().toEpochMilli();
+        return catalog.write(handle -> ids.stream()
+                .flatMap(id -> select("id = ? and status = 'queued'", id).stream())
                 .map(run -> {
-                    handle.execute(
-                            "update runs set as_of = ? where id = ? and lease_holder is null",
-                            Instant.now().toEpochMilli(),
-                            id);
-                    return new RunLease(catalog, id);
-                }));
+                    handle.execute("update runs set as_of = ? where id = ? and lease_holder is null", now, run.id());
+                    return new RunLease(catalog, run.id());
+                })
+                .toList());
     }
 
     /** Puts a run that did not finish back in the queue, with other options if they are given. */

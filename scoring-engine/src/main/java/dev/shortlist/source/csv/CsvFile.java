@@ -91,14 +91,12 @@ record CsvFile(
             }
             String readError = cells.length == width
                     ? null
-                    : ReadError.prefix(
-                                    "row",
-                                    "has too " + (cells.length < width ? "few" : "many") + " cells for the " + width
-                                            + " columns")
+                    : ReadError.ofRow("has too " + (cells.length < width ? "few" : "many") + " cells for the " + width
+                                    + " columns")
                             + piece().label() + ", line " + records.line();
             if (readError == null && records.isSubtotal(cells)) {
-                readError = ReadError.prefix("row", "is a total, and no customer") + piece().label() + ", line "
-                        + records.line();
+                readError =
+                        ReadError.ofRow("is a total, and no customer") + piece().label() + ", line " + records.line();
             }
             for (int i = 0; i < values.length; i++) {
                 // In a row of the wrong width only a leading key is certain to be in its place.
@@ -110,8 +108,8 @@ record CsvFile(
                     values[i] = SparkValues.text(cell);
                 } else {
                     values[i] = type.toSpark(cell, format);
-                    readError = readError == null && values[i] == null
-                            ? type.readError(columns.get(i), cell, format)
+                    readError = values[i] == null
+                            ? ReadError.both(readError, type.readError(columns.get(i), cell, format))
                             : readError;
                 }
             }

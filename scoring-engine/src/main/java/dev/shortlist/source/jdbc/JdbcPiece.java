@@ -97,8 +97,8 @@ record JdbcPiece(
                 if (value instanceof String text) {
                     CellType type = requireNonNull(cells[i].converter());
                     value = type.toSpark(text, format);
-                    readError = readError == null && value == null
-                            ? type.readError(cells[i].name(), text, format)
+                    readError = value == null
+                            ? ReadError.both(readError, type.readError(cells[i].name(), text, format))
                             : readError;
                 }
                 fetchedBytes += CELL_BYTES + SparkValues.textBytes(value);

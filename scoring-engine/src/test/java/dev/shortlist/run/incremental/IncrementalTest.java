@@ -133,7 +133,8 @@ class IncrementalTest extends EngineTest {
                                 "m",
                                 null,
                                 RankOverrides.NONE,
-                                spec(OPTIONS).options())),
+                                spec(OPTIONS).options(),
+                                null)),
                         progress -> {});
         Set<String> old = everyone(before);
         engine.runs().remove(before.id());

@@ -45,8 +45,7 @@ class PrunerTest extends EngineTest {
         write("data.csv", "id,x\n1,1\n2,?\n");
         Run failed = scoreByX("{location: data.csv, key: id}", "", "");
         engine.pruner().prune(Duration.ofDays(1), Pruner.Mode.PRUNE);
-        Run resumed = engine.runner()
-                .resume(failed.id(), options -> options.loosened(Portion.parse("1"), false), progress -> {});
+        Run resumed = resume(failed.id(), options -> options.loosened(Portion.parse("1"), false));
         assertThat(keys(resumed)).containsExactly("1");
         assertThat(rejects(resumed)).hasSize(1);
     }

@@ -101,7 +101,7 @@ class PostgresTest extends EngineTest {
         assertThat(broken.failure().message())
                 .contains("Piece \"id from 1501 below 2251\" failed", "canceling statement");
         database.execute("update t set x = 2", "insert into t select id, 2 from generate_series(3001, 5000) id");
-        Run resumed = engine.runner().resume(broken.id(), options -> options, progress -> {});
+        Run resumed = resume(broken.id(), options -> options);
         assertThat(rows(resumed)).hasSize(5000).allMatch(row -> row.get(1).equals(2.0));
     }
 
