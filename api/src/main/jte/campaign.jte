@@ -2,7 +2,6 @@
 @import dev.shortlist.campaign.definition.Campaign
 @import dev.shortlist.campaign.definition.Exclusion
 @import dev.shortlist.campaign.definition.RunChoice
-@import dev.shortlist.campaign.definition.SendDates
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import java.util.List
@@ -74,14 +73,6 @@
       @if(view.may(Role.ANALYST))<p class="actions"><button>Save campaign</button></p>@endif
     </form>
   </article>
-  <article>
-    <h2>Preview</h2>
-    <div class="grid" id="when">
-      @template.parts.field(label = "Send date", name = "date", type = "date", value = SendDates.today().toString())
-      @template.parts.field(label = "Expected response", name = "expected_rate", hint = "Such as 2%, to size the control")
-    </div>
-    <div id="preview" aria-live="polite" hx-post="/preview" hx-include="#rules, #when" hx-disinherit="*" hx-sync="this:queue last"
-         hx-trigger="load, change from:#rules delay:300ms, change from:#when delay:300ms"><p aria-busy="true">Applying the rules</p></div>
-  </article>
+  @template.parts.previewPane(form = "rules")
 </div>
 `)

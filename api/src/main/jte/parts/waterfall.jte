@@ -1,6 +1,7 @@
 @import dev.shortlist.campaign.history.SelectionSummary
 @import dev.shortlist.display.Grids
 @import dev.shortlist.display.Numbers
+@import dev.shortlist.display.OfferGrids
 @import java.util.Map
 @param SelectionSummary summary
 @param Double detectable = null
@@ -22,6 +23,13 @@
   @endfor
   </tbody>
 </table>
+@if(totals.plan() != null)
+  <div class="overflow-auto" tabindex="0" role="region" aria-label="The offers">
+    @template.parts.grid(grid = OfferGrids.offers(totals.plan()))
+    @if(!totals.plan().limits().isEmpty())@template.parts.grid(grid = OfferGrids.limits(totals.plan()))@endif
+  </div>
+  <p class="answer">${OfferGrids.verdict(totals.plan())}</p>
+@endif
 @if(totals.groups() != null)
   <div class="overflow-auto" tabindex="0" role="region" aria-label="The cut in each group">
     @template.parts.grid(grid = Grids.groups(totals.groups()))
@@ -29,7 +37,7 @@
   @if(totals.groupCount() > totals.groups().size())<p class="muted">These are the largest of ${Numbers.count(totals.groupCount())} groups.</p>@endif
 @endif
 <p class="muted">
-  From <a href="/runs/${summary.run()}">run ${summary.run()}</a> with ${summary.modelTitle()}.
+  @if(totals.plan() == null)From <a href="/runs/${summary.run()}">run ${summary.run()}</a> with ${summary.modelTitle()}.@endif
   @for(var cell : totals.cells().entrySet())Cell ${cell.getKey()} has ${Numbers.count(cell.getValue())}. @endfor
   @if(totals.ties() != null && totals.ties().atCutoff() > 1)${Numbers.count(totals.ties().atCutoff())} share the cutoff, and ${Numbers.count(totals.ties().selected())} of them are in.@endif
   @if(detectable != null)The control can detect an uplift of ${Numbers.percent(detectable)} or more.@endif

@@ -1,7 +1,9 @@
 package dev.shortlist;
 
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a user can do about a failure, as data. Each way in has its own words for it: a flag, a key or a control.
@@ -50,9 +52,12 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         return new Remedy(Kind.ACCEPT, feedKind, List.of(feed));
     }
 
-    /** The command that makes a run. */
-    public static Remedy score(String segment, String model) {
-        return new Remedy(Kind.SCORE, "run", List.of(segment, model));
+    /** The command that makes the runs. */
+    public static Remedy score(String segment, Collection<String> models) {
+        return new Remedy(
+                Kind.SCORE,
+                "run",
+                Stream.concat(Stream.of(segment), models.stream()).toList());
     }
 
     /** How to get a release's list. */
@@ -72,7 +77,7 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
                         + ", or with map on the segment";
             case ACCEPT -> "shortlist accept " + name + " " + values.get(0);
             case EXPORT -> "export release " + values.get(0);
-            case SCORE -> "shortlist score --segment " + values.get(0) + " --model " + values.get(1);
+            case SCORE -> "shortlist score --segment " + String.join(" --model ", values);
         };
     }
 }

@@ -45,7 +45,9 @@ public enum Channel {
             case MAP -> "\"map\": {" + values.get(0) + ": " + values.get(1) + "} on the segment";
             case ACCEPT -> "POST /api/" + remedy.name() + "s/" + remedy.values().get(0) + "/accept";
             case EXPORT -> "GET /api/releases/" + remedy.values().get(0) + "/audience";
-            case SCORE -> "POST /api/runs with {\"segment\": " + values.get(0) + ", \"model\": " + values.get(1) + "}";
+            case SCORE ->
+                "POST /api/runs with {\"segment\": " + values.get(0) + ", \"model\": "
+                        + (values.size() == 2 ? values.get(1) : values.subList(1, values.size())) + "}";
         };
     }
 
@@ -64,7 +66,9 @@ public enum Channel {
             // The console has no control for it.
             case ACCEPT -> remedy.toString();
             case EXPORT -> "open release " + values.get(0) + " under Campaigns, and download it";
-            case SCORE -> "under Runs, start one of " + values.get(0) + " with " + values.get(1) + ".";
+            case SCORE ->
+                "under Runs, start one of " + values.get(0) + " with "
+                        + String.join(", and one with ", values.subList(1, values.size())) + ".";
         };
     }
 }

@@ -5,9 +5,11 @@ import static dev.shortlist.display.Numbers.money;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.display.Grids;
+import dev.shortlist.display.OfferGrids;
 import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseView;
 import java.util.List;
@@ -48,13 +50,23 @@ final class CampaignText {
                 .map(cell ->
                         count(cell.getValue()) + " " + (totals.cells().size() > 1 ? "in cell " : "") + cell.getKey())
                 .collect(joining(", "));
-        return " of " + summary.campaign() + " for " + summary.date() + ", from run " + summary.run() + " with "
-                + summary.modelTitle() + "\n" + table
+        return " of " + summary.campaign() + " for " + summary.date()
+                + (totals.plan() != null ? "" : ", from run " + summary.run() + " with " + summary.modelTitle()) + "\n"
+                + table
                 + "Selected " + count(totals.selected()) + ": " + cells
                 + (totals.control() == 0 ? "" : ", " + count(totals.control()) + " control") + "."
                 + (totals.cutoff() == null ? "" : " " + RunText.cutoff(totals.cutoff(), requireNonNull(totals.ties())))
                 + "\n"
-                + (totals.spend() == null ? "" : "The contacts cost " + money(totals.spend()) + ".\n") + groups(totals);
+                + (totals.spend() == null ? "" : "The contacts cost " + money(totals.spend()) + ".\n") + groups(totals)
+                + offers(totals.plan());
+    }
+
+    private static String offers(@Nullable OfferPlan plan) {
+        return plan == null
+                ? ""
+                : TextTable.of(OfferGrids.offers(plan))
+                        + (plan.limits().isEmpty() ? "" : "\n" + TextTable.of(OfferGrids.limits(plan)))
+                        + OfferGrids.verdict(plan) + "\n";
     }
 
     private static String notes(Waterfall.Step step) {

@@ -11,14 +11,17 @@ import static java.util.stream.Collectors.joining;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.measure.Curves;
 import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.OfferReport;
 import dev.shortlist.campaign.measure.OutcomeCounts;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.RunFigures;
 import dev.shortlist.display.Arms;
 import dev.shortlist.display.Grids;
+import dev.shortlist.display.OfferGrids;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An evaluation or a report in words, for the terminal. */
 final class MeasurementText {
@@ -64,7 +67,17 @@ final class MeasurementText {
     static String report(long id, Report report) {
         return "Report " + id + " on release " + report.release() + " of " + report.campaign() + ": source "
                 + report.outcomes().source() + " from " + report.from() + " to " + report.to() + "\n"
-                + arms(Arms.of(report)) + unmatched(report.outcomes()) + CampaignText.warnings(report.warnings());
+                + arms(Arms.of(report)) + offers(report.offers()) + unmatched(report.outcomes())
+                + CampaignText.warnings(report.warnings());
+    }
+
+    private static String offers(@Nullable List<OfferReport> offers) {
+        return offers == null
+                ? ""
+                : offers.stream()
+                                .map(offer -> "\nOffer " + offer.offer() + "\n" + arms(Arms.of(offer)))
+                                .collect(joining())
+                        + "\n" + TextTable.of(OfferGrids.profits(offers));
     }
 
     private static String run(RunFigures figures, Unit unit) {

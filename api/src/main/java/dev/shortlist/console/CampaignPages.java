@@ -44,18 +44,22 @@ final class CampaignPages {
                                         view.query().path("model").asText()))));
         console.get("/campaigns/{name}", view -> {
             Definitions.Entry<Campaign> saved = campaigns.show(view.caller(), view.path("name"));
-            edit(
-                    view,
-                    services,
-                    Map.of("campaign", saved.definition(), "name", saved.name(), "version", saved.version()));
+            if (saved.definition().offers().isEmpty()) {
+                edit(
+                        view,
+                        services,
+                        Map.of("campaign", saved.definition(), "name", saved.name(), "version", saved.version()));
+            } else {
+                view.show("offers", Map.of("campaign", saved));
+            }
         });
         console.post("/campaigns", view -> view.save(DefinitionReader.campaigns(services)));
         console.post("/preview", view -> {
             ObjectNode rules = view.form().without("version");
             String name = Form.take(rules, "name");
-            ObjectNode request =
-                    Json.object().put("depths", true).set("definition", view.may(Role.ANALYST) ? rules : null);
+            ObjectNode request = Json.object().put("depths", true);
             Stream.of("date", "expected_rate").forEach(key -> request.set(key, rules.remove(key)));
+            request.set("definition", view.may(Role.ANALYST) && !rules.isEmpty() ? rules : null);
             view.show(
                     "parts/preview",
                     Map.of(

@@ -4,6 +4,7 @@ import static dev.shortlist.display.Numbers.count;
 import static dev.shortlist.display.Numbers.format;
 
 import dev.shortlist.campaign.measure.ArmFigures;
+import dev.shortlist.campaign.measure.OfferReport;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.RunFigures;
 import java.util.ArrayList;
@@ -26,12 +27,20 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
     }
 
     public static Arms of(Report report) {
+        return of(report.cells(), report.treated(), report.control(), report.summary());
+    }
+
+    public static Arms of(OfferReport offer) {
+        return of(offer.cells(), offer.treated(), offer.control(), offer.summary());
+    }
+
+    private static Arms of(List<ArmFigures> each, ArmFigures treated, @Nullable ArmFigures control, String summary) {
         Map<String, ArmFigures> cells = new LinkedHashMap<>();
-        report.cells().forEach(cell -> cells.put(String.valueOf(cell.cell()), cell));
+        each.forEach(cell -> cells.put(String.valueOf(cell.cell()), cell));
         if (cells.size() > 1) {
-            cells.put("all cells", report.treated());
+            cells.put("all cells", treated);
         }
-        return new Arms(cells, report.control(), report.summary());
+        return new Arms(cells, control, summary);
     }
 
     /** The cells, and then the control if there is one. */

@@ -18,11 +18,10 @@ final class MeasurementRoutes {
                 "/api/runs/{id}/evaluations",
                 services.evaluations(),
                 jobs.doing(call -> new Work.Evaluate(call.path("id"), requests.evaluation(call.json()))));
-        add(
-                routes,
-                "/api/releases/{id}/reports",
-                services.reports(),
-                jobs.doing(call -> new Work.Report(call.path("id"), requests.report(call.json()))));
+        add(routes, "/api/releases/{id}/reports", services.reports(), jobs.doing(call -> {
+            services.reports().requireRight(call.caller());
+            return new Work.Report(call.path("id"), requests.report(call.json()));
+        }));
     }
 
     private static void add(Routes routes, String path, MeasurementService<?, ?> kind, Routes.Action measure) {

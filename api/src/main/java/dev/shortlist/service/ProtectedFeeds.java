@@ -31,7 +31,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
     /** A consent filter reads the source of a campaign's segment, so another source would be another consent. */
     void requireRightToMove(Caller caller, String segment) {
         if (!caller.isAdmin()
-                && withConsentFilter(RunChoice.Latest.class).anyMatch(latest -> segment.equals(latest.segment()))) {
+                && withConsentFilter(RunChoice.OfSegment.class).anyMatch(latest -> segment.equals(latest.segment()))) {
             caller.require(Role.ADMIN, "change the source of segment " + segment + WHY);
         }
     }
@@ -47,9 +47,9 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
         return Streams.concat(
                         campaigns.settings().exclude().stream(),
                         campaigns.definitions().list().stream()
-                                .flatMap(campaign -> campaign.definition().exclude().stream())
+                                .flatMap(campaign -> campaign.definition().allExclusions().stream())
                                 .filter(Exclusion::consent),
-                        releases.exportable().stream().flatMap(release -> release.consents(campaigns).stream()))
+                        releases.exportable().stream().flatMap(release -> release.allConsents(campaigns).stream()))
                 .map(Exclusion::segment)
                 .filter(Objects::nonNull);
     }
@@ -58,13 +58,14 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
         Stream<Long> runs = Stream.concat(
                 withConsentFilter(RunChoice.Fixed.class).map(fixed -> (long) fixed.run()),
                 releases.exportable().stream()
-                        .filter(release -> release.consents(campaigns).stream().anyMatch(Exclusion::readsRunSource))
+                        .filter(release ->
+                                release.allConsents(campaigns).stream().anyMatch(Exclusion::readsRunSource))
                         .map(release -> release.frozen().run()));
         return Streams.concat(
                         Stream.concat(
                                         segments(),
-                                        withConsentFilter(RunChoice.Latest.class)
-                                                .map(RunChoice.Latest::segment))
+                                        withConsentFilter(RunChoice.OfSegment.class)
+                                                .map(RunChoice.OfSegment::segment))
                                 .distinct()
                                 .map(segment -> engine.segments().get(segment).source()),
                         runs.distinct()
@@ -86,7 +87,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
         Settings settings = campaigns.settings();
         return campaigns.definitions().list().stream()
                 .map(Definitions.Entry::definition)
-                .filter(campaign -> settings.exclusionsOf(campaign).stream().anyMatch(Exclusion::readsRunSource));
+                .filter(campaign -> settings.allExclusionsOf(campaign).stream().anyMatch(Exclusion::readsRunSource));
     }
 
     private static boolean reads(Source source, String name) {

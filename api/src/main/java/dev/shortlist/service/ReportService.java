@@ -26,7 +26,12 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
 
     @Override
     Supplier<Report> plan(Caller caller, String id, Reporter.Request request) {
-        caller.require(Role.ANALYST, "report on a release");
+        requireRight(caller);
         return () -> new Reporter(engine, releases).report(releases.get(id), request);
+    }
+
+    /** For a way in that would rather say so before it reads the request. */
+    public void requireRight(Caller caller) {
+        caller.require(Role.ANALYST, "report on a release");
     }
 }

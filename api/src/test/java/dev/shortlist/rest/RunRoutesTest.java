@@ -3,9 +3,13 @@ package dev.shortlist.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.access.Caller;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.job.Lane;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
+import dev.shortlist.service.Work;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -78,7 +82,12 @@ class RunRoutesTest extends ServedTest {
                 .isEqualTo("scoring");
         RunSpec spec = services.engine().runs().get(1).spec();
         IntStream.range(0, Runs.MAX_QUEUED)
-                .forEach(i -> services.engine().runs().queue(spec));
+                .forEach(i -> services.queue()
+                        .add(
+                                Lane.RUNS,
+                                Caller.ofCommandLine(),
+                                new Work.Score(List.of(
+                                        services.engine().runs().queue(spec).id()))));
         assertThat(analyst.send("POST", "/api/runs", "{'segment': 'x', 'model': 'x'}")
                         .errors(429)
                         .get(0))

@@ -167,6 +167,20 @@ public final class Fields {
                         () -> read(value, subject + ", " + key, path.inside(new FieldPath.Parent(key, null)), reader));
     }
 
+    /** A set of names, each with an object. */
+    public <T> Map<String, T> objectsByName(String key, Function<Fields, T> reader) {
+        Map<String, T> entries = new LinkedHashMap<>();
+        FieldPath inside = path.inside(new FieldPath.Parent(key, null));
+        nodes(key)
+                .forEach((name, value) -> Optional.ofNullable(problems.attempt(() -> read(
+                                value,
+                                subject + ", " + key + ", " + Names.shorten(name),
+                                inside.inside(new FieldPath.Parent(name, null)),
+                                reader)))
+                        .ifPresent(entry -> entries.put(name, entry)));
+        return entries;
+    }
+
     public <T> List<T> objects(String key, Function<Fields, T> reader) {
         JsonNode value = node(key);
         List<JsonNode> items = value == null ? List.of() : items(value);

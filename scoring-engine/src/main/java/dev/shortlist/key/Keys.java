@@ -12,7 +12,8 @@ import net.jpountz.xxhash.XXHashFactory;
 /**
  * A key's text and hash, which decide the order of ties and who is held out. Changing either would change every list.
  *
- * <p>The text is plain digits for whole numbers, and otherwise as it is, without surrounding spaces. The hash is XXH64 of the text's UTF-8 bytes.
+ * <p>The text is plain digits for whole numbers, and otherwise as it is, without surrounding spaces. The hash is XXH64
+ * of the text's UTF-8 bytes.
  */
 public final class Keys {
     /** The seed of the hash that breaks ties between equal scores. Lower hashes, as signed numbers, rank first. */
@@ -37,6 +38,13 @@ public final class Keys {
 
     public static long hash(String text, long seed) {
         return hash(text.getBytes(UTF_8), seed);
+    }
+
+    /** Spreads the bits of a number, and gives no two numbers the same result. This is the last step of SplitMix64. */
+    public static long mix(long number) {
+        long mixed = (number ^ number >>> 30) * 0xbf58476d1ce4e5b9L;
+        mixed = (mixed ^ mixed >>> 27) * 0x94d049bb133111ebL;
+        return mixed ^ mixed >>> 31;
     }
 
     /** The hash of a whole number's text. For one thread. */

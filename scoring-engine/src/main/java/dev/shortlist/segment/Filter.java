@@ -113,6 +113,11 @@ public final class Filter {
                 .toList();
     }
 
+    /** The same language, giving a number: null where that cannot be told. */
+    public Column number(Table table, LocalDate today) {
+        return new FilterTranslator(table, today, tree).number();
+    }
+
     /** The filter of a segment, which may have none. */
     public static Bound bind(@Nullable String where, Table table, LocalDate today) {
         return bind(where, table, today, table.readError());

@@ -138,6 +138,17 @@ final class FilterTranslator {
         return value.column.cast(DataTypes.BooleanType);
     }
 
+    Column number() {
+        Value value = convert(translate(root), DataTypes.DoubleType);
+        if (!(value.type instanceof NumericType)) {
+            throw ShortlistException.invalid(
+                    "It must give a number for each row, and gives " + value.type.simpleString() + ".");
+        }
+        return functions.when(
+                readErrors.stream().map(Column::isNull).reduce(functions.lit(true), Column::and),
+                value.column.cast(DataTypes.DoubleType));
+    }
+
     Set<String> columns() {
         return columns;
     }

@@ -38,6 +38,10 @@ public final class Block {
         return bytes;
     }
 
+    public byte[] toArray() {
+        return Arrays.copyOf(bytes, size);
+    }
+
     public int size() {
         return size;
     }
@@ -69,7 +73,7 @@ public final class Block {
     }
 
     public void addCell(long bits) {
-        addFlag(1);
+        addByte(1);
         addLong(bits);
     }
 
@@ -78,12 +82,12 @@ public final class Block {
         if (present) {
             addCell(bits);
         } else {
-            addFlag(0);
+            addByte(0);
         }
     }
 
     private void addCell(byte[] value) {
-        addFlag(1);
+        addByte(1);
         addInt(value.length);
         add(value, 0, value.length);
     }
@@ -91,7 +95,7 @@ public final class Block {
     /** Adds a cell of a Spark row, whose type is the field's {@link Field#sparkType}. */
     public void addCell(Field field, Cells row, int ordinal) {
         if (row.isNull(ordinal)) {
-            addFlag(0);
+            addByte(0);
             return;
         }
         switch (field.type()) {
@@ -108,7 +112,7 @@ public final class Block {
     /** Adds a value of the class that the field's type is read back as. */
     public void addCell(Field field, @Nullable Object value) {
         if (value == null) {
-            addFlag(0);
+            addByte(0);
             return;
         }
         switch (field.type()) {
@@ -130,9 +134,9 @@ public final class Block {
         }
     }
 
-    private void addFlag(int present) {
+    public void addByte(int value) {
         int at = reserve(1);
-        bytes[at] = (byte) present;
+        bytes[at] = (byte) value;
     }
 
     private int reserve(int length) {

@@ -49,6 +49,11 @@ public record StoredRows(
         return parts.stream().mapToLong(Part::rows).sum();
     }
 
+    public StoredRows followedBy(List<Part> more) {
+        return new StoredRows(
+                fields, Stream.concat(parts.stream(), more.stream()).toList());
+    }
+
     /** The first rows only. */
     public StoredRows first(long count) {
         List<Part> kept = new ArrayList<>();

@@ -5,12 +5,15 @@ import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.candidates.StateCode;
+import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Campaign;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -20,37 +23,102 @@ import org.apache.spark.api.java.JavaRDD;
  * @param cells by name, how many each has
  */
 public record Assignment(SelectionState state, long control, Map<String, Long> cells) {
-    /** Each send date has draws of its own, or the same customers would be the controls week after week. */
     public static Assignment of(String name, Campaign campaign, LocalDate date, SelectionState selected) {
         Candidates candidates = selected.candidates();
-        String salt = ":" + name + ":" + date;
-        long controls = campaign.controlsAmong(selected.remaining());
+        return counted(
+                campaign,
+                selected,
+                draw(
+                        campaign,
+                        candidates,
+                        selected.codes(),
+                        selected.remaining(),
+                        draw -> candidates.hashes(salt(draw, name, date))));
+    }
+
+    /**
+     * Draws within each offer, so that each has a control of its own.
+     *
+     * @param offers for each customer, the position of their offer; negative for none
+     */
+    public static Assignment withinOffers(
+            String name, Campaign campaign, LocalDate date, SelectionState selected, JavaRDD<byte[]> offers) {
+        Candidates candidates = selected.candidates();
+        Map<String, JavaRDD<long[]>> hashes = new HashMap<>();
+        long[] sizes = CodeCounts.of(offers);
         JavaRDD<byte[]> codes = selected.codes();
+        for (int position = 0; position < campaign.offers().size(); position++) {
+            int offer = position;
+            JavaRDD<byte[]> drawn = draw(
+                    campaign,
+                    candidates,
+                    offers.map(part -> onlyThoseWith(offer, part)),
+                    sizes[offer],
+                    draw -> hashes.computeIfAbsent(
+                            draw, unused -> candidates.keep(candidates.hashes(salt(draw, name, date)))));
+            codes = codes.zip(drawn).map(part -> withDrawn(part._1(), part._2()));
+        }
+        return counted(campaign, selected, codes);
+    }
+
+    /** Each send date has draws of its own, or the same customers would be the controls week after week. */
+    private static String salt(String draw, String campaign, LocalDate date) {
+        return draw + ":" + campaign + ":" + date;
+    }
+
+    /** @param hashes by the name of a draw, each customer's hash for it */
+    private static JavaRDD<byte[]> draw(
+            Campaign campaign,
+            Candidates candidates,
+            JavaRDD<byte[]> selected,
+            long count,
+            Function<String, JavaRDD<long[]>> hashes) {
+        long controls = campaign.controlsAmong(count);
+        JavaRDD<byte[]> codes = selected;
         if (controls > 0) {
             codes = RandomDraw.deal(
-                    candidates, codes, "control" + salt, new long[] {controls}, new byte[] {StateCode.CONTROL});
+                    candidates, codes, hashes.apply("control"), new long[] {controls}, new byte[] {StateCode.CONTROL});
         }
         // The last cell takes those who are left, so a campaign with one cell draws nothing.
         int last = campaign.cellNames().size() - 1;
         if (last > 0) {
             long[] sizes = RandomDraw.apportion(
-                    selected.remaining() - controls,
-                    List.copyOf(campaign.cells().values()));
+                    count - controls, List.copyOf(campaign.cells().values()));
             byte[] cells = Bytes.toArray(
                     IntStream.range(0, last).mapToObj(StateCode::cell).toList());
-            codes = RandomDraw.deal(candidates, codes, "cells" + salt, Arrays.copyOf(sizes, last), cells);
+            codes = RandomDraw.deal(candidates, codes, hashes.apply("cells"), Arrays.copyOf(sizes, last), cells);
         }
-        codes = candidates.keep(codes.map(part -> {
+        return codes.map(part -> {
             byte[] after = part.clone();
             for (int row = 0; row < after.length; row++) {
                 after[row] = after[row] == StateCode.ELIGIBLE ? StateCode.cell(last) : after[row];
             }
             return after;
-        }));
+        });
+    }
+
+    private static Assignment counted(Campaign campaign, SelectionState selected, JavaRDD<byte[]> drawn) {
+        JavaRDD<byte[]> codes = selected.candidates().keep(drawn);
         long[] counts = CodeCounts.of(codes);
         Map<String, Long> cells = new LinkedHashMap<>();
         campaign.cellNames().forEach(cell -> cells.put(cell, counts[Byte.toUnsignedInt(StateCode.cell(cells.size()))]));
         return new Assignment(
-                new SelectionState(candidates, codes, selected.steps()), counts[StateCode.CONTROL], cells);
+                new SelectionState(selected.candidates(), codes, selected.steps()), counts[StateCode.CONTROL], cells);
+    }
+
+    private static byte[] onlyThoseWith(int offer, byte[] offers) {
+        byte[] codes = new byte[offers.length];
+        for (int row = 0; row < codes.length; row++) {
+            codes[row] = offers[row] == offer ? StateCode.ELIGIBLE : StateCode.removed(0, Verdict.REMOVE);
+        }
+        return codes;
+    }
+
+    private static byte[] withDrawn(byte[] before, byte[] drawn) {
+        byte[] codes = before.clone();
+        for (int row = 0; row < codes.length; row++) {
+            codes[row] = StateCode.isSelected(drawn[row]) ? drawn[row] : codes[row];
+        }
+        return codes;
     }
 }

@@ -34,8 +34,8 @@ public final class RandomDraw {
 
     /** Gives the first {@code counts[0]} the verdict {@code groups[0]}, and so on. Any others stay eligible. */
     static JavaRDD<byte[]> deal(
-            Candidates candidates, JavaRDD<byte[]> codes, String salt, long[] counts, byte[] groups) {
-        JavaRDD<long[]> hashes = candidates.keep(codes.zip(candidates.hashes(salt))
+            Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<long[]> allHashes, long[] counts, byte[] groups) {
+        JavaRDD<long[]> hashes = candidates.keep(codes.zip(allHashes)
                 .map(part -> IntStream.range(0, part._1().length)
                         .filter(row -> part._1()[row] == StateCode.ELIGIBLE)
                         .mapToLong(row -> part._2()[row])

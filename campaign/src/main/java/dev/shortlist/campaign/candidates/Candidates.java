@@ -74,18 +74,36 @@ public final class Candidates implements AutoCloseable {
         }
     }
 
+    private static final List<String> OF_ONE_RUN = List.of("score", "rank");
+
     private final Run run;
+    private final StoredRows stored;
+    private final List<StoredRows.Part> rescued;
     private final Table table;
     private final Layout layout;
     private final JavaSparkContext context;
-    private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(this::readScores);
+    private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(() -> keep(numbers(Spark.column("score"))));
     private final List<JavaRDD<?>> kept = new ArrayList<>();
     private final Map<String, JavaRDD<long[]>> ids = new HashMap<>();
 
     public Candidates(ScoringEngine engine, Run run) {
+        this(engine, run, List.of(), List.of());
+    }
+
+    /**
+     * For a campaign with offers, whose rules cannot use the score and the rank since each offer has its own.
+     *
+     * @param rescued further customers; see {@link RescuedRows}
+     */
+    public Candidates(ScoringEngine engine, Run run, List<StoredRows.Part> rescued) {
+        this(engine, run, rescued, OF_ONE_RUN);
+    }
+
+    private Candidates(ScoringEngine engine, Run run, List<StoredRows.Part> rescued, List<String> hidden) {
         this.run = run;
+        this.rescued = rescued;
         context = engine.spark().context();
-        StoredRows stored = run.scores(engine.folder()).rows();
+        stored = run.scores(engine.folder()).rows().followedBy(rescued);
         SparkSession session = engine.spark().session().newSession();
         Stream.of("maxPartitionBytes", "openCostInBytes")
                 .forEach(setting -> session.conf().set("spark.sql.files." + setting, "1t"));
@@ -95,7 +113,9 @@ public final class Candidates implements AutoCloseable {
         table = new Table(
                 "run " + run.id(),
                 rows,
-                List.of(rows.columns()),
+                Stream.of(rows.columns())
+                        .filter(column -> !hidden.contains(column))
+                        .toList(),
                 Set.copyOf(spelling.cells()),
                 key,
                 spelling.format(),
@@ -130,6 +150,14 @@ public final class Candidates implements AutoCloseable {
         return run;
     }
 
+    public StoredRows rows() {
+        return stored;
+    }
+
+    public List<StoredRows.Part> rescued() {
+        return rescued;
+    }
+
     public Layout layout() {
         return layout;
     }
@@ -146,7 +174,7 @@ public final class Candidates implements AutoCloseable {
         return run.entity();
     }
 
-    JavaSparkContext context() {
+    public JavaSparkContext context() {
         return context;
     }
 
@@ -206,13 +234,18 @@ public final class Candidates implements AutoCloseable {
             return use.get();
         } catch (ShortlistException e) {
             String segment = run.spec().segmentName();
-            boolean allKept = columns.stream()
-                    .noneMatch(column -> Names.matches(column, table.columns()).isEmpty());
-            String remedy = allKept
+            List<String> absent = columns.stream()
+                    .filter(column -> Names.matches(column, table.columns()).isEmpty())
+                    .toList();
+            String remedy = absent.isEmpty()
                     ? ""
-                    : " A rule sees only the columns that the run kept: "
-                            + (segment == null ? "keep it" : "add it to keep in segment " + segment)
-                            + ", and score again.";
+                    : absent.stream()
+                                    .anyMatch(column ->
+                                            !Names.matches(column, OF_ONE_RUN).isEmpty())
+                            ? " Each offer has its own score and rank, so no rule can use them. Limit an offer by its cost and capacity."
+                            : " A rule sees only the columns that the run kept: "
+                                    + (segment == null ? "keep it" : "add it to keep in segment " + segment)
+                                    + ", and score again.";
             throw ShortlistException.invalid(Message.of("The rule " + Names.quote(rule) + " cannot be applied. ")
                     .then(e.message())
                     .then(remedy));
@@ -276,16 +309,20 @@ public final class Candidates implements AutoCloseable {
         return scores.get();
     }
 
-    private JavaRDD<double[]> readScores() {
+    /** A column of doubles, with NaN for null. */
+    public JavaRDD<double[]> numbers(Column column) {
         Layout shape = layout;
-        return keep(column(Spark.column("score"))
+        return column(column)
                 .mapPartitionsWithIndex(
                         (partition, rows) -> {
                             double[] values = new double[shape.size(partition)];
-                            Arrays.setAll(values, row -> rows.next().getDouble(0));
+                            for (int row = 0; row < values.length; row++) {
+                                Cells cells = rows.next();
+                                values[row] = cells.isNull(0) ? Double.NaN : cells.getDouble(0);
+                            }
                             return List.of(values).iterator();
                         },
-                        true));
+                        true);
     }
 
     /** Keeps something on the executors until the candidates are closed. */

@@ -12,7 +12,7 @@ public final class CodeCounts {
         return counts.reduce(CodeCounts::plus);
     }
 
-    static long[] plus(long[] left, long[] right) {
+    public static long[] plus(long[] left, long[] right) {
         return IntStream.range(0, left.length)
                 .mapToLong(i -> left[i] + right[i])
                 .toArray();

@@ -8,8 +8,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -21,7 +19,6 @@ import scala.Tuple2;
  */
 public final class KeyJoin {
     private static final int RECORDS_PER_BUCKET = 600_000;
-    private static final int RECORD = 3 * Long.BYTES;
 
     /** Decides about the customers whose id has been met elsewhere. */
     public interface Judge extends Serializable {
@@ -34,39 +31,6 @@ public final class KeyJoin {
         EXACT,
         /** Also those that match no row exactly, and this one in its loose form. */
         EXACT_OR_LOOSE
-    }
-
-    /** Sees one record. */
-    private interface Visitor {
-        void visit(long first, long second, long value);
-    }
-
-    /** Packs records into a block for each bucket. Each block starts with a tag. */
-    private static final class Outbox implements Visitor {
-        private final Block[] blocks;
-
-        Outbox(int buckets, long tag) {
-            blocks = Stream.generate(Block::new)
-                    .limit(buckets)
-                    .peek(block -> block.addLong(tag))
-                    .toArray(Block[]::new);
-        }
-
-        @Override
-        public void visit(long first, long second, long value) {
-            Block block = blocks[(int) ((first >>> 32) * blocks.length >>> 32)];
-            block.addLong(first);
-            block.addLong(second);
-            block.addLong(value);
-        }
-
-        Iterator<Tuple2<Integer, byte[]>> sent() {
-            return IntStream.range(0, blocks.length)
-                    .filter(bucket -> blocks[bucket].size() > Long.BYTES)
-                    .mapToObj(bucket ->
-                            new Tuple2<>(bucket, Arrays.copyOf(blocks[bucket].bytes(), blocks[bucket].size())))
-                    .iterator();
-        }
     }
 
     private static final long ROWS = 0;
@@ -85,13 +49,13 @@ public final class KeyJoin {
                     Outbox outbox = new Outbox(buckets, ROWS);
                     for (int row = 0; row < id.length / 2; row++) {
                         if (!KeyIds.isBlank(id, row)) {
-                            outbox.visit(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
+                            outbox.add(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
                         }
                     }
                     return outbox.sent();
                 },
                 false));
-        return answers(
+        return Replies.asBytes(
                 layout,
                 rows.union(sent(others, buckets))
                         .partitionBy(new HashPartitioner(buckets))
@@ -108,7 +72,7 @@ public final class KeyJoin {
                 .glom()
                 .map(blocks -> {
                     KeyIds known = new KeyIds();
-                    forEach(blocks, OTHERS, (first, second, value) -> known.add(first, second));
+                    Outbox.forEach(blocks, OTHERS, (first, second, value) -> known.add(first, second));
                     return (long) known.count();
                 })
                 .fold(0L, Long::sum);
@@ -119,7 +83,7 @@ public final class KeyJoin {
             Outbox outbox = new Outbox(buckets, OTHERS);
             for (int at = 0; at < chunk.length; at += 3) {
                 if ((chunk[at] | chunk[at + 1]) != 0) {
-                    outbox.visit(chunk[at], chunk[at + 1], chunk[at + 2]);
+                    outbox.add(chunk[at], chunk[at + 1], chunk[at + 2]);
                 }
             }
             return outbox.sent();
@@ -130,19 +94,19 @@ public final class KeyJoin {
     private static Iterator<Tuple2<Integer, byte[]>> meet(
             List<byte[]> blocks, Candidates.Layout layout, Match match, Judge judge) {
         ValuesById exact = new ValuesById();
-        forEach(blocks, OTHERS, exact::add);
+        Outbox.forEach(blocks, OTHERS, exact::add);
         ValuesById loose = new ValuesById();
         if (match == Match.EXACT_OR_LOOSE) {
             BitSet matched = new BitSet();
-            forEach(blocks, ROWS, (first, second, rank) -> matched.set(exact.numberOf(first, second) + 1));
-            forEach(blocks, OTHERS, (first, second, value) -> {
+            Outbox.forEach(blocks, ROWS, (first, second, rank) -> matched.set(exact.numberOf(first, second) + 1));
+            Outbox.forEach(blocks, OTHERS, (first, second, value) -> {
                 if (!matched.get(exact.numberOf(first, second) + 1)) {
                     loose.add(first, first, value);
                 }
             });
         }
         Replies replies = new Replies(layout);
-        forEach(blocks, ROWS, (first, second, rank) -> {
+        Outbox.forEach(blocks, ROWS, (first, second, rank) -> {
             int[] own = exact.valuesOf(first, second);
             byte answer = own.length == 0 ? 0 : judge.judge(own);
             int[] near = loose.valuesOf(first, first);
@@ -150,7 +114,7 @@ public final class KeyJoin {
                 answer = Verdict.LOOSE;
             }
             if (answer != 0) {
-                replies.add(rank, answer);
+                replies.about(rank).addByte(answer);
             }
         });
         return replies.sent();
@@ -172,13 +136,13 @@ public final class KeyJoin {
                                 if (part._2()[row] == StateCode.ELIGIBLE
                                         && !KeyIds.isBlank(id, row)
                                         && seen.count() == seen.add(id[2 * row], id[2 * row + 1])) {
-                                    outbox.visit(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
+                                    outbox.add(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
                                 }
                             }
                             return outbox.sent();
                         },
                         false);
-        return answers(
+        return Replies.asBytes(
                 layout,
                 JavaPairRDD.fromJavaRDD(rows)
                         .partitionBy(new HashPartitioner(buckets))
@@ -187,57 +151,15 @@ public final class KeyJoin {
                             List<byte[]> blocks = toList(incoming);
                             KeyIds known = new KeyIds();
                             long[] best = new long[count(blocks, ROWS)];
-                            forEach(blocks, ROWS, (first, second, rank) -> {
+                            Outbox.forEach(blocks, ROWS, (first, second, rank) -> {
                                 int number = known.add(first, second);
                                 best[number] = best[number] == 0 ? rank : Math.min(best[number], rank);
                             });
                             Replies replies = new Replies(layout);
-                            Arrays.stream(best, 0, known.count()).forEach(rank -> replies.add(rank, Verdict.REMOVE));
+                            Arrays.stream(best, 0, known.count())
+                                    .forEach(rank -> replies.about(rank).addByte(Verdict.REMOVE));
                             return replies.sent();
                         }));
-    }
-
-    /** Answers on their way back: for each partition, ints that hold a row's position and what was said of it. */
-    private static final class Replies {
-        private final Candidates.Layout layout;
-        private final Block[] byPart;
-
-        Replies(Candidates.Layout layout) {
-            this.layout = layout;
-            byPart = Stream.generate(Block::new).limit(layout.parts().length).toArray(Block[]::new);
-        }
-
-        void add(long rank, byte answer) {
-            int found = Arrays.binarySearch(layout.starts(), rank - 1);
-            int part = found >= 0 ? found : ~found - 1;
-            byPart[part].addInt((int) (rank - 1 - layout.starts()[part]) << 2 | answer);
-        }
-
-        Iterator<Tuple2<Integer, byte[]>> sent() {
-            return IntStream.range(0, byPart.length)
-                    .mapToObj(partition -> new Tuple2<>(
-                            partition,
-                            Arrays.copyOf(
-                                    byPart[layout.parts()[partition]].bytes(),
-                                    byPart[layout.parts()[partition]].size())))
-                    .iterator();
-        }
-    }
-
-    private static JavaRDD<byte[]> answers(Candidates.Layout layout, JavaPairRDD<Integer, byte[]> replies) {
-        return replies.partitionBy(new HashPartitioner(layout.parts().length))
-                .values()
-                .mapPartitionsWithIndex(
-                        (partition, blocks) -> {
-                            byte[] answers = new byte[layout.size(partition)];
-                            blocks.forEachRemaining(block -> {
-                                for (int at = 0; at < block.length; at += Integer.BYTES) {
-                                    answers[Block.intAt(block, at) >>> 2] = (byte) (Block.intAt(block, at) & 3);
-                                }
-                            });
-                            return List.of(answers).iterator();
-                        },
-                        true);
     }
 
     private static int buckets(Candidates candidates, long records) {
@@ -255,18 +177,7 @@ public final class KeyJoin {
     private static int count(List<byte[]> blocks, long tag) {
         return blocks.stream()
                 .filter(block -> Block.longAt(block, 0) == tag)
-                .mapToInt(block -> block.length / RECORD)
+                .mapToInt(block -> block.length / Outbox.RECORD)
                 .sum();
-    }
-
-    private static void forEach(List<byte[]> blocks, long tag, Visitor visitor) {
-        for (byte[] block : blocks) {
-            for (int at = Block.longAt(block, 0) == tag ? Long.BYTES : block.length; at < block.length; at += RECORD) {
-                visitor.visit(
-                        Block.longAt(block, at),
-                        Block.longAt(block, at + Long.BYTES),
-                        Block.longAt(block, at + 2 * Long.BYTES));
-            }
-        }
     }
 }

@@ -20,6 +20,10 @@ public final class StateCode {
         return (byte) (FIRST_CELL + index);
     }
 
+    public static int cellOf(byte code) {
+        return Byte.toUnsignedInt(code) - FIRST_CELL;
+    }
+
     public static boolean isContacted(byte code) {
         return Byte.toUnsignedInt(code) >= FIRST_CELL;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.Names;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
@@ -13,6 +14,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,7 @@ public record Campaign(
                 cells,
                 requireNonNullElse(fields.checked("max_age", Ages::parse), DEFAULT_MAX_AGE));
         campaign.checkCells(fields);
+        campaign.checkOffers(fields);
         return campaign;
     }
 
@@ -81,6 +84,32 @@ public record Campaign(
                 && shares.compareTo(BigDecimal.valueOf(100)) != 0) {
             fields.problem("cells", "the cells add up to " + shares.toPlainString() + "%. Make it 100%.");
         }
+    }
+
+    private void checkOffers(Fields fields) {
+        if (!offers().isEmpty() && control != null && control.amount().intValue() == 100) {
+            fields.problem("control", "a control of 100% would leave nobody to get an offer.");
+        }
+        if (cut.budget() != null) {
+            offers().forEach((name, offer) -> {
+                if (offer.cost() == null) {
+                    fields.problem(
+                            "offers",
+                            "with a budget, offer " + Names.shorten(name) + " needs a cost. Write 0 if it is free.");
+                }
+            });
+        }
+    }
+
+    /** By name, in the order in which they are written; empty for a campaign with one model and a cut. */
+    public Map<String, Offer> offers() {
+        return runChoice instanceof RunChoice.Offers several ? several.offers() : Map.of();
+    }
+
+    /** Its own, and those of its offers. */
+    public List<Exclusion> allExclusions() {
+        return Stream.concat(exclude.stream(), offers().values().stream().flatMap(offer -> offer.exclude().stream()))
+                .toList();
     }
 
     /** The cells of those who are contacted. */

@@ -1,16 +1,23 @@
 package dev.shortlist.campaign.definition;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.shortlist.Message;
+import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.model.RankBy;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
@@ -57,33 +64,59 @@ public final class Campaigns {
         return settings.find(SETTINGS).map(Definitions.Entry::definition).orElse(Settings.NONE);
     }
 
-    /** Its own run; or else the last to read its segment and source as they are defined now, with its model version. */
-    public Run runOf(Campaign campaign) {
+    /** Its own run; or else the last to read its segment and source as they are defined now, with each of its model versions. */
+    public CampaignRuns runsOf(Campaign campaign) {
         if (campaign.runChoice() instanceof RunChoice.Fixed fixed) {
             Run run = engine.runs().get(fixed.run());
             run.published();
-            return run;
+            return new CampaignRuns(run, Map.of());
         }
-        RunChoice.Latest latest = (RunChoice.Latest) campaign.runChoice();
-        String segment = latest.segment();
-        RunSpec wanted = engine.resolve(RunRequest.of(segment, latest.model(), RunSpec.Options.DEFAULT));
-        return engine.runs()
-                .latest(segment, run -> run.spec().with(RunSpec.Options.DEFAULT).equals(wanted))
-                .orElseThrow(() -> ShortlistException.conflict(Message.of("There is no published run of segment "
-                                + segment + ", as it and its source are defined now, with " + wanted.modelTitle()
-                                + "; a trial does not count. Make one: ")
-                        .then(Remedy.score(segment, latest.model()))));
+        String segment = ((RunChoice.OfSegment) campaign.runChoice()).segment();
+        Map<String, Run> byModel = new LinkedHashMap<>();
+        Map<String, String> missing = new LinkedHashMap<>();
+        for (String model : modelsOf(campaign)) {
+            RunSpec wanted = engine.resolve(RunRequest.of(segment, model, RunSpec.Options.DEFAULT));
+            engine.runs()
+                    .latest(
+                            segment,
+                            run -> run.spec().with(RunSpec.Options.DEFAULT).equals(wanted))
+                    .ifPresentOrElse(run -> byModel.put(model, run), () -> missing.put(wanted.modelTitle(), model));
+        }
+        if (!missing.isEmpty()) {
+            throw ShortlistException.conflict(Message.of("There is no published run of segment " + segment
+                            + ", as it and its source are defined now, with " + Names.list(missing.keySet())
+                            + "; a trial does not count. Make one: ")
+                    .then(Remedy.score(segment, missing.values())));
+        }
+        campaign.offers()
+                .forEach((name, offer) -> requireHighestFirst(
+                        name, requireNonNull(byModel.get(offer.model())).spec().rankBy(), offer.model()));
+        return campaign.offers().isEmpty()
+                ? new CampaignRuns(byModel.values().iterator().next(), Map.of())
+                : CampaignRuns.of(new LinkedHashMap<>(
+                        Maps.transformValues(campaign.offers(), offer -> requireNonNull(byModel.get(offer.model())))));
+    }
+
+    private static List<String> modelsOf(Campaign campaign) {
+        return campaign.runChoice() instanceof RunChoice.Latest latest
+                ? List.of(latest.model())
+                : campaign.offers().values().stream().map(Offer::model).toList();
     }
 
     private List<Ref> needs(Campaign campaign) {
         List<Ref> refs = new ArrayList<>();
-        if (campaign.runChoice() instanceof RunChoice.Latest latest) {
+        if (campaign.runChoice() instanceof RunChoice.OfSegment latest) {
             refs.add(Ref.segment(engine.segments().entry(latest.segment()).name()));
-            refs.add(Ref.model(engine.models().resolve(latest.model()).name()));
+            modelsOf(campaign)
+                    .forEach(model ->
+                            refs.add(Ref.model(engine.models().resolve(model).name())));
+            campaign.offers()
+                    .forEach((name, offer) -> requireHighestFirst(
+                            name, engine.models().resolve(offer.model()).rankBy(), offer.model()));
         } else {
-            refs.add(Ref.run(runOf(campaign).id()));
+            refs.add(Ref.run(runsOf(campaign).lead().id()));
         }
-        needs(campaign.exclude()).forEach(refs::add);
+        needs(campaign.allExclusions()).forEach(refs::add);
         return refs;
     }
 
@@ -97,5 +130,13 @@ public final class Campaigns {
                         .map(Exclusion::release)
                         .filter(Objects::nonNull)
                         .map(id -> releases.apply(id)));
+    }
+
+    private static void requireHighestFirst(String offer, RankBy rankBy, String model) {
+        if (rankBy.ascending()) {
+            throw ShortlistException.invalid("Offer " + offer + " cannot use model " + model
+                    + ", whose lowest score is the best: score times value needs a probability or an uplift. Use a formula, such as 1 - "
+                    + (model.matches("\\w+") ? model : "`" + model + "`") + ".");
+        }
     }
 }

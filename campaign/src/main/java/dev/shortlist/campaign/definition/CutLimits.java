@@ -36,7 +36,12 @@ public record CutLimits(
                 fields.parsed("cost_per_contact", Amounts::positive),
                 fields.text("per"),
                 requireNonNullElse(fields.text("ties"), "break"));
-        if ((fields.node("budget") == null) != (fields.node("cost_per_contact") == null)) {
+        if (fields.node("offers") != null) {
+            if (!limits.equals(new CutLimits(List.of(), null, null, limits.budget, null, null, "break"))) {
+                fields.problem(
+                        "top, min_score, max_score, per, ties and cost_per_contact do not go with offers. Give each offer a cost and a capacity.");
+            }
+        } else if ((fields.node("budget") == null) != (fields.node("cost_per_contact") == null)) {
             fields.problem("budget", "budget and cost_per_contact go together.");
         }
         if (!limits.ties.equals("break") && !limits.includesTies()) {

@@ -29,7 +29,7 @@ public record Exclusion(
     /** The most that a campaign and the workspace may have together. */
     public static final int MAX_TOTAL = 56;
 
-    private static final int MAX_IN_A_LIST = 50;
+    static final int MAX_IN_A_LIST = 50;
 
     /** The list under the key {@code exclude}. */
     static List<Exclusion> readAll(Fields fields, Collection<String> segments) {

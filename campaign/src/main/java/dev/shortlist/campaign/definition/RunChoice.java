@@ -8,15 +8,33 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Models;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which run's scores a campaign selects from. */
+/** Which runs' scores a campaign selects from. */
 public sealed interface RunChoice {
-    /** The latest published run of a model version on a segment. */
+    int MAX_OFFERS = 20;
+
+    /** The latest published runs on a segment. */
+    sealed interface OfSegment extends RunChoice {
+        String segment();
+    }
+
+    /** The latest of one model version. */
     record Latest(
             @JsonProperty("segment") String segment,
-            @JsonProperty("model") String model) implements RunChoice {}
+            @JsonProperty("model") String model) implements OfSegment {}
+
+    /** The latest of each offer's model version. */
+    record Offers(
+            @JsonProperty("segment") String segment,
+            @JsonProperty("offers") Map<String, Offer> offers,
+            @JsonProperty("limits") List<SharedLimit> limits)
+            implements OfSegment {}
 
     /** One run, whatever is scored after it. */
     record Fixed(@JsonProperty("run") int run) implements RunChoice {}
@@ -25,7 +43,12 @@ public sealed interface RunChoice {
     static RunChoice of(
             @JsonProperty("segment") @Nullable String segment,
             @JsonProperty("model") @Nullable String model,
-            @JsonProperty("run") @Nullable Integer run) {
+            @JsonProperty("run") @Nullable Integer run,
+            @JsonProperty("offers") @Nullable Map<String, Offer> offers,
+            @JsonProperty("limits") @Nullable List<SharedLimit> limits) {
+        if (offers != null) {
+            return new Offers(requireNonNullElse(segment, ""), offers, requireNonNullElse(limits, List.of()));
+        }
         return run != null
                 ? new Fixed(run)
                 : new Latest(requireNonNullElse(segment, ""), requireNonNullElse(model, ""));
@@ -33,15 +56,35 @@ public sealed interface RunChoice {
 
     /** @param segments the names that a segment may have, and {@code models} those that a model may */
     static RunChoice read(Fields fields, Collection<String> segments, Collection<String> models) {
+        Predicate<String> given = key -> fields.node(key) != null;
+        Set<String> names = fields.nodes("offers").keySet();
         RunChoice choice = of(
                 fields.checked("segment", name -> Ref.segment(name).requireAmong(segments)),
                 fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models)),
-                fields.integer("run", 1, Integer.MAX_VALUE));
-        Predicate<String> given = key -> fields.node(key) != null;
-        if (given.test("run")
-                ? given.test("segment") || given.test("model")
-                : !given.test("segment") || !given.test("model")) {
-            fields.problem("give either a segment and a model, or a run.");
+                fields.integer("run", 1, Integer.MAX_VALUE),
+                given.test("offers")
+                        ? fields.objectsByName("offers", offer -> Offer.read(offer, segments, models))
+                        : null,
+                fields.objects("limits", limit -> SharedLimit.read(limit, names)));
+        if (Stream.of("model", "offers", "run").filter(given).count() != 1
+                || given.test("segment") == given.test("run")) {
+            fields.problem("give either a segment and a model, or a run; or a segment and offers.");
+        } else if (choice instanceof Offers several) {
+            names.forEach(name -> fields.attempt("offers", () -> new Ref("offer", name).checked()));
+            if (names.isEmpty() || names.size() > MAX_OFFERS || several.limits.size() > MAX_OFFERS) {
+                fields.problem("offers", "there can be from 1 to " + MAX_OFFERS + " offers, and as many limits.");
+            }
+            if (several.offers.values().stream()
+                            .mapToInt(offer -> offer.exclude().size())
+                            .sum()
+                    > Exclusion.MAX_IN_A_LIST) {
+                fields.problem(
+                        "offers",
+                        "the offers can have up to " + Exclusion.MAX_IN_A_LIST
+                                + " exclusions together. Join some filters with or.");
+            }
+        } else if (given.test("limits")) {
+            fields.problem("limits", "limits go with offers. For one model, use top.");
         }
         return choice;
     }

@@ -63,6 +63,12 @@ public record Settings(
         return Stream.concat(exclude.stream(), campaign.exclude().stream()).toList();
     }
 
+    /** Those, and the ones that hold for single offers. */
+    public List<Exclusion> allExclusionsOf(Campaign campaign) {
+        return Stream.concat(exclude.stream(), campaign.allExclusions().stream())
+                .toList();
+    }
+
     /** All the caps that hold for a campaign. */
     public List<ContactCap> capsOf(Campaign campaign) {
         return Stream.of(contactCap, campaign.contactCap())

@@ -2,16 +2,24 @@ package dev.shortlist.campaign.eligibility;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.candidates.StateCode;
+import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.history.Recipients;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.storage.Folder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /**
  * A release's recipients, tested against consent as that is now.
@@ -20,25 +28,70 @@ import org.apache.spark.api.java.JavaRDD;
  */
 public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
     public static ConsentRetest of(
-            Eligibility eligibility,
-            List<Exclusion> consents,
-            Candidates candidates,
+            Eligibility eligibility, Release release, Campaigns campaigns, Candidates candidates) {
+        List<String> rules = new ArrayList<>();
+        JavaRDD<byte[]> reasons = candidates.filled((byte) 0);
+        Map<@Nullable String, List<Exclusion>> byOffer = new LinkedHashMap<>();
+        byOffer.put(null, release.consents(campaigns));
+        release.frozen()
+                .campaign()
+                .offers()
+                .keySet()
+                .forEach(offer -> byOffer.put(offer, release.consentsOf(offer, campaigns)));
+        for (Map.Entry<@Nullable String, List<Exclusion>> consents : byOffer.entrySet()) {
+            if (!consents.getValue().isEmpty()) {
+                SelectionState now =
+                        eligibility.afterExclusions(SelectionState.allEligible(candidates), consents.getValue());
+                List<String> names =
+                        now.steps().stream().map(Waterfall.Step::step).toList();
+                names.stream().distinct().filter(name -> !rules.contains(name)).forEach(rules::add);
+                reasons = withhold(
+                        reasons,
+                        now,
+                        names.stream().mapToInt(name -> rules.indexOf(name) + 1).toArray(),
+                        consents.getKey(),
+                        release.recipients(),
+                        eligibility.engine().folder());
+            }
+        }
+        if (rules.size() >= StateCode.CONTROL) {
+            throw ShortlistException.invalid(
+                    "The release has more than " + (StateCode.CONTROL - 1) + " consent rules to test. Revise it.");
+        }
+        return new ConsentRetest(reasons, rules, CodeCounts.ofAnswers(candidates.keep(reasons)));
+    }
+
+    /**
+     * @param reasonOfStep by the step of {@code now} that removes a customer
+     * @param offer whose recipients it applies to; null for all
+     */
+    private static JavaRDD<byte[]> withhold(
+            JavaRDD<byte[]> before,
+            SelectionState now,
+            int[] reasonOfStep,
+            @Nullable String offer,
             Recipients recipients,
             Folder folder) {
-        SelectionState now = eligibility.afterExclusions(SelectionState.allEligible(candidates), consents);
-        Candidates.Layout layout = candidates.layout();
-        JavaRDD<byte[]> reasons =
-                candidates.keep(candidates.partitions().zip(now.codes()).map(part -> {
-                    byte[] codes = part._2();
-                    long firstRank = layout.firstRank(part._1());
-                    byte[] rules = new byte[codes.length];
-                    recipients.forRanks(folder, firstRank, firstRank + codes.length - 1, recipient -> {
-                        int row = (int) (requireNonNull(recipient.rank()) - firstRank);
-                        rules[row] = (byte) (codes[row] == StateCode.ELIGIBLE ? 0 : StateCode.stepOf(codes[row]) + 1);
-                    });
-                    return rules;
-                }));
-        return new ConsentRetest(
-                reasons, now.steps().stream().map(Waterfall.Step::step).toList(), CodeCounts.ofAnswers(reasons));
+        Candidates.Layout layout = now.candidates().layout();
+        return before.zip(now.codes())
+                .mapPartitionsWithIndex(
+                        (partition, only) -> {
+                            Tuple2<byte[], byte[]> part = only.next();
+                            byte[] reasons = part._1().clone();
+                            byte[] codes = part._2();
+                            long firstRank = layout.firstRank(partition);
+                            recipients.forRanks(folder, firstRank, firstRank + codes.length - 1, recipient -> {
+                                int row = (int) (requireNonNull(recipient.rank()) - firstRank);
+                                if (reasons[row] == 0
+                                        && codes[row] != StateCode.ELIGIBLE
+                                        && (offer == null
+                                                || offer.equals(requireNonNull(recipient.given())
+                                                        .offer()))) {
+                                    reasons[row] = (byte) reasonOfStep[StateCode.stepOf(codes[row])];
+                                }
+                            });
+                            return List.of(reasons).iterator();
+                        },
+                        true);
     }
 }

@@ -19,7 +19,7 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         Campaign campaign = request.campaign();
         Settings settings = request.settings();
         List<Exclusion> exclusions = settings.exclusionsOf(campaign);
-        if (exclusions.stream().noneMatch(Exclusion::consent)) {
+        if (exclusions.stream().noneMatch(Exclusion::consent) && !everyOfferHasConsent(campaign)) {
             findings.warn(
                     "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion as consent.");
         }
@@ -33,12 +33,21 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         if (!settings.capsOf(campaign).isEmpty()) {
             rules.add(new CapRule(request, engine));
         }
-        Optional.ofNullable(campaign.onePer()).ifPresent(column -> rules.add(new HouseholdRule(column)));
+        // With offers, a household's best member depends on which offer it gets, so the allocation chooses.
+        Optional.ofNullable(campaign.onePer())
+                .filter(column -> campaign.offers().isEmpty())
+                .ifPresent(column -> rules.add(new HouseholdRule(column)));
         return apply(SelectionState.allEligible(candidates), rules);
     }
 
     SelectionState afterExclusions(SelectionState before, List<Exclusion> exclusions) {
         return apply(before, rulesOf(exclusions));
+    }
+
+    private static boolean everyOfferHasConsent(Campaign campaign) {
+        return !campaign.offers().isEmpty()
+                && campaign.offers().values().stream()
+                        .allMatch(offer -> offer.exclude().stream().anyMatch(Exclusion::consent));
     }
 
     private SelectionState apply(SelectionState before, List<Rule> rules) {

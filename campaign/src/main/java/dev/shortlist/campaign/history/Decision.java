@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param rank null if version 0.1.0 pruned the release
  * @param rule the one that removed or withheld them
  * @param cutoff that of their group, if they were below it
+ * @param offers null unless the campaign has offers
  */
 public record Decision(
         Object key,
@@ -22,7 +23,8 @@ public record Decision(
         Outcome outcome,
         @Nullable String rule,
         @Nullable String cell,
-        @Nullable Double cutoff) {
+        @Nullable Double cutoff,
+        @Nullable OfferFacts offers) {
     /** Stored in lower case. */
     public enum Outcome {
         REMOVED,
@@ -47,11 +49,11 @@ public record Decision(
             new Field("outcome", Field.Type.TEXT),
             new Field("rule", Field.Type.TEXT),
             new Field(Release.CELL, Field.Type.TEXT),
-            new Field("offer", Field.Type.TEXT),
+            new Field(Release.OFFER, Field.Type.TEXT),
             new Field(ContactHistory.SEND_DATE, Field.Type.DATE),
             new Field("run", Field.Type.INTEGER));
 
-    /** How many columns {@link #of} reads, the key among them. */
+    /** How many columns {@link #of} needs, the key among them. */
     static final int OWN_COLUMNS = 6;
 
     static Decision of(@Nullable Object[] row) {
@@ -61,6 +63,12 @@ public record Decision(
                 Outcome.valueOf(String.valueOf(row[3]).toUpperCase(Locale.ROOT)),
                 (String) row[4],
                 (String) row[5],
-                (Double) row[2]);
+                (Double) row[2],
+                row.length == OWN_COLUMNS ? null : OfferFacts.of(row));
+    }
+
+    /** Null unless they were selected for one of several offers. */
+    public OfferFacts.@Nullable Given given() {
+        return offers == null ? null : offers.given();
     }
 }

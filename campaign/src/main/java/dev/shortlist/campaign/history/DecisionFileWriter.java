@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one file of a {@link DecisionTable}, in rank order. Without a row there is no file. */
@@ -31,7 +32,7 @@ public final class DecisionFileWriter implements AutoCloseable {
 
     private final Folder folder;
     private final String file;
-    private final Field key;
+    private final List<Field> fields;
     private final long keysToIndex;
     private final Block row = new Block();
     private @Nullable RowWriter writer;
@@ -40,9 +41,14 @@ public final class DecisionFileWriter implements AutoCloseable {
 
     /** @param keysToIndex about how many rows there will be; 0 if they will be looked up by rank alone */
     public DecisionFileWriter(Folder folder, String directory, Field key, long keysToIndex) {
+        this(folder, directory, key, keysToIndex, 0);
+    }
+
+    /** @param offers how many each row has {@link OfferFacts} on */
+    public DecisionFileWriter(Folder folder, String directory, Field key, long keysToIndex, int offers) {
         this.folder = folder;
         this.file = directory + "/" + UUID.randomUUID() + ".parquet";
-        this.key = key;
+        fields = StoredRows.stored(DecisionTable.fields(key, offers));
         this.keysToIndex = keysToIndex;
     }
 
@@ -57,14 +63,20 @@ public final class DecisionFileWriter implements AutoCloseable {
      * @param cutoff NaN for none
      */
     public void finish(long rank, double cutoff, byte[] label) {
+        finish(rank, cutoff, label, unused -> {});
+    }
+
+    /** @param offerFacts adds their cells */
+    public void finish(long rank, double cutoff, byte[] label, Consumer<Block> offerFacts) {
         if (writer == null) {
-            writer = new RowWriter(folder, file, StoredRows.stored(DecisionTable.fields(key)), keysToIndex);
+            writer = new RowWriter(folder, file, fields, keysToIndex);
             firstRank = rank;
         }
         lastRank = rank;
         row.addCellIf(rank != 0, rank);
         row.addCellIf(!Double.isNaN(cutoff), Double.doubleToRawLongBits(cutoff));
         row.add(label, 0, label.length);
+        offerFacts.accept(row);
         writer.write(row.bytes(), 0);
     }
 

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Streams;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -15,10 +16,15 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Some of a release's {@link Decision decisions}, in Parquet files that each hold a range of ranks in order. */
+/**
+ * Some of a release's {@link Decision decisions}, in Parquet files that each hold a range of ranks in order.
+ *
+ * @param offers how many it has {@link OfferFacts} on
+ */
 public record DecisionTable(
         @JsonProperty("key") Field key,
-        @JsonProperty("files") List<File> files) implements Serializable {
+        @JsonProperty("files") List<File> files,
+        @JsonProperty("offers") int offers) implements Serializable {
     /** One file. */
     public record File(
             @JsonProperty("file") String file,
@@ -29,6 +35,10 @@ public record DecisionTable(
 
     public DecisionTable {
         files = List.copyOf(files);
+    }
+
+    public DecisionTable(Field key, List<File> files) {
+        this(key, files, 0);
     }
 
     public long count() {
@@ -43,12 +53,21 @@ public record DecisionTable(
     /** Those of the ranks from {@code first} to {@code last}. */
     public List<Decision> between(Folder folder, long first, long last) {
         List<Decision> found = new ArrayList<>();
-        forRanks(folder, first, last, found::add);
+        read(whole(), folder, first, last, found::add);
         return found;
     }
 
+    /** Without what each single offer would have brought. */
     void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
-        StoredRows rows = rows().narrowed(Decision.OWN_COLUMNS);
+        read(
+                rows().narrowed(offers == 0 ? Decision.OWN_COLUMNS : OfferFacts.SHARED_COLUMNS),
+                folder,
+                first,
+                last,
+                action);
+    }
+
+    private void read(StoredRows rows, Folder folder, long first, long last, Consumer<Decision> action) {
         for (File file : files) {
             if (file.firstRank <= last && file.lastRank >= first) {
                 boolean whole = file.firstRank >= first && file.lastRank <= last;
@@ -63,18 +82,26 @@ public record DecisionTable(
 
     /** By a search of every file, for where the rank is not known. */
     public Optional<Decision> find(Folder folder, String text) {
-        return rows().narrowed(Decision.OWN_COLUMNS).find(folder, text).map(Decision::of);
+        return whole().find(folder, text).map(Decision::of);
+    }
+
+    private StoredRows whole() {
+        return offers == 0 ? rows().narrowed(Decision.OWN_COLUMNS) : rows();
     }
 
     private StoredRows rows() {
         return new StoredRows(
-                fields(key),
+                fields(key, offers),
                 files.stream()
                         .map(file -> new StoredRows.Part(file.file, file.rows))
                         .toList());
     }
 
-    static List<Field> fields(Field key) {
-        return Stream.concat(Stream.of(key), Decision.FIELDS.stream()).toList();
+    static List<Field> fields(Field key, int offers) {
+        return Streams.concat(
+                        Stream.of(key),
+                        Decision.FIELDS.stream(),
+                        offers == 0 ? Stream.<Field>empty() : OfferFacts.fields(offers))
+                .toList();
     }
 }

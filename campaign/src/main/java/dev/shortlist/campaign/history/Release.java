@@ -1,11 +1,17 @@
 package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.storage.StoredRows;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -35,6 +41,9 @@ public record Release(
     /** The column of a list, and of the contact history, that holds the cell. */
     public static final String CELL = "cell";
 
+    /** The same for the offer. */
+    public static final String OFFER = "offer";
+
     /**
      * What was decided, and from what.
      *
@@ -44,6 +53,7 @@ public record Release(
      * @param others those on the rest of the run, which are deleted when the release is pruned
      * @param checksum the SHA-256 of the audience as CSV
      * @param guardedCells how many cells of that have a formula guard; null if version 0.1.0 made the release
+     * @param rescued with offers, the candidates whom only another run than {@code run} scored
      */
     public record Frozen(
             @JsonProperty("campaign") Campaign campaign,
@@ -56,7 +66,21 @@ public record Release(
             @JsonProperty("selected") DecisionTable selected,
             @JsonProperty("others") DecisionTable others,
             @JsonProperty("checksum") String checksum,
-            @JsonProperty("guarded_cells") @Nullable Long guardedCells) {
+            @JsonProperty("guarded_cells") @Nullable Long guardedCells,
+
+            @JsonProperty("rescued") @JsonSetter(nulls = Nulls.AS_EMPTY)
+            List<StoredRows.Part> rescued) {
+        /** Every run that it selected from. */
+        public List<Long> runs() {
+            return Stream.concat(
+                            Stream.of(run),
+                            Stream.ofNullable(waterfall.plan())
+                                    .flatMap(plan -> plan.offers().values().stream())
+                                    .map(OfferPlan.OfferTotals::run))
+                    .distinct()
+                    .toList();
+        }
+
         /** That version drew the same controls every week, and guarded more cells. */
         public boolean isOfFirstVersion() {
             return guardedCells == null;
@@ -90,6 +114,33 @@ public record Release(
                 .filter(Exclusion::consent)
                 .distinct()
                 .toList();
+    }
+
+    /** The same for the rules of one of its offers alone. */
+    public List<Exclusion> consentsOf(String offer, Campaigns campaigns) {
+        return Stream.concat(
+                        Stream.of(frozen.campaign),
+                        campaigns.definitions().find(campaign).map(Definitions.Entry::definition).stream())
+                .flatMap(rules -> Stream.ofNullable(rules.offers().get(offer)))
+                .flatMap(own -> own.exclude().stream())
+                .filter(Exclusion::consent)
+                .distinct()
+                .toList();
+    }
+
+    public List<Exclusion> allConsents(Campaigns campaigns) {
+        return Stream.concat(
+                        consents(campaigns).stream(),
+                        frozen.campaign.offers().keySet().stream()
+                                .flatMap(offer -> consentsOf(offer, campaigns).stream()))
+                .toList();
+    }
+
+    /** The customers that it chose among, with their kept columns. */
+    public Scores candidates(ScoringEngine engine) {
+        return new Scores(
+                engine.folder(),
+                engine.runs().get(frozen.run).scores(engine.folder()).rows().followedBy(frozen.rescued));
     }
 
     /** The list as it stands. */

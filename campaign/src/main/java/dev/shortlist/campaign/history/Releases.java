@@ -169,8 +169,8 @@ public final class Releases {
                     handle,
                     added.ref(),
                     Stream.concat(
-                                    Stream.of(Ref.run(frozen.run())),
-                                    frozen.settings().exclusionsOf(frozen.campaign()).stream()
+                                    frozen.runs().stream().map(Ref::run),
+                                    frozen.settings().allExclusionsOf(frozen.campaign()).stream()
                                             .filter(Exclusion::consent)
                                             .map(Exclusion::segment)
                                             .filter(Objects::nonNull)
@@ -231,6 +231,7 @@ public final class Releases {
                 Pins.set(handle, release.ref(), List.of());
             });
             release.frozen().others().files().forEach(file -> folder.delete(file.file()));
+            release.frozen().rescued().forEach(part -> folder.delete(part.file()));
         }
         return old.stream().map(Release::id).toList();
     }

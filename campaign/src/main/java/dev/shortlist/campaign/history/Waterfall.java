@@ -2,6 +2,8 @@ package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param groups the largest of those that the cut was made within, and {@code groupCount} how many there are
  * @param spend what the contacts cost; null if the campaign does not say
  * @param segmentSizes how many keys each excluded segment had
+ * @param plan null unless the campaign has offers
  */
 public record Waterfall(
         @JsonProperty("scored") long scored,
@@ -31,7 +34,11 @@ public record Waterfall(
         @JsonProperty("spend") @Nullable BigDecimal spend,
         @JsonProperty("cells") Map<String, Long> cells,
         @JsonProperty("segment_sizes") Map<String, Long> segmentSizes,
-        @JsonProperty("warnings") List<String> warnings) {
+        @JsonProperty("warnings") List<String> warnings,
+        @JsonUnwrapped @Nullable OfferPlan plan) {
+    public Waterfall {
+        plan = Json.ifPresent(plan, OfferPlan::offers);
+    }
 
     /**
      * @param unknown those of the removed whom the rule could not judge, and {@code loose} those whose keys matched
@@ -63,6 +70,18 @@ public record Waterfall(
 
     Waterfall withoutGroups() {
         return new Waterfall(
-                scored, steps, cutoff, ties, null, groupCount, selected, control, spend, cells, segmentSizes, warnings);
+                scored,
+                steps,
+                cutoff,
+                ties,
+                null,
+                groupCount,
+                selected,
+                control,
+                spend,
+                cells,
+                segmentSizes,
+                warnings,
+                plan);
     }
 }

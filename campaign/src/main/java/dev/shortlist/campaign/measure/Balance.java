@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.measure;
 
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
@@ -12,32 +13,40 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that a release's control is like its treated, as a fair draw makes it. Otherwise their difference is no uplift. */
 record Balance(ScoringEngine engine, Releases releases) {
     /** In standard errors. Chance goes further about once in two thousand draws. */
     private static final double CLEARLY_APART = 3.5;
 
-    /** In words, why the two cannot be compared; empty if they can. Each must have somebody. */
-    Optional<String> faultOf(Release release) {
-        if (release.pruned()) {
+    /**
+     * In words, why the two cannot be compared; empty if they can. Each must have somebody.
+     *
+     * @param offer null for the whole release
+     */
+    Optional<String> faultOf(Release release, @Nullable String offer) {
+        boolean withOffers = release.frozen().selected().offers() > 0;
+        if (withOffers && offer == null) {
+            // Its controls were drawn within each offer, whose scores cannot be pooled.
+            return Optional.empty();
+        }
+        if (release.pruned() && !withOffers) {
             return Optional.of(
                             "version 0.1.0 drew this control like the campaign's earlier ones, and the scores that could check it have been pruned")
                     .filter(unused -> release.frozen().isOfFirstVersion() && followsCappedRelease(release));
         }
         SparkSession session = engine.spark().session();
         Column control = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
-        Dataset<Row> selected = release.frozen()
-                .selected()
-                .dataset(session, engine.folder())
-                .drop("rank")
-                .join(
-                        engine.runs()
-                                .get(release.frozen().run())
-                                .scores(engine.folder())
-                                .withoutKept()
-                                .rows()
-                                .dataset(session, engine.folder()),
+        Dataset<Row> decisions =
+                release.frozen().selected().dataset(session, engine.folder()).drop("rank");
+        Dataset<Row> selected = offer != null
+                ? decisions
+                        .where(functions.col(Release.OFFER).equalTo(offer))
+                        .withColumnRenamed(OfferFacts.SCORE, "score")
+                        .withColumnRenamed(OfferFacts.RANK, "rank")
+                : decisions.join(
+                        release.candidates(engine).withoutKept().rows().dataset(session, engine.folder()),
                         StoredRows.KEY);
         Column score = functions.col("score");
         Column rank = functions.col("rank");

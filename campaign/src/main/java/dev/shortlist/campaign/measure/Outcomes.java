@@ -148,6 +148,16 @@ final class Outcomes implements AutoCloseable {
                 .drop(KEY);
     }
 
+    /** Customers who have been joined to their outcomes, with another value: so much for each who responded. */
+    static Dataset<Row> valuedAt(Column value, Dataset<Row> customers) {
+        return customers.withColumn(
+                VALUE,
+                functions
+                        .when(functions.col(RESPONSES).gt(0), value)
+                        .otherwise(0)
+                        .cast(MONEY.sparkType()));
+    }
+
     /**
      * Accounts for every row, and refuses outcomes that would mislead.
      *

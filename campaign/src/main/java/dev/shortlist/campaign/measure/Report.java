@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param provisional whether the last of those days is not over yet
  * @param comparable whether there is a control that is like the treated; null if version 0.1.0 made the report
  * @param controlsContacted how many controls another release contacted in those days
+ * @param offers null unless the campaign has offers
  */
 public record Report(
         @JsonProperty("release") long release,
@@ -39,7 +40,8 @@ public record Report(
         @JsonProperty("treated") ArmFigures treated,
         @JsonProperty("control") @Nullable ArmFigures control,
         @JsonProperty("outcomes") OutcomeCounts outcomes,
-        @JsonProperty("warnings") List<String> warnings)
+        @JsonProperty("warnings") List<String> warnings,
+        @JsonProperty("offers") @Nullable List<OfferReport> offers)
         implements Measurement<Report> {
     @Override
     public boolean isOwnedBy(String user) {
@@ -66,7 +68,8 @@ public record Report(
                 treated,
                 control,
                 outcomes.withoutExamples(),
-                warnings);
+                warnings,
+                offers);
     }
 
     @Override

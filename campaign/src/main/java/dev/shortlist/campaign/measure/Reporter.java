@@ -8,6 +8,8 @@ import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.ContactHistory;
+import dev.shortlist.campaign.history.OfferFacts;
+import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Ref;
@@ -23,8 +25,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -96,17 +96,11 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         List<String> warnings = new ArrayList<>();
         OutcomeCounts account =
                 outcomes.account(request.outcomes, contacts(release), "release " + release.id(), warnings);
-        Map<String, Arm> arms = Arm.by(functions.col(Release.CELL), outcomes.joinedTo(contacts(release)));
-        Arm control = arms.getOrDefault(Campaign.CONTROL, Arm.EMPTY);
-        List<String> cells = release.frozen().campaign().cellNames();
-        Arm treated =
-                cells.stream().map(cell -> arms.getOrDefault(cell, Arm.EMPTY)).reduce(Arm.EMPTY, Arm::plus);
-        Optional<String> imbalance = control.customers() == 0 || treated.customers() == 0
-                ? Optional.empty()
-                : new Balance(engine, releases).faultOf(release);
-        Arm comparable = imbalance.isPresent() ? Arm.EMPTY : control;
+        Balance balance = new Balance(engine, releases);
+        Comparison all =
+                Comparison.of(release, outcomes.joinedTo(contacts(release)), () -> balance.faultOf(release, null));
         boolean provisional = !window.last().isBefore(LocalDate.now(ZoneOffset.UTC));
-        long contaminated = control.customers() == 0 ? 0 : contactedControls(release, window.last());
+        long contaminated = all.control().customers() == 0 ? 0 : contactedControls(release, window.last());
         if (contaminated > 0) {
             warnings.add(String.format(
                     Locale.ROOT,
@@ -117,10 +111,8 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             warnings.add("There is no revenue, since no column is named " + Names.list(VALUE_NAMES)
                     + ". Name the value column, and report again.");
         }
-        String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "")
-                + imbalance
-                        .map(why -> "No uplift is claimed, because " + why + ".")
-                        .orElseGet(() -> treated.verdict(control));
+        String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "") + all.summary();
+        OfferPlan plan = release.frozen().waterfall().plan();
         return new Report(
                 release.id(),
                 release.campaign(),
@@ -133,15 +125,48 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 window.column(),
                 value,
                 summary,
-                comparable.customers() > 0,
+                all.comparable().customers() > 0,
                 contaminated,
-                cells.stream()
-                        .map(cell -> arms.getOrDefault(cell, Arm.EMPTY).figures(cell, comparable, value))
-                        .toList(),
-                treated.figures(null, comparable, value),
-                control.customers() == 0 ? null : control.figures(null, Arm.EMPTY, value),
+                all.cellFigures(value),
+                all.treatedFigures(value),
+                all.controlFigures(value),
                 account,
-                warnings);
+                warnings,
+                plan == null
+                        ? null
+                        : plan.offers().entrySet().stream()
+                                .map(offer -> offerReport(release, offer.getKey(), offer.getValue(), outcomes, value))
+                                .toList());
+    }
+
+    private OfferReport offerReport(
+            Release release, String offer, OfferPlan.OfferTotals planned, Outcomes outcomes, @Nullable String value) {
+        Dataset<Row> customers = outcomes.joinedTo(release.frozen()
+                .selected()
+                .dataset(engine.spark().session(), engine.folder())
+                .where(functions.col(Release.OFFER).equalTo(offer))
+                .select(StoredRows.KEY, Release.CELL, OfferFacts.VALUE));
+        Comparison responses =
+                Comparison.of(release, customers, () -> new Balance(engine, releases).faultOf(release, offer));
+        Comparison worth = Comparison.of(
+                release, Outcomes.valuedAt(functions.col(OfferFacts.VALUE), customers), responses::imbalance);
+        double spend = planned.spend().doubleValue();
+        double gross = OfferPlan.rounded(worth.treated().revenue().doubleValue() - spend);
+        ArmFigures.RevenueUplift added = worth.treatedFigures(OfferFacts.VALUE).revenueUplift();
+        return new OfferReport(
+                offer,
+                responses.summary(),
+                responses.cellFigures(value),
+                responses.treatedFigures(value),
+                responses.controlFigures(value),
+                planned.spend(),
+                planned.expectedProfit(),
+                gross,
+                added == null ? gross : OfferPlan.rounded(added.total() - spend),
+                added == null
+                        ? null
+                        : added.totalInterval().stream().map(end -> end - spend).toList(),
+                added == null ? "all responses" : "incremental");
     }
 
     private long contactedControls(Release release, LocalDate last) {

@@ -8,6 +8,7 @@ import com.google.common.collect.Interners;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
 import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.export.Csv;
@@ -20,16 +21,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Those who are to be contacted, best first: the key, score, rank and cell, then the kept columns. Never a control. */
+/**
+ * Those who are to be contacted, in the order of the run: the key, score, rank and cell, then the kept columns. Never a control.
+ *
+ * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run.
+ */
 record Audience(Scores scores, Recipients recipients) implements RowSource {
-    private static final int CELL = Scores.FIRST_KEPT;
-
     @Override
     public List<Field> fields() {
         List<Field> fields = new ArrayList<>(scores.rows().fields());
-        fields.add(CELL, new Field(Release.CELL, Field.Type.TEXT));
+        fields.addAll(
+                Scores.FIRST_KEPT,
+                (recipients.selected().offers() == 0 ? Stream.of(Release.CELL) : Stream.of(Release.OFFER, Release.CELL))
+                        .map(name -> new Field(name, Field.Type.TEXT))
+                        .toList());
         return fields;
     }
 
@@ -44,18 +52,13 @@ record Audience(Scores scores, Recipients recipients) implements RowSource {
         List<StoredRows.Part> files = scores.rows().parts();
         long before =
                 files.stream().limit(part).mapToLong(StoredRows.Part::rows).sum();
-        Due due = new Due(before + 1, Math.toIntExact(files.get(part).rows()));
+        Due due = new Due(
+                before + 1,
+                Math.toIntExact(files.get(part).rows()),
+                recipients.selected().offers() > 0);
         recipients.forRanks(
                 scores.folder(), before + 1, before + files.get(part).rows(), due::add);
-        scores.rows().forEach(scores.folder(), before, before + due.end, row -> {
-            String cell = due.cellOf(requireNonNull(row[0]), (Long) requireNonNull(row[Scores.RANK]));
-            if (cell != null) {
-                @Nullable Object[] withCell = Arrays.copyOf(row, row.length + 1);
-                System.arraycopy(row, CELL, withCell, CELL + 1, row.length - CELL);
-                withCell[CELL] = cell;
-                action.accept(withCell);
-            }
-        });
+        scores.rows().forEach(scores.folder(), before, before + due.end, row -> due.send(row, action));
     }
 
     /** The recipients in one of the run's files, in a few bytes a row, since a slow download holds them for long. */
@@ -63,31 +66,56 @@ record Audience(Scores scores, Recipients recipients) implements RowSource {
         private final long firstRank;
         private final @Nullable String[] cells;
         private final int[] keyHashes;
-        private final Interner<String> cellNames = Interners.newStrongInterner();
+        private final String[] offers;
+        private final double[] offerScores;
+        private final long[] offerRanks;
+        private final Interner<String> names = Interners.newStrongInterner();
         private int end;
 
-        Due(long firstRank, int rows) {
+        Due(long firstRank, int rows, boolean withOffers) {
             this.firstRank = firstRank;
             cells = new String[rows];
             keyHashes = new int[rows];
+            offers = new String[withOffers ? rows : 0];
+            offerScores = new double[offers.length];
+            offerRanks = new long[offers.length];
         }
 
         void add(Decision decision) {
             int row = (int) (requireNonNull(decision.rank()) - firstRank);
-            cells[row] = cellNames.intern(requireNonNull(decision.cell()));
+            cells[row] = names.intern(requireNonNull(decision.cell()));
             keyHashes[row] = decision.key().hashCode();
+            OfferFacts.Given given = decision.given();
+            if (given != null) {
+                offers[row] = names.intern(given.offer());
+                offerScores[row] = given.score();
+                offerRanks[row] = given.rank();
+            }
             end = Math.max(end, row + 1);
         }
 
-        /** Null for one who is no recipient. */
-        @Nullable
-        String cellOf(Object key, long rank) {
+        /** Passes on a row of the run as one of the list, if it is a recipient's. */
+        void send(@Nullable Object[] scored, Consumer<@Nullable Object[]> action) {
+            long rank = (Long) requireNonNull(scored[Scores.RANK]);
             int row = (int) (rank - firstRank);
+            if (cells[row] == null) {
+                return;
+            }
             Preconditions.checkState(
-                    cells[row] == null || keyHashes[row] == key.hashCode(),
+                    keyHashes[row] == requireNonNull(scored[0]).hashCode(),
                     "The run and the release differ at rank %s",
                     rank);
-            return cells[row];
+            int added = offers.length == 0 ? 1 : 2;
+            @Nullable Object[] listed = Arrays.copyOf(scored, scored.length + added);
+            System.arraycopy(
+                    scored, Scores.FIRST_KEPT, listed, Scores.FIRST_KEPT + added, scored.length - Scores.FIRST_KEPT);
+            if (offers.length > 0) {
+                listed[Scores.SCORE] = offerScores[row];
+                listed[Scores.RANK] = offerRanks[row];
+                listed[Scores.FIRST_KEPT] = offers[row];
+            }
+            listed[Scores.FIRST_KEPT + added - 1] = cells[row];
+            action.accept(listed);
         }
     }
 

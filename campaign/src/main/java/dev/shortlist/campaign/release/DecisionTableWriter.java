@@ -1,6 +1,9 @@
 package dev.shortlist.campaign.release;
 
-import com.google.common.collect.Iterators;
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.allocation.OfferAllocation;
+import dev.shortlist.campaign.allocation.OfferRows;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.candidates.Verdict;
@@ -11,52 +14,84 @@ import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.spark.Cells;
+import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /** Writes decisions out from the executors, each with its customer's key. */
 record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.Subject subject)
         implements Serializable {
     private static final int CODES = 1 << Byte.SIZE;
+    private static final Field RULE = new Field("rule", Field.Type.TEXT);
 
     /** The two parts of a decision table. */
     record Written(DecisionTable selected, DecisionTable others) implements Serializable {}
 
-    private record Partition(long firstRank, byte[] codes, double[] cutoffs) {}
+    /** @param cutoffs empty if there are none */
+    private record Partition(
+            byte[] codes, double[] cutoffs, @Nullable Offers offers) {}
+
+    /** @param given by row, the position of its offer; negative for none */
+    private record Offers(OfferRows rows, byte[] given) {
+        void addFacts(Block cells, int row) {
+            int offer = given[row];
+            addNumber(cells, offer < 0 ? Double.NaN : rows.score(offer, row));
+            cells.addCellIf(offer >= 0, offer < 0 ? 0 : rows.rank(offer, row));
+            addNumber(cells, offer < 0 ? Double.NaN : rows.value(offer, row));
+            for (int each = 0; each < rows.terms().size(); each++) {
+                addNumber(cells, rows.score(each, row));
+                addNumber(cells, rows.profit(each, row));
+                cells.addCell(RULE, rows.excludedBy(each, row));
+            }
+        }
+
+        private static void addNumber(Block cells, double number) {
+            cells.addCellIf(!Double.isNaN(number), Double.doubleToRawLongBits(number));
+        }
+    }
 
     Written writeSelection(Selection selection, List<String> cells) {
-        byte[][] labels = new byte[CODES][];
         List<Waterfall.Step> steps = selection.waterfall().steps();
-        int cut = steps.size() - 1;
-        for (int step = 0; step < cut; step++) {
-            String rule = steps.get(step).step();
-            labels[StateCode.removed(step, Verdict.REMOVE)] = subject.label(Decision.Outcome.REMOVED, rule, null);
-            labels[StateCode.removed(step, Verdict.UNKNOWN)] = subject.label(Decision.Outcome.NOT_JUDGED, rule, null);
-        }
-        byte belowCut = StateCode.removed(cut, Verdict.REMOVE);
-        labels[belowCut] = subject.label(Decision.Outcome.BELOW_CUT, null, null);
-        labels[StateCode.CONTROL] = subject.label(Decision.Outcome.CONTROL, null, Campaign.CONTROL);
-        for (int cell = 0; cell < cells.size(); cell++) {
-            labels[Byte.toUnsignedInt(StateCode.cell(cell))] =
-                    subject.label(Decision.Outcome.SELECTED, null, cells.get(cell));
-        }
-        JavaRDD<double[]> cutoffs = selection
+        byte belowCut = StateCode.removed(steps.size() - 1, Verdict.REMOVE);
+        JavaRDD<Partition> partitions = selection
                 .state()
                 .codes()
                 .zip(selection.groupCutoffs())
                 .map(part -> {
                     double[] own = new double[part._2().length];
                     Arrays.setAll(own, row -> part._1()[row] == belowCut ? part._2()[row] : Double.NaN);
-                    return own;
+                    return new Partition(part._1(), own, null);
                 });
-        return writeAll(selection.state().candidates(), selection.state().codes(), cutoffs, labels);
+        List<byte[][]> labels = new ArrayList<>();
+        labels.add(labels(subject, steps, cells));
+        OfferAllocation offers = selection.offers();
+        if (offers != null) {
+            requireNonNull(selection.waterfall().plan())
+                    .offers()
+                    .forEach((name, offer) -> labels.add(labels(
+                            new DecisionFileWriter.Subject(subject.key(), offer.run(), name, subject.date()),
+                            steps,
+                            cells)));
+            partitions = partitions
+                    .zip(offers.rows().zip(offers.offers()))
+                    .map(part -> new Partition(
+                            part._1().codes,
+                            part._1().cutoffs,
+                            new Offers(part._2()._1(), part._2()._2())));
+        }
+        return writeAll(selection.state().candidates(), partitions, labels);
     }
 
     DecisionTable writeWithheld(ConsentRetest retest, Candidates candidates) {
@@ -65,41 +100,73 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
             labels[rule + 1] =
                     subject.label(Decision.Outcome.WITHHELD, retest.rules().get(rule), null);
         }
-        return writeAll(candidates, retest.reasons(), candidates.partitions().map(unused -> new double[0]), labels)
+        return writeAll(
+                        candidates,
+                        retest.reasons().map(reasons -> new Partition(reasons, new double[0], null)),
+                        Collections.singletonList(labels))
                 .others;
     }
 
-    /** @param labels by a customer's code; those whose code has none are left out */
-    private Written writeAll(Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<double[]> cutoffs, byte[][] labels) {
-        Candidates.Layout layout = candidates.layout();
-        List<Written> parts = codes.zip(cutoffs)
-                .mapPartitionsWithIndex(
-                        (partition, only) -> Iterators.transform(
-                                only, part -> new Partition(layout.firstRank(partition), part._1(), part._2())),
-                        true)
-                .zipPartitions(
-                        candidates.keys(),
-                        (only, keys) -> List.of(writePartition(only.next(), keys, labels))
-                                .iterator())
-                .collect();
-        return new Written(joined(parts, Written::selected), joined(parts, Written::others));
+    /** By a customer's code. */
+    private static byte[][] labels(DecisionFileWriter.Subject subject, List<Waterfall.Step> steps, List<String> cells) {
+        byte[][] labels = new byte[CODES][];
+        int cut = steps.size() - 1;
+        for (int step = 0; step < cut; step++) {
+            String rule = steps.get(step).step();
+            labels[StateCode.removed(step, Verdict.REMOVE)] = subject.label(Decision.Outcome.REMOVED, rule, null);
+            labels[StateCode.removed(step, Verdict.UNKNOWN)] = subject.label(Decision.Outcome.NOT_JUDGED, rule, null);
+        }
+        labels[StateCode.removed(cut, Verdict.REMOVE)] = subject.label(Decision.Outcome.BELOW_CUT, null, null);
+        labels[StateCode.CONTROL] = subject.label(Decision.Outcome.CONTROL, null, Campaign.CONTROL);
+        for (int cell = 0; cell < cells.size(); cell++) {
+            labels[Byte.toUnsignedInt(StateCode.cell(cell))] =
+                    subject.label(Decision.Outcome.SELECTED, null, cells.get(cell));
+        }
+        return labels;
     }
 
-    private Written writePartition(Partition partition, Iterator<Cells> keys, byte[][] labels) {
+    /**
+     * @param labels for those without an offer of several, and then for each offer; a customer whose code has none is
+     *     left out
+     */
+    private Written writeAll(Candidates candidates, JavaRDD<Partition> partitions, List<byte[][]> labels) {
+        Candidates.Layout layout = candidates.layout();
+        List<Written> parts = candidates
+                .partitions()
+                .zip(partitions)
+                .zipPartitions(candidates.keys(), (only, keys) -> {
+                    Tuple2<Integer, Partition> part = only.next();
+                    return List.of(writePartition(layout.firstRank(part._1()), part._2(), keys, labels))
+                            .iterator();
+                })
+                .collect();
+        return new Written(
+                joined(parts, Written::selected, labels.size() - 1), joined(parts, Written::others, labels.size() - 1));
+    }
+
+    private Written writePartition(long firstRank, Partition partition, Iterator<Cells> keys, List<byte[][]> labels) {
         byte[] codes = partition.codes;
-        double[] cutoffs = partition.cutoffs;
+        Offers offers = partition.offers;
         long selectedCount = IntStream.range(0, codes.length)
                 .filter(row -> StateCode.isSelected(codes[row]))
                 .count();
-        try (DecisionFileWriter selected = new DecisionFileWriter(folder, directory, subject.key(), selectedCount);
-                DecisionFileWriter others = new DecisionFileWriter(folder, directory, subject.key(), 0)) {
-            for (int row = 0; row < codes.length; row++) {
+        try (DecisionFileWriter selected =
+                        new DecisionFileWriter(folder, directory, subject.key(), selectedCount, labels.size() - 1);
+                DecisionFileWriter others =
+                        new DecisionFileWriter(folder, directory, subject.key(), 0, labels.size() - 1)) {
+            for (int next = 0; next < codes.length; next++) {
+                int row = next;
                 Cells key = keys.next();
-                byte[] label = labels[Byte.toUnsignedInt(codes[row])];
+                byte[] label = labels.get(offers == null ? 0 : Math.max(0, offers.given[row] + 1))[
+                        Byte.toUnsignedInt(codes[row])];
                 if (label != null) {
                     DecisionFileWriter writer = StateCode.isSelected(codes[row]) ? selected : others;
                     writer.start().addCell(subject.key(), key, 0);
-                    writer.finish(partition.firstRank + row, cutoffs.length == 0 ? Double.NaN : cutoffs[row], label);
+                    writer.finish(
+                            firstRank + row,
+                            partition.cutoffs.length == 0 ? Double.NaN : partition.cutoffs[row],
+                            label,
+                            offers == null ? unused -> {} : cells -> offers.addFacts(cells, row));
                 }
             }
             return new Written(
@@ -108,12 +175,13 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
         }
     }
 
-    private DecisionTable joined(List<Written> parts, Function<Written, DecisionTable> table) {
+    private DecisionTable joined(List<Written> parts, Function<Written, DecisionTable> table, int offers) {
         return new DecisionTable(
                 subject.key(),
                 parts.stream()
                         .flatMap(part -> table.apply(part).files().stream())
                         .sorted(Comparator.comparingLong(DecisionTable.File::firstRank))
-                        .toList());
+                        .toList(),
+                offers);
     }
 }

@@ -2,9 +2,11 @@ package dev.shortlist.campaign.release;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Withholding;
 import dev.shortlist.engine.ScoringEngine;
@@ -41,28 +43,76 @@ public final class Explainer {
         Explainer explainer = new Explainer(release, key, engine.folder());
         return release.pruned()
                 ? explainer.fromHistory()
-                : explainer.fromRun(engine.runs().get(release.frozen().run()));
+                : explainer.fromRun(
+                        engine.runs().get(release.frozen().run()),
+                        release.candidates(engine).withoutKept());
     }
 
     private Explanation fromHistory() {
-        return explanation(
-                null,
-                frozen.selected()
-                        .find(folder, key)
-                        .map(decision -> selected(decision, ""))
-                        .orElse(new Answer(
+        return frozen.selected()
+                .find(folder, key)
+                .map(decision ->
+                        decision.offers() != null ? withOffers(decision) : explanation(null, selected(decision, "")))
+                .orElseGet(() -> explanation(
+                        null,
+                        new Answer(
                                 "not_selected",
                                 null,
                                 "was not selected, and the reason went when the release was pruned")));
     }
 
-    private Explanation fromRun(Run run) {
-        Scores scores = run.scores(folder).withoutKept();
-        return scores.find(key)
-                .map(row -> new Explanation.Standing(
-                        (Double) requireNonNull(row[Scores.SCORE]), (Long) requireNonNull(row[Scores.RANK])))
-                .map(standing -> explanation(standing, scored(standing, scores.count())))
+    private Explanation fromRun(Run run, Scores candidates) {
+        return candidates
+                .find(key)
+                .map(row -> {
+                    Explanation.Standing standing = new Explanation.Standing(
+                            (Double) requireNonNull(row[Scores.SCORE]), (Long) requireNonNull(row[Scores.RANK]));
+                    Decision decision = decisionAt(standing.rank());
+                    return decision.offers() != null
+                            ? withOffers(decision)
+                            : explanation(standing, scored(decision, standing, candidates.count()));
+                })
                 .orElseGet(() -> explanation(null, unscored(run)));
+    }
+
+    private Decision decisionAt(long rank) {
+        return Stream.of(frozen.selected(), frozen.others())
+                .flatMap(table -> table.between(folder, rank, rank).stream())
+                .filter(each -> each.key().toString().equals(key))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Explanation withOffers(Decision decision) {
+        Decision.Outcome outcome = decision.outcome();
+        OfferReasons reasons = new OfferReasons(
+                requireNonNull(frozen.waterfall().plan()),
+                requireNonNull(decision.offers()),
+                outcome != Decision.Outcome.REMOVED && outcome != Decision.Outcome.NOT_JUDGED);
+        OfferFacts.Given given = decision.given();
+        Answer answer = switch (outcome) {
+            case CONTROL, SELECTED, WITHHELD -> selected(decision, "");
+            case BELOW_CUT -> new Answer("below_cut", null, "got no offer");
+            case REMOVED, NOT_JUDGED -> removed(decision, "");
+        };
+        String why = given != null ? reasons.whyGiven() : reasons.whyNone();
+        return new Explanation(
+                release.id(),
+                key,
+                frozen.run(),
+                frozen.model(),
+                frozen.modelVersion(),
+                given == null ? null : new Explanation.Standing(given.score(), given.rank()),
+                answer.details,
+                answer.outcome,
+                Names.quote(key) + " " + CharMatcher.is(',').trimTrailingFrom(answer.predicate)
+                        + (why.isEmpty() ? "" : " (" + why + ")") + ". Expected profit: " + reasons.profits() + " ("
+                        + ofRelease() + ").",
+                reasons.choice());
+    }
+
+    private String ofRelease() {
+        return "release " + release.id() + (release.cancelled() ? ", since cancelled" : "");
     }
 
     private Answer unscored(Run run) {
@@ -81,14 +131,9 @@ public final class Explainer {
                                 + run.today()));
     }
 
-    private Answer scored(Explanation.Standing standing, long scored) {
+    private Answer scored(Decision decision, Explanation.Standing standing, long scored) {
         String withScore = String.format(
                 Locale.ROOT, " with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
-        Decision decision = Stream.of(frozen.selected(), frozen.others())
-                .flatMap(table -> table.between(folder, standing.rank(), standing.rank()).stream())
-                .filter(each -> each.key().toString().equals(key))
-                .findFirst()
-                .orElseThrow();
         return switch (decision.outcome()) {
             case CONTROL, SELECTED, WITHHELD -> selected(decision, withScore);
             case BELOW_CUT -> belowCut(decision, standing.score(), withScore);
@@ -137,12 +182,18 @@ public final class Explainer {
             }
         }
         Explanation.Selected details = new Explanation.Selected(cell);
+        OfferFacts.Given given = decision.given();
         return cell.equals(Campaign.CONTROL)
                 ? new Answer(
                         "control",
                         details,
-                        "was selected" + withScore + " and drawn into the control group, which gets no offer")
-                : new Answer("selected", details, "was selected for the offer" + withScore + ", in cell " + cell);
+                        "was selected" + (given == null ? "" : " for " + given.offer()) + withScore
+                                + " and drawn into the control group, which gets no offer")
+                : new Answer(
+                        "selected",
+                        details,
+                        "was selected for " + (given == null ? "the offer" : given.offer()) + withScore + ", in cell "
+                                + cell);
     }
 
     private Explanation explanation(Explanation.@Nullable Standing standing, Answer answer) {
@@ -155,12 +206,12 @@ public final class Explainer {
                 standing,
                 answer.details,
                 answer.outcome,
-                Names.quote(key) + " " + answer.predicate + " (release " + release.id()
-                        + (release.cancelled() ? ", since cancelled" : "") + ", model " + frozen.model()
-                        + (frozen.modelVersion() == null ? "" : "@" + frozen.modelVersion()) + ").");
+                Names.quote(key) + " " + answer.predicate + " (" + ofRelease() + ", model " + frozen.model()
+                        + (frozen.modelVersion() == null ? "" : "@" + frozen.modelVersion()) + ").",
+                null);
     }
 
-    private static String brief(double score) {
+    static String brief(double score) {
         return BigDecimal.valueOf(score)
                 .round(new MathContext(6))
                 .stripTrailingZeros()

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Campaigns;
-import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.eligibility.ConsentRetest;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
@@ -15,6 +14,7 @@ import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.spark.Spark;
 import java.util.List;
 import java.util.Optional;
@@ -56,9 +56,11 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
 
     /** Empty if the release changed meanwhile. */
     private Optional<Export> attempt(Release release, Findings findings) {
-        List<Exclusion> consents = release.consents(campaigns);
         String directory = release.frozen().directory() + "/withheld-" + UUID.randomUUID();
-        if (commit(release, consents.isEmpty() ? null : withhold(release, consents, findings, directory), findings)) {
+        if (commit(
+                release,
+                release.allConsents(campaigns).isEmpty() ? null : withhold(release, findings, directory),
+                findings)) {
             return Optional.of(listOf(releases.get(release.id())));
         }
         engine.folder().delete(directory);
@@ -66,16 +68,13 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
     }
 
     /** Writes down the recipients whom a consent rule now removes; null if there are none. */
-    private @Nullable DecisionTable withhold(
-            Release release, List<Exclusion> consents, Findings findings, String directory) {
-        try (Candidates candidates =
-                new Candidates(engine, engine.runs().get(release.frozen().run()))) {
-            ConsentRetest retest = ConsentRetest.of(
-                    new Eligibility(engine, releases, findings),
-                    consents,
-                    candidates,
-                    release.recipients(),
-                    engine.folder());
+    private @Nullable DecisionTable withhold(Release release, Findings findings, String directory) {
+        Run run = engine.runs().get(release.frozen().run());
+        try (Candidates candidates = release.frozen().campaign().offers().isEmpty()
+                ? new Candidates(engine, run)
+                : new Candidates(engine, run, release.frozen().rescued())) {
+            ConsentRetest retest =
+                    ConsentRetest.of(new Eligibility(engine, releases, findings), release, campaigns, candidates);
             findings.throwIfBlocked();
             DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(
                     release.frozen().selected().key(), release.frozen().run(), release.campaign(), release.date());
@@ -99,7 +98,7 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
 
     private Export listOf(Release release) {
         Release.Frozen frozen = release.frozen();
-        Audience audience = new Audience(engine.runs().get(frozen.run()).scores(engine.folder()), release.recipients());
+        Audience audience = new Audience(release.candidates(engine), release.recipients());
         Audience.Digest digest = release.withheld() > 0 || frozen.isOfFirstVersion()
                 ? audience.digest()
                 : new Audience.Digest(frozen.checksum(), requireNonNull(frozen.guardedCells()));

@@ -138,7 +138,8 @@ public final class ReleaseMigration {
                 new DecisionTable(subject.key(), selected),
                 new DecisionTable(subject.key(), others),
                 old.checksum,
-                null);
+                null,
+                List.of());
         Preconditions.checkState(
                 frozen.selected().count() == old.contacts.count(), "Release %s lost contacts", release.id);
         int changed = engine.workspace().catalog().write(handle -> {

@@ -1,11 +1,14 @@
 package dev.shortlist.campaign.release;
 
+import com.google.common.base.Joiner;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.RescuedRows;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.CampaignRuns;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Exclusion;
@@ -83,15 +86,16 @@ public final class Releaser {
     /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
     public Preview preview(
             String name, Campaign campaign, LocalDate date, Depths depths, Function<Message, String> wording) {
-        Run run = campaigns.runOf(campaign);
+        CampaignRuns runs = campaigns.runsOf(campaign);
+        Run run = runs.lead();
         Findings findings = Findings.ofPreview(wording);
-        RunChecks checks = new RunChecks(engine, campaign, run);
-        checks.noteObstacles(findings);
-        checks.noteWarningSigns(findings);
-        try (Candidates candidates = new Candidates(engine, run)) {
+        checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
+        checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
+        String scratch = Releases.DIRECTORY + "/" + UUID.randomUUID();
+        try (Candidates candidates = candidates(runs, scratch)) {
             SelectionRequest request = request(name, campaign, date, run);
-            String fingerprint = fingerprint(request, run);
-            Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
+            String fingerprint = fingerprint(request, runs);
+            Selection selection = Selection.of(request, runs, candidates, new Eligibility(engine, releases, findings));
             return new Preview(
                     new SelectionSummary(
                             name,
@@ -101,9 +105,15 @@ public final class Releaser {
                             run.spec().modelVersion(),
                             selection.waterfall()),
                     fingerprint,
-                    depths == Depths.WITH && campaign.cut().per() == null ? Depth.all(selection.state()) : null);
+                    depths == Depths.WITH
+                                    && campaign.cut().per() == null
+                                    && campaign.offers().isEmpty()
+                            ? Depth.all(selection.state())
+                            : null);
         } catch (Exception e) {
             throw Spark.explain(e);
+        } finally {
+            engine.folder().delete(scratch);
         }
     }
 
@@ -112,8 +122,9 @@ public final class Releaser {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Campaign campaign = campaigns.definitions().get(order.campaign);
             if (order.preview != null) {
-                Run run = campaigns.runOf(campaign);
-                requireAsPreviewed(order, fingerprint(request(order.campaign, campaign, order.date, run), run));
+                CampaignRuns runs = campaigns.runsOf(campaign);
+                requireAsPreviewed(
+                        order, fingerprint(request(order.campaign, campaign, order.date, runs.lead()), runs));
             }
             Optional<Release> standing = releases.standing(order.campaign, order.date);
             if (standing.isPresent() && !order.revise) {
@@ -132,32 +143,32 @@ public final class Releaser {
 
     private Optional<Release> attempt(
             Order order, Campaign campaign, Optional<Release> replaces, Consumer<Release> committed) {
-        Run run = campaigns.runOf(campaign);
+        CampaignRuns runs = campaigns.runsOf(campaign);
+        Run run = runs.lead();
         Findings findings = new Findings(order.allowed);
-        RunChecks checks = new RunChecks(engine, campaign, run);
-        checks.noteObstacles(findings);
+        checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
         findings.throwIfBlocked();
         SelectionRequest request = request(order.campaign, campaign, order.date, run);
-        String fingerprint = fingerprint(request, run);
+        String fingerprint = fingerprint(request, runs);
         requireAsPreviewed(order, fingerprint);
-        checks.noteWarningSigns(findings);
+        checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
         replaces.filter(old -> old.exportedAt() != null)
                 .ifPresent(old -> findings.warn("This replaces release " + old.id()
                         + ", whose list has been exported. That list must not be sent: its contacts no longer count."));
         String directory = Releases.DIRECTORY + "/" + UUID.randomUUID();
         Release.Frozen frozen;
         try {
-            frozen = freeze(request, run, findings, directory);
+            frozen = freeze(request, runs, findings, directory);
         } catch (Exception e) {
             engine.folder().delete(directory);
             throw Spark.explain(e);
         }
         Optional<Release> made = engine.workspace().catalog().write(handle -> {
-            engine.runs().get(run.id());
+            runs.ids().forEach(engine.runs()::get);
             Set<Long> seen = request.history().stream().map(Release::id).collect(Collectors.toSet());
             SelectionRequest now =
                     request(order.campaign, campaigns.definitions().get(order.campaign), order.date, run);
-            boolean same = fingerprint(now, run).equals(fingerprint)
+            boolean same = fingerprint(now, runs).equals(fingerprint)
                     && now.history().stream().map(Release::id).allMatch(seen::contains)
                     && now.withheld().equals(request.withheld())
                     // An export or a cancellation of the release that this one replaces changes it too.
@@ -176,11 +187,12 @@ public final class Releaser {
         return made;
     }
 
-    private Release.Frozen freeze(SelectionRequest request, Run run, Findings findings, String directory) {
-        try (Candidates candidates = new Candidates(engine, run)) {
-            Selection selection = Selection.of(request, candidates, new Eligibility(engine, releases, findings));
+    private Release.Frozen freeze(SelectionRequest request, CampaignRuns runs, Findings findings, String directory) {
+        Run run = runs.lead();
+        try (Candidates candidates = candidates(runs, directory)) {
+            Selection selection = Selection.of(request, runs, candidates, new Eligibility(engine, releases, findings));
             findings.throwIfBlocked();
-            Scores scores = run.scores(engine.folder());
+            Scores scores = new Scores(engine.folder(), candidates.rows());
             DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(
                     scores.rows().fields().get(0), run.id(), request.name(), request.date());
             DecisionTableWriter.Written decisions = new DecisionTableWriter(
@@ -198,8 +210,22 @@ public final class Releaser {
                     decisions.selected(),
                     decisions.others(),
                     digest.checksum(),
-                    digest.guardedCells());
+                    digest.guardedCells(),
+                    candidates.rescued());
         }
+    }
+
+    private List<RunChecks> checksOf(Campaign campaign, CampaignRuns runs) {
+        return runs.all().stream()
+                .map(run -> new RunChecks(engine, campaign, run))
+                .toList();
+    }
+
+    /** @param directory for any files that they need */
+    private Candidates candidates(CampaignRuns runs, String directory) {
+        return runs.byOffer().isEmpty()
+                ? new Candidates(engine, runs.lead())
+                : new Candidates(engine, runs.lead(), RescuedRows.write(engine, runs, directory + "/rescued"));
     }
 
     private SelectionRequest request(String name, Campaign campaign, LocalDate date, Run run) {
@@ -218,14 +244,19 @@ public final class Releaser {
     }
 
     /** Differs whenever the date, the run or any rule does. Feeds and the contact history are always taken as they are now. */
-    private String fingerprint(SelectionRequest request, Run run) {
-        List<SegmentDefinition> excluded = request.settings().exclusionsOf(request.campaign()).stream()
+    private String fingerprint(SelectionRequest request, CampaignRuns runs) {
+        List<SegmentDefinition> excluded = request.settings().allExclusionsOf(request.campaign()).stream()
                 .map(Exclusion::segment)
                 .filter(Objects::nonNull)
                 .map(engine.segments()::get)
                 .toList();
         return Json.digest(List.of(
-                request.name(), request.date().toString(), run.id(), request.campaign(), request.settings(), excluded));
+                request.name(),
+                request.date().toString(),
+                runs.ids(),
+                request.campaign(),
+                request.settings(),
+                excluded));
     }
 
     private static void requireAsPreviewed(Order order, String fingerprint) {
@@ -241,7 +272,7 @@ public final class Releaser {
                 ? "the campaign has changed"
                 : !Json.write(campaigns.settings()).equals(Json.write(frozen.settings()))
                         ? "the workspace's settings have changed"
-                        : runChange(campaign, frozen.run());
+                        : runChange(campaign, frozen.runs());
         if (change != null) {
             throw ShortlistException.conflict(Message.of("Release " + release.id() + " of " + release.campaign()
                             + " for " + release.date() + " exists, and " + change + " since. To replace it, ")
@@ -252,10 +283,13 @@ public final class Releaser {
         }
     }
 
-    private @Nullable String runChange(Campaign campaign, long released) {
+    private @Nullable String runChange(Campaign campaign, List<Long> released) {
         try {
-            long now = campaigns.runOf(campaign).id();
-            return now == released ? null : "its run has changed from " + released + " to " + now;
+            List<Long> now = campaigns.runsOf(campaign).ids();
+            return now.equals(released)
+                    ? null
+                    : "its run has changed from " + Joiner.on(", ").join(released) + " to "
+                            + Joiner.on(", ").join(now);
         } catch (ShortlistException e) {
             return "its segment, source or model has changed";
         }

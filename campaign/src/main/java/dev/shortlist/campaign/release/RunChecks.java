@@ -13,12 +13,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /** Whether a run is fit to make a campaign's list from. */
 record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
     /** Notes the signs that a run is not the one that the user means to send. */
     void noteWarningSigns(Findings findings) {
-        if (campaign.runChoice() instanceof RunChoice.Latest) {
+        if (campaign.runChoice() instanceof RunChoice.OfSegment) {
             engine.runs()
                     .failureAfter(run)
                     .ifPresent(failure -> findings.block(
@@ -38,6 +39,15 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
         if (Table.isRowEntity(run.entity())) {
             findings.warn(
                     "The run has no key, so the list names customers by their row numbers. Set the key of its source, and score again.");
+        }
+        if (!campaign.offers().isEmpty()
+                && (run.distribution().min() < -1 || run.distribution().max() > 1)) {
+            findings.warn(String.format(
+                    Locale.ROOT,
+                    "The scores of %s go from %.4g to %.4g, which is outside -1 to 1. Score times value is a profit only for a probability or an uplift.",
+                    run.spec().modelTitle(),
+                    run.distribution().min(),
+                    run.distribution().max()));
         }
         List<String> unseen = run.published().unseenInputs();
         if (!unseen.isEmpty()) {
@@ -59,11 +69,13 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
             findings.refuse("Run " + run.id() + " is stale: its data is of " + run.today()
                     + ", more than the campaign's max_age of " + campaign.maxAge() + " ago. Score the segment again.");
         }
-        if (run.scores(engine.folder()).rows().fields().stream()
-                .anyMatch(field -> field.name().equalsIgnoreCase(Release.CELL))) {
-            findings.refuse(
-                    "Run " + run.id()
-                            + " has a column named cell, which the list needs for itself. Leave it out of keep, or rename it in the source.");
+        for (String column :
+                campaign.offers().isEmpty() ? List.of(Release.CELL) : List.of(Release.CELL, Release.OFFER)) {
+            if (run.scores(engine.folder()).rows().fields().stream()
+                    .anyMatch(field -> field.name().equalsIgnoreCase(column))) {
+                findings.refuse("Run " + run.id() + " has a column named " + column
+                        + ", which the list needs for itself. Leave it out of keep, or rename it in the source.");
+            }
         }
     }
 }

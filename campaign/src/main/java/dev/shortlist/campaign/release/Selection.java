@@ -2,32 +2,61 @@ package dev.shortlist.campaign.release;
 
 import dev.shortlist.campaign.allocation.Allocation;
 import dev.shortlist.campaign.allocation.GroupCuts;
+import dev.shortlist.campaign.allocation.OfferAllocation;
 import dev.shortlist.campaign.assignment.Assignment;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.CampaignRuns;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.eligibility.SelectionRequest;
+import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Waterfall;
+import java.math.BigDecimal;
 import java.util.Locale;
 import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A campaign applied to a run: a decision on each customer, held on the executors, and the waterfall.
+ * A campaign applied to its runs: a decision on each customer, held on the executors, and the waterfall.
  *
  * @param groupCutoffs by customer, the cutoff of their group; empty arrays if the cut has no groups
+ * @param offers null unless the campaign has offers
  */
-public record Selection(SelectionState state, JavaRDD<double[]> groupCutoffs, Waterfall waterfall) {
-    static Selection of(SelectionRequest request, Candidates candidates, Eligibility eligibility) {
-        Campaign campaign = request.campaign();
+public record Selection(
+        SelectionState state,
+        JavaRDD<double[]> groupCutoffs,
+        @Nullable OfferAllocation offers,
+        Waterfall waterfall) {
+    static Selection of(SelectionRequest request, CampaignRuns runs, Candidates candidates, Eligibility eligibility) {
         SelectionState eligible = eligibility.decide(candidates, request);
+        return request.campaign().offers().isEmpty()
+                ? byCut(request, eligible, eligibility.findings())
+                : byOffers(request, runs, eligible, eligibility);
+    }
+
+    private static Selection byCut(SelectionRequest request, SelectionState eligible, Findings findings) {
+        Campaign campaign = request.campaign();
         Allocation allocation = Allocation.of(campaign, eligible);
         Assignment assignment = Assignment.of(request.name(), campaign, request.date(), allocation.state());
         return new Selection(
                 assignment.state(),
                 allocation.groupCutoffs(),
-                waterfall(campaign, allocation, assignment, eligibility.findings()));
+                null,
+                waterfall(campaign, allocation, assignment, findings));
+    }
+
+    private static Selection byOffers(
+            SelectionRequest request, CampaignRuns runs, SelectionState eligible, Eligibility eligibility) {
+        OfferAllocation allocation = new OfferAllocation(request.campaign(), runs, eligible, eligibility);
+        Assignment assignment = Assignment.withinOffers(
+                request.name(), request.campaign(), request.date(), allocation.state(), allocation.offers());
+        return new Selection(
+                assignment.state(),
+                eligible.candidates().partitions().map(unused -> new double[0]),
+                allocation,
+                waterfall(allocation.plan(assignment.state().codes()), assignment, eligibility.findings()));
     }
 
     private static Waterfall waterfall(
@@ -53,6 +82,39 @@ public record Selection(SelectionState state, JavaRDD<double[]> groupCutoffs, Wa
                 campaign.cut().costOf(state.remaining() - assignment.control()),
                 assignment.cells(),
                 findings.segmentSizes(),
-                findings.warnings());
+                findings.warnings(),
+                null);
+    }
+
+    private static Waterfall waterfall(OfferPlan plan, Assignment assignment, Findings findings) {
+        SelectionState state = assignment.state();
+        plan.offers().forEach((name, offer) -> {
+            if (offer.closed().unvalued() > 0) {
+                findings.warn(String.format(
+                        Locale.ROOT,
+                        "The value of offer %s is missing or cannot be read for %,d customers, so it is not open to them.",
+                        name,
+                        offer.closed().unvalued()));
+            }
+        });
+        if (state.remaining() == 0) {
+            findings.warn("Nobody is selected.");
+        }
+        return new Waterfall(
+                state.candidates().count(),
+                state.steps(),
+                null,
+                null,
+                null,
+                null,
+                state.remaining(),
+                assignment.control(),
+                plan.offers().values().stream()
+                        .map(OfferPlan.OfferTotals::spend)
+                        .reduce(BigDecimal.ZERO, BigDecimal::add),
+                assignment.cells(),
+                findings.segmentSizes(),
+                findings.warnings(),
+                plan);
     }
 }

@@ -1,0 +1,86 @@
+package dev.shortlist.display;
+
+import static dev.shortlist.display.Numbers.count;
+import static dev.shortlist.display.Numbers.format;
+import static dev.shortlist.display.Numbers.money;
+
+import dev.shortlist.campaign.history.OfferPlan;
+import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.campaign.measure.OfferReport;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/** A plan of several offers, and what came of it, as both the terminal and the console show them. */
+public final class OfferGrids {
+    private OfferGrids() {}
+
+    public static Grid offers(OfferPlan plan) {
+        return Grid.of(plan.offers().entrySet())
+                .column("offer", Map.Entry::getKey)
+                .column(
+                        "model",
+                        offer -> offer.getValue().model() + "@"
+                                + offer.getValue().modelVersion())
+                .column("run", offer -> Long.toString(offer.getValue().run()))
+                .column("contacted", offer -> count(offer.getValue().count()))
+                .column("control", offer -> count(offer.getValue().control()))
+                .column("spend", offer -> money(offer.getValue().spend()))
+                .column("expected profit", offer -> money(offer.getValue().expectedProfit()))
+                .optional(
+                        "excluded",
+                        offer -> ifAny(offer.getValue().closed().exclusions().stream()
+                                .mapToLong(Waterfall.Step::removed)
+                                .sum()))
+                .optional("no score", offer -> ifAny(offer.getValue().closed().unscored()))
+                .optional("no value", offer -> ifAny(offer.getValue().closed().unvalued()))
+                .build();
+    }
+
+    public static Grid limits(OfferPlan plan) {
+        BiFunction<OfferPlan.LimitUse, BigDecimal, String> amount =
+                (limit, number) -> limit.name().equals(OfferPlan.LimitUse.BUDGET) ? money(number) : count(number);
+        return Grid.of(plan.limits())
+                .column("limit", OfferPlan.LimitUse::name)
+                .column("used", limit -> amount.apply(limit, limit.used()))
+                .column("of", limit -> amount.apply(limit, limit.limit()))
+                .column("binds", limit -> limit.binding() ? "yes" : "no")
+                .column("one more would earn", limit -> format(limit.price(), "%,.4f"))
+                .build();
+    }
+
+    /** How good a plan is, in a sentence or two. */
+    public static String verdict(OfferPlan plan) {
+        return "The expected profit is " + money(plan.expectedProfit()) + ". No plan could earn more than "
+                + money(plan.bound()) + ", so this one is within " + format(plan.gap(), "%.4f%%")
+                + " of the best. Filling the offers in their written order would earn "
+                + money(plan.writtenOrderProfit()) + ".";
+    }
+
+    public static Grid profits(List<OfferReport> offers) {
+        return Grid.of(offers)
+                .column("offer", OfferReport::offer)
+                .column("spend", offer -> money(offer.spend()))
+                .column("expected profit", offer -> money(offer.expectedProfit()))
+                .column("from all responses", offer -> money(offer.grossProfit()))
+                .optional(
+                        "incremental",
+                        offer -> offer.realisedProfitInterval() == null ? "" : money(offer.realisedProfit()))
+                .optional(
+                        "95% from",
+                        offer -> offer.realisedProfitInterval() == null
+                                ? ""
+                                : money(offer.realisedProfitInterval().get(0)))
+                .optional(
+                        "to",
+                        offer -> offer.realisedProfitInterval() == null
+                                ? ""
+                                : money(offer.realisedProfitInterval().get(1)))
+                .build();
+    }
+
+    private static String ifAny(long number) {
+        return number == 0 ? "" : count(number);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.shortlist.campaign.allocation;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.optimiser.Units;
+import dev.shortlist.storage.Block;
+import java.io.Serializable;
+import org.apache.spark.api.java.JavaRDD;
+
+/**
+ * The eligible customers of one partition, each as a unit for the optimiser, and by offer why it is not open to some.
+ *
+ * @param unscored how many its model has no score for, and {@code unvalued} how many more have no value, of those whom
+ *     its exclusions leave
+ */
+record EligibleCustomers(Units units, long[] unscored, long[] unvalued) implements Serializable {
+    static JavaRDD<EligibleCustomers> of(Candidates candidates, JavaRDD<OfferRows> offers) {
+        return candidates.keep(offers.zip(candidates.hashes("offers")).map(part -> of(part._1(), part._2())));
+    }
+
+    private static EligibleCustomers of(OfferRows rows, long[] hashes) {
+        int offers = rows.terms().size();
+        long[] unscored = new long[offers];
+        long[] unvalued = new long[offers];
+        Block units = new Block();
+        for (int row = 0; row < rows.size(); row++) {
+            if (rows.isEligible(row)) {
+                units.addLong(hashes[row]);
+                for (int offer = 0; offer < offers; offer++) {
+                    boolean excluded = rows.excludedBy(offer, row) != null;
+                    double profit = excluded ? Double.NaN : rows.profit(offer, row);
+                    if (!excluded && Double.isNaN(profit)) {
+                        (Double.isNaN(rows.score(offer, row)) ? unscored : unvalued)[offer]++;
+                    }
+                    units.addLong(Double.doubleToRawLongBits(profit));
+                }
+                units.addInt(rows.scores().ranks()[0][row]);
+            }
+        }
+        return new EligibleCustomers(new Units(units.toArray(), offers, 1), unscored, unvalued);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.shortlist.campaign.allocation;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Doubles;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Offer;
+import dev.shortlist.campaign.definition.RunChoice;
+import dev.shortlist.campaign.history.OfferPlan;
+import dev.shortlist.campaign.optimiser.Limit;
+import dev.shortlist.run.rank.Portion;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A campaign's capacities and budget. They count those who are contacted, while the optimiser selects controls too. */
+final class OfferLimits {
+    /** @param weights by offer, how much of it one contact uses */
+    private record OnContacts(String name, List<String> offers, List<BigDecimal> weights, BigDecimal most) {}
+
+    private final Campaign campaign;
+    private final List<String> offers;
+    private final long eligible;
+    private final List<OnContacts> limits = new ArrayList<>();
+
+    /** @param eligible what a percentage is of */
+    OfferLimits(Campaign campaign, long eligible) {
+        this.campaign = campaign;
+        this.eligible = eligible;
+        offers = List.copyOf(campaign.offers().keySet());
+        campaign.offers()
+                .forEach((name, offer) -> Optional.ofNullable(offer.capacity())
+                        .ifPresent(capacity -> addCapacity(List.of(name), capacity)));
+        ((RunChoice.Offers) campaign.runChoice())
+                .limits()
+                .forEach(shared -> addCapacity(shared.offers(), shared.capacity()));
+        BigDecimal budget = campaign.cut().budget();
+        if (budget != null) {
+            limits.add(new OnContacts(
+                    OfferPlan.LimitUse.BUDGET,
+                    List.copyOf(Maps.filterValues(
+                                    campaign.offers(),
+                                    offer -> offer.costOrZero().signum() > 0)
+                            .keySet()),
+                    campaign.offers().values().stream().map(Offer::costOrZero).toList(),
+                    budget));
+        }
+    }
+
+    /** Whether so many selected, by offer, keep within every limit once the controls are drawn. The arithmetic is exact. */
+    boolean allow(long[] selected) {
+        return limits.stream().allMatch(limit -> allows(limit, selected));
+    }
+
+    /** As limits on the selected. They allow nothing that {@link #allow} does not. */
+    List<Limit> linear() {
+        return limits.stream().map(this::linear).toList();
+    }
+
+    /** @param worthOfOneMore by limit, what its next step would earn before the controls are drawn */
+    List<OfferPlan.LimitUse> use(long[] selected, double[] worthOfOneMore) {
+        return IntStream.range(0, limits.size())
+                .mapToObj(index -> {
+                    OnContacts limit = limits.get(index);
+                    double price = OfferPlan.rounded(
+                            worthOfOneMore[index] * contactedShare().doubleValue());
+                    BigDecimal used = used(limit, selected);
+                    boolean full = limit.weights.stream()
+                            .anyMatch(weight -> used.add(weight).compareTo(limit.most) > 0);
+                    return new OfferPlan.LimitUse(limit.name, limit.offers, limit.most, used, full || price > 0, price);
+                })
+                .toList();
+    }
+
+    private void addCapacity(List<String> covered, Portion capacity) {
+        limits.add(new OnContacts(
+                "capacity of " + String.join(" and ", covered),
+                covered,
+                offers.stream()
+                        .map(offer -> covered.contains(offer) ? BigDecimal.ONE : BigDecimal.ZERO)
+                        .toList(),
+                BigDecimal.valueOf(capacity.of(eligible))));
+    }
+
+    /**
+     * In whole multiples of the weights' greatest common divisor, since a remainder can buy nothing and would loosen
+     * the bound.
+     */
+    private Limit linear(OnContacts limit) {
+        int decimals = limit.weights.stream().mapToInt(BigDecimal::scale).max().orElseThrow();
+        BigInteger divisor = limit.weights.stream()
+                .map(weight -> weight.movePointRight(decimals).toBigInteger())
+                .reduce(BigInteger::gcd)
+                .orElseThrow()
+                .max(BigInteger.ONE);
+        BigDecimal unit = new BigDecimal(divisor, decimals);
+        double[] weights = limit.weights.stream()
+                .mapToDouble(weight ->
+                        weight.divide(unit, 0, RoundingMode.UNNECESSARY).doubleValue())
+                .toArray();
+        BigDecimal units = limit.most.divide(unit, 0, RoundingMode.FLOOR);
+        // Each offer's controls are rounded up. With one offer it is known exactly how many more that lets in.
+        BigDecimal selected = limit.offers.size() == 1
+                ? units.add(BigDecimal.ONE)
+                        .divide(contactedShare(), 0, RoundingMode.CEILING)
+                        .subtract(BigDecimal.ONE)
+                : units.divide(contactedShare(), 0, RoundingMode.FLOOR);
+        return new Limit(
+                weights,
+                Math.min(selected.doubleValue(), Doubles.max(weights) * eligible),
+                1 / unit.multiply(contactedShare()).doubleValue());
+    }
+
+    private boolean allows(OnContacts limit, long[] selected) {
+        return used(limit, selected).compareTo(limit.most) <= 0;
+    }
+
+    private BigDecimal used(OnContacts limit, long[] selected) {
+        return IntStream.range(0, selected.length)
+                .mapToObj(offer -> limit.weights
+                        .get(offer)
+                        .multiply(BigDecimal.valueOf(selected[offer] - campaign.controlsAmong(selected[offer]))))
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
+    private BigDecimal contactedShare() {
+        return campaign.control() == null
+                ? BigDecimal.ONE
+                : BigDecimal.ONE.subtract(campaign.control().amount().movePointLeft(2));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.shortlist.campaign.allocation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.RunScores;
+import dev.shortlist.campaign.candidates.StateCode;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.CampaignRuns;
+import dev.shortlist.campaign.definition.Offer;
+import dev.shortlist.campaign.eligibility.OfferExclusions;
+import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.segment.Filter;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each offer would bring from each customer of one partition. The arrays are by offer, and then by row.
+ *
+ * @param values empty for an offer whose value is constant
+ * @param exclusions see {@link OfferExclusions#codes}
+ */
+public record OfferRows(List<Terms> terms, RunScores scores, List<double[]> values, List<byte[]> exclusions) {
+    /** A profit that is this small beside the cost is a rounding error of one that breaks even. */
+    private static final double ROUNDING = 1e-12;
+
+    /**
+     * One offer, as executors need it.
+     *
+     * @param run the position of its run in the {@link RunScores}
+     * @param rules the names of its own exclusions
+     */
+    public record Terms(int run, double constantValue, double cost, List<String> rules) implements Serializable {}
+
+    /** They are worked out again for each use, since they are too large to keep. */
+    static JavaRDD<OfferRows> of(
+            ScoringEngine engine,
+            Candidates candidates,
+            Campaign campaign,
+            CampaignRuns runs,
+            List<OfferExclusions> exclusions) {
+        List<Terms> terms = new ArrayList<>();
+        campaign.offers()
+                .forEach((name, offer) -> terms.add(new Terms(
+                        runs.ids()
+                                .indexOf(
+                                        requireNonNull(runs.byOffer().get(name)).id()),
+                        requireNonNullElse(offer.constantValue(), Double.NaN),
+                        offer.costOrZero().doubleValue(),
+                        exclusions.get(terms.size()).steps().stream()
+                                .map(Waterfall.Step::step)
+                                .toList())));
+        JavaRDD<OfferRows> rows = RunScores.of(engine, candidates, runs.all())
+                .map(scores -> new OfferRows(terms, scores, new ArrayList<>(), new ArrayList<>()));
+        Iterator<OfferExclusions> excluded = exclusions.iterator();
+        for (Map.Entry<String, Offer> offer : campaign.offers().entrySet()) {
+            rows = rows.zip(valuesOf(offer.getKey(), offer.getValue(), candidates)
+                            .zip(excluded.next().codes()))
+                    .map(part -> part._1().with(part._2()._1(), part._2()._2()));
+        }
+        return rows;
+    }
+
+    public int size() {
+        return exclusions.get(0).length;
+    }
+
+    public boolean isEligible(int row) {
+        return exclusions.get(0)[row] != StateCode.removed(0, Verdict.REMOVE);
+    }
+
+    /** NaN if its model gave none. */
+    public double score(int offer, int row) {
+        return scores.scores()[terms.get(offer).run][row];
+    }
+
+    /** In the offer's own run. */
+    public int rank(int offer, int row) {
+        return scores.ranks()[terms.get(offer).run][row];
+    }
+
+    /** NaN if it cannot be told. */
+    public double value(int offer, int row) {
+        return values.get(offer).length == 0 ? terms.get(offer).constantValue : values.get(offer)[row];
+    }
+
+    /** Whether or not the offer is open to the customer; NaN without a score or a value. */
+    public double profit(int offer, int row) {
+        double cost = terms.get(offer).cost;
+        double profit = score(offer, row) * value(offer, row) - cost;
+        return Double.isInfinite(profit) ? Double.NaN : Math.abs(profit) <= ROUNDING * cost ? 0 : profit;
+    }
+
+    /** The offer's own exclusion that removed an eligible customer, if any. */
+    public @Nullable String excludedBy(int offer, int row) {
+        byte code = exclusions.get(offer)[row];
+        return code == StateCode.ELIGIBLE || !isEligible(row)
+                ? null
+                : terms.get(offer).rules.get(StateCode.stepOf(code) - 1);
+    }
+
+    private OfferRows with(double[] nextValues, byte[] nextExclusions) {
+        values.add(nextValues);
+        exclusions.add(nextExclusions);
+        return this;
+    }
+
+    private static JavaRDD<double[]> valuesOf(String name, Offer offer, Candidates candidates) {
+        if (offer.constantValue() != null) {
+            return candidates.partitions().map(unused -> new double[0]);
+        }
+        Filter value = Filter.parse(offer.value());
+        return candidates.numbers(candidates.usingKept(
+                "value of " + name,
+                value.columnNames(),
+                () -> value.number(candidates.table(), candidates.run().today())));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.shortlist.campaign.candidates;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.definition.CampaignRuns;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowWriter;
+import dev.shortlist.storage.StoredRows;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/**
+ * The customers whom the lead run of a campaign rejected and another of its runs scored. They are candidates too, and
+ * come after the lead's last rank.
+ */
+public final class RescuedRows {
+    private static final String RUN = "_shortlist_run";
+
+    private RescuedRows() {}
+
+    /** Writes them in the form of the lead's own files, with NaN for its score. */
+    public static List<StoredRows.Part> write(ScoringEngine engine, CampaignRuns runs, String directory) {
+        Folder folder = engine.folder();
+        StoredRows lead = runs.lead().scores(folder).rows();
+        List<Run> all = runs.all();
+        all.forEach(run -> requireAlike(runs.lead(), run, folder));
+        StoredRows rejects = runs.lead().published().rejects();
+        if (all.size() == 1 || rejects.count() == 0) {
+            return List.of();
+        }
+        SparkSession session = engine.spark().session();
+        Column key = Spark.column(StoredRows.KEY);
+        Dataset<Row> rejected = rejects.dataset(session, folder)
+                .select(key.cast(lead.fields().get(0).sparkType()).as(StoredRows.KEY));
+        List<Field> fields = StoredRows.stored(lead.fields());
+        long lastRank = lead.count();
+        return IntStream.range(1, all.size())
+                .mapToObj(run -> all.get(run)
+                        .scores(folder)
+                        .rows()
+                        .dataset(session, folder)
+                        .withColumn(RUN, functions.lit(run)))
+                .reduce(Dataset::union)
+                .orElseThrow()
+                .join(rejected, StoredRows.KEY, "left_semi")
+                .withColumn(
+                        RUN, functions.row_number().over(Window.partitionBy(key).orderBy(RUN)))
+                .where(functions.col(RUN).equalTo(1))
+                .orderBy(key)
+                .javaRDD()
+                .zipWithIndex()
+                .mapPartitions(rows -> write(rows, folder, directory, fields, lastRank))
+                .collect();
+    }
+
+    private static Iterator<StoredRows.Part> write(
+            Iterator<Tuple2<Row, Long>> rows, Folder folder, String directory, List<Field> fields, long lastRank) {
+        if (!rows.hasNext()) {
+            return Collections.emptyIterator();
+        }
+        try (RowWriter writer = new RowWriter(folder, directory + "/" + UUID.randomUUID() + ".parquet", fields, 0)) {
+            rows.forEachRemaining(row -> {
+                @Nullable
+                Object[] cells = IntStream.range(0, fields.size())
+                        .mapToObj(row._1()::get)
+                        .toArray();
+                cells[Scores.SCORE] = Double.NaN;
+                cells[Scores.RANK] = lastRank + row._2() + 1;
+                writer.write(cells);
+            });
+            return List.of(writer.part()).iterator();
+        }
+    }
+
+    private static void requireAlike(Run lead, Run other, Folder folder) {
+        if (!lead.entity().equals(other.entity())
+                || !lead.scores(folder)
+                        .rows()
+                        .fields()
+                        .equals(other.scores(folder).rows().fields())) {
+            throw ShortlistException.conflict(
+                    "Runs " + lead.id() + " and " + other.id()
+                            + " differ in their keys or their kept columns, so their customers cannot be matched. Score the segment with all the models in one pass.");
+        }
+    }
+}

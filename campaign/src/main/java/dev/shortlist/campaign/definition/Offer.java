@@ -1,0 +1,67 @@
+package dev.shortlist.campaign.definition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.primitives.Doubles;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.json.Fields;
+import dev.shortlist.registry.Models;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.segment.Filter;
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the offers that compete for a campaign's customers. Its expected profit is the score times the value, less the cost.
+ *
+ * @param value what a response is worth: a number, or an expression over the kept columns
+ * @param cost of one contact
+ * @param capacity the most that may be sent it; a percentage is of the eligible
+ * @param exclude those to whom it is not open
+ */
+public record Offer(
+        @JsonProperty("model") String model,
+        @JsonProperty("value") String value,
+        @JsonProperty("cost") @Nullable BigDecimal cost,
+        @JsonProperty("capacity") @Nullable Portion capacity,
+        @JsonProperty("exclude") List<Exclusion> exclude) {
+    private static final int MAX_COST_DECIMALS = 6;
+
+    static Offer read(Fields fields, Collection<String> segments, Collection<String> models) {
+        fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models));
+        fields.checked("value", text -> {
+            if (Doubles.tryParse(text) != null) {
+                Amounts.positive(text);
+            } else {
+                Filter.parse(text);
+            }
+        });
+        return new Offer(
+                fields.required("model"),
+                fields.required("value").strip(),
+                fields.parsed("cost", Offer::parseCost),
+                fields.parsed("capacity", Portion::parse),
+                Exclusion.readAll(fields, segments));
+    }
+
+    /** Null if it differs between customers. */
+    public @Nullable Double constantValue() {
+        return Doubles.tryParse(value);
+    }
+
+    public BigDecimal costOrZero() {
+        return requireNonNullElse(cost, BigDecimal.ZERO);
+    }
+
+    private static BigDecimal parseCost(String text) {
+        BigDecimal cost = Amounts.number(text);
+        if (cost.signum() < 0 || cost.scale() > MAX_COST_DECIMALS) {
+            throw ShortlistException.invalid("it must be zero or more, with up to " + MAX_COST_DECIMALS + " decimals.");
+        }
+        return cost;
+    }
+}

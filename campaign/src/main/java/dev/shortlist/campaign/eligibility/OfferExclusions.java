@@ -1,0 +1,37 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.SelectionState;
+import dev.shortlist.campaign.candidates.StateCode;
+import dev.shortlist.campaign.candidates.Verdict;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.history.Waterfall;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+
+/**
+ * Whom one offer's own exclusions keep from it.
+ *
+ * @param codes for each customer, a {@link StateCode} whose step is a place in {@code steps}, from 1; step 0 is for
+ *     those who were not eligible anyway
+ */
+public record OfferExclusions(JavaRDD<byte[]> codes, List<Waterfall.Step> steps) {
+    public static OfferExclusions of(Eligibility eligibility, SelectionState eligible, List<Exclusion> exclusions) {
+        JavaRDD<byte[]> codes = eligible.codes().map(part -> {
+            byte[] merged = new byte[part.length];
+            for (int row = 0; row < part.length; row++) {
+                merged[row] =
+                        part[row] == StateCode.ELIGIBLE ? StateCode.ELIGIBLE : StateCode.removed(0, Verdict.REMOVE);
+            }
+            return merged;
+        });
+        SelectionState after = eligibility.afterExclusions(
+                new SelectionState(
+                        eligible.candidates(),
+                        codes,
+                        List.of(new Waterfall.Step("eligible", 0, eligible.remaining(), 0, 0))),
+                exclusions);
+        return new OfferExclusions(
+                after.codes(),
+                List.copyOf(after.steps().subList(1, after.steps().size())));
+    }
+}

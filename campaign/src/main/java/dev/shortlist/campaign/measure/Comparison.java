@@ -1,0 +1,66 @@
+package dev.shortlist.campaign.measure;
+
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Release;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of a release, or of one of its offers, against their control.
+ *
+ * @param imbalance why the two cannot be compared, if they cannot
+ */
+record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String> imbalance) {
+    /** @param balance asked only if there are both controls and contacted customers */
+    static Comparison of(Release release, Dataset<Row> withOutcomes, Supplier<Optional<String>> balance) {
+        Comparison unchecked = new Comparison(
+                release.frozen().campaign().cellNames(),
+                Arm.by(functions.col(Release.CELL), withOutcomes),
+                Optional.empty());
+        return unchecked.control().customers() == 0 || unchecked.treated().customers() == 0
+                ? unchecked
+                : new Comparison(unchecked.cellNames, unchecked.arms, balance.get());
+    }
+
+    Arm control() {
+        return arms.getOrDefault(Campaign.CONTROL, Arm.EMPTY);
+    }
+
+    Arm treated() {
+        return cellNames.stream()
+                .map(cell -> arms.getOrDefault(cell, Arm.EMPTY))
+                .reduce(Arm.EMPTY, Arm::plus);
+    }
+
+    /** The control, or nobody if it is unlike the treated. */
+    Arm comparable() {
+        return imbalance.isPresent() ? Arm.EMPTY : control();
+    }
+
+    String summary() {
+        return imbalance
+                .map(why -> "No uplift is claimed, because " + why + ".")
+                .orElseGet(() -> treated().verdict(control()));
+    }
+
+    List<ArmFigures> cellFigures(@Nullable String value) {
+        return cellNames.stream()
+                .map(cell -> arms.getOrDefault(cell, Arm.EMPTY).figures(cell, comparable(), value))
+                .toList();
+    }
+
+    ArmFigures treatedFigures(@Nullable String value) {
+        return treated().figures(null, comparable(), value);
+    }
+
+    @Nullable
+    ArmFigures controlFigures(@Nullable String value) {
+        return control().customers() == 0 ? null : control().figures(null, Arm.EMPTY, value);
+    }
+}

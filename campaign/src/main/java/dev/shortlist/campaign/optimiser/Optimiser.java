@@ -1,0 +1,146 @@
+package dev.shortlist.campaign.optimiser;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+
+/**
+ * Gives each unit at most one offer, for the highest profit within some limits, and bounds what any plan could earn.
+ *
+ * <p>A small problem is solved on the driver, exactly. So is one with small limits, since only the best few for each
+ * offer can then matter.
+ *
+ * <p>A large one first solves a sample of an eighth, in the same way, which gives a price for each offer. At those
+ * prices nearly every unit has the right offer. Each pass over the units then finds those that are nearest to another,
+ * and the driver solves just them. The pass also gives a bound: for any prices of the limits, no plan earns more than
+ * the limits cost at those prices, plus what each unit would gain above them (weak duality). Passes go on until the
+ * plan is close to that.
+ */
+public final class Optimiser {
+    /** The most units that the driver solves in one piece; or, with small limits, four times as many. */
+    private static final int DIRECT = 50_000;
+
+    private static final int SAMPLE_BITS = 3;
+    private static final double CLOSE = 5e-5;
+    private static final int MAX_ROUNDS = 12;
+
+    /** The most profits that a pass brings to the driver. */
+    private static final int MAX_PROFITS = 4_000_000;
+
+    /**
+     * @param bound no plan within the limits earns more
+     * @param worthOfOneMore by limit, what one more step of it would earn
+     */
+    public record Solution(Policy policy, double bound, double[] worthOfOneMore) {}
+
+    /**
+     * @param policy the one that {@code last} was found with
+     * @param prices by offer, for a population of which this is a sample
+     */
+    private record Level(Policy policy, Undecided last, double bound, long[] prices) {}
+
+    private final UnaryOperator<JavaRDD<Units>> keep;
+
+    /** @param keep holds samples on the executors */
+    public Optimiser(UnaryOperator<JavaRDD<Units>> keep) {
+        this.keep = keep;
+    }
+
+    /** @param allowed whether counts may be used; it may allow a few more than the limits do */
+    public Solution solve(Population population, List<Limit> limits, Predicate<long[]> allowed) {
+        Level level = solve(population, limits, 0);
+        level.last.fill(allowed);
+        Policy policy = level.policy.with(level.last.changes());
+        return new Solution(
+                policy,
+                level.bound / population.scale(),
+                Arrays.stream(level.last.search().worthOfOneMore())
+                        .map(worth -> worth / population.scale())
+                        .toArray());
+    }
+
+    private Level solve(Population population, List<Limit> limits, int sampleBits) {
+        long places = Math.min(population.count(), mostPlaces(population, limits)) + 1;
+        if (population.count() <= DIRECT || places * population.offers() <= 4 * DIRECT) {
+            return solveDirectly(population, limits, (int) places, sampleBits > 0);
+        }
+        Population sample = population.sample(sampleBits + SAMPLE_BITS, keep);
+        double share = (double) sample.count() / population.count();
+        Level coarse = solve(
+                sample,
+                limits.stream()
+                        .map(limit -> limit.withMost(limit.most() * share))
+                        .toList(),
+                sampleBits + SAMPLE_BITS);
+        return refine(population, limits, Policy.of(population.scale(), true, coarse.prices));
+    }
+
+    /** Some best plan gives each offer only to those who are among its best so many, since one of those is always free. */
+    private static Level solveDirectly(Population population, List<Limit> limits, int places, boolean nudged) {
+        long[] tooHigh = new long[population.offers()];
+        Arrays.fill(tooHigh, Long.MAX_VALUE / 2);
+        Policy nobody = Policy.of(population.scale(), nudged, tooHigh);
+        Survey survey = population.tally(() -> new Survey(nobody, tooHigh, places));
+        Undecided all = new Undecided(survey.undecided(), survey.counts(), limits);
+        double bound = all.search().run();
+        return new Level(nobody, all, bound, all.pricesNow());
+    }
+
+    private static Level refine(Population population, List<Limit> limits, Policy start) {
+        Policy policy = start;
+        double[] duals = new double[limits.size()];
+        double bound = Double.POSITIVE_INFINITY;
+        for (int round = 0; ; round++) {
+            Survey survey = survey(population, policy, offerPrices(limits, duals, population.offers()), round);
+            bound = Math.min(bound, survey.surplus() + costOfLimits(limits, duals));
+            Undecided undecided = new Undecided(survey.undecided(), survey.counts(), limits);
+            undecided.search().run();
+            if (Limit.allAllow(limits, survey.counts())
+                    && (bound - survey.profit() <= CLOSE * bound || round >= MAX_ROUNDS)) {
+                return new Level(policy, undecided, bound, undecided.pricesBefore());
+            }
+            policy = policy.with(undecided.changes());
+            duals = undecided.search().duals();
+        }
+    }
+
+    /** A sample's counts are off by about the square root of its size. A search that takes long looks deeper. */
+    private static Survey survey(Population population, Policy policy, long[] boundPrices, int round) {
+        int offers = population.offers();
+        int depth = (int) Math.min(
+                Math.scalb(Math.sqrt((double) population.count()), Math.max(0, round - 2)),
+                Math.min(1e6, (double) MAX_PROFITS / offers) / (offers * (offers + 1)));
+        return population.tally(() -> new Survey(policy, boundPrices, depth));
+    }
+
+    /** Rounded down, which keeps the bound a bound. */
+    private static long[] offerPrices(List<Limit> limits, double[] duals, int offers) {
+        return IntStream.range(0, offers)
+                .mapToLong(offer -> (long) IntStream.range(0, duals.length)
+                        .mapToDouble(limit -> duals[limit] * limits.get(limit).weights()[offer])
+                        .sum())
+                .toArray();
+    }
+
+    private static double costOfLimits(List<Limit> limits, double[] duals) {
+        return IntStream.range(0, duals.length)
+                .mapToDouble(limit -> duals[limit] * limits.get(limit).most())
+                .sum();
+    }
+
+    /** The most units that a plan can select, even with one more step of each limit. */
+    private static long mostPlaces(Population population, List<Limit> limits) {
+        double[] each = new double[population.offers()];
+        Arrays.fill(each, 1);
+        return (long) LinearProgram.maximise(
+                        each,
+                        limits.stream()
+                                .map(limit -> new LinearProgram.Row(limit.weights(), limit.most() + limit.step()))
+                                .toList(),
+                        Arrays.stream(population.paying()).asDoubleStream().toArray())
+                .bound();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.shortlist.campaign.optimiser;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The few units that the driver solves exactly, while all the others keep the offers that a {@link Survey} found them with. */
+final class Undecided {
+    /** Up to so many units, the search goes on until nothing better can exist. */
+    private static final int TINY = 1000;
+
+    private final List<Survey.Unit> units;
+    private final long[] fixed;
+    private final Transport transport;
+    private final long[] prices;
+    private final CountSearch search;
+
+    /** @param counts by offer, of all units, these among them */
+    Undecided(List<Survey.Unit> units, long[] counts, List<Limit> limits) {
+        this.units = units;
+        int offers = counts.length;
+        long[] own = IntStream.range(0, offers)
+                .mapToLong(offer ->
+                        units.stream().filter(unit -> unit.option() == offer).count())
+                .toArray();
+        long[] most = IntStream.range(0, offers)
+                .mapToLong(offer ->
+                        units.stream().filter(unit -> unit.profits()[offer] > 0).count())
+                .toArray();
+        fixed = IntStream.range(0, offers)
+                .mapToLong(offer -> counts[offer] - own[offer])
+                .toArray();
+        transport = new Transport(units, offers);
+        transport.resize(own);
+        prices = transport.prices();
+        // Where the others alone break a limit, these all leave it, and the next round finds more.
+        search = new CountSearch(
+                transport,
+                limits.stream()
+                        .map(limit -> limit.withMost(Math.max(0, limit.most() - limit.usedBy(fixed))))
+                        .toList(),
+                most,
+                own,
+                units.size() <= TINY ? 1e-10 : 1e-6);
+    }
+
+    CountSearch search() {
+        return search;
+    }
+
+    /** By offer, the prices at which the units would take the counts that they came with. */
+    long[] pricesBefore() {
+        return prices;
+    }
+
+    /** The same for the counts that they have now. */
+    long[] pricesNow() {
+        return transport.prices();
+    }
+
+    /** Adds places while a test of the counts of all units allows it. */
+    void fill(Predicate<long[]> allowed) {
+        search.fill(own -> allowed.test(IntStream.range(0, own.length)
+                .mapToLong(offer -> fixed[offer] + own[offer])
+                .toArray()));
+    }
+
+    /** By hash, the new option of each unit that has moved. */
+    Map<Long, Integer> changes() {
+        return IntStream.range(0, units.size())
+                .boxed()
+                .filter(unit -> transport.optionOf(unit) != units.get(unit).option())
+                .collect(Collectors.toMap(unit -> units.get(unit).hash(), transport::optionOf));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.shortlist.campaign.optimiser;
+
+import dev.shortlist.storage.Block;
+import java.io.Serializable;
+import java.util.stream.IntStream;
+
+/**
+ * Some of those who may each get one offer: customers, or households. Each is packed as a hash, a profit for each offer
+ * and the ranks of its members, so that Spark stores and reads them as plain bytes.
+ *
+ * @param members how many ranks each has: one, or for a household that of its best member for each offer
+ */
+public record Units(byte[] bytes, int offers, int members) implements Serializable {
+    public static int width(int offers, int members) {
+        return Long.BYTES + Double.BYTES * offers + Integer.BYTES * members;
+    }
+
+    public int count() {
+        return bytes.length / width(offers, members);
+    }
+
+    /** Stands for the unit, and breaks its ties. */
+    public long hash(int unit) {
+        return Block.longAt(bytes, start(unit));
+    }
+
+    /** NaN if the offer is not open to it. */
+    public double profit(int unit, int offer) {
+        return Double.longBitsToDouble(Block.longAt(bytes, start(unit) + Long.BYTES + Double.BYTES * offer));
+    }
+
+    /** Of the customer who would get the offer. */
+    public int rank(int unit, int offer) {
+        return Block.intAt(
+                bytes, start(unit) + Long.BYTES + Double.BYTES * offers + (members == 1 ? 0 : Integer.BYTES * offer));
+    }
+
+    /** The open offer with the highest profit, even if that is a loss; -1 if none is open. */
+    public int bestOffer(int unit) {
+        int best = -1;
+        for (int offer = 0; offer < offers; offer++) {
+            if (best < 0 ? !Double.isNaN(profit(unit, offer)) : profit(unit, offer) > profit(unit, best)) {
+                best = offer;
+            }
+        }
+        return best;
+    }
+
+    public void copyTo(Block block, int unit) {
+        block.add(bytes, start(unit), width(offers, members));
+    }
+
+    /** Those whose hashes end in so many zero bits. */
+    Units sample(int bits) {
+        Block kept = new Block();
+        IntStream.range(0, count())
+                .filter(unit -> Long.numberOfTrailingZeros(hash(unit)) >= bits)
+                .forEach(unit -> copyTo(kept, unit));
+        return new Units(kept.toArray(), offers, members);
+    }
+
+    private int start(int unit) {
+        return unit * width(offers, members);
+    }
+}

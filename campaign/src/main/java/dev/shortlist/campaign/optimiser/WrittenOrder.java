@@ -1,0 +1,120 @@
+package dev.shortlist.campaign.optimiser;
+
+import com.google.common.primitives.Longs;
+import java.util.Arrays;
+import java.util.function.Predicate;
+
+/** What it would earn to fill the offers one after another, each with the best of those who are left, as far as the limits go. */
+public final class WrittenOrder {
+    private static final int DIGIT_BITS = 16;
+    private static final int HASH_BITS = 32;
+
+    private WrittenOrder() {}
+
+    /** @param allowed whether counts, by offer, keep within the limits */
+    public static double profit(Population population, Predicate<long[]> allowed) {
+        long[] counts = new long[population.offers()];
+        long[] cutoffs = new long[0];
+        double profit = 0;
+        for (int offer = 0; offer < counts.length; offer++) {
+            long left = room(counts, offer, population.paying()[offer], allowed);
+            long cutoff = 0;
+            // The last key that is in is found a digit at a time. All keys from there up have the offer.
+            for (int known = 0; known < Long.SIZE; known += DIGIT_BITS) {
+                Digits digits = count(population, cutoffs, cutoff, known);
+                int digit = digits.counts.length - 1;
+                for (; digit >= 0 && digits.counts[digit] <= left; digit--) {
+                    left -= digits.counts[digit];
+                    counts[offer] += digits.counts[digit];
+                    profit += digits.profits.get(digit);
+                }
+                int shift = Long.SIZE - DIGIT_BITS - known;
+                if (digit < 0 || left == 0 || shift == 0) {
+                    cutoff += (digit + 1L) << shift;
+                    break;
+                }
+                cutoff += (long) digit << shift;
+            }
+            cutoffs = Longs.concat(cutoffs, new long[] {cutoff});
+        }
+        return profit / population.scale();
+    }
+
+    private static Digits count(Population population, long[] cutoffs, long prefix, int known) {
+        double scale = population.scale();
+        return population.tally(() -> new Digits(scale, cutoffs, prefix, known));
+    }
+
+    /** The most that an offer can have beside the counts so far. */
+    private static long room(long[] counts, int offer, long most, Predicate<long[]> allowed) {
+        long[] tried = counts.clone();
+        long low = 0;
+        for (long high = most; low < high; ) {
+            tried[offer] = (low + high + 1) / 2;
+            if (allowed.test(tried)) {
+                low = tried[offer];
+            } else {
+                high = tried[offer] - 1;
+            }
+        }
+        return low;
+    }
+
+    /** Counts, by the next digit of their keys, the units that no earlier offer has taken and whose keys start with a prefix. */
+    private static final class Digits implements Population.Tally<Digits> {
+        private static final long serialVersionUID = 1L;
+
+        private final double scale;
+        private final long[] cutoffs;
+        private final long prefix;
+        private final int known;
+        private final long[] counts = new long[1 << DIGIT_BITS];
+        private final ExactSums profits = new ExactSums(1 << DIGIT_BITS);
+
+        /** @param cutoffs of the earlier offers */
+        Digits(double scale, long[] cutoffs, long prefix, int known) {
+            this.scale = scale;
+            this.cutoffs = cutoffs;
+            this.prefix = prefix;
+            this.known = known;
+        }
+
+        @Override
+        public void add(Units units) {
+            int offer = cutoffs.length;
+            long mask = ~(-1L >>> known);
+            for (int unit = units.count() - 1; unit >= 0; unit--) {
+                long key = key(units, unit, offer);
+                if (key >= 0 && (key & mask) == prefix && !isTaken(units, unit)) {
+                    int digit = (int) (key << known >>> (Long.SIZE - DIGIT_BITS));
+                    counts[digit]++;
+                    profits.add(digit, Population.whole(units.profit(unit, offer), scale));
+                }
+            }
+        }
+
+        @Override
+        public Digits merge(Digits other) {
+            Arrays.setAll(counts, digit -> counts[digit] + other.counts[digit]);
+            profits.merge(other.profits);
+            return this;
+        }
+
+        private boolean isTaken(Units units, int unit) {
+            for (int offer = 0; offer < cutoffs.length; offer++) {
+                if (key(units, unit, offer) >= cutoffs[offer]) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        /** The leading bits of the profit, and then some of the hash to break ties; -1 if the offer does not pay. */
+        private long key(Units units, int unit, int offer) {
+            long profit = Population.whole(units.profit(unit, offer), scale);
+            return profit == 0
+                    ? -1
+                    : profit >>> (Population.PROFIT_BITS - 30) << HASH_BITS | ~units.hash(unit) >>> HASH_BITS;
+        }
+    }
+}
