@@ -150,6 +150,12 @@
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>
       </dependency>
+      <!-- An independent solver, as an oracle in tests and a peer in benchmarks. -->
+      <dependency>
+        <groupId>com.google.ortools</groupId>
+        <artifactId>ortools-java</artifactId>
+        <version>9.15.6755</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
   <dependencies>

@@ -121,7 +121,7 @@
         <targetPath>examples</targetPath>
         <includes>
           <include>demo.yaml</include>
-          <include>bakery.pmml</include>
+          <include>*.pmml</include>
         </includes>
       </resource>
     </resources>

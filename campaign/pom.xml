@@ -32,5 +32,10 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.google.ortools</groupId>
+      <artifactId>ortools-java</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

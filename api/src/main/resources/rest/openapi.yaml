@@ -206,6 +206,23 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Model'}}
         default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [models]
+      summary: Add a version that is a formula over other models' scores (modeler)
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Formula'}}
+      responses:
+        '200':
+          description: That version was there already
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Model'}}
+        '201':
+          description: The new version
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Model'}}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       tags: [models]
       summary: Remove a model that is not in use (modeler)
@@ -299,9 +316,9 @@ paths:
           application/json: {schema: {$ref: '#/components/schemas/RunRequest'}}
       responses:
         '202':
-          description: Accepted; poll the Location
+          description: Accepted; poll the Location, or each run if there are several
           content:
-            application/json: {schema: {$ref: '#/components/schemas/Run'}}
+            application/json: {schema: {oneOf: [$ref: '#/components/schemas/Run', $ref: '#/components/schemas/Runs']}}
         default: {$ref: '#/components/responses/Problem'}
   /api/runs/{id}:
     parameters: [$ref: '#/components/parameters/id']
@@ -882,6 +899,8 @@ components:
         classes: {$ref: '#/components/schemas/Texts'}
         outputs: {$ref: '#/components/schemas/Texts'}
         can_keep: {$ref: '#/components/schemas/Texts'}
+        formula: {type: string}
+        parts: {$ref: '#/components/schemas/Texts'}
         inputs:
           type: array
           items:
@@ -905,6 +924,13 @@ components:
               ranks_by: {type: string, nullable: true}
               ascending: {type: boolean}
     Engine: {type: string, enum: [compiled, reference]}
+    Formula:
+      type: object
+      required: [formula]
+      example: {formula: treated - untreated}
+      properties:
+        formula: {type: string}
+        ascending: {type: boolean}
     Alias:
       type: object
       required: [version]
@@ -947,7 +973,8 @@ components:
       example: {segment: women-30-40, model: bakery}
       properties:
         segment: {type: string}
-        model: {type: string}
+        model: {oneOf: [{type: string}, {$ref: '#/components/schemas/Texts'}], description: Several share one pass over the source}
+        as_of: {type: string, format: date, description: What current_date means; the run is then a trial}
         class: {type: string}
         output: {type: string}
         ascending: {type: boolean}
@@ -972,6 +999,7 @@ components:
         base_run: {type: integer}
         ascending: {type: boolean}
         as_of: {type: string, format: date-time}
+        as_of_date: {type: string, format: date}
         finished_at: {type: string, format: date-time}
         progress:
           type: object
@@ -1007,6 +1035,11 @@ components:
               rows: {type: integer}
               seconds: {type: number}
               attempts: {type: integer}
+    Runs:
+      type: object
+      required: [runs]
+      properties:
+        runs: {type: array, items: {$ref: '#/components/schemas/Run'}}
     RejectReasons:
       type: array
       items:
@@ -1098,6 +1131,8 @@ components:
         segment: {type: string}
         model: {type: string}
         run: {type: integer}
+        offers: {type: object, additionalProperties: {$ref: '#/components/schemas/Offer'}, description: In place of a model and a cut}
+        limits: {type: array, items: {type: object, properties: {offers: {$ref: '#/components/schemas/Texts'}, capacity: {type: string}}}}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
         contact_cap: {$ref: '#/components/schemas/ContactCap'}
         one_per: {type: string}
@@ -1111,6 +1146,15 @@ components:
         control: {type: string}
         cells: {$ref: '#/components/schemas/TextsByName'}
         max_age: {type: string}
+    Offer:
+      type: object
+      required: [model, value]
+      properties:
+        model: {type: string}
+        value: {type: string, description: A number or an expression over the kept columns}
+        cost: {type: number}
+        capacity: {type: string, example: 15%}
+        exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
     Exclusion:
       type: object
       properties:
@@ -1174,6 +1218,36 @@ components:
         cutoff: {type: number, nullable: true}
         ties: {$ref: '#/components/schemas/Ties'}
         spend: {type: number}
+    OfferTotals:
+      type: object
+      required: [run, count, spend, expected_profit]
+      properties:
+        run: {type: integer}
+        model: {type: string}
+        model_version: {type: integer}
+        count: {type: integer, description: Those who are contacted}
+        control: {type: integer}
+        cells: {type: object, additionalProperties: {type: integer}}
+        spend: {type: number}
+        expected_profit: {type: number}
+        bound: {type: number, description: Its share of the campaign's}
+        closed:
+          type: object
+          description: To how many of the eligible it was not open
+          properties:
+            exclusions: {type: array, items: {$ref: '#/components/schemas/Step'}}
+            unscored: {type: integer}
+            unvalued: {type: integer}
+    LimitUse:
+      type: object
+      required: [name, limit, used, binding, price]
+      properties:
+        name: {type: string}
+        offers: {$ref: '#/components/schemas/Texts'}
+        limit: {type: number}
+        used: {type: number}
+        binding: {type: boolean}
+        price: {type: number, description: What one more unit would earn}
     Selection:
       type: object
       required: [campaign, date, run, model, scored, waterfall, selected, control, cells, warnings]
@@ -1197,6 +1271,12 @@ components:
         ties: {$ref: '#/components/schemas/Ties'}
         groups: {type: array, items: {$ref: '#/components/schemas/Group'}, description: 'With per, in place of cutoff and ties: the 1,000 largest'}
         group_count: {type: integer}
+        expected_profit: {type: number}
+        bound: {type: number}
+        gap: {type: number, description: As a share of the bound}
+        written_order_profit: {type: number}
+        offers: {type: object, additionalProperties: {$ref: '#/components/schemas/OfferTotals'}}
+        limits: {type: array, items: {$ref: '#/components/schemas/LimitUse'}}
         spend: {type: number}
         preview: {type: string, description: A fingerprint for the release to name}
         exported_at: {type: string, format: date-time, nullable: true}
@@ -1232,6 +1312,18 @@ components:
         outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, withheld, not_selected]}
         exported: {type: boolean, description: Whether an export had a withheld customer}
         sentence: {type: string}
+        offer: {type: string, nullable: true}
+        offers:
+          type: array
+          items:
+            type: object
+            required: [offer, status]
+            properties:
+              offer: {type: string}
+              score: {type: number, nullable: true}
+              expected_profit: {type: number, nullable: true}
+              status: {type: string, enum: [given, open, limited, unprofitable, excluded, unscored, unvalued]}
+              reason: {type: string}
         score: {type: number}
         rank: {type: integer}
         cutoff: {type: number, nullable: true}
@@ -1415,11 +1507,27 @@ components:
         summary: {type: string}
         comparable: {type: boolean, description: Whether there is a control that is like the treated}
         controls_contacted: {type: integer}
+        offers: {type: array, items: {$ref: '#/components/schemas/OfferReport'}}
         cells: {type: array, items: {$ref: '#/components/schemas/Arm'}}
         treated: {$ref: '#/components/schemas/Arm'}
         control: {$ref: '#/components/schemas/Arm'}
         outcomes: {$ref: '#/components/schemas/Outcomes'}
         warnings: {$ref: '#/components/schemas/Texts'}
+    OfferReport:
+      type: object
+      required: [offer, summary, cells, treated, expected_profit, realised_profit]
+      properties:
+        offer: {type: string}
+        summary: {type: string}
+        cells: {type: array, items: {$ref: '#/components/schemas/Arm'}}
+        treated: {$ref: '#/components/schemas/Arm'}
+        control: {$ref: '#/components/schemas/Arm'}
+        spend: {type: number}
+        expected_profit: {type: number}
+        gross_profit: {type: number}
+        realised_profit: {type: number}
+        realised_profit_interval: {type: array, items: {type: number}}
+        profit_basis: {type: string, enum: [incremental, all responses]}
     Sample:
       type: object
       required: [source, columns]

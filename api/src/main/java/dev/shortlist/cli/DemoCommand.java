@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
         name = "demo",
         sortOptions = false,
         description =
-                "Make up retail customers, score women aged 30 to 40 by their bakery share of spend, release the top 30%% as a campaign, and report on it.",
+                "Make up retail customers, score women aged 30 to 40 by their bakery share of spend, release the top 30%% as a campaign, report on it, and plan a week of three offers.",
         footerHeading = "%nExamples:%n",
         footer = {"  shortlist demo", "  shortlist demo --serve", "  shortlist demo --customers 20000000"})
 final class DemoCommand extends Subcommand {
@@ -40,13 +40,14 @@ final class DemoCommand extends Subcommand {
         main().err()
                 .println("Making " + TextTable.cell(customers) + " synthetic customers in "
                         + demo.directory().resolve("customers"));
-        Run run;
+        List<Run> runs;
         try (ProgressBar bar = new ProgressBar(main().err())) {
-            run = demo.score(customers, bar::show);
+            runs = demo.score(customers, bar::show);
         }
-        if (run.status() != Run.Status.SUCCEEDED) {
-            return new Delivery(null, new Destinations(null, null)).deliver(main(), progress -> List.of(run));
+        if (runs.stream().anyMatch(each -> each.status() != Run.Status.SUCCEEDED)) {
+            return new Delivery(null, new Destinations(null, null)).deliver(main(), progress -> runs);
         }
+        Run run = runs.get(0);
         Releaser.Released released = demo.release();
         ReleaseView release = ReleaseView.of(CALLER, released.release());
         Destinations top = new Destinations(
@@ -58,9 +59,12 @@ final class DemoCommand extends Subcommand {
         ObjectNode json = (ObjectNode) Json.tree(main().services().runs().describe(CALLER, run));
         Json.tree(new ReleaseCommand.Output(release, null, written)).forEachEntry(json::putIfAbsent);
         json.set("synthetic_report", Json.tree(report));
+        ReleaseView week = ReleaseView.of(CALLER, demo.releaseWeek());
+        json.set("week", Json.tree(week));
         String text = RunText.summary(run) + "\n" + CampaignText.of(release) + written.text()
                 + "\nThe outcomes below are synthetic: they show how a report reads, and nothing about real customers.\n"
-                + MeasurementText.report(report.id(), report.found());
+                + MeasurementText.report(report.id(), report.found())
+                + "\nA week in which three offers compete for the same customers:\n" + CampaignText.of(week);
         if (!serve) {
             return main().print(json, () -> text);
         }

@@ -24,6 +24,7 @@ import dev.shortlist.storage.Folder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The steps of the demo, which keeps its synthetic data and its definitions in a folder of the workspace. */
 public final class Demo {
@@ -60,17 +61,22 @@ public final class Demo {
         return directory;
     }
 
-    public Run score(long customers, Consumer<Progress> listener) {
+    /** One pass for the three models; the first run is the bakery's. */
+    public List<Run> score(long customers, Consumer<Progress> listener) {
         SyntheticCustomers.write(folder.resolve("customers"), customers);
-        for (String file : List.of("demo.yaml", "bakery.pmml")) {
+        for (String file : List.of("demo.yaml", "bakery.pmml", "meat.pmml", "wine.pmml")) {
             folder.write(file, out -> Resources.copy(Resources.getResource(Demo.class, "/examples/" + file), out));
         }
         DefinitionsFile.apply(services, caller, directory.resolve("demo.yaml"));
-        RunRequest request =
-                RunRequest.of("demo-women-30-40", "demo-bakery", RunSpec.Options.DEFAULT.loosened(null, true));
+        RunSpec.Options options = RunSpec.Options.DEFAULT.loosened(null, true);
         return services.runs()
-                .run(caller, List.of(services.engine().resolve(request)), listener)
-                .get(0);
+                .run(
+                        caller,
+                        Stream.of("demo-bakery", "demo-meat", "demo-wine")
+                                .map(model ->
+                                        services.engine().resolve(RunRequest.of("demo-women-30-40", model, options)))
+                                .toList(),
+                        listener);
     }
 
     /** A demo of another size has another number of opt-outs, which is no broken feed. */
@@ -80,6 +86,14 @@ public final class Demo {
         Releaser.Order order = new Releaser.Order(
                 "demo-bakery-offer", SendDates.today().minusDays(DAYS_SINCE_SENDING), true, List.of(), null);
         return services.releases().order(caller, order).get();
+    }
+
+    /** Shares the same customers out among three offers, for today. */
+    public Release releaseWeek() {
+        return services.releases()
+                .order(caller, new Releaser.Order("demo-week", SendDates.today(), true, List.of(), null))
+                .get()
+                .release();
     }
 
     /** Makes up the outcomes of the release, and reports on them. */

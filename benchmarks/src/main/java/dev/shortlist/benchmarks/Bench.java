@@ -123,6 +123,19 @@ record Bench(Services services, Path directory) implements AutoCloseable {
         return run;
     }
 
+    /** Full runs in one pass. */
+    List<Run> runTogether(String segment, List<String> models) {
+        RunSpec.Options full = new RunSpec.Options(RunSpec.Options.DEFAULT.maxRejects(), true, false, true);
+        List<Run> runs = engine().runner()
+                .run(
+                        models.stream()
+                                .map(model -> engine().resolve(RunRequest.of(segment, model, full)))
+                                .toList(),
+                        progress -> {});
+        runs.forEach(run -> Preconditions.checkState(run.status() == Run.Status.SUCCEEDED, "%s", run.failure()));
+        return runs;
+    }
+
     /** The times of some repeats, in seconds and in order, after one that warms up. */
     static double[] seconds(int repeats, Runnable work) {
         work.run();

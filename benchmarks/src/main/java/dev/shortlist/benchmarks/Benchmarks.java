@@ -24,10 +24,13 @@ public final class Benchmarks {
             case "incremental" -> Nightly.run(rest.get(0));
             case "forest" -> LargeForest.run();
             case "campaign" -> Selecting.run();
+            case "models" -> Pulling.severalModels(rest.get(0));
+            case "offers" -> Offering.run(rest);
+            case "or-tools" -> Offering.besideOrTools(rest);
             case "history" -> Selecting.history();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, incremental, campaign, history, run, server or postgres. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, campaign, history, offers, or-tools, run, server, postgres or models. See docs/performance.md.");
         }
         System.exit(0);
     }

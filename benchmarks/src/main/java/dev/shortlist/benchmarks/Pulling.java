@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.json.Json;
+import dev.shortlist.registry.RankOverrides;
 import java.io.IOException;
 import java.util.List;
 import java.util.Properties;
@@ -32,7 +33,6 @@ final class Pulling {
             System.out.println("| Keys | Shortlist, seconds | Spark's reader | Times as fast |\n|---|--:|--:|--:|");
             // Skewed keys: nineteen in twenty are dense, and the rest come from a system that numbers far higher.
             for (String keys : List.of("even", "skewed")) {
-
                 database.execute("drop table if exists benchmark");
                 database.execute("create table benchmark as select "
                         + (keys.equals("even")
@@ -62,6 +62,30 @@ final class Pulling {
                 Bench.row("| %s | %.1f | %.1f | %.2f |", keys, seconds[0], theirs, theirs / seconds[0]);
             }
             database.execute("drop table benchmark, benchmark_rows");
+        }
+    }
+
+    /** Five copies of one model in one pass, beside five runs. */
+    static void severalModels(String url) throws IOException {
+        try (Bench bench = Bench.open();
+                Handle database = Jdbi.open(url, login())) {
+            load(bench, url, ROWS);
+            database.execute("alter table benchmark_rows add primary key (id)");
+            database.execute("cluster benchmark_rows using benchmark_rows_pkey");
+            database.execute("vacuum analyze benchmark_rows");
+            bench.define("customers", source(url, "benchmark_rows"));
+            List<String> models = List.of("a", "b", "c", "d", "e");
+            for (String model : models) {
+                bench.engine().models().add(model, Workload.corpusModel("PyXGBoostAudit"), RankOverrides.NONE);
+            }
+            double[] seconds = Bench.inTurns(
+                    3,
+                    List.of(
+                            () -> bench.runTogether("customers", models),
+                            () -> models.forEach(model -> bench.run("customers", model))));
+            System.out.println("| One pass, seconds | Five runs | Share |\n|--:|--:|--:|");
+            Bench.row("| %.1f | %.1f | %.0f%% |", seconds[0], seconds[1], 100 * seconds[0] / seconds[1]);
+            database.execute("drop table benchmark_rows");
         }
     }
 

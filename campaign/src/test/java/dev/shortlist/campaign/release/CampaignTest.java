@@ -62,12 +62,16 @@ abstract class CampaignTest extends EngineTest {
     }
 
     void campaign(String name, String rules) {
+        define(name, "{segment: s, model: m, " + rules + "}");
+    }
+
+    void define(String name, String document) {
         campaigns
                 .definitions()
                 .put(
                         name,
                         yaml(
-                                "{segment: s, model: m, " + rules + "}",
+                                document,
                                 fields -> Campaign.read(
                                         fields,
                                         engine.segments().names(),

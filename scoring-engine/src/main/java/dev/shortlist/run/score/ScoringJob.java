@@ -32,7 +32,6 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -105,7 +104,7 @@ public record ScoringJob(Folder folder, List<Target> targets, ExecutorPreflight 
         preflight.checkWorkspace();
         Piece piece = preflight.inspector().describe(split);
         String identity = requireNonNullElse(piece.identity(), preflight.marker() + split.index());
-        Map<Target, PieceResult> results = new IdentityHashMap<>();
+        IdentityHashMap<Target, PieceResult> results = new IdentityHashMap<>();
         targets.forEach(target -> recall(target.directory + target.note(identity))
                 .or(() -> inherit(target, identity))
                 .ifPresent(known -> results.put(target, known)));
