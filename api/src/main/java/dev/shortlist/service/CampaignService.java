@@ -49,18 +49,14 @@ public final class CampaignService extends DefinedKind<Campaign> {
             caller.require(Role.ANALYST, "try rules on the kept columns");
         }
         return () -> {
-            Preview preview = releaser.preview(
-                    name,
-                    draft != null ? draft : definitions.get(name),
-                    request.date(),
-                    request.depths(),
-                    caller::read);
+            Campaign rules = draft != null ? draft : definitions.get(name);
+            Preview preview = releaser.preview(name, rules, request.date(), request.depths(), caller::read);
             List<Depth> depths = preview.depths();
             Optional<Measurements.Stored<Evaluation>> evaluation = depths == null
                     ? Optional.empty()
                     : evaluations.newestWithCurve(caller, preview.summary().run());
             return new PreviewView(
-                    CustomerAccess.shown(caller, preview.summary()),
+                    CustomerAccess.shown(caller, preview.summary(), rules),
                     preview.fingerprint(),
                     depths == null
                             ? null

@@ -3,6 +3,7 @@ package dev.shortlist.service;
 import dev.shortlist.Message;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
@@ -39,8 +40,16 @@ record CustomerAccess(ScoringEngine engine) {
         }
     }
 
-    /** A preview or a release, without the kept values that name its groups if the caller may not see those. */
-    static SelectionSummary shown(Caller caller, SelectionSummary summary) {
-        return caller.seesCustomerData() ? summary : summary.withoutGroups();
+    /**
+     * A preview or a release. For a modeler, it has no kept values that name its groups, and no profit that adds up a
+     * kept column.
+     */
+    static SelectionSummary shown(Caller caller, SelectionSummary summary, Campaign campaign) {
+        if (caller.seesCustomerData()) {
+            return summary;
+        }
+        boolean sumsValues = campaign.offers().values().stream().anyMatch(offer -> offer.constantValue() == null);
+        return summary.with(summary.totals()
+                .withoutGroups(sumsValues ? null : summary.totals().plan()));
     }
 }

@@ -102,7 +102,7 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     }
 
     private boolean isVisible(Caller caller, T found) {
-        return seesAll(caller, found) || found.valueColumn() == null;
+        return seesAll(caller, found) || !found.sumsValues();
     }
 
     private boolean seesAll(Caller caller, T found) {

@@ -35,7 +35,7 @@ public record ReleaseView(
         return new ReleaseView(
                 release.id(),
                 release.cancelled() ? CANCELLED : "succeeded",
-                CustomerAccess.shown(caller, release.summary()),
+                CustomerAccess.shown(caller, release.summary(), release.frozen().campaign()),
                 release.revision(),
                 release.replacedBy(),
                 release.pruned(),

@@ -76,6 +76,18 @@ class OffersRoutesTest extends ServedTest {
                         .json(201)
                         .findValuesAsText("realised_profit"))
                 .containsExactly("-2.5", "2.5");
+        modeler.get("/api/reports/1").errors(403);
+        assertThat(modeler.get("/api/releases/1").json(200).has("expected_profit"))
+                .isTrue();
+        analyst.send(
+                        "PUT",
+                        "/api/campaigns/probe",
+                        "{'segment': 'x', 'offers': {'o': {'model': 'up', 'value': 'length(email)'}}}")
+                .json(201);
+        assertThat(modeler.send("POST", "/api/campaigns/probe/preview", "")
+                        .json(200)
+                        .toString())
+                .doesNotContain("profit", "price");
         Map.of(
                         "/campaigns",
                         "offers: high, low",

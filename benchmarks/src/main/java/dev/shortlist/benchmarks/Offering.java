@@ -54,14 +54,15 @@ final class Offering {
                 Runnable preview = () -> plan.set(preview(bench));
                 double seconds =
                         customers > 10_000_000 ? Bench.seconds(preview) : Bench.median(Bench.seconds(3, preview));
+                OfferPlan found = requireNonNull(plan.get());
                 Bench.row(
                         "| %,d | %.1f | %.1f | %.1f | %.5f%% | %.1f%% |",
                         customers,
                         floor,
                         seconds,
                         seconds / floor,
-                        100 * plan.get().gap(),
-                        100 * (1 - plan.get().writtenOrderProfit() / plan.get().bound()));
+                        100 * found.gap(),
+                        100 * (1 - found.writtenOrderProfit() / found.bound()));
             }
         }
     }

@@ -60,7 +60,7 @@ public final class Models {
         return add(name, model, ranking);
     }
 
-    /** Adds a version that is pinned to what the formula's names mean now, unless there is such a one already. */
+    /** Adds a version that is pinned to what the formula's names mean now, unless its newest version is. */
     public Added add(String name, Formula formula, RankOverrides ranking) {
         Ref.model(name).checked();
         return catalog.write(handle -> {
@@ -108,7 +108,9 @@ public final class Models {
     }
 
     private Optional<ModelVersion> existing(String name, ScoringModel model, RankOverrides ranking) {
+        // When a part is rolled back, the formula's name must follow, and so it needs a newer version.
         return versions(name).stream()
+                .limit(model instanceof FormulaModel ? 1 : Long.MAX_VALUE)
                 .filter(version -> version.sha256().equals(model.sha256())
                         && meaning(model, ranking.over(version.rankBy())).equals(meaning(model, version.rankBy())))
                 .findFirst();

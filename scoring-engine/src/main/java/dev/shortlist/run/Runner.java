@@ -177,8 +177,8 @@ public final class Runner {
     /** Reads one state of the source, and stages for each run a score or a reject for every row. */
     private List<IncrementalScoring.Scored> score(Scoring scoring, List<Run> started, Pass pass) {
         return pass.table()
-                .read(() ->
-                        new IncrementalScoring(scoring).run(pass, IncrementalPlan.find(started, pass, runs, folder)));
+                .read(() -> new IncrementalScoring(scoring, Instant.now())
+                        .run(pass, IncrementalPlan.find(started, pass, runs, folder)));
     }
 
     private static void requireOnePass(List<RunSpec> specs) {

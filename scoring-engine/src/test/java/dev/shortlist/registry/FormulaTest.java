@@ -72,6 +72,9 @@ class FormulaTest extends EngineTest {
         assertThat(rows(run("max_rejects: 50%, engine: reference"))).isEqualTo(rows(run));
         assertThat(formula("uplift", "treated - `not-treated`").version()).isEqualTo(2);
         assertThat(formula("uplift", "treated - `not-treated`").version()).isEqualTo(2);
+        engine.models().alias("treated", "champion", "1");
+        formula("uplift", "treated - `not-treated`");
+        assertThat(engine.models().resolve("uplift").description().parts()).contains("treated@1");
         assertThatThrownBy(() -> engine.models().remove("treated")).hasMessageContaining("in use by model uplift");
         assertThatThrownBy(() -> formula("uplift", "m * 2")).hasMessageContaining("itself");
         assertThatThrownBy(() -> formula("other", "treatd + 1")).hasMessageContaining("Did you mean \"treated\"");

@@ -53,6 +53,24 @@ class AsOfTest extends EngineTest {
         assertThat(scored("2020-04-20")).containsExactly("1=12.0");
     }
 
+    @Test
+    void aDayThatNothingUsesIsPointedOut() {
+        write("data.csv", "id,x\n1,1\n");
+        source("data", "{location: data.csv}");
+        define("{query: 'select * from data', key: id}", "", Pmml.sumOf("x"));
+        assertThat(engine.runner()
+                        .run(asOf("2020-01-01"), progress -> {})
+                        .published()
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("today's rows");
+        source(
+                "s",
+                "key: id\nquery: select id, year(current_date) x from data where 'it\\'s' < concat('z', current_date, 'z') and year(current_date) = 2020");
+        assertThat(scored("2020-01-01")).containsExactly("1=2020.0");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "postgres", "mariadb"})
     void soDoesTheQueryOfADatabase(String kind) {

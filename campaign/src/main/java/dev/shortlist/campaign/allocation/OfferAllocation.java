@@ -56,7 +56,7 @@ public final class OfferAllocation {
         customers = EligibleCustomers.of(candidates, rows);
         population = Population.of(units(candidates), exclusions.size());
         limits = new OfferLimits(campaign, population.count());
-        solution = new Optimiser(candidates::keep).solve(population, limits.linear(), limits::allow);
+        solution = new Optimiser(limits.contacted(), candidates::keep).solve(population, limits.linear());
         replies = candidates.keep(replies(candidates.layout(), population.units(), solution.policy()));
         SelectionState onePer =
                 campaign.onePer() == null ? eligible : eligible.after(householdRule(), removing((byte) 0));
@@ -106,6 +106,8 @@ public final class OfferAllocation {
                 IntStream.range(0, count).mapToDouble(sent::profitOfContacted).sum();
         double planned = profit
                 + IntStream.range(0, count).mapToDouble(sent::profitOfControls).sum();
+        // Ties are broken and profits rounded by amounts that can put the plan a hair above the bound.
+        Preconditions.checkState(planned <= solution.bound() * (1 + 1e-4) + 1e-6, "The plan earns more than its bound");
         double headroom = planned == 0 ? 1 : Math.max(1, solution.bound() / planned);
         Map<String, OfferPlan.OfferTotals> offers = new LinkedHashMap<>();
         campaign.offers().keySet().forEach(name -> offers.put(name, totals(name, offers.size(), sent, headroom)));
@@ -113,7 +115,12 @@ public final class OfferAllocation {
                 OfferPlan.rounded(profit),
                 OfferPlan.rounded(profit * headroom),
                 Math.rint(1e9 * (1 - 1 / headroom)) / 1e9,
-                OfferPlan.rounded(planned == 0 ? 0 : WrittenOrder.profit(population, limits::allow) * profit / planned),
+                OfferPlan.rounded(
+                        planned == 0
+                                ? 0
+                                : WrittenOrder.profit(population, limits.linear(), limits.contacted())
+                                        * profit
+                                        / planned),
                 offers,
                 limits.use(selected, solution.worthOfOneMore()));
     }

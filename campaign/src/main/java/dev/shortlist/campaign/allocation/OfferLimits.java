@@ -6,6 +6,7 @@ import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Offer;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.history.OfferPlan;
+import dev.shortlist.campaign.optimiser.ContactedShare;
 import dev.shortlist.campaign.optimiser.Limit;
 import dev.shortlist.run.rank.Portion;
 import java.math.BigDecimal;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A campaign's capacities and budget. They count those who are contacted, while the optimiser selects controls too. */
+/** A campaign's capacities and budget.  They count those who are contacted. */
 final class OfferLimits {
     /** @param weights by offer, how much of it one contact uses */
     private record OnContacts(String name, List<String> offers, List<BigDecimal> weights, BigDecimal most) {}
@@ -55,18 +56,17 @@ final class OfferLimits {
         return limits.stream().allMatch(limit -> allows(limit, selected));
     }
 
-    /** As limits on the selected. They allow nothing that {@link #allow} does not. */
+    /** For the optimiser. */
     List<Limit> linear() {
         return limits.stream().map(this::linear).toList();
     }
 
-    /** @param worthOfOneMore by limit, what its next step would earn before the controls are drawn */
+    /** @param worthOfOneMore by limit, what its next step would earn */
     List<OfferPlan.LimitUse> use(long[] selected, double[] worthOfOneMore) {
         return IntStream.range(0, limits.size())
                 .mapToObj(index -> {
                     OnContacts limit = limits.get(index);
-                    double price = OfferPlan.rounded(
-                            worthOfOneMore[index] * contactedShare().doubleValue());
+                    double price = OfferPlan.rounded(worthOfOneMore[index]);
                     BigDecimal used = used(limit, selected);
                     boolean full = limit.weights.stream()
                             .anyMatch(weight -> used.add(weight).compareTo(limit.most) > 0);
@@ -102,16 +102,10 @@ final class OfferLimits {
                         weight.divide(unit, 0, RoundingMode.UNNECESSARY).doubleValue())
                 .toArray();
         BigDecimal units = limit.most.divide(unit, 0, RoundingMode.FLOOR);
-        // Each offer's controls are rounded up. With one offer it is known exactly how many more that lets in.
-        BigDecimal selected = limit.offers.size() == 1
-                ? units.add(BigDecimal.ONE)
-                        .divide(contactedShare(), 0, RoundingMode.CEILING)
-                        .subtract(BigDecimal.ONE)
-                : units.divide(contactedShare(), 0, RoundingMode.FLOOR);
         return new Limit(
                 weights,
-                Math.min(selected.doubleValue(), Doubles.max(weights) * eligible),
-                1 / unit.multiply(contactedShare()).doubleValue());
+                Math.min(units.doubleValue(), Doubles.max(weights) * (eligible + offers.size())),
+                1 / unit.doubleValue());
     }
 
     private boolean allows(OnContacts limit, long[] selected) {
@@ -126,9 +120,10 @@ final class OfferLimits {
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
-    private BigDecimal contactedShare() {
+    ContactedShare contacted() {
         return campaign.control() == null
-                ? BigDecimal.ONE
-                : BigDecimal.ONE.subtract(campaign.control().amount().movePointLeft(2));
+                ? ContactedShare.ALL
+                : new ContactedShare(
+                        BigDecimal.ONE.subtract(campaign.control().amount().movePointLeft(2)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.candidates;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.CampaignRuns;
 import dev.shortlist.engine.ScoringEngine;
@@ -38,7 +39,7 @@ public final class RescuedRows {
         Folder folder = engine.folder();
         StoredRows lead = runs.lead().scores(folder).rows();
         List<Run> all = runs.all();
-        all.forEach(run -> requireAlike(runs.lead(), run, folder));
+        all.stream().skip(1).forEach(run -> requireAlike(runs.lead(), run, folder));
         StoredRows rejects = runs.lead().published().rejects();
         if (all.size() == 1 || rejects.count() == 0) {
             return List.of();
@@ -88,6 +89,16 @@ public final class RescuedRows {
     }
 
     private static void requireAlike(Run lead, Run other, Folder folder) {
+        List<String> outputs = lead.scores(folder).rows().fields().stream()
+                .skip(Scores.FIRST_KEPT)
+                .map(Field::name)
+                .filter(name -> !lead.published().lineage().types().containsKey(name))
+                .toList();
+        if (!outputs.isEmpty()) {
+            throw ShortlistException.conflict(
+                    "Segment " + lead.spec().segmentName() + " keeps " + Names.list(outputs)
+                            + " from its model, and each offer's model would give another. Use a segment that keeps only columns.");
+        }
         if (!lead.entity().equals(other.entity())
                 || !lead.scores(folder)
                         .rows()

@@ -1,12 +1,15 @@
 package dev.shortlist.campaign.definition;
 
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.SourceState;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The runs that a campaign selects from.
@@ -20,17 +23,32 @@ public record CampaignRuns(Run lead, Map<String, Run> byOffer) {
         // Of runs that shared a pass, the one with the fewest rejects leaves the fewest customers to fetch from the
         // others.
         Run lead = byOffer.values().stream()
-                .min(Comparator.comparing(Run::asOf)
+                .min(Comparator.comparing(Run::readAt)
                         .reversed()
                         .thenComparingLong(run -> run.published().rows().rejected()))
                 .orElseThrow();
         return new CampaignRuns(lead, byOffer);
     }
 
-    /** Each once, the lead first. */
+    /** Whether they are known to have read one state of the source. */
+    public boolean areOfOneState() {
+        return all().stream().map(Run::readAt).distinct().count() == 1
+                || all().stream()
+                        .allMatch(run -> versionOf(run) != null && Objects.equals(versionOf(run), versionOf(lead)));
+    }
+
+    private static @Nullable String versionOf(Run run) {
+        SourceState state = run.published().source();
+        return state == null ? null : state.version();
+    }
+
+    /** Each once: the lead, and then the others, the newest first. */
     public List<Run> all() {
         Set<Long> seen = new HashSet<>();
-        return Stream.concat(Stream.of(lead), byOffer.values().stream())
+        return Stream.concat(
+                        Stream.of(lead),
+                        byOffer.values().stream()
+                                .sorted(Comparator.comparing(Run::readAt).reversed()))
                 .filter(run -> seen.add(run.id()))
                 .toList();
     }

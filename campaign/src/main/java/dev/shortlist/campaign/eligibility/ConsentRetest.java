@@ -39,9 +39,13 @@ public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long co
                 .keySet()
                 .forEach(offer -> byOffer.put(offer, release.consentsOf(offer, campaigns)));
         for (Map.Entry<@Nullable String, List<Exclusion>> consents : byOffer.entrySet()) {
-            if (!consents.getValue().isEmpty()) {
-                SelectionState now =
-                        eligibility.afterExclusions(SelectionState.allEligible(candidates), consents.getValue());
+            if (consents.getKey() == null || !consents.getValue().isEmpty()) {
+                SelectionState everyone = SelectionState.allEligible(candidates);
+                SelectionState now = eligibility.afterExclusions(
+                        consents.getKey() == null
+                                ? eligibility.afterPresence(everyone, release.allConsents(campaigns))
+                                : everyone,
+                        consents.getValue());
                 List<String> names =
                         now.steps().stream().map(Waterfall.Step::step).toList();
                 names.stream().distinct().filter(name -> !rules.contains(name)).forEach(rules::add);

@@ -14,7 +14,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The first stage of a selection: who may be contacted at all. A new kind of {@link Rule} gets its place in the order here. */
-public record Eligibility(ScoringEngine engine, Releases releases, Findings findings) {
+public record Eligibility(ScoringEngine engine, Releases releases, Findings findings, CurrentSource source) {
+    public Eligibility(ScoringEngine engine, Releases releases, Findings findings) {
+        this(engine, releases, findings, new CurrentSource(engine));
+    }
+
     public SelectionState decide(Candidates candidates, SelectionRequest request) {
         Campaign campaign = request.campaign();
         Settings settings = request.settings();
@@ -27,6 +31,9 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         if (!request.withheld().isEmpty()) {
             rules.add(new WithheldRule(request.withheld(), engine));
         }
+        // Offers add steps to the waterfall, whose codes are few.
+        requireAtMost(exclusions, Exclusion.MAX_TOTAL - (campaign.offers().isEmpty() ? 0 : 1));
+        presenceUnder(settings.allExclusionsOf(campaign)).ifPresent(rules::add);
         rules.addAll(rulesOf(exclusions));
         Optional.ofNullable(settings.holdout())
                 .ifPresent(share -> rules.add(new HoldoutRule(share, settings.holdoutSalt())));
@@ -44,6 +51,11 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         return apply(before, rulesOf(exclusions));
     }
 
+    /** Removes those who are no longer in the source, if any of these is a consent rule. */
+    SelectionState afterPresence(SelectionState before, List<Exclusion> exclusions) {
+        return apply(before, presenceUnder(exclusions).stream().toList());
+    }
+
     private static boolean everyOfferHasConsent(Campaign campaign) {
         return !campaign.offers().isEmpty()
                 && campaign.offers().values().stream()
@@ -59,19 +71,25 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         return state;
     }
 
-    /** With any consent rule, a {@link PresenceRule} goes first and removes those who are no longer in the source. */
-    private List<Rule> rulesOf(List<Exclusion> exclusions) {
-        if (exclusions.size() > Exclusion.MAX_TOTAL) {
+    private static void requireAtMost(List<Exclusion> exclusions, int most) {
+        if (exclusions.size() > most) {
             throw ShortlistException.invalid("The campaign and the workspace have " + exclusions.size()
-                    + " exclusions together, and the limit is " + Exclusion.MAX_TOTAL + ". Join some filters with or.");
+                    + " exclusions together, and the limit is " + most + ". Join some filters with or.");
         }
-        CurrentSource source = new CurrentSource(engine);
-        List<Rule> rules = new ArrayList<>();
-        Stream.concat(
+    }
+
+    /** Under any consent rule, even one of a single offer, whoever is no longer in the source gets nothing. */
+    private Optional<Rule> presenceUnder(List<Exclusion> exclusions) {
+        return Stream.concat(
                         exclusions.stream().filter(Exclusion::readsRunSource),
                         exclusions.stream().filter(Exclusion::consent))
                 .findFirst()
-                .ifPresent(consent -> rules.add(new PresenceRule(consent, source)));
+                .map(consent -> new PresenceRule(consent, source));
+    }
+
+    private List<Rule> rulesOf(List<Exclusion> exclusions) {
+        requireAtMost(exclusions, Exclusion.MAX_TOTAL);
+        List<Rule> rules = new ArrayList<>();
         for (Exclusion exclusion : exclusions) {
             String where = exclusion.where();
             if (where != null) {

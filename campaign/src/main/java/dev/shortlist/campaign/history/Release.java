@@ -3,11 +3,12 @@ package dev.shortlist.campaign.history;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.google.common.collect.Maps;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Offer;
 import dev.shortlist.campaign.definition.Settings;
-import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.rank.Scores;
@@ -15,6 +16,7 @@ import dev.shortlist.storage.StoredRows;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -116,12 +118,20 @@ public record Release(
                 .toList();
     }
 
-    /** The same for the rules of one of its offers alone. */
+    /**
+     * The same for the rules of one of its offers alone. An offer that the campaign no longer has may have been renamed
+     * to any new one.
+     */
     public List<Exclusion> consentsOf(String offer, Campaigns campaigns) {
-        return Stream.concat(
-                        Stream.of(frozen.campaign),
-                        campaigns.definitions().find(campaign).map(Definitions.Entry::definition).stream())
-                .flatMap(rules -> Stream.ofNullable(rules.offers().get(offer)))
+        Map<String, Offer> then = frozen.campaign.offers();
+        Map<String, Offer> now = campaigns
+                .definitions()
+                .find(campaign)
+                .map(entry -> entry.definition().offers())
+                .orElse(Map.of());
+        Map<String, Offer> successors =
+                Maps.filterKeys(now, name -> now.containsKey(offer) ? name.equals(offer) : !then.containsKey(name));
+        return Stream.concat(Stream.ofNullable(then.get(offer)), successors.values().stream())
                 .flatMap(own -> own.exclude().stream())
                 .filter(Exclusion::consent)
                 .distinct()

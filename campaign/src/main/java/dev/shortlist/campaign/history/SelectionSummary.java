@@ -15,9 +15,8 @@ public record SelectionSummary(
         String model,
         @JsonInclude(ALWAYS) @Nullable Integer modelVersion,
         @JsonUnwrapped Waterfall totals) {
-    /** Without the kept values that name its groups. */
-    public SelectionSummary withoutGroups() {
-        return new SelectionSummary(campaign, date, run, model, modelVersion, totals.withoutGroups());
+    public SelectionSummary with(Waterfall other) {
+        return new SelectionSummary(campaign, date, run, model, modelVersion, other);
     }
 
     /** The model with its version, as in {@code bakery@3}. */

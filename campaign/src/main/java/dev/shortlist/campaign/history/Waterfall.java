@@ -68,7 +68,8 @@ public record Waterfall(
             @JsonProperty("at_cutoff") long atCutoff,
             @JsonProperty("selected") long selected) {}
 
-    Waterfall withoutGroups() {
+    /** @param shownPlan in place of its own */
+    public Waterfall withoutGroups(@Nullable OfferPlan shownPlan) {
         return new Waterfall(
                 scored,
                 steps,
@@ -82,6 +83,6 @@ public record Waterfall(
                 cells,
                 segmentSizes,
                 warnings,
-                plan);
+                shownPlan);
     }
 }

@@ -46,6 +46,11 @@ public record Evaluation(
             @JsonProperty("responders_against") long respondersAgainst) {}
 
     @Override
+    public boolean sumsValues() {
+        return valueColumn != null;
+    }
+
+    @Override
     public boolean isOwnedBy(String user) {
         return user.equals(owner);
     }

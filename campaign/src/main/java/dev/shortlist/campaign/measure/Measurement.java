@@ -1,12 +1,9 @@
 package dev.shortlist.campaign.measure;
 
-import org.jspecify.annotations.Nullable;
-
 /** An {@link Evaluation} or a {@link Report}. */
 public sealed interface Measurement<T> permits Evaluation, Report {
-    /** The column of the outcomes that was added up, if any. */
-    @Nullable
-    String valueColumn();
+    /** Whether it adds up a column, from which single values could be worked out. */
+    boolean sumsValues();
 
     /** Whether this user uploaded both the customers and the outcomes. */
     boolean isOwnedBy(String user);

@@ -44,6 +44,11 @@ public record Report(
         @JsonProperty("offers") @Nullable List<OfferReport> offers)
         implements Measurement<Report> {
     @Override
+    public boolean sumsValues() {
+        return valueColumn != null || offers != null;
+    }
+
+    @Override
     public boolean isOwnedBy(String user) {
         return false;
     }

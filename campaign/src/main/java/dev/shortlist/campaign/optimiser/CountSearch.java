@@ -7,11 +7,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * Finds how many places each offer should have.
+ * Finds how many contacts each offer should have.
  *
  * <p>The limits depend on those counts alone. {@link Transport} gives the best profit for any counts, and with its
  * prices a plane that lies above that profit everywhere. A linear programme over the planes so far proposes the next
@@ -40,6 +39,7 @@ final class CountSearch {
     private record Box(long[] low, long[] high, double[] counts, double bound, double[] duals) {}
 
     private final Transport transport;
+    private final Places places;
     private final List<Limit> limits;
     private final long[] most;
     private final double tolerance;
@@ -49,12 +49,13 @@ final class CountSearch {
     private double bestProfit;
 
     /**
-     * @param most by offer, how many units could take it
+     * @param most by offer, the contacts that would take every unit that it is open to
      * @param start counts that are likely to be near the best
      * @param tolerance the share of the profit that is not worth searching for
      */
-    CountSearch(Transport transport, List<Limit> limits, long[] most, long[] start, double tolerance) {
+    CountSearch(Transport transport, Places places, List<Limit> limits, long[] most, long[] start, double tolerance) {
         this.transport = transport;
+        this.places = places;
         this.limits = limits;
         this.most = most;
         this.tolerance = tolerance;
@@ -72,7 +73,7 @@ final class CountSearch {
         for (int branches = 0; branches < MAX_BRANCHES && !open.isEmpty(); branches++) {
             Box box = open.remove();
             visit(rounded(box.counts, WHOLE));
-            fill(counts -> Limit.allAllow(limits, counts));
+            fill();
             int offer = leastWhole(box.counts);
             if (offer < 0 || box.bound <= bestProfit * (1 + tolerance)) {
                 unsplit = Math.max(unsplit, box.bound);
@@ -87,31 +88,33 @@ final class CountSearch {
                 open.add(relax(above, box.high, limits));
             }
         }
-        transport.resize(best);
-        return Math.min(root.bound, Math.max(Math.max(unsplit, bestProfit), open.isEmpty() ? 0 : open.element().bound))
+        transport.resize(places.forContacts(best));
+        return Math.max(bestProfit, Math.min(root.bound, Math.max(unsplit, open.isEmpty() ? 0 : open.element().bound)))
                 / SCALE;
     }
 
-    /** Adds to the transport's counts the place that earns most, for as long as one is allowed. */
-    void fill(Predicate<long[]> allowed) {
-        while (true) {
-            long[] prices = transport.prices();
-            long[] counts = transport.filled();
-            Optional<long[]> more = IntStream.range(0, counts.length)
+    /** What the best counts earn only because their controls are rounded up, and the bound does not count. */
+    double profitOfRounding() {
+        return Math.max(0, (double) transport.profit() - bestProfit / SCALE);
+    }
+
+    /** Adds to the transport's counts the contact that earns most, for as long as the limits allow one. */
+    private void fill() {
+        Optional<long[]> counts = Optional.of(places.contactsOf(transport.filled()));
+        while (counts.isPresent()) {
+            long[] now = counts.get();
+            double[] prices = visit(now).prices;
+            counts = IntStream.range(0, now.length)
                     .boxed()
                     .filter(offer -> prices[offer] > 0)
-                    .sorted(Comparator.comparingLong(offer -> -prices[offer]))
+                    .sorted(Comparator.comparingDouble(offer -> -prices[offer]))
                     .map(offer -> {
-                        long[] next = counts.clone();
+                        long[] next = now.clone();
                         next[offer]++;
                         return next;
                     })
-                    .filter(allowed)
+                    .filter(next -> Limit.allAllow(limits, next))
                     .findFirst();
-            if (more.isEmpty()) {
-                return;
-            }
-            visit(more.get());
         }
     }
 
@@ -120,22 +123,39 @@ final class CountSearch {
         return Arrays.stream(root.duals).map(dual -> dual / SCALE).toArray();
     }
 
-    /** By limit, what one more step of it would earn, in whole profits, if units could be split. */
-    double[] worthOfOneMore() {
+    /**
+     * By limit, what one more step of it would earn, in whole profits, if units could be split.
+     *
+     * @param reach for how many more contacts the units are known; a longer step is taken to go on at the same rate
+     */
+    double[] worthOfOneMore(double reach) {
+        double[] parts = limits.stream()
+                .mapToDouble(limit -> Math.min(
+                        1,
+                        reach
+                                * Arrays.stream(limit.weights())
+                                        .filter(weight -> weight > 0)
+                                        .min()
+                                        .orElse(1)
+                                / limit.step()))
+                .toArray();
         // All the planes are found first, so that both sides of each difference rest on the same ones.
-        IntStream.range(0, limits.size()).forEach(limit -> relax(root.low, most, loosened(limit)));
+        IntStream.range(0, parts.length).forEach(limit -> relax(root.low, most, loosened(limit, parts[limit])));
         double now = solve(root.low, most, limits).bound;
-        return IntStream.range(0, limits.size())
-                .mapToDouble(limit -> Math.max(0, solve(root.low, most, loosened(limit)).bound - now) / SCALE)
+        return IntStream.range(0, parts.length)
+                .mapToDouble(limit -> Math.max(0, solve(root.low, most, loosened(limit, parts[limit])).bound - now)
+                        / parts[limit]
+                        / SCALE)
                 .toArray();
     }
 
-    private List<Limit> loosened(int limit) {
+    private List<Limit> loosened(int limit, double steps) {
         List<Limit> all = new ArrayList<>(limits);
         all.set(
                 limit,
                 limits.get(limit)
-                        .withMost(limits.get(limit).most() + limits.get(limit).step()));
+                        .withMost(limits.get(limit).most()
+                                + steps * limits.get(limit).step()));
         return all;
     }
 
@@ -209,14 +229,22 @@ final class CountSearch {
 
     /** Moves the transport to some counts, and notes them if they are the best yet that the limits allow. */
     private Plane visit(long[] counts) {
-        transport.resize(counts);
-        double profit = (double) transport.profit() * SCALE;
-        if (profit > bestProfit && Limit.allAllow(limits, transport.filled())) {
-            best = transport.filled();
+        long[] whole = places.forContacts(counts);
+        transport.resize(whole);
+        long[] ofPlaces = transport.prices();
+        double[] unrounded = places.unrounded(counts);
+        double profit = SCALE
+                * ((double) transport.profit()
+                        - IntStream.range(0, whole.length)
+                                .mapToDouble(
+                                        offer -> (double) ofPlaces[offer] * ((double) whole[offer] - unrounded[offer]))
+                                .sum());
+        if (profit > bestProfit && Limit.allAllow(limits, counts)) {
+            best = counts;
             bestProfit = profit;
         }
-        double[] prices = Arrays.stream(transport.prices())
-                .mapToDouble(price -> (double) price * SCALE)
+        double[] prices = Arrays.stream(ofPlaces)
+                .mapToDouble(price -> (double) price * places.perContact() * SCALE)
                 .toArray();
         return new Plane(
                 prices,

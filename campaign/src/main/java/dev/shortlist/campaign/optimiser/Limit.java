@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Each offer's count times its weight, added up, may be at most so much. Weights are never negative.
+ * Each offer's contacts times its weight, added up, may be at most so much. Weights are never negative.
  *
  * @param step how much more would be allowed by one more unit of whatever the user limits
  */

@@ -2,7 +2,6 @@ package dev.shortlist.campaign.optimiser;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -23,6 +22,9 @@ public final class Optimiser {
     /** The most units that the driver solves in one piece; or, with small limits, four times as many. */
     private static final int DIRECT = 50_000;
 
+    /** Below the depth of any pass. */
+    private static final int REACH = 50;
+
     private static final int SAMPLE_BITS = 3;
     private static final double CLOSE = 5e-5;
     private static final int MAX_ROUNDS = 12;
@@ -31,34 +33,38 @@ public final class Optimiser {
     private static final int MAX_PROFITS = 4_000_000;
 
     /**
-     * @param bound no plan within the limits earns more
-     * @param worthOfOneMore by limit, what one more step of it would earn
+     * @param bound no plan within the limits earns more from those whom it selects, controls included, rounding them as
+     *     this one does
+     * @param worthOfOneMore by limit, what one more step of it would earn from those who are contacted
      */
     public record Solution(Policy policy, double bound, double[] worthOfOneMore) {}
 
     /**
      * @param policy the one that {@code last} was found with
      * @param prices by offer, for a population of which this is a sample
+     * @param reach for how many more contacts {@code last} has the best units
      */
-    private record Level(Policy policy, Undecided last, double bound, long[] prices) {}
+    private record Level(Policy policy, Undecided last, double bound, long[] prices, double reach) {}
 
+    private final ContactedShare contacted;
     private final UnaryOperator<JavaRDD<Units>> keep;
 
     /** @param keep holds samples on the executors */
-    public Optimiser(UnaryOperator<JavaRDD<Units>> keep) {
+    public Optimiser(ContactedShare contacted, UnaryOperator<JavaRDD<Units>> keep) {
+        this.contacted = contacted;
         this.keep = keep;
     }
 
-    /** @param allowed whether counts may be used; it may allow a few more than the limits do */
-    public Solution solve(Population population, List<Limit> limits, Predicate<long[]> allowed) {
+    public Solution solve(Population population, List<Limit> limits) {
         Level level = solve(population, limits, 0);
-        level.last.fill(allowed);
         Policy policy = level.policy.with(level.last.changes());
+        double bound = level.bound + level.last.search().profitOfRounding();
+        double sent = contacted.share().doubleValue() / population.scale();
         return new Solution(
                 policy,
-                level.bound / population.scale(),
-                Arrays.stream(level.last.search().worthOfOneMore())
-                        .map(worth -> worth / population.scale())
+                bound / population.scale(),
+                Arrays.stream(level.last.search().worthOfOneMore(level.reach))
+                        .map(worth -> worth * sent)
                         .toArray());
     }
 
@@ -79,28 +85,28 @@ public final class Optimiser {
     }
 
     /** Some best plan gives each offer only to those who are among its best so many, since one of those is always free. */
-    private static Level solveDirectly(Population population, List<Limit> limits, int places, boolean nudged) {
+    private Level solveDirectly(Population population, List<Limit> limits, int places, boolean nudged) {
         long[] tooHigh = new long[population.offers()];
         Arrays.fill(tooHigh, Long.MAX_VALUE / 2);
         Policy nobody = Policy.of(population.scale(), nudged, tooHigh);
         Survey survey = population.tally(() -> new Survey(nobody, tooHigh, places));
-        Undecided all = new Undecided(survey.undecided(), survey.counts(), limits);
+        Undecided all = new Undecided(survey.undecided(), survey.counts(), limits, contacted);
         double bound = all.search().run();
-        return new Level(nobody, all, bound, all.pricesNow());
+        return new Level(nobody, all, bound, all.pricesNow(), Double.POSITIVE_INFINITY);
     }
 
-    private static Level refine(Population population, List<Limit> limits, Policy start) {
+    private Level refine(Population population, List<Limit> limits, Policy start) {
         Policy policy = start;
         double[] duals = new double[limits.size()];
         double bound = Double.POSITIVE_INFINITY;
         for (int round = 0; ; round++) {
             Survey survey = survey(population, policy, offerPrices(limits, duals, population.offers()), round);
             bound = Math.min(bound, survey.surplus() + costOfLimits(limits, duals));
-            Undecided undecided = new Undecided(survey.undecided(), survey.counts(), limits);
+            Undecided undecided = new Undecided(survey.undecided(), survey.counts(), limits, contacted);
             undecided.search().run();
-            if (Limit.allAllow(limits, survey.counts())
+            if (Limit.allAllow(limits, contacted.contactsAmong(survey.counts()))
                     && (bound - survey.profit() <= CLOSE * bound || round >= MAX_ROUNDS)) {
-                return new Level(policy, undecided, bound, undecided.pricesBefore());
+                return new Level(policy, undecided, bound, undecided.pricesBefore(), REACH);
             }
             policy = policy.with(undecided.changes());
             duals = undecided.search().duals();
@@ -117,10 +123,12 @@ public final class Optimiser {
     }
 
     /** Rounded down, which keeps the bound a bound. */
-    private static long[] offerPrices(List<Limit> limits, double[] duals, int offers) {
+    private long[] offerPrices(List<Limit> limits, double[] duals, int offers) {
         return IntStream.range(0, offers)
                 .mapToLong(offer -> (long) IntStream.range(0, duals.length)
-                        .mapToDouble(limit -> duals[limit] * limits.get(limit).weights()[offer])
+                        .mapToDouble(limit -> duals[limit]
+                                * limits.get(limit).weights()[offer]
+                                * contacted.share().doubleValue())
                         .sum())
                 .toArray();
     }
@@ -132,15 +140,20 @@ public final class Optimiser {
     }
 
     /** The most units that a plan can select, even with one more step of each limit. */
-    private static long mostPlaces(Population population, List<Limit> limits) {
+    private long mostPlaces(Population population, List<Limit> limits) {
         double[] each = new double[population.offers()];
         Arrays.fill(each, 1);
-        return (long) LinearProgram.maximise(
-                        each,
-                        limits.stream()
-                                .map(limit -> new LinearProgram.Row(limit.weights(), limit.most() + limit.step()))
-                                .toList(),
-                        Arrays.stream(population.paying()).asDoubleStream().toArray())
-                .bound();
+        return each.length
+                + contacted.selectedFor((long) LinearProgram.maximise(
+                                        each,
+                                        limits.stream()
+                                                .map(limit -> new LinearProgram.Row(
+                                                        limit.weights(), limit.most() + limit.step()))
+                                                .toList(),
+                                        Arrays.stream(population.paying())
+                                                .asDoubleStream()
+                                                .toArray())
+                                .bound()
+                        + 1);
     }
 }

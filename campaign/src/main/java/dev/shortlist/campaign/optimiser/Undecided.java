@@ -2,7 +2,6 @@ package dev.shortlist.campaign.optimiser;
 
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -12,13 +11,13 @@ final class Undecided {
     private static final int TINY = 1000;
 
     private final List<Survey.Unit> units;
-    private final long[] fixed;
+
     private final Transport transport;
     private final long[] prices;
     private final CountSearch search;
 
     /** @param counts by offer, of all units, these among them */
-    Undecided(List<Survey.Unit> units, long[] counts, List<Limit> limits) {
+    Undecided(List<Survey.Unit> units, long[] counts, List<Limit> limits, ContactedShare contacted) {
         this.units = units;
         int offers = counts.length;
         long[] own = IntStream.range(0, offers)
@@ -29,20 +28,23 @@ final class Undecided {
                 .mapToLong(offer ->
                         units.stream().filter(unit -> unit.profits()[offer] > 0).count())
                 .toArray();
-        fixed = IntStream.range(0, offers)
+        long[] fixed = IntStream.range(0, offers)
                 .mapToLong(offer -> counts[offer] - own[offer])
                 .toArray();
         transport = new Transport(units, offers);
         transport.resize(own);
         prices = transport.prices();
+        Places places = new Places(contacted, fixed);
         // Where the others alone break a limit, these all leave it, and the next round finds more.
         search = new CountSearch(
                 transport,
+                places,
                 limits.stream()
-                        .map(limit -> limit.withMost(Math.max(0, limit.most() - limit.usedBy(fixed))))
+                        .map(limit -> limit.withMost(
+                                Math.max(0, limit.most() - limit.usedBy(contacted.contactsAmong(fixed)))))
                         .toList(),
-                most,
-                own,
+                places.contactsForAll(most),
+                places.contactsOf(own),
                 units.size() <= TINY ? 1e-10 : 1e-6);
     }
 
@@ -58,13 +60,6 @@ final class Undecided {
     /** The same for the counts that they have now. */
     long[] pricesNow() {
         return transport.prices();
-    }
-
-    /** Adds places while a test of the counts of all units allows it. */
-    void fill(Predicate<long[]> allowed) {
-        search.fill(own -> allowed.test(IntStream.range(0, own.length)
-                .mapToLong(offer -> fixed[offer] + own[offer])
-                .toArray()));
     }
 
     /** By hash, the new option of each unit that has moved. */

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.optimiser;
 
 import com.google.common.primitives.Longs;
 import java.util.Arrays;
-import java.util.function.Predicate;
+import java.util.List;
 
 /** What it would earn to fill the offers one after another, each with the best of those who are left, as far as the limits go. */
 public final class WrittenOrder {
@@ -11,13 +11,16 @@ public final class WrittenOrder {
 
     private WrittenOrder() {}
 
-    /** @param allowed whether counts, by offer, keep within the limits */
-    public static double profit(Population population, Predicate<long[]> allowed) {
+    public static double profit(Population population, List<Limit> limits, ContactedShare contacted) {
         long[] counts = new long[population.offers()];
         long[] cutoffs = new long[0];
         double profit = 0;
         for (int offer = 0; offer < counts.length; offer++) {
-            long left = room(counts, offer, population.paying()[offer], allowed);
+            long left = contacted.selectedFor(room(
+                    contacted.contactsAmong(counts),
+                    offer,
+                    contacted.contactsForAll(population.paying()[offer]),
+                    limits));
             long cutoff = 0;
             // The last key that is in is found a digit at a time. All keys from there up have the offer.
             for (int known = 0; known < Long.SIZE; known += DIGIT_BITS) {
@@ -45,13 +48,13 @@ public final class WrittenOrder {
         return population.tally(() -> new Digits(scale, cutoffs, prefix, known));
     }
 
-    /** The most that an offer can have beside the counts so far. */
-    private static long room(long[] counts, int offer, long most, Predicate<long[]> allowed) {
+    /** The most contacts that an offer can have beside those so far. */
+    private static long room(long[] counts, int offer, long most, List<Limit> limits) {
         long[] tried = counts.clone();
         long low = 0;
         for (long high = most; low < high; ) {
             tried[offer] = (low + high + 1) / 2;
-            if (allowed.test(tried)) {
+            if (Limit.allAllow(limits, tried)) {
                 low = tried[offer];
             } else {
                 high = tried[offer] - 1;

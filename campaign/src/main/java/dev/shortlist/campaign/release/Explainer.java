@@ -7,6 +7,7 @@ import dev.shortlist.Names;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.OfferFacts;
+import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Withholding;
 import dev.shortlist.engine.ScoringEngine;
@@ -96,12 +97,14 @@ public final class Explainer {
             case REMOVED, NOT_JUDGED -> removed(decision, "");
         };
         String why = given != null ? reasons.whyGiven() : reasons.whyNone();
+        OfferPlan.OfferTotals offer =
+                given == null ? null : reasons.plan().offers().get(given.offer());
         return new Explanation(
                 release.id(),
                 key,
-                frozen.run(),
-                frozen.model(),
-                frozen.modelVersion(),
+                offer == null ? frozen.run() : offer.run(),
+                offer == null ? frozen.model() : offer.model(),
+                offer == null ? frozen.modelVersion() : Integer.valueOf(offer.modelVersion()),
                 given == null ? null : new Explanation.Standing(given.score(), given.rank()),
                 answer.details,
                 answer.outcome,

@@ -49,6 +49,13 @@ public record Selection(
 
     private static Selection byOffers(
             SelectionRequest request, CampaignRuns runs, SelectionState eligible, Eligibility eligibility) {
+        if (!runs.areOfOneState()) {
+            eligibility
+                    .findings()
+                    .warn(
+                            "The offers' models were not scored in one pass, so they may have seen the source at different times. Run "
+                                    + runs.lead().id() + ", the newest, says who is in the segment.");
+        }
         OfferAllocation allocation = new OfferAllocation(request.campaign(), runs, eligible, eligibility);
         Assignment assignment = Assignment.withinOffers(
                 request.name(), request.campaign(), request.date(), allocation.state(), allocation.offers());
@@ -99,6 +106,12 @@ public record Selection(
         });
         if (state.remaining() == 0) {
             findings.warn("Nobody is selected.");
+        }
+        if (plan.gap() > 0.001) {
+            findings.warn(String.format(
+                    Locale.ROOT,
+                    "The search ended before it had proved the plan: it may be up to %.2f%% below the best.",
+                    100 * plan.gap()));
         }
         return new Waterfall(
                 state.candidates().count(),

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.optimiser;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.google.ortools.Loader;
 import com.google.ortools.linearsolver.MPConstraint;
@@ -10,8 +11,10 @@ import com.google.ortools.linearsolver.MPVariable;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.key.Keys;
 import dev.shortlist.storage.Block;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -27,6 +30,7 @@ class OptimiserTest {
     private static final class Problem {
         final double[][] profits;
         final List<Limit> limits;
+        ContactedShare contacted = ContactedShare.ALL;
 
         Problem(double[][] profits, List<Limit> limits) {
             this.profits = profits;
@@ -38,7 +42,7 @@ class OptimiserTest {
         }
 
         boolean allows(long[] counts) {
-            return Limit.allAllow(limits, counts);
+            return Limit.allAllow(limits, contacted.contactsAmong(counts));
         }
 
         Units units(IntStream customers) {
@@ -83,7 +87,7 @@ class OptimiserTest {
         Optimiser.Solution solve(int partitions) {
             Population population = population(partitions);
             try {
-                return new Optimiser(JavaRDD::cache).solve(population, limits, this::allows);
+                return new Optimiser(contacted, JavaRDD::cache).solve(population, limits);
             } finally {
                 population.units().unpersist();
             }
@@ -172,7 +176,28 @@ class OptimiserTest {
         assertThat(problem.offersBy(solution.policy())).containsExactly(1, 0);
         assertThat(solution.bound()).isCloseTo(17, within(1e-9));
         assertThat(solution.worthOfOneMore()).containsExactly(new double[] {1, 0}, within(1e-9));
-        assertThat(WrittenOrder.profit(problem.population(1), problem::allows)).isEqualTo(11);
+        assertThat(WrittenOrder.profit(problem.population(1), problem.limits, ContactedShare.ALL))
+                .isEqualTo(11);
+    }
+
+    @Test
+    void withAControlTheLimitsAreSpentOnWholeContacts() {
+        Problem problem = new Problem(
+                Collections.nCopies(10, new double[] {10, 9, 50}).toArray(double[][]::new),
+                List.of(new Limit(new double[] {11, 10, 0}, 20, 1), new Limit(new double[] {0, 0, 1}, 0, 1)));
+        problem.contacted = new ContactedShare(new BigDecimal("0.9"));
+        assertThat(Arrays.stream(problem.offersBy(problem.solve(1).policy())).filter(offer -> offer < 3))
+                .containsExactly(1, 1, 1);
+    }
+
+    @Test
+    void aBudgetThatBuysManyContactsAUnitHasItsFullPrice() {
+        Problem problem = new Problem(
+                IntStream.range(0, 600_000)
+                        .mapToObj(customer -> new double[] {1 + customer / 600_000.0})
+                        .toArray(double[][]::new),
+                List.of(new Limit(new double[] {1}, 300_000, 5000)));
+        assertThat(problem.solve(2).worthOfOneMore()[0]).isCloseTo(5000 * 1.5, withinPercentage(1));
     }
 
     @Test
@@ -187,6 +212,11 @@ class OptimiserTest {
                     .as("seed %s", seed)
                     .isCloseTo(optimum, within(1e-8));
             assertThat(solution.bound()).as("seed %s", seed).isCloseTo(optimum, within(1e-5));
+            problem.contacted = new ContactedShare(BigDecimal.valueOf(1 + random.nextInt(99), 2));
+            Optimiser.Solution withControl = problem.solve(1);
+            assertThat(problem.profitOf(problem.offersBy(withControl.policy())))
+                    .as("seed %s", seed)
+                    .isLessThan(withControl.bound() + 1e-8);
         }
     }
 
@@ -221,16 +251,20 @@ class OptimiserTest {
         "6, 500000, 5, 0.25, 0.6",
         "7, 150000, 3, 1, 2",
         "8, 150000, 5, 0.05, 0.001",
-        "9, 60000, 10, 0.05, 0.8"
+        "9, 60000, 10, 0.05, 0.8",
+        "11, 20000, 5, 0.05, 0.02",
+        "12, 20000, 5, 0, 0.7",
+        "13, 200000, 5, 0.1, 0.8",
+        "14, 200000, 4, 0, 1.5"
     })
     void theGapIsUnderATenthOfAPercentHoweverTheCustomersAreSplit(
             int seed, int customers, int offers, double step, double tightness) {
         Problem problem = random(new Random(Keys.mix(seed)), customers, offers, step, tightness);
-
+        problem.contacted = seed > 10 ? new ContactedShare(new BigDecimal("0.87")) : ContactedShare.ALL;
         Optimiser.Solution solution = problem.solve(2);
         int[] plan = problem.offersBy(solution.policy());
 
-        assertThat(problem.profitOf(plan)).isBetween(solution.bound() * 0.999, solution.bound() * (1 + 1e-9));
+        assertThat(problem.profitOf(plan)).isBetween(solution.bound() * 0.999, solution.bound() * (1 + 1e-7));
         assertThat(Arrays.equals(problem.offersBy(problem.solve(5).policy()), plan))
                 .isTrue();
     }
@@ -255,7 +289,7 @@ class OptimiserTest {
                                 counts[offer]--;
                             }
                         }));
-        assertThat(WrittenOrder.profit(problem.population(3), problem::allows))
+        assertThat(WrittenOrder.profit(problem.population(3), problem.limits, ContactedShare.ALL))
                 .isCloseTo(problem.profitOf(plan), within(1e-5));
     }
 }

@@ -33,6 +33,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -246,6 +247,26 @@ class OffersTest extends CampaignTest {
         assertThat(explain(release, 2).path("outcome").asText()).isEqualTo("withheld");
         assertThatThrownBy(() -> engine.segments().remove("no-meat"))
                 .hasMessageContaining("campaign week", "release 1");
+    }
+
+    @Test
+    void underOneOffersConsentRuleWhoeverLeftTheSourceGetsNothingAndARenamedOfferKeepsItsOptOuts() {
+        IntFunction<String> from = first -> IntStream.rangeClosed(first, 12)
+                .mapToObj(id -> id + (id % 2 == 0 ? ",0.2,0.9" : ",0.9,0.2") + ",10,\n")
+                .collect(joining("", "id,a,b,margin,home\n", ""));
+        customers(from.apply(0));
+        keyList("out", 12);
+        keyList("more", 4);
+        week(
+                "offers: {bakery: {model: a, value: 10, cost: 1}, meat: {model: b, value: 10, cost: 1, exclude: [{segment: out, consent: true}]}}");
+        write("data.csv", from.apply(1));
+        Release release = release("week", DAY);
+        assertThat(explain(release, 0).path("rule").asText()).isEqualTo("no longer in the source");
+        assertThat(explain(release, 2).path("model").asText()).isEqualTo("b");
+        write("data.csv", from.apply(2));
+        week(
+                "offers: {bakery: {model: a, value: 10, cost: 1}, meat-jan: {model: b, value: 10, cost: 1, exclude: [{segment: more, consent: true}]}}");
+        assertThat(offers(release)).hasSize(10).doesNotContainKeys("0", "1", "4");
     }
 
     @Test

@@ -18,6 +18,7 @@ import dev.shortlist.run.store.Runs;
 import dev.shortlist.run.store.SourceState;
 import dev.shortlist.source.Watermark;
 import dev.shortlist.storage.Folder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,17 +32,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The scoring step of a pass: only what has changed since the runs that it builds on, or else all of its source. */
-public record IncrementalScoring(Scoring scoring) {
+public record IncrementalScoring(Scoring scoring, Instant readAt) {
     /** The pieces of the whole result, and where they came from. */
-    public record Scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage lineage, SourceState source) {
-        Scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage.@Nullable Increment increment) {
-            this(
-                    pieces,
-                    incremental,
-                    incremental.lineage(increment, pieces.pieces()),
-                    pieces.plan().sourceState());
-        }
-    }
+    public record Scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage lineage, SourceState source) {}
 
     /** @param plans by run; for a database, all of them have a base or none */
     public List<Scored> run(Pass pass, List<IncrementalPlan> plans) {
@@ -53,7 +46,7 @@ public record IncrementalScoring(Scoring scoring) {
         return Streams.zip(
                         scored.stream(),
                         plans.stream(),
-                        (pieces, plan) -> new Scored(
+                        (pieces, plan) -> scored(
                                 pieces,
                                 plan,
                                 plan.base()
@@ -128,7 +121,7 @@ public record IncrementalScoring(Scoring scoring) {
                                 fresh.plan(),
                                 incremental.run().id(),
                                 folder));
-        return new Scored(
+        return scored(
                 new ScoredPieces(
                         fresh.plan(),
                         fresh.scored(),
@@ -157,5 +150,13 @@ public record IncrementalScoring(Scoring scoring) {
                     rescored,
                     fetched.orElse(rescored));
         });
+    }
+
+    private Scored scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage.@Nullable Increment increment) {
+        return new Scored(
+                pieces,
+                incremental,
+                incremental.lineage(increment, pieces.pieces()),
+                pieces.plan().sourceState(readAt));
     }
 }

@@ -19,6 +19,7 @@ import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.StoredRows;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -84,10 +85,11 @@ public record Plan(
                 fields.stream().map(Field::name).filter(table.cells()::contains).toList());
     }
 
-    public SourceState sourceState() {
+    public SourceState sourceState(Instant readAt) {
         return new SourceState(
                 table.entity(spec.source().definition()),
-                table.snapshot().version().orElse(null));
+                table.snapshot().version().orElse(null),
+                readAt.toEpochMilli());
     }
 
     Plan onReference(String why) {

@@ -7,10 +7,13 @@ import dev.shortlist.run.rank.RankSample;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.RunResult;
+import dev.shortlist.source.AsOf;
 import dev.shortlist.storage.StoredRows;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -81,6 +84,15 @@ public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         plan.table().snapshot().caveat().ifPresent(warnings::add);
+        LocalDate day = plan.spec().asOfDate();
+        if (day != null
+                && !AsOf.isSetIn(plan.spec().source(), day)
+                && !String.valueOf(plan.spec().segment().where())
+                        .toLowerCase(Locale.ROOT)
+                        .contains("current_date")) {
+            warnings.add(
+                    "No filter or query uses current_date, so these are today's rows, and not those of " + day + ".");
+        }
         neverKnown()
                 .forEach((input, example) -> warnings.add("No value of " + Names.quote(input.name())
                         + " is one that the model knows (" + Names.list(input.knownValues()) + ")."));

@@ -82,6 +82,12 @@ public record Run(
         return found != null ? found.entity() : source.key() == null ? Table.rowEntity("run " + id) : source.entity();
     }
 
+    /** When a published run read its source. For one that was resumed, that is later than {@link #asOf}. */
+    public Instant readAt() {
+        SourceState found = published().source();
+        return found == null || found.readAt() == null ? asOf : Instant.ofEpochMilli(found.readAt());
+    }
+
     /** What {@code current_date} means to this run. */
     public LocalDate today() {
         return spec.today(asOf);

@@ -1,0 +1,32 @@
+package dev.shortlist.campaign.optimiser;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+
+/** The share of an offer's selected who are contacted. The others are its control, whose size is rounded up. */
+public record ContactedShare(BigDecimal share) {
+    public static final ContactedShare ALL = new ContactedShare(BigDecimal.ONE);
+
+    public long contactsAmong(long selected) {
+        return share.multiply(BigDecimal.valueOf(selected))
+                .setScale(0, RoundingMode.FLOOR)
+                .longValueExact();
+    }
+
+    /** The fewest selected that give so many contacts. */
+    long selectedFor(long contacts) {
+        return BigDecimal.valueOf(contacts)
+                .divide(share, 0, RoundingMode.CEILING)
+                .longValueExact();
+    }
+
+    /** The fewest contacts for which all of so many are selected. */
+    long contactsForAll(long selected) {
+        return selected == 0 ? 0 : contactsAmong(selected - 1) + 1;
+    }
+
+    long[] contactsAmong(long[] selected) {
+        return Arrays.stream(selected).map(this::contactsAmong).toArray();
+    }
+}
