@@ -209,7 +209,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>@${maven.multiModuleProjectDirectory}/config/jvm.options -Xmx3g -XX:+UseParallelGC</argLine>
+            <!-- Spark generates code for every query, and on small inputs optimising it costs more than it saves. -->
+            <argLine>@${maven.multiModuleProjectDirectory}/config/jvm.options -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
