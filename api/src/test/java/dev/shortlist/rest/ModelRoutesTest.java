@@ -145,9 +145,9 @@ class ModelRoutesTest extends ServedTest {
 
     @Test
     void aWrongMethodIsToldTheRightOnes() {
-        Client.Reply reply = modeler.unchecked("PUT", "/api/models/m", HttpRequest.BodyPublishers.noBody());
+        Client.Reply reply = modeler.unchecked("POST", "/api/models/m", HttpRequest.BodyPublishers.noBody());
         assertThat(reply.status()).isEqualTo(405);
         assertThat(reply.headers().firstValue("Allow").orElseThrow().split(", ", -1))
-                .containsExactlyInAnyOrder("GET", "DELETE");
+                .containsExactlyInAnyOrder("GET", "PUT", "DELETE");
     }
 }

@@ -35,6 +35,7 @@ class SafetyTest extends ServedTest {
             Map.entry("DELETE /api/segments/{name}", "analyst"),
             Map.entry("POST /api/models/{name}/versions", "modeler"),
             Map.entry("PUT /api/models/{name}/aliases/{alias}", "modeler"),
+            Map.entry("PUT /api/models/{name}", "modeler"),
             Map.entry("DELETE /api/models/{name}", "modeler"),
             Map.entry("DELETE /api/runs/{id}", "analyst"),
             Map.entry("GET /api/audit", ""),
