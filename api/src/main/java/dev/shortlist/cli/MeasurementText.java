@@ -74,10 +74,10 @@ final class MeasurementText {
     private static String offers(@Nullable List<OfferReport> offers) {
         return offers == null
                 ? ""
-                : offers.stream()
+                : "\n" + TextTable.of(OfferGrids.profits(offers))
+                        + offers.stream()
                                 .map(offer -> "\nOffer " + offer.offer() + "\n" + arms(Arms.of(offer)))
-                                .collect(joining())
-                        + "\n" + TextTable.of(OfferGrids.profits(offers));
+                                .collect(joining());
     }
 
     private static String run(RunFigures figures, Unit unit) {

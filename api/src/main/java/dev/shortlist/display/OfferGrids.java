@@ -54,7 +54,7 @@ public final class OfferGrids {
     public static String verdict(OfferPlan plan) {
         return "The expected profit is " + money(plan.expectedProfit()) + ". No plan could earn more than "
                 + money(plan.bound()) + ", so this one is within " + format(plan.gap(), "%.4f%%")
-                + " of the best. Filling the offers in their written order would earn "
+                + " of the best. Filling the offers in their written order would earn about "
                 + money(plan.writtenOrderProfit()) + ".";
     }
 
@@ -63,9 +63,9 @@ public final class OfferGrids {
                 .column("offer", OfferReport::offer)
                 .column("spend", offer -> money(offer.spend()))
                 .column("expected profit", offer -> money(offer.expectedProfit()))
-                .column("from all responses", offer -> money(offer.grossProfit()))
+                .column("gross profit", offer -> money(offer.grossProfit()))
                 .optional(
-                        "incremental",
+                        "realised (incremental) profit",
                         offer -> offer.realisedProfitInterval() == null ? "" : money(offer.realisedProfit()))
                 .optional(
                         "95% from",

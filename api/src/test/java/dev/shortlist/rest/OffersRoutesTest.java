@@ -76,6 +76,10 @@ class OffersRoutesTest extends ServedTest {
                         .json(201)
                         .findValuesAsText("realised_profit"))
                 .containsExactly("-2.5", "2.5");
+        assertWhatModelersAndTheConsoleSee();
+    }
+
+    private void assertWhatModelersAndTheConsoleSee() {
         modeler.get("/api/reports/1").errors(403);
         assertThat(modeler.get("/api/releases/1").json(200).has("expected_profit"))
                 .isTrue();

@@ -65,9 +65,13 @@ public final class Formula {
 
     private Formula(String text) {
         this.text = text.strip();
-        Filter parsed = Filter.parse(text);
-        names = parsed.columnNames().stream().distinct().toList();
-        root = number(parsed.tree());
+        ParsedSql tree =
+                Filter.expression(text, "formula", "Put a model's name in `backticks` if it has a hyphen or an @.");
+        names = tree.nodes()
+                .flatMap(node -> node.columnName().stream())
+                .distinct()
+                .toList();
+        root = number(tree);
         if (names.isEmpty()) {
             throw ShortlistException.invalid("A formula must name a model, as in treated - untreated.");
         }
@@ -232,7 +236,9 @@ public final class Formula {
     private static ShortlistException misplaced(ParsedSql node, String wanted) {
         return ShortlistException.invalid(
                 "The formula needs " + wanted + " where it has "
-                        + Names.quote(node.columnName().orElse(node.name()))
+                        + (COMPARISONS.containsKey(node.name())
+                                ? "a comparison"
+                                : Names.quote(node.columnName().orElse(node.name())))
                         + ". Use + - * / %, abs, round, floor, ceil, sqrt, greatest, least, coalesce and nullif; and comparisons inside case when.");
     }
 }

@@ -43,8 +43,23 @@ public final class Filter {
     }
 
     public static Filter parse(String text) {
+        return parse(text, "filter", "Put text in 'single quotes', and a name with spaces in `backticks`.");
+    }
+
+    /**
+     * @param kind what messages call it
+     * @param advice for text that is no expression
+     */
+    public static Filter parse(String text, String kind, String advice) {
+        ParsedSql tree = expression(text, kind, advice);
+        tree.nodes().forEach(node -> requireAllowed(node, kind));
+        return new Filter(tree);
+    }
+
+    /** Within the limits of size, and with any functions; the caller must refuse those that it does not know. */
+    public static ParsedSql expression(String text, String kind, String advice) {
         if (text.length() > MAX_LENGTH) {
-            throw ShortlistException.invalid("The filter is longer than the limit of " + MAX_LENGTH
+            throw ShortlistException.invalid("The " + kind + " is longer than the limit of " + MAX_LENGTH
                     + " characters. Put a long list of keys in a source of its own.");
         }
         // The parser's time grows fast with nesting, so brackets and stacked operators are counted before it starts.
@@ -61,48 +76,47 @@ public final class Filter {
         }
         try {
             ParsedSql tree = ParsedSql.expression(text);
-            check(tree, 0);
-            return new Filter(tree);
+            requireShallow(tree, 0);
+            return tree;
         } catch (StackOverflowError e) {
             throw tooDeep();
         } catch (Exception e) {
             if (e instanceof AnalysisException) {
                 throw ShortlistException.invalid(
-                        "The filter " + Names.quote(text) + " cannot be read. "
+                        "The " + kind + " " + Names.quote(text) + " cannot be read. "
                                 + Spark.explain(e).getMessage().strip()
-                                + " Put text in 'single quotes', and a name with spaces in `backticks`.",
+                                + " " + advice,
                         e);
             }
             throw Spark.explain(e);
         }
     }
 
-    private static void check(ParsedSql node, int depth) {
+    private static void requireShallow(ParsedSql node, int depth) {
         if (depth > 2 * MAX_DEPTH) {
             throw tooDeep();
         }
+        node.children().forEach(child -> requireShallow(child, depth + 1));
+    }
+
+    private static void requireAllowed(ParsedSql node, String kind) {
         String name = node.name();
         if (!FilterTranslator.allows(name)) {
             throw ShortlistException.invalid(
                     node.isCall()
-                            ? "A filter cannot call " + Names.quote(name) + ". It can call: "
+                            ? "A " + kind + " cannot call " + Names.quote(name) + ". It can call: "
                                     + String.join(", ", FilterTranslator.functions()) + "."
-                            : "A filter cannot hold "
+                            : "A " + kind + " cannot hold "
                                     + (name.matches(".*(Subquery|Exists|ListQuery).*")
                                             ? "a subquery"
                                             : name.equals("Alias") ? "two values with no operator between them" : name)
                                     + ". Use columns, values, comparisons, and, or, not, in, between and like.");
         }
-        node.children().forEach(child -> check(child, depth + 1));
     }
 
     private static ShortlistException tooDeep() {
         return ShortlistException.invalid(
                 "The filter nests deeper than the limit of " + MAX_DEPTH + ". Flatten it, as with in (...).");
-    }
-
-    public ParsedSql tree() {
-        return tree;
     }
 
     /** The columns that it names, as it spells them. */

@@ -66,11 +66,21 @@ final class OfferLimits {
         return IntStream.range(0, limits.size())
                 .mapToObj(index -> {
                     OnContacts limit = limits.get(index);
-                    double price = OfferPlan.rounded(worthOfOneMore[index]);
                     BigDecimal used = used(limit, selected);
-                    boolean full = limit.weights.stream()
-                            .anyMatch(weight -> used.add(weight).compareTo(limit.most) > 0);
-                    return new OfferPlan.LimitUse(limit.name, limit.offers, limit.most, used, full || price > 0, price);
+                    BigDecimal left = limit.most.subtract(used);
+                    boolean full = limit.weights.stream().anyMatch(weight -> weight.compareTo(left) > 0);
+                    // Whole contacts can leave a little of a limit that binds unused. With more left, more of it would
+                    // earn nothing.
+                    boolean binding = full
+                            || (OfferPlan.rounded(worthOfOneMore[index]) > 0
+                                    && left.movePointRight(2).compareTo(limit.most) <= 0);
+                    return new OfferPlan.LimitUse(
+                            limit.name,
+                            limit.offers,
+                            limit.most,
+                            used,
+                            binding,
+                            binding ? OfferPlan.rounded(worthOfOneMore[index]) : 0);
                 })
                 .toList();
     }

@@ -14,6 +14,8 @@ import dev.shortlist.model.RankBy;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.segment.SegmentDefinition;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -110,9 +112,10 @@ public final class Campaigns {
             modelsOf(campaign)
                     .forEach(model ->
                             refs.add(Ref.model(engine.models().resolve(model).name())));
-            campaign.offers()
-                    .forEach((name, offer) -> requireHighestFirst(
-                            name, engine.models().resolve(offer.model()).rankBy(), offer.model()));
+            campaign.offers().forEach((name, offer) -> {
+                requireHighestFirst(name, engine.models().resolve(offer.model()).rankBy(), offer.model());
+                requireKept(name, offer, latest.segment());
+            });
         } else {
             refs.add(Ref.run(runsOf(campaign).lead().id()));
         }
@@ -137,6 +140,24 @@ public final class Campaigns {
             throw ShortlistException.invalid("Offer " + offer + " cannot use model " + model
                     + ", whose lowest score is the best: score times value needs a probability or an uplift. Use a formula, such as 1 - "
                     + (model.matches("\\w+") ? model : "`" + model + "`") + ".");
+        }
+    }
+
+    private void requireKept(String name, Offer offer, String segment) {
+        SegmentDefinition definition = engine.segments().get(segment);
+        List<String> kept = Stream.concat(
+                        definition.keep().stream(),
+                        Stream.ofNullable(engine.sources()
+                                .definitions()
+                                .get(definition.source())
+                                .key()))
+                .toList();
+        for (String column : Filter.parse(offer.value()).columnNames()) {
+            if (Names.matches(column, kept).isEmpty()) {
+                throw ShortlistException.invalid("The value of offer " + name + " uses " + Names.quote(column)
+                        + ", which segment " + segment + " does not keep. " + Names.hint(column, kept)
+                        + " Or add it to the segment's keep. The score is multiplied in for you.");
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.shortlist.run.rank.Portion;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,10 +38,12 @@ public record CutLimits(
                 fields.text("per"),
                 requireNonNullElse(fields.text("ties"), "break"));
         if (fields.node("offers") != null) {
-            if (!limits.equals(new CutLimits(List.of(), null, null, limits.budget, null, null, "break"))) {
-                fields.problem(
-                        "top, min_score, max_score, per, ties and cost_per_contact do not go with offers. Give each offer a cost and a capacity.");
-            }
+            Stream.of("top", "min_score", "max_score", "per", "cost_per_contact", "ties")
+                    .filter(key -> key.equals("top")
+                            ? !limits.top.isEmpty()
+                            : key.equals("ties") ? limits.includesTies() : fields.node(key) != null)
+                    .forEach(key -> fields.problem(
+                            key, key + " does not go with offers. Give each offer a cost and a capacity."));
         } else if ((fields.node("budget") == null) != (fields.node("cost_per_contact") == null)) {
             fields.problem("budget", "budget and cost_per_contact go together.");
         }

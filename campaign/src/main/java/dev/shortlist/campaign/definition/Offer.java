@@ -37,7 +37,8 @@ public record Offer(
             if (Doubles.tryParse(text) != null) {
                 Amounts.positive(text);
             } else {
-                Filter.parse(text);
+                Filter.parse(
+                        text, "value", "Write a number like 8.50, and a column's name with spaces in `backticks`.");
             }
         });
         return new Offer(

@@ -71,8 +71,10 @@ public sealed interface RunChoice {
             fields.problem("give either a segment and a model, or a run; or a segment and offers.");
         } else if (choice instanceof Offers several) {
             names.forEach(name -> fields.attempt("offers", () -> new Ref("offer", name).checked()));
-            if (names.isEmpty() || names.size() > MAX_OFFERS || several.limits.size() > MAX_OFFERS) {
-                fields.problem("offers", "there can be from 1 to " + MAX_OFFERS + " offers, and as many limits.");
+            if (names.isEmpty()) {
+                fields.problem("offers", "write them like offers: {bakery: {model: bakery, value: 8, cost: 0.40}}.");
+            } else if (names.size() > MAX_OFFERS || several.limits.size() > MAX_OFFERS) {
+                fields.problem("offers", "there can be up to " + MAX_OFFERS + " offers, and as many limits.");
             }
             if (several.offers.values().stream()
                             .mapToInt(offer -> offer.exclude().size())

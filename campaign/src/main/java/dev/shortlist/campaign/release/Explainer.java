@@ -87,6 +87,7 @@ public final class Explainer {
     private Explanation withOffers(Decision decision) {
         Decision.Outcome outcome = decision.outcome();
         OfferReasons reasons = new OfferReasons(
+                frozen.campaign(),
                 requireNonNull(frozen.waterfall().plan()),
                 requireNonNull(decision.offers()),
                 outcome != Decision.Outcome.REMOVED && outcome != Decision.Outcome.NOT_JUDGED);

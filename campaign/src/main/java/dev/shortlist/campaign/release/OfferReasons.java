@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
 import dev.shortlist.Names;
+import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.OfferPlan;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wasAllocated whether they passed every rule, and so competed for the offers
  */
-record OfferReasons(OfferPlan plan, OfferFacts facts, boolean wasAllocated) {
+record OfferReasons(Campaign campaign, OfferPlan plan, OfferFacts facts, boolean wasAllocated) {
     Explanation.Choice choice() {
         return new Explanation.Choice(
                 facts.given() == null ? null : facts.given().offer(),
@@ -36,12 +38,14 @@ record OfferReasons(OfferPlan plan, OfferFacts facts, boolean wasAllocated) {
         return better.isEmpty() ? "no offer was worth more than " + given : String.join("; ", better) + ", so " + given;
     }
 
-    /** For one who got none. */
+    /** For one who got none; empty if a rule kept an offer from them that nothing else did. */
     String whyNone() {
-        return choice().offers().stream()
-                .filter(offer -> offer.reason() != null)
-                .map(offer -> offer.offer() + ": " + offer.reason())
-                .collect(joining("; "));
+        List<Explanation.Prospect> all = choice().offers();
+        return all.stream().anyMatch(offer -> offer.reason() == null)
+                ? ""
+                : all.stream()
+                        .map(offer -> offer.offer() + ": " + offer.reason())
+                        .collect(joining("; "));
     }
 
     String profits() {
@@ -80,11 +84,23 @@ record OfferReasons(OfferPlan plan, OfferFacts facts, boolean wasAllocated) {
                         .profit()));
     }
 
-    /** Capacities come before the budget in the plan, and are the plainer reason. */
+    /** How much of a limit one contact with an offer uses. */
+    private double use(OfferPlan.LimitUse limit, @Nullable String offer) {
+        return offer == null || !limit.offers().contains(offer)
+                ? 0
+                : limit.name().equals(OfferPlan.LimitUse.BUDGET)
+                        ? requireNonNull(campaign.offers().get(offer))
+                                .costOrZero()
+                                .doubleValue()
+                        : 1;
+    }
+
+    /** Of the limits that bind, the one at whose price the change to that offer would cost most. */
     private String limitOn(String offer) {
+        String given = facts.given() == null ? null : facts.given().offer();
         return plan.limits().stream()
-                .filter(limit -> limit.binding() && limit.offers().contains(offer))
-                .findFirst()
+                .filter(limit -> limit.binding() && use(limit, offer) > use(limit, given))
+                .max(Comparator.comparingDouble(limit -> limit.price() * (use(limit, offer) - use(limit, given))))
                 .map(limit -> limit.name().equals(OfferPlan.LimitUse.BUDGET)
                         ? "the budget earned more elsewhere"
                         : limit.offers().size() == 1 ? "it was full" : "the shared " + limit.name() + " was used up")

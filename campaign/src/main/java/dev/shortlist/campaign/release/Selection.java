@@ -96,6 +96,10 @@ public record Selection(
     private static Waterfall waterfall(OfferPlan plan, Assignment assignment, Findings findings) {
         SelectionState state = assignment.state();
         plan.offers().forEach((name, offer) -> {
+            if (offer.count() == 0) {
+                findings.warn(
+                        "Offer " + name + " goes to nobody. If that is a surprise, check its value and its cost.");
+            }
             if (offer.closed().unvalued() > 0) {
                 findings.warn(String.format(
                         Locale.ROOT,

@@ -122,6 +122,18 @@ class OffersTest extends CampaignTest {
     }
 
     @Test
+    void theReasonIsTheLimitThatDecided() {
+        customers("id,a,b,margin,home\n1,0.5,0.99,10,x\n2,0.5,0.85,10,y\n3,0.5,0,10,z\n4,0.5,0,10,w\n");
+        week(
+                "budget: 3.5, offers: {bakery: {model: a, value: 10, cost: 1}, meat: {model: b, value: 10, cost: 3, capacity: 0}}");
+        assertThat(preview("week", DAY).path("warnings").toString()).contains("Offer meat goes to nobody");
+        week(
+                "budget: 3, offers: {bakery: {model: a, value: 10, cost: 1}, meat: {model: b, value: 10, cost: 3, capacity: 1}}");
+        assertThat(explain(release("week", DAY), 1).at("/offers/1/reason").asText())
+                .isEqualTo("the budget earned more elsewhere");
+    }
+
+    @Test
     void oneOfferAloneMailsEveryoneWhoIsWorthIt() {
         customers("id,a,b,margin,home\n1,0.06,0,1,x\n2,0.05,0,1,x\n3,0.9,0,1,x\n4,0.01,0,1,x\n");
         week("offers: {only: {model: a, value: 8, cost: 0.40}}");
@@ -311,7 +323,9 @@ class OffersTest extends CampaignTest {
                         "offers: {x: {model: risk, value: 1}}",
                         "lowest score is the best",
                         TWO + ", top: 30%",
-                        "do not go with offers",
+                        "top does not go with offers",
+                        "offers: {x: {model: a, value: margn}}",
+                        "Did you mean \"margin\"",
                         TWO + ", model: a",
                         "give either",
                         TWO + ", limits: [{offers: [meet], capacity: 1}]",
