@@ -25,10 +25,12 @@ class CampaignIT extends ServedTest {
         String list = Files.readString(cli.workspace().resolve("demo/top.csv"));
         assertThat(list.lines()).hasSizeGreaterThan(100);
         cli.json("cancel", "release", 1, "--confirm");
-        analyst.send("POST", "/api/campaigns/demo-bakery-offer/releases", "{'date': '" + date + "'}")
-                .json(201);
-        assertThat(analyst.get("/api/releases/2/audience").body()).isEqualTo(list);
-        cli.json("cancel", "release", 2, "--confirm");
+        long again = analyst.send("POST", "/api/campaigns/demo-bakery-offer/releases", "{'date': '" + date + "'}")
+                .json(201)
+                .path("id")
+                .asLong();
+        assertThat(analyst.get("/api/releases/" + again + "/audience").body()).isEqualTo(list);
+        cli.json("cancel", "release", again, "--confirm");
         Cli.Result submitted = SparkSubmit.bundled(directory)
                 .run(
                         "release",
