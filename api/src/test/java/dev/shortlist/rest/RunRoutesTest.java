@@ -12,6 +12,7 @@ import dev.shortlist.service.Work;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RunRoutesTest extends ServedTest {
@@ -64,6 +65,7 @@ class RunRoutesTest extends ServedTest {
     }
 
     @Test
+    @Tag("slow")
     void aRunShowsProgressAndCanBeCancelledWhileOthersWaitUpToTheLimit() {
         firstRun();
         EngineTest.SPARK

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +50,7 @@ class IncrementalTest extends EngineTest {
                 "sqlite | varchar(9) | updated: upd",
                 "sqlite | integer | log: cdc, log_key: k, sequence: seq"
             })
+    @Tag("slow")
     void aDatabaseThatChangesAtRandomGivesWhatAFullRunGives(String kind, String keyType, String changes) {
         database = TestDatabase.create(kind, directory);
         String time = kind.equals("mariadb") ? "datetime" : "timestamp";
