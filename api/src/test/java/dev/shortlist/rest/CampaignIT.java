@@ -27,7 +27,7 @@ class CampaignIT extends ServedTest {
         cli.json("cancel", "release", 1, "--confirm");
         long again = analyst.send("POST", "/api/campaigns/demo-bakery-offer/releases", "{'date': '" + date + "'}")
                 .json(201)
-                .path("id")
+                .path("release")
                 .asLong();
         assertThat(analyst.get("/api/releases/" + again + "/audience").body()).isEqualTo(list);
         cli.json("cancel", "release", again, "--confirm");
