@@ -19,7 +19,7 @@ public final class AuditLog {
     public void record(Caller caller, String action, Ref subject, String detail) {
         catalog.change(handle -> handle.execute(
                 "insert into audit (logged_at, actor, role, action, subject, detail) values (?, ?, ?, ?, ?, ?)",
-                Instant.now().toEpochMilli(),
+                catalog.now().toEpochMilli(),
                 caller.name(),
                 caller.role().toString(),
                 action,

@@ -72,7 +72,10 @@ final class CampaignPages {
         console.post(
                 "/campaigns/{name}/releases",
                 view -> view.goAfter(
-                        services.jobs(), new Work.Release(requests.release(view.path("name"), view.form()))));
+                        services.jobs(),
+                        new Work.Release(
+                                requests.release(view.path("name"), view.form()),
+                                services.engine().catalog().now())));
         console.get(
                 "/releases/{id}",
                 view -> view.show(

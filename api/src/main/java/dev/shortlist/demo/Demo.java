@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
-import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.measure.Evaluation;
 import dev.shortlist.campaign.measure.Measurements;
@@ -84,14 +83,21 @@ public final class Demo {
         FeedService.Accepted unused =
                 services.feeds().accept(caller, Ref.segment("demo-opted-out")).get();
         Releaser.Order order = new Releaser.Order(
-                "demo-bakery-offer", SendDates.today().minusDays(DAYS_SINCE_SENDING), true, List.of(), null);
+                "demo-bakery-offer",
+                services.engine().catalog().today().minusDays(DAYS_SINCE_SENDING),
+                true,
+                List.of(),
+                null);
         return services.releases().order(caller, order).get();
     }
 
     /** Shares the same customers out among three offers, for today. */
     public Release releaseWeek() {
         return services.releases()
-                .order(caller, new Releaser.Order("demo-week", SendDates.today(), true, List.of(), null))
+                .order(
+                        caller,
+                        new Releaser.Order(
+                                "demo-week", services.engine().catalog().today(), true, List.of(), null))
                 .get()
                 .release();
     }

@@ -78,7 +78,7 @@ public final class DefinitionsFile {
         definitions.problems.attempt(
                 () -> Fields.read(Json.parseYaml(place.read(""), place.name()), place.name(), definitions::read));
         definitions.problems.throwIfAny();
-        return services.engine().workspace().catalog().write(handle -> {
+        return services.engine().catalog().write(handle -> {
             List<Applied> applied = new ArrayList<>();
             definitions.steps.forEach(step -> applied.add(definitions.problems.attempt(step)));
             definitions.problems.throwIfAny();

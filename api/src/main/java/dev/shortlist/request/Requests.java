@@ -135,7 +135,9 @@ public record Requests(Services services) {
                 settings, services.sources().title(name), fields -> SourceDefinition.readUpload(fields, file));
     }
 
-    private static LocalDate sendDate(Fields fields) {
-        return requireNonNullElse(fields.parsed("date", SendDates::parse), SendDates.today());
+    private LocalDate sendDate(Fields fields) {
+        return requireNonNullElse(
+                fields.parsed("date", SendDates::parse),
+                services.engine().catalog().today());
     }
 }

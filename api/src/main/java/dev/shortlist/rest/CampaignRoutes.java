@@ -28,9 +28,10 @@ final class CampaignRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/campaigns/{name}/releases",
-                jobs.doing(call -> new Work.Release(requests.release(call.path("name"), call.json()))),
+                jobs.doing(call -> new Work.Release(
+                        requests.release(call.path("name"), call.json()),
+                        services.engine().catalog().now())),
                 Routes.Reads.BODY);
-
         for (String kind : List.of("segment", "source")) {
             routes.add(
                     HandlerType.POST,

@@ -32,7 +32,7 @@ final class OpenRoutes {
                 HandlerType.GET,
                 "/health",
                 call -> {
-                    boolean up = services.engine().workspace().catalog().isReachable()
+                    boolean up = services.engine().catalog().isReachable()
                             && !services.engine().spark().hasDied();
                     call.reply(up ? 200 : 503, Json.object().put("status", up ? "up" : "down"));
                 },

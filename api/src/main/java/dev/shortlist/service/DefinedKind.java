@@ -52,7 +52,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     }
 
     Definitions.Change store(Caller caller, String name, T definition, Precondition precondition) {
-        return engine.workspace().catalog().write(handle -> {
+        return engine.catalog().write(handle -> {
             requireRight(caller, name);
             requirePrecondition(precondition, name);
             Definitions.Change change =
@@ -78,7 +78,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
 
     @Override
     public void remove(Caller caller, String name) {
-        engine.workspace().catalog().change(handle -> {
+        engine.catalog().change(handle -> {
             if (definitions.find(name).isEmpty()) {
                 caller.require(Role.ANALYST, "remove " + plural());
             }
@@ -89,7 +89,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     }
 
     public void remove(Caller caller, String name, Precondition precondition) {
-        engine.workspace().catalog().change(handle -> {
+        engine.catalog().change(handle -> {
             requireRight(caller, name);
             requirePrecondition(precondition, name);
             remove(caller, name);

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Runs, compared with known outcomes. */
 public final class EvaluationService extends MeasurementService<EvaluationRequest, Evaluation> {
     EvaluationService(ScoringEngine engine, AuditLog audit) {
-        super(engine, Measurements.evaluations(engine.workspace().catalog()), audit);
+        super(engine, Measurements.evaluations(engine.catalog()), audit);
     }
 
     @Override

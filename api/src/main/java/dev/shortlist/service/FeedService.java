@@ -36,7 +36,7 @@ public final class FeedService {
         return () -> {
             long size =
                     feed.kind().equals("segment") ? sizes.sizeOfSegment(feed.name()) : sizes.sizeOfSource(feed.name());
-            return engine.workspace().catalog().write(handle -> {
+            return engine.catalog().write(handle -> {
                 long largest = sizes.accept(feed, size).largest();
                 audit.record(caller, "accepted", feed, "a size of " + size + ", after " + largest + " at its largest");
                 return new Accepted(feed.kind(), feed.name(), size, largest);

@@ -41,7 +41,7 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
         long subject = subject(id);
         return () -> {
             T found = work.get();
-            return engine.workspace().catalog().write(handle -> {
+            return engine.catalog().write(handle -> {
                 Measurements.Stored<T> added = stored.add(subject, found);
                 audit.record(caller, "created", new Ref(name(), Long.toString(added.id())), Json.write(request));
                 return shown(caller, added);
@@ -76,7 +76,7 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     @Override
     public void remove(Caller caller, String id) {
         caller.require(Role.ANALYST, "remove " + plural());
-        engine.workspace().catalog().change(handle -> {
+        engine.catalog().change(handle -> {
             stored.remove(id);
             audit.record(caller, "removed", new Ref(name(), id), "");
         });

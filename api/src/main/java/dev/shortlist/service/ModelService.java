@@ -31,7 +31,7 @@ public final class ModelService implements Kind<ModelDetails> {
 
     ModelService(ScoringEngine engine, AuditLog audit) {
         models = engine.models();
-        catalog = engine.workspace().catalog();
+        catalog = engine.catalog();
         this.audit = audit;
     }
 

@@ -9,7 +9,6 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -101,7 +100,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
     public ReleaseView cancel(Caller caller, String id, Releases.Unsent unsent) {
         caller.require(Role.ANALYST, "cancel a release");
 
-        return engine.workspace().catalog().write(handle -> {
+        return engine.catalog().write(handle -> {
             Release release = releases.cancel(releases.get(id).id(), unsent);
             audit.record(
                     caller, "cancelled", release.ref(), release.exportedAt() == null ? "" : "after it was exported");
@@ -111,8 +110,9 @@ public final class ReleaseService implements Kind<ReleaseView> {
 
     /** @param age of the send date; null to keep every release whole */
     public List<Long> prune(Caller caller, @Nullable Duration age, Pruner.Mode mode) {
-        List<Long> pruned =
-                age == null ? List.of() : releases.prune(SendDates.today().minusDays(age.toDays()), mode);
+        List<Long> pruned = age == null
+                ? List.of()
+                : releases.prune(engine.catalog().today().minusDays(age.toDays()), mode);
         if (mode == Pruner.Mode.PRUNE) {
             pruned.forEach(id -> audit.record(caller, "pruned", releases.get(id).ref(), ""));
             releases.sweep();
@@ -135,7 +135,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
     @Override
     public void remove(Caller caller, String id) {
         caller.require(Role.ANALYST, "remove a release");
-        engine.workspace().catalog().change(handle -> {
+        engine.catalog().change(handle -> {
             Release release = releases.get(id);
             releases.remove(release.id());
             audit.record(caller, "removed", release.ref(), "");

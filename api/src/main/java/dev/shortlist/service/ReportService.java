@@ -15,7 +15,7 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
     private final Releases releases;
 
     ReportService(ScoringEngine engine, Releases releases, AuditLog audit) {
-        super(engine, Measurements.reports(engine.workspace().catalog()), audit);
+        super(engine, Measurements.reports(engine.catalog()), audit);
         this.releases = releases;
     }
 

@@ -49,8 +49,7 @@ public final class RunService implements Kind<RunView> {
         List<RunSpec> specs = resolve(requests);
         runs.requireRoom();
         engine.runner().check(specs);
-        return engine.workspace()
-                .catalog()
+        return engine.catalog()
                 .write(handle -> withJob(
                         caller,
                         recordedAll(
@@ -142,7 +141,7 @@ public final class RunService implements Kind<RunView> {
     }
 
     private Run recorded(Caller caller, String action, Supplier<Run> change) {
-        return engine.workspace().catalog().write(handle -> {
+        return engine.catalog().write(handle -> {
             Run run = change.get();
             audit.record(
                     caller,

@@ -41,7 +41,7 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
         if (!access.isOwn(caller, segment.source())) {
             caller.require(Role.ANALYST, "define a segment, other than of a file of their own");
         }
-        return engine.workspace().catalog().write(handle -> {
+        return engine.catalog().write(handle -> {
             if (definitions
                     .find(name)
                     .filter(old -> !old.definition().source().equals(segment.source()))

@@ -11,6 +11,7 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.job.JobQueue;
 import dev.shortlist.spark.Spark;
+import java.time.Clock;
 import java.util.List;
 
 /** One open workspace with everything that works on it. Closing it leaves Spark running. */
@@ -33,8 +34,12 @@ public record Services(
         TokenService tokens)
         implements AutoCloseable {
     public static Services open(Workspace.Address address, Spark spark) {
-        ScoringEngine engine = ScoringEngine.on(Workspace.open(address), spark);
-        AuditLog audit = new AuditLog(engine.workspace().catalog());
+        return open(address, spark, Clock.systemUTC());
+    }
+
+    public static Services open(Workspace.Address address, Spark spark, Clock clock) {
+        ScoringEngine engine = ScoringEngine.on(Workspace.open(address, clock), spark);
+        AuditLog audit = new AuditLog(engine.catalog());
         try {
             ReleaseMigration.run(engine);
         } catch (RuntimeException e) {
@@ -46,7 +51,7 @@ public record Services(
         Releaser releaser = new Releaser(engine, campaigns, releases);
         ProtectedFeeds feeds = new ProtectedFeeds(engine, campaigns, releases);
         EvaluationService evaluations = new EvaluationService(engine, audit);
-        JobQueue queue = new JobQueue(engine.workspace().catalog());
+        JobQueue queue = new JobQueue(engine.catalog());
         return new Services(
                 engine,
                 audit,
@@ -63,7 +68,7 @@ public record Services(
                 new ReleaseService(engine, campaigns, releases, releaser, audit),
                 evaluations,
                 new ReportService(engine, releases, audit),
-                new TokenService(engine.workspace().catalog(), audit));
+                new TokenService(engine.catalog(), audit));
     }
 
     public JobService jobs() {

@@ -91,7 +91,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     /** A file that is replaced stays until {@code prune}, since a backup that is under way may refer to it. */
     @Override
     Definitions.Change store(Caller caller, String name, SourceDefinition definition, Precondition precondition) {
-        return engine.workspace().catalog().write(handle -> {
+        return engine.catalog().write(handle -> {
             if (definitions.find(name).isEmpty()) {
                 definitions.names().stream()
                         .filter(name::equalsIgnoreCase)
@@ -145,7 +145,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         Optional<String> upload = uploadOf(name);
         super.remove(caller, name);
         new FeedSizes(engine).forget(Ref.source(name));
-        engine.workspace().catalog().afterCommit(() -> {
+        engine.catalog().afterCommit(() -> {
             upload.ifPresent(engine.sources().uploads()::deleteIfUnused);
             engine.sources().uploads().deleteAllOf(name);
         });

@@ -97,9 +97,6 @@ public sealed interface Work {
 
     /** Releases a campaign. */
     record Release(Releaser.Order order, Instant askedAt) implements Work {
-        public Release(Releaser.Order order) {
-            this(order, Instant.now());
-        }
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {

@@ -17,6 +17,7 @@ import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Work;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
@@ -31,8 +32,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobsTest extends ServedTest {
     private static final Caller ANALYST = new Caller("the-analyst", Role.ANALYST, Channel.REST);
-    private static final Work RELEASE =
-            new Work.Release(new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, List.of(), null));
+    private static final Work RELEASE = new Work.Release(
+            new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, List.of(), null), Instant.now());
 
     @BeforeEach
     void defineTheOfferAndStopTheServer() {
@@ -57,7 +58,7 @@ class JobsTest extends ServedTest {
     }
 
     private void sql(String statement) {
-        services.engine().workspace().catalog().change(handle -> handle.execute(statement));
+        services.engine().catalog().change(handle -> handle.execute(statement));
     }
 
     @Test
@@ -88,7 +89,8 @@ class JobsTest extends ServedTest {
                 .submit(
                         ANALYST,
                         new Work.Release(
-                                new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null)));
+                                new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null),
+                                Instant.now()));
         cli.json("release", "offer", "--date", "2027-01-15", "--out", directory.resolve("sent.csv"));
         assertThat(afterRestart(job).at("/problem/status").asInt()).isEqualTo(409);
         assertThat(services.releases().list(ANALYST, Page.ALL)).hasSize(1);

@@ -10,7 +10,6 @@ import com.google.ortools.linearsolver.MPConstraint;
 import com.google.ortools.linearsolver.MPObjective;
 import com.google.ortools.linearsolver.MPSolver;
 import com.google.ortools.linearsolver.MPVariable;
-import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Json;
@@ -126,7 +125,7 @@ final class Offering {
                 .preview(
                         Bench.CALLER,
                         "week",
-                        new PreviewRequest(SendDates.today(), null, null, Releaser.Depths.WITHOUT))
+                        new PreviewRequest(bench.engine().catalog().today(), null, null, Releaser.Depths.WITHOUT))
                 .get()
                 .summary()
                 .totals()

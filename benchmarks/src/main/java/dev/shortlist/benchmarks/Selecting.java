@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
 import com.sun.management.OperatingSystemMXBean;
-import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
@@ -72,7 +71,10 @@ final class Selecting {
             double seconds = Bench.median(Bench.seconds(3, () -> {
                 Releaser.Released released = bench.services()
                         .releases()
-                        .order(Bench.CALLER, new Releaser.Order("offer", SendDates.today(), true, List.of(), null))
+                        .order(
+                                Bench.CALLER,
+                                new Releaser.Order(
+                                        "offer", bench.engine().catalog().today(), true, List.of(), null))
                         .get();
                 FileDestination.at(data + ".csv", List.of())
                         .write(bench.services()
@@ -143,7 +145,7 @@ final class Selecting {
                 .preview(
                         Bench.CALLER,
                         "offer",
-                        new PreviewRequest(SendDates.today(), null, null, Releaser.Depths.WITHOUT))
+                        new PreviewRequest(bench.engine().catalog().today(), null, null, Releaser.Depths.WITHOUT))
                 .get()
                 .summary()
                 .totals()

@@ -11,7 +11,10 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,8 +38,10 @@ public final class Catalog implements AutoCloseable {
     private final HikariDataSource pool;
     private final Jdbi jdbi;
     private final boolean sqlite;
+    private final Clock clock;
 
-    private Catalog(String url) {
+    private Catalog(String url, Clock clock) {
+        this.clock = clock;
         sqlite = url.startsWith(SQLITE);
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(url);
@@ -56,14 +61,14 @@ public final class Catalog implements AutoCloseable {
         jdbi = Jdbi.create(pool);
     }
 
-    static Catalog open(String url) {
+    static Catalog open(String url, Clock clock) {
         if (!url.startsWith(SQLITE) && !url.startsWith("jdbc:postgresql:")) {
             throw ShortlistException.invalid(
                     "The catalog must be a JDBC URL that starts with jdbc:postgresql: or jdbc:sqlite:.");
         }
         Catalog catalog;
         try {
-            catalog = new Catalog(url);
+            catalog = new Catalog(url, clock);
         } catch (RuntimeException e) {
             // Not passed on as the cause: it may quote the URL, password and all.
             throw ShortlistException.failed("The catalog cannot be opened: "
@@ -114,8 +119,18 @@ public final class Catalog implements AutoCloseable {
         return version() == SCHEMA_VERSION;
     }
 
-    /** The database's clock, so that machines whose clocks differ agree on when a lease lapses. */
+    /** The time by which runs, releases and schedules are dated. */
     public Instant now() {
+        return clock.instant();
+    }
+
+    /** In UTC. */
+    public LocalDate today() {
+        return LocalDate.ofInstant(now(), ZoneOffset.UTC);
+    }
+
+    /** The database's clock, so that machines whose clocks differ agree on when a lease lapses. */
+    Instant leaseTime() {
         return sqlite
                 ? Instant.now()
                 : read(handle -> Instant.ofEpochMilli(

@@ -42,7 +42,7 @@ public final class Lease {
         catalog.change(handle -> handle.execute(
                 "update " + table + " set status = 'running', lease_holder = ?, lease_until = ? where id = ?",
                 lease.holder,
-                catalog.now().plus(TERM).toEpochMilli(),
+                catalog.leaseTime().plus(TERM).toEpochMilli(),
                 id));
         return lease;
     }
@@ -67,7 +67,7 @@ public final class Lease {
     public boolean renew() {
         return ifHeld(handle -> handle.execute(
                 "update " + table + " set lease_until = ? where id = ?",
-                catalog.now().plus(TERM).toEpochMilli(),
+                catalog.leaseTime().plus(TERM).toEpochMilli(),
                 id));
     }
 
@@ -95,7 +95,7 @@ public final class Lease {
                         .map((row, context) -> new Held(row.getLong(1), row.getString(2), row.getLong(3)))
                         .list())
                 .stream()
-                .filter(held -> held.until < catalog.now().toEpochMilli() || isGone(held.holder))
+                .filter(held -> held.until < catalog.leaseTime().toEpochMilli() || isGone(held.holder))
                 .map(Held::id)
                 .toList();
     }

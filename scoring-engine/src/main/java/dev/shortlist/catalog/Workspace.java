@@ -8,6 +8,7 @@ import dev.shortlist.storage.LocalDisk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that Shortlist stores: a catalog database, and a folder of files that the catalog refers to. */
@@ -23,6 +24,10 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
 
     /** Opens a workspace, and makes it if it is not there. */
     public static Workspace open(Address address) {
+        return open(address, Clock.systemUTC());
+    }
+
+    public static Workspace open(Address address, Clock clock) {
         Folder folder = prepare(address);
         String url = address.catalog != null
                 ? address.catalog
@@ -33,7 +38,7 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
                                                 "The workspace " + folder
                                                         + " is not on a local disk, so it cannot hold a SQLite catalog. Name a PostgreSQL one with --catalog."))
                                 .resolve(CATALOG_FILE);
-        return new Workspace(Catalog.open(url), folder);
+        return new Workspace(Catalog.open(url, clock), folder);
     }
 
     public static boolean exists(Address address) {

@@ -1,5 +1,6 @@
 package dev.shortlist.engine;
 
+import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.registry.Models;
@@ -49,6 +50,10 @@ public record ScoringEngine(
 
     public Pruner pruner() {
         return new Pruner(workspace, runs, sources.uploads());
+    }
+
+    public Catalog catalog() {
+        return workspace.catalog();
     }
 
     public Folder folder() {

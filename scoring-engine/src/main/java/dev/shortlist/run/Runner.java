@@ -58,7 +58,7 @@ public final class Runner {
 
     /** Finds the mistakes that show without reading a row. */
     public void check(List<RunSpec> specs) {
-        plan(specs, Instant.now()).close();
+        plan(specs, catalog.now()).close();
     }
 
     /** A failure here leaves no run, so it is noted: a campaign must not go on as if nobody had tried to score. */
@@ -86,14 +86,15 @@ public final class Runner {
      * @throws ShortlistException for what {@link #check} would find; no run is then recorded
      */
     public List<Run> run(List<RunSpec> specs, Consumer<Progress> listener) {
-        Instant asOf = Instant.now();
+        Instant start = Instant.now();
+        Instant asOf = catalog.now();
         Pass pass = plan(specs, asOf);
         return supervise(
                 catalog.write(handle ->
                         specs.stream().map(spec -> runs.start(spec, asOf)).toList()),
                 pass,
                 listener,
-                asOf);
+                start);
     }
 
     /** Finishes runs that failed or were stopped. Only the pieces that are unfinished, or have changed, are read. */

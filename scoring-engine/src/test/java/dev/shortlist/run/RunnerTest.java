@@ -275,7 +275,7 @@ class RunnerTest extends EngineTest {
         RunLease lease = engine.runs().start(spec(""), Instant.now());
         assertThatThrownBy(() -> engine.segments().remove("s")).hasMessageContaining("in use by run 2");
         assertThatThrownBy(() -> engine.runs().remove(lease.run())).hasMessageContaining("in progress");
-        engine.workspace().catalog().change(handle -> handle.execute("update runs set lease_until = 1 where id = 2"));
+        engine.catalog().change(handle -> handle.execute("update runs set lease_until = 1 where id = 2"));
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.INTERRUPTED);
         RunLease successor = engine.runs().resume(2, options -> options);
         assertThat(lease.renew(null)).isFalse();

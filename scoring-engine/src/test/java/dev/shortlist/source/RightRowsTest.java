@@ -137,8 +137,7 @@ class RightRowsTest extends EngineTest {
         write("data.csv", "id,x,gender\n1,1,F\n2,2,M\n");
         define("{location: data.csv, key: id}", "where: \"gender = 'M'\"", Pmml.sumOf("x"));
         Path backup = Files.createDirectory(directory.resolve("backup"));
-        engine.workspace()
-                .catalog()
+        engine.catalog()
                 .read(handle -> handle.execute(
                         "vacuum into ?", backup.resolve("catalog.db").toString()));
         run("");

@@ -38,10 +38,10 @@ public final class Campaigns {
     public Campaigns(ScoringEngine engine, LongFunction<Ref> releases) {
         this.releases = releases;
         this.engine = engine;
-        definitions = new Definitions<>(
-                engine.workspace().catalog(), "campaign", Campaign.class, (name, campaign) -> needs(campaign));
+        definitions =
+                new Definitions<>(engine.catalog(), "campaign", Campaign.class, (name, campaign) -> needs(campaign));
         settings = new Definitions<>(
-                engine.workspace().catalog(),
+                engine.catalog(),
                 "settings",
                 Settings.class,
                 (name, all) -> Stream.concat(

@@ -5,7 +5,6 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Optional;
 
 /** The day on which a list is sent. */
@@ -14,11 +13,6 @@ public final class SendDates {
     private static final Range<Integer> YEARS = Range.closed(1970, 2099);
 
     private SendDates() {}
-
-    /** In UTC. */
-    public static LocalDate today() {
-        return LocalDate.now(ZoneOffset.UTC);
-    }
 
     public static LocalDate parse(String text) {
         String refusal = Names.quote(text) + " is no send date. Write it like 2027-01-15, with a year from "

@@ -17,7 +17,7 @@ public final class FeedSizes {
 
     public FeedSizes(ScoringEngine engine) {
         this.engine = engine;
-        catalog = engine.workspace().catalog();
+        catalog = engine.catalog();
     }
 
     /** Under which it is kept how many customers a feed matched, in runs of one kind. */

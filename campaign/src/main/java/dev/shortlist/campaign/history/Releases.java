@@ -128,7 +128,7 @@ public final class Releases {
                     || earlier != seen.withholdings().size()) {
                 return false;
             }
-            long now = Instant.now().toEpochMilli();
+            long now = catalog.now().toEpochMilli();
             if (withheld != null) {
                 handle.execute(
                         "insert into withholdings (release_id, number, after_export, withheld_at, document) values (?, ?, ?, ?, ?)",
@@ -159,7 +159,7 @@ public final class Releases {
                             date.toString(),
                             revision,
                             entity,
-                            Instant.now().toEpochMilli(),
+                            catalog.now().toEpochMilli(),
                             Json.write(frozen))
                     .mapTo(Long.class)
                     .one());

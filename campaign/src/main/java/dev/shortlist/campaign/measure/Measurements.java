@@ -72,7 +72,7 @@ public final class Measurements<T> {
         return catalog.write(handle -> get(handle.select(
                         "insert into " + kind + "s (subject, created_at, document) values (?, ?, ?) returning id",
                         subject,
-                        Instant.now().toEpochMilli(),
+                        catalog.now().toEpochMilli(),
                         Json.write(document))
                 .mapTo(String.class)
                 .one()));

@@ -20,7 +20,6 @@ import dev.shortlist.segment.Filter;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -99,7 +98,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         Balance balance = new Balance(engine, releases);
         Comparison all =
                 Comparison.of(release, outcomes.joinedTo(contacts(release)), () -> balance.faultOf(release, null));
-        boolean provisional = !window.last().isBefore(LocalDate.now(ZoneOffset.UTC));
+        boolean provisional = !window.last().isBefore(engine.catalog().today());
         long contaminated = all.control().customers() == 0 ? 0 : contactedControls(release, window.last());
         if (contaminated > 0) {
             warnings.add(String.format(

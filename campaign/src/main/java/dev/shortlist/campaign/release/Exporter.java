@@ -87,7 +87,7 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
     }
 
     private boolean commit(Release release, @Nullable DecisionTable withheld, Findings findings) {
-        return engine.workspace().catalog().write(handle -> {
+        return engine.catalog().write(handle -> {
             boolean noted = releases.noteExport(release, withheld);
             if (noted) {
                 new FeedSizes(engine).record(findings);

@@ -100,8 +100,7 @@ public final class ReleaseMigration {
     }
 
     private static Optional<Stored> next(ScoringEngine engine) {
-        return engine.workspace()
-                .catalog()
+        return engine.catalog()
                 .read(handle -> handle.select("select * from releases where not has_decisions order by id limit 1")
                         .map((row, context) -> new Stored(
                                 row.getLong("id"),
@@ -142,7 +141,7 @@ public final class ReleaseMigration {
                 List.of());
         Preconditions.checkState(
                 frozen.selected().count() == old.contacts.count(), "Release %s lost contacts", release.id);
-        int changed = engine.workspace().catalog().write(handle -> {
+        int changed = engine.catalog().write(handle -> {
             int updated = handle.execute(
                     "update releases set document = ?, pruned = ?, has_decisions = true where id = ? and not has_decisions",
                     Json.write(frozen),

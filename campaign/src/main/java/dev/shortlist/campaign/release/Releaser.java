@@ -163,7 +163,7 @@ public final class Releaser {
             engine.folder().delete(directory);
             throw Spark.explain(e);
         }
-        Optional<Release> made = engine.workspace().catalog().write(handle -> {
+        Optional<Release> made = engine.catalog().write(handle -> {
             runs.ids().forEach(engine.runs()::get);
             Set<Long> seen = request.history().stream().map(Release::id).collect(Collectors.toSet());
             SelectionRequest now =

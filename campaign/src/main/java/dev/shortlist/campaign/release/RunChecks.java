@@ -65,7 +65,8 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                 : Collections.min(List.of(
                         run.asOf(),
                         run.today().plusDays(1).atStartOfDay(ZoneOffset.UTC).toInstant()));
-        if (dataFrom.plus(Ages.parse(campaign.maxAge())).isBefore(Instant.now())) {
+        if (dataFrom.plus(Ages.parse(campaign.maxAge()))
+                .isBefore(engine.catalog().now())) {
             findings.refuse("Run " + run.id() + " is stale: its data is of " + run.today()
                     + ", more than the campaign's max_age of " + campaign.maxAge() + " ago. Score the segment again.");
         }

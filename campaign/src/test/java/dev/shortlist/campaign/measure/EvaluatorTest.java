@@ -28,7 +28,7 @@ class EvaluatorTest extends EngineTest {
                 "{" + request + "}",
                 fields -> EvaluationRequest.read(
                         fields, engine.sources().definitions().names()));
-        return Json.tree(Measurements.evaluations(engine.workspace().catalog())
+        return Json.tree(Measurements.evaluations(engine.catalog())
                 .add(run.id(), new Evaluator(engine).evaluate(run, asked, null)));
     }
 

@@ -304,7 +304,7 @@ class OffersTest extends CampaignTest {
         releases.prune(DAY, Pruner.Mode.PRUNE);
         Report report = new Reporter(engine, releases)
                 .report(releases.get(release.id()), new Reporter.Request("o", 7, null, null, null));
-        assertThat(Measurements.reports(engine.workspace().catalog())
+        assertThat(Measurements.reports(engine.catalog())
                         .add(release.id(), report)
                         .found()
                         .offers())

@@ -210,7 +210,7 @@ class OptOutTest extends CampaignTest {
         campaign("c", "top: 5, " + CONSENT);
         Release release = release("c", DAY);
         // The revision decides, and cannot commit while the test holds the catalog.
-        CompletableFuture<Release> revision = engine.workspace().catalog().write(handle -> {
+        CompletableFuture<Release> revision = engine.catalog().write(handle -> {
             CompletableFuture<Release> started =
                     CompletableFuture.supplyAsync(() -> revise("c", DAY), work -> new Thread(work).start());
             Awaitility.await()

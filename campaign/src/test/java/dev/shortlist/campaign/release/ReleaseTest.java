@@ -193,7 +193,7 @@ class ReleaseTest extends CampaignTest {
         List<String> names = List.of("a", "b", "c");
         names.forEach(name -> campaign(name, "top: 5, " + CAP));
         // No release can commit while the test holds the catalog, so all three decide on an empty history.
-        List<CompletableFuture<Release>> racing = engine.workspace().catalog().write(handle -> {
+        List<CompletableFuture<Release>> racing = engine.catalog().write(handle -> {
             List<CompletableFuture<Release>> started = names.stream()
                     .map(name ->
                             CompletableFuture.supplyAsync(() -> release(name, DAY), work -> new Thread(work).start()))

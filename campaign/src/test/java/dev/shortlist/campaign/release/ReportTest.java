@@ -31,7 +31,7 @@ class ReportTest extends CampaignTest {
                 .report(
                         releases.get(release.id()),
                         yaml("{outcomes: o, " + request + "}", fields -> Reporter.Request.read(fields, List.of("o"))));
-        return Json.tree(Measurements.reports(engine.workspace().catalog()).add(release.id(), report));
+        return Json.tree(Measurements.reports(engine.catalog()).add(release.id(), report));
     }
 
     private void outcomes(String csv, String settings) {

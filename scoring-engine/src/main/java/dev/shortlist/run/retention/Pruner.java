@@ -60,7 +60,7 @@ public final class Pruner {
     /** Removes the runs older than {@code age} but the newest of each segment and model, and empties the abandoned. */
     public Pruned prune(Duration age, Mode mode) {
         // Files are only moved inside the transaction, which keeps a run from being resumed as it loses them.
-        Pruned pruned = catalog.write(handle -> choose(handle, Instant.now().minus(age), mode));
+        Pruned pruned = catalog.write(handle -> choose(handle, catalog.now().minus(age), mode));
         if (mode == Mode.PRUNE) {
             folder.delete(TRASH);
             sweep();

@@ -28,7 +28,7 @@ public final class RunLease {
     }
 
     static void interruptLapsed(Catalog catalog) {
-        Lease.endLapsed(catalog, TABLE, (handle, id) -> Runs.end(handle, id, Run.Status.INTERRUPTED));
+        Lease.endLapsed(catalog, TABLE, (handle, id) -> Runs.end(catalog, handle, id, Run.Status.INTERRUPTED));
     }
 
     public long run() {
@@ -87,14 +87,14 @@ public final class RunLease {
     private void end(Run.Status status, @Nullable Object outcome, @Nullable RunFailure failure) {
         lease.ifHeld(handle -> {
             if (isCancelled(handle)) {
-                Runs.end(handle, run, Run.Status.CANCELLED);
+                Runs.end(catalog, handle, run, Run.Status.CANCELLED);
             } else {
                 handle.execute(
                         "update runs set outcome = ?, error = ? where id = ?",
                         outcome == null ? null : Json.write(outcome),
                         failure == null ? null : Json.write(failure),
                         run);
-                Runs.end(handle, run, status);
+                Runs.end(catalog, handle, run, status);
             }
         });
     }

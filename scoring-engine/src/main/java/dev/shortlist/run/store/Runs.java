@@ -169,7 +169,7 @@ public final class Runs {
     public Run queue(RunSpec spec) {
         return get(catalog.<Long>write(handle -> {
             requireRoom();
-            return insert(handle, spec, Instant.now());
+            return insert(handle, spec, catalog.now());
         }));
     }
 
@@ -180,7 +180,7 @@ public final class Runs {
 
     /** Takes those of some runs that are still queued. */
     public List<RunLease> take(List<Long> ids) {
-        long now = Instant.now().toEpochMilli();
+        long now = catalog.now().toEpochMilli();
         return catalog.write(handle -> ids.stream()
                 .flatMap(id -> select("id = ? and status = 'queued'", id).stream())
                 .map(run -> {
@@ -212,7 +212,7 @@ public final class Runs {
         catalog.change(handle -> {
             Run.Status status = get(id).status();
             if (status == Run.Status.QUEUED) {
-                end(handle, id, Run.Status.CANCELLED);
+                end(catalog, handle, id, Run.Status.CANCELLED);
             } else if (status == Run.Status.RUNNING) {
                 handle.execute("update runs set cancel_requested = true where id = ?", id);
             } else if (status != Run.Status.CANCELLED) {
@@ -235,11 +235,11 @@ public final class Runs {
         catalog.afterCommit(() -> folder.delete(directory(id)));
     }
 
-    static void end(Handle handle, long id, Run.Status status) {
+    static void end(Catalog catalog, Handle handle, long id, Run.Status status) {
         handle.execute(
                 "update runs set status = ?, finished_at = ?, lease_until = null, progress = null where id = ?",
                 status.toString(),
-                Instant.now().toEpochMilli(),
+                catalog.now().toEpochMilli(),
                 id);
         Pins.set(handle, Ref.run(id), List.of());
     }

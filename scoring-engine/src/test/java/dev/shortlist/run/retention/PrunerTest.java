@@ -22,7 +22,7 @@ class PrunerTest extends EngineTest {
         write("data.csv", "id,x\n1,1\n2,?\n");
         scoreByX("{location: data.csv, key: id}", "", "max_rejects: 1");
         run("max_rejects: 1");
-        engine.workspace().catalog().change(handle -> Pins.set(handle, new Ref("holder", "any"), List.of(Ref.run(2))));
+        engine.catalog().change(handle -> Pins.set(handle, new Ref("holder", "any"), List.of(Ref.run(2))));
         Run newest = run("max_rejects: 1");
         Run failed = run("");
         long leased = engine.runs().start(spec(""), Instant.now()).run();
