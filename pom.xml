@@ -150,6 +150,16 @@
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>
       </dependency>
+      <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel</artifactId>
+        <version>0.20.2</version>
+      </dependency>
       <!-- An independent solver, as an oracle in tests and a peer in benchmarks. -->
       <dependency>
         <groupId>com.google.ortools</groupId>

@@ -46,7 +46,7 @@
           @template.parts.exclusion(index = i, rule = campaign.exclude().get(i), segments = segments)
         @endfor
       </div>
-      <template>@template.parts.exclusion(index = 0, rule = new Exclusion("", null, null, null, null, false, false), segments = segments)</template>
+      <template>@template.parts.exclusion(index = 0, rule = new Exclusion("", null, null, null, null, null, null, false, false), segments = segments)</template>
       <p><button type="button" class="plain" data-add>Add an exclusion</button></p>
       <div class="grid" data-group="contact_cap">
         @template.parts.field(label = "Most contacts", name = "contact_cap.contacts", value = cap == null ? "" : Display.text(cap.contacts()))

@@ -16,6 +16,7 @@
     @template.parts.status(status = Display.text(release.status()))
     <a href="/campaigns/${release.summary().campaign()}">${release.summary().campaign()}</a> for ${Display.text(release.summary().date())}, revision ${release.revision()}.
     @if(release.replacedBy() != null)It was replaced by <a href="/releases/${release.replacedBy()}">release ${release.replacedBy()}</a>.@endif
+    @if(release.isPending())Someone other than its author must approve it, on the command line or over REST.@endif
     @if(release.pruned())Only its contact history is left.@endif
   </p>
   <div class="grid">
@@ -25,7 +26,7 @@
         <article>
           <h2>The list</h2>
           <p>${Numbers.count(release.count())} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(release.withheld() > 0): ${Numbers.count(release.withheld())} so far@endif.</p>
-          <form method="get" action="${url}/audience">
+          <form method="get" action="${url}/audience" hidden="${release.isPending()}">
             <details>
               <summary>Exceptions</summary>
               @template.parts.field(label = "Allow what looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
@@ -48,7 +49,7 @@
       </article>
     </div>
   </div>
-  @if(stands)
+  @if(stands && !release.isPending())
     <article>
       <h2>Did it pay?</h2>
       @if(!reports.isEmpty())
@@ -61,6 +62,7 @@
           @template.parts.field(label = "Rows where", name = "response", hint = "If not all are responses")
           @template.parts.field(label = "Date column", name = "date_column", hint = "If not date")
           @template.parts.field(label = "Value column", name = "value", hint = "If not value or amount")
+          @template.parts.field(label = "Margin", name = "margin", hint = "Such as 30%, for the ROI")
         </div>
         <p class="actions"><button>Report</button></p>
       </form>

@@ -564,6 +564,108 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Selection'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/review:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [releases]
+      summary: See the rules, a sample and what has changed since the last release (analyst)
+      responses:
+        '200':
+          description: The release, with its settings, sample and changes
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/approve:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [releases]
+      summary: Approve a pending release that someone else made (analyst)
+      requestBody:
+        content:
+          application/json: {schema: {type: object, properties: {checksum: {type: string, description: Approve only the list with this checksum}}}}
+      responses:
+        '200':
+          description: The release
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/reject:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [releases]
+      summary: Turn down a pending release (analyst)
+      requestBody:
+        content:
+          application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}
+      responses:
+        '200':
+          description: The release
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Selection'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/undelivered:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      tags: [releases]
+      summary: Take back the contacts whose messages bounced (analyst)
+      parameters:
+        - {name: separator, in: query, schema: {type: string}}
+        - {name: encoding, in: query, schema: {type: string}}
+      requestBody:
+        content:
+          text/csv: {schema: {type: string}}
+      responses:
+        '200':
+          description: What became of each key
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Undelivered'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/segments/{name}/holdout:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [segments]
+      summary: Download the keys of the segment's held-out customers (analyst)
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx]}}
+      responses:
+        '200':
+          description: The keys, with the headers Shortlist-Count and Shortlist-Checksum
+          content:
+            text/csv: {schema: {type: string}}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/schedules:
+    get:
+      tags: [campaigns]
+      summary: List the schedules
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of schedules
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/ScheduleStatus'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/schedules/{name}:
+    parameters: [$ref: '#/components/parameters/name']
+    get:
+      tags: [campaigns]
+      summary: See when a campaign goes out next, and how its last times went
+      responses:
+        '200':
+          description: The schedule
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ScheduleStatus'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/releases/{id}/customers/{key}:
     parameters: [$ref: '#/components/parameters/id', $ref: '#/components/parameters/customer']
     get:
@@ -582,11 +684,14 @@ paths:
       summary: Download the list, without those who have opted out since (analyst)
       parameters:
         - $ref: '#/components/parameters/allow'
+        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx]}}
       responses:
         '200':
-          description: The list, with the headers Shortlist-Count, Shortlist-Withheld, Shortlist-Guarded-Cells and Shortlist-Checksum
+          description: The list, with the headers Shortlist-Count, Shortlist-Withheld, Shortlist-Seeds, Shortlist-Guarded-Cells and Shortlist-Checksum
           content:
             text/csv: {schema: {type: string}}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
+            application/zip: {schema: {type: string, format: binary, description: 'With file_per, the files and their manifest'}}
         default: {$ref: '#/components/responses/Problem'}
   /api/runs/{id}/evaluations:
     parameters: [$ref: '#/components/parameters/id']
@@ -706,6 +811,53 @@ paths:
     delete:
       tags: [measurement]
       summary: Remove the report (analyst)
+      responses:
+        '204':
+          description: Removed
+        default: {$ref: '#/components/responses/Problem'}
+  /api/holdout_reports:
+    get:
+      tags: [measurement]
+      summary: List the holdout reports, newest first
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of reports
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/HoldoutReport'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      tags: [measurement]
+      summary: Compare a segment's held-out customers with the rest over a period (analyst)
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/HoldoutRequest'}}
+      responses:
+        '201':
+          description: Stored at the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/HoldoutReport'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/holdout_reports/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [measurement]
+      summary: Show a stored holdout report
+      responses:
+        '200':
+          description: The report
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/HoldoutReport'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [measurement]
+      summary: Remove the holdout report (analyst)
       responses:
         '204':
           description: Removed
@@ -884,6 +1036,7 @@ components:
       type: object
       required: [name, version, sha256, verified, classes, outputs, inputs]
       properties:
+        note: {type: string, description: 'At an upload, that the plain name still means another version'}
         name: {type: string}
         version: {type: integer}
         sha256: {type: string}
@@ -1146,6 +1299,57 @@ components:
         control: {type: string}
         cells: {$ref: '#/components/schemas/TextsByName'}
         max_age: {type: string}
+        layout: {$ref: '#/components/schemas/Layout'}
+        schedule: {$ref: '#/components/schemas/Schedule'}
+    Layout:
+      type: object
+      example: {separator: '|', columns: {CUST: id, ADDR: crm.address, TYPE: {constant: MAIL}}, seeds: staff, file_per: cell}
+      properties:
+        separator: {type: string}
+        encoding: {type: string}
+        columns: {type: object, additionalProperties: {}, description: 'By heading: a column, SOURCE.COLUMN, {constant: TEXT} or {code: {NAME: TEXT}}'}
+        seeds: {type: string}
+        file_per: {type: string, enum: [offer, cell]}
+    Schedule:
+      type: object
+      required: [cron]
+      properties:
+        cron: {type: string}
+        zone: {type: string}
+        out: {type: string, description: Only an admin sets and sees it}
+        notify: {type: string, description: Only an admin sets and sees it}
+        max_rejects: {type: string}
+    ScheduleStatus:
+      type: object
+      required: [campaign, cron, zone, firings]
+      properties:
+        campaign: {type: string}
+        cron: {type: string}
+        zone: {type: string}
+        next: {type: string, description: On the clocks of the zone}
+        firings:
+          type: array
+          items:
+            type: object
+            required: [due, status]
+            properties:
+              due: {type: string}
+              status: {type: string, enum: [running, pending, exporting, succeeded, failed, rejected, missed, skipped]}
+              release: {type: integer}
+              error: {type: string}
+              changed_at: {type: string, format: date-time}
+    Undelivered:
+      type: object
+      required: [release, keys, added, already, unmatched, undelivered]
+      properties:
+        release: {type: integer}
+        keys: {type: integer}
+        added: {type: integer}
+        already: {type: integer}
+        unmatched: {type: integer}
+        unmatched_examples: {$ref: '#/components/schemas/Texts'}
+        rows_without_key: {type: integer}
+        undelivered: {type: integer, description: By all files so far}
     Offer:
       type: object
       required: [model, value]
@@ -1162,6 +1366,8 @@ components:
         where: {type: string}
         segment: {type: string}
         release: {type: integer}
+        campaign: {type: string}
+        days: {type: integer}
         match_on: {type: string}
         consent: {type: boolean}
         may_be_empty: {type: boolean}
@@ -1180,6 +1386,7 @@ components:
         version: {$ref: '#/components/schemas/Version'}
         holdout: {type: string}
         holdout_salt: {type: string}
+        approval: {type: boolean}
         contact_cap: {$ref: '#/components/schemas/ContactCap'}
         past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}, may_be_empty: {type: boolean}}}}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
@@ -1196,6 +1403,9 @@ components:
       properties:
         date: {type: string, format: date}
         revise: {type: boolean}
+        score: {type: boolean, description: First score what the campaign needs}
+        max_rejects: {type: string}
+        allow_shrink: {type: boolean}
         preview: {type: string, description: 'The fingerprint of a preview; 409 if its rules, run or date are not those of this release'}
         allow: {$ref: '#/components/schemas/Texts'}
     Step:
@@ -1253,7 +1463,34 @@ components:
       required: [campaign, date, run, model, scored, waterfall, selected, control, cells, warnings]
       properties:
         release: {type: integer}
-        status: {type: string, enum: [succeeded, cancelled]}
+        status: {type: string, enum: [succeeded, pending, rejected, cancelled]}
+        author: {type: string}
+        approval:
+          type: object
+          required: [status]
+          properties:
+            status: {type: string, enum: [pending, approved, rejected]}
+            by: {type: string}
+            at: {type: string, format: date-time}
+            checksum: {type: string}
+            reason: {type: string}
+        undelivered: {type: integer}
+        settings: {$ref: '#/components/schemas/Settings'}
+        sample: {type: object, properties: {columns: {$ref: '#/components/schemas/Texts'}, rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}}}
+        changes:
+          type: object
+          nullable: true
+          description: In a review, what differs from the campaign's last release
+          properties:
+            since: {type: integer}
+            date: {type: string, format: date}
+            rules: {type: array, items: {$ref: '#/components/schemas/TextsByName'}}
+            steps: {type: array, items: {type: object, properties: {step: {type: string}, before: {type: integer}, now: {type: integer}}}}
+            count_before: {type: integer}
+            spend_before: {type: number}
+            entered: {type: integer}
+            left: {type: integer}
+            stayed: {type: integer}
         campaign: {type: string}
         date: {type: string, format: date}
         revision: {type: integer}
@@ -1309,7 +1546,7 @@ components:
         run: {type: integer}
         model: {type: string}
         model_version: {type: integer, nullable: true}
-        outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, withheld, not_selected]}
+        outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, withheld, undelivered, not_selected]}
         exported: {type: boolean, description: Whether an export had a withheld customer}
         sentence: {type: string}
         offer: {type: string, nullable: true}
@@ -1367,6 +1604,60 @@ components:
         response: {type: string}
         date_column: {type: string}
         value: {type: string}
+        margin: {type: string, example: 30%}
+        cost: {type: number, description: Of one contact}
+    HoldoutRequest:
+      type: object
+      required: [segment, from, to, outcomes]
+      properties:
+        segment: {type: string}
+        from: {type: string, format: date}
+        to: {type: string, format: date}
+        outcomes: {type: string}
+        response: {type: string}
+        date_column: {type: string}
+        value: {type: string}
+        margin: {type: string, example: 30%}
+        cost: {type: number, description: Of one contact}
+    Assumptions:
+      type: object
+      properties:
+        margin: {type: string, nullable: true}
+        contacts: {type: integer}
+        cost_per_contact: {type: number, nullable: true}
+        cost_from: {type: string, nullable: true, description: campaign or request}
+    HoldoutReport:
+      type: object
+      required: [holdout_report, segment, summary, rest, holdout, releases]
+      properties:
+        holdout_report: {type: integer}
+        status: {type: string}
+        created_at: {type: string}
+        segment: {type: string}
+        from: {type: string}
+        to: {type: string}
+        provisional: {type: boolean}
+        response: {type: string, nullable: true}
+        date_column: {type: string}
+        value_column: {type: string, nullable: true}
+        summary: {type: string}
+        shares: {$ref: '#/components/schemas/Texts'}
+        comparable: {type: boolean}
+        rest: {$ref: '#/components/schemas/Arm'}
+        holdout: {$ref: '#/components/schemas/Arm'}
+        switched: {type: integer, description: Held out for only a part of the period}
+        releases: {type: array, items: {type: object, properties: {release: {type: integer}, campaign: {type: string}, date: {type: string}, contacts: {type: integer}, cost: {type: number, nullable: true}}}}
+        releases_cost: {type: number}
+        cost: {type: number}
+        incremental_margin: {type: number}
+        incremental_margin_interval: {$ref: '#/components/schemas/Interval'}
+        net_profit: {type: number}
+        net_profit_interval: {$ref: '#/components/schemas/Interval'}
+        roi: {type: number}
+        roi_interval: {$ref: '#/components/schemas/Interval'}
+        assumptions: {$ref: '#/components/schemas/Assumptions'}
+        outcomes: {$ref: '#/components/schemas/Outcomes'}
+        warnings: {$ref: '#/components/schemas/Texts'}
     Outcomes:
       type: object
       properties:
@@ -1507,6 +1798,15 @@ components:
         summary: {type: string}
         comparable: {type: boolean, description: Whether there is a control that is like the treated}
         controls_contacted: {type: integer}
+        cancelled: {type: boolean, description: Whether its release has been cancelled or replaced since}
+        cost: {type: number}
+        incremental_margin: {type: number}
+        incremental_margin_interval: {$ref: '#/components/schemas/Interval'}
+        net_profit: {type: number}
+        net_profit_interval: {$ref: '#/components/schemas/Interval'}
+        roi: {type: number}
+        roi_interval: {$ref: '#/components/schemas/Interval'}
+        assumptions: {$ref: '#/components/schemas/Assumptions'}
         offers: {type: array, items: {$ref: '#/components/schemas/OfferReport'}}
         cells: {type: array, items: {$ref: '#/components/schemas/Arm'}}
         treated: {$ref: '#/components/schemas/Arm'}

@@ -19,7 +19,9 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         MAP,
         ACCEPT,
         SCORE,
-        EXPORT
+        EXPORT,
+        APPROVE,
+        CHAMPION
     }
 
     /** Reads like "pass --max-rejects". */
@@ -65,6 +67,16 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         return new Remedy(Kind.EXPORT, "release", List.of(Long.toString(release)));
     }
 
+    /** How a second person approves a release. */
+    public static Remedy approve(long release) {
+        return new Remedy(Kind.APPROVE, "release", List.of(Long.toString(release)));
+    }
+
+    /** How to make a version of a model its champion. */
+    public static Remedy champion(String model, int version) {
+        return new Remedy(Kind.CHAMPION, "model", List.of(model, Integer.toString(version)));
+    }
+
     /** As the command line and the log word it. */
     @Override
     public String toString() {
@@ -77,6 +89,8 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
                         + ", or with map on the segment";
             case ACCEPT -> "shortlist accept " + name + " " + values.get(0);
             case EXPORT -> "export release " + values.get(0);
+            case APPROVE -> "shortlist approve " + values.get(0);
+            case CHAMPION -> "shortlist model alias " + values.get(0) + " champion " + values.get(1);
             case SCORE -> "shortlist score --segment " + String.join(" --model ", values);
         };
     }

@@ -4,6 +4,7 @@ import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Who changed what, and who took a list of customers. An entry made inside a transaction stands or falls with it. */
 public final class AuditLog {
@@ -40,5 +41,13 @@ public final class AuditLog {
                         row.getString("subject"),
                         row.getString("detail")))
                 .list());
+    }
+
+    /** Who last did anything to a thing. */
+    public Optional<String> lastActor(Ref subject) {
+        return catalog.read(handle -> handle.select(
+                        "select actor from audit where subject = ? order by id desc limit 1", subject.toString())
+                .mapTo(String.class)
+                .findOne());
     }
 }

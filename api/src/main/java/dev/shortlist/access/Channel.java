@@ -45,6 +45,10 @@ public enum Channel {
             case MAP -> "\"map\": {" + values.get(0) + ": " + values.get(1) + "} on the segment";
             case ACCEPT -> "POST /api/" + remedy.name() + "s/" + remedy.values().get(0) + "/accept";
             case EXPORT -> "GET /api/releases/" + remedy.values().get(0) + "/audience";
+            case APPROVE -> "POST /api/releases/" + remedy.values().get(0) + "/approve";
+            case CHAMPION ->
+                "PUT /api/models/" + remedy.values().get(0) + "/aliases/champion with {\"version\": "
+                        + remedy.values().get(1) + "}";
             case SCORE ->
                 "POST /api/runs with {\"segment\": " + values.get(0) + ", \"model\": "
                         + (values.size() == 2 ? values.get(1) : values.subList(1, values.size())) + "}";
@@ -63,8 +67,9 @@ public enum Channel {
                         + " on the source";
             case MAP ->
                 "the line " + values.get(0) + " = " + values.get(1) + " under " + control + " on the segment's page";
-            // The console has no control for it.
-            case ACCEPT -> remedy.toString();
+            // The console has no control for these.
+            case ACCEPT, APPROVE -> remedy.toString();
+            case CHAMPION -> "make version " + values.get(1) + " the champion on the model's page";
             case EXPORT -> "open release " + values.get(0) + " under Campaigns, and download it";
             case SCORE ->
                 "under Runs, start one of " + values.get(0) + " with "

@@ -34,7 +34,8 @@ final class ApplyCommand extends Subcommand {
                         Map.of("applied", applied),
                         () -> applied.stream()
                                 .map(each -> each.kind() + " " + each.name()
-                                        + (each.version() == null ? "" : "@" + each.version()) + ": " + each.change())
+                                        + (each.version() == null ? "" : "@" + each.version()) + ": " + each.change()
+                                        + (each.note() == null ? "" : ". " + each.note()))
                                 .collect(joining("\n")));
     }
 }

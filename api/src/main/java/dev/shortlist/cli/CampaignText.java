@@ -5,6 +5,8 @@ import static dev.shortlist.display.Numbers.money;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.shortlist.Names;
+import dev.shortlist.campaign.history.Approval;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.campaign.history.Waterfall;
@@ -12,6 +14,7 @@ import dev.shortlist.display.Grids;
 import dev.shortlist.display.OfferGrids;
 import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseView;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,9 +35,26 @@ final class CampaignText {
 
     static String of(ReleaseView release) {
         return "Release " + release.release() + (release.revision() > 1 ? ", revision " + release.revision() + "," : "")
-                + (release.isCancelled() ? " (cancelled)" : "") + totals(release.summary())
+                + (release.isCancelled() || release.isPending() ? " (" + release.status() + ")" : "")
+                + totals(release.summary())
                 + (release.withheld() == 0 ? "" : count(release.withheld()) + " have been withheld since.\n")
+                + (release.undelivered() == 0 ? "" : count(release.undelivered()) + " were undelivered.\n")
+                + approval(release)
                 + warnings(release.summary().totals().warnings());
+    }
+
+    private static String approval(ReleaseView release) {
+        Approval approval = release.approval();
+        if (release.isPending()) {
+            return "It waits for someone other than " + Names.quote(String.valueOf(release.author()))
+                    + " to approve it. They start with: shortlist review " + release.release() + "\n";
+        } else if (approval == null || approval.by() == null) {
+            return "";
+        }
+        return (approval.status() == Approval.Status.APPROVED ? "Approved" : "Rejected") + " by "
+                + Names.quote(approval.by()) + " at "
+                + requireNonNull(approval.at()).truncatedTo(ChronoUnit.SECONDS)
+                + (approval.reason() == null ? "." : ": " + approval.reason().replaceAll("\\p{Cc}", " ")) + "\n";
     }
 
     static String warnings(List<String> warnings) {

@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.RunSpec;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,11 @@ final class CheckOptions {
             order = 31,
             description = "Publish even if the segment has lost over a fifth of its rows.")
     private boolean allowShrink;
+
+    /** As the keys of a request. */
+    ObjectNode addTo(ObjectNode request) {
+        return request.put("max_rejects", maxRejects).put("allow_shrink", allowShrink);
+    }
 
     RunSpec.Options over(RunSpec.Options options) {
         return options.loosened(maxRejects == null ? null : Portion.parse(maxRejects), allowShrink);

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Streams;
 import dev.shortlist.campaign.allocation.Cut;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
@@ -22,7 +24,7 @@ record Delivery(@Nullable Portion top, Destinations destinations) {
     private record Output(
             @JsonUnwrapped RunView run,
             @JsonUnwrapped @Nullable Cut cut,
-            @JsonUnwrapped Destinations.@Nullable Written written) {}
+            @JsonUnwrapped Destinations.@Nullable Sent written) {}
 
     /** Returns the exit status. */
     int deliver(Main main, Function<Consumer<Progress>, List<Run>> work) {
@@ -72,13 +74,17 @@ record Delivery(@Nullable Portion top, Destinations destinations) {
         if (run.status() != Run.Status.SUCCEEDED) {
             return new Output(view, null, null);
         }
+        Cut cut = Cut.top(run.scores(services.engine().folder()), top);
         return new Output(
                 view,
-                Cut.top(run.scores(services.engine().folder()), top),
+                cut,
                 destinations.isEmpty()
                         ? null
-                        : destinations.write(services.scores()
-                                .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString())));
+                        : destinations.write(OutgoingList.of(
+                                services.scores()
+                                        .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString()),
+                                cut.selected(),
+                                new Manifest.Subject("scores"))));
     }
 
     private String text(Run run, Output output) {

@@ -51,9 +51,9 @@ final class DemoCommand extends Subcommand {
         Releaser.Released released = demo.release();
         ReleaseView release = ReleaseView.of(CALLER, released.release());
         Destinations top = new Destinations(
-                FileDestination.at(demo.directory().resolve("top.csv").toString(), List.of()), null);
-        Destinations.Written written =
-                top.write(main().services().releases().export(CALLER, released, List.of(), top.toString()));
+                FileDestination.at(demo.directory().resolve("top.csv").toString(), engine().folder(), List.of()), null);
+        Destinations.Sent written =
+                top.sent(main().services().exports().export(CALLER, released, List.of(), top.all()));
         Measurements.Stored<Report> report = demo.report(run, released.release());
         // The run and the release share some keys, so the two are merged and not nested.
         ObjectNode json = (ObjectNode) Json.tree(main().services().runs().describe(CALLER, run));

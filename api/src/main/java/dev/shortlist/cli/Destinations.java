@@ -1,57 +1,84 @@
 package dev.shortlist.cli;
 
 import com.google.common.base.Joiner;
-import dev.shortlist.campaign.release.Export;
+import dev.shortlist.campaign.release.Receipt;
+import dev.shortlist.display.Grid;
+import dev.shortlist.display.Numbers;
 import dev.shortlist.export.Destination;
-import dev.shortlist.storage.RowSource;
+import dev.shortlist.export.OutgoingList;
+import dev.shortlist.export.WrittenFile;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The places that a list goes to, which have been checked. */
 record Destinations(@Nullable Destination file, @Nullable Destination table) {
+
     /**
      * Where a list went.
      *
      * @param export null unless it is a release's
      */
-    record Written(
-            @Nullable String out, @Nullable String outTable, long guardedCells, Export.@Nullable Receipt export) {
+    record Sent(
+            @Nullable String out,
+            @Nullable String outTable,
+            long guardedCells,
+            @Nullable Receipt export) {
         String text() {
-            return (export == null
-                            ? ""
-                            : "Exported " + TextTable.cell(export.count())
-                                    + (export.withheld() == 0
-                                            ? ""
-                                            : ", withholding " + TextTable.cell(export.withheld())
-                                                    + " who have opted out or left the source since")
-                                    + ". SHA-256 " + export.checksum() + "\n")
-                    + "The list is in " + join(out, outTable) + "\n"
+            return (export == null ? "" : receipt(export)) + "The list is in " + join(out, outTable) + "\n"
                     + (guardedCells == 0
                             ? ""
                             : TextTable.cell(guardedCells)
-                                    + " of its cells got a leading ', so that no spreadsheet runs them as formulas.\n");
+                                    + " of its cells got a leading ', so that no spreadsheet runs them as formulas.\n")
+                    + (export == null ? "" : CampaignText.warnings(export.warnings()));
+        }
+
+        private static String receipt(Receipt export) {
+            return "Exported " + TextTable.cell(export.count())
+                    + clause(" and ", export.seeds(), " seed rows")
+                    + clause(
+                            ", withholding ",
+                            export.withheld() - export.withoutRow(),
+                            " who have opted out or left the source since")
+                    + clause(", withholding ", export.withoutRow(), " who have no row in a source of the layout")
+                    + clause(", leaving out ", export.undelivered(), " who were undelivered")
+                    + ". SHA-256 " + export.checksum() + "\n"
+                    + (export.files().size() == 1
+                            ? ""
+                            : TextTable.of(Grid.of(export.files())
+                                    .column("file", WrittenFile::file)
+                                    .column("rows", each -> Numbers.count(each.count()))
+                                    .build()));
+        }
+
+        private static String clause(String before, long count, String after) {
+            return count == 0 ? "" : before + TextTable.cell(count) + after;
         }
     }
 
     boolean isEmpty() {
-        return file == null && table == null;
+        return all().isEmpty();
     }
 
-    Written write(RowSource rows) {
-        return write(rows, null);
+    List<Destination> all() {
+        return Stream.of(file, table).filter(Objects::nonNull).toList();
     }
 
-    Written write(Export export) {
-        return write(export.rows(), export.receipt());
+    Sent write(OutgoingList list) {
+        return sent(
+                all().stream()
+                        .mapToLong(place -> place.write(list).guardedCells())
+                        .sum(),
+                null);
     }
 
-    private Written write(RowSource rows, Export.@Nullable Receipt receipt) {
-        long guarded = Stream.of(file, table)
-                .filter(Objects::nonNull)
-                .mapToLong(place -> place.write(rows))
-                .sum();
-        return new Written(Objects.toString(file, null), Objects.toString(table, null), guarded, receipt);
+    Sent sent(Receipt receipt) {
+        return sent(receipt.guardedCells(), receipt);
+    }
+
+    Sent sent(long guardedCells, @Nullable Receipt receipt) {
+        return new Sent(Objects.toString(file, null), Objects.toString(table, null), guardedCells, receipt);
     }
 
     /** For the audit log. */

@@ -1,10 +1,11 @@
 package dev.shortlist.cli;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.service.ReleaseService;
-import dev.shortlist.service.ReleaseView;
+import dev.shortlist.export.Written;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -14,12 +15,28 @@ import picocli.CommandLine.Parameters;
         name = "export",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description = "Write a release's list again, without those who have opted out since.",
-        footerHeading = "%nExample:%n",
-        footer = "  shortlist export 3 --out offer.csv")
+        description =
+                "Write a release's list again, without those who have opted out since; or the keys of the holdout.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  shortlist export 3 --out offer.csv",
+            "  shortlist export --holdout --segment households --out holdout.csv"
+        })
 final class ExportCommand extends Subcommand {
-    @Parameters(paramLabel = "RELEASE", description = "The release's number.")
-    private String id;
+    private record HoldoutOutput(
+            String segment,
+            long count,
+            @Nullable String checksum,
+            @JsonUnwrapped Destinations.Sent sent) {}
+
+    @Parameters(paramLabel = "RELEASE", arity = "0..1", description = "The release's number.")
+    private @Nullable String id;
+
+    @Option(names = "--holdout", order = 1, description = "In place of a release, the held-out customers of --segment.")
+    private boolean holdout;
+
+    @Option(names = "--segment", paramLabel = "NAME", order = 2)
+    private @Nullable String segment;
 
     @Option(names = "--allow", paramLabel = "NAME", order = 3, description = ReleaseCommand.ALLOW)
     private List<String> allow = new ArrayList<>();
@@ -30,13 +47,44 @@ final class ExportCommand extends Subcommand {
     @Override
     public Integer call() {
         main().requireWorkspace();
-        ReleaseService releases = main().services().releases();
-        ReleaseView release = releases.show(CALLER, id);
-        Destinations destinations = out.destinations(engine().sources(), List.of());
+        if (id != null && !holdout && segment == null) {
+            return exportRelease(id);
+        } else if (id == null && holdout && segment != null) {
+            return exportHoldout(segment);
+        }
+        throw ShortlistException.invalid(
+                "Say what to export with either a release's number, or --holdout --segment NAME.");
+    }
+
+    private int exportRelease(String release) {
+        Destinations destinations = destinations();
+        Destinations.Sent sent =
+                destinations.sent(main().services().exports().export(CALLER, release, allow, destinations.all()));
+        return main().print(
+                        new ReleaseCommand.Output(main().services().releases().show(CALLER, release), null, sent),
+                        sent::text);
+    }
+
+    private int exportHoldout(String name) {
+        main().warmUp();
+        Destinations destinations = destinations();
+        Written written = main().services().exports().exportHoldout(CALLER, name, destinations.all());
+        HoldoutOutput output = new HoldoutOutput(
+                name,
+                written.files().get(0).count(),
+                written.checksum(),
+                destinations.sent(written.guardedCells(), null));
+        return main().print(
+                        output,
+                        () -> TextTable.cell(output.count) + " of segment " + name + " are held out.\n"
+                                + output.sent.text());
+    }
+
+    private Destinations destinations() {
+        Destinations destinations = out.destinations(engine(), List.of());
         if (destinations.isEmpty()) {
             throw ShortlistException.invalid("Say where the list goes, with --out or --out-table.");
         }
-        Destinations.Written written = destinations.write(releases.export(CALLER, id, allow, destinations.toString()));
-        return main().print(new ReleaseCommand.Output(release, null, written), written::text);
+        return destinations;
     }
 }

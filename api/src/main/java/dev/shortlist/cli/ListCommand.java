@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Page;
@@ -20,30 +21,48 @@ import picocli.CommandLine.Parameters;
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
     static final String KINDS =
-            "sources, segments, models, runs, campaigns, releases, evaluations, reports, settings or tokens.";
+            "sources, segments, models, runs, campaigns, releases, schedules, evaluations, reports, holdout_reports, settings or tokens.";
 
     /** By kind, the paths in its JSON that say most about one. */
-    private static final Map<String, List<String>> COLUMNS = Map.of(
-            "source",
-            List.of("name", "location", "table", "key"),
-            "segment",
-            List.of("name", "source", "where"),
-            "model",
-            List.of("name", "version", "ranks_by", "engine", "aliases"),
-            "run",
-            List.of("run", "status", "segment", "model", "model_version", "rows/scored", "rows/rejected", "as_of"),
-            "campaign",
-            List.of("name", "segment", "model", "run", "top", "control"),
-            "release",
-            List.of("release", "campaign", "date", "revision", "status", "run", "selected", "control"),
-            "evaluation",
-            List.of("evaluation", "run", "model", "outcomes/source", "response", "responders", "created_at"),
-            "report",
-            List.of("report", "release", "campaign", "date", "days", "outcomes/source", "provisional", "created_at"),
-            "settings",
-            List.of("name", "holdout", "contact_cap"),
-            "token",
-            List.of("name", "role", "added_at"));
+    private static final Map<String, List<String>> COLUMNS = ImmutableMap.<String, List<String>>builder()
+            .put("source", List.of("name", "location", "table", "key"))
+            .put("segment", List.of("name", "source", "where"))
+            .put("model", List.of("name", "version", "ranks_by", "engine", "aliases"))
+            .put(
+                    "run",
+                    List.of(
+                            "run",
+                            "status",
+                            "segment",
+                            "model",
+                            "model_version",
+                            "rows/scored",
+                            "rows/rejected",
+                            "as_of"))
+            .put("campaign", List.of("name", "segment", "model", "run", "top", "control"))
+            .put("release", List.of("release", "campaign", "date", "revision", "status", "run", "selected", "control"))
+            .put(
+                    "evaluation",
+                    List.of("evaluation", "run", "model", "outcomes/source", "response", "responders", "created_at"))
+            .put(
+                    "report",
+                    List.of(
+                            "report",
+                            "release",
+                            "campaign",
+                            "date",
+                            "days",
+                            "outcomes/source",
+                            "provisional",
+                            "cancelled",
+                            "created_at"))
+            .put("settings", List.of("name", "holdout", "contact_cap"))
+            .put("token", List.of("name", "role", "added_at"))
+            .put("schedule", List.of("campaign", "cron", "zone", "next", "firings/0/due", "firings/0/status"))
+            .put(
+                    "holdout_report",
+                    List.of("holdout_report", "segment", "from", "to", "outcomes/source", "provisional", "created_at"))
+            .buildOrThrow();
 
     @Parameters(paramLabel = "KIND", description = KINDS)
     private String name;
@@ -55,7 +74,7 @@ final class ListCommand extends Subcommand {
         List<String> columns = requireNonNull(COLUMNS.get(kind.name()));
         return main().print(items, () -> {
             TextTable table = new TextTable(columns.stream()
-                    .map(column -> column.substring(column.indexOf('/') + 1))
+                    .map(column -> column.substring(column.lastIndexOf('/') + 1))
                     .toList());
             items.forEach(item -> table.add(
                     columns.stream().map(column -> cell(item.at("/" + column))).toArray()));

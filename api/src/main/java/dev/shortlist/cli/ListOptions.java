@@ -1,9 +1,9 @@
 package dev.shortlist.cli;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.RunSpec;
-import dev.shortlist.source.Sources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -21,9 +21,9 @@ final class ListOptions {
     @Mixin
     private OutOptions out;
 
-    Delivery delivery(List<RunSpec> specs, Sources sources) {
+    Delivery delivery(List<RunSpec> specs, ScoringEngine engine) {
         Destinations destinations =
-                out.destinations(sources, specs.get(0).source().places());
+                out.destinations(engine, specs.get(0).source().places());
         if (specs.size() > 1 && !destinations.isEmpty()) {
             throw ShortlistException.invalid(
                     "--out and --out-table take the list of one model. For one list from several, release a campaign with offers.");

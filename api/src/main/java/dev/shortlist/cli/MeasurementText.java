@@ -8,16 +8,20 @@ import static dev.shortlist.display.Numbers.score;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.measure.Curves;
 import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.OfferReport;
 import dev.shortlist.campaign.measure.OutcomeCounts;
+import dev.shortlist.campaign.measure.Payoff;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.RunFigures;
 import dev.shortlist.display.Arms;
 import dev.shortlist.display.Grids;
 import dev.shortlist.display.OfferGrids;
+import dev.shortlist.display.PayoffGrids;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -67,8 +71,26 @@ final class MeasurementText {
     static String report(long id, Report report) {
         return "Report " + id + " on release " + report.release() + " of " + report.campaign() + ": source "
                 + report.outcomes().source() + " from " + report.from() + " to " + report.to() + "\n"
-                + arms(Arms.of(report)) + offers(report.offers()) + unmatched(report.outcomes())
+                + arms(Arms.of(report)) + payoff(report.payoff(), report.valueColumn()) + offers(report.offers())
+                + unmatched(report.outcomes())
                 + CampaignText.warnings(report.warnings());
+    }
+
+    static String holdout(long id, HoldoutReport report) {
+        return "Holdout report " + id + " on segment " + report.segment() + ": source "
+                + report.outcomes().source() + " from " + report.from() + " to " + report.to() + ", with "
+                + Joiner.on(" and then ").join(report.shares()) + " held out\n"
+                + arms(Arms.of(report))
+                + (report.releases().isEmpty() ? "" : "\n" + TextTable.of(PayoffGrids.releases(report.releases())))
+                + payoff(report.payoff(), report.valueColumn())
+                + unmatched(report.outcomes()) + CampaignText.warnings(report.warnings());
+    }
+
+    private static String payoff(@Nullable Payoff payoff, @Nullable String valueColumn) {
+        return payoff == null
+                ? ""
+                : (payoff.incrementalMargin() == null ? "" : "\n" + TextTable.of(PayoffGrids.estimates(payoff)))
+                        + PayoffGrids.assumptions(payoff, valueColumn) + "\n";
     }
 
     private static String offers(@Nullable List<OfferReport> offers) {
@@ -117,7 +139,8 @@ final class MeasurementText {
     }
 
     private static String arms(Arms arms) {
-        TextTable effects = new TextTable(List.of("cell", "against the control", "estimate", "95% from", "to"));
+        TextTable effects =
+                new TextTable(List.of("cell", "against the " + arms.controlName(), "estimate", "95% from", "to"));
         arms.cells()
                 .forEach((name, cell) -> Arms.effects(name, cell)
                         .rows()

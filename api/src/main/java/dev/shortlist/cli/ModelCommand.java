@@ -7,7 +7,6 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelFiles;
-import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.service.ModelService;
@@ -65,16 +64,13 @@ final class ModelCommand {
                 throw ShortlistException.invalid("A formula has one score. Leave out --class and --output.");
             }
             ModelService models = main().services().models();
-            Models.Added added = file == null
+            ModelService.Upload upload = file == null
                     ? models.addFormula(CALLER, name, () -> requests().formula(name, document))
                     : models.add(CALLER, name, () -> ModelFiles.read(requireNonNull(file)), () -> rankBy);
-            ModelVersion current = engine().models().resolve(name);
-            String note = current.version() == added.version().version()
-                    ? ""
-                    : "\nPlain " + name + " still means " + current + ". To change that: shortlist model alias " + name
-                            + " champion " + added.version().version();
+            Models.Added added = upload.added();
+            String note = upload.note() == null ? "" : "\n" + upload.note();
             return main().print(
-                            added,
+                            upload,
                             () -> (added.created() ? "Added " : "Already stored as ")
                                     + ModelText.of(added.version())
                                     + note);

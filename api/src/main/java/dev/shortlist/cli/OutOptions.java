@@ -3,6 +3,7 @@ package dev.shortlist.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.Problems;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.source.Sources;
@@ -17,9 +18,10 @@ import picocli.CommandLine.Option;
 final class OutOptions {
     @Option(
             names = "--out",
-            paramLabel = "FILE.csv|DIR.parquet",
+            paramLabel = "PATH",
             order = 41,
-            description = "Write the list, best first, with the kept columns.")
+            description =
+                    "Write the list, best first: FILE.csv, FILE.xlsx, DIR.parquet, or a folder of CSV with a manifest.")
     private @Nullable String out;
 
     @Option(
@@ -40,12 +42,14 @@ final class OutOptions {
      *
      * @param inputs what must not be overwritten, besides the files of every source
      */
-    Destinations destinations(Sources sources, List<Folder> inputs) {
+    Destinations destinations(ScoringEngine engine, List<Folder> inputs) {
+        Sources sources = engine.sources();
         Problems problems = new Problems();
         Destination file = out == null
                 ? null
                 : problems.attempt(() -> FileDestination.at(
                         requireNonNull(out),
+                        engine.folder(),
                         Stream.concat(inputs.stream(), sources.places().stream())
                                 .toList()));
         Destination table = outTable == null

@@ -35,7 +35,7 @@ final class PreviewCommand extends Subcommand {
         main().requireWorkspace();
         main().warmUp();
         PreviewRequest request =
-                requests().preview(Json.object().put("date", date).put("expected_rate", expectedRate));
+                requests().preview(campaign, Json.object().put("date", date).put("expected_rate", expectedRate));
         PreviewView preview =
                 main().services().campaigns().preview(CALLER, campaign, request).get();
         return main().print(preview, () -> CampaignText.of(preview));

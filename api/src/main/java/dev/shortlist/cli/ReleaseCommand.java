@@ -3,7 +3,7 @@ package dev.shortlist.cli;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Json;
-import dev.shortlist.service.ReleaseService;
+import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.ReleaseView;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +22,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist release bakery-offer --date 2027-01-15 --out offer.csv",
+            "  shortlist release bakery-offer --score --out outbox/offer.csv",
             "  shortlist release bakery-offer --date 2027-01-15 --revise --out-table crm:offer"
         })
 final class ReleaseCommand extends Subcommand {
@@ -29,7 +30,7 @@ final class ReleaseCommand extends Subcommand {
     record Output(
             @JsonUnwrapped ReleaseView release,
             @Nullable Boolean created,
-            @JsonUnwrapped Destinations.@Nullable Written written) {}
+            @JsonUnwrapped Destinations.@Nullable Sent written) {}
 
     static final String ALLOW = "Go on, this once, though this feed or run looks broken. The refusal gives the name.";
 
@@ -55,6 +56,15 @@ final class ReleaseCommand extends Subcommand {
             description = "Release only the rules and the run that this preview showed.")
     private @Nullable String preview;
 
+    @Option(
+            names = "--score",
+            order = 5,
+            description = "First score what the campaign needs, unless the release for this date stands.")
+    private boolean score;
+
+    @Mixin
+    private CheckOptions checks;
+
     @Mixin
     private OutOptions out;
 
@@ -62,27 +72,36 @@ final class ReleaseCommand extends Subcommand {
     public Integer call() {
         main().requireWorkspace();
         main().warmUp();
-        ReleaseService releases = main().services().releases();
-        Supplier<Releaser.Released> work = releases.order(
-                CALLER,
-                requests()
-                        .release(
-                                campaign,
-                                Json.object()
-                                        .put("date", date)
-                                        .put("revise", revise)
-                                        .put("preview", preview)
-                                        .set("allow", Json.tree(allow))));
-        Destinations destinations = out.destinations(engine().sources(), List.of());
-        Releaser.Released released = work.get();
+        ReleaseRequest request = requests()
+                .release(
+                        campaign,
+                        checks.addTo(Json.object())
+                                .put("date", date)
+                                .put("revise", revise)
+                                .put("preview", preview)
+                                .put("score", score)
+                                .set("allow", Json.tree(allow)));
+        Destinations destinations;
+        Releaser.Released released;
+        try (ProgressBar bar = new ProgressBar(main().err())) {
+            Supplier<Releaser.Released> work = main().services().releases().order(CALLER, request, bar::show);
+            destinations = out.destinations(engine(), List.of());
+            released = work.get();
+        }
         ReleaseView release = ReleaseView.of(CALLER, released.release());
-        Destinations.Written written = destinations.isEmpty()
+        Destinations.Sent written = destinations.isEmpty() || release.isPending()
                 ? null
-                : destinations.write(releases.export(CALLER, released, allow, destinations.toString()));
-        return main().print(
+                : destinations.sent(main().services().exports().export(CALLER, released, allow, destinations.all()));
+        main().print(
                         new Output(release, released.created(), written),
                         () -> (released.created() ? "" : "This release was made before.\n")
                                 + CampaignText.of(release)
                                 + (written == null ? "" : written.text()));
+        return destinations.isEmpty() || written != null
+                ? 0
+                : main().complain(
+                                "Release " + release.release()
+                                        + " is pending, so its list was not written. Once someone else has approved it, give this command again.",
+                                true);
     }
 }

@@ -1,6 +1,9 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.measure.HoldoutReport;
+import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.json.Json;
@@ -12,15 +15,17 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         sortOptions = false,
-        description = "Compare a release with outcomes: each cell against the control.",
+        description = "Compare a release's cells with its control; or, over a period, a segment with its holdout.",
         footerHeading = "%nExamples:%n",
         footer = {
-            "  shortlist report 3 --outcomes purchases",
-            "  shortlist report 3 --outcomes sales --days 14 --date-column day --value net"
+            "  shortlist report 3 --outcomes purchases --margin 30%%",
+            "  shortlist report 3 --outcomes sales --days 14 --date-column day --value net",
+            "  shortlist report --holdout --segment households --outcomes sales \\",
+            "      --from 2027-01-01 --to 2027-03-31"
         })
 final class ReportCommand extends Subcommand {
-    @Parameters(paramLabel = "RELEASE")
-    private String release;
+    @Parameters(paramLabel = "RELEASE", arity = "0..1")
+    private @Nullable String release;
 
     @Option(
             names = "--outcomes",
@@ -44,19 +49,59 @@ final class ReportCommand extends Subcommand {
     @Option(names = "--value", paramLabel = "COLUMN", description = "Default: the one named value, amount or revenue.")
     private @Nullable String value;
 
+    @Option(
+            names = "--margin",
+            paramLabel = "30%",
+            description = "The share of revenue that is profit, for the incremental margin and the ROI.")
+    private @Nullable String margin;
+
+    @Option(names = "--cost", paramLabel = "AMOUNT", description = "Of one contact. Default: what the campaign says.")
+    private @Nullable String cost;
+
+    @Option(
+            names = "--holdout",
+            description = "In place of a release, compare the held-out customers of --segment with the rest.")
+    private boolean holdout;
+
+    @Option(names = "--segment", paramLabel = "NAME")
+    private @Nullable String segment;
+
+    @Option(names = "--from", paramLabel = "DATE", description = "The first day of the period.")
+    private @Nullable String from;
+
+    @Option(names = "--to", paramLabel = "DATE", description = "Its last day.")
+    private @Nullable String to;
+
     @Override
     public Integer call() {
+        if (holdout
+                ? release != null || days != null
+                : release == null || segment != null || from != null || to != null) {
+            throw ShortlistException.invalid(
+                    "Report either on a release, by its number and with --days; or with --holdout, on --segment between --from and --to.");
+        }
         main().requireWorkspace();
         main().warmUp();
         ObjectNode request = Json.object()
                 .put("outcomes", outcomes)
-                .put("days", days)
                 .put("response", response)
                 .put("date_column", dateColumn)
-                .put("value", value);
+                .put("value", value)
+                .put("margin", margin)
+                .put("cost", cost);
+        if (release == null) {
+            HoldoutReporter.Request period = requests()
+                    .holdoutReport(
+                            request.put("segment", segment).put("from", from).put("to", to));
+            Measurements.Stored<HoldoutReport> made = main().services()
+                    .holdoutReports()
+                    .order(CALLER, period.segment(), period)
+                    .get();
+            return main().print(made, () -> MeasurementText.holdout(made.id(), made.found()));
+        }
         Measurements.Stored<Report> made = main().services()
                 .reports()
-                .order(CALLER, release, requests().report(request))
+                .order(CALLER, release, requests().report(request.put("days", days)))
                 .get();
         return main().print(made, () -> MeasurementText.report(made.id(), made.found()));
     }

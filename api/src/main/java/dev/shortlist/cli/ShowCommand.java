@@ -3,6 +3,7 @@ package dev.shortlist.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.display.Grids;
@@ -50,6 +51,9 @@ final class ShowCommand extends Subcommand {
         } else if (shown instanceof ReleaseView release) {
             return CampaignText.of(release);
         } else if (shown instanceof Measurements.Stored<?> stored) {
+            if (stored.found() instanceof HoldoutReport holdout) {
+                return MeasurementText.holdout(stored.id(), holdout);
+            }
             return stored.found() instanceof Evaluation evaluation
                     ? MeasurementText.evaluation(stored.id(), evaluation, MeasurementText.Unit.DECILE)
                     : MeasurementText.report(stored.id(), (Report) stored.found());

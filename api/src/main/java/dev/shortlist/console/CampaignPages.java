@@ -4,8 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
-import dev.shortlist.campaign.release.Export;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.export.Download;
+import dev.shortlist.export.ListFormat;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
@@ -16,6 +17,7 @@ import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -53,20 +55,26 @@ final class CampaignPages {
                 view.show("offers", Map.of("campaign", saved));
             }
         });
-        console.post("/campaigns", view -> view.save(DefinitionReader.campaigns(services)));
+        console.post(
+                "/campaigns",
+                view -> view.save(
+                        DefinitionReader.campaigns(services),
+                        (name, form) -> withUnseenKeys(view, campaigns, name, form)));
         console.post("/preview", view -> {
             ObjectNode rules = view.form().without("version");
             String name = Form.take(rules, "name");
             ObjectNode request = Json.object().put("depths", true);
             Stream.of("date", "expected_rate").forEach(key -> request.set(key, rules.remove(key)));
-            request.set("definition", view.may(Role.ANALYST) && !rules.isEmpty() ? rules : null);
+            request.set(
+                    "definition",
+                    view.may(Role.ANALYST) && !rules.isEmpty() ? withUnseenKeys(view, campaigns, name, rules) : null);
             view.show(
                     "parts/preview",
                     Map.of(
                             "preview",
                             view.await(
                                     services.jobs(),
-                                    new Work.Preview(name, requests.preview(request)),
+                                    new Work.Preview(name, requests.preview(name, request)),
                                     PreviewView.class)));
         });
         console.post(
@@ -76,6 +84,12 @@ final class CampaignPages {
                         new Work.Release(
                                 requests.release(view.path("name"), view.form()),
                                 services.engine().catalog().now())));
+        addReleases(console, services);
+    }
+
+    private static void addReleases(Console console, Services services) {
+        Requests requests = new Requests(services);
+        ReleaseService releases = services.releases();
         console.get(
                 "/releases/{id}",
                 view -> view.show(
@@ -88,14 +102,20 @@ final class CampaignPages {
                                 "reports",
                                 services.reports().of(view.caller(), view.path("id"), new Page(0, PageContext.PAGE)))));
         console.get("/releases/{id}/audience", view -> {
-            Export export = releases.export(
-                    view.caller(), view.path("id"), Fields.read(view.query(), "The query", Requests::allowed), "CSV");
-            view.call()
-                    .replyCsv(
-                            "release-"
-                                    + releases.show(view.caller(), view.path("id"))
-                                            .release(),
-                            export.rows());
+            try (Download download = new Download(services.engine().folder(), ListFormat.CSV)) {
+                services.exports()
+                        .export(
+                                view.caller(),
+                                view.path("id"),
+                                Fields.read(view.query(), "The query", Requests::allowed),
+                                List.of(download));
+                view.call()
+                        .replyFile(
+                                "release-"
+                                        + releases.show(view.caller(), view.path("id"))
+                                                .release(),
+                                download);
+            }
         });
         console.post(
                 "/releases/{id}/customer",
@@ -109,6 +129,17 @@ final class CampaignPages {
                 view -> view.go("/releases/"
                         + releases.cancel(view.caller(), view.path("id"), requests.cancellation(view.form()))
                                 .release()));
+    }
+
+    /** The form has no fields for the layout and the schedule, which must outlast it. */
+    private static ObjectNode withUnseenKeys(
+            PageContext view, CampaignService campaigns, String name, ObjectNode form) {
+        if (campaigns.names().contains(name)) {
+            Campaign saved = campaigns.show(view.caller(), name).definition();
+            form.set("layout", Json.tree(saved.layout()));
+            form.set("schedule", Json.tree(saved.schedule()));
+        }
+        return form;
     }
 
     private static void edit(PageContext view, Services services, Map<String, Object> campaign) {

@@ -34,6 +34,7 @@ final class ModelPages {
                                     name,
                                     view.call()::pmml,
                                     () -> Fields.read(form, "The model", RankOverrides::read))
+                            .added()
                             .version());
         });
         console.post(

@@ -25,6 +25,7 @@ import io.javalin.http.HttpStatus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -97,13 +98,18 @@ public final class PageContext {
      * its page.
      */
     void save(DefinitionReader<?> reader) {
+        save(reader, (name, form) -> form);
+    }
+
+    /** @param completed gives the whole document, by the name and what the form has of it */
+    void save(DefinitionReader<?> reader, BiFunction<String, ObjectNode, ObjectNode> completed) {
         ObjectNode form = form();
         String name = Form.take(form, "name");
         String version = Form.take(form, "version");
         reader.put(
                 caller(),
                 name,
-                () -> form,
+                () -> completed.apply(name, form),
                 version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version)));
         go("/" + reader.kind().plural() + "/" + name);
     }

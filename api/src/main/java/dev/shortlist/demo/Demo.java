@@ -47,6 +47,10 @@ public final class Demo {
         directory = folder.local()
                 .orElseThrow(() -> ShortlistException.invalid(
                         "The demo needs a workspace on this machine. Name one with --workspace."));
+        if (services.settings().current().approval()) {
+            throw ShortlistException.invalid(
+                    "This workspace's releases need approval, which the demo cannot give. Name another with --workspace.");
+        }
     }
 
     public static void checkSize(long customers) {

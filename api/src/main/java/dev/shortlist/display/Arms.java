@@ -4,6 +4,7 @@ import static dev.shortlist.display.Numbers.count;
 import static dev.shortlist.display.Numbers.format;
 
 import dev.shortlist.campaign.measure.ArmFigures;
+import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.OfferReport;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.RunFigures;
@@ -21,13 +22,17 @@ import org.jspecify.annotations.Nullable;
  * @param cells by name, with a line for all of them where there are several
  * @param summary one sentence on the difference
  */
-public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, String summary) {
+public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, String controlName, String summary) {
     public static Arms of(RunFigures.Trial trial) {
-        return new Arms(Map.of("treated", trial.treated()), trial.control(), trial.summary());
+        return new Arms(Map.of("treated", trial.treated()), trial.control(), "control", trial.summary());
     }
 
     public static Arms of(Report report) {
         return of(report.cells(), report.treated(), report.control(), report.summary());
+    }
+
+    public static Arms of(HoldoutReport report) {
+        return new Arms(Map.of("the rest", report.rest()), report.holdout(), "holdout", report.summary());
     }
 
     public static Arms of(OfferReport offer) {
@@ -40,13 +45,13 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
         if (cells.size() > 1) {
             cells.put("all cells", treated);
         }
-        return new Arms(cells, control, summary);
+        return new Arms(cells, control, "control", summary);
     }
 
     /** The cells, and then the control if there is one. */
     public List<Map.Entry<String, ArmFigures>> all() {
         return Stream.concat(
-                        cells.entrySet().stream(), Stream.ofNullable(control).map(arm -> Map.entry("control", arm)))
+                        cells.entrySet().stream(), Stream.ofNullable(control).map(arm -> Map.entry(controlName, arm)))
                 .toList();
     }
 
@@ -81,7 +86,7 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
         return new Grid(List.of(heading, "estimate", "95% from", "to"), rows);
     }
 
-    private static List<String> effect(String name, double estimate, List<Double> interval, String format) {
+    static List<String> effect(String name, double estimate, List<Double> interval, String format) {
         return List.of(
                 name, format(estimate, format), format(interval.get(0), format), format(interval.get(1), format));
     }

@@ -14,6 +14,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Channel;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.export.Csv;
+import dev.shortlist.export.Download;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.load.PmmlModel;
@@ -189,7 +190,14 @@ public record Call(Context context) {
     public void replyCsv(String name, RowSource rows) throws IOException {
         context.contentType("text/csv; charset=utf-8")
                 .header("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
-        Csv.write(rows, context.outputStream());
+        Csv.PLAIN.write(rows, context.outputStream());
+    }
+
+    /** Answers with the file that a list was made into. */
+    public void replyFile(String name, Download download) throws IOException {
+        context.contentType(download.mediaType())
+                .header("Content-Disposition", "attachment; filename=\"" + name + download.extension() + "\"");
+        download.copyTo(context.outputStream());
     }
 
     /** Tells the client of a failure, in the form that {@code answer} gives it with the wording for that client. */

@@ -15,8 +15,8 @@ import org.jdbi.v3.core.Handle;
 /**
  * The jobs in the catalog. Any server of the workspace may take one, and holds a {@link Lease} while it works.
  *
- * <p>A job that waits outlives its server. One that was under way fails, since what it did is not known; but that of a
- * run goes back in the queue, since the run itself records whether it was started.
+ * <p>A job that waits outlives its server. One that was under way fails, since what it did is not known; but those of runs and
+ * schedules go back in the queue, since they record how far they got.
  */
 public final class JobQueue {
     private static final String TABLE = "jobs";
@@ -36,20 +36,27 @@ public final class JobQueue {
         this.catalog = catalog;
     }
 
-    /** Returns the job's number. Inside a transaction, the job stands or falls with that. */
-    public long add(Lane lane, Caller caller, Object work) {
+    /** As {@link #add}, unless the lane is full. */
+    public long addIfRoom(Lane lane, Caller caller, Object work) {
         return catalog.write(handle -> {
-            // Runs have a limit of their own.
-            if (lane != Lane.RUNS
-                    && select("status = 'queued' and lane = ?", lane.name()).size() >= MAX_WAITING) {
+            if (select("status = 'queued' and lane = ?", lane.name()).size() >= MAX_WAITING) {
                 throw new ShortlistException(
                         ShortlistException.Code.BUSY,
                         MAX_WAITING
-                                + (lane == Lane.LOOKUPS
-                                        ? " samples and counts"
-                                        : " previews, releases and measurements")
+                                + switch (lane) {
+                                    case RUNS -> " runs";
+                                    case LOOKUPS -> " samples and counts";
+                                    case CAMPAIGNS, EXPORTS -> " previews, releases and measurements";
+                                }
                                 + " are waiting, which is the limit. Try again later.");
             }
+            return add(lane, caller, work);
+        });
+    }
+
+    /** Returns the job's number. Inside a transaction, the job stands or falls with that. */
+    public long add(Lane lane, Caller caller, Object work) {
+        return catalog.write(handle -> {
             catalog.afterCommit(this::signal);
             return handle.select(
                             "insert into jobs (lane, status, caller, work, queued_at) values (?, 'queued', ?, ?, ?) returning id",
@@ -146,8 +153,9 @@ public final class JobQueue {
 
     private void endLapsed() {
         Lease.endLapsed(catalog, TABLE, (handle, id) -> {
-            if (handle.execute("update jobs set status = 'queued' where id = ? and lane = ?", id, Lane.RUNS.name())
-                    == 0) {
+            if (select("id = ?", id).get(0).lane().isResumed()) {
+                handle.execute("update jobs set status = 'queued' where id = ?", id);
+            } else {
                 end(
                         handle,
                         id,

@@ -11,10 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.slf4j.LoggerFactory;
@@ -31,7 +28,7 @@ public final class JobWorkers implements AutoCloseable {
     private final ThreadFactory threads =
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("job-%d").build();
     private final ExecutorService workers = Executors.newCachedThreadPool(threads);
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(threads);
+    private final Repeater timer = new Repeater();
 
     /** @param perform does a job's work; if it throws, the job is treated like one whose server died */
     public JobWorkers(JobQueue queue, Function<Job, Job.Outcome> perform) {
@@ -43,8 +40,11 @@ public final class JobWorkers implements AutoCloseable {
         for (Lane lane : Lane.values()) {
             IntStream.range(0, lane.workers).forEach(worker -> workers.execute(() -> work(lane)));
         }
-        ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(
-                this::renew, RENEWAL.toMillis(), RENEWAL.toMillis(), TimeUnit.MILLISECONDS);
+        // The catalog may be back before the leases lapse.
+        timer.every(RENEWAL, "The leases of jobs were not renewed", () -> {
+            held.forEach(Lease::renew);
+            queue.sweep();
+        });
     }
 
     /** Takes no more jobs of a lane. Those that wait stay in the queue. */
@@ -59,7 +59,7 @@ public final class JobWorkers implements AutoCloseable {
         List.of(Lane.values()).forEach(this::close);
         workers.shutdown();
         boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(workers, PATIENCE);
-        timer.shutdown();
+        timer.close();
     }
 
     private void work(Lane lane) {
@@ -87,16 +87,6 @@ public final class JobWorkers implements AutoCloseable {
             queue.end(taken.lease(), perform.apply(taken.job()));
         } finally {
             held.remove(taken.lease());
-        }
-    }
-
-    private void renew() {
-        try {
-            held.forEach(Lease::renew);
-            queue.sweep();
-        } catch (RuntimeException | Error e) {
-            // The catalog may be back before the leases lapse.
-            LoggerFactory.getLogger(JobWorkers.class).warn("The leases of jobs were not renewed", e);
         }
     }
 }

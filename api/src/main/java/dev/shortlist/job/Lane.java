@@ -2,14 +2,21 @@ package dev.shortlist.job;
 
 /** Each lane has its own workers and its own share of Spark's cores, so short work never waits behind long work. */
 public enum Lane {
-    /** Runs, which can take hours. */
+    /** Runs, which can take hours, and the releases that score first. */
     RUNS(1),
     /** Previews, releases, measurements, and the reading of whole feeds. */
     CAMPAIGNS(2),
+    /** The exports of schedules. */
+    EXPORTS(1),
     /** Samples and counts. */
     LOOKUPS(2);
 
     final int workers;
+
+    /** Whether its jobs are safe to repeat, and so go back in the queue when their server dies. */
+    boolean isResumed() {
+        return this == RUNS || this == EXPORTS;
+    }
 
     Lane(int workers) {
         this.workers = workers;

@@ -24,38 +24,37 @@ import dev.shortlist.source.Table;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Reads single definitions of one kind, against what the workspace has now, and hands them to their service. */
-public record DefinitionReader<T>(DefinedKind<T> kind, Function<Fields, T> reader) {
+/**
+ * Reads single definitions of one kind, each by its name and against what the workspace has now, and hands them to
+ * their service.
+ */
+public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields, T> reader) {
     public static DefinitionReader<SourceDefinition> sources(Services services) {
-        return new DefinitionReader<>(services.sources(), fields -> SourceDefinition.read(fields, Path.of("")));
+        return new DefinitionReader<>(services.sources(), (name, fields) -> SourceDefinition.read(fields, Path.of("")));
     }
 
     public static DefinitionReader<SegmentDefinition> segments(Services services) {
-        return new DefinitionReader<>(services.segments(), fields -> segment(services.engine(), fields));
+        return new DefinitionReader<>(services.segments(), (name, fields) -> segment(services.engine(), fields));
     }
 
     public static DefinitionReader<Campaign> campaigns(Services services) {
-        ScoringEngine engine = services.engine();
-        return new DefinitionReader<>(
-                services.campaigns(),
-                fields -> Campaign.read(
-                        fields, engine.segments().names(), engine.models().names()));
+        return new DefinitionReader<>(services.campaigns(), (name, fields) -> campaign(services, name, fields));
     }
 
     public static DefinitionReader<Settings> settings(Services services) {
-        ScoringEngine engine = services.engine();
         return new DefinitionReader<>(
                 services.settings(),
-                fields -> Settings.read(
+                (name, fields) -> Settings.read(
                         fields,
                         services.settings().current(),
-                        services.sources().names(),
-                        engine.segments().names()));
+                        services.campaigns().knownNames()));
     }
 
     /** Defines a thing from its document, which may still hold the keys that showing it adds. */
@@ -72,23 +71,43 @@ public record DefinitionReader<T>(DefinedKind<T> kind, Function<Fields, T> reade
             if (!name.equals(requireNonNullElse(fields.text("name"), name))) {
                 fields.problem("the name in the document is not the one in the URL. Leave it out.");
             }
-            return new DefinedKind.Submitted<>(reader.apply(fields), version);
+            return new DefinedKind.Submitted<>(reader.apply(name, fields), version);
         }));
         problems.throwIfAny();
         return requireNonNull(submitted);
+    }
+
+    /** The columns that its layout looks up are checked at once, like those of a segment. */
+    private static Campaign campaign(Services services, String name, Fields fields) {
+        Campaign campaign =
+                Campaign.read(fields, services.campaigns().knownNames().withCampaign(name), Path.of(""));
+        Optional.ofNullable(campaign.layout())
+                .ifPresent(layout -> layout.lookups()
+                        .forEach((source, columns) -> ifThere(
+                                services.engine(),
+                                source,
+                                table -> columns.forEach(
+                                        column -> fields.attempt("layout", () -> table.column(column))))));
+        return campaign;
+    }
+
+    private static void ifThere(ScoringEngine engine, String source, Consumer<Table> check) {
+        Table table;
+        try {
+            table = engine.sources().open(engine.sources().resolve(source));
+        } catch (ShortlistException e) {
+            return;
+        }
+        try (table) {
+            check.accept(table);
+        }
     }
 
     /** With Spark warm, the columns are checked at once. A source that is not there yet is no fault of the segment. */
     private static SegmentDefinition segment(ScoringEngine engine, Fields fields) {
         SegmentDefinition segment =
                 SegmentDefinition.read(fields, engine.sources().definitions().names());
-        Table table;
-        try {
-            table = engine.sources().open(engine.sources().resolve(segment.source()));
-        } catch (ShortlistException e) {
-            return segment;
-        }
-        try (table) {
+        ifThere(engine, segment.source(), table -> {
             fields.attempt("where", () -> Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC)));
             Set<String> outputs = engine.models().names().stream()
                     .flatMap(model -> engine.models().resolve(model).description().canKeep().stream())
@@ -97,7 +116,7 @@ public record DefinitionReader<T>(DefinedKind<T> kind, Function<Fields, T> reade
                     .filter(name -> Names.matches(name, outputs).isEmpty())
                     .forEach(column -> fields.attempt("keep", () -> table.column(column)));
             segment.map().values().forEach(column -> fields.attempt("map", () -> table.column(column)));
-        }
+        });
         return segment;
     }
 }

@@ -3,12 +3,12 @@ package dev.shortlist.request;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Sets;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.KnownNames;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
@@ -29,11 +29,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +45,8 @@ public final class DefinitionsFile {
             String kind,
             String name,
             String change,
-            @Nullable Integer version) {}
+            @Nullable Integer version,
+            @Nullable String note) {}
 
     private final Services services;
     private final Caller caller;
@@ -88,29 +87,22 @@ public final class DefinitionsFile {
 
     private boolean read(Fields file) {
         Map<String, JsonNode> sources = file.nodes("sources");
-        Set<String> sourceNames = Sets.union(
-                sources.keySet(),
-                new LinkedHashSet<>(engine.sources().definitions().names()));
-        define(sources, services.sources(), fields -> SourceDefinition.read(fields, base));
         Map<String, JsonNode> segments = file.nodes("segments");
         Map<String, JsonNode> models = file.nodes("models");
-        define(segments, services.segments(), fields -> SegmentDefinition.read(fields, sourceNames));
+        Map<String, JsonNode> campaigns = file.nodes("campaigns");
+        KnownNames known = new KnownNames(sources.keySet(), segments.keySet(), models.keySet(), campaigns.keySet())
+                .with(services.campaigns().knownNames());
+        define(sources, services.sources(), fields -> SourceDefinition.read(fields, base));
+        define(segments, services.segments(), fields -> SegmentDefinition.read(fields, known.sources()));
         models.forEach((name, node) ->
                 problems.attempt(() -> Fields.read(node, "Model " + name, fields -> model(name, fields))));
         formulas.keySet().stream().toList().forEach(this::addFormula);
-        Set<String> segmentNames = Sets.union(
-                segments.keySet(), new LinkedHashSet<>(engine.segments().names()));
-        Set<String> modelNames =
-                Sets.union(models.keySet(), new LinkedHashSet<>(engine.models().names()));
-        define(
-                file.nodes("campaigns"),
-                services.campaigns(),
-                fields -> Campaign.read(fields, segmentNames, modelNames));
+        define(campaigns, services.campaigns(), fields -> Campaign.read(fields, known, base));
         JsonNode settings = file.node("settings");
         define(
                 settings == null ? Map.of() : Map.of(Campaigns.SETTINGS, settings),
                 services.settings(),
-                fields -> Settings.read(fields, services.settings().current(), sourceNames, segmentNames));
+                fields -> Settings.read(fields, services.settings().current(), known));
         return true;
     }
 
@@ -127,6 +119,7 @@ public final class DefinitionsFile {
                                     () -> new DefinedKind.Submitted<>(requireNonNull(definition), null),
                                     new Precondition.None())
                             .toString(),
+                    null,
                     null));
         });
     }
@@ -163,11 +156,13 @@ public final class DefinitionsFile {
         }
     }
 
-    private static Applied applied(Models.Added added) {
+    private static Applied applied(ModelService.Upload upload) {
+        Models.Added added = upload.added();
         return new Applied(
                 "model",
                 added.version().name(),
                 (added.created() ? Definitions.Change.CREATED : Definitions.Change.UNCHANGED).toString(),
-                added.version().version());
+                added.version().version(),
+                upload.note());
     }
 }

@@ -9,8 +9,10 @@ import dev.shortlist.campaign.definition.Amounts;
 import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.measure.EvaluationRequest;
+import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.export.ListFormat;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Formula;
 import dev.shortlist.registry.RankOverrides;
@@ -20,6 +22,7 @@ import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.PreviewRequest;
+import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.AsOf;
@@ -33,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what users ask for, and tells all the mistakes of a document at once. */
 public record Requests(Services services) {
+    private static final int MAX_REASON = 1000;
 
     /** One for each model, of which there can be a list. */
     public List<RunRequest> runs(JsonNode document) {
@@ -82,7 +86,7 @@ public record Requests(Services services) {
                 document, "The count", fields -> new Work.Count(source, fields.checked("where", Filter::parse)));
     }
 
-    public PreviewRequest preview(JsonNode document) {
+    public PreviewRequest preview(String campaign, JsonNode document) {
         return Fields.read(
                 document,
                 "The preview",
@@ -91,16 +95,59 @@ public record Requests(Services services) {
                         fields.parsed("expected_rate", Amounts::percentage),
                         fields.object(
                                 "definition",
-                                DefinitionReader.campaigns(services).reader()),
+                                rules -> DefinitionReader.campaigns(services)
+                                        .reader()
+                                        .apply(campaign, rules)),
                         fields.isSet("depths") ? Releaser.Depths.WITH : Releaser.Depths.WITHOUT));
     }
 
-    public Releaser.Order release(String campaign, JsonNode document) {
+    public ReleaseRequest release(String campaign, JsonNode document) {
+        return Fields.read(document, "The release", fields -> {
+            Releaser.Order order = new Releaser.Order(
+                    campaign, sendDate(fields), fields.isSet("revise"), allowed(fields), fields.text("preview"));
+            Portion rejects = fields.parsed("max_rejects", Portion::parse);
+            boolean shrink = fields.isSet("allow_shrink");
+            boolean score = fields.isSet("score");
+            if (score && order.preview() != null) {
+                fields.problem("preview", "a preview's fingerprint names its run, so it cannot go with score.");
+            } else if (!score && (rejects != null || shrink)) {
+                fields.problem("score", "max_rejects and allow_shrink are checks of a run, and go with score.");
+            }
+            return new ReleaseRequest(order, score ? RunSpec.Options.DEFAULT.loosened(rejects, shrink) : null);
+        });
+    }
+
+    /** The checksum of the list that the approver looked at; null if they do not say. */
+    public static @Nullable String approval(JsonNode document) {
+        return Fields.read(document, "The approval", fields -> fields.text("checksum"));
+    }
+
+    /** Its reason. */
+    public static String rejection(JsonNode document) {
+        return Fields.read(document, "The rejection", fields -> {
+            String reason = requireNonNullElse(fields.text("reason"), "").strip();
+            if (reason.isEmpty() || reason.length() > MAX_REASON) {
+                fields.problem("reason", "give a reason, of up to " + MAX_REASON + " characters.");
+            }
+            return reason;
+        });
+    }
+
+    public static ListFormat format(Fields fields) {
+        return requireNonNullElse(fields.parsed("format", ListFormat::parse), ListFormat.CSV);
+    }
+
+    public HoldoutReporter.Request holdoutReport(JsonNode document) {
         return Fields.read(
                 document,
-                "The release",
-                fields -> new Releaser.Order(
-                        campaign, sendDate(fields), fields.isSet("revise"), allowed(fields), fields.text("preview")));
+                "The report",
+                fields -> HoldoutReporter.Request.read(
+                        fields, services.campaigns().knownNames()));
+    }
+
+    /** Gives the settings of a file of bounces, once the name that it is stored under is known. */
+    public static Function<String, SourceDefinition> bounces(JsonNode settings) {
+        return file -> Fields.read(settings, "The query", fields -> SourceDefinition.readUpload(fields, file));
     }
 
     /** The names of what may look broken. */

@@ -7,7 +7,7 @@ import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import io.javalin.http.HandlerType;
 
-/** The evaluations of runs, and the reports on releases. */
+/** The evaluations of runs, and the reports on releases and on the holdout. */
 final class MeasurementRoutes {
     private MeasurementRoutes() {}
 
@@ -22,6 +22,15 @@ final class MeasurementRoutes {
             services.reports().requireRight(call.caller());
             return new Work.Report(call.path("id"), requests.report(call.json()));
         }));
+        routes.addKind(services.holdoutReports(), "id");
+        routes.add(
+                HandlerType.POST,
+                "/api/holdout_reports",
+                jobs.doing(call -> {
+                    services.holdoutReports().requireRight(call.caller());
+                    return new Work.ReportHoldout(requests.holdoutReport(call.json()));
+                }),
+                Routes.Reads.BODY);
     }
 
     private static void add(Routes routes, String path, MeasurementService<?, ?> kind, Routes.Action measure) {

@@ -66,8 +66,9 @@ final class ModelRoutes {
                 Routes.Reads.BODY);
     }
 
-    private static void reply(Call call, Models.Added added) {
+    private static void reply(Call call, ModelService.Upload upload) {
+        Models.Added added = upload.added();
         call.context().header("Location", "/api/models/" + added.version());
-        call.reply(added.created() ? 201 : 200, added);
+        call.reply(added.created() ? 201 : 200, upload);
     }
 }

@@ -8,6 +8,7 @@ import dev.shortlist.http.Call;
 import dev.shortlist.http.RequestMemory;
 import dev.shortlist.job.JobWorkers;
 import dev.shortlist.job.Lane;
+import dev.shortlist.job.Repeater;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import io.javalin.Javalin;
@@ -24,10 +25,12 @@ import java.util.Optional;
 public final class Server implements AutoCloseable {
     private static final String BEARER = "Bearer ";
     private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration GRACE = Duration.ofSeconds(10);
 
     private final Services services;
     private final JobWorkers workers;
+    private final Repeater repeater = new Repeater();
     private final Console console;
     private final Javalin javalin;
 
@@ -37,7 +40,7 @@ public final class Server implements AutoCloseable {
         workers = new JobWorkers(services.queue(), services.jobs()::perform);
         console = new Console(services);
         RequestMemory memory = new RequestMemory();
-        Metrics metrics = new Metrics(services.engine().runs());
+        Metrics metrics = new Metrics(services);
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -57,6 +60,7 @@ public final class Server implements AutoCloseable {
             RunRoutes.add(routes, services);
             jobs.addTo(routes);
             CampaignRoutes.add(routes, services, jobs);
+            ReleaseRoutes.add(routes, services, jobs);
             MeasurementRoutes.add(routes, services, jobs);
             routes.add(
                     HandlerType.GET,
@@ -95,6 +99,9 @@ public final class Server implements AutoCloseable {
                     e);
         }
         server.workers.start();
+        server.repeater.every(TICK, "The schedules were not looked at", services.scheduler()::tick);
+        server.repeater.every(
+                TICK, "Notifications were not sent", services.scheduler().webhooks()::sendDue);
         return server;
     }
 
@@ -130,6 +137,7 @@ public final class Server implements AutoCloseable {
     public void close() {
         workers.close(Lane.RUNS);
         services.engine().runner().interruptAll();
+        repeater.close();
         javalin.stop();
         workers.close();
     }

@@ -6,15 +6,19 @@ import dev.shortlist.access.Role;
 import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.KnownNames;
+import dev.shortlist.campaign.definition.Schedule;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.campaign.measure.Evaluation;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Preview;
 import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
+import dev.shortlist.schedule.Schedules;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -25,6 +29,8 @@ public final class CampaignService extends DefinedKind<Campaign> {
 
     private final Releaser releaser;
     private final EvaluationService evaluations;
+    private final Campaigns campaigns;
+    private final Schedules schedules;
 
     CampaignService(
             ScoringEngine engine,
@@ -34,12 +40,53 @@ public final class CampaignService extends DefinedKind<Campaign> {
             AuditLog audit) {
         super(engine, campaigns.definitions(), audit);
         this.releaser = releaser;
+        this.campaigns = campaigns;
+        schedules = new Schedules(engine.catalog());
         this.evaluations = evaluations;
     }
 
     @Override
     public String name() {
         return "campaign";
+    }
+
+    public KnownNames knownNames() {
+        return campaigns.knownNames();
+    }
+
+    @Override
+    Definitions.Change store(Caller caller, String name, Campaign campaign, Precondition precondition) {
+        Schedule schedule = campaign.schedule();
+        if (schedule != null && !schedule.equals(schedule.withoutPlaces())) {
+            caller.require(Role.ADMIN, "set a schedule's out and notify");
+        }
+        return engine.catalog().write(handle -> {
+            Definitions.Change change = super.store(caller, name, campaign, precondition);
+            schedules.set(name, schedule);
+            return change;
+        });
+    }
+
+    /** Where its lists and its news go is an admin's business. */
+    @Override
+    public Definitions.Entry<Campaign> show(Caller caller, String name) {
+        Definitions.Entry<Campaign> entry = super.show(caller, name);
+        Schedule schedule = entry.definition().schedule();
+        return caller.isAdmin() || schedule == null
+                ? entry
+                : new Definitions.Entry<>(
+                        entry.name(),
+                        entry.definition().with(schedule.withoutPlaces()),
+                        entry.definedBy(),
+                        entry.version());
+    }
+
+    @Override
+    public void remove(Caller caller, String name) {
+        engine.catalog().change(handle -> {
+            super.remove(caller, name);
+            schedules.set(name, null);
+        });
     }
 
     /** Checks the right, and returns the long work. */
@@ -72,7 +119,8 @@ public final class CampaignService extends DefinedKind<Campaign> {
     private boolean isSaved(String name, Campaign draft) {
         return definitions
                 .find(name)
-                .filter(saved -> saved.version().equals(Json.digest(draft)))
+                .filter(saved ->
+                        Json.digest(saved.definition().withoutSchedule()).equals(Json.digest(draft.withoutSchedule())))
                 .isPresent();
     }
 

@@ -6,7 +6,6 @@ import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.job.Job;
-import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
 import dev.shortlist.spark.Spark;
 import java.time.Duration;
@@ -23,7 +22,7 @@ public record JobService(Services services) {
     /** Returns the job's number, if the caller has the right to the work. */
     public long submit(Caller caller, Work work) {
         Supplier<Job.Answer> unused = work.prepare(services, caller);
-        return services.queue().add(work.lane(), caller, work);
+        return services.queue().addIfRoom(work.lane(), caller, work);
     }
 
     /** For a browser, which waits however long it takes. */
@@ -38,17 +37,17 @@ public record JobService(Services services) {
     public Job get(Caller caller, String id) {
         return services.queue()
                 .find(requireNonNullElse(Longs.tryParse(id), 0L))
-                .filter(job -> job.lane() != Lane.RUNS && (job.caller().equals(caller) || caller.isAdmin()))
+                .filter(job -> !workOf(job).recordsItself() && (job.caller().equals(caller) || caller.isAdmin()))
                 .orElseThrow(() -> ShortlistException.notFound(
                         "There is no such job. A job is forgotten a day after it ends; ask for the work again."));
     }
 
     /**
-     * Does a job's work. A run records its own failures, so whatever else stops its job is thrown, and the job is tried
-     * again.
+     * Does a job's work. A run or a firing records its own failures, so whatever else stops its job is thrown, and the
+     * job is tried again.
      */
     public Job.Outcome perform(Job job) {
-        if (job.lane() == Lane.RUNS) {
+        if (workOf(job).recordsItself()) {
             return Job.Outcome.of(answer(job));
         }
         if (job.queuedAt().plus(LONGEST_WAIT).isBefore(Instant.now())) {
@@ -72,6 +71,10 @@ public record JobService(Services services) {
 
     private Job.Answer answer(Job job) {
         services.engine().spark().usePool(job.lane().name());
-        return Json.read(job.work(), Work.class).prepare(services, job.caller()).get();
+        return workOf(job).prepare(services, job.caller()).get();
+    }
+
+    private static Work workOf(Job job) {
+        return Json.read(job.work(), Work.class);
     }
 }

@@ -35,6 +35,11 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     /** Checks the right, and returns the long work. */
     abstract Supplier<T> plan(Caller caller, String id, R request);
 
+    /** What was found, with whatever has happened since that bears on it. */
+    T current(T found) {
+        return found;
+    }
+
     /** Checks the right, and returns the long work, which stores what it finds. */
     public Supplier<Measurements.Stored<T>> order(Caller caller, String id, R request) {
         Supplier<T> work = plan(caller, id, request);
@@ -98,7 +103,8 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     }
 
     private Measurements.Stored<T> shown(Caller caller, Measurements.Stored<T> measurement) {
-        return seesAll(caller, measurement.found()) ? measurement : measurement.map(T::withoutCustomerData);
+        return (seesAll(caller, measurement.found()) ? measurement : measurement.map(T::withoutCustomerData))
+                .map(this::current);
     }
 
     private boolean isVisible(Caller caller, T found) {

@@ -1,10 +1,16 @@
 package dev.shortlist.service;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.catalog.Catalog;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.registry.Formula;
@@ -22,14 +28,20 @@ public final class ModelService implements Kind<ModelDetails> {
     /** @param ascending null to keep the order of the version before */
     public record FormulaRequest(Formula formula, @Nullable Boolean ascending) {}
 
+    /** @param note null if the model's plain name now means this version */
+    public record Upload(
+            @JsonUnwrapped Models.Added added, @Nullable String note) {}
+
     private final Models models;
+    private final Campaigns campaigns;
     private final Catalog catalog;
     private final AuditLog audit;
 
     /** A large file takes several times its size to load, so only so many are at hand at once. */
     private final Semaphore loading = new Semaphore(2, true);
 
-    ModelService(ScoringEngine engine, AuditLog audit) {
+    ModelService(ScoringEngine engine, Campaigns campaigns, AuditLog audit) {
+        this.campaigns = campaigns;
         models = engine.models();
         catalog = engine.catalog();
         this.audit = audit;
@@ -40,7 +52,7 @@ public final class ModelService implements Kind<ModelDetails> {
         return "model";
     }
 
-    public Models.Added add(Caller caller, String name, Supplier<byte[]> file, Supplier<RankOverrides> ranking) {
+    public Upload add(Caller caller, String name, Supplier<byte[]> file, Supplier<RankOverrides> ranking) {
         requireRight(caller);
         RankOverrides settings = ranking.get();
         Ref.model(name).checked();
@@ -48,20 +60,27 @@ public final class ModelService implements Kind<ModelDetails> {
         try {
             byte[] pmml = file.get();
             models.check(name, pmml, settings);
-            return recorded(caller, () -> models.add(name, pmml, settings));
+            return recorded(caller, name, () -> models.add(name, pmml, settings));
         } finally {
             loading.release();
         }
     }
 
-    public Models.Added addFormula(Caller caller, String name, Supplier<FormulaRequest> request) {
+    public Upload addFormula(Caller caller, String name, Supplier<FormulaRequest> request) {
         requireRight(caller);
         FormulaRequest asked = request.get();
-        return recorded(caller, () -> models.add(name, asked.formula, new RankOverrides(null, null, asked.ascending)));
+        return recorded(
+                caller, name, () -> models.add(name, asked.formula, new RankOverrides(null, null, asked.ascending)));
     }
 
-    private Models.Added recorded(Caller caller, Supplier<Models.Added> add) {
+    private Upload recorded(Caller caller, String name, Supplier<Models.Added> add) {
         return catalog.write(handle -> {
+            List<String> scheduled = campaigns.definitions().list().stream()
+                    .filter(campaign -> campaign.definition().schedule() != null
+                            && campaign.definition().models().contains(name))
+                    .map(Definitions.Entry::name)
+                    .toList();
+            ModelVersion inUse = scheduled.isEmpty() || models.hasChampion(name) ? null : models.resolve(name);
             Models.Added added = add.get();
             if (added.created()) {
                 audit.record(
@@ -69,8 +88,24 @@ public final class ModelService implements Kind<ModelDetails> {
                         "added",
                         Ref.model(added.version().toString()),
                         added.version().sha256());
+                // Otherwise the newest version would decide the next list, with nobody there to look at it.
+                if (inUse != null) {
+                    alias(caller, name, Models.CHAMPION, () -> Integer.toString(inUse.version()));
+                }
             }
-            return added;
+            ModelVersion current = models.resolve(name);
+            return new Upload(
+                    added,
+                    current.version() == added.version().version()
+                            ? null
+                            : caller.read(Message.of("Plain " + name + " still means " + current + ", its "
+                                            + (models.hasChampion(name) ? "champion" : "newest version")
+                                            + (scheduled.isEmpty()
+                                                    ? ""
+                                                    : ", and so do the schedules of " + Names.list(scheduled))
+                                            + ". To put version "
+                                            + added.version().version() + " in use: ")
+                                    .then(Remedy.champion(name, added.version().version()))));
         });
     }
 

@@ -2,45 +2,49 @@ package dev.shortlist.service;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
-import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.release.Explainer;
 import dev.shortlist.campaign.release.Explanation;
-import dev.shortlist.campaign.release.Export;
-import dev.shortlist.campaign.release.Exporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.retention.Pruner;
+import dev.shortlist.run.store.Progress;
+import dev.shortlist.run.store.RunSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Releases: making, exporting, explaining and cancelling them. */
+/** Releases: making, explaining and cancelling them. */
 public final class ReleaseService implements Kind<ReleaseView> {
     private final ScoringEngine engine;
     private final Campaigns campaigns;
     private final Releases releases;
     private final Releaser releaser;
-    private final Exporter exporter;
+    private final CampaignScoring scoring;
     private final AuditLog audit;
 
-    ReleaseService(ScoringEngine engine, Campaigns campaigns, Releases releases, Releaser releaser, AuditLog audit) {
+    ReleaseService(
+            ScoringEngine engine,
+            Campaigns campaigns,
+            Releases releases,
+            Releaser releaser,
+            RunService runs,
+            AuditLog audit) {
         this.engine = engine;
         this.campaigns = campaigns;
         this.releases = releases;
         this.releaser = releaser;
-        exporter = new Exporter(engine, campaigns, releases);
+        scoring = new CampaignScoring(engine, runs);
         this.audit = audit;
     }
 
@@ -51,16 +55,42 @@ public final class ReleaseService implements Kind<ReleaseView> {
 
     /** Checks the right, and returns the long work. */
     public Supplier<Releaser.Released> order(Caller caller, Releaser.Order order) {
+        return order(caller, new ReleaseRequest(order, null), progress -> {});
+    }
+
+    /** @param listener told of the scoring, if there is any */
+    public Supplier<Releaser.Released> order(Caller caller, ReleaseRequest request, Consumer<Progress> listener) {
+        return order(caller, caller.name(), request, listener);
+    }
+
+    /** @param author who may not approve it */
+    Supplier<Releaser.Released> order(
+            Caller caller, String author, ReleaseRequest request, Consumer<Progress> listener) {
+        Releaser.Order order = request.order();
+        RunSpec.Options options = request.scoring();
         caller.require(Role.ANALYST, "release a campaign");
-        campaigns.definitions().get(order.campaign());
-        requireRightToAllow(caller, order.allowed());
-        return () -> releaser.release(
-                order,
-                release -> audit.record(
-                        caller,
-                        "released",
-                        release.ref(),
-                        order.campaign() + " for " + release.date() + allowing(order.allowed())));
+        Campaign campaign = campaigns.definitions().get(order.campaign());
+        Allowance allowance = Allowance.of(caller, order.allowed(), campaigns.settings());
+        if (options != null) {
+            CampaignScoring.segmentOf(campaign);
+        }
+        return () -> {
+            // A retry finds its release standing, and a newer run would only be a reason to refuse it.
+            if (options != null
+                    && (order.revise()
+                            || releases.standing(order.campaign(), order.date()).isEmpty())) {
+                scoring.score(caller, campaign, options, listener);
+            }
+            return releaser.release(
+                    order,
+                    author,
+                    release -> audit.record(
+                            caller,
+                            "released",
+                            release.ref(),
+                            order.campaign() + " for " + release.date() + allowance
+                                    + (release.isPending() ? ", pending approval" : "")));
+        };
     }
 
     /** A revision that has waited must not replace a list that was made or exported meanwhile, which its author has not seen. */
@@ -74,22 +104,6 @@ public final class ReleaseService implements Kind<ReleaseView> {
                             "Release " + standing.id()
                                     + " was made or exported while this revision waited, so it was not replaced. Look at it, and ask again.");
                 });
-    }
-
-    /** The list as it may be sent now.  */
-    public Export export(Caller caller, String id, List<String> allowed, String destination) {
-        caller.require(Role.ANALYST, "export a release");
-        requireRightToAllow(caller, allowed);
-        Release release = releases.get(id);
-        return recorded(caller, release, exporter.of(release.id(), allowed), destination + allowing(allowed));
-    }
-
-    /** As {@link #export}, but a release that is only now made has been tested already. */
-    public Export export(Caller caller, Releaser.Released released, List<String> allowed, String destination) {
-        Release release = released.release();
-        return released.created()
-                ? recorded(caller, release, exporter.ofNew(release), destination)
-                : export(caller, Long.toString(release.id()), allowed, destination);
     }
 
     public Explanation explain(Caller caller, String id, String key) {
@@ -140,30 +154,5 @@ public final class ReleaseService implements Kind<ReleaseView> {
             releases.remove(release.id());
             audit.record(caller, "removed", release.ref(), "");
         });
-    }
-
-    /** Otherwise any analyst could switch off the workspace's rules while their feeds are empty. */
-    private void requireRightToAllow(Caller caller, List<String> allowed) {
-        Settings settings = campaigns.settings();
-        Stream.concat(
-                        settings.exclude().stream().map(Exclusion::name),
-                        settings.pastContacts().stream().map(Settings.PastContacts::source))
-                .filter(allowed::contains)
-                .forEach(rule -> caller.require(Role.ADMIN, "allow the workspace's rule " + Names.quote(rule)));
-    }
-
-    private static String allowing(List<String> allowed) {
-        return allowed.isEmpty() ? "" : ", allowing " + allowed;
-    }
-
-    private Export recorded(Caller caller, Release release, Export export, String destination) {
-        audit.record(
-                caller,
-                "downloaded",
-                release.ref(),
-                export.receipt().count() + " customers to " + destination + ", "
-                        + export.receipt().withheld() + " withheld, SHA-256 "
-                        + export.receipt().checksum());
-        return export;
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Approval;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.SelectionSummary;
 import java.time.Instant;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A release, as a caller is shown it.
  *
  * @param count how many were to be contacted, and {@code withheld} how many of those have been left out since
+ * @param status {@code succeeded}, {@code pending}, {@code rejected} or {@code cancelled}
+ * @param approval null if it needs none
  */
 public record ReleaseView(
         long release,
@@ -24,30 +27,51 @@ public record ReleaseView(
         @JsonInclude(ALWAYS) @Nullable Long replacedBy,
         boolean pruned,
         Instant createdAt,
+        @Nullable String author,
+        @Nullable Approval approval,
         @JsonInclude(ALWAYS) @Nullable Instant exportedAt,
         long withheld,
+        long undelivered,
         long count,
         String checksum,
         Campaign definition) {
     private static final String CANCELLED = "cancelled";
+    private static final String REJECTED = "rejected";
+    private static final String PENDING = "pending";
 
     public static ReleaseView of(Caller caller, Release release) {
         return new ReleaseView(
                 release.id(),
-                release.cancelled() ? CANCELLED : "succeeded",
+                statusOf(release),
                 CustomerAccess.shown(caller, release.summary(), release.frozen().campaign()),
                 release.revision(),
                 release.replacedBy(),
                 release.pruned(),
                 release.createdAt(),
+                release.author(),
+                caller.seesCustomerData() || release.approval() == null
+                        ? release.approval()
+                        : release.approval().withoutReason(),
                 release.exportedAt(),
                 release.withheld(),
+                release.undelivered(),
                 release.count(),
                 release.frozen().checksum(),
                 release.frozen().campaign());
     }
 
     public boolean isCancelled() {
-        return status.equals(CANCELLED);
+        return status.equals(CANCELLED) || status.equals(REJECTED);
+    }
+
+    public boolean isPending() {
+        return status.equals(PENDING);
+    }
+
+    private static String statusOf(Release release) {
+        if (release.cancelled()) {
+            return release.isOf(Approval.Status.REJECTED) ? REJECTED : CANCELLED;
+        }
+        return release.isPending() ? PENDING : "succeeded";
     }
 }

@@ -30,6 +30,14 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
         return () -> new Reporter(engine, releases).report(releases.get(id), request);
     }
 
+    /** Only a release that was cancelled can have been removed. */
+    @Override
+    Report current(Report report) {
+        return releases.find(report.release())
+                .map(release -> release.cancelled() ? report.ofCancelledRelease(release.fate()) : report)
+                .orElseGet(() -> report.ofCancelledRelease("cancelled and removed"));
+    }
+
     /** For a way in that would rather say so before it reads the request. */
     public void requireRight(Caller caller) {
         caller.require(Role.ANALYST, "report on a release");

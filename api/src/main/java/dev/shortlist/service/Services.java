@@ -29,8 +29,14 @@ public record Services(
         SettingsService settings,
         FeedService feeds,
         ReleaseService releases,
+        ApprovalService approvals,
+        ExportService exports,
+        BounceService bounces,
+        ScheduleService schedules,
+        Scheduler scheduler,
         EvaluationService evaluations,
         ReportService reports,
+        HoldoutReportService holdoutReports,
         TokenService tokens)
         implements AutoCloseable {
     public static Services open(Workspace.Address address, Spark spark) {
@@ -47,27 +53,36 @@ public record Services(
             throw e;
         }
         Releases releases = new Releases(engine.workspace());
-        Campaigns campaigns = new Campaigns(engine, id -> releases.get(id).ref());
+        Campaigns campaigns = new Campaigns(engine, id -> releases.get(id).ref(), releases::campaignNames);
         Releaser releaser = new Releaser(engine, campaigns, releases);
         ProtectedFeeds feeds = new ProtectedFeeds(engine, campaigns, releases);
         EvaluationService evaluations = new EvaluationService(engine, audit);
         JobQueue queue = new JobQueue(engine.catalog());
+        RunService runs = new RunService(engine, queue, audit);
+        ReleaseService releasing = new ReleaseService(engine, campaigns, releases, releaser, runs, audit);
+        ExportService exports = new ExportService(engine, campaigns, releases, audit);
         return new Services(
                 engine,
                 audit,
                 queue,
                 new SourceService(engine, feeds, audit),
                 new SegmentService(engine, feeds, audit),
-                new ModelService(engine, audit),
+                new ModelService(engine, campaigns, audit),
                 new RecordScoring(engine.models()),
-                new RunService(engine, queue, audit),
+                runs,
                 new ScoreService(engine, audit),
                 new CampaignService(engine, campaigns, releaser, evaluations, audit),
                 new SettingsService(engine, campaigns, audit),
                 new FeedService(engine, audit),
-                new ReleaseService(engine, campaigns, releases, releaser, audit),
+                releasing,
+                new ApprovalService(engine, releases, audit),
+                exports,
+                new BounceService(engine, releases, audit),
+                new ScheduleService(engine, campaigns),
+                new Scheduler(engine, campaigns, releases, releasing, exports, queue, audit),
                 evaluations,
                 new ReportService(engine, releases, audit),
+                new HoldoutReportService(engine, campaigns, releases, audit),
                 new TokenService(engine.catalog(), audit));
     }
 
@@ -77,10 +92,22 @@ public record Services(
 
     /** By its name, singular or plural. */
     public Kind<?> kind(String name) {
-        List<Kind<?>> kinds =
-                List.of(sources, segments, models, runs, campaigns, releases, evaluations, reports, settings, tokens);
+        List<Kind<?>> kinds = List.of(
+                sources,
+                segments,
+                models,
+                runs,
+                campaigns,
+                releases,
+                schedules,
+                evaluations,
+                reports,
+                holdoutReports,
+                settings,
+                tokens);
         return kinds.stream()
-                .filter(kind -> name.equalsIgnoreCase(kind.name()) || name.equalsIgnoreCase(kind.plural()))
+                .filter(kind -> !Names.matches(name, List.of(kind.name(), kind.plural()))
+                        .isEmpty())
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.invalid(
                         Names.quote(name) + " is not a kind of thing in a workspace. Choose from: "

@@ -3,8 +3,10 @@ package dev.shortlist.service;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.measure.EvaluationRequest;
+import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Releaser;
@@ -12,6 +14,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
+import dev.shortlist.source.SourceDefinition;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
@@ -26,12 +29,22 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(name = "accept", value = Work.Accept.class),
     @JsonSubTypes.Type(name = "preview", value = Work.Preview.class),
     @JsonSubTypes.Type(name = "release", value = Work.Release.class),
+    @JsonSubTypes.Type(name = "review", value = Work.Review.class),
+    @JsonSubTypes.Type(name = "undelivered", value = Work.Undelivered.class),
+    @JsonSubTypes.Type(name = "fire", value = Work.Fire.class),
+    @JsonSubTypes.Type(name = "deliver", value = Work.Deliver.class),
+    @JsonSubTypes.Type(name = "holdout", value = Work.ReportHoldout.class),
     @JsonSubTypes.Type(name = "evaluate", value = Work.Evaluate.class),
     @JsonSubTypes.Type(name = "report", value = Work.Report.class)
 })
 public sealed interface Work {
     default Lane lane() {
         return Lane.CAMPAIGNS;
+    }
+
+    /** Whether it is watched as a run or a firing, which records how it went. Nobody polls its job. */
+    default boolean recordsItself() {
+        return false;
     }
 
     /** Checks the caller's right, and returns the long part. It is called when the job is added, and again when it starts. */
@@ -46,10 +59,48 @@ public sealed interface Work {
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return () -> {
-                services.engine().runner().runQueued(runs);
-                return new Job.Answer(null, false, "{}");
-            };
+            return doing(() -> services.engine().runner().runQueued(runs));
+        }
+
+        @Override
+        public boolean recordsItself() {
+            return true;
+        }
+    }
+
+    /** Scores and releases a campaign whose time has come. */
+    record Fire(@JsonProperty("firing") long firing) implements Work {
+        @Override
+        public Lane lane() {
+            return Lane.RUNS;
+        }
+
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return doing(() -> services.scheduler().fire(firing));
+        }
+
+        @Override
+        public boolean recordsItself() {
+            return true;
+        }
+    }
+
+    /** Exports the release of a firing. */
+    record Deliver(@JsonProperty("firing") long firing) implements Work {
+        @Override
+        public Lane lane() {
+            return Lane.EXPORTS;
+        }
+
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return doing(() -> services.scheduler().deliver(firing));
+        }
+
+        @Override
+        public boolean recordsItself() {
+            return true;
         }
     }
 
@@ -96,12 +147,16 @@ public sealed interface Work {
     }
 
     /** Releases a campaign. */
-    record Release(Releaser.Order order, Instant askedAt) implements Work {
+    record Release(@JsonUnwrapped ReleaseRequest request, Instant askedAt) implements Work {
+        @Override
+        public Lane lane() {
+            return request.scoring() == null ? Lane.CAMPAIGNS : Lane.RUNS;
+        }
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            Supplier<Releaser.Released> work = services.releases().order(caller, order);
-            services.releases().requireUntouchedSince(order, askedAt);
+            Supplier<Releaser.Released> work = services.releases().order(caller, request, progress -> {});
+            services.releases().requireUntouchedSince(request.order(), askedAt);
             return () -> {
                 Releaser.Released released = work.get();
                 return new Job.Answer(
@@ -109,6 +164,30 @@ public sealed interface Work {
                         released.created(),
                         Json.write(ReleaseView.of(caller, released.release())));
             };
+        }
+    }
+
+    /** Gathers what an approver needs. */
+    record Review(String release) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.approvals().review(caller, release));
+        }
+    }
+
+    /** Notes the bounces in an uploaded file. */
+    record Undelivered(String release, SourceDefinition file) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.bounces().load(caller, release, file));
+        }
+    }
+
+    /** Compares a segment's holdout with the rest. */
+    record ReportHoldout(HoldoutReporter.Request request) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return storing(services.holdoutReports().order(caller, request.segment(), request));
         }
     }
 
@@ -126,6 +205,13 @@ public sealed interface Work {
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return storing(services.reports().order(caller, release, request));
         }
+    }
+
+    private static Supplier<Job.Answer> doing(Runnable work) {
+        return () -> {
+            work.run();
+            return new Job.Answer(null, false, "{}");
+        };
     }
 
     private static Supplier<Job.Answer> showing(Supplier<?> work) {

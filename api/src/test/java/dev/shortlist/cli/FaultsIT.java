@@ -244,4 +244,22 @@ class FaultsIT {
             Folder.at(home.toString()).delete("");
         }
     }
+
+    @Test
+    void aKilledExportLeavesNothingInTheOutbox() throws Exception {
+        Cli cli = define();
+        cli.json("release", "offer", "--score", "--date", DATE);
+        Process process = launch("export 1 --out outbox/list.csv");
+        Path drafts = cli.workspace().resolve("drafts");
+        org.awaitility.Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> Stream.ofNullable(drafts.toFile().listFiles())
+                        .flatMap(Arrays::stream)
+                        .anyMatch(draft ->
+                                draft.toPath().resolve("list.csv").toFile().length() > 0));
+        process.destroyForcibly().waitFor();
+        assertThat(directory.resolve("outbox")).isEmptyDirectory();
+        assertThat(list(cli, "export", 1)).isEqualTo(unbrokenChecksum);
+    }
 }

@@ -15,6 +15,7 @@ import dev.shortlist.job.Lane;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.service.Page;
+import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.Work;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,8 +33,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobsTest extends ServedTest {
     private static final Caller ANALYST = new Caller("the-analyst", Role.ANALYST, Channel.REST);
-    private static final Work RELEASE = new Work.Release(
-            new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, List.of(), null), Instant.now());
+    private final Work order = new Work.Release(
+            new ReleaseRequest(new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, List.of(), null), null),
+            Instant.now());
 
     @BeforeEach
     void defineTheOfferAndStopTheServer() {
@@ -63,7 +65,7 @@ class JobsTest extends ServedTest {
 
     @Test
     void aJobThatWaitsOutlivesItsServer() {
-        JsonNode release = afterRestart(services.jobs().submit(ANALYST, RELEASE));
+        JsonNode release = afterRestart(services.jobs().submit(ANALYST, order));
         assertThat(release.path("status").asText()).isEqualTo("succeeded");
         assertThat(release.path("count").asInt()).isEqualTo(10);
     }
@@ -77,7 +79,7 @@ class JobsTest extends ServedTest {
                 "queued_at = 1 | within an hour"
             })
     void aReleaseIsNeverMadeLongAfterItWasAskedFor(String change, String error) {
-        long job = services.jobs().submit(ANALYST, RELEASE);
+        long job = services.jobs().submit(ANALYST, order);
         sql("update jobs set " + change + " where id = " + job);
         assertThat(afterRestart(job).at("/problem/detail").asText()).contains(error);
         assertThat(services.releases().list(ANALYST, Page.ALL)).isEmpty();
@@ -89,7 +91,9 @@ class JobsTest extends ServedTest {
                 .submit(
                         ANALYST,
                         new Work.Release(
-                                new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null),
+                                new ReleaseRequest(
+                                        new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null),
+                                        null),
                                 Instant.now()));
         cli.json("release", "offer", "--date", "2027-01-15", "--out", directory.resolve("sent.csv"));
         assertThat(afterRestart(job).at("/problem/status").asInt()).isEqualTo(409);
@@ -98,7 +102,7 @@ class JobsTest extends ServedTest {
 
     @Test
     void theWorkOfARevokedTokenIsNotDone() {
-        long job = services.jobs().submit(ANALYST, RELEASE);
+        long job = services.jobs().submit(ANALYST, order);
         cli.json("token", "revoke", "the-analyst");
         analyst = admin;
         assertThat(afterRestart(job).path("error").asText()).contains("revoked");
@@ -120,7 +124,7 @@ class JobsTest extends ServedTest {
     void aCountPassesLongWorkAndOneCallerDoesNotHoldUpAnother() {
         Caller other = new Caller("other", Role.ANALYST, Channel.REST);
         List<Long> releases = Stream.of(ANALYST, ANALYST, other)
-                .map(caller -> services.jobs().submit(caller, RELEASE))
+                .map(caller -> services.jobs().submit(caller, order))
                 .toList();
         services.runs().queue(ANALYST, List.of(RunRequest.of("x", "x", RunSpec.Options.DEFAULT)));
         Set<Long> started = ConcurrentHashMap.newKeySet();

@@ -1,6 +1,5 @@
 package dev.shortlist.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,18 +7,17 @@ import com.google.common.collect.Sets;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
-import dev.shortlist.campaign.release.Export;
+import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.cli.Cli;
 import dev.shortlist.cli.Main;
 import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.engine.EngineTest;
-import dev.shortlist.export.Csv;
+import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.Services;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,11 +75,16 @@ class ReleaseMigrationTest {
                                 .sentence())
                         .isEqualTo(parts[2]);
             }
-            Export export = services.releases().export(ADMIN, "2", List.of(), "the test");
-            ByteArrayOutputStream csv = new ByteArrayOutputStream();
-            Csv.write(export.rows(), csv);
-            assertThat(csv.toString(UTF_8)).isEqualTo(Files.readString(STORED.resolve("audience.csv")));
-            assertThat(export.receipt().checksum())
+            Path list = directory.resolve("audience.csv");
+            Receipt receipt = services.exports()
+                    .export(
+                            ADMIN,
+                            "2",
+                            List.of(),
+                            List.of(FileDestination.at(
+                                    list.toString(), services.engine().folder(), List.of())));
+            assertThat(list).hasSameBinaryContentAs(STORED.resolve("audience.csv"));
+            assertThat(receipt.checksum())
                     .isEqualTo(services.releases().show(ADMIN, "2").checksum());
         }
         assertThat(files(".*/(verdicts|contacts)")).isEmpty();
@@ -181,7 +184,8 @@ class ReleaseMigrationTest {
                     .preview(
                             ADMIN,
                             "groups",
-                            new Requests(services).preview(Json.object().put("date", "2026-12-03")))
+                            new Requests(services)
+                                    .preview("groups", Json.object().put("date", "2026-12-03")))
                     .get();
             assertThat(preview.summary().totals().steps().get(1).removed())
                     .isEqualTo(Sets.difference(keysWith.apply("was selected"), keysWith.apply("risky"))

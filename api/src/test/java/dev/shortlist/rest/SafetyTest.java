@@ -52,6 +52,13 @@ class SafetyTest extends ServedTest {
             Map.entry("GET /api/releases/{id}/customers/{key}", "analyst"),
             Map.entry("POST /api/segments/{name}/accept", ""),
             Map.entry("POST /api/sources/{name}/accept", ""),
+            Map.entry("GET /api/releases/{id}/review", "analyst"),
+            Map.entry("POST /api/releases/{id}/approve", "analyst"),
+            Map.entry("POST /api/releases/{id}/reject", "analyst"),
+            Map.entry("POST /api/releases/{id}/undelivered", "analyst"),
+            Map.entry("GET /api/segments/{name}/holdout", "analyst"),
+            Map.entry("POST /api/holdout_reports", "analyst"),
+            Map.entry("DELETE /api/holdout_reports/{id}", "analyst"),
             Map.entry("PUT /api/settings", ""));
 
     @Test

@@ -76,11 +76,14 @@ final class Selecting {
                                 new Releaser.Order(
                                         "offer", bench.engine().catalog().today(), true, List.of(), null))
                         .get();
-                FileDestination.at(data + ".csv", List.of())
-                        .write(bench.services()
-                                .releases()
-                                .export(Bench.CALLER, released, List.of(), "the benchmark")
-                                .rows());
+                bench.services()
+                        .exports()
+                        .export(
+                                Bench.CALLER,
+                                released,
+                                List.of(),
+                                List.of(FileDestination.at(
+                                        data + ".csv", bench.engine().folder(), List.of())));
             }));
             Bench.row(
                     "| A release of that, with its list written as CSV | %.1f | %.1f | | |", seconds, seconds / floor);

@@ -6,10 +6,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterators;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.export.FileDestination;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.rank.Scores;
+import dev.shortlist.storage.StoredRows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HashMap;
@@ -77,11 +80,11 @@ final class WholeRun {
                         Bench.median(Bench.seconds(REPEATS, () -> {
                             Scores scores = bench.run("customers", "audit")
                                     .scores(bench.engine().folder());
-                            FileDestination.at(out + ".parquet", List.of())
-                                    .write(scores.rows()
-                                            .first(Cut.top(scores, Portion.parse("30%"))
-                                                    .selected())
-                                            .in(scores.folder()));
+                            StoredRows top = scores.rows()
+                                    .first(Cut.top(scores, Portion.parse("30%")).selected());
+                            FileDestination.at(out + ".parquet", scores.folder(), List.of())
+                                    .write(OutgoingList.of(
+                                            top.in(scores.folder()), top.count(), new Manifest.Subject("scores")));
                         })));
             }
             if (parts.contains("large")) {

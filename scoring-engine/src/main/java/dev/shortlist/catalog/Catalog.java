@@ -30,7 +30,7 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last file in resources/catalog. */
-    static final int SCHEMA_VERSION = 3;
+    static final int SCHEMA_VERSION = 4;
 
     private static final String SQLITE = "jdbc:sqlite:";
     private static final long WRITE_LOCK = 0x73686f72746c6973L;

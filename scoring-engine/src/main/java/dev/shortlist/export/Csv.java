@@ -4,21 +4,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows as RFC 4180 text in UTF-8, a row at a time. */
-public final class Csv {
+/** A way to write rows as RFC 4180 text, a row at a time. */
+public record Csv(char separator, Charset encoding) {
+    public static final Csv PLAIN = new Csv(',', UTF_8);
+
     /** A number or a phone number: a spreadsheet may do sums on it, and can call nothing. */
     private static final Pattern HARMLESS = Pattern.compile("[+-][\\d ().,/-]*+([eE][+-]?\\d+)?");
 
@@ -30,99 +42,137 @@ public final class Csv {
     private static final CharMatcher NEEDS_QUOTES =
             CharMatcher.anyOf(",\"\r\n;\t").precomputed();
     private static final int FLUSH_CHARS = 1 << 16;
-
     private static final int PARTS_AT_ONCE = Math.min(4, Runtime.getRuntime().availableProcessors() + 1);
 
-    private Csv() {}
-
-    /** The first column is the key. Returns how many cells got a leading apostrophe, lest a spreadsheet run them. */
-    public static long write(RowSource rows, OutputStream out) throws IOException {
-        long guarded = writeHeader(rows, out);
-        for (int part = 0; part < rows.parts(); part++) {
-            guarded += writePart(rows, part, out);
-        }
-        return guarded;
-    }
-
-    /** As {@link #write}, but it renders a few parts at once, and so holds those in memory. */
-    public static long writeInParallel(RowSource rows, OutputStream out) throws IOException {
-        long guarded = writeHeader(rows, out);
-        Deque<CompletableFuture<Rendered>> underWay = new ArrayDeque<>();
-        for (int next = 0; next < rows.parts() || !underWay.isEmpty(); ) {
-            if (next < rows.parts() && underWay.size() < PARTS_AT_ONCE) {
-                int part = next++;
-                underWay.add(CompletableFuture.supplyAsync(() -> render(rows, part)));
-            } else {
-                Rendered rendered = underWay.remove().join();
-                rendered.bytes.writeTo(out);
-                guarded += rendered.guarded;
+    /** Returns how many cells got a leading apostrophe, lest a spreadsheet run them. */
+    public long write(RowSource rows, OutputStream out) throws IOException {
+        Writer text = new OutputStreamWriter(out, encoding);
+        Lines lines = new Lines(this, rows, chunk -> {
+            try {
+                text.write(chunk);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-        }
-        return guarded;
-    }
-
-    private record Rendered(ByteArrayOutputStream bytes, long guarded) {}
-
-    private static Rendered render(RowSource rows, int part) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        });
         try {
-            return new Rendered(bytes, writePart(rows, part, bytes));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static long writeHeader(RowSource rows, OutputStream out) throws IOException {
-        StringBuilder text = new StringBuilder();
-        int guarded = append(text, rows.fields().stream().map(Field::name).toArray());
-        out.write(text.toString().getBytes(UTF_8));
-        return guarded;
-    }
-
-    private static long writePart(RowSource rows, int part, OutputStream out) throws IOException {
-        long[] guarded = {0};
-        StringBuilder text = new StringBuilder();
-        try {
-            rows.read(part, row -> {
-                guarded[0] += append(text, row);
-                if (text.length() > FLUSH_CHARS) {
-                    flush(text, out);
-                }
-            });
-            flush(text, out);
-            return guarded[0];
+            lines.addHeader();
+            IntStream.range(0, rows.parts()).forEach(lines::addPart);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
+        text.flush();
+        return lines.guarded;
     }
 
-    private static void flush(StringBuilder text, OutputStream out) {
-        try {
-            out.write(text.toString().getBytes(UTF_8));
-            text.setLength(0);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static int append(StringBuilder line, @Nullable Object[] row) {
-        int guarded = 0;
-        for (int i = 0; i < row.length; i++) {
-            Object value = row[i];
-            if (value instanceof String text) {
-                boolean guard = looksLikeFormula(text) && !isSafeIdentifier(text, i);
-                guarded += guard ? 1 : 0;
-                appendText(line, guard ? "'" + text : text);
-            } else if (value instanceof Long whole) {
-                line.append(whole.longValue());
-            } else if (value instanceof Double number) {
-                line.append(NumberOutput.toString(number, true));
-            } else if (value != null) {
-                line.append(value instanceof BigDecimal decimal ? decimal.toPlainString() : value);
+    /** As {@link #write}, but it renders a few parts at once, and so holds those in memory. */
+    public long writeInParallel(RowSource rows, OutputStream out) throws IOException {
+        Writer text = new OutputStreamWriter(out, encoding);
+        long guarded = 0;
+        Deque<CompletableFuture<Rendered>> underWay = new ArrayDeque<>(List.of(render(rows, Lines::addHeader)));
+        for (int next = 0; next < rows.parts() || !underWay.isEmpty(); ) {
+            if (next < rows.parts() && underWay.size() < PARTS_AT_ONCE) {
+                int part = next++;
+                underWay.add(render(rows, lines -> lines.addPart(part)));
+            } else {
+                Rendered rendered = underWay.remove().join();
+                for (String chunk : rendered.chunks) {
+                    text.write(chunk);
+                }
+                guarded += rendered.guarded;
             }
-            line.append(i == row.length - 1 ? '\n' : ',');
         }
+        text.flush();
         return guarded;
+    }
+
+    private record Rendered(List<String> chunks, long guarded) {}
+
+    private CompletableFuture<Rendered> render(RowSource rows, Consumer<Lines> content) {
+        return CompletableFuture.supplyAsync(() -> {
+            List<String> chunks = new ArrayList<>();
+            Lines lines = new Lines(this, rows, chunks::add);
+            content.accept(lines);
+            return new Rendered(chunks, lines.guarded);
+        });
+    }
+
+    /** Turns rows into text, and passes that on in chunks. For one thread. */
+    private static final class Lines {
+        private final char separator;
+        private final RowSource rows;
+        private final int keyColumn;
+        private final Consumer<String> chunks;
+        private final StringBuilder text = new StringBuilder();
+
+        /** Null if the encoding has every character. */
+        private final @Nullable CharsetEncoder encoder;
+
+        private long guarded;
+
+        Lines(Csv format, RowSource rows, Consumer<String> chunks) {
+            separator = format.separator;
+            this.rows = rows;
+            keyColumn = rows.keyColumn();
+            this.chunks = chunks;
+            encoder = format.encoding.contains(UTF_8) ? null : format.encoding.newEncoder();
+        }
+
+        void addHeader() {
+            add(rows.fields().stream().map(Field::name).toArray());
+            flush();
+        }
+
+        void addPart(int part) {
+            rows.read(part, this::add);
+            flush();
+        }
+
+        private void flush() {
+            chunks.accept(text.toString());
+            text.setLength(0);
+        }
+
+        private void add(@Nullable Object[] row) {
+            for (int i = 0; i < row.length; i++) {
+                Object value = row[i];
+                if (value instanceof String cell) {
+                    if (encoder != null && !encoder.canEncode(cell)) {
+                        throw ShortlistException.invalid(
+                                Message.of("The column "
+                                                + Names.quote(
+                                                        rows.fields().get(i).name()) + " holds ")
+                                        .thenValue(cell)
+                                        .then(
+                                                ", which " + encoder.charset()
+                                                        + " cannot spell, so no list was written. Correct the value, or give the layout an encoding that can, such as UTF-8."));
+                    }
+                    addText(cell, i == keyColumn);
+                } else if (value instanceof Long whole) {
+                    text.append(whole.longValue());
+                } else if (value instanceof Double number) {
+                    text.append(NumberOutput.toString(number, true));
+                } else if (value != null) {
+                    text.append(value instanceof BigDecimal decimal ? decimal.toPlainString() : value);
+                }
+                text.append(i == row.length - 1 ? '\n' : separator);
+            }
+            if (text.length() > FLUSH_CHARS) {
+                flush();
+            }
+        }
+
+        private void addText(String value, boolean isKey) {
+            boolean guard = looksLikeFormula(value) && !isSafeIdentifier(value, isKey);
+            guarded += guard ? 1 : 0;
+            String cell = guard ? "'" + value : value;
+            if (NEEDS_QUOTES.matchesAnyOf(cell)
+                    || cell.indexOf(separator) >= 0
+                    || cell.stripLeading().length() < cell.length()) {
+                text.append('"').append(cell.replace("\"", "\"\"")).append('"');
+            } else {
+                text.append(cell);
+            }
+        }
     }
 
     private static boolean looksLikeFormula(String text) {
@@ -133,17 +183,9 @@ public final class Csv {
     }
 
     /** A sending tool must be able to match a key or an e-mail address, so those stay as they are where they can do no harm. */
-    private static boolean isSafeIdentifier(String text, int column) {
+    private static boolean isSafeIdentifier(String text, boolean isKey) {
         return text.charAt(0) != '='
                 && CALLS.matchesNoneOf(text)
-                && (column == 0 || EMAIL.matcher(text).matches());
-    }
-
-    private static void appendText(StringBuilder line, String cell) {
-        if (NEEDS_QUOTES.matchesAnyOf(cell) || cell.stripLeading().length() < cell.length()) {
-            line.append('"').append(cell.replace("\"", "\"\"")).append('"');
-        } else {
-            line.append(cell);
-        }
+                && (isKey || EMAIL.matcher(text).matches());
     }
 }

@@ -1,9 +1,13 @@
 package dev.shortlist.export;
 
-import dev.shortlist.storage.RowSource;
+import java.util.function.Consumer;
 
 /** Where a list is written, whole or not at all. Its {@code toString} is how the user named it. */
 public interface Destination {
-    /** Returns how many cells got a guard against being run as a formula. */
-    long write(RowSource rows);
+    /** @param beforeVisible runs when the list is complete and nobody can see it yet; if it throws, nobody will */
+    Written write(OutgoingList list, Consumer<Written> beforeVisible);
+
+    default Written write(OutgoingList list) {
+        return write(list, written -> {});
+    }
 }

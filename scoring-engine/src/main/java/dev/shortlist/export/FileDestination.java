@@ -1,31 +1,44 @@
 package dev.shortlist.export;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Folder;
-import dev.shortlist.storage.RowSource;
-import dev.shortlist.storage.RowWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV file or Parquet folder that a user asked for. It is written under another name and then renamed, so it appears
- * whole or not at all. The driver writes it, a row at a time, so it may be on the driver's own disk.
+ * Files that a user asked for: one by its name, or a folder. Each is made in a {@link Draft} and then moved, so it
+ * appears whole or not at all. The driver writes them, a row at a time, so they may be on the driver's own disk.
  */
 public final class FileDestination implements Destination {
-    /** Marks a folder as ours, and so as one that may be replaced. */
-    private static final String MARKER = "_SHORTLIST";
+    private static final String PARQUET = ".parquet";
+    private static final Pattern EXTENSION = Pattern.compile(".*\\.[A-Za-z]\\w{1,6}");
 
     private final Folder place;
-    private final boolean csv;
+    private final Folder workspace;
 
-    private FileDestination(Folder place, boolean csv) {
+    /** Null for a folder, whose files are CSV. */
+    private final @Nullable ListFormat named;
+
+    private final List<Folder> inputs;
+
+    private FileDestination(Folder place, Folder workspace, @Nullable ListFormat named, List<Folder> inputs) {
         this.place = place;
-        this.csv = csv;
+        this.workspace = workspace;
+        this.named = named;
+        this.inputs = inputs;
     }
 
     /**
@@ -33,66 +46,147 @@ public final class FileDestination implements Destination {
      *
      * @param inputs the places that sources read
      */
-    public static FileDestination at(String location, List<Folder> inputs) {
+    public static Destination at(String location, Folder workspace, List<Folder> inputs) {
+        requireKnownKind(location);
         Folder place = Folder.at(location);
         place.requireLasting("The output");
-        String name = place.name().toLowerCase(Locale.ROOT);
-        if (!name.endsWith(".csv") && !name.endsWith(".parquet")) {
-            throw ShortlistException.invalid("The output " + Names.quote(place.name())
-                    + " must end in .csv, for one file, or in .parquet, for a folder.");
+        boolean parquet = endsIn(location, PARQUET);
+        ListFormat named = formatOf(location).orElse(null);
+        requireApart(place, inputs);
+        if (place.exists("")
+                && (parquet ? !place.exists(ParquetDestination.MARKER) : place.isDirectory("") != (named == null))) {
+            throw foreign(place);
         }
-        boolean csv = name.endsWith(".csv");
-        if (inputs.stream().anyMatch(input -> holds(input, place) || holds(place, input))) {
-            throw ShortlistException.invalid(
-                    "The output " + place + " would overwrite, or become part of, the data of a source. Name another.");
-        }
-        if (place.exists("") && (csv ? place.isDirectory("") : !place.exists(MARKER))) {
-            throw ShortlistException.invalid(
-                    place + " exists, and Shortlist did not write it. Remove it, or name another.");
-        }
+        Folder outbox = named == null && !parquet && place.exists("") ? place : place.parent();
         try {
             String probe = "." + UUID.randomUUID() + ".tmp";
-            place.parent().write(probe, out -> {});
-            place.parent().delete(probe);
+            outbox.write(probe, out -> {});
+            outbox.delete(probe);
         } catch (ShortlistException e) {
-            throw ShortlistException.invalid(
-                    "The output " + place + " cannot be written ("
-                            + Throwables.getRootCause(e).getMessage() + "). Name another.",
-                    e);
+            throw ShortlistException.invalid(about(place, " cannot be written (")
+                    .thenServerDetail(String.valueOf(Throwables.getRootCause(e).getMessage()))
+                    .then("). Name another."));
         }
-        return new FileDestination(place, csv);
+        return parquet
+                ? new ParquetDestination(place, workspace)
+                : new FileDestination(place, workspace, named, inputs);
+    }
+
+    /** Refuses a name that is of no format and does not look like a folder's. */
+    public static void requireKnownKind(String location) {
+        if (formatOf(location).isEmpty()
+                && !endsIn(location, PARQUET)
+                && EXTENSION.matcher(location).matches()) {
+            throw ShortlistException.invalid(
+                    "The output " + Names.quote(location.substring(location.lastIndexOf('/') + 1))
+                            + " must end in .csv or .xlsx, for one file, or in .parquet. For a folder of CSV files with a manifest, end it in /.");
+        }
+    }
+
+    private static Optional<ListFormat> formatOf(String location) {
+        return Arrays.stream(ListFormat.values())
+                .filter(format -> endsIn(location, format.extension()))
+                .findFirst();
+    }
+
+    private static boolean endsIn(String location, String extension) {
+        return CharMatcher.is('/')
+                .trimTrailingFrom(location)
+                .toLowerCase(Locale.ROOT)
+                .endsWith(extension);
+    }
+
+    private static void requireApart(Folder output, List<Folder> inputs) {
+        if (inputs.stream().anyMatch(input -> holds(input, output) || holds(output, input))) {
+            throw ShortlistException.invalid(
+                    about(output, " would overwrite, or become part of, the data of a source. Name another."));
+        }
     }
 
     private static boolean holds(Folder outer, Folder inner) {
         return (inner.real() + "/").startsWith(outer.real() + "/");
     }
 
+    private static ShortlistException foreign(Folder place) {
+        return ShortlistException.invalid(
+                about(place, " exists, and Shortlist did not write it. Remove it, or name another."));
+    }
+
+    private static Message about(Folder place, String complaint) {
+        return Message.of("The output ").thenServerDetail(place).then(complaint);
+    }
+
     @Override
-    public long write(RowSource rows) {
-        Folder parent = place.parent();
-        if (csv) {
-            AtomicLong guarded = new AtomicLong();
-            parent.write(place.name(), out -> guarded.set(Csv.writeInParallel(rows, out)));
-            return guarded.get();
-        }
-        String draft = "." + UUID.randomUUID() + ".tmp";
-        try {
-            IntStream.range(0, rows.parts()).parallel().forEach(part -> {
-                try (RowWriter writer = new RowWriter(
-                        parent, String.format(Locale.ROOT, "%s/part-%05d.parquet", draft, part), rows.fields(), 0)) {
-                    rows.read(part, writer::write);
-                }
-            });
-            parent.write(draft + "/" + MARKER, out -> {});
-            if (place.exists(MARKER)) {
-                parent.move(place.name(), draft + ".old");
+    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+        Folder target = named == null ? place : place.parent();
+        Folder outbox = target.exists("") ? target : target.parent();
+        String manifest = named == null ? "manifest.json" : stem() + ".manifest.json";
+        boolean withManifest = named == null || list.isSplit();
+        List<String> replaced = filesOfEarlierList(target, manifest, list.subject());
+        try (Draft draft = Draft.near(outbox, workspace)) {
+            List<WrittenFile> files = new ArrayList<>();
+            for (ListFile file : list.files()) {
+                String name = nameOf(file, list.subject());
+                requireApart(target.resolve(name), inputs);
+                draft.adopt(name, outbox);
+                files.add(draft.write(
+                        name,
+                        file,
+                        requireNonNullElse(named, ListFormat.CSV),
+                        out -> list.csv().writeInParallel(file.rows(), out)));
             }
-            parent.move(draft, place.name());
-            parent.delete(draft + ".old");
-            return 0;
-        } finally {
-            parent.delete(draft);
+            String checksum = files.get(0).sha256();
+            if (withManifest) {
+                draft.adopt(manifest, outbox);
+                String ofManifest = draft.write(manifest, new Manifest(list.subject(), files));
+                checksum = list.isSplit() ? ofManifest : checksum;
+            }
+            Written written = new Written(files, checksum);
+            beforeVisible.accept(written);
+            target.makeDirectory("");
+            target.delete(manifest);
+            replaced.forEach(target::delete);
+            files.forEach(file -> draft.folder().move(file.file(), target, file.file()));
+            if (withManifest) {
+                draft.folder().move(manifest, target, manifest);
+            }
+            return written;
         }
+    }
+
+    /** They go, lest the file of an offer that the list no longer has be sent with it. */
+    private static List<String> filesOfEarlierList(Folder target, String manifest, Manifest.Subject subject) {
+        if (!target.exists(manifest)) {
+            return List.of();
+        }
+        Manifest earlier;
+        try {
+            earlier = target.readJson(manifest, Manifest.class);
+        } catch (IllegalStateException e) {
+            throw foreign(target.resolve(manifest));
+        }
+        if (!subject.name().equals(earlier.subject().name())) {
+            throw ShortlistException.invalid(
+                    about(
+                            target.resolve(manifest),
+                            " belongs to another list, which may not have been sent. Remove that list, or name another place."));
+        }
+        List<String> present = target.names("");
+        return earlier.files().stream()
+                .map(WrittenFile::file)
+                .filter(present::contains)
+                .toList();
+    }
+
+    private String nameOf(ListFile file, Manifest.Subject subject) {
+        if (named == null) {
+            return requireNonNullElse(file.name(), subject.name()) + ListFormat.CSV.extension();
+        }
+        return file.name() == null ? place.name() : stem() + "-" + file.name() + named.extension();
+    }
+
+    private String stem() {
+        return place.name().substring(0, place.name().lastIndexOf('.'));
     }
 
     @Override

@@ -1,2 +1,2 @@
-/** Writes a list to a file, whole or not at all. */
+/** Writes a list as files, whole or not at all. Start at {@link dev.shortlist.export.FileDestination}. */
 package dev.shortlist.export;

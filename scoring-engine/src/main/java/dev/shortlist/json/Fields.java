@@ -87,6 +87,23 @@ public final class Fields {
         return value == null ? null : text(key, value);
     }
 
+    /** The document's keys, for where they are the user's own names. */
+    public List<String> keys() {
+        return ImmutableList.copyOf(node.fieldNames());
+    }
+
+    public boolean isObject(String key) {
+        return node.path(key).isObject();
+    }
+
+    /** Text that must stay exactly as it was typed, which a number does not: 007 would lose its zeros. */
+    public String verbatim(String key) {
+        if (node.path(key).isNumber()) {
+            problem(key, "put " + Names.shorten(key) + "'s value in quotes, so that it stays as you typed it.");
+        }
+        return required(key);
+    }
+
     /** Empty, with the mistake noted, if the key is absent. */
     public String required(String key) {
         if (node(key) == null) {

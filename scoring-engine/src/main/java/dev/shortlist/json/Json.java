@@ -24,8 +24,12 @@ import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** JSON and YAML, read strictly and written with snake_case keys. */
@@ -166,5 +170,29 @@ public final class Json {
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .build();
         return parse(() -> mapper.readTree(yaml), name + " is not valid YAML");
+    }
+
+    /** A key of a document whose value has changed. The values are JSON, and null where there was or is none. */
+    public record Difference(
+            String key, @Nullable String before, @Nullable String after) {}
+
+    /** Nested keys are joined by dots, and a list is one value. */
+    public static List<Difference> differences(Object before, Object after) {
+        return differences("", tree(before), tree(after));
+    }
+
+    private static List<Difference> differences(String path, JsonNode before, JsonNode after) {
+        if (before.isObject() && after.isObject()) {
+            return Stream.concat(after.propertyStream(), before.propertyStream())
+                    .map(Map.Entry::getKey)
+                    .distinct()
+                    .flatMap(key ->
+                            differences(path.isEmpty() ? key : path + "." + key, before.path(key), after.path(key))
+                                    .stream())
+                    .toList();
+        }
+        String was = before.isMissingNode() ? null : before.toString();
+        String is = after.isMissingNode() ? null : after.toString();
+        return Objects.equals(was, is) ? List.of() : List.of(new Difference(path, was, is));
     }
 }

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** The named models of a workspace: their versions, and the aliases that point at versions. */
 public final class Models {
-    private static final String CHAMPION = "champion";
+    public static final String CHAMPION = "champion";
 
     /** @param created false if this version was there already */
     public record Added(@JsonUnwrapped ModelVersion version, boolean created) {}
@@ -153,6 +153,10 @@ public final class Models {
                 rankBy.output(),
                 rankBy.ascending(),
                 description);
+    }
+
+    public boolean hasChampion(String name) {
+        return aliases(name).containsKey(CHAMPION);
     }
 
     /** The model's name in a reference such as {@code bakery@champion}. */

@@ -29,7 +29,7 @@ public record CsvSettings(
         return encoding == null ? UTF_8 : charset(encoding);
     }
 
-    private static String separator(String text) {
+    public static String separator(String text) {
         String separator = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
         if (separator.length() != 1 || "\"\r\n".contains(separator)) {
             throw ShortlistException.invalid(Names.quote(text) + " cannot separate cells. Give one character, or tab.");
@@ -37,12 +37,20 @@ public record CsvSettings(
         return separator;
     }
 
-    private static Charset charset(String name) {
+    public static Charset charset(String name) {
         try {
             return Charset.forName(name);
         } catch (IllegalArgumentException e) {
             throw ShortlistException.invalid(
                     Names.quote(name) + " is no encoding that Java knows. Try windows-1252 or UTF-16.", e);
         }
+    }
+
+    /** These, with another's for what they leave out. */
+    public CsvSettings or(CsvSettings other) {
+        return new CsvSettings(
+                separator != null ? separator : other.separator,
+                encoding != null ? encoding : other.encoding,
+                headerRow);
     }
 }

@@ -18,7 +18,9 @@ public record Source(
         @JsonProperty("inputs") List<Source> inputs) {
     /** How messages refer to it. */
     public String title() {
-        return name != null ? "source " + name : places().get(0).name();
+        return name != null
+                ? "source " + name
+                : places().stream().findFirst().map(Folder::name).orElse("the file");
     }
 
     /** The files and folders that it reads, outside the workspace. */

@@ -71,4 +71,8 @@ public record SourceDefinition(
     SourceDefinition with(Origin other) {
         return new SourceDefinition(other, key, entity, columns, csv, values, changes);
     }
+
+    public SourceDefinition with(@Nullable String otherKey, CsvSettings otherCsv) {
+        return new SourceDefinition(origin, otherKey, entity, columns, otherCsv, values, changes);
+    }
 }

@@ -17,6 +17,7 @@ import java.net.URL;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -188,7 +189,8 @@ public final class Folder implements Serializable {
                     content.accept(out);
                     sync(out);
                 }
-                return move(draft, relative);
+                move(draft, relative);
+                return true;
             });
         } finally {
             delete(draft);
@@ -208,14 +210,28 @@ public final class Folder implements Serializable {
     }
 
     /** Renames, replacing a file at the target. */
-    public boolean move(String from, String to) {
-        return io(to, () -> {
-            if (fileSystem().rename(path(from), path(to))
-                    || (fileSystem().delete(path(to), false) && fileSystem().rename(path(from), path(to)))) {
+    public void move(String from, String to) {
+        move(from, this, to);
+    }
+
+    /** The same into another folder. It fails unless both are on one disk or store. */
+    public void move(String from, Folder target, String to) {
+        target.io(to, () -> {
+            FileSystem files = fileSystem();
+            if (!root.getScheme().equals(target.root.getScheme())
+                    || !Objects.equals(root.getAuthority(), target.root.getAuthority())) {
+                throw new IOException("it is on another file system");
+            }
+            if (files.rename(path(from), target.path(to))
+                    || (files.delete(target.path(to), false) && files.rename(path(from), target.path(to)))) {
                 return true;
             }
             throw new IOException("it cannot be replaced");
         });
+    }
+
+    public void makeDirectory(String relative) {
+        io(relative, () -> fileSystem().mkdirs(path(relative)));
     }
 
     public void delete(String relative) {

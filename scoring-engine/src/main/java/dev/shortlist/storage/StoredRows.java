@@ -11,9 +11,11 @@ import java.util.stream.Stream;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.apache.parquet.io.api.Binary;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -153,5 +155,10 @@ public record StoredRows(
                 .option("datetimeRebaseMode", "CORRECTED")
                 .schema(schema)
                 .parquet(parts.stream().map(part -> folder.url(part.file)).toArray(String[]::new));
+    }
+
+    /** The identity of the keys in a {@link #dataset}, whatever their type. */
+    public static Column keyText() {
+        return functions.trim(functions.col(KEY).cast(DataTypes.StringType));
     }
 }

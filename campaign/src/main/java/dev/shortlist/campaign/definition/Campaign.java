@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.definition;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -10,7 +11,7 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.text.Ages;
 import java.math.BigDecimal;
-import java.util.Collection;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,9 @@ public record Campaign(
         @JsonUnwrapped CutLimits cut,
         @JsonProperty("control") @Nullable Portion control,
         @JsonProperty("cells") Map<String, Portion> cells,
-        @JsonProperty("max_age") String maxAge) {
+        @JsonProperty("max_age") String maxAge,
+        @JsonProperty("layout") @Nullable Layout layout,
+        @JsonProperty("schedule") @Nullable Schedule schedule) {
 
     /** The cell of those who are selected and not contacted. */
     public static final String CONTROL = "control";
@@ -49,26 +52,36 @@ public record Campaign(
                 cut,
                 Portion.parse("10%"),
                 Map.of(),
-                DEFAULT_MAX_AGE);
+                DEFAULT_MAX_AGE,
+                null,
+                null);
     }
 
-    /** @param segments the names that a segment may have, and {@code models} those that a model may */
-    public static Campaign read(Fields fields, Collection<String> segments, Collection<String> models) {
+    /** @param base where a relative path starts */
+    public static Campaign read(Fields fields, KnownNames known, Path base) {
         Map<String, Portion> cells = new LinkedHashMap<>();
         fields.textsByName("cells")
                 .forEach((name, share) -> fields.attempt(
                         "cells", () -> cells.put(new Ref("cell", name).checked().name(), Amounts.percentage(share))));
         Campaign campaign = new Campaign(
-                RunChoice.read(fields, segments, models),
-                Exclusion.readAll(fields, segments),
+                RunChoice.read(fields, known),
+                Exclusion.readAll(fields, known),
                 fields.object("contact_cap", ContactCap::read),
                 fields.text("one_per"),
                 CutLimits.read(fields),
                 fields.parsed("control", Amounts::percentage),
                 cells,
-                requireNonNullElse(fields.checked("max_age", Ages::parse), DEFAULT_MAX_AGE));
+                requireNonNullElse(fields.checked("max_age", Ages::parse), DEFAULT_MAX_AGE),
+                fields.object("layout", layout -> Layout.read(layout, known)),
+                fields.object("schedule", schedule -> Schedule.read(schedule, base)));
         campaign.checkCells(fields);
         campaign.checkOffers(fields);
+        if (campaign.layout != null) {
+            campaign.layout.checkAgainst(campaign.variants(), fields);
+        }
+        if (campaign.schedule != null && campaign.runChoice instanceof RunChoice.Fixed) {
+            fields.problem("schedule", "a schedule scores afresh each time, so it needs a segment and not a run.");
+        }
         return campaign;
     }
 
@@ -115,6 +128,38 @@ public record Campaign(
     /** The cells of those who are contacted. */
     public List<String> cellNames() {
         return cells.isEmpty() ? List.of("treated") : List.copyOf(cells.keySet());
+    }
+
+    /** Each offer with each cell. */
+    public List<Variant> variants() {
+        return cellNames().stream()
+                .flatMap(cell -> offers().isEmpty()
+                        ? Stream.of(new Variant(null, cell))
+                        : offers().keySet().stream().map(offer -> new Variant(offer, cell)))
+                .toList();
+    }
+
+    /** The models whose latest runs it needs; none if it fixes a run. */
+    public List<String> models() {
+        return runChoice instanceof RunChoice.Latest latest
+                ? List.of(latest.model())
+                : offers().values().stream().map(Offer::model).distinct().toList();
+    }
+
+    /** What one contact costs; null if the campaign does not say. */
+    public @Nullable BigDecimal costOf(@Nullable String offer) {
+        return offers().isEmpty()
+                ? cut.costPerContact()
+                : requireNonNull(offers().get(offer)).costOrZero();
+    }
+
+    /** All that decides its lists, which the schedule does not. */
+    public Campaign withoutSchedule() {
+        return with(null);
+    }
+
+    public Campaign with(@Nullable Schedule other) {
+        return new Campaign(runChoice, exclude, contactCap, onePer, cut, control, cells, maxAge, layout, other);
     }
 
     /** How many of so many selected are drawn into the control. */

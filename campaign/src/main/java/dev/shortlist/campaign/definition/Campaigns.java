@@ -1,10 +1,13 @@
 package dev.shortlist.campaign.definition;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Problems;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
@@ -16,12 +19,16 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The campaigns and settings of a workspace, and the run that each campaign means now. */
@@ -31,11 +38,16 @@ public final class Campaigns {
 
     private final ScoringEngine engine;
     private final LongFunction<Ref> releases;
+    private final Supplier<List<String>> released;
     private final Definitions<Campaign> definitions;
     private final Definitions<Settings> settings;
 
-    /** @param releases the release of a number; it throws if there is none */
-    public Campaigns(ScoringEngine engine, LongFunction<Ref> releases) {
+    /**
+     * @param releases the release of a number; it throws if there is none
+     * @param released the campaigns that have releases, which outlive them
+     */
+    public Campaigns(ScoringEngine engine, LongFunction<Ref> releases, Supplier<List<String>> released) {
+        this.released = released;
         this.releases = releases;
         this.engine = engine;
         definitions =
@@ -66,6 +78,17 @@ public final class Campaigns {
         return settings.find(SETTINGS).map(Definitions.Entry::definition).orElse(Settings.NONE);
     }
 
+    /** What the workspace has now. */
+    public KnownNames knownNames() {
+        return new KnownNames(
+                engine.sources().definitions().names(),
+                engine.segments().names(),
+                engine.models().names(),
+                Stream.concat(definitions.names().stream(), released.get().stream())
+                        .distinct()
+                        .toList());
+    }
+
     /** Its own run; or else the last to read its segment and source as they are defined now, with each of its model versions. */
     public CampaignRuns runsOf(Campaign campaign) {
         if (campaign.runChoice() instanceof RunChoice.Fixed fixed) {
@@ -76,7 +99,7 @@ public final class Campaigns {
         String segment = ((RunChoice.OfSegment) campaign.runChoice()).segment();
         Map<String, Run> byModel = new LinkedHashMap<>();
         Map<String, String> missing = new LinkedHashMap<>();
-        for (String model : modelsOf(campaign)) {
+        for (String model : campaign.models()) {
             RunSpec wanted = engine.resolve(RunRequest.of(segment, model, RunSpec.Options.DEFAULT));
             engine.runs()
                     .latest(
@@ -99,27 +122,28 @@ public final class Campaigns {
                         Maps.transformValues(campaign.offers(), offer -> requireNonNull(byModel.get(offer.model())))));
     }
 
-    private static List<String> modelsOf(Campaign campaign) {
-        return campaign.runChoice() instanceof RunChoice.Latest latest
-                ? List.of(latest.model())
-                : campaign.offers().values().stream().map(Offer::model).toList();
-    }
-
     private List<Ref> needs(Campaign campaign) {
         List<Ref> refs = new ArrayList<>();
         if (campaign.runChoice() instanceof RunChoice.OfSegment latest) {
             refs.add(Ref.segment(engine.segments().entry(latest.segment()).name()));
-            modelsOf(campaign)
+            campaign.models()
                     .forEach(model ->
                             refs.add(Ref.model(engine.models().resolve(model).name())));
             campaign.offers().forEach((name, offer) -> {
                 requireHighestFirst(name, engine.models().resolve(offer.model()).rankBy(), offer.model());
                 requireKept(name, offer, latest.segment());
             });
+            Optional.ofNullable(campaign.layout())
+                    .ifPresent(layout -> requireOwnColumns(layout, campaign, latest.segment()));
         } else {
             refs.add(Ref.run(runsOf(campaign).lead().id()));
         }
         needs(campaign.allExclusions()).forEach(refs::add);
+        Layout layout = campaign.layout();
+        if (layout != null) {
+            layout.lookups().forEach(this::requireOffered);
+            layout.sources().forEach(refs::add);
+        }
         return refs;
     }
 
@@ -143,15 +167,51 @@ public final class Campaigns {
         }
     }
 
-    private void requireKept(String name, Offer offer, String segment) {
-        SegmentDefinition definition = engine.segments().get(segment);
-        List<String> kept = Stream.concat(
-                        definition.keep().stream(),
-                        Stream.ofNullable(engine.sources()
-                                .definitions()
-                                .get(definition.source())
-                                .key()))
+    /** A source's {@code columns} are all that anyone may take from it. */
+    private void requireOffered(String name, List<String> columns) {
+        SourceDefinition source = engine.sources().definitions().get(name);
+        List<String> offered = source.columns();
+        if (source.key() == null) {
+            throw ShortlistException.invalid(
+                    "The layout looks customers up in source " + name + ", which has no key. Set its key.");
+        }
+        if (offered != null) {
+            columns.forEach(column -> Table.column(
+                    "source " + name,
+                    column,
+                    Stream.concat(Stream.of(source.key()), offered.stream())
+                            .distinct()
+                            .toList()));
+        }
+    }
+
+    private void requireOwnColumns(Layout layout, Campaign campaign, String segment) {
+        List<String> own = Streams.concat(
+                        keyAndKept(segment).stream(),
+                        Stream.of("score", "rank", "cell"),
+                        campaign.offers().isEmpty() ? Stream.<String>empty() : Stream.of("offer"))
+                .distinct()
                 .toList();
+        Problems problems = new Problems();
+        layout.ownColumns().forEach(column -> problems.attempt(() -> column.among(own)));
+        problems.throwIfAny();
+    }
+
+    private List<String> keyAndKept(String segment) {
+        SegmentDefinition definition = engine.segments().get(segment);
+        return Stream.concat(
+                        Stream.of(requireNonNullElse(
+                                engine.sources()
+                                        .definitions()
+                                        .get(definition.source())
+                                        .key(),
+                                "row")),
+                        definition.keep().stream())
+                .toList();
+    }
+
+    private void requireKept(String name, Offer offer, String segment) {
+        List<String> kept = keyAndKept(segment);
         for (String column : Filter.parse(offer.value()).columnNames()) {
             if (Names.matches(column, kept).isEmpty()) {
                 throw ShortlistException.invalid("The value of offer " + name + " uses " + Names.quote(column)

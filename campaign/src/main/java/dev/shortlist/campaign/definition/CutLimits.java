@@ -39,13 +39,15 @@ public record CutLimits(
                 requireNonNullElse(fields.text("ties"), "break"));
         if (fields.node("offers") != null) {
             Stream.of("top", "min_score", "max_score", "per", "cost_per_contact", "ties")
-                    .filter(key -> key.equals("top")
-                            ? !limits.top.isEmpty()
-                            : key.equals("ties") ? limits.includesTies() : fields.node(key) != null)
+                    .filter(key -> switch (key) {
+                        case "top" -> !limits.top.isEmpty();
+                        case "ties" -> limits.includesTies();
+                        default -> fields.node(key) != null;
+                    })
                     .forEach(key -> fields.problem(
                             key, key + " does not go with offers. Give each offer a cost and a capacity."));
-        } else if ((fields.node("budget") == null) != (fields.node("cost_per_contact") == null)) {
-            fields.problem("budget", "budget and cost_per_contact go together.");
+        } else if (fields.node("budget") != null && fields.node("cost_per_contact") == null) {
+            fields.problem("budget", "a budget needs a cost_per_contact.");
         }
         if (!limits.ties.equals("break") && !limits.includesTies()) {
             fields.problem("ties", "ties is break, for exactly the number asked for, or include.");

@@ -4,15 +4,15 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.segment.Filter;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Customers to leave out: by a filter on the kept columns, by a segment, or by an earlier release.
+ * Customers to leave out: by a filter on the kept columns, by a segment, or by earlier releases.
  *
+ * @param campaign whose releases count, if their send dates are up to {@code days} from this one
  * @param matchOn the kept column that holds the keys of the segment or release, where those are of another entity
  * @param consent whether every export tests it again
  * @param mayBeEmpty whether a segment that is empty or matches nobody is no cause for alarm
@@ -22,6 +22,8 @@ public record Exclusion(
         @JsonProperty("where") @Nullable String where,
         @JsonProperty("segment") @Nullable String segment,
         @JsonProperty("release") @Nullable Integer release,
+        @JsonProperty("campaign") @Nullable String campaign,
+        @JsonProperty("days") @Nullable Integer days,
         @JsonProperty("match_on") @Nullable String matchOn,
         @JsonProperty("consent") boolean consent,
         @JsonProperty("may_be_empty") boolean mayBeEmpty) {
@@ -32,8 +34,8 @@ public record Exclusion(
     static final int MAX_IN_A_LIST = 50;
 
     /** The list under the key {@code exclude}. */
-    static List<Exclusion> readAll(Fields fields, Collection<String> segments) {
-        List<Exclusion> all = fields.objects("exclude", exclusion -> read(exclusion, segments));
+    static List<Exclusion> readAll(Fields fields, KnownNames known) {
+        List<Exclusion> all = fields.objects("exclude", exclusion -> read(exclusion, known));
         if (all.size() > MAX_IN_A_LIST
                 || all.stream().map(Exclusion::name).distinct().count() < all.size()) {
             fields.problem("there can be up to " + MAX_IN_A_LIST + " exclusions, each with a name of its own.");
@@ -46,27 +48,41 @@ public record Exclusion(
         return consent && where != null;
     }
 
-    private static Exclusion read(Fields fields, Collection<String> segments) {
+    private static Exclusion read(Fields fields, KnownNames known) {
         String where = fields.parsed("where", text -> {
             Filter.parse(text);
             return text.strip();
         });
-        String segment = fields.checked("segment", name -> Ref.segment(name).requireAmong(segments));
+        String segment = fields.checked("segment", name -> Ref.segment(name).requireAmong(known.segments()));
         Integer release = fields.integer("release", 1, Integer.MAX_VALUE);
+        String campaign = fields.checked("campaign", name -> new Ref("campaign", name).requireAmong(known.campaigns()));
+        Integer days = fields.integer("days", 1, 3660);
         String matchOn = fields.text("match_on");
-        if (Stream.of("where", "segment", "release")
+        if (Stream.of("where", "segment", "release", "campaign")
                         .filter(key -> fields.node(key) != null)
                         .count()
                 != 1) {
-            fields.problem("give one of where, segment and release.");
+            fields.problem("give one of where, segment, release and campaign.");
         } else if (where != null && matchOn != null) {
-            fields.problem("match_on", "match_on goes with a segment or a release.");
+            fields.problem("match_on", "match_on goes with a segment, a release or a campaign.");
+        } else if ((fields.node("campaign") == null) != (fields.node("days") == null)) {
+            fields.problem("days", "campaign and days go together, as in {campaign: weekly, days: 14}.");
+        } else if (campaign != null && fields.isSet("consent")) {
+            fields.problem("consent", "a campaign's selections are no opt-outs. Leave out consent.");
         }
         String name = Stream.of(fields.text("name"), where, segment)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .orElse("release " + release);
+                .orElse(campaign != null ? "campaign " + campaign : "release " + release);
         return new Exclusion(
-                name, where, segment, release, matchOn, fields.isSet("consent"), fields.isSet("may_be_empty"));
+                name,
+                where,
+                segment,
+                release,
+                campaign,
+                days,
+                matchOn,
+                fields.isSet("consent"),
+                fields.isSet("may_be_empty"));
     }
 }

@@ -11,7 +11,6 @@ import dev.shortlist.registry.Models;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.segment.Filter;
 import java.math.BigDecimal;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,8 @@ public record Offer(
         @JsonProperty("exclude") List<Exclusion> exclude) {
     private static final int MAX_COST_DECIMALS = 6;
 
-    static Offer read(Fields fields, Collection<String> segments, Collection<String> models) {
-        fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models));
+    static Offer read(Fields fields, KnownNames known) {
+        fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(known.models()));
         fields.checked("value", text -> {
             if (Doubles.tryParse(text) != null) {
                 Amounts.positive(text);
@@ -46,7 +45,7 @@ public record Offer(
                 fields.required("value").strip(),
                 fields.parsed("cost", Offer::parseCost),
                 fields.parsed("capacity", Portion::parse),
-                Exclusion.readAll(fields, segments));
+                Exclusion.readAll(fields, known));
     }
 
     /** Null if it differs between customers. */

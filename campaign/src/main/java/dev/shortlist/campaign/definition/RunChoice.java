@@ -7,7 +7,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Models;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,17 +53,14 @@ public sealed interface RunChoice {
                 : new Latest(requireNonNullElse(segment, ""), requireNonNullElse(model, ""));
     }
 
-    /** @param segments the names that a segment may have, and {@code models} those that a model may */
-    static RunChoice read(Fields fields, Collection<String> segments, Collection<String> models) {
+    static RunChoice read(Fields fields, KnownNames known) {
         Predicate<String> given = key -> fields.node(key) != null;
         Set<String> names = fields.nodes("offers").keySet();
         RunChoice choice = of(
-                fields.checked("segment", name -> Ref.segment(name).requireAmong(segments)),
-                fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(models)),
+                fields.checked("segment", name -> Ref.segment(name).requireAmong(known.segments())),
+                fields.checked("model", name -> Ref.model(Models.nameIn(name)).requireAmong(known.models())),
                 fields.integer("run", 1, Integer.MAX_VALUE),
-                given.test("offers")
-                        ? fields.objectsByName("offers", offer -> Offer.read(offer, segments, models))
-                        : null,
+                given.test("offers") ? fields.objectsByName("offers", offer -> Offer.read(offer, known)) : null,
                 fields.objects("limits", limit -> SharedLimit.read(limit, names)));
         if (Stream.of("model", "offers", "run").filter(given).count() != 1
                 || given.test("segment") == given.test("run")) {

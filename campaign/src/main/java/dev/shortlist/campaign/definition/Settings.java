@@ -2,15 +2,16 @@ package dev.shortlist.campaign.definition;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param holdoutSalt chosen at random the first time, and then kept, so that the holdout stays the same people
  * @param exclude applied before a campaign's own exclusions
  * @param contactCap holds beside a campaign's own
+ * @param approval whether a release waits for a second person
  */
 public record Settings(
         @JsonProperty("holdout") @Nullable Portion holdout,
@@ -29,8 +31,11 @@ public record Settings(
         @JsonProperty("past_contacts") List<PastContacts> pastContacts,
 
         @JsonProperty("exclude") @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<Exclusion> exclude) {
-    static final Settings NONE = new Settings(null, "", null, List.of(), List.of());
+        List<Exclusion> exclude,
+
+        @JsonProperty("approval") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean approval) {
+    static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false);
 
     /**
      * A source with a row for each contact that was made outside Shortlist, and its column of dates.
@@ -42,8 +47,7 @@ public record Settings(
             @JsonProperty("date") String date,
             @JsonProperty("may_be_empty") boolean mayBeEmpty) {}
 
-    public static Settings read(
-            Fields fields, Settings before, Collection<String> sources, Collection<String> segments) {
+    public static Settings read(Fields fields, Settings before, KnownNames known) {
         return new Settings(
                 fields.parsed("holdout", Amounts::percentage),
                 requireNonNullElse(
@@ -51,11 +55,17 @@ public record Settings(
                         before.holdoutSalt.isEmpty() ? UUID.randomUUID().toString() : before.holdoutSalt),
                 fields.object("contact_cap", ContactCap::read),
                 fields.objects("past_contacts", past -> {
-                    past.checked("source", name -> Ref.source(name).requireAmong(sources));
+                    past.checked("source", name -> Ref.source(name).requireAmong(known.sources()));
                     return new PastContacts(past.required("source"), past.required("date"), past.isSet("may_be_empty"));
                 }),
-                // An older file that is applied again must not switch off the opt-outs.
-                fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, segments));
+                // An older file that is applied again must not switch off the opt-outs or approval.
+                fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, known),
+                requireNonNullElse(fields.flag("approval"), before.approval));
+    }
+
+    /** Empty if nobody is held out. */
+    public Optional<Holdout> heldOut() {
+        return Optional.ofNullable(holdout).map(share -> new Holdout(share, holdoutSalt));
     }
 
     /** All the exclusions that hold for a campaign, in their order. */

@@ -1,22 +1,33 @@
 package dev.shortlist.campaign.eligibility;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The first stage of a selection: who may be contacted at all. A new kind of {@link Rule} gets its place in the order here. */
-public record Eligibility(ScoringEngine engine, Releases releases, Findings findings, CurrentSource source) {
-    public Eligibility(ScoringEngine engine, Releases releases, Findings findings) {
-        this(engine, releases, findings, new CurrentSource(engine));
+public record Eligibility(
+        ScoringEngine engine,
+        Releases releases,
+        Findings findings,
+        CurrentSource source,
+        Map<Exclusion, List<Release>> recent) {
+    /** @param recent see {@link SelectionRequest} */
+    public Eligibility(
+            ScoringEngine engine, Releases releases, Findings findings, Map<Exclusion, List<Release>> recent) {
+        this(engine, releases, findings, new CurrentSource(engine), recent);
     }
 
     public SelectionState decide(Candidates candidates, SelectionRequest request) {
@@ -35,8 +46,7 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
         requireAtMost(exclusions, Exclusion.MAX_TOTAL - (campaign.offers().isEmpty() ? 0 : 1));
         presenceUnder(settings.allExclusionsOf(campaign)).ifPresent(rules::add);
         rules.addAll(rulesOf(exclusions));
-        Optional.ofNullable(settings.holdout())
-                .ifPresent(share -> rules.add(new HoldoutRule(share, settings.holdoutSalt())));
+        settings.heldOut().map(HoldoutRule::new).ifPresent(rules::add);
         if (!settings.capsOf(campaign).isEmpty()) {
             rules.add(new CapRule(request, engine));
         }
@@ -97,11 +107,16 @@ public record Eligibility(ScoringEngine engine, Releases releases, Findings find
                         exclusion.consent()
                                 ? new ConsentRule(exclusion, source)
                                 : new WhereRule(exclusion.name(), where));
+            } else if (exclusion.segment() != null) {
+                rules.add(new SegmentRule(exclusion, engine));
             } else {
-                rules.add(
-                        exclusion.segment() != null
-                                ? new SegmentRule(exclusion, engine)
-                                : new ReleaseRule(exclusion, engine, releases));
+                Integer release = exclusion.release();
+                rules.add(new ReleaseRule(
+                        exclusion,
+                        engine,
+                        release != null
+                                ? List.of(releases.get(release.longValue()))
+                                : requireNonNull(recent.get(exclusion))));
             }
         }
         return rules;

@@ -68,6 +68,10 @@ public final class Findings {
         stop(Message.of(message));
     }
 
+    public void refuse(Message message) {
+        stop(message);
+    }
+
     private void stop(Message message) {
         if (wording == null) {
             blockers.add(message);

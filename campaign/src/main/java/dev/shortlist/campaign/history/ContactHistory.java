@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.history;
 
+import com.google.common.collect.Streams;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
@@ -16,7 +17,10 @@ import org.apache.spark.sql.functions;
 public final class ContactHistory {
     public static final String SEND_DATE = "send_date";
 
-    /** 1 for a customer who was selected, and -1 to take that back for one who was withheld before any export. */
+    /**
+     * 1 for a customer who was selected, and -1 to take that back for one who was withheld before any export, or whose
+     * message came back.
+     */
     public static final String WEIGHT = "weight";
 
     private ContactHistory() {}
@@ -27,14 +31,17 @@ public final class ContactHistory {
         // Many small files are read in one task.
         session.conf().set("spark.sql.files.openCostInBytes", "64k");
         Column weight = functions
-                .when(functions.col("outcome").equalTo(Decision.Outcome.WITHHELD.toString()), -1)
+                .when(
+                        functions
+                                .col("outcome")
+                                .isin(Decision.Outcome.WITHHELD.toString(), Decision.Outcome.UNDELIVERED.toString()),
+                        -1)
                 .otherwise(1);
         return releases.stream()
-                .flatMap(release -> Stream.concat(
+                .flatMap(release -> Streams.concat(
                         Stream.of(release.frozen().selected()),
-                        release.withholdings().stream()
-                                .filter(withheld -> !withheld.afterExport())
-                                .map(Withholding::decisions)))
+                        release.neverExported().stream(),
+                        release.bounces().stream().map(Bounces::decisions)))
                 .collect(Collectors.groupingBy(
                         table -> table.key().named(StoredRows.KEY),
                         Collectors.flatMapping(table -> table.files().stream(), Collectors.toList())))

@@ -34,7 +34,9 @@ public record Decision(
         CONTROL,
         SELECTED,
         /** Selected, and then left out of an export. */
-        WITHHELD;
+        WITHHELD,
+        /** Selected and exported, and then their message came back. */
+        UNDELIVERED;
 
         @Override
         public String toString() {

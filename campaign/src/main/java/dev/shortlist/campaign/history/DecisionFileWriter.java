@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.history;
 
+import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -11,6 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one file of a {@link DecisionTable}, in rank order. Without a row there is no file. */
@@ -19,7 +22,8 @@ public final class DecisionFileWriter implements AutoCloseable {
     public record Subject(Field key, long run, String offer, LocalDate date) implements Serializable {
         /** The cells that all rows with this outcome share, packed once. */
         public byte[] label(Decision.Outcome outcome, @Nullable String rule, @Nullable String cell) {
-            boolean offered = cell != null || outcome == Decision.Outcome.WITHHELD;
+            boolean offered =
+                    cell != null || outcome == Decision.Outcome.WITHHELD || outcome == Decision.Outcome.UNDELIVERED;
             @Nullable
             Object[] values = {outcome.toString(), rule, cell, offered ? offer : null, offered ? date : null, run};
             Block block = new Block();
@@ -91,5 +95,31 @@ public final class DecisionFileWriter implements AutoCloseable {
         if (writer != null) {
             writer.close();
         }
+    }
+
+    /**
+     * Writes the same decision on each of some customers.
+     *
+     * @param customers the key as the release stores it, and {@code rank}
+     */
+    public static DecisionTable writeAll(
+            Dataset<Row> customers, Folder folder, String directory, Field key, byte[] label) {
+        long count = customers.count();
+        return new DecisionTable(
+                key,
+                count == 0
+                        ? List.of()
+                        : Cells.of(customers.select(StoredRows.KEY, "rank").orderBy("rank"))
+                                .mapPartitions(rows -> {
+                                    try (DecisionFileWriter writer =
+                                            new DecisionFileWriter(folder, directory, key, count)) {
+                                        rows.forEachRemaining(row -> {
+                                            writer.start().addCell(key, row, 0);
+                                            writer.finish(row.isNull(1) ? 0 : row.getLong(1), Double.NaN, label);
+                                        });
+                                        return writer.files().iterator();
+                                    }
+                                })
+                                .collect());
     }
 }

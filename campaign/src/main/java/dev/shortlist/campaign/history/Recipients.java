@@ -1,13 +1,19 @@
 package dev.shortlist.campaign.history;
 
 import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 
-/** Those of a release who are to be contacted: the selected, but for the controls and the withheld. */
+/** Those of a release who are to be contacted: the selected, but for the controls and those who have been left out since. */
 public record Recipients(DecisionTable selected, List<DecisionTable> withheld) implements Serializable {
     /** Those of the ranks from {@code first} to {@code last}, in order. */
     public void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
@@ -20,5 +26,28 @@ public record Recipients(DecisionTable selected, List<DecisionTable> withheld) i
                 action.accept(decision);
             }
         });
+    }
+
+    /** Their decisions, for Spark. */
+    public Dataset<Row> dataset(SparkSession session, Folder folder) {
+        Dataset<Row> all = selected.dataset(session, folder)
+                .where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
+        return withheld.isEmpty()
+                ? all
+                : all.join(
+                        new DecisionTable(
+                                        selected.key(),
+                                        withheld.stream()
+                                                .flatMap(table -> table.files().stream())
+                                                .toList())
+                                .dataset(session, folder)
+                                .select(StoredRows.KEY),
+                        StoredRows.KEY,
+                        "left_anti");
+    }
+
+    public Recipients without(DecisionTable more) {
+        return new Recipients(
+                selected, Stream.concat(withheld.stream(), Stream.of(more)).toList());
     }
 }

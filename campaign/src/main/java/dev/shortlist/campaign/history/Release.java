@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A campaign's audience, frozen for a send date.
  *
- * @param cancelled whether it was cancelled as unsent, or replaced; it is then no contact
+ * @param cancelled whether it was cancelled as unsent, rejected or replaced; it is then no contact
  * @param pruned whether only its contact history is left
  * @param exportedAt when its list first left; null if it never has
+ * @param approval null if it needs none
  */
 public record Release(
         long id,
@@ -37,8 +38,11 @@ public record Release(
         @Nullable Long replacedBy,
         boolean pruned,
         Instant createdAt,
+        @Nullable String author,
+        @Nullable Approval approval,
         @Nullable Instant exportedAt,
         List<Withholding> withholdings,
+        List<Bounces> bounces,
         Frozen frozen) {
     /** The column of a list, and of the contact history, that holds the cell. */
     public static final String CELL = "cell";
@@ -95,6 +99,31 @@ public record Release(
 
     public static Ref ref(long id) {
         return new Ref("release", Long.toString(id));
+    }
+
+    /** Whether it waits for approval. */
+    public boolean isPending() {
+        return !cancelled && isOf(Approval.Status.PENDING);
+    }
+
+    public boolean isOf(Approval.Status status) {
+        return approval != null && approval.status() == status;
+    }
+
+    /** What became of a release that is cancelled or pruned, to follow "it was". */
+    public String fate() {
+        if (replacedBy != null) {
+            return "replaced by release " + replacedBy;
+        }
+        if (isOf(Approval.Status.REJECTED)) {
+            return "rejected";
+        }
+        return cancelled ? "cancelled as unsent" : "pruned down to its contact history";
+    }
+
+    /** What the decisions that are added to it later share. */
+    public DecisionFileWriter.Subject subject() {
+        return new DecisionFileWriter.Subject(frozen.selected.key(), frozen.run, campaign, date);
     }
 
     /** How many are to be contacted. */
@@ -157,7 +186,35 @@ public record Release(
     public Recipients recipients() {
         return new Recipients(
                 frozen.selected,
-                withholdings.stream().map(Withholding::decisions).toList());
+                Stream.concat(
+                                withholdings.stream().map(Withholding::decisions),
+                                bounces.stream().map(Bounces::decisions))
+                        .toList());
+    }
+
+    /** Those whom some export had, or the first will have. Each costs a contact, delivered or not. */
+    public Recipients addressees() {
+        return new Recipients(frozen.selected, neverExported());
+    }
+
+    /** Those who were withheld before any export had them. */
+    List<DecisionTable> neverExported() {
+        return withholdings.stream()
+                .filter(withheld -> !withheld.afterExport())
+                .map(Withholding::decisions)
+                .toList();
+    }
+
+    public long undelivered() {
+        return bounces.stream().mapToLong(each -> each.decisions().count()).sum();
+    }
+
+    /** Whether nobody has been withheld from it or come back since it was read, and it can still be sent. */
+    boolean isAsSeen(Release seen) {
+        return !cancelled
+                && pruned == seen.pruned
+                && withholdings.size() == seen.withholdings.size()
+                && bounces.size() == seen.bounces.size();
     }
 
     public long withheld() {

@@ -3,12 +3,14 @@ package dev.shortlist.campaign.history;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Longs;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
@@ -70,6 +72,41 @@ public final class Releases {
                 .toList();
     }
 
+    /** A campaign's that stand, with send dates up to so many days before or after a date. */
+    public List<Release> ofCampaign(String campaign, LocalDate date, int days) {
+        return select(
+                "campaign = ? and send_date >= ? and send_date <= ? and not cancelled order by id",
+                campaign,
+                date.minusDays(days).toString(),
+                date.plusDays(days).toString());
+    }
+
+    /** The last one of its campaign before it that was cleared for sending, even if it has been revised since. */
+    public Optional<Release> clearedBefore(Release release) {
+        return select(
+                        "campaign = ? and id < ? and (not cancelled or replaced_by is not null) and (approval is null or approval like ?) order by id desc limit 1",
+                        release.campaign(),
+                        release.id(),
+                        "{\"status\":\"approved\"%")
+                .stream()
+                .findFirst();
+    }
+
+    public long countPending() {
+        return catalog.read(handle -> handle.select(
+                        "select count(*) from releases where not cancelled and approval = ?",
+                        Json.write(Approval.PENDING))
+                .mapTo(Long.class)
+                .one());
+    }
+
+    /** The campaigns that have any. */
+    public List<String> campaignNames() {
+        return catalog.read(handle -> handle.select("select distinct campaign from releases order by campaign")
+                .mapTo(String.class)
+                .list());
+    }
+
     /** The contacts that were made from one day to another. */
     public List<Release> sent(String entity, LocalDate first, LocalDate last) {
         return select(
@@ -119,24 +156,23 @@ public final class Releases {
      *
      * @param withheld those whom this export is the first to leave out
      */
-    public boolean noteExport(Release seen, @Nullable DecisionTable withheld) {
+    public boolean noteExport(Release seen, List<LeftOut> withheld) {
         return catalog.write(handle -> {
             Release release = get(seen.id());
-            int earlier = release.withholdings().size();
-            if (release.cancelled()
-                    || release.pruned()
-                    || earlier != seen.withholdings().size()) {
+            if (!release.isAsSeen(seen)) {
                 return false;
             }
             long now = catalog.now().toEpochMilli();
-            if (withheld != null) {
+            int number = release.withholdings().size();
+            for (LeftOut each : withheld) {
                 handle.execute(
-                        "insert into withholdings (release_id, number, after_export, withheld_at, document) values (?, ?, ?, ?, ?)",
+                        "insert into withholdings (release_id, number, after_export, missing_from, withheld_at, document) values (?, ?, ?, ?, ?, ?)",
                         release.id(),
-                        earlier,
+                        number++,
                         release.exportedAt() != null,
+                        each.missingFrom,
                         now,
-                        Json.write(withheld));
+                        Json.write(each.decisions));
             }
             handle.execute(
                     "update releases set exported_at = ? where id = ? and exported_at is null", now, release.id());
@@ -144,8 +180,24 @@ public final class Releases {
         });
     }
 
+    /** @param missingFrom see {@link Withholding} */
+    public record LeftOut(DecisionTable decisions, @Nullable String missingFrom) {}
+
+    /** False if the release has changed since it was read, and nothing is noted then. */
+    public boolean noteBounces(Release seen, DecisionTable bounced, long notWithheld) {
+        return catalog.write(handle -> get(seen.id()).isAsSeen(seen)
+                && handle.execute(
+                                "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
+                                seen.id(),
+                                seen.bounces().size(),
+                                catalog.now().toEpochMilli(),
+                                notWithheld,
+                                Json.write(bounced))
+                        == 1);
+    }
+
     /** Adds the next revision, in place of the one that stands. It pins what its exports and explanations need. */
-    public Release add(String campaign, LocalDate date, String entity, Release.Frozen frozen) {
+    public Release add(String campaign, LocalDate date, String entity, String author, Release.Frozen frozen) {
         return catalog.write(handle -> {
             Optional<Release> replaced = standing(campaign, date);
             int revision = select("campaign = ? and send_date = ?", campaign, date.toString()).stream()
@@ -154,12 +206,14 @@ public final class Releases {
                             .orElse(0)
                     + 1;
             Release added = get(handle.select(
-                            "insert into releases (campaign, send_date, revision, entity, created_at, document, has_decisions) values (?, ?, ?, ?, ?, ?, true) returning id",
+                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions) values (?, ?, ?, ?, ?, ?, ?, ?, true) returning id",
                             campaign,
                             date.toString(),
                             revision,
                             entity,
                             catalog.now().toEpochMilli(),
+                            author,
+                            frozen.settings().approval() ? Json.write(Approval.PENDING) : null,
                             Json.write(frozen))
                     .mapTo(Long.class)
                     .one());
@@ -168,8 +222,10 @@ public final class Releases {
             Pins.set(
                     handle,
                     added.ref(),
-                    Stream.concat(
+                    Streams.concat(
                                     frozen.runs().stream().map(Ref::run),
+                                    Stream.ofNullable(frozen.campaign().layout())
+                                            .flatMap(Layout::sources),
                                     frozen.settings().allExclusionsOf(frozen.campaign()).stream()
                                             .filter(Exclusion::consent)
                                             .map(Exclusion::segment)
@@ -255,7 +311,8 @@ public final class Releases {
     private boolean isNamed(String directory) {
         String pattern = "%" + directory + "%";
         return catalog.read(handle -> handle.select(
-                        "select 1 from releases where document like ? union all select 1 from withholdings where document like ?",
+                        "select 1 from releases where document like ? union all select 1 from withholdings where document like ? union all select 1 from bounces where document like ?",
+                        pattern,
                         pattern,
                         pattern)
                 .mapTo(Integer.class)
@@ -275,8 +332,11 @@ public final class Releases {
                         row.getObject("replaced_by") == null ? null : row.getLong("replaced_by"),
                         row.getBoolean("pruned"),
                         Instant.ofEpochMilli(row.getLong("created_at")),
+                        row.getString("author"),
+                        row.getString("approval") == null ? null : Json.read(row.getString("approval"), Approval.class),
                         row.getObject("exported_at") == null ? null : Instant.ofEpochMilli(row.getLong("exported_at")),
                         row.getObject("exported_at") == null ? List.of() : withholdings(handle, row.getLong("id")),
+                        row.getObject("exported_at") == null ? List.of() : bounces(handle, row.getLong("id")),
                         Json.read(row.getString("document"), Release.Frozen.class)))
                 .list());
     }
@@ -286,7 +346,21 @@ public final class Releases {
                 .map((row, context) -> new Withholding(
                         Json.read(row.getString("document"), DecisionTable.class),
                         row.getBoolean("after_export"),
+                        row.getString("missing_from"),
                         Instant.ofEpochMilli(row.getLong("withheld_at"))))
                 .list();
+    }
+
+    private static List<Bounces> bounces(Handle handle, long release) {
+        return handle.select("select * from bounces where release_id = ? order by number", release)
+                .map((row, context) -> new Bounces(
+                        Json.read(row.getString("document"), DecisionTable.class),
+                        row.getLong("not_withheld"),
+                        Instant.ofEpochMilli(row.getLong("loaded_at"))))
+                .list();
+    }
+
+    public Optional<Release> find(long id) {
+        return select("id = ?", id).stream().findFirst();
     }
 }

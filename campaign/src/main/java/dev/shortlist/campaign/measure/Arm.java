@@ -29,8 +29,20 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
 
     /** An estimate, with the ends of its interval. */
     record Estimate(double value, double low, double high) {
+        /** Whether a difference can be told from none, to end a sentence. */
+        String judgement() {
+            if (low <= 0 && high >= 0) {
+                return "which cannot be told from chance";
+            }
+            return (low > 0 ? "a gain" : "a loss") + " that chance does not explain";
+        }
+
         Estimate times(double factor) {
             return new Estimate(value * factor, low * factor, high * factor);
+        }
+
+        Estimate minus(double amount) {
+            return new Estimate(value - amount, low - amount, high - amount);
         }
 
         List<Double> interval() {
@@ -168,9 +180,7 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
                 points.value,
                 points.low,
                 points.high,
-                points.low > 0
-                        ? "a gain that chance does not explain"
-                        : points.high < 0 ? "a loss that chance does not explain" : "which cannot be told from chance");
+                points.judgement());
     }
 
     private double mean() {

@@ -1,7 +1,7 @@
 package dev.shortlist.campaign.measure;
 
-/** An {@link Evaluation} or a {@link Report}. */
-public sealed interface Measurement<T> permits Evaluation, Report {
+/** An {@link Evaluation}, a {@link Report} or a {@link HoldoutReport}. */
+public sealed interface Measurement<T> permits Evaluation, Report, HoldoutReport {
     /** Whether it adds up a column, from which single values could be worked out. */
     boolean sumsValues();
 

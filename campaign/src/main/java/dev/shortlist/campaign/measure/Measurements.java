@@ -63,6 +63,11 @@ public final class Measurements<T> {
         return new Measurements<>(catalog, "report", stored -> Json.read(stored, Report.class));
     }
 
+    /** Those of the whole programme. */
+    public static Measurements<HoldoutReport> holdoutReports(Catalog catalog) {
+        return new Measurements<>(catalog, "holdout_report", stored -> Json.read(stored, HoldoutReport.class));
+    }
+
     public String kind() {
         return kind;
     }

@@ -252,9 +252,7 @@ final class Outcomes implements AutoCloseable {
     }
 
     private static Column matches() {
-        return functions
-                .trim(functions.col(StoredRows.KEY).cast(DataTypes.StringType))
-                .equalTo(functions.col(KEY));
+        return StoredRows.keyText().equalTo(functions.col(KEY));
     }
 
     /** A blank is no read error: one row for each customer leaves the date and value of most of them empty. */

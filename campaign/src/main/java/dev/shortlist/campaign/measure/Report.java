@@ -4,8 +4,11 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.json.Json;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param comparable whether there is a control that is like the treated; null if version 0.1.0 made the report
  * @param controlsContacted how many controls another release contacted in those days
  * @param offers null unless the campaign has offers
+ * @param payoff null in a report from before costs were reported
+ * @param cancelled whether the release has been cancelled or replaced since
  */
 public record Report(
         @JsonProperty("release") long release,
@@ -41,8 +46,15 @@ public record Report(
         @JsonProperty("control") @Nullable ArmFigures control,
         @JsonProperty("outcomes") OutcomeCounts outcomes,
         @JsonProperty("warnings") List<String> warnings,
-        @JsonProperty("offers") @Nullable List<OfferReport> offers)
+        @JsonProperty("offers") @Nullable List<OfferReport> offers,
+        @JsonUnwrapped @Nullable Payoff payoff,
+        @JsonProperty("cancelled") boolean cancelled)
         implements Measurement<Report> {
+
+    public Report {
+        payoff = Json.ifPresent(payoff, Payoff::assumptions);
+    }
+
     @Override
     public boolean sumsValues() {
         return valueColumn != null || offers != null;
@@ -55,6 +67,22 @@ public record Report(
 
     @Override
     public Report withoutCustomerData() {
+        return with(outcomes.withoutExamples(), warnings, cancelled);
+    }
+
+    /** @param fate what became of the release, to follow "it was" */
+    public Report ofCancelledRelease(String fate) {
+        return with(
+                outcomes,
+                Stream.concat(
+                                Stream.of("Since this report was made, release " + release + " was " + fate
+                                        + ". If its list was not sent, these figures measure nothing."),
+                                warnings.stream())
+                        .toList(),
+                true);
+    }
+
+    private Report with(OutcomeCounts counts, List<String> notes, boolean isCancelled) {
         return new Report(
                 release,
                 campaign,
@@ -72,9 +100,11 @@ public record Report(
                 cells,
                 treated,
                 control,
-                outcomes.withoutExamples(),
-                warnings,
-                offers);
+                counts,
+                notes,
+                offers,
+                payoff,
+                isCancelled);
     }
 
     @Override

@@ -1,10 +1,9 @@
 package dev.shortlist.campaign.measure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.shortlist.Message;
-import dev.shortlist.Names;
-import dev.shortlist.Remedy;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.ContactHistory;
@@ -12,49 +11,28 @@ import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
-import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
-import dev.shortlist.segment.Filter;
-import dev.shortlist.source.Table;
 import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DatetimeType;
 import org.jspecify.annotations.Nullable;
 
 /** Compares releases with what their customers did afterwards. Everyone counts as assigned, exported or not. */
 public record Reporter(ScoringEngine engine, Releases releases) {
-    private static final List<String> VALUE_NAMES = List.of("value", "amount", "revenue");
-
-    /**
-     * What to compare a release with.
-     *
-     * @param response null if every row in the window is one
-     */
-    public record Request(
-            String outcomes,
-            int days,
-            @Nullable String response,
-            @Nullable String dateColumn,
-            @Nullable String value) {
+    /** @param days how many after the send date count */
+    public record Request(@JsonUnwrapped OutcomeRequest measure, int days) {
         public static Request read(Fields fields, Collection<String> sources) {
-            fields.checked("outcomes", name -> Ref.source(name).requireAmong(sources));
             return new Request(
-                    fields.required("outcomes"),
-                    requireNonNullElse(fields.integer("days", 1, 3660), 30),
-                    fields.checked("response", Filter::parse),
-                    fields.text("date_column"),
-                    fields.text("value"));
+                    OutcomeRequest.read(fields, sources), requireNonNullElse(fields.integer("days", 1, 3660), 30));
         }
     }
 
@@ -69,32 +47,29 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         if (release.cancelled()) {
             throw ShortlistException.conflict("Release " + release.id() + " was "
                     + (release.replacedBy() == null
-                            ? "cancelled as unsent, so it has no effect to report."
+                            ? release.fate() + ", so it has no effect to report."
                             : "replaced. Report on release " + release.replacedBy() + "."));
         }
-        return Outcomes.read(engine, request.outcomes, release.entity(), table -> {
-            Outcomes.Window window = new Outcomes.Window(
-                    dateColumn(table, request.dateColumn),
-                    release.date().plusDays(1),
-                    release.date().plusDays(request.days));
-            String value = request.value != null
-                    ? table.column(request.value)
-                    : VALUE_NAMES.stream()
-                            .flatMap(name -> Names.matches(name, table.columns()).stream())
-                            .findFirst()
-                            .orElse(null);
-            try (Outcomes outcomes =
-                    new Outcomes(table, new Outcomes.Criteria(request.response, null, value, window))) {
-                return report(release, request, window, value, outcomes);
+        if (release.isPending()) {
+            throw ShortlistException.conflict(
+                    "Release " + release.id() + " waits for approval, so it has no effect to report yet.");
+        }
+        return Outcomes.read(engine, request.measure.outcomes(), release.entity(), table -> {
+            List<String> warnings = new ArrayList<>();
+            Outcomes.Criteria criteria = request.measure.criteria(
+                    table, release.date().plusDays(1), release.date().plusDays(request.days), warnings);
+            try (Outcomes outcomes = new Outcomes(table, criteria)) {
+                return report(release, request, criteria, outcomes, warnings);
             }
         });
     }
 
     private Report report(
-            Release release, Request request, Outcomes.Window window, @Nullable String value, Outcomes outcomes) {
-        List<String> warnings = new ArrayList<>();
+            Release release, Request request, Outcomes.Criteria criteria, Outcomes outcomes, List<String> warnings) {
+        Outcomes.Window window = requireNonNull(criteria.window());
+        String value = criteria.value();
         OutcomeCounts account =
-                outcomes.account(request.outcomes, contacts(release), "release " + release.id(), warnings);
+                outcomes.account(request.measure.outcomes(), contacts(release), "release " + release.id(), warnings);
         Balance balance = new Balance(engine, releases);
         Comparison all =
                 Comparison.of(release, outcomes.joinedTo(contacts(release)), () -> balance.faultOf(release, null));
@@ -106,10 +81,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                     "Another release contacted %,d of the controls in the window. They still count as controls.",
                     contaminated));
         }
-        if (value == null) {
-            warnings.add("There is no revenue, since no column is named " + Names.list(VALUE_NAMES)
-                    + ". Name the value column, and report again.");
-        }
+
         String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "") + all.summary();
         OfferPlan plan = release.frozen().waterfall().plan();
         return new Report(
@@ -120,7 +92,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 window.first(),
                 window.last(),
                 provisional,
-                request.response,
+                criteria.response(),
                 window.column(),
                 value,
                 summary,
@@ -135,7 +107,21 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                         ? null
                         : plan.offers().entrySet().stream()
                                 .map(offer -> offerReport(release, offer.getKey(), offer.getValue(), outcomes, value))
-                                .toList());
+                                .toList(),
+                Payoff.of(all.treatedFigures(value).revenueUplift(), cost(release, request.measure), request.measure),
+                false);
+    }
+
+    private ContactCost cost(Release release, OutcomeRequest request) {
+        return release
+                .addressees()
+                .dataset(engine.spark().session(), engine.folder())
+                .groupBy(Release.OFFER)
+                .count()
+                .collectAsList()
+                .stream()
+                .map(offer -> ContactCost.of(release, offer.getString(0), offer.getLong(1), request))
+                .reduce(ContactCost.NONE, ContactCost::plus);
     }
 
     private OfferReport offerReport(
@@ -173,7 +159,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         org.apache.spark.sql.Column key =
                 functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
         List<Release> others = releases.sent(release.entity(), release.date(), last).stream()
-                .filter(other -> other.id() != release.id())
+                .filter(other -> other.id() != release.id() && !other.isPending())
                 .toList();
         return ContactHistory.of(others, engine.spark(), engine.folder()).stream()
                 .map(slots -> slots.where(
@@ -196,24 +182,5 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 .selected()
                 .dataset(engine.spark().session(), engine.folder())
                 .select(StoredRows.KEY, Release.CELL);
-    }
-
-    private static String dateColumn(Table table, @Nullable String named) {
-        if (named != null) {
-            return table.column(named);
-        }
-        return Stream.of(
-                        Names.matches("date", table.columns()),
-                        table.columns().stream()
-                                .filter(column -> table.type(column) instanceof DatetimeType
-                                        || column.matches("(?i)(.*[ _.-])?date([ _.-].*)?"))
-                                .toList())
-                .filter(found -> found.size() == 1)
-                .map(found -> found.get(0))
-                .findFirst()
-                .orElseThrow(() -> ShortlistException.invalid(
-                        Message.of("Say which column of " + table.title() + " dates an outcome: ")
-                                .then(Remedy.option("date_column"))
-                                .then(". Its columns are: " + Names.list(table.columns()) + ".")));
     }
 }

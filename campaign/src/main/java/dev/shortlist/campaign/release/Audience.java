@@ -5,18 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import com.google.common.hash.Hashing;
-import com.google.common.hash.HashingOutputStream;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.export.Csv;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,13 +28,25 @@ import org.jspecify.annotations.Nullable;
 record Audience(Scores scores, Recipients recipients) implements RowSource {
     @Override
     public List<Field> fields() {
+        return fieldsOf(scores, recipients.selected().offers());
+    }
+
+    /** @param offers how many the campaign has */
+    static List<Field> fieldsOf(Scores scores, int offers) {
         List<Field> fields = new ArrayList<>(scores.rows().fields());
         fields.addAll(
                 Scores.FIRST_KEPT,
-                (recipients.selected().offers() == 0 ? Stream.of(Release.CELL) : Stream.of(Release.OFFER, Release.CELL))
+                (offers == 0 ? Stream.of(Release.CELL) : Stream.of(Release.OFFER, Release.CELL))
                         .map(name -> new Field(name, Field.Type.TEXT))
                         .toList());
         return fields;
+    }
+
+    /** The row of the recipient who has this rank in the run. */
+    void readRank(long rank, Consumer<@Nullable Object[]> action) {
+        Due due = new Due(rank, 1, recipients.selected().offers() > 0);
+        recipients.forRanks(scores.folder(), rank, rank, due::add);
+        scores.forRanks(rank, rank, row -> due.send(row, action));
     }
 
     @Override
@@ -116,20 +124,6 @@ record Audience(Scores scores, Recipients recipients) implements RowSource {
             }
             listed[Scores.FIRST_KEPT + added - 1] = cells[row];
             action.accept(listed);
-        }
-    }
-
-    /** The list as CSV, whatever form it is exported in: its SHA-256, and how many cells got a formula guard. */
-    record Digest(String checksum, long guardedCells) {}
-
-    /** One at a time: each uses every core, and holds a few parts of its list as text. */
-    Digest digest() {
-        synchronized (Audience.class) {
-            HashingOutputStream digest = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
-            return scores.folder().io("", () -> {
-                long guarded = Csv.writeInParallel(this, digest);
-                return new Digest(digest.hash().toString(), guarded);
-            });
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.CharMatcher;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.history.Bounces;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.OfferPlan;
@@ -93,7 +94,7 @@ public final class Explainer {
                 outcome != Decision.Outcome.REMOVED && outcome != Decision.Outcome.NOT_JUDGED);
         OfferFacts.Given given = decision.given();
         Answer answer = switch (outcome) {
-            case CONTROL, SELECTED, WITHHELD -> selected(decision, "");
+            case CONTROL, SELECTED, WITHHELD, UNDELIVERED -> selected(decision, "");
             case BELOW_CUT -> new Answer("below_cut", null, "got no offer");
             case REMOVED, NOT_JUDGED -> removed(decision, "");
         };
@@ -116,7 +117,8 @@ public final class Explainer {
     }
 
     private String ofRelease() {
-        return "release " + release.id() + (release.cancelled() ? ", since cancelled" : "");
+        return "release " + release.id()
+                + (release.cancelled() ? ", since cancelled" : release.isPending() ? ", pending approval" : "");
     }
 
     private Answer unscored(Run run) {
@@ -139,7 +141,7 @@ public final class Explainer {
         String withScore = String.format(
                 Locale.ROOT, " with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
         return switch (decision.outcome()) {
-            case CONTROL, SELECTED, WITHHELD -> selected(decision, withScore);
+            case CONTROL, SELECTED, WITHHELD, UNDELIVERED -> selected(decision, withScore);
             case BELOW_CUT -> belowCut(decision, standing.score(), withScore);
             case REMOVED, NOT_JUDGED -> removed(decision, withScore);
         };
@@ -171,6 +173,15 @@ public final class Explainer {
 
     private Answer selected(Decision decision, String withScore) {
         String cell = requireNonNull(decision.cell());
+        for (Bounces bounces : release.bounces()) {
+            if (bounces.decisions().find(folder, key).isPresent()) {
+                return new Answer(
+                        "undelivered",
+                        new Explanation.Selected(cell),
+                        "was selected in cell " + cell + ", and reported as undelivered on "
+                                + LocalDate.ofInstant(bounces.at(), ZoneOffset.UTC) + ", and so is no contact");
+            }
+        }
         for (Withholding withholding : release.withholdings()) {
             Optional<Decision> withheld = withholding.decisions().find(folder, key);
             if (withheld.isPresent()) {
@@ -210,8 +221,8 @@ public final class Explainer {
                 standing,
                 answer.details,
                 answer.outcome,
-                Names.quote(key) + " " + answer.predicate + " (" + ofRelease() + ", model " + frozen.model()
-                        + (frozen.modelVersion() == null ? "" : "@" + frozen.modelVersion()) + ").",
+                Names.quote(key) + " " + answer.predicate + " (" + ofRelease() + ", model "
+                        + release.summary().modelTitle() + ").",
                 null);
     }
 

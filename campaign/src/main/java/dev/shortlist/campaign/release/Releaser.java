@@ -1,6 +1,9 @@
 package dev.shortlist.campaign.release;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Joiner;
+import com.google.common.collect.Maps;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
@@ -33,11 +36,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,12 +91,14 @@ public final class Releaser {
         Run run = runs.lead();
         Findings findings = Findings.ofPreview(wording);
         checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
+        new RunChecks(engine, campaign, run).noteLayoutFaults(findings);
         checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
         String scratch = Releases.DIRECTORY + "/" + UUID.randomUUID();
         try (Candidates candidates = candidates(runs, scratch)) {
-            SelectionRequest request = request(name, campaign, date, run);
+            SelectionRequest request = request(name, campaign.withoutSchedule(), date, run);
             String fingerprint = fingerprint(request, runs);
-            Selection selection = Selection.of(request, runs, candidates, new Eligibility(engine, releases, findings));
+            Selection selection = Selection.of(
+                    request, runs, candidates, new Eligibility(engine, releases, findings, request.recent()));
             return new Preview(
                     new SelectionSummary(
                             name,
@@ -118,9 +121,9 @@ public final class Releaser {
     }
 
     /** @param committed runs in the transaction that adds the release */
-    public Released release(Order order, Consumer<Release> committed) {
+    public Released release(Order order, String author, Consumer<Release> committed) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Campaign campaign = campaigns.definitions().get(order.campaign);
+            Campaign campaign = rulesOf(order);
             if (order.preview != null) {
                 CampaignRuns runs = campaigns.runsOf(campaign);
                 requireAsPreviewed(
@@ -131,7 +134,7 @@ public final class Releaser {
                 requireUnchanged(standing.get(), campaign);
                 return new Released(standing.get(), false);
             }
-            Optional<Release> made = attempt(order, campaign, standing, committed);
+            Optional<Release> made = attempt(order, author, campaign, standing, committed);
             if (made.isPresent()) {
                 return new Released(made.get(), true);
             }
@@ -142,11 +145,12 @@ public final class Releaser {
     }
 
     private Optional<Release> attempt(
-            Order order, Campaign campaign, Optional<Release> replaces, Consumer<Release> committed) {
+            Order order, String author, Campaign campaign, Optional<Release> replaces, Consumer<Release> committed) {
         CampaignRuns runs = campaigns.runsOf(campaign);
         Run run = runs.lead();
         Findings findings = new Findings(order.allowed);
         checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
+        new RunChecks(engine, campaign, run).noteLayoutFaults(findings);
         findings.throwIfBlocked();
         SelectionRequest request = request(order.campaign, campaign, order.date, run);
         String fingerprint = fingerprint(request, runs);
@@ -165,18 +169,17 @@ public final class Releaser {
         }
         Optional<Release> made = engine.catalog().write(handle -> {
             runs.ids().forEach(engine.runs()::get);
-            Set<Long> seen = request.history().stream().map(Release::id).collect(Collectors.toSet());
-            SelectionRequest now =
-                    request(order.campaign, campaigns.definitions().get(order.campaign), order.date, run);
+
+            SelectionRequest now = request(order.campaign, rulesOf(order), order.date, run);
             boolean same = fingerprint(now, runs).equals(fingerprint)
-                    && now.history().stream().map(Release::id).allMatch(seen::contains)
+                    && request.releasesSeen().containsAll(now.releasesSeen())
                     && now.withheld().equals(request.withheld())
                     // An export or a cancellation of the release that this one replaces changes it too.
                     && releases.standing(order.campaign, order.date).equals(replaces);
             if (!same) {
                 return Optional.empty();
             }
-            Release added = releases.add(order.campaign, order.date, run.entity(), frozen);
+            Release added = releases.add(order.campaign, order.date, run.entity(), author, frozen);
             new FeedSizes(engine).record(findings);
             committed.accept(added);
             return Optional.of(added);
@@ -190,7 +193,8 @@ public final class Releaser {
     private Release.Frozen freeze(SelectionRequest request, CampaignRuns runs, Findings findings, String directory) {
         Run run = runs.lead();
         try (Candidates candidates = candidates(runs, directory)) {
-            Selection selection = Selection.of(request, runs, candidates, new Eligibility(engine, releases, findings));
+            Selection selection = Selection.of(
+                    request, runs, candidates, new Eligibility(engine, releases, findings, request.recent()));
             findings.throwIfBlocked();
             Scores scores = new Scores(engine.folder(), candidates.rows());
             DecisionFileWriter.Subject subject = new DecisionFileWriter.Subject(
@@ -198,7 +202,8 @@ public final class Releaser {
             DecisionTableWriter.Written decisions = new DecisionTableWriter(
                             engine.folder(), directory + "/decisions", subject)
                     .writeSelection(selection, request.campaign().cellNames());
-            Audience.Digest digest = new Audience(scores, new Recipients(decisions.selected(), List.of())).digest();
+            Digest digest =
+                    Digest.of(new Audience(scores, new Recipients(decisions.selected(), List.of())), engine.folder());
             return new Release.Frozen(
                     request.campaign(),
                     request.settings(),
@@ -213,6 +218,10 @@ public final class Releaser {
                     digest.guardedCells(),
                     candidates.rescued());
         }
+    }
+
+    private Campaign rulesOf(Order order) {
+        return campaigns.definitions().get(order.campaign).withoutSchedule();
     }
 
     private List<RunChecks> checksOf(Campaign campaign, CampaignRuns runs) {
@@ -240,7 +249,18 @@ public final class Releaser {
                         .max(Comparator.naturalOrder())
                         .map(days -> releases.near(name, date, run.entity(), days))
                         .orElse(List.of()),
-                releases.withheldFrom(name, date, run.entity()));
+                releases.withheldFrom(name, date, run.entity()),
+                Maps.toMap(
+                        settings.allExclusionsOf(campaign).stream()
+                                .filter(rule -> rule.campaign() != null)
+                                .toList(),
+                        rule ->
+                                releases
+                                        .ofCampaign(requireNonNull(rule.campaign()), date, requireNonNull(rule.days()))
+                                        .stream()
+                                        .filter(other -> !other.campaign().equals(name)
+                                                || !other.date().equals(date))
+                                        .toList()));
     }
 
     /** Differs whenever the date, the run or any rule does. Feeds and the contact history are always taken as they are now. */

@@ -1,13 +1,17 @@
 package dev.shortlist.campaign.release;
 
 import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.layout.LayoutCheck;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.source.Table;
+import dev.shortlist.storage.Field;
 import dev.shortlist.text.Ages;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -76,6 +80,26 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                     .anyMatch(field -> field.name().equalsIgnoreCase(column))) {
                 findings.refuse("Run " + run.id() + " has a column named " + column
                         + ", which the list needs for itself. Leave it out of keep, or rename it in the source.");
+            }
+        }
+    }
+
+    /** Notes what would keep the list from being exported. */
+    void noteLayoutFaults(Findings findings) {
+        Layout layout = campaign.layout();
+        if (layout != null) {
+            try {
+                new LayoutCheck(engine, layout)
+                        .requireUsable(
+                                Audience.fieldsOf(
+                                                run.scores(engine.folder()),
+                                                campaign.offers().size())
+                                        .stream()
+                                        .map(Field::name)
+                                        .toList(),
+                                run.entity());
+            } catch (ShortlistException e) {
+                findings.refuse(e.message());
             }
         }
     }

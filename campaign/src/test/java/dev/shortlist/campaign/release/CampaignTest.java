@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
 import dev.shortlist.Message;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
@@ -12,9 +13,15 @@ import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.export.Destination;
+import dev.shortlist.export.FileDestination;
+import dev.shortlist.export.Written;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +41,7 @@ abstract class CampaignTest extends EngineTest {
     @BeforeEach
     void openCampaigns() {
         releases = new Releases(engine.workspace());
-        campaigns = new Campaigns(engine, id -> releases.get(id).ref());
+        campaigns = new Campaigns(engine, id -> releases.get(id).ref(), releases::campaignNames);
         releaser = new Releaser(engine, campaigns, releases);
         exporter = new Exporter(engine, campaigns, releases);
     }
@@ -73,9 +80,7 @@ abstract class CampaignTest extends EngineTest {
                         yaml(
                                 document,
                                 fields -> Campaign.read(
-                                        fields,
-                                        engine.segments().names(),
-                                        engine.models().names())),
+                                        fields, campaigns.knownNames().withCampaign(name), directory)),
                         "admin");
     }
 
@@ -84,18 +89,12 @@ abstract class CampaignTest extends EngineTest {
                 .settingsDefinitions()
                 .put(
                         Campaigns.SETTINGS,
-                        yaml(
-                                document,
-                                fields -> Settings.read(
-                                        fields,
-                                        campaigns.settings(),
-                                        engine.sources().definitions().names(),
-                                        engine.segments().names())),
+                        yaml(document, fields -> Settings.read(fields, campaigns.settings(), campaigns.knownNames())),
                         "admin");
     }
 
     Release release(String name, LocalDate date, String... allowed) {
-        return releaser.release(new Releaser.Order(name, date, false, List.of(allowed), null), release -> {})
+        return releaser.release(new Releaser.Order(name, date, false, List.of(allowed), null), "ann", release -> {})
                 .release();
     }
 
@@ -108,17 +107,54 @@ abstract class CampaignTest extends EngineTest {
     }
 
     Release revise(String name, LocalDate date) {
-        return releaser.release(new Releaser.Order(name, date, true, List.of(), null), release -> {})
+        return releaser.release(new Releaser.Order(name, date, true, List.of(), null), "ann", release -> {})
                 .release();
     }
 
     /** By key, best first, the cell of everyone who would be sent the offer now. */
     Map<String, String> exported(Release release, String... allowed) {
         Map<String, String> cells = new LinkedHashMap<>();
-        Export export = exporter.of(release.id(), List.of(allowed));
-        export.rows().forEach(row -> cells.put(row[0].toString(), row[Scores.FIRST_KEPT].toString()));
-        assertThat(export.receipt().count()).isEqualTo(cells.size());
+        rows(release, allowed).forEach(row -> cells.put(row[0].toString(), row[Scores.FIRST_KEPT].toString()));
         return cells;
+    }
+
+    /** An export's rows, without its header. */
+    List<Object[]> rows(Release release, String... allowed) {
+        List<Object[]> rows = new ArrayList<>();
+        Destination memory = (list, beforeVisible) -> {
+            rows.clear();
+            list.joined().rows().forEach(rows::add);
+            Written written = new Written(List.of(), "");
+            beforeVisible.accept(written);
+            return written;
+        };
+        Receipt receipt = export(release, memory, allowed);
+        assertThat(receipt.count() + receipt.seeds()).isEqualTo(rows.size());
+        return rows;
+    }
+
+    /** Writes an export to a place in the test's folder. */
+    Receipt export(Release release, String place, String... allowed) {
+        return export(
+                release, FileDestination.at(directory.resolve(place).toString(), engine.folder(), List.of()), allowed);
+    }
+
+    Receipt export(Release release, Destination destination, String... allowed) {
+        return exporter.export(
+                        new Exporter.Order(
+                                release.id(), Exporter.Consent.RETEST, List.of(allowed), List.of(destination)),
+                        (place, receipt) -> {})
+                .get(0);
+    }
+
+    List<String> lines(String file) throws IOException {
+        return Files.readAllLines(directory.resolve(file));
+    }
+
+    String sha256(String file) throws IOException {
+        return Hashing.sha256()
+                .hashBytes(Files.readAllBytes(directory.resolve(file)))
+                .toString();
     }
 
     JsonNode explain(Release release, Object key) {

@@ -9,6 +9,7 @@ import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.measure.OutcomeRequest;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.json.Json;
 import java.time.LocalDate;
@@ -25,8 +26,8 @@ class ControlTest extends CampaignTest {
     private static final int CUSTOMERS = 3000;
 
     private JsonNode report(Release release) {
-        return Json.tree(
-                new Reporter(engine, releases).report(release, new Reporter.Request("o", 6, null, null, null)));
+        return Json.tree(new Reporter(engine, releases)
+                .report(release, new Reporter.Request(new OutcomeRequest("o", null, null, null, null, null), 6)));
     }
 
     /** How often a customer buys in a week depends on their score alone, and never on an offer. */

@@ -14,6 +14,7 @@ import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.OfferReport;
+import dev.shortlist.campaign.measure.OutcomeRequest;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.key.Keys;
@@ -73,7 +74,7 @@ class OffersTest extends CampaignTest {
     /** By key, the row of the list. */
     private Map<String, List<Object>> list(Release release) {
         Map<String, List<Object>> rows = new TreeMap<>();
-        exporter.of(release.id(), List.of()).rows().forEach(row -> rows.put(row[0].toString(), Arrays.asList(row)));
+        rows(release).forEach(row -> rows.put(row[0].toString(), Arrays.asList(row)));
         return rows;
     }
 
@@ -303,7 +304,9 @@ class OffersTest extends CampaignTest {
         source("o", "{location: o.csv, key: id}");
         releases.prune(DAY, Pruner.Mode.PRUNE);
         Report report = new Reporter(engine, releases)
-                .report(releases.get(release.id()), new Reporter.Request("o", 7, null, null, null));
+                .report(
+                        releases.get(release.id()),
+                        new Reporter.Request(new OutcomeRequest("o", null, null, null, null, null), 7));
         assertThat(Measurements.reports(engine.catalog())
                         .add(release.id(), report)
                         .found()

@@ -1,6 +1,5 @@
 package dev.shortlist.campaign.release;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,8 +9,6 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.export.Csv;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -192,15 +189,13 @@ class OptOutTest extends CampaignTest {
         write("data.csv", "id,x,note\n-xY996z,3,-ann@example.com\n=1+1,2,-plain\n+cmd|x!A0,1,@SUM(A1)@example.com\n");
         scoreByX("{location: data.csv, key: id}", "keep: [note]", "");
         campaign("c", "");
-        Export export = exporter.ofNew(release("c", DAY));
-        ByteArrayOutputStream csv = new ByteArrayOutputStream();
-        Csv.write(export.rows(), csv);
-        assertThat(csv.toString(UTF_8).lines().skip(1))
+        Receipt receipt = export(release("c", DAY), "list.csv");
+        assertThat(lines("list.csv").stream().skip(1))
                 .containsExactly(
                         "-xY996z,3.0,1,treated,-ann@example.com",
                         "'=1+1,2.0,2,treated,'-plain",
                         "'+cmd|x!A0,1.0,3,treated,'@SUM(A1)@example.com");
-        assertThat(export.receipt().guardedCells()).isEqualTo(4);
+        assertThat(receipt.guardedCells()).isEqualTo(4);
     }
 
     @Test

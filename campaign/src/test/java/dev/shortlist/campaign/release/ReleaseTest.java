@@ -1,15 +1,11 @@
 package dev.shortlist.campaign.release;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.hash.Hashing;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
-import dev.shortlist.export.Csv;
 import dev.shortlist.run.retention.Pruner;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -61,14 +57,11 @@ class ReleaseTest extends CampaignTest {
         campaign("c", "top: 3, exclude: [{segment: out, consent: true}]");
         Release release = release("c", DAY);
         keyList("out", 20, 18);
-        Export export = exporter.of(release.id(), List.of());
-        ByteArrayOutputStream csv = new ByteArrayOutputStream();
-        Csv.write(export.rows(), csv);
-        assertThat(csv.toString(UTF_8).lines().map(line -> line.substring(0, 2)))
-                .containsExactly("id", "19", "17");
-        assertThat(export.receipt().withheld()).isOne();
-        assertThat(export.receipt().checksum())
-                .isEqualTo(Hashing.sha256().hashBytes(csv.toByteArray()).toString())
+        Receipt receipt = export(release, "list.csv");
+        assertThat(lines("list.csv").stream().map(line -> line.substring(0, 2))).containsExactly("id", "19", "17");
+        assertThat(receipt.withheld()).isOne();
+        assertThat(receipt.checksum())
+                .isEqualTo(sha256("list.csv"))
                 .isNotEqualTo(release.frozen().checksum());
 
         keyList("out");
@@ -131,12 +124,13 @@ class ReleaseTest extends CampaignTest {
                     List.of(),
                     preview("c", DAY).path("preview").asText());
             change.run();
-            assertThatThrownBy(() -> releaser.release(order, release -> {}))
+            assertThatThrownBy(() -> releaser.release(order, "ann", release -> {}))
                     .hasMessageContaining("not the list that the preview showed");
         }
         Releaser.Order order = new Releaser.Order(
                 "c", DAY, false, List.of(), preview("c", DAY).path("preview").asText());
-        assertThat(releaser.release(order, release -> {}).release().count()).isEqualTo(4);
+        assertThat(releaser.release(order, "ann", release -> {}).release().count())
+                .isEqualTo(4);
     }
 
     @Test
@@ -179,9 +173,10 @@ class ReleaseTest extends CampaignTest {
     void aReleaseThatFailsAtItsCommitIsAbsent() {
         customers(4);
         campaign("c", CAP);
-        assertThatThrownBy(() -> releaser.release(new Releaser.Order("c", DAY, false, List.of(), null), release -> {
-                    throw new IllegalStateException("power cut");
-                }))
+        assertThatThrownBy(
+                        () -> releaser.release(new Releaser.Order("c", DAY, false, List.of(), null), "ann", release -> {
+                            throw new IllegalStateException("power cut");
+                        }))
                 .hasMessageContaining("power cut");
         assertThat(releases.list(10, 0)).isEmpty();
         assertThat(release("c", DAY.plusDays(1)).count()).isEqualTo(4);

@@ -3,6 +3,7 @@ package dev.shortlist.campaign.release;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.campaign.history.Release;
@@ -95,6 +96,15 @@ class ReportTest extends CampaignTest {
                                 "/outcomes/unmatched")
                         .map(path -> json.at(path).asDouble()))
                 .containsExactly(80.0, 0.75, 30.0, 80.0, -0.25, 20.0, 1.0);
+        JsonNode priced = report(release, "days: 10, margin: 25%, cost: 0.1");
+        // The 80 bought for 1.5 a head, and the control for 1.
+        assertThat(Stream.of("cost", "incremental_margin", "net_profit", "roi")
+                        .map(key -> priced.path(key).asDouble()))
+                .containsExactly(8.0, 10.0, 2.0, 0.25);
+        assertThat(priced.at("/roi_interval/0").asDouble())
+                .isCloseTo(priced.at("/treated/incremental_revenue_interval/0").asDouble() / 4 / 8 - 1, within(1e-9));
+        assertThat(priced.at("/assumptions/margin").asText()).isEqualTo("25%");
+        assertThat(json.has("roi")).isFalse();
         assertThat(json.path("summary").asText()).startsWith("50.00% of the 80").contains("+25.00 points");
         assertThat(json.path("controls_contacted").asLong())
                 .isPositive()

@@ -41,7 +41,7 @@ class RulesTest extends CampaignTest {
                 .containsExactly(44_396L, 37_453L, 26_667L, 2_667L);
         assertThat(waterfall.cutoff()).isEqualTo(4_063);
         List<Object> answers = new ArrayList<>();
-        exporter.ofNew(release).rows().forEach(row -> answers.add(row[row.length - 1]));
+        rows(release).forEach(row -> answers.add(row[row.length - 1]));
         assertThat(Collections.frequency(answers, "yes")).isEqualTo(542);
     }
 

@@ -8,6 +8,7 @@ import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.export.Draft;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
@@ -119,6 +120,7 @@ public final class Pruner {
 
     /** Deletes what a crash left behind, and the files that only removed runs needed. */
     private void sweep() {
+        Draft.sweep(folder.resolve(Draft.DIRECTORY));
         settled(folder, "runs")
                 .map(file -> file.substring(0, Math.max(0, file.indexOf('/'))))
                 .distinct()

@@ -7,7 +7,7 @@ import dev.shortlist.ShortlistException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Why a run failed, and whether the user's input was at fault. */
+/** Why a run or a scheduled release failed, and whether the user's input was at fault. */
 public record RunFailure(
         @JsonProperty("message") String message,
         @JsonProperty("parts") @Nullable List<Part> parts,
@@ -32,7 +32,7 @@ public record RunFailure(
         }
     }
 
-    static RunFailure of(ShortlistException cause) {
+    public static RunFailure of(ShortlistException cause) {
         return new RunFailure(
                 cause.getMessage(),
                 cause.message().parts().stream()

@@ -8,6 +8,8 @@ import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.export.Destination;
+import dev.shortlist.export.OutgoingList;
+import dev.shortlist.export.Written;
 import dev.shortlist.source.Origin;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
@@ -28,6 +30,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -188,7 +191,9 @@ public final class TableDestination implements Destination {
     }
 
     @Override
-    public long write(RowSource rows) {
+    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+        RowSource rows = list.joined().rows();
+        Written written = Written.ofRows(title, list.joined());
         return database.use(connection -> {
             List<String> names = new ArrayList<>();
             for (Field field : rows.fields()) {
@@ -206,9 +211,11 @@ public final class TableDestination implements Destination {
             try {
                 dialect.create(connection, load);
                 dialect.fill(connection, load);
-                dialect.swap(connection, load, existsAndMayGo(connection));
+                boolean exists = existsAndMayGo(connection);
+                beforeVisible.accept(written);
+                dialect.swap(connection, load, exists);
                 connection.commit();
-                return 0L;
+                return written;
             } catch (SQLException | RuntimeException e) {
                 discard(connection, load);
                 throw e;

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Ints;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.store.Run;
@@ -258,7 +260,7 @@ class DatabaseSourceTest extends EngineTest {
                 .hasMessageContainingAll("did not create it", "--replace-table");
         assertThat(database.query("select * from theirs")).containsExactly("42");
         TableDestination.at("db:theirs", engine.sources(), TableDestination.Foreign.REPLACE)
-                .write(rows.first(3).in(engine.folder()));
+                .write(list(rows.first(3)));
         assertThat(rows(scoreByX(
                         database.source("table: theirs, key: id"),
                         "map: {x: score}, keep: [the note, day, even]",
@@ -280,7 +282,7 @@ class DatabaseSourceTest extends EngineTest {
         });
         for (int count : new int[] {3000, 2000, 3000, 2000}) {
             TableDestination.at("db:theirs", engine.sources(), TableDestination.Foreign.KEEP)
-                    .write(rows.first(count).in(engine.folder()));
+                    .write(list(rows.first(count)));
         }
         done.set(true);
         assertThat(counts.get()).isNotEmpty().isSubsetOf("3", "2000", "3000");
@@ -318,5 +320,9 @@ class DatabaseSourceTest extends EngineTest {
         Run run = scoreByX(database.source("table: t, key: id"), "where: x = 1", "max_rejects: 1");
         assertThat(keys(run)).containsExactly("1");
         assertThat(rejects(run)).singleElement().asString().startsWith("2|x|is not ");
+    }
+
+    private OutgoingList list(StoredRows rows) {
+        return OutgoingList.of(rows.in(engine.folder()), rows.count(), new Manifest.Subject("scores"));
     }
 }

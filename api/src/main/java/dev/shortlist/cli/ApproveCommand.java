@@ -1,0 +1,31 @@
+package dev.shortlist.cli;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "approve",
+        sortOptions = false,
+        description = "Let a pending release that someone else made be exported. See it first with review.",
+        footerHeading = "%nExample:%n",
+        footer = "  shortlist approve 3")
+final class ApproveCommand extends Subcommand {
+    @Parameters(paramLabel = "RELEASE", description = "The release's number.")
+    private String id;
+
+    @Option(
+            names = "--checksum",
+            paramLabel = "SHA256",
+            description = "Approve only if it is the list with this checksum.")
+    private @Nullable String checksum;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        return main().print(
+                        main().services().approvals().approve(CALLER, id, checksum),
+                        () -> "release " + id + ": approved");
+    }
+}

@@ -1,0 +1,38 @@
+package dev.shortlist.cli;
+
+import dev.shortlist.json.Json;
+import dev.shortlist.request.Requests;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "reject",
+        sortOptions = false,
+        description = "Turn down a pending release, which frees its customers for other campaigns.",
+        footerHeading = "%nExample:%n",
+        footer = "  shortlist reject 3 --reason \"The coupon has expired\"")
+final class RejectCommand extends Subcommand {
+    @Parameters(paramLabel = "RELEASE", description = "The release's number.")
+    private String id;
+
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            required = true,
+            description = "Why, for its author and the audit log.")
+    private String reason;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        return main().print(
+                        main().services()
+                                .approvals()
+                                .reject(
+                                        CALLER,
+                                        id,
+                                        () -> Requests.rejection(Json.object().put("reason", reason))),
+                        () -> "release " + id + ": rejected");
+    }
+}

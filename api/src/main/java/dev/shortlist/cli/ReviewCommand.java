@@ -1,0 +1,82 @@
+package dev.shortlist.cli;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.Names;
+import dev.shortlist.campaign.release.Review;
+import dev.shortlist.display.Numbers;
+import dev.shortlist.json.Json;
+import dev.shortlist.service.ApprovalService;
+import dev.shortlist.service.ReleaseView;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "review",
+        sortOptions = false,
+        description =
+                "Show what an approver needs: a release's rules, waterfall and spend, a sample, and what has changed since the last one.",
+        footerHeading = "%nExample:%n",
+        footer = "  shortlist review 3")
+final class ReviewCommand extends Subcommand {
+    @Parameters(paramLabel = "RELEASE", description = "The release's number.")
+    private String id;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        main().warmUp();
+        ApprovalService.ReviewView view =
+                main().services().approvals().review(CALLER, id).get();
+        return main().print(view, () -> text(view.release(), view.review()));
+    }
+
+    private static String text(ReleaseView release, Review review) {
+        TextTable sample = new TextTable(
+                review.sample().columns().stream().map(Names::shorten).toList());
+        review.sample().rows().forEach(row -> sample.add(row.toArray()));
+        return CampaignText.of(release) + "\nThe campaign's rules\n"
+                + Json.yaml(release.definition()).indent(2) + "\nThe workspace's settings\n"
+                + Json.yaml(review.settings()).indent(2)
+                + "\nA sample\n" + sample + "\n" + changes(release, review.changes())
+                + (release.isPending()
+                        ? "\nTo approve this very list: shortlist approve " + release.release() + " --checksum "
+                                + release.checksum()
+                        : "");
+    }
+
+    private static String changes(ReleaseView release, Review.@Nullable Changes changes) {
+        if (changes == null) {
+            return "The campaign has no earlier release to compare with.\n";
+        }
+        TextTable figures = new TextTable(List.of("", "before", "now"));
+        changes.steps().forEach(step -> figures.add("removed by " + step.step(), step.before(), step.now()));
+        figures.add("to contact", changes.countBefore(), release.count());
+        if (changes.spendBefore() != null || release.summary().totals().spend() != null) {
+            figures.add(
+                    "spend",
+                    Numbers.money(changes.spendBefore()),
+                    Numbers.money(release.summary().totals().spend()));
+        }
+        return String.format(
+                        Locale.ROOT,
+                        "Since release %d for %s, %,d of the selected are new, %,d are the same, and %,d are gone.%n%s",
+                        changes.since(),
+                        changes.date(),
+                        changes.entered(),
+                        changes.stayed(),
+                        changes.left(),
+                        figures)
+                + (changes.rules().isEmpty()
+                        ? "No rule and no model has changed.\n"
+                        : changes.rules().stream()
+                                .map(rule -> "Changed " + rule.key() + "\n  from "
+                                        + requireNonNullElse(rule.before(), "nothing") + "\n  to   "
+                                        + requireNonNullElse(rule.after(), "nothing") + "\n")
+                                .collect(joining()));
+    }
+}

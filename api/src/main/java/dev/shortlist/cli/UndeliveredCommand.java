@@ -1,0 +1,63 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.Names;
+import dev.shortlist.campaign.feedback.BounceLoader;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "undelivered",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description =
+                "Take back the contacts whose messages bounced, so that they count against no cap. Repeating it changes nothing.",
+        footerHeading = "%nExample:%n",
+        footer = "  shortlist undelivered 3 bounces.csv")
+final class UndeliveredCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "RELEASE", description = "The release's number.")
+    private String id;
+
+    @Parameters(
+            index = "1",
+            paramLabel = "FILE.csv",
+            description = "It has the keys under the key's name, or under the layout's heading for it.")
+    private String file;
+
+    @Mixin
+    private CsvOptions csv;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        main().warmUp();
+        BounceLoader.Result result = main().services()
+                .bounces()
+                .load(CALLER, id, csv.source(file, null))
+                .get();
+        return main().print(
+                        result,
+                        () -> String.format(
+                                        Locale.ROOT,
+                                        "Of the file's %,d keys, %,d are newly undelivered and %,d were already. Release %d now has %,d undelivered.%n",
+                                        result.keys(),
+                                        result.added(),
+                                        result.already(),
+                                        result.release(),
+                                        result.undelivered())
+                                + (result.unmatched() == 0
+                                        ? ""
+                                        : TextTable.cell(result.unmatched())
+                                                + " are of no customer who was sent it, such as "
+                                                + result.unmatchedExamples().stream()
+                                                        .map(Names::quote)
+                                                        .collect(joining(" and "))
+                                                + ".\n")
+                                + (result.rowsWithoutKey() == 0
+                                        ? ""
+                                        : TextTable.cell(result.rowsWithoutKey()) + " rows have no key.\n"));
+    }
+}

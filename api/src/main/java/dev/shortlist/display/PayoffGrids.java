@@ -1,0 +1,69 @@
+package dev.shortlist.display;
+
+import dev.shortlist.Names;
+import dev.shortlist.campaign.measure.HoldoutReport;
+import dev.shortlist.campaign.measure.Payoff;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What contacts cost and earned. */
+public final class PayoffGrids {
+    private PayoffGrids() {}
+
+    /** Empty without an incremental margin. */
+    public static Grid estimates(Payoff payoff) {
+        return new Grid(
+                List.of("payoff", "estimate", "95% from", "to"),
+                Stream.of(
+                                row(
+                                        "incremental margin",
+                                        payoff.incrementalMargin(),
+                                        payoff.incrementalMarginInterval(),
+                                        "%+,.2f"),
+                                row("less the cost", payoff.netProfit(), payoff.netProfitInterval(), "%+,.2f"),
+                                row("ROI", payoff.roi(), payoff.roiInterval(), "%+,.1f%%"))
+                        .flatMap(Optional::stream)
+                        .toList());
+    }
+
+    /** @param valueColumn the one that revenue came from; null if there was none */
+    public static String assumptions(Payoff payoff, @Nullable String valueColumn) {
+        Payoff.Assumptions assumed = payoff.assumptions();
+        String cost = payoff.cost() == null
+                ? "No cost of a contact is known, so there is no ROI. Give the report a cost."
+                : "The " + Numbers.count(assumed.contacts()) + " contacts cost " + Numbers.money(payoff.cost())
+                        + (assumed.costPerContact() == null
+                                ? ""
+                                : ", at "
+                                        + assumed.costPerContact()
+                                                .stripTrailingZeros()
+                                                .toPlainString() + " each by the " + assumed.costFrom())
+                        + ".";
+        if (valueColumn == null) {
+            return cost;
+        }
+        return cost
+                + (assumed.margin() == null
+                        ? " For the ROI, give the report a margin."
+                        : " The margin is taken as " + assumed.margin() + " of " + Names.shorten(valueColumn) + ".");
+    }
+
+    public static Grid releases(List<HoldoutReport.Sent> releases) {
+        return Grid.of(releases)
+                .column("release", sent -> Long.toString(sent.release()))
+                .column("campaign", HoldoutReport.Sent::campaign)
+                .column("sent", sent -> sent.date().toString())
+                .column("contacts", sent -> Numbers.count(sent.contacts()))
+                .optional("cost", sent -> Numbers.money(sent.cost()))
+                .build();
+    }
+
+    private static Optional<List<String>> row(
+            String name, @Nullable Double estimate, @Nullable List<Double> interval, String format) {
+        return estimate == null || interval == null
+                ? Optional.empty()
+                : Optional.of(Arms.effect(name, estimate, interval, format));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.shortlist.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.release.Receipt;
+import dev.shortlist.export.Download;
+import dev.shortlist.export.ListFormat;
+import dev.shortlist.export.Written;
+import dev.shortlist.http.Call;
+import dev.shortlist.request.Requests;
+import dev.shortlist.service.ApprovalService;
+import dev.shortlist.service.ReleaseService;
+import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
+import dev.shortlist.source.Uploads;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.util.List;
+
+/** Releases: their approval, their lists, and what comes back. */
+final class ReleaseRoutes {
+    private record ListQuery(List<String> allowed, ListFormat format) {}
+
+    private ReleaseRoutes() {}
+
+    static void add(Routes routes, Services services, JobRoutes jobs) {
+        ReleaseService releases = services.releases();
+        ApprovalService approvals = services.approvals();
+        routes.addKind(releases, "id");
+        routes.add(
+                HandlerType.POST,
+                "/api/releases/{id}/cancel",
+                call -> call.reply(
+                        200,
+                        releases.cancel(
+                                call.caller(), call.path("id"), new Requests(services).cancellation(call.json()))),
+                Routes.Reads.BODY);
+        routes.add(
+                HandlerType.GET,
+                "/api/releases/{id}/customers/{key}",
+                call -> call.reply(200, releases.explain(call.caller(), call.path("id"), call.path("key"))));
+        routes.add(HandlerType.GET, "/api/releases/{id}/review", jobs.doing(call -> new Work.Review(call.path("id"))));
+        routes.add(
+                HandlerType.POST,
+                "/api/releases/{id}/approve",
+                call -> call.reply(
+                        200, approvals.approve(call.caller(), call.path("id"), Requests.approval(call.json()))),
+                Routes.Reads.BODY);
+        routes.add(
+                HandlerType.POST,
+                "/api/releases/{id}/reject",
+                call -> call.reply(
+                        200, approvals.reject(call.caller(), call.path("id"), () -> Requests.rejection(call.json()))),
+                Routes.Reads.BODY);
+        routes.add(
+                HandlerType.GET, "/api/releases/{id}/audience", call -> audience(call, services), Routes.Reads.QUERY);
+        routes.add(
+                HandlerType.POST,
+                "/api/releases/{id}/undelivered",
+                jobs.doing(call -> new Work.Undelivered(
+                        call.path("id"),
+                        services.bounces()
+                                .upload(
+                                        call.caller(),
+                                        call.path("id"),
+                                        Requests.bounces(call.query()),
+                                        () -> call.body(Uploads.MAX_BYTES)))),
+                Routes.Reads.QUERY,
+                Routes.Reads.BODY);
+        routes.add(
+                HandlerType.GET, "/api/segments/{name}/holdout", call -> holdout(call, services), Routes.Reads.QUERY);
+    }
+
+    private static void audience(Call call, Services services) throws IOException {
+        ListQuery query = call.query(fields -> new ListQuery(Requests.allowed(fields), Requests.format(fields)));
+        try (Download download = new Download(services.engine().folder(), query.format)) {
+            Receipt receipt =
+                    services.exports().export(call.caller(), call.path("id"), query.allowed, List.of(download));
+            call.context()
+                    .header("Shortlist-Count", Long.toString(receipt.count()))
+                    .header("Shortlist-Withheld", Long.toString(receipt.withheld()))
+                    .header("Shortlist-Seeds", Long.toString(receipt.seeds()))
+                    .header("Shortlist-Guarded-Cells", Long.toString(receipt.guardedCells()))
+                    .header("Shortlist-Checksum", receipt.checksum());
+            call.replyFile("audience", download);
+        }
+    }
+
+    private static void holdout(Call call, Services services) throws IOException {
+        try (Download download = new Download(services.engine().folder(), call.query(Requests::format))) {
+            Written written = services.exports().exportHoldout(call.caller(), call.path("name"), List.of(download));
+            call.context()
+                    .header(
+                            "Shortlist-Count",
+                            Long.toString(written.files().get(0).count()))
+                    .header("Shortlist-Checksum", requireNonNull(written.checksum()));
+            call.replyFile("holdout", download);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.shortlist.schedule;
+
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.store.RunFailure;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The firings in the catalog. Whichever server adds one first has fired; the others find it there. */
+public record Firings(Catalog catalog) {
+
+    /** How many firings of a campaign have one status. */
+    public record Count(String campaign, String status, long firings, Instant last) {}
+
+    public Firing add(String campaign, LocalDateTime due, String zone) {
+        return catalog.write(handle -> get(handle.select(
+                        "insert into firings (campaign, due, zone, status, changed_at) values (?, ?, ?, ?, ?) returning id",
+                        campaign,
+                        due.toString(),
+                        zone,
+                        Firing.Status.RUNNING.toString(),
+                        catalog.now().toEpochMilli())
+                .mapTo(Long.class)
+                .one()));
+    }
+
+    public List<Firing> onDay(String campaign, LocalDate date) {
+        return select("campaign = ? and due like ?", campaign, date + "T%");
+    }
+
+    /** The newest first. */
+    public List<Firing> latest(String campaign, int limit) {
+        return select("campaign = ? order by id desc limit ?", campaign, limit);
+    }
+
+    /** Those that wait for a decision on a release of their date. */
+    public List<Firing> undecided() {
+        return select(
+                "status = 'pending' or status = 'rejected' and exists (select 1 from releases where releases.campaign = firings.campaign and send_date = substr(due, 1, 10) and not cancelled) order by id");
+    }
+
+    /** Counts one more start of its present step. */
+    public Firing begin(long id) {
+        catalog.change(handle -> handle.execute("update firings set attempts = attempts + 1 where id = ?", id));
+        return get(id);
+    }
+
+    /** False if another server has moved it since it was read, and nothing changes then. */
+    public boolean move(Firing seen, Firing.Status status, @Nullable Long release, @Nullable RunFailure failure) {
+        return catalog.write(handle -> {
+            Firing now = get(seen.id());
+            return now.status() == seen.status()
+                    && Objects.equals(now.release(), seen.release())
+                    && handle.execute(
+                                    "update firings set status = ?, attempts = 0, release_id = cast(? as bigint), error = ?, changed_at = ? where id = ?",
+                                    status.toString(),
+                                    release,
+                                    failure == null ? null : Json.write(failure),
+                                    catalog.now().toEpochMilli(),
+                                    seen.id())
+                            == 1;
+        });
+    }
+
+    public List<Count> counts() {
+        return catalog.read(handle -> handle.select(
+                        "select campaign, status, count(*), max(changed_at) from firings group by campaign, status")
+                .map((row, context) -> new Count(
+                        row.getString(1), row.getString(2), row.getLong(3), Instant.ofEpochMilli(row.getLong(4))))
+                .list());
+    }
+
+    public Firing get(long id) {
+        return select("id = ?", id).get(0);
+    }
+
+    private List<Firing> select(String condition, Object... arguments) {
+        return catalog.read(handle -> handle.select("select * from firings where " + condition, arguments)
+                .map((row, context) -> new Firing(
+                        row.getLong("id"),
+                        row.getString("campaign"),
+                        LocalDateTime.parse(row.getString("due")),
+                        ZoneId.of(row.getString("zone")),
+                        Firing.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+                        row.getInt("attempts"),
+                        row.getObject("release_id") == null ? null : row.getLong("release_id"),
+                        row.getString("error") == null ? null : Json.read(row.getString("error"), RunFailure.class),
+                        Instant.ofEpochMilli(row.getLong("changed_at"))))
+                .list());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.shortlist.schedule;
+
+import dev.shortlist.campaign.definition.Schedule;
+import dev.shortlist.catalog.Catalog;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Since when each campaign has had the times of its schedule. */
+public record Schedules(Catalog catalog) {
+
+    /** @param schedule null if the campaign has none, or is gone */
+    public void set(String campaign, @Nullable Schedule schedule) {
+        catalog.change(handle -> {
+            if (schedule == null) {
+                handle.execute("delete from schedules where campaign = ?", campaign);
+                return;
+            }
+            handle.execute(
+                    "delete from schedules where campaign = ? and (cron <> ? or zone <> ?)",
+                    campaign,
+                    schedule.cron(),
+                    schedule.zone());
+            handle.execute(
+                    "insert into schedules (campaign, cron, zone, since) values (?, ?, ?, ?) on conflict (campaign) do nothing",
+                    campaign,
+                    schedule.cron(),
+                    schedule.zone(),
+                    catalog.now().toEpochMilli());
+        });
+    }
+
+    /** A campaign's times. */
+    public record Entry(String campaign, Schedule times, Instant since) {}
+
+    public List<Entry> list() {
+        return catalog.read(handle -> handle.select("select * from schedules order by campaign")
+                .map((row, context) -> new Entry(
+                        row.getString("campaign"),
+                        new Schedule(row.getString("cron"), row.getString("zone"), null, null, null),
+                        Instant.ofEpochMilli(row.getLong("since"))))
+                .list());
+    }
+}

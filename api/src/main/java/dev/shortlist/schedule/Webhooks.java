@@ -1,0 +1,143 @@
+package dev.shortlist.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.json.Json;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Posts notifications to the webhooks of campaigns, at least once and each campaign's in order. They wait in the
+ * catalog, so any server may send one, also after a restart.
+ */
+public final class Webhooks {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    /** For so long after a server has taken one, no other does. */
+    private static final Duration CLAIM = Duration.ofMinutes(1);
+
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+    private static final Duration GIVE_UP = Duration.ofDays(1);
+
+    private record Waiting(long id, String campaign, String document, int attempts, Instant createdAt, long dueAt) {}
+
+    private final Catalog catalog;
+    private final Function<String, Optional<String>> urls;
+    private final Supplier<HttpClient> http = Suppliers.memoize(() -> HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(TIMEOUT)
+            .build());
+    private final AtomicLong abandoned = new AtomicLong();
+
+    /** @param urls by campaign, its webhook as that is now */
+    public Webhooks(Catalog catalog, Function<String, Optional<String>> urls) {
+        this.catalog = catalog;
+        this.urls = urls;
+    }
+
+    /** Inside a transaction, it stands or falls with that. */
+    public void add(Notification notification) {
+        if (urls.apply(notification.campaign()).isPresent()) {
+            long now = catalog.now().toEpochMilli();
+            catalog.change(handle -> handle.execute(
+                    "insert into notifications (campaign, document, created_at, due_at) values (?, ?, ?, 0)",
+                    notification.campaign(),
+                    Json.write(notification),
+                    now));
+        }
+    }
+
+    /** Tries the oldest of each campaign, if its time has come. */
+    public void sendDue() {
+        long now = catalog.now().toEpochMilli();
+        // One that is due further ahead than any pause was put off before the clock was set back.
+        catalog.read(handle -> handle.select(
+                                "select * from notifications where id in (select min(id) from notifications group by campaign) and (due_at <= ? or due_at > ?) order by id",
+                                now,
+                                now + 2 * LONGEST_PAUSE.toMillis())
+                        .map((row, context) -> new Waiting(
+                                row.getLong("id"),
+                                row.getString("campaign"),
+                                row.getString("document"),
+                                row.getInt("attempts"),
+                                Instant.ofEpochMilli(row.getLong("created_at")),
+                                row.getLong("due_at")))
+                        .list())
+                .forEach(this::send);
+    }
+
+    public long countWaiting() {
+        return catalog.read(handle -> handle.select("select count(*) from notifications")
+                .mapTo(Long.class)
+                .one());
+    }
+
+    /** By this process. */
+    public long countAbandoned() {
+        return abandoned.get();
+    }
+
+    private void send(Waiting waiting) {
+        if (catalog.write(handle -> handle.execute(
+                        "update notifications set attempts = attempts + 1, due_at = ? where id = ? and attempts = ? and due_at = ?",
+                        catalog.now().plus(CLAIM).toEpochMilli(),
+                        waiting.id,
+                        waiting.attempts,
+                        waiting.dueAt))
+                == 0) {
+            return;
+        }
+        Optional<String> fault = urls.apply(waiting.campaign).flatMap(url -> post(url, waiting.document));
+        fault.ifPresent(why -> LoggerFactory.getLogger(Webhooks.class)
+                .warn("The webhook of campaign {} took no notification: {}", waiting.campaign, why));
+        if (fault.isPresent() && waiting.createdAt.plus(GIVE_UP).isAfter(catalog.now())) {
+            Duration pause = Collections.min(
+                    List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(waiting.attempts, 20)), LONGEST_PAUSE));
+            catalog.change(handle -> handle.execute(
+                    "update notifications set due_at = ? where id = ?",
+                    catalog.now().plus(pause).toEpochMilli(),
+                    waiting.id));
+        } else {
+            abandoned.addAndGet(fault.isPresent() ? 1 : 0);
+            catalog.change(handle -> handle.execute("delete from notifications where id = ?", waiting.id));
+        }
+    }
+
+    /** Returns what went wrong, in words without the URL, which may hold a secret. */
+    private Optional<String> post(String url, String document) {
+        CompletableFuture<HttpResponse<Void>> answer = http.get()
+                .sendAsync(
+                        HttpRequest.newBuilder(URI.create(url))
+                                .header("Content-Type", "application/json")
+                                .POST(HttpRequest.BodyPublishers.ofString(document))
+                                .build(),
+                        HttpResponse.BodyHandlers.discarding());
+        try {
+            int status = requireNonNull(Uninterruptibles.getUninterruptibly(answer, TIMEOUT))
+                    .statusCode();
+            return status / 100 == 2 ? Optional.empty() : Optional.of("it answered " + status);
+        } catch (ExecutionException | TimeoutException e) {
+            answer.cancel(true);
+            return Optional.of(Throwables.getRootCause(e).getClass().getSimpleName());
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.shortlist.service;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.history.Approvals;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.release.Review;
+import dev.shortlist.campaign.release.Reviewer;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a release to a second person, and takes their decision. */
+public final class ApprovalService {
+    /** A release, with what an approver needs besides. */
+    public record ReviewView(
+            @JsonUnwrapped ReleaseView release,
+            @JsonUnwrapped Review review) {}
+
+    private final ScoringEngine engine;
+    private final Releases releases;
+    private final Approvals approvals;
+    private final AuditLog audit;
+
+    ApprovalService(ScoringEngine engine, Releases releases, AuditLog audit) {
+        this.engine = engine;
+        this.releases = releases;
+        approvals = new Approvals(engine.catalog(), releases);
+        this.audit = audit;
+    }
+
+    /** Checks the right, and returns the long work. */
+    public Supplier<ReviewView> review(Caller caller, String id) {
+        caller.require(Role.ANALYST, "review a release");
+        Ref ref = releases.get(id).ref();
+        return () -> {
+            Release release = releases.get(id);
+            Review review = new Reviewer(engine, releases).review(release);
+            audit.record(
+                    caller,
+                    "reviewed",
+                    ref,
+                    "a sample of " + review.sample().rows().size());
+            return new ReviewView(ReleaseView.of(caller, release), review);
+        };
+    }
+
+    /** @param checksum that of the list which they looked at; null if they do not say */
+    public ReleaseView approve(Caller caller, String id, @Nullable String checksum) {
+        caller.require(Role.ANALYST, "approve a release");
+        return engine.catalog().write(handle -> {
+            Release release = approvals.approve(releases.get(id).id(), caller.name(), checksum);
+            audit.record(
+                    caller,
+                    "approved",
+                    release.ref(),
+                    "SHA-256 " + release.frozen().checksum());
+            return ReleaseView.of(caller, release);
+        });
+    }
+
+    /** @param reason read only once the caller is known to have the right */
+    public ReleaseView reject(Caller caller, String id, Supplier<String> reason) {
+        caller.require(Role.ANALYST, "reject a release");
+        String why = reason.get();
+        return engine.catalog().write(handle -> {
+            Release release = approvals.reject(releases.get(id).id(), caller.name(), why);
+            audit.record(caller, "rejected", release.ref(), why);
+            return ReleaseView.of(caller, release);
+        });
+    }
+
+    public long countPending() {
+        return releases.countPending();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.shortlist.service;
+
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.feedback.BounceLoader;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Uploads;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Files of the keys that bounced. */
+public final class BounceService {
+    private final ScoringEngine engine;
+    private final Releases releases;
+    private final BounceLoader loader;
+    private final AuditLog audit;
+
+    BounceService(ScoringEngine engine, Releases releases, AuditLog audit) {
+        this.engine = engine;
+        this.releases = releases;
+        loader = new BounceLoader(engine, releases);
+        this.audit = audit;
+    }
+
+    /**
+     * Keeps a file that a client sends until it has been loaded.
+     *
+     * @param definition gives its settings, for the name under which it is stored
+     */
+    public SourceDefinition upload(
+            Caller caller, String id, Function<String, SourceDefinition> definition, Supplier<InputStream> csv) {
+        requireRight(caller, id);
+        String name = Uploads.newFile();
+        SourceDefinition file = definition.apply(name);
+        engine.folder().write(name, csv.get()::transferTo);
+        return file;
+    }
+
+    /** Checks the right, and returns the long work. */
+    public Supplier<BounceLoader.Result> load(Caller caller, String id, SourceDefinition file) {
+        Release release = requireRight(caller, id);
+        return () -> {
+            try {
+                return loader.load(
+                        release.id(),
+                        file,
+                        result -> audit.record(
+                                caller,
+                                "undelivered",
+                                release.ref(),
+                                result.added() + " of a file of " + result.keys() + " keys"));
+            } finally {
+                Optional.ofNullable(file.upload()).ifPresent(engine.folder()::delete);
+            }
+        };
+    }
+
+    private Release requireRight(Caller caller, String id) {
+        caller.require(Role.ANALYST, "report undelivered messages");
+        return loader.exported(releases.get(id).id());
+    }
+}

@@ -1,0 +1,52 @@
+package dev.shortlist.service;
+
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.measure.HoldoutReport;
+import dev.shortlist.campaign.measure.HoldoutReporter;
+import dev.shortlist.campaign.measure.Measurements;
+import dev.shortlist.engine.ScoringEngine;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The whole programme, compared with the holdout. */
+public final class HoldoutReportService extends MeasurementService<HoldoutReporter.Request, HoldoutReport> {
+    private final Campaigns campaigns;
+    private final Releases releases;
+
+    HoldoutReportService(ScoringEngine engine, Campaigns campaigns, Releases releases, AuditLog audit) {
+        super(engine, Measurements.holdoutReports(engine.catalog()), audit);
+        this.campaigns = campaigns;
+        this.releases = releases;
+    }
+
+    /** It is of no one run or release. */
+    @Override
+    long subject(String segment) {
+        return 0;
+    }
+
+    @Override
+    Supplier<HoldoutReport> plan(Caller caller, String segment, HoldoutReporter.Request request) {
+        requireRight(caller);
+        return () -> new HoldoutReporter(engine, campaigns, releases).report(request);
+    }
+
+    @Override
+    HoldoutReport current(HoldoutReport report) {
+        List<Long> cancelled = report.releases().stream()
+                .map(HoldoutReport.Sent::release)
+                .filter(id -> releases.find(id).map(Release::cancelled).orElse(true))
+                .toList();
+        return cancelled.isEmpty() ? report : report.withCancelled(cancelled);
+    }
+
+    /** For a way in that would rather say so before it reads the request. */
+    public void requireRight(Caller caller) {
+        caller.require(Role.ANALYST, "report on the holdout");
+    }
+}

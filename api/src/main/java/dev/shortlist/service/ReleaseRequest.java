@@ -1,0 +1,8 @@
+package dev.shortlist.service;
+
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.run.store.RunSpec;
+import org.jspecify.annotations.Nullable;
+
+/** @param scoring how to score first what the campaign needs; null to take the runs that there are */
+public record ReleaseRequest(Releaser.Order order, RunSpec.@Nullable Options scoring) {}

@@ -1,0 +1,100 @@
+package dev.shortlist.service;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Schedule;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.schedule.Firing;
+import dev.shortlist.schedule.Firings;
+import dev.shortlist.schedule.Schedules;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shows when campaigns go out next, and how their last times went. */
+public final class ScheduleService implements Kind<ScheduleService.View> {
+    private static final int FIRINGS_SHOWN = 20;
+
+    /**
+     * A campaign's schedule. Its times are on the clocks of its zone.
+     *
+     * @param firings the last ones, the newest first
+     */
+    public record View(
+            String campaign,
+            String cron,
+            String zone,
+            @Nullable LocalDateTime next,
+            List<FiringView> firings) {}
+
+    /** @param error why it ended without a list */
+    public record FiringView(
+            LocalDateTime due,
+            Firing.Status status,
+            @Nullable Long release,
+            @Nullable String error,
+            Instant changedAt) {}
+
+    private final Catalog catalog;
+    private final Campaigns campaigns;
+    private final Firings firings;
+
+    ScheduleService(ScoringEngine engine, Campaigns campaigns) {
+        catalog = engine.catalog();
+        this.campaigns = campaigns;
+        firings = new Firings(catalog);
+    }
+
+    @Override
+    public String name() {
+        return "schedule";
+    }
+
+    @Override
+    public List<View> list(Caller caller, Page page) {
+        return page.of(new Schedules(catalog).list()).stream()
+                .map(entry -> view(caller, entry.campaign(), entry.times()))
+                .toList();
+    }
+
+    @Override
+    public View show(Caller caller, String campaign) {
+        Schedule schedule = campaigns.definitions().get(campaign).schedule();
+        if (schedule == null) {
+            throw ShortlistException.notFound(
+                    "Campaign " + campaign + " has no schedule. Give it one in its definition.");
+        }
+        return view(caller, campaign, schedule);
+    }
+
+    @Override
+    public void remove(Caller caller, String campaign) {
+        throw ShortlistException.invalid(
+                "A schedule is a part of its campaign. To stop it, define the campaign again without it.");
+    }
+
+    public List<Firings.Count> counts() {
+        return firings.counts();
+    }
+
+    private View view(Caller caller, String campaign, Schedule schedule) {
+        return new View(
+                campaign,
+                schedule.cron(),
+                schedule.zone(),
+                schedule.nextDue(catalog.now()).orElse(null),
+                firings.latest(campaign, FIRINGS_SHOWN).stream()
+                        .map(firing -> new FiringView(
+                                firing.due(),
+                                firing.status(),
+                                firing.release(),
+                                firing.failure() == null
+                                        ? null
+                                        : caller.read(firing.failure().inParts()),
+                                firing.changedAt()))
+                        .toList());
+    }
+}

@@ -1,0 +1,306 @@
+package dev.shortlist.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Channel;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Schedule;
+import dev.shortlist.campaign.history.Approval;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.release.Receipt;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.FileDestination;
+import dev.shortlist.job.JobQueue;
+import dev.shortlist.job.Lane;
+import dev.shortlist.run.store.RunFailure;
+import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.schedule.Firing;
+import dev.shortlist.schedule.Firings;
+import dev.shortlist.schedule.Notification;
+import dev.shortlist.schedule.Schedules;
+import dev.shortlist.schedule.Webhooks;
+import dev.shortlist.spark.Spark;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes each campaign's schedule through its steps: fire, score and release, wait for approval, export.
+ *
+ * <p>Each step is one change of a {@link Firing} in the catalog, in one transaction with the job for the next step and
+ * the news for the webhook. So any number of servers may do this at once, and a step whose server dies is started
+ * again.
+ */
+public final class Scheduler {
+    /** No token can have a name with a space. */
+    private static final Caller CALLER = new Caller("the schedule", Role.ADMIN, Channel.COMMAND_LINE);
+
+    /** A step that keeps stopping its server is given up. */
+    private static final int MAX_ATTEMPTS = 3;
+
+    /** How long after a list is cleared it is still exported. */
+    private static final Duration EXPORT_WITHIN = Duration.ofDays(1);
+
+    private final ScoringEngine engine;
+    private final Campaigns campaigns;
+    private final Releases releases;
+    private final ReleaseService releasing;
+    private final ExportService exports;
+    private final JobQueue queue;
+    private final AuditLog audit;
+    private final Firings firings;
+    private final Webhooks webhooks;
+
+    Scheduler(
+            ScoringEngine engine,
+            Campaigns campaigns,
+            Releases releases,
+            ReleaseService releasing,
+            ExportService exports,
+            JobQueue queue,
+            AuditLog audit) {
+        this.engine = engine;
+        this.campaigns = campaigns;
+        this.releases = releases;
+        this.releasing = releasing;
+        this.exports = exports;
+        this.queue = queue;
+        this.audit = audit;
+        firings = new Firings(engine.catalog());
+        webhooks =
+                new Webhooks(engine.catalog(), campaign -> scheduleOf(campaign).map(Schedule::webhook));
+    }
+
+    public Webhooks webhooks() {
+        return webhooks;
+    }
+
+    /** Starts what is due, and goes on with what has been decided. */
+    public void tick() {
+        Instant now = engine.catalog().now();
+        for (Schedules.Entry schedule : new Schedules(engine.catalog()).list()) {
+            LocalDateTime local = schedule.times().localTime(now);
+            // The last time before today comes first, so that it is told as missed if nothing fired.
+            Stream.of(local.toLocalDate().atStartOfDay().minusMinutes(1), local)
+                    .flatMap(moment -> schedule.times().lastDue(moment).stream())
+                    .distinct()
+                    .filter(due -> !due.isBefore(schedule.times().localTime(schedule.since())))
+                    .forEach(due -> start(schedule, due, local.toLocalDate()));
+        }
+        firings.undecided().forEach(this::follow);
+    }
+
+    private void start(Schedules.Entry schedule, LocalDateTime due, LocalDate today) {
+        boolean onTime = due.toLocalDate().equals(today);
+        // A campaign has one release a day, so a later time only tries again what has failed.
+        BooleanSupplier isOpen = () -> firings.onDay(schedule.campaign(), due.toLocalDate()).stream()
+                .allMatch(earlier ->
+                        onTime && earlier.status().isFailure() && earlier.due().isBefore(due));
+        if (isOpen.getAsBoolean()) {
+            engine.catalog().change(handle -> {
+                if (isOpen.getAsBoolean()) {
+                    Firing firing = firings.add(
+                            schedule.campaign(), due, schedule.times().zone());
+                    if (onTime) {
+                        queue.add(Lane.RUNS, CALLER, new Work.Fire(firing.id()));
+                    } else {
+                        miss(firing);
+                    }
+                }
+            });
+        }
+    }
+
+    /** Scores and releases. */
+    void fire(long id) {
+        step(id, Firing.Status.RUNNING, firing -> {
+            Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
+            Optional<Release> exported =
+                    releases.standing(firing.campaign(), firing.date()).filter(release -> release.exportedAt() != null);
+            if (schedule == null) {
+                end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
+            } else if (!LocalDate.ofInstant(engine.catalog().now(), firing.zone())
+                    .equals(firing.date())) {
+                miss(firing);
+            } else if (exported.isPresent()) {
+                end(
+                        firing,
+                        Firing.Status.SKIPPED,
+                        "Release " + exported.get().id()
+                                + " for this date has been exported or downloaded already, so it was not written again.");
+            } else {
+                ReleaseRequest request = new ReleaseRequest(
+                        new Releaser.Order(firing.campaign(), firing.date(), false, List.of(), null),
+                        RunSpec.Options.DEFAULT.loosened(schedule.maxRejects(), false));
+                goOnWith(
+                        firing,
+                        releasing
+                                .order(CALLER, authorOf(firing.campaign()), request, progress -> {})
+                                .get()
+                                .release());
+            }
+        });
+    }
+
+    /** An analyst must not get round approval by having a schedule release what they wrote. */
+    private String authorOf(String campaign) {
+        boolean byAdmin = campaigns.definitions().entry(campaign).definedBy().equals(Role.ADMIN.toString());
+        return audit.lastActor(new Ref("campaign", campaign))
+                .filter(unused -> !byAdmin)
+                .orElse(CALLER.name());
+    }
+
+    /** Follows the release that stands for the firing's date, which may be a revision of its own. */
+    private void follow(Firing firing) {
+        Release release = releases.standing(firing.campaign(), firing.date()).orElse(null);
+        if (release == null) {
+            if (firing.status() == Firing.Status.PENDING) {
+                long id = requireNonNull(firing.release());
+                end(
+                        firing,
+                        Firing.Status.REJECTED,
+                        "Release " + id + " was "
+                                + releases.find(id).map(Release::fate).orElse("cancelled")
+                                + ". If another is made for this date and approved, it is exported.");
+            }
+        } else if (release.approval() == null) {
+            end(
+                    firing,
+                    Firing.Status.SKIPPED,
+                    "Release " + release.id()
+                            + " was made by hand for this date, with no approval, so the schedule does not export it.");
+        } else if (!release.isPending() || !Objects.equals(release.id(), firing.release())) {
+            goOnWith(firing, release);
+        }
+    }
+
+    private void goOnWith(Firing firing, Release release) {
+        if (release.isPending()) {
+            move(firing, Firing.Status.PENDING, release, null, null);
+            return;
+        }
+        engine.catalog().change(handle -> {
+            if (firings.move(firing, Firing.Status.EXPORTING, release.id(), null)) {
+                queue.add(Lane.EXPORTS, CALLER, new Work.Deliver(firing.id()));
+            }
+        });
+    }
+
+    /** Exports. */
+    void deliver(long id) {
+        step(id, Firing.Status.EXPORTING, firing -> {
+            Release release = releases.get(requireNonNull(firing.release()));
+            Optional<String> out = scheduleOf(firing.campaign())
+                    .flatMap(schedule -> schedule.outFor(firing.campaign(), firing.date(), release.id()));
+            if (out.isPresent()
+                    && clearedAt(firing, release)
+                            .plus(EXPORT_WITHIN)
+                            .isBefore(engine.catalog().now())) {
+                end(
+                        firing,
+                        Firing.Status.MISSED,
+                        "No server exported release " + release.id()
+                                + " within a day. If it is still to be sent, export it; if not, cancel it.");
+                return;
+            }
+            move(
+                    firing,
+                    Firing.Status.SUCCEEDED,
+                    release,
+                    null,
+                    out.map(place -> exports.export(
+                                    CALLER,
+                                    Long.toString(release.id()),
+                                    List.of(),
+                                    List.of(FileDestination.at(
+                                            place,
+                                            engine.folder(),
+                                            engine.sources().places()))))
+                            .orElse(null));
+        });
+    }
+
+    private static Instant clearedAt(Firing firing, Release release) {
+        Instant due = firing.due().atZone(firing.zone()).toInstant();
+        return Collections.max(List.of(
+                due, Optional.ofNullable(release.approval()).map(Approval::at).orElse(release.createdAt())));
+    }
+
+    /** What only stopped the step for now is thrown on, so that its job is tried again. */
+    private void step(long id, Firing.Status expected, Consumer<Firing> work) {
+        Firing firing = firings.begin(id);
+        if (firing.status() != expected) {
+            return;
+        }
+        if (firing.attempts() > MAX_ATTEMPTS) {
+            end(
+                    firing,
+                    Firing.Status.FAILED,
+                    "It was interrupted " + MAX_ATTEMPTS + " times. Look at the server's log.");
+            return;
+        }
+        try {
+            work.accept(firing);
+        } catch (Exception | OutOfMemoryError | StackOverflowError e) {
+            ShortlistException failure = Spark.explain(e);
+            if (failure.code() == ShortlistException.Code.BUSY || Spark.isShuttingDown()) {
+                throw failure;
+            }
+            if (failure.code() == ShortlistException.Code.FAILED) {
+                LoggerFactory.getLogger(Scheduler.class).error("The schedule of {} failed", firing.campaign(), e);
+            }
+            move(firing, Firing.Status.FAILED, null, RunFailure.of(failure), null);
+        }
+    }
+
+    private void miss(Firing firing) {
+        end(
+                firing,
+                Firing.Status.MISSED,
+                "No server began it on " + firing.date()
+                        + ", and a later day is another send date. If it is still to be sent, release it by hand.");
+    }
+
+    private void end(Firing firing, Firing.Status status, String why) {
+        move(firing, status, null, RunFailure.of(ShortlistException.conflict(why)), null);
+    }
+
+    /** @param release null to keep the firing's own */
+    private void move(
+            Firing firing,
+            Firing.Status status,
+            @Nullable Release release,
+            @Nullable RunFailure failure,
+            @Nullable Receipt receipt) {
+        engine.catalog().change(handle -> {
+            if (firings.move(
+                    firing, status, release == null ? firing.release() : Long.valueOf(release.id()), failure)) {
+                webhooks.add(Notification.of(firings.get(firing.id()), release, receipt));
+            }
+        });
+    }
+
+    private Optional<Schedule> scheduleOf(String campaign) {
+        return campaigns
+                .definitions()
+                .find(campaign)
+                .map(entry -> entry.definition().schedule());
+    }
+}

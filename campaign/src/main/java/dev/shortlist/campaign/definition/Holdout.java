@@ -1,0 +1,39 @@
+package dev.shortlist.campaign.definition;
+
+import dev.shortlist.key.Keys;
+import dev.shortlist.run.rank.Portion;
+import java.io.Serializable;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Those who never get any offer. Each key is tested alone, so adding customers moves nobody in or out. */
+public record Holdout(Portion share, String salt) implements Serializable {
+    private static final int BITS = 53;
+
+    /** The test of a key's hash with {@link #hashSalt}. */
+    public interface HashTest extends Serializable {
+        boolean holds(long hash);
+    }
+
+    public String hashSalt() {
+        return "holdout:" + salt;
+    }
+
+    public HashTest test() {
+        long threshold = share.of(1L << BITS);
+        return hash -> hash >>> (Long.SIZE - BITS) < threshold;
+    }
+
+    /** Whether a column's keys, as text, are held out. */
+    public Column holds(Column key) {
+        HashTest test = test();
+        long seed = Keys.hash(hashSalt(), 0);
+        return functions
+                .udf(
+                        (UDF1<String, Boolean>) text -> text != null && test.holds(Keys.hash(text, seed)),
+                        DataTypes.BooleanType)
+                .apply(key);
+    }
+}

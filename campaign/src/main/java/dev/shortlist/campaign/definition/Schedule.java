@@ -1,0 +1,149 @@
+package dev.shortlist.campaign.definition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.time.ExecutionTime;
+import com.cronutils.parser.CronParser;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.base.CharMatcher;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.export.FileDestination;
+import dev.shortlist.json.Fields;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.storage.Folder;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a server scores, releases and exports a campaign by itself.
+ *
+ * <p>Its times are those on the clocks of its zone. One that a change of the clocks skips is due as soon as they are
+ * past it, and one that they show twice is one time.
+ *
+ * @param out where the list goes, with placeholders; null to release only
+ * @param webhook where each outcome is posted
+ * @param maxRejects null for a run's default
+ */
+public record Schedule(
+        @JsonProperty("cron") String cron,
+        @JsonProperty("zone") String zone,
+        @JsonProperty("out") @Nullable String out,
+        @JsonProperty("notify") @Nullable String webhook,
+        @JsonProperty("max_rejects") @Nullable Portion maxRejects) {
+    private static final CronParser PARSER = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
+    private static final int MAX_CRON_LENGTH = 200;
+
+    static Schedule read(Fields fields, Path base) {
+        fields.checked("cron", Schedule::requireTimes);
+        return new Schedule(
+                fields.required("cron").strip(),
+                requireNonNullElse(fields.parsed("zone", Schedule::parseZone), "UTC"),
+                fields.parsed("out", text -> parseOut(text, base)),
+                fields.checked("notify", Schedule::requireWebhook),
+                fields.parsed("max_rejects", Portion::parse));
+    }
+
+    private static void requireTimes(String cron) {
+        String refusal = Names.quote(cron)
+                + " names no time. Give the minute, hour, day, month and weekday, like \"0 6 * * MON\".";
+        try {
+            if (cron.length() > MAX_CRON_LENGTH
+                    || times(cron)
+                            .nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC))
+                            .isEmpty()) {
+                throw ShortlistException.invalid(refusal);
+            }
+        } catch (IllegalArgumentException e) {
+            throw ShortlistException.invalid(refusal, e);
+        }
+    }
+
+    private static String parseZone(String name) {
+        Set<String> zones = ZoneId.getAvailableZoneIds();
+        return Names.matches(name, zones).stream()
+                .findFirst()
+                .orElseThrow(() -> ShortlistException.invalid(Names.quote(name) + " is no time zone. "
+                        + Names.nearest(name, zones)
+                                .map(zone -> "Did you mean " + zone + "?")
+                                .orElse("Write it like Europe/Berlin.")));
+    }
+
+    private static String parseOut(String text, Path base) {
+        String example = filled(text, "campaign", LocalDate.EPOCH, 1);
+        if (text.isBlank() || CharMatcher.anyOf("{}").matchesAnyOf(example)) {
+            throw ShortlistException.invalid(
+                    "give a path, in which only {campaign}, {date} and {release} are filled in.");
+        }
+        FileDestination.requireKnownKind(example);
+        String absolute = Folder.absolute(text, base);
+        return text.endsWith("/") && !absolute.endsWith("/") ? absolute + "/" : absolute;
+    }
+
+    private static void requireWebhook(String url) {
+        // The URL is not quoted, since it may hold a secret.
+        String refusal = "give a URL that starts with http:// or https://, with no user name in it.";
+        try {
+            URI uri = new URI(url);
+            if (!url.matches("https?://.*") || uri.getHost() == null || uri.getUserInfo() != null) {
+                throw ShortlistException.invalid(refusal);
+            }
+        } catch (URISyntaxException e) {
+            throw ShortlistException.invalid(refusal, e);
+        }
+    }
+
+    private static ExecutionTime times(String cron) {
+        return ExecutionTime.forCron(PARSER.parse(cron.strip()));
+    }
+
+    /** What the clocks of its zone show. */
+    public LocalDateTime localTime(Instant moment) {
+        return LocalDateTime.ofInstant(moment, ZoneId.of(zone));
+    }
+
+    /** The last of its times that has come when the clocks show this. */
+    public Optional<LocalDateTime> lastDue(LocalDateTime now) {
+        return times(cron)
+                .lastExecution(
+                        now.truncatedTo(ChronoUnit.MINUTES).plusSeconds(1).atZone(ZoneOffset.UTC))
+                .map(time -> time.toLocalDateTime().truncatedTo(ChronoUnit.MINUTES));
+    }
+
+    public Optional<LocalDateTime> nextDue(Instant now) {
+        return times(cron)
+                .nextExecution(localTime(now).truncatedTo(ChronoUnit.SECONDS).atZone(ZoneOffset.UTC))
+                .map(ZonedDateTime::toLocalDateTime);
+    }
+
+    /** Where one release's list goes. */
+    public Optional<String> outFor(String campaign, LocalDate date, long release) {
+        return Optional.ofNullable(out).map(pattern -> filled(pattern, campaign, date, release));
+    }
+
+    private static String filled(String pattern, String campaign, LocalDate date, long release) {
+        String place = pattern.replace("{campaign}", campaign)
+                .replace("{date}", date.toString())
+                .replace("{release}", Long.toString(release));
+        // A dot in a campaign's name starts no extension.
+        return pattern.endsWith("}") ? place + "/" : place;
+    }
+
+    /** Without the server's path and the webhook, which may hold a secret. */
+    public Schedule withoutPlaces() {
+        return new Schedule(cron, zone, null, null, maxRejects);
+    }
+}

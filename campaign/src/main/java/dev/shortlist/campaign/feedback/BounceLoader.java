@@ -1,0 +1,177 @@
+package dev.shortlist.campaign.feedback;
+
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.history.Bounces;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionFileWriter;
+import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.Recipients;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.key.Keys;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Reads a file of keys that bounced, and notes them as undelivered. Those that are noted already stay as they are. */
+public record BounceLoader(ScoringEngine engine, Releases releases) {
+    private static final int MAX_ATTEMPTS = 20;
+    private static final String GIVEN = "given";
+    private static final String LOOSE = "loose";
+
+    /**
+     * Accounts for the keys of a file: {@code keys} = {@code added} + {@code already} + {@code unmatched}.
+     *
+     * @param unmatched those that no export had as a customer, such as seeds
+     * @param undelivered how many of the release are undelivered now, by all files
+     */
+    public record Result(
+            long release,
+            long keys,
+            long added,
+            long already,
+            long unmatched,
+            List<String> unmatchedExamples,
+            long rowsWithoutKey,
+            long undelivered) {}
+
+    /** @param committed runs in the transaction that adds any */
+    public Result load(long id, SourceDefinition file, Consumer<Result> committed) {
+        String scratch = exported(id).frozen().directory() + "/keys-" + UUID.randomUUID();
+        try {
+            Dataset<Row> keys = new BounceFile(engine, releases.get(id))
+                    .copyKeys(file, scratch)
+                    .dataset(engine.spark().session(), engine.folder())
+                    .toDF(GIVEN);
+            for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+                Optional<Result> result = attempt(exported(id), keys, committed);
+                if (result.isPresent()) {
+                    return result.get();
+                }
+            }
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        } finally {
+            engine.folder().delete(scratch);
+        }
+        throw new ShortlistException(
+                ShortlistException.Code.BUSY, "Other exports and files kept changing the release. Try again.");
+    }
+
+    /** Refuses a release from which nothing can have come back. */
+    public Release exported(long id) {
+        Release release = releases.get(id);
+        if (release.cancelled() || release.exportedAt() == null) {
+            throw ShortlistException.conflict(
+                    "Release " + id + (release.cancelled() ? " was " + release.fate() : " has not been exported")
+                            + ", so nothing of it can have bounced. Check the release's number.");
+        }
+        return release;
+    }
+
+    /** Empty if the release changed meanwhile. */
+    private Optional<Result> attempt(Release release, Dataset<Row> keys, Consumer<Result> committed) {
+        SparkSession session = engine.spark().session();
+        Dataset<Row> given = keys.where(functions.col(GIVEN).isNotNull()).distinct();
+        Dataset<Row> matched = match(given, release.frozen().selected().dataset(session, engine.folder()))
+                .persist();
+        String directory = release.frozen().directory() + "/bounces-" + UUID.randomUUID();
+        try {
+            Dataset<Row> sent = among(matched, release.addressees());
+            Row strays = given.join(sent, GIVEN, "left_anti")
+                    .agg(functions.count(GIVEN), functions.min(GIVEN), functions.max(GIVEN))
+                    .first();
+            List<String> examples = Stream.of(strays.getString(1), strays.getString(2))
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .map(Names::shorten)
+                    .toList();
+            if (!examples.isEmpty() && matched.isEmpty()) {
+                throw ShortlistException.invalid(Message.of("No key of the file, such as ")
+                        .thenValue(examples.get(0))
+                        .then(", is in release " + release.id() + ". Check the release's number."));
+            }
+            Dataset<Row> fresh = sent.select(StoredRows.KEY, "rank").distinct();
+            for (Bounces earlier : release.bounces()) {
+                fresh = fresh.join(earlier.decisions().dataset(session, engine.folder()), StoredRows.KEY, "left_anti");
+            }
+            DecisionFileWriter.Subject subject = release.subject();
+            DecisionTable added = DecisionFileWriter.writeAll(
+                    fresh,
+                    engine.folder(),
+                    directory,
+                    subject.key(),
+                    subject.label(Decision.Outcome.UNDELIVERED, null, null));
+            long count = given.count();
+            Result result = new Result(
+                    release.id(),
+                    count,
+                    added.count(),
+                    count - strays.getLong(0) - added.count(),
+                    strays.getLong(0),
+                    examples,
+                    keys.where(functions.col(GIVEN).isNull()).count(),
+                    release.undelivered() + added.count());
+            if (added.count() == 0
+                    || commit(
+                            release,
+                            added,
+                            among(fresh, release.recipients()).count(),
+                            () -> committed.accept(result))) {
+                return Optional.of(result);
+            }
+            engine.folder().delete(directory);
+            return Optional.empty();
+        } finally {
+            matched.unpersist();
+        }
+    }
+
+    private boolean commit(Release release, DecisionTable added, long notWithheld, Runnable committed) {
+        return engine.catalog().write(handle -> {
+            boolean noted = releases.noteBounces(release, added, notWithheld);
+            if (noted) {
+                committed.run();
+            }
+            return noted;
+        });
+    }
+
+    private Dataset<Row> among(Dataset<Row> customers, Recipients recipients) {
+        return customers.join(
+                recipients.dataset(engine.spark().session(), engine.folder()), StoredRows.KEY, "left_semi");
+    }
+
+    /**
+     * Each given key with the selected customer whom it means: exactly; or else loosely, as after a spreadsheet, if
+     * that fits just one.
+     */
+    private static Dataset<Row> match(Dataset<Row> given, Dataset<Row> selected) {
+        UserDefinedFunction loose =
+                functions.udf((UDF1<String, String>) key -> key == null ? null : Keys.loose(key), DataTypes.StringType);
+        Dataset<Row> near = given.withColumn(LOOSE, loose.apply(functions.col(GIVEN)))
+                .join(
+                        selected.select(StoredRows.KEY, "rank").withColumn(LOOSE, loose.apply(StoredRows.keyText())),
+                        LOOSE);
+        return near.withColumn("fits", functions.count(LOOSE).over(Window.partitionBy(GIVEN)))
+                .where(functions.col("fits").equalTo(1).or(StoredRows.keyText().equalTo(functions.col(GIVEN))))
+                .select(GIVEN, StoredRows.KEY, "rank");
+    }
+}

@@ -1,0 +1,2 @@
+/** Takes back the contacts whose messages did not arrive. */
+package dev.shortlist.campaign.feedback;

@@ -1,0 +1,253 @@
+package dev.shortlist.campaign.layout;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.shortlist.Names;
+import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.definition.LayoutColumn;
+import dev.shortlist.campaign.definition.Variant;
+import dev.shortlist.campaign.history.OfferFacts;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.ListFile;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.RowSource;
+import dev.shortlist.storage.SortedFiles;
+import dev.shortlist.storage.StoredRows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a release's recipients and the seeds in the columns and files of its layout. The executors write them to the
+ * workspace, each file's in rank order.
+ */
+public final class LaidOutList {
+    /** @param warnings on the seeds */
+    public record Result(OutgoingList list, List<String> warnings) {}
+
+    /**
+     * One column of the layout.
+     *
+     * @param origin the name of the customers' column that fills it, if it is theirs to fill; null if it is the same
+     *     for a seed, or only a scored customer has it
+     */
+    private record Cell(
+            Field field,
+            Column customer,
+            Column seed,
+            @Nullable String origin,
+            boolean isKey) {
+        static Cell ofText(String heading, Column text) {
+            return new Cell(new Field(heading, Field.Type.TEXT), text, text, null, false);
+        }
+
+        static Cell of(Field field, Column customer, @Nullable String origin, boolean isKey) {
+            return new Cell(field, customer, functions.lit(null), origin, isKey);
+        }
+
+        /** Where the two differ in type, both are text. */
+        Cell filledBy(StructField seeds) {
+            Field common =
+                    field.sparkType().equals(seeds.dataType()) ? field : new Field(field.name(), Field.Type.TEXT);
+            return new Cell(common, customer, functions.col(seeds.name()), origin, isKey);
+        }
+    }
+
+    private record Rows(RowSource stored, List<Field> fields, int keyColumn) implements RowSource {
+        @Override
+        public int parts() {
+            return stored.parts();
+        }
+
+        @Override
+        public void read(int part, Consumer<@Nullable Object[]> action) {
+            stored.read(part, action);
+        }
+    }
+
+    private final ScoringEngine engine;
+    private final Release release;
+    private final Layout layout;
+    private final List<Variant> variants;
+    private final Map<String, Lookup> lookups;
+    private final StoredRows scores;
+    private final List<String> own;
+
+    /** @param own the columns of the list as it is without a layout */
+    public LaidOutList(ScoringEngine engine, Release release, List<String> own, List<Lookup> lookups) {
+        this.engine = engine;
+        this.release = release;
+        this.own = own;
+        this.lookups = Maps.uniqueIndex(lookups, Lookup::source);
+        layout = requireNonNull(release.frozen().campaign().layout());
+        variants = release.frozen().campaign().variants();
+        scores = release.candidates(engine).rows();
+    }
+
+    /** @param recipients their decisions; each has a row in every lookup */
+    public Result write(Dataset<Row> recipients, Manifest.Subject subject, String directory) {
+        List<Cell> unseeded = layout.columnsFor(own).entrySet().stream()
+                .map(column -> cell(column.getKey(), column.getValue()))
+                .toList();
+        Seeds seeds = readSeeds(unseeded);
+        List<Cell> cells = unseeded.stream()
+                .map(cell -> Optional.ofNullable(seeds.fieldOf(cell.field.name()))
+                        .map(cell::filledBy)
+                        .orElse(cell))
+                .toList();
+
+        // A seed gets the first variant that its file has.
+        Map<@Nullable String, Variant> firstByFile = new LinkedHashMap<>();
+        variants.forEach(variant -> firstByFile.putIfAbsent(layout.fileOf(variant), variant));
+        List<@Nullable String> names = new ArrayList<>(firstByFile.keySet());
+        Column file = byVariant(variant -> names.indexOf(layout.fileOf(variant)));
+
+        Dataset<Row> sorted = select(customers(recipients), cells, Cell::customer, file)
+                .union(select(seeds.dataset(engine.spark().session(), firstByFile.values()), cells, Cell::seed, file))
+                .orderBy("file", "rank")
+                .drop("rank");
+        List<StoredRows> stored = new SortedFiles(
+                        engine.folder(),
+                        directory,
+                        IntStream.range(0, cells.size())
+                                .mapToObj(i -> cells.get(i).field.named("column_" + i))
+                                .toList())
+                .write(sorted, names.size());
+
+        List<Field> fields = cells.stream().map(Cell::field).toList();
+        int keyColumn = Iterables.indexOf(cells, Cell::isKey);
+        List<ListFile> files = IntStream.range(0, names.size())
+                .mapToObj(i -> new ListFile(
+                        names.get(i),
+                        new Rows(stored.get(i).in(engine.folder()), fields, keyColumn),
+                        stored.get(i).count(),
+                        seeds.rows().size()))
+                .toList();
+        return new Result(new OutgoingList(files, layout.csv(), subject), warnings(cells, seeds));
+    }
+
+    private Cell cell(String heading, LayoutColumn column) {
+        if (column instanceof LayoutColumn.Constant constant) {
+            return Cell.ofText(heading, functions.lit(constant.constant()));
+        } else if (column instanceof LayoutColumn.Code codes) {
+            return Cell.ofText(heading, byVariant(variant -> codes.of(variant).orElseThrow()));
+        }
+        LayoutColumn.Reference reference = (LayoutColumn.Reference) column;
+        if (reference.source() == null) {
+            return ownCell(heading, reference.among(own));
+        }
+        Field field = requireNonNull(lookups.get(reference.source())).fieldOf(reference.column());
+        return Cell.of(field.named(heading), Spark.column(field.name()), reference.column(), false);
+    }
+
+    private Cell ownCell(String heading, String name) {
+        int place = scores.fields().stream().map(Field::name).toList().indexOf(name);
+        if (place < 0) {
+            return Cell.ofText(heading, functions.col(name));
+        }
+        Field field = scores.fields().get(place).named(heading);
+        if (place == Scores.SCORE || place == Scores.RANK) {
+            String ofOffer = place == Scores.SCORE ? OfferFacts.SCORE : OfferFacts.RANK;
+            return Cell.of(
+                    field,
+                    functions.col(release.frozen().selected().offers() > 0 ? ofOffer : scored(place)),
+                    null,
+                    false);
+        }
+        return Cell.of(field, functions.col(scored(place)), name, place == 0);
+    }
+
+    /** The name of a column of the run, beside those of the decisions. */
+    private static String scored(int place) {
+        return "scored_" + place;
+    }
+
+    private Dataset<Row> customers(Dataset<Row> recipients) {
+        Dataset<Row> run = scores.dataset(engine.spark().session(), engine.folder())
+                .toDF(IntStream.range(0, scores.fields().size())
+                        .mapToObj(LaidOutList::scored)
+                        .toArray(String[]::new));
+        Dataset<Row> customers =
+                recipients.join(run, functions.col(StoredRows.KEY).equalTo(functions.col(scored(0))));
+        for (Lookup lookup : lookups.values()) {
+            customers = lookup.addedTo(customers, engine);
+        }
+        return customers;
+    }
+
+    private Column byVariant(Function<Variant, Object> value) {
+        return functions.coalesce(variants.stream()
+                .map(variant -> {
+                    Column ofCell = functions.col(Release.CELL).equalTo(variant.cell());
+                    return functions.when(
+                            variant.offer() == null
+                                    ? ofCell
+                                    : ofCell.and(functions.col(Release.OFFER).equalTo(variant.offer())),
+                            value.apply(variant));
+                })
+                .toArray(Column[]::new));
+    }
+
+    private static Dataset<Row> select(Dataset<Row> rows, List<Cell> cells, Function<Cell, Column> value, Column file) {
+        return rows.select(Stream.concat(
+                        IntStream.range(0, cells.size())
+                                .mapToObj(i -> value.apply(cells.get(i))
+                                        .cast(cells.get(i).field.sparkType())
+                                        .as("column_" + i)),
+                        Stream.of(file.as("file"), functions.col("rank")))
+                .toArray(Column[]::new));
+    }
+
+    private Seeds readSeeds(List<Cell> cells) {
+        String source = layout.seeds();
+        Map<String, String> wanted = new LinkedHashMap<>();
+        cells.stream().filter(cell -> cell.origin != null).forEach(cell -> wanted.put(cell.field.name(), cell.origin));
+        return source == null
+                ? Seeds.NONE
+                : Seeds.read(
+                        engine,
+                        source,
+                        wanted,
+                        cells.stream()
+                                .filter(Cell::isKey)
+                                .map(cell -> cell.field.name())
+                                .collect(Collectors.toSet()));
+    }
+
+    private List<String> warnings(List<Cell> cells, Seeds seeds) {
+        List<String> blank = cells.stream()
+                .filter(cell -> cell.origin != null)
+                .map(cell -> cell.field.name())
+                .filter(heading -> seeds.fieldOf(heading) == null)
+                .toList();
+        if (layout.seeds() == null) {
+            return List.of();
+        } else if (seeds.rows().isEmpty()) {
+            return List.of("Source " + layout.seeds() + " is empty, so the list has no seeds.");
+        }
+        return blank.isEmpty()
+                ? List.of()
+                : List.of("The seeds have nothing under " + Names.list(blank) + ", since source " + layout.seeds()
+                        + " has no such column.");
+    }
+}

@@ -1,0 +1,142 @@
+package dev.shortlist.campaign.layout;
+
+import dev.shortlist.Message;
+import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.source.KeyColumn;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.SortedFiles;
+import dev.shortlist.storage.StoredRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * The rows that a source of a layout has for a release's recipients, copied from one state of it.
+ *
+ * @param columns as the layout names them
+ * @param rows the key's text, and then those columns
+ */
+public record Lookup(String source, List<String> columns, StoredRows rows) {
+
+    /** @param directory where to keep the copy */
+    public static Lookup read(
+            ScoringEngine engine,
+            String source,
+            List<String> columns,
+            String entity,
+            Dataset<Row> recipients,
+            String directory) {
+        StoredRows rows = using(
+                engine,
+                source,
+                table -> table.read(() -> {
+                    List<String> found = resolve(engine, source, table, columns, entity);
+                    List<Field> fields = new ArrayList<>(List.of(new Field(StoredRows.KEY, Field.Type.TEXT)));
+                    List<Column> cells = new ArrayList<>(List.of(KeyColumn.of(table, table.requireKey())
+                            .cast(DataTypes.StringType)
+                            .as(StoredRows.KEY)));
+                    for (String column : found) {
+                        Field field = Field.of("value_" + fields.size(), table.type(column));
+                        fields.add(field);
+                        cells.add(Spark.column(column).cast(field.sparkType()).as(field.name()));
+                    }
+                    // In a row that cannot be read whole, the cells may have shifted.
+                    Dataset<Row> wanted = table.rows()
+                            .where(table.readError().isNull())
+                            .select(cells.toArray(Column[]::new))
+                            .join(
+                                    recipients.select(StoredRows.keyText().as(StoredRows.KEY)),
+                                    StoredRows.KEY,
+                                    "left_semi")
+                            .distinct();
+                    return new SortedFiles(engine.folder(), directory, fields)
+                            .write(wanted.withColumn("file", functions.lit(0)), 1)
+                            .get(0);
+                }));
+        Lookup lookup = new Lookup(source, columns, rows);
+        lookup.requireOneRowEach(engine);
+        return lookup;
+    }
+
+    /** Opens a source of a layout, and says that it is one if anything fails. */
+    static <T> T using(ScoringEngine engine, String source, Function<Table, T> work) {
+        try (Table table = engine.sources().openWhole(engine.sources().resolve(source))) {
+            return work.apply(table);
+        } catch (Exception e) {
+            throw Spark.explain(e).prefixed("The layout cannot use source " + source + ". ");
+        }
+    }
+
+    /** The table's own names for the columns, if its keys are those of the list. */
+    static List<String> resolve(ScoringEngine engine, String source, Table table, List<String> columns, String entity) {
+        Entities.requireSame(
+                "It",
+                table.entity(engine.sources().definitions().get(source)),
+                entity,
+                "Name a source with a row for each " + entity + ".");
+        Problems problems = new Problems();
+        List<String> found = columns.stream()
+                .map(column -> problems.attempt(() -> table.column(column)))
+                .toList();
+        problems.throwIfAny();
+        return found;
+    }
+
+    private void requireOneRowEach(ScoringEngine engine) {
+        Row repeated = rows.dataset(engine.spark().session(), engine.folder())
+                .groupBy(StoredRows.KEY)
+                .count()
+                .where("count > 1")
+                .agg(functions.count(StoredRows.KEY), functions.min(StoredRows.KEY))
+                .first();
+        if (repeated.getLong(0) > 0) {
+            throw ShortlistException.conflict(Message.of(String.format(
+                            Locale.ROOT,
+                            "Source %s has rows that differ for %,d of the list's customers, such as ",
+                            source,
+                            repeated.getLong(0)))
+                    .thenValue(repeated.getString(1))
+                    .then(", so the layout cannot tell which to send. Give it one row for each key."));
+        }
+    }
+
+    /** Those of the recipients who have no row. */
+    public Dataset<Row> missingAmong(Dataset<Row> recipients, ScoringEngine engine) {
+        return joinedTo(recipients, engine, "left_anti");
+    }
+
+    /** The recipients with their looked-up columns, each under its {@link #fieldOf name}. */
+    Dataset<Row> addedTo(Dataset<Row> recipients, ScoringEngine engine) {
+        return joinedTo(recipients, engine, "inner");
+    }
+
+    Field fieldOf(String column) {
+        Field stored = rows.fields().get(1 + columns.indexOf(column));
+        return stored.named(nameInJoin(stored));
+    }
+
+    private Dataset<Row> joinedTo(Dataset<Row> recipients, ScoringEngine engine, String kind) {
+        Dataset<Row> found = rows.dataset(engine.spark().session(), engine.folder())
+                .toDF(rows.fields().stream().map(this::nameInJoin).toArray(String[]::new));
+        return recipients.join(
+                found,
+                StoredRows.keyText()
+                        .equalTo(Spark.column(nameInJoin(rows.fields().get(0)))),
+                kind);
+    }
+
+    private String nameInJoin(Field stored) {
+        return source + " " + stored.name();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.shortlist.campaign.measure;
+
+import dev.shortlist.campaign.history.Release;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some contacts cost.
+ *
+ * @param cost null if a campaign does not say
+ */
+record ContactCost(long contacts, @Nullable BigDecimal cost) {
+    static final ContactCost NONE = new ContactCost(0, BigDecimal.ZERO);
+
+    /** @param offer any text, unless the release has offers */
+    static ContactCost of(Release release, String offer, long contacts, OutcomeRequest request) {
+        BigDecimal each = request.cost() != null
+                ? request.cost()
+                : release.frozen().campaign().costOf(offer);
+        return new ContactCost(contacts, each == null ? null : each.multiply(BigDecimal.valueOf(contacts)));
+    }
+
+    ContactCost plus(ContactCost other) {
+        return new ContactCost(
+                contacts + other.contacts, cost == null || other.cost == null ? null : cost.add(other.cost));
+    }
+}

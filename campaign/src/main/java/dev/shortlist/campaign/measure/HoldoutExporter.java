@@ -1,0 +1,55 @@
+package dev.shortlist.campaign.measure;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Holdout;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Destination;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
+import dev.shortlist.export.Written;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.SortedFiles;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+
+/** Writes out the keys of a segment's held-out customers, so that other channels can leave them alone too. */
+public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
+
+    /** @param leaving runs for each destination, before anyone can see the list */
+    public List<Written> export(
+            String segment, List<Destination> destinations, BiConsumer<Destination, Written> leaving) {
+        Holdout holdout = campaigns
+                .settings()
+                .heldOut()
+                .orElseThrow(() -> ShortlistException.conflict(
+                        "The workspace has no holdout. An admin sets one in the settings, as in holdout: 5%."));
+        try (SegmentKeys members = SegmentKeys.read(engine, segment)) {
+            if (members.keys().count() == 0) {
+                throw ShortlistException.conflict(
+                        "Segment " + segment
+                                + " has nobody, so its holdout would leave nobody alone. Check that its source has been loaded.");
+            }
+            Column key = functions.col(StoredRows.KEY);
+            StoredRows held = new SortedFiles(
+                            engine.folder(), members.directory(), members.keys().fields())
+                    .write(
+                            members.dataset()
+                                    .where(holdout.holds(key))
+                                    .orderBy(functions.length(key), key)
+                                    .withColumn("file", functions.lit(0)),
+                            1)
+                    .get(0);
+            OutgoingList list =
+                    OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));
+            return destinations.stream()
+                    .map(destination -> destination.write(list, written -> leaving.accept(destination, written)))
+                    .toList();
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.shortlist.campaign.measure;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.run.rank.Portion;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole programme from one day to another: a segment's customers who could be contacted, whether they were or not,
+ * against those who were held out.
+ *
+ * @param shares those that the holdout had in the period
+ * @param rest those who were never held out, with what they did more than the {@code holdout}, who always were
+ * @param switched how many were held out for only a part of the period, and are in neither
+ * @param comparable whether the segment has the share of the holdout that it should
+ * @param releases those of the period that reached the segment, and {@code releasesCost} their sum
+ * @param payoff of the contacts with {@code rest}
+ */
+public record HoldoutReport(
+        @JsonProperty("segment") String segment,
+        @JsonProperty("from") LocalDate from,
+        @JsonProperty("to") LocalDate to,
+        @JsonProperty("provisional") boolean provisional,
+
+        @JsonProperty("response") @JsonInclude(ALWAYS) @Nullable
+        String response,
+
+        @JsonProperty("date_column") String dateColumn,
+
+        @JsonProperty("value_column") @JsonInclude(ALWAYS) @Nullable
+        String valueColumn,
+
+        @JsonProperty("summary") String summary,
+        @JsonProperty("shares") List<Portion> shares,
+        @JsonProperty("comparable") boolean comparable,
+        @JsonProperty("rest") ArmFigures rest,
+        @JsonProperty("holdout") ArmFigures holdout,
+        @JsonProperty("switched") long switched,
+        @JsonProperty("releases") List<Sent> releases,
+        @JsonProperty("releases_cost") @Nullable BigDecimal releasesCost,
+        @JsonUnwrapped Payoff payoff,
+        @JsonProperty("outcomes") OutcomeCounts outcomes,
+        @JsonProperty("warnings") List<String> warnings)
+        implements Measurement<HoldoutReport> {
+
+    /**
+     * A release's contacts within the segment.
+     *
+     * @param cost null if its campaign does not say
+     */
+    public record Sent(
+            @JsonProperty("release") long release,
+            @JsonProperty("campaign") String campaign,
+            @JsonProperty("date") LocalDate date,
+            @JsonProperty("contacts") long contacts,
+
+            @JsonProperty("cost") @JsonInclude(ALWAYS) @Nullable
+            BigDecimal cost) {}
+
+    @Override
+    public boolean sumsValues() {
+        return valueColumn != null;
+    }
+
+    @Override
+    public boolean isOwnedBy(String user) {
+        return false;
+    }
+
+    @Override
+    public HoldoutReport withoutCustomerData() {
+        return with(outcomes.withoutExamples(), warnings);
+    }
+
+    public HoldoutReport withCancelled(List<Long> cancelled) {
+        return with(
+                outcomes,
+                Stream.concat(
+                                cancelled.stream()
+                                        .map(
+                                                id -> "Release " + id
+                                                        + " has been cancelled since this report counted its cost. Report again."),
+                                warnings.stream())
+                        .toList());
+    }
+
+    private HoldoutReport with(OutcomeCounts counts, List<String> notes) {
+        return new HoldoutReport(
+                segment,
+                from,
+                to,
+                provisional,
+                response,
+                dateColumn,
+                valueColumn,
+                summary,
+                shares,
+                comparable,
+                rest,
+                holdout,
+                switched,
+                releases,
+                releasesCost,
+                payoff,
+                counts,
+                notes);
+    }
+
+    @Override
+    public HoldoutReport brief() {
+        return this;
+    }
+}

@@ -1,0 +1,267 @@
+package dev.shortlist.campaign.measure;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Holdout;
+import dev.shortlist.campaign.definition.KnownNames;
+import dev.shortlist.campaign.definition.SendDates;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Fields;
+import dev.shortlist.storage.StoredRows;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.distribution.BinomialDistribution;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a segment's held-out customers with the rest. Everyone counts as the holdout's hash assigned them, contacted
+ * or not.
+ */
+public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
+    private static final String ARM = "arm";
+    private static final String REST = "rest";
+    private static final String HELD = "holdout";
+    private static final String SWITCHED = "switched";
+
+    /** How seldom chance may give a segment so odd a share of the holdout before the two are not compared. */
+    private static final double TOO_RARE = 0.0005;
+
+    /** The period has both its days. */
+    public record Request(
+            String segment,
+            LocalDate from,
+            LocalDate to,
+            @JsonUnwrapped OutcomeRequest measure) {
+        public static Request read(Fields fields, KnownNames known) {
+            fields.checked("segment", name -> Ref.segment(name).requireAmong(known.segments()));
+            Stream.of("from", "to").forEach(fields::required);
+            LocalDate from = fields.parsed("from", SendDates::parse);
+            LocalDate to = fields.parsed("to", SendDates::parse);
+            if (from != null && to != null && to.isBefore(from)) {
+                fields.problem("to", "the period ends before it starts. Swap from and to.");
+            }
+            return new Request(
+                    fields.required("segment"),
+                    requireNonNullElse(from, LocalDate.EPOCH),
+                    requireNonNullElse(to, LocalDate.EPOCH),
+                    OutcomeRequest.read(fields, known.sources()));
+        }
+    }
+
+    /** A release's contacts with one offer in one arm. */
+    private record Reached(Release release, String arm, ContactCost cost) {}
+
+    public HoldoutReport report(Request request) {
+        try (SegmentKeys members = SegmentKeys.read(engine, request.segment)) {
+            List<Release> sent = releases.sent(members.entity(), request.from, request.to).stream()
+                    .filter(release -> !release.isPending())
+                    .toList();
+            return Outcomes.read(engine, request.measure.outcomes(), members.entity(), table -> {
+                List<String> warnings = new ArrayList<>();
+                Outcomes.Criteria criteria = request.measure.criteria(table, request.from, request.to, warnings);
+                try (Outcomes outcomes = new Outcomes(table, criteria)) {
+                    return report(request, members.dataset(), sent, criteria, outcomes, warnings);
+                }
+            });
+        }
+    }
+
+    private HoldoutReport report(
+            Request request,
+            Dataset<Row> members,
+            List<Release> sent,
+            Outcomes.Criteria criteria,
+            Outcomes outcomes,
+            List<String> warnings) {
+        List<Holdout> holdouts = holdoutsOf(sent);
+        Dataset<Row> customers = members.withColumn(ARM, armOf(holdouts));
+        OutcomeCounts account =
+                outcomes.account(request.measure.outcomes(), members, "segment " + request.segment, warnings);
+        Map<String, Arm> arms = Arm.by(functions.col(ARM), outcomes.joinedTo(customers));
+        Arm rest = arms.getOrDefault(REST, Arm.EMPTY);
+        Arm held = arms.getOrDefault(HELD, Arm.EMPTY);
+        long switched = arms.getOrDefault(SWITCHED, Arm.EMPTY).customers();
+        if (rest.customers() == 0 || held.customers() == 0) {
+            throw ShortlistException.invalid(
+                    (held.customers() == 0 ? "Nobody" : "Everybody") + " in segment " + request.segment
+                            + " was held out throughout the period, so there is nothing to compare. Choose a larger segment, or a period with one holdout.");
+        }
+        List<Reached> reached = reached(sent, customers, request.measure);
+        if (reached.isEmpty()) {
+            warnings.add(
+                    "No release reached the segment in this period, so any difference is chance, or the work of other channels.");
+        }
+        if (switched > 0) {
+            warnings.add(String.format(
+                    Locale.ROOT,
+                    "The holdout changed in the period. The %,d who were in it for only a part are left out, with what their contacts cost.",
+                    switched));
+        }
+        Optional<String> imbalance =
+                imbalance(holdouts, held.customers(), rest.customers() + held.customers() + switched);
+        boolean provisional = !request.to.isBefore(engine.catalog().today());
+        ArmFigures restFigures = rest.figures(null, imbalance.isPresent() ? Arm.EMPTY : held, criteria.value());
+        return new HoldoutReport(
+                request.segment,
+                request.from,
+                request.to,
+                provisional,
+                criteria.response(),
+                requireNonNull(criteria.window()).column(),
+                criteria.value(),
+                (provisional ? "Provisional until " + request.to + " is over: " : "")
+                        + imbalance.orElseGet(() -> verdict(rest, held, criteria.value())),
+                holdouts.stream().map(Holdout::share).distinct().toList(),
+                imbalance.isEmpty(),
+                restFigures,
+                held.figures(null, Arm.EMPTY, criteria.value()),
+                switched,
+                byRelease(sent, reached),
+                total(reached, each -> true).cost(),
+                Payoff.of(restFigures.revenueUplift(), total(reached, each -> each.arm.equals(REST)), request.measure),
+                account,
+                warnings);
+    }
+
+    /** Those that the releases were made with; without any, today's. */
+    private List<Holdout> holdoutsOf(List<Release> sent) {
+        if (sent.isEmpty()) {
+            return List.of(
+                    campaigns
+                            .settings()
+                            .heldOut()
+                            .orElseThrow(
+                                    () -> ShortlistException.conflict(
+                                            "The workspace has no holdout to compare with. An admin sets one in the settings, as in holdout: 5%.")));
+        }
+        sent.stream()
+                .filter(release -> release.frozen().settings().heldOut().isEmpty())
+                .max(Comparator.comparing(Release::date))
+                .ifPresent(release -> {
+                    throw ShortlistException.conflict(
+                            "Release " + release.id() + " of " + release.date()
+                                    + " was made with no holdout, so nobody was held out throughout. Choose a period without it.");
+                });
+        return sent.stream()
+                .map(release -> release.frozen().settings().heldOut().orElseThrow())
+                .distinct()
+                .toList();
+    }
+
+    private static Column armOf(List<Holdout> holdouts) {
+        List<Column> holds = holdouts.stream()
+                .map(holdout -> holdout.holds(functions.col(StoredRows.KEY)))
+                .toList();
+        return functions
+                .when(holds.stream().reduce(Column::and).orElseThrow(), HELD)
+                .when(holds.stream().reduce(Column::or).orElseThrow(), SWITCHED)
+                .otherwise(REST);
+    }
+
+    /** A filter that the campaigns themselves can change, such as "bought lately", takes more of one arm than of the other. */
+    private static Optional<String> imbalance(List<Holdout> holdouts, long held, long all) {
+        double expected = holdouts.stream()
+                .collect(Collectors.toMap(
+                        Holdout::salt, holdout -> holdout.share().amount().doubleValue() / 100, Math::min))
+                .values()
+                .stream()
+                .reduce(1.0, (first, second) -> first * second);
+        BinomialDistribution chance = new BinomialDistribution(Math.toIntExact(all), expected);
+        double tail =
+                Math.min(chance.cumulativeProbability((int) held), 1 - chance.cumulativeProbability((int) held - 1));
+        return Optional.of(String.format(
+                        Locale.ROOT,
+                        "No uplift is claimed, because %.2f%% of the segment was held out and not %.2f%%, which chance does not explain. Choose a segment that the campaigns cannot move people into or out of.",
+                        100.0 * held / all,
+                        100 * expected))
+                .filter(unused -> 2 * tail < TOO_RARE);
+    }
+
+    private List<Reached> reached(List<Release> sent, Dataset<Row> customers, OutcomeRequest request) {
+        return IntStream.range(0, sent.size())
+                .mapToObj(place -> sent.get(place)
+                        .addressees()
+                        .dataset(engine.spark().session(), engine.folder())
+                        .select(
+                                StoredRows.keyText().as(StoredRows.KEY),
+                                functions.lit(place).as("place"),
+                                functions.col(Release.OFFER)))
+                .reduce(Dataset::union)
+                .stream()
+                .flatMap(
+                        contacts -> contacts
+                                .join(customers, StoredRows.KEY)
+                                .groupBy("place", Release.OFFER, ARM)
+                                .count()
+                                .collectAsList()
+                                .stream())
+                .map(row -> new Reached(
+                        sent.get(row.getInt(0)),
+                        row.getString(2),
+                        ContactCost.of(sent.get(row.getInt(0)), row.getString(1), row.getLong(3), request)))
+                .toList();
+    }
+
+    private static List<HoldoutReport.Sent> byRelease(List<Release> sent, List<Reached> reached) {
+        return sent.stream()
+                .sorted(Comparator.comparing(Release::date))
+                .map(release -> {
+                    ContactCost cost = total(reached, each -> each.release.id() == release.id());
+                    return new HoldoutReport.Sent(
+                            release.id(), release.campaign(), release.date(), cost.contacts(), cost.cost());
+                })
+                .filter(release -> release.contacts() > 0)
+                .toList();
+    }
+
+    private static ContactCost total(List<Reached> reached, Predicate<Reached> counts) {
+        return reached.stream().filter(counts).map(Reached::cost).reduce(ContactCost.NONE, ContactCost::plus);
+    }
+
+    private static String verdict(Arm rest, Arm held, @Nullable String value) {
+        Arm.Estimate points = rest.uplift(held).times(100);
+        String responses = String.format(
+                Locale.ROOT,
+                "%.2f%% of the %,d who could be contacted responded, against %.2f%% of the %,d held out: %+.2f points (95%% interval %+.2f to %+.2f), %s.",
+                100 * rest.rate().value(),
+                rest.customers(),
+                100 * held.rate().value(),
+                held.customers(),
+                points.value(),
+                points.low(),
+                points.high(),
+                points.judgement());
+        if (value == null || Math.min(rest.customers(), held.customers()) < 2) {
+            return responses;
+        }
+        Arm.Estimate revenue = rest.revenueUplift(held);
+        return responses
+                + String.format(
+                        Locale.ROOT,
+                        " Their revenue per head was %+,.2f (%+,.2f to %+,.2f), %s.",
+                        revenue.value(),
+                        revenue.low(),
+                        revenue.high(),
+                        revenue.judgement());
+    }
+}

@@ -1,0 +1,87 @@
+package dev.shortlist.campaign.measure;
+
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.Remedy;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.definition.Amounts;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.json.Fields;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.source.Table;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DatetimeType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a report compares customers with, and what it assumes of money.
+ *
+ * @param response null if every row in the window is one
+ * @param margin the share of revenue that is profit before the contacts are paid
+ * @param cost of one contact, in place of what the campaigns say
+ */
+public record OutcomeRequest(
+        String outcomes,
+        @Nullable String response,
+        @Nullable String dateColumn,
+        @Nullable String value,
+        @Nullable Portion margin,
+        @Nullable BigDecimal cost) {
+    static final List<String> VALUE_NAMES = List.of("value", "amount", "revenue");
+
+    static OutcomeRequest read(Fields fields, Collection<String> sources) {
+        fields.checked("outcomes", name -> Ref.source(name).requireAmong(sources));
+        return new OutcomeRequest(
+                fields.required("outcomes"),
+                fields.checked("response", Filter::parse),
+                fields.text("date_column"),
+                fields.text("value"),
+                fields.parsed("margin", Amounts::percentage),
+                fields.parsed("cost", Amounts::positive));
+    }
+
+    /** Which rows of the outcomes count from one day to another. */
+    Outcomes.Criteria criteria(Table table, LocalDate first, LocalDate last, List<String> warnings) {
+        String valueColumn = value != null
+                ? table.column(value)
+                : VALUE_NAMES.stream()
+                        .flatMap(name -> Names.matches(name, table.columns()).stream())
+                        .findFirst()
+                        .orElse(null);
+        if (valueColumn == null) {
+            String lack = "There is no revenue, since no column is named " + Names.list(VALUE_NAMES) + ". ";
+            if (margin != null) {
+                throw ShortlistException.invalid(Message.of(lack + "A margin needs it: ")
+                        .then(Remedy.option("value"))
+                        .then("."));
+            }
+            warnings.add(lack + "Name the value column, and report again.");
+        }
+        return new Outcomes.Criteria(
+                response, null, valueColumn, new Outcomes.Window(dateColumnOf(table), first, last));
+    }
+
+    private String dateColumnOf(Table table) {
+        if (dateColumn != null) {
+            return table.column(dateColumn);
+        }
+        return Stream.of(
+                        Names.matches("date", table.columns()),
+                        table.columns().stream()
+                                .filter(column -> table.type(column) instanceof DatetimeType
+                                        || column.matches("(?i)(.*[ _.-])?date([ _.-].*)?"))
+                                .toList())
+                .filter(found -> found.size() == 1)
+                .map(found -> found.get(0))
+                .findFirst()
+                .orElseThrow(() -> ShortlistException.invalid(
+                        Message.of("Say which column of " + table.title() + " dates an outcome: ")
+                                .then(Remedy.option("date_column"))
+                                .then(". Its columns are: " + Names.list(table.columns()) + ".")));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.shortlist.campaign.measure;
+
+import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.segment.SegmentDefinition;
+import dev.shortlist.source.KeyColumn;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.SortedFiles;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import java.util.UUID;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * The keys of a segment as it is now, each once and as text, copied to the workspace until this is closed.
+ *
+ * @param entity what they stand for
+ */
+record SegmentKeys(ScoringEngine engine, String directory, StoredRows keys, String entity) implements AutoCloseable {
+
+    static SegmentKeys read(ScoringEngine engine, String name) {
+        SegmentDefinition segment = engine.segments().get(name);
+        Source source = engine.sources().resolve(segment.source());
+        String directory = Releases.DIRECTORY + "/" + UUID.randomUUID();
+        try (Table table = engine.sources().openWhole(source)) {
+            return table.read(() -> {
+                String entity = table.entity(source.definition());
+                Entities.requireKeyed("Segment " + name, entity);
+                Filter.Bound filter =
+                        Filter.bind(segment.where(), table, engine.catalog().today());
+                Dataset<Row> keys = table.rows()
+                        .where(filter.passes())
+                        .select(
+                                KeyColumn.of(table, table.requireKey())
+                                        .cast(DataTypes.StringType)
+                                        .as(StoredRows.KEY),
+                                functions.lit(0).as("file"),
+                                table.readError().as("error"))
+                        .where(functions.col(StoredRows.KEY).isNotNull())
+                        // Asking for the read errors keeps the reader from failing on a broken row, whose key may well
+                        // be whole.
+                        .groupBy(StoredRows.KEY, "file")
+                        .agg(functions.max("error"));
+                return new SegmentKeys(
+                        engine,
+                        directory,
+                        new SortedFiles(
+                                        engine.folder(),
+                                        directory,
+                                        List.of(new Field(table.requireKey(), Field.Type.TEXT)))
+                                .write(keys, 1)
+                                .get(0),
+                        entity);
+            });
+        } catch (Exception e) {
+            engine.folder().delete(directory);
+            throw Spark.explain(e);
+        }
+    }
+
+    Dataset<Row> dataset() {
+        return keys.dataset(engine.spark().session(), engine.folder());
+    }
+
+    @Override
+    public void close() {
+        engine.folder().delete(directory);
+    }
+}

@@ -1,0 +1,245 @@
+package dev.shortlist.campaign.release;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.common.base.Preconditions;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.eligibility.ConsentRetest;
+import dev.shortlist.campaign.eligibility.Eligibility;
+import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.campaign.history.Bounces;
+import dev.shortlist.campaign.history.Decision;
+import dev.shortlist.campaign.history.DecisionFileWriter;
+import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.Recipients;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.layout.LaidOutList;
+import dev.shortlist.campaign.layout.Lookup;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Destination;
+import dev.shortlist.export.ListFile;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
+import dev.shortlist.export.Written;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.storage.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at an export: withhold, lay out, write, commit, and let the list be seen. It is worked out with no lock held,
+ * and commits only if the release is still as it was.
+ */
+final class ExportAttempt implements AutoCloseable {
+    /** A source of the layout looks half loaded if it lacks more than one recipient in so many, and also more than so many. */
+    private static final int MISSING_DIVISOR = 5;
+
+    private static final int MISSING_KEYS = 10;
+
+    private final Exporter exporter;
+    private final ScoringEngine engine;
+    private final Release release;
+    private final Findings findings;
+    private final String withheldDirectory;
+    private final String scratch;
+    private final List<Releases.LeftOut> withheld = new ArrayList<>();
+    private Recipients recipients;
+    private boolean committed;
+    private boolean overtaken;
+
+    ExportAttempt(Exporter exporter, Release release, Findings findings) {
+        this.exporter = exporter;
+        engine = exporter.engine();
+        this.release = release;
+        this.findings = findings;
+        withheldDirectory = release.frozen().directory() + "/withheld-" + UUID.randomUUID();
+        scratch = release.frozen().directory() + "/export-" + UUID.randomUUID();
+        recipients = release.recipients();
+    }
+
+    /** Empty if the release changed meanwhile. */
+    Optional<List<Receipt>> run(
+            Exporter.Consent consent, List<Destination> destinations, BiConsumer<Destination, Receipt> leaving) {
+        if (consent == Exporter.Consent.RETEST
+                && !release.allConsents(exporter.campaigns()).isEmpty()) {
+            withholdOptOuts();
+        }
+        OutgoingList list = list();
+        List<Receipt> receipts = new ArrayList<>();
+        try {
+            for (Destination destination : destinations) {
+                destination.write(list, written -> {
+                    Receipt receipt = receipt(list, written);
+                    engine.catalog().change(handle -> {
+                        commit();
+                        leaving.accept(destination, receipt);
+                    });
+                    committed = true;
+                    receipts.add(receipt);
+                });
+            }
+            return Optional.of(receipts);
+        } catch (RuntimeException e) {
+            if (overtaken) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private void withholdOptOuts() {
+        Run run = engine.runs().get(release.frozen().run());
+        try (Candidates candidates = release.frozen().campaign().offers().isEmpty()
+                ? new Candidates(engine, run)
+                : new Candidates(engine, run, release.frozen().rescued())) {
+            ConsentRetest retest = ConsentRetest.of(
+                    new Eligibility(engine, exporter.releases(), findings, Map.of()),
+                    release,
+                    exporter.campaigns(),
+                    candidates);
+            findings.throwIfBlocked();
+            if (retest.count() > 0) {
+                withhold(
+                        new DecisionTableWriter(engine.folder(), withheldDirectory, release.subject())
+                                .writeWithheld(retest, candidates),
+                        null);
+            }
+        }
+    }
+
+    private OutgoingList list() {
+        Manifest.Subject subject = new Manifest.Subject(release.campaign(), release.id(), release.date());
+        Audience audience = new Audience(release.candidates(engine), recipients);
+        Layout layout = release.frozen().campaign().layout();
+        if (layout == null) {
+            return OutgoingList.of(audience, count(), subject);
+        }
+        List<Lookup> lookups = new ArrayList<>();
+        layout.lookups().forEach((source, columns) -> lookups.add(lookUp(source, columns)));
+        LaidOutList.Result laidOut = new LaidOutList(
+                        engine,
+                        release,
+                        audience.fields().stream().map(Field::name).toList(),
+                        lookups)
+                .write(recipientRows(), subject, scratch);
+        laidOut.warnings().forEach(findings::warn);
+        ListFile all = laidOut.list().joined();
+        Preconditions.checkState(
+                all.count() - all.seeds() == count(),
+                "The layout of release %s lost or repeated customers",
+                release.id());
+        return laidOut.list();
+    }
+
+    /** Withholds those who have no row in the source. */
+    private Lookup lookUp(String source, List<String> columns) {
+        Lookup lookup = Lookup.read(engine, source, columns, release.entity(), recipientRows(), scratch);
+        long missing = count() - lookup.rows().count();
+        if (missing > 0) {
+            if (missing == count() || (missing > MISSING_KEYS && MISSING_DIVISOR * missing > count())) {
+                findings.block(
+                        source,
+                        String.format(
+                                Locale.ROOT,
+                                "Source %s, which the layout reads, has no row for %,d of the list's %,d customers. Check its key; and if it is being loaded, wait for that: going on leaves them out of this release for good.",
+                                source,
+                                missing,
+                                count()));
+                findings.throwIfBlocked();
+            }
+            DecisionFileWriter.Subject subject = release.subject();
+            withhold(
+                    DecisionFileWriter.writeAll(
+                            lookup.missingAmong(recipientRows(), engine),
+                            engine.folder(),
+                            withheldDirectory,
+                            subject.key(),
+                            subject.label(Decision.Outcome.WITHHELD, "no row in source " + source, null)),
+                    source);
+        }
+        return lookup;
+    }
+
+    private void withhold(DecisionTable decisions, @Nullable String missingFrom) {
+        withheld.add(new Releases.LeftOut(decisions, missingFrom));
+        recipients = recipients.without(decisions);
+    }
+
+    private Dataset<Row> recipientRows() {
+        return recipients.dataset(engine.spark().session(), engine.folder());
+    }
+
+    private long count() {
+        return release.count() - withheld(each -> true) - undelivered();
+    }
+
+    /** By this export and by earlier ones. */
+    private long withheld(Predicate<Releases.LeftOut> counts) {
+        return Stream.concat(
+                        release.withholdings().stream()
+                                .map(earlier -> new Releases.LeftOut(earlier.decisions(), earlier.missingFrom())),
+                        withheld.stream())
+                .filter(counts)
+                .mapToLong(each -> each.decisions().count())
+                .sum();
+    }
+
+    private long undelivered() {
+        return release.bounces().stream().mapToLong(Bounces::notWithheld).sum();
+    }
+
+    private Receipt receipt(OutgoingList list, Written written) {
+        return new Receipt(
+                count(),
+                withheld(each -> true),
+                withheld(each -> each.missingFrom() != null),
+                undelivered(),
+                list.joined().seeds(),
+                requireNonNullElseGet(written.checksum(), () -> checksumAsCsv(list)),
+                written.guardedCells(),
+                written.files(),
+                findings.warnings());
+    }
+
+    private String checksumAsCsv(OutgoingList list) {
+        Release.Frozen frozen = release.frozen();
+        boolean asFrozen =
+                count() == release.count() && frozen.campaign().layout() == null && !frozen.isOfFirstVersion();
+        return asFrozen
+                ? frozen.checksum()
+                : Digest.of(list.joined().rows(), engine.folder()).checksum();
+    }
+
+    private void commit() {
+        if (committed) {
+            return;
+        }
+        overtaken = !exporter.releases().noteExport(release, withheld);
+        if (overtaken) {
+            throw ShortlistException.conflict("The release changed while it was exported.");
+        }
+        new FeedSizes(engine).record(findings);
+    }
+
+    @Override
+    public void close() {
+        engine.folder().delete(scratch);
+        if (!committed) {
+            engine.folder().delete(withheldDirectory);
+        }
+    }
+}

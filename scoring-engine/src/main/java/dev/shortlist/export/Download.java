@@ -1,0 +1,96 @@
+package dev.shortlist.export;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.storage.Folder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * A list as the one file that a client fetches. It is made whole first, so its checksum is known before a byte leaves.
+ * Several files are zipped with their manifest.
+ */
+public final class Download implements Destination, AutoCloseable {
+    private static final String MANIFEST = "manifest.json";
+
+    private final Draft draft;
+    private final ListFormat format;
+    private String file = "";
+    private String mediaType = "";
+
+    public Download(Folder workspace, ListFormat format) {
+        draft = Draft.in(workspace);
+        this.format = format;
+    }
+
+    @Override
+    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+        List<WrittenFile> files = list.files().stream()
+                .map(each -> draft.write(
+                        requireNonNullElse(each.name(), list.subject().name()) + format.extension(),
+                        each,
+                        format,
+                        out -> list.csv().write(each.rows(), out)))
+                .toList();
+        WrittenFile sent = list.isSplit() ? zip(new Manifest(list.subject(), files)) : files.get(0);
+        Written written = new Written(files, sent.sha256());
+        beforeVisible.accept(written);
+        file = sent.file();
+        mediaType = list.isSplit()
+                ? "application/zip"
+                : format == ListFormat.CSV
+                        ? "text/csv; charset=" + list.csv().encoding().name().toLowerCase(Locale.ROOT)
+                        : "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+        return written;
+    }
+
+    private WrittenFile zip(Manifest manifest) {
+        draft.write(MANIFEST, manifest);
+        return draft.write("list.zip", 0, 0, out -> {
+            ZipOutputStream zip = new ZipOutputStream(out);
+            for (String name : Stream.concat(manifest.files().stream().map(WrittenFile::file), Stream.of(MANIFEST))
+                    .toList()) {
+                zip.putNextEntry(new ZipEntry(name));
+                copy(name, zip);
+            }
+            zip.finish();
+            return 0;
+        });
+    }
+
+    public String mediaType() {
+        return mediaType;
+    }
+
+    /** With its dot. */
+    public String extension() {
+        return file.substring(file.lastIndexOf('.'));
+    }
+
+    public void copyTo(OutputStream out) throws IOException {
+        copy(file, out);
+    }
+
+    private void copy(String name, OutputStream out) throws IOException {
+        try (InputStream in = draft.folder().open(name)) {
+            in.transferTo(out);
+        }
+    }
+
+    @Override
+    public void close() {
+        draft.close();
+    }
+
+    @Override
+    public String toString() {
+        return format.name();
+    }
+}

@@ -1,0 +1,140 @@
+package dev.shortlist.export;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.storage.Folder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A private folder in which the files of a list are made, so that a process which is killed leaves no part of it in the
+ * outbox.
+ */
+public final class Draft implements AutoCloseable {
+    /** The workspace's folder for drafts. */
+    public static final String DIRECTORY = "drafts";
+
+    private static final String PREFIX = ".shortlist-draft-";
+    private static final Pattern NAME = Pattern.compile(Pattern.quote(PREFIX) + "(\\d{1,18})-.*");
+    private static final Duration ABANDONED = Duration.ofDays(1);
+
+    /** Writes a file's content, and returns how many of its cells got a formula guard. */
+    interface Content {
+        long write(OutputStream out) throws IOException;
+    }
+
+    private final Folder folder;
+
+    private Draft(Folder place) {
+        String name = PREFIX + System.currentTimeMillis() + "-" + UUID.randomUUID();
+        place.ownerOnly().makeDirectory(name);
+        // The folder keeps others out. Its files have the usual permissions, which they take to the outbox.
+        folder = Folder.at(place.resolve(name).toString());
+    }
+
+    static Draft in(Folder workspace) {
+        return new Draft(workspace.resolve(DIRECTORY));
+    }
+
+    /**
+     * On the outbox's own disk, since only there can a file be moved in at once: in the workspace, or else beside the
+     * outbox, or as the last resort hidden in it.
+     */
+    static Draft near(Folder outbox, Folder workspace) {
+        for (Folder place : List.of(workspace.resolve(DIRECTORY), outbox.parent())) {
+            Draft draft = null;
+            try {
+                draft = new Draft(place);
+                draft.adopt(".probe", outbox);
+                sweep(place);
+                return draft;
+            } catch (ShortlistException e) {
+                LoggerFactory.getLogger(Draft.class).debug("A list cannot be drafted in {}", place, e);
+                Optional.ofNullable(draft).ifPresent(Draft::close);
+            }
+        }
+        sweep(outbox);
+        return new Draft(outbox);
+    }
+
+    /** Deletes the drafts that killed processes left in a place. */
+    public static void sweep(Folder place) {
+        long newest = Instant.now().minus(ABANDONED).toEpochMilli();
+        place.names("").stream()
+                .map(NAME::matcher)
+                .filter(name -> name.matches() && Long.parseLong(name.group(1)) < newest)
+                .forEach(name -> place.delete(name.group()));
+    }
+
+    /**
+     * Starts a file empty in the outbox and moves it here, so that it has the group and the access list that the outbox
+     * gives.
+     */
+    void adopt(String file, Folder outbox) {
+        String empty = "." + UUID.randomUUID() + ".tmp";
+        try {
+            outbox.io(empty, () -> {
+                outbox.create(empty).close();
+                return true;
+            });
+            outbox.move(empty, folder, file);
+        } finally {
+            outbox.delete(empty);
+        }
+    }
+
+    Folder folder() {
+        return folder;
+    }
+
+    /** @param csv writes the rows as text, if that is the format */
+    WrittenFile write(String name, ListFile file, ListFormat format, Content csv) {
+        return write(
+                name,
+                file.count(),
+                file.seeds(),
+                format == ListFormat.CSV
+                        ? csv
+                        : out -> {
+                            Xlsx.write(file, out);
+                            return 0;
+                        });
+    }
+
+    /** Returns its SHA-256. */
+    String write(String name, Manifest manifest) {
+        return requireNonNull(write(name, 0, 0, out -> {
+                    out.write(manifest.bytes());
+                    return 0;
+                })
+                .sha256());
+    }
+
+    WrittenFile write(String name, long count, long seeds, Content content) {
+        return folder.io(name, () -> {
+            try (FSDataOutputStream file = folder.create(name)) {
+                HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), file);
+                long guarded = content.write(hashed);
+                hashed.flush();
+                Folder.sync(file);
+                return new WrittenFile(name, count, seeds, hashed.hash().toString(), guarded);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        folder.delete("");
+    }
+}
