@@ -11,6 +11,9 @@
     @template.parts.fact(label = "Engine", value = Display.text(file.engine()))
     @template.parts.fact(label = "Test rows in the file", value = file.verified() ? "passed" : "none")
   </dl>
+  @if(model.aliases().getOrDefault("champion", model.current().version()) != model.current().version())
+    <p class="warning">Campaigns and schedules that name ${name} use its champion, version ${model.aliases().get("champion")}. This version waits until you make it the champion.</p>
+  @endif
   @if(file.parts() != null)<p>A formula over ${String.join(", ", file.parts())}.</p>@endif
   <p class="muted">Why this engine: ${file.engineReason()}.</p>
   @if(file.ranksBy() == null)

@@ -614,6 +614,7 @@ paths:
       summary: Take back the contacts whose messages bounced (analyst)
       parameters:
         - {name: separator, in: query, schema: {type: string}}
+        - {name: confirm, in: query, schema: {type: boolean}, description: The file is right though it looks like a mistake}
         - {name: encoding, in: query, schema: {type: string}}
       requestBody:
         content:
@@ -634,6 +635,7 @@ paths:
       tags: [segments]
       summary: Download the keys of the segment's held-out customers (analyst)
       parameters:
+        - $ref: '#/components/parameters/allow'
         - {name: format, in: query, schema: {type: string, enum: [csv, xlsx]}}
       responses:
         '200':
@@ -1334,7 +1336,7 @@ components:
             required: [due, status]
             properties:
               due: {type: string}
-              status: {type: string, enum: [running, pending, exporting, succeeded, failed, rejected, missed, skipped]}
+              status: {type: string, enum: [running, pending, exporting, succeeded, failed, rejected, missed, skipped, withdrawn]}
               release: {type: integer}
               error: {type: string}
               changed_at: {type: string, format: date-time}
@@ -1477,6 +1479,7 @@ components:
         undelivered: {type: integer}
         settings: {$ref: '#/components/schemas/Settings'}
         sample: {type: object, properties: {columns: {$ref: '#/components/schemas/Texts'}, rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}}}
+        laid_out: {type: object, additionalProperties: true, description: 'In a review, the sample as the layout gives it: columns, rows, seeds and warnings'}
         changes:
           type: object
           nullable: true

@@ -1,8 +1,12 @@
--- Who made each release; and if it needs approval, a document that says where that stands.
+-- Who made each release; and if it needs approval, its status and a document with the decision.
 alter table releases add column author text;
+alter table releases add column approval_status text;
 alter table releases add column approval text;
 update releases set author =
     (select min(actor) from audit where action = 'released' and subject = 'release ' || releases.id);
+
+-- When its list was first written to a file or a table, and not only downloaded.
+alter table releases add column written_at bigint;
 
 -- The source of the layout in which they had no row; null if a consent rule withheld them.
 alter table withholdings add column missing_from text;

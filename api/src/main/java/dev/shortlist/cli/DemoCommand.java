@@ -45,7 +45,7 @@ final class DemoCommand extends Subcommand {
             runs = demo.score(customers, bar::show);
         }
         if (runs.stream().anyMatch(each -> each.status() != Run.Status.SUCCEEDED)) {
-            return new Delivery(null, new Destinations(null, null)).deliver(main(), progress -> runs);
+            return new RunOutput(null, new Destinations(null, null)).deliver(main(), progress -> runs);
         }
         Run run = runs.get(0);
         Releaser.Released released = demo.release();

@@ -26,7 +26,11 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
             long guardedCells,
             @Nullable Receipt export) {
         String text() {
-            return (export == null ? "" : receipt(export)) + "The list is in " + join(out, outTable) + "\n"
+            return (export == null ? "" : receipt(export))
+                    + (export != null && export.files().size() > 1
+                            ? "These files and their manifest are named after "
+                            : "The list is in ")
+                    + join(out, outTable) + "\n"
                     + (guardedCells == 0
                             ? ""
                             : TextTable.cell(guardedCells)

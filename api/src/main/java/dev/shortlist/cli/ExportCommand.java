@@ -68,7 +68,7 @@ final class ExportCommand extends Subcommand {
     private int exportHoldout(String name) {
         main().warmUp();
         Destinations destinations = destinations();
-        Written written = main().services().exports().exportHoldout(CALLER, name, destinations.all());
+        Written written = main().services().exports().exportHoldout(CALLER, name, allow, destinations.all());
         HoldoutOutput output = new HoldoutOutput(
                 name,
                 written.files().get(0).count(),

@@ -21,13 +21,13 @@ final class ListOptions {
     @Mixin
     private OutOptions out;
 
-    Delivery delivery(List<RunSpec> specs, ScoringEngine engine) {
+    RunOutput output(List<RunSpec> specs, ScoringEngine engine) {
         Destinations destinations =
                 out.destinations(engine, specs.get(0).source().places());
         if (specs.size() > 1 && !destinations.isEmpty()) {
             throw ShortlistException.invalid(
                     "--out and --out-table take the list of one model. For one list from several, release a campaign with offers.");
         }
-        return new Delivery(top == null ? null : Portion.parsePositive(top), destinations);
+        return new RunOutput(top == null ? null : Portion.parsePositive(top), destinations);
     }
 }

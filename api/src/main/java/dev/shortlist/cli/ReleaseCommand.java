@@ -101,7 +101,8 @@ final class ReleaseCommand extends Subcommand {
                 ? 0
                 : main().complain(
                                 "Release " + release.release()
-                                        + " is pending, so its list was not written. Once someone else has approved it, give this command again.",
+                                        + " is pending, so its list was not written. Once someone else has approved it: shortlist export "
+                                        + release.release() + " --out PLACE",
                                 true);
     }
 }

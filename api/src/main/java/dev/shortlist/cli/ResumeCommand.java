@@ -28,7 +28,7 @@ final class ResumeCommand extends Subcommand {
     @Override
     public Integer call() {
         List<Run> runs = ids.stream().map(engine().runs()::get).toList();
-        return list.delivery(runs.stream().map(Run::spec).toList(), engine())
+        return list.output(runs.stream().map(Run::spec).toList(), engine())
                 .deliver(
                         main(),
                         progress -> main().services()

@@ -1,4 +1,5 @@
 package dev.shortlist.cli;
+import dev.shortlist.source.Changes;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -36,17 +37,27 @@ final class ReviewCommand extends Subcommand {
     }
 
     private static String text(ReleaseView release, Review review) {
-        TextTable sample = new TextTable(
-                review.sample().columns().stream().map(Names::shorten).toList());
-        review.sample().rows().forEach(row -> sample.add(row.toArray()));
+        Review.LaidOut laidOut = review.laidOut();
         return CampaignText.of(release) + "\nThe campaign's rules\n"
                 + Json.yaml(release.definition()).indent(2) + "\nThe workspace's settings\n"
                 + Json.yaml(review.settings()).indent(2)
-                + "\nA sample\n" + sample + "\n" + changes(release, review.changes())
+                + "\nA sample\n" + table(review.sample())
+                + (laidOut == null
+                        ? ""
+                        : "\nThe same in the layout, with " + laidOut.seeds() + " seed rows\n" + table(laidOut.sample())
+                                + CampaignText.warnings(laidOut.warnings()))
+                + "\n" + changes(release, review.changes())
                 + (release.isPending()
                         ? "\nTo approve this very list: shortlist approve " + release.release() + " --checksum "
                                 + release.checksum()
                         : "");
+    }
+
+    private static String table(Review.Sample sample) {
+        TextTable table =
+                new TextTable(sample.columns().stream().map(Names::shorten).toList());
+        sample.rows().forEach(row -> table.add(row.toArray()));
+        return table.toString();
     }
 
     private static String changes(ReleaseView release, Review.@Nullable Changes changes) {

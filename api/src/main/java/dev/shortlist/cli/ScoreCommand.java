@@ -137,7 +137,7 @@ final class ScoreCommand extends Subcommand {
                                     day);
                         })
                         .toList());
-        return list.delivery(specs, engine())
+        return list.output(specs, engine())
                 .deliver(main(), progress -> main().services().runs().run(CALLER, specs, progress));
     }
 }

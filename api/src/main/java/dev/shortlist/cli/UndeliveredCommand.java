@@ -7,6 +7,7 @@ import dev.shortlist.campaign.feedback.BounceLoader;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -27,6 +28,12 @@ final class UndeliveredCommand extends Subcommand {
             description = "It has the keys under the key's name, or under the layout's heading for it.")
     private String file;
 
+    @Option(
+            names = "--confirm",
+            description =
+                    "The file is right, though most of it is not of this release, or most of the release is in it.")
+    private boolean confirm;
+
     @Mixin
     private CsvOptions csv;
 
@@ -36,7 +43,11 @@ final class UndeliveredCommand extends Subcommand {
         main().warmUp();
         BounceLoader.Result result = main().services()
                 .bounces()
-                .load(CALLER, id, csv.source(file, null))
+                .load(
+                        CALLER,
+                        id,
+                        csv.source(file, null),
+                        confirm ? BounceLoader.Trust.CONFIRMED : BounceLoader.Trust.CHECKED)
                 .get();
         return main().print(
                         result,

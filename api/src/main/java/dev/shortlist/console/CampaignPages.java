@@ -80,10 +80,7 @@ final class CampaignPages {
         console.post(
                 "/campaigns/{name}/releases",
                 view -> view.goAfter(
-                        services.jobs(),
-                        new Work.Release(
-                                requests.release(view.path("name"), view.form()),
-                                services.engine().catalog().now())));
+                        services.jobs(), new Work.Release(requests.release(view.path("name"), view.form()))));
         addReleases(console, services);
     }
 

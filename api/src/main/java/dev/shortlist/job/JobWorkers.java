@@ -40,7 +40,7 @@ public final class JobWorkers implements AutoCloseable {
         for (Lane lane : Lane.values()) {
             IntStream.range(0, lane.workers).forEach(worker -> workers.execute(() -> work(lane)));
         }
-        // The catalog may be back before the leases lapse.
+
         timer.every(RENEWAL, "The leases of jobs were not renewed", () -> {
             held.forEach(Lease::renew);
             queue.sweep();

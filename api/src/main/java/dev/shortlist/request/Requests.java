@@ -113,7 +113,10 @@ public record Requests(Services services) {
             } else if (!score && (rejects != null || shrink)) {
                 fields.problem("score", "max_rejects and allow_shrink are checks of a run, and go with score.");
             }
-            return new ReleaseRequest(order, score ? RunSpec.Options.DEFAULT.loosened(rejects, shrink) : null);
+            return new ReleaseRequest(
+                    order,
+                    score ? RunSpec.Options.DEFAULT.loosened(rejects, shrink) : null,
+                    services.engine().catalog().now());
         });
     }
 

@@ -27,9 +27,7 @@ final class CampaignRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/campaigns/{name}/releases",
-                jobs.doing(call -> new Work.Release(
-                        requests.release(call.path("name"), call.json()),
-                        services.engine().catalog().now())),
+                jobs.doing(call -> new Work.Release(requests.release(call.path("name"), call.json()))),
                 Routes.Reads.BODY);
         for (String kind : List.of("segment", "source")) {
             routes.add(

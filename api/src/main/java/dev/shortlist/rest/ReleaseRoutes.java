@@ -2,11 +2,15 @@ package dev.shortlist.rest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.export.Download;
 import dev.shortlist.export.ListFormat;
 import dev.shortlist.export.Written;
 import dev.shortlist.http.Call;
+import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ApprovalService;
 import dev.shortlist.service.ReleaseService;
@@ -19,7 +23,11 @@ import java.util.List;
 
 /** Releases: their approval, their lists, and what comes back. */
 final class ReleaseRoutes {
-    private record ListQuery(List<String> allowed, ListFormat format) {}
+    private record ListQuery(List<String> allowed, ListFormat format) {
+        static ListQuery read(Fields fields) {
+            return new ListQuery(Requests.allowed(fields), Requests.format(fields));
+        }
+    }
 
     private ReleaseRoutes() {}
 
@@ -57,22 +65,30 @@ final class ReleaseRoutes {
         routes.add(
                 HandlerType.POST,
                 "/api/releases/{id}/undelivered",
-                jobs.doing(call -> new Work.Undelivered(
-                        call.path("id"),
-                        services.bounces()
-                                .upload(
-                                        call.caller(),
-                                        call.path("id"),
-                                        Requests.bounces(call.query()),
-                                        () -> call.body(Uploads.MAX_BYTES)))),
+                jobs.doing(call -> undelivered(call, services)),
                 Routes.Reads.QUERY,
                 Routes.Reads.BODY);
         routes.add(
                 HandlerType.GET, "/api/segments/{name}/holdout", call -> holdout(call, services), Routes.Reads.QUERY);
     }
 
+    private static Work undelivered(Call call, Services services) {
+        ObjectNode query = call.query();
+        boolean confirmed = Fields.read(
+                Json.object().set("confirm", query.remove("confirm")), "The query", fields -> fields.isSet("confirm"));
+        return new Work.Undelivered(
+                call.path("id"),
+                services.bounces()
+                        .upload(
+                                call.caller(),
+                                call.path("id"),
+                                Requests.bounces(query),
+                                () -> call.body(Uploads.MAX_BYTES)),
+                confirmed ? BounceLoader.Trust.CONFIRMED : BounceLoader.Trust.CHECKED);
+    }
+
     private static void audience(Call call, Services services) throws IOException {
-        ListQuery query = call.query(fields -> new ListQuery(Requests.allowed(fields), Requests.format(fields)));
+        ListQuery query = call.query(ListQuery::read);
         try (Download download = new Download(services.engine().folder(), query.format)) {
             Receipt receipt =
                     services.exports().export(call.caller(), call.path("id"), query.allowed, List.of(download));
@@ -87,8 +103,10 @@ final class ReleaseRoutes {
     }
 
     private static void holdout(Call call, Services services) throws IOException {
-        try (Download download = new Download(services.engine().folder(), call.query(Requests::format))) {
-            Written written = services.exports().exportHoldout(call.caller(), call.path("name"), List.of(download));
+        ListQuery query = call.query(ListQuery::read);
+        try (Download download = new Download(services.engine().folder(), query.format)) {
+            Written written = services.exports()
+                    .exportHoldout(call.caller(), call.path("name"), query.allowed, List.of(download));
             call.context()
                     .header(
                             "Shortlist-Count",

@@ -39,7 +39,9 @@ public record Firing(
         /** No server was there in time. */
         MISSED,
         /** Someone has done its work by hand, or removed the schedule. */
-        SKIPPED;
+        SKIPPED,
+        /** Its release was cancelled or replaced after the export. */
+        WITHDRAWN;
 
         /** Whether nothing came of it, so that a later time of the same day may try again. */
         public boolean isFailure() {

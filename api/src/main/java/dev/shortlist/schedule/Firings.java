@@ -39,10 +39,18 @@ public record Firings(Catalog catalog) {
         return select("campaign = ? order by id desc limit ?", campaign, limit);
     }
 
-    /** Those that wait for a decision on a release of their date. */
-    public List<Firing> undecided() {
-        return select(
-                "status = 'pending' or status = 'rejected' and exists (select 1 from releases where releases.campaign = firings.campaign and send_date = substr(due, 1, 10) and not cancelled) order by id");
+    /**
+     * Those that something may have happened to: the pending; the rejected, once another release stands and until the
+     * next firing; and those whose exported release is cancelled.
+     */
+    public List<Firing> toFollow() {
+        return select("""
+     status = 'pending'
+     or status = 'rejected'
+         and exists (select 1 from releases where releases.campaign = firings.campaign and send_date = substr(firings.due, 1, 10) and not cancelled)
+         and not exists (select 1 from firings later where later.campaign = firings.campaign and later.id > firings.id)
+     or status = 'succeeded' and release_id in (select id from releases where cancelled)
+     order by id""");
     }
 
     /** Counts one more start of its present step. */

@@ -1,5 +1,7 @@
 package dev.shortlist.schedule;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.CharMatcher;
 import dev.shortlist.Message;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What a webhook is told. It holds no customer's data, and no path of the server.
  *
  * @param id the same in every try, by which a receiver can drop a repeat
- * @param count how many are to be contacted, or were exported
+ * @param count how many are to be contacted, or were exported; and {@code withheld} how many more the export left out
  * @param text all of it in a sentence, which is what chat tools show
  */
 public record Notification(
@@ -28,28 +30,41 @@ public record Notification(
         @JsonProperty("date") LocalDate date,
         @JsonProperty("release") @Nullable Long release,
         @JsonProperty("count") @Nullable Long count,
+        @JsonProperty("withheld") @Nullable Long withheld,
         @JsonProperty("files") @Nullable List<WrittenFile> files,
+        @JsonProperty("warnings") List<String> warnings,
         @JsonProperty("error") @Nullable String error,
         @JsonProperty("text") String text) {
 
-    /** @param receipt null unless a list was written */
+    /**
+     * @param release null if the firing ended without a list
+     * @param receipt null unless a list was written
+     */
     public static Notification of(Firing firing, @Nullable Release release, @Nullable Receipt receipt) {
         RunFailure failure = firing.failure();
         String error = failure == null
                 ? null
-                : failure.inParts().shownWith(Message.Clearance.EVERYONE, Channel.COMMAND_LINE::word);
-        Long count = receipt != null
-                ? Long.valueOf(receipt.count())
-                : release != null ? Long.valueOf(release.count()) : null;
-        String list = String.format(Locale.ROOT, "release %d, of %,d customers, ", firing.release(), count);
-        String news = switch (firing.status()) {
-            case PENDING -> list + "waits for approval.";
-            case SUCCEEDED -> list + (receipt == null ? "is ready." : "has been exported.");
-            default -> firing.status() + ". " + error;
-        };
+                : failure.inParts()
+                        .shownWith(Message.Clearance.EVERYONE, Channel.COMMAND_LINE::word)
+                        .replace(Message.WITHHELD, "(see the schedule)");
+        Long count = release == null ? null : Long.valueOf(receipt == null ? release.count() : receipt.count());
+        List<String> warnings = receipt == null ? List.of() : receipt.warnings();
+        String news = count == null
+                ? firing.status() + ". " + error
+                : String.format(
+                        Locale.ROOT,
+                        "release %d, of %,d customers, %s",
+                        firing.release(),
+                        count,
+                        outcome(firing, receipt));
         // Chat tools take angle brackets for links and mentions.
-        String text =
-                CharMatcher.anyOf("<>").replaceFrom(firing.campaign() + " for " + firing.date() + ": " + news, ' ');
+        String text = CharMatcher.anyOf("<>")
+                .replaceFrom(
+                        firing.campaign() + " for " + firing.date() + ": " + news
+                                + warnings.stream()
+                                        .map(warning -> " " + warning)
+                                        .collect(joining()),
+                        ' ');
         return new Notification(
                 UUID.randomUUID().toString(),
                 firing.status(),
@@ -57,8 +72,20 @@ public record Notification(
                 firing.date(),
                 firing.release(),
                 count,
+                receipt == null ? null : Long.valueOf(receipt.withheld()),
                 receipt == null ? null : receipt.files(),
+                warnings,
                 error,
                 text);
+    }
+
+    private static String outcome(Firing firing, @Nullable Receipt receipt) {
+        if (receipt == null) {
+            return firing.status() == Firing.Status.PENDING ? "waits for approval." : "is ready.";
+        }
+        return "has been exported."
+                + (receipt.withheld() == 0
+                        ? ""
+                        : String.format(Locale.ROOT, " %,d more were withheld.", receipt.withheld()));
     }
 }

@@ -43,13 +43,15 @@ public final class BounceService {
     }
 
     /** Checks the right, and returns the long work. */
-    public Supplier<BounceLoader.Result> load(Caller caller, String id, SourceDefinition file) {
+    public Supplier<BounceLoader.Result> load(
+            Caller caller, String id, SourceDefinition file, BounceLoader.Trust trust) {
         Release release = requireRight(caller, id);
         return () -> {
             try {
                 return loader.load(
                         release.id(),
                         file,
+                        trust,
                         result -> audit.record(
                                 caller,
                                 "undelivered",

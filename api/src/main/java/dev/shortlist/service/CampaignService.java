@@ -1,5 +1,6 @@
 package dev.shortlist.service;
 
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -19,6 +20,7 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.schedule.Schedules;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -61,10 +63,25 @@ public final class CampaignService extends DefinedKind<Campaign> {
             caller.require(Role.ADMIN, "set a schedule's out and notify");
         }
         return engine.catalog().write(handle -> {
+            Optional.ofNullable(schedule).ifPresent(own -> requireOwnPlace(name, own));
             Definitions.Change change = super.store(caller, name, campaign, precondition);
             schedules.set(name, schedule);
             return change;
         });
+    }
+
+    private void requireOwnPlace(String name, Schedule schedule) {
+        Optional<String> place = schedule.outFor(name, LocalDate.EPOCH, 0);
+        for (Definitions.Entry<Campaign> other : definitions.list()) {
+            Schedule theirs = other.definition().schedule();
+            if (place.isPresent()
+                    && theirs != null
+                    && !other.name().equals(name)
+                    && place.equals(theirs.outFor(other.name(), LocalDate.EPOCH, 1))) {
+                throw ShortlistException.invalid(title(name) + ": its schedule's out is that of campaign "
+                        + other.name() + ", so one list would replace the other. Put {campaign} in it.");
+            }
+        }
     }
 
     /** Where its lists and its news go is an admin's business. */

@@ -15,6 +15,7 @@ import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
+import dev.shortlist.export.Download;
 import dev.shortlist.export.Written;
 import dev.shortlist.export.WrittenFile;
 import java.util.List;
@@ -55,25 +56,29 @@ public final class ExportService {
         Allowance allowance = Allowance.of(caller, allowed, campaigns.settings());
         Release release = releases.get(id);
         return new Exporter(engine, campaigns, releases)
-                .export(
-                        new Exporter.Order(release.id(), consent, allowed, destinations),
-                        (destination, receipt) -> audit.record(
-                                caller,
-                                "downloaded",
-                                release.ref(),
-                                receipt.count() + " customers"
-                                        + (receipt.seeds() == 0 ? "" : " and " + receipt.seeds() + " seeds") + " to "
-                                        + destination + allowance + ", " + receipt.withheld() + " withheld, SHA-256 "
-                                        + receipt.checksum() + eachOf(receipt.files())))
+                .export(new Exporter.Order(release.id(), consent, allowed, destinations), (destination, receipt) -> {
+                    if (!(destination instanceof Download)) {
+                        releases.noteWritten(release.id());
+                    }
+                    audit.record(
+                            caller,
+                            "downloaded",
+                            release.ref(),
+                            receipt.count() + " customers"
+                                    + (receipt.seeds() == 0 ? "" : " and " + receipt.seeds() + " seeds") + " to "
+                                    + destination + allowance + ", " + receipt.withheld() + " withheld, SHA-256 "
+                                    + receipt.checksum() + eachOf(receipt.files()));
+                })
                 .get(0);
     }
 
     /** Writes the keys of a segment's held-out customers, and returns what the first destination made of them. */
-    public Written exportHoldout(Caller caller, String segment, List<Destination> destinations) {
+    public Written exportHoldout(Caller caller, String segment, List<String> allowed, List<Destination> destinations) {
         caller.require(Role.ANALYST, "export the holdout");
         return new HoldoutExporter(engine, campaigns)
                 .export(
                         segment,
+                        allowed,
                         destinations,
                         (destination, written) -> audit.record(
                                 caller,

@@ -6,6 +6,7 @@ import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.job.Job;
+import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
 import dev.shortlist.spark.Spark;
 import java.time.Duration;
@@ -18,6 +19,8 @@ import org.slf4j.LoggerFactory;
 public record JobService(Services services) {
     /** A release may allow a feed that looks broken, and nobody meant that for the feed of another hour. */
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+
+    private static final Duration LONGEST_WAIT_BEHIND_RUNS = Duration.ofDays(1);
 
     /** Returns the job's number, if the caller has the right to the work. */
     public long submit(Caller caller, Work work) {
@@ -50,9 +53,12 @@ public record JobService(Services services) {
         if (workOf(job).recordsItself()) {
             return Job.Outcome.of(answer(job));
         }
-        if (job.queuedAt().plus(LONGEST_WAIT).isBefore(Instant.now())) {
-            return Job.Outcome.of(ShortlistException.conflict(
-                    "No server began this work within an hour, so it was not done. Ask again."));
+        boolean behindRuns = job.lane() == Lane.RUNS;
+        if (job.queuedAt()
+                .plus(behindRuns ? LONGEST_WAIT_BEHIND_RUNS : LONGEST_WAIT)
+                .isBefore(Instant.now())) {
+            return Job.Outcome.of(ShortlistException.conflict("No server began this work within "
+                    + (behindRuns ? "a day" : "an hour") + ", so it was not done. Ask again."));
         }
         if (!services.tokens().tokens().stillAdmits(job.caller())) {
             return Job.Outcome.of(ShortlistException.forbidden(

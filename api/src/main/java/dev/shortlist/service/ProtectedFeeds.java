@@ -6,10 +6,12 @@ import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Source;
 import java.util.Objects;
@@ -41,6 +43,33 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                 && sources().distinct().map(engine.sources()::resolve).anyMatch(read -> reads(read, source))) {
             caller.require(Role.ADMIN, "change source " + source + WHY);
         }
+        if (!caller.isAdmin()
+                && layoutSources()
+                        .distinct()
+                        .map(Ref::name)
+                        .map(engine.sources()::resolve)
+                        .anyMatch(read -> reads(read, source))) {
+            caller.require(
+                    Role.ADMIN,
+                    "change source " + source + ", which fills a list that an approver or a schedule is to send");
+        }
+    }
+
+    /** Otherwise an author could add any recipients as seeds, or change their addresses, after the approval. */
+    private Stream<Ref> layoutSources() {
+        return Stream.concat(
+                releases.exportable().stream()
+                        .filter(release -> release.approval() != null && release.exportedAt() == null)
+                        .flatMap(release ->
+                                Stream.ofNullable(release.frozen().campaign().layout()))
+                        .flatMap(Layout::sources),
+                campaigns.definitions().list().stream()
+                        .map(Definitions.Entry::definition)
+                        .filter(campaign -> campaign.schedule() != null
+                                && campaign.schedule().out() != null)
+                        .flatMap(campaign -> Stream.ofNullable(campaign.layout()))
+                        .flatMap(layout -> Stream.ofNullable(layout.seeds()))
+                        .map(Ref::source));
     }
 
     private Stream<String> segments() {

@@ -20,6 +20,7 @@ import dev.shortlist.run.store.RunSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
 
     /** Checks the right, and returns the long work. */
     public Supplier<Releaser.Released> order(Caller caller, Releaser.Order order) {
-        return order(caller, new ReleaseRequest(order, null), progress -> {});
+        return order(caller, new ReleaseRequest(order, null, engine.catalog().now()), progress -> {});
     }
 
     /** @param listener told of the scoring, if there is any */
@@ -75,35 +76,36 @@ public final class ReleaseService implements Kind<ReleaseView> {
             CampaignScoring.segmentOf(campaign);
         }
         return () -> {
-            // A retry finds its release standing, and a newer run would only be a reason to refuse it.
-            if (options != null
-                    && (order.revise()
-                            || releases.standing(order.campaign(), order.date()).isEmpty())) {
+            if (options != null) {
+                // A retry finds its release standing, and goes on with that.
+                Optional<Releaser.Released> standing = order.revise() ? Optional.empty() : releaser.standing(order);
+                if (standing.isPresent()) {
+                    return standing.get();
+                }
                 scoring.score(caller, campaign, options, listener);
             }
-            return releaser.release(
-                    order,
-                    author,
-                    release -> audit.record(
-                            caller,
-                            "released",
-                            release.ref(),
-                            order.campaign() + " for " + release.date() + allowance
-                                    + (release.isPending() ? ", pending approval" : "")));
+            return releaser.release(order, author, release -> {
+                releases.withEarlierRevisions(release).stream()
+                        .skip(1)
+                        .findFirst()
+                        .ifPresent(replaced -> requireUntouchedSince(replaced, request.askedAt()));
+                audit.record(
+                        caller,
+                        "released",
+                        release.ref(),
+                        order.campaign() + " for " + release.date() + allowance
+                                + (release.isPending() ? ", pending approval" : ""));
+            });
         };
     }
 
     /** A revision that has waited must not replace a list that was made or exported meanwhile, which its author has not seen. */
-    void requireUntouchedSince(Releaser.Order order, Instant askedAt) {
-        releases.standing(order.campaign(), order.date())
-                .filter(standing -> order.revise()
-                        && requireNonNullElse(standing.exportedAt(), standing.createdAt())
-                                .isAfter(askedAt))
-                .ifPresent(standing -> {
-                    throw ShortlistException.conflict(
-                            "Release " + standing.id()
-                                    + " was made or exported while this revision waited, so it was not replaced. Look at it, and ask again.");
-                });
+    private static void requireUntouchedSince(Release replaced, Instant askedAt) {
+        if (requireNonNullElse(replaced.exportedAt(), replaced.createdAt()).isAfter(askedAt)) {
+            throw ShortlistException.conflict(
+                    "Release " + replaced.id()
+                            + " was made or exported while this revision waited, so it was not replaced. Look at it, and ask again.");
+        }
     }
 
     public Explanation explain(Caller caller, String id, String key) {

@@ -21,23 +21,20 @@ import dev.shortlist.job.JobQueue;
 import dev.shortlist.job.Lane;
 import dev.shortlist.run.store.RunFailure;
 import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.schedule.DueTimes;
 import dev.shortlist.schedule.Firing;
 import dev.shortlist.schedule.Firings;
 import dev.shortlist.schedule.Notification;
-import dev.shortlist.schedule.Schedules;
 import dev.shortlist.schedule.Webhooks;
 import dev.shortlist.spark.Spark;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -94,50 +91,30 @@ public final class Scheduler {
 
     /** Starts what is due, and goes on with what has been decided. */
     public void tick() {
-        Instant now = engine.catalog().now();
-        for (Schedules.Entry schedule : new Schedules(engine.catalog()).list()) {
-            LocalDateTime local = schedule.times().localTime(now);
-            // The last time before today comes first, so that it is told as missed if nothing fired.
-            Stream.of(local.toLocalDate().atStartOfDay().minusMinutes(1), local)
-                    .flatMap(moment -> schedule.times().lastDue(moment).stream())
-                    .distinct()
-                    .filter(due -> !due.isBefore(schedule.times().localTime(schedule.since())))
-                    .forEach(due -> start(schedule, due, local.toLocalDate()));
-        }
-        firings.undecided().forEach(this::follow);
+        new DueTimes(engine.catalog()).fire(firing -> {
+            if (isOnItsDay(firing)) {
+                queue.add(Lane.RUNS, CALLER, new Work.Fire(firing.id()));
+            } else {
+                miss(firing);
+            }
+        });
+        firings.toFollow().forEach(this::follow);
     }
 
-    private void start(Schedules.Entry schedule, LocalDateTime due, LocalDate today) {
-        boolean onTime = due.toLocalDate().equals(today);
-        // A campaign has one release a day, so a later time only tries again what has failed.
-        BooleanSupplier isOpen = () -> firings.onDay(schedule.campaign(), due.toLocalDate()).stream()
-                .allMatch(earlier ->
-                        onTime && earlier.status().isFailure() && earlier.due().isBefore(due));
-        if (isOpen.getAsBoolean()) {
-            engine.catalog().change(handle -> {
-                if (isOpen.getAsBoolean()) {
-                    Firing firing = firings.add(
-                            schedule.campaign(), due, schedule.times().zone());
-                    if (onTime) {
-                        queue.add(Lane.RUNS, CALLER, new Work.Fire(firing.id()));
-                    } else {
-                        miss(firing);
-                    }
-                }
-            });
-        }
+    private boolean isOnItsDay(Firing firing) {
+        return LocalDate.ofInstant(engine.catalog().now(), firing.zone()).equals(firing.date());
     }
 
     /** Scores and releases. */
     void fire(long id) {
         step(id, Firing.Status.RUNNING, firing -> {
             Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
-            Optional<Release> exported =
-                    releases.standing(firing.campaign(), firing.date()).filter(release -> release.exportedAt() != null);
+            Optional<Release> standing = releases.standing(firing.campaign(), firing.date());
+            Optional<Release> exported = standing.filter(release -> release.exportedAt() != null);
+            boolean resumed = firing.attempts() > 1 && standing.isPresent();
             if (schedule == null) {
                 end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
-            } else if (!LocalDate.ofInstant(engine.catalog().now(), firing.zone())
-                    .equals(firing.date())) {
+            } else if (!isOnItsDay(firing) && !resumed) {
                 miss(firing);
             } else if (exported.isPresent()) {
                 end(
@@ -148,7 +125,8 @@ public final class Scheduler {
             } else {
                 ReleaseRequest request = new ReleaseRequest(
                         new Releaser.Order(firing.campaign(), firing.date(), false, List.of(), null),
-                        RunSpec.Options.DEFAULT.loosened(schedule.maxRejects(), false));
+                        RunSpec.Options.DEFAULT.loosened(schedule.maxRejects(), false),
+                        engine.catalog().now());
                 goOnWith(
                         firing,
                         releasing
@@ -170,7 +148,9 @@ public final class Scheduler {
     /** Follows the release that stands for the firing's date, which may be a revision of its own. */
     private void follow(Firing firing) {
         Release release = releases.standing(firing.campaign(), firing.date()).orElse(null);
-        if (release == null) {
+        if (firing.status() == Firing.Status.SUCCEEDED) {
+            withdraw(firing, release);
+        } else if (release == null) {
             if (firing.status() == Firing.Status.PENDING) {
                 long id = requireNonNull(firing.release());
                 end(
@@ -191,6 +171,18 @@ public final class Scheduler {
         }
     }
 
+    /** The first list may have been collected, so only a person can decide to send a second. */
+    private void withdraw(Firing firing, @Nullable Release standing) {
+        if (standing == null || (!standing.isPending() && !Objects.equals(standing.id(), firing.release()))) {
+            end(
+                    firing,
+                    Firing.Status.WITHDRAWN,
+                    "Release " + firing.release() + " was "
+                            + (standing == null ? "cancelled" : "replaced by release " + standing.id())
+                            + " after its export. Its list must not be sent, and the schedule writes no other for this date.");
+        }
+    }
+
     private void goOnWith(Firing firing, Release release) {
         if (release.isPending()) {
             move(firing, Firing.Status.PENDING, release, null, null);
@@ -207,33 +199,41 @@ public final class Scheduler {
     void deliver(long id) {
         step(id, Firing.Status.EXPORTING, firing -> {
             Release release = releases.get(requireNonNull(firing.release()));
-            Optional<String> out = scheduleOf(firing.campaign())
-                    .flatMap(schedule -> schedule.outFor(firing.campaign(), firing.date(), release.id()));
-            if (out.isPresent()
-                    && clearedAt(firing, release)
-                            .plus(EXPORT_WITHIN)
-                            .isBefore(engine.catalog().now())) {
+            Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
+            String out = schedule == null
+                    ? null
+                    : schedule.outFor(firing.campaign(), firing.date(), release.id())
+                            .orElse(null);
+            if (release.cancelled()) {
+                // The next tick follows whatever stands now.
+                firings.move(firing, Firing.Status.PENDING, release.id(), null);
+            } else if (schedule == null) {
+                end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
+            } else if (out == null) {
+                move(firing, Firing.Status.SUCCEEDED, release, null, null);
+            } else if (releases.wasWritten(release.id())) {
+                end(
+                        firing,
+                        Firing.Status.SKIPPED,
+                        "Release " + release.id()
+                                + " has been exported already, by hand or just before a server stopped, so it was not written again. Check that its list arrived.");
+            } else if (clearedAt(firing, release)
+                    .plus(EXPORT_WITHIN)
+                    .isBefore(engine.catalog().now())) {
                 end(
                         firing,
                         Firing.Status.MISSED,
                         "No server exported release " + release.id()
                                 + " within a day. If it is still to be sent, export it; if not, cancel it.");
-                return;
+            } else {
+                Receipt receipt = exports.export(
+                        CALLER,
+                        Long.toString(release.id()),
+                        List.of(),
+                        List.of(FileDestination.at(
+                                out, engine.folder(), engine.sources().places())));
+                move(firing, Firing.Status.SUCCEEDED, release, null, receipt);
             }
-            move(
-                    firing,
-                    Firing.Status.SUCCEEDED,
-                    release,
-                    null,
-                    out.map(place -> exports.export(
-                                    CALLER,
-                                    Long.toString(release.id()),
-                                    List.of(),
-                                    List.of(FileDestination.at(
-                                            place,
-                                            engine.folder(),
-                                            engine.sources().places()))))
-                            .orElse(null));
         });
     }
 

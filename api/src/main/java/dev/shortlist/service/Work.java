@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Measurements;
@@ -15,7 +16,6 @@ import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
 import dev.shortlist.source.SourceDefinition;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -147,7 +147,7 @@ public sealed interface Work {
     }
 
     /** Releases a campaign. */
-    record Release(@JsonUnwrapped ReleaseRequest request, Instant askedAt) implements Work {
+    record Release(@JsonUnwrapped ReleaseRequest request) implements Work {
         @Override
         public Lane lane() {
             return request.scoring() == null ? Lane.CAMPAIGNS : Lane.RUNS;
@@ -156,7 +156,7 @@ public sealed interface Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             Supplier<Releaser.Released> work = services.releases().order(caller, request, progress -> {});
-            services.releases().requireUntouchedSince(request.order(), askedAt);
+
             return () -> {
                 Releaser.Released released = work.get();
                 return new Job.Answer(
@@ -176,10 +176,10 @@ public sealed interface Work {
     }
 
     /** Notes the bounces in an uploaded file. */
-    record Undelivered(String release, SourceDefinition file) implements Work {
+    record Undelivered(String release, SourceDefinition file, BounceLoader.Trust trust) implements Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.bounces().load(caller, release, file));
+            return showing(services.bounces().load(caller, release, file, trust));
         }
     }
 

@@ -33,9 +33,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobsTest extends ServedTest {
     private static final Caller ANALYST = new Caller("the-analyst", Role.ANALYST, Channel.REST);
-    private final Work order = new Work.Release(
-            new ReleaseRequest(new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, List.of(), null), null),
-            Instant.now());
+    private final Work order = new Work.Release(new ReleaseRequest(
+            new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, List.of(), null), null, Instant.now()));
 
     @BeforeEach
     void defineTheOfferAndStopTheServer() {
@@ -90,11 +89,10 @@ class JobsTest extends ServedTest {
         long job = services.jobs()
                 .submit(
                         ANALYST,
-                        new Work.Release(
-                                new ReleaseRequest(
-                                        new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null),
-                                        null),
-                                Instant.now()));
+                        new Work.Release(new ReleaseRequest(
+                                new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null),
+                                null,
+                                Instant.now())));
         cli.json("release", "offer", "--date", "2027-01-15", "--out", directory.resolve("sent.csv"));
         assertThat(afterRestart(job).at("/problem/status").asInt()).isEqualTo(409);
         assertThat(services.releases().list(ANALYST, Page.ALL)).hasSize(1);

@@ -73,7 +73,34 @@ class ReleaseRoutesTest extends ServedTest {
                 .isEqualTo("rejected");
         assertThat(cli.refusal("approve", 2)).contains("it was rejected");
         assertThat(modeler.get("/api/releases/2").body()).doesNotContain("Not c7");
+        // The first list has left, so it stands again.
+        assertThat(cli.json("show", "release", 1).path("status").asText()).isEqualTo("succeeded");
+        assertThat(capped.get()).isEqualTo(20);
+        cli.json("cancel", "release", 1, "--confirm");
+        cli.json("release", "offer", "--date", "2099-01-15");
+        cli.json("reject", 3, "--reason", "No");
         assertThat(capped.get()).isZero();
+    }
+
+    @Test
+    void theApproverSeesTheSeedsAndTheirAuthorCannotChangeThemAfterwards() {
+        admin.send("PUT", "/api/settings", "{'approval': true}").json(200);
+        analyst.send("PUT", "/api/sources/staff", "id\nS1\n", "Content-Type", "text/csv")
+                .json(201);
+        analyst.send(
+                        "PUT",
+                        "/api/campaigns/offer",
+                        "{'segment': 'x', 'model': 'x', 'top': 1, 'layout': {'seeds': 'staff', 'columns': {'K': 'id'}}}")
+                .json(200);
+        analyst.send("POST", "/api/campaigns/offer/releases", "").json(201);
+        assertThat(admin.get("/api/releases/1/review")
+                        .json(200)
+                        .at("/laid_out/rows")
+                        .toString())
+                .isEqualTo("[[\"a/b c\"],[\"S1\"]]");
+        admin.send("POST", "/api/releases/1/approve", "").json(200);
+        analyst.send("PUT", "/api/sources/staff", "id\n7\n", "Content-Type", "text/csv")
+                .errors(403);
     }
 
     @Test
@@ -87,6 +114,7 @@ class ReleaseRoutesTest extends ServedTest {
                         .asInt())
                 .isEqualTo(3);
         assertThat(list).isNotEmptyFile();
+        cli.json("score", "--segment", "x", "--model", "x");
         assertThat(analyst.send("POST", "/api/campaigns/offer/releases", "{'date': '2027-01-15', 'score': true}")
                         .json(200)
                         .path("run")
@@ -96,7 +124,7 @@ class ReleaseRoutesTest extends ServedTest {
                         .json(201)
                         .path("run")
                         .asInt())
-                .isEqualTo(4);
+                .isEqualTo(5);
     }
 
     @Test

@@ -1,7 +1,10 @@
 package dev.shortlist.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Channel;
 import dev.shortlist.access.Role;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,6 +95,37 @@ class SchedulerTest extends ScheduledTest {
         clock.set("2027-01-05T06:00+01:00");
         told("skipped", "2027-01-05");
         assertThat(directory.resolve("outbox").toFile().list()).containsExactly("2027-01-04.csv");
+    }
+
+    @Test
+    void aListThatHasLeftIsNeverFollowedByAnotherForItsDate() throws Exception {
+        clock.set("2027-01-04T05:00+01:00");
+        schedule("0 6 * * *");
+        apply("settings: {approval: true}");
+        startServer();
+        clock.set("2027-01-04T06:00+01:00");
+        told("pending", "2027-01-04");
+        stopServers();
+        Caller ann = new Caller("ann", Role.ANALYST, Channel.REST);
+        services.approvals().approve(ann, "1", null);
+        cli().json("export", 1, "--out", directory.resolve("by-hand.csv"));
+        startServer();
+        told("skipped", "2027-01-04");
+
+        clock.set("2027-01-05T06:00+01:00");
+        told("pending", "2027-01-05");
+        services.approvals().approve(ann, "2", null);
+        told("succeeded", "2027-01-05");
+        admin.send("POST", "/api/campaigns/c/releases", "{'date': '2027-01-05', 'revise': true}")
+                .json(201);
+        assertThat(firings("c")).endsWith("2027-01-05T06:00 succeeded");
+        services.approvals().approve(ann, "3", null);
+        assertThat(told("withdrawn", "2027-01-05").path("error").asText()).contains("replaced by release 3");
+        assertThat(directory.resolve("outbox").toFile().list()).containsExactly("2027-01-05.csv");
+        assertThatThrownBy(
+                        () -> apply(
+                                "campaigns: {d: {segment: s, model: m, schedule: {cron: '0 7 * * *', out: 'outbox/{date}.csv'}}}"))
+                .hasMessageContaining("that of campaign c");
     }
 
     @Test

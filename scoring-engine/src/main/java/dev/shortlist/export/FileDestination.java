@@ -171,6 +171,13 @@ public final class FileDestination implements Destination {
                             target.resolve(manifest),
                             " belongs to another list, which may not have been sent. Remove that list, or name another place."));
         }
+        if (subject.date() != null
+                && earlier.subject().date() != null
+                && earlier.subject().date().isAfter(subject.date())) {
+            throw ShortlistException.invalid(about(
+                    target.resolve(manifest),
+                    " belongs to a later list, which may not have been sent. Name another place."));
+        }
         List<String> present = target.names("");
         return earlier.files().stream()
                 .map(WrittenFile::file)

@@ -10,11 +10,10 @@ public final class Amounts {
     private Amounts() {}
 
     public static Portion percentage(String text) {
-        Portion portion = Portion.parse(text);
-        if (!portion.percent()) {
+        if (!text.strip().endsWith("%")) {
             throw ShortlistException.invalid(Names.quote(text) + " is no percentage. Write it like 10%.");
         }
-        return portion;
+        return Portion.parse(text);
     }
 
     public static BigDecimal positive(String text) {

@@ -38,16 +38,16 @@ public final class Campaigns {
 
     private final ScoringEngine engine;
     private final LongFunction<Ref> releases;
-    private final Supplier<List<String>> released;
+    private final Supplier<List<String>> releasedCampaigns;
     private final Definitions<Campaign> definitions;
     private final Definitions<Settings> settings;
 
     /**
      * @param releases the release of a number; it throws if there is none
-     * @param released the campaigns that have releases, which outlive them
+     * @param releasedCampaigns the campaigns that have releases, which outlive them
      */
-    public Campaigns(ScoringEngine engine, LongFunction<Ref> releases, Supplier<List<String>> released) {
-        this.released = released;
+    public Campaigns(ScoringEngine engine, LongFunction<Ref> releases, Supplier<List<String>> releasedCampaigns) {
+        this.releasedCampaigns = releasedCampaigns;
         this.releases = releases;
         this.engine = engine;
         definitions =
@@ -84,7 +84,7 @@ public final class Campaigns {
                 engine.sources().definitions().names(),
                 engine.segments().names(),
                 engine.models().names(),
-                Stream.concat(definitions.names().stream(), released.get().stream())
+                Stream.concat(definitions.names().stream(), releasedCampaigns.get().stream())
                         .distinct()
                         .toList());
     }

@@ -8,6 +8,7 @@ import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Sets;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.export.FileDestination;
@@ -61,6 +62,10 @@ public record Schedule(
         String refusal = Names.quote(cron)
                 + " names no time. Give the minute, hour, day, month and weekday, like \"0 6 * * MON\".";
         try {
+            if (cron.strip().matches("\\S+\\s+\\S+\\s+(?!\\*\\s)\\S+\\s+\\S+\\s+(?!\\*$)\\S+")) {
+                throw ShortlistException.invalid(
+                        "with both a day and a weekday, cron fires on either, and not only where they meet. Write * for one of them.");
+            }
             if (cron.length() > MAX_CRON_LENGTH
                     || times(cron)
                             .nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC))
@@ -77,7 +82,7 @@ public record Schedule(
         return Names.matches(name, zones).stream()
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.invalid(Names.quote(name) + " is no time zone. "
-                        + Names.nearest(name, zones)
+                        + Names.nearest(name, Sets.filter(zones, zone -> zone.contains("/")))
                                 .map(zone -> "Did you mean " + zone + "?")
                                 .orElse("Write it like Europe/Berlin.")));
     }

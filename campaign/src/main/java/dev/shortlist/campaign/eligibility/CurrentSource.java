@@ -53,14 +53,14 @@ public final class CurrentSource {
         if (where == null && isAsScored(source, candidates.run())) {
             return candidates.filled(FILTER_FALSE);
         }
-        FeedReader.Feed feed = new FeedReader(engine, candidates::keep)
-                .read(
-                        source,
-                        table -> new FeedReader.Rows(
-                                functions.lit(true),
-                                where == null
-                                        ? functions.lit(0)
-                                        : FeedReader.judgedBy(where, table).value()));
+        FeedReader reader = new FeedReader(engine, candidates::keep);
+        FeedReader.Feed feed = reader.read(
+                source,
+                table -> new FeedReader.Rows(
+                        functions.lit(true),
+                        where == null
+                                ? functions.lit(0)
+                                : reader.judgedBy(where, table).value()));
         Entities.requireSame("As it is now, " + source.title(), feed.entity(), candidates.entity(), "Score it again.");
         JavaRDD<byte[]> answers = candidates.keep(KeyJoin.match(
                 candidates,

@@ -13,7 +13,6 @@ import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.TextFormat;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -47,8 +46,8 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
     record Feed(KeyedValues records, String entity) {}
 
     /** For each row of a table, {@link Verdict#REMOVE} if it passes a filter, unknown if that cannot be told, and else 0. */
-    static Rows judgedBy(@Nullable String where, Table table) {
-        Filter.Bound filter = Filter.bind(where, table, LocalDate.now(ZoneOffset.UTC));
+    Rows judgedBy(@Nullable String where, Table table) {
+        Filter.Bound filter = Filter.bind(where, table, engine.catalog().today());
         Column member = filter.candidates().or(filter.passes().isNull());
         return new Rows(
                 member,

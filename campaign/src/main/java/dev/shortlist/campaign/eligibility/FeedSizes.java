@@ -1,14 +1,19 @@
 package dev.shortlist.campaign.eligibility;
 
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** How large each feed has been, which is what it is compared with. A feed that was only allowed never lowers that. */
 public final class FeedSizes {
+    private static final int FEW_ROWS = 10;
+
     /** The size of a feed when it last passed its checks, and the most that it has had. */
     public record Baseline(long last, long largest) {}
 
@@ -40,6 +45,30 @@ public final class FeedSizes {
                                                 new Baseline(next.last, Math.max(before.largest, next.largest))));
     }
 
+    /**
+     * Blocks a list that is made from a source or a segment which has shrunk since it was last used, as in the middle
+     * of a reload.
+     *
+     * @param percent how much of it may go; up to ten rows always may
+     */
+    public void checkLoss(Ref feed, long size, int percent, Findings findings) {
+        long before = of(feed).last;
+        boolean shrunk = before - size > FEW_ROWS && 100 * (before - size) > percent * before;
+        if (shrunk) {
+            findings.block(
+                    feed.name(),
+                    Message.of(String.format(
+                                    Locale.ROOT,
+                                    "The list reads %s, which has %,d rows, and had %,d when it was last used. If it is being loaded, wait for that. If it has really shrunk, an admin accepts that with: ",
+                                    feed,
+                                    size,
+                                    before))
+                            .then(Remedy.accept(feed.kind(), feed.name()))
+                            .then("."));
+        }
+        findings.feeds.add(new Findings.Feed(feed, size, !shrunk));
+    }
+
     /** Notes what a release or an export saw, in the transaction that commits it. */
     public void record(Findings findings) {
         for (Findings.Feed feed : findings.feeds) {
@@ -57,7 +86,7 @@ public final class FeedSizes {
 
     /** Counts the rows that have a key, as past contacts are counted. */
     public long sizeOfSource(String source) {
-        return reader().read(engine.sources().resolve(source), table -> FeedReader.judgedBy(null, table))
+        return reader().read(engine.sources().resolve(source), table -> reader().judgedBy(null, table))
                 .records()
                 .count();
     }

@@ -57,7 +57,7 @@ public final class Findings {
         if (allowed.contains(name)) {
             warnings.add(message.shownWith(Message.Clearance.EVERYONE, Remedy::toString));
         } else {
-            stop(message.then(" To go on all the same, for this one list, ")
+            refuse(message.then(" To go on all the same, for this one list, ")
                     .then(Remedy.option("allow", name))
                     .then("."));
         }
@@ -65,14 +65,10 @@ public final class Findings {
 
     /** Notes what stops the list, whatever the user allows. */
     public void refuse(String message) {
-        stop(Message.of(message));
+        refuse(Message.of(message));
     }
 
     public void refuse(Message message) {
-        stop(message);
-    }
-
-    private void stop(Message message) {
         if (wording == null) {
             blockers.add(message);
         } else {

@@ -37,7 +37,10 @@ record BounceFile(ScoringEngine engine, Release release) {
         CsvSettings stated = file.csv();
         List<CsvSettings> spellings = layout == null
                 ? List.of(stated)
-                : List.of(stated, stated.or(new CsvSettings(layout.separator(), layout.encoding(), null)));
+                : List.of(
+                        stated,
+                        stated.or(new CsvSettings(null, layout.encoding(), null)),
+                        stated.or(new CsvSettings(layout.separator(), layout.encoding(), null)));
         List<ShortlistException> failures = new ArrayList<>();
         for (CsvSettings spelling : spellings) {
             try {
@@ -46,7 +49,7 @@ record BounceFile(ScoringEngine engine, Release release) {
                 failures.add(Spark.explain(e));
             }
         }
-        throw failures.get(0);
+        throw failures.get(Math.min(1, failures.size() - 1));
     }
 
     /** A title above the header is told from it by the key's name, so the file is opened with each name in turn. */

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.feedback;
 
 import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.history.Bounces;
 import dev.shortlist.campaign.history.Decision;
@@ -16,6 +17,7 @@ import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -33,6 +35,9 @@ import org.apache.spark.sql.types.DataTypes;
 /** Reads a file of keys that bounced, and notes them as undelivered. Those that are noted already stay as they are. */
 public record BounceLoader(ScoringEngine engine, Releases releases) {
     private static final int MAX_ATTEMPTS = 20;
+    /** So few keys are no sign of anything. */
+    private static final int FEW = 10;
+
     private static final String GIVEN = "given";
     private static final String LOOSE = "loose";
 
@@ -52,8 +57,14 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             long rowsWithoutKey,
             long undelivered) {}
 
+    /** Whether the user has said that a file is right although it looks like a mistake. */
+    public enum Trust {
+        CHECKED,
+        CONFIRMED
+    }
+
     /** @param committed runs in the transaction that adds any */
-    public Result load(long id, SourceDefinition file, Consumer<Result> committed) {
+    public Result load(long id, SourceDefinition file, Trust trust, Consumer<Result> committed) {
         String scratch = exported(id).frozen().directory() + "/keys-" + UUID.randomUUID();
         try {
             Dataset<Row> keys = new BounceFile(engine, releases.get(id))
@@ -61,7 +72,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                     .dataset(engine.spark().session(), engine.folder())
                     .toDF(GIVEN);
             for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-                Optional<Result> result = attempt(exported(id), keys, committed);
+                Optional<Result> result = attempt(exported(id), keys, trust, committed);
                 if (result.isPresent()) {
                     return result.get();
                 }
@@ -87,7 +98,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
     }
 
     /** Empty if the release changed meanwhile. */
-    private Optional<Result> attempt(Release release, Dataset<Row> keys, Consumer<Result> committed) {
+    private Optional<Result> attempt(Release release, Dataset<Row> keys, Trust trust, Consumer<Result> committed) {
         SparkSession session = engine.spark().session();
         Dataset<Row> given = keys.where(functions.col(GIVEN).isNotNull()).distinct();
         Dataset<Row> matched = match(given, release.frozen().selected().dataset(session, engine.folder()))
@@ -112,6 +123,10 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             for (Bounces earlier : release.bounces()) {
                 fresh = fresh.join(earlier.decisions().dataset(session, engine.folder()), StoredRows.KEY, "left_anti");
             }
+            long count = given.count();
+            if (trust == Trust.CHECKED) {
+                requirePlausible(release, count, strays.getLong(0), fresh.count());
+            }
             DecisionFileWriter.Subject subject = release.subject();
             DecisionTable added = DecisionFileWriter.writeAll(
                     fresh,
@@ -119,7 +134,6 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                     directory,
                     subject.key(),
                     subject.label(Decision.Outcome.UNDELIVERED, null, null));
-            long count = given.count();
             Result result = new Result(
                     release.id(),
                     count,
@@ -141,6 +155,30 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             return Optional.empty();
         } finally {
             matched.unpersist();
+        }
+    }
+
+    /** Nothing can undo a bounce, and one week's list has many of another's customers. */
+    private static void requirePlausible(Release release, long keys, long unmatched, long added) {
+        String sign = null;
+        if (added > 0 && unmatched > FEW && 2 * unmatched > keys) {
+            sign = String.format(
+                    Locale.ROOT,
+                    "Of the file's %,d keys, %,d were not sent release %d, so it may be of another.",
+                    keys,
+                    unmatched,
+                    release.id());
+        } else if (added > FEW && 2 * added > release.count()) {
+            sign = String.format(
+                    Locale.ROOT,
+                    "The file has %,d of the release's %,d customers, so it may list the delivered too.",
+                    added,
+                    release.count());
+        }
+        if (sign != null) {
+            throw ShortlistException.conflict(Message.of(sign + " Nothing was noted. If they have all bounced, ")
+                    .then(Remedy.flag("confirm"))
+                    .then("."));
         }
     }
 

@@ -32,9 +32,20 @@ public record Approvals(Catalog catalog, Releases releases) {
         });
     }
 
-    /** Cancels the release, which frees its slots under the caps. */
+    /**
+     * Cancels the release, which frees its slots under the caps. If it was to replace a list that has left, that one
+     * stands again, since it may have been sent.
+     */
     public Release reject(long id, String approver, String reason) {
-        return catalog.write(handle -> decide(pending(id), Approval.Status.REJECTED, approver, reason));
+        return catalog.write(handle -> {
+            Release rejected = decide(pending(id), Approval.Status.REJECTED, approver, reason);
+            releases.withEarlierRevisions(rejected).stream()
+                    .filter(earlier -> earlier.exportedAt() != null)
+                    .findFirst()
+                    .ifPresent(exported -> handle.execute(
+                            "update releases set cancelled = false, replaced_by = null where id = ?", exported.id()));
+            return rejected;
+        });
     }
 
     private Release pending(long id) {
@@ -74,7 +85,8 @@ public record Approvals(Catalog catalog, Releases releases) {
                 release.frozen().checksum(),
                 reason);
         catalog.change(handle -> handle.execute(
-                "update releases set approval = ?, cancelled = ? where id = ?",
+                "update releases set approval_status = ?, approval = ?, cancelled = ? where id = ?",
+                status.name(),
                 Json.write(approval),
                 status == Approval.Status.REJECTED,
                 release.id()));

@@ -14,15 +14,15 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
 /** Those of a release who are to be contacted: the selected, but for the controls and those who have been left out since. */
-public record Recipients(DecisionTable selected, List<DecisionTable> withheld) implements Serializable {
+public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) implements Serializable {
     /** Those of the ranks from {@code first} to {@code last}, in order. */
     public void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
-        Set<Object> leftOut = withheld.stream()
+        Set<Object> gone = leftOut.stream()
                 .flatMap(table -> table.between(folder, first, last).stream())
                 .map(Decision::key)
                 .collect(Collectors.toSet());
         selected.forRanks(folder, first, last, decision -> {
-            if (decision.outcome() == Decision.Outcome.SELECTED && !leftOut.contains(decision.key())) {
+            if (decision.outcome() == Decision.Outcome.SELECTED && !gone.contains(decision.key())) {
                 action.accept(decision);
             }
         });
@@ -32,12 +32,12 @@ public record Recipients(DecisionTable selected, List<DecisionTable> withheld) i
     public Dataset<Row> dataset(SparkSession session, Folder folder) {
         Dataset<Row> all = selected.dataset(session, folder)
                 .where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
-        return withheld.isEmpty()
+        return leftOut.isEmpty()
                 ? all
                 : all.join(
                         new DecisionTable(
                                         selected.key(),
-                                        withheld.stream()
+                                        leftOut.stream()
                                                 .flatMap(table -> table.files().stream())
                                                 .toList())
                                 .dataset(session, folder)
@@ -48,6 +48,6 @@ public record Recipients(DecisionTable selected, List<DecisionTable> withheld) i
 
     public Recipients without(DecisionTable more) {
         return new Recipients(
-                selected, Stream.concat(withheld.stream(), Stream.of(more)).toList());
+                selected, Stream.concat(leftOut.stream(), Stream.of(more)).toList());
     }
 }

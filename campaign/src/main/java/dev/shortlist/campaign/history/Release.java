@@ -101,6 +101,10 @@ public record Release(
         return new Ref("release", Long.toString(id));
     }
 
+    public boolean isFor(String name, LocalDate day) {
+        return campaign.equals(name) && date.equals(day);
+    }
+
     /** Whether it waits for approval. */
     public boolean isPending() {
         return !cancelled && isOf(Approval.Status.PENDING);

@@ -67,12 +67,11 @@ public final class Releases {
     /** The others that are contacts less than so many days from the date. */
     public List<Release> near(String campaign, LocalDate date, String entity, int days) {
         return sent(entity, date.minusDays(days - 1L), date.plusDays(days - 1L)).stream()
-                .filter(other ->
-                        !other.campaign().equals(campaign) || !other.date().equals(date))
+                .filter(other -> !other.isFor(campaign, date))
                 .toList();
     }
 
-    /** A campaign's that stand, with send dates up to so many days before or after a date. */
+    /** A campaign's releases that stand, with send dates up to so many days before or after a date. */
     public List<Release> ofCampaign(String campaign, LocalDate date, int days) {
         return select(
                 "campaign = ? and send_date >= ? and send_date <= ? and not cancelled order by id",
@@ -84,18 +83,16 @@ public final class Releases {
     /** The last one of its campaign before it that was cleared for sending, even if it has been revised since. */
     public Optional<Release> clearedBefore(Release release) {
         return select(
-                        "campaign = ? and id < ? and (not cancelled or replaced_by is not null) and (approval is null or approval like ?) order by id desc limit 1",
+                        "campaign = ? and id < ? and (not cancelled or replaced_by is not null) and (approval is null or approval_status = 'APPROVED') order by id desc limit 1",
                         release.campaign(),
-                        release.id(),
-                        "{\"status\":\"approved\"%")
+                        release.id())
                 .stream()
                 .findFirst();
     }
 
     public long countPending() {
         return catalog.read(handle -> handle.select(
-                        "select count(*) from releases where not cancelled and approval = ?",
-                        Json.write(Approval.PENDING))
+                        "select count(*) from releases where not cancelled and approval_status = 'PENDING'")
                 .mapTo(Long.class)
                 .one());
     }
@@ -140,15 +137,26 @@ public final class Releases {
     }
 
     /** A release and those that it replaced, the newest first. */
-    private List<Release> withEarlierRevisions(Release release) {
-        return select(
-                        "campaign = ? and send_date = ? and revision <= ? order by revision desc",
-                        release.campaign(),
-                        release.date().toString(),
-                        release.revision())
-                .stream()
-                .takeWhile(earlier -> earlier.id() == release.id() || earlier.replacedBy() != null)
+    public List<Release> withEarlierRevisions(Release release) {
+        return Stream.iterate(
+                        Optional.of(release),
+                        Optional::isPresent,
+                        later -> select("replaced_by = ?", later.orElseThrow().id()).stream()
+                                .findFirst())
+                .map(Optional::orElseThrow)
                 .toList();
+    }
+
+    /** Notes that its list is being written to a file or a table. */
+    public void noteWritten(long id) {
+        catalog.change(handle -> handle.execute(
+                "update releases set written_at = ? where id = ? and written_at is null",
+                catalog.now().toEpochMilli(),
+                id));
+    }
+
+    public boolean wasWritten(long id) {
+        return !select("id = ? and written_at is not null", id).isEmpty();
     }
 
     /**
@@ -206,13 +214,14 @@ public final class Releases {
                             .orElse(0)
                     + 1;
             Release added = get(handle.select(
-                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions) values (?, ?, ?, ?, ?, ?, ?, ?, true) returning id",
+                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval_status, approval, document, has_decisions) values (?, ?, ?, ?, ?, ?, ?, ?, ?, true) returning id",
                             campaign,
                             date.toString(),
                             revision,
                             entity,
                             catalog.now().toEpochMilli(),
                             author,
+                            frozen.settings().approval() ? Approval.Status.PENDING.name() : null,
                             frozen.settings().approval() ? Json.write(Approval.PENDING) : null,
                             Json.write(frozen))
                     .mapTo(Long.class)

@@ -51,25 +51,25 @@ public final class LaidOutList {
      * @param origin the name of the customers' column that fills it, if it is theirs to fill; null if it is the same
      *     for a seed, or only a scored customer has it
      */
-    private record Cell(
+    private record OutputColumn(
             Field field,
             Column customer,
             Column seed,
             @Nullable String origin,
             boolean isKey) {
-        static Cell ofText(String heading, Column text) {
-            return new Cell(new Field(heading, Field.Type.TEXT), text, text, null, false);
+        static OutputColumn ofText(String heading, Column text) {
+            return new OutputColumn(new Field(heading, Field.Type.TEXT), text, text, null, false);
         }
 
-        static Cell of(Field field, Column customer, @Nullable String origin, boolean isKey) {
-            return new Cell(field, customer, functions.lit(null), origin, isKey);
+        static OutputColumn of(Field field, Column customer, @Nullable String origin, boolean isKey) {
+            return new OutputColumn(field, customer, functions.lit(null), origin, isKey);
         }
 
         /** Where the two differ in type, both are text. */
-        Cell filledBy(StructField seeds) {
+        OutputColumn filledBy(StructField seeds) {
             Field common =
                     field.sparkType().equals(seeds.dataType()) ? field : new Field(field.name(), Field.Type.TEXT);
-            return new Cell(common, customer, functions.col(seeds.name()), origin, isKey);
+            return new OutputColumn(common, customer, functions.col(seeds.name()), origin, isKey);
         }
     }
 
@@ -106,14 +106,14 @@ public final class LaidOutList {
 
     /** @param recipients their decisions; each has a row in every lookup */
     public Result write(Dataset<Row> recipients, Manifest.Subject subject, String directory) {
-        List<Cell> unseeded = layout.columnsFor(own).entrySet().stream()
-                .map(column -> cell(column.getKey(), column.getValue()))
+        List<OutputColumn> unseeded = layout.columnsFor(own).entrySet().stream()
+                .map(column -> bind(column.getKey(), column.getValue()))
                 .toList();
         Seeds seeds = readSeeds(unseeded);
-        List<Cell> cells = unseeded.stream()
-                .map(cell -> Optional.ofNullable(seeds.fieldOf(cell.field.name()))
-                        .map(cell::filledBy)
-                        .orElse(cell))
+        List<OutputColumn> columns = unseeded.stream()
+                .map(column -> Optional.ofNullable(seeds.fieldOf(column.field.name()))
+                        .map(column::filledBy)
+                        .orElse(column))
                 .toList();
 
         // A seed gets the first variant that its file has.
@@ -122,20 +122,24 @@ public final class LaidOutList {
         List<@Nullable String> names = new ArrayList<>(firstByFile.keySet());
         Column file = byVariant(variant -> names.indexOf(layout.fileOf(variant)));
 
-        Dataset<Row> sorted = select(customers(recipients), cells, Cell::customer, file)
-                .union(select(seeds.dataset(engine.spark().session(), firstByFile.values()), cells, Cell::seed, file))
+        Dataset<Row> sorted = select(customers(recipients), columns, OutputColumn::customer, file)
+                .union(select(
+                        seeds.dataset(engine.spark().session(), firstByFile.values()),
+                        columns,
+                        OutputColumn::seed,
+                        file))
                 .orderBy("file", "rank")
                 .drop("rank");
         List<StoredRows> stored = new SortedFiles(
                         engine.folder(),
                         directory,
-                        IntStream.range(0, cells.size())
-                                .mapToObj(i -> cells.get(i).field.named("column_" + i))
+                        IntStream.range(0, columns.size())
+                                .mapToObj(i -> columns.get(i).field.named("column_" + i))
                                 .toList())
                 .write(sorted, names.size());
 
-        List<Field> fields = cells.stream().map(Cell::field).toList();
-        int keyColumn = Iterables.indexOf(cells, Cell::isKey);
+        List<Field> fields = columns.stream().map(OutputColumn::field).toList();
+        int keyColumn = Iterables.indexOf(columns, OutputColumn::isKey);
         List<ListFile> files = IntStream.range(0, names.size())
                 .mapToObj(i -> new ListFile(
                         names.get(i),
@@ -143,38 +147,39 @@ public final class LaidOutList {
                         stored.get(i).count(),
                         seeds.rows().size()))
                 .toList();
-        return new Result(new OutgoingList(files, layout.csv(), subject), warnings(cells, seeds));
+        return new Result(new OutgoingList(files, layout.csv(), subject), warnings(columns, seeds));
     }
 
-    private Cell cell(String heading, LayoutColumn column) {
+    private OutputColumn bind(String heading, LayoutColumn column) {
         if (column instanceof LayoutColumn.Constant constant) {
-            return Cell.ofText(heading, functions.lit(constant.constant()));
+            return OutputColumn.ofText(heading, functions.lit(constant.constant()));
         } else if (column instanceof LayoutColumn.Code codes) {
-            return Cell.ofText(heading, byVariant(variant -> codes.of(variant).orElseThrow()));
+            return OutputColumn.ofText(
+                    heading, byVariant(variant -> codes.of(variant).orElseThrow()));
         }
         LayoutColumn.Reference reference = (LayoutColumn.Reference) column;
         if (reference.source() == null) {
-            return ownCell(heading, reference.among(own));
+            return ownColumn(heading, reference.among(own));
         }
         Field field = requireNonNull(lookups.get(reference.source())).fieldOf(reference.column());
-        return Cell.of(field.named(heading), Spark.column(field.name()), reference.column(), false);
+        return OutputColumn.of(field.named(heading), Spark.column(field.name()), reference.column(), false);
     }
 
-    private Cell ownCell(String heading, String name) {
+    private OutputColumn ownColumn(String heading, String name) {
         int place = scores.fields().stream().map(Field::name).toList().indexOf(name);
         if (place < 0) {
-            return Cell.ofText(heading, functions.col(name));
+            return OutputColumn.ofText(heading, functions.col(name));
         }
         Field field = scores.fields().get(place).named(heading);
         if (place == Scores.SCORE || place == Scores.RANK) {
             String ofOffer = place == Scores.SCORE ? OfferFacts.SCORE : OfferFacts.RANK;
-            return Cell.of(
+            return OutputColumn.of(
                     field,
                     functions.col(release.frozen().selected().offers() > 0 ? ofOffer : scored(place)),
                     null,
                     false);
         }
-        return Cell.of(field, functions.col(scored(place)), name, place == 0);
+        return OutputColumn.of(field, functions.col(scored(place)), name, place == 0);
     }
 
     /** The name of a column of the run, beside those of the decisions. */
@@ -208,36 +213,39 @@ public final class LaidOutList {
                 .toArray(Column[]::new));
     }
 
-    private static Dataset<Row> select(Dataset<Row> rows, List<Cell> cells, Function<Cell, Column> value, Column file) {
+    private static Dataset<Row> select(
+            Dataset<Row> rows, List<OutputColumn> columns, Function<OutputColumn, Column> value, Column file) {
         return rows.select(Stream.concat(
-                        IntStream.range(0, cells.size())
-                                .mapToObj(i -> value.apply(cells.get(i))
-                                        .cast(cells.get(i).field.sparkType())
+                        IntStream.range(0, columns.size())
+                                .mapToObj(i -> value.apply(columns.get(i))
+                                        .cast(columns.get(i).field.sparkType())
                                         .as("column_" + i)),
                         Stream.of(file.as("file"), functions.col("rank")))
                 .toArray(Column[]::new));
     }
 
-    private Seeds readSeeds(List<Cell> cells) {
+    private Seeds readSeeds(List<OutputColumn> columns) {
         String source = layout.seeds();
         Map<String, String> wanted = new LinkedHashMap<>();
-        cells.stream().filter(cell -> cell.origin != null).forEach(cell -> wanted.put(cell.field.name(), cell.origin));
+        columns.stream()
+                .filter(column -> column.origin != null)
+                .forEach(column -> wanted.put(column.field.name(), column.origin));
         return source == null
                 ? Seeds.NONE
                 : Seeds.read(
                         engine,
                         source,
                         wanted,
-                        cells.stream()
-                                .filter(Cell::isKey)
-                                .map(cell -> cell.field.name())
+                        columns.stream()
+                                .filter(OutputColumn::isKey)
+                                .map(column -> column.field.name())
                                 .collect(Collectors.toSet()));
     }
 
-    private List<String> warnings(List<Cell> cells, Seeds seeds) {
-        List<String> blank = cells.stream()
-                .filter(cell -> cell.origin != null)
-                .map(cell -> cell.field.name())
+    private List<String> warnings(List<OutputColumn> columns, Seeds seeds) {
+        List<String> blank = columns.stream()
+                .filter(column -> column.origin != null)
+                .map(column -> column.field.name())
                 .filter(heading -> seeds.fieldOf(heading) == null)
                 .toList();
         if (layout.seeds() == null) {

@@ -26,8 +26,9 @@ import org.apache.spark.sql.types.DataTypes;
  *
  * @param columns as the layout names them
  * @param rows the key's text, and then those columns
+ * @param size how many rows of the whole source have a key
  */
-public record Lookup(String source, List<String> columns, StoredRows rows) {
+public record Lookup(String source, List<String> columns, StoredRows rows, long size) {
 
     /** @param directory where to keep the copy */
     public static Lookup read(
@@ -37,7 +38,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows) {
             String entity,
             Dataset<Row> recipients,
             String directory) {
-        StoredRows rows = using(
+        Lookup lookup = using(
                 engine,
                 source,
                 table -> table.read(() -> {
@@ -60,11 +61,19 @@ public record Lookup(String source, List<String> columns, StoredRows rows) {
                                     StoredRows.KEY,
                                     "left_semi")
                             .distinct();
-                    return new SortedFiles(engine.folder(), directory, fields)
-                            .write(wanted.withColumn("file", functions.lit(0)), 1)
-                            .get(0);
+                    long size = table.rows()
+                            .agg(functions.count(cells.get(0)), functions.count(table.readError()))
+                            .first()
+                            .getLong(0);
+                    return new Lookup(
+                            source,
+                            columns,
+                            new SortedFiles(engine.folder(), directory, fields)
+                                    .write(wanted.withColumn("file", functions.lit(0)), 1)
+                                    .get(0),
+                            size);
                 }));
-        Lookup lookup = new Lookup(source, columns, rows);
+
         lookup.requireOneRowEach(engine);
         return lookup;
     }
@@ -109,6 +118,19 @@ public record Lookup(String source, List<String> columns, StoredRows rows) {
                     .thenValue(repeated.getString(1))
                     .then(", so the layout cannot tell which to send. Give it one row for each key."));
         }
+    }
+
+    /** How many have a row with nothing in any of the columns. */
+    public long countBlank(ScoringEngine engine) {
+        Column text = functions.concat_ws(
+                "",
+                rows.fields().stream()
+                        .skip(1)
+                        .map(field -> functions.col(field.name()).cast(DataTypes.StringType))
+                        .toArray(Column[]::new));
+        return rows.dataset(engine.spark().session(), engine.folder())
+                .where(functions.trim(text).equalTo(""))
+                .count();
     }
 
     /** Those of the recipients who have no row. */

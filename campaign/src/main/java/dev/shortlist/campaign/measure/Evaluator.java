@@ -39,7 +39,9 @@ public record Evaluator(ScoringEngine engine) {
         }
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
             try (Outcomes outcomes = new Outcomes(
-                    table, new Outcomes.Criteria(request.response(), request.treated(), request.value(), null))) {
+                    engine,
+                    table,
+                    new Outcomes.Criteria(request.response(), request.treated(), request.value(), null))) {
                 OutcomeCounts account = outcomes.account(request.outcomes(), ranked, "run " + run.id(), warnings);
                 return new Evaluation(
                         measure(run, outcomes, request, warnings),

@@ -3,6 +3,9 @@ package dev.shortlist.campaign.measure;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Holdout;
+import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.Manifest;
@@ -18,10 +21,15 @@ import org.apache.spark.sql.functions;
 
 /** Writes out the keys of a segment's held-out customers, so that other channels can leave them alone too. */
 public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
+    /** As for a run. */
+    private static final int MOST_LOSS_PERCENT = 20;
 
     /** @param leaving runs for each destination, before anyone can see the list */
     public List<Written> export(
-            String segment, List<Destination> destinations, BiConsumer<Destination, Written> leaving) {
+            String segment,
+            List<String> allowed,
+            List<Destination> destinations,
+            BiConsumer<Destination, Written> leaving) {
         Holdout holdout = campaigns
                 .settings()
                 .heldOut()
@@ -33,6 +41,10 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                         "Segment " + segment
                                 + " has nobody, so its holdout would leave nobody alone. Check that its source has been loaded.");
             }
+            Findings findings = new Findings(allowed);
+            FeedSizes sizes = new FeedSizes(engine);
+            sizes.checkLoss(Ref.segment(segment), members.keys().count(), MOST_LOSS_PERCENT, findings);
+            findings.throwIfBlocked();
             Column key = functions.col(StoredRows.KEY);
             StoredRows held = new SortedFiles(
                             engine.folder(), members.directory(), members.keys().fields())
@@ -46,7 +58,12 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
             OutgoingList list =
                     OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));
             return destinations.stream()
-                    .map(destination -> destination.write(list, written -> leaving.accept(destination, written)))
+                    .map(destination -> destination.write(
+                            list,
+                            written -> engine.catalog().change(handle -> {
+                                sizes.record(findings);
+                                leaving.accept(destination, written);
+                            })))
                     .toList();
         } catch (Exception e) {
             throw Spark.explain(e);

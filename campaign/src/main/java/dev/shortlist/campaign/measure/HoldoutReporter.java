@@ -79,7 +79,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
             return Outcomes.read(engine, request.measure.outcomes(), members.entity(), table -> {
                 List<String> warnings = new ArrayList<>();
                 Outcomes.Criteria criteria = request.measure.criteria(table, request.from, request.to, warnings);
-                try (Outcomes outcomes = new Outcomes(table, criteria)) {
+                try (Outcomes outcomes = new Outcomes(engine, table, criteria)) {
                     return report(request, members.dataset(), sent, criteria, outcomes, warnings);
                 }
             });
@@ -111,6 +111,14 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
             warnings.add(
                     "No release reached the segment in this period, so any difference is chance, or the work of other channels.");
         }
+        reached.stream()
+                .map(Reached::release)
+                .filter(release -> release.exportedAt() == null)
+                .map(Release::id)
+                .distinct()
+                .sorted()
+                .forEach(id -> warnings.add("Release " + id
+                        + " has not been exported, and its cost is counted. If it was not sent, cancel it."));
         if (switched > 0) {
             warnings.add(String.format(
                     Locale.ROOT,

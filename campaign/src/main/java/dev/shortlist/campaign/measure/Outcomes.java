@@ -19,7 +19,6 @@ import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,9 +67,9 @@ final class Outcomes implements AutoCloseable {
     private final Table table;
     private final Dataset<Row> byKey;
 
-    Outcomes(Table table, Criteria criteria) {
+    Outcomes(ScoringEngine engine, Table table, Criteria criteria) {
         this.table = table;
-        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        LocalDate today = engine.catalog().today();
         Problems problems = new Problems();
         Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
         Filter.Bound response = problems.attempt(() -> Filter.bind(criteria.response, table, today));

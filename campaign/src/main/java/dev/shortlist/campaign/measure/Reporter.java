@@ -15,11 +15,14 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.storage.StoredRows;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -58,7 +61,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             List<String> warnings = new ArrayList<>();
             Outcomes.Criteria criteria = request.measure.criteria(
                     table, release.date().plusDays(1), release.date().plusDays(request.days), warnings);
-            try (Outcomes outcomes = new Outcomes(table, criteria)) {
+            try (Outcomes outcomes = new Outcomes(engine, table, criteria)) {
                 return report(release, request, criteria, outcomes, warnings);
             }
         });
@@ -84,6 +87,17 @@ public record Reporter(ScoringEngine engine, Releases releases) {
 
         String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "") + all.summary();
         OfferPlan plan = release.frozen().waterfall().plan();
+        Map<String, ContactCost> costs = costsByOffer(release, request.measure);
+        if (release.exportedAt() == null) {
+            warnings.add("The release has not been exported. If it was not sent, cancel it.");
+        }
+        if (release.withheld() + release.undelivered() > 0) {
+            warnings.add(String.format(
+                    Locale.ROOT,
+                    "The contacted include, as they were assigned, %,d who were withheld and %,d who were undelivered.",
+                    release.withheld(),
+                    release.undelivered()));
+        }
         return new Report(
                 release.id(),
                 release.campaign(),
@@ -106,13 +120,23 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 plan == null
                         ? null
                         : plan.offers().entrySet().stream()
-                                .map(offer -> offerReport(release, offer.getKey(), offer.getValue(), outcomes, value))
+                                .map(offer -> offerReport(
+                                        release,
+                                        offer.getKey(),
+                                        offer.getValue(),
+                                        requireNonNull(costs.getOrDefault(offer.getKey(), ContactCost.NONE)
+                                                .cost()),
+                                        outcomes,
+                                        value))
                                 .toList(),
-                Payoff.of(all.treatedFigures(value).revenueUplift(), cost(release, request.measure), request.measure),
+                Payoff.of(
+                        all.treatedFigures(value).revenueUplift(),
+                        costs.values().stream().reduce(ContactCost.NONE, ContactCost::plus),
+                        request.measure),
                 false);
     }
 
-    private ContactCost cost(Release release, OutcomeRequest request) {
+    private Map<String, ContactCost> costsByOffer(Release release, OutcomeRequest request) {
         return release
                 .addressees()
                 .dataset(engine.spark().session(), engine.folder())
@@ -120,12 +144,18 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 .count()
                 .collectAsList()
                 .stream()
-                .map(offer -> ContactCost.of(release, offer.getString(0), offer.getLong(1), request))
-                .reduce(ContactCost.NONE, ContactCost::plus);
+                .collect(Collectors.toMap(
+                        offer -> offer.getString(0),
+                        offer -> ContactCost.of(release, offer.getString(0), offer.getLong(1), request)));
     }
 
     private OfferReport offerReport(
-            Release release, String offer, OfferPlan.OfferTotals planned, Outcomes outcomes, @Nullable String value) {
+            Release release,
+            String offer,
+            OfferPlan.OfferTotals planned,
+            BigDecimal cost,
+            Outcomes outcomes,
+            @Nullable String value) {
         Dataset<Row> customers = outcomes.joinedTo(release.frozen()
                 .selected()
                 .dataset(engine.spark().session(), engine.folder())
@@ -135,7 +165,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 Comparison.of(release, customers, () -> new Balance(engine, releases).faultOf(release, offer));
         Comparison worth = Comparison.of(
                 release, Outcomes.valuedAt(functions.col(OfferFacts.VALUE), customers), responses::imbalance);
-        double spend = planned.spend().doubleValue();
+        double spend = cost.doubleValue();
         double gross = OfferPlan.rounded(worth.treated().revenue().doubleValue() - spend);
         ArmFigures.RevenueUplift added = worth.treatedFigures(OfferFacts.VALUE).revenueUplift();
         return new OfferReport(
@@ -144,7 +174,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 responses.cellFigures(value),
                 responses.treatedFigures(value),
                 responses.controlFigures(value),
-                planned.spend(),
+                cost,
                 planned.expectedProfit(),
                 gross,
                 added == null ? gross : OfferPlan.rounded(added.total() - spend),

@@ -3,6 +3,7 @@ package dev.shortlist.campaign.release;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Preconditions;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Layout;
@@ -19,6 +20,7 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.ListFile;
@@ -49,6 +51,9 @@ final class ExportAttempt implements AutoCloseable {
     private static final int MISSING_DIVISOR = 5;
 
     private static final int MISSING_KEYS = 10;
+
+    /** Or if it lacks any, and has lost more than this share of its rows. */
+    private static final int MOST_LOSS_PERCENT = 5;
 
     private final Exporter exporter;
     private final ScoringEngine engine;
@@ -149,6 +154,18 @@ final class ExportAttempt implements AutoCloseable {
     private Lookup lookUp(String source, List<String> columns) {
         Lookup lookup = Lookup.read(engine, source, columns, release.entity(), recipientRows(), scratch);
         long missing = count() - lookup.rows().count();
+        long blank = lookup.countBlank(engine);
+        if (blank > 0) {
+            findings.warn(String.format(
+                    Locale.ROOT,
+                    "For %,d of the list, source %s has nothing under %s.",
+                    blank,
+                    source,
+                    Names.list(columns)));
+        }
+        // A source that has all of this list may be of any size.
+        new FeedSizes(engine)
+                .checkLoss(Ref.source(source), lookup.size(), missing == 0 ? 100 : MOST_LOSS_PERCENT, findings);
         if (missing > 0) {
             if (missing == count() || (missing > MISSING_KEYS && MISSING_DIVISOR * missing > count())) {
                 findings.block(
@@ -159,8 +176,8 @@ final class ExportAttempt implements AutoCloseable {
                                 source,
                                 missing,
                                 count()));
-                findings.throwIfBlocked();
             }
+            findings.throwIfBlocked();
             DecisionFileWriter.Subject subject = release.subject();
             withhold(
                     DecisionFileWriter.writeAll(
@@ -184,11 +201,11 @@ final class ExportAttempt implements AutoCloseable {
     }
 
     private long count() {
-        return release.count() - withheld(each -> true) - undelivered();
+        return release.count() - countWithheld(each -> true) - undelivered();
     }
 
     /** By this export and by earlier ones. */
-    private long withheld(Predicate<Releases.LeftOut> counts) {
+    private long countWithheld(Predicate<Releases.LeftOut> counts) {
         return Stream.concat(
                         release.withholdings().stream()
                                 .map(earlier -> new Releases.LeftOut(earlier.decisions(), earlier.missingFrom())),
@@ -205,8 +222,8 @@ final class ExportAttempt implements AutoCloseable {
     private Receipt receipt(OutgoingList list, Written written) {
         return new Receipt(
                 count(),
-                withheld(each -> true),
-                withheld(each -> each.missingFrom() != null),
+                countWithheld(each -> true),
+                countWithheld(each -> each.missingFrom() != null),
                 undelivered(),
                 list.joined().seeds(),
                 requireNonNullElseGet(written.checksum(), () -> checksumAsCsv(list)),

@@ -131,7 +131,11 @@ public final class Releaser {
             }
             Optional<Release> standing = releases.standing(order.campaign, order.date);
             if (standing.isPresent() && !order.revise) {
-                requireUnchanged(standing.get(), campaign);
+                requireUnchanged(
+                        standing.get(),
+                        ruleChange(standing.get(), campaign)
+                                .or(() -> Optional.ofNullable(runChange(
+                                        campaign, standing.get().frozen().runs()))));
                 return new Released(standing.get(), false);
             }
             Optional<Release> made = attempt(order, author, campaign, standing, committed);
@@ -156,7 +160,10 @@ public final class Releaser {
         String fingerprint = fingerprint(request, runs);
         requireAsPreviewed(order, fingerprint);
         checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
-        replaces.filter(old -> old.exportedAt() != null)
+        replaces.stream()
+                .flatMap(old -> releases.withEarlierRevisions(old).stream())
+                .filter(old -> old.exportedAt() != null)
+                .findFirst()
                 .ifPresent(old -> findings.warn("This replaces release " + old.id()
                         + ", whose list has been exported. That list must not be sent: its contacts no longer count."));
         String directory = Releases.DIRECTORY + "/" + UUID.randomUUID();
@@ -258,8 +265,7 @@ public final class Releaser {
                                 releases
                                         .ofCampaign(requireNonNull(rule.campaign()), date, requireNonNull(rule.days()))
                                         .stream()
-                                        .filter(other -> !other.campaign().equals(name)
-                                                || !other.date().equals(date))
+                                        .filter(other -> !other.isFor(name, date))
                                         .toList()));
     }
 
@@ -286,20 +292,31 @@ public final class Releaser {
         }
     }
 
-    private void requireUnchanged(Release release, Campaign campaign) {
-        Release.Frozen frozen = release.frozen();
-        String change = !Json.write(campaign).equals(Json.write(frozen.campaign()))
-                ? "the campaign has changed"
-                : !Json.write(campaigns.settings()).equals(Json.write(frozen.settings()))
-                        ? "the workspace's settings have changed"
-                        : runChange(campaign, frozen.runs());
-        if (change != null) {
-            throw ShortlistException.conflict(Message.of("Release " + release.id() + " of " + release.campaign()
-                            + " for " + release.date() + " exists, and " + change + " since. To replace it, ")
-                    .then(Remedy.flag("revise"))
-                    .then("; for its list as it was made, ")
-                    .then(Remedy.export(release.id()))
-                    .then("."));
+    /** The release that stands for an order, whatever has been scored since. It throws if the rules have changed. */
+    public Optional<Released> standing(Order order) {
+        Optional<Release> standing = releases.standing(order.campaign, order.date);
+        standing.ifPresent(release -> requireUnchanged(release, ruleChange(release, rulesOf(order))));
+        return standing.map(release -> new Released(release, false));
+    }
+
+    private Optional<String> ruleChange(Release release, Campaign campaign) {
+        if (!Json.write(campaign).equals(Json.write(release.frozen().campaign()))) {
+            return Optional.of("the campaign has changed");
+        }
+        return Optional.of("the workspace's settings have changed")
+                .filter(unused -> !Json.write(campaigns.settings())
+                        .equals(Json.write(release.frozen().settings())));
+    }
+
+    private static void requireUnchanged(Release release, Optional<String> change) {
+        if (change.isPresent()) {
+            throw ShortlistException.conflict(
+                    Message.of("Release " + release.id() + " of " + release.campaign() + " for " + release.date()
+                                    + " exists, and " + change.get() + " since. For its list as it was made, ")
+                            .then(Remedy.export(release.id()))
+                            .then("; to replace it, if it has not been sent, ")
+                            .then(Remedy.flag("revise"))
+                            .then("."));
         }
     }
 

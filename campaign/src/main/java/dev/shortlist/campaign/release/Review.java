@@ -3,6 +3,7 @@ package dev.shortlist.campaign.release;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.json.Json;
 import java.math.BigDecimal;
@@ -14,15 +15,24 @@ import org.jspecify.annotations.Nullable;
  * What an approver needs besides the release itself.
  *
  * @param settings the workspace's rules, as they applied to it
+ * @param laidOut null without a layout
  * @param changes null if the campaign has had no release that was cleared for sending
  */
 public record Review(
         Settings settings,
         Sample sample,
+        @Nullable LaidOut laidOut,
         @JsonInclude(ALWAYS) @Nullable Changes changes) {
 
     /** A few customers from all over the list, best first, as text. */
     public record Sample(List<String> columns, List<List<@Nullable String>> rows) {}
+
+    /**
+     * The sample as the layout would give it now, with all the seeds.
+     *
+     * @param warnings such as why it cannot be given
+     */
+    public record LaidOut(@JsonUnwrapped Sample sample, long seeds, List<String> warnings) {}
 
     /**
      * What differs from the campaign's last release.

@@ -1,6 +1,10 @@
 package dev.shortlist.campaign.release;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Sets;
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Settings;
@@ -8,11 +12,16 @@ import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.campaign.layout.LaidOutList;
+import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Manifest;
 import dev.shortlist.json.Json;
+import dev.shortlist.json.Streamed;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
+import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -40,9 +50,11 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
                     + " has been pruned down to its contact history, so there is no list to review.");
         }
         try {
+            List<Long> ranks = sampleRanks(release);
             return new Review(
                     release.frozen().settings(),
-                    sample(release),
+                    sample(release, ranks),
+                    release.frozen().campaign().layout() == null ? null : laidOut(release, ranks),
                     releases.clearedBefore(release)
                             .map(before -> changes(before, release))
                             .orElse(null));
@@ -52,24 +64,59 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
     }
 
     /** By a hash with the list's checksum, so it is the same each time and nobody can choose who is in it. */
-    private Review.Sample sample(Release release) {
-        Audience audience = new Audience(release.candidates(engine), release.recipients());
-        List<List<@Nullable String>> rows = new ArrayList<>();
-        release
-                .recipients()
-                .dataset(engine.spark().session(), engine.folder())
+    private List<Long> sampleRanks(Release release) {
+        return recipients(release)
                 .orderBy(functions.xxhash64(functions.lit(release.frozen().checksum()), functions.col("rank")))
                 .select("rank")
                 .takeAsList(SAMPLE_ROWS)
                 .stream()
                 .map(row -> row.getLong(0))
                 .sorted()
-                .forEach(rank -> audience.readRank(
-                        rank,
-                        row -> rows.add(Arrays.stream(row)
-                                .map(cell -> Objects.toString(cell, null))
-                                .toList())));
-        return new Review.Sample(audience.fields().stream().map(Field::name).toList(), rows);
+                .toList();
+    }
+
+    private Review.Sample sample(Release release, List<Long> ranks) {
+        Audience audience = new Audience(release.candidates(engine), release.recipients());
+        return asText(audience.fields(), action -> ranks.forEach(rank -> audience.readRank(rank, action)));
+    }
+
+    private Review.LaidOut laidOut(Release release, List<Long> ranks) {
+        String scratch = release.frozen().directory() + "/review-" + UUID.randomUUID();
+        Dataset<Row> few = recipients(release).where(functions.col("rank").isInCollection(ranks));
+        try {
+            List<Lookup> lookups = requireNonNull(release.frozen().campaign().layout()).lookups().entrySet().stream()
+                    .map(source ->
+                            Lookup.read(engine, source.getKey(), source.getValue(), release.entity(), few, scratch))
+                    .toList();
+            LaidOutList.Result result = new LaidOutList(
+                            engine,
+                            release,
+                            new Audience(release.candidates(engine), release.recipients())
+                                    .fields().stream().map(Field::name).toList(),
+                            lookups)
+                    .write(few, new Manifest.Subject(release.campaign()), scratch);
+            RowSource rows = result.list().joined().rows();
+            return new Review.LaidOut(
+                    asText(rows.fields(), rows::forEach), result.list().joined().seeds(), result.warnings());
+        } catch (ShortlistException e) {
+            return new Review.LaidOut(
+                    new Review.Sample(List.of(), List.of()),
+                    0,
+                    List.of(e.message().shownWith(Message.Clearance.CUSTOMER_DATA, Remedy::toString)));
+        } finally {
+            engine.folder().delete(scratch);
+        }
+    }
+
+    private static Review.Sample asText(List<Field> fields, Streamed<@Nullable Object[]> rows) {
+        List<List<@Nullable String>> texts = new ArrayList<>();
+        rows.forEach(row -> texts.add(
+                Arrays.stream(row).map(cell -> Objects.toString(cell, null)).toList()));
+        return new Review.Sample(fields.stream().map(Field::name).toList(), texts);
+    }
+
+    private Dataset<Row> recipients(Release release) {
+        return release.recipients().dataset(engine.spark().session(), engine.folder());
     }
 
     private Review.Changes changes(Release before, Release now) {

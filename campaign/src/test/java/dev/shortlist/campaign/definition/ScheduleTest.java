@@ -42,12 +42,10 @@ class ScheduleTest {
                                 && time.getHour() / 2 == 4
                                 && time.getDayOfWeek().getValue() <= 5,
                 "59 23 31 * *", time -> time.getMinute() == 59 && time.getHour() == 23 && time.getDayOfMonth() == 31,
-                "5 4 1,15 * FRI",
+                "5 4 1,15 * *",
                         time -> time.getMinute() == 5
                                 && time.getHour() == 4
-                                && (time.getDayOfMonth() == 1
-                                        || time.getDayOfMonth() == 15
-                                        || time.getDayOfWeek() == DayOfWeek.FRIDAY),
+                                && (time.getDayOfMonth() == 1 || time.getDayOfMonth() == 15),
                 "* * * * *", time -> true);
         meanings.forEach((cron, fits) -> new Random(16)
                 .longs(100, 0, 2 * 365 * 86_400L)
@@ -80,6 +78,7 @@ class ScheduleTest {
                 .hasMessageNotContaining("secret");
         assertThatThrownBy(() -> read("{cron: '0 0 6 * * MON', out: list.pdf}"))
                 .hasMessageContainingAll("names no time", "must end in .csv");
+        assertThatThrownBy(() -> read("{cron: '0 6 1-7 * MON'}")).hasMessageContaining("fires on either");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Joiner;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -23,6 +24,7 @@ class FeedbackTest extends CampaignTest {
                 .load(
                         release.id(),
                         yaml("{location: bounces.csv}", fields -> SourceDefinition.read(fields, directory)),
+                        BounceLoader.Trust.CHECKED,
                         result -> {});
     }
 
@@ -93,6 +95,19 @@ class FeedbackTest extends CampaignTest {
         assertThat(rows(release)).isEmpty();
         assertThatThrownBy(() -> load(release, "id\n2\n")).hasMessageContaining("No key of the file");
         assertThatThrownBy(() -> load(release, "11\n12\n")).hasMessageContaining("names the keys' column id or CUST");
+    }
+
+    @Test
+    void aFileOfAnotherListOrOfEveryoneIsNotTakenOnTrust() {
+        customers(100);
+        campaign("c", "top: 20");
+        Release release = release("c", DAY);
+        exported(release);
+        assertThatThrownBy(() -> load(release, "id\n" + Joiner.on("\n").join(range(60, 83))))
+                .hasMessageContainingAll("21 were not sent", "--confirm");
+        assertThatThrownBy(() -> load(release, "id\n" + Joiner.on("\n").join(range(81, 100))))
+                .hasMessageContaining("may list the delivered too");
+        assertThat(releases.get(release.id()).undelivered()).isZero();
     }
 
     @Test

@@ -51,6 +51,7 @@ class HoldoutReportTest extends CampaignTest {
         new HoldoutExporter(engine, campaigns)
                 .export(
                         "s",
+                        List.of(),
                         List.of(FileDestination.at(
                                 directory.resolve("held.csv").toString(), engine.folder(), List.of())),
                         (place, written) -> {});
@@ -128,5 +129,8 @@ class HoldoutReportTest extends CampaignTest {
         settings("{}");
         release("c", START.plusDays(14));
         assertThatThrownBy(() -> report("s")).hasMessageContaining("Release 3 of 2024-01-15 was made with no holdout");
+        settings("{holdout: 10%}");
+        write("data.csv", "id,x,home\n1,1,h\n");
+        assertThatThrownBy(this::heldOut).hasMessageContaining("had 8,000");
     }
 }

@@ -87,6 +87,18 @@ class LayoutTest extends CampaignTest {
     }
 
     @Test
+    void aSourceThatHasShrunkSinceLastWeekWithholdsNobody() {
+        customers(200);
+        addresses(1, 200, "Street");
+        campaign("c", "layout: {columns: {ADDR: crm.address}}");
+        rows(release("c", DAY));
+        addresses(1, 180, "Street");
+        Release next = release("c", DAY.plusWeeks(1));
+        assertThatThrownBy(() -> rows(next)).hasMessageContainingAll("has 180 rows, and had 200", "accept source crm");
+        assertThat(rows(next, "crm")).hasSize(180);
+    }
+
+    @Test
     void eachOfferGetsAFileAndTheManifestVouchesForThem() throws IOException {
         customers(100);
         staff();

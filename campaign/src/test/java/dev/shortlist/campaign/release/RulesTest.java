@@ -159,7 +159,7 @@ class RulesTest extends CampaignTest {
                         "cost_per_contact",
                         "no percentage",
                         "add up to 90%",
-                        "one of where, segment and release",
+                        "one of where, segment, release and campaign",
                         "topp");
     }
 

@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the runs that have just ended, writes their list, and reports on both. */
-record Delivery(@Nullable Portion top, Destinations destinations) {
+record RunOutput(@Nullable Portion top, Destinations destinations) {
     /** @param cut null unless the run succeeded */
     private record Output(
             @JsonUnwrapped RunView run,
@@ -51,7 +51,7 @@ record Delivery(@Nullable Portion top, Destinations destinations) {
         boolean badInput = failed.stream()
                 .allMatch(run -> run.failure() != null && run.failure().badInput());
         return main.complain(
-                (failed.stream().map(Delivery::cause).collect(joining())
+                (failed.stream().map(RunOutput::cause).collect(joining())
                                 + (badInput
                                         ? ""
                                         : "To go on from where it stopped: shortlist resume "
