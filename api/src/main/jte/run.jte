@@ -50,6 +50,7 @@
       @template.parts.fact(label = "Rows read", value = Numbers.count(rows.read()))
       @template.parts.fact(label = "Rows scored", value = Numbers.count(rows.scored()))
       @template.parts.fact(label = "Rows rejected", value = Numbers.count(rows.rejected()))
+      @if(rows.erased() > 0)@template.parts.fact(label = "Rows of erased customers", value = Numbers.count(rows.erased()))@endif
       @if(changes != null)
         @template.parts.fact(label = "Rows entered", value = Numbers.count(changes.entered()))
         @template.parts.fact(label = "Rows left", value = Numbers.count(changes.left()))

@@ -864,6 +864,109 @@ paths:
         '204':
           description: Removed
         default: {$ref: '#/components/responses/Problem'}
+  /api/customers/{key}:
+    parameters: [$ref: '#/components/parameters/customer']
+    get:
+      tags: [customers]
+      summary: All that is held under one key (analyst)
+      parameters:
+        - {name: entity, in: query, schema: {type: string}, description: 'Default: customer, or the only entity'}
+      responses:
+        '200':
+          description: The record
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CustomerRecord'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/why/{key}:
+    parameters: [$ref: '#/components/parameters/id', $ref: '#/components/parameters/customer']
+    get:
+      tags: [customers]
+      summary: Each input's contribution to a customer's score
+      responses:
+        '200':
+          description: The reasons
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Why'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/runs/{id}/profile:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [runs]
+      summary: How the top differs from the rest
+      parameters:
+        - {name: top, in: query, schema: {type: string}, description: 'Default: 10%'}
+      responses:
+        '200':
+          description: The profile
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AudienceProfile'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/releases/{id}/profile:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [releases]
+      summary: How the audience differs from the rest of its run (analyst)
+      responses:
+        '200':
+          description: The profile
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AudienceProfile'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/erasures:
+    get:
+      tags: [customers]
+      summary: List the erasures, newest first (admin)
+      parameters:
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: A page of receipts
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Erasure'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      tags: [customers]
+      summary: Erase customers for good (admin)
+      parameters:
+        - {name: entity, in: query, schema: {type: string}, description: 'With text/csv only'}
+      requestBody:
+        content:
+          application/json: {schema: {type: object, required: [keys], properties: {keys: {$ref: '#/components/schemas/Texts'}, entity: {type: string}}}}
+          text/csv: {schema: {type: string}}
+      responses:
+        '201':
+          description: The receipt
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Erasure'}}
+        '202':
+          description: Still working; poll the Location
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/erasures/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      tags: [customers]
+      summary: Show the receipt of an erasure (admin)
+      responses:
+        '200':
+          description: The receipt
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Erasure'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/settings:
     get:
       tags: [campaigns]
@@ -1099,6 +1202,7 @@ components:
         records: {type: array, maxItems: 10000, items: {type: object, additionalProperties: true}, description: Each names every input; null is missing}
         class: {type: string}
         output: {type: string}
+        reasons_against: {type: integer, description: 'A run of this model, against whose sample to explain each of up to 100 scores'}
         keep: {$ref: '#/components/schemas/Texts'}
     Results:
       type: object
@@ -1114,6 +1218,10 @@ components:
             type: object
             properties:
               score: {type: number}
+              baseline: {type: number}
+              contributions: {$ref: '#/components/schemas/Contributions'}
+              method: {type: string}
+              sample: {type: integer}
               kept: {type: object, additionalProperties: true}
               error: {type: string}
               field: {type: string}
@@ -1173,6 +1281,7 @@ components:
             read: {type: integer}
             scored: {type: integer}
             rejected: {type: integer}
+            erased: {type: integer, description: Rows of customers who had been erased}
             entered: {type: integer}
             left: {type: integer}
             rescored: {type: integer}
@@ -1266,6 +1375,83 @@ components:
           items:
             type: object
             properties: {percentile: {type: integer}, rank: {type: integer}, score: {type: number}}
+    Contributions:
+      type: array
+      description: The largest first. With the baseline they add up to the score.
+      items:
+        type: object
+        required: [input, contribution]
+        properties:
+          input: {type: string}
+          value: {nullable: true}
+          contribution: {type: number}
+          standard_error: {type: number, description: Only where the method is sampled}
+    Why:
+      type: object
+      required: [run, key, score, baseline, contributions]
+      properties:
+        run: {type: integer}
+        key: {type: string}
+        model: {type: string}
+        rank: {type: integer}
+        score: {type: number, description: What the row gives now}
+        stored_score: {type: number}
+        matches_stored: {type: boolean}
+        baseline: {type: number}
+        contributions: {$ref: '#/components/schemas/Contributions'}
+        method: {type: string, enum: [exact, sampled]}
+        sample: {type: integer}
+        warnings: {$ref: '#/components/schemas/Texts'}
+    AudienceProfile:
+      type: object
+      required: [run, top, rest, columns, inputs]
+      properties:
+        run: {type: integer}
+        release: {type: integer}
+        top: {type: integer}
+        rest: {type: integer}
+        columns:
+          type: array
+          items:
+            type: object
+            properties:
+              column: {type: string}
+              values: {type: array, items: {type: object, properties: {value: {type: string}, top: {type: integer}, rest: {type: integer}, top_share: {type: number}, rest_share: {type: number}, index: {type: number, nullable: true}}}}
+        inputs: {type: array, items: {type: object, properties: {model: {type: string}, input: {type: string}, importance: {type: number}, share: {type: number}}}}
+        warnings: {$ref: '#/components/schemas/Texts'}
+    CustomerRecord:
+      type: object
+      required: [key, entity, erased, in_holdout, scores, rejects, decisions, contacts, bounces, uploads]
+      properties:
+        key: {type: string}
+        entity: {type: string}
+        erased: {type: boolean}
+        in_holdout: {type: boolean}
+        scores: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has run, segment, model, as_of, score, rank and kept'}
+        rejects: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has run, model, as_of, field, reason and value'}
+        samples: {type: array, items: {type: object, additionalProperties: true}, description: Each has run and inputs}
+        decisions: {type: array, items: {type: object, additionalProperties: true}, description: 'Each is an explanation, with the campaign, date and status of its release'}
+        contacts: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has release, campaign, date, offer, cell and exported_at'}
+        bounces: {type: array, items: {type: object, additionalProperties: true}, description: The contacts that came back}
+        uploads: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has source, replaced and row'}
+        unread: {$ref: '#/components/schemas/Texts'}
+    Erasure:
+      type: object
+      required: [erasure, entity, status, keys, found, removed, exports]
+      properties:
+        erasure: {type: integer}
+        entity: {type: string}
+        status: {type: string, enum: [removing, waiting, done]}
+        erased_at: {type: string, format: date-time}
+        keys: {type: integer}
+        found: {type: integer, description: How many of the keys some run or release had}
+        removed: {type: object, additionalProperties: {type: integer}}
+        runs: {type: array, items: {type: integer}}
+        releases: {type: array, items: {type: integer}}
+        exports: {type: array, items: {type: object, properties: {subject: {type: string}, at: {type: string}, actor: {type: string}, detail: {type: string}, customers: {type: integer}}}}
+        uploaded_rows: {type: object, additionalProperties: {type: integer}}
+        still_named_in: {$ref: '#/components/schemas/Texts'}
+        waits_for: {$ref: '#/components/schemas/Texts'}
     AuditEntry:
       type: object
       required: [at, actor, role, action, subject, detail]
@@ -1389,6 +1575,7 @@ components:
         holdout: {type: string}
         holdout_salt: {type: string}
         approval: {type: boolean}
+        retention: {type: object, properties: {runs: {type: string}, releases: {type: string}}}
         contact_cap: {$ref: '#/components/schemas/ContactCap'}
         past_contacts: {type: array, items: {type: object, properties: {source: {type: string}, date: {type: string}, may_be_empty: {type: boolean}}}}
         exclude: {type: array, items: {$ref: '#/components/schemas/Exclusion'}}
@@ -1476,6 +1663,7 @@ components:
             at: {type: string, format: date-time}
             checksum: {type: string}
             reason: {type: string}
+        erased: {type: integer, description: How many who would still be on its list have been erased}
         undelivered: {type: integer}
         settings: {$ref: '#/components/schemas/Settings'}
         sample: {type: object, properties: {columns: {$ref: '#/components/schemas/Texts'}, rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}}}
@@ -1549,7 +1737,7 @@ components:
         run: {type: integer}
         model: {type: string}
         model_version: {type: integer, nullable: true}
-        outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, withheld, undelivered, not_selected]}
+        outcome: {type: string, enum: [outside_segment, rejected, removed, below_cut, control, selected, withheld, undelivered, erased, not_selected]}
         exported: {type: boolean, description: Whether an export had a withheld customer}
         sentence: {type: string}
         offer: {type: string, nullable: true}

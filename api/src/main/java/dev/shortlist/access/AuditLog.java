@@ -11,6 +11,9 @@ public final class AuditLog {
     /** One action. */
     public record Entry(Instant at, String actor, String role, String action, String subject, String detail) {}
 
+    /** The action of an entry whose detail is just a customer's key. */
+    public static final String LOOKED_UP = "looked up";
+
     private final Catalog catalog;
 
     public AuditLog(Catalog catalog) {
@@ -31,8 +34,16 @@ public final class AuditLog {
     /** The newest first. */
     public List<Entry> list(Caller caller, int limit, long offset) {
         caller.require(Role.ADMIN, "read the audit log");
-        return catalog.read(handle -> handle.select(
-                        "select * from audit order by id desc limit ? offset ?", limit, offset)
+        return select("true order by id desc limit ? offset ?", limit, offset);
+    }
+
+    /** Each time that a list of a thing's customers was taken. */
+    public List<Entry> downloadsOf(Ref subject) {
+        return select("subject = ? and action = 'downloaded' order by id", subject.toString());
+    }
+
+    private List<Entry> select(String condition, Object... arguments) {
+        return catalog.read(handle -> handle.select("select * from audit where " + condition, arguments)
                 .map((row, context) -> new Entry(
                         Instant.ofEpochMilli(row.getLong("logged_at")),
                         row.getString("actor"),

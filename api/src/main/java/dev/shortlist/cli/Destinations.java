@@ -47,6 +47,7 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
                             " who have opted out or left the source since")
                     + clause(", withholding ", export.withoutRow(), " who have no row in a source of the layout")
                     + clause(", leaving out ", export.undelivered(), " who were undelivered")
+                    + clause(", without ", export.erased(), " who have been erased")
                     + ". SHA-256 " + export.checksum() + "\n"
                     + (export.files().size() == 1
                             ? ""

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
     static final String KINDS =
-            "sources, segments, models, runs, campaigns, releases, schedules, evaluations, reports, holdout_reports, settings or tokens.";
+            "sources, segments, models, runs, campaigns, releases, schedules, evaluations, reports, holdout_reports, erasures, settings or tokens.";
 
     /** By kind, the paths in its JSON that say most about one. */
     private static final Map<String, List<String>> COLUMNS = ImmutableMap.<String, List<String>>builder()
@@ -62,6 +62,7 @@ final class ListCommand extends Subcommand {
             .put(
                     "holdout_report",
                     List.of("holdout_report", "segment", "from", "to", "outcomes/source", "provisional", "created_at"))
+            .put("erasure", List.of("erasure", "entity", "status", "keys", "found", "erased_at"))
             .buildOrThrow();
 
     @Parameters(paramLabel = "KIND", description = KINDS)

@@ -1,5 +1,4 @@
 package dev.shortlist.cli;
-import dev.shortlist.source.Changes;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;

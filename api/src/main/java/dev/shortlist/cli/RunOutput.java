@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Streams;
 import dev.shortlist.campaign.allocation.Cut;
-import dev.shortlist.export.Manifest;
-import dev.shortlist.export.OutgoingList;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
@@ -80,11 +78,8 @@ record RunOutput(@Nullable Portion top, Destinations destinations) {
                 cut,
                 destinations.isEmpty()
                         ? null
-                        : destinations.write(OutgoingList.of(
-                                services.scores()
-                                        .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString()),
-                                cut.selected(),
-                                new Manifest.Subject("scores"))));
+                        : destinations.write(services.scores()
+                                .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString())));
     }
 
     private String text(Run run, Output output) {

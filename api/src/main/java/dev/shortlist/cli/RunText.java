@@ -46,10 +46,13 @@ final class RunText {
         }
         text.append(String.format(
                 Locale.ROOT,
-                "  Rows     %,d read = %,d scored + %,d rejected, in %.1f s%n",
+                "  Rows     %,d read = %,d scored + %,d rejected%s, in %.1f s%n",
                 result.rows().read(),
                 result.rows().scored(),
                 result.rows().rejected(),
+                result.rows().erased() == 0
+                        ? ""
+                        : " + " + TextTable.cell(result.rows().erased()) + " erased",
                 result.seconds()));
         Lineage.Increment increment = result.lineage().increment();
         if (increment != null) {

@@ -10,6 +10,7 @@ import dev.shortlist.display.Grids;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.run.store.Runs;
+import dev.shortlist.service.ErasureService;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.ReleaseView;
 import dev.shortlist.service.RunView;
@@ -48,6 +49,8 @@ final class ShowCommand extends Subcommand {
             List<Runs.PieceTiming> pieces = requireNonNull(run.slowestPieces());
             return RunText.summary(engine().runs().get(run.run()))
                     + (pieces.isEmpty() ? "" : "\n" + TextTable.of(Grids.pieces("slowest pieces", pieces)));
+        } else if (shown instanceof ErasureService.View erasure) {
+            return EraseCommand.text(erasure);
         } else if (shown instanceof ReleaseView release) {
             return CampaignText.of(release);
         } else if (shown instanceof Measurements.Stored<?> stored) {

@@ -79,7 +79,9 @@ public final class JobQueue {
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
             long seen = changes();
-            Job.Outcome outcome = find(id).orElseThrow().outcome();
+            Job.Outcome outcome = find(id).orElseThrow(() -> ShortlistException.conflict(
+                            "The answer named a customer who has been erased since. Ask again."))
+                    .outcome();
             if (outcome != null) {
                 catalog.change(handle -> handle.execute("delete from jobs where id = ?", id));
                 return Optional.of(outcome);

@@ -38,16 +38,24 @@ public final class JsonRecords {
             if (records == null || !records.isArray()) {
                 fields.problem("records must be a list, as in {\"records\": [{\"age\": 35}]}.");
             }
+            Integer reasons = fields.integer("reasons_against", 1, Integer.MAX_VALUE);
+            if (reasons != null && count.get() > RecordScoring.MAX_WITH_REASONS) {
+                fields.problem(
+                        "reasons_against",
+                        "reasons are given for up to " + RecordScoring.MAX_WITH_REASONS
+                                + " records at once. Split the request.");
+            }
             return new RecordScoring.Request(
                     new RankOverrides(fields.text("class"), fields.text("output"), null),
                     requireNonNullElse(fields.texts("keep"), List.of()),
+                    reasons,
                     each -> Json.parse(body, RECORDS, record -> each.accept(inputsOf(record))));
         });
     }
 
     /** One record, to be scored by what the model ranks by. */
     public static RecordScoring.Request of(JsonNode record) {
-        return new RecordScoring.Request(RankOverrides.NONE, List.of(), each -> each.accept(inputsOf(record)));
+        return new RecordScoring.Request(RankOverrides.NONE, List.of(), null, each -> each.accept(inputsOf(record)));
     }
 
     private static RecordScoring.Inputs inputsOf(JsonNode record) {

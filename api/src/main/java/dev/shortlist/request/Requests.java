@@ -20,6 +20,7 @@ import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
+import dev.shortlist.service.ErasureService;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.PreviewRequest;
 import dev.shortlist.service.ReleaseRequest;
@@ -148,8 +149,21 @@ public record Requests(Services services) {
                         fields, services.campaigns().knownNames()));
     }
 
-    /** Gives the settings of a file of bounces, once the name that it is stored under is known. */
-    public static Function<String, SourceDefinition> bounces(JsonNode settings) {
+    public static ErasureService.Request erasure(JsonNode document) {
+        return Fields.read(
+                document,
+                "The erasure",
+                fields -> new ErasureService.Request(
+                        requireNonNullElse(fields.texts("keys"), List.of()), fields.text("entity")));
+    }
+
+    /** The share of a run to profile. */
+    public static Portion top(Fields fields) {
+        return requireNonNullElse(fields.parsed("top", Portion::parsePositive), Portion.parse("10%"));
+    }
+
+    /** Gives the settings of a file of keys, once the name that it is stored under is known. */
+    public static Function<String, SourceDefinition> keyFile(JsonNode settings) {
         return file -> Fields.read(settings, "The query", fields -> SourceDefinition.readUpload(fields, file));
     }
 

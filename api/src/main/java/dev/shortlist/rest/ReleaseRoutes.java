@@ -82,7 +82,7 @@ final class ReleaseRoutes {
                         .upload(
                                 call.caller(),
                                 call.path("id"),
-                                Requests.bounces(query),
+                                Requests.keyFile(query),
                                 () -> call.body(Uploads.MAX_BYTES)),
                 confirmed ? BounceLoader.Trust.CONFIRMED : BounceLoader.Trust.CHECKED);
     }

@@ -64,7 +64,11 @@ final class RunRoutes {
                     ScoresQuery query = call.query(fields ->
                             new ScoresQuery(fields.parsed("top", Portion::parsePositive), page(call, fields)));
                     if (call.acceptsCsv()) {
-                        call.replyCsv("scores", scores.list(call.caller(), call.path("id"), query.top, "CSV"));
+                        call.replyCsv(
+                                "scores",
+                                scores.list(call.caller(), call.path("id"), query.top, "CSV")
+                                        .joined()
+                                        .rows());
                     } else {
                         call.replyStreamed(scores.page(call.caller(), call.path("id"), query.top, query.page));
                     }

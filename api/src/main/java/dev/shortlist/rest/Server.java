@@ -11,6 +11,7 @@ import dev.shortlist.job.Lane;
 import dev.shortlist.job.Repeater;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
+import dev.shortlist.service.Upkeep;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.http.Context;
@@ -61,6 +62,7 @@ public final class Server implements AutoCloseable {
             jobs.addTo(routes);
             CampaignRoutes.add(routes, services, jobs);
             ReleaseRoutes.add(routes, services, jobs);
+            CustomerRoutes.add(routes, services, jobs);
             MeasurementRoutes.add(routes, services, jobs);
             routes.add(
                     HandlerType.GET,
@@ -100,6 +102,7 @@ public final class Server implements AutoCloseable {
         }
         server.workers.start();
         server.repeater.every(TICK, "The schedules were not looked at", services.scheduler()::tick);
+        server.repeater.every(TICK, "Old runs or erased customers were not removed", new Upkeep(services)::turn);
         server.repeater.every(
                 TICK, "Notifications were not sent", services.scheduler().webhooks()::sendDue);
         return server;

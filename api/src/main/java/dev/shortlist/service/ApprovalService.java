@@ -39,7 +39,7 @@ public final class ApprovalService {
         Ref ref = releases.get(id).ref();
         return () -> {
             Release release = releases.get(id);
-            Review review = new Reviewer(engine, releases).review(release);
+            Review review = engine.erasures().reading(() -> new Reviewer(engine, releases).review(releases.get(id)));
             audit.record(
                     caller,
                     "reviewed",

@@ -114,7 +114,8 @@ public final class CampaignService extends DefinedKind<Campaign> {
         }
         return () -> {
             Campaign rules = draft != null ? draft : definitions.get(name);
-            Preview preview = releaser.preview(name, rules, request.date(), request.depths(), caller::read);
+            Preview preview = engine.erasures()
+                    .reading(() -> releaser.preview(name, rules, request.date(), request.depths(), caller::read));
             List<Depth> depths = preview.depths();
             Optional<Measurements.Stored<Evaluation>> evaluation = depths == null
                     ? Optional.empty()

@@ -1,8 +1,11 @@
 package dev.shortlist.service;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Streamed;
 import dev.shortlist.model.Batch;
 import dev.shortlist.model.Input;
@@ -10,9 +13,12 @@ import dev.shortlist.model.Reject;
 import dev.shortlist.model.Result;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
+import dev.shortlist.reasons.Reasons;
+import dev.shortlist.reasons.RunReasons;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.text.TextFormat;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,11 +39,17 @@ public final class RecordScoring {
     private static final int BATCH_ROWS = 256;
     private static final int MAX_IDLE = 8;
 
+    /** Each takes up to some hundred thousand scores. */
+    public static final int MAX_WITH_REASONS = 100;
+
     /** What a record comes to. */
     public sealed interface Answer {}
 
-    /** @param kept the further results that were asked for, if any */
-    public record Scored(double score, @Nullable Map<String, @Nullable Object> kept) implements Answer {}
+    /** @param kept the further results that were asked for, if any; likewise {@code reasons} */
+    public record Scored(
+            double score,
+            @Nullable Map<String, @Nullable Object> kept,
+            @JsonUnwrapped @Nullable Reasons reasons) implements Answer {}
 
     /** A record that has no score, and the field at fault. */
     public record Rejected(String error, String field) implements Answer {}
@@ -51,9 +63,17 @@ public final class RecordScoring {
         void fill(Batch batch, int row, List<Input> inputs);
     }
 
-    /** @param keep further results of the model to give beside each score */
-    public record Request(RankOverrides ranking, List<String> keep, Streamed<Inputs> records) {}
+    /**
+     * @param keep further results of the model to give beside each score
+     * @param reasonsAgainst the run against whose sample to explain each score; null for no reasons
+     */
+    public record Request(
+            RankOverrides ranking,
+            List<String> keep,
+            @Nullable Integer reasonsAgainst,
+            Streamed<Inputs> records) {}
 
+    private final ScoringEngine engine;
     private final Models models;
 
     /** Making a batch takes longer than scoring a record with it, so idle ones are kept. */
@@ -62,8 +82,9 @@ public final class RecordScoring {
             .expireAfterAccess(Duration.ofMinutes(5))
             .build(CacheLoader.from(() -> new ArrayBlockingQueue<>(MAX_IDLE)));
 
-    RecordScoring(Models models) {
-        this.models = models;
+    RecordScoring(ScoringEngine engine) {
+        this.engine = engine;
+        models = engine.models();
     }
 
     public Response score(String reference, Request request) {
@@ -76,6 +97,8 @@ public final class RecordScoring {
                         .distinct()
                         .sorted(Comparator.comparing(Result::toString))
                         .toList()));
+        RunReasons reasons =
+                request.reasonsAgainst == null ? null : reasonsAgainst(request.reasonsAgainst, version, scorer);
         List<Answer> results = new ArrayList<>();
         BlockingQueue<Batch> spare = idle.getUnchecked(scorer);
         Batch batch = Objects.requireNonNullElseGet(spare.poll(), () -> scorer.newBatch(TextFormat.TYPED, BATCH_ROWS));
@@ -83,7 +106,7 @@ public final class RecordScoring {
         Runnable flush = () -> {
             int rows = filled.getAndSet(0);
             batch.score(rows);
-            IntStream.range(0, rows).forEach(row -> results.add(answer(scorer, batch, row)));
+            IntStream.range(0, rows).forEach(row -> results.add(answer(scorer, batch, row, reasons)));
             batch.clear();
         };
         request.records.forEach(record -> {
@@ -104,7 +127,19 @@ public final class RecordScoring {
                 results);
     }
 
-    private static Answer answer(Scorer scorer, Batch batch, int row) {
+    private RunReasons reasonsAgainst(long id, ModelVersion version, Scorer scorer) {
+        Run run = engine.runs().get(id);
+        RunReasons reasons = run.spec().sha256().equals(version.sha256()) ? new RunReasons(engine, run) : null;
+        if (reasons == null || !reasons.score().equals(scorer.score())) {
+            throw ShortlistException.invalid(
+                    "Run " + id + " was scored with " + run.spec().modelTitle() + " and ranks by "
+                            + run.published().ranksBy() + ", so its sample can explain only that. Name a run of "
+                            + version + ".");
+        }
+        return reasons;
+    }
+
+    private static Answer answer(Scorer scorer, Batch batch, int row, @Nullable RunReasons reasons) {
         Reject reject = batch.rejectOf(row);
         if (reject != null) {
             return new Rejected(reject.toString(), reject.field());
@@ -113,6 +148,9 @@ public final class RecordScoring {
         for (int i = 0; i < scorer.kept().size(); i++) {
             kept.put(scorer.kept().get(i).toString(), batch.keptOf(i, row));
         }
-        return new Scored(batch.scoreOf(row), kept.isEmpty() ? null : kept);
+        return new Scored(
+                batch.scoreOf(row),
+                kept.isEmpty() ? null : kept,
+                reasons == null ? null : reasons.of(batch.inputsOf(row)).orElse(null));
     }
 }

@@ -32,17 +32,15 @@ public record ReleaseView(
         @JsonInclude(ALWAYS) @Nullable Instant exportedAt,
         long withheld,
         long undelivered,
+        long erased,
         long count,
         String checksum,
         Campaign definition) {
-    private static final String CANCELLED = "cancelled";
-    private static final String REJECTED = "rejected";
-    private static final String PENDING = "pending";
 
     public static ReleaseView of(Caller caller, Release release) {
         return new ReleaseView(
                 release.id(),
-                statusOf(release),
+                release.status(),
                 CustomerAccess.shown(caller, release.summary(), release.frozen().campaign()),
                 release.revision(),
                 release.replacedBy(),
@@ -55,23 +53,17 @@ public record ReleaseView(
                 release.exportedAt(),
                 release.withheld(),
                 release.undelivered(),
+                release.frozen().erased(),
                 release.count(),
                 release.frozen().checksum(),
                 release.frozen().campaign());
     }
 
     public boolean isCancelled() {
-        return status.equals(CANCELLED) || status.equals(REJECTED);
+        return status.equals(Release.CANCELLED) || status.equals(Release.REJECTED);
     }
 
     public boolean isPending() {
-        return status.equals(PENDING);
-    }
-
-    private static String statusOf(Release release) {
-        if (release.cancelled()) {
-            return release.isOf(Approval.Status.REJECTED) ? REJECTED : CANCELLED;
-        }
-        return release.isPending() ? PENDING : "succeeded";
+        return status.equals(Release.PENDING);
     }
 }

@@ -10,6 +10,9 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.Erasures;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
 import dev.shortlist.json.Streamed;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.rank.Portion;
@@ -18,12 +21,9 @@ import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
-import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
-import java.time.temporal.Temporal;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -55,12 +55,14 @@ public final class ScoreService {
             Streamed<Map<String, @Nullable Object>> rejects) {}
 
     private final Runs runs;
+    private final Erasures erasures;
     private final Folder folder;
     private final CustomerAccess access;
     private final AuditLog audit;
 
     ScoreService(ScoringEngine engine, AuditLog audit) {
         runs = engine.runs();
+        erasures = engine.erasures();
         folder = engine.folder();
         access = new CustomerAccess(engine);
         this.audit = audit;
@@ -79,12 +81,12 @@ public final class ScoreService {
     }
 
     /** The best of a run, to be written out whole. */
-    public RowSource list(Caller caller, String id, @Nullable Portion top, String destination) {
+    public OutgoingList list(Caller caller, String id, @Nullable Portion top, String destination) {
         Run run = runs.get(id);
         Scores scores = visible(caller, run);
         StoredRows rows = scores.rows().first(Cut.size(scores, top));
         recordDownload(caller, run, rows.count() + " scores to " + destination);
-        return rows.in(folder);
+        return OutgoingList.of(rows.in(folder), rows.countPresent(folder), new Manifest.Subject("scores"));
     }
 
     public FoundCustomer customer(Caller caller, String id, String key) {
@@ -98,7 +100,9 @@ public final class ScoreService {
                                         .rejects()
                                         .find(folder, key)
                                         .map(reject -> "it was rejected, because " + reject[1] + " " + reject[2] + ".")
-                                        .orElse("no such key was in its segment.")));
+                                        .orElseGet(() -> isErased(run, key)
+                                                ? "that customer has been erased."
+                                                : "no such key was in its segment.")));
     }
 
     public Distribution distribution(String id) {
@@ -115,10 +119,7 @@ public final class ScoreService {
                 run.id(),
                 result.rejectReasons(),
                 each -> rejects.forEach(
-                        folder,
-                        page.offset(),
-                        page.end(rejects.count()),
-                        row -> each.accept(cells(rejects.fields(), row, 0))));
+                        folder, page.offset(), page.end(rejects.count()), row -> each.accept(rejects.byName(row, 0))));
     }
 
     /** All the rejects, to be written out whole. */
@@ -127,6 +128,10 @@ public final class ScoreService {
         StoredRows rejects = withVisibleRejects(caller, run).rejects();
         recordDownload(caller, run, rejects.count() + " rejects");
         return rejects.in(folder);
+    }
+
+    private boolean isErased(Run run, String key) {
+        return erasures.of(run.entity()).keys().contains(key);
     }
 
     private Scores visible(Caller caller, Run run) {
@@ -151,14 +156,6 @@ public final class ScoreService {
                 (Double) requireNonNull(row[Scores.SCORE]),
                 rank,
                 100.0 * rank / scores.count(),
-                row.length == Scores.FIRST_KEPT ? null : cells(scores.rows().fields(), row, Scores.FIRST_KEPT));
-    }
-
-    private static Map<String, @Nullable Object> cells(List<Field> fields, @Nullable Object[] row, int from) {
-        Map<String, @Nullable Object> cells = new LinkedHashMap<>();
-        for (int i = from; i < row.length; i++) {
-            cells.put(fields.get(i).name(), row[i] instanceof Temporal moment ? moment.toString() : row[i]);
-        }
-        return cells;
+                row.length == Scores.FIRST_KEPT ? null : scores.rows().byName(row, Scores.FIRST_KEPT));
     }
 }

@@ -25,6 +25,8 @@ public record Services(
         RecordScoring records,
         RunService runs,
         ScoreService scores,
+        CustomerService customers,
+        ErasureService erasures,
         CampaignService campaigns,
         SettingsService settings,
         FeedService feeds,
@@ -59,6 +61,7 @@ public record Services(
         EvaluationService evaluations = new EvaluationService(engine, audit);
         JobQueue queue = new JobQueue(engine.catalog());
         RunService runs = new RunService(engine, queue, audit);
+        ScoreService scores = new ScoreService(engine, audit);
         ReleaseService releasing = new ReleaseService(engine, campaigns, releases, releaser, runs, audit);
         ExportService exports = new ExportService(engine, campaigns, releases, audit);
         return new Services(
@@ -68,9 +71,11 @@ public record Services(
                 new SourceService(engine, feeds, audit),
                 new SegmentService(engine, feeds, audit),
                 new ModelService(engine, campaigns, audit),
-                new RecordScoring(engine.models()),
+                new RecordScoring(engine),
                 runs,
-                new ScoreService(engine, audit),
+                scores,
+                new CustomerService(engine, campaigns, releases, scores, audit),
+                new ErasureService(engine, releases, audit),
                 new CampaignService(engine, campaigns, releaser, evaluations, audit),
                 new SettingsService(engine, campaigns, audit),
                 new FeedService(engine, audit),
@@ -103,6 +108,7 @@ public record Services(
                 evaluations,
                 reports,
                 holdoutReports,
+                erasures,
                 settings,
                 tokens);
         return kinds.stream()

@@ -9,6 +9,8 @@ import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.privacy.UploadedFiles;
 import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
@@ -62,7 +64,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     }
 
     /**
-     * Makes a source of a CSV file, if its start can be read with its settings.
+     * Makes a source of a CSV file, if its start can be read with its settings. The rows of erased customers are not kept.
      *
      * @param definition gives the source for the name under which the file is stored
      */
@@ -80,7 +82,23 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         try {
             engine.sources().uploads().store(file, csv.get(), name, caller.name());
             engine.sources().open(new Source(name, source, List.of())).close();
-            return store(caller, name, source, precondition);
+            return engine.erasures().guarded(noneErased -> {
+                ErasedKeys erased = engine.erasures().of(source.entity()).keys();
+                if (!erased.isEmpty()) {
+                    new UploadedFiles(engine, source.entity())
+                            .rowsOf(file, source, erased::contains)
+                            .remove();
+                }
+                return engine.catalog().write(handle -> {
+                    noneErased.run();
+                    if (!engine.folder().exists(file)) {
+                        throw new ShortlistException(
+                                ShortlistException.Code.BUSY,
+                                "An erasure took the file while it was sent. Send it again.");
+                    }
+                    return store(caller, name, source, precondition);
+                });
+            });
         } catch (ShortlistException e) {
             throw e.disclosingValues();
         } finally {
@@ -112,7 +130,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         if (!caller.seesCustomerData() && !access.isOwn(caller, name)) {
             return preview.columns(name);
         }
-        SourcePreview.Sample sample = preview.sample(name);
+        SourcePreview.Sample sample = engine.erasures().reading(() -> preview.sample(name));
         audit.record(caller, "downloaded", Ref.source(name), "its first rows");
         return sample;
     }

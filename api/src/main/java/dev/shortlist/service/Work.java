@@ -15,6 +15,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
+import dev.shortlist.run.rank.Portion;
 import dev.shortlist.source.SourceDefinition;
 import java.util.List;
 import java.util.function.Supplier;
@@ -34,6 +35,10 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(name = "fire", value = Work.Fire.class),
     @JsonSubTypes.Type(name = "deliver", value = Work.Deliver.class),
     @JsonSubTypes.Type(name = "holdout", value = Work.ReportHoldout.class),
+    @JsonSubTypes.Type(name = "why", value = Work.Why.class),
+    @JsonSubTypes.Type(name = "profile run", value = Work.ProfileTop.class),
+    @JsonSubTypes.Type(name = "profile release", value = Work.ProfileRelease.class),
+    @JsonSubTypes.Type(name = "erase", value = Work.Erase.class),
     @JsonSubTypes.Type(name = "evaluate", value = Work.Evaluate.class),
     @JsonSubTypes.Type(name = "report", value = Work.Report.class)
 })
@@ -188,6 +193,47 @@ public sealed interface Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return storing(services.holdoutReports().order(caller, request.segment(), request));
+        }
+    }
+
+    /** Explains one customer's score. */
+    record Why(String run, String key) implements Work {
+        @Override
+        public Lane lane() {
+            return Lane.LOOKUPS;
+        }
+
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.customers().why(caller, run, key));
+        }
+    }
+
+    /** Compares the top of a run with the rest. */
+    record ProfileTop(String run, Portion top) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.customers().profileOfTop(caller, run, top));
+        }
+    }
+
+    /** Compares a release's audience with the rest of its run. */
+    record ProfileRelease(String release) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.customers().profileOfRelease(caller, release));
+        }
+    }
+
+    /** Erases the customers whose hashes are in a file. */
+    record Erase(String file) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            Supplier<ErasureService.View> work = services.erasures().erase(caller, file);
+            return () -> {
+                ErasureService.View done = work.get();
+                return new Job.Answer("erasures/" + done.erasure(), true, Json.write(done));
+            };
         }
     }
 

@@ -262,4 +262,27 @@ class FaultsIT {
         assertThat(directory.resolve("outbox")).isEmptyDirectory();
         assertThat(list(cli, "export", 1)).isEqualTo(unbrokenChecksum);
     }
+
+    @ParameterizedTest
+    @CsvSource({"runs/1, erased-.*, 1, 50", "erasures, .*[.]committed, 2, 30", "erasures, .*[.]committed, 3, 300"})
+    void aKilledErasureHasHappenedOrHasNotAndCanBeRepeated(String folder, String sign, int seed, int mostMillis)
+            throws Exception {
+        Cli cli = define();
+        Path out = directory.resolve("list.csv");
+        cli.json("release", "offer", "--score", "--date", DATE, "--out", out);
+        List<String> before = Files.readAllLines(out);
+        List<String> after =
+                before.stream().filter(line -> !line.equals(before.get(1))).toList();
+        String key = before.get(1).substring(0, before.get(1).indexOf(','));
+        Process process = launch("erase " + key);
+        awaitMoment(cli.workspace().resolve(folder), sign, seed, mostMillis);
+        process.destroyForcibly().waitFor();
+        cli.json("export", 1, "--out", out);
+        assertThat(Files.readAllLines(out).equals(cli.json("list", "erasures").isEmpty() ? before : after))
+                .isTrue();
+        cli.json("erase", key);
+        cli.json("export", 1, "--out", out);
+        assertThat(Files.readAllLines(out).equals(after)).isTrue();
+        assertThat(cli.json("list", "erasures").findValuesAsText("status")).containsOnly("done");
+    }
 }

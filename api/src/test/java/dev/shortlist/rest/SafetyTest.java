@@ -59,6 +59,11 @@ class SafetyTest extends ServedTest {
             Map.entry("GET /api/segments/{name}/holdout", "analyst"),
             Map.entry("POST /api/holdout_reports", "analyst"),
             Map.entry("DELETE /api/holdout_reports/{id}", "analyst"),
+            Map.entry("GET /api/customers/{key}", "analyst"),
+            Map.entry("GET /api/releases/{id}/profile", "analyst"),
+            Map.entry("POST /api/erasures", ""),
+            Map.entry("GET /api/erasures", ""),
+            Map.entry("GET /api/erasures/{id}", ""),
             Map.entry("PUT /api/settings", ""));
 
     @Test

@@ -153,4 +153,22 @@ class SchedulerTest extends ScheduledTest {
         assertThat(admin.get("/api/schedules").json(200).findValuesAsText("campaign"))
                 .containsExactly("c");
     }
+
+    @Test
+    void aServerPrunesByTheRetention() throws Exception {
+        clock.set("2027-01-04T05:00Z");
+        schedule("0 6 1 1 *");
+        apply("settings: {retention: {runs: 30d, releases: 60d}}");
+        startServer();
+        for (String date : List.of("2027-01-04", "2027-02-01")) {
+            admin.send("POST", "/api/campaigns/c/releases", "{'score': true, 'date': '" + date + "'}")
+                    .json(201);
+        }
+        clock.set("2027-03-10T05:00Z");
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> admin.get("/api/runs/1").status() == 404);
+        assertThat(admin.get("/api/releases").json(200).findValuesAsText("pruned"))
+                .containsExactly("false", "true");
+    }
 }

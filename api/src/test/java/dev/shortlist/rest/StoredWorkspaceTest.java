@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.cli.Cli;
 import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.json.Json;
@@ -103,5 +105,31 @@ class StoredWorkspaceTest {
         } else {
             assertThat(actual.toString()).as(path).isEqualTo(recorded.toString());
         }
+    }
+
+    @Test
+    void aCustomerIsErasedFromAWorkspaceOfTheFirstVersion() throws IOException {
+        Path copy = copyOf(WORKSPACES.resolve("0.1.0"));
+        Cli cli = new Cli(copy);
+        // Customer 21 was rejected for this value, and customer 99 only made a purchase.
+        List<String> traces = List.of("unknown,100", "\"value\":\"unknown\"", "value: unknown", "99,2026-01-09");
+        JsonNode before = cli.json("export", 2, "--out", directory.resolve("before.csv"));
+        List<String> lines = Files.readAllLines(directory.resolve("before.csv"));
+        String sent = lines.get(1).substring(0, lines.get(1).indexOf(','));
+        for (String trace : traces) {
+            assertThat(StoredBytes.holding(copy, trace)).as(trace).isNotEmpty();
+        }
+        assertThat(cli.json("erase", 21, 99, sent).path("status").asText()).isEqualTo("done");
+        for (String trace : Lists.asList("_key: " + sent + "\n", traces.toArray(String[]::new))) {
+            assertThat(StoredBytes.holding(copy, trace)).as(trace).isEmpty();
+        }
+        assertThat(cli.json("export", 2, "--out", directory.resolve("after.csv"))
+                        .at("/export/count")
+                        .asInt())
+                .isEqualTo(before.at("/export/count").asInt() - 1);
+        assertThat(Files.readAllLines(directory.resolve("after.csv")))
+                .isEqualTo(lines.stream()
+                        .filter(line -> !line.equals(lines.get(1)))
+                        .toList());
     }
 }

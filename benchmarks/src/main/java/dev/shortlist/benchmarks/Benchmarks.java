@@ -28,9 +28,12 @@ public final class Benchmarks {
             case "offers" -> Offering.run(rest);
             case "or-tools" -> Offering.besideOrTools(rest);
             case "history" -> Selecting.history();
+            case "customer" -> Erasing.lookUp(Long.parseLong(rest.get(0)));
+            case "why" -> Erasing.explain();
+            case "erase" -> Erasing.erase();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, incremental, campaign, history, offers, or-tools, run, server, postgres or models. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, campaign, history, customer, why, erase, offers, or-tools, run, server, postgres or models. See docs/performance.md.");
         }
         System.exit(0);
     }

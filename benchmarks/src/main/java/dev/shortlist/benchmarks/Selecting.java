@@ -136,7 +136,7 @@ final class Selecting {
                 title, seconds[0], seconds[0] / floor, seconds[1], seconds[1] / seconds[0]);
     }
 
-    private static void define(Bench bench, String rules) {
+    static void define(Bench bench, String rules) {
         byte[] campaign = ("{segment: customers, model: audit, " + rules + "}").getBytes(UTF_8);
         DefinitionReader.campaigns(bench.services())
                 .put(Bench.CALLER, "offer", () -> Json.parseYaml(campaign, "The campaign"), new Precondition.None());

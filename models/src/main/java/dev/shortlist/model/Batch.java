@@ -82,6 +82,17 @@ public final class Batch {
         return session.kept(index, row);
     }
 
+    /** A row's inputs as the model takes them, as text; null where one is missing. */
+    public List<@Nullable String> inputsOf(int row) {
+        return Arrays.stream(columns).map(column -> column.text(row)).toList();
+    }
+
+    /** Takes one input of a row from another batch of the same scorer. */
+    void copy(int input, int row, Batch other, int otherRow) {
+        numbers[input][row] = other.numbers[input][otherRow];
+        objects[input][row] = other.objects[input][otherRow];
+    }
+
     public void clear() {
         Arrays.fill(rejects, null);
     }

@@ -30,7 +30,7 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last file in resources/catalog. */
-    static final int SCHEMA_VERSION = 4;
+    static final int SCHEMA_VERSION = 5;
 
     private static final String SQLITE = "jdbc:sqlite:";
     private static final long WRITE_LOCK = 0x73686f72746c6973L;
@@ -112,6 +112,34 @@ public final class Catalog implements AutoCloseable {
             } else {
                 action.run();
             }
+        });
+    }
+
+    /**
+     * Writes the database anew, so that what has been deleted from it is in no free page and no log. False if a reader
+     * kept that from ending.
+     */
+    public boolean compact() {
+        return read(handle -> {
+            if (!sqlite) {
+                Stream.of(
+                                "runs",
+                                "pieces",
+                                "releases",
+                                "audit",
+                                "jobs",
+                                "firings",
+                                "evaluations",
+                                "reports",
+                                "holdout_reports")
+                        .forEach(table -> handle.execute("vacuum (full, analyze) " + table));
+                return true;
+            }
+            handle.execute("vacuum");
+            return handle.select("pragma wal_checkpoint(truncate)")
+                            .mapTo(Integer.class)
+                            .one()
+                    == 0;
         });
     }
 

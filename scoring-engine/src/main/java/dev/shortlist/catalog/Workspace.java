@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that Shortlist stores: a catalog database, and a folder of files that the catalog refers to. */
 public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable {
+    public static final String LOGS = "logs";
+
     private static final String CATALOG_FILE = "catalog.db";
 
     /**
@@ -78,9 +80,9 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
 
     /** Makes the log: in the workspace if that is on this machine, else in a temporary folder. */
     public static Path logFile(Folder workspace) {
-        return workspace.io("logs", () -> {
+        return workspace.io(LOGS, () -> {
             Path directory = workspace.local().isPresent()
-                    ? workspace.local().get().resolve("logs")
+                    ? workspace.local().get().resolve(LOGS)
                     : Files.createTempDirectory("shortlist-logs");
             Path log = directory.resolve("shortlist.log");
             if (!Files.exists(log)) {

@@ -3,6 +3,7 @@ package dev.shortlist.engine;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.erasure.Erasures;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.Runner;
@@ -50,6 +51,10 @@ public record ScoringEngine(
 
     public Pruner pruner() {
         return new Pruner(workspace, runs, sources.uploads());
+    }
+
+    public Erasures erasures() {
+        return sources.erasures();
     }
 
     public Catalog catalog() {

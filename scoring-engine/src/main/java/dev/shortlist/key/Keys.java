@@ -24,6 +24,7 @@ public final class Keys {
 
     private static final CharMatcher PADDING =
             CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff")).precomputed();
+    private static final CharMatcher SPACE = CharMatcher.is(' ');
     private static final CharMatcher ZERO = CharMatcher.is('0');
 
     private final byte[] digits = new byte[LONGEST_NUMBER];
@@ -64,6 +65,11 @@ public final class Keys {
     /** The hash of the key in a row's first cell, which is a long if {@code type} says so and otherwise text. For one thread. */
     public long hash(Cells row, Field.Type type, long seed) {
         return type == Field.Type.INTEGER ? hash(row.getLong(0), seed) : hash(row.getUtf8(0), seed);
+    }
+
+    /** The text of a key as it was typed or stored. */
+    public static String text(String key) {
+        return SPACE.trimFrom(key);
     }
 
     /** A key without what other tools do to one: letter case, leading zeros, a trailing ".0" and a leading apostrophe. */

@@ -40,6 +40,10 @@ record PublishChecks(ScoredPieces pieces) {
                             : "No row of " + spec.source().title() + " passes the filter "
                                     + Names.quote(spec.segment().where()) + "."));
         }
+        if (rows.read() == rows.erased()) {
+            throw ShortlistException.invalid(
+                    "There is nobody to score: everyone in " + spec.rowsTitle() + " has been erased.");
+        }
         if (rows.scored() == 0 || spec.options().maxRejects().isExceededBy(rows.rejected(), rows.read())) {
             RejectReason commonest = pieces.reasons().get(0);
             Message cause = Message.of(String.format(

@@ -1,19 +1,29 @@
 package dev.shortlist.run;
 
+import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.ErasedText;
+import dev.shortlist.erasure.Erasures;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.run.incremental.IncrementalScoring;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.retention.RunCleanup;
+import dev.shortlist.run.score.PieceResult;
 import dev.shortlist.run.score.ScoredPieces;
 import dev.shortlist.run.score.Scoring;
 import dev.shortlist.run.store.RankedScores;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunLease;
+import dev.shortlist.run.store.RunOutcome;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
+import dev.shortlist.source.Origin;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.StoredRows;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -25,10 +35,14 @@ final class RunSteps {
     private final Runs runs;
 
     private final Instant start;
+    private final Catalog catalog;
+    private final Erasures erasures;
     private final Run run;
     private @Nullable RunResult resultSoFar;
 
-    RunSteps(Scoring scoring, RunLease lease, Runs runs, Instant start) {
+    RunSteps(Scoring scoring, RunLease lease, Runs runs, Catalog catalog, Erasures erasures, Instant start) {
+        this.catalog = catalog;
+        this.erasures = erasures;
         this.scoring = scoring;
         this.lease = lease;
         this.runs = runs;
@@ -44,7 +58,7 @@ final class RunSteps {
         }
         ScoredPieces pieces = scored.pieces();
         lease.recordPieces(pieces.pieces().stream()
-                .map(piece -> new Runs.PieceTiming(piece.label(), piece.read(), piece.seconds(), piece.attempts()))
+                .map(piece -> new Runs.PieceTiming(labelOf(piece), piece.read(), piece.seconds(), piece.attempts()))
                 .toList());
         Scorer scorer = pieces.plan().scorer();
         RunResult result = new RunResult(
@@ -81,22 +95,66 @@ final class RunSteps {
 
     void publish(IncrementalScoring.Scored scored, RunResult result, Ranker.Ranked ranked) {
         RunProfile profile = RunProfile.of(run, lease, scored, ranked.histogram(), runs, scoring.folder());
-        lease.publish(
+        StoredRows sample = scored.pieces()
+                .writeSample(scoring.folder(), Runs.directory(run.id()) + "/sample/" + lease.token() + ".parquet");
+        publishWithoutErased(new RunOutcome(
                 result.finishedAfter(seconds()),
-                new RankedScores(ranked.rows(), ranked.distribution(), profile.file(), profile.drift()));
+                new RankedScores(ranked.rows(), ranked.distribution(), profile.file(), profile.drift(), sample)));
         Run ended = runs.get(run.id());
         if (ended.status() == Run.Status.SUCCEEDED) {
             new RunCleanup(scoring.folder(), runs).tidy(ended, scored);
         }
     }
 
+    /** Takes out whoever has been erased since the pass began, as their erasure would have done with a published run. */
+    private void publishWithoutErased(RunOutcome found) {
+        RunOutcome outcome = found;
+        for (long seen = scoring.erased().version(); !publishIfNoneErasedSince(seen, outcome); ) {
+            Erasures.State now = erasures.of(run.spec().keyedEntity().orElseThrow());
+            Copies copies = new Copies(scoring.spark(), scoring.folder(), now.keys());
+            copies.make(outcome.files(run.id()));
+            outcome = outcome.in(copies);
+            seen = now.version();
+        }
+    }
+
+    private boolean publishIfNoneErasedSince(long erasure, RunOutcome outcome) {
+        return catalog.write(handle -> {
+            boolean current = lastErasure() == erasure;
+            if (current) {
+                lease.publish(outcome);
+            }
+            return current;
+        });
+    }
+
     void fail(Throwable cause) {
+        boolean overtaken = lastErasure() != scoring.erased().version();
+        if (overtaken && lease.renew(null)) {
+            scoring.folder().delete(Runs.directory(run.id()));
+        }
         if (scoring.heartbeat().isStopped() || Spark.isShuttingDown() || cause instanceof CancellationException) {
             lease.interrupt();
+        } else if (overtaken) {
+            ShortlistException failure = Spark.explain(cause);
+            lease.fail(
+                    null,
+                    ShortlistException.of(failure.code(), List.of(ErasedText.withoutValues(failure.message())), null));
         } else {
             LoggerFactory.getLogger(RunSteps.class).warn("Run {} failed", run.id(), cause);
             lease.fail(resultSoFar, Spark.explain(cause));
         }
+    }
+
+    private long lastErasure() {
+        return run.spec().keyedEntity().map(erasures::version).orElse(0L);
+    }
+
+    /** A piece of a database is named by its first and last keys. */
+    private String labelOf(PieceResult piece) {
+        return run.spec().source().definition().origin() instanceof Origin.Jdbc
+                ? new ErasedText(scoring.erased().keys()).fromLabel(piece.label())
+                : piece.label();
     }
 
     private double seconds() {

@@ -1,10 +1,13 @@
 package dev.shortlist.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.erasure.Erasures;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.incremental.IncrementalPlan;
 import dev.shortlist.run.incremental.IncrementalScoring;
@@ -28,6 +31,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +49,7 @@ public final class Runner {
     private final Sources sources;
     private final ModelFiles models;
     private final Runs runs;
+    private final Erasures erasures;
     private final Set<RunHeartbeat> underWay = ConcurrentHashMap.newKeySet();
 
     public Runner(Workspace workspace, Spark spark, Sources sources, Runs runs) {
@@ -54,6 +59,7 @@ public final class Runner {
         this.sources = sources;
         this.models = new ModelFiles(folder);
         this.runs = runs;
+        erasures = sources.erasures();
     }
 
     /** Finds the mistakes that show without reading a row. */
@@ -128,11 +134,12 @@ public final class Runner {
     /** Holds the leases while the work goes on, and ends the runs however that does. */
     private List<Run> supervise(
             List<RunLease> leases, @Nullable Pass checked, Consumer<Progress> listener, Instant start) {
+        Erasures.State erased = erasedFor(leases);
         RunHeartbeat heartbeat = new RunHeartbeat(leases, spark, listener);
         Scoring scoring = new Scoring(
-                folder, spark, models, leases.stream().map(RunLease::run).toList(), heartbeat);
+                folder, spark, models, leases.stream().map(RunLease::run).toList(), erased, heartbeat);
         List<RunSteps> steps = leases.stream()
-                .map(lease -> new RunSteps(scoring, lease, runs, start))
+                .map(lease -> new RunSteps(scoring, lease, runs, catalog, erasures, start))
                 .toList();
         underWay.add(heartbeat);
         try (heartbeat) {
@@ -145,15 +152,36 @@ public final class Runner {
         return scoring.runs().stream().map(runs::get).toList();
     }
 
+    /** The pieces of an attempt from before an erasure may hold its customers, and so are read again. */
+    private Erasures.State erasedFor(List<RunLease> leases) {
+        Erasures.State erased = runs.get(leases.get(0).run())
+                .spec()
+                .keyedEntity()
+                .map(erasures::of)
+                .orElse(Erasures.State.NONE);
+        for (RunLease lease : leases) {
+            if (lease.erasureSeen() != erased.version()) {
+                folder.delete(Runs.directory(lease.run()));
+                lease.noteErasure(erased.version());
+            }
+        }
+        return erased;
+    }
+
     /** @param checked the pass, if it has been planned already */
     private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked) {
         List<Run> started = scoring.runs().stream().map(runs::get).toList();
-        List<IncrementalScoring.Scored> allScored = Backoff.retry(Runner::needsNewSnapshot, attempt -> {
-            // Closed before ranking, so that the warehouse can let go of its snapshot.
-            try (Pass pass = checked != null && attempt == 1 ? checked : plan(started, attempt)) {
-                return score(scoring, started, pass);
-            }
-        });
+        // An erasure rewrites uploads, and deletes the files of the run that this one builds on.
+        AtomicReference<Erasures.Stamp> began = new AtomicReference<>(erasures.stamp());
+        List<IncrementalScoring.Scored> allScored = Backoff.retry(
+                failure -> needsNewSnapshot(failure) || erasures.hasDisturbed(requireNonNull(began.get())), attempt -> {
+                    began.set(erasures.stamp());
+
+                    // Closed before ranking, so that the warehouse can let go of its snapshot.
+                    try (Pass pass = checked != null && attempt == 1 ? checked : plan(started, attempt)) {
+                        return score(scoring, started, pass);
+                    }
+                });
         Streams.forEachPair(eachRun.stream(), allScored.stream(), (steps, scored) -> {
             try {
                 RunResult result = steps.check(scored);

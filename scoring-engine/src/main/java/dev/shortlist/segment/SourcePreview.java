@@ -54,7 +54,13 @@ public record SourcePreview(Sources sources) {
             return new Sample(
                     source,
                     columns(table),
-                    table.rows().select(cells).takeAsList(ROWS).stream()
+                    table
+                            .rows()
+                            .where(sources.isNotErased(
+                                    table, sources.definitions().get(source)))
+                            .select(cells)
+                            .takeAsList(ROWS)
+                            .stream()
                             .map(row -> IntStream.range(0, table.columns().size())
                                     .mapToObj(row::getString)
                                     .toList())
@@ -69,7 +75,9 @@ public record SourcePreview(Sources sources) {
         try (Table table = sources.openWhole(sources.resolve(source))) {
             Filter.Bound filter = Filter.bind(where, table, LocalDate.now(ZoneOffset.UTC));
             Row counts = table.rows()
-                    .where(filter.candidates())
+                    .where(filter.candidates()
+                            .and(sources.isNotErased(
+                                    table, sources.definitions().get(source))))
                     .agg(functions.count_if(filter.readError().isNull()), functions.count(filter.readError()))
                     .first();
             return new Count(source, counts.getLong(0), counts.getLong(1));

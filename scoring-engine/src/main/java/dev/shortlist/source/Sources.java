@@ -6,13 +6,18 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.erasure.Erasures;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 
 /** The sources of a workspace, and the way from a definition to its rows. */
 public final class Sources {
@@ -20,17 +25,42 @@ public final class Sources {
     private final Definitions<SourceDefinition> definitions;
     private final Workspace workspace;
     private final Spark spark;
+    private final Erasures erasures;
     private final List<Connector> connectors;
 
     public Sources(Workspace workspace, Spark spark, List<Connector> connectors) {
         this.connectors = connectors;
         this.workspace = workspace;
         this.spark = spark;
+        erasures = new Erasures(workspace);
         definitions = new Definitions<>(workspace.catalog(), "source", SourceDefinition.class, this::pins);
     }
 
     public Definitions<SourceDefinition> definitions() {
         return definitions;
+    }
+
+    public Erasures erasures() {
+        return erasures;
+    }
+
+    /** Whether a row of a source's table is not that of an erased customer. */
+    public Column isNotErased(Table table, SourceDefinition source) {
+        ErasedKeys erased = source.key() == null
+                ? ErasedKeys.NONE
+                : erasures.of(source.entity()).keys();
+        return erased.isEmpty() ? functions.lit(true) : erased.lacks(KeyColumn.of(table, table.requireKey()));
+    }
+
+    /** The names that the sources of an entity give its key. */
+    public List<String> keyNames(String entity) {
+        return definitions.list().stream()
+                .map(Definitions.Entry::definition)
+                .filter(source -> source.entity().equals(entity))
+                .map(SourceDefinition::key)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 
     public Uploads uploads() {

@@ -2,12 +2,13 @@ package dev.shortlist.source;
 
 import dev.shortlist.catalog.Workspace;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.UUID;
 
 /** CSV files that users sent, kept in the workspace until {@code prune} finds that no source and no unfinished run needs them. */
 public final class Uploads {
     public static final long MAX_BYTES = 1L << 30;
-    static final String DIRECTORY = "uploads";
+    public static final String DIRECTORY = "uploads";
 
     private final Workspace workspace;
 
@@ -40,6 +41,15 @@ public final class Uploads {
                                 .mapTo(Integer.class)
                                 .findFirst()
                                 .isPresent());
+    }
+
+    /** The name of the source that a file was sent for. */
+    public Optional<String> sourceOf(String file) {
+        return workspace
+                .catalog()
+                .read(handle -> handle.select("select source from uploads where file = ?", file)
+                        .mapTo(String.class)
+                        .findOne());
     }
 
     /** Deletes the earlier files of a source that is gone. */

@@ -8,12 +8,14 @@ import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import dev.shortlist.spark.Spark;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.URI;
 import java.net.URL;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -253,6 +255,29 @@ public final class Folder implements Serializable {
     /** The data files at or under this place, in order, without those whose names start with a dot or an underscore. */
     public Stream<Entry> dataFiles() {
         return dataFiles("", io("", () -> fileSystem().getFileStatus(path(""))));
+    }
+
+    /** Every file under a folder, hidden ones too, by its path from this place. Those that go meanwhile are passed over. */
+    public List<Entry> allFiles(String relative) {
+        return io(relative, () -> {
+            List<Entry> files = new ArrayList<>();
+            try {
+                for (FileStatus child : fileSystem().listStatus(path(relative))) {
+                    String name = relative + "/" + child.getPath().getName();
+                    files.addAll(
+                            child.isDirectory()
+                                    ? allFiles(name)
+                                    : List.of(new Entry(name, child.getLen(), child.getModificationTime())));
+                }
+            } catch (FileNotFoundException e) {
+                return List.of();
+            }
+            return files;
+        });
+    }
+
+    public long modified(String relative) {
+        return io(relative, () -> fileSystem().getFileStatus(path(relative)).getModificationTime());
     }
 
     private Stream<Entry> dataFiles(String relative, FileStatus status) {

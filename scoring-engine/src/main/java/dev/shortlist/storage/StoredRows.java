@@ -1,11 +1,16 @@
 package dev.shortlist.storage;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.primitives.Longs;
 import java.io.Serializable;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.parquet.filter2.predicate.FilterApi;
@@ -30,10 +35,23 @@ public record StoredRows(
         @JsonProperty("parts") List<Part> parts) implements Serializable {
     public static final String KEY = "_key";
 
-    /** One file. */
+    /**
+     * One file.
+     *
+     * @param gaps how many of its rows are those of erased customers. They have no key, and only keep the others in
+     *     their places; readers pass over them.
+     */
     public record Part(
             @JsonProperty("file") String file,
-            @JsonProperty("rows") long rows) implements Serializable {}
+            @JsonProperty("rows") long rows,
+
+            @JsonProperty("gaps") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            long gaps)
+            implements Serializable {
+        public Part(String file, long rows) {
+            this(file, rows, 0);
+        }
+    }
 
     public StoredRows {
         fields = List.copyOf(fields);
@@ -47,8 +65,26 @@ public record StoredRows(
                 .toList();
     }
 
+    /** With the gaps. */
     public long count() {
         return parts.stream().mapToLong(Part::rows).sum();
+    }
+
+    public long gaps() {
+        return parts.stream().mapToLong(Part::gaps).sum();
+    }
+
+    /** Without the gaps. It reads the files that have any, since {@link #first} may have cut some off. */
+    public long countPresent(Folder folder) {
+        LongAdder present = new LongAdder();
+        for (Part part : parts) {
+            if (part.gaps == 0) {
+                present.add(part.rows);
+            } else {
+                new StoredRows(fields, List.of(part)).narrowed(1).in(folder).forEach(row -> present.increment());
+            }
+        }
+        return present.sum();
     }
 
     public StoredRows followedBy(List<Part> more) {
@@ -62,7 +98,7 @@ public record StoredRows(
         long left = count;
         for (Part part : parts) {
             if (left > 0) {
-                kept.add(new Part(part.file, Math.min(left, part.rows)));
+                kept.add(new Part(part.file, Math.min(left, part.rows), part.gaps));
             }
             left -= part.rows;
         }
@@ -102,7 +138,7 @@ public record StoredRows(
             long[] position = {start};
             if (end > Math.max(from, start)) {
                 RowReader.read(folder, part.file, stored(fields), null, row -> {
-                    if (position[0]++ >= from) {
+                    if (position[0]++ >= from && (part.gaps == 0 || row[0] != null)) {
                         action.accept(row);
                     }
                     return position[0] < end;
@@ -119,6 +155,7 @@ public record StoredRows(
         return rows;
     }
 
+    /** The gaps are among them. */
     public void forMatching(
             Folder folder, Part part, @Nullable FilterPredicate filter, Consumer<@Nullable Object[]> action) {
         RowReader.read(folder, part.file, stored(fields), filter, row -> {
@@ -144,6 +181,11 @@ public record StoredRows(
 
     /** The rows for Spark, in no order, with the key as {@code _key}. */
     public Dataset<Row> dataset(SparkSession session, Folder folder) {
+        Dataset<Row> all = datasetWithGaps(session, folder);
+        return gaps() == 0 ? all : all.where(functions.col(KEY).isNotNull());
+    }
+
+    public Dataset<Row> datasetWithGaps(SparkSession session, Folder folder) {
         StructType schema = new StructType(stored(fields).stream()
                 .map(field -> DataTypes.createStructField(field.name(), field.sparkType(), true))
                 .toArray(StructField[]::new));
@@ -160,5 +202,14 @@ public record StoredRows(
     /** The identity of the keys in a {@link #dataset}, whatever their type. */
     public static Column keyText() {
         return functions.trim(functions.col(KEY).cast(DataTypes.StringType));
+    }
+
+    /** A row's cells from one column on, by their names. */
+    public Map<String, @Nullable Object> byName(@Nullable Object[] row, int from) {
+        Map<String, @Nullable Object> cells = new LinkedHashMap<>();
+        for (int i = from; i < row.length; i++) {
+            cells.put(fields.get(i).name(), row[i] instanceof Temporal moment ? moment.toString() : row[i]);
+        }
+        return cells;
     }
 }

@@ -13,6 +13,7 @@ import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunLease;
+import dev.shortlist.run.store.RunOutcome;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
 import java.io.IOException;
@@ -42,7 +43,7 @@ class RunnerTest extends EngineTest {
     void everyRowIsScoredOrStoredAsARejectWithKeyFieldAndReason() {
         write("data.csv", "id,x\na,1\nb,oops\n,3\nd,\ne,5,6\nf,2\n");
         Run run = scoreByX(CSV, "", "max_rejects: 4");
-        assertThat(run.result().rows()).isEqualTo(new RunResult.Rows(6, 2, 4));
+        assertThat(run.result().rows()).isEqualTo(new RunResult.Rows(6, 2, 4, 0));
         assertThat(keys(run)).containsExactly("f", "a");
         assertThat(rejects(run))
                 .containsExactly(
@@ -279,10 +280,10 @@ class RunnerTest extends EngineTest {
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.INTERRUPTED);
         RunLease successor = engine.runs().resume(2, options -> options);
         assertThat(lease.renew(null)).isFalse();
-        lease.publish(done.published(), done.ranked());
+        lease.publish(new RunOutcome(done.published(), done.ranked()));
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.RUNNING);
         engine.runs().cancel(2);
-        successor.publish(done.published(), done.ranked());
+        successor.publish(new RunOutcome(done.published(), done.ranked()));
         assertThat(engine.runs().get(2).status()).isEqualTo(Run.Status.CANCELLED);
     }
 

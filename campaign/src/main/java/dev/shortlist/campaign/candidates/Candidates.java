@@ -108,7 +108,7 @@ public final class Candidates implements AutoCloseable {
         Stream.of("maxPartitionBytes", "openCostInBytes")
                 .forEach(setting -> session.conf().set("spark.sql.files." + setting, "1t"));
         String key = stored.fields().get(0).name();
-        Dataset<Row> rows = stored.dataset(session, engine.folder()).withColumnRenamed(StoredRows.KEY, key);
+        Dataset<Row> rows = stored.datasetWithGaps(session, engine.folder()).withColumnRenamed(StoredRows.KEY, key);
         SourceSpelling spelling = run.published().spelling();
         table = new Table(
                 "run " + run.id(),
@@ -279,7 +279,7 @@ public final class Candidates implements AutoCloseable {
         return perRow(
                 Spark.column(table.requireKey()),
                 1,
-                (row, type, keys, hashes, at) -> hashes[at] = keys.hash(row, type, seed));
+                (row, type, keys, hashes, at) -> hashes[at] = row.isNull(0) ? 0 : keys.hash(row, type, seed));
     }
 
     /** Turns a row's first cell into some longs. */

@@ -26,6 +26,10 @@ public record Holdout(Portion share, String salt) implements Serializable {
         return hash -> hash >>> (Long.SIZE - BITS) < threshold;
     }
 
+    public boolean holds(String key) {
+        return test().holds(Keys.hash(key, Keys.hash(hashSalt(), 0)));
+    }
+
     /** Whether a column's keys, as text, are held out. */
     public Column holds(Column key) {
         HashTest test = test();

@@ -34,8 +34,10 @@ public record Settings(
         List<Exclusion> exclude,
 
         @JsonProperty("approval") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-        boolean approval) {
-    static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false);
+        boolean approval,
+
+        @JsonProperty("retention") @Nullable Retention retention) {
+    static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false, null);
 
     /**
      * A source with a row for each contact that was made outside Shortlist, and its column of dates.
@@ -60,7 +62,8 @@ public record Settings(
                 }),
                 // An older file that is applied again must not switch off the opt-outs or approval.
                 fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, known),
-                requireNonNullElse(fields.flag("approval"), before.approval));
+                requireNonNullElse(fields.flag("approval"), before.approval),
+                Retention.read(fields));
     }
 
     /** Empty if nobody is held out. */

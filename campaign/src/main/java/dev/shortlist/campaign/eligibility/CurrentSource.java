@@ -69,17 +69,14 @@ public final class CurrentSource {
                 KeyJoin.Match.EXACT,
                 values -> Verdict.strongest(values) == 0 ? FILTER_FALSE : Verdict.strongest(values)));
         long[] counts = CodeCounts.of(answers);
+        long present = candidates.count() - candidates.rows().gaps();
         if (where != null && name != null) {
             new FeedCheck(rule.name(), Ref.source(name), true, true)
                     .applyToMatches(
-                            candidates.count() - counts[FILTER_FALSE],
-                            candidates.run(),
-                            where,
-                            new FeedSizes(engine),
-                            findings);
+                            present - counts[FILTER_FALSE], candidates.run(), where, new FeedSizes(engine), findings);
         }
-        long missing = counts[MISSING];
-        if (5 * missing > candidates.count()) {
+        long missing = counts[MISSING] - candidates.rows().gaps();
+        if (5 * missing > present) {
             findings.block(
                     rule.name(),
                     String.format(
@@ -88,7 +85,7 @@ public final class CurrentSource {
                                     + " If it is being loaded, wait for that: going on leaves them out of this release for good.",
                             Names.quote(rule.name()),
                             missing,
-                            candidates.count(),
+                            present,
                             source.title()));
         }
         return answers;

@@ -39,6 +39,9 @@ public record Eligibility(
                     "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion as consent.");
         }
         List<Rule> rules = new ArrayList<>();
+        if (candidates.rows().gaps() > 0) {
+            rules.add(new ErasedRule());
+        }
         if (!request.withheld().isEmpty()) {
             rules.add(new WithheldRule(request.withheld(), engine));
         }

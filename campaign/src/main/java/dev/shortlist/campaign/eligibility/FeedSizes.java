@@ -102,6 +102,27 @@ public final class FeedSizes {
         return before;
     }
 
+    /** An erasure takes rows from an uploaded feed, which is no sign that it is broken. */
+    public void lower(Ref feed, long rows) {
+        lower("feed = ?", feed.toString(), rows);
+    }
+
+    /** The same for the opt-outs that are found in runs. */
+    public void lowerMatches(long keys) {
+        lower("feed like ?", "matches %", keys);
+    }
+
+    private void lower(String condition, String feed, long by) {
+        catalog.change(handle -> handle.execute(
+                "update feed_sizes set last_size = case when last_size > ? then last_size - ? else 0 end, largest_size = case when largest_size > ? then largest_size - ? else 0 end where "
+                        + condition,
+                by,
+                by,
+                by,
+                by,
+                feed));
+    }
+
     /** For a feed that is removed, so that another can take its name. */
     public void forget(Ref feed) {
         accept(feed, 0);

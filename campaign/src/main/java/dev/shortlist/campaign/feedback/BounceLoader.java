@@ -65,6 +65,14 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
 
     /** @param committed runs in the transaction that adds any */
     public Result load(long id, SourceDefinition file, Trust trust, Consumer<Result> committed) {
+        return engine.erasures()
+                .guarded(noneErased -> loadOnce(id, file, trust, result -> {
+                    noneErased.run();
+                    committed.accept(result);
+                }));
+    }
+
+    private Result loadOnce(long id, SourceDefinition file, Trust trust, Consumer<Result> committed) {
         String scratch = exported(id).frozen().directory() + "/keys-" + UUID.randomUUID();
         try {
             Dataset<Row> keys = new BounceFile(engine, releases.get(id))
@@ -100,7 +108,11 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
     /** Empty if the release changed meanwhile. */
     private Optional<Result> attempt(Release release, Dataset<Row> keys, Trust trust, Consumer<Result> committed) {
         SparkSession session = engine.spark().session();
-        Dataset<Row> given = keys.where(functions.col(GIVEN).isNotNull()).distinct();
+        Dataset<Row> given = keys.where(functions
+                        .col(GIVEN)
+                        .isNotNull()
+                        .and(engine.erasures().of(release.entity()).keys().lacks(functions.col(GIVEN))))
+                .distinct();
         Dataset<Row> matched = match(given, release.frozen().selected().dataset(session, engine.folder()))
                 .persist();
         String directory = release.frozen().directory() + "/bounces-" + UUID.randomUUID();

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,10 @@ public record Approval(
         APPROVED,
         @JsonProperty("rejected")
         REJECTED
+    }
+
+    public Approval withReason(UnaryOperator<String> change) {
+        return new Approval(status, by, at, checksum, reason == null ? null : change.apply(reason));
     }
 
     /** A reason may name customers. */

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Streams;
+import dev.shortlist.erasure.Copies;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -25,7 +26,7 @@ public record DecisionTable(
         @JsonProperty("key") Field key,
         @JsonProperty("files") List<File> files,
         @JsonProperty("offers") int offers) implements Serializable {
-    /** One file. */
+    /** @param rows how many it was written with, of which an erasure may have taken some */
     public record File(
             @JsonProperty("file") String file,
             @JsonProperty("rows") long rows,
@@ -85,11 +86,23 @@ public record DecisionTable(
         return whole().find(folder, text).map(Decision::of);
     }
 
+    /** The same in an erasure's copies. */
+    DecisionTable in(Copies copies) {
+        return new DecisionTable(
+                key,
+                files.stream()
+                        .map(file -> copies.of(file.file)
+                                .map(copy -> new File(copy.file(), file.rows, file.firstRank, file.lastRank))
+                                .orElse(file))
+                        .toList(),
+                offers);
+    }
+
     private StoredRows whole() {
         return offers == 0 ? rows().narrowed(Decision.OWN_COLUMNS) : rows();
     }
 
-    private StoredRows rows() {
+    StoredRows rows() {
         return new StoredRows(
                 fields(key, offers),
                 files.stream()

@@ -47,7 +47,11 @@ public record Release(
     /** The column of a list, and of the contact history, that holds the cell. */
     public static final String CELL = "cell";
 
-    /** The same for the offer. */
+    public static final String PENDING = "pending";
+    public static final String REJECTED = "rejected";
+    public static final String CANCELLED = "cancelled";
+
+    /** The column of a list that holds the offer. */
     public static final String OFFER = "offer";
 
     /**
@@ -60,6 +64,7 @@ public record Release(
      * @param checksum the SHA-256 of the audience as CSV
      * @param guardedCells how many cells of that have a formula guard; null if version 0.1.0 made the release
      * @param rescued with offers, the candidates whom only another run than {@code run} scored
+     * @param erased how many have been erased who would still be on its list
      */
     public record Frozen(
             @JsonProperty("campaign") Campaign campaign,
@@ -75,7 +80,31 @@ public record Release(
             @JsonProperty("guarded_cells") @Nullable Long guardedCells,
 
             @JsonProperty("rescued") @JsonSetter(nulls = Nulls.AS_EMPTY)
-            List<StoredRows.Part> rescued) {
+            List<StoredRows.Part> rescued,
+
+            @JsonProperty("erased") long erased) {
+        Frozen with(
+                Waterfall totals,
+                DecisionTable in,
+                DecisionTable out,
+                List<StoredRows.Part> further,
+                long erasedCount) {
+            return new Frozen(
+                    campaign,
+                    settings,
+                    run,
+                    model,
+                    modelVersion,
+                    totals,
+                    directory,
+                    in,
+                    out,
+                    checksum,
+                    guardedCells,
+                    further,
+                    erasedCount);
+        }
+
         /** Every run that it selected from. */
         public List<Long> runs() {
             return Stream.concat(
@@ -112,6 +141,14 @@ public record Release(
 
     public boolean isOf(Approval.Status status) {
         return approval != null && approval.status() == status;
+    }
+
+    /** {@code succeeded}, {@code pending}, {@code rejected} or {@code cancelled}. */
+    public String status() {
+        if (cancelled) {
+            return isOf(Approval.Status.REJECTED) ? REJECTED : CANCELLED;
+        }
+        return isPending() ? PENDING : "succeeded";
     }
 
     /** What became of a release that is cancelled or pruned, to follow "it was". */

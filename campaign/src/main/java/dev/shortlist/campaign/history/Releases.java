@@ -90,6 +90,17 @@ public final class Releases {
                 .findFirst();
     }
 
+    /** The newest first. */
+    public List<Release> ofEntity(String entity) {
+        return select("entity = ? order by id desc", entity);
+    }
+
+    public List<String> entities() {
+        return catalog.read(handle -> handle.select("select distinct entity from releases")
+                .mapTo(String.class)
+                .list());
+    }
+
     public long countPending() {
         return catalog.read(handle -> handle.select(
                         "select count(*) from releases where not cancelled and approval_status = 'PENDING'")
@@ -291,12 +302,13 @@ public final class Releases {
     public List<Long> prune(LocalDate before, Pruner.Mode mode) {
         List<Release> old = select("send_date < ? and not pruned order by id", before.toString());
         for (Release release : mode == Pruner.Mode.PRUNE ? old : List.<Release>of()) {
-            catalog.change(handle -> {
+            Release.Frozen frozen = catalog.write(handle -> {
                 handle.execute("update releases set pruned = true where id = ?", release.id());
                 Pins.set(handle, release.ref(), List.of());
+                return get(release.id()).frozen();
             });
-            release.frozen().others().files().forEach(file -> folder.delete(file.file()));
-            release.frozen().rescued().forEach(part -> folder.delete(part.file()));
+            frozen.others().files().forEach(file -> folder.delete(file.file()));
+            frozen.rescued().forEach(part -> folder.delete(part.file()));
         }
         return old.stream().map(Release::id).toList();
     }

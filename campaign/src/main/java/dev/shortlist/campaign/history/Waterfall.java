@@ -7,6 +7,7 @@ import dev.shortlist.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,12 +71,32 @@ public record Waterfall(
 
     /** @param shownPlan in place of its own */
     public Waterfall withoutGroups(@Nullable OfferPlan shownPlan) {
+        return with(null, shownPlan);
+    }
+
+    public Waterfall withGroupsNamed(UnaryOperator<String> name) {
+        return with(
+                groups == null
+                        ? null
+                        : groups.stream()
+                                .map(each -> new Group(
+                                        name.apply(each.group),
+                                        each.eligible,
+                                        each.selected,
+                                        each.cutoff,
+                                        each.ties,
+                                        each.spend))
+                                .toList(),
+                plan);
+    }
+
+    private Waterfall with(@Nullable List<Group> shownGroups, @Nullable OfferPlan shownPlan) {
         return new Waterfall(
                 scored,
                 steps,
                 cutoff,
                 ties,
-                null,
+                shownGroups,
                 groupCount,
                 selected,
                 control,

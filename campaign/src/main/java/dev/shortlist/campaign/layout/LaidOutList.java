@@ -239,7 +239,8 @@ public final class LaidOutList {
                         columns.stream()
                                 .filter(OutputColumn::isKey)
                                 .map(column -> column.field.name())
-                                .collect(Collectors.toSet()));
+                                .collect(Collectors.toSet()),
+                        engine.erasures().of(release.entity()).keys());
     }
 
     private List<String> warnings(List<OutputColumn> columns, Seeds seeds) {

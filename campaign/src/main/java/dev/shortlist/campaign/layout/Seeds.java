@@ -5,6 +5,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Variant;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
@@ -43,7 +44,12 @@ record Seeds(StructType schema, List<Row> rows, Map<String, Integer> columns) {
      * @param wanted by heading, the name of the column that fills it for customers; the source may have either
      * @param keyHeadings those that hold the key, which the source's own key fills too
      */
-    static Seeds read(ScoringEngine engine, String source, Map<String, String> wanted, Set<String> keyHeadings) {
+    static Seeds read(
+            ScoringEngine engine,
+            String source,
+            Map<String, String> wanted,
+            Set<String> keyHeadings,
+            ErasedKeys erased) {
         return Lookup.using(
                 engine,
                 source,
@@ -78,6 +84,9 @@ record Seeds(StructType schema, List<Row> rows, Map<String, Integer> columns) {
                                 "It has more than %,d rows, which is the limit for seeds. Name a smaller source.",
                                 MAX_ROWS));
                     }
+                    rows.removeIf(row -> keyHeadings.stream()
+                            .map(places::get)
+                            .anyMatch(place -> place != null && erased.contains(row.get(place))));
                     rows.sort(Comparator.comparing(row -> row.mkString("\0")));
                     return new Seeds(seeds.schema(), rows, places);
                 }));

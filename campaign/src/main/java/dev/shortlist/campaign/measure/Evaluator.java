@@ -40,6 +40,7 @@ public record Evaluator(ScoringEngine engine) {
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
             try (Outcomes outcomes = new Outcomes(
                     engine,
+                    request.outcomes(),
                     table,
                     new Outcomes.Criteria(request.response(), request.treated(), request.value(), null))) {
                 OutcomeCounts account = outcomes.account(request.outcomes(), ranked, "run " + run.id(), warnings);

@@ -30,6 +30,18 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
             List<String> allowed,
             List<Destination> destinations,
             BiConsumer<Destination, Written> leaving) {
+        return engine.erasures()
+                .guarded(noneErased -> exportOnce(segment, allowed, destinations, (destination, written) -> {
+                    noneErased.run();
+                    leaving.accept(destination, written);
+                }));
+    }
+
+    private List<Written> exportOnce(
+            String segment,
+            List<String> allowed,
+            List<Destination> destinations,
+            BiConsumer<Destination, Written> leaving) {
         Holdout holdout = campaigns
                 .settings()
                 .heldOut()

@@ -79,7 +79,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
             return Outcomes.read(engine, request.measure.outcomes(), members.entity(), table -> {
                 List<String> warnings = new ArrayList<>();
                 Outcomes.Criteria criteria = request.measure.criteria(table, request.from, request.to, warnings);
-                try (Outcomes outcomes = new Outcomes(engine, table, criteria)) {
+                try (Outcomes outcomes = new Outcomes(engine, request.measure.outcomes(), table, criteria)) {
                     return report(request, members.dataset(), sent, criteria, outcomes, warnings);
                 }
             });

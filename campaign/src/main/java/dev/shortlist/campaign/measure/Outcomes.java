@@ -67,7 +67,8 @@ final class Outcomes implements AutoCloseable {
     private final Table table;
     private final Dataset<Row> byKey;
 
-    Outcomes(ScoringEngine engine, Table table, Criteria criteria) {
+    /** The rows of erased customers are passed over. */
+    Outcomes(ScoringEngine engine, String source, Table table, Criteria criteria) {
         this.table = table;
         LocalDate today = engine.catalog().today();
         Problems problems = new Problems();
@@ -102,6 +103,8 @@ final class Outcomes implements AutoCloseable {
         Column readError = functions.coalesce(readErrors.toArray(Column[]::new));
         Column counts = responds.and(readError.isNull());
         byKey = table.rows()
+                .where(engine.sources()
+                        .isNotErased(table, engine.sources().definitions().get(source)))
                 .select(
                         requireNonNull(key).cast(DataTypes.StringType).as(KEY),
                         counts.as("counts"),

@@ -61,7 +61,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             List<String> warnings = new ArrayList<>();
             Outcomes.Criteria criteria = request.measure.criteria(
                     table, release.date().plusDays(1), release.date().plusDays(request.days), warnings);
-            try (Outcomes outcomes = new Outcomes(engine, table, criteria)) {
+            try (Outcomes outcomes = new Outcomes(engine, request.measure.outcomes(), table, criteria)) {
                 return report(release, request, criteria, outcomes, warnings);
             }
         });

@@ -37,7 +37,7 @@ record SegmentKeys(ScoringEngine engine, String directory, StoredRows keys, Stri
                 Filter.Bound filter =
                         Filter.bind(segment.where(), table, engine.catalog().today());
                 Dataset<Row> keys = table.rows()
-                        .where(filter.passes())
+                        .where(filter.passes().and(engine.sources().isNotErased(table, source.definition())))
                         .select(
                                 KeyColumn.of(table, table.requireKey())
                                         .cast(DataTypes.StringType)

@@ -159,7 +159,8 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
                 Cells key = keys.next();
                 byte[] label = labels.get(offers == null ? 0 : Math.max(0, offers.given[row] + 1))[
                         Byte.toUnsignedInt(codes[row])];
-                if (label != null) {
+                // The gap of an erased customer has no key.
+                if (label != null && !key.isNull(0)) {
                     DecisionFileWriter writer = StateCode.isSelected(codes[row]) ? selected : others;
                     writer.start().addCell(subject.key(), key, 0);
                     writer.finish(

@@ -43,11 +43,20 @@ public final class Explainer {
 
     public static Explanation explain(Release release, String key, ScoringEngine engine) {
         Explainer explainer = new Explainer(release, key, engine.folder());
+        if (engine.erasures().of(release.entity()).keys().contains(key)) {
+            return explainer.explanation(
+                    null, new Answer("erased", null, "has been erased, with all that was decided about them"));
+        }
         return release.pruned()
                 ? explainer.fromHistory()
                 : explainer.fromRun(
                         engine.runs().get(release.frozen().run()),
                         release.candidates(engine).withoutKept());
+    }
+
+    /** What a release that has not been pruned decided about one whose place in its run is known. */
+    public static Explanation explain(Release release, String key, Explanation.Standing standing, Folder folder) {
+        return new Explainer(release, key, folder).at(standing);
     }
 
     private Explanation fromHistory() {
@@ -66,15 +75,17 @@ public final class Explainer {
     private Explanation fromRun(Run run, Scores candidates) {
         return candidates
                 .find(key)
-                .map(row -> {
-                    Explanation.Standing standing = new Explanation.Standing(
-                            (Double) requireNonNull(row[Scores.SCORE]), (Long) requireNonNull(row[Scores.RANK]));
-                    Decision decision = decisionAt(standing.rank());
-                    return decision.offers() != null
-                            ? withOffers(decision)
-                            : explanation(standing, scored(decision, standing, candidates.count()));
-                })
+                .map(row -> at(new Explanation.Standing(
+                        (Double) requireNonNull(row[Scores.SCORE]), (Long) requireNonNull(row[Scores.RANK]))))
                 .orElseGet(() -> explanation(null, unscored(run)));
+    }
+
+    private Explanation at(Explanation.Standing standing) {
+        Decision decision = decisionAt(standing.rank());
+        return decision.offers() != null
+                ? withOffers(decision)
+                : explanation(
+                        standing, scored(decision, standing, frozen.waterfall().scored()));
     }
 
     private Decision decisionAt(long rank) {

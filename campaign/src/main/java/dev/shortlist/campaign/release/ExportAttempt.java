@@ -27,7 +27,6 @@ import dev.shortlist.export.ListFile;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.export.Written;
-import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,10 +106,7 @@ final class ExportAttempt implements AutoCloseable {
     }
 
     private void withholdOptOuts() {
-        Run run = engine.runs().get(release.frozen().run());
-        try (Candidates candidates = release.frozen().campaign().offers().isEmpty()
-                ? new Candidates(engine, run)
-                : new Candidates(engine, run, release.frozen().rescued())) {
+        try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
             ConsentRetest retest = ConsentRetest.of(
                     new Eligibility(engine, exporter.releases(), findings, Map.of()),
                     release,
@@ -201,7 +197,10 @@ final class ExportAttempt implements AutoCloseable {
     }
 
     private long count() {
-        return release.count() - countWithheld(each -> true) - undelivered();
+        return release.count()
+                - countWithheld(each -> true)
+                - undelivered()
+                - release.frozen().erased();
     }
 
     /** By this export and by earlier ones. */
@@ -225,6 +224,7 @@ final class ExportAttempt implements AutoCloseable {
                 countWithheld(each -> true),
                 countWithheld(each -> each.missingFrom() != null),
                 undelivered(),
+                release.frozen().erased(),
                 list.joined().seeds(),
                 requireNonNullElseGet(written.checksum(), () -> checksumAsCsv(list)),
                 written.guardedCells(),

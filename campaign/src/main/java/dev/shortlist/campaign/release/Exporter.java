@@ -38,15 +38,20 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
      */
     public List<Receipt> export(Order order, BiConsumer<Destination, Receipt> leaving) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            try (ExportAttempt export =
-                    new ExportAttempt(this, exportable(order.release), new Findings(order.allowed))) {
-                Optional<List<Receipt>> receipts =
-                        export.run(attempt == 0 ? order.consent : Consent.RETEST, order.destinations, leaving);
-                if (receipts.isPresent()) {
-                    return receipts.get();
+            Consent consent = attempt == 0 ? order.consent : Consent.RETEST;
+            Optional<List<Receipt>> receipts = engine.erasures().guarded(noneErased -> {
+                try (ExportAttempt export =
+                        new ExportAttempt(this, exportable(order.release), new Findings(order.allowed))) {
+                    return export.run(consent, order.destinations, (destination, receipt) -> {
+                        noneErased.run();
+                        leaving.accept(destination, receipt);
+                    });
+                } catch (Exception e) {
+                    throw Spark.explain(e);
                 }
-            } catch (Exception e) {
-                throw Spark.explain(e);
+            });
+            if (receipts.isPresent()) {
+                return receipts.get();
             }
         }
         throw new ShortlistException(

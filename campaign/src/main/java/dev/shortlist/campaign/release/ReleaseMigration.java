@@ -138,7 +138,8 @@ public final class ReleaseMigration {
                 new DecisionTable(subject.key(), others),
                 old.checksum,
                 null,
-                List.of());
+                List.of(),
+                0);
         Preconditions.checkState(
                 frozen.selected().count() == old.contacts.count(), "Release %s lost contacts", release.id);
         int changed = engine.catalog().write(handle -> {

@@ -138,7 +138,11 @@ public final class Releaser {
                                         campaign, standing.get().frozen().runs()))));
                 return new Released(standing.get(), false);
             }
-            Optional<Release> made = attempt(order, author, campaign, standing, committed);
+            Optional<Release> made = engine.erasures()
+                    .guarded(noneErased -> attempt(order, author, campaign, standing, release -> {
+                        noneErased.run();
+                        committed.accept(release);
+                    }));
             if (made.isPresent()) {
                 return new Released(made.get(), true);
             }
@@ -174,23 +178,28 @@ public final class Releaser {
             engine.folder().delete(directory);
             throw Spark.explain(e);
         }
-        Optional<Release> made = engine.catalog().write(handle -> {
-            runs.ids().forEach(engine.runs()::get);
-
-            SelectionRequest now = request(order.campaign, rulesOf(order), order.date, run);
-            boolean same = fingerprint(now, runs).equals(fingerprint)
-                    && request.releasesSeen().containsAll(now.releasesSeen())
-                    && now.withheld().equals(request.withheld())
-                    // An export or a cancellation of the release that this one replaces changes it too.
-                    && releases.standing(order.campaign, order.date).equals(replaces);
-            if (!same) {
-                return Optional.empty();
-            }
-            Release added = releases.add(order.campaign, order.date, run.entity(), author, frozen);
-            new FeedSizes(engine).record(findings);
-            committed.accept(added);
-            return Optional.of(added);
-        });
+        Optional<Release> made;
+        try {
+            made = engine.catalog().write(handle -> {
+                runs.ids().forEach(engine.runs()::get);
+                SelectionRequest now = request(order.campaign, rulesOf(order), order.date, run);
+                boolean same = fingerprint(now, runs).equals(fingerprint)
+                        && request.releasesSeen().containsAll(now.releasesSeen())
+                        && now.withheld().equals(request.withheld())
+                        // An export or a cancellation of the release that this one replaces changes it too.
+                        && releases.standing(order.campaign, order.date).equals(replaces);
+                if (!same) {
+                    return Optional.empty();
+                }
+                Release added = releases.add(order.campaign, order.date, run.entity(), author, frozen);
+                new FeedSizes(engine).record(findings);
+                committed.accept(added);
+                return Optional.of(added);
+            });
+        } catch (ShortlistException e) {
+            engine.folder().delete(directory);
+            throw e;
+        }
         if (made.isEmpty()) {
             engine.folder().delete(directory);
         }
@@ -223,7 +232,8 @@ public final class Releaser {
                     decisions.others(),
                     digest.checksum(),
                     digest.guardedCells(),
-                    candidates.rescued());
+                    candidates.rescued(),
+                    0);
         }
     }
 

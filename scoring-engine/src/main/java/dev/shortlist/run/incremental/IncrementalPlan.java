@@ -163,6 +163,10 @@ public record IncrementalPlan(
             return "it was asked for";
         } else if (before.version() != Lineage.VERSION) {
             return "run " + previous.id() + " was made by another version of Shortlist";
+        } else if (previous.hasLostRows()) {
+            return "customers have been erased from run " + previous.id();
+        } else if (feed != null && previous.published().rows().erased() > 0) {
+            return "the source still had erased customers in run " + previous.id();
         } else if (!now.sha256().equals(then.sha256())
                 || !now.modelTitle().equals(then.modelTitle())
                 || !now.rankBy().equals(then.rankBy())) {

@@ -29,6 +29,8 @@ import java.util.UUID;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** The scoring step of a pass: only what has changed since the runs that it builds on, or else all of its source. */
@@ -111,21 +113,19 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                             .then("."),
                     null);
         }
+        Dataset<Row> stale = scoring.heartbeat().stage("scoring", meter -> 1, counter -> changed.staleIn(base, folder));
         List<UnchangedRows.Carried> carried = scoring.heartbeat()
                 .stage(
                         "scoring",
                         meter -> 1,
                         counter -> UnchangedRows.run(
-                                base,
-                                changed.staleIn(base, folder),
-                                fresh.plan(),
-                                incremental.run().id(),
-                                folder));
+                                base, stale, fresh.plan(), incremental.run().id(), folder));
         return scored(
                 new ScoredPieces(
                         fresh.plan(),
                         fresh.scored(),
-                        carried.stream().map(UnchangedRows.Carried::piece).toList()),
+                        carried.stream().map(UnchangedRows.Carried::piece).toList(),
+                        UnchangedRows.sampleOf(base, stale, folder)),
                 incremental,
                 increment(
                         base,

@@ -7,6 +7,7 @@ import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.rank.RankSample;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.rank.StagedRecords;
+import dev.shortlist.run.score.InputSample;
 import dev.shortlist.run.score.PieceResult;
 import dev.shortlist.run.score.PieceScorer;
 import dev.shortlist.run.score.RejectWriter;
@@ -73,6 +74,23 @@ record UnchangedRows(Folder folder, long run, long base, List<Field> fields, boo
         Preconditions.checkState(
                 seen == stored, "Run %s read %s rows, and its files now give %s", base.id(), stored, seen);
         return carried;
+    }
+
+    /** Those of a run's sample who are not stale. */
+    static List<InputSample.Customer> sampleOf(Run base, Dataset<Row> stale, Folder folder) {
+        List<InputSample.Customer> sample = InputSample.of(base, folder);
+        List<String> gone = stale
+                .where(StoredRows.keyText()
+                        .isInCollection(
+                                sample.stream().map(InputSample.Customer::key).toList()))
+                .select(StoredRows.keyText())
+                .collectAsList()
+                .stream()
+                .map(row -> row.getString(0))
+                .toList();
+        return sample.stream()
+                .filter(customer -> !gone.contains(customer.key()))
+                .toList();
     }
 
     /** A run's scores and its rejects: the key, score, field, reason and value, then the kept columns. */
@@ -149,6 +167,7 @@ record UnchangedRows(Folder folder, long run, long base, List<Field> fields, boo
                 new PieceResult(
                         "kept from run " + base,
                         seenAndLeftOut[0] - seenAndLeftOut[1],
+                        0,
                         new PieceResult.StagedScores(
                                 staged + ".rows",
                                 bytes,

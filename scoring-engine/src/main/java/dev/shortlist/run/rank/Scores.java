@@ -26,14 +26,25 @@ public record Scores(Folder folder, StoredRows rows) {
         return new Scores(folder, rows.narrowed(FIRST_KEPT));
     }
 
-    /** The rows with ranks from {@code first} to {@code last}, found by Parquet's page indexes. */
-    public List<@Nullable Object[]> ranks(long first, long last) {
-        List<@Nullable Object[]> found = new ArrayList<>();
-        forRanks(first, last, found::add);
-        return found;
+    /**
+     * The rows with ranks from {@code first} to {@code last}, found by Parquet's page indexes. The rank of an erased
+     * customer has none.
+     */
+    public void forRanks(long first, long last, Consumer<@Nullable Object[]> action) {
+        forRanksWithGaps(first, last, row -> {
+            if (row[0] != null) {
+                action.accept(row);
+            }
+        });
     }
 
-    public void forRanks(long first, long last, Consumer<@Nullable Object[]> action) {
+    private @Nullable Object[] at(long rank) {
+        List<@Nullable Object[]> found = new ArrayList<>();
+        forRanksWithGaps(rank, rank, found::add);
+        return found.get(0);
+    }
+
+    private void forRanksWithGaps(long first, long last, Consumer<@Nullable Object[]> action) {
         FilterPredicate between = ranksBetween(first, last);
         long before = 0;
         for (StoredRows.Part part : rows.parts()) {
@@ -50,16 +61,13 @@ public record Scores(Folder folder, StoredRows rows) {
                 FilterApi.ltEq(FilterApi.longColumn("rank"), last));
     }
 
+    /** A gap has the score of a neighbour. */
     public double scoreAt(long rank) {
-        return (Double) requireNonNull(withoutKept().ranks(rank, rank).get(0)[SCORE]);
+        return (Double) requireNonNull(withoutKept().at(rank)[SCORE]);
     }
 
     public Optional<@Nullable Object[]> find(String key) {
-        return withoutKept()
-                .rows
-                .find(folder, key)
-                .map(row -> (Long) row[RANK])
-                .map(rank -> ranks(rank, rank).get(0));
+        return withoutKept().rows.find(folder, key).map(row -> (Long) row[RANK]).map(this::at);
     }
 
     /** The furthest rank from {@code rank} that has the same score, going towards {@code limit}. */

@@ -27,7 +27,7 @@ import org.jdbi.v3.core.Handle;
 
 /** Frees the space of runs that are over. It never touches a run that is in progress or pinned. */
 public final class Pruner {
-    private static final String TRASH = "trash";
+    public static final String TRASH = "trash";
 
     /** A file this young may be one that another process has yet to record. */
     private static final Duration SETTLED = Duration.ofDays(1);

@@ -1,6 +1,7 @@
 package dev.shortlist.run.retention;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.erasure.Copies;
 import dev.shortlist.run.incremental.IncrementalScoring;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.Runs;
@@ -23,8 +24,11 @@ public record RunCleanup(Folder folder, Runs runs) {
                 .map(StoredRows.Part::file)
                 .collect(Collectors.toCollection(HashSet::new));
         published.add(run.ranked().profile());
+        Stream.ofNullable(run.ranked().sample())
+                .flatMap(sample -> sample.parts().stream())
+                .forEach(part -> published.add(part.file()));
         try {
-            if (scored.incremental().keepsPieces()) {
+            if (scored.incremental().keepsPieces() && !run.hasLostRows()) {
                 scored.pieces()
                         .pieces()
                         .forEach(piece -> published.add(piece.scores().file()));
@@ -39,6 +43,10 @@ public record RunCleanup(Folder folder, Runs runs) {
                     .ifPresent(previous -> folder.delete(Runs.staged(previous.id())));
             for (String name : folder.names(Runs.directory(run.id()))) {
                 String directory = Runs.directory(run.id()) + "/" + name;
+                if (name.startsWith(Copies.PREFIX)) {
+                    // An erasure may be about to publish these.
+                    continue;
+                }
                 if (published.stream().noneMatch(file -> file.startsWith(directory + "/"))) {
                     folder.delete(directory);
                 } else {

@@ -1,6 +1,8 @@
 package dev.shortlist.run.score;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.shortlist.drift.Histogram;
 import dev.shortlist.run.rank.RankSample;
 import dev.shortlist.run.store.RejectReason;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record PieceResult(
         @JsonProperty("label") String label,
         @JsonProperty("read") long read,
+        @JsonProperty("erased") long erased,
         @JsonProperty("scores") StagedScores scores,
         @JsonProperty("rejects") Rejects rejects,
         @JsonProperty("observed") Observed observed,
@@ -54,11 +57,14 @@ public record PieceResult(
             @JsonProperty("key_range") long @Nullable [] keyRange,
             @JsonProperty("unknown") Map<String, String> unknown,
             @JsonProperty("known") List<String> known,
-            @JsonProperty("inputs") Map<String, Histogram> inputs)
+            @JsonProperty("inputs") Map<String, Histogram> inputs,
+
+            @JsonProperty("sample") @JsonSetter(nulls = Nulls.AS_EMPTY)
+            List<InputSample.Customer> sample)
             implements Serializable {
         /** Of rows that were not read again. */
         public static Observed earlier(List<String> known) {
-            return new Observed(null, Map.of(), known, Map.of());
+            return new Observed(null, Map.of(), known, Map.of(), List.of());
         }
     }
 
@@ -76,6 +82,7 @@ public record PieceResult(
         return new PieceResult(
                 label,
                 read,
+                erased,
                 new StagedScores(
                         copy.apply(scores.file),
                         scores.bytes,

@@ -2,6 +2,7 @@ package dev.shortlist.run.score;
 
 import dev.shortlist.Names;
 import dev.shortlist.drift.InputProfiler;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Batch;
 import dev.shortlist.model.Reject;
@@ -50,6 +51,8 @@ public final class PieceScorer implements Closeable {
     private final Batch batch;
     private final BatchFeeder feeder;
     private final InputProfiler profiler;
+    private final InputSample inputSample;
+    private final ErasedKeys erasedKeys;
     private final Field[] fields;
 
     private final Keys keys = new Keys();
@@ -63,6 +66,7 @@ public final class PieceScorer implements Closeable {
     private int filled;
     private long read;
     private long scored;
+    private long erased;
     private long batches;
     private double lowest = Double.MAX_VALUE;
     private double highest = -Double.MAX_VALUE;
@@ -71,7 +75,7 @@ public final class PieceScorer implements Closeable {
     private long lastKey = Long.MIN_VALUE;
 
     /** @param progress told how many rows each batch had */
-    PieceScorer(Folder folder, ScoringJob.Target target, LongConsumer progress) {
+    PieceScorer(Folder folder, ScoringJob.Target target, ErasedKeys erasedKeys, LongConsumer progress) {
         this.folder = folder;
         this.progress = progress;
         layout = target.layout();
@@ -80,6 +84,8 @@ public final class PieceScorer implements Closeable {
         batch = scorer.newBatch(layout.format(), scorer.inputs().size() > 500 ? 256 : 1024);
         feeder = new BatchFeeder(batch, layout.inputTypes(), positions.inputs());
         profiler = new InputProfiler(scorer.inputs(), batch);
+        inputSample = new InputSample(scorer.inputs().size());
+        this.erasedKeys = erasedKeys;
         fields = layout.fields().toArray(Field[]::new);
 
         records = new int[batch.capacity()];
@@ -92,7 +98,12 @@ public final class PieceScorer implements Closeable {
 
     /** Takes the next row of the piece. */
     void add(Cells source) {
-        if (positions.belongs() == null || source.getBoolean(positions.belongs())) {
+        if (positions.belongs() != null && !source.getBoolean(positions.belongs())) {
+            return;
+        }
+        if (!erasedKeys.isEmpty() && !source.isNull(Pass.KEY) && erasedKeys.contains(source, fields[0].type(), keys)) {
+            erased++;
+        } else {
             fill(source, filled++);
             if (filled == records.length || pending.size() >= MAX_PENDING_BYTES) {
                 flush();
@@ -122,11 +133,16 @@ public final class PieceScorer implements Closeable {
         }
         return new PieceResult(
                 label,
-                read,
+                read + erased,
+                erased,
                 new PieceResult.StagedScores(staged, bytes, scored, sample.build(), lowest, highest),
                 rejects.result(),
                 new PieceResult.Observed(
-                        rising ? new long[] {firstKey, lastKey} : null, unknown, known, profiler.build()),
+                        rising ? new long[] {firstKey, lastKey} : null,
+                        unknown,
+                        known,
+                        profiler.build(),
+                        inputSample.customers()),
                 Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
                 attempts);
     }
@@ -204,7 +220,12 @@ public final class PieceScorer implements Closeable {
             double score = batch.scoreOf(row);
             long order = StagedRecords.order(score, layout.ascending());
             StagedRecords.setOrder(pending, records[row], order);
-            sample.add(order, StagedRecords.hash(pending.bytes(), records[row]));
+            long hash = StagedRecords.hash(pending.bytes(), records[row]);
+            sample.add(order, hash);
+            if (inputSample.wants(hash)) {
+                inputSample.add(new InputSample.Customer(
+                        StagedRecords.key(pending.bytes(), records[row], fields[0]), batch.inputsOf(row)));
+            }
             lowest = Math.min(lowest, score);
             highest = Math.max(highest, score);
             scored++;

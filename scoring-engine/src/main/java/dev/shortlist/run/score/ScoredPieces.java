@@ -8,6 +8,7 @@ import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.source.AsOf;
+import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -22,8 +23,10 @@ import java.util.stream.Stream;
  * The pieces of a run, before they are ranked.
  *
  * @param carried rows of an earlier run, whose keys are unique and none of which is among the scored
+ * @param carriedSample those of them who were in its sample
  */
-public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult> carried) {
+public record ScoredPieces(
+        Plan plan, List<PieceResult> scored, List<PieceResult> carried, List<InputSample.Customer> carriedSample) {
 
     private static final int RUN_SAMPLE_SIZE = 1 << 17;
 
@@ -35,7 +38,8 @@ public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult
         return new RunResult.Rows(
                 pieces().stream().mapToLong(PieceResult::read).sum(),
                 pieces().stream().mapToLong(piece -> piece.scores().count()).sum(),
-                rejects().count());
+                rejects().count(),
+                pieces().stream().mapToLong(PieceResult::erased).sum());
     }
 
     public StoredRows rejects() {
@@ -48,6 +52,15 @@ public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult
 
     public List<RejectReason> reasons() {
         return RejectReason.merge(pieces().stream().flatMap(piece -> piece.rejects().reasons().stream()));
+    }
+
+    public StoredRows writeSample(Folder folder, String file) {
+        return InputSample.write(
+                Stream.concat(
+                        carriedSample.stream(), scored.stream().flatMap(piece -> piece.observed().sample().stream())),
+                plan.inputs().size(),
+                folder,
+                file);
     }
 
     /** What the ranking starts from. */

@@ -1,6 +1,7 @@
 package dev.shortlist.run.score;
 
 import com.google.common.base.Throwables;
+import dev.shortlist.erasure.Erasures;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
@@ -22,8 +23,10 @@ import org.apache.spark.api.java.JavaRDD;
  * Scores all the rows of a pass. If a compiled model and JPMML disagree on one, JPMML scores them all again for that run.
  *
  * @param runs in the order of the pass's plans
+ * @param erased who had been erased when the pass began
  */
-public record Scoring(Folder folder, Spark spark, ModelFiles models, List<Long> runs, RunHeartbeat heartbeat) {
+public record Scoring(
+        Folder folder, Spark spark, ModelFiles models, List<Long> runs, Erasures.State erased, RunHeartbeat heartbeat) {
     /** @param earlierRuns for each run, those whose unchanged pieces it may take over */
     public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
@@ -36,6 +39,7 @@ public record Scoring(Folder folder, Spark spark, ModelFiles models, List<Long> 
                     .mapToObj(run -> new ScoredPieces(
                             pass.plans().get(run),
                             byPiece.stream().map(piece -> piece.get(run)).toList(),
+                            List.of(),
                             List.of()))
                     .toList();
         } catch (Exception e) {
@@ -73,6 +77,7 @@ public record Scoring(Folder folder, Spark spark, ModelFiles models, List<Long> 
                 new ScoringJob(
                         folder,
                         targets,
+                        erased.keys(),
                         ExecutorPreflight.prove(spark, folder, Runs.directory(runs.get(0)), inspector),
                         counter));
         pieces.set(job.getNumPartitions());

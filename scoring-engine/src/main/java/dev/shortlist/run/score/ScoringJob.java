@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.Closer;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.model.ScoringModel;
@@ -45,7 +46,8 @@ import org.apache.spark.sql.types.DataType;
  * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same. Nor is one that an
  * earlier run scored.
  */
-public record ScoringJob(Folder folder, List<Target> targets, ExecutorPreflight preflight, Meter.Counter counter)
+public record ScoringJob(
+        Folder folder, List<Target> targets, ErasedKeys erased, ExecutorPreflight preflight, Meter.Counter counter)
         implements Split.Task<List<PieceResult>> {
     /**
      * One run.
@@ -161,7 +163,7 @@ public record ScoringJob(Folder folder, List<Target> targets, ExecutorPreflight 
             Arrays.setAll(
                     scorers,
                     i -> files.register(
-                            new PieceScorer(folder, left.get(i), i == 0 ? counter.rows()::add : count -> {})));
+                            new PieceScorer(folder, left.get(i), erased, i == 0 ? counter.rows()::add : count -> {})));
             for (Iterator<Cells> rows = open.get(); rows.hasNext(); ) {
                 Cells row = rows.next();
                 for (current = 0; current < scorers.length; current++) {

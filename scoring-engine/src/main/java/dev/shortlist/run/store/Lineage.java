@@ -26,8 +26,11 @@ public record Lineage(
         @JsonProperty("version") int version,
         @JsonProperty("types") Map<String, String> types,
         @JsonProperty("known") List<String> known) {
-    /** Raise it whenever the same row could get another key or score, so that no run builds on an older one. */
-    public static final int VERSION = 1;
+    /**
+     * Raise it whenever the same row could get another key or score, or a piece records more, so that no run builds on
+     * an older one.
+     */
+    public static final int VERSION = 2;
 
     /**
      * What an incremental run did.

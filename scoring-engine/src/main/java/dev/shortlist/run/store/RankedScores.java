@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param profile the file against which the next run's drift is measured
  * @param drift null if there is no run before
+ * @param sample the inputs of a few customers, against whom scores are explained; null in runs from before those were kept
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record RankedScores(
         @JsonProperty("scores") StoredRows scores,
         @JsonProperty("distribution") Distribution distribution,
         @JsonProperty("profile") String profile,
-        @JsonProperty("drift") @Nullable Drift drift) {}
+        @JsonProperty("drift") @Nullable Drift drift,
+        @JsonProperty("sample") @Nullable StoredRows sample) {}

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,11 @@ public record RejectReason(
                         : Stream.concat(examples.stream(), other.examples.stream())
                                 .limit(EXAMPLES)
                                 .toList());
+    }
+
+    public RejectReason without(Predicate<Example> gone) {
+        return new RejectReason(
+                field, reason, count, examples.stream().filter(gone.negate()).toList());
     }
 
     public RejectReason withoutExamples() {

@@ -12,6 +12,7 @@ import dev.shortlist.storage.Folder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One model version applied to one segment, as the catalog has it now. */
@@ -86,6 +87,18 @@ public record Run(
     public Instant readAt() {
         SourceState found = published().source();
         return found == null || found.readAt() == null ? asOf : Instant.ofEpochMilli(found.readAt());
+    }
+
+    /** Empty unless it got as far as counting. */
+    public Optional<RunOutcome> outcome() {
+        return Optional.ofNullable(result).map(found -> new RunOutcome(found, ranking));
+    }
+
+    /** Whether any of its customers has been erased since it read them. */
+    public boolean hasLostRows() {
+        return result != null
+                && (result.rejects().count() < result.rows().rejected()
+                        || (ranking != null && ranking.scores().gaps() > 0));
     }
 
     /** What {@code current_date} means to this run. */

@@ -1,6 +1,5 @@
 package dev.shortlist.run.store;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Lease;
@@ -12,10 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** What the holder of a run's {@link Lease} may do with the run. */
 public final class RunLease {
     private static final String TABLE = "runs";
-
-    /** The document of a run that has succeeded. */
-    private record Published(
-            @JsonUnwrapped RunResult result, @JsonUnwrapped RankedScores ranking) {}
 
     private final Catalog catalog;
     private final Lease lease;
@@ -52,6 +47,17 @@ public final class RunLease {
         });
     }
 
+    /** The last erasure that the run knew of when it last read its source. */
+    public long erasureSeen() {
+        return catalog.read(handle -> handle.select("select erasure_seen from runs where id = ?", run)
+                .mapTo(Long.class)
+                .one());
+    }
+
+    public void noteErasure(long erasure) {
+        lease.ifHeld(handle -> handle.execute("update runs set erasure_seen = ? where id = ?", erasure, run));
+    }
+
     public void recordPieces(List<Runs.PieceTiming> pieces) {
         lease.ifHeld(handle -> {
             handle.execute("delete from pieces where run = ?", run);
@@ -70,8 +76,8 @@ public final class RunLease {
     }
 
     /** Makes the run visible, in one commit. */
-    public void publish(RunResult result, RankedScores ranking) {
-        end(Run.Status.SUCCEEDED, new Published(result, ranking), null);
+    public void publish(RunOutcome outcome) {
+        end(Run.Status.SUCCEEDED, outcome, null);
     }
 
     /** @param result null if it did not get as far as counting */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param unseenInputs the inputs whose every category was new to the model
  * @param rejects the key, field, reason and value of every reject
  */
-@JsonIgnoreProperties({"scores", "distribution", "profile", "drift"})
+@JsonIgnoreProperties({"scores", "distribution", "profile", "drift", "sample"})
 public record RunResult(
         @JsonProperty("engine") String engine,
         @JsonProperty("engine_reason") String engineReason,
@@ -35,28 +35,42 @@ public record RunResult(
         @JsonProperty("lineage") Lineage lineage,
         @JsonProperty("seconds") double seconds) {
 
-    /** Every row that is read is either scored or rejected. */
+    /** Every row that is read is scored, rejected, or that of a customer who had been erased. */
     public record Rows(
             @JsonProperty("read") long read,
             @JsonProperty("scored") long scored,
-            @JsonProperty("rejected") long rejected) {
+            @JsonProperty("rejected") long rejected,
+            @JsonProperty("erased") long erased) {
         public Rows {
             Preconditions.checkState(
-                    read == scored + rejected, "%s rows were read, %s scored and %s rejected", read, scored, rejected);
+                    read == scored + rejected + erased,
+                    "%s rows were read, %s scored, %s rejected and %s erased",
+                    read,
+                    scored,
+                    rejected,
+                    erased);
         }
     }
 
     public RunResult finishedAfter(double totalSeconds) {
+        return with(rejectReasons, rejects, totalSeconds);
+    }
+
+    public RunResult with(List<RejectReason> reasons, StoredRows rejected) {
+        return with(reasons, rejected, seconds);
+    }
+
+    private RunResult with(List<RejectReason> reasons, StoredRows rejected, double totalSeconds) {
         return new RunResult(
                 engine,
                 engineReason,
                 ranksBy,
                 rows,
-                rejectReasons,
+                reasons,
                 warnings,
                 source,
                 unseenInputs,
-                rejects,
+                rejected,
                 spelling,
                 lineage,
                 totalSeconds);

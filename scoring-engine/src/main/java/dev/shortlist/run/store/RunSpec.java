@@ -13,6 +13,7 @@ import dev.shortlist.source.Source;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,5 +107,11 @@ public record RunSpec(
     /** How messages refer to the rows that are scored. */
     public String rowsTitle() {
         return segmentName != null ? "segment " + segmentName : source.title();
+    }
+
+    /** What its keys stand for; empty if they are row numbers. */
+    public Optional<String> keyedEntity() {
+        return Optional.ofNullable(source.definition().key())
+                .map(key -> source.definition().entity());
     }
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -146,6 +147,29 @@ public final class Runs {
                     spec.modelVersion(),
                     asOf.toEpochMilli()));
         }
+    }
+
+    /** Those whose keys are of an entity, the newest first. */
+    public List<Run> ofEntity(String entity) {
+        return list(Integer.MAX_VALUE, 0).stream()
+                .filter(run -> run.spec().keyedEntity().equals(Optional.of(entity)))
+                .toList();
+    }
+
+    public List<Run> running() {
+        return select("status = 'running' order by id");
+    }
+
+    /** The numbers of those that last read their source before an erasure. */
+    public Set<Long> readBefore(long erasure) {
+        return catalog.read(handle -> handle.select("select id from runs where erasure_seen < ?", erasure)
+                .mapTo(Long.class)
+                .set());
+    }
+
+    /** For an erasure. */
+    public void replace(long id, RunOutcome outcome) {
+        catalog.change(handle -> handle.execute("update runs set outcome = ? where id = ?", Json.write(outcome), id));
     }
 
     public long count(Run.Status status) {

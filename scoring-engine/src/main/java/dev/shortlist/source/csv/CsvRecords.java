@@ -1,5 +1,6 @@
 package dev.shortlist.source.csv;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
@@ -36,6 +37,7 @@ final class CsvRecords implements AutoCloseable {
     private final SourceDefinition source;
     private final CsvParser parser;
     private long line;
+    private long lastLine;
 
     CsvRecords(Folder file, SourceDefinition source, char separator) {
         this.file = file;
@@ -78,7 +80,7 @@ final class CsvRecords implements AutoCloseable {
     @Nullable
     String @Nullable [] next() {
         while (true) {
-            line = parser.getContext().currentLine() + 1;
+            line = lastLine + 1;
             @Nullable String[] cells;
             try {
                 cells = parser.parseNext();
@@ -88,6 +90,7 @@ final class CsvRecords implements AutoCloseable {
             if (cells == null) {
                 throw invalid("has a quote that is never closed. Close it, and write a quote inside a cell as two");
             }
+            lastLine = line + lineBreaksIn(cells);
             if (cells.length == 1 && END.equals(cells[0])) {
                 return null;
             }
@@ -106,6 +109,22 @@ final class CsvRecords implements AutoCloseable {
     /** The line on which the last record started. */
     long line() {
         return line;
+    }
+
+    /** The line on which it ended. */
+    long lastLine() {
+        return lastLine;
+    }
+
+    /** The parser's own count of lines leaves these out. */
+    private static int lineBreaksIn(@Nullable String[] cells) {
+        int breaks = 0;
+        for (String cell : cells) {
+            breaks += cell != null && cell.indexOf('\n') >= 0
+                    ? CharMatcher.is('\n').countIn(cell)
+                    : 0;
+        }
+        return breaks;
     }
 
     private ShortlistException explain(RuntimeException failure) {

@@ -109,7 +109,9 @@ class RankingTest extends EngineTest {
         assertThat(scores.find(expected.get(index).key).orElseThrow()[Scores.RANK])
                 .isEqualTo(index + 1L);
         assertThat(scores.find("0" + expected.get(index).key)).isEmpty();
-        assertThat(scores.ranks(index + 1L, index + 400L).stream().map(row -> row[0].toString()))
+        List<String> page = new ArrayList<>();
+        scores.forRanks(index + 1L, index + 400L, row -> page.add(row[0].toString()));
+        assertThat(page)
                 .containsExactlyElementsOf(expected.stream()
                         .skip(index)
                         .limit(400)

@@ -138,11 +138,11 @@ class CsvTest extends EngineTest {
                 "{location: '" + Corpus.shared("data/bank-full.csv") + "'}",
                 "where: default = 'no', map: {x: balance}",
                 Pmml.sumOf("x"));
-        assertThat(run("").result().rows()).isEqualTo(new RunResult.Rows(44_396, 44_396, 0));
+        assertThat(run("").result().rows()).isEqualTo(new RunResult.Rows(44_396, 44_396, 0, 0));
         define(
                 "{location: '" + Corpus.shared("data/Telco-Customer-Churn.csv") + "', key: customerID}",
                 "map: {x: TotalCharges}",
                 Pmml.sumOf("x"));
-        assertThat(run("").result().rows()).isEqualTo(new RunResult.Rows(7043, 7032, 11));
+        assertThat(run("").result().rows()).isEqualTo(new RunResult.Rows(7043, 7032, 11, 0));
     }
 }

@@ -1,0 +1,31 @@
+package dev.shortlist.cli;
+
+import dev.shortlist.json.Json;
+import dev.shortlist.privacy.CustomerRecord;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "customer",
+        sortOptions = false,
+        description = "Show all that the workspace holds under one key, as for an access request.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  shortlist customer 1042 --json", "  shortlist customer H17 --entity household"})
+final class CustomerCommand extends Subcommand {
+    static final String ENTITY = "What the key stands for. Default: customer, or the workspace's only entity.";
+
+    @Parameters(paramLabel = "KEY")
+    private String key;
+
+    @Option(names = "--entity", paramLabel = "NAME", description = ENTITY)
+    private @Nullable String entity;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        CustomerRecord found = main().services().customers().find(CALLER, key, entity);
+        return main().print(found, () -> Json.yaml(found));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.shortlist.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.erasure.Erasures;
+import dev.shortlist.privacy.ErasureReceipt;
+import dev.shortlist.service.ErasureService;
+import dev.shortlist.storage.Folder;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "erase",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description =
+                "Remove customers from all that is stored, and from every later run and list. It cannot be undone, and is safe to repeat.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  shortlist erase 1042",
+            "  shortlist erase --from requests.csv",
+            "  shortlist erase --replay /old/workspace/erasures"
+        })
+final class EraseCommand extends Subcommand {
+    @Parameters(paramLabel = "KEY", arity = "0..*", description = "Spelled exactly as the source has it.")
+    private List<String> keys = new ArrayList<>();
+
+    @Option(names = "--from", paramLabel = "FILE.csv", order = 1, description = "A file of up to a million keys.")
+    private @Nullable String file;
+
+    @Option(names = "--entity", paramLabel = "NAME", order = 2, description = CustomerCommand.ENTITY)
+    private @Nullable String entity;
+
+    @Option(
+            names = "--replay",
+            paramLabel = "DIR",
+            order = 3,
+            description = "After restoring a backup, apply the erasures that this folder records.")
+    private @Nullable String replay;
+
+    @Mixin
+    private CsvOptions csv;
+
+    @Override
+    public Integer call() {
+        if (replay != null && (file != null || entity != null || !keys.isEmpty())) {
+            throw ShortlistException.invalid("--replay takes no keys, file or entity.");
+        }
+        main().requireWorkspace();
+        main().warmUp();
+        ErasureService erasures = main().services().erasures();
+        if (replay != null) {
+            List<ErasureService.View> all = erasures.replay(CALLER, Folder.at(replay));
+            return main().print(
+                            Map.of("erasures", all),
+                            () -> all.stream().map(EraseCommand::text).collect(joining("\n")));
+        }
+        List<String> listed = file == null ? List.of() : erasures.keysIn(csv.source(file, null), entity);
+        ErasureService.View done = erasures.erase(
+                        CALLER,
+                        erasures.prepare(
+                                CALLER,
+                                () -> new ErasureService.Request(
+                                        Stream.concat(keys.stream(), listed.stream())
+                                                .toList(),
+                                        entity)))
+                .get();
+        return main().print(done, () -> text(done));
+    }
+
+    static String text(ErasureService.View erasure) {
+        ErasureReceipt receipt = erasure.receipt();
+        ErasureReceipt.Removed removed = receipt.removed();
+        ErasureReceipt.Cleanup cleanup = receipt.cleanup();
+        StringBuilder text = new StringBuilder(String.format(
+                Locale.ROOT,
+                "Erasure %d of %,d keys of entity %s: %s%nRemoved %,d scores, %,d rejects and %,d sampled rows from %,d runs, and %,d decisions from %,d releases.%n",
+                erasure.erasure(),
+                receipt.keys(),
+                Names.shorten(erasure.entity()),
+                erasure.status(),
+                removed.scores(),
+                removed.rejects(),
+                removed.samples(),
+                receipt.runs().size(),
+                removed.decisions(),
+                receipt.releases().size()));
+        cleanup.uploadedRows()
+                .forEach((source, rows) -> text.append(
+                        String.format(Locale.ROOT, "Removed %,d rows from the uploads of source %s.%n", rows, source)));
+        if (receipt.found() < receipt.keys()) {
+            text.append(String.format(
+                    Locale.ROOT,
+                    "%,d of the keys were in no run or release. Unless they were erased before, check their letter case, leading zeros and entity.%n",
+                    receipt.keys() - receipt.found()));
+        }
+        text.append(
+                receipt.exports().isEmpty()
+                        ? "No export had them.\n"
+                        : "These exports had them, and are out of Shortlist's reach:\n");
+        receipt.exports()
+                .forEach(export -> text.append(
+                        "  " + export.at().truncatedTo(ChronoUnit.SECONDS) + "  " + export.subject() + ", by "
+                                + export.actor() + ": " + export.detail().replaceAll("\\p{Cc}", " ") + "\n"));
+        if (!cleanup.stillNamedIn().isEmpty()) {
+            text.append("A filter still names them in " + Names.list(cleanup.stillNamedIn())
+                    + ". Change or remove those.\n");
+        }
+        cleanup.waitsFor().forEach(obstacle -> text.append(obstacle).append('\n'));
+        return text
+                + (erasure.status() == Erasures.Status.DONE
+                        ? ""
+                        : "A server finishes the erasure when it can, as does repeating the command.\n");
+    }
+}

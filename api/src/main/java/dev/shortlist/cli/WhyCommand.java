@@ -1,0 +1,27 @@
+package dev.shortlist.cli;
+
+import dev.shortlist.reasons.RunReasons;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "why",
+        sortOptions = false,
+        description = "Say how much each input adds to one customer's score, or takes from it.",
+        footerHeading = "%nExample:%n",
+        footer = "  shortlist why 12 1042")
+final class WhyCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "RUN")
+    private String run;
+
+    @Parameters(index = "1", paramLabel = "KEY")
+    private String key;
+
+    @Override
+    public Integer call() {
+        main().requireWorkspace();
+        main().warmUp();
+        RunReasons.Why why = main().services().customers().why(CALLER, run, key).get();
+        return main().print(why, () -> ReasonsText.of(why));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.shortlist.privacy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.shortlist.Message;
+import dev.shortlist.Problem;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.campaign.history.Approval;
+import dev.shortlist.catalog.Catalog;
+import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.erasure.ErasedText;
+import dev.shortlist.job.Job;
+import dev.shortlist.json.Json;
+import dev.shortlist.run.store.RunFailure;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Takes erased customers out of what the catalog quotes. Reject examples go with their run's files. */
+record CatalogText(Catalog catalog, ErasedKeys keys) {
+
+    /** One cell of a table. */
+    private record Cell(long row, String text) {}
+
+    void erase() {
+        ErasedText erased = new ErasedText(keys);
+        catalog.change(handle -> {
+            rewrite(
+                    "audit",
+                    "detail",
+                    "action = '" + AuditLog.LOOKED_UP + "'",
+                    key -> keys.contains(key) ? ErasedText.MARK : key);
+            rewrite("audit", "detail", "action in ('created', 'changed', 'rejected')", erased::fromProse);
+            rewrite(
+                    "releases",
+                    "approval",
+                    "approval_status = 'REJECTED'",
+                    stored -> Json.write(Json.read(stored, Approval.class).withReason(erased::fromProse)));
+            Stream.of("runs", "firings").forEach(table -> rewrite(table, "error", "true", CatalogText::withoutValues));
+            Stream.of("evaluations", "reports", "holdout_reports")
+                    .forEach(table -> rewrite(table, "document", "true", this::withoutExamples));
+            rewrite("jobs", "outcome", "true", CatalogText::withoutQuotedValues);
+            cells("jobs", "outcome", "true").stream()
+                    .filter(job -> answersWithKey(job.text))
+                    .forEach(job -> handle.execute("delete from jobs where id = ?", job.row));
+            cells("jobs", "work", "status = 'ended'").stream()
+                    .filter(job -> keys.contains(
+                            Json.read(job.text, JsonNode.class).path("key").textValue()))
+                    .forEach(job -> handle.execute("delete from jobs where id = ?", job.row));
+            // A piece of a database is named by its first and last keys.
+            handle
+                    .select(
+                            "select distinct label from pieces where run in (select id from runs where spec like '%\"jdbc:%')")
+                    .mapTo(String.class)
+                    .list()
+                    .stream()
+                    .filter(label -> !erased.fromLabel(label).equals(label))
+                    .forEach(label -> handle.execute(
+                            "update pieces set label = ? where label = ?", erased.fromLabel(label), label));
+        });
+    }
+
+    /** What has a filter or a query that names an erased key. Changing that would change what it means. */
+    List<String> stillNamingThem() {
+        ErasedText erased = new ErasedText(keys);
+        return catalog.read(handle -> handle
+                .select(
+                        "select kind || ' ' || name, document from definitions union all select 'run ' || id, spec from runs union all select 'release ' || id, document from releases")
+                .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
+                .stream()
+                .filter(thing -> {
+                    JsonNode document = Json.read(thing.getValue(), JsonNode.class);
+                    return Stream.of("where", "query")
+                            .flatMap(key -> document.findValuesAsText(key).stream())
+                            .anyMatch(text -> !erased.fromProse(text).equals(text));
+                })
+                .map(Map.Entry::getKey)
+                .toList());
+    }
+
+    private static String withoutValues(String stored) {
+        RunFailure failure = Json.read(stored, RunFailure.class);
+        Message without = ErasedText.withoutValues(failure.inParts());
+        return without.equals(failure.inParts())
+                ? stored
+                : Json.write(RunFailure.of(ShortlistException.of(
+                        failure.badInput() ? ShortlistException.Code.INVALID : ShortlistException.Code.FAILED,
+                        List.of(without),
+                        null)));
+    }
+
+    private static String withoutQuotedValues(String stored) {
+        Job.Outcome outcome = Json.read(stored, Job.Outcome.class);
+        return Json.write(new Job.Outcome(
+                outcome.answer(),
+                outcome.code(),
+                outcome.problems().stream()
+                        .map(problem -> new Problem(
+                                ErasedText.withoutValues(problem.message()),
+                                problem.field(),
+                                ErasedText.withoutValues(problem.atField())))
+                        .toList()));
+    }
+
+    private String withoutExamples(String stored) {
+        JsonNode measurement = Json.read(stored, JsonNode.class);
+        ArrayNode examples = (ArrayNode) measurement.at("/outcomes/unmatched_examples");
+        int before = examples.size();
+        examples.removeIf(example -> keys.contains(example.asText()));
+        return examples.size() == before ? stored : measurement.toString();
+    }
+
+    private boolean answersWithKey(String stored) {
+        Job.Answer answer = Json.read(stored, Job.Outcome.class).answer();
+        return answer != null
+                && !String.valueOf(answer.path()).startsWith("releases/")
+                && hasKey(Json.read(answer.document(), JsonNode.class));
+    }
+
+    private boolean hasKey(JsonNode node) {
+        return keys.contains(node.textValue()) || node.valueStream().anyMatch(this::hasKey);
+    }
+
+    private void rewrite(String table, String column, String condition, UnaryOperator<String> change) {
+        for (Cell cell : cells(table, column, condition)) {
+            String changed = change.apply(cell.text);
+            if (!changed.equals(cell.text)) {
+                catalog.change(handle ->
+                        handle.execute("update " + table + " set " + column + " = ? where id = ?", changed, cell.row));
+            }
+        }
+    }
+
+    private List<Cell> cells(String table, String column, String condition) {
+        return catalog.read(handle -> handle.select("select id, " + column + " from " + table + " where " + column
+                        + " is not null and " + condition)
+                .map((row, context) -> new Cell(row.getLong(1), row.getString(2)))
+                .list());
+    }
+}

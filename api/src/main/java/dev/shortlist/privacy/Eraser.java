@@ -1,0 +1,132 @@
+package dev.shortlist.privacy;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.history.ReleaseFiles;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.Erasures;
+import dev.shortlist.erasure.HashFile;
+import dev.shortlist.erasure.RowEraser;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunOutcome;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Erases customers from all that is published, at one moment.
+ *
+ * <p>It copies the files that hold them, with no lock held. Then one transaction points the catalog at the copies,
+ * unless something has been published meanwhile, which is copied first. So an erasure that is killed has either not
+ * happened or has, and then {@link ErasureCleanup} deletes the originals.
+ */
+public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
+    private static final int MAX_ROUNDS = 50;
+
+    /** What holds customers of one entity. */
+    private record Holders(List<Run> runs, List<ReleaseFiles> releases) {
+        List<RowEraser.Target> targets() {
+            return Stream.concat(
+                            runs.stream()
+                                    .flatMap(run -> run.outcome().stream()
+                                            .flatMap(outcome -> outcome.files(run.id()).stream())),
+                            releases.stream().flatMap(release -> release.targets().stream()))
+                    .toList();
+        }
+    }
+
+    /** @param file of the hashes of their keys */
+    public Erasures.Entry commit(Caller caller, String file) {
+        HashFile hashes = HashFile.read(engine.folder(), file);
+        // Another erasure replaces the files that were copied, and deletes the copies.
+        return engine.erasures().guarded(noneErased -> {
+            Copies copies = new Copies(engine.spark(), engine.folder(), hashes.keys());
+            for (int round = 0; round < MAX_ROUNDS; round++) {
+                copies.make(holders(hashes.entity()).targets());
+                Optional<Erasures.Entry> committed = engine.catalog().write(handle -> {
+                    noneErased.run();
+                    Holders holders = holders(hashes.entity());
+                    return copies.haveSeen(holders.targets())
+                            ? Optional.of(switchTo(copies, holders, caller, hashes.entity(), file))
+                            : Optional.empty();
+                });
+                if (committed.isPresent()) {
+                    return committed.get();
+                }
+            }
+            throw new ShortlistException(
+                    ShortlistException.Code.BUSY,
+                    "New runs and releases kept coming, so nobody has been erased yet. Try again.");
+        });
+    }
+
+    private Holders holders(String entity) {
+        return new Holders(
+                engine.runs().ofEntity(entity),
+                releases.ofEntity(entity).stream()
+                        .map(release -> new ReleaseFiles(engine, release))
+                        .toList());
+    }
+
+    private Erasures.Entry switchTo(Copies copies, Holders holders, Caller caller, String entity, String file) {
+        List<Run> runs = holders.runs.stream()
+                .filter(run -> run.outcome()
+                        .filter(outcome -> copies.touch(outcome.files(run.id())))
+                        .isPresent())
+                .toList();
+        List<ReleaseFiles> touched = holders.releases.stream()
+                .filter(release -> copies.touch(release.targets()))
+                .toList();
+        ErasureReceipt receipt = new ErasureReceipt(
+                copies.keys().size(),
+                copies.keysFound(),
+                new ErasureReceipt.Removed(
+                        removed(
+                                runs,
+                                copies,
+                                outcome -> outcome.ranking() == null
+                                        ? null
+                                        : outcome.ranking().scores()),
+                        removed(runs, copies, outcome -> outcome.result().rejects()),
+                        removed(
+                                runs,
+                                copies,
+                                outcome -> outcome.ranking() == null
+                                        ? null
+                                        : outcome.ranking().sample()),
+                        touched.stream()
+                                .mapToLong(release -> release.removed(copies))
+                                .sum()),
+                runs.stream().map(Run::id).sorted().toList(),
+                touched.stream().map(release -> release.release().id()).sorted().toList(),
+                new PastExports(audit, copies).of(runs, touched),
+                ErasureReceipt.Cleanup.NOT_YET);
+        runs.forEach(run ->
+                engine.runs().replace(run.id(), run.outcome().orElseThrow().in(copies)));
+        touched.forEach(release -> release.replaceBy(copies));
+        new FeedSizes(engine).lowerMatches(receipt.found());
+        new CatalogText(engine.catalog(), copies.keys()).erase();
+        Erasures.Entry erasure = engine.erasures().add(entity, file, receipt);
+        audit.record(
+                caller,
+                "erased",
+                new Ref("erasure", Long.toString(erasure.id())),
+                receipt.keys() + " keys of entity " + entity);
+        return erasure;
+    }
+
+    private static long removed(List<Run> runs, Copies copies, Function<RunOutcome, @Nullable StoredRows> rows) {
+        return runs.stream()
+                .flatMap(run -> run.outcome().map(rows).stream())
+                .mapToLong(copies::removedFrom)
+                .sum();
+    }
+}

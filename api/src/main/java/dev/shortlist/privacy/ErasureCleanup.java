@@ -1,0 +1,199 @@
+package dev.shortlist.privacy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.history.ReleaseFiles;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.release.ReleaseCandidates;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.catalog.Workspace;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.erasure.Erasures;
+import dev.shortlist.erasure.HashFile;
+import dev.shortlist.export.Draft;
+import dev.shortlist.run.retention.Pruner;
+import dev.shortlist.run.store.RankedScores;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.Runs;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.storage.Folder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Deletes what is left of erased customers once nothing published has them. Every step can be repeated. */
+public record ErasureCleanup(ScoringEngine engine, Releases releases) {
+
+    public Erasures.Entry finish(Erasures.Entry erasure) {
+        ErasureReceipt receipt = ErasureReceipt.of(erasure);
+        ErasedKeys keys = HashFile.read(engine.folder(), erasure.file()).keys();
+        long committedAt = engine.erasures().committedAt(erasure);
+        List<String> waitsFor = new ArrayList<>(runsUnderWay(erasure).stream()
+                .map(run -> "Run " + run + " began before the erasure. It takes them out as it ends.")
+                .toList());
+        Map<String, Long> uploadedRows = new TreeMap<>(receipt.cleanup().uploadedRows());
+
+        UploadedFiles uploads = new UploadedFiles(engine, erasure.entity());
+        uploads.list().forEach(upload -> clean(uploads, upload, keys, committedAt, uploadedRows, waitsFor));
+        deleteLeftoversOfRuns(erasure, committedAt);
+        deleteLeftoversOfReleases(committedAt);
+        receipt.releases().forEach(this::eraseGroupNames);
+        CatalogText text = new CatalogText(engine.catalog(), keys);
+        text.erase();
+        emptyLogs();
+        if (!engine.catalog().compact()) {
+            waitsFor.add("Another program is reading the catalog, so its write-ahead log could not be emptied.");
+        }
+
+        engine.erasures()
+                .update(
+                        erasure.id(),
+                        waitsFor.isEmpty() ? Erasures.Status.DONE : Erasures.Status.WAITING,
+                        receipt.with(new ErasureReceipt.Cleanup(uploadedRows, text.stillNamingThem(), waitsFor)));
+        return engine.erasures().get(erasure.id());
+    }
+
+    /** Those that may have read the erased, and are still at work. */
+    public List<Long> runsUnderWay(Erasures.Entry erasure) {
+        Set<Long> earlier = engine.runs().readBefore(erasure.id());
+        return engine.runs().running().stream()
+                .filter(run ->
+                        earlier.contains(run.id()) && run.spec().keyedEntity().equals(Optional.of(erasure.entity())))
+                .map(Run::id)
+                .toList();
+    }
+
+    /** A file that no source reads is deleted if it cannot be searched. */
+    private void clean(
+            UploadedFiles uploads,
+            UploadedFiles.Upload upload,
+            ErasedKeys keys,
+            long committedAt,
+            Map<String, Long> removed,
+            List<String> waitsFor) {
+        String file = upload.file().path();
+        SourceDefinition definition = upload.definition();
+        String source = upload.source();
+        if (definition != null && source != null) {
+            try {
+                long rows = uploads.rowsOf(file, definition, keys::contains).remove();
+                if (rows > 0) {
+                    removed.merge(source, rows, Long::sum);
+                    if (upload.current()) {
+                        lowerFeeds(source, rows);
+                    }
+                }
+                return;
+            } catch (ShortlistException e) {
+                if (upload.current() || e.code() == ShortlistException.Code.FAILED) {
+                    waitsFor.add("The file of source " + source + " cannot be rewritten. "
+                            + e.message().shownWith(Message.Clearance.EVERYONE, Remedy::toString)
+                            + " Replace or remove the source.");
+                    return;
+                }
+            }
+        }
+        if (upload.file().modified() < committedAt) {
+            engine.folder().delete(file);
+        }
+    }
+
+    private void lowerFeeds(String source, long rows) {
+        FeedSizes sizes = new FeedSizes(engine);
+        sizes.lower(Ref.source(source), rows);
+        engine.segments().list().stream()
+                .filter(segment -> segment.definition().source().equals(source))
+                .forEach(segment -> sizes.lower(Ref.segment(segment.name()), rows));
+    }
+
+    /** The files are listed before the catalog is read, so that whatever is published meanwhile is known by then. */
+    private void deleteLeftoversOfRuns(Erasures.Entry erasure, long committedAt) {
+        Map<String, List<Folder.Entry>> byRun = engine.folder().allFiles("runs").stream()
+                .collect(Collectors.groupingBy(file ->
+                        String.join("/", Iterables.limit(Splitter.on('/').split(file.path()), 2))));
+        Set<Long> earlier = engine.runs().readBefore(erasure.id());
+        for (Run run : engine.runs().list(Integer.MAX_VALUE, 0)) {
+            List<Folder.Entry> files = requireNonNullElse(byRun.remove(Runs.directory(run.id())), List.of());
+            if (run.status() != Run.Status.RUNNING
+                    && earlier.contains(run.id())
+                    && run.spec().keyedEntity().equals(Optional.of(erasure.entity()))) {
+                Set<String> named = run.outcome().stream()
+                        .flatMap(outcome -> outcome.files(run.id()).stream())
+                        .map(target -> target.part().file())
+                        .collect(Collectors.toSet());
+                files.stream()
+                        .filter(file -> !named.contains(file.path()) && !isKept(run, file, committedAt))
+                        .forEach(file -> engine.folder().delete(file.path()));
+                if (run.hasLostRows() && run.ranking() != null) {
+                    engine.folder().delete(Runs.staged(run.id()));
+                }
+            }
+        }
+        byRun.values().forEach(ofNoRun -> deleteOlder(ofNoRun, committedAt));
+        engine.folder().delete(Pruner.TRASH);
+    }
+
+    private static boolean isKept(Run run, Folder.Entry file, long committedAt) {
+        if (file.path().contains("/" + Copies.PREFIX)) {
+            // A later erasure may be about to publish it.
+            return file.modified() > committedAt;
+        }
+        RankedScores ranking = run.ranking();
+        return ranking != null
+                && (file.path().equals(ranking.profile()) || file.path().startsWith(Runs.staged(run.id()) + "/"));
+    }
+
+    private void deleteLeftoversOfReleases(long committedAt) {
+        List<Folder.Entry> files = Stream.of(Releases.DIRECTORY, Draft.DIRECTORY)
+                .flatMap(directory -> engine.folder().allFiles(directory).stream())
+                .toList();
+        Set<String> named = releases.list(Integer.MAX_VALUE, 0).stream()
+                .flatMap(release -> new ReleaseFiles(engine, release).targets().stream())
+                .map(target -> target.part().file())
+                .collect(Collectors.toSet());
+        deleteOlder(files.stream().filter(file -> !named.contains(file.path())).toList(), committedAt);
+    }
+
+    /** What began before the commit starts again, and so needs none of its files. */
+    private void deleteOlder(List<Folder.Entry> files, long committedAt) {
+        files.stream()
+                .filter(file -> file.modified() < committedAt)
+                .forEach(file -> engine.folder().delete(file.path()));
+    }
+
+    private void eraseGroupNames(long id) {
+        releases.find(id)
+                .filter(release ->
+                        !release.pruned() && release.frozen().waterfall().groups() != null)
+                .ifPresent(release -> {
+                    Set<String> present =
+                            engine.erasures().reading(() -> ReleaseCandidates.groupsPresent(engine, releases.get(id)));
+                    engine.catalog()
+                            .change(handle -> releases.find(id)
+                                    .ifPresent(now -> new ReleaseFiles(engine, now).keepGroupNames(present)));
+                });
+    }
+
+    /** A log can quote a value without its key, so none of it stays. */
+    private void emptyLogs() {
+        engine.folder()
+                .allFiles(Workspace.LOGS)
+                .forEach(log -> engine.folder().io(log.path(), () -> {
+                    engine.folder().create(log.path()).close();
+                    return true;
+                }));
+    }
+}

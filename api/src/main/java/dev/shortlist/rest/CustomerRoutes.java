@@ -1,0 +1,77 @@
+package dev.shortlist.rest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.http.Call;
+import dev.shortlist.request.Requests;
+import dev.shortlist.service.ErasureService;
+import dev.shortlist.service.Page;
+import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
+import io.javalin.http.HandlerType;
+import java.util.Optional;
+
+/** One customer: what is held of them, why they scored so, and erasing them. And the profiles of many. */
+final class CustomerRoutes {
+    private static final long MAX_KEY_FILE_BYTES = 256L << 20;
+
+    private CustomerRoutes() {}
+
+    static void add(Routes routes, Services services, JobRoutes jobs) {
+        ErasureService erasures = services.erasures();
+        routes.add(
+                HandlerType.GET,
+                "/api/customers/{key}",
+                call -> call.reply(
+                        200,
+                        services.customers()
+                                .find(
+                                        call.caller(),
+                                        call.path("key"),
+                                        call.query(fields -> Optional.ofNullable(fields.text("entity")))
+                                                .orElse(null))),
+                Routes.Reads.QUERY);
+        routes.add(
+                HandlerType.GET,
+                "/api/runs/{id}/why/{key}",
+                jobs.doing(call -> new Work.Why(call.path("id"), call.path("key"))));
+        routes.add(
+                HandlerType.GET,
+                "/api/runs/{id}/profile",
+                jobs.doing(call -> new Work.ProfileTop(call.path("id"), call.query(Requests::top))),
+                Routes.Reads.QUERY);
+        routes.add(
+                HandlerType.GET,
+                "/api/releases/{id}/profile",
+                jobs.doing(call -> new Work.ProfileRelease(call.path("id"))));
+        routes.add(
+                HandlerType.POST,
+                "/api/erasures",
+                jobs.doing(call -> new Work.Erase(erasures.prepare(call.caller(), () -> erasure(call, erasures)))),
+                Routes.Reads.QUERY,
+                Routes.Reads.BODY);
+        routes.add(
+                HandlerType.GET,
+                "/api/erasures",
+                call -> call.reply(200, erasures.list(call.caller(), call.query(Page::read))),
+                Routes.Reads.QUERY);
+        routes.add(
+                HandlerType.GET,
+                "/api/erasures/{id}",
+                call -> call.reply(200, erasures.show(call.caller(), call.path("id"))));
+    }
+
+    private static ErasureService.Request erasure(Call call, ErasureService erasures) {
+        ObjectNode query = call.query();
+        if (!call.sendsCsv()) {
+            if (!query.isEmpty()) {
+                throw ShortlistException.invalid(
+                        "A query goes only with a file of keys. Send the file with Content-Type: text/csv, or put the entity in the document.");
+            }
+            return Requests.erasure(call.json());
+        }
+        String entity = query.path("entity").textValue();
+        return new ErasureService.Request(
+                erasures.keysIn(Requests.keyFile(query), call.body(MAX_KEY_FILE_BYTES), entity), entity);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.shortlist.service;
+
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.profile.AudienceProfile;
+import dev.shortlist.campaign.profile.Profiler;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedText;
+import dev.shortlist.key.Keys;
+import dev.shortlist.privacy.CustomerLookup;
+import dev.shortlist.privacy.CustomerRecord;
+import dev.shortlist.reasons.RunReasons;
+import dev.shortlist.run.rank.Portion;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about one customer, and about what sets some apart. Each look at a single customer is logged. */
+public final class CustomerService {
+    private final ScoringEngine engine;
+    private final Campaigns campaigns;
+    private final Releases releases;
+    private final ScoreService scores;
+    private final CustomerAccess access;
+    private final AuditLog audit;
+
+    CustomerService(ScoringEngine engine, Campaigns campaigns, Releases releases, ScoreService scores, AuditLog audit) {
+        this.engine = engine;
+        this.campaigns = campaigns;
+        this.releases = releases;
+        this.scores = scores;
+        access = new CustomerAccess(engine);
+        this.audit = audit;
+    }
+
+    /** @param entity null for the usual one */
+    public CustomerRecord find(Caller caller, String key, @Nullable String entity) {
+        caller.require(Role.ANALYST, "ask about a single customer");
+        CustomerLookup lookup = new CustomerLookup(
+                engine, releases, new EntityChoice(engine, releases).resolve(entity), Keys.text(key));
+        return engine.erasures().guarded(noneErased -> {
+            CustomerRecord found = lookup.find(campaigns.settings(), caller.isAdmin());
+            record(
+                    caller,
+                    new Ref("entity", found.entity()),
+                    found.erased() ? ErasedText.MARK : found.key(),
+                    noneErased);
+            return found;
+        });
+    }
+
+    /** Checks the right and the key, and returns the long work. */
+    public Supplier<RunReasons.Why> why(Caller caller, String id, String key) {
+        scores.customer(caller, id, key);
+        return () -> engine.erasures().guarded(noneErased -> {
+            ScoreService.FoundCustomer stored = scores.customer(caller, id, key);
+            RunReasons.Why why = new RunReasons(engine, engine.runs().get(id))
+                    .why(key, stored.customer().score(), stored.customer().rank());
+            record(caller, Ref.run(stored.run()), key, noneErased);
+            return why;
+        });
+    }
+
+    /** Checks the right, and returns the long work. */
+    public Supplier<AudienceProfile> profileOfTop(Caller caller, String id, Portion top) {
+        access.require(caller, engine.runs().get(id));
+        return () -> engine.erasures()
+                .reading(() -> new Profiler(engine).ofTop(engine.runs().get(id), top));
+    }
+
+    /** The same for a release's audience. */
+    public Supplier<AudienceProfile> profileOfRelease(Caller caller, String id) {
+        caller.require(Role.ANALYST, "see the kept values of a release's customers");
+        releases.get(id);
+        return () -> engine.erasures().reading(() -> new Profiler(engine).ofRelease(releases.get(id)));
+    }
+
+    private void record(Caller caller, Ref subject, String key, Runnable noneErased) {
+        engine.catalog().change(handle -> {
+            noneErased.run();
+            audit.record(caller, AuditLog.LOOKED_UP, subject, key);
+        });
+    }
+}

@@ -1,0 +1,161 @@
+package dev.shortlist.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.primitives.Longs;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.Erasures;
+import dev.shortlist.erasure.HashFile;
+import dev.shortlist.key.Keys;
+import dev.shortlist.privacy.Eraser;
+import dev.shortlist.privacy.ErasureCleanup;
+import dev.shortlist.privacy.ErasureReceipt;
+import dev.shortlist.source.KeyFile;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Uploads;
+import dev.shortlist.storage.Folder;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Erases customers for good, and keeps the receipts. */
+public final class ErasureService implements Kind<ErasureService.View> {
+    public static final int MAX_KEYS = 1_000_000;
+
+    /** An erasure with its receipt. */
+    public record View(
+            long erasure,
+            String entity,
+            Erasures.Status status,
+            Instant erasedAt,
+            @JsonUnwrapped ErasureReceipt receipt) {
+        static View of(Erasures.Entry entry) {
+            return new View(entry.id(), entry.entity(), entry.status(), entry.erasedAt(), ErasureReceipt.of(entry));
+        }
+    }
+
+    /** @param entity null for the usual one */
+    public record Request(List<String> keys, @Nullable String entity) {}
+
+    private final ScoringEngine engine;
+    private final Erasures erasures;
+    private final Eraser eraser;
+    private final ErasureCleanup cleanup;
+    private final EntityChoice entities;
+
+    ErasureService(ScoringEngine engine, Releases releases, AuditLog audit) {
+        this.engine = engine;
+        erasures = engine.erasures();
+        eraser = new Eraser(engine, releases, audit);
+        cleanup = new ErasureCleanup(engine, releases);
+        entities = new EntityChoice(engine, releases);
+    }
+
+    /**
+     * Stores the hashes of the keys, so that no job holds the keys themselves. Returns their file.
+     *
+     * @param request read only once the caller is known to have the right
+     */
+    public String prepare(Caller caller, Supplier<Request> request) {
+        requireRight(caller);
+        Request asked = request.get();
+        List<String> keys = asked.keys.stream()
+                .map(Keys::text)
+                .filter(key -> !key.isEmpty())
+                .toList();
+        if (keys.isEmpty()) {
+            throw ShortlistException.invalid("There is no key to erase. Give at least one.");
+        }
+        if (keys.size() > MAX_KEYS) {
+            throw ShortlistException.tooLarge(
+                    String.format(Locale.ROOT, "One erasure takes up to %,d keys. Split the file.", MAX_KEYS));
+        }
+        return erasures.prepare(entities.resolve(asked.entity), keys);
+    }
+
+    /** The keys of a file, and one more than the limit if it has too many. */
+    public List<String> keysIn(SourceDefinition file, @Nullable String entity) {
+        List<String> names = Stream.concat(
+                        engine.sources().keyNames(entities.resolve(entity)).stream(), Stream.of("key"))
+                .distinct()
+                .toList();
+        return new KeyFile(engine.sources(), file, names).first(MAX_KEYS + 1);
+    }
+
+    /** The same for a file that a client sends, which is not kept. */
+    public List<String> keysIn(
+            Function<String, SourceDefinition> definition, InputStream csv, @Nullable String entity) {
+        String name = Uploads.newFile();
+        SourceDefinition file = definition.apply(name);
+        try {
+            engine.folder().write(name, csv::transferTo);
+            return keysIn(file, entity);
+        } finally {
+            engine.folder().delete(name);
+        }
+    }
+
+    /** Checks the right, and returns the long work, which also finishes any earlier erasure that was left undone. */
+    public Supplier<View> erase(Caller caller, String file) {
+        requireRight(caller);
+        return () -> {
+            long id = eraser.commit(caller, file).id();
+            erasures.unfinished().stream().filter(erasure -> erasure.id() <= id).forEach(cleanup::finish);
+            return View.of(erasures.get(id));
+        };
+    }
+
+    /** Erases again everyone whom the files of a folder of erasures name: one erasure for each entity. */
+    public List<View> replay(Caller caller, Folder folder) {
+        requireRight(caller);
+        List<HashFile> all = HashFile.readAll(folder);
+        if (all.isEmpty()) {
+            throw ShortlistException.invalid("The folder " + folder + " has no erasure. Name the folder "
+                    + Erasures.DIRECTORY + " of the workspace as it was before the restore.");
+        }
+        return all.stream()
+                .map(hashes -> erase(caller, erasures.prepare(hashes)).get())
+                .toList();
+    }
+
+    ErasureCleanup cleanup() {
+        return cleanup;
+    }
+
+    @Override
+    public String name() {
+        return "erasure";
+    }
+
+    @Override
+    public List<View> list(Caller caller, Page page) {
+        requireRight(caller);
+        return erasures.list(page.limit(), page.offset()).stream().map(View::of).toList();
+    }
+
+    @Override
+    public View show(Caller caller, String id) {
+        requireRight(caller);
+        return View.of(erasures.get(requireNonNullElse(Longs.tryParse(id), 0L)));
+    }
+
+    @Override
+    public void remove(Caller caller, String id) {
+        throw ShortlistException.invalid("An erasure is for good, and cannot be removed.");
+    }
+
+    private static void requireRight(Caller caller) {
+        caller.require(Role.ADMIN, "erase customers, or see the receipts");
+    }
+}

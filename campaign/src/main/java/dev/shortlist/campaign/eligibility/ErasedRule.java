@@ -1,0 +1,27 @@
+package dev.shortlist.campaign.eligibility;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.KeyIds;
+import dev.shortlist.campaign.candidates.Verdict;
+import org.apache.spark.api.java.JavaRDD;
+
+/** Removes the gaps that customers who were erased after the run have left in it. */
+public record ErasedRule() implements Rule {
+    private static final String NAME = "erased since the run";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
+        return candidates.ids(NAME, null).map(ids -> {
+            byte[] answers = new byte[ids.length / 2];
+            for (int row = 0; row < answers.length; row++) {
+                answers[row] = KeyIds.isBlank(ids, row) ? Verdict.REMOVE : Verdict.KEEP;
+            }
+            return answers;
+        });
+    }
+}

@@ -1,0 +1,111 @@
+package dev.shortlist.campaign.history;
+
+import com.google.common.collect.Streams;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.ErasedText;
+import dev.shortlist.erasure.RowEraser;
+import dev.shortlist.json.Json;
+import dev.shortlist.storage.StoredRows;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The files of a release that hold customers, as an erasure sees them. */
+public record ReleaseFiles(ScoringEngine engine, Release release) {
+
+    public List<RowEraser.Target> targets() {
+        String home = release.frozen().directory();
+        return Streams.concat(
+                        Stream.concat(Stream.of(release.frozen().selected()), release.recipients().leftOut().stream())
+                                .flatMap(table -> RowEraser.Target.of(home, table.rows(), RowEraser.Kind.INDEXED)),
+                        release.pruned()
+                                ? Stream.<RowEraser.Target>empty()
+                                : Stream.concat(
+                                        RowEraser.Target.of(
+                                                home, release.frozen().others().rows(), RowEraser.Kind.PLAIN),
+                                        RowEraser.Target.of(home, rescued(), RowEraser.Kind.RANKED)))
+                .toList();
+    }
+
+    /** How many customers' decisions the copies lack. */
+    public long removed(Copies copies) {
+        return copies.removedFrom(release.frozen().selected().rows())
+                + copies.removedFrom(release.frozen().others().rows());
+    }
+
+    /** How many of the erased were in an export that was made at this moment. */
+    public long exportedAt(Instant moment, Copies copies) {
+        return listed(
+                copies,
+                Stream.concat(
+                        release.withholdings().stream()
+                                .filter(each -> !each.at().isAfter(moment))
+                                .map(Withholding::decisions),
+                        release.bounces().stream()
+                                .filter(each -> !each.at().isAfter(moment))
+                                .map(Bounces::decisions)));
+    }
+
+    /** Points the catalog at the copies. Its totals stay. */
+    public void replaceBy(Copies copies) {
+        Release.Frozen frozen = release.frozen();
+        store(frozen.with(
+                frozen.waterfall(),
+                frozen.selected().in(copies),
+                frozen.others().in(copies),
+                release.pruned()
+                        ? frozen.rescued()
+                        : copies.of(rescued(), RowEraser.Kind.RANKED).parts(),
+                frozen.erased() + listed(copies, release.recipients().leftOut().stream())));
+        replace(
+                "withholdings",
+                release.withholdings().stream().map(Withholding::decisions).toList(),
+                copies);
+        replace("bounces", release.bounces().stream().map(Bounces::decisions).toList(), copies);
+    }
+
+    /** Takes the name from each of its groups that is not among these, since that value was only ever an erased customer's. */
+    public void keepGroupNames(Set<String> present) {
+        Release.Frozen frozen = release.frozen();
+        store(frozen.with(
+                frozen.waterfall()
+                        .withGroupsNamed(name -> name.isEmpty() || present.contains(name) ? name : ErasedText.MARK),
+                frozen.selected(),
+                frozen.others(),
+                frozen.rescued(),
+                frozen.erased()));
+    }
+
+    private long listed(Copies copies, Stream<DecisionTable> leftOut) {
+        return RoaringBitmap.andNot(
+                        Copies.union(copies.of(release.frozen().selected().rows()), RowEraser.Copy::selected),
+                        Copies.union(leftOut.flatMap(table -> copies.of(table.rows())), RowEraser.Copy::ranks))
+                .getLongCardinality();
+    }
+
+    private StoredRows rescued() {
+        List<StoredRows.Part> parts = release.frozen().rescued();
+        return new StoredRows(
+                parts.isEmpty() ? List.of() : release.candidates(engine).rows().fields(), parts);
+    }
+
+    private void store(Release.Frozen frozen) {
+        engine.catalog()
+                .change(handle -> handle.execute(
+                        "update releases set document = ? where id = ?", Json.write(frozen), release.id()));
+    }
+
+    private void replace(String table, List<DecisionTable> byNumber, Copies copies) {
+        engine.catalog()
+                .change(handle -> IntStream.range(0, byNumber.size())
+                        .forEach(number -> handle.execute(
+                                "update " + table + " set document = ? where release_id = ? and number = ?",
+                                Json.write(byNumber.get(number).in(copies)),
+                                release.id(),
+                                number)));
+    }
+}

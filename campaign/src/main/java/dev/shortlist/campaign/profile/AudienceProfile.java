@@ -1,0 +1,41 @@
+package dev.shortlist.campaign.profile;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.shortlist.reasons.RunReasons;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How some customers of a run differ from its others.
+ *
+ * @param release null for the top of a run
+ * @param top how many they are, and {@code rest} how many the others
+ * @param inputs what drives the scores of the whole run, for each of its models
+ */
+public record AudienceProfile(
+        long run,
+        @Nullable Long release,
+        long top,
+        long rest,
+        List<KeptColumn> columns,
+        List<RunReasons.Driver> inputs,
+        List<String> warnings) {
+
+    /** One kept column. */
+    public record KeptColumn(String column, List<Value> values) {}
+
+    /**
+     * One value of a column, or a range of them.
+     *
+     * @param index 100 times the share of the top over the share of the rest; null if none of the rest has it
+     */
+    public record Value(
+            String value,
+            long top,
+            long rest,
+            double topShare,
+            double restShare,
+            @JsonInclude(ALWAYS) @Nullable Double index) {}
+}

@@ -1,0 +1,159 @@
+package dev.shortlist.campaign.profile;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.allocation.Cut;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.release.ReleaseCandidates;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.reasons.RunReasons;
+import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.rank.Scores;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an {@link AudienceProfile}. The counts are of everyone; only the choice of what to count by comes from a sample. */
+public record Profiler(ScoringEngine engine) {
+    private static final int SAMPLE_ROWS = 10_000;
+    private static final String IN_TOP = "_in_top";
+
+    public AudienceProfile ofTop(Run run, Portion top) {
+        try (Candidates candidates = new Candidates(engine, run)) {
+            return profile(
+                    candidates,
+                    candidates
+                            .table()
+                            .rows()
+                            .withColumn(IN_TOP, functions.col("rank").leq(Cut.size(run.scores(engine.folder()), top))),
+                    null,
+                    List.of(run.id()));
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    /** Of those whom it contacts. */
+    public AudienceProfile ofRelease(Release release) {
+        if (release.pruned()) {
+            throw ShortlistException.conflict("Release " + release.id()
+                    + " has been pruned down to its contact history, which has no kept columns.");
+        }
+        try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
+            Dataset<Row> rows = candidates.table().rows();
+            Dataset<Row> audience = release.addressees()
+                    .dataset(rows.sparkSession(), engine.folder())
+                    .select(functions.col("rank"), functions.lit(true).as(IN_TOP));
+            return profile(
+                    candidates,
+                    rows.join(audience, "rank", "left"),
+                    release.id(),
+                    release.frozen().runs());
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    private AudienceProfile profile(
+            Candidates candidates, Dataset<Row> marked, @Nullable Long release, List<Long> runs) {
+        Table table = candidates.table();
+        Column present = Spark.column(table.requireKey()).isNotNull();
+        List<String> kept = candidates.rows().fields().stream()
+                .skip(Scores.FIRST_KEPT)
+                .map(Field::name)
+                .toList();
+        List<Row> sample = table.rows()
+                .where(present.and(functions
+                        .col("rank")
+                        .mod(candidates.count() / SAMPLE_ROWS + 1)
+                        .equalTo(0)))
+                .select(kept.stream()
+                        .map(column -> ColumnBins.valuesOf(table, column).cast(DataTypes.StringType))
+                        .toArray(Column[]::new))
+                .collectAsList();
+        List<ColumnBins> bins = IntStream.range(0, kept.size())
+                .mapToObj(i -> ColumnBins.of(
+                        table,
+                        kept.get(i),
+                        sample.stream()
+                                .map(row -> row.getString(i))
+                                .filter(Objects::nonNull)
+                                .toList()))
+                .toList();
+
+        // One more column, with one bin, counts everyone.
+        Column inTop = functions.col(IN_TOP).eqNullSafe(true);
+        List<Row> counts = marked.where(present)
+                .select(
+                        inTop.as(IN_TOP),
+                        functions.posexplode(functions.array(
+                                Stream.concat(bins.stream().map(ColumnBins::number), Stream.of(functions.lit(0)))
+                                        .toArray(Column[]::new))))
+                .groupBy("pos", "col")
+                .agg(functions.count_if(inTop), functions.count_if(functions.not(inTop)))
+                .orderBy("pos", "col")
+                .collectAsList();
+        Row all = counts.isEmpty() ? RowFactory.create(0, 0, 0L, 0L) : counts.get(counts.size() - 1);
+        if (all.getLong(2) == 0 || all.getLong(3) == 0) {
+            throw ShortlistException.invalid("That is " + (all.getLong(2) == 0 ? "nobody" : "everybody")
+                    + " of the run, so there are no two groups to compare.");
+        }
+
+        List<String> warnings = new ArrayList<>();
+        if (kept.isEmpty()) {
+            warnings.add("The run kept no columns to compare. Add some to the segment's keep, and score again.");
+        }
+        return new AudienceProfile(
+                candidates.run().id(),
+                release,
+                all.getLong(2),
+                all.getLong(3),
+                IntStream.range(0, kept.size())
+                        .mapToObj(i -> new AudienceProfile.KeptColumn(
+                                kept.get(i),
+                                counts.stream()
+                                        .filter(row -> row.getInt(0) == i)
+                                        .map(row -> value(bins.get(i).labels().get(row.getInt(1)), row, all))
+                                        .toList()))
+                        .toList(),
+                runs.stream().flatMap(run -> drivers(run, warnings).stream()).toList(),
+                warnings);
+    }
+
+    private static AudienceProfile.Value value(String label, Row counts, Row all) {
+        double topShare = (double) counts.getLong(2) / all.getLong(2);
+        double restShare = (double) counts.getLong(3) / all.getLong(3);
+        return new AudienceProfile.Value(
+                label,
+                counts.getLong(2),
+                counts.getLong(3),
+                topShare,
+                restShare,
+                restShare == 0 ? null : 100 * topShare / restShare);
+    }
+
+    private List<RunReasons.Driver> drivers(long run, List<String> warnings) {
+        try {
+            return new RunReasons(engine, engine.runs().get(run)).drivers();
+        } catch (ShortlistException e) {
+            if (e.code() != ShortlistException.Code.CONFLICT) {
+                throw e;
+            }
+            warnings.add(e.getMessage());
+            return List.of();
+        }
+    }
+}

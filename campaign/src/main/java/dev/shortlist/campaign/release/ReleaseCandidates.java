@@ -1,0 +1,51 @@
+package dev.shortlist.campaign.release;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.source.KeyColumn;
+import dev.shortlist.source.Table;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.types.DataTypes;
+
+/** The customers that a release chose among, laid out for Spark. */
+public final class ReleaseCandidates {
+    private ReleaseCandidates() {}
+
+    public static Candidates of(ScoringEngine engine, Release release) {
+        Run run = engine.runs().get(release.frozen().run());
+        return release.frozen().campaign().offers().isEmpty()
+                ? new Candidates(engine, run)
+                : new Candidates(engine, run, release.frozen().rescued());
+    }
+
+    /** Those of the names of its groups that some customer still has. */
+    public static Set<String> groupsPresent(ScoringEngine engine, Release release) {
+        try (Candidates candidates = of(engine, release)) {
+            Table table = candidates.table();
+            Column group = KeyColumn.of(
+                            table,
+                            table.column(requireNonNull(
+                                    release.frozen().campaign().cut().per())))
+                    .cast(DataTypes.StringType);
+            return table
+                    .rows()
+                    .where(group.isInCollection(
+                            requireNonNull(release.frozen().waterfall().groups()).stream()
+                                    .map(Waterfall.Group::group)
+                                    .toList()))
+                    .select(group)
+                    .distinct()
+                    .collectAsList()
+                    .stream()
+                    .map(row -> row.getString(0))
+                    .collect(Collectors.toSet());
+        }
+    }
+}

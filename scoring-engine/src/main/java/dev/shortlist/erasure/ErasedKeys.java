@@ -1,0 +1,189 @@
+package dev.shortlist.erasure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.shortlist.key.Keys;
+import dev.shortlist.spark.Cells;
+import dev.shortlist.storage.Field;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keys, of which only salted hashes are kept.
+ *
+ * <p>A key is in the set if 64 bits of its SHA-256 are, so among a hundred million keys and a million erased, the
+ * chance of any mix-up is five in a million. That hash is too slow to take of every row of a run, so a quick one rules
+ * out all but a few first.
+ */
+public final class ErasedKeys implements Serializable {
+    public static final ErasedKeys NONE = new ErasedKeys(List.of());
+
+    private static final long serialVersionUID = 1L;
+    private static final int ABSENT = -1;
+
+    /** Those with one salt. */
+    private static final class Salted implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        final String salt;
+        final long seed;
+        final long[] digests;
+        final int[] tags;
+        private transient volatile @Nullable BitSet filter;
+
+        Salted(String salt, LongStream digests, IntStream tags) {
+            this.salt = salt;
+            seed = Keys.hash(salt, 0);
+            this.digests = digests.sorted().distinct().toArray();
+            this.tags = tags.sorted().distinct().toArray();
+        }
+
+        boolean mayHave(long quickHash) {
+            int mask = Integer.highestOneBit(Math.min(tags.length, 1 << 22) + 1) * 128 - 1;
+            BitSet bits = filter;
+            if (bits == null) {
+                bits = new BitSet(mask + 1);
+                for (int tag : tags) {
+                    bits.set(tag & mask);
+                }
+                filter = bits;
+            }
+            return bits.get((int) quickHash & mask);
+        }
+
+        int indexOf(String key) {
+            return mayHave(Keys.hash(key, seed)) ? Arrays.binarySearch(digests, digest(salt, key)) : ABSENT;
+        }
+    }
+
+    private final List<Salted> groups;
+
+    private ErasedKeys(List<Salted> groups) {
+        this.groups = groups;
+    }
+
+    /** @param keys their text, as {@link Keys} has it */
+    static ErasedKeys of(String salt, List<String> keys) {
+        long seed = Keys.hash(salt, 0);
+        return new ErasedKeys(List.of(new Salted(
+                salt,
+                keys.stream().mapToLong(key -> digest(salt, key)),
+                keys.stream().mapToInt(key -> (int) Keys.hash(key, seed)))));
+    }
+
+    static ErasedKeys union(Collection<ErasedKeys> all) {
+        return new ErasedKeys(all.stream()
+                .flatMap(keys -> keys.groups.stream())
+                .collect(Collectors.groupingBy(group -> group.salt, LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(salted -> new Salted(
+                        salted.getKey(),
+                        salted.getValue().stream().flatMapToLong(group -> Arrays.stream(group.digests)),
+                        salted.getValue().stream().flatMapToInt(group -> Arrays.stream(group.tags))))
+                .toList());
+    }
+
+    private static long digest(String salt, String key) {
+        return Hashing.sha256().hashString(salt + key, UTF_8).asLong();
+    }
+
+    Optional<String> salt() {
+        return groups.stream().map(group -> group.salt).findFirst();
+    }
+
+    public boolean isEmpty() {
+        return groups.isEmpty();
+    }
+
+    public int size() {
+        return groups.stream().mapToInt(group -> group.digests.length).sum();
+    }
+
+    /** @param key a Long or a text; version 0.1.0 stored some with spaces around them */
+    public boolean contains(@Nullable Object key) {
+        return numberOf(key) != ABSENT;
+    }
+
+    /** A number for each key of the set, from 0; negative for any other. */
+    public int numberOf(@Nullable Object key) {
+        int before = 0;
+        for (Salted group : key == null ? List.<Salted>of() : groups) {
+            int index = group.indexOf(Keys.text(String.valueOf(key)));
+            if (index >= 0) {
+                return before + index;
+            }
+            before += group.digests.length;
+        }
+        return ABSENT;
+    }
+
+    /** Whether it has the key in a row's first cell. This makes no object for most rows. */
+    public boolean contains(Cells row, Field.Type type, Keys hasher) {
+        for (int i = 0; i < groups.size(); i++) {
+            if (groups.get(i).mayHave(hasher.hash(row, type, groups.get(i).seed))) {
+                return contains(type == Field.Type.INTEGER ? Long.toString(row.getLong(0)) : row.getString(0));
+            }
+        }
+        return false;
+    }
+
+    /** Whether a column's keys are not in the set. */
+    public Column lacks(Column key) {
+        return isEmpty()
+                ? functions.lit(true)
+                : functions
+                        .udf((UDF1<String, Boolean>) text -> !contains(text), DataTypes.BooleanType)
+                        .apply(key.cast(DataTypes.StringType));
+    }
+
+    void write(DataOutputStream out) throws IOException {
+        out.writeInt(groups.size());
+        for (Salted group : groups) {
+            out.writeUTF(group.salt);
+            out.writeInt(group.digests.length);
+            out.writeInt(group.tags.length);
+            ByteBuffer hashes =
+                    ByteBuffer.allocate(Long.BYTES * group.digests.length + Integer.BYTES * group.tags.length);
+            Arrays.stream(group.digests).forEach(hashes::putLong);
+            Arrays.stream(group.tags).forEach(hashes::putInt);
+            out.write(hashes.array());
+        }
+    }
+
+    static ErasedKeys read(DataInputStream in) throws IOException {
+        List<Salted> groups = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            String salt = in.readUTF();
+            long[] digests = new long[in.readInt()];
+            int[] tags = new int[in.readInt()];
+            for (int i = 0; i < digests.length; i++) {
+                digests[i] = in.readLong();
+            }
+            for (int i = 0; i < tags.length; i++) {
+                tags[i] = in.readInt();
+            }
+            groups.add(new Salted(salt, Arrays.stream(digests), Arrays.stream(tags)));
+        }
+        return new ErasedKeys(groups);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.shortlist.erasure;
+
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.storage.Folder;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** What an erasure keeps of its customers. The file needs no catalog, so it can be applied again to a backup. */
+public record HashFile(String entity, ErasedKeys keys) {
+    public static final String EXTENSION = ".hashes";
+
+    private static final String FORMAT = "Shortlist erasure 1";
+
+    public static HashFile read(Folder folder, String file) {
+        byte[] bytes = folder.read(file);
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+            if (!in.readUTF().equals(FORMAT)) {
+                throw new IOException("Another format");
+            }
+            return new HashFile(in.readUTF(), ErasedKeys.read(in));
+        } catch (IOException e) {
+            throw ShortlistException.failed(
+                    Message.of("The file ")
+                            .thenServerDetail(folder.resolve(file))
+                            .then(" is not the whole record of an erasure. Copy it again."),
+                    e);
+        }
+    }
+
+    /** Those of a folder, one for each entity. */
+    public static List<HashFile> readAll(Folder folder) {
+        return folder.names("").stream()
+                .filter(name -> name.endsWith(EXTENSION))
+                .map(name -> read(folder, name))
+                .collect(Collectors.groupingBy(
+                        HashFile::entity, TreeMap::new, Collectors.mapping(HashFile::keys, Collectors.toList())))
+                .entrySet()
+                .stream()
+                .map(entity -> new HashFile(entity.getKey(), ErasedKeys.union(entity.getValue())))
+                .toList();
+    }
+
+    void write(Folder folder, String file) {
+        folder.write(file, bytes -> {
+            DataOutputStream out = new DataOutputStream(bytes);
+            out.writeUTF(FORMAT);
+            out.writeUTF(entity);
+            keys.write(out);
+            out.flush();
+        });
+    }
+}

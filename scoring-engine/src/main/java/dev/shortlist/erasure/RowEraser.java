@@ -1,0 +1,132 @@
+package dev.shortlist.erasure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.ShortlistException;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowWriter;
+import dev.shortlist.storage.StoredRows;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Copies a stored Parquet file without the rows of erased customers, if it has any. It runs on executors. */
+public record RowEraser(Folder folder, ErasedKeys keys, String copies) implements Serializable {
+
+    /** What a file holds, which decides how a row leaves it. */
+    public enum Kind {
+        /** A row for each rank. An erased one becomes a gap, so that the others keep their places. */
+        RANKED,
+        /** Rows that are looked up by key. */
+        INDEXED,
+        PLAIN
+    }
+
+    /**
+     * One file.
+     *
+     * @param home the folder of its run or release
+     */
+    public record Target(String home, List<Field> fields, StoredRows.Part part, Kind kind) implements Serializable {
+        public static Stream<Target> of(String home, StoredRows rows, Kind kind) {
+            return rows.parts().stream().map(part -> new Target(home, rows.fields(), part, kind));
+        }
+    }
+
+    /**
+     * A copy.
+     *
+     * @param keys the {@link ErasedKeys#numberOf numbers} of those whom it lost, and {@code ranks} their ranks, where
+     *     the file has any; 0 for one that is not known
+     * @param selected the ranks of those of them whose outcome was {@code selected}
+     */
+    public record Copy(
+            String original, String file, long removed, RoaringBitmap keys, RoaringBitmap ranks, RoaringBitmap selected)
+            implements Serializable {}
+
+    /** Empty also if the file is gone, since whatever removed it has removed them too. */
+    Optional<Copy> copy(Target target) {
+        try {
+            return holdsAny(target) ? Optional.of(rewrite(target)) : Optional.empty();
+        } catch (ShortlistException e) {
+            if (folder.exists(target.part.file())) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private boolean holdsAny(Target target) {
+        AtomicBoolean found = new AtomicBoolean();
+        read(target, 1, row -> found.set(found.get() || keys.contains(row[0])));
+        return found.get();
+    }
+
+    private Copy rewrite(Target target) {
+        List<String> names =
+                StoredRows.stored(target.fields).stream().map(Field::name).toList();
+        int rank = names.indexOf("rank");
+        int outcome = target.kind == Kind.RANKED ? -1 : names.indexOf("outcome");
+        int score = names.indexOf("score");
+        String file = target.home + "/" + copies + "/" + UUID.randomUUID() + ".parquet";
+        Copy lost =
+                new Copy(target.part.file(), file, 0, new RoaringBitmap(), new RoaringBitmap(), new RoaringBitmap());
+        LongAdder removed = new LongAdder();
+        AtomicReference<@Nullable Object> neighbour =
+                new AtomicReference<>(target.kind == Kind.RANKED ? firstScoreKept(target, score) : null);
+        try (RowWriter writer = new RowWriter(
+                folder, file, StoredRows.stored(target.fields), target.kind == Kind.PLAIN ? 0 : target.part.rows())) {
+            read(target, names.size(), row -> {
+                int number = keys.numberOf(row[0]);
+                if (number >= 0) {
+                    removed.increment();
+                    lost.keys.add(number);
+                    if (rank >= 0) {
+                        long place = requireNonNullElse((Long) row[rank], 0L);
+                        lost.ranks.add(Math.toIntExact(place));
+                        if (outcome >= 0 && "selected".equals(row[outcome])) {
+                            lost.selected.add(Math.toIntExact(place));
+                        }
+                    }
+                }
+                if (target.kind == Kind.RANKED && (number >= 0 || row[0] == null)) {
+                    @Nullable Object[] gap = new Object[row.length];
+                    gap[rank] = row[rank];
+                    gap[score] = neighbour.get();
+                    writer.write(gap);
+                } else if (number < 0) {
+                    neighbour.set(score < 0 ? null : row[score]);
+                    writer.write(row);
+                }
+            });
+        }
+        return new Copy(lost.original, file, removed.sum(), lost.keys, lost.ranks, lost.selected);
+    }
+
+    /**
+     * A gap takes the score above it, which keeps the scores in order and tells nothing of its own. Those at the top
+     * take this one.
+     */
+    private Object firstScoreKept(Target target, int score) {
+        AtomicReference<@Nullable Object> first = new AtomicReference<>();
+        read(target, score + 1, row -> {
+            if (first.get() == null && row[0] != null && !keys.contains(row[0])) {
+                first.set(row[score]);
+            }
+        });
+        return requireNonNullElse(first.get(), 0.0);
+    }
+
+    private void read(Target target, int columns, Consumer<@Nullable Object[]> action) {
+        new StoredRows(target.fields.subList(0, columns), List.of()).forMatching(folder, target.part, null, action);
+    }
+}

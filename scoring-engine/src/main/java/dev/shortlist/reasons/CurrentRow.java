@@ -1,0 +1,112 @@
+package dev.shortlist.reasons;
+
+import com.google.common.primitives.Longs;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.model.Batch;
+import dev.shortlist.model.Reject;
+import dev.shortlist.model.Scorer;
+import dev.shortlist.registry.BatchFeeder;
+import dev.shortlist.registry.InputBinding;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.segment.Filter;
+import dev.shortlist.source.AsOf;
+import dev.shortlist.source.KeyColumn;
+import dev.shortlist.source.ReadError;
+import dev.shortlist.source.Source;
+import dev.shortlist.source.Table;
+import dev.shortlist.spark.Cells;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one customer's inputs from a run's source, as that is now. */
+record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
+
+    List<@Nullable String> inputsOf(String key) {
+        Source source = source();
+        try (Table table = engine.sources().openWhole(source)) {
+            return table.read(() -> {
+                if (!table.entity(source.definition()).equals(run.entity())) {
+                    throw ShortlistException.conflict(
+                            "The keys of " + source.title() + " no longer stand for what they did in run " + run.id()
+                                    + ", so the row cannot be found. Score it again.");
+                }
+                List<String> columns = InputBinding.bind(
+                        scorer.inputs(),
+                        run.spec().segment().map(),
+                        table,
+                        run.spec().modelTitle());
+                Cells row = find(table, columns, key)
+                        .orElseThrow(() -> ShortlistException.notFound(Names.quote(key) + " is no longer in "
+                                + source.title() + ", and a run does not store its customers' inputs."));
+                Batch batch = scorer.newBatch(table.format(), 1);
+                if (!row.isNull(columns.size())) {
+                    batch.reject(0, ReadError.toReject(row.getString(columns.size())));
+                }
+                new BatchFeeder(
+                                batch,
+                                columns.stream().map(table::type).toList(),
+                                IntStream.range(0, columns.size()).toArray())
+                        .feed(row, 0);
+                batch.score(1);
+                Reject reject = batch.rejectOf(0);
+                if (reject != null) {
+                    throw ShortlistException.conflict("The row of " + Names.quote(key) + " has changed since run "
+                            + run.id() + ", and now gets no score: " + reject.field() + " " + reject.reason() + ".");
+                }
+                return batch.inputsOf(0);
+            });
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    /** A source that has been defined anew may offer fewer columns, so its present definition holds. */
+    private Source source() {
+        Source scored = run.spec().source();
+        String name = scored.name();
+        if (name == null) {
+            return scored;
+        }
+        Source now = engine.sources().resolve(name);
+        LocalDate asOf = run.spec().asOfDate();
+        return asOf == null ? now : AsOf.source(now, asOf);
+    }
+
+    /**
+     * Of several rows with the key, the one that is in the segment. A plain comparison comes first, since a database
+     * can answer that from its index.
+     */
+    private Optional<Cells> find(Table table, List<String> columns, String key) {
+        Column exact = KeyColumn.of(table, table.requireKey());
+        Long number = Longs.tryParse(key);
+        boolean whole = Field.of("key", table.type(table.requireKey())).type() == Field.Type.INTEGER;
+        Column matches = whole && number != null
+                ? exact.equalTo(number)
+                : exact.cast(DataTypes.StringType).equalTo(key);
+        Stream<Column> searches = table.type(table.requireKey()) instanceof StringType
+                ? Stream.of(Spark.column(table.requireKey()).equalTo(key), matches)
+                : Stream.of(matches);
+        Column inSegment =
+                Filter.bind(run.spec().segment().where(), table, run.today()).passes();
+        Column[] cells = Stream.concat(
+                        columns.stream().map(Spark::column),
+                        Stream.of(table.readError(), inSegment.eqNullSafe(true).as("_in_segment")))
+                .toArray(Column[]::new);
+        return searches.flatMap(search ->
+                        Cells.first(table.rows().where(search).select(cells).orderBy(functions.desc("_in_segment")), 1)
+                                .stream())
+                .findFirst();
+    }
+}

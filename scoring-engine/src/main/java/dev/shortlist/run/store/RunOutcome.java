@@ -1,0 +1,53 @@
+package dev.shortlist.run.store;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Streams;
+import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.RowEraser;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run that got as far as counting stores.
+ *
+ * @param ranking null unless it is published
+ */
+public record RunOutcome(
+        @JsonUnwrapped RunResult result,
+        @JsonUnwrapped @Nullable RankedScores ranking) {
+
+    /** The files of a run that hold customers. */
+    public List<RowEraser.Target> files(long run) {
+        String home = Runs.directory(run);
+        return Streams.concat(
+                        RowEraser.Target.of(home, result.rejects(), RowEraser.Kind.PLAIN),
+                        Stream.ofNullable(ranking)
+                                .flatMap(ranked -> RowEraser.Target.of(home, ranked.scores(), RowEraser.Kind.RANKED)),
+                        Stream.ofNullable(ranking)
+                                .flatMap(ranked -> Stream.ofNullable(ranked.sample()))
+                                .flatMap(sample -> RowEraser.Target.of(home, sample, RowEraser.Kind.PLAIN)))
+                .toList();
+    }
+
+    /** The same without the erased. Its totals stay. */
+    public RunOutcome in(Copies copies) {
+        StoredRows sample = ranking == null ? null : ranking.sample();
+        return new RunOutcome(
+                result.with(
+                        result.rejectReasons().stream()
+                                .map(reason ->
+                                        reason.without(example -> copies.keys().contains(example.key())))
+                                .toList(),
+                        copies.of(result.rejects(), RowEraser.Kind.PLAIN)),
+                ranking == null
+                        ? null
+                        : new RankedScores(
+                                copies.of(ranking.scores(), RowEraser.Kind.RANKED),
+                                ranking.distribution(),
+                                ranking.profile(),
+                                ranking.drift(),
+                                sample == null ? null : copies.of(sample, RowEraser.Kind.PLAIN)));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.shortlist.source;
+
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.SortedFiles;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** A user's file of keys, whose column may have any of some names. */
+public record KeyFile(Sources sources, SourceDefinition file, List<String> names) {
+
+    /** Writes the text of each row's key to the workspace; it is null where that is blank. */
+    public StoredRows copyTo(Folder workspace, String directory) {
+        try (Table table = open(keyColumn().orElseThrow(this::headerless))) {
+            return table.read(() -> new SortedFiles(
+                            workspace, directory, List.of(new Field(StoredRows.KEY, Field.Type.TEXT)))
+                    .write(keys(table), 1)
+                    .get(0));
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    /** The keys of up to so many rows. A file of one column needs no header. */
+    public List<String> first(int most) {
+        Optional<String> named = keyColumn();
+        String column = named.or(() ->
+                        Optional.of(columns()).filter(all -> all.size() == 1).map(all -> all.get(0)))
+                .orElseThrow(this::headerless);
+        try (Table table = open(column)) {
+            List<Row> rows = table.read(() -> keys(table).takeAsList(most));
+            return Stream.concat(
+                            named.isPresent() || !table.cells().contains(column) ? Stream.empty() : Stream.of(column),
+                            rows.stream().map(row -> row.getString(0)).filter(Objects::nonNull))
+                    .toList();
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    /** A reader that is not asked for its read errors fails on a broken row, whose key may well be whole. */
+    private static Dataset<Row> keys(Table table) {
+        return table.rows()
+                .select(
+                        KeyColumn.of(table, table.requireKey()).cast(DataTypes.StringType),
+                        functions.lit(0),
+                        table.readError());
+    }
+
+    /** A title above the header is told from it by the key's name, so the file is opened with each name in turn. */
+    private Optional<String> keyColumn() {
+        return names.stream()
+                .filter(name -> {
+                    try {
+                        open(name).close();
+                        return true;
+                    } catch (ShortlistException e) {
+                        return false;
+                    }
+                })
+                .findFirst();
+    }
+
+    private List<String> columns() {
+        try (Table table = open(null)) {
+            return table.columns();
+        }
+    }
+
+    private ShortlistException headerless() {
+        return ShortlistException.invalid(Message.of("The file needs a header that names the keys' column "
+                        + String.join(" or ", names) + ". Its first row has: ")
+                .then(Names.list(columns()), Message.Clearance.CUSTOMER_DATA)
+                .then("."));
+    }
+
+    private Table open(@Nullable String key) {
+        return sources.openWhole(new Source(null, file.with(key, file.csv()), List.of()));
+    }
+}

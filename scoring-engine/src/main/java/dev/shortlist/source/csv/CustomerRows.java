@@ -1,0 +1,124 @@
+package dev.shortlist.source.csv;
+
+import com.google.common.collect.Range;
+import dev.shortlist.Names;
+import dev.shortlist.key.Keys;
+import dev.shortlist.source.CellType;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.text.TextFormat;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.Reader;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of some customers in a CSV file, read with no Spark job.
+ *
+ * @param keyNames what to take for the key if the source has none
+ */
+public record CustomerRows(Folder file, SourceDefinition source, List<String> keyNames, Predicate<String> wanted) {
+
+    private interface Visitor {
+        void visit(List<String> names, @Nullable String[] cells, Range<Long> lines);
+    }
+
+    /** Each by the names of its columns. */
+    public List<Map<String, @Nullable String>> read() {
+        List<Map<String, @Nullable String>> rows = new ArrayList<>();
+        scan((names, cells, lines) -> {
+            Map<String, @Nullable String> row = new LinkedHashMap<>();
+            for (int i = 0; i < cells.length; i++) {
+                row.put(i < names.size() ? names.get(i) : "column " + (i + 1), cells[i]);
+            }
+            rows.add(row);
+        });
+        return rows;
+    }
+
+    /**
+     * Replaces the file by one without them, in which every other line is as it was. Returns how many rows went; with
+     * none, the file is not touched.
+     */
+    public long remove() {
+        List<Range<Long>> gone = new ArrayList<>();
+        scan((names, cells, lines) -> gone.add(lines));
+        if (!gone.isEmpty()) {
+            file.parent()
+                    .write(
+                            file.name(),
+                            out -> copyWithout(
+                                    gone,
+                                    new BufferedWriter(new OutputStreamWriter(
+                                            out, source.csv().charset()))));
+        }
+        return gone.size();
+    }
+
+    private void copyWithout(List<Range<Long>> gone, Writer out) throws IOException {
+        try (Reader in = new InputStreamReader(file.open(""), source.csv().charset())) {
+            char[] buffer = new char[1 << 16];
+            long line = 1;
+            int next = 0;
+            char last = 0;
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                int kept = 0;
+                for (int i = 0; i < count; i++) {
+                    line += last == '\n' || (last == '\r' && buffer[i] != '\n') ? 1 : 0;
+                    last = buffer[i];
+                    next += next < gone.size() && gone.get(next).upperEndpoint() < line ? 1 : 0;
+                    if (next == gone.size() || line < gone.get(next).lowerEndpoint()) {
+                        buffer[kept++] = last;
+                    }
+                }
+                out.write(buffer, 0, kept);
+            }
+        }
+        out.flush();
+    }
+
+    private void scan(Visitor visitor) {
+        CsvLayout layout = CsvLayout.of(file, source);
+        List<String> keys = (source.key() != null ? List.of(source.key()) : keyNames)
+                .stream()
+                        .flatMap(name -> Names.matches(name, layout.names()).stream())
+                        .toList();
+        if (keys.isEmpty()) {
+            Optional.ofNullable(source.key()).ifPresent(key -> Table.column("the file", key, layout.names()));
+            return;
+        }
+        int position = layout.names().indexOf(keys.get(0));
+        CellType type = source.values().cellTypes("the file", layout.names()).get(keys.get(0));
+        TextFormat format = source.values().textFormat(TextFormat.CSV);
+        Predicate<@Nullable String> isWanted = cell -> cell != null
+                && (wanted.test(Keys.text(cell))
+                        || (type != null
+                                && !cell.isBlank()
+                                && wanted.test(String.valueOf(type.convert(cell.strip(), format)))));
+        try (CsvRecords records = new CsvRecords(file, source, layout.separator())) {
+            long number = 0;
+            for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
+                // In a row of the wrong width only a leading key is certain to be in its place.
+                boolean inPlace =
+                        position == 0 || cells.length == layout.names().size();
+                if (number++ >= layout.records()
+                        && (inPlace
+                                ? isWanted.test(cells[position])
+                                : Arrays.stream(cells).anyMatch(isWanted))) {
+                    visitor.visit(layout.names(), cells, Range.closed(records.line(), records.lastLine()));
+                }
+            }
+        }
+    }
+}
