@@ -11,8 +11,10 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SchedulerTest extends ScheduledTest {
     private void schedule(String cron) throws IOException {
         apply("""
@@ -158,6 +160,7 @@ class SchedulerTest extends ScheduledTest {
     void aServerPrunesByTheRetention() throws Exception {
         clock.set("2027-01-04T05:00Z");
         schedule("0 6 1 1 *");
+
         apply("settings: {retention: {runs: 30d, releases: 60d}}");
         startServer();
         for (String date : List.of("2027-01-04", "2027-02-01")) {
