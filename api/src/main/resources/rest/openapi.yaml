@@ -941,10 +941,11 @@ paths:
       tags: [customers]
       summary: Erase customers for good (admin)
       parameters:
+        - {name: confirm, in: query, schema: {type: boolean}, description: 'With text/csv only'}
         - {name: entity, in: query, schema: {type: string}, description: 'With text/csv only'}
       requestBody:
         content:
-          application/json: {schema: {type: object, required: [keys], properties: {keys: {$ref: '#/components/schemas/Texts'}, entity: {type: string}}}}
+          application/json: {schema: {type: object, required: [keys], properties: {keys: {$ref: '#/components/schemas/Texts'}, entity: {type: string}, confirm: {type: boolean}}}}
           text/csv: {schema: {type: string}}
       responses:
         '201':
@@ -1445,10 +1446,12 @@ components:
         erased_at: {type: string, format: date-time}
         keys: {type: integer}
         found: {type: integer, description: How many of the keys some run or release had}
+        already_erased: {type: integer}
         removed: {type: object, additionalProperties: {type: integer}}
         runs: {type: array, items: {type: integer}}
         releases: {type: array, items: {type: integer}}
         exports: {type: array, items: {type: object, properties: {subject: {type: string}, at: {type: string}, actor: {type: string}, detail: {type: string}, customers: {type: integer}}}}
+        unchecked_exports: {$ref: '#/components/schemas/Texts'}
         uploaded_rows: {type: object, additionalProperties: {type: integer}}
         still_named_in: {$ref: '#/components/schemas/Texts'}
         waits_for: {$ref: '#/components/schemas/Texts'}

@@ -9,6 +9,8 @@ create table erasures (
     document text not null
 );
 
+-- How the file was read, which a later file of its source may not be. Null for earlier uploads.
+alter table uploads add column definition text;
 create index audit_by_subject on audit (subject);
 
 -- The last erasure that a run knew of when it read its source.

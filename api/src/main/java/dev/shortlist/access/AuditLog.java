@@ -42,6 +42,14 @@ public final class AuditLog {
         return select("subject = ? and action = 'downloaded' order by id", subject.toString());
     }
 
+    /** Each thing that has been downloaded, in the order of its first download. */
+    public List<String> downloaded() {
+        return catalog.read(handle -> handle.select(
+                        "select subject from audit where action = 'downloaded' group by subject order by min(id)")
+                .mapTo(String.class)
+                .list());
+    }
+
     private List<Entry> select(String condition, Object... arguments) {
         return catalog.read(handle -> handle.select("select * from audit where " + condition, arguments)
                 .map((row, context) -> new Entry(

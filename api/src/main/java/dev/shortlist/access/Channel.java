@@ -41,7 +41,7 @@ public enum Channel {
         return switch (remedy.kind()) {
             case OPTION -> "set " + remedy.name() + (values.isEmpty() ? "" : " to " + values.get(0));
             case FLAG -> "set " + remedy.name() + " to true";
-            case SOURCE_SETTING -> "set " + remedy.name() + " on the source";
+            case SOURCE_SETTING -> "set " + remedy.name() + " on the source, or in the query that sends the file";
             case MAP -> "\"map\": {" + values.get(0) + ": " + values.get(1) + "} on the segment";
             case ACCEPT -> "POST /api/" + remedy.name() + "s/" + remedy.values().get(0) + "/accept";
             case EXPORT -> "GET /api/releases/" + remedy.values().get(0) + "/audience";

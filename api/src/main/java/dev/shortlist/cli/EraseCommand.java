@@ -49,6 +49,12 @@ final class EraseCommand extends Subcommand {
             description = "After restoring a backup, apply the erasures that this folder records.")
     private @Nullable String replay;
 
+    @Option(
+            names = "--confirm",
+            order = 4,
+            description = "A key that looks like another spelling of a customer's is somebody else's.")
+    private boolean confirm;
+
     @Mixin
     private CsvOptions csv;
 
@@ -56,6 +62,9 @@ final class EraseCommand extends Subcommand {
     public Integer call() {
         if (replay != null && (file != null || entity != null || !keys.isEmpty())) {
             throw ShortlistException.invalid("--replay takes no keys, file or entity.");
+        }
+        if (keys.stream().anyMatch(key -> key.toLowerCase(Locale.ROOT).endsWith(".csv"))) {
+            throw ShortlistException.invalid("That looks like a file, and not a key. Name a file of keys with --from.");
         }
         main().requireWorkspace();
         main().warmUp();
@@ -74,7 +83,8 @@ final class EraseCommand extends Subcommand {
                                 () -> new ErasureService.Request(
                                         Stream.concat(keys.stream(), listed.stream())
                                                 .toList(),
-                                        entity)))
+                                        entity,
+                                        confirm)))
                 .get();
         return main().print(done, () -> text(done));
     }
@@ -85,7 +95,7 @@ final class EraseCommand extends Subcommand {
         ErasureReceipt.Cleanup cleanup = receipt.cleanup();
         StringBuilder text = new StringBuilder(String.format(
                 Locale.ROOT,
-                "Erasure %d of %,d keys of entity %s: %s%nRemoved %,d scores, %,d rejects and %,d sampled rows from %,d runs, and %,d decisions from %,d releases.%n",
+                "Erasure %d of %,d key(s) of entity %s: %s%nRemoved %,d score(s), %,d reject(s) and %,d sampled row(s) from %,d run(s), and %,d decision(s) from %,d release(s).%n",
                 erasure.erasure(),
                 receipt.keys(),
                 Names.shorten(erasure.entity()),
@@ -97,25 +107,34 @@ final class EraseCommand extends Subcommand {
                 removed.decisions(),
                 receipt.releases().size()));
         cleanup.uploadedRows()
-                .forEach((source, rows) -> text.append(
-                        String.format(Locale.ROOT, "Removed %,d rows from the uploads of source %s.%n", rows, source)));
-        if (receipt.found() < receipt.keys()) {
+                .forEach((source, rows) -> text.append(String.format(
+                        Locale.ROOT, "Removed %,d row(s) from the uploads of source %s.%n", rows, source)));
+        if (receipt.alreadyErased() > 0) {
             text.append(String.format(
                     Locale.ROOT,
-                    "%,d of the keys were in no run or release. Unless they were erased before, check their letter case, leading zeros and entity.%n",
-                    receipt.keys() - receipt.found()));
+                    "Erased before: %,d. The earlier receipts have their exports: shortlist list erasures%n",
+                    receipt.alreadyErased()));
+        }
+        long unknown = receipt.keys() - receipt.found() - receipt.alreadyErased();
+        if (unknown > 0) {
+            text.append(String.format(
+                    Locale.ROOT, "In no run or release: %,d. Check the spelling and the entity.%n", unknown));
         }
         text.append(
                 receipt.exports().isEmpty()
-                        ? "No export had them.\n"
+                        ? "No export of a stored run or release had them.\n"
                         : "These exports had them, and are out of Shortlist's reach:\n");
         receipt.exports()
                 .forEach(export -> text.append(
                         "  " + export.at().truncatedTo(ChronoUnit.SECONDS) + "  " + export.subject() + ", by "
                                 + export.actor() + ": " + export.detail().replaceAll("\\p{Cc}", " ") + "\n"));
+        if (!receipt.uncheckedExports().isEmpty()) {
+            text.append("Exports of these may have had them too; the audit log has each: "
+                    + String.join(", ", receipt.uncheckedExports()) + ".\n");
+        }
         if (!cleanup.stillNamedIn().isEmpty()) {
-            text.append("A filter still names them in " + Names.list(cleanup.stillNamedIn())
-                    + ". Change or remove those.\n");
+            text.append("A filter, or a column that is not the key, seems to name them in "
+                    + Names.list(cleanup.stillNamedIn()) + ". Change or remove those.\n");
         }
         cleanup.waitsFor().forEach(obstacle -> text.append(obstacle).append('\n'));
         return text

@@ -57,7 +57,7 @@ final class ModelPages {
             ObjectNode record = Json.object();
             IntStream.range(0, inputs.size()).forEach(i -> record.set(inputs.get(i), form.get("input_" + i)));
             RecordScoring.Answer answer = services.records()
-                    .score(view.path("name"), JsonRecords.of(record))
+                    .score(view.caller(), view.path("name"), JsonRecords.of(record))
                     .results()
                     .get(0);
             if (answer instanceof RecordScoring.Rejected rejected) {

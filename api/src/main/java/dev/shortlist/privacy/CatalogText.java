@@ -16,10 +16,14 @@ import dev.shortlist.run.store.RunFailure;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Takes erased customers out of what the catalog quotes. Reject examples go with their run's files. */
 record CatalogText(Catalog catalog, ErasedKeys keys) {
+
+    private static final Pattern JSON_TEXT = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
     /** One cell of a table. */
     private record Cell(long row, String text) {}
@@ -32,7 +36,12 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
                     "detail",
                     "action = '" + AuditLog.LOOKED_UP + "'",
                     key -> keys.contains(key) ? ErasedText.MARK : key);
-            rewrite("audit", "detail", "action in ('created', 'changed', 'rejected')", erased::fromProse);
+            rewrite("audit", "detail", "action = 'rejected'", erased::fromProse);
+            rewrite(
+                    "audit",
+                    "detail",
+                    "action in ('created', 'changed') and detail like '{%'",
+                    document -> withoutKeys(document, erased));
             rewrite(
                     "releases",
                     "approval",
@@ -78,6 +87,11 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
                 })
                 .map(Map.Entry::getKey)
                 .toList());
+    }
+
+    /** Only from its texts: a number in a definition is no key. */
+    private static String withoutKeys(String document, ErasedText erased) {
+        return JSON_TEXT.matcher(document).replaceAll(text -> Matcher.quoteReplacement(erased.fromProse(text.group())));
     }
 
     private static String withoutValues(String stored) {

@@ -178,6 +178,9 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
                 }
             }
         }
+        files.naming(key::equals)
+                .forEach(source -> unread.add("The file of " + source
+                        + " has this key in a column that is not its own key, so those rows may be somebody else's."));
         return rows;
     }
 }

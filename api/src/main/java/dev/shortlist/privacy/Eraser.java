@@ -3,7 +3,6 @@ package dev.shortlist.privacy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.history.ReleaseFiles;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Ref;
@@ -85,9 +84,11 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
         List<ReleaseFiles> touched = holders.releases.stream()
                 .filter(release -> copies.touch(release.targets()))
                 .toList();
+        PastExports exports = new PastExports(audit, copies);
         ErasureReceipt receipt = new ErasureReceipt(
                 copies.keys().size(),
                 copies.keysFound(),
+                copies.keys().sharedWith(engine.erasures().of(entity).keys()),
                 new ErasureReceipt.Removed(
                         removed(
                                 runs,
@@ -107,12 +108,13 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
                                 .sum()),
                 runs.stream().map(Run::id).sorted().toList(),
                 touched.stream().map(release -> release.release().id()).sorted().toList(),
-                new PastExports(audit, copies).of(runs, touched),
+                exports.of(runs, touched),
+                exports.unchecked(engine.runs().list(Integer.MAX_VALUE, 0)),
                 ErasureReceipt.Cleanup.NOT_YET);
         runs.forEach(run ->
                 engine.runs().replace(run.id(), run.outcome().orElseThrow().in(copies)));
         touched.forEach(release -> release.replaceBy(copies));
-        new FeedSizes(engine).lowerMatches(receipt.found());
+
         new CatalogText(engine.catalog(), copies.keys()).erase();
         Erasures.Entry erasure = engine.erasures().add(entity, file, receipt);
         audit.record(

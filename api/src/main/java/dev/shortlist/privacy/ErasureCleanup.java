@@ -1,5 +1,6 @@
 package dev.shortlist.privacy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
@@ -10,6 +11,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.history.ReleaseFiles;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.campaign.release.ReleaseCandidates;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
@@ -48,6 +50,11 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
 
         UploadedFiles uploads = new UploadedFiles(engine, erasure.entity());
         uploads.list().forEach(upload -> clean(uploads, upload, keys, committedAt, uploadedRows, waitsFor));
+        if (erasure.status() == Erasures.Status.WAITING
+                && waitsFor.equals(receipt.cleanup().waitsFor())) {
+            // Nothing has changed, so the logs and the catalog are left in peace.
+            return erasure;
+        }
         deleteLeftoversOfRuns(erasure, committedAt);
         deleteLeftoversOfReleases(committedAt);
         receipt.releases().forEach(this::eraseGroupNames);
@@ -62,7 +69,12 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
                 .update(
                         erasure.id(),
                         waitsFor.isEmpty() ? Erasures.Status.DONE : Erasures.Status.WAITING,
-                        receipt.with(new ErasureReceipt.Cleanup(uploadedRows, text.stillNamingThem(), waitsFor)));
+                        receipt.with(new ErasureReceipt.Cleanup(
+                                uploadedRows,
+                                Stream.concat(text.stillNamingThem().stream(), uploads.naming(keys::contains).stream())
+                                        .distinct()
+                                        .toList(),
+                                waitsFor)));
         return engine.erasures().get(erasure.id());
     }
 
@@ -89,7 +101,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         String source = upload.source();
         if (definition != null && source != null) {
             try {
-                long rows = uploads.rowsOf(file, definition, keys::contains).remove();
+                long rows = uploads.erase(file, definition, keys);
                 if (rows > 0) {
                     removed.merge(source, rows, Long::sum);
                     if (upload.current()) {
@@ -111,11 +123,13 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         }
     }
 
+    /** Only those that have surely lost so many, since a baseline that is too low would let a broken feed pass. */
     private void lowerFeeds(String source, long rows) {
         FeedSizes sizes = new FeedSizes(engine);
         sizes.lower(Ref.source(source), rows);
         engine.segments().list().stream()
-                .filter(segment -> segment.definition().source().equals(source))
+                .filter(segment -> segment.definition().source().equals(source)
+                        && segment.definition().where() == null)
                 .forEach(segment -> sizes.lower(Ref.segment(segment.name()), rows));
     }
 
@@ -176,11 +190,16 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
 
     private void eraseGroupNames(long id) {
         releases.find(id)
-                .filter(release ->
-                        !release.pruned() && release.frozen().waterfall().groups() != null)
+                .filter(release -> release.frozen().waterfall().groups() != null)
                 .ifPresent(release -> {
-                    Set<String> present =
-                            engine.erasures().reading(() -> ReleaseCandidates.groupsPresent(engine, releases.get(id)));
+                    // Of a pruned release only the sizes tell whether a group had anybody else.
+                    Set<String> present = release.pruned()
+                            ? requireNonNull(release.frozen().waterfall().groups()).stream()
+                                    .filter(group -> group.eligible() > 1)
+                                    .map(Waterfall.Group::group)
+                                    .collect(Collectors.toSet())
+                            : engine.erasures()
+                                    .reading(() -> ReleaseCandidates.groupsPresent(engine, releases.get(id)));
                     engine.catalog()
                             .change(handle -> releases.find(id)
                                     .ifPresent(now -> new ReleaseFiles(engine, now).keepGroupNames(present)));

@@ -14,14 +14,17 @@ import java.util.Map;
  * @param keys how many it was given, and {@code found} how many of those some run or release had
  * @param runs those that lost rows; likewise {@code releases}
  * @param exports the lists that had any of the customers, which are out of Shortlist's reach
+ * @param uncheckedExports what else has been exported and may have had them: holdouts, and runs that are gone
  */
 public record ErasureReceipt(
         @JsonProperty("keys") long keys,
         @JsonProperty("found") long found,
+        @JsonProperty("already_erased") long alreadyErased,
         @JsonProperty("removed") Removed removed,
         @JsonProperty("runs") List<Long> runs,
         @JsonProperty("releases") List<Long> releases,
         @JsonProperty("exports") List<Export> exports,
+        @JsonProperty("unchecked_exports") List<String> uncheckedExports,
         @JsonUnwrapped Cleanup cleanup) {
 
     /** How many rows went from what is published. */
@@ -62,6 +65,6 @@ public record ErasureReceipt(
     }
 
     ErasureReceipt with(Cleanup done) {
-        return new ErasureReceipt(keys, found, removed, runs, releases, exports, done);
+        return new ErasureReceipt(keys, found, alreadyErased, removed, runs, releases, exports, uncheckedExports, done);
     }
 }

@@ -1,7 +1,10 @@
 package dev.shortlist.privacy;
 
+import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
 import dev.shortlist.source.csv.CustomerRows;
@@ -41,19 +44,54 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
         String source = reader.map(Definitions.Entry::name)
                 .or(() -> engine.sources().uploads().sourceOf(file.path()))
                 .orElse(null);
-        SourceDefinition definition = source == null
-                ? null
-                : engine.sources()
-                        .definitions()
-                        .find(source)
+        SourceDefinition definition = reader.map(Definitions.Entry::definition)
+                .or(() -> engine.sources().uploads().definitionOf(file.path()))
+                .or(() -> Optional.ofNullable(source)
+                        .flatMap(engine.sources().definitions()::find)
                         .map(Definitions.Entry::definition)
-                        .filter(found -> found.upload() != null)
-                        .orElse(null);
+                        .filter(found -> found.upload() != null))
+                .orElse(null);
         return new Upload(file, source, definition, reader.isPresent());
     }
 
+    /** Returns how many rows went. */
+    public long erase(String file, SourceDefinition definition, ErasedKeys keys) {
+        return rowsOf(file, definition, keys::contains)
+                .remove(action -> engine.catalog().change(handle -> action.run()));
+    }
+
+    /**
+     * The sources whose file has such a key in a column that is not its own key, but is named like one. Those may as
+     * well be other numbers, so their rows stay.
+     */
+    List<String> naming(Predicate<String> keys) {
+        List<String> keyNames = engine.sources().keyNames(entity);
+        return engine.sources().definitions().list().stream()
+                .filter(source -> keyNames.stream().anyMatch(name -> names(source.definition(), name, keys)))
+                .map(source -> Ref.source(source.name()).toString())
+                .toList();
+    }
+
+    private boolean names(SourceDefinition source, String column, Predicate<String> keys) {
+        if (source.upload() == null
+                || (source.entity().equals(entity) && (source.key() == null || column.equals(source.key())))) {
+            return false;
+        }
+        try {
+            return !new CustomerRows(
+                            engine.folder().resolve(source.upload()),
+                            source.with(null, source.csv()),
+                            List.of(column),
+                            keys)
+                    .read()
+                    .isEmpty();
+        } catch (ShortlistException unreadable) {
+            return false;
+        }
+    }
+
     /** Without a key, a file's customers are told by a column that is named like the key of another source. */
-    public CustomerRows rowsOf(String file, SourceDefinition definition, Predicate<String> keys) {
+    CustomerRows rowsOf(String file, SourceDefinition definition, Predicate<String> keys) {
         return new CustomerRows(
                 engine.folder().resolve(file), definition, engine.sources().keyNames(entity), keys);
     }

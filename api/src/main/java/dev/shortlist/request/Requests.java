@@ -154,7 +154,9 @@ public record Requests(Services services) {
                 document,
                 "The erasure",
                 fields -> new ErasureService.Request(
-                        requireNonNullElse(fields.texts("keys"), List.of()), fields.text("entity")));
+                        requireNonNullElse(fields.texts("keys"), List.of()),
+                        fields.text("entity"),
+                        fields.isSet("confirm")));
     }
 
     /** The share of a run to profile. */

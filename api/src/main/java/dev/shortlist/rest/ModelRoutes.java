@@ -62,7 +62,11 @@ final class ModelRoutes {
                 "/api/models/{name}/score",
                 call -> call.reply(
                         200,
-                        services.records().score(call.path("name"), JsonRecords.read(call.bytes(MAX_RECORDS_BYTES)))),
+                        services.records()
+                                .score(
+                                        call.caller(),
+                                        call.path("name"),
+                                        JsonRecords.read(call.bytes(MAX_RECORDS_BYTES)))),
                 Routes.Reads.BODY);
     }
 

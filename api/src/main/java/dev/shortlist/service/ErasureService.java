@@ -10,8 +10,10 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.erasure.HashFile;
+import dev.shortlist.erasure.KeySpelling;
 import dev.shortlist.key.Keys;
 import dev.shortlist.privacy.Eraser;
 import dev.shortlist.privacy.ErasureCleanup;
@@ -20,10 +22,14 @@ import dev.shortlist.source.KeyFile;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
 import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
 import java.io.InputStream;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -45,8 +51,11 @@ public final class ErasureService implements Kind<ErasureService.View> {
         }
     }
 
-    /** @param entity null for the usual one */
-    public record Request(List<String> keys, @Nullable String entity) {}
+    /**
+     * @param entity null for the usual one
+     * @param confirmed whether to take also a key that looks like another spelling of a customer's
+     */
+    public record Request(List<String> keys, @Nullable String entity, boolean confirmed) {}
 
     private final ScoringEngine engine;
     private final Erasures erasures;
@@ -81,7 +90,29 @@ public final class ErasureService implements Kind<ErasureService.View> {
             throw ShortlistException.tooLarge(
                     String.format(Locale.ROOT, "One erasure takes up to %,d keys. Split the file.", MAX_KEYS));
         }
-        return erasures.prepare(entities.resolve(asked.entity), keys);
+        String entity = entities.resolve(asked.entity);
+        if (!asked.confirmed) {
+            erasures.reading(() -> {
+                ErasedKeys before = erasures.of(entity).keys();
+                new KeySpelling(engine.spark(), engine.folder(), newestScores(entity))
+                        .check(keys.stream()
+                                .filter(key -> !before.contains(key))
+                                .toList());
+                return true;
+            });
+        }
+        return erasures.prepare(entity, keys);
+    }
+
+    /** Of each segment. */
+    private List<StoredRows> newestScores(String entity) {
+        Map<Optional<String>, StoredRows> bySegment = new LinkedHashMap<>();
+        engine.runs().ofEntity(entity).stream()
+                .filter(run -> run.ranking() != null)
+                .forEach(run -> bySegment.putIfAbsent(
+                        Optional.ofNullable(run.spec().segmentName()),
+                        run.ranked().scores()));
+        return List.copyOf(bySegment.values());
     }
 
     /** The keys of a file, and one more than the limit if it has too many. */

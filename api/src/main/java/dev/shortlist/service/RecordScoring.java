@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Streamed;
 import dev.shortlist.model.Batch;
@@ -87,7 +88,7 @@ public final class RecordScoring {
         models = engine.models();
     }
 
-    public Response score(String reference, Request request) {
+    public Response score(Caller caller, String reference, Request request) {
         ModelVersion version = models.resolve(reference);
         ScoringModel model = models.files().load(version.sha256());
         Scorer scorer = model.scorer(new Scorer.Request(
@@ -98,7 +99,7 @@ public final class RecordScoring {
                         .sorted(Comparator.comparing(Result::toString))
                         .toList()));
         RunReasons reasons =
-                request.reasonsAgainst == null ? null : reasonsAgainst(request.reasonsAgainst, version, scorer);
+                request.reasonsAgainst == null ? null : reasonsAgainst(caller, request.reasonsAgainst, version, scorer);
         List<Answer> results = new ArrayList<>();
         BlockingQueue<Batch> spare = idle.getUnchecked(scorer);
         Batch batch = Objects.requireNonNullElseGet(spare.poll(), () -> scorer.newBatch(TextFormat.TYPED, BATCH_ROWS));
@@ -127,8 +128,10 @@ public final class RecordScoring {
                 results);
     }
 
-    private RunReasons reasonsAgainst(long id, ModelVersion version, Scorer scorer) {
+    /** A model can be made so that its reasons give away the inputs of the sample. */
+    private RunReasons reasonsAgainst(Caller caller, long id, ModelVersion version, Scorer scorer) {
         Run run = engine.runs().get(id);
+        new CustomerAccess(engine).require(caller, run);
         RunReasons reasons = run.spec().sha256().equals(version.sha256()) ? new RunReasons(engine, run) : null;
         if (reasons == null || !reasons.score().equals(scorer.score())) {
             throw ShortlistException.invalid(

@@ -71,13 +71,17 @@ public final class ScoreService {
     public ScorePage page(Caller caller, String id, @Nullable Portion top, Page page) {
         Run run = runs.get(id);
         Scores scores = visible(caller, run);
-        long total = Cut.size(scores, top);
-        recordDownload(caller, run, page.size(total) + " scores from rank " + (page.offset() + 1));
+        long total = scores.rows().presentAmongFirst(folder, Cut.size(scores, top));
+        long first = scores.rows().rowsHolding(folder, Math.min(page.offset(), total)) + 1;
+        long last = scores.rows().rowsHolding(folder, page.end(total));
+        recordDownload(
+                caller,
+                run,
+                page.size(total) + " scores from rank " + first + lastRankPastGaps(first, page.size(total), last));
         return new ScorePage(
                 page.in(total),
                 run.id(),
-                each -> scores.forRanks(
-                        page.offset() + 1, page.end(total), row -> each.accept(scoredCustomer(scores, row))));
+                each -> scores.forRanks(first, last, row -> each.accept(scoredCustomer(scores, row))));
     }
 
     /** The best of a run, to be written out whole. */
@@ -85,8 +89,10 @@ public final class ScoreService {
         Run run = runs.get(id);
         Scores scores = visible(caller, run);
         StoredRows rows = scores.rows().first(Cut.size(scores, top));
-        recordDownload(caller, run, rows.count() + " scores to " + destination);
-        return OutgoingList.of(rows.in(folder), rows.countPresent(folder), new Manifest.Subject("scores"));
+        long count = scores.rows().presentAmongFirst(folder, rows.count());
+        recordDownload(
+                caller, run, count + " scores" + lastRankPastGaps(1, count, rows.count()) + " to " + destination);
+        return OutgoingList.of(rows.in(folder), count, new Manifest.Subject("scores"));
     }
 
     public FoundCustomer customer(Caller caller, String id, String key) {
@@ -128,6 +134,11 @@ public final class ScoreService {
         StoredRows rejects = withVisibleRejects(caller, run).rejects();
         recordDownload(caller, run, rejects.count() + " rejects");
         return rejects.in(folder);
+    }
+
+    /** A later erasure tells from the audit log which ranks were taken. */
+    private static String lastRankPastGaps(long first, long count, long last) {
+        return last < first + count ? "" : " up to rank " + last;
     }
 
     private boolean isErased(Run run, String key) {

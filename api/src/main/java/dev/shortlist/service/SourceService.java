@@ -80,14 +80,12 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         String file = Uploads.newFile();
         SourceDefinition source = definition.apply(file);
         try {
-            engine.sources().uploads().store(file, csv.get(), name, caller.name());
+            engine.sources().uploads().store(source, csv.get(), name, caller.name());
             engine.sources().open(new Source(name, source, List.of())).close();
             return engine.erasures().guarded(noneErased -> {
                 ErasedKeys erased = engine.erasures().of(source.entity()).keys();
                 if (!erased.isEmpty()) {
-                    new UploadedFiles(engine, source.entity())
-                            .rowsOf(file, source, erased::contains)
-                            .remove();
+                    new UploadedFiles(engine, source.entity()).erase(file, source, erased);
                 }
                 return engine.catalog().write(handle -> {
                     noneErased.run();

@@ -25,8 +25,10 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ErasureTest extends ServedTest {
     /** The keys of Zoe, who is sent everything, and of Yan, who is rejected; and values that only they have. */
     private static final List<String> RARE = List.of(
@@ -142,6 +144,14 @@ class ErasureTest extends ServedTest {
         JsonNode rows = admin.get("/api/runs/2").json(200).path("rows");
         List<String> untouched = StoredBytes.holding(cli.workspace(), "c1@example.com");
 
+        assertThat(admin.send("POST", "/api/erasures", "{'keys': ['K1', 'zoe-7741']}")
+                        .errors(400)
+                        .get(0))
+                .contains("zoe-7741", "ZOE-7741", "confirm");
+        assertThat(admin.send("POST", "/api/erasures", "order_no\nK1\n", "Content-Type", CSV)
+                        .errors(400)
+                        .get(0))
+                .contains("order_no");
         JsonNode receipt = admin.send("POST", "/api/erasures", "ZOE-7741\nYAN-5512\nNOBODY\n", "Content-Type", CSV)
                 .json(201);
         assertThat(receipt.path("status").asText()).isEqualTo("done");
@@ -182,7 +192,34 @@ class ErasureTest extends ServedTest {
                 .isTrue();
         assertThat(analyst.get("/api/runs/2/why/ZOE-7741").errors(404).get(0)).contains("has been erased");
 
-        // A list from the old run, a run of a warehouse that still has them, and a file that is sent again.
+        assertPagesPassOverHerRank();
+        assertTheyNeverComeBack();
+    }
+
+    private void assertPagesPassOverHerRank() {
+        List<String> paged = Stream.of(0, 11, 22, 33)
+                .flatMap(
+                        offset -> admin
+                                .get("/api/runs/2/scores?top=40&limit=11&offset=" + offset)
+                                .json(200)
+                                .findValuesAsText("key")
+                                .stream())
+                .toList();
+        assertThat(paged)
+                .isEqualTo(IntStream.range(0, 39)
+                        .mapToObj(place -> "K" + (120 - place))
+                        .toList());
+        assertThat(admin.get("/api/runs/2/scores?offset=22&limit=1").json(200).findValuesAsText("key"))
+                .containsExactly("K98");
+        assertThat(admin.get("/api/runs/2/scores?top=40")
+                        .json(200)
+                        .path("total")
+                        .asInt())
+                .isEqualTo(39);
+    }
+
+    /** In a list from the old run, a run of a warehouse that still has them, or a file that is sent again. */
+    private void assertTheyNeverComeBack() throws IOException {
         assertThat(admin.send("POST", "/api/campaigns/c/releases", "{'date': '2025-01-29'}")
                         .json(201)
                         .at("/waterfall/0/removed")
@@ -203,6 +240,14 @@ class ErasureTest extends ServedTest {
                         .asInt())
                 .isEqualTo(120);
         upload("again?key=id", customers("\n"));
+        upload("orders?key=order", "order,id\n1,ZOE-7741\n2,K1\n");
+        assertThat(admin.get("/api/sources/orders/sample").body())
+                .contains("K1")
+                .doesNotContain("ZOE");
+        JsonNode again = cli.json("erase", "ZOE-7741");
+        assertThat(again.path("already_erased").asInt()).isOne();
+        assertThat(again.path("still_named_in").toString()).contains("source orders");
+        cli.json("remove", "source", "orders");
         admin.send("POST", "/api/runs/1/resume", "").json(202);
         assertThat(admin.awaitEnd(1).at("/rows/scored").asInt()).isEqualTo(120);
         assertGone();
@@ -220,7 +265,8 @@ class ErasureTest extends ServedTest {
         new Eraser(services.engine(), new Releases(services.engine().workspace()), services.audit())
                 .commit(
                         root,
-                        services.erasures().prepare(root, () -> new ErasureService.Request(List.of("ZOE-7741"), null)));
+                        services.erasures()
+                                .prepare(root, () -> new ErasureService.Request(List.of("ZOE-7741"), null, false)));
         assertThat(Stream.of(
                                 "/api/releases/2/audience",
                                 "/api/runs/2/scores",
@@ -228,6 +274,7 @@ class ErasureTest extends ServedTest {
                                 "/api/audit")
                         .map(path -> admin.get(path).body()))
                 .noneMatch(body -> body.contains("ZOE"));
+        services.erasures().prepare(root, () -> new ErasureService.Request(List.of("K1"), null, false));
         cli.json("erase", "YAN-5512");
         assertThat(admin.get("/api/erasures").json(200).findValuesAsText("status"))
                 .containsExactly("done", "done");
@@ -280,5 +327,13 @@ class ErasureTest extends ServedTest {
                         .asText()
                         .equals("done"));
         assertGone();
+    }
+
+    @Test
+    void aRetentionOfNothingIsRefused() {
+        assertThat(admin.send("PUT", "/api/settings", "{'retention': '0d'}")
+                        .errors(400)
+                        .get(0))
+                .contains("at least 1d");
     }
 }

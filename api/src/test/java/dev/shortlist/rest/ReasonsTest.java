@@ -76,11 +76,12 @@ class ReasonsTest extends ServedTest {
 
         String records =
                 "{'reasons_against': %d, 'records': [{'age': 8, 'tier': 'gold'}, {'age': 'old', 'tier': 'gold'}]}";
-        assertThat(shares(modeler.send("POST", "/api/models/m/score", records.formatted(1))
+        modeler.send("POST", "/api/models/m/score", records.formatted(1)).errors(403);
+        assertThat(shares(analyst.send("POST", "/api/models/m/score", records.formatted(1))
                         .json(200)
                         .at("/results/0")))
                 .isEqualTo(shares(why));
-        modeler.send("POST", "/api/models/m/score", records.formatted(2)).errors(400);
+        analyst.send("POST", "/api/models/m/score", records.formatted(2)).errors(400);
     }
 
     @Test

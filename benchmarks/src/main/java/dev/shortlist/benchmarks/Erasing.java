@@ -91,8 +91,8 @@ final class Erasing {
         Supplier<Shapley.Attribution> explain = () -> new Shapley(scorer, rows.subList(1, rows.size()))
                 .explain(rows.get(0))
                 .orElseThrow();
-        double first = Bench.seconds(explain::get);
-        double warm = Bench.median(Bench.seconds(5, explain::get));
+        double first = Bench.seconds(() -> requireNonNull(explain.get()));
+        double warm = Bench.median(Bench.seconds(5, () -> requireNonNull(explain.get())));
         Booster booster = XGBoost.loadModel(requireNonNull(workload.booster()));
         booster.setParam("nthread", 1);
         DMatrix row = new DMatrix(
@@ -152,7 +152,8 @@ final class Erasing {
                 ErasureService erasures = bench.services().erasures();
                 double seconds = Bench.seconds(() -> Preconditions.checkState(erasures.erase(
                                         Bench.CALLER,
-                                        erasures.prepare(Bench.CALLER, () -> new ErasureService.Request(keys, null)))
+                                        erasures.prepare(
+                                                Bench.CALLER, () -> new ErasureService.Request(keys, null, false)))
                                 .get()
                                 .receipt()
                                 .found()

@@ -115,6 +115,11 @@ public final class ErasedKeys implements Serializable {
         return groups.isEmpty();
     }
 
+    /** How many of its keys another set has too, under the same salt. */
+    public int sharedWith(ErasedKeys other) {
+        return size() + other.size() - union(List.of(this, other)).size();
+    }
+
     public int size() {
         return groups.stream().mapToInt(group -> group.digests.length).sum();
     }

@@ -104,7 +104,7 @@ public final class Erasures {
         return folder.modified(markerOf(erasure.file));
     }
 
-    private static String markerOf(String file) {
+    static String markerOf(String file) {
         return file.replace(HashFile.EXTENSION, ".committed");
     }
 

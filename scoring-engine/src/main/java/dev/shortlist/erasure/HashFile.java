@@ -33,10 +33,10 @@ public record HashFile(String entity, ErasedKeys keys) {
         }
     }
 
-    /** Those of a folder, one for each entity. */
+    /** Those of a folder, one for each entity. The keys of an erasure that was stopped before its commit are left out. */
     public static List<HashFile> readAll(Folder folder) {
         return folder.names("").stream()
-                .filter(name -> name.endsWith(EXTENSION))
+                .filter(name -> name.endsWith(EXTENSION) && folder.exists(Erasures.markerOf(name)))
                 .map(name -> read(folder, name))
                 .collect(Collectors.groupingBy(
                         HashFile::entity, TreeMap::new, Collectors.mapping(HashFile::keys, Collectors.toList())))

@@ -1,5 +1,6 @@
 package dev.shortlist.erasure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.ShortlistException;
@@ -114,16 +115,18 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
 
     /**
      * A gap takes the score above it, which keeps the scores in order and tells nothing of its own. Those at the top
-     * take this one.
+     * take this one; in a file that loses everyone, its last.
      */
     private Object firstScoreKept(Target target, int score) {
         AtomicReference<@Nullable Object> first = new AtomicReference<>();
+        AtomicReference<@Nullable Object> last = new AtomicReference<>();
         read(target, score + 1, row -> {
+            last.set(row[score]);
             if (first.get() == null && row[0] != null && !keys.contains(row[0])) {
                 first.set(row[score]);
             }
         });
-        return requireNonNullElse(first.get(), 0.0);
+        return requireNonNullElse(first.get(), requireNonNull(last.get()));
     }
 
     private void read(Target target, int columns, Consumer<@Nullable Object[]> action) {

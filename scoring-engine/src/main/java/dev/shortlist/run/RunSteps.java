@@ -113,6 +113,11 @@ final class RunSteps {
             Erasures.State now = erasures.of(run.spec().keyedEntity().orElseThrow());
             Copies copies = new Copies(scoring.spark(), scoring.folder(), now.keys());
             copies.make(outcome.files(run.id()));
+            outcome.files(run.id()).stream()
+                    .map(target -> target.part().file())
+                    .filter(file -> file.contains("/" + Copies.PREFIX)
+                            && copies.of(file).isPresent())
+                    .forEach(scoring.folder()::delete);
             outcome = outcome.in(copies);
             seen = now.version();
         }

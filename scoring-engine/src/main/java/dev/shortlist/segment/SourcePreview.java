@@ -57,7 +57,8 @@ public record SourcePreview(Sources sources) {
                     table
                             .rows()
                             .where(sources.isNotErased(
-                                    table, sources.definitions().get(source)))
+                                            table, sources.definitions().get(source))
+                                    .and(sources.namesNobodyErased(table)))
                             .select(cells)
                             .takeAsList(ROWS)
                             .stream()

@@ -1,5 +1,6 @@
 package dev.shortlist.source;
 
+import com.google.common.base.CharMatcher;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** A user's file of keys, whose column may have any of some names. */
 public record KeyFile(Sources sources, SourceDefinition file, List<String> names) {
 
+    private static final CharMatcher KEY_SIGNS = CharMatcher.anyOf("0123456789@");
+
     /** Writes the text of each row's key to the workspace; it is null where that is blank. */
     public StoredRows copyTo(Folder workspace, String directory) {
         try (Table table = open(keyColumn().orElseThrow(this::headerless))) {
@@ -33,18 +36,27 @@ public record KeyFile(Sources sources, SourceDefinition file, List<String> names
         }
     }
 
-    /** The keys of up to so many rows. A file of one column needs no header. */
+    /**
+     * The keys of up to so many rows. A file of one column needs no header, unless its first key could be the name of
+     * some other column.
+     */
     public List<String> first(int most) {
         Optional<String> named = keyColumn();
         String column = named.or(() ->
                         Optional.of(columns()).filter(all -> all.size() == 1).map(all -> all.get(0)))
                 .orElseThrow(this::headerless);
         try (Table table = open(column)) {
-            List<Row> rows = table.read(() -> keys(table).takeAsList(most));
-            return Stream.concat(
-                            named.isPresent() || !table.cells().contains(column) ? Stream.empty() : Stream.of(column),
-                            rows.stream().map(row -> row.getString(0)).filter(Objects::nonNull))
+            List<String> keys = table.read(() -> keys(table).takeAsList(most)).stream()
+                    .map(row -> row.getString(0))
+                    .filter(Objects::nonNull)
                     .toList();
+            if (named.isPresent()) {
+                return keys;
+            }
+            if (!table.cells().contains(column) || !KEY_SIGNS.matchesAnyOf(column)) {
+                throw headerless();
+            }
+            return Stream.concat(Stream.of(column), keys.stream()).toList();
         } catch (Exception e) {
             throw Spark.explain(e);
         }

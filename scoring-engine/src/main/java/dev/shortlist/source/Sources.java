@@ -2,6 +2,7 @@ package dev.shortlist.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
@@ -50,6 +51,17 @@ public final class Sources {
                 ? ErasedKeys.NONE
                 : erasures.of(source.entity()).keys();
         return erased.isEmpty() ? functions.lit(true) : erased.lacks(KeyColumn.of(table, table.requireKey()));
+    }
+
+    /** The same, for showing rows: nor does a column that is named like any source's key hold an erased one. */
+    public Column namesNobodyErased(Table table) {
+        return definitions.list().stream()
+                .map(Definitions.Entry::definition)
+                .filter(source -> source.key() != null && erasures.version(source.entity()) > 0)
+                .flatMap(source -> Names.matches(requireNonNull(source.key()), table.columns()).stream()
+                        .map(column -> erasures.of(source.entity()).keys().lacks(Spark.column(column))))
+                .distinct()
+                .reduce(functions.lit(true), Column::and);
     }
 
     /** The names that the sources of an entity give its key. */

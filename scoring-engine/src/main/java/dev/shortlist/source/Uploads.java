@@ -1,6 +1,9 @@
 package dev.shortlist.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.json.Json;
 import java.io.InputStream;
 import java.util.Optional;
 import java.util.UUID;
@@ -21,12 +24,17 @@ public final class Uploads {
         return DIRECTORY + "/" + UUID.randomUUID() + ".csv";
     }
 
-    public void store(String file, InputStream content, String source, String uploader) {
+    public void store(SourceDefinition definition, InputStream content, String source, String uploader) {
+        String file = requireNonNull(definition.upload());
         workspace.folder().write(file, content::transferTo);
         workspace
                 .catalog()
                 .change(handle -> handle.execute(
-                        "insert into uploads (file, source, uploader) values (?, ?, ?)", file, source, uploader));
+                        "insert into uploads (file, source, uploader, definition) values (?, ?, ?, ?)",
+                        file,
+                        source,
+                        uploader,
+                        Json.write(definition)));
     }
 
     /** Whether a source is a file that this uploader sent. That is still known once the file is gone. */
@@ -50,6 +58,17 @@ public final class Uploads {
                 .read(handle -> handle.select("select source from uploads where file = ?", file)
                         .mapTo(String.class)
                         .findOne());
+    }
+
+    /** How a file was read when it was sent. That was not kept at first. */
+    public Optional<SourceDefinition> definitionOf(String file) {
+        return workspace
+                .catalog()
+                .read(handle -> handle.select(
+                                "select definition from uploads where file = ? and definition is not null", file)
+                        .mapTo(String.class)
+                        .findOne())
+                .map(stored -> Json.read(stored, SourceDefinition.class));
     }
 
     /** Deletes the earlier files of a source that is gone. */

@@ -7,14 +7,18 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.filter2.predicate.Operators;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.ColumnIOFactory;
@@ -91,6 +95,38 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
                     }
                 }
                 return true;
+            }
+        });
+    }
+
+    /** Where the first row with this key is, from 0. Only row groups that the indexes do not rule out are scanned. */
+    static OptionalLong positionOf(Folder folder, String file, Operators.Eq<?> key) {
+        return folder.io(file, () -> {
+            try (ParquetFileReader reader = open(folder, file, FilterCompat.get(key))) {
+                MessageType wanted = new MessageType(
+                        "row", reader.getFileMetaData().getSchema().getType(StoredRows.KEY));
+                reader.setRequestedSchema(wanted);
+                for (PageReadStore pages = reader.readNextRowGroup();
+                        pages != null;
+                        pages = reader.readNextRowGroup()) {
+                    ColumnReader keys = new ColumnReadStoreImpl(
+                                    pages,
+                                    new RowReader(List.of(new Field(StoredRows.KEY, Field.Type.TEXT))).root,
+                                    wanted,
+                                    reader.getFileMetaData().getCreatedBy())
+                            .getColumnReader(wanted.getColumns().get(0));
+                    for (long row = 0; row < pages.getRowCount(); row++, keys.consume()) {
+                        boolean present = keys.getCurrentDefinitionLevel()
+                                == keys.getDescriptor().getMaxDefinitionLevel();
+                        if (present
+                                && (key.getValue() instanceof Long number
+                                        ? keys.getLong() == number
+                                        : keys.getBinary().equals(key.getValue()))) {
+                            return OptionalLong.of(pages.getRowIndexOffset().orElseThrow() + row);
+                        }
+                    }
+                }
+                return OptionalLong.empty();
             }
         });
     }

@@ -10,11 +10,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.filter2.predicate.Operators;
 import org.apache.parquet.io.api.Binary;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -74,17 +76,39 @@ public record StoredRows(
         return parts.stream().mapToLong(Part::gaps).sum();
     }
 
-    /** Without the gaps. It reads the files that have any, since {@link #first} may have cut some off. */
-    public long countPresent(Folder folder) {
+    /** How many of the first rows are no gaps. */
+    public long presentAmongFirst(Folder folder, long count) {
         LongAdder present = new LongAdder();
+        long left = count;
         for (Part part : parts) {
-            if (part.gaps == 0) {
-                present.add(part.rows);
+            if (part.gaps == 0 || left >= part.rows) {
+                present.add(Math.min(left, part.rows - part.gaps));
             } else {
-                new StoredRows(fields, List.of(part)).narrowed(1).in(folder).forEach(row -> present.increment());
+                new StoredRows(fields.subList(0, 1), List.of(part))
+                        .forEach(folder, 0, left, row -> present.increment());
             }
+            left = Math.max(0, left - part.rows);
         }
         return present.sum();
+    }
+
+    /** How many rows, with the gaps, it takes to have so many that are none. */
+    public long rowsHolding(Folder folder, long present) {
+        long[] rows = {0};
+        long[] wanted = {present};
+        for (Part part : parts) {
+            if (wanted[0] > 0 && (part.gaps == 0 || wanted[0] > part.rows - part.gaps)) {
+                rows[0] += Math.min(wanted[0] + part.gaps, part.rows);
+                wanted[0] = Math.max(0, wanted[0] - (part.rows - part.gaps));
+            } else if (wanted[0] > 0) {
+                RowReader.read(folder, part.file, stored(fields.subList(0, 1)), null, row -> {
+                    rows[0]++;
+                    wanted[0] -= row[0] == null ? 0 : 1;
+                    return wanted[0] > 0;
+                });
+            }
+        }
+        return rows[0];
     }
 
     public StoredRows followedBy(List<Part> more) {
@@ -166,17 +190,34 @@ public record StoredRows(
 
     /** The row whose key has exactly this text. */
     public Optional<@Nullable Object[]> find(Folder folder, String key) {
-        Long number = Longs.tryParse(key);
-        boolean numeric = fields.get(0).type() == Field.Type.INTEGER;
-        if (numeric && (number == null || !number.toString().equals(key))) {
-            return Optional.empty();
+        return keyFilter(key)
+                .flatMap(filter -> parts.stream()
+                        .flatMap(part -> matching(folder, part, filter).stream())
+                        .findFirst());
+    }
+
+    /** The position of that row, from 0. This is quicker, as it decodes only keys. */
+    public OptionalLong positionOf(Folder folder, String key) {
+        Optional<Operators.Eq<?>> filter = keyFilter(key);
+        long before = 0;
+        for (Part part : filter.isEmpty() ? List.<Part>of() : parts) {
+            OptionalLong found = RowReader.positionOf(folder, part.file, filter.orElseThrow());
+            if (found.isPresent() && found.getAsLong() < part.rows) {
+                return OptionalLong.of(before + found.getAsLong());
+            }
+            before += part.rows;
         }
-        FilterPredicate filter = numeric
-                ? FilterApi.eq(FilterApi.longColumn(KEY), number)
-                : FilterApi.eq(FilterApi.binaryColumn(KEY), Binary.fromString(key));
-        return parts.stream()
-                .flatMap(part -> matching(folder, part, filter).stream())
-                .findFirst();
+        return OptionalLong.empty();
+    }
+
+    /** Empty if no key can have that text. */
+    private Optional<Operators.Eq<?>> keyFilter(String key) {
+        if (fields.get(0).type() != Field.Type.INTEGER) {
+            return Optional.of(FilterApi.eq(FilterApi.binaryColumn(KEY), Binary.fromString(key)));
+        }
+        return Optional.ofNullable(Longs.tryParse(key))
+                .filter(number -> number.toString().equals(key))
+                .map(number -> FilterApi.eq(FilterApi.longColumn(KEY), number));
     }
 
     /** The rows for Spark, in no order, with the key as {@code _key}. */

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.definition;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
 import dev.shortlist.text.Ages;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +21,16 @@ public record Retention(
         return settings.isObject("retention")
                 ? settings.object(
                         "retention",
-                        ages -> new Retention(ages.checked("runs", Ages::parse), ages.checked("releases", Ages::parse)))
-                : settings.parsed("retention", age -> {
-                    Ages.parse(age);
-                    return new Retention(age, age);
-                });
+                        ages -> new Retention(
+                                ages.checked("runs", Retention::checked), ages.checked("releases", Retention::checked)))
+                : settings.parsed("retention", age -> new Retention(checked(age), age));
+    }
+
+    /** Zero often means "never", and would prune everything at once. */
+    private static String checked(String age) {
+        if (Ages.parse(age).toDays() < 1) {
+            throw ShortlistException.invalid("A retention must be at least 1d. To keep everything, leave it out.");
+        }
+        return age;
     }
 }

@@ -104,23 +104,10 @@ public final class FeedSizes {
 
     /** An erasure takes rows from an uploaded feed, which is no sign that it is broken. */
     public void lower(Ref feed, long rows) {
-        lower("feed = ?", feed.toString(), rows);
-    }
-
-    /** The same for the opt-outs that are found in runs. */
-    public void lowerMatches(long keys) {
-        lower("feed like ?", "matches %", keys);
-    }
-
-    private void lower(String condition, String feed, long by) {
-        catalog.change(handle -> handle.execute(
-                "update feed_sizes set last_size = case when last_size > ? then last_size - ? else 0 end, largest_size = case when largest_size > ? then largest_size - ? else 0 end where "
-                        + condition,
-                by,
-                by,
-                by,
-                by,
-                feed));
+        catalog.change(handle -> {
+            Baseline before = of(feed);
+            set(feed, new Baseline(Math.max(0, before.last - rows), Math.max(0, before.largest - rows)));
+        });
     }
 
     /** For a feed that is removed, so that another can take its name. */

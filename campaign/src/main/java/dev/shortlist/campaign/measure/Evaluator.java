@@ -179,11 +179,12 @@ public record Evaluator(ScoringEngine engine) {
                 run.spec().segment().where(), against.spec().segment().where())) {
             throw ShortlistException.invalid(refusal + "their filters differ." + remedy);
         }
-        long ours = run.published().rows().scored();
-        long theirs = against.published().rows().scored();
-        long both = best(run, ours, "ours")
-                .join(best(against, theirs, "theirs"), StoredRows.KEY)
+        long both = best(run, run.published().rows().scored(), "ours")
+                .join(best(against, against.published().rows().scored(), "theirs"), StoredRows.KEY)
                 .count();
+        long ours = run.published().rows().scored() - run.ranked().scores().gaps();
+        long theirs =
+                against.published().rows().scored() - against.ranked().scores().gaps();
         String shared = String.format(Locale.ROOT, "of their %,d and %,d, they share %,d.", ours, theirs, both);
         if (both < MIN_SHARED * Math.max(ours, theirs)) {
             throw ShortlistException.invalid(refusal + shared + remedy);

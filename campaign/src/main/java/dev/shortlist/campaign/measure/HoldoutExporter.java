@@ -14,8 +14,10 @@ import dev.shortlist.export.Written;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.SortedFiles;
 import dev.shortlist.storage.StoredRows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 
@@ -30,18 +32,27 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
             List<String> allowed,
             List<Destination> destinations,
             BiConsumer<Destination, Written> leaving) {
-        return engine.erasures()
-                .guarded(noneErased -> exportOnce(segment, allowed, destinations, (destination, written) -> {
-                    noneErased.run();
-                    leaving.accept(destination, written);
-                }));
+        List<Written> delivered = new ArrayList<>();
+        return engine.erasures().guarded(noneErased -> {
+            exportOnce(
+                    segment,
+                    allowed,
+                    destinations.subList(delivered.size(), destinations.size()),
+                    (destination, written) -> {
+                        noneErased.run();
+                        leaving.accept(destination, written);
+                    },
+                    delivered::add);
+            return delivered;
+        });
     }
 
-    private List<Written> exportOnce(
+    private void exportOnce(
             String segment,
             List<String> allowed,
             List<Destination> destinations,
-            BiConsumer<Destination, Written> leaving) {
+            BiConsumer<Destination, Written> leaving,
+            Consumer<Written> delivered) {
         Holdout holdout = campaigns
                 .settings()
                 .heldOut()
@@ -69,14 +80,14 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                     .get(0);
             OutgoingList list =
                     OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));
-            return destinations.stream()
-                    .map(destination -> destination.write(
-                            list,
-                            written -> engine.catalog().change(handle -> {
-                                sizes.record(findings);
-                                leaving.accept(destination, written);
-                            })))
-                    .toList();
+            for (Destination destination : destinations) {
+                delivered.accept(destination.write(
+                        list,
+                        written -> engine.catalog().change(handle -> {
+                            sizes.record(findings);
+                            leaving.accept(destination, written);
+                        })));
+            }
         } catch (Exception e) {
             throw Spark.explain(e);
         }

@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.profile;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
@@ -14,13 +16,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.NumericType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The few values, or ranges of values, that a column is counted by.
@@ -32,6 +37,9 @@ record ColumnBins(List<String> labels, Column number) {
     private static final int RANGES = 5;
     private static final String MISSING = "(missing)";
 
+    /** Digits that start with a zero, as in a postcode, are no amount. */
+    private static final Pattern CODE = Pattern.compile("0\\d+");
+
     /** A column without the words that stand for no value. */
     static Column valuesOf(Table table, String column) {
         return table.withoutMarkers(column, marker -> false);
@@ -42,16 +50,13 @@ record ColumnBins(List<String> labels, Column number) {
         Column values = valuesOf(table, column);
         DataType type = table.type(column);
         boolean few = sample.stream().distinct().count() <= MOST_VALUES;
+        boolean cells = table.cells().contains(column);
         if (!few && type instanceof DatetimeType) {
-            return ranges(
-                    functions.unix_date(values.cast(DataTypes.DateType)),
-                    sample.stream()
-                            .mapToDouble(text -> LocalDate.parse(text.substring(0, "2027-01-15".length()))
-                                    .toEpochDay())
-                            .toArray(),
-                    day -> LocalDate.ofEpochDay((long) day).toString());
+            return rangesOfDays(
+                    values.cast(DataTypes.DateType),
+                    sample.stream().map(text -> LocalDate.parse(text.substring(0, "2027-01-15".length()))));
         }
-        if (!few && (type instanceof NumericType || table.cells().contains(column))) {
+        if (!few && (type instanceof NumericType || (cells && sample.stream().noneMatch(CODE.asMatchPredicate())))) {
             double[] numbers = sample.stream()
                     .mapToDouble(text ->
                             type instanceof NumericType ? Double.parseDouble(text) : numberIn(text, table.format()))
@@ -66,6 +71,11 @@ record ColumnBins(List<String> labels, Column number) {
                                 BigDecimal.valueOf(number).stripTrailingZeros().toPlainString());
             }
         }
+        if (!few && cells && sample.stream().allMatch(text -> dayIn(text, table.format()) != null)) {
+            return rangesOfDays(
+                    new CellType(DataTypes.DateType).convert(values, table.format()),
+                    sample.stream().map(text -> requireNonNull(dayIn(text, table.format()))));
+        }
         return commonest(values.cast(DataTypes.StringType), sample);
     }
 
@@ -75,6 +85,21 @@ record ColumnBins(List<String> labels, Column number) {
         } catch (ShortlistException ambiguous) {
             return Double.NaN;
         }
+    }
+
+    private static @Nullable LocalDate dayIn(String cell, TextFormat format) {
+        try {
+            return (LocalDate) new CellType(DataTypes.DateType).convert(cell.strip(), format);
+        } catch (ShortlistException ambiguous) {
+            return null;
+        }
+    }
+
+    private static ColumnBins rangesOfDays(Column dates, Stream<LocalDate> sample) {
+        return ranges(
+                functions.unix_date(dates),
+                sample.mapToDouble(LocalDate::toEpochDay).toArray(),
+                day -> LocalDate.ofEpochDay((long) day).toString());
     }
 
     /** Fifths of all customers, as far as ties allow. */

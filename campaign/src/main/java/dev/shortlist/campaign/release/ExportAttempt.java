@@ -32,9 +32,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -75,9 +75,16 @@ final class ExportAttempt implements AutoCloseable {
         recipients = release.recipients();
     }
 
-    /** Empty if the release changed meanwhile. */
-    Optional<List<Receipt>> run(
-            Exporter.Consent consent, List<Destination> destinations, BiConsumer<Destination, Receipt> leaving) {
+    /**
+     * False if the release changed meanwhile.
+     *
+     * @param delivered is told of each list once it can be seen, so that no later attempt writes it again
+     */
+    boolean run(
+            Exporter.Consent consent,
+            List<Destination> destinations,
+            BiConsumer<Destination, Receipt> leaving,
+            Consumer<Receipt> delivered) {
         if (consent == Exporter.Consent.RETEST
                 && !release.allConsents(exporter.campaigns()).isEmpty()) {
             withholdOptOuts();
@@ -95,11 +102,12 @@ final class ExportAttempt implements AutoCloseable {
                     committed = true;
                     receipts.add(receipt);
                 });
+                delivered.accept(receipts.get(receipts.size() - 1));
             }
-            return Optional.of(receipts);
+            return true;
         } catch (RuntimeException e) {
             if (overtaken) {
-                return Optional.empty();
+                return false;
             }
             throw e;
         }

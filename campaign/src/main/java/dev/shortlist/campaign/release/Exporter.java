@@ -10,8 +10,8 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.spark.Spark;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Exports a release's list. The export, and those withheld from it, are in the catalog before anyone can see the list. */
@@ -37,21 +37,26 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
      * @param leaving runs for each, in the transaction that lets the list go
      */
     public List<Receipt> export(Order order, BiConsumer<Destination, Receipt> leaving) {
+        List<Receipt> delivered = new ArrayList<>();
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Consent consent = attempt == 0 ? order.consent : Consent.RETEST;
-            Optional<List<Receipt>> receipts = engine.erasures().guarded(noneErased -> {
+            boolean done = engine.erasures().guarded(noneErased -> {
                 try (ExportAttempt export =
                         new ExportAttempt(this, exportable(order.release), new Findings(order.allowed))) {
-                    return export.run(consent, order.destinations, (destination, receipt) -> {
-                        noneErased.run();
-                        leaving.accept(destination, receipt);
-                    });
+                    return export.run(
+                            consent,
+                            order.destinations.subList(delivered.size(), order.destinations.size()),
+                            (destination, receipt) -> {
+                                noneErased.run();
+                                leaving.accept(destination, receipt);
+                            },
+                            delivered::add);
                 } catch (Exception e) {
                     throw Spark.explain(e);
                 }
             });
-            if (receipts.isPresent()) {
-                return receipts.get();
+            if (done) {
+                return delivered;
             }
         }
         throw new ShortlistException(

@@ -7,6 +7,7 @@ import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
@@ -67,7 +68,8 @@ public record Scores(Folder folder, StoredRows rows) {
     }
 
     public Optional<@Nullable Object[]> find(String key) {
-        return withoutKept().rows.find(folder, key).map(row -> (Long) row[RANK]).map(this::at);
+        OptionalLong position = rows.positionOf(folder, key);
+        return position.isEmpty() ? Optional.empty() : Optional.of(at(position.getAsLong() + 1));
     }
 
     /** The furthest rank from {@code rank} that has the same score, going towards {@code limit}. */

@@ -20,7 +20,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,20 +54,43 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
     /**
      * Replaces the file by one without them, in which every other line is as it was. Returns how many rows went; with
      * none, the file is not touched.
+     *
+     * <p>Another erasure may replace it meanwhile. That always shortens it, so an unchanged size proves that the lines
+     * are those which were found.
+     *
+     * @param lock runs an action while no other process runs one
      */
-    public long remove() {
-        List<Range<Long>> gone = new ArrayList<>();
-        scan((names, cells, lines) -> gone.add(lines));
-        if (!gone.isEmpty()) {
-            file.parent()
-                    .write(
-                            file.name(),
-                            out -> copyWithout(
-                                    gone,
-                                    new BufferedWriter(new OutputStreamWriter(
-                                            out, source.csv().charset()))));
+    public long remove(Consumer<Runnable> lock) {
+        Folder folder = file.parent();
+        while (true) {
+            long size = file.size("");
+            List<Range<Long>> gone = new ArrayList<>();
+            scan((names, cells, lines) -> gone.add(lines));
+            if (gone.isEmpty()) {
+                return 0;
+            }
+            String copy = UUID.randomUUID() + ".copy";
+            try {
+                folder.write(
+                        copy,
+                        out -> copyWithout(
+                                gone,
+                                new BufferedWriter(
+                                        new OutputStreamWriter(out, source.csv().charset()))));
+                AtomicBoolean replaced = new AtomicBoolean();
+                lock.accept(() -> {
+                    if (file.size("") == size && folder.exists(copy)) {
+                        folder.move(copy, file.name());
+                        replaced.set(true);
+                    }
+                });
+                if (replaced.get()) {
+                    return gone.size();
+                }
+            } finally {
+                folder.delete(copy);
+            }
         }
-        return gone.size();
     }
 
     private void copyWithout(List<Range<Long>> gone, Writer out) throws IOException {
@@ -109,16 +136,16 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
         try (CsvRecords records = new CsvRecords(file, source, layout.separator())) {
             long number = 0;
             for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
-                // In a row of the wrong width only a leading key is certain to be in its place.
-                boolean inPlace =
-                        position == 0 || cells.length == layout.names().size();
                 if (number++ >= layout.records()
-                        && (inPlace
-                                ? isWanted.test(cells[position])
-                                : Arrays.stream(cells).anyMatch(isWanted))) {
+                        && possibleKeys(cells, position, layout.names().size()).anyMatch(isWanted)) {
                     visitor.visit(layout.names(), cells, Range.closed(records.line(), records.lastLine()));
                 }
             }
         }
+    }
+
+    /** A separator too many, before the key, moves it to the right. A row that is too short has most likely lost its end. */
+    private static Stream<@Nullable String> possibleKeys(@Nullable String[] cells, int position, int width) {
+        return Arrays.stream(cells).skip(position).limit(position == 0 ? 1 : 1 + Math.max(0, cells.length - width));
     }
 }

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class CustomerRowsTest extends EngineTest {
@@ -45,9 +46,25 @@ class CustomerRowsTest extends EngineTest {
                 }
             }
             Path file = Files.writeString(directory.resolve("rows.csv"), all);
-            assertThat(new CustomerRows(Folder.at(file.toString()), source, List.of(), gone::contains).remove())
+            assertThat(new CustomerRows(Folder.at(file.toString()), source, List.of(), gone::contains)
+                            .remove(Runnable::run))
                     .isEqualTo(gone.size());
             assertThat(Files.readString(file)).as("seed %s", seed).isEqualTo(kept.toString());
         }
+    }
+
+    @Test
+    void aRemovalThatAnotherOvertakesLosesNoOtherLineAndBringsNoneBack() throws IOException {
+        Path file = Files.writeString(directory.resolve("rows.csv"), "age,id\n30,1\n31,2\n32,3\n2,4,more\n5,oops,2\n");
+        SourceDefinition source =
+                yaml("{location: rows.csv, key: id}", fields -> SourceDefinition.read(fields, directory));
+        Function<String, CustomerRows> rows =
+                key -> new CustomerRows(Folder.at(file.toString()), source, List.of(), key::equals);
+        assertThat(rows.apply("2").remove(action -> {
+                    rows.apply("1").remove(Runnable::run);
+                    action.run();
+                }))
+                .isEqualTo(2);
+        assertThat(file).hasContent("age,id\n32,3\n2,4,more\n");
     }
 }

@@ -1,0 +1,73 @@
+package dev.shortlist.erasure;
+
+import dev.shortlist.Message;
+import dev.shortlist.Names;
+import dev.shortlist.Remedy;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.key.Keys;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * Stops the erasure of a key that is most likely a customer's in another spelling. That would leave the customer in
+ * place, and could delete their opt-out, which matches loosely.
+ *
+ * @param stored the customers to compare with
+ */
+public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
+    private static final String GIVEN = "given";
+    private static final String LOOSE = "loose";
+
+    public void check(List<String> keys) {
+        boolean onlyPlainNumbers =
+                stored.stream().allMatch(rows -> rows.fields().get(0).type() == Field.Type.INTEGER)
+                        && keys.stream().allMatch(key -> key.equals(Keys.loose(key)));
+        if (stored.isEmpty() || keys.isEmpty() || onlyPlainNumbers) {
+            return;
+        }
+        UserDefinedFunction loose = functions.udf((UDF1<String, String>) Keys::loose, DataTypes.StringType);
+        Dataset<Row> given = spark.session()
+                .createDataset(keys, Encoders.STRING())
+                .toDF(GIVEN)
+                .withColumn(LOOSE, loose.apply(functions.col(GIVEN)));
+        List<Row> misspelled = stored.stream()
+                .map(rows -> rows.dataset(spark.session(), folder)
+                        .select(StoredRows.keyText().as(StoredRows.KEY)))
+                .reduce(Dataset::union)
+                .orElseThrow()
+                .withColumn(LOOSE, loose.apply(functions.coalesce(functions.col(StoredRows.KEY), functions.lit(""))))
+                .join(given, LOOSE)
+                .groupBy(LOOSE)
+                .agg(
+                        functions.min(GIVEN),
+                        functions.min(StoredRows.KEY),
+                        functions
+                                .bool_or(functions.col(GIVEN).equalTo(functions.col(StoredRows.KEY)))
+                                .as("exact"))
+                .where("not exact")
+                .orderBy(LOOSE)
+                .takeAsList(1);
+        if (!misspelled.isEmpty()) {
+            throw ShortlistException.invalid(
+                    Message.of("Nobody has been erased, since a key is spelled otherwise than in the runs: ")
+                            .then(
+                                    Names.quote(misspelled.get(0).getString(1)) + " for "
+                                            + Names.quote(misspelled.get(0).getString(2)),
+                                    Message.Clearance.CUSTOMER_DATA)
+                            .then(
+                                    ". Give each key as the runs have it; other spellings may go beside it. If these are different customers, add ")
+                            .then(Remedy.flag("confirm"))
+                            .then("."));
+        }
+    }
+}
