@@ -80,7 +80,7 @@ class CommandLineTest {
                 .contains(
                         "\"run\":1,\"status\":\"succeeded\"",
                         "\"mode\":\"full\"",
-                        "\"rows\":{\"read\":4,\"scored\":4,\"rejected\":0}",
+                        "\"rows\":{\"read\":4,\"scored\":4,\"rejected\":0,\"erased\":0}",
                         "\"selected\":4,\"cutoff\":1.0E-7");
     }
 

@@ -22,7 +22,7 @@ class RunRoutesTest extends ServedTest {
                 .contains(
                         "\"status\":\"succeeded\"",
                         "\"model_version\":1",
-                        "\"rows\":{\"read\":202,\"scored\":201,\"rejected\":1}");
+                        "\"rows\":{\"read\":202,\"scored\":201,\"rejected\":1,\"erased\":0}");
         JsonNode page =
                 analyst.get("/api/runs/1/scores?top=30%25&offset=58&limit=5").json(200);
         assertThat(page.path("total").asInt()).isEqualTo(61);
