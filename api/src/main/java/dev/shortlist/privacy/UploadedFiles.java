@@ -30,15 +30,17 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
 
     List<Upload> list() {
         List<Folder.Entry> files = engine.folder().allFiles(Uploads.DIRECTORY);
+        List<Definitions.Entry<SourceDefinition>> sources =
+                engine.sources().definitions().list();
         return files.stream()
-                .map(this::describe)
+                .map(file -> describe(file, sources))
                 .filter(upload ->
                         upload.definition == null || upload.definition.entity().equals(entity))
                 .toList();
     }
 
-    private Upload describe(Folder.Entry file) {
-        Optional<Definitions.Entry<SourceDefinition>> reader = engine.sources().definitions().list().stream()
+    private Upload describe(Folder.Entry file, List<Definitions.Entry<SourceDefinition>> sources) {
+        Optional<Definitions.Entry<SourceDefinition>> reader = sources.stream()
                 .filter(source -> file.path().equals(source.definition().upload()))
                 .findFirst();
         String source = reader.map(Definitions.Entry::name)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.definition.Amounts;
 import dev.shortlist.campaign.definition.SendDates;
@@ -14,6 +15,7 @@ import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.ListFormat;
 import dev.shortlist.json.Fields;
+import dev.shortlist.json.Json;
 import dev.shortlist.registry.Formula;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
@@ -167,6 +169,12 @@ public record Requests(Services services) {
     /** Gives the settings of a file of keys, once the name that it is stored under is known. */
     public static Function<String, SourceDefinition> keyFile(JsonNode settings) {
         return file -> Fields.read(settings, "The query", fields -> SourceDefinition.readUpload(fields, file));
+    }
+
+    /** Takes {@code confirm} out of the query of a file of keys, whose other parameters are the file's settings. */
+    public static boolean takeConfirm(ObjectNode query) {
+        return Fields.read(
+                Json.object().set("confirm", query.remove("confirm")), "The query", fields -> fields.isSet("confirm"));
     }
 
     /** The names of what may look broken. */

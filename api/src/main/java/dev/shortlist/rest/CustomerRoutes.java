@@ -3,8 +3,6 @@ package dev.shortlist.rest;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.http.Call;
-import dev.shortlist.json.Fields;
-import dev.shortlist.json.Json;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ErasureService;
 import dev.shortlist.service.Page;
@@ -73,8 +71,7 @@ final class CustomerRoutes {
             return Requests.erasure(call.json());
         }
         String entity = query.path("entity").textValue();
-        boolean confirmed = Fields.read(
-                Json.object().set("confirm", query.remove("confirm")), "The query", fields -> fields.isSet("confirm"));
+        boolean confirmed = Requests.takeConfirm(query);
         return new ErasureService.Request(
                 erasures.keysIn(Requests.keyFile(query), call.body(MAX_KEY_FILE_BYTES), entity), entity, confirmed);
     }

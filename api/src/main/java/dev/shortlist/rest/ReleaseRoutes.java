@@ -10,7 +10,6 @@ import dev.shortlist.export.ListFormat;
 import dev.shortlist.export.Written;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
-import dev.shortlist.json.Json;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ApprovalService;
 import dev.shortlist.service.ReleaseService;
@@ -74,8 +73,7 @@ final class ReleaseRoutes {
 
     private static Work undelivered(Call call, Services services) {
         ObjectNode query = call.query();
-        boolean confirmed = Fields.read(
-                Json.object().set("confirm", query.remove("confirm")), "The query", fields -> fields.isSet("confirm"));
+        boolean confirmed = Requests.takeConfirm(query);
         return new Work.Undelivered(
                 call.path("id"),
                 services.bounces()

@@ -189,7 +189,7 @@ public final class Erasures {
         });
     }
 
-    public void requireNoneSince(Stamp start) {
+    private void requireNoneSince(Stamp start) {
         if (stamp().version != start.version) {
             throw new ShortlistException(ShortlistException.Code.BUSY, "Customers were erased meanwhile. Try again.");
         }

@@ -13,10 +13,7 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Stops the erasure of a key that is most likely a customer's in another spelling. That would leave the customer in
@@ -35,17 +32,17 @@ public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
         if (stored.isEmpty() || keys.isEmpty() || onlyPlainNumbers) {
             return;
         }
-        UserDefinedFunction loose = functions.udf((UDF1<String, String>) Keys::loose, DataTypes.StringType);
+
         Dataset<Row> given = spark.session()
                 .createDataset(keys, Encoders.STRING())
                 .toDF(GIVEN)
-                .withColumn(LOOSE, loose.apply(functions.col(GIVEN)));
+                .withColumn(LOOSE, Keys.loose(functions.col(GIVEN)));
         List<Row> misspelled = stored.stream()
                 .map(rows -> rows.dataset(spark.session(), folder)
                         .select(StoredRows.keyText().as(StoredRows.KEY)))
                 .reduce(Dataset::union)
                 .orElseThrow()
-                .withColumn(LOOSE, loose.apply(functions.coalesce(functions.col(StoredRows.KEY), functions.lit(""))))
+                .withColumn(LOOSE, Keys.loose(functions.coalesce(functions.col(StoredRows.KEY), functions.lit(""))))
                 .join(given, LOOSE)
                 .groupBy(LOOSE)
                 .agg(

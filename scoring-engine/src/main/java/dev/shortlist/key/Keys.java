@@ -8,6 +8,10 @@ import dev.shortlist.storage.Field;
 import java.util.Locale;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * A key's text and hash, which decide the order of ties and who is held out. Changing either would change every list.
@@ -82,5 +86,12 @@ public final class Keys {
                 : text;
         text = ZERO.trimLeadingFrom(text);
         return text.isEmpty() ? "0" : text.toLowerCase(Locale.ROOT);
+    }
+
+    /** The same for a column of text. */
+    public static Column loose(Column keys) {
+        return functions
+                .udf((UDF1<String, String>) key -> key == null ? null : loose(key), DataTypes.StringType)
+                .apply(keys);
     }
 }

@@ -26,11 +26,8 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
 
 /** Reads a file of keys that bounced, and notes them as undelivered. Those that are noted already stay as they are. */
 public record BounceLoader(ScoringEngine engine, Releases releases) {
@@ -214,11 +211,9 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
      * that fits just one.
      */
     private static Dataset<Row> match(Dataset<Row> given, Dataset<Row> selected) {
-        UserDefinedFunction loose =
-                functions.udf((UDF1<String, String>) key -> key == null ? null : Keys.loose(key), DataTypes.StringType);
-        Dataset<Row> near = given.withColumn(LOOSE, loose.apply(functions.col(GIVEN)))
+        Dataset<Row> near = given.withColumn(LOOSE, Keys.loose(functions.col(GIVEN)))
                 .join(
-                        selected.select(StoredRows.KEY, "rank").withColumn(LOOSE, loose.apply(StoredRows.keyText())),
+                        selected.select(StoredRows.KEY, "rank").withColumn(LOOSE, Keys.loose(StoredRows.keyText())),
                         LOOSE);
         return near.withColumn("fits", functions.count(LOOSE).over(Window.partitionBy(GIVEN)))
                 .where(functions.col("fits").equalTo(1).or(StoredRows.keyText().equalTo(functions.col(GIVEN))))

@@ -28,8 +28,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
@@ -229,12 +227,11 @@ final class Outcomes implements AutoCloseable {
 
     /** A responder whose key a spreadsheet has respelled would count as somebody who did not respond. */
     private void checkSpelling(Dataset<Row> customers, long matched, String whom, List<String> warnings) {
-        UserDefinedFunction loose = functions.udf((UDF1<String, String>) Keys::loose, DataTypes.StringType);
         Dataset<Row> known = byKey.select(KEY).where(functions.col(KEY).isNotNull());
         long respelled = customers
                 .join(known, matches(), "left_anti")
-                .select(loose.apply(functions.col(StoredRows.KEY).cast(DataTypes.StringType)))
-                .intersect(known.join(customers, matches(), "left_anti").select(loose.apply(functions.col(KEY))))
+                .select(Keys.loose(functions.col(StoredRows.KEY).cast(DataTypes.StringType)))
+                .intersect(known.join(customers, matches(), "left_anti").select(Keys.loose(functions.col(KEY))))
                 .count();
         String trouble = String.format(
                 Locale.ROOT,
