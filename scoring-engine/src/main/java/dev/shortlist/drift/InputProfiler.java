@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /** Builds the histograms of one piece's inputs. Its first rows all count; after those, one row stands for several. */
 public final class InputProfiler {
-    static final int BUCKETS = 256;
+    public static final int BUCKETS = 256;
     private static final int MAX_INPUTS = 200;
     private static final int EXACT_ROWS = 1 << 15;
 

@@ -99,9 +99,9 @@ record PublishChecks(ScoredPieces pieces) {
 
     /** Keys that rise within each piece, in pieces that do not overlap, are unique without a further look. */
     void checkKeys(Spark spark, Folder folder) {
-        if (pieces.scored().stream().allMatch(piece -> piece.observed().keyRange() != null)) {
+        if (pieces.scored().stream().allMatch(piece -> piece.keyRange() != null)) {
             List<long[]> ranges = pieces.scored().stream()
-                    .map(piece -> requireNonNull(piece.observed().keyRange()))
+                    .map(piece -> requireNonNull(piece.keyRange()))
                     .filter(range -> range[0] <= range[1])
                     .sorted(Comparator.comparingLong(range -> range[0]))
                     .toList();

@@ -33,11 +33,7 @@ public record RunProfile(String file, @Nullable Drift drift) {
         Profile profile = before.filter(unused -> increment != null && increment.rescored() < rows.read())
                 .map(side -> new Profile(
                         scores, side.profile().inputs(), side.profile().inputsOf()))
-                .orElseGet(() -> Profile.of(
-                        run.id(),
-                        scores,
-                        scored.pieces().pieces().stream()
-                                .map(piece -> piece.observed().inputs())));
+                .orElseGet(() -> new Profile(scores, scored.pieces().observed().inputs(), run.id()));
         String file = Runs.directory(run.id()) + "/profile/" + lease.token() + ".json";
         folder.writeJson(file, profile);
         return new RunProfile(

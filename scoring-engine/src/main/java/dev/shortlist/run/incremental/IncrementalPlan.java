@@ -6,7 +6,6 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
-import dev.shortlist.run.score.PieceResult;
 import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
@@ -111,7 +110,7 @@ public record IncrementalPlan(
         return lasting && !(run.spec().source().definition().origin() instanceof Origin.Jdbc);
     }
 
-    Lineage lineage(Lineage.@Nullable Increment increment, List<PieceResult> pieces) {
+    Lineage lineage(Lineage.@Nullable Increment increment, List<String> known) {
         return new Lineage(
                 increment,
                 obstacle,
@@ -120,10 +119,7 @@ public record IncrementalPlan(
                 watermark,
                 Lineage.VERSION,
                 types,
-                pieces.stream()
-                        .flatMap(piece -> piece.observed().known().stream())
-                        .distinct()
-                        .toList());
+                known);
     }
 
     private static @Nullable String lastingObstacle(Plan plan) {

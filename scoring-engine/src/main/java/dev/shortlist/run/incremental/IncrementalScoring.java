@@ -9,6 +9,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
 import dev.shortlist.run.rank.DuplicateKeys;
+import dev.shortlist.run.score.Observations;
 import dev.shortlist.run.score.PieceResult;
 import dev.shortlist.run.score.ScoredPieces;
 import dev.shortlist.run.score.Scoring;
@@ -125,7 +126,15 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                         fresh.plan(),
                         fresh.scored(),
                         carried.stream().map(UnchangedRows.Carried::piece).toList(),
-                        UnchangedRows.sampleOf(base, stale, folder)),
+                        Observations.sum(
+                                Stream.concat(
+                                                Stream.of(
+                                                        fresh.observed(),
+                                                        Observations.ofSample(
+                                                                UnchangedRows.sampleOf(base, stale, folder))),
+                                                carried.stream().map(UnchangedRows.Carried::observed))
+                                        .iterator(),
+                                fresh.plan().inputs().size())),
                 incremental,
                 increment(
                         base,
@@ -156,7 +165,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
         return new Scored(
                 pieces,
                 incremental,
-                incremental.lineage(increment, pieces.pieces()),
+                incremental.lineage(increment, pieces.observed().known()),
                 pieces.plan().sourceState(readAt));
     }
 }

@@ -8,6 +8,7 @@ import dev.shortlist.run.rank.RankSample;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.rank.StagedRecords;
 import dev.shortlist.run.score.InputSample;
+import dev.shortlist.run.score.Observations;
 import dev.shortlist.run.score.PieceResult;
 import dev.shortlist.run.score.PieceScorer;
 import dev.shortlist.run.score.RejectWriter;
@@ -53,7 +54,7 @@ record UnchangedRows(Folder folder, long run, long base, List<Field> fields, boo
      * @param dropped a staged file with the hashes of the keys that were left out
      * @param leftOut how many rows of the earlier run were stale, or had no key and so are always read again
      */
-    record Carried(PieceResult piece, String dropped, long leftOut) implements Serializable {}
+    record Carried(PieceResult piece, Observations observed, String dropped, long leftOut) implements Serializable {}
 
     static List<Carried> run(Run base, Dataset<Row> stale, Plan plan, long run, Folder folder) {
         UnchangedRows carry = new UnchangedRows(
@@ -169,16 +170,12 @@ record UnchangedRows(Folder folder, long run, long base, List<Field> fields, boo
                         seenAndLeftOut[0] - seenAndLeftOut[1],
                         0,
                         new PieceResult.StagedScores(
-                                staged + ".rows",
-                                bytes,
-                                scores.getCount(),
-                                sample.build(),
-                                scores.getMin(),
-                                scores.getMax()),
+                                staged + ".rows", bytes, scores.getCount(), scores.getMin(), scores.getMax()),
                         rejects.result(),
-                        PieceResult.Observed.earlier(scores.getCount() == 0 ? List.of() : known),
+                        null,
                         Math.round((System.nanoTime() - start) / 1e6) / 1e3,
                         1),
+                Observations.ofEarlierRows(sample.build(), scores.getCount() == 0 ? List.of() : known),
                 staged + ".dropped",
                 seenAndLeftOut[1]);
     }

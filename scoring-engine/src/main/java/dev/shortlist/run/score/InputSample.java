@@ -58,17 +58,13 @@ public final class InputSample {
         return List.copyOf(lowest.values());
     }
 
-    /** Stores the sample of all of these. */
-    public static StoredRows write(Stream<Customer> candidates, int inputs, Folder folder, String file) {
-        InputSample sample = new InputSample(inputs);
-        candidates.forEach(sample::add);
+    static StoredRows write(List<Customer> sample, int inputs, Folder folder, String file) {
         List<Field> fields = IntStream.rangeClosed(0, inputs)
                 .mapToObj(input -> new Field(input == 0 ? "key" : "input_" + input, Field.Type.TEXT))
                 .toList();
         try (RowWriter writer = new RowWriter(folder, file, StoredRows.stored(fields), 0)) {
-            sample.customers()
-                    .forEach(customer -> writer.write(Stream.concat(Stream.of(customer.key), customer.inputs.stream())
-                            .toArray()));
+            sample.forEach(customer -> writer.write(Stream.concat(Stream.of(customer.key), customer.inputs.stream())
+                    .toArray()));
             return new StoredRows(fields, List.of(writer.part()));
         }
     }

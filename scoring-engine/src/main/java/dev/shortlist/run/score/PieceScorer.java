@@ -112,7 +112,7 @@ public final class PieceScorer implements Closeable {
     }
 
     /** After the last row.  */
-    PieceResult finish(String label, long startNanos, int attempts) {
+    PieceNote finish(String label, long startNanos, int attempts) {
         if (filled > 0) {
             flush();
         }
@@ -131,20 +131,17 @@ public final class PieceScorer implements Closeable {
                 known.add(input);
             }
         }
-        return new PieceResult(
-                label,
-                read + erased,
-                erased,
-                new PieceResult.StagedScores(staged, bytes, scored, sample.build(), lowest, highest),
-                rejects.result(),
-                new PieceResult.Observed(
+        return new PieceNote(
+                new PieceResult(
+                        label,
+                        read + erased,
+                        erased,
+                        new PieceResult.StagedScores(staged, bytes, scored, lowest, highest),
+                        rejects.result(),
                         rising ? new long[] {firstKey, lastKey} : null,
-                        unknown,
-                        known,
-                        profiler.build(),
-                        inputSample.customers()),
-                Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
-                attempts);
+                        Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
+                        attempts),
+                new Observations(sample.build(), unknown, known, profiler.build(), inputSample.customers()));
     }
 
     @Override

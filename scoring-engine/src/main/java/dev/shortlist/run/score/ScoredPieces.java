@@ -3,7 +3,6 @@ package dev.shortlist.run.score;
 import dev.shortlist.Names;
 import dev.shortlist.model.Input;
 import dev.shortlist.run.plan.Plan;
-import dev.shortlist.run.rank.RankSample;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.RunResult;
@@ -16,19 +15,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
  * The pieces of a run, before they are ranked.
  *
  * @param carried rows of an earlier run, whose keys are unique and none of which is among the scored
- * @param carriedSample those of them who were in its sample
+ * @param observed of all of them
  */
-public record ScoredPieces(
-        Plan plan, List<PieceResult> scored, List<PieceResult> carried, List<InputSample.Customer> carriedSample) {
-
-    private static final int RUN_SAMPLE_SIZE = 1 << 17;
+public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult> carried, Observations observed) {
 
     public List<PieceResult> pieces() {
         return Stream.concat(scored.stream(), carried.stream()).toList();
@@ -55,25 +50,19 @@ public record ScoredPieces(
     }
 
     public StoredRows writeSample(Folder folder, String file) {
-        return InputSample.write(
-                Stream.concat(
-                        carriedSample.stream(), scored.stream().flatMap(piece -> piece.observed().sample().stream())),
-                plan.inputs().size(),
-                folder,
-                file);
+        return InputSample.write(observed.sample(), plan.inputs().size(), folder, file);
     }
 
     /** What the ranking starts from. */
     public Ranker.Input toRank() {
         List<PieceResult.StagedScores> staged =
                 pieces().stream().map(PieceResult::scores).toList();
-        RankSample.Builder sample = new RankSample.Builder(RUN_SAMPLE_SIZE);
-        staged.forEach(scores -> sample.add(scores.sample()));
+
         return new Ranker.Input(
                 staged.stream().map(PieceResult.StagedScores::file).toList(),
                 staged.stream().mapToLong(PieceResult.StagedScores::bytes).sum(),
                 rows().scored(),
-                sample.build(),
+                observed.ranks(),
                 lowest(),
                 highest(),
                 plan.fields(),
@@ -125,14 +114,11 @@ public record ScoredPieces(
     public Map<Input, String> neverKnown() {
         Map<Input, String> found = new LinkedHashMap<>();
         for (Input input : plan.scorer().inputs()) {
-            if (!input.validValues().isEmpty()
-                    && pieces().stream()
-                            .noneMatch(piece -> piece.observed().known().contains(input.name()))) {
-                pieces().stream()
-                        .map(piece -> piece.observed().unknown().get(input.name()))
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .ifPresent(example -> found.put(input, example));
+            String example = observed.unknown().get(input.name());
+            if (example != null
+                    && !input.validValues().isEmpty()
+                    && !observed.known().contains(input.name())) {
+                found.put(input, example);
             }
         }
         return found;

@@ -31,16 +31,14 @@ public record Scoring(
     public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
         try {
-            List<List<PieceResult>> byPiece = heartbeat.stage(
+            List<List<ScoringJob.Finished>> byPiece = heartbeat.stage(
                     "scoring",
                     meter -> (double) meter.tasks() / Math.max(1, pieces.get()),
                     counter -> runJob(pass, earlierRuns, counter, pieces));
             return IntStream.range(0, runs.size())
-                    .mapToObj(run -> new ScoredPieces(
+                    .mapToObj(run -> sumUp(
                             pass.plans().get(run),
-                            byPiece.stream().map(piece -> piece.get(run)).toList(),
-                            List.of(),
-                            List.of()))
+                            byPiece.stream().map(piece -> piece.get(run)).toList()))
                     .toList();
         } catch (Exception e) {
             for (Throwable cause : Throwables.getCausalChain(e)) {
@@ -53,8 +51,21 @@ public record Scoring(
         }
     }
 
+    private ScoredPieces sumUp(Plan plan, List<ScoringJob.Finished> pieces) {
+        List<String> notes = pieces.stream().map(ScoringJob.Finished::note).toList();
+        return new ScoredPieces(
+                plan,
+                pieces.stream().map(ScoringJob.Finished::result).toList(),
+                List.of(),
+                heartbeat.stage(
+                        "scoring",
+                        meter -> 1,
+                        counter -> Observations.ofNotes(
+                                spark, folder, notes, plan.inputs().size())));
+    }
+
     /** @param pieces set to how many there are, before any is read */
-    private List<List<PieceResult>> runJob(
+    private List<List<ScoringJob.Finished>> runJob(
             Pass pass, IntFunction<List<Long>> earlierRuns, Meter.Counter counter, AtomicInteger pieces) {
         Piece.Inspector inspector = pass.table().pieces();
         Pass.Rows rows = pass.rows();
@@ -72,7 +83,7 @@ public record Scoring(
                             rows.positions().get(run));
                 })
                 .toList();
-        JavaRDD<List<PieceResult>> job = Split.map(
+        JavaRDD<List<ScoringJob.Finished>> job = Split.map(
                 rows.dataset(),
                 new ScoringJob(
                         folder,

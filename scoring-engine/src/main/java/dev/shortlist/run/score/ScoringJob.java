@@ -1,6 +1,7 @@
 package dev.shortlist.run.score;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
@@ -48,7 +49,10 @@ import org.apache.spark.sql.types.DataType;
  */
 public record ScoringJob(
         Folder folder, List<Target> targets, ErasedKeys erased, ExecutorPreflight preflight, Meter.Counter counter)
-        implements Split.Task<List<PieceResult>> {
+        implements Split.Task<List<ScoringJob.Finished>> {
+    /** @param note the file of its {@link PieceNote} */
+    record Finished(PieceResult result, String note) implements Serializable {}
+
     /**
      * One run.
      *
@@ -102,11 +106,11 @@ public record ScoringJob(
     }
 
     @Override
-    public List<PieceResult> run(Split split, Supplier<Iterator<Cells>> rows) {
+    public List<Finished> run(Split split, Supplier<Iterator<Cells>> rows) {
         preflight.checkWorkspace();
         Piece piece = preflight.inspector().describe(split);
         String identity = requireNonNullElse(piece.identity(), preflight.marker() + split.index());
-        IdentityHashMap<Target, PieceResult> results = new IdentityHashMap<>();
+        IdentityHashMap<Target, PieceNote> results = new IdentityHashMap<>();
         targets.forEach(target -> recall(target.directory + target.note(identity))
                 .or(() -> inherit(target, identity))
                 .ifPresent(known -> results.put(target, known)));
@@ -119,30 +123,36 @@ public record ScoringJob(
                     (target, made) -> results.put(target, noted(target, identity, made)));
         }
         counter.tasks().add(1);
-        return targets.stream().map(results::get).toList();
+        return targets.stream()
+                .map(target -> new Finished(
+                        requireNonNull(results.get(target)).result(), target.directory + target.note(identity)))
+                .toList();
     }
 
-    private PieceResult noted(Target target, String identity, PieceResult result) {
-        folder.writeJson(target.directory + target.note(identity), result);
-        return result;
+    private PieceNote noted(Target target, String identity, PieceNote note) {
+        folder.writeJson(target.directory + target.note(identity), note);
+        return note;
     }
 
-    private Optional<PieceResult> recall(String note) {
+    private Optional<PieceNote> recall(String note) {
         return Optional.of(note)
                 .filter(folder::exists)
-                .map(file -> folder.readJson(file, PieceResult.class))
-                .filter(piece -> folder.exists(piece.scores().file()));
+                .map(file -> folder.readJson(file, PieceNote.class))
+                .filter(piece -> folder.exists(piece.result().scores().file()));
     }
 
-    private Optional<PieceResult> inherit(Target target, String identity) {
+    private Optional<PieceNote> inherit(Target target, String identity) {
         return target.earlierRuns.stream()
                 .flatMap(run -> recall(Runs.directory(run) + target.note(identity))
-                        .map(piece -> noted(target, identity, piece.copy(folder, run, target.directory)))
+                        .map(piece -> noted(
+                                target,
+                                identity,
+                                new PieceNote(piece.result().copy(folder, run, target.directory), piece.observed())))
                         .stream())
                 .findFirst();
     }
 
-    private List<PieceResult> score(List<Target> left, Piece piece, Supplier<Iterator<Cells>> rows) {
+    private List<PieceNote> score(List<Target> left, Piece piece, Supplier<Iterator<Cells>> rows) {
         long start = System.nanoTime();
         AtomicInteger attempts = new AtomicInteger();
         try {
@@ -155,7 +165,7 @@ public record ScoringJob(
         }
     }
 
-    private List<PieceResult> scoreOnce(
+    private List<PieceNote> scoreOnce(
             List<Target> left, Piece piece, Supplier<Iterator<Cells>> open, long start, int attempt) {
         int current = 0;
         try (Closer files = Closer.create()) {
@@ -170,7 +180,7 @@ public record ScoringJob(
                     scorers[current].add(row);
                 }
             }
-            List<PieceResult> results = new ArrayList<>();
+            List<PieceNote> results = new ArrayList<>();
             for (current = 0; current < scorers.length; current++) {
                 results.add(scorers[current].finish(piece.label(), start, attempt));
             }

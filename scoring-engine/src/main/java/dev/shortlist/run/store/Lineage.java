@@ -30,7 +30,7 @@ public record Lineage(
      * Raise it whenever the same row could get another key or score, or a piece records more, so that no run builds on
      * an older one.
      */
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     /**
      * What an incremental run did.

@@ -1,0 +1,100 @@
+package dev.shortlist.run.score;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
+import dev.shortlist.drift.Histogram;
+import dev.shortlist.drift.InputProfiler;
+import dev.shortlist.run.rank.RankSample;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Folder;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.TaskContext;
+import scala.Tuple2;
+
+/**
+ * What was noticed of the rows of one piece, or of many. Its size is bounded, and may be a megabyte even for one piece;
+ * so the executors add up those of a run's pieces, and the driver gets only the sum.
+ *
+ * @param unknown by input, a text that the model does not mention
+ * @param known the inputs that held a text which it does mention
+ */
+public record Observations(
+        @JsonProperty("ranks") RankSample ranks,
+        @JsonProperty("unknown") Map<String, String> unknown,
+        @JsonProperty("known") List<String> known,
+        @JsonProperty("inputs") Map<String, Histogram> inputs,
+        @JsonProperty("sample") List<InputSample.Customer> sample)
+        implements Serializable {
+    private static final int RANK_SAMPLE_SIZE = 1 << 17;
+
+    /** Up to this many, reading the pieces' notes on the driver is quicker than starting a job. */
+    private static final int FEW_NOTES = 16;
+
+    /** Of rows that were not read again. */
+    public static Observations ofEarlierRows(RankSample ranks, List<String> known) {
+        return new Observations(ranks, Map.of(), known, Map.of(), List.of());
+    }
+
+    /** Of an earlier run's sample. */
+    public static Observations ofSample(List<InputSample.Customer> sample) {
+        return new Observations(new RankSample(0, new long[0]), Map.of(), List.of(), Map.of(), sample);
+    }
+
+    /** @param inputCount of the model */
+    public static Observations sum(Iterator<Observations> parts, int inputCount) {
+        RankSample.Builder ranks = new RankSample.Builder(RANK_SAMPLE_SIZE);
+        Map<String, String> unknown = new LinkedHashMap<>();
+        Set<String> known = new LinkedHashSet<>();
+        Map<String, Histogram.Builder> inputs = new LinkedHashMap<>();
+        InputSample sample = new InputSample(inputCount);
+        parts.forEachRemaining(part -> {
+            ranks.add(part.ranks);
+            part.unknown.forEach(unknown::putIfAbsent);
+            known.addAll(part.known);
+            part.inputs.forEach((input, histogram) -> inputs.computeIfAbsent(
+                            input, unused -> new Histogram.Builder(InputProfiler.BUCKETS))
+                    .add(histogram));
+            part.sample.forEach(sample::add);
+        });
+        return new Observations(
+                ranks.build(),
+                unknown,
+                List.copyOf(known),
+                new LinkedHashMap<>(Maps.transformValues(inputs, Histogram.Builder::build)),
+                sample.customers());
+    }
+
+    /** The sum of the pieces that have these {@link PieceNote notes}, in their order. */
+    static Observations ofNotes(Spark spark, Folder folder, List<String> notes, int inputCount) {
+        if (notes.size() <= FEW_NOTES) {
+            return read(folder, notes.iterator(), inputCount);
+        }
+        return spark.context()
+                .parallelize(
+                        notes,
+                        Math.min(notes.size() / FEW_NOTES, spark.context().defaultParallelism()))
+                .mapPartitionsToPair(
+                        some -> List.of(new Tuple2<>(TaskContext.getPartitionId(), read(folder, some, inputCount)))
+                                .iterator())
+                .repartitionAndSortWithinPartitions(new HashPartitioner(1))
+                .values()
+                .mapPartitions(sums -> List.of(sum(sums, inputCount)).iterator())
+                .collect()
+                .get(0);
+    }
+
+    private static Observations read(Folder folder, Iterator<String> notes, int inputCount) {
+        return sum(
+                Iterators.transform(
+                        notes, note -> folder.readJson(note, PieceNote.class).observed()),
+                inputCount);
+    }
+}
