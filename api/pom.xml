@@ -9,6 +9,7 @@
   <artifactId>shortlist-api</artifactId>
   <description>The ways in: the command line, spark-submit, REST and the console.</description>
   <properties>
+    <aws.version>2.59.7</aws.version>
     <playwright.version>1.64.0</playwright.version>
   </properties>
   <dependencies>
@@ -20,6 +21,83 @@
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <!-- s3a:// for the launcher, with the parts of the AWS SDK that it uses. A cluster needs the connector of its own Hadoop. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-aws</artifactId>
+      <version>3.5.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>bundle</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.wildfly.openssl</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -177,8 +255,6 @@
                 <excludes>
                   <!-- Spark brings these. -->
                   <exclude>org.slf4j:*</exclude>
-                  <exclude>com.fasterxml.jackson.core:*</exclude>
-                  <exclude>com.fasterxml.jackson.datatype:*</exclude>
                   <exclude>org.apache.commons:commons-math3</exclude>
                 </excludes>
               </artifactSet>
@@ -195,6 +271,15 @@
                 </filter>
               </filters>
               <relocations>
+                <!-- The Jackson of Spark 4.0 cannot read the stored documents. -->
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.shortlist.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.delta</pattern>
+                  <shadedPattern>dev.shortlist.shaded.delta</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.google.common</pattern>
                   <shadedPattern>dev.shortlist.shaded.guava</shadedPattern>

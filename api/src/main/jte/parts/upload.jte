@@ -5,9 +5,9 @@
 @import java.util.List
 @param String action
 @param SourceDefinition source = null
-!{var csv = source == null ? new CsvSettings(null, null, null) : source.csv(); var values = source == null ? new ValueSettings(null, null, null, null) : source.values();}
+!{var csv = source == null ? CsvSettings.UNSTATED : source.csv(); var values = source == null ? new ValueSettings(null, null, null, null) : source.values();}
 <form hx-post="${action}" hx-ext="file-body">
-  <label>CSV file<input type="file" class="drop" required data-header="columns"><small>Drop it here, or choose it. Up to 1 GiB.</small></label>
+  <label>CSV or Excel file<input type="file" class="drop" required data-header="columns"><small>Drop it here, or choose it. Up to 1 GiB.</small></label>
   <datalist id="columns"></datalist>
   <div class="grid">
     @if(source == null)
@@ -25,6 +25,7 @@
     <div class="grid">
       @template.parts.field(label = "Encoding", name = "encoding", value = Display.text(csv.encoding()), hint = "If not UTF-8")
       @template.parts.field(label = "Header row", name = "header_row", value = Display.text(csv.headerRow()))
+      @template.parts.field(label = "Sheet", name = "sheet", value = Display.text(csv.sheet()), hint = "If a workbook has several")
       @template.parts.field(label = "Entity", name = "entity", value = source == null ? "" : source.entity(), hint = "If the keys are not customers")
     </div>
     @for(String item : Display.texts(values.missing()))<input type="hidden" name="missing[]" value="${item}">@endfor

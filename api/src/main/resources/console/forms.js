@@ -82,7 +82,7 @@ document.addEventListener("change", async ({ target }) => {
     name.value = file.name.replace(/\..*/, "").replace(/[^\w-]+/g, "-");
   }
   if (target.dataset.header) {
-    const header = (await file.slice(0, 1 << 16).text()).split(/\r?\n/)[0];
+    const header = (/\.(xlsx|gz)$/i.test(file.name) ? "" : await file.slice(0, 1 << 16).text()).split(/\r?\n/)[0];
     document.getElementById(target.dataset.header).replaceChildren(...header.split(/[,;\t]/).map((cell) => new Option(cell.replaceAll('"', ""))));
   }
 });

@@ -35,7 +35,7 @@ paths:
     put:
       tags: [sources]
       summary: Upload a CSV file, or define a source (admin)
-      description: The query goes with text/csv only.
+      description: The query goes with a file only.
       parameters:
         - $ref: '#/components/parameters/key'
         - $ref: '#/components/parameters/entity'
@@ -46,12 +46,15 @@ paths:
         - $ref: '#/components/parameters/encoding'
         - $ref: '#/components/parameters/missing'
         - $ref: '#/components/parameters/header_row'
+        - $ref: '#/components/parameters/sheet'
         - $ref: '#/components/parameters/if_match'
         - $ref: '#/components/parameters/if_none_match'
       requestBody:
         required: true
         content:
           text/csv: {schema: {type: string}}
+          application/gzip: {schema: {type: string, format: binary}}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
           application/json: {schema: {$ref: '#/components/schemas/Source'}}
       responses:
         '200':
@@ -619,6 +622,8 @@ paths:
       requestBody:
         content:
           text/csv: {schema: {type: string}}
+          application/gzip: {schema: {type: string, format: binary}}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
       responses:
         '200':
           description: What became of each key
@@ -941,12 +946,14 @@ paths:
       tags: [customers]
       summary: Erase customers for good (admin)
       parameters:
-        - {name: confirm, in: query, schema: {type: boolean}, description: 'With text/csv only'}
-        - {name: entity, in: query, schema: {type: string}, description: 'With text/csv only'}
+        - {name: confirm, in: query, schema: {type: boolean}, description: 'With a file only'}
+        - {name: entity, in: query, schema: {type: string}, description: 'With a file only'}
       requestBody:
         content:
           application/json: {schema: {type: object, required: [keys], properties: {keys: {$ref: '#/components/schemas/Texts'}, entity: {type: string}, confirm: {type: boolean}}}}
           text/csv: {schema: {type: string}}
+          application/gzip: {schema: {type: string, format: binary}}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
       responses:
         '201':
           description: The receipt
@@ -1072,6 +1079,7 @@ components:
     encoding: {name: encoding, in: query, schema: {type: string, default: UTF-8}}
     missing: {name: missing, in: query, schema: {type: array, items: {type: string}}}
     header_row: {name: header_row, in: query, schema: {type: integer}}
+    sheet: {name: sheet, in: query, schema: {type: string}}
   schemas:
     Texts: {type: array, items: {type: string}}
     TextsByName: {type: object, additionalProperties: {type: string}}
@@ -1122,6 +1130,7 @@ components:
         separator: {type: string}
         encoding: {type: string}
         header_row: {type: integer}
+        sheet: {type: string}
         decimal: {type: string}
         date_format: {type: string}
         missing: {$ref: '#/components/schemas/Texts'}
@@ -1261,6 +1270,7 @@ components:
         mode: {type: string, enum: [full, incremental]}
         full_reason: {type: string}
         base_run: {type: integer}
+        snapshots: {type: object, additionalProperties: {type: string}, description: 'By source, the version of a Delta table or the snapshot id of an Iceberg table'}
         ascending: {type: boolean}
         as_of: {type: string, format: date-time}
         as_of_date: {type: string, format: date}

@@ -57,8 +57,11 @@ final class CsvOptions {
             description = "The line of the header. Default: the first that is no title.")
     private @Nullable String headerRow;
 
+    @Option(names = "--sheet", paramLabel = "NAME", order = 66, description = "Of an .xlsx file that has several.")
+    private @Nullable String sheet;
+
     boolean isAnyGiven() {
-        return Stream.of(separator, decimal, dateFormat, encoding, missing, headerRow)
+        return Stream.of(separator, decimal, dateFormat, encoding, missing, headerRow, sheet)
                 .anyMatch(Objects::nonNull);
     }
 
@@ -74,7 +77,8 @@ final class CsvOptions {
                 .put("decimal", decimal)
                 .put("date_format", dateFormat)
                 .put("encoding", encoding)
-                .put("header_row", headerRow);
+                .put("header_row", headerRow)
+                .put("sheet", sheet);
         return Fields.read(
                 document.set("missing", Json.tree(missing)),
                 "The data",

@@ -9,6 +9,7 @@ import dev.shortlist.service.ProblemDocument;
 import dev.shortlist.service.Services;
 import dev.shortlist.spark.Logs;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.spark.SparkVersion;
 import dev.shortlist.storage.Folder;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -115,6 +116,7 @@ public final class Main {
     private @Nullable Services services;
     private @Nullable Spark spark;
     private @Nullable Path log;
+    private String complaint = "The command failed. The driver's output says why.";
 
     /** @param sparks gives the Spark for a master; whoever made this closes it */
     Main(PrintStream out, PrintStream err, Function<@Nullable String, Spark> sparks) {
@@ -124,17 +126,35 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        SparkVersion.complaint().ifPresent(complaint -> {
+            System.err.println(complaint);
+            System.exit(2);
+        });
         Main main = new Main(
                 new PrintStream(System.out, true, UTF_8),
                 new PrintStream(System.err, true, UTF_8),
                 master -> new Spark(master, Map.of()));
         int status = main.run(arguments);
+        if (Spark.isDeployedOnCluster() && System.getProperty("spark.master") != null) {
+            main.endOnCluster(status);
+            return;
+        }
         if (main.spark != null) {
             main.spark.close();
         }
-        // On YARN any call of exit counts as a failure.
-        if (status != 0 || System.getProperty("spark.submit.deployMode") == null) {
-            System.exit(status);
+        System.exit(status);
+    }
+
+    /**
+     * YARN takes a call of exit, and a driver that never started Spark, for a failure. Only an exception's message
+     * reaches whoever submitted the job.
+     */
+    private void endOnCluster(int status) {
+        try (Spark started = spark != null ? spark : sparks.apply(master)) {
+            if (status != 0) {
+                throw ShortlistException.failed(complaint);
+            }
+            started.start();
         }
     }
 
@@ -182,6 +202,7 @@ public final class Main {
 
     /** Prints a failure, and returns its exit status. */
     int complain(String message, boolean badInput) {
+        complaint = message;
         err.println(message + (badInput || log == null ? "" : "\nThe log is " + log));
         return badInput ? 2 : 1;
     }
@@ -212,8 +233,12 @@ public final class Main {
 
     private Spark spark() {
         if (spark == null) {
-            log = Workspace.logFile(Workspace.prepare(address()));
-            Logs.sendTo(log);
+            Folder folder = Workspace.prepare(address());
+            // A cluster keeps its drivers' output, and not their disks.
+            if (!Spark.isDeployedOnCluster()) {
+                log = Workspace.logFile(folder);
+                Logs.sendTo(log);
+            }
             spark = sparks.apply(master);
         }
         return spark;

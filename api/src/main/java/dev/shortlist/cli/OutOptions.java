@@ -21,7 +21,7 @@ final class OutOptions {
             paramLabel = "PATH",
             order = 41,
             description =
-                    "Write the list, best first: FILE.csv, FILE.xlsx, DIR.parquet, or a folder of CSV with a manifest.")
+                    "Write the list, best first: FILE.csv, FILE.xlsx, DIR.parquet, DIR.delta, or a folder of CSV with a manifest.")
     private @Nullable String out;
 
     @Option(

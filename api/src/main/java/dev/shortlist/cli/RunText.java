@@ -68,6 +68,12 @@ final class RunText {
                     .append(result.lineage().fullReason())
                     .append('\n');
         }
+        run.snapshots()
+                .forEach((source, id) -> text.append("  Snapshot ")
+                        .append(id)
+                        .append(" of ")
+                        .append(source)
+                        .append('\n'));
         text.append("  Ranking  ")
                 .append(Names.shorten(result.ranksBy()))
                 .append(run.spec().ascending() ? ", lowest first\n" : ", highest first\n");

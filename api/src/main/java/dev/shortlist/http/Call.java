@@ -34,6 +34,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -42,6 +43,8 @@ import org.slf4j.LoggerFactory;
 public record Call(Context context) {
     private static final int MAX_DOCUMENT_BYTES = 1 << 20;
     private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final Pattern FILE_TYPES =
+            Pattern.compile("(?i)text/csv|application/(x-)?gzip|spreadsheetml[.]sheet");
     private static final String CALLER = "caller";
     private static final String RETRY_SECONDS = "5";
 
@@ -168,8 +171,9 @@ public record Call(Context context) {
         reply(status, definition);
     }
 
-    public boolean sendsCsv() {
-        return isCsv(context.contentType());
+    /** Whether the body is a table's file: CSV, plain or gzipped, or a spreadsheet. */
+    public boolean sendsFile() {
+        return FILE_TYPES.matcher(String.valueOf(context.contentType())).find();
     }
 
     public boolean acceptsCsv() {

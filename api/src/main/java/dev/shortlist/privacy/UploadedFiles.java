@@ -58,8 +58,7 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
 
     /** Returns how many rows went. */
     public long erase(String file, SourceDefinition definition, ErasedKeys keys) {
-        return rowsOf(file, definition, keys::contains)
-                .remove(action -> engine.catalog().change(handle -> action.run()));
+        return rowsOf(file, definition, keys::contains).remove(engine.catalog()::withFileLock);
     }
 
     /**

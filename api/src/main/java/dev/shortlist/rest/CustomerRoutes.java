@@ -63,7 +63,7 @@ final class CustomerRoutes {
 
     private static ErasureService.Request erasure(Call call, ErasureService erasures) {
         ObjectNode query = call.query();
-        if (!call.sendsCsv()) {
+        if (!call.sendsFile()) {
             if (!query.isEmpty()) {
                 throw ShortlistException.invalid(
                         "A query goes only with a file of keys. Send the file with Content-Type: text/csv, or put the entity in the document.");

@@ -23,7 +23,7 @@ final class DefinitionRoutes {
                 call -> Routes.stored(
                         call,
                         sources,
-                        call.sendsCsv()
+                        call.sendsFile()
                                 ? sources.upload(
                                         call.caller(),
                                         call.path("name"),

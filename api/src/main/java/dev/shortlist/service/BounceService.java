@@ -36,9 +36,8 @@ public final class BounceService {
     public SourceDefinition upload(
             Caller caller, String id, Function<String, SourceDefinition> definition, Supplier<InputStream> csv) {
         requireRight(caller, id);
-        String name = Uploads.newFile();
-        SourceDefinition file = definition.apply(name);
-        engine.folder().write(name, csv.get()::transferTo);
+        SourceDefinition file = definition.apply(Uploads.newFile());
+        engine.sources().uploads().write(file, csv.get());
         return file;
     }
 

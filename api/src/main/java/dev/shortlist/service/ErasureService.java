@@ -130,7 +130,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         String name = Uploads.newFile();
         SourceDefinition file = definition.apply(name);
         try {
-            engine.folder().write(name, csv::transferTo);
+            engine.sources().uploads().write(file, csv);
             return keysIn(file, entity);
         } finally {
             engine.folder().delete(name);

@@ -1,10 +1,10 @@
 package dev.shortlist.service;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Maps;
 import dev.shortlist.Message;
 import dev.shortlist.access.Channel;
 import dev.shortlist.drift.Drift;
@@ -19,12 +19,15 @@ import dev.shortlist.run.store.Runs;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run, as a caller is shown it.
  *
+ * @param snapshots by source, that of each Delta or Iceberg table; as text, since JavaScript would round it
  * @param result null until its rows have been counted
  * @param slowestPieces null where runs are listed
  */
@@ -33,6 +36,7 @@ public record RunView(
         Run.Status status,
         @JsonInclude(ALWAYS) @Nullable String segment,
         String source,
+        @Nullable Map<String, String> snapshots,
         String model,
         @JsonInclude(ALWAYS) @Nullable Integer modelVersion,
         String modelSha256,
@@ -85,7 +89,10 @@ public record RunView(
                 run.id(),
                 run.status(),
                 spec.segmentName(),
-                requireNonNullElse(spec.source().name(), spec.source().title()),
+                spec.source().label(),
+                run.snapshots().isEmpty()
+                        ? null
+                        : new TreeMap<>(Maps.transformValues(run.snapshots(), String::valueOf)),
                 spec.modelName(),
                 spec.modelVersion(),
                 spec.sha256(),

@@ -21,7 +21,7 @@ public final class Batch {
     private final @Nullable Reject[] refusals;
     private @Nullable Witness witness;
 
-    Batch(Scorer scorer, TextFormat format, int capacity) {
+    Batch(Scorer scorer, List<TextFormat> formats, int capacity) {
         this.scorer = scorer;
         inputs = scorer.inputs();
         numbers = new double[inputs.size()][capacity];
@@ -33,7 +33,12 @@ public final class Batch {
         for (int i = 0; i < columns.length; i++) {
             int input = i;
             columns[i] = new InputColumn(
-                    inputs.get(i), format, text -> scorer.engine().code(input, text), numbers[i], objects[i], this);
+                    inputs.get(i),
+                    formats.get(i),
+                    text -> scorer.engine().code(input, text),
+                    numbers[i],
+                    objects[i],
+                    this);
         }
     }
 

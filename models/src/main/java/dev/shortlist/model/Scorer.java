@@ -2,6 +2,7 @@ package dev.shortlist.model;
 
 import dev.shortlist.text.TextFormat;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -46,7 +47,12 @@ public final class Scorer {
     }
 
     public Batch newBatch(TextFormat format, int capacity) {
-        return new Batch(this, format, capacity);
+        return newBatch(Collections.nCopies(inputs.size(), format), capacity);
+    }
+
+    /** @param formats by input */
+    public Batch newBatch(List<TextFormat> formats, int capacity) {
+        return new Batch(this, formats, capacity);
     }
 
     /** The same scorer on JPMML, and why. */

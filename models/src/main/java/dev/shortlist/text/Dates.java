@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,19 +36,26 @@ public final class Dates {
             .toList();
     private static final Map<String, DateTimeFormatter> STATED = new ConcurrentHashMap<>();
 
+    /** Two digits are a year from this one on, as in Excel. */
+    private static final int FIRST_SHORT_YEAR = 1950;
+
+    /** From here to there, a birthday and the end of a contract look alike. */
+    private static final int FIRST_UNCERTAIN_YEAR = 30;
+
     private Dates() {}
 
     /**
      * The moment that {@code text} spells, or null if it spells none.
      *
      * @param pattern how the source says that it writes the date part, if it does
+     * @param order what the other cells of its column show, if they do
      * @throws ShortlistException if it could be either of two dates
      */
-    public static @Nullable LocalDateTime parse(String text, @Nullable String pattern) {
+    public static @Nullable LocalDateTime parse(String text, @Nullable String pattern, @Nullable DateOrder order) {
         try {
             Matcher time = TIME.matcher(text);
             boolean timed = time.matches();
-            LocalDate date = date(timed ? time.group(1) : text, pattern);
+            LocalDate date = date(timed ? time.group(1) : text, pattern, order);
             if (date == null) {
                 return null;
             }
@@ -70,7 +78,7 @@ public final class Dates {
         }
     }
 
-    private static @Nullable LocalDate date(String text, @Nullable String pattern) {
+    private static @Nullable LocalDate date(String text, @Nullable String pattern, @Nullable DateOrder order) {
         LocalDate asStated = pattern == null ? null : read(text, stated(pattern));
         if (asStated != null) {
             return asStated;
@@ -83,22 +91,46 @@ public final class Dates {
         }
         Matcher parts = YEAR_LAST.matcher(text);
         if (pattern == null && parts.matches()) {
-            int first = number(parts, 1);
-            int second = number(parts, 2);
-            if (parts.group(3).length() == 2 || (first <= 12 && second <= 12 && first != second)) {
-                throw ShortlistException.invalid(Message.of("The date ")
-                        .thenValue(text)
-                        .then(" can be read in more than one way. Say how: ")
-                        .then(Remedy.sourceSetting("date_format"))
-                        .then(", as in d/M/yyyy or M/d/yyyy."));
-            }
-            return LocalDate.of(number(parts, 3), Math.min(first, second), Math.max(first, second));
+            return yearLast(text, parts, order);
         }
         return MONTH_NAMES.stream()
                 .map(format -> read(text, format))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
+    }
+
+    private static LocalDate yearLast(String text, Matcher parts, @Nullable DateOrder order) {
+        int first = number(parts, 1);
+        int second = number(parts, 2);
+        int year = number(parts, 3);
+        boolean shortYear = parts.group(3).length() == 2;
+        if (order == null && (shortYear || (first <= 12 && second <= 12 && first != second))) {
+            throw ambiguous(text, " can be read in more than one way.");
+        }
+        boolean dayFirst = order == null ? first > second : order == DateOrder.DAY_FIRST;
+        int day = dayFirst ? first : second;
+        int month = dayFirst ? second : first;
+        if (month > 12 && month <= 31 && day <= 12) {
+            throw ambiguous(
+                    text,
+                    " has its day and month in another order than the dates above it. Write them alike, or have one kind rejected.");
+        }
+        if (shortYear && year >= FIRST_UNCERTAIN_YEAR && year < FIRST_SHORT_YEAR % 100) {
+            throw ambiguous(
+                    text,
+                    " could be in either century. Save the file with four digits for the year, unless it is in this one.");
+        }
+        return LocalDate.of(
+                shortYear ? FIRST_SHORT_YEAR + Math.floorMod(year - FIRST_SHORT_YEAR, 100) : year, month, day);
+    }
+
+    private static ShortlistException ambiguous(String text, String complaint) {
+        return ShortlistException.invalid(Message.of("The date ")
+                .thenValue(text)
+                .then(complaint + " Say how to read it: ")
+                .then(Remedy.sourceSetting("date_format"))
+                .then(", as in d/M/yyyy or M/d/yyyy."));
     }
 
     private static LocalDateTime at(LocalDate date, Matcher time) {
@@ -126,11 +158,13 @@ public final class Dates {
     }
 
     private static DateTimeFormatter formatter(String pattern) {
-        return new DateTimeFormatterBuilder()
-                .parseCaseInsensitive()
-                .appendPattern(pattern)
-                .toFormatter(Locale.ENGLISH)
-                .withResolverStyle(ResolverStyle.STRICT);
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        String[] aroundShortYear = pattern.split("(?<!u)uu(?!u)", 2);
+        builder.appendPattern(aroundShortYear[0]);
+        if (aroundShortYear.length > 1) {
+            builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_SHORT_YEAR).appendPattern(aroundShortYear[1]);
+        }
+        return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
     }
 
     private static int number(Matcher parts, int group) {

@@ -4,6 +4,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -77,12 +78,17 @@ public enum DecimalMark {
     }
 
     private static @Nullable String asPoint(String text) {
-        return spelled(text, WITH_POINT, GROUPED_WITH_POINT, "[^\\d.+-]");
+        return withSigns(text, number -> spelled(number, WITH_POINT, GROUPED_WITH_POINT, "[^\\d.+-]"));
     }
 
     private static @Nullable String asComma(String text) {
-        String digits = spelled(text, WITH_COMMA, GROUPED_WITH_COMMA, "[^\\d,+-]");
+        String digits = withSigns(text, number -> spelled(number, WITH_COMMA, GROUPED_WITH_COMMA, "[^\\d,+-]"));
         return digits == null ? null : digits.replace(',', '.');
+    }
+
+    private static @Nullable String withSigns(String text, Function<String, @Nullable String> plain) {
+        String digits = plain.apply(text);
+        return digits != null ? digits : Amounts.normalize(text, plain);
     }
 
     private static @Nullable String spelled(String text, Pattern plain, Pattern grouped, String grouping) {

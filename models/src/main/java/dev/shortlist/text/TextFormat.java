@@ -1,5 +1,7 @@
 package dev.shortlist.text;
 
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
 import java.io.Serializable;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -11,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  * means the same to each.
  *
  * @param missing the words that stand for no value, besides a blank
+ * @param style of the one column that this is the format of
  */
 public record TextFormat(
-        List<String> missing, DecimalMark decimal, @Nullable String dateFormat) implements Serializable {
+        List<String> missing, DecimalMark decimal, @Nullable String dateFormat, ColumnStyle style)
+        implements Serializable {
     /** For sources that have real nulls. */
     public static final TextFormat TYPED = new TextFormat(List.of(), DecimalMark.UNSTATED, null);
 
@@ -22,6 +26,30 @@ public record TextFormat(
 
     public TextFormat {
         missing = List.copyOf(missing);
+    }
+
+    public TextFormat(List<String> missing, DecimalMark decimal, @Nullable String dateFormat) {
+        this(missing, decimal, dateFormat, ColumnStyle.PLAIN);
+    }
+
+    public TextFormat with(ColumnStyle other) {
+        return new TextFormat(missing, decimal, dateFormat, other);
+    }
+
+    /** The exact number in Java's spelling, or null if the text is none. */
+    public @Nullable String digits(String stripped) {
+        requireOneCurrency(stripped);
+        return decimal.normalize(stripped);
+    }
+
+    private void requireOneCurrency(String stripped) {
+        if (style.severalCurrencies() && Amounts.currencyOf(stripped).isPresent()) {
+            throw ShortlistException.invalid(
+                    Message.of("The amount ")
+                            .thenValue(stripped)
+                            .then(
+                                    " is in a column with several currencies, so it cannot be compared with the others. Convert them to one."));
+        }
     }
 
     /** Whether a cell that should hold a number, a date or a flag holds nothing. No such value is spelled NA. */
@@ -34,6 +62,7 @@ public record TextFormat(
 
     /** The number, with true as 1 and false as 0; NaN if the text is neither. */
     public double number(String stripped) {
+        requireOneCurrency(stripped);
         double number = decimal.parse(stripped);
         if (!Double.isNaN(number)) {
             return number;
@@ -46,7 +75,7 @@ public record TextFormat(
     }
 
     public @Nullable LocalDateTime dateTime(String stripped) {
-        return Dates.parse(stripped, dateFormat);
+        return Dates.parse(stripped, dateFormat, style.dateOrder());
     }
 
     public static @Nullable Boolean flag(String stripped) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +41,23 @@ class TextFormatTest {
                 "UNSTATED|1d|NaN",
                 "UNSTATED|0x10|NaN",
                 "UNSTATED|.|NaN",
-                "UNSTATED|-|NaN"
+                "UNSTATED|-|NaN",
+                "UNSTATED|$1,200.50|1200.5",
+                "UNSTATED|1.200,50 €|1200.5",
+                "UNSTATED|-£3|-3",
+                "UNSTATED|R$ -3|-3",
+                "UNSTATED|($5.00)|-5",
+                "UNSTATED|$ (5.00)|-5",
+                "UNSTATED|(5)|-5",
+                "UNSTATED|12.5%|0.125",
+                "COMMA|7,5 %|0.075",
+                "UNSTATED|$ -|0",
+                "UNSTATED|CHF 1'200.5|1200.5",
+                "UNSTATED|(5|NaN",
+                "UNSTATED|$5%|NaN",
+                "UNSTATED|--5|NaN",
+                "UNSTATED|$|NaN",
+                "UNSTATED|5 kg|NaN"
             })
     void numbersAreReadAsPeopleWriteThem(DecimalMark mark, String text, double expected) {
         assertThat((Object) mark.parse(text)).isEqualTo(expected);
@@ -63,17 +80,44 @@ class TextFormatTest {
                 "3/25/2024 12:00 AM"
             })
     void datesAreReadAsPeopleWriteThem(String text) {
-        assertThat(Dates.parse(text, null)).isEqualTo(LocalDate.of(2024, 3, 25).atStartOfDay());
+        assertThat(Dates.parse(text, null, null))
+                .isEqualTo(LocalDate.of(2024, 3, 25).atStartOfDay());
     }
 
     @Test
     void whatIsAmbiguousNamesTheSettingThatSettlesIt() {
         assertThatThrownBy(() -> DecimalMark.UNSTATED.parse("1,234"))
                 .hasMessageContainingAll("1234 or 1.234", "decimal");
-        assertThatThrownBy(() -> Dates.parse("01/02/2024", null)).hasMessageContaining("date_format");
-        assertThat(Dates.parse("01/02/2024", "d/M/yyyy"))
+        assertThatThrownBy(() -> Dates.parse("01/02/2024", null, null)).hasMessageContaining("date_format");
+        assertThat(Dates.parse("01/02/2024", "d/M/yyyy", null))
                 .isEqualTo(LocalDate.of(2024, 2, 1).atStartOfDay());
-        assertThat(Dates.parse("02/25/2024", "d/M/yyyy")).isNull();
-        assertThat(Dates.parse("2024-02-30", null)).isNull();
+        assertThat(Dates.parse("02/25/2024", "d/M/yyyy", null)).isNull();
+        assertThat(Dates.parse("2024-02-30", null, null)).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "3/4/2024 25/4/2024|2024-04-03", "3/4/2024 4/25/2024|2024-03-04", "3/4/75 4/25/24|1975-03-04",
+                        "03.04.24 25.04.24|2024-04-03",
+                "3/4/2024 5/6/2024|date_format", "3/4/2024 25/4/2024 4/25/2024|date_format",
+                        "24-01-25 24-02-03 25-12-31|date_format", "3/4/35 4/25/24|either century"
+            })
+    void aColumnSettlesTheOrderOfItsDatesOrElseSaysSo(String column, String first) {
+        List<String> cells = List.of(column.split(" "));
+        TextFormat format = TextFormat.CSV.with(ColumnStyle.shownBy(cells));
+        if (first.contains("-")) {
+            assertThat(format.dateTime(cells.get(0)))
+                    .isEqualTo(LocalDate.parse(first).atStartOfDay());
+        } else {
+            assertThatThrownBy(() -> format.dateTime(cells.get(0))).hasMessageContaining(first);
+        }
+    }
+
+    @Test
+    void twoDigitsOfAStatedFormatAreAYearFrom1950On() {
+        assertThat(Dates.parse("1/2/50", "M/d/yy", null)).hasYear(1950);
+        assertThat(Dates.parse("1/2/49", "M/d/yy", null)).hasYear(2049);
     }
 }

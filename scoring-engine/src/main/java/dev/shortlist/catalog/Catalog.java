@@ -11,11 +11,14 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -30,10 +33,12 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last file in resources/catalog. */
-    static final int SCHEMA_VERSION = 5;
+    static final int SCHEMA_VERSION = 6;
 
-    private static final String SQLITE = "jdbc:sqlite:";
+    static final String SQLITE = "jdbc:sqlite:";
+    private static final String SCHEMA = "shortlist";
     private static final long WRITE_LOCK = 0x73686f72746c6973L;
+    private static final long FILE_LOCK = WRITE_LOCK + 1;
 
     private final HikariDataSource pool;
     private final Jdbi jdbi;
@@ -53,12 +58,35 @@ public final class Catalog implements AutoCloseable {
             config.addDataSourceProperty("busy_timeout", "60000");
             config.addDataSourceProperty("foreign_keys", "true");
         } else {
-            config.setPassword(System.getenv("SHORTLIST_CATALOG_PASSWORD"));
-            // A schema of its own lets the catalog share a database with other tables.
-            config.setSchema(url.contains("currentSchema=") ? null : "shortlist");
+            usePostgres(config);
         }
         pool = new HikariDataSource(config);
         jdbi = Jdbi.create(pool);
+    }
+
+    /** A schema of its own lets the catalog share a database with other tables. */
+    private static void usePostgres(HikariConfig config) {
+        config.setPassword(System.getenv("SHORTLIST_CATALOG_PASSWORD"));
+        // Named statements would clash behind a pooler, and the catalog's queries are too few to gain by them.
+        config.addDataSourceProperty("prepareThreshold", "0");
+        if (config.getJdbcUrl().contains("currentSchema=")) {
+            return;
+        }
+        Properties login = new Properties();
+        login.putAll(config.getDataSourceProperties());
+        Optional.ofNullable(config.getPassword()).ifPresent(password -> login.put("password", password));
+        try (Handle handle = Jdbi.open(() -> new org.postgresql.Driver().connect(config.getJdbcUrl(), login))) {
+            if (!Poolers.isBehindOne(handle.getConnection())) {
+                config.setSchema(SCHEMA);
+            } else if (!SCHEMA.equals(
+                    handle.select("select current_schema()").mapTo(String.class).one())) {
+                throw ShortlistException.invalid(
+                        "The catalog is behind a connection pooler, which would hand its choice of schema to other clients. Connect directly; or give it a user of its own, and run: create schema if not exists "
+                                + SCHEMA + " authorization USER; alter role USER set search_path = " + SCHEMA);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static Catalog open(String url, Clock clock) {
@@ -69,6 +97,8 @@ public final class Catalog implements AutoCloseable {
         Catalog catalog;
         try {
             catalog = new Catalog(url, clock);
+        } catch (ShortlistException e) {
+            throw e;
         } catch (RuntimeException e) {
             // Not passed on as the cause: it may quote the URL, password and all.
             throw ShortlistException.failed("The catalog cannot be opened: "
@@ -101,6 +131,19 @@ public final class Catalog implements AutoCloseable {
         write(handle -> {
             transaction.accept(handle);
             return true;
+        });
+    }
+
+    /**
+     * Runs an action on files while no other process runs one. Storage can be slow, so with PostgreSQL this holds up no
+     * write, and no lease lapses for it. SQLite has just one lock.
+     */
+    public void withFileLock(Runnable action) {
+        jdbi.useTransaction(handle -> {
+            if (!sqlite) {
+                handle.execute("select pg_advisory_xact_lock(?)", FILE_LOCK);
+            }
+            action.run();
         });
     }
 
@@ -158,7 +201,7 @@ public final class Catalog implements AutoCloseable {
     }
 
     /** The database's clock, so that machines whose clocks differ agree on when a lease lapses. */
-    Instant leaseTime() {
+    public Instant leaseTime() {
         return sqlite
                 ? Instant.now()
                 : read(handle -> Instant.ofEpochMilli(

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that Shortlist stores: a catalog database, and a folder of files that the catalog refers to. */
@@ -51,14 +52,34 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
     public static Folder prepare(Address address) {
         Folder folder = Folder.at(address.folder).ownerOnly();
         Problems problems = new Problems();
-        if (Spark.isDeployedOnCluster() && (address.catalog == null || address.catalog.startsWith("jdbc:sqlite:"))) {
+        if (Spark.isDeployedOnCluster() && (address.catalog == null || address.catalog.startsWith(Catalog.SQLITE))) {
             problems.add(
                     "In cluster deploy mode a SQLite catalog would vanish with the driver. Name a PostgreSQL one with --catalog.");
         }
         problems.check(() -> folder.requireLasting("The workspace"));
         problems.throwIfAny();
-        folder.local().ifPresent(directory -> create(directory, address.catalog == null));
+        sqliteFile(address, folder).ifPresent(Workspace::requireLocalMount);
+        folder.local()
+                .ifPresentOrElse(
+                        directory -> create(directory, address.catalog == null), () -> folder.makeDirectory(""));
         return folder;
+    }
+
+    private static Optional<Path> sqliteFile(Address address, Folder folder) {
+        return address.catalog == null
+                ? folder.local().map(directory -> directory.resolve(CATALOG_FILE))
+                : Optional.of(address.catalog)
+                        .filter(url -> url.startsWith(Catalog.SQLITE))
+                        .map(url -> Path.of(url.substring(Catalog.SQLITE.length())));
+    }
+
+    /** SQLite's write-ahead log rests on shared memory, so two machines that open it corrupt it. */
+    private static void requireLocalMount(Path catalog) {
+        LocalDisk.networkMountOf(catalog).ifPresent(type -> {
+            throw ShortlistException.invalid(
+                    "The SQLite catalog " + catalog + " is on a network mount (" + type
+                            + "), where it can be corrupted. Name a PostgreSQL one with --catalog; or, if only this machine uses the workspace, keep the file on its own disk and pass --catalog jdbc:sqlite:FILE.");
+        });
     }
 
     private static void create(Path directory, boolean withCatalog) {

@@ -14,8 +14,10 @@ import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.FileConnector;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.csv.CsvFormat;
+import dev.shortlist.source.delta.DeltaConnector;
 import dev.shortlist.source.jdbc.JdbcConnector;
 import dev.shortlist.source.parquet.ParquetFormat;
+import dev.shortlist.source.query.CatalogTableConnector;
 import dev.shortlist.source.query.QueryConnector;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
@@ -35,9 +37,11 @@ public record ScoringEngine(
                 workspace,
                 spark,
                 List.of(
+                        new DeltaConnector(),
                         new FileConnector(workspace.folder(), List.of(new ParquetFormat(), new CsvFormat())),
                         new JdbcConnector(),
-                        new QueryConnector(spark)));
+                        new QueryConnector(spark),
+                        new CatalogTableConnector(spark)));
         Runs runs = new Runs(workspace);
         return new ScoringEngine(
                 workspace,

@@ -1,6 +1,7 @@
 package dev.shortlist.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
@@ -101,6 +102,7 @@ public record Csv(char separator, Charset encoding) {
         private final char separator;
         private final RowSource rows;
         private final int keyColumn;
+        private final int scoreColumn;
         private final Consumer<String> chunks;
         private final StringBuilder text = new StringBuilder();
 
@@ -113,6 +115,7 @@ public record Csv(char separator, Charset encoding) {
             separator = format.separator;
             this.rows = rows;
             keyColumn = rows.keyColumn();
+            scoreColumn = rows.fields().stream().map(Field::name).toList().indexOf("score");
             this.chunks = chunks;
             encoder = format.encoding.contains(UTF_8) ? null : format.encoding.newEncoder();
         }
@@ -149,6 +152,8 @@ public record Csv(char separator, Charset encoding) {
                     addText(cell, i == keyColumn);
                 } else if (value instanceof Long whole) {
                     text.append(whole.longValue());
+                } else if (i != scoreColumn && isWhole(value)) {
+                    text.append(((Number) requireNonNull(value)).longValue());
                 } else if (value instanceof Double number) {
                     text.append(NumberOutput.toString(number, true));
                 } else if (value != null) {
@@ -173,6 +178,13 @@ public record Csv(char separator, Charset encoding) {
                 text.append(cell);
             }
         }
+    }
+
+    /** Tools store whole numbers as doubles where some are blank, and 1.2345678E7 would match no account. */
+    private static boolean isWhole(@Nullable Object value) {
+        return (value instanceof Double || value instanceof Float)
+                && Math.abs(((Number) value).doubleValue()) < 0x1p53
+                && ((Number) value).doubleValue() % 1 == 0;
     }
 
     private static boolean looksLikeFormula(String text) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.storage.Folder;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +57,7 @@ public final class Download implements Destination, AutoCloseable {
             for (String name : Stream.concat(manifest.files().stream().map(WrittenFile::file), Stream.of(MANIFEST))
                     .toList()) {
                 zip.putNextEntry(new ZipEntry(name));
-                copy(name, zip);
+                draft.folder().copy(name, zip);
             }
             zip.finish();
             return 0;
@@ -75,13 +74,7 @@ public final class Download implements Destination, AutoCloseable {
     }
 
     public void copyTo(OutputStream out) throws IOException {
-        copy(file, out);
-    }
-
-    private void copy(String name, OutputStream out) throws IOException {
-        try (InputStream in = draft.folder().open(name)) {
-            in.transferTo(out);
-        }
+        draft.folder().copy(file, out);
     }
 
     @Override

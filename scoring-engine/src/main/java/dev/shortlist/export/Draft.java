@@ -49,9 +49,12 @@ public final class Draft implements AutoCloseable {
 
     /**
      * On the outbox's own disk, since only there can a file be moved in at once: in the workspace, or else beside the
-     * outbox, or as the last resort hidden in it.
+     * outbox, or as the last resort hidden in it. An object store takes an upload at once, from anywhere.
      */
     static Draft near(Folder outbox, Folder workspace) {
+        if (outbox.isObjectStore()) {
+            return in(workspace);
+        }
         for (Folder place : List.of(workspace.resolve(DIRECTORY), outbox.parent())) {
             Draft draft = null;
             try {
@@ -82,6 +85,9 @@ public final class Draft implements AutoCloseable {
      * gives.
      */
     void adopt(String file, Folder outbox) {
+        if (outbox.isObjectStore()) {
+            return;
+        }
         String empty = "." + UUID.randomUUID() + ".tmp";
         try {
             outbox.io(empty, () -> {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileDestination implements Destination {
     private static final String PARQUET = ".parquet";
+    private static final String DELTA = ".delta";
     private static final Pattern EXTENSION = Pattern.compile(".*\\.[A-Za-z]\\w{1,6}");
 
     private final Folder place;
@@ -50,14 +51,14 @@ public final class FileDestination implements Destination {
         requireKnownKind(location);
         Folder place = Folder.at(location);
         place.requireLasting("The output");
-        boolean parquet = endsIn(location, PARQUET);
+        boolean table = endsIn(location, PARQUET) || endsIn(location, DELTA);
         ListFormat named = formatOf(location).orElse(null);
         requireApart(place, inputs);
         if (place.exists("")
-                && (parquet ? !place.exists(ParquetDestination.MARKER) : place.isDirectory("") != (named == null))) {
+                && (table ? !place.exists(ParquetDestination.MARKER) : place.isDirectory("") != (named == null))) {
             throw foreign(place);
         }
-        Folder outbox = named == null && !parquet && place.exists("") ? place : place.parent();
+        Folder outbox = named == null && !table && place.exists("") ? place : place.parent();
         try {
             String probe = "." + UUID.randomUUID() + ".tmp";
             outbox.write(probe, out -> {});
@@ -67,19 +68,22 @@ public final class FileDestination implements Destination {
                     .thenServerDetail(String.valueOf(Throwables.getRootCause(e).getMessage()))
                     .then("). Name another."));
         }
-        return parquet
-                ? new ParquetDestination(place, workspace)
-                : new FileDestination(place, workspace, named, inputs);
+        return endsIn(location, DELTA)
+                ? new DeltaDestination(place)
+                : table
+                        ? new ParquetDestination(place, workspace)
+                        : new FileDestination(place, workspace, named, inputs);
     }
 
     /** Refuses a name that is of no format and does not look like a folder's. */
     public static void requireKnownKind(String location) {
         if (formatOf(location).isEmpty()
                 && !endsIn(location, PARQUET)
+                && !endsIn(location, DELTA)
                 && EXTENSION.matcher(location).matches()) {
             throw ShortlistException.invalid(
                     "The output " + Names.quote(location.substring(location.lastIndexOf('/') + 1))
-                            + " must end in .csv or .xlsx, for one file, or in .parquet. For a folder of CSV files with a manifest, end it in /.");
+                            + " must end in .csv or .xlsx, for one file, or in .parquet or .delta. For a folder of CSV files with a manifest, end it in /.");
         }
     }
 

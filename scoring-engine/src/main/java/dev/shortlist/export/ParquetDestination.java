@@ -7,7 +7,10 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** A folder of Parquet files, which appears whole or not at all. */
+/**
+ * A folder of Parquet files, which appears whole or not at all. An object store can replace only a single file at once,
+ * so there it holds one.
+ */
 record ParquetDestination(Folder place, Folder workspace) implements Destination {
     /** Marks a folder as ours, and so as one that may be replaced. */
     static final String MARKER = "_SHORTLIST";
@@ -16,22 +19,42 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
     public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
         ListFile joined = list.joined();
         RowSource rows = joined.rows();
+        Written written = Written.ofRows(place.name(), joined);
         try (Draft draft = Draft.near(place.parent(), workspace)) {
-            IntStream.range(0, rows.parts()).parallel().forEach(part -> {
-                try (RowWriter writer = new RowWriter(
-                        draft.folder(), String.format(Locale.ROOT, "new/part-%05d.parquet", part), rows.fields(), 0)) {
-                    rows.read(part, writer::write);
+            if (place.isObjectStore()) {
+                try (RowWriter writer = new RowWriter(draft.folder(), nameOf(0), rows.fields(), 0)) {
+                    rows.forEach(writer::write);
                 }
-            });
-            draft.folder().write("new/" + MARKER, out -> {});
-            Written written = Written.ofRows(place.name(), joined);
-            beforeVisible.accept(written);
-            if (place.exists(MARKER)) {
-                place.move("", draft.folder(), "old");
+                beforeVisible.accept(written);
+                upload(draft.folder());
+            } else {
+                IntStream.range(0, rows.parts()).parallel().forEach(part -> {
+                    try (RowWriter writer = new RowWriter(draft.folder(), "new/" + nameOf(part), rows.fields(), 0)) {
+                        rows.read(part, writer::write);
+                    }
+                });
+                draft.folder().write("new/" + MARKER, out -> {});
+                beforeVisible.accept(written);
+                if (place.exists(MARKER)) {
+                    place.move("", draft.folder(), "old");
+                }
+                draft.folder().move("new", place, "");
             }
-            draft.folder().move("new", place, "");
             return written;
         }
+    }
+
+    /** A folder that was copied here from a disk has further parts. */
+    private void upload(Folder draft) {
+        place.write(MARKER, out -> {});
+        place.names("").stream()
+                .filter(name -> !name.equals(MARKER) && !name.equals(nameOf(0)))
+                .forEach(place::delete);
+        draft.move(nameOf(0), place, nameOf(0));
+    }
+
+    private static String nameOf(int part) {
+        return String.format(Locale.ROOT, "part-%05d.parquet", part);
     }
 
     @Override

@@ -50,7 +50,7 @@ record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
                 Cells row = find(table, columns, key)
                         .orElseThrow(() -> ShortlistException.notFound(Names.quote(key) + " is no longer in "
                                 + source.title() + ", and a run does not store its customers' inputs."));
-                Batch batch = scorer.newBatch(table.format(), 1);
+                Batch batch = scorer.newBatch(table.formats(columns), 1);
                 if (!row.isNull(columns.size())) {
                     batch.reject(0, ReadError.toReject(row.getString(columns.size())));
                 }

@@ -100,7 +100,7 @@ public final class ModelCheck {
         ModelCheck check = new ModelCheck(request, expected.format(), kept.size());
         for (Scorer engine :
                 scorer.isCompiled() ? List.of(scorer, scorer.onReference("it is checked too")) : List.of(scorer)) {
-            Batch batch = engine.newBatch(data.format(), BATCH_ROWS);
+            Batch batch = engine.newBatch(data.formats(inputs), BATCH_ROWS);
             BatchFeeder feeder = new BatchFeeder(
                     batch,
                     inputs.stream().map(data::type).toList(),

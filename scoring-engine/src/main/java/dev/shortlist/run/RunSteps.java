@@ -7,6 +7,7 @@ import dev.shortlist.erasure.ErasedText;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.run.incremental.IncrementalScoring;
+import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.retention.RunCleanup;
 import dev.shortlist.run.score.PieceResult;
@@ -24,6 +25,7 @@ import dev.shortlist.storage.StoredRows;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -49,6 +51,11 @@ final class RunSteps {
 
         this.start = start;
         run = runs.get(lease.run());
+    }
+
+    /** Before a row is read, so that the run resumes on the same ones. */
+    void noteSnapshots(Pass pass) {
+        Optional.of(pass.table().snapshot().ids()).filter(ids -> !ids.isEmpty()).ifPresent(lease::noteSnapshots);
     }
 
     /** Accounts for the rows, and throws if they may not be published. */

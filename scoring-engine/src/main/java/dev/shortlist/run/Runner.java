@@ -22,6 +22,7 @@ import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.source.Backoff;
+import dev.shortlist.source.Connector;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Sources;
@@ -107,8 +108,12 @@ public final class Runner {
     public List<Run> resume(List<Long> ids, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
         List<Run> stopped = ids.stream().map(runs::get).toList();
         requireOnePass(stopped.stream().map(Run::spec).toList());
-        if (stopped.stream().map(Run::today).distinct().count() > 1) {
-            throw ShortlistException.invalid("These runs are of different days. Resume each by itself.");
+        if (stopped.stream()
+                        .map(run -> List.of(run.today(), run.snapshots()))
+                        .distinct()
+                        .count()
+                > 1) {
+            throw ShortlistException.invalid("These runs are of different days or snapshots. Resume each by itself.");
         }
         return supervise(
                 catalog.write(handle ->
@@ -179,6 +184,7 @@ public final class Runner {
 
                     // Closed before ranking, so that the warehouse can let go of its snapshot.
                     try (Pass pass = checked != null && attempt == 1 ? checked : plan(started, attempt)) {
+                        eachRun.forEach(steps -> steps.noteSnapshots(pass));
                         return score(scoring, started, pass);
                     }
                 });
@@ -199,14 +205,21 @@ public final class Runner {
         return Pass.of(
                 started.stream().map(Run::spec).toList(),
                 started.get(0).today(),
-                () -> attempt == 1 ? sources.open(source) : sources.openAgain(source),
+                () -> sources.open(
+                        source,
+                        attempt == 1 ? Connector.Purpose.RUN : Connector.Purpose.RUN_AFTER_A_CHANGE,
+                        started.get(0).snapshots()),
                 models);
     }
 
     /** Reads one state of the source, and stages for each run a score or a reject for every row. */
     private List<IncrementalScoring.Scored> score(Scoring scoring, List<Run> started, Pass pass) {
+        // A run that resumes on its snapshot has no newer rows than it had at first.
+        Instant readAt = started.get(0).snapshots().isEmpty()
+                ? Instant.now()
+                : started.get(0).asOf();
         return pass.table()
-                .read(() -> new IncrementalScoring(scoring, Instant.now())
+                .read(() -> new IncrementalScoring(scoring, readAt)
                         .run(pass, IncrementalPlan.find(started, pass, runs, folder)));
     }
 

@@ -328,7 +328,7 @@ final class FilterTranslator {
             }
             return new Value(functions.lit(converted), type, "", converted, false);
         }
-        TextFormat format = table.format();
+        TextFormat format = table.format(value.name);
         Column converted = target.convert(value.column, format);
         Column absent =
                 functions.udf(new Absence(format), DataTypes.BooleanType).apply(value.column);

@@ -6,6 +6,7 @@ import dev.shortlist.spark.Spark;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -41,34 +42,41 @@ public record SourcePreview(Sources sources) {
         }
     }
 
-    /** The columns, and the first rows as text. */
+    /** The columns, and the first rows as text. A column that the files cannot give is blank. */
     public Sample sample(String source) {
         try (Table table = sources.openWhole(sources.resolve(source))) {
-            // A reader that is not asked for its read errors fails on a broken row.
-            Column[] cells = Stream.concat(
-                            table.columns().stream()
-                                    .map(name -> functions.left(
-                                            Spark.column(name).cast(DataTypes.StringType), functions.lit(200))),
-                            Stream.of(table.readError()))
-                    .toArray(Column[]::new);
-            return new Sample(
-                    source,
-                    columns(table),
-                    table
-                            .rows()
-                            .where(sources.isNotErased(
-                                            table, sources.definitions().get(source))
-                                    .and(sources.namesNobodyErased(table)))
-                            .select(cells)
-                            .takeAsList(ROWS)
-                            .stream()
-                            .map(row -> IntStream.range(0, table.columns().size())
-                                    .mapToObj(row::getString)
-                                    .toList())
-                            .toList());
+            try {
+                return new Sample(source, columns(table), firstRows(source, table, column -> true));
+            } catch (Exception e) {
+                return new Sample(
+                        source, columns(table), firstRows(source, table, column -> !table.mayBeRefused(column)));
+            }
         } catch (Exception e) {
             throw Spark.explain(e);
         }
+    }
+
+    /** @param shown the columns that are not left blank */
+    private List<List<@Nullable String>> firstRows(String source, Table table, Predicate<String> shown) {
+        // A reader that is not asked for its read errors fails on a broken row.
+        Column[] cells = Stream.concat(
+                        table.columns().stream()
+                                .map(name -> shown.test(name)
+                                        ? functions.left(table.asText(name), functions.lit(200))
+                                        : functions.lit(null).cast(DataTypes.StringType)),
+                        Stream.of(table.readError()))
+                .toArray(Column[]::new);
+        return table
+                .rows()
+                .where(sources.isNotErased(table, sources.definitions().get(source))
+                        .and(sources.namesNobodyErased(table)))
+                .select(cells)
+                .takeAsList(ROWS)
+                .stream()
+                .map(row -> IntStream.range(0, table.columns().size())
+                        .<@Nullable String>mapToObj(row::getString)
+                        .toList())
+                .toList();
     }
 
     /** How many rows pass a filter. */

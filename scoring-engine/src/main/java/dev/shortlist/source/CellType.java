@@ -62,7 +62,7 @@ public record CellType(DataType sparkType) implements Serializable {
                         ? null
                         : sparkType.typeName().equals("date") ? moment.toLocalDate() : moment.toInstant(ZoneOffset.UTC);
             }
-            default -> exact(format.decimal().normalize(cell));
+            default -> exact(format.digits(cell));
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.shortlist.source;
 
+import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -17,8 +18,11 @@ public interface Connector {
         FULL_SCAN
     }
 
-    /** @param sources opens the sources that this one reads */
-    record Context(SparkSession session, Purpose purpose, Sources sources) {}
+    /**
+     * @param sources opens the sources that this one reads
+     * @param snapshots those to read, as {@link SourceSnapshot#ids} gave them; other tables are read as they are now
+     */
+    record Context(SparkSession session, Purpose purpose, Sources sources, Map<String, Long> snapshots) {}
 
     boolean accepts(SourceDefinition source);
 

@@ -10,19 +10,25 @@ import java.io.Serializable;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
-/** What a source says of the layout of its CSV files. Whatever it leaves out is detected, but for the encoding. */
+/**
+ * What a source says of the layout of its CSV files or spreadsheets. Whatever it leaves out is detected, but for the
+ * encoding.
+ */
 public record CsvSettings(
         @JsonProperty("separator") @Nullable String separator,
         @JsonProperty("encoding") @Nullable String encoding,
-        @JsonProperty("header_row") @Nullable Integer headerRow)
+        @JsonProperty("header_row") @Nullable Integer headerRow,
+        @JsonProperty("sheet") @Nullable String sheet)
         implements Serializable {
     public static final int LAST_HEADER_ROW = 1000;
+    public static final CsvSettings UNSTATED = new CsvSettings(null, null, null, null);
 
     static CsvSettings read(Fields fields) {
         return new CsvSettings(
                 fields.parsed("separator", CsvSettings::separator),
                 fields.checked("encoding", CsvSettings::charset),
-                fields.integer("header_row", 1, LAST_HEADER_ROW));
+                fields.integer("header_row", 1, LAST_HEADER_ROW),
+                fields.text("sheet"));
     }
 
     public Charset charset() {
@@ -51,6 +57,7 @@ public record CsvSettings(
         return new CsvSettings(
                 separator != null ? separator : other.separator,
                 encoding != null ? encoding : other.encoding,
-                headerRow);
+                headerRow,
+                sheet);
     }
 }

@@ -19,7 +19,7 @@ public record FileConnector(Folder workspace, List<FileFormat> formats) implemen
     public Table open(Source source, Context context) {
         String upload = source.definition().upload();
         SourceFiles files = upload != null ? SourceFiles.list(source.title(), workspace.resolve(upload)) : list(source);
-        Folder first = files.first().location();
+        Folder first = files.withoutPlainText().first().location();
         // An upload is CSV, whatever it starts with.
         byte[] start = upload != null
                 ? new byte[0]
@@ -33,7 +33,7 @@ public record FileConnector(Folder workspace, List<FileFormat> formats) implemen
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.invalid(Message.of("The file ")
                         .thenServerDetail(first)
-                        .then(" is neither Parquet nor CSV. Save it as one of those.")))
+                        .then(" is not Parquet, CSV or .xlsx. Save it as one of those.")))
                 .open(files, source.definition(), context.session());
     }
 

@@ -14,21 +14,28 @@ import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 
 /** Turns a column into keys, the same way for every kind of source and for whatever reads one. */
 public final class KeyColumn {
+    private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+[Ee]\\+?|[Ee]\\+)\\d+");
+
     private KeyColumn() {}
 
     /** A table's column as a key: a long if it holds whole numbers that fit one, else its text; null where it is blank. */
     public static Column of(Table table, String name) {
         Column column = Spark.column(name);
         DataType type = table.type(name);
-        if (type instanceof DoubleType
-                || type instanceof FloatType
-                || !(type instanceof AtomicType)
-                || type instanceof BinaryType) {
+        if (Table.isFloating(type)) {
+            return functions
+                    .when(isExactlyWhole(column, type), column.cast(DataTypes.LongType))
+                    .when(
+                            Table.withoutNaN(column, type).isNotNull(),
+                            functions
+                                    .udf(new RefuseInexact(name, table.title()), DataTypes.LongType)
+                                    .apply(column.cast(DataTypes.StringType)));
+        }
+        if (!(type instanceof AtomicType) || type instanceof BinaryType) {
             throw ShortlistException.invalid(
                     "The key " + Names.quote(name) + " of " + table.title() + " is of type " + type.simpleString()
                             + ", which has no exact text to tell customers apart by. Use a column of whole numbers or text.");
@@ -57,19 +64,44 @@ public final class KeyColumn {
                 exact);
     }
 
-    /** A spreadsheet saves a long number as 1.23457E+11, and nothing can tell whose key that was. */
-    private record RefuseRounded(String column, String title) implements UDF1<String, String> {
-        private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+[Ee]\\+?|[Ee]\\+)\\d+");
+    /** Whether a double or a float is a whole number that no other could have been rounded to. */
+    static Column isExactlyWhole(Column values, DataType type) {
+        return functions
+                .abs(values)
+                .lt(type instanceof FloatType ? 0x1p24 : 0x1p53)
+                .and(values.equalTo(functions.rint(values)));
+    }
 
+    private record RefuseInexact(String column, String title) implements UDF1<String, Long> {
+        @Override
+        public Long call(String key) {
+            throw ShortlistException.invalid(
+                    Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
+                            .thenValue(key)
+                            .then(
+                                    ", a fraction or a number too long to be exact, so it can match nobody. Store that column as whole numbers or as text."));
+        }
+    }
+
+    /** A spreadsheet saves a long number as 1.23457E+11, and nothing can tell whose key that was. */
+    public static void refuseIfRounded(String key, String column, String title) {
+        if (ROUNDED.matcher(key).matches()) {
+            throw rounded(key, column, title);
+        }
+    }
+
+    public static ShortlistException rounded(String key, String column, String title) {
+        return ShortlistException.invalid(
+                Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
+                        .thenValue(key)
+                        .then(
+                                ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text."));
+    }
+
+    private record RefuseRounded(String column, String title) implements UDF1<String, String> {
         @Override
         public String call(String key) {
-            if (ROUNDED.matcher(key).matches()) {
-                throw ShortlistException.invalid(
-                        Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
-                                .thenValue(key)
-                                .then(
-                                        ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text."));
-            }
+            refuseIfRounded(key, column, title);
             return key;
         }
     }

@@ -1,5 +1,7 @@
 package dev.shortlist.source;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.Split;
 import java.io.Serializable;
@@ -16,11 +18,23 @@ public record Piece(String label, @Nullable String identity) implements Serializ
         Piece piece();
     }
 
-    /** The split's piece if a Shortlist reader made it; otherwise a numbered piece with no identity. */
+    /** The split's piece if it is of a Shortlist reader or of known files; otherwise a numbered piece with no identity. */
     public static Piece of(Split split) {
-        return split.reader() instanceof Reader reader
-                ? reader.piece()
-                : new Piece("partition " + (split.index() + 1), null);
+        if (split.reader() instanceof Reader reader) {
+            return reader.piece();
+        }
+        return split.files().isEmpty()
+                ? numbered(split)
+                : new Piece(
+                        split.files().stream()
+                                .map(file -> file.label()
+                                        + (file.length() == file.fileSize() ? "" : " from byte " + file.start()))
+                                .collect(joining(", ")),
+                        split.files().toString());
+    }
+
+    public static Piece numbered(Split split) {
+        return new Piece("partition " + (split.index() + 1), null);
     }
 
     /** The cause of a failure that only opening the source again can fix. */

@@ -23,6 +23,11 @@ public record Source(
                 : places().stream().findFirst().map(Folder::name).orElse("the file");
     }
 
+    /** Its name, or else that of its file or folder. */
+    public String label() {
+        return name != null ? name : title();
+    }
+
     /** The files and folders that it reads, outside the workspace. */
     public List<Folder> places() {
         return Stream.concat(

@@ -12,29 +12,37 @@ import dev.shortlist.storage.Folder;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The data files of a source, as they were when it was opened. Files that arrive later are no part of this reading.
  *
- * @param files in the order of their paths, without the empty ones in a folder
+ * @param files in the order of their paths, without the empty and the stray ones in a folder
  */
 public record SourceFiles(String title, Folder place, List<DataFile> files) implements SourceSnapshot {
-    /**
-     * One file.
-     *
-     * @param path from the source's location; empty if that is the file itself
-     * @param version differs whenever the file has been written
-     */
-    public record DataFile(Folder location, String path, String version) implements Serializable {
+    /** What people and tools leave beside data: notes, manifests, checksums, scripts and lock files. */
+    private static final Pattern STRAY = Pattern.compile(
+            "(?i)(readme|licen[cs]e|notice|changelog)([.]\\w+)?|.*manifest([.]\\w+)?|~[$].*|.*_[$]folder[$]|thumbs[.]db|.*[.](md|rst|html?|pdf|docx?|png|jpe?g|json|ya?ml|xml|ini|log|crc|md5|sha\\d+|metadata|done|ok|sql|py|r|sh|ipynb)");
+
+    /** * One file. */
+    public record DataFile(Folder location, Folder.Entry entry) implements Serializable {
+        /** From the source's location; empty if that is the file itself. */
+        public String path() {
+            return entry.path();
+        }
+
         public String label() {
-            return path.isEmpty() ? location.name() : path;
+            return path().isEmpty() ? location.name() : path();
         }
 
         /** The folders between the source's location and the file. */
         public List<String> folders() {
-            List<String> names = Splitter.on('/').splitToList(path);
+            List<String> names = Splitter.on('/').splitToList(path());
             return names.subList(0, names.size() - 1);
         }
 
@@ -58,12 +66,21 @@ public record SourceFiles(String title, Folder place, List<DataFile> files) impl
                 title,
                 place,
                 place.dataFiles()
-                        .filter(entry -> entry.bytes() > 0 || entry.path().isEmpty())
-                        .map(entry -> {
-                            Folder file = place.resolve(entry.path());
-                            return new DataFile(file, entry.path(), file.version());
-                        })
+                        .filter(entry -> entry.path().isEmpty()
+                                || (entry.bytes() > 0
+                                        && !STRAY.matcher(entry.path()
+                                                        .substring(entry.path().lastIndexOf('/') + 1))
+                                                .matches()))
+                        .map(entry -> new DataFile(place.resolve(entry.path()), entry))
                         .toList());
+    }
+
+    /** Without the .txt files, if there are others. Those may be CSV, but among Parquet files they are notes. */
+    public SourceFiles withoutPlainText() {
+        List<DataFile> others = files.stream()
+                .filter(file -> !file.path().toLowerCase(Locale.ROOT).endsWith(".txt"))
+                .toList();
+        return others.isEmpty() ? this : new SourceFiles(title, place, others);
     }
 
     public DataFile first() {
@@ -72,8 +89,9 @@ public record SourceFiles(String title, Folder place, List<DataFile> files) impl
 
     @Override
     public void requireUnchanged() {
+        Set<Folder.Entry> now = place.exists("") ? place.dataFiles().collect(Collectors.toSet()) : Set.of();
         for (DataFile file : files) {
-            if (!file.location.exists("") || !file.location.version().equals(file.version)) {
+            if (!now.contains(file.entry)) {
                 throw ShortlistException.failed(
                         Message.of("The file ")
                                 .then(file.label(), Message.Clearance.CUSTOMER_DATA)
@@ -87,13 +105,14 @@ public record SourceFiles(String title, Folder place, List<DataFile> files) impl
 
     @Override
     public Optional<String> version() {
-        return Optional.of(Json.digest(
-                files.stream().map(file -> List.of(file.path, file.version)).toList()));
+        return Optional.of(Json.digest(files.stream()
+                .map(file -> List.of(file.path(), file.entry.version()))
+                .toList()));
     }
 
     @Override
     public String contentHash() {
-        return place.io(first().path, () -> {
+        return place.io(first().path(), () -> {
             try (HashingInputStream in =
                     new HashingInputStream(Hashing.sha256(), first().location.open(""))) {
                 ByteStreams.exhaust(in);

@@ -1,7 +1,10 @@
 package dev.shortlist.source;
 
+import dev.shortlist.ShortlistException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** One opening of a source: the state in which it was found, and whatever holds that state. */
 public interface SourceSnapshot extends AutoCloseable {
@@ -21,6 +24,11 @@ public interface SourceSnapshot extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** By {@link Source#label}, the snapshot of each table that can be read in the same state later. */
+    default Map<String, Long> ids() {
+        return Map.of();
+    }
+
     /** The SHA-256 of a source that is one file. */
     default String contentHash() {
         throw new UnsupportedOperationException("Only a single file has numbered rows");
@@ -28,6 +36,29 @@ public interface SourceSnapshot extends AutoCloseable {
 
     @Override
     default void close() {}
+
+    /** @param table tells it from another table that had the same place and numbers */
+    static SourceSnapshot numbered(Source source, String table, long id) {
+        return new SourceSnapshot() {
+            @Override
+            public Optional<String> version() {
+                return Optional.of(table + " " + id);
+            }
+
+            @Override
+            public Map<String, Long> ids() {
+                return Map.of(source.label(), id);
+            }
+        };
+    }
+
+    /** For a resumed run whose snapshot cannot be opened. */
+    static ShortlistException gone(Source source, long id, Exception cause) {
+        return ShortlistException.invalid(
+                "This run reads snapshot " + id + " of " + source.title()
+                        + ", which the table no longer has. Start a new run.",
+                cause);
+    }
 
     /** The snapshots of the sources under a query. */
     static SourceSnapshot ofAll(List<SourceSnapshot> snapshots) {
@@ -42,6 +73,13 @@ public interface SourceSnapshot extends AutoCloseable {
                 return snapshots.stream()
                         .flatMap(snapshot -> snapshot.caveat().stream())
                         .findFirst();
+            }
+
+            @Override
+            public Map<String, Long> ids() {
+                Map<String, Long> ids = new TreeMap<>();
+                snapshots.forEach(snapshot -> ids.putAll(snapshot.ids()));
+                return ids;
             }
 
             @Override

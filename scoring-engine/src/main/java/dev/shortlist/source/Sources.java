@@ -13,11 +13,11 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
 /** The sources of a workspace, and the way from a definition to its rows. */
@@ -59,7 +59,7 @@ public final class Sources {
                 .map(Definitions.Entry::definition)
                 .filter(source -> source.key() != null && erasures.version(source.entity()) > 0)
                 .flatMap(source -> Names.matches(requireNonNull(source.key()), table.columns()).stream()
-                        .map(column -> erasures.of(source.entity()).keys().lacks(Spark.column(column))))
+                        .map(column -> erasures.of(source.entity()).keys().lacks(table.asText(column))))
                 .distinct()
                 .reduce(functions.lit(true), Column::and);
     }
@@ -126,17 +126,17 @@ public final class Sources {
 
     /** For a run, which reads it piece by piece. */
     public Table open(Source source) {
-        return open(source, spark.session(), Connector.Purpose.RUN);
-    }
-
-    /** For a run whose last attempt met a database that was being written. */
-    public Table openAgain(Source source) {
-        return open(source, spark.session(), Connector.Purpose.RUN_AFTER_A_CHANGE);
+        return open(source, Connector.Purpose.RUN, Map.of());
     }
 
     /** For a job that reads all the pieces at once, as far as Spark has room. */
     public Table openWhole(Source source) {
-        return open(source, spark.session(), Connector.Purpose.FULL_SCAN);
+        return open(source, Connector.Purpose.FULL_SCAN, Map.of());
+    }
+
+    /** @param snapshots see {@link Connector.Context} */
+    public Table open(Source source, Connector.Purpose purpose, Map<String, Long> snapshots) {
+        return open(source, new Connector.Context(spark.session(), purpose, this, snapshots));
     }
 
     /** The files and folders that any source reads. */
@@ -155,14 +155,14 @@ public final class Sources {
                 .anyMatch(entry -> entry.definition().inputNames().contains(name.toLowerCase(Locale.ROOT)));
     }
 
-    public Table open(Source source, SparkSession session, Connector.Purpose purpose) {
+    public Table open(Source source, Connector.Context context) {
         Connector connector = connectors.stream()
                 .filter(each -> each.accepts(source.definition()))
                 .findFirst()
                 .orElseThrow();
         Table table;
         try {
-            table = connector.open(source, new Connector.Context(session, purpose, this));
+            table = connector.open(source, context);
         } catch (Exception e) {
             throw Spark.explain(e);
         }

@@ -6,10 +6,12 @@ import dev.shortlist.Problems;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns what users may name; the rows can hold more
  * @param cells the columns that are cells of a CSV file, where text is all there is
  * @param key the column that is the key; null if the source has none
+ * @param styles by column; finding one may take a look at the data
  * @param snapshot closed when the work on the table is done
  * @param changes null unless it is a database that says how to find them
  */
@@ -42,6 +45,7 @@ public record Table(
         Set<String> cells,
         @Nullable String key,
         TextFormat format,
+        Function<String, ColumnStyle> styles,
         Piece.Inspector pieces,
         SourceSnapshot snapshot,
         @Nullable ChangeFeed changes)
@@ -52,6 +56,9 @@ public record Table(
     /** Marks a column whose reader turns NaN into null. */
     public static final String NEVER_NAN = "_shortlist_never_nan";
 
+    /** Marks a column that {@link #mayBeRefused}. */
+    public static final String REFUSED = "_shortlist_refused";
+
     private static final String ROW_ENTITY = "row of ";
 
     public Table(
@@ -61,14 +68,24 @@ public record Table(
             Set<String> cells,
             @Nullable String key,
             TextFormat format,
+            Function<String, ColumnStyle> styles,
             Piece.Inspector pieces,
             SourceSnapshot snapshot) {
-        this(title, rows, columns, cells, key, format, pieces, snapshot, null);
+        this(title, rows, columns, cells, key, format, styles, pieces, snapshot, null);
     }
 
     /** A table whose columns all have types of their own. */
     public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, SourceSnapshot snapshot) {
-        return new Table(title, rows, List.of(rows.columns()), Set.of(), null, TextFormat.TYPED, pieces, snapshot);
+        return new Table(
+                title,
+                rows,
+                List.of(rows.columns()),
+                Set.of(),
+                null,
+                TextFormat.TYPED,
+                column -> ColumnStyle.PLAIN,
+                pieces,
+                snapshot);
     }
 
     /** The entity of the row numbers of one file. */
@@ -116,6 +133,15 @@ public record Table(
         return found.get(0);
     }
 
+    /** How one column spells its values. */
+    public TextFormat format(String column) {
+        return cells.contains(column) ? format.with(styles.apply(column)) : format;
+    }
+
+    public List<TextFormat> formats(List<String> names) {
+        return names.stream().map(this::format).toList();
+    }
+
     public DataType type(String column) {
         return rows.schema().apply(column).dataType();
     }
@@ -152,18 +178,41 @@ public record Table(
         return functions.when(functions.not(functions.trim(column).isin(markers)), column);
     }
 
+    /** Whether reading a column fails the job in some of the files. */
+    public boolean mayBeRefused(String column) {
+        return rows.schema().apply(column).metadata().contains(REFUSED);
+    }
+
+    public Column asText(String column) {
+        return asText(Spark.column(column), type(column));
+    }
+
+    /** Spark would spell a double of 12345678 as 1.2345678E7. */
+    public static Column asText(Column values, DataType type) {
+        Column text = values.cast(DataTypes.StringType);
+        return isFloating(type)
+                ? functions
+                        .when(
+                                KeyColumn.isExactlyWhole(values, type),
+                                values.cast(DataTypes.LongType).cast(DataTypes.StringType))
+                        .otherwise(text)
+                : text;
+    }
+
+    static boolean isFloating(DataType type) {
+        return type instanceof DoubleType || type instanceof FloatType;
+    }
+
     /** Spark takes NaN for the greatest number. Here it is a missing one. */
     public static Column withoutNaN(Column values, DataType type) {
-        return type instanceof DoubleType || type instanceof FloatType
-                ? functions.nanvl(values, functions.lit(null).cast(type))
-                : values;
+        return isFloating(type) ? functions.nanvl(values, functions.lit(null).cast(type)) : values;
     }
 
     /** A column as dates, however it spells them; null where a cell is none. */
     public Column dates(String name) {
         return type(name) instanceof DatetimeType
                 ? Spark.column(name).cast(DataTypes.DateType)
-                : new CellType(DataTypes.DateType).convert(Spark.column(name).cast(DataTypes.StringType), format);
+                : new CellType(DataTypes.DateType).convert(Spark.column(name).cast(DataTypes.StringType), format(name));
     }
 
     public String requireKey() {
@@ -190,7 +239,16 @@ public record Table(
                 .filter(name -> allowed.contains(name) || name.equals(keyColumn))
                 .toList();
         return new Table(
-                title, rows, visible, cells, keyColumn, source.values().textFormat(format), pieces, snapshot, changes);
+                title,
+                rows,
+                visible,
+                cells,
+                keyColumn,
+                source.values().textFormat(format),
+                styles,
+                pieces,
+                snapshot,
+                changes);
     }
 
     @Override

@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Refuses the files of a lakehouse table. Only its log knows which of their rows have been deleted or replaced. */
+/**
+ * Refuses to read the files of a lakehouse table as plain ones. Only its log knows which of their rows have been
+ * deleted or replaced.
+ */
 final class TableFormats {
     private static final Pattern ICEBERG_METADATA =
             Pattern.compile("(v\\d+|\\d+-.*)(\\.gz)?\\.metadata\\.json(\\.gz)?");
@@ -31,8 +34,10 @@ final class TableFormats {
                                             + " table at ")
                                     .thenServerDetail(folder)
                                     .then(
-                                            ". Shortlist cannot read that format yet, and its files alone still hold deleted rows."
-                                                    + " Export the table to plain Parquet, or name it as a table of Spark's catalog."));
+                                            ", and they alone still hold deleted rows. "
+                                                    + (format.get().equals("Delta")
+                                                            ? "Give that folder as the location, and choose partitions with a filter."
+                                                            : "Name it as a table of Spark's catalog, or export it to plain Parquet.")));
                 }
             }
         });

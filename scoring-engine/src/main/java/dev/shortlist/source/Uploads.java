@@ -1,17 +1,34 @@
 package dev.shortlist.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.ByteStreams;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
 import java.io.InputStream;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
-/** CSV files that users sent, kept in the workspace until {@code prune} finds that no source and no unfinished run needs them. */
+/**
+ * Files that users sent, kept as plain CSV in the workspace until {@code prune} finds that no source and no unfinished
+ * run needs them.
+ */
 public final class Uploads {
     public static final long MAX_BYTES = 1L << 30;
     public static final String DIRECTORY = "uploads";
+
+    private static final int MAGIC_BYTES = 4;
+    private static final String GZIP = "1f8b";
+    private static final String ZIP = "504b0304";
+    private static final String OLD_EXCEL = "d0cf11e0";
 
     private final Workspace workspace;
 
@@ -24,9 +41,46 @@ public final class Uploads {
         return DIRECTORY + "/" + UUID.randomUUID() + ".csv";
     }
 
+    /**
+     * Writes a file to the workspace: unpacked if it is gzipped, and converted if it is a spreadsheet. An erasure can
+     * then take lines out of it.
+     */
+    public void write(SourceDefinition definition, InputStream content) {
+        workspace.folder().write(requireNonNull(definition.upload()), out -> {
+            InputStream sent = new BufferedInputStream(content);
+            sent.mark(MAGIC_BYTES);
+            String start = HexFormat.of().formatHex(sent.readNBytes(MAGIC_BYTES));
+            sent.reset();
+            try {
+                InputStream csv = switch (start) {
+                    case ZIP -> fromSheet(definition, sent);
+                    case OLD_EXCEL ->
+                        throw ShortlistException.invalid(
+                                "The file is an old .xls, or has a password. Save it as .xlsx with none, or as CSV.");
+                    default -> start.startsWith(GZIP) ? new GZIPInputStream(sent) : sent;
+                };
+                if (ByteStreams.limit(csv, MAX_BYTES + 1).transferTo(out) > MAX_BYTES) {
+                    throw ShortlistException.tooLarge(
+                            "Unpacked, the file is larger than the limit of " + (MAX_BYTES >> 20) + " MiB. Send less.");
+                }
+            } catch (ZipException | EOFException e) {
+                throw start.startsWith(GZIP)
+                        ? ShortlistException.invalid("The file is not a whole gzip file. Send it again.", e)
+                        : ShortlistException.from(e);
+            }
+        });
+    }
+
+    private static InputStream fromSheet(SourceDefinition definition, InputStream sent) throws IOException {
+        if (!definition.csv().charset().equals(UTF_8)) {
+            throw ShortlistException.invalid("A spreadsheet knows its own encoding. Leave that setting out.");
+        }
+        return new Spreadsheet("The file", definition).asCsv(sent);
+    }
+
     public void store(SourceDefinition definition, InputStream content, String source, String uploader) {
         String file = requireNonNull(definition.upload());
-        workspace.folder().write(file, content::transferTo);
+        write(definition, content);
         workspace
                 .catalog()
                 .change(handle -> handle.execute(

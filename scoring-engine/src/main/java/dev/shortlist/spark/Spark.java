@@ -6,13 +6,22 @@ import dev.shortlist.ShortlistException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.deploy.SparkHadoopUtil;
+import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.serializer.JavaSerializer;
 import org.apache.spark.shuffle.FetchFailedException;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -81,6 +90,11 @@ public final class Spark implements AutoCloseable {
                 || Boolean.getBoolean("spark.kubernetes.submitInDriver");
     }
 
+    /** Hadoop's settings as Spark gathers them: from site files, {@code spark.hadoop.*} and the AWS variables. */
+    public static Configuration hadoopConfiguration() {
+        return SparkHadoopUtil.get().newConfiguration(new SparkConf());
+    }
+
     private SparkConf configuration() {
         SparkConf conf = new SparkConf();
         settings.forEach(conf::set);
@@ -125,6 +139,8 @@ public final class Spark implements AutoCloseable {
         // With these two equal, files are never packed together, so a change to one file changes no other piece.
         conf.setIfMissing(PIECE_BYTES, "32m");
         conf.set("spark.sql.files.openCostInBytes", conf.get(PIECE_BYTES));
+        // Kryo cannot rebuild a record. Rows travel as packed bytes, so it would gain nothing.
+        conf.set("spark.serializer", JavaSerializer.class.getName());
         // Results must not depend on a cluster's defaults.
         conf.set("spark.sql.ansi.enabled", "true");
         conf.set("spark.sql.session.timeZone", "UTC");
@@ -133,14 +149,30 @@ public final class Spark implements AutoCloseable {
         conf.set("spark.sql.sources.partitionColumnTypeInference.enabled", "false");
         conf.set("spark.sql.files.ignoreCorruptFiles", "false");
         conf.set("spark.sql.files.ignoreMissingFiles", "false");
+        conf.set("spark.sql.legacy.parquet.nanosAsLong", "true");
+        conf.set("spark.sql.parquet.fieldId.read.enabled", "true");
         conf.set("spark.sql.variable.substitute", "false");
         conf.set("spark.sql.runSQLOnFiles", "false");
         return conf;
     }
 
+    /** The properties of the connector's table that these rows are, with nothing done to them; else none. */
+    public static Map<String, String> tableProperties(Dataset<Row> rows) {
+        LogicalPlan plan = rows.queryExecution().analyzed();
+        while (plan instanceof SubqueryAlias alias) {
+            plan = alias.child();
+        }
+        return plan instanceof DataSourceV2Relation relation ? relation.table().properties() : Map.of();
+    }
+
     /** A column by its exact name, whatever dots or quotes are in it. */
     public static org.apache.spark.sql.Column column(String name) {
         return org.apache.spark.sql.functions.col("`" + name.replace("`", "``") + "`");
+    }
+
+    /** About how much of a file one task reads. */
+    public static long pieceBytes(SparkSession session) {
+        return JavaUtils.byteStringAsBytes(session.conf().get(PIECE_BYTES));
     }
 
     public static boolean isShuttingDown() {

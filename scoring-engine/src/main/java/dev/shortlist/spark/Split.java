@@ -1,18 +1,26 @@
 package dev.shortlist.spark;
 
+import com.google.common.collect.Lists;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.UnionPartition;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceRDDPartition;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
@@ -21,11 +29,16 @@ import scala.reflect.ClassTag;
  * What one task of a job reads.
  *
  * @param reader null unless it reads a {@link Scan}
- * @param files empty unless Spark's own reader reads files
+ * @param files empty unless it reads a {@link ParquetScan}
+ * @param input null unless it reads a table of a connector, such as Iceberg's
  */
-public record Split(int index, Scan.@Nullable Reader reader, List<FileRange> files) {
-    /** Some bytes of a file, which had this size and time of modification when it was listed. */
-    public record FileRange(String url, long start, long length, long fileSize, long modified) {}
+public record Split(
+        int index,
+        Scan.@Nullable Reader reader,
+        List<FileRange> files,
+        @Nullable InputPartition input) {
+    /** Some bytes of a {@link ParquetScan.File}. */
+    public record FileRange(String url, long start, long length, long fileSize, String label, String version) {}
 
     /** What a task does with its split. It travels to executors. */
     public interface Task<T> extends Serializable {
@@ -38,20 +51,46 @@ public record Split(int index, Scan.@Nullable Reader reader, List<FileRange> fil
         return new SplitRdd<>(rows.queryExecution().toRdd(), task).toJavaRDD();
     }
 
-    private static Split of(Partition partition) {
+    private static Split of(Partition task) {
+        Partition partition = task;
+        while (partition instanceof UnionPartition<?> branch) {
+            partition = branch.parentPartition();
+        }
         return new Split(
-                partition.index(),
+                task.index(),
                 Scan.readerOf(partition),
                 partition instanceof FilePartition files
                         ? Arrays.stream(files.files())
-                                .map(file -> new FileRange(
-                                        file.toPath().toString(),
-                                        file.start(),
-                                        file.length(),
-                                        file.fileSize(),
-                                        file.modificationTime()))
+                                .flatMap(file -> rangeOf(file).stream())
                                 .toList()
-                        : List.of());
+                        : List.of(),
+                partition instanceof DataSourceRDDPartition connector ? inputOf(connector) : null);
+    }
+
+    private static Optional<FileRange> rangeOf(PartitionedFile file) {
+        Map<String, Object> known = CollectionConverters.asJava(file.otherConstantMetadataColumnValues());
+        return Optional.ofNullable(known.get(ParquetScan.VERSION))
+                .map(version -> new FileRange(
+                        file.toPath().toString(),
+                        file.start(),
+                        file.length(),
+                        file.fileSize(),
+                        String.valueOf(known.get(ParquetScan.LABEL)),
+                        version.toString()));
+    }
+
+    /** Spark 4.1 has a sequence where later versions have an option, under another name. */
+    private static @Nullable InputPartition inputOf(DataSourceRDDPartition partition) {
+        try {
+            String accessor = MethodUtils.getAccessibleMethod(DataSourceRDDPartition.class, "inputPartition") != null
+                    ? "inputPartition"
+                    : "inputPartitions";
+            List<?> inputs = Lists.newArrayList(CollectionConverters.asJava(
+                    ((scala.collection.IterableOnce<?>) MethodUtils.invokeMethod(partition, accessor)).iterator()));
+            return inputs.size() == 1 ? (InputPartition) inputs.get(0) : null;
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static final class SplitRdd<T> extends RDD<T> {

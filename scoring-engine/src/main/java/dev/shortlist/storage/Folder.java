@@ -24,16 +24,20 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.apache.spark.util.SerializableConfiguration;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Files under one place of any Hadoop file system, named by relative paths. It can travel to executors. */
@@ -42,8 +46,22 @@ public final class Folder implements Serializable {
     private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/.*");
     private static final int BUFFER = 1 << 16;
 
-    /** A file that was found. */
-    public record Entry(String path, long bytes, long modified) implements Serializable {}
+    private static final FsPermission OWNERS_FILE = FsPermission.createImmutable((short) 0600);
+    private static final FsPermission OWNERS_FOLDER = FsPermission.createImmutable((short) 0700);
+    private static final List<String> RENAMING_SCHEMES = List.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs");
+
+    /**
+     * A file that was found.
+     *
+     * @param tag what else changes when it is written: its ETag or, on a local disk, the status-change time, which no
+     *     copy can set back
+     */
+    public record Entry(String path, long bytes, long modified, String tag) implements Serializable {
+        /** Differs whenever the file has been written. */
+        public String version() {
+            return bytes + " " + modified + " " + tag;
+        }
+    }
 
     /** An action on files. */
     public interface Io<T> {
@@ -52,29 +70,21 @@ public final class Folder implements Serializable {
 
     private final URI root;
     private final boolean ownerOnly;
-    private final SerializableConfiguration configuration;
+    private final HadoopSettings settings;
     private transient @Nullable FileSystem fileSystem;
 
-    private Folder(URI root, boolean ownerOnly, SerializableConfiguration configuration) {
+    private Folder(URI root, boolean ownerOnly, HadoopSettings settings) {
         this.root = root;
         this.ownerOnly = ownerOnly;
-        this.configuration = configuration;
+        this.settings = settings;
     }
 
     /** @param location a path or a URL; the empty relative path names the location itself, which may be a file */
     public static Folder at(String location) {
         String absolute = absolute(location, java.nio.file.Path.of(""));
         URI root = (URL.matcher(absolute).matches() ? new Path(absolute) : new Path("file", null, absolute)).toUri();
-        boolean local = root.getScheme().equals("file");
-        Configuration configuration = new Configuration(!local);
-        if (!local) {
-            // spark-submit passes its --conf settings as system properties.
-            System.getProperties().stringPropertyNames().stream()
-                    .filter(name -> name.startsWith("spark.hadoop."))
-                    .forEach(name ->
-                            configuration.set(name.substring("spark.hadoop.".length()), System.getProperty(name)));
-        }
-        return new Folder(root, false, new SerializableConfiguration(configuration));
+        return new Folder(
+                root, false, root.getScheme().equals("file") ? HadoopSettings.NONE : HadoopSettings.ofDriver());
     }
 
     /** A URL as it is, and a path resolved against {@code base}. */
@@ -86,17 +96,15 @@ public final class Folder implements Serializable {
 
     /** The same place, where all that is created is readable by its owner alone. */
     public Folder ownerOnly() {
-        Configuration strict = new Configuration(configuration.value());
-        strict.set(FsPermission.UMASK_LABEL, "077");
-        return new Folder(root, true, new SerializableConfiguration(strict));
+        return new Folder(root, true, settings);
     }
 
     public Folder resolve(String relative) {
-        return new Folder(path(relative).toUri(), ownerOnly, configuration);
+        return new Folder(path(relative).toUri(), ownerOnly, settings);
     }
 
     public Folder parent() {
-        return new Folder(requireNonNullElse(path("").getParent(), path("")).toUri(), ownerOnly, configuration);
+        return new Folder(requireNonNullElse(path("").getParent(), path("")).toUri(), ownerOnly, settings);
     }
 
     public String name() {
@@ -135,13 +143,14 @@ public final class Folder implements Serializable {
         return io(relative, () -> fileSystem().exists(path(relative)));
     }
 
-    /** Differs whenever this file has been written. On a local disk it has the status-change time, which no copy can set back. */
-    public String version() {
-        return io("", () -> {
-            FileStatus status = fileSystem().getFileStatus(path(""));
-            Object changed = local().isPresent() ? java.nio.file.Files.getAttribute(local().get(), "unix:ctime") : "";
-            return status.getLen() + " " + status.getModificationTime() + " " + changed;
-        });
+    /** Whether a rename here is a copy, which a reader can see half done. */
+    public boolean isObjectStore() {
+        return !RENAMING_SCHEMES.contains(root.getScheme());
+    }
+
+    /** For a library that reads this place by itself. It must not be changed. */
+    public Configuration hadoopConfiguration() {
+        return settings.configuration();
     }
 
     /** The same place, without symbolic links. */
@@ -163,7 +172,20 @@ public final class Folder implements Serializable {
     }
 
     public FSDataOutputStream create(String relative) {
-        return io(relative, () -> fileSystem().create(path(relative), true, BUFFER));
+        return io(relative, () -> {
+            FileSystem files = fileSystem();
+            Path file = path(relative);
+            return ownerOnly && local().isEmpty()
+                    ? files.create(
+                            file,
+                            OWNERS_FILE,
+                            true,
+                            BUFFER,
+                            files.getDefaultReplication(file),
+                            files.getDefaultBlockSize(file),
+                            null)
+                    : files.create(file, true, BUFFER);
+        });
     }
 
     public byte[] read(String relative) {
@@ -182,8 +204,14 @@ public final class Folder implements Serializable {
         write(relative, out -> out.write(Json.write(value).getBytes(UTF_8)));
     }
 
-    /** Writes a file so that it is whole or absent. */
+    /** Writes a file, in place of any that is there, so that a reader sees all of either. */
     public void write(String relative, IoConsumer content) {
+        if (io(
+                relative,
+                () -> fileSystem().hasPathCapability(path(relative), CommonPathCapabilities.ABORTABLE_STREAM))) {
+            upload(relative, content);
+            return;
+        }
         String draft = relative.substring(0, relative.lastIndexOf('/') + 1) + "." + UUID.randomUUID() + ".tmp";
         try {
             io(relative, () -> {
@@ -191,12 +219,27 @@ public final class Folder implements Serializable {
                     content.accept(out);
                     sync(out);
                 }
-                move(draft, relative);
+                rename(path(draft), path(relative));
                 return true;
             });
         } finally {
             delete(draft);
         }
+    }
+
+    /** An object appears when its upload is closed, so one that is incomplete must be aborted first. */
+    private void upload(String relative, IoConsumer content) {
+        io(relative, () -> {
+            FSDataOutputStream out = create(relative);
+            try {
+                content.accept(CloseShieldOutputStream.wrap(out));
+            } catch (Throwable e) {
+                out.abort();
+                throw e;
+            }
+            out.close();
+            return true;
+        });
     }
 
     /** What writes a file's content. */
@@ -216,24 +259,45 @@ public final class Folder implements Serializable {
         move(from, this, to);
     }
 
-    /** The same into another folder. It fails unless both are on one disk or store. */
+    /** The same into another folder. Into an object store, a file is uploaded; anywhere else, both must be on one disk. */
     public void move(String from, Folder target, String to) {
+        if (target.isObjectStore()) {
+            target.write(to, out -> copy(from, out));
+            delete(from);
+            return;
+        }
         target.io(to, () -> {
-            FileSystem files = fileSystem();
             if (!root.getScheme().equals(target.root.getScheme())
                     || !Objects.equals(root.getAuthority(), target.root.getAuthority())) {
                 throw new IOException("it is on another file system");
             }
-            if (files.rename(path(from), target.path(to))
-                    || (files.delete(target.path(to), false) && files.rename(path(from), target.path(to)))) {
-                return true;
-            }
-            throw new IOException("it cannot be replaced");
+            rename(path(from), target.path(to));
+            return true;
         });
     }
 
+    private void rename(Path from, Path to) throws IOException {
+        FileSystem files = fileSystem();
+        if (files instanceof DistributedFileSystem hdfs) {
+            hdfs.rename(from, to, Options.Rename.OVERWRITE);
+        } else if (!files.rename(from, to)
+                && !(files.exists(from) && files.delete(to, false) && files.rename(from, to))) {
+            throw new IOException("it cannot be replaced");
+        }
+    }
+
+    public void copy(String relative, OutputStream out) throws IOException {
+        try (InputStream in = open(relative)) {
+            in.transferTo(out);
+        }
+    }
+
     public void makeDirectory(String relative) {
-        io(relative, () -> fileSystem().mkdirs(path(relative)));
+        io(
+                relative,
+                () -> ownerOnly
+                        ? fileSystem().mkdirs(path(relative), OWNERS_FOLDER)
+                        : fileSystem().mkdirs(path(relative)));
     }
 
     public void delete(String relative) {
@@ -267,7 +331,7 @@ public final class Folder implements Serializable {
                     files.addAll(
                             child.isDirectory()
                                     ? allFiles(name)
-                                    : List.of(new Entry(name, child.getLen(), child.getModificationTime())));
+                                    : List.of(new Entry(name, child.getLen(), child.getModificationTime(), "")));
                 }
             } catch (FileNotFoundException e) {
                 return List.of();
@@ -282,7 +346,8 @@ public final class Folder implements Serializable {
 
     private Stream<Entry> dataFiles(String relative, FileStatus status) {
         if (!status.isDirectory()) {
-            return Stream.of(new Entry(relative, status.getLen(), status.getModificationTime()));
+            return Stream.of(
+                    new Entry(relative, status.getLen(), status.getModificationTime(), tagOf(relative, status)));
         }
         return Arrays.stream(io(relative, () -> fileSystem().listStatus(status.getPath())))
                 .filter(child -> !child.getPath().getName().matches("\\..*|_[^=]*"))
@@ -291,6 +356,16 @@ public final class Folder implements Serializable {
                         (relative.isEmpty() ? "" : relative + "/")
                                 + child.getPath().getName(),
                         child));
+    }
+
+    private String tagOf(String relative, FileStatus status) {
+        return status instanceof EtagSource object
+                ? String.valueOf(object.getEtag())
+                : local().map(path -> io(
+                                relative,
+                                () -> java.nio.file.Files.getAttribute(path.resolve(relative), "unix:ctime")
+                                        .toString()))
+                        .orElse("");
     }
 
     /** Runs an action on a file, and names that file if it fails. */
@@ -313,11 +388,7 @@ public final class Folder implements Serializable {
 
     private synchronized FileSystem fileSystem() throws IOException {
         if (fileSystem == null) {
-            fileSystem = local().isPresent()
-                    ? new LocalDisk(ownerOnly)
-                    : ownerOnly
-                            ? FileSystem.newInstance(root, configuration.value())
-                            : FileSystem.get(root, configuration.value());
+            fileSystem = local().isPresent() ? new LocalDisk(ownerOnly) : settings.fileSystem(root);
         }
         return fileSystem;
     }

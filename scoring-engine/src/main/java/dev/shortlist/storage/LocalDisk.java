@@ -5,6 +5,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -12,11 +15,28 @@ import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Hadoop's local file system without its checksum files, and without starting a chmod process for each file. */
 public final class LocalDisk extends RawLocalFileSystem {
+    private static final Pattern NETWORK_MOUNT = Pattern.compile(
+            "nfs.*|cifs|smb.*|afs|ceph|lustre|gpfs|beegfs|davfs|fuse[.](sshfs|glusterfs|ceph.*|s3fs|gcsfuse|rclone|juicefs|goofys|blobfuse.*|mountpoint.*)");
+
     private final boolean ownerOnly;
 
     LocalDisk(boolean ownerOnly) throws IOException {
         this.ownerOnly = ownerOnly;
         initialize(URI.create("file:///"), new Configuration(false));
+    }
+
+    /** The type of the mount that a file is or would be on, if that is another machine's. */
+    public static Optional<String> networkMountOf(java.nio.file.Path file) {
+        java.nio.file.Path present = Stream.iterate(file.toAbsolutePath(), java.nio.file.Path::getParent)
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow();
+        try {
+            return Optional.of(Files.getFileStore(present).type()).filter(NETWORK_MOUNT.asMatchPredicate());
+        } catch (IOException unlisted) {
+            // In a chroot, the root may be missing from the list of mounts.
+            return Optional.empty();
+        }
     }
 
     /** Makes a file or folder readable by its owner alone. */

@@ -20,6 +20,7 @@ import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.apache.parquet.filter2.predicate.Operators;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.InputFile;
@@ -131,13 +132,11 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
         });
     }
 
-    /** The columns of any Parquet file. */
-    public static List<String> columnNames(Folder file) {
+    /** Of any Parquet file. */
+    public static ParquetMetadata footer(Folder file) {
         return file.io("", () -> {
             try (ParquetFileReader reader = open(file, "", FilterCompat.NOOP)) {
-                return reader.getFileMetaData().getSchema().getFields().stream()
-                        .map(org.apache.parquet.schema.Type::getName)
-                        .toList();
+                return reader.getFooter();
             }
         });
     }

@@ -1,40 +1,49 @@
 package dev.shortlist.storage;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.parquet.conf.HadoopParquetConfiguration;
-import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one Parquet file, in which Parquet's own indexes can find a row by its first column. */
+/**
+ * Writes one Parquet file, in which Parquet's own indexes can find a row by its first column. It ends the row groups
+ * itself, since the Parquet of Spark 4.0 cannot limit their number of rows.
+ */
 public final class RowWriter implements AutoCloseable {
     /** Small enough that finding one key decodes little, and large enough to scan well. */
     private static final int GROUP_ROWS = 1 << 17;
 
+    private static final long GROUP_BYTES = 32L << 20;
+
     private final Folder folder;
     private final String file;
     private final Field[] fields;
-    private final ParquetWriter<Object> writer;
+    private final MessageType schema;
+    private final ParquetProperties properties;
+    private final CodecFactory codecs;
+    private final FSDataOutputStream out;
+    private final ParquetFileWriter writer;
     private final Block scratch = new Block();
-    private byte[] cells = scratch.bytes();
-    private int at;
+    private @Nullable RowGroup group;
     private long rows;
 
     /** @param keysToIndex how many distinct values of the first column to size its Bloom filter for; 0 for none */
@@ -42,36 +51,39 @@ public final class RowWriter implements AutoCloseable {
         this.folder = folder;
         this.file = file;
         this.fields = fields.toArray(Field[]::new);
-        Builder builder = new Builder()
-                .withConf(new HadoopParquetConfiguration(new Configuration(false)))
-                .withCompressionCodec(CompressionCodecName.SNAPPY)
-                .withRowGroupSize(32L << 20)
-                .withRowGroupRowCountLimit(GROUP_ROWS)
-                .withSizeStatisticsEnabled(false)
-                .withPageRowCountLimit(GROUP_ROWS / 16);
-        for (Field field : fields) {
-            if (field.equals(fields.get(0))
-                    || field.name().equals("score")
-                    || field.name().equals("rank")) {
-                builder.withDictionaryEncoding(field.name(), false);
-            }
-        }
+        schema = new MessageType("row", fields.stream().map(RowWriter::column).toList());
+        properties = propertiesOf(fields, keysToIndex);
+        codecs = new CodecFactory(new Configuration(false), properties.getPageSizeThreshold());
+        out = folder.create(file);
+        writer = folder.io(file, () -> {
+            ParquetFileWriter started = new ParquetFileWriter(
+                    new Destination(out), schema, ParquetFileWriter.Mode.CREATE, GROUP_BYTES, 0, null, properties);
+            started.start();
+            return started;
+        });
+    }
+
+    private static ParquetProperties propertiesOf(List<Field> fields, long keysToIndex) {
+        ParquetProperties.Builder builder =
+                ParquetProperties.builder().withSizeStatisticsEnabled(false).withPageRowCountLimit(GROUP_ROWS / 16);
+        String key = fields.get(0).name();
+        Stream.of(key, "score", "rank").forEach(name -> builder.withDictionaryEncoding(name, false));
         if (keysToIndex > 0) {
-            builder.withBloomFilterNDV(fields.get(0).name(), Math.min(keysToIndex, GROUP_ROWS))
-                    .withBloomFilterFPP(fields.get(0).name(), 0.001);
+            builder.withBloomFilterNDV(key, Math.min(keysToIndex, GROUP_ROWS)).withBloomFilterFPP(key, 0.001);
         }
-        writer = folder.io(file, builder::build);
+        return builder.build();
     }
 
     /** Writes the row whose cells, as a {@link Block} packs them, start at {@code from}. */
     public void write(byte[] packed, int from) {
-        cells = packed;
-        at = from;
+        if (group == null) {
+            group = new RowGroup();
+        }
+        group.add(packed, from);
         rows++;
-        folder.io(file, () -> {
-            writer.write(this);
-            return true;
-        });
+        if (group.isFull()) {
+            endGroup();
+        }
     }
 
     public void write(@Nullable Object[] row) {
@@ -89,9 +101,22 @@ public final class RowWriter implements AutoCloseable {
     @Override
     public void close() {
         folder.io(file, () -> {
-            writer.close();
-            return true;
+            try (out) {
+                endGroup();
+                writer.end(Map.of());
+                return true;
+            } finally {
+                codecs.release();
+            }
         });
+    }
+
+    private void endGroup() {
+        RowGroup ended = group;
+        group = null;
+        if (ended != null) {
+            folder.io(file, ended::flush);
+        }
     }
 
     private static org.apache.parquet.schema.Type column(Field field) {
@@ -112,75 +137,66 @@ public final class RowWriter implements AutoCloseable {
                 .named(field.name());
     }
 
-    private final class Builder extends ParquetWriter.Builder<Object, Builder> {
-        Builder() {
-            super(new Destination());
-        }
+    private final class RowGroup {
+        private final ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
+                (CompressionCodecFactory.BytesInputCompressor) codecs.getCompressor(CompressionCodecName.SNAPPY),
+                schema,
+                properties.getAllocator(),
+                properties.getColumnIndexTruncateLength());
+        private final ColumnWriteStore store = properties.newColumnWriteStore(schema, pages, pages);
+        private final ColumnWriter[] columns =
+                schema.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
+        private int count;
+        private long bytes;
 
-        @Override
-        protected Builder self() {
-            return this;
-        }
-
-        @Override
-        protected WriteSupport<Object> getWriteSupport(Configuration configuration) {
-            return new RowSupport();
-        }
-    }
-
-    private final class RowSupport extends WriteSupport<Object> {
-        private @Nullable RecordConsumer consumer;
-
-        @Override
-        public WriteContext init(Configuration configuration) {
-            return new WriteContext(
-                    new MessageType(
-                            "row", Arrays.stream(fields).map(RowWriter::column).toList()),
-                    Map.of());
-        }
-
-        @Override
-        public void prepareForWrite(RecordConsumer recordConsumer) {
-            consumer = recordConsumer;
-        }
-
-        @Override
-        public void write(Object unused) {
-            RecordConsumer out = requireNonNull(consumer);
-            out.startMessage();
-            for (int i = 0; i < fields.length; i++) {
-                if (cells[at++] != 0) {
-                    out.startField(fields[i].name(), i);
-                    writeCell(fields[i], out);
-                    out.endField(fields[i].name(), i);
+        void add(byte[] cells, int from) {
+            int at = from;
+            for (int i = 0; i < columns.length; i++) {
+                if (cells[at++] == 0) {
+                    columns[i].writeNull(0, 0);
+                } else if (fields[i].isBytes()) {
+                    int length = Block.intAt(cells, at);
+                    columns[i].write(Binary.fromReusedByteArray(cells, at + Integer.BYTES, length), 0, 1);
+                    at += Integer.BYTES + length;
+                } else {
+                    writeBits(fields[i], Block.longAt(cells, at), columns[i]);
+                    at += Long.BYTES;
                 }
             }
-            out.endMessage();
+            store.endRecord();
+            count++;
+            bytes += at - from;
         }
 
-        private void writeCell(Field field, RecordConsumer out) {
-            if (field.isBytes()) {
-                int length = Block.intAt(cells, at);
-                out.addBinary(Binary.fromReusedByteArray(cells, at + Integer.BYTES, length));
-                at += Integer.BYTES + length;
-                return;
-            }
-            long bits = Block.longAt(cells, at);
-            at += Long.BYTES;
+        private static void writeBits(Field field, long bits, ColumnWriter column) {
             switch (field.type()) {
-                case DOUBLE -> out.addDouble(Double.longBitsToDouble(bits));
-                case FLOAT -> out.addFloat(Float.intBitsToFloat((int) bits));
-                case BOOLEAN -> out.addBoolean(bits != 0);
-                case DATE -> out.addInteger((int) bits);
-                default -> out.addLong(bits);
+                case DOUBLE -> column.write(Double.longBitsToDouble(bits), 0, 1);
+                case FLOAT -> column.write(Float.intBitsToFloat((int) bits), 0, 1);
+                case BOOLEAN -> column.write(bits != 0, 0, 1);
+                case DATE -> column.write((int) bits, 0, 1);
+                default -> column.write(bits, 0, 1);
+            }
+        }
+
+        boolean isFull() {
+            return count == GROUP_ROWS || bytes >= GROUP_BYTES;
+        }
+
+        boolean flush() throws IOException {
+            try (pages;
+                    store) {
+                writer.startBlock(count);
+                store.flush();
+                pages.flushToFileWriter(writer);
+                writer.endBlock();
+                return true;
             }
         }
     }
 
-    private final class Destination implements OutputFile {
+    private record Destination(FSDataOutputStream out) implements OutputFile {
         @Override
         public PositionOutputStream create(long blockSize) {
-            FSDataOutputStream out = folder.create(file);
             return new DelegatingPositionOutputStream(out) {
                 @Override
                 public long getPos() {
@@ -189,9 +205,7 @@ public final class RowWriter implements AutoCloseable {
 
                 @Override
                 public void close() throws IOException {
-                    try (out) {
-                        Folder.sync(out);
-                    }
+                    Folder.sync(out);
                 }
             };
         }

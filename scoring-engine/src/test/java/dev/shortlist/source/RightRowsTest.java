@@ -28,7 +28,6 @@ class RightRowsTest extends EngineTest {
 
     @ParameterizedTest
     @CsvSource({
-        "Delta, data/_delta_log/0.json, data",
         "Delta, data/_delta_log/0.json, data/table/day=1",
         "Delta, data/table/_delta_log/0.json, data",
         "Hudi, data/.hoodie/hoodie.properties, data/table",

@@ -119,6 +119,7 @@ public final class Candidates implements AutoCloseable {
                 Set.copyOf(spelling.cells()),
                 key,
                 spelling.format(),
+                spelling::styleOf,
                 Piece::of,
                 SourceSnapshot.OF_STORED_ROWS);
 

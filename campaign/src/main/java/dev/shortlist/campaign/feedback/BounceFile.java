@@ -28,8 +28,8 @@ record BounceFile(ScoringEngine engine, Release release) {
                 ? List.of(stated)
                 : List.of(
                         stated,
-                        stated.or(new CsvSettings(null, layout.encoding(), null)),
-                        stated.or(new CsvSettings(layout.separator(), layout.encoding(), null)));
+                        stated.or(new CsvSettings(null, layout.encoding(), null, null)),
+                        stated.or(new CsvSettings(layout.separator(), layout.encoding(), null, null)));
         List<ShortlistException> failures = new ArrayList<>();
         for (CsvSettings spelling : spellings) {
             try {

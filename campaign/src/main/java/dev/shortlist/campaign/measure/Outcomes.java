@@ -85,7 +85,7 @@ final class Outcomes implements AutoCloseable {
         if (valueColumn != null) {
             value = table.type(valueColumn) instanceof NumericType
                     ? Spark.column(valueColumn).try_cast(MONEY.sparkType())
-                    : MONEY.convert(Spark.column(valueColumn).cast(DataTypes.StringType), table.format());
+                    : MONEY.convert(Spark.column(valueColumn).cast(DataTypes.StringType), table.format(valueColumn));
         }
         Window window = criteria.window;
         if (window != null) {

@@ -58,25 +58,26 @@ record ColumnBins(List<String> labels, Column number) {
         }
         if (!few && (type instanceof NumericType || (cells && sample.stream().noneMatch(CODE.asMatchPredicate())))) {
             double[] numbers = sample.stream()
-                    .mapToDouble(text ->
-                            type instanceof NumericType ? Double.parseDouble(text) : numberIn(text, table.format()))
+                    .mapToDouble(text -> type instanceof NumericType
+                            ? Double.parseDouble(text)
+                            : numberIn(text, table.format(column)))
                     .toArray();
             if (Arrays.stream(numbers).allMatch(Double::isFinite)) {
                 return ranges(
                         type instanceof NumericType
                                 ? values.cast(DataTypes.StringType).cast(DataTypes.DoubleType)
-                                : new CellType(DataTypes.DoubleType).convert(values, table.format()),
+                                : new CellType(DataTypes.DoubleType).convert(values, table.format(column)),
                         numbers,
                         number ->
                                 BigDecimal.valueOf(number).stripTrailingZeros().toPlainString());
             }
         }
-        if (!few && cells && sample.stream().allMatch(text -> dayIn(text, table.format()) != null)) {
+        if (!few && cells && sample.stream().allMatch(text -> dayIn(text, table.format(column)) != null)) {
             return rangesOfDays(
-                    new CellType(DataTypes.DateType).convert(values, table.format()),
-                    sample.stream().map(text -> requireNonNull(dayIn(text, table.format()))));
+                    new CellType(DataTypes.DateType).convert(values, table.format(column)),
+                    sample.stream().map(text -> requireNonNull(dayIn(text, table.format(column)))));
         }
-        return commonest(values.cast(DataTypes.StringType), sample);
+        return commonest(Table.asText(values, type), sample);
     }
 
     private static double numberIn(String cell, TextFormat format) {

@@ -23,7 +23,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an {@link AudienceProfile}. The counts are of everyone; only the choice of what to count by comes from a sample. */
@@ -81,7 +80,7 @@ public record Profiler(ScoringEngine engine) {
                         .mod(candidates.count() / SAMPLE_ROWS + 1)
                         .equalTo(0)))
                 .select(kept.stream()
-                        .map(column -> ColumnBins.valuesOf(table, column).cast(DataTypes.StringType))
+                        .map(column -> Table.asText(ColumnBins.valuesOf(table, column), table.type(column)))
                         .toArray(Column[]::new))
                 .collectAsList();
         List<ColumnBins> bins = IntStream.range(0, kept.size())

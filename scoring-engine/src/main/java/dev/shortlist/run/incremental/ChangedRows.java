@@ -56,6 +56,7 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                         source.cells(),
                         source.key(),
                         source.format(),
+                        source.styles(),
                         Piece::of,
                         SourceSnapshot.OF_STORED_ROWS),
                 storedKeys,

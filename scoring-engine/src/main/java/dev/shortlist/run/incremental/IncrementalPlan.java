@@ -132,8 +132,9 @@ public record IncrementalPlan(
             return "the source has no key";
         } else if (source.origin() instanceof Origin.Query) {
             return "the source is SQL over others";
-        } else if (source.origin() instanceof Origin.CatalogTable) {
-            return "the source is a table of Spark's catalog";
+        } else if (source.origin() instanceof Origin.CatalogTable
+                && plan.table().snapshot().ids().isEmpty()) {
+            return "the source is a table of Spark's catalog with no snapshot";
         } else if (source.origin() instanceof Origin.Jdbc && feed == null) {
             return "the source does not say how to find its changes";
         } else if (Stream.of(

@@ -81,7 +81,7 @@ public record Plan(
 
     public SourceSpelling spelling() {
         return SourceSpelling.of(
-                table.format(),
+                table,
                 fields.stream().map(Field::name).filter(table.cells()::contains).toList());
     }
 

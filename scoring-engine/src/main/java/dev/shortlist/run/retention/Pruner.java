@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.Files;
 import com.google.common.primitives.Longs;
 import dev.shortlist.catalog.Catalog;
-import dev.shortlist.catalog.Pins;
-import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.export.Draft;
 import dev.shortlist.run.store.Run;
@@ -21,12 +19,11 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** Frees the space of runs that are over. It never touches a run that is in progress or pinned. */
 public final class Pruner {
+    /** Where earlier versions moved files before they deleted them. */
     public static final String TRASH = "trash";
 
     /** A file this young may be one that another process has yet to record. */
@@ -60,52 +57,57 @@ public final class Pruner {
 
     /** Removes the runs older than {@code age} but the newest of each segment and model, and empties the abandoned. */
     public Pruned prune(Duration age, Mode mode) {
-        // Files are only moved inside the transaction, which keeps a run from being resumed as it loses them.
-        Pruned pruned = catalog.write(handle -> choose(handle, catalog.now().minus(age), mode));
+        Instant oldest = catalog.now().minus(age);
+        List<Long> removed = new ArrayList<>();
+        List<Long> emptied = new ArrayList<>();
+        long bytes = 0;
+        // Storage can be slow, so no file is touched inside a transaction: that would let the leases of healthy runs
+        // lapse.
+        for (Run run : unneeded()) {
+            String directory = Runs.directory(run.id());
+            boolean old = !requireNonNull(run.finishedAt()).isAfter(oldest);
+            if (old || (run.status() != Run.Status.SUCCEEDED && folder.exists(directory))) {
+                long size = folder.allFiles(directory).stream()
+                        .mapToLong(Folder.Entry::bytes)
+                        .sum();
+                if (mode == Mode.DRY_RUN || (old ? remove(run) : runs.empty(run))) {
+                    (old ? removed : emptied).add(run.id());
+                    bytes += size;
+                }
+            }
+        }
         if (mode == Mode.PRUNE) {
             folder.delete(TRASH);
             sweep();
         }
-        return pruned;
+        return new Pruned(removed, emptied, bytes);
     }
 
-    private Pruned choose(Handle handle, Instant oldest, Mode mode) {
-        List<Long> removed = new ArrayList<>();
-        List<Long> emptied = new ArrayList<>();
+    /** The newest first. */
+    private List<Run> unneeded() {
         Set<List<Object>> pairs = new HashSet<>();
-        List<Run> all = runs.list(Integer.MAX_VALUE, 0).stream()
+        List<Run> unneeded = new ArrayList<>();
+        for (Run run : runs.list(Integer.MAX_VALUE, 0).stream()
                 .sorted(Comparator.comparing(Run::asOf).thenComparing(Run::id).reversed())
-                .toList();
-        for (Run run : all) {
-            RunSpec spec = run.spec();
-            boolean published = run.status() == Run.Status.SUCCEEDED;
-            boolean newest = published && spec.segmentName() != null && isFirstOfItsKind(spec, pairs);
-            if (newest
-                    || run.status().isActive()
-                    || !Pins.holders(handle, Ref.run(run.id())).isEmpty()) {
-                continue;
-            }
-            if (!requireNonNull(run.finishedAt()).isAfter(oldest)) {
-                removed.add(run.id());
-            } else if (!published && folder.exists(Runs.directory(run.id()))) {
-                emptied.add(run.id());
+                .toList()) {
+            boolean newest = run.status() == Run.Status.SUCCEEDED
+                    && run.spec().segmentName() != null
+                    && isFirstOfItsKind(run.spec(), pairs);
+            if (!newest && !run.status().isActive() && runs.isAsSeen(run)) {
+                unneeded.add(run);
             }
         }
-        long bytes = Stream.concat(removed.stream(), emptied.stream())
-                .map(Runs::directory)
-                .filter(folder::exists)
-                .flatMap(directory -> folder.resolve(directory).dataFiles())
-                .mapToLong(Folder.Entry::bytes)
-                .sum();
-        if (mode == Mode.PRUNE) {
-            removed.forEach(runs::remove);
-            for (long id : emptied) {
-                handle.execute("update runs set outcome = null where id = ?", id);
-                folder.write(TRASH + "/.keep", out -> {});
-                folder.move(Runs.directory(id), TRASH + "/" + UUID.randomUUID());
+        return unneeded;
+    }
+
+    private boolean remove(Run run) {
+        return catalog.write(handle -> {
+            boolean still = runs.isAsSeen(run);
+            if (still) {
+                runs.remove(run.id());
             }
-        }
-        return new Pruned(removed, emptied, bytes);
+            return still;
+        });
     }
 
     /** A champion's run stays beside a newer one of its challenger. */

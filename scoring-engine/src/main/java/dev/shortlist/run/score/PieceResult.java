@@ -5,7 +5,6 @@ import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -46,11 +45,7 @@ public record PieceResult(
     PieceResult copy(Folder folder, long from, String directory) {
         UnaryOperator<String> copy = file -> {
             String target = directory + file.substring(Runs.directory(from).length());
-            folder.write(target, out -> {
-                try (InputStream in = folder.open(file)) {
-                    in.transferTo(out);
-                }
-            });
+            folder.write(target, out -> folder.copy(file, out));
             return target;
         };
         return new PieceResult(

@@ -81,7 +81,7 @@ public final class PieceScorer implements Closeable {
         layout = target.layout();
         positions = target.positions();
         scorer = target.model().scorer(folder);
-        batch = scorer.newBatch(layout.format(), scorer.inputs().size() > 500 ? 256 : 1024);
+        batch = scorer.newBatch(layout.formats(), scorer.inputs().size() > 500 ? 256 : 1024);
         feeder = new BatchFeeder(batch, layout.inputTypes(), positions.inputs());
         profiler = new InputProfiler(scorer.inputs(), batch);
         inputSample = new InputSample(scorer.inputs().size());

@@ -92,13 +92,13 @@ public record ScoringJob(
     }
 
     /** @param fields the key, then what is kept */
-    record RowLayout(TextFormat format, List<DataType> inputTypes, List<Field> fields, boolean ascending)
+    record RowLayout(List<TextFormat> formats, List<DataType> inputTypes, List<Field> fields, boolean ascending)
             implements Serializable {
         static RowLayout of(Plan plan) {
             List<DataType> inputTypes =
                     plan.inputs().stream().map(plan.table()::type).toList();
             return new RowLayout(
-                    plan.table().format(),
+                    plan.table().formats(plan.inputs()),
                     inputTypes,
                     plan.fields(),
                     plan.spec().ascending());

@@ -12,15 +12,21 @@ import dev.shortlist.storage.Folder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One model version applied to one segment, as the catalog has it now. */
+/**
+ * One model version applied to one segment, as the catalog has it now.
+ *
+ * @param snapshots by source, that of each Delta or Iceberg table which it has begun to read
+ */
 public record Run(
         long id,
         Status status,
         RunSpec spec,
         Instant asOf,
+        Map<String, Long> snapshots,
         @Nullable Instant finishedAt,
         @Nullable Progress progress,
         @Nullable RunResult result,

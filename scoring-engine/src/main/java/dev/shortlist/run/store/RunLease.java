@@ -5,6 +5,7 @@ import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Lease;
 import dev.shortlist.json.Json;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,11 @@ public final class RunLease {
 
     public void noteErasure(long erasure) {
         lease.ifHeld(handle -> handle.execute("update runs set erasure_seen = ? where id = ?", erasure, run));
+    }
+
+    public void noteSnapshots(Map<String, Long> ids) {
+        lease.ifHeld(handle ->
+                handle.execute("update runs set snapshots = ? where id = ?", Json.write(new Runs.Snapshots(ids)), run));
     }
 
     public void recordPieces(List<Runs.PieceTiming> pieces) {

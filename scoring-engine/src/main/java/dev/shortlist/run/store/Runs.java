@@ -1,7 +1,9 @@
 package dev.shortlist.run.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Longs;
 import dev.shortlist.Names;
@@ -13,10 +15,12 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
 import dev.shortlist.storage.Folder;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -32,6 +36,12 @@ public final class Runs {
     public static final int MAX_QUEUED = 100;
 
     public static final String STAGED = "/staged";
+
+    /** After this, a process that was deleting a run's files is taken for dead. */
+    private static final Duration LONGEST_EMPTYING = Duration.ofHours(1);
+
+    /** The column of that name. */
+    record Snapshots(@JsonProperty("ids") Map<String, Long> ids) {}
 
     /** How one piece of a run went. */
     public record PieceTiming(String piece, long rows, double seconds, int attempts) {}
@@ -246,6 +256,53 @@ public final class Runs {
         return get(id);
     }
 
+    /**
+     * Deletes the files of an unfinished run, unless it has been resumed since it was read. It cannot be resumed meanwhile.
+     * Its pieces' notes go first, so that a crash leaves no note of a piece that has lost a file.
+     */
+    public boolean empty(Run seen) {
+        long id = seen.id();
+        boolean held = catalog.write(handle -> isAsSeen(seen)
+                && !isBeingEmptied(handle, id)
+                && handle.execute(
+                                "update runs set outcome = null, lease_until = ? where id = ?",
+                                catalog.leaseTime().plus(LONGEST_EMPTYING).toEpochMilli(),
+                                id)
+                        == 1);
+        if (held) {
+            try {
+                folder.delete(staged(id));
+                folder.delete(directory(id));
+            } finally {
+                catalog.change(handle ->
+                        handle.execute("update runs set lease_until = null where id = ? and status <> 'running'", id));
+            }
+        }
+        return held;
+    }
+
+    /** Whether a run that had ended is still there, has not been taken up again, and is not pinned. */
+    public boolean isAsSeen(Run seen) {
+        return select(
+                                "id = ? and finished_at = ?",
+                                seen.id(),
+                                requireNonNull(seen.finishedAt()).toEpochMilli())
+                        .stream()
+                        .anyMatch(now -> now.status() == seen.status())
+                && catalog.read(handle -> Pins.holders(handle, Ref.run(seen.id())))
+                        .isEmpty();
+    }
+
+    private boolean isBeingEmptied(Handle handle, long id) {
+        return handle.select(
+                        "select 1 from runs where id = ? and lease_until > ?",
+                        id,
+                        catalog.leaseTime().toEpochMilli())
+                .mapTo(Integer.class)
+                .findOne()
+                .isPresent();
+    }
+
     /** Removes a run and its files. The files go last, so a reader never finds a run without them. */
     public void remove(long id) {
         catalog.change(handle -> {
@@ -285,6 +342,11 @@ public final class Runs {
                             ? ". If its process has died, it shows as interrupted within " + Lease.TERM.toSeconds()
                                     + " seconds."
                             : "."));
+        }
+        if (isBeingEmptied(handle, id)) {
+            throw new ShortlistException(
+                    ShortlistException.Code.BUSY,
+                    "The files of run " + id + " are being pruned. Resume it when that is done, or start another run.");
         }
         handle.execute(
                 "update runs set status = 'queued', spec = ?, finished_at = null, cancel_requested = false, outcome = null, error = null where id = ?",
@@ -328,6 +390,9 @@ public final class Runs {
                         Run.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
                         Json.read(row.getString("spec"), RunSpec.class),
                         Instant.ofEpochMilli(row.getLong("as_of")),
+                        requireNonNullElse(
+                                        document(row.getString("snapshots"), Snapshots.class), new Snapshots(Map.of()))
+                                .ids(),
                         row.getObject("finished_at") == null ? null : Instant.ofEpochMilli(row.getLong("finished_at")),
                         document(row.getString("progress"), Progress.class),
                         document(row.getString("outcome"), RunResult.class),

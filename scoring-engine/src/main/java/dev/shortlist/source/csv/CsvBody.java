@@ -1,5 +1,7 @@
 package dev.shortlist.source.csv;
 
+import dev.shortlist.ShortlistException;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,7 @@ final class CsvBody implements AutoCloseable {
 
     private final CsvRecords records;
     private final int keyPosition;
+    private final BooleanSupplier endsFile;
     private final Matcher total = TOTAL.matcher("");
     private @Nullable String @Nullable [] upcoming;
     private boolean totalIsValue;
@@ -20,13 +23,19 @@ final class CsvBody implements AutoCloseable {
     /**
      * @param skipped how many records the titles and the header are
      * @param keyPosition negative if the file has no key
+     * @param endsFile whether no record follows these
      */
-    CsvBody(CsvRecords records, int skipped, int keyPosition) {
+    CsvBody(CsvRecords records, int skipped, int keyPosition, BooleanSupplier endsFile) {
         this.records = records;
+        this.endsFile = endsFile;
         this.keyPosition = keyPosition;
-        for (int i = 0; i <= skipped; i++) {
-            upcoming = records.next();
+        for (int i = 0; i < skipped; i++) {
+            if (records.next() == null) {
+                throw ShortlistException.invalid(
+                        "The header of a CSV file is longer than a piece. Raise spark.sql.files.maxPartitionBytes.");
+            }
         }
+        upcoming = records.next();
     }
 
     /** The next record, or null at the end. */
@@ -40,7 +49,7 @@ final class CsvBody implements AutoCloseable {
         upcoming = records.next();
         boolean labelled = isTotal(label(cells));
         // In a file without a key, the first column may be one in which Total is a value like any other.
-        boolean foot = upcoming == null && labelled && cells.length > 1 && !totalIsValue;
+        boolean foot = upcoming == null && labelled && cells.length > 1 && !totalIsValue && endsFile.getAsBoolean();
         totalIsValue |= labelled && keyPosition < 0;
         return foot ? null : cells;
     }
@@ -59,7 +68,7 @@ final class CsvBody implements AutoCloseable {
 
     /** The line on which the last record started. */
     long line() {
-        return line;
+        return records.inFile(line);
     }
 
     private @Nullable String key(@Nullable String[] cells) {

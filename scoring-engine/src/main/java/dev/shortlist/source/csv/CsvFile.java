@@ -1,9 +1,11 @@
 package dev.shortlist.source.csv;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.CellType;
+import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.SourceDefinition;
@@ -11,6 +13,7 @@ import dev.shortlist.source.SourceFiles;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.SparkValues;
+import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;
 import java.util.List;
@@ -18,25 +21,39 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads some columns of one CSV file. A row that cannot be read comes out with its {@link ReadError}; where that column is
- * not asked for, as in a join, there is no way to account for the row, and reading stops.
+ * Reads some columns of one CSV file, or of a part of it. A row that cannot be read comes out with its {@link
+ * ReadError}; where that column is not asked for, as in a join, there is no way to account for the row, and reading
+ * stops.
  *
- * @param constants the values of the Hive partition that the file is in; empty for null
+ * @param from where the part starts, and {@code size} how many bytes it has, before both ends are moved to records
+ * @param styles of those columns that are known to have one
  */
 record CsvFile(
         SourceFiles.DataFile file,
+        long from,
+        long size,
         SourceDefinition source,
         List<String> columns,
-        Map<String, String> constants,
         Map<String, CellType> types,
-        TextFormat format)
+        TextFormat format,
+        Map<String, ColumnStyle> styles)
         implements Piece.Reader {
     private static final int NOT_A_CELL = -1;
 
     @Override
     public Piece piece() {
         return new Piece(
-                source.upload() != null ? "the uploaded file" : file.label(), file.location() + " " + file.version());
+                name() + (isWhole() ? "" : " from byte " + from),
+                List.of(file.location(), file.entry().version(), from, size, styles)
+                        .toString());
+    }
+
+    private String name() {
+        return source.upload() != null ? "the uploaded file" : file.label();
+    }
+
+    private boolean isWhole() {
+        return from == 0 && size >= file.entry().bytes();
     }
 
     @Override
@@ -46,6 +63,10 @@ record CsvFile(
 
     private final class Rows extends Scan.Cursor {
         private final CsvBody records;
+        private final Map<String, String> constants = file.partitionValues();
+        private final TextFormat[] formats = columns.stream()
+                .map(name -> format.with(styles.getOrDefault(name, ColumnStyle.PLAIN)))
+                .toArray(TextFormat[]::new);
         private final int width;
         private final int[] positions;
         private final @Nullable CellType[] converters;
@@ -63,7 +84,7 @@ record CsvFile(
                                     || (constants.containsKey(name)
                                             && !layout.names().contains(name))
                             ? NOT_A_CELL
-                            : layout.names().indexOf(Table.column("the file " + piece().label(), name, layout.names())))
+                            : layout.names().indexOf(Table.column("the file " + name(), name, layout.names())))
                     .toArray();
             converters = columns.stream().map(types::get).toArray(CellType[]::new);
             keyPosition = source.key() == null
@@ -76,11 +97,28 @@ record CsvFile(
                     && layout.decimal() != DecimalMark.UNSTATED
                     && (layout.decimal() == DecimalMark.COMMA) != (format.decimal() == DecimalMark.COMMA)) {
                 throw ShortlistException.invalid(
-                        "The file " + piece().label()
+                        "The file " + name()
                                 + " writes fractions in another way than the first file of its source. Set decimal on the source, or save them alike.");
             }
+            CsvRange range = isWhole() ? CsvRange.WHOLE : CsvRange.of(file, from, size, layout.separator());
             records = new CsvBody(
-                    new CsvRecords(file.location(), source, layout.separator()), layout.records(), keyPosition);
+                    recordsIn(range, layout),
+                    from == 0 ? layout.records() : 0,
+                    keyPosition,
+                    () -> range.rest().stream().allMatch(rest -> {
+                        try (CsvRecords later = recordsIn(rest, layout)) {
+                            return later.next() == null;
+                        }
+                    }));
+        }
+
+        private CsvRecords recordsIn(CsvRange range, CsvLayout layout) {
+            return new CsvRecords(
+                    file.location(),
+                    source,
+                    layout.separator(),
+                    range,
+                    Suppliers.memoize(() -> range.linesBefore(file, size))::get);
         }
 
         @Override
@@ -93,10 +131,9 @@ record CsvFile(
                     ? null
                     : ReadError.ofRow("has too " + (cells.length < width ? "few" : "many") + " cells for the " + width
                                     + " columns")
-                            + piece().label() + ", line " + records.line();
+                            + name() + ", line " + records.line();
             if (readError == null && records.isSubtotal(cells)) {
-                readError =
-                        ReadError.ofRow("is a total, and no customer") + piece().label() + ", line " + records.line();
+                readError = ReadError.ofRow("is a total, and no customer") + name() + ", line " + records.line();
             }
             for (int i = 0; i < values.length; i++) {
                 // In a row of the wrong width only a leading key is certain to be in its place.
@@ -107,7 +144,10 @@ record CsvFile(
                 if (cell == null || type == null) {
                     values[i] = SparkValues.text(cell);
                 } else {
-                    values[i] = type.toSpark(cell, format);
+                    if (positions[i] == keyPosition) {
+                        KeyColumn.refuseIfRounded(cell, columns.get(i), name());
+                    }
+                    values[i] = type.toSpark(cell, formats[i]);
                     readError = values[i] == null
                             ? ReadError.both(readError, type.readError(columns.get(i), cell, format))
                             : readError;
@@ -119,7 +159,7 @@ record CsvFile(
             if (errorColumn >= 0) {
                 values[errorColumn] = SparkValues.text(readError);
             } else if (readError != null) {
-                throw ReadError.inQuery(piece().label() + ", line " + records.line(), readError);
+                throw ReadError.inQuery(name() + ", line " + records.line(), readError);
             }
             return values;
         }

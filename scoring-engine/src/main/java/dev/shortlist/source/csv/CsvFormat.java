@@ -1,21 +1,32 @@
 package dev.shortlist.source.csv;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
+import dev.shortlist.Names;
 import dev.shortlist.source.CellType;
 import dev.shortlist.source.FileFormat;
+import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.SourceFiles;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Scan;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -23,51 +34,120 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.sources.EqualTo;
 import org.apache.spark.sql.sources.In;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
-/** A CSV file or a folder of them, each file a piece. Files are matched by their headers, never by position. */
+/** A CSV file or a spreadsheet, or a folder of them. Files are matched by their headers, never by position. */
 public record CsvFormat() implements FileFormat {
+    /** A spreadsheet keeps so many digits of a number, and shows zeros for the others. */
+    private static final int KEPT_DIGITS = 15;
+
+    /** Chance gives so many zeros in a row once in a million times. */
+    private static final int TELLING_ZEROS = 6;
+
     @Override
     public boolean recognises(String fileName, byte[] start) {
-        return !fileName.matches("(?i).*\\.(xlsx?|ods|zip|parquet|orc|avro|json)");
+        return !fileName.matches("(?i).*\\.(xls|xlsb|ods|zip|parquet|orc|avro|json)");
     }
 
     @Override
     public Table open(SourceFiles listing, SourceDefinition source, SparkSession session) {
         String title = listing.title();
-        List<SourceFiles.DataFile> files = listing.files();
         CsvLayout layout = CsvLayout.of(listing.first().location(), source);
+        refuseZeroedKeys(layout, source, title);
         List<String> columns = Stream.concat(
                         layout.names().stream(), listing.first().partitionValues().keySet().stream())
                 .distinct()
                 .toList();
         Map<String, CellType> types = source.values().cellTypes(title, columns);
-        List<StructField> fields = new ArrayList<>(columns.stream()
-                .map(name -> ReadError.field(
-                        name,
-                        types.containsKey(name) ? types.get(name).sparkType() : DataTypes.StringType,
-                        layout.names().contains(name) || types.containsKey(name)))
-                .toList());
-        fields.add(DataTypes.createStructField(Table.ROW_NUMBER, DataTypes.LongType, false));
-        fields.add(DataTypes.createStructField(ReadError.COLUMN, DataTypes.StringType, true));
         TextFormat format =
                 source.values().textFormat(new TextFormat(TextFormat.CSV.missing(), layout.decimal(), null));
-        Dataset<Row> rows = Scan.of(
-                session,
-                DataTypes.createStructType(fields),
-                (wanted, conditions) -> files.stream()
-                        .filter(file -> conditions.stream()
-                                .allMatch(condition -> mayPass(
-                                        condition,
-                                        Maps.filterKeys(
-                                                file.partitionValues(),
-                                                name -> !layout.names().contains(name) && !types.containsKey(name)))))
-                        .map(file -> new CsvFile(file, source, wanted, file.partitionValues(), types, format))
-                        .toList());
+        Reading reading = new Reading(session, listing, source, layout, columns, format);
+        ColumnStyles styles = new ColumnStyles(layout, source, () -> reading.rows(Map.of(), wanted -> Map.of()));
+        types.forEach((column, type) -> Optional.of(column)
+                .filter(unused -> !(type.sparkType() instanceof StringType))
+                .ifPresent(styles::apply));
         Set<String> cells =
                 layout.names().stream().filter(name -> !types.containsKey(name)).collect(Collectors.toSet());
         return new Table(
-                title, rows, columns, cells, files.size() == 1 ? Table.ROW_NUMBER : null, format, Piece::of, listing);
+                title,
+                reading.rows(types, styles::known),
+                columns,
+                cells,
+                listing.files().size() == 1 ? Table.ROW_NUMBER : null,
+                format,
+                styles,
+                Piece::of,
+                listing);
+    }
+
+    /** Long keys that went through a spreadsheet's number format all end in zeros. */
+    private static void refuseZeroedKeys(CsvLayout layout, SourceDefinition source, String title) {
+        for (String key : source.key() == null ? List.<String>of() : Names.matches(source.key(), layout.names())) {
+            List<String> longKeys = layout.sample().get(layout.names().indexOf(key)).stream()
+                    .filter(cell -> cell.length() > KEPT_DIGITS && cell.matches("[1-9]\\d+"))
+                    .toList();
+            String lost =
+                    longKeys.stream().map(cell -> cell.substring(KEPT_DIGITS)).collect(joining());
+            if (lost.length() >= TELLING_ZEROS
+                    && lost.matches("0+")
+                    && longKeys.stream().anyMatch(cell -> cell.charAt(KEPT_DIGITS - 1) != '0')) {
+                throw KeyColumn.rounded(longKeys.get(0), key, title);
+            }
+        }
+    }
+
+    private record Reading(
+            SparkSession session,
+            SourceFiles listing,
+            SourceDefinition source,
+            CsvLayout layout,
+            List<String> columns,
+            TextFormat format) {
+        /** @param styles gives those of the columns that are wanted */
+        Dataset<Row> rows(Map<String, CellType> types, Function<List<String>, Map<String, ColumnStyle>> styles) {
+            List<StructField> fields = new ArrayList<>(columns.stream()
+                    .map(name -> ReadError.field(
+                            name,
+                            types.containsKey(name) ? types.get(name).sparkType() : DataTypes.StringType,
+                            layout.names().contains(name) || types.containsKey(name)))
+                    .toList());
+            fields.add(DataTypes.createStructField(Table.ROW_NUMBER, DataTypes.LongType, false));
+            fields.add(DataTypes.createStructField(ReadError.COLUMN, DataTypes.StringType, true));
+            return Scan.of(
+                    session,
+                    DataTypes.createStructType(fields),
+                    (wanted, conditions) -> listing.files().stream()
+                            .filter(file -> conditions.stream()
+                                    .allMatch(condition -> mayPass(
+                                            condition,
+                                            Maps.filterKeys(
+                                                    file.partitionValues(),
+                                                    name -> !layout.names().contains(name)
+                                                            && !types.containsKey(name)))))
+                            .flatMap(file -> {
+                                long size = pieceBytes(file);
+                                return LongStream.iterate(
+                                                0,
+                                                from -> from == 0
+                                                        || from < file.entry().bytes(),
+                                                from -> from + size)
+                                        .mapToObj(from -> new CsvFile(
+                                                file, from, size, source, wanted, types, format, styles.apply(wanted)));
+                            })
+                            .toList());
+        }
+
+        /** Without a key the rows are numbered, which takes one reader. */
+        private long pieceBytes(SourceFiles.DataFile file) {
+            long bytes = Math.max(1, file.entry().bytes());
+            if (source.key() == null
+                    || !CsvRange.canCut(file.location(), source.csv().charset())) {
+                return bytes;
+            }
+            long most = Spark.pieceBytes(session);
+            return LongMath.divide(bytes, LongMath.divide(bytes, most, RoundingMode.UP), RoundingMode.UP);
+        }
     }
 
     private static boolean mayPass(org.apache.spark.sql.sources.Filter condition, Map<String, String> values) {

@@ -9,17 +9,24 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.CsvSettings;
 import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Spreadsheet;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;
+import java.io.IOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +34,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param records how many records precede the first row: titles, then the header
  * @param names a name for each cell of a row
+ * @param sample by column, its first cells without the missing
  */
-public record CsvLayout(char separator, int records, List<String> names, DecimalMark decimal) {
+public record CsvLayout(
+        char separator, int records, List<String> names, DecimalMark decimal, List<List<String>> sample) {
     private static final int SAMPLE_ROWS = CsvSettings.LAST_HEADER_ROW;
     private static final int SAMPLE_CHARS = 4 << 20;
     private static final int MAX_TITLES = 50;
+    /** The header of R's write.table. */
+    private static final Pattern QUOTED_WITH_SPACES = Pattern.compile("\"[^\"]*+\"(?: \"[^\"]*+\")++");
+
     private static final String SEPARATORS = ",;\t|";
 
     /** The first records of a file, as one separator cuts them. */
@@ -61,7 +73,14 @@ public record CsvLayout(char separator, int records, List<String> names, Decimal
     }
 
     static CsvLayout of(Folder file, SourceDefinition source) {
-        Sample sample = requireNonNullElse(source.csv().separator(), SEPARATORS)
+        List<String> firstLines = Spreadsheet.isOne(file) ? List.of() : firstLines(file, source);
+        String candidates = Spreadsheet.isOne(file)
+                ? ","
+                : !firstLines.isEmpty()
+                                && QUOTED_WITH_SPACES.matcher(firstLines.get(0)).matches()
+                        ? " "
+                        : SEPARATORS;
+        Sample sample = requireNonNullElse(source.csv().separator(), candidates)
                 .chars()
                 .mapToObj(separator -> sample(file, source, (char) separator))
                 .max(Comparator.comparingLong(Sample::fit).thenComparingInt(Sample::width))
@@ -73,13 +92,25 @@ public record CsvLayout(char separator, int records, List<String> names, Decimal
             throw ShortlistException.invalid("The file " + (source.upload() == null ? file.name() + " " : "")
                     + "is empty. It needs a header that names the columns.");
         }
-        int header = header(sample, source);
+        boolean rowNames = hasRowNames(sample, firstLines, source);
+        int header = rowNames ? 0 : header(sample, source);
         List<@Nullable String[]> body = sample.rows.subList(header + 1, sample.rows.size());
         @Nullable String[] titles = sample.rows.get(header);
         // Some programs end each row with a separator, and the header without.
         boolean trailing = !body.isEmpty()
                 && body.stream().allMatch(row -> row.length == titles.length + 1 && row[titles.length] == null);
-        List<String> names = names(Arrays.copyOf(titles, titles.length + (trailing ? 1 : 0)));
+        if (!rowNames
+                && !trailing
+                && body.size() > 1
+                && body.stream().allMatch(row -> row.length == titles.length + 1)) {
+            throw ShortlistException.invalid(
+                    "The header of the file " + (source.upload() == null ? file.name() + " " : "")
+                            + "has one cell fewer than its rows, and nothing shows which column it leaves out. Give every column a name.");
+        }
+        List<String> names = names(
+                rowNames && !trailing
+                        ? Stream.concat(Stream.of(""), Arrays.stream(titles)).toArray(String[]::new)
+                        : Arrays.copyOf(titles, titles.length + (trailing ? 1 : 0)));
         List<List<String>> columns = IntStream.range(0, names.size())
                 .mapToObj(column -> body.stream()
                         .filter(row -> row.length == names.size())
@@ -88,7 +119,39 @@ public record CsvLayout(char separator, int records, List<String> names, Decimal
                         .map(String::strip)
                         .toList())
                 .toList();
-        return new CsvLayout(sample.separator, header + 1, names, DecimalMark.shownBy(columns));
+        return new CsvLayout(sample.separator, header + 1, names, DecimalMark.shownBy(columns), columns);
+    }
+
+    private static List<String> firstLines(Folder file, SourceDefinition source) {
+        char[] start = new char[1 << 16];
+        try (Reader in = CsvRecords.open(file, source, CsvRange.WHOLE)) {
+            return new String(start, 0, IOUtils.read(in, start))
+                    .lines()
+                    .limit(2)
+                    .toList();
+        } catch (IOException | ShortlistException explainedByTheParser) {
+            return List.of();
+        }
+    }
+
+    /** R writes each row's name before its cells, and no heading for those. It quotes them, or else they count from 1. */
+    private static boolean hasRowNames(Sample sample, List<String> firstLines, SourceDefinition source) {
+        @Nullable String[] header = sample.rows.get(0);
+        List<@Nullable String[]> body = sample.rows.subList(1, sample.rows.size());
+        if (body.isEmpty()
+                || sample.width() != header.length + 1
+                || filled(header) < header.length
+                || requireNonNullElse(source.csv().headerRow(), 1) != 1) {
+            return false;
+        }
+        List<String> names = body.stream().map(row -> String.valueOf(row[0])).toList();
+        boolean quoted = firstLines.size() == 2 && firstLines.stream().allMatch(line -> line.startsWith("\""));
+        boolean keyed = source.key() != null
+                && !Names.matches(source.key(), names(header)).isEmpty();
+        return IntStream.range(0, names.size()).allMatch(i -> names.get(i).equals(Integer.toString(i + 1)))
+                || (quoted
+                        && Set.copyOf(names).size() == names.size()
+                        && (keyed || names.stream().allMatch(name -> name.matches("\\d+"))));
     }
 
     private static Sample sample(Folder file, SourceDefinition source, char separator) {

@@ -1,5 +1,7 @@
 package dev.shortlist.source.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.univocity.parsers.common.TextParsingException;
@@ -10,6 +12,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Spreadsheet;
 import dev.shortlist.storage.Folder;
 import java.io.EOFException;
 import java.io.FilterReader;
@@ -20,6 +23,7 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.util.Locale;
+import java.util.function.LongSupplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.input.SequenceReader;
@@ -27,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file by RFC 4180, without the blank ones. An empty cell is null. */
 final class CsvRecords implements AutoCloseable {
-    private static final int MAX_CELL_CHARS = 1 << 20;
+    static final int MAX_CELL_CHARS = 1 << 20;
     private static final int MAX_COLUMNS = 20_000;
 
     /** Follows the file. A quote that is never closed swallows every later row, and this line with them. */
@@ -36,10 +40,17 @@ final class CsvRecords implements AutoCloseable {
     private final Folder file;
     private final SourceDefinition source;
     private final CsvParser parser;
+    private final LongSupplier linesBefore;
     private long line;
     private long lastLine;
 
     CsvRecords(Folder file, SourceDefinition source, char separator) {
+        this(file, source, separator, CsvRange.WHOLE, () -> 0);
+    }
+
+    /** @param linesBefore those above the range; asked only for a message */
+    CsvRecords(Folder file, SourceDefinition source, char separator, CsvRange range, LongSupplier linesBefore) {
+        this.linesBefore = linesBefore;
         this.file = file;
         this.source = source;
         CsvParserSettings settings = new CsvParserSettings();
@@ -56,18 +67,26 @@ final class CsvRecords implements AutoCloseable {
         settings.getFormat().setLineSeparator("\n");
         parser = new CsvParser(settings);
         try {
-            parser.beginParsing(new SequenceReader(new LineFeeds(open()), new StringReader("\n" + END + "\n")));
+            parser.beginParsing(
+                    new SequenceReader(new LineFeeds(open(file, source, range)), new StringReader("\n" + END + "\n")));
         } catch (RuntimeException e) {
             throw explain(e);
         }
     }
 
-    private Reader open() {
-        InputStream in = file.open("");
+    static boolean isPacked(Folder file) {
+        return Spreadsheet.isOne(file) || file.name().toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+
+    static Reader open(Folder file, SourceDefinition source, CsvRange range) {
         return file.io("", () -> {
+            InputStream in = range.open(file);
+            if (Spreadsheet.isOne(file)) {
+                return new InputStreamReader(new Spreadsheet("The file " + file.name(), source).asCsv(in), UTF_8);
+            }
             try {
                 return new InputStreamReader(
-                        file.name().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in,
+                        isPacked(file) ? new GZIPInputStream(in, 1 << 16) : in,
                         source.csv().charset().newDecoder());
             } catch (IOException e) {
                 in.close();
@@ -97,7 +116,7 @@ final class CsvRecords implements AutoCloseable {
             for (String cell : cells) {
                 if (cell != null) {
                     if (String.valueOf(cells[cells.length - 1]).endsWith(END + "\n")) {
-                        throw invalid("has a quote on line " + line
+                        throw invalid("has a quote on line " + inFile(line)
                                 + " that is never closed. Close it, and write a quote inside a cell as two");
                     }
                     return cells;
@@ -106,7 +125,12 @@ final class CsvRecords implements AutoCloseable {
         }
     }
 
-    /** The line on which the last record started. */
+    /** The number in the whole file of a line of the range. */
+    long inFile(long number) {
+        return linesBefore.getAsLong() + number;
+    }
+
+    /** The line of the range on which the last record started. */
     long line() {
         return line;
     }
@@ -128,6 +152,11 @@ final class CsvRecords implements AutoCloseable {
     }
 
     private ShortlistException explain(RuntimeException failure) {
+        if (Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> cause instanceof ShortlistException explained
+                        && explained.code() != ShortlistException.Code.FAILED)) {
+            return ShortlistException.from(failure);
+        }
         Throwable root = Throwables.getRootCause(failure);
         if (root instanceof CharacterCodingException) {
             return invalid(
@@ -139,11 +168,12 @@ final class CsvRecords implements AutoCloseable {
             return invalid("is not a whole gzip file. Copy it again");
         }
         if (root instanceof IndexOutOfBoundsException) {
-            return invalid("is past a limit on line " + line + ": " + MAX_CELL_CHARS + " characters in a cell, or "
-                    + MAX_COLUMNS + " cells in a row. Look there for a quote that is never closed");
+            return invalid(
+                    "is past a limit on line " + inFile(line) + ": " + MAX_CELL_CHARS + " characters in a cell, or "
+                            + MAX_COLUMNS + " cells in a row. Look there for a quote that is never closed");
         }
         if (root instanceof TextParsingException) {
-            return invalid("has a stray or unclosed quote in the row that starts on line " + line
+            return invalid("has a stray or unclosed quote in the row that starts on line " + inFile(line)
                     + ". Write a quote inside a cell as two");
         }
         return ShortlistException.from(failure);

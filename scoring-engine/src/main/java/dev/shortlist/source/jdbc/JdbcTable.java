@@ -18,6 +18,7 @@ import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.Split;
+import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -110,6 +111,7 @@ public final class JdbcTable {
                 cells,
                 null,
                 table.format,
+                column -> ColumnStyle.PLAIN,
                 new Live(table.database, table.readers),
                 table.state,
                 changes == null || !changes.hasFeed()

@@ -1,23 +1,26 @@
 package dev.shortlist.source.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
 import dev.shortlist.Message;
-import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.FileFormat;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.SourceFiles;
 import dev.shortlist.source.Table;
+import dev.shortlist.spark.ParquetScan;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.spark.Split;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
-import java.net.URI;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,22 +28,25 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructField;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.DataTypes;
+import scala.Tuple2;
 
-/** A Parquet file or folder, read by Spark's own reader. Hive partition columns are text. */
+/**
+ * A Parquet file or folder, read by Spark's own reader. Hive partition columns are text. Files that hold their columns
+ * alike are read together, and converted to the types that all have in common.
+ */
 public record ParquetFormat() implements FileFormat {
-
     /** Up to this many, reading the files' footers on the driver is quicker than starting a job. */
     private static final int FEW_FILES = 64;
+
+    /** Stands for a broken file, which fails only the jobs that read it. */
+    private static final StoredColumn.All BROKEN = new StoredColumn.All(List.of(), Set.of());
 
     @Override
     public boolean recognises(String fileName, byte[] start) {
@@ -48,34 +54,103 @@ public record ParquetFormat() implements FileFormat {
     }
 
     @Override
-    public Table open(SourceFiles listing, SourceDefinition source, SparkSession session) {
-        source.values().requireNoTypes(listing.title());
+    public Table open(SourceFiles found, SourceDefinition source, SparkSession session) {
+        source.values().requireNoTypes(found.title());
+        SourceFiles listing = found.withoutPlainText();
         requireOneLayout(listing);
-        Set<String> partitions = listing.first().partitionValues().keySet();
-        Map<List<String>, List<SourceFiles.DataFile>> filesByColumns = filesByColumns(listing, session);
-        String root = listing.place().url("");
-        Dataset<Row> stored = session.read()
-                .option("__globPaths__", "false")
-                .option("recursiveFileLookup", partitions.isEmpty())
-                .parquet(root);
-
-        Map<String, Column> checked = new LinkedHashMap<>();
-        for (StructField field : stored.schema().fields()) {
-            Map<String, String> lacking = new HashMap<>();
-            filesByColumns.forEach((columns, files) -> {
-                if (!columns.contains(field.name()) && !partitions.contains(field.name())) {
-                    files.forEach(file -> lacking.put(file.location().uri().getPath(), file.label()));
-                }
-            });
-            if (!lacking.isEmpty()) {
-                checked.put(field.name(), new MissingColumn(field.name(), lacking).guard(stored, field.dataType()));
-            }
+        List<String> partitions = List.copyOf(listing.first().partitionValues().keySet());
+        Map<StoredColumn.All, List<Integer>> footers = footers(listing, session);
+        List<Integer> broken = requireNonNullElse(footers.remove(BROKEN), List.of());
+        if (footers.isEmpty()) {
+            throw ShortlistException.invalid(Message.of("The file ")
+                    .then(listing.first().label(), Message.Clearance.CUSTOMER_DATA)
+                    .then(" is not a whole Parquet file. Copy it again."));
         }
-        return Table.typed(
-                listing.title(), checked.isEmpty() ? stored : stored.withColumns(checked), new Files(root), listing);
+        List<CommonColumn> columns = commonColumns(footers.keySet(), partitions);
+        Map<List<StoredColumn>, List<Integer>> alike = new LinkedHashMap<>();
+        footers.forEach((footer, files) -> alike.computeIfAbsent(footer.columns(), unused -> new ArrayList<>())
+                .addAll(files));
+        alike.values().iterator().next().addAll(broken);
+
+        Dataset<Row> rows = alike.entrySet().stream()
+                .map(group -> read(
+                        session,
+                        group.getValue().stream()
+                                .map(listing.files()::get)
+                                .map(ParquetFormat::fileOf)
+                                .toList(),
+                        group.getKey(),
+                        columns,
+                        partitions))
+                .reduce(Dataset::union)
+                .orElseThrow();
+
+        return Table.typed(listing.title(), rows, Piece::of, listing);
     }
 
-    /** Among Hive partitions, Spark would pass over a file that lies outside them. */
+    private static Dataset<Row> read(
+            SparkSession session,
+            List<ParquetScan.File> files,
+            List<StoredColumn> stored,
+            List<CommonColumn> columns,
+            List<String> partitions) {
+        Map<String, StoredColumn> byName = stored.stream()
+                .collect(Collectors.toMap(StoredColumn::name, column -> column, (first, again) -> first));
+        List<StoredColumn> read = columns.stream()
+                .flatMap(column -> Stream.ofNullable(byName.get(column.name())).filter(column::isRead))
+                .toList();
+        Dataset<Row> scan = ParquetScan.of(
+                session,
+                files,
+                DataTypes.createStructType(read.stream()
+                        .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
+                        .toList()),
+                partitions,
+                read.stream()
+                        .filter(column -> column.form() == StoredColumn.Form.UUID)
+                        .map(StoredColumn::name)
+                        .collect(Collectors.toSet()));
+        return scan.select(Stream.concat(
+                        columns.stream()
+                                .map(column -> column.values(scan, byName.get(column.name()))
+                                        .as(column.name(), column.metadata())),
+                        partitions.stream().map(Spark::column))
+                .toArray(Column[]::new));
+    }
+
+    private static ParquetScan.File fileOf(SourceFiles.DataFile file) {
+        return new ParquetScan.File(
+                file.location().uri(),
+                file.entry().bytes(),
+                file.entry().modified(),
+                file.label(),
+                file.entry().version(),
+                file.partitionValues(),
+                "");
+    }
+
+    /** Where a file also holds a partition column, the path's value counts. */
+    private static List<CommonColumn> commonColumns(Set<StoredColumn.All> footers, List<String> partitions) {
+        SetMultimap<String, StoredColumn> forms = LinkedHashMultimap.create();
+        SetMultimap<String, StoredColumn> filled = LinkedHashMultimap.create();
+        Multiset<String> holders = HashMultiset.create();
+        footers.forEach(footer -> footer.columns().forEach(column -> {
+            forms.put(column.name(), column);
+            holders.add(column.name());
+            if (!footer.empty().contains(column.name())) {
+                filled.put(column.name(), column);
+            }
+        }));
+        return forms.keySet().stream()
+                .filter(name -> !partitions.contains(name))
+                .map(name -> CommonColumn.of(
+                        List.copyOf(forms.get(name)),
+                        List.copyOf(filled.get(name)),
+                        holders.count(name) < footers.size()))
+                .toList();
+    }
+
+    /** A file outside the Hive partitions would have no values for them. */
     private static void requireOneLayout(SourceFiles listing) {
         Function<SourceFiles.DataFile, List<String>> layout = file -> {
             List<String> folders = file.folders().stream()
@@ -100,77 +175,37 @@ public record ParquetFormat() implements FileFormat {
         }
     }
 
-    private static Map<List<String>, List<SourceFiles.DataFile>> filesByColumns(
-            SourceFiles listing, SparkSession session) {
-        List<SourceFiles.DataFile> files = listing.files();
-        List<List<String>> columns = files.size() <= FEW_FILES
-                ? files.stream().map(ParquetFormat::columnsOf).toList()
+    /** The positions of the files, by their columns. */
+    private static Map<StoredColumn.All, List<Integer>> footers(SourceFiles listing, SparkSession session) {
+        List<Tuple2<Integer, Folder>> files = IntStream.range(0, listing.files().size())
+                .mapToObj(i -> new Tuple2<>(i, listing.files().get(i).location()))
+                .toList();
+        List<Map<StoredColumn.All, List<Integer>>> parts = files.size() <= FEW_FILES
+                ? List.of(footersOf(files.iterator()))
                 : JavaSparkContext.fromSparkContext(session.sparkContext())
                         .parallelize(files)
-                        .map(ParquetFormat::columnsOf)
+                        .mapPartitions(some -> List.of(footersOf(some)).iterator())
                         .collect();
-        return IntStream.range(0, files.size())
-                .boxed()
-                .collect(Collectors.groupingBy(columns::get, Collectors.mapping(files::get, Collectors.toList())));
+        Map<StoredColumn.All, List<Integer>> all = new LinkedHashMap<>();
+        parts.forEach(part -> part.forEach((footer, positions) ->
+                all.computeIfAbsent(footer, unused -> new ArrayList<>()).addAll(positions)));
+        return all;
     }
 
-    /** None for a broken file, which fails only the jobs that read it. */
-    private static List<String> columnsOf(SourceFiles.DataFile file) {
+    private static Map<StoredColumn.All, List<Integer>> footersOf(Iterator<Tuple2<Integer, Folder>> files) {
+        Map<StoredColumn.All, List<Integer>> footers = new LinkedHashMap<>();
+        files.forEachRemaining(file -> footers.computeIfAbsent(footerOf(file._2()), unused -> new ArrayList<>())
+                .add(file._1()));
+        return footers;
+    }
+
+    private static StoredColumn.All footerOf(Folder file) {
         try {
-            return RowReader.columnNames(file.location());
+            return StoredColumn.All.of(RowReader.footer(file));
         } catch (ShortlistException e) {
             throw e;
         } catch (RuntimeException e) {
-            return List.of();
-        }
-    }
-
-    /**
-     * Spark fills a column that one file lacks with nulls, which would lose a feed's keys or be scored as missing values.
-     * This fails any job that uses such a column in such a file, and no other.
-     *
-     * @param files by its path, how messages refer to each file that lacks the column
-     */
-    private record MissingColumn(String name, Map<String, String> files) implements UDF1<String, @Nullable Object> {
-        Column guard(Dataset<Row> rows, DataType type) {
-            Column file = rows.metadataColumn("_metadata").getField("file_path");
-            return functions.coalesce(
-                    Spark.column(name), functions.udf(this, type).apply(file));
-        }
-
-        @Override
-        public @Nullable Object call(String url) {
-            String file = files.get(URI.create(url).getPath());
-            if (file != null) {
-                throw ShortlistException.invalid(
-                        Message.of("The file ")
-                                .then(file, Message.Clearance.CUSTOMER_DATA)
-                                .then(
-                                        " has no column " + Names.quote(name)
-                                                + ", which other files of the source have. Write it again with that column, or move it away."));
-            }
-            return null;
-        }
-    }
-
-    private record Files(String root) implements Piece.Inspector {
-        @Override
-        public Piece describe(Split split) {
-            if (split.files().isEmpty()) {
-                return Piece.of(split);
-            }
-            return new Piece(
-                    split.files().stream().map(this::label).collect(joining(", ")),
-                    split.files().stream()
-                            .map(file -> file + Folder.at(file.url()).version())
-                            .collect(joining()));
-        }
-
-        private String label(Split.FileRange file) {
-            return (file.url().startsWith(root + "/")
-                            ? file.url().substring(root.length() + 1)
-                            : Folder.at(file.url()).name())
-                    + (file.length() == file.fileSize() ? "" : " from byte " + file.start());
+            return BROKEN;
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Split;
+import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,31 +30,27 @@ import org.apache.spark.sql.types.StructField;
 public record QueryConnector(Spark spark) implements Connector {
     @Override
     public boolean accepts(SourceDefinition source) {
-        return source.origin() instanceof Origin.Query || source.origin() instanceof Origin.CatalogTable;
+        return source.origin() instanceof Origin.Query;
     }
 
     @Override
     public Table open(Source source, Context context) {
         source.definition().values().requireNoTypes(source.title());
-        SparkSession outer = context.session();
-        // A session of its own keeps these views from other runs, and lets SQL ignore letter case as it usually does.
-        SparkSession session = outer == spark.session() ? outer.newSession() : outer;
-        session.conf().set("spark.sql.caseSensitive", "false");
-        Origin origin = source.definition().origin();
+        SparkSession session = sessionFor(spark, context);
+        String sql = ((Origin.Query) source.definition().origin()).sql();
         List<Table> inputs = new ArrayList<>();
         try {
             for (Source input : source.inputs()) {
-                Table table = context.sources().open(input, session, Purpose.FULL_SCAN);
+                Table table = context.sources()
+                        .open(input, new Context(session, Purpose.FULL_SCAN, context.sources(), context.snapshots()));
                 inputs.add(table);
                 table.rows()
                         .select(table.columns().stream()
-                                .map(column -> cleaned(table, column, ((Origin.Query) origin).sql()))
+                                .map(column -> cleaned(table, column, sql))
                                 .toArray(Column[]::new))
                         .createOrReplaceTempView("`" + input.name() + "`");
             }
-            Dataset<Row> rows = origin instanceof Origin.Query query
-                    ? session.sql(query.sql())
-                    : session.table(((Origin.CatalogTable) origin).table());
+            Dataset<Row> rows = session.sql(sql);
             boolean fromText = inputs.stream().anyMatch(input -> !input.cells().isEmpty());
             Set<String> cells = Arrays.stream(rows.schema().fields())
                     .filter(field -> fromText && field.dataType() instanceof StringType)
@@ -72,15 +69,35 @@ public record QueryConnector(Spark spark) implements Connector {
                     cells,
                     null,
                     format,
+                    column -> styleOf(column, inputs),
                     new Computed(),
                     SourceSnapshot.ofAll(inputs.stream().map(Table::snapshot).toList()));
         } catch (Exception e) {
             inputs.forEach(Table::close);
-            ShortlistException explained = Spark.explain(e);
-            throw e instanceof AnalysisException
-                    ? explained.prefixed("Spark cannot read " + source.title() + ". ")
-                    : explained;
+            throw explain(source, e);
         }
+    }
+
+    /** A session of its own keeps a query's views from other runs, and lets SQL ignore letter case as it usually does. */
+    static SparkSession sessionFor(Spark spark, Context context) {
+        SparkSession session =
+                context.session() == spark.session() ? context.session().newSession() : context.session();
+        session.conf().set("spark.sql.caseSensitive", "false");
+        return session;
+    }
+
+    static ShortlistException explain(Source source, Exception failure) {
+        ShortlistException explained = Spark.explain(failure);
+        return failure instanceof AnalysisException
+                ? explained.prefixed("Spark cannot read " + source.title() + ". ")
+                : explained;
+    }
+
+    /** A column that has the name of just one input's is taken for that one. */
+    private static ColumnStyle styleOf(String column, List<Table> inputs) {
+        List<Table> holders =
+                inputs.stream().filter(input -> input.cells().contains(column)).toList();
+        return holders.size() == 1 ? holders.get(0).styles().apply(column) : ColumnStyle.PLAIN;
     }
 
     /** NA is nothing, unless the query itself names it. */
@@ -90,10 +107,10 @@ public record QueryConnector(Spark spark) implements Connector {
     }
 
     /** A partition of a query's result may depend on any input, so none is ever taken as unchanged. */
-    private record Computed() implements Piece.Inspector {
+    record Computed() implements Piece.Inspector {
         @Override
         public Piece describe(Split split) {
-            return new Piece("partition " + (split.index() + 1), null);
+            return Piece.numbered(split);
         }
 
         @Override

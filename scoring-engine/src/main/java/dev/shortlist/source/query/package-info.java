@@ -1,2 +1,2 @@
-/** A source that is a Spark SQL query over other sources. */
+/** Sources that Spark SQL gives: a query over other sources, or a table of Spark's catalog. */
 package dev.shortlist.source.query;

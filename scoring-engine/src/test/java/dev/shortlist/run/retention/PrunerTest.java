@@ -57,4 +57,20 @@ class PrunerTest extends EngineTest {
                                 .call(0))
                 .hasMessageContaining("cannot see the workspace");
     }
+
+    @Test
+    void aRunThatIsResumedAfterItWasChosenKeepsItsFilesAndOneThatIsLosingThemWaits() {
+        write("data.csv", "id,x\n1,1\n2,?\n");
+        Run failed = scoreByX("{location: data.csv, key: id}", "", "");
+        engine.catalog()
+                .change(handle -> handle.execute(
+                        "update runs set lease_until = ?",
+                        Instant.now().plusSeconds(60).toEpochMilli()));
+        assertThatThrownBy(() -> resume(failed.id(), options -> options)).hasMessageContaining("being pruned");
+        engine.catalog().change(handle -> handle.execute("update runs set lease_until = null"));
+        Run resumed = resume(failed.id(), options -> options.loosened(Portion.parse("1"), false));
+
+        assertThat(engine.runs().empty(failed)).isFalse();
+        assertThat(keys(resumed)).containsExactly("1");
+    }
 }

@@ -1,6 +1,7 @@
 package dev.shortlist.source.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,7 @@ import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunResult;
+import dev.shortlist.text.DateOrder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
@@ -16,11 +18,13 @@ import java.nio.file.Files;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest extends EngineTest {
     private static final String SOURCE = "{location: data.csv, key: id}";
@@ -144,5 +148,73 @@ class CsvTest extends EngineTest {
                 "map: {x: TotalCharges}",
                 Pmml.sumOf("x"));
         assertThat(run("").result().rows()).isEqualTo(new RunResult.Rows(7043, 7032, 11, 0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\"id\" \"x\"\n\"1\" 101 1.5\n\"2\" 102 3\n",
+                "id,x\n1,101,1.5\n2,102,3\n",
+                "\"id\"\t\"x\"\n\"17\"\t101\t1.5\n\"4\"\t102\t3\n",
+                "\"id\",\"x\"\n\"Ann\",101,1.5\n\"Bo\",102,3\n",
+                "\"\",\"id\",\"x\"\n\"1\",101,1.5\n\"2\",102,3\n"
+            })
+    void rowNamesOfRShiftNoColumn(String content) {
+        write("data.csv", content);
+        assertThat(rows(scoreByX(SOURCE, "", ""))).containsExactly(List.of("102", 3.0, 1L), List.of("101", 1.5, 2L));
+    }
+
+    @Test
+    void aShortHeaderThatMayLackItsLastNameIsRefused() {
+        write("data.csv", "id,x\n101,1.5,7\n205,3,8\n");
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContaining("one cell fewer");
+    }
+
+    @Test
+    void eachColumnSettlesItsOwnDatesHoweverLate() {
+        write(
+                "data.csv",
+                "id,x,us,eu\n"
+                        + IntStream.range(0, 3000)
+                                .mapToObj(id -> id + ",1,01/02/2024,01/02/2024\n")
+                                .collect(joining()) + "last,2,01/25/2024,25/01/2024\n");
+        Run run = scoreByX(
+                "{location: data.csv, key: id, types: {eu: date}}",
+                "where: month(us) = 1 and month(eu) = 2, keep: [us]",
+                "");
+        assertThat(rows(run)).hasSize(3000).allMatch(row -> row.get(3).equals("01/02/2024"));
+        assertThat(run.published().spelling().styleOf("us").dateOrder()).isEqualTo(DateOrder.MONTH_FIRST);
+    }
+
+    @Test
+    void aLateDateInTheOtherOrderStopsTheRun() {
+        write(
+                "data.csv",
+                "id,x,day\n"
+                        + IntStream.range(0, 3000)
+                                .mapToObj(id -> id + ",1,01/25/2024\n")
+                                .collect(joining()) + "last,2,25/01/2024\n");
+        assertThat(scoreByX(SOURCE, "where: year(day) = 2024", "").failure().message())
+                .contains("25/01/2024", "another order");
+    }
+
+    @Test
+    void amountsInSeveralCurrenciesAreKeptButNotCompared() {
+        write("data.csv", "id,x,price\na,5%,$5\nb,7%,\u00a37\n");
+        assertThat(rows(scoreByX(SOURCE, "keep: [price]", "")).get(0)).containsExactly("b", 0.07, 1L, "\u00a37");
+        assertThat(scoreByX(SOURCE, "map: {x: price}", "").failure().message()).contains("several currencies");
+    }
+
+    @Test
+    void roundedKeysAreRefusedHoweverTheyAreTypedOrShown() {
+        write("data.csv", "id,x\n1.23457E+12,1\n");
+        assertThat(scoreByX("{location: data.csv, key: id, types: {id: integer}}", "", "")
+                        .failure()
+                        .message())
+                .contains("spreadsheet has rounded");
+        write("data.csv", "id,x\n123456789012345000,1\n987654321098765000,2\n");
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContaining("spreadsheet has rounded");
+        write("data.csv", "id,x\n123456789012345000,1\n987654321098765001,2\n");
+        assertThat(keys(scoreByX(SOURCE, "", ""))).hasSize(2);
     }
 }

@@ -1,0 +1,74 @@
+package dev.shortlist.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.shortlist.text.DecimalMark;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.dhatim.fastexcel.reader.Cell;
+
+/**
+ * Spells the cells of a spreadsheet: a number with all its digits, however few are shown, and a date as in ISO 8601.
+ *
+ * @param mark the one that the source states
+ * @param besideCommas whether some text has a comma between digits, beside which 1.234 could pass for a thousand
+ */
+record SheetCells(DecimalMark mark, boolean besideCommas) {
+    /** A spreadsheet keeps 15 digits of a number. */
+    private static final double FIRST_ROUNDED = 1e15;
+
+    private static final Pattern NOT_A_CODE = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
+    private static final Pattern DATE_CODE = Pattern.compile("(?i)[dmyh]");
+    private static final RangeSet<Integer> BUILT_IN_DATES = TreeRangeSet.create(
+            List.of(Range.closed(14, 22), Range.closed(27, 36), Range.closed(45, 47), Range.closed(50, 58)));
+    private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}[.]\\d{3}");
+
+    String text(Cell cell) {
+        if (cell.getValue() instanceof BigDecimal number) {
+            String format = requireNonNullElse(cell.getDataFormatString(), "");
+            boolean date = BUILT_IN_DATES.contains(requireNonNullElse(cell.getDataFormatId(), 0))
+                    || DATE_CODE
+                            .matcher(NOT_A_CODE.matcher(format).replaceAll(""))
+                            .find();
+            return date ? moment(cell.asDate(), number) : digits(number.doubleValue(), format);
+        }
+        // A program that writes a formula may leave out its result, which is then no missing value.
+        return cell.getFormula() != null
+                        && Strings.isNullOrEmpty(cell.getRawValue())
+                        && !(cell.getValue() instanceof String)
+                ? "#FORMULA!"
+                : cell.getText();
+    }
+
+    private static String moment(LocalDateTime moment, BigDecimal days) {
+        if (days.doubleValue() < 1) {
+            return DateTimeFormatter.ISO_LOCAL_TIME.format(moment);
+        }
+        return (moment.toLocalTime().equals(LocalTime.MIDNIGHT)
+                        ? DateTimeFormatter.ISO_LOCAL_DATE
+                        : DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+                .format(moment);
+    }
+
+    private String digits(double number, String format) {
+        String digits = Math.abs(number) >= FIRST_ROUNDED
+                ? String.format(Locale.ROOT, "%.14E", number)
+                : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+        if (format.matches("0+") && digits.matches("\\d+")) {
+            // An account or a postcode, whose format gives back its leading zeros.
+            return Strings.padStart(digits, format.length(), '0');
+        }
+        return mark == DecimalMark.COMMA
+                ? digits.replace('.', ',')
+                : besideCommas && LIKE_THOUSANDS.matcher(digits).matches() ? digits + "0" : digits;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.shortlist.source.csv;
+
+import dev.shortlist.source.ReadError;
+import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.text.ColumnStyle;
+import dev.shortlist.text.DateOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * Finds the style of a column when it is first asked for. The first rows mostly show it; where they leave the order of
+ * its dates open, as in a sorted file, the others are searched.
+ */
+final class ColumnStyles implements Function<String, ColumnStyle> {
+    private static final int TELLING_CELLS = 1000;
+
+    private final CsvLayout layout;
+    private final SourceDefinition source;
+    private final Supplier<Dataset<Row>> cells;
+    private final Map<String, ColumnStyle> found = new ConcurrentHashMap<>();
+
+    /** @param cells the whole source, with every column as text */
+    ColumnStyles(CsvLayout layout, SourceDefinition source, Supplier<Dataset<Row>> cells) {
+        this.layout = layout;
+        this.source = source;
+        this.cells = cells;
+    }
+
+    @Override
+    public ColumnStyle apply(String column) {
+        return layout.names().contains(column) ? found.computeIfAbsent(column, this::find) : ColumnStyle.PLAIN;
+    }
+
+    /** Those of these columns' that have been asked for, and are not plain. */
+    Map<String, ColumnStyle> known(List<String> columns) {
+        Map<String, ColumnStyle> known = new TreeMap<>(found);
+        known.entrySet()
+                .removeIf(style ->
+                        !columns.contains(style.getKey()) || style.getValue().equals(ColumnStyle.PLAIN));
+        return known;
+    }
+
+    private ColumnStyle find(String column) {
+        List<String> sample = layout.sample().get(layout.names().indexOf(column));
+        ColumnStyle style = ColumnStyle.shownBy(sample);
+        if (style.dateOrder() != null
+                || source.values().dateFormat() != null
+                || sample.stream().noneMatch(DateOrder::bearsOn)) {
+            return style;
+        }
+        // A reader that is not asked for its read errors fails on a broken row.
+        List<Row> telling = cells.get()
+                .where(Spark.column(column).rlike(DateOrder.TELLING))
+                .select(Spark.column(column), Spark.column(ReadError.COLUMN))
+                .takeAsList(TELLING_CELLS);
+        return ColumnStyle.shownBy(Stream.concat(
+                        sample.stream(),
+                        telling.stream().map(row -> row.getString(0).strip()))
+                .toList());
+    }
+}

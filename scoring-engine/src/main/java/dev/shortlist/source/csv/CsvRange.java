@@ -1,0 +1,162 @@
+package dev.shortlist.source.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.io.ByteStreams;
+import com.google.common.primitives.Bytes;
+import dev.shortlist.source.SourceFiles;
+import dev.shortlist.storage.Folder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/**
+ * The whole records that start in some bytes of a CSV file.
+ *
+ * <p>A line may start a record, or go on with a quoted cell. So the text after a cut is read under both assumptions, until
+ * one meets a stray quote or outgrows the longest cell, or both end a record at the same place. If none of that happens,
+ * the cut is not made, and the piece before reads on. Neighbours find the same boundary, each by itself. As a check, every
+ * piece must end outside quotes, or the run fails.
+ */
+record CsvRange(long start, long end) {
+    static final CsvRange WHOLE = new CsvRange(0, Long.MAX_VALUE);
+
+    private static final long LONGEST_CELL_BYTES = 4L * CsvRecords.MAX_CELL_CHARS;
+    private static final long NONE = -1;
+
+    /** By file and offset, the line ends in the piece that starts there. Only a message needs them. */
+    private static final Cache<List<Object>, Long> LINE_ENDS =
+            CacheBuilder.newBuilder().maximumSize(10_000).build();
+
+    private enum State {
+        CELL_START,
+        UNQUOTED,
+        QUOTED,
+        AFTER_QUOTE,
+        AFTER_QUOTE_AND_SPACE,
+        IMPOSSIBLE,
+        /** The parser may or may not accept it. */
+        DOUBTFUL;
+
+        State after(int next, char separator) {
+            boolean ends = next == separator || next == '\n' || next == '\r';
+            return switch (this) {
+                case CELL_START -> next == '"' ? QUOTED : ends || next <= ' ' ? CELL_START : UNQUOTED;
+                case UNQUOTED -> ends ? CELL_START : UNQUOTED;
+                case QUOTED -> next == '"' ? AFTER_QUOTE : QUOTED;
+                case AFTER_QUOTE ->
+                    next == '"' ? QUOTED : ends ? CELL_START : next <= ' ' ? AFTER_QUOTE_AND_SPACE : IMPOSSIBLE;
+                case AFTER_QUOTE_AND_SPACE -> ends ? CELL_START : next <= ' ' ? this : DOUBTFUL;
+                case IMPOSSIBLE, DOUBTFUL -> this;
+            };
+        }
+    }
+
+    /** Only where a byte that looks like a quote or a line feed is one. */
+    static boolean canCut(Folder file, Charset charset) {
+        return !CsvRecords.isPacked(file)
+                && (charset.equals(UTF_8) || charset.name().matches("US-ASCII|ISO-8859-\\d+|windows-125\\d"));
+    }
+
+    /** @param size of a piece; the one that is wanted starts at {@code from} */
+    static CsvRange of(SourceFiles.DataFile file, long from, long size, char separator) {
+        long start = from == 0 ? 0 : boundary(file, from, size, separator);
+        if (start == NONE) {
+            return new CsvRange(from, from);
+        }
+        return new CsvRange(
+                start,
+                LongStream.iterate(from + size, cut -> cut < file.entry().bytes(), cut -> cut + size)
+                        .map(cut -> boundary(file, cut, size, separator))
+                        .filter(end -> end != NONE)
+                        .findFirst()
+                        .orElse(Long.MAX_VALUE));
+    }
+
+    private static long boundary(SourceFiles.DataFile file, long cut, long size, char separator) {
+        long distance = separator > Ascii.MAX
+                ? NONE
+                : file.location().io("", () -> {
+                    try (InputStream in = new CsvRange(cut, cut + 2 * LONGEST_CELL_BYTES).open(file.location())) {
+                        return firstRecord(
+                                in.readAllBytes(),
+                                separator,
+                                cut + 2 * LONGEST_CELL_BYTES >= file.entry().bytes());
+                    }
+                });
+        return distance == NONE || distance >= size ? NONE : cut + distance;
+    }
+
+    /** How far into the bytes a record surely starts. */
+    private static long firstRecord(byte[] bytes, char separator, boolean endOfFile) {
+        int line = Bytes.indexOf(bytes, (byte) '\n') + 1;
+        if (line == 0) {
+            return NONE;
+        }
+        State outside = State.CELL_START;
+        State inside = State.QUOTED;
+        long afterCell = NONE;
+        int quoted = 0;
+        for (int at = line; at < bytes.length; at++) {
+            outside = outside.after(bytes[at] & 0xff, separator);
+            inside = inside.after(bytes[at] & 0xff, separator);
+            quoted = inside == State.QUOTED ? quoted + 1 : 0;
+            boolean endsRecord = bytes[at] == '\n' && inside == State.CELL_START;
+            afterCell = afterCell == NONE && endsRecord ? at + 1 : afterCell;
+            if (inside == State.IMPOSSIBLE || quoted > LONGEST_CELL_BYTES) {
+                return line;
+            } else if (outside == State.IMPOSSIBLE && afterCell != NONE) {
+                return afterCell;
+            } else if (endsRecord && outside == State.CELL_START) {
+                return at + 1L;
+            }
+        }
+        return endOfFile && inside == State.QUOTED ? line : NONE;
+    }
+
+    InputStream open(Folder file) throws IOException {
+        FSDataInputStream in = file.open("");
+        in.seek(start);
+        return ByteStreams.limit(in, end - start);
+    }
+
+    /** The rest of the file; empty if there is none. */
+    Optional<CsvRange> rest() {
+        return end == Long.MAX_VALUE ? Optional.empty() : Optional.of(new CsvRange(end, Long.MAX_VALUE));
+    }
+
+    /** @param size of a piece */
+    long linesBefore(SourceFiles.DataFile file, long size) {
+        return LongStream.iterate(0, from -> from < start, from -> from + size)
+                .map(from -> LINE_ENDS
+                        .asMap()
+                        .computeIfAbsent(
+                                List.of(file.location().toString(), file.entry(), from, Math.min(start, from + size)),
+                                unused -> lineEnds(file.location(), from, Math.min(start, from + size))))
+                .sum();
+    }
+
+    private static long lineEnds(Folder file, long from, long to) {
+        return file.io("", () -> {
+            try (InputStream in = new CsvRange(Math.max(0, from - 1), to).open(file)) {
+                long ends = 0;
+                int last = from == 0 ? 0 : in.read();
+                byte[] buffer = new byte[1 << 16];
+                for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                    for (int i = 0; i < count; i++) {
+                        ends += buffer[i] == '\r' || (buffer[i] == '\n' && last != '\r') ? 1 : 0;
+                        last = buffer[i];
+                    }
+                }
+                return ends;
+            }
+        });
+    }
+}

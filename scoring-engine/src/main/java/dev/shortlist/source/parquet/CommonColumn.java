@@ -1,0 +1,126 @@
+package dev.shortlist.source.parquet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shortlist.Names;
+import dev.shortlist.source.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.NumericType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as all the files of a source give it. Tools choose its type anew for each file that they write: pandas turns
+ * whole numbers into doubles where one is blank, and Arrow gives a column with only nulls a type of its own.
+ *
+ * @param forms the ways in which the files that have values hold it
+ * @param type one that holds them all, or else that of the first
+ * @param lacking whether some file does not have it
+ */
+record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolean lacking) {
+    private static final long EXACT_IN_DOUBLE = 1L << 53;
+
+    /** @param forms all the ways in which files hold it, with {@code filled} those that have values */
+    static CommonColumn of(List<StoredColumn> forms, List<StoredColumn> filled, boolean lacking) {
+        DataType type = filled.stream()
+                .filter(form -> form.problem() == null)
+                .map(StoredColumn::shownType)
+                .reduce((found, next) -> wider(found, next).orElse(found))
+                .orElse(forms.get(0).shownType());
+        return new CommonColumn(forms.get(0).name(), filled, type, lacking);
+    }
+
+    Metadata metadata() {
+        return lacking
+                        || forms.stream()
+                                .anyMatch(form -> !isRead(form) || form.form() == StoredColumn.Form.UNMARKED_TEXT)
+                ? new MetadataBuilder().putBoolean(Table.REFUSED, true).build()
+                : Metadata.empty();
+    }
+
+    /** Whether a file's column is read, or else is all null or refused. */
+    boolean isRead(StoredColumn stored) {
+        return forms.contains(stored)
+                && stored.problem() == null
+                && wider(type, stored.shownType()).isPresent();
+    }
+
+    /**
+     * The values of some files.
+     *
+     * @param stored null if they lack the column. Spark would fill it with nulls, which would lose a feed's keys or be
+     *     scored as missing values.
+     */
+    Column values(Dataset<Row> scan, @Nullable StoredColumn stored) {
+        if (stored == null) {
+            return new FileRefusal(
+                            "has no column " + Names.quote(name)
+                                    + ", which other files of the source have. Write it again with that column, or move it away")
+                    .column(scan, type);
+        } else if (!forms.contains(stored)) {
+            return functions.lit(null).cast(type);
+        } else if (!isRead(stored)) {
+            return FileRefusal.ofColumn(
+                            name,
+                            requireNonNullElse(
+                                    stored.problem(),
+                                    "holds " + stored.shownType().simpleString()
+                                            + ", where other files of the source hold " + type.simpleString()
+                                            + ". Write them alike"))
+                    .column(scan, type);
+        }
+        Column values = stored.values(scan);
+        return type instanceof DoubleType && stored.shownType() instanceof LongType
+                ? functions
+                        .when(
+                                functions.not(values.between(-EXACT_IN_DOUBLE, EXACT_IN_DOUBLE)),
+                                FileRefusal.ofColumn(
+                                                name,
+                                                "holds whole numbers too long for the doubles that other files of the source hold. Write them all as whole numbers or as text")
+                                        .column(scan, type))
+                        .otherwise(values.cast(type))
+                : values.cast(type);
+    }
+
+    private static Optional<DataType> wider(DataType one, DataType other) {
+        if (one.equals(other)) {
+            return Optional.of(one);
+        } else if (one instanceof DatetimeType && other instanceof DatetimeType) {
+            return Optional.of(DataTypes.TimestampType);
+        } else if (!(one instanceof NumericType && other instanceof NumericType)) {
+            return Optional.empty();
+        } else if (one instanceof IntegralType && other instanceof IntegralType) {
+            return Optional.of(DataTypes.LongType);
+        } else if (Stream.of(one, other).anyMatch(type -> type instanceof DoubleType || type instanceof FloatType)) {
+            return Optional.of(DataTypes.DoubleType);
+        }
+        DecimalType first = asDecimal(one);
+        DecimalType second = asDecimal(other);
+        int scale = Math.max(first.scale(), second.scale());
+        int precision = scale + Math.max(first.precision() - first.scale(), second.precision() - second.scale());
+        return precision > DecimalType.MAX_PRECISION()
+                ? Optional.empty()
+                : Optional.of(DataTypes.createDecimalType(precision, scale));
+    }
+
+    private static DecimalType asDecimal(DataType type) {
+        return type instanceof DecimalType decimal
+                ? decimal
+                : DataTypes.createDecimalType(type instanceof LongType ? 19 : 10, 0);
+    }
+}

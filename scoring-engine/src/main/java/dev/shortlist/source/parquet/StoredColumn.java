@@ -1,0 +1,154 @@
+package dev.shortlist.source.parquet;
+
+import com.google.common.base.Ascii;
+import dev.shortlist.spark.ParquetScan;
+import dev.shortlist.spark.Spark;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one Parquet file holds a column.
+ *
+ * @param type what Spark's reader is asked for
+ * @param problem why it cannot be read, to follow its name in a sentence; null if it can
+ */
+record StoredColumn(
+        String name, DataType type, Form form, @Nullable String problem) implements Serializable {
+    private static final Set<CompressionCodecName> MISSING_CODECS =
+            EnumSet.of(CompressionCodecName.BROTLI, CompressionCodecName.LZO);
+
+    /** What the values that Spark reads stand for. */
+    enum Form {
+        THEMSELVES,
+        NANOSECONDS,
+        UUID,
+        /** Bytes with no stated meaning, which is how Impala and old Hive write text. */
+        UNMARKED_TEXT
+    }
+
+    /** The columns of a file, and the names of those that hold only nulls, whose type therefore says nothing. */
+    record All(List<StoredColumn> columns, Set<String> empty) implements Serializable {
+        static All of(ParquetMetadata footer) {
+            Map<String, List<ColumnChunkMetaData>> chunks = footer.getBlocks().stream()
+                    .flatMap(group -> group.getColumns().stream())
+                    .collect(Collectors.groupingBy(chunk -> chunk.getPath().toArray()[0]));
+            boolean bySpark = footer.getFileMetaData()
+                    .getKeyValueMetaData()
+                    .containsKey("org.apache.spark.sql.parquet.row.metadata");
+            List<StoredColumn> columns = new ArrayList<>();
+            Set<String> empty = new HashSet<>();
+            for (Type field : footer.getFileMetaData().getSchema().getFields()) {
+                List<ColumnChunkMetaData> own = chunks.getOrDefault(field.getName(), List.of());
+                columns.add(own.stream()
+                        .map(ColumnChunkMetaData::getCodec)
+                        .filter(MISSING_CODECS::contains)
+                        .findFirst()
+                        .map(codec -> unreadable(
+                                field,
+                                "is compressed with " + Ascii.toLowerCase(codec.name())
+                                        + ", which Spark cannot read. Write the file again with snappy, zstd or gzip"))
+                        .orElseGet(() -> !bySpark && isUnmarked(field)
+                                ? new StoredColumn(field.getName(), DataTypes.StringType, Form.UNMARKED_TEXT, null)
+                                : StoredColumn.of(field)));
+                if (field.isPrimitive() && (isNullType(field) || own.stream().allMatch(StoredColumn::isAllNull))) {
+                    empty.add(field.getName());
+                }
+            }
+            return new All(columns, empty);
+        }
+    }
+
+    private static StoredColumn of(Type field) {
+        LogicalTypeAnnotation meaning = field.getLogicalTypeAnnotation();
+        if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time
+                && time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS) {
+            return new StoredColumn(field.getName(), DataTypes.LongType, Form.NANOSECONDS, null);
+        } else if (meaning instanceof LogicalTypeAnnotation.UUIDLogicalTypeAnnotation) {
+            return new StoredColumn(field.getName(), DataTypes.BinaryType, Form.UUID, null);
+        }
+        return Optional.of(field)
+                // Only some versions of Spark have a time of day.
+                .filter(unused -> !(meaning instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation))
+                .flatMap(ParquetScan::typeOf)
+                .map(type -> new StoredColumn(field.getName(), type, Form.THEMSELVES, null))
+                .orElseGet(() -> unreadable(
+                        field,
+                        "is of the type " + (field.isPrimitive() ? meaning : "of a group")
+                                + ", which Spark cannot read. Write it as text or a number, or do without it"));
+    }
+
+    private static StoredColumn unreadable(Type field, String problem) {
+        return new StoredColumn(field.getName(), DataTypes.StringType, Form.THEMSELVES, problem);
+    }
+
+    private static boolean isUnmarked(Type field) {
+        return field.isPrimitive()
+                && !field.isRepetition(Type.Repetition.REPEATED)
+                && field.getLogicalTypeAnnotation() == null
+                && field.asPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY;
+    }
+
+    /** By its name, since the Parquet of Spark 4.0 has no class for it. */
+    private static boolean isNullType(Type field) {
+        return String.valueOf(field.getLogicalTypeAnnotation()).equals("UNKNOWN");
+    }
+
+    private static boolean isAllNull(ColumnChunkMetaData chunk) {
+        return chunk.getStatistics() != null
+                && chunk.getStatistics().isNumNullsSet()
+                && chunk.getStatistics().getNumNulls() == chunk.getValueCount();
+    }
+
+    /** The type that users see. */
+    DataType shownType() {
+        return switch (form) {
+            case NANOSECONDS -> DataTypes.TimestampType;
+            case UUID -> DataTypes.StringType;
+            case THEMSELVES, UNMARKED_TEXT -> type;
+        };
+    }
+
+    /** The values in that type. */
+    Column values(Dataset<Row> scan) {
+        Column stored = Spark.column(name);
+        return switch (form) {
+            case THEMSELVES -> stored;
+            case NANOSECONDS ->
+                functions.timestamp_micros(functions.call_function(
+                        "div", stored.minus(functions.pmod(stored, functions.lit(1000))), functions.lit(1000)));
+            case UUID ->
+                functions.regexp_replace(
+                        functions.lower(functions.hex(stored)), "^(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-");
+            case UNMARKED_TEXT ->
+                functions
+                        .when(
+                                functions.not(functions.is_valid_utf8(stored)),
+                                FileRefusal.ofColumn(
+                                                name,
+                                                "holds bytes that are not UTF-8 text. Write it as text, or do without it")
+                                        .column(scan, type))
+                        .otherwise(stored);
+        };
+    }
+}

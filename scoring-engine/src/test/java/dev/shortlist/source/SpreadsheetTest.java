@@ -1,0 +1,116 @@
+package dev.shortlist.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.RankOverrides;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+
+class SpreadsheetTest extends EngineTest {
+    private static final String SOURCE = "{location: data.xlsx, key: id}";
+
+    private byte[] workbook(Consumer<Workbook> content) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try (Workbook book = new Workbook(out, "Test", null)) {
+            content.accept(book);
+        }
+        write("data.xlsx", out.toByteArray());
+        return out.toByteArray();
+    }
+
+    private static void customers(Workbook book) {
+        Worksheet sheet = book.newWorksheet("Customers");
+        sheet.value(0, 0, "Customers, March");
+        List<String> header = List.of("ID", "x", "joined", "note");
+        IntStream.range(0, header.size()).forEach(column -> sheet.value(2, column, header.get(column)));
+        sheet.value(3, 0, 7);
+        sheet.style(3, 0).format("00000").set();
+        sheet.value(3, 1, 1.234);
+        sheet.style(3, 1).format("[$$-409]#,##0.0 \"a day\"").set();
+        sheet.value(3, 2, LocalDate.of(2024, 2, 1));
+        sheet.style(3, 2).format("dd/mm/yy").set();
+        sheet.value(3, 3, "1,5");
+        sheet.value(5, 0, 123456789012L);
+        sheet.value(5, 1, 0.25);
+        sheet.style(5, 1).format("0%").set();
+        sheet.value(6, 0, "Total");
+        sheet.value(6, 1, 1.484);
+        book.newWorksheet("Empty");
+    }
+
+    private static final List<List<Object>> CUSTOMERS = List.of(
+            List.of("00007", 1.234, 1L, "2024-02-01", "1,5"), Arrays.asList("123456789012", 0.25, 2L, null, null));
+
+    @Test
+    void aSheetGivesItsValuesWhateverTheirFormat() throws IOException {
+        workbook(SpreadsheetTest::customers);
+
+        assertThat(rows(scoreByX(SOURCE, "keep: [joined, note]", ""))).isEqualTo(CUSTOMERS);
+    }
+
+    @Test
+    void ofSeveralSheetsOneMustBeNamed() throws IOException {
+        workbook(book -> {
+            book.newWorksheet("Notes").value(0, 0, "Read me");
+            customers(book);
+        });
+
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContainingAll("Notes", "Customers", "--sheet");
+        assertThat(keys(scoreByX("{location: data.xlsx, key: id, sheet: customers}", "", "")))
+                .hasSize(2);
+    }
+
+    @Test
+    void aRoundedKeyAndABrokenFileAreRefusedAndAFormulaWithNoResultIsAReject() throws IOException {
+        for (long key : new long[] {1234567890123456789L, 1}) {
+            workbook(book -> {
+                Worksheet sheet = book.newWorksheet("One");
+                sheet.value(0, 0, "id");
+                sheet.value(0, 1, "x");
+                sheet.value(1, 0, key);
+                sheet.formula(1, 1, "1+1");
+            });
+            assertThat(scoreByX(SOURCE, "", "").failure().message())
+                    .contains(key == 1 ? "x is not a number" : "spreadsheet has rounded");
+        }
+        write("data.xlsx", "id,x\n1,1\n");
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContaining("not a whole .xlsx file");
+    }
+
+    @Test
+    void anUploadIsStoredAsPlainCsvWhetherItCameAsASheetOrGzipped() throws IOException {
+        SourceDefinition upload = yaml("{key: id}", fields -> SourceDefinition.readUpload(fields, Uploads.newFile()));
+        engine.sources()
+                .uploads()
+                .store(upload, new ByteArrayInputStream(workbook(SpreadsheetTest::customers)), "s", "admin");
+        engine.sources().definitions().put("s", upload, "admin");
+        segment("s", "{source: s, keep: [joined, note]}");
+        engine.models().add("m", Pmml.sumOf("x"), RankOverrides.NONE);
+        assertThat(rows(run(""))).isEqualTo(CUSTOMERS);
+
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write("id,x\n1,2\n".getBytes(UTF_8));
+        }
+        engine.sources().uploads().write(upload, new ByteArrayInputStream(packed.toByteArray()));
+        assertThat(engine.folder().read(upload.upload())).asString(UTF_8).isEqualTo("id,x\n1,2\n");
+        assertThatThrownBy(() ->
+                        engine.sources().uploads().write(upload, new ByteArrayInputStream(packed.toByteArray(), 0, 15)))
+                .hasMessageContaining("not a whole gzip file");
+    }
+}
