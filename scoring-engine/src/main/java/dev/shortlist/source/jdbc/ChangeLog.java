@@ -124,8 +124,8 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
 
     private Map<Long, Long> entriesUpTo(long position) {
         Sql entries = new Sql(
-                "select " + columns.stream().map(JdbcColumn::sql).collect(joining(", ")) + ", " + sequence + " from "
-                        + from + " where " + sequence + " between ? and ?",
+                "select " + columns.stream().map(JdbcColumn::selected).collect(joining(", ")) + ", " + sequence
+                        + " from " + from + " where " + sequence + " between ? and ?",
                 position - LAST_ENTRIES + 1,
                 position);
         return table

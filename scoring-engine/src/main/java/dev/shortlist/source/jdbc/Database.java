@@ -76,7 +76,7 @@ public final class Database implements Serializable {
                         ? new MariaDb()
                         : url.startsWith(SQLITE)
                                 ? new Sqlite()
-                                : url.startsWith("jdbc:mysql:") ? new MySql() : new Dialect();
+                                : url.startsWith("jdbc:mysql:") ? new MySql() : new OtherDatabase(url);
     }
 
     /** A connection in a transaction of its own, with times in UTC. */
@@ -89,7 +89,6 @@ public final class Database implements Serializable {
         Connection connection = requireNonNull(driver().connect(url, properties));
         try {
             dialect().start(connection);
-            connection.setAutoCommit(false);
             return connection;
         } catch (SQLException e) {
             connection.close();

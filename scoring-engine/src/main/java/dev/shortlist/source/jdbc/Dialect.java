@@ -12,8 +12,19 @@ import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between databases. This class itself keeps to plain JDBC and standard SQL, for any other driver. */
-class Dialect {
+/** What differs between databases. Where they agree, it keeps to plain JDBC and standard SQL. */
+abstract class Dialect {
+    /** Whose a table is. */
+    enum Owner {
+        NOBODY,
+        SHORTLIST,
+        ANOTHER;
+        /** @param comments that of the table, if it exists */
+        static Owner by(List<@Nullable String> comments) {
+            return comments.isEmpty() ? NOBODY : comments.contains(TableDestination.MARK) ? SHORTLIST : ANOTHER;
+        }
+    }
+
     /** A table or partition, as it stands after "from". */
     record Part(String label, String from) {}
 
@@ -29,12 +40,22 @@ class Dialect {
 
     void configure(Properties properties) {}
 
-    /** Runs on each new connection, before its transaction. */
-    void start(Connection connection) throws SQLException {}
+    /** Runs on each new connection, and leaves it in a transaction. */
+    void start(Connection connection) throws SQLException {
+        connection.setAutoCommit(false);
+    }
 
     /** Keeps the warehouse safe from a query that would change it. */
-    void startReading(Connection connection) throws SQLException {
-        connection.setReadOnly(true);
+    abstract void startReading(Connection connection) throws SQLException;
+
+    /** Has a statement fetch its rows as they are read, about so many at a time. */
+    void stream(PreparedStatement statement, int rows) throws SQLException {
+        statement.setFetchSize(rows);
+    }
+
+    /** What to select in place of *, for a user with a right to only some columns; empty if the database cannot tell. */
+    List<String> grantedColumns(Connection connection, String table) throws SQLException {
+        return List.of();
     }
 
     boolean sharesSnapshots() {
@@ -60,8 +81,8 @@ class Dialect {
         return Optional.empty();
     }
 
-    /** Empty if the table has none, or they cannot be read one by one. */
-    List<Part> partitions(Connection connection, String table) throws SQLException {
+    /** Those that may hold rows which pass. Empty if the table has none, or they cannot be read one by one. */
+    List<Part> partitions(Connection connection, String table, Sql where) throws SQLException {
         return List.of();
     }
 
@@ -85,7 +106,8 @@ class Dialect {
                         : JdbcColumn.Kind.DIGITS;
             case Types.REAL -> JdbcColumn.Kind.FLOAT;
             case Types.FLOAT, Types.DOUBLE -> JdbcColumn.Kind.DOUBLE;
-            case Types.BOOLEAN, Types.BIT -> precision <= 1 ? JdbcColumn.Kind.BOOLEAN : JdbcColumn.Kind.OTHER;
+            case Types.BOOLEAN -> JdbcColumn.Kind.BOOLEAN;
+            case Types.BIT -> precision <= 1 ? JdbcColumn.Kind.BOOLEAN : JdbcColumn.Kind.OTHER;
             case Types.DATE -> JdbcColumn.Kind.DATE;
             case Types.TIMESTAMP -> JdbcColumn.Kind.LOCAL_TIME;
             case Types.TIMESTAMP_WITH_TIMEZONE -> JdbcColumn.Kind.ZONED_TIME;
@@ -94,6 +116,16 @@ class Dialect {
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> JdbcColumn.Kind.BINARY;
             default -> JdbcColumn.Kind.OTHER;
         };
+    }
+
+    /** SQL that gives a column's cells in a form that the driver can read. */
+    String selected(ResultSetMetaData columns, int index, String column) throws SQLException {
+        return column;
+    }
+
+    /** How the driver is to be asked for dates and timestamps. */
+    TimeAccess timeAccess() {
+        return TimeAccess.JAVA_TIME;
     }
 
     /** Whether the database finds every row of this column that equals a text here, whatever else it finds too. */
@@ -120,8 +152,8 @@ class Dialect {
 
     String typeOf(Field field) {
         return switch (field.type()) {
-            case TEXT -> "varchar(4000)";
-            case INTEGER -> "decimal(19)";
+            case TEXT -> "text";
+            case INTEGER -> "bigint";
             case DOUBLE -> "double precision";
             case FLOAT -> "real";
             case DECIMAL -> "decimal(" + field.precision() + "," + field.scale() + ")";
@@ -131,32 +163,20 @@ class Dialect {
         };
     }
 
-    /** Creates the staging table, marked as Shortlist's where the database has a place for that. */
+    /** Creates the staging table. */
     void create(Connection connection, TableDestination.Load load) throws SQLException {
         Sql.execute(connection, "create table " + load.staging() + " (" + load.columns() + ")");
     }
 
-    boolean isMarked(Connection connection, TableDestination.Name table) throws SQLException {
-        return false;
-    }
+    /** It must not fail for a table that is absent, since that would end the transaction. */
+    abstract Owner ownerOf(Connection connection, TableDestination.Name table) throws SQLException;
 
     void fill(Connection connection, TableDestination.Load load) throws SQLException {
         load.insertInBatches(connection, this);
     }
 
-    /** Puts the staged rows in place of the old ones, so that a reader sees all of either. */
-    void swap(Connection connection, TableDestination.Load load, boolean exists) throws SQLException {
-        if (!exists) {
-            Sql.execute(connection, "create table " + load.target() + " (" + load.columns() + ")");
-        }
-        Sql.execute(
-                connection,
-                "delete from " + load.target(),
-                "insert into " + load.target() + " (" + load.names() + ") select " + load.names() + " from "
-                        + load.staging());
-        connection.commit();
-        Sql.execute(connection, "drop table " + load.staging());
-    }
+    /** Puts the staged rows in place of the old ones, so that a reader sees all of either, and marks the table as Shortlist's. */
+    abstract void swap(Connection connection, TableDestination.Load load, boolean exists) throws SQLException;
 
     /** Whether the driver gives a text cell's bytes as UTF-8, which spares decoding them only to encode them again. */
     boolean givesUtf8() {

@@ -214,8 +214,9 @@ final class JdbcChangeFeed implements ChangeFeed {
     private Optional<Long> moment(String function, Described from, String name) {
         JdbcColumn column = timeColumn(from, name);
         String moment = dialect.moment(column.sql());
-        return table.read(connection -> new Sql("select " + function + "(" + moment + ") from " + from.from + " where "
-                        + moment + " <= " + dialect.moment("current_timestamp"))
+        String bound = column.selected().replace(column.sql(), function + "(" + moment + ")");
+        return table.read(connection -> new Sql("select " + bound + " from " + from.from + " where " + moment + " <= "
+                        + dialect.moment("current_timestamp"))
                 .list(connection, dialect, row -> Optional.ofNullable(micros(column, row)))
                 .get(0));
     }
@@ -251,7 +252,6 @@ final class JdbcChangeFeed implements ChangeFeed {
     }
 
     private Described describe(String name) {
-        return new Described(
-                "table " + name, name, table.read(connection -> table.describe(connection, name, names -> Map.of())));
+        return new Described("table " + name, name, table.describe(name, names -> Map.of()));
     }
 }

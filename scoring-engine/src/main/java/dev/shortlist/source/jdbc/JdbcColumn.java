@@ -11,11 +11,11 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
@@ -24,17 +24,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One column of a database table, and how its cells become Spark's values.
  *
- * @param sql its name, quoted
+ * @param sql its name, quoted; and {@code selected} what a query selects to get its cells
  * @param converter turns its text into the type that is wanted; null if the driver gives that type
  * @param utf8 whether the driver gives text as UTF-8 bytes
  */
 record JdbcColumn(
         String name,
         String sql,
+        String selected,
         Kind kind,
         DataType type,
         @Nullable CellType converter,
-        boolean utf8) implements Serializable {
+        boolean utf8,
+        TimeAccess time)
+        implements Serializable {
     private static final LocalDateTime FIRST_MOMENT = LocalDate.of(1, 1, 1).atStartOfDay();
     private static final LocalDateTime LAST_MOMENT = LocalDate.of(9999, 12, 31).atStartOfDay();
 
@@ -89,14 +92,21 @@ record JdbcColumn(
         DataType own = kind == Kind.DECIMAL
                 ? DataTypes.createDecimalType(columns.getPrecision(index), columns.getScale(index))
                 : kind.type;
-        CellType converter = stated != null ? stated : kind.isLoose() ? new CellType(own) : null;
+        CellType converter = stated != null
+                ? stated
+                : kind.isLoose() || (own instanceof DatetimeType && dialect.timeAccess() == TimeAccess.TEXT)
+                        ? new CellType(own)
+                        : null;
+        String sql = Dialect.quote(connection, name);
         return new JdbcColumn(
                 name,
-                Dialect.quote(connection, name),
+                sql,
+                dialect.selected(columns, index, sql),
                 stated == null || kind == Kind.PADDED ? kind : Kind.ANY_AS_TEXT,
                 stated != null ? stated.sparkType() : own,
                 converter,
-                dialect.givesUtf8());
+                dialect.givesUtf8(),
+                dialect.timeAccess());
     }
 
     /** Whether it is text only for want of a better type, and so should be compared as a CSV cell is. */
@@ -123,22 +133,9 @@ record JdbcColumn(
                 row.getObject(index) instanceof BigDecimal number
                         ? Decimal.apply(number, ((DecimalType) type).precision(), ((DecimalType) type).scale())
                         : null;
-            case DATE -> {
-                LocalDate date = row.getObject(index, LocalDate.class);
-                yield date == null
-                        ? null
-                        : (int) finite(date.atStartOfDay()).toLocalDate().toEpochDay();
-            }
-            case LOCAL_TIME -> {
-                LocalDateTime moment = row.getObject(index, LocalDateTime.class);
-                yield moment == null ? null : SparkValues.micros(finite(moment).toInstant(ZoneOffset.UTC));
-            }
-            case ZONED_TIME -> {
-                OffsetDateTime moment = row.getObject(index, OffsetDateTime.class);
-                yield moment == null
-                        ? null
-                        : SparkValues.micros(finite(moment.toLocalDateTime()).toInstant(moment.getOffset()));
-            }
+            case DATE -> moment(time.date(row, index));
+            case LOCAL_TIME -> moment(time.localTime(row, index));
+            case ZONED_TIME -> moment(time.zonedTime(row, index));
             case TEXT -> utf8 ? SparkValues.utf8(row.getBytes(index)) : SparkValues.text(row.getString(index));
             case OTHER -> SparkValues.text(row.getString(index));
             case BINARY -> SparkValues.text(hex(row.getBytes(index)));
@@ -161,6 +158,15 @@ record JdbcColumn(
                                 : value instanceof byte[] bytes ? hex(bytes) : row.getString(index);
             }
         };
+    }
+
+    private @Nullable Object moment(@Nullable Object read) {
+        if (!(read instanceof LocalDateTime moment)) {
+            return read;
+        }
+        return kind == Kind.DATE
+                ? (Object) (int) finite(moment).toLocalDate().toEpochDay()
+                : (Object) SparkValues.micros(finite(moment).toInstant(ZoneOffset.UTC));
     }
 
     private static @Nullable Object unlessNull(ResultSet row, Object value) throws SQLException {

@@ -86,7 +86,7 @@ record JdbcPiece(
                 dialect.importSnapshot(connection, snapshot, query);
             }
             PreparedStatement statement = query.prepare(connection, dialect);
-            statement.setFetchSize(fetchSize);
+            dialect.stream(statement, fetchSize);
             return statement.executeQuery();
         }
 

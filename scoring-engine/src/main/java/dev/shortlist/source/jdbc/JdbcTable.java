@@ -82,8 +82,7 @@ public final class JdbcTable {
                 Stream.of(from, changes.log(), changes.deleted())
                         .filter(Objects::nonNull)
                         .toList());
-        read(connection ->
-                        describe(connection, from, names -> definition.values().cellTypes(source.title(), names)))
+        describe(from, names -> definition.values().cellTypes(source.title(), names))
                 .forEach(column -> {
                     if (columns.put(column.name(), column) != null) {
                         throw ShortlistException.invalid("The query of " + source.title() + " gives two columns named "
@@ -148,7 +147,7 @@ public final class JdbcTable {
         String select = "select "
                 + (selected.isEmpty()
                         ? "1"
-                        : selected.stream().map(JdbcColumn::sql).collect(joining(", "))) + " from ";
+                        : selected.stream().map(JdbcColumn::selected).collect(joining(", "))) + " from ";
         return new JdbcPiece(
                 label,
                 database,
@@ -160,10 +159,46 @@ public final class JdbcTable {
                 format);
     }
 
-    /** @param stated given the names of the columns, the types that some are to have */
-    List<JdbcColumn> describe(Connection connection, String table, Function<List<String>, Map<String, CellType>> stated)
+    /**
+     * All the columns of a table; or, where the user has no right to all, those that are granted or that the source lists.
+     *
+     * @param stated given the names of the columns, the types that some are to have
+     */
+    List<JdbcColumn> describe(String table, Function<List<String>, Map<String, CellType>> stated) {
+        try {
+            return read(connection -> describe(connection, "*", table, stated));
+        } catch (ShortlistException refused) {
+            List<String> some = Backoff.isTransient(refused) || table.startsWith("(")
+                    ? List.of()
+                    : read(connection -> someColumns(connection, table));
+            if (some.isEmpty()) {
+                throw refused;
+            }
+            return read(connection -> describe(connection, String.join(", ", some), table, stated));
+        }
+    }
+
+    /** Quoted. */
+    private List<String> someColumns(Connection connection, String table) throws SQLException {
+        List<String> quoted = new ArrayList<>();
+        for (String name : dialect.grantedColumns(connection, table)) {
+            quoted.add(Dialect.quote(connection, name));
+        }
+        if (quoted.isEmpty() && table.equals(from) && definition.columns() != null) {
+            for (String name : Stream.concat(Stream.ofNullable(definition.key()), definition.columns().stream())
+                    .distinct()
+                    .toList()) {
+                quoted.add(name.matches("[A-Za-z]\\w*") ? name : Dialect.quote(connection, name));
+            }
+        }
+        return quoted;
+    }
+
+    private List<JdbcColumn> describe(
+            Connection connection, String selected, String table, Function<List<String>, Map<String, CellType>> stated)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement("select * from " + table + " where 1 = 0");
+        try (PreparedStatement statement =
+                        connection.prepareStatement("select " + selected + " from " + table + " where 1 = 0");
                 ResultSet none = statement.executeQuery()) {
             ResultSetMetaData described = none.getMetaData();
             List<String> names = new ArrayList<>();
@@ -192,7 +227,7 @@ public final class JdbcTable {
 
     private List<JdbcPiece> split(List<String> wanted, Sql where) {
         List<Dialect.Part> partitions =
-                origin.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from));
+                origin.table() == null ? List.of() : read(connection -> dialect.partitions(connection, from, where));
 
         if (!partitions.isEmpty() && (purpose != Connector.Purpose.FULL_SCAN || partitions.size() <= readers)) {
             return partitions.stream()

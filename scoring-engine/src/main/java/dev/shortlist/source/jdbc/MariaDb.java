@@ -1,7 +1,5 @@
 package dev.shortlist.source.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Splitter;
 import dev.shortlist.storage.Field;
 import java.sql.Connection;
@@ -13,7 +11,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** MariaDB: partitions, its unsigned and one-digit integers, and an atomic rename. */
-final class MariaDb extends Dialect {
+class MariaDb extends Dialect {
     @Override
     void configure(Properties properties) {
         // In the text protocol a FLOAT arrives with only six digits.
@@ -28,7 +26,10 @@ final class MariaDb extends Dialect {
     void start(Connection connection) throws SQLException {
         Sql.execute(
                 connection,
-                "set time_zone = '+00:00', net_write_timeout = 3600, sql_mode = concat(@@sql_mode, ',STRICT_ALL_TABLES')");
+                "set time_zone = '+00:00', net_write_timeout = 3600, sql_mode = concat(@@sql_mode, ',STRICT_ALL_TABLES')"
+                        // Only MySQL 8 reads this. It would tell a table's last write up to a day late.
+                        + " /*!80003 , information_schema_stats_expiry = 0 */");
+        super.start(connection);
     }
 
     @Override
@@ -59,7 +60,7 @@ final class MariaDb extends Dialect {
     }
 
     @Override
-    List<Part> partitions(Connection connection, String table) throws SQLException {
+    List<Part> partitions(Connection connection, String table, Sql where) throws SQLException {
         return about(
                         table,
                         "select partition_name from information_schema.partitions",
@@ -88,14 +89,41 @@ final class MariaDb extends Dialect {
     @Override
     @Nullable
     String misfits(JdbcColumn column) {
-        return column.kind() == JdbcColumn.Kind.SMALL_FLAG ? column.sql() + " not in (0, 1)" : null;
+        String cell = column.sql();
+        return switch (column.kind()) {
+            case SMALL_FLAG -> cell + " not in (0, 1)";
+            case DATE, LOCAL_TIME ->
+                "month(" + cell + ") = 0 or day(" + cell + ") not between 1 and day(last_day(" + cell + "))";
+            default -> null;
+        };
+    }
+
+    @Override
+    TimeAccess timeAccess() {
+        return TimeAccess.TEXT;
+    }
+
+    @Override
+    String selected(ResultSetMetaData columns, int index, String column) throws SQLException {
+        return columns.getColumnTypeName(index).matches("DATE|DATETIME|TIMESTAMP")
+                ? "cast(" + column + " as char)"
+                : column;
+    }
+
+    @Override
+    List<String> grantedColumns(Connection connection, String table) throws SQLException {
+        return about(
+                        table,
+                        "select column_name from information_schema.columns",
+                        " and privileges like '%select%' order by ordinal_position")
+                .list(connection, this, row -> row.getString(1));
     }
 
     @Override
     String typeOf(Field field) {
         return switch (field.type()) {
             case TEXT -> "mediumtext";
-            case INTEGER -> "bigint";
+
             case FLOAT -> "float";
             case TIMESTAMP -> "datetime(6)";
             default -> super.typeOf(field);
@@ -111,13 +139,9 @@ final class MariaDb extends Dialect {
     }
 
     @Override
-    boolean isMarked(Connection connection, TableDestination.Name table) throws SQLException {
-        return new Sql(
-                        "select table_comment from information_schema.tables where table_schema = coalesce(nullif(?, ''), database()) and table_name = ?",
-                        requireNonNullElse(table.schema(), ""),
-                        table.name())
-                .list(connection, this, row -> row.getString(1))
-                .contains(TableDestination.MARK);
+    Owner ownerOf(Connection connection, TableDestination.Name table) throws SQLException {
+        return Owner.by(about(table.sql(), "select table_comment from information_schema.tables", "")
+                .list(connection, this, row -> row.getString(1)));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Poolers;
 import dev.shortlist.source.Piece;
 import dev.shortlist.storage.Field;
 import java.io.BufferedWriter;
@@ -18,10 +19,15 @@ import java.sql.Types;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import org.postgresql.PGConnection;
+import org.postgresql.PGStatement;
 import org.postgresql.copy.PGCopyOutputStream;
 
-/** PostgreSQL: one snapshot for all pieces, partitions, sampling by page, and COPY. */
+/**
+ * PostgreSQL: one snapshot for all pieces, partitions, sampling by page, and COPY. Nothing outlasts a transaction, so it
+ * works behind a pooler.
+ */
 final class Postgres extends Dialect {
     private static final int SAMPLE_PAGES = 1000;
 
@@ -29,13 +35,41 @@ final class Postgres extends Dialect {
     void configure(Properties properties) {
         properties.setProperty("ApplicationName", "shortlist");
         properties.setProperty("tcpKeepAlive", "true");
-        // Numbers then arrive as bytes from the first execution on, and are not printed and parsed.
-        properties.setProperty("prepareThreshold", "-1");
+        properties.setProperty("prepareThreshold", "0");
     }
 
     @Override
     void start(Connection connection) throws SQLException {
-        Sql.execute(connection, "set time zone 'UTC'; set idle_in_transaction_session_timeout = 0");
+        super.start(connection);
+        Sql.execute(connection, "set local time zone 'UTC'; set local idle_in_transaction_session_timeout = 0");
+    }
+
+    @Override
+    void startReading(Connection connection) throws SQLException {
+        Sql.execute(connection, "set transaction read only");
+    }
+
+    /** Numbers arrive as bytes, and are not printed and parsed, only from a named statement, which stays in the session. */
+    @Override
+    void stream(PreparedStatement statement, int rows) throws SQLException {
+        if (!Poolers.isBehindOne(statement.getConnection())) {
+            statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
+        }
+        super.stream(statement, rows);
+    }
+
+    @Override
+    List<String> grantedColumns(Connection connection, String table) throws SQLException {
+        return new Sql(
+                        "select attname from pg_attribute where attrelid = to_regclass(?) and attnum > 0 and not attisdropped and has_column_privilege(attrelid, attnum, 'select') order by attnum",
+                        table)
+                .list(connection, this, row -> row.getString(1));
+    }
+
+    /** The driver would parse the server's spelling of money, and fail on a thousands separator. */
+    @Override
+    String selected(ResultSetMetaData columns, int index, String column) throws SQLException {
+        return columns.getColumnTypeName(index).equals("money") ? column + "::numeric" : column;
     }
 
     @Override
@@ -49,24 +83,26 @@ final class Postgres extends Dialect {
      */
     @Override
     Snapshot exportSnapshot(Connection connection, List<String> tables) throws SQLException {
-        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        Sql.execute(connection, "set transaction isolation level read committed");
         for (String table : tables) {
             // Planning locks all that a view or a query reads, but in a partitioned table every index of every
             // partition too.
             Sql.execute(
                     connection,
-                    isPartitioned(connection, table)
+                    mayLockPartitioned(connection, table)
                             ? "lock table " + table + " in access share mode"
-                            : "explain select * from " + table);
+                            : "explain select 1 from " + table);
         }
         return new Sql("select pg_export_snapshot(), txid_current_snapshot()::text")
                 .list(connection, this, row -> new Snapshot(row.getString(1), row.getString(2)))
                 .get(0);
     }
 
-    private boolean isPartitioned(Connection connection, String table) throws SQLException {
+    private boolean mayLockPartitioned(Connection connection, String table) throws SQLException {
         return !table.startsWith("(")
-                && !new Sql("select 1 from pg_class where oid = to_regclass(?) and relkind = 'p'", table)
+                && !new Sql(
+                                "select 1 from pg_class where oid = to_regclass(?) and relkind = 'p' and has_table_privilege(oid, 'select')",
+                                table)
                         .list(connection, this, row -> true)
                         .isEmpty();
     }
@@ -77,10 +113,10 @@ final class Postgres extends Dialect {
      */
     @Override
     void importSnapshot(Connection connection, Snapshot snapshot, Sql query) throws SQLException {
-        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
         try {
             Sql.execute(
                     connection,
+                    "set transaction isolation level repeatable read",
                     "set transaction snapshot '"
                             + connection.unwrap(PGConnection.class).escapeLiteral(snapshot.id()) + "'",
                     "set local lock_timeout = '3s'");
@@ -101,13 +137,31 @@ final class Postgres extends Dialect {
 
     /** A right to a table is no right to its partitions, and reading one directly would get round row security. */
     @Override
-    List<Part> partitions(Connection connection, String table) throws SQLException {
+    List<Part> partitions(Connection connection, String table, Sql where) throws SQLException {
         List<Part> parts = new Sql("""
                 select tree.relid::regclass::text, has_table_privilege(tree.relid, 'select') and not parent.relrowsecurity and not leaf.relrowsecurity
                 from pg_class parent, pg_partition_tree(parent.oid) tree, pg_class leaf
                 where parent.oid = to_regclass(?) and parent.relkind = 'p' and tree.isleaf and leaf.oid = tree.relid order by 1""", table)
                 .list(connection, this, row -> new Part(row.getString(1), row.getBoolean(2) ? row.getString(1) : ""));
-        return parts.stream().anyMatch(part -> part.from().isEmpty()) ? List.of() : parts;
+        if (parts.isEmpty() || parts.stream().anyMatch(part -> part.from().isEmpty())) {
+            return List.of();
+        }
+        if (where.equals(Sql.TRUE)) {
+            return parts;
+        }
+        Set<String> planned = plannedTables(connection, where.between("select 1 from " + table + " where ", ""));
+        return parts.stream().filter(part -> planned.contains(part.label())).toList();
+    }
+
+    /** The planner prunes partitions only for a query of their parent, so it is asked which it would read. */
+    private Set<String> plannedTables(Connection connection, Sql query) throws SQLException {
+        String plan = query.between("explain (verbose, format json) ", "")
+                .list(connection, this, row -> row.getString(1))
+                .get(0);
+        return Set.copyOf(new Sql(
+                        "select distinct format('%I.%I', node ->> 'Schema', node ->> 'Relation Name')::regclass::text from jsonb_path_query(?::jsonb, 'strict $.**') node where node ->> 'Relation Name' is not null",
+                        plan)
+                .list(connection, this, row -> row.getString(1)));
     }
 
     @Override
@@ -162,19 +216,15 @@ final class Postgres extends Dialect {
 
     @Override
     String typeOf(Field field) {
-        return switch (field.type()) {
-            case TEXT -> "text";
-            case INTEGER -> "bigint";
-            case TIMESTAMP -> "timestamptz";
-            default -> super.typeOf(field);
-        };
+        return field.type() == Field.Type.TIMESTAMP ? "timestamptz" : super.typeOf(field);
     }
 
     @Override
-    boolean isMarked(Connection connection, TableDestination.Name table) throws SQLException {
-        return new Sql("select obj_description(to_regclass(?), 'pg_class')", table.sql())
-                .list(connection, this, row -> TableDestination.MARK.equals(row.getString(1)))
-                .get(0);
+    Owner ownerOf(Connection connection, TableDestination.Name table) throws SQLException {
+        return Owner.by(new Sql(
+                        "select coalesce(obj_description(oid, 'pg_class'), '') from pg_class where oid = to_regclass(?)",
+                        table.sql())
+                .list(connection, this, row -> row.getString(1)));
     }
 
     /** Frozen rows are seen even by a reader whose transaction began before the load. */

@@ -86,7 +86,6 @@ final class Sqlite extends Dialect {
     @Override
     String typeOf(Field field) {
         return switch (field.type()) {
-            case TEXT -> "text";
             case INTEGER -> "integer";
             // A decimal column would round to a double.
             case DECIMAL -> field.precision() > 15 ? "text" : super.typeOf(field);
@@ -103,13 +102,12 @@ final class Sqlite extends Dialect {
     }
 
     @Override
-    boolean isMarked(Connection connection, TableDestination.Name table) throws SQLException {
-        return !new Sql(
-                        "select 1 from sqlite_master where name = ? collate nocase and instr(sql, ?) > 0",
-                        table.name(),
-                        "/* " + TableDestination.MARK + " */")
-                .list(connection, this, row -> true)
-                .isEmpty();
+    Owner ownerOf(Connection connection, TableDestination.Name table) throws SQLException {
+        return Owner.by(new Sql(
+                        "select instr(sql, ?) > 0 from sqlite_master where name = ? collate nocase",
+                        "/* " + TableDestination.MARK + " */",
+                        table.name())
+                .list(connection, this, row -> row.getBoolean(1) ? TableDestination.MARK : ""));
     }
 
     /** Without the pragma, a view on the table would stop the rename. */

@@ -21,7 +21,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Savepoint;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -113,17 +113,32 @@ public final class TableDestination implements Destination {
             }
         }
 
+        private static int sqlTypeOf(Field field) {
+            return switch (field.type()) {
+                case TEXT -> Types.VARCHAR;
+                case INTEGER -> Types.BIGINT;
+                case DOUBLE -> Types.DOUBLE;
+                case FLOAT -> Types.REAL;
+                case DECIMAL -> Types.DECIMAL;
+                case BOOLEAN -> Types.BIT;
+                case DATE -> Types.DATE;
+                case TIMESTAMP -> Types.TIMESTAMP;
+            };
+        }
+
         void insertInBatches(Connection connection, Dialect dialect) throws SQLException {
             try (PreparedStatement insert = connection.prepareStatement("insert into " + staging + " values ("
                     + String.join(", ", Collections.nCopies(rows.fields().size(), "?")) + ")")) {
                 AtomicLong count = new AtomicLong();
+                int[] nullTypes =
+                        rows.fields().stream().mapToInt(Load::sqlTypeOf).toArray();
                 forEach(row -> {
                     for (int i = 0; i < row.length; i++) {
                         Object value = row[i] instanceof Instant moment
                                 ? LocalDateTime.ofInstant(moment, ZoneOffset.UTC)
                                 : row[i];
                         if (value == null) {
-                            insert.setObject(i + 1, null);
+                            insert.setNull(i + 1, nullTypes[i]);
                         } else {
                             dialect.bind(insert, i + 1, value);
                         }
@@ -236,24 +251,13 @@ public final class TableDestination implements Destination {
 
     /** Whether the table exists. Throws if it does, and is someone else's. */
     private boolean existsAndMayGo(Connection connection) throws SQLException {
-        Savepoint before = connection.setSavepoint();
-        try {
-            Sql.execute(connection, "select 1 from " + table.sql + " where 1 = 0");
-        } catch (SQLException e) {
-            // Not being allowed to read it is no proof that it is absent.
-            if (!String.valueOf(e.getSQLState()).matches("42P01|42S02|42704|S0002")
-                    && !String.valueOf(e.getMessage()).matches("(?s).*(no such table|ORA-00942).*")) {
-                throw e;
-            }
-            connection.rollback(before);
-            return false;
-        }
-        if (foreign == Foreign.KEEP && !dialect.isMarked(connection, table)) {
+        Dialect.Owner owner = dialect.ownerOf(connection, table);
+        if (foreign == Foreign.KEEP && owner == Dialect.Owner.ANOTHER) {
             throw ShortlistException.conflict(
                     "The table " + title
                             + " exists, and Shortlist did not create it. Name another, or pass --replace-table to lose what is in it.");
         }
-        return true;
+        return owner != Dialect.Owner.NOBODY;
     }
 
     @Override

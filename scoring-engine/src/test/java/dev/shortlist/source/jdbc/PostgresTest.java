@@ -1,18 +1,25 @@
 package dev.shortlist.source.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Futures;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Manifest;
+import dev.shortlist.export.OutgoingList;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.Runs;
+import dev.shortlist.storage.StoredRows;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -117,5 +124,64 @@ class PostgresTest extends EngineTest {
                 .map(Runs.PieceTiming::rows)
                 .toList();
         assertThat(sizes).hasSizeGreaterThan(20).allMatch(size -> size <= 2 * 30_000 / sizes.size());
+    }
+
+    @Test
+    void moneyIsReadAtAnySize() {
+        database.execute("create table m as select 1 id, 1234567.89::money x union select 2, (-1000)::money");
+        assertThat(rows(scoreByX(database.source("table: m, key: id"), "where: x <> 0", "")))
+                .extracting(row -> row.get(1))
+                .containsExactly(1234567.89, -1000.0);
+    }
+
+    @Test
+    void onlyThePartitionsThatAFilterLeavesArePieces() {
+        database.execute(
+                "create schema \"My sales\"",
+                "create table p (id integer, x integer, day date) partition by range (day)",
+                "create table p1 partition of p for values from ('2024-01-01') to ('2025-01-01')",
+                "create table \"My sales\".\"P 2\" partition of p for values from ('2025-01-01') to ('2026-01-01')",
+                "create table p3 partition of p default",
+                "insert into p values (1, 1, '2024-06-01'), (2, 2, '2025-06-01'), (3, 3, '2026-06-01')");
+
+        Run run = scoreByX(database.source("table: p, key: id"), "where: day >= date '2025-01-01'", "");
+
+        assertThat(keys(run)).containsExactly("3", "2");
+        assertThat(engine.runs().slowestPieces(run.id(), 9))
+                .extracting(Runs.PieceTiming::piece)
+                .containsExactlyInAnyOrder("partition \"My sales\".\"P 2\"", "partition p3");
+    }
+
+    @Test
+    void behindAPoolerNothingClashesAndNothingIsLeftForOtherClients() {
+        TestDatabase pooled = database.pooled();
+        Workspace.Address address =
+                new Workspace.Address(directory.resolve("pooled").toString(), pooled.catalogUrl());
+        assertThatThrownBy(() -> Workspace.open(address)).hasMessageContainingAll("pooler", "search_path");
+        database.execute("create schema shortlist", "create table public.pooled as table t");
+        engine.workspace().close();
+        engine = ScoringEngine.on(Workspace.open(address), SPARK);
+
+        for (int round = 0; round < 2; round++) {
+            Run run = scoreByX(pooled.source("table: public.pooled, key: id"), "where: id > 10", "");
+            StoredRows rows = run.scores(engine.folder()).rows();
+            TableDestination.at("s:best", engine.sources(), TableDestination.Foreign.KEEP)
+                    .write(OutgoingList.of(rows.in(engine.folder()), rows.count(), new Manifest.Subject("list")));
+            assertThat(database.query("select count(*) from best")).containsExactly("2990");
+        }
+
+        List<Handle> clients = Stream.generate(new TestDatabase("postgres", pooled.url() + "&prepareThreshold=0")::open)
+                .limit(12)
+                .toList();
+        for (Handle client : clients) {
+            // Each open transaction holds a session of its own.
+            assertThat(client.begin()
+                            .select(
+                                    "select name from pg_prepared_statements union all select name from pg_settings where source = 'session' and name not in ('application_name', 'TimeZone', 'DateStyle', 'client_encoding')")
+                            .mapTo(String.class)
+                            .list())
+                    .isEmpty();
+        }
+        clients.forEach(client -> client.rollback().close());
     }
 }

@@ -81,4 +81,16 @@ public record TestDatabase(String kind, String url) {
             });
         }
     }
+
+    /** The same database as another user, whose password is the same. */
+    public TestDatabase as(String user) {
+        return new TestDatabase(kind, url.replace("user=shortlist", "user=" + user));
+    }
+
+    /** The same database through a PgBouncer in transaction mode, which -Dshortlist.pgbouncer names. */
+    public TestDatabase pooled() {
+        String pooler = System.getProperty("shortlist.pgbouncer", "");
+        assumeTrue(!pooler.isEmpty(), "needs -Dshortlist.pgbouncer");
+        return new TestDatabase(kind, url.replace(System.getProperty("shortlist.postgres"), pooler));
+    }
 }
