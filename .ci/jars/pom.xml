@@ -74,6 +74,11 @@
           <version>3.5.0</version>
         </dependency>
         <dependency>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bcpkix-jdk18on</artifactId>
+          <version>1.82</version>
+        </dependency>
+        <dependency>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-reload4j</artifactId>
           <version>1.7.36</version>

@@ -22,6 +22,11 @@ class InstalledIT {
 
     @BeforeAll
     static void unpack() throws Exception {
+        launcher = unpackInto(directory);
+    }
+
+    /** Returns a link to the launcher. */
+    static Path unpackInto(Path directory) throws Exception {
         Path home = Files.createDirectories(directory.resolve("my programs"));
         Cli.Result tar = SparkSubmit.finish(
                 new ProcessBuilder(
@@ -34,7 +39,7 @@ class InstalledIT {
                 directory);
         assertThat(tar.status()).as(tar.err()).isZero();
         assertThat(home.resolve("shortlist-job.jar")).exists();
-        launcher = Files.createSymbolicLink(directory.resolve("shortlist"), home.resolve("bin/shortlist"));
+        return Files.createSymbolicLink(directory.resolve("shortlist"), home.resolve("bin/shortlist"));
     }
 
     private static Cli.Result demo(String javaHome) throws Exception {

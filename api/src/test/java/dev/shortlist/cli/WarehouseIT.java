@@ -1,12 +1,14 @@
 package dev.shortlist.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.shortlist.model.Pmml;
 import dev.shortlist.source.jdbc.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,5 +88,16 @@ class WarehouseIT {
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.err()).contains("SQLite catalog", "driver's own disk");
         assertThat(directory.resolve(".shortlist")).doesNotExist();
+    }
+
+    @Test
+    void sqliteOnANetworkMountIsRefusedAndACatalogElsewhereIsNot() {
+        String mount = System.getProperty("shortlist.network.mount", "");
+        assumeTrue(!mount.isEmpty(), "needs -Dshortlist.network.mount");
+        Path workspace = Path.of(mount, UUID.randomUUID().toString());
+
+        assertThat(new Cli(workspace).refusal("list", "runs")).contains("network mount (fuse.sshfs)", "--catalog");
+        assertThat(workspace).doesNotExist();
+        new Cli(workspace, "jdbc:sqlite:" + directory.resolve("catalog.db")).json("list", "runs");
     }
 }

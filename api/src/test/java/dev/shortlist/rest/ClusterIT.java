@@ -3,27 +3,20 @@ package dev.shortlist.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
 import dev.shortlist.cli.Cli;
+import dev.shortlist.cli.Daemons;
 import dev.shortlist.cli.SparkSubmit;
 import dev.shortlist.source.jdbc.TestDatabase;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A standalone cluster of a real distribution, with its master and worker on this machine. */
+/** A standalone cluster of a real distribution, with its master and workers on this machine. */
 @Tag("slow")
 class ClusterIT extends ServedTest {
-    private final List<Process> daemons = new ArrayList<>();
+    private Daemons daemons;
 
     @Override
     String catalog() {
@@ -32,56 +25,16 @@ class ClusterIT extends ServedTest {
 
     @AfterEach
     void stopTheCluster() {
-        daemons.forEach(daemon -> Stream.concat(daemon.descendants(), Stream.of(daemon.toHandle()))
-                .toList()
-                .forEach(ProcessHandle::destroyForcibly));
-    }
-
-    private void startDaemon(Path home, String name, String ready, String... arguments) throws IOException {
-        Path log = directory.resolve(name + ".log");
-        ProcessBuilder builder = new ProcessBuilder(
-                Lists.asList(home.resolve("bin/spark-class").toString(), "org.apache.spark.deploy." + name, arguments));
-        builder.environment().put("SPARK_HOME", home.toString());
-        daemons.add(
-                builder.redirectErrorStream(true).redirectOutput(log.toFile()).start());
-        org.awaitility.Awaitility.await()
-                .atMost(Duration.ofMinutes(1))
-                .until(() -> Files.readString(log).contains(ready));
+        if (daemons != null) {
+            daemons.close();
+        }
     }
 
     @Test
     void theJobJarRunsTheDemosDefinitionsAndTheServerServesTheRun() throws Exception {
         Path home = SparkSubmit.installed(directory).home();
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        String master = "spark://127.0.0.1:" + port;
-        startDaemon(
-                home,
-                "master.Master",
-                "ALIVE",
-                "--host",
-                "127.0.0.1",
-                "--port",
-                Integer.toString(port),
-                "--webui-port",
-                "0");
-        startDaemon(
-                home,
-                "worker.Worker",
-                "Successfully registered",
-                "--host",
-                "127.0.0.1",
-                "--webui-port",
-                "0",
-                "--cores",
-                "2",
-                "--memory",
-                "2g",
-                "--work-dir",
-                directory.resolve("work").toString(),
-                master);
+        daemons = new Daemons(directory);
+        String master = daemons.standaloneSpark(home);
         Cli embedded = new Cli(directory.resolve("embedded"));
         JsonNode demo = embedded.json("demo", "--customers", 20_000);
 

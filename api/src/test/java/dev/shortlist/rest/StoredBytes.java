@@ -15,11 +15,11 @@ import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.hadoop.example.GroupReadSupport;
 
 /** Searches a workspace as an auditor would, with none of the product's readers. */
-final class StoredBytes {
+public final class StoredBytes {
     private StoredBytes() {}
 
     /** The files that hold a text: in their bytes, in UTF-16, or in a Parquet file's decoded values. */
-    static List<String> holding(Path workspace, String text) throws IOException {
+    public static List<String> holding(Path workspace, String text) throws IOException {
         List<String> found = new ArrayList<>();
         try (Stream<Path> all = Files.walk(workspace)) {
             for (Path file : all.filter(Files::isRegularFile).toList()) {
