@@ -108,6 +108,9 @@ public final class ShortlistException extends RuntimeException {
 
     /** What to add to the system's own words for a failure. */
     public static String remedyFor(String detail) {
+        if (detail.contains("Status Code: 403")) {
+            return ". Check the credentials, and their right to that place.";
+        }
         return detail.contains("No space left") || detail.contains("disk is full")
                 ? ". The disk is full: free some space, as with shortlist prune."
                 : "";

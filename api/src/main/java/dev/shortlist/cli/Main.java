@@ -2,6 +2,8 @@ package dev.shortlist.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
@@ -116,7 +118,7 @@ public final class Main {
     private @Nullable Services services;
     private @Nullable Spark spark;
     private @Nullable Path log;
-    private String complaint = "The command failed. The driver's output says why.";
+    private Message complaint = Message.of("The command failed.");
 
     /** @param sparks gives the Spark for a master; whoever made this closes it */
     Main(PrintStream out, PrintStream err, Function<@Nullable String, Spark> sparks) {
@@ -147,12 +149,13 @@ public final class Main {
 
     /**
      * YARN takes a call of exit, and a driver that never started Spark, for a failure. Only an exception's message
-     * reaches whoever submitted the job.
+     * reaches whoever submitted the job; since everyone on the cluster can read that, it has no customer's data.
      */
     private void endOnCluster(int status) {
         try (Spark started = spark != null ? spark : sparks.apply(master)) {
             if (status != 0) {
-                throw ShortlistException.failed(complaint);
+                throw ShortlistException.failed(complaint.shownWith(Message.Clearance.EVERYONE, Remedy::toString)
+                        + "\nThe driver's output has the whole message.");
             }
             started.start();
         }
@@ -197,13 +200,13 @@ public final class Main {
             out.println(Json.tree(ProblemDocument.of(failure, Subcommand.CALLER::read))
                     .toPrettyString());
         }
-        return complain(failure.getMessage(), badInput);
+        return complain(failure.message(), badInput);
     }
 
     /** Prints a failure, and returns its exit status. */
-    int complain(String message, boolean badInput) {
+    int complain(Message message, boolean badInput) {
         complaint = message;
-        err.println(message + (badInput || log == null ? "" : "\nThe log is " + log));
+        err.println(message.toString().strip() + (badInput || log == null ? "" : "\nThe log is " + log));
         return badInput ? 2 : 1;
     }
 

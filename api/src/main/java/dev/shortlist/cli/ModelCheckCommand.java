@@ -2,6 +2,7 @@ package dev.shortlist.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.registry.ModelCheck;
@@ -95,7 +96,8 @@ final class ModelCheckCommand extends Subcommand {
         return report.agrees()
                 ? 0
                 : main().complain(
-                                "The results differ. Check that the file was exported from this very model, and that missing values are written as it was trained.",
+                                Message.of(
+                                        "The results differ. Check that the file was exported from this very model, and that missing values are written as it was trained."),
                                 true);
     }
 

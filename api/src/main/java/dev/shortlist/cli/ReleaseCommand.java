@@ -1,6 +1,7 @@
 package dev.shortlist.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.shortlist.Message;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.ReleaseRequest;
@@ -100,9 +101,9 @@ final class ReleaseCommand extends Subcommand {
         return destinations.isEmpty() || written != null
                 ? 0
                 : main().complain(
-                                "Release " + release.release()
+                                Message.of("Release " + release.release()
                                         + " is pending, so its list was not written. Once someone else has approved it: shortlist export "
-                                        + release.release() + " --out PLACE",
+                                        + release.release() + " --out PLACE"),
                                 true);
     }
 }

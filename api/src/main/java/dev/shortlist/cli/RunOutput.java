@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Streams;
+import dev.shortlist.Message;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunFailure;
 import dev.shortlist.service.RunView;
 import dev.shortlist.service.Services;
 import java.util.List;
@@ -48,23 +50,28 @@ record RunOutput(@Nullable Portion top, Destinations destinations) {
     private static int complain(Main main, List<Run> failed) {
         boolean badInput = failed.stream()
                 .allMatch(run -> run.failure() != null && run.failure().badInput());
+        Message causes =
+                failed.stream().map(RunOutput::cause).reduce(Message::then).orElseThrow();
         return main.complain(
-                (failed.stream().map(RunOutput::cause).collect(joining())
-                                + (badInput
-                                        ? ""
-                                        : "To go on from where it stopped: shortlist resume "
-                                                + failed.stream()
-                                                        .map(run -> Long.toString(run.id()))
-                                                        .collect(joining(" "))))
-                        .strip(),
+                causes.then(
+                        badInput
+                                ? ""
+                                : "To go on from where it stopped: shortlist resume "
+                                        + failed.stream()
+                                                .map(run -> Long.toString(run.id()))
+                                                .collect(joining(" "))),
                 badInput);
     }
 
-    private static String cause(Run run) {
-        return "Run " + run.id()
-                + (run.failure() == null
-                        ? " was " + run.status() + "."
-                        : " failed. " + run.failure().message()) + "\n" + RunText.rejects(run);
+    private static Message cause(Run run) {
+        RunFailure failure = run.failure();
+        return Message.of("Run " + run.id())
+                .then(
+                        failure == null
+                                ? Message.of(" was " + run.status() + ".")
+                                : Message.of(" failed. ").then(failure.inParts()))
+                .then("\n")
+                .then(RunText.rejects(run), Message.Clearance.CUSTOMER_DATA);
     }
 
     private Output output(Services services, Run run) {

@@ -70,7 +70,7 @@ final class RunText {
         }
         run.snapshots()
                 .forEach((source, id) -> text.append("  Snapshot ")
-                        .append(id)
+                        .append(id.number())
                         .append(" of ")
                         .append(source)
                         .append('\n'));

@@ -92,7 +92,7 @@ public record RunView(
                 spec.source().label(),
                 run.snapshots().isEmpty()
                         ? null
-                        : new TreeMap<>(Maps.transformValues(run.snapshots(), String::valueOf)),
+                        : new TreeMap<>(Maps.transformValues(run.snapshots(), id -> Long.toString(id.number()))),
                 spec.modelName(),
                 spec.modelVersion(),
                 spec.sha256(),

@@ -132,6 +132,17 @@ class LakehouseIT {
         resumesOnItsSnapshotAndThenScoresWhatChanged("lake.db.customers", submit::run);
     }
 
+    @Test
+    void anIcebergColumnThatWasDroppedAndAddedAgainIsEmpty() throws Exception {
+        sql(
+                "create table lake.db.t using iceberg as select 1L id, date '2024-06-01' day, 5d x",
+                "alter table lake.db.t drop column x",
+                "alter table lake.db.t add column x double");
+        define("table: lake.db.t");
+        assertThat(submit.run("score", "--segment", "all", "--model", "x").err())
+                .contains("1 of 1 rows were rejected");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"name", "id"})
     void deltaWithDeletionVectorsAndARenamedColumn(String mapping) throws Exception {

@@ -34,11 +34,18 @@ public enum DateOrder {
         return monthFirst ? MONTH_FIRST : mayStartWithYear(dates) ? null : DAY_FIRST;
     }
 
-    /** 24-01-25 may be a day in 2024 or in 2025. Days take more values than years, where those could be days at all. */
+    /**
+     * 24/01/25 may be a day in 2024 or in 2025. The year is taken to be last only where days, which take more values
+     * than years, are first.
+     */
     private static boolean mayStartWithYear(List<Matcher> dates) {
-        return dates.stream()
-                        .allMatch(date -> date.group(1).length() == 2 && part(date, 3) >= 1 && part(date, 3) <= DAYS)
-                && (dates.stream().anyMatch(date -> part(date, 1) > DAYS)
+        boolean possible = dates.stream()
+                .allMatch(date -> date.group(1).length() == 2 && part(date, 3) >= 1 && part(date, 3) <= DAYS);
+        return possible
+                && (dates.stream()
+                                .anyMatch(date ->
+                                        part(date, 1) > DAYS || date.group().charAt(2) == '-')
+                        || dates.stream().allMatch(date -> part(date, 3) <= 15)
                         || distinct(dates, 1) < Math.max(2, distinct(dates, 3)));
     }
 

@@ -7,6 +7,7 @@ import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -34,13 +35,11 @@ public final class Dates {
                     "d MMM uuuu", "d MMMM uuuu", "d-MMM-uuuu", "MMM d[,] uuuu", "MMMM d[,] uuuu")
             .map(Dates::formatter)
             .toList();
+    private static final DateTimeFormatter EXCEL = formatter("d-MMM-uu");
     private static final Map<String, DateTimeFormatter> STATED = new ConcurrentHashMap<>();
 
     /** Two digits are a year from this one on, as in Excel. */
     private static final int FIRST_SHORT_YEAR = 1950;
-
-    /** From here to there, a birthday and the end of a contract look alike. */
-    private static final int FIRST_UNCERTAIN_YEAR = 30;
 
     private Dates() {}
 
@@ -93,6 +92,11 @@ public final class Dates {
         if (pattern == null && parts.matches()) {
             return yearLast(text, parts, order);
         }
+        LocalDate withShortYear = read(text, EXCEL);
+        if (withShortYear != null) {
+            requireKnownCentury(text, withShortYear.getYear());
+            return withShortYear;
+        }
         return MONTH_NAMES.stream()
                 .map(format -> read(text, format))
                 .filter(Objects::nonNull)
@@ -116,13 +120,20 @@ public final class Dates {
                     text,
                     " has its day and month in another order than the dates above it. Write them alike, or have one kind rejected.");
         }
-        if (shortYear && year >= FIRST_UNCERTAIN_YEAR && year < FIRST_SHORT_YEAR % 100) {
+        int fullYear = shortYear ? FIRST_SHORT_YEAR + Math.floorMod(year - FIRST_SHORT_YEAR, 100) : year;
+        if (shortYear) {
+            requireKnownCentury(text, fullYear);
+        }
+        return LocalDate.of(fullYear, month, day);
+    }
+
+    /** A birthday and the end of a contract look alike. */
+    private static void requireKnownCentury(String text, int year) {
+        if (year > Year.now(ZoneOffset.UTC).getValue()) {
             throw ambiguous(
                     text,
                     " could be in either century. Save the file with four digits for the year, unless it is in this one.");
         }
-        return LocalDate.of(
-                shortYear ? FIRST_SHORT_YEAR + Math.floorMod(year - FIRST_SHORT_YEAR, 100) : year, month, day);
     }
 
     private static ShortlistException ambiguous(String text, String complaint) {

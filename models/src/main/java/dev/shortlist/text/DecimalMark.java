@@ -14,13 +14,15 @@ public enum DecimalMark {
     POINT,
     COMMA,
     /** Nothing says: a point is a decimal point, and {@code 1,234} is ambiguous. */
-    UNSTATED;
+    UNSTATED,
+    /** Nothing says, and thousands may well have points: {@code 1.234} is ambiguous too. */
+    DOUBTFUL;
 
     private static final String EXPONENT = "(?:[eE][+-]?\\d+)?";
     private static final Pattern WITH_POINT = Pattern.compile("[+-]?(?:\\d+\\.?\\d*+|\\.\\d+)" + EXPONENT);
     private static final Pattern WITH_COMMA = Pattern.compile("[+-]?(?:\\d+,?\\d*+|,\\d+)" + EXPONENT);
-    private static final Pattern GROUPED_WITH_POINT =
-            Pattern.compile("[+-]?[1-9]\\d{0,2}(?:[, '\u00a0\u202f]\\d{3})++(?:\\.\\d*)?");
+    private static final Pattern GROUPED_WITH_POINT = Pattern.compile(
+            "[+-]?[1-9](?:\\d{0,2}(?:[, '\u00a0\u202f]\\d{3})++|\\d?(?:,\\d\\d){1,6},\\d{3})(?:\\.\\d*)?");
     private static final Pattern GROUPED_WITH_COMMA =
             Pattern.compile("[+-]?[1-9]\\d{0,2}(?:[. '\u00a0\u202f]\\d{3})++(?:,\\d*)?");
     private static final int LONGEST = 400;
@@ -35,7 +37,8 @@ public enum DecimalMark {
      * @throws ShortlistException if it could be either of two numbers
      */
     public double parse(String text) {
-        double plain = parsePlain(text, this == COMMA ? ',' : '.');
+        double plain =
+                this == DOUBTFUL && text.contains(".") ? Double.NaN : parsePlain(text, this == COMMA ? ',' : '.');
         if (!Double.isNaN(plain)) {
             return plain;
         }
@@ -47,7 +50,9 @@ public enum DecimalMark {
     public @Nullable String normalize(String text) {
         String withPoint = this == COMMA ? null : asPoint(text);
         String withComma = this == POINT ? null : asComma(text);
-        if (withPoint != null && withComma != null && text.contains(",")) {
+        if (withPoint != null
+                && withComma != null
+                && (text.contains(",") || (this == DOUBTFUL && text.contains(".")))) {
             throw ShortlistException.invalid(Message.of("The number ")
                     .thenValue(text)
                     .then(" could be ")
@@ -59,13 +64,20 @@ public enum DecimalMark {
         return withPoint != null ? withPoint : withComma;
     }
 
-    /** The mark that a sample of a file's columns proves. Columns that hold other text too prove nothing. */
-    public static DecimalMark shownBy(List<List<String>> columns) {
+    /**
+     * The mark that a sample of a file's columns proves. Columns that hold other text too prove nothing.
+     *
+     * @param separator of its cells; a semicolon, like a currency sign, makes points in thousands likely
+     */
+    public static DecimalMark shownBy(List<List<String>> columns, char separator) {
+        boolean doubtful = separator == ';';
         boolean point = false;
         boolean comma = false;
         boolean groupedByCommas = false;
         for (List<String> cells : columns) {
             if (cells.stream().allMatch(cell -> asPoint(cell) != null || asComma(cell) != null)) {
+                doubtful |=
+                        cells.stream().anyMatch(cell -> Amounts.currencyOf(cell).isPresent());
                 point |= cells.stream().anyMatch(cell -> asComma(cell) == null);
                 comma |= cells.stream().anyMatch(cell -> asPoint(cell) == null);
                 groupedByCommas |= cells.stream().anyMatch(cell -> asComma(cell) == null && cell.contains(","));
@@ -74,7 +86,7 @@ public enum DecimalMark {
         if (comma) {
             return point ? UNSTATED : COMMA;
         }
-        return groupedByCommas ? POINT : UNSTATED;
+        return groupedByCommas ? POINT : doubtful && !point ? DOUBTFUL : UNSTATED;
     }
 
     private static @Nullable String asPoint(String text) {

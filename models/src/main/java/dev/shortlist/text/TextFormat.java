@@ -43,7 +43,10 @@ public record TextFormat(
     }
 
     private void requireOneCurrency(String stripped) {
-        if (style.severalCurrencies() && Amounts.currencyOf(stripped).isPresent()) {
+        if (style.currency() != null
+                && Amounts.currencyOf(stripped)
+                        .filter(sign -> !sign.equals(style.currency()))
+                        .isPresent()) {
             throw ShortlistException.invalid(
                     Message.of("The amount ")
                             .thenValue(stripped)

@@ -53,6 +53,8 @@ class TextFormatTest {
                 "COMMA|7,5 %|0.075",
                 "UNSTATED|$ -|0",
                 "UNSTATED|CHF 1'200.5|1200.5",
+                "UNSTATED|₹1,20,000.50|120000.5",
+                "DOUBTFUL|1.25|1.25",
                 "UNSTATED|(5|NaN",
                 "UNSTATED|$5%|NaN",
                 "UNSTATED|--5|NaN",
@@ -74,6 +76,7 @@ class TextFormatTest {
                 "25.03.2024",
                 "25 Mar 2024",
                 "25-MAR-2024",
+                "25-Mar-24",
                 "March 25, 2024",
                 "2024-03-25 00:00",
                 "2024-03-25T02:00:00+02:00",
@@ -99,10 +102,16 @@ class TextFormatTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "3/4/2024 25/4/2024|2024-04-03", "3/4/2024 4/25/2024|2024-03-04", "3/4/75 4/25/24|1975-03-04",
-                        "03.04.24 25.04.24|2024-04-03",
-                "3/4/2024 5/6/2024|date_format", "3/4/2024 25/4/2024 4/25/2024|date_format",
-                        "24-01-25 24-02-03 25-12-31|date_format", "3/4/35 4/25/24|either century"
+                "3/4/2024 25/4/2024|2024-04-03",
+                "3/4/2024 4/25/2024|2024-03-04",
+                "3/4/75 4/25/24|1975-03-04",
+                "03.04.24 25.04.24|2024-04-03",
+                "3/4/2024 5/6/2024|date_format",
+                "3/4/2024 25/4/2024 4/25/2024|date_format",
+                "24-01-25 24-02-03 25-12-31|date_format",
+                "19-01-01 21-03-01 24-06-01|date_format",
+                "19/01/01 21/03/01|date_format",
+                "3/4/49 4/25/24|either century"
             })
     void aColumnSettlesTheOrderOfItsDatesOrElseSaysSo(String column, String first) {
         List<String> cells = List.of(column.split(" "));

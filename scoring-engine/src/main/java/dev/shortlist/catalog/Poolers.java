@@ -14,7 +14,7 @@ public final class Poolers {
     private Poolers() {}
 
     /** A pooler makes up the process number that a client is told when it connects. */
-    public static boolean isBehindOne(Connection connection) throws SQLException {
+    public static boolean isBehindPooler(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet process = statement.executeQuery("select pg_backend_pid()")) {
             return process.next()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -115,7 +116,7 @@ public record Csv(char separator, Charset encoding) {
             separator = format.separator;
             this.rows = rows;
             keyColumn = rows.keyColumn();
-            scoreColumn = rows.fields().stream().map(Field::name).toList().indexOf("score");
+            scoreColumn = Iterables.indexOf(rows.fields(), field -> field.name().equalsIgnoreCase("score"));
             this.chunks = chunks;
             encoder = format.encoding.contains(UTF_8) ? null : format.encoding.newEncoder();
         }

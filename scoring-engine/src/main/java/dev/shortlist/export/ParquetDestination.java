@@ -1,9 +1,12 @@
 package dev.shortlist.export;
 
+import dev.shortlist.Message;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.RowWriter;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -22,11 +25,19 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
         Written written = Written.ofRows(place.name(), joined);
         try (Draft draft = Draft.near(place.parent(), workspace)) {
             if (place.isObjectStore()) {
+                if (!Set.of(MARKER, nameOf(0)).containsAll(place.names(""))) {
+                    throw ShortlistException.invalid(
+                            Message.of("The output ")
+                                    .thenServerDetail(place)
+                                    .then(
+                                            " has several files, which an object store cannot replace at once. Remove it, or name another."));
+                }
                 try (RowWriter writer = new RowWriter(draft.folder(), nameOf(0), rows.fields(), 0)) {
                     rows.forEach(writer::write);
                 }
                 beforeVisible.accept(written);
-                upload(draft.folder());
+                place.write(MARKER, out -> {});
+                draft.folder().move(nameOf(0), place, nameOf(0));
             } else {
                 IntStream.range(0, rows.parts()).parallel().forEach(part -> {
                     try (RowWriter writer = new RowWriter(draft.folder(), "new/" + nameOf(part), rows.fields(), 0)) {
@@ -42,15 +53,6 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
             }
             return written;
         }
-    }
-
-    /** A folder that was copied here from a disk has further parts. */
-    private void upload(Folder draft) {
-        place.write(MARKER, out -> {});
-        place.names("").stream()
-                .filter(name -> !name.equals(MARKER) && !name.equals(nameOf(0)))
-                .forEach(place::delete);
-        draft.move(nameOf(0), place, nameOf(0));
     }
 
     private static String nameOf(int part) {

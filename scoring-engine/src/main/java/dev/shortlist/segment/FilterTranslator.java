@@ -13,6 +13,7 @@ import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.ParsedSql;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.text.DateOrder;
 import dev.shortlist.text.TextFormat;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -293,11 +294,15 @@ final class FilterTranslator {
                     ? DataTypes.DateType
                     : DataTypes.TimestampType;
         }
+        if (ordered && texts.stream().anyMatch(DateOrder::bearsOn)) {
+            throw ShortlistException.invalid("The filter would order " + Names.list(texts)
+                    + " as text, and not by the calendar. Write a date as '2027-01-15', however the source spells it.");
+        }
         if (ordered && texts.isEmpty()) {
             throw ShortlistException.invalid(
                     "The filter orders "
                             + Names.list(values.stream().map(Value::name).toList())
-                            + " as text, where 9 is above 10. Give these columns types on the source, or write cast(... as double).");
+                            + " as text, where 9 is above 10. Give these columns types on the source, or write cast(... as double) or date(...).");
         }
         return ordered && texts.stream().allMatch(text -> Doubles.tryParse(text) != null) ? DataTypes.DoubleType : null;
     }

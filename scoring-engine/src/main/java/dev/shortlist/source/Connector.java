@@ -22,7 +22,7 @@ public interface Connector {
      * @param sources opens the sources that this one reads
      * @param snapshots those to read, as {@link SourceSnapshot#ids} gave them; other tables are read as they are now
      */
-    record Context(SparkSession session, Purpose purpose, Sources sources, Map<String, Long> snapshots) {}
+    record Context(SparkSession session, Purpose purpose, Sources sources, Map<String, SnapshotId> snapshots) {}
 
     boolean accepts(SourceDefinition source);
 

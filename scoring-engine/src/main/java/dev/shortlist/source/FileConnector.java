@@ -19,7 +19,7 @@ public record FileConnector(Folder workspace, List<FileFormat> formats) implemen
     public Table open(Source source, Context context) {
         String upload = source.definition().upload();
         SourceFiles files = upload != null ? SourceFiles.list(source.title(), workspace.resolve(upload)) : list(source);
-        Folder first = files.withoutPlainText().first().location();
+        Folder first = files.typical().location();
         // An upload is CSV, whatever it starts with.
         byte[] start = upload != null
                 ? new byte[0]

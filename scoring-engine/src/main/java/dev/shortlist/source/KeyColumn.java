@@ -1,10 +1,14 @@
 package dev.shortlist.source;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
+import java.math.BigDecimal;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.api.java.UDF1;
@@ -18,7 +22,17 @@ import org.apache.spark.sql.types.FloatType;
 
 /** Turns a column into keys, the same way for every kind of source and for whatever reads one. */
 public final class KeyColumn {
+    /** Marks a column of doubles of which some were stored as floats. */
+    public static final String FROM_FLOAT = "_shortlist_from_float";
+
+    private static final Pattern ROUND_IN_R = Pattern.compile("[1-9]([.]\\d\\d?)?e[+](0[5-9]|1[0-4])");
     private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+[Ee]\\+?|[Ee]\\+)\\d+");
+
+    /** A spreadsheet keeps so many digits of a number, and shows zeros for the others. */
+    private static final int KEPT_DIGITS = 15;
+
+    /** Chance gives so many zeros in a row once in a million times. */
+    private static final int TELLING_ZEROS = 6;
 
     private KeyColumn() {}
 
@@ -27,8 +41,10 @@ public final class KeyColumn {
         Column column = Spark.column(name);
         DataType type = table.type(name);
         if (Table.isFloating(type)) {
+            DataType narrowest =
+                    table.rows().schema().apply(name).metadata().contains(FROM_FLOAT) ? DataTypes.FloatType : type;
             return functions
-                    .when(isExactlyWhole(column, type), column.cast(DataTypes.LongType))
+                    .when(isExactlyWhole(column, narrowest), column.cast(DataTypes.LongType))
                     .when(
                             Table.withoutNaN(column, type).isNotNull(),
                             functions
@@ -83,14 +99,19 @@ public final class KeyColumn {
         }
     }
 
+    /** R writes a round number such as 100000 as 1e+05, which is exact. */
+    public static String inFull(String key) {
+        return key.contains("e+") && ROUND_IN_R.matcher(key).matches() ? new BigDecimal(key).toPlainString() : key;
+    }
+
     /** A spreadsheet saves a long number as 1.23457E+11, and nothing can tell whose key that was. */
     public static void refuseIfRounded(String key, String column, String title) {
-        if (ROUNDED.matcher(key).matches()) {
+        if (ROUNDED.matcher(inFull(key)).matches()) {
             throw rounded(key, column, title);
         }
     }
 
-    public static ShortlistException rounded(String key, String column, String title) {
+    private static ShortlistException rounded(String key, String column, String title) {
         return ShortlistException.invalid(
                 Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
                         .thenValue(key)
@@ -98,11 +119,26 @@ public final class KeyColumn {
                                 ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text."));
     }
 
+    /** Long keys that went through a spreadsheet's number format all end in zeros. */
+    public static void refuseIfZeroed(List<String> sample, String column, String title) {
+        List<String> longKeys = sample.stream()
+                .filter(cell -> cell.length() > KEPT_DIGITS && cell.matches("[1-9]\\d+"))
+                .toList();
+        String lost = longKeys.stream().map(cell -> cell.substring(KEPT_DIGITS)).collect(joining());
+        if (lost.length() >= TELLING_ZEROS
+                && lost.matches("0+")
+                && longKeys.stream().anyMatch(cell -> cell.charAt(KEPT_DIGITS - 1) != '0')) {
+            throw ShortlistException.invalid(rounded(longKeys.get(0), column, title)
+                    .message()
+                    .then(" If the keys really end in zeros, give it the type text under the source's types."));
+        }
+    }
+
     private record RefuseRounded(String column, String title) implements UDF1<String, String> {
         @Override
         public String call(String key) {
             refuseIfRounded(key, column, title);
-            return key;
+            return inFull(key);
         }
     }
 }

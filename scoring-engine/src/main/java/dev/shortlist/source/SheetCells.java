@@ -6,6 +6,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.text.DecimalMark;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -13,6 +14,7 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
 
@@ -27,6 +29,7 @@ record SheetCells(DecimalMark mark, boolean besideCommas) {
     private static final double FIRST_ROUNDED = 1e15;
 
     private static final Pattern NOT_A_CODE = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
+    private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
     private static final Pattern DATE_CODE = Pattern.compile("(?i)[dmyh]");
     private static final RangeSet<Integer> BUILT_IN_DATES = TreeRangeSet.create(
             List.of(Range.closed(14, 22), Range.closed(27, 36), Range.closed(45, 47), Range.closed(50, 58)));
@@ -41,12 +44,16 @@ record SheetCells(DecimalMark mark, boolean besideCommas) {
                             .find();
             return date ? moment(cell.asDate(), number) : digits(number.doubleValue(), format);
         }
-        // A program that writes a formula may leave out its result, which is then no missing value.
-        return cell.getFormula() != null
-                        && Strings.isNullOrEmpty(cell.getRawValue())
-                        && !(cell.getValue() instanceof String)
-                ? "#FORMULA!"
-                : cell.getText();
+        if (cell.getFormula() != null
+                && Strings.isNullOrEmpty(cell.getRawValue())
+                && !(cell.getValue() instanceof String)) {
+            throw ShortlistException.invalid(
+                    "The formula in cell " + cell.getAddress()
+                            + " of the spreadsheet has no saved result. Open the file in a spreadsheet program, and save it again.");
+        }
+        return ESCAPE.matcher(cell.getText())
+                .replaceAll(
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
     }
 
     private static String moment(LocalDateTime moment, BigDecimal days) {

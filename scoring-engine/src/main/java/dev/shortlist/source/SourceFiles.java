@@ -12,7 +12,6 @@ import dev.shortlist.storage.Folder;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,11 +24,12 @@ import java.util.stream.Collectors;
  * @param files in the order of their paths, without the empty and the stray ones in a folder
  */
 public record SourceFiles(String title, Folder place, List<DataFile> files) implements SourceSnapshot {
-    /** What people and tools leave beside data: notes, manifests, checksums, scripts and lock files. */
+    /** What people and tools leave beside data. A file that may hold customers is never passed over, lest it be opt-outs. */
     private static final Pattern STRAY = Pattern.compile(
-            "(?i)(readme|licen[cs]e|notice|changelog)([.]\\w+)?|.*manifest([.]\\w+)?|~[$].*|.*_[$]folder[$]|thumbs[.]db|.*[.](md|rst|html?|pdf|docx?|png|jpe?g|json|ya?ml|xml|ini|log|crc|md5|sha\\d+|metadata|done|ok|sql|py|r|sh|ipynb)");
+            "(?i)(readme|licen[cs]e|notes?)([.]txt)?|.*(manifest|schema|metadata)([.](json|ya?ml))?"
+                    + "|~[$].*|.*_[$]folder[$]|thumbs[.]db|desktop[.]ini|.*[.](md|rst|pdf|docx?|png|jpe?g|crc|md5|sha\\d+|sql|py|r|sh|ipynb)");
 
-    /** * One file. */
+    /** One file. */
     public record DataFile(Folder location, Folder.Entry entry) implements Serializable {
         /** From the source's location; empty if that is the file itself. */
         public String path() {
@@ -75,12 +75,12 @@ public record SourceFiles(String title, Folder place, List<DataFile> files) impl
                         .toList());
     }
 
-    /** Without the .txt files, if there are others. Those may be CSV, but among Parquet files they are notes. */
-    public SourceFiles withoutPlainText() {
-        List<DataFile> others = files.stream()
-                .filter(file -> !file.path().toLowerCase(Locale.ROOT).endsWith(".txt"))
-                .toList();
-        return others.isEmpty() ? this : new SourceFiles(title, place, others);
+    /** The file that shows the format of all. */
+    DataFile typical() {
+        return files.stream()
+                .filter(file -> file.path().endsWith(".parquet"))
+                .findFirst()
+                .orElseGet(this::first);
     }
 
     public DataFile first() {

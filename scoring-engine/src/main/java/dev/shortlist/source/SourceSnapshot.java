@@ -1,6 +1,5 @@
 package dev.shortlist.source;
 
-import dev.shortlist.ShortlistException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +24,7 @@ public interface SourceSnapshot extends AutoCloseable {
     }
 
     /** By {@link Source#label}, the snapshot of each table that can be read in the same state later. */
-    default Map<String, Long> ids() {
+    default Map<String, SnapshotId> ids() {
         return Map.of();
     }
 
@@ -37,27 +36,18 @@ public interface SourceSnapshot extends AutoCloseable {
     @Override
     default void close() {}
 
-    /** @param table tells it from another table that had the same place and numbers */
-    static SourceSnapshot numbered(Source source, String table, long id) {
+    static SourceSnapshot of(Source source, SnapshotId id) {
         return new SourceSnapshot() {
             @Override
             public Optional<String> version() {
-                return Optional.of(table + " " + id);
+                return Optional.of(id.table() + " " + id.number());
             }
 
             @Override
-            public Map<String, Long> ids() {
+            public Map<String, SnapshotId> ids() {
                 return Map.of(source.label(), id);
             }
         };
-    }
-
-    /** For a resumed run whose snapshot cannot be opened. */
-    static ShortlistException gone(Source source, long id, Exception cause) {
-        return ShortlistException.invalid(
-                "This run reads snapshot " + id + " of " + source.title()
-                        + ", which the table no longer has. Start a new run.",
-                cause);
     }
 
     /** The snapshots of the sources under a query. */
@@ -76,8 +66,8 @@ public interface SourceSnapshot extends AutoCloseable {
             }
 
             @Override
-            public Map<String, Long> ids() {
-                Map<String, Long> ids = new TreeMap<>();
+            public Map<String, SnapshotId> ids() {
+                Map<String, SnapshotId> ids = new TreeMap<>();
                 snapshots.forEach(snapshot -> ids.putAll(snapshot.ids()));
                 return ids;
             }

@@ -135,7 +135,7 @@ public final class Sources {
     }
 
     /** @param snapshots see {@link Connector.Context} */
-    public Table open(Source source, Connector.Purpose purpose, Map<String, Long> snapshots) {
+    public Table open(Source source, Connector.Purpose purpose, Map<String, SnapshotId> snapshots) {
         return open(source, new Connector.Context(spark.session(), purpose, this, snapshots));
     }
 

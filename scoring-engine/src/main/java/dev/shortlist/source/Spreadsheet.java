@@ -139,6 +139,8 @@ public final class Spreadsheet {
             protected @Nullable InputStream computeNext() {
                 try {
                     return all.hasNext() ? lineOf(all.next()) : endOfData();
+                } catch (ShortlistException e) {
+                    throw e;
                 } catch (RuntimeException e) {
                     throw broken(e);
                 }

@@ -6,6 +6,7 @@ import dev.shortlist.ShortlistException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkThrowable;
@@ -156,13 +157,13 @@ public final class Spark implements AutoCloseable {
         return conf;
     }
 
-    /** The properties of the connector's table that these rows are, with nothing done to them; else none. */
-    public static Map<String, String> tableProperties(Dataset<Row> rows) {
+    /** The connector's table that these rows are, with nothing done to them. */
+    public static Optional<org.apache.spark.sql.connector.catalog.Table> connectorTable(Dataset<Row> rows) {
         LogicalPlan plan = rows.queryExecution().analyzed();
         while (plan instanceof SubqueryAlias alias) {
             plan = alias.child();
         }
-        return plan instanceof DataSourceV2Relation relation ? relation.table().properties() : Map.of();
+        return plan instanceof DataSourceV2Relation relation ? Optional.of(relation.table()) : Optional.empty();
     }
 
     /** A column by its exact name, whatever dots or quotes are in it. */
@@ -195,7 +196,15 @@ public final class Spark implements AutoCloseable {
                             .then(
                                     complaint(cause),
                                     isAboutValue(cause) ? Message.Clearance.CUSTOMER_DATA : Message.Clearance.SERVER);
-                    return ShortlistException.of(ShortlistException.Code.INVALID, List.of(message), failure);
+                    boolean notParquet = chain.stream()
+                            .anyMatch(each -> String.valueOf(each.getMessage()).contains("is not a Parquet file"));
+                    return ShortlistException.of(
+                            ShortlistException.Code.INVALID,
+                            List.of(message.then(
+                                    notParquet
+                                            ? "It is cut short, or no Parquet file. Copy it again, or move it away."
+                                            : "")),
+                            failure);
                 }
             }
         }

@@ -141,11 +141,11 @@ class RunnerTest extends EngineTest {
     }
 
     @Test
-    void keysHaveOneTextAndFloatingPointKeysAreRefused() {
+    void keysHaveOneTextWhateverTheirTypeOfNumber() {
         parquet("data", "select cast(id as decimal(38, 10)) id, id x from range(10, 12)");
         assertThat(keys(scoreByX(PARQUET, "", ""))).containsExactly("11", "10");
         parquet("data", "select cast(id as double) id, id x from range(3)");
-        assertThatThrownBy(() -> run("")).hasMessageContaining("no exact text");
+        assertThat(keys(run(""))).containsExactly("2", "1", "0");
     }
 
     @Test

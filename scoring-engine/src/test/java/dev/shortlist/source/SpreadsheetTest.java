@@ -47,6 +47,7 @@ class SpreadsheetTest extends EngineTest {
         sheet.value(3, 3, "1,5");
         sheet.value(5, 0, 123456789012L);
         sheet.value(5, 1, 0.25);
+        sheet.value(5, 3, "a_x000D_\nb");
         sheet.style(5, 1).format("0%").set();
         sheet.value(6, 0, "Total");
         sheet.value(6, 1, 1.484);
@@ -54,7 +55,7 @@ class SpreadsheetTest extends EngineTest {
     }
 
     private static final List<List<Object>> CUSTOMERS = List.of(
-            List.of("00007", 1.234, 1L, "2024-02-01", "1,5"), Arrays.asList("123456789012", 0.25, 2L, null, null));
+            List.of("00007", 1.234, 1L, "2024-02-01", "1,5"), Arrays.asList("123456789012", 0.25, 2L, null, "a\nb"));
 
     @Test
     void aSheetGivesItsValuesWhateverTheirFormat() throws IOException {
@@ -76,18 +77,17 @@ class SpreadsheetTest extends EngineTest {
     }
 
     @Test
-    void aRoundedKeyAndABrokenFileAreRefusedAndAFormulaWithNoResultIsAReject() throws IOException {
-        for (long key : new long[] {1234567890123456789L, 1}) {
-            workbook(book -> {
-                Worksheet sheet = book.newWorksheet("One");
-                sheet.value(0, 0, "id");
-                sheet.value(0, 1, "x");
-                sheet.value(1, 0, key);
-                sheet.formula(1, 1, "1+1");
-            });
-            assertThat(scoreByX(SOURCE, "", "").failure().message())
-                    .contains(key == 1 ? "x is not a number" : "spreadsheet has rounded");
-        }
+    void aRoundedKeyAFormulaWithNoResultAndABrokenFileAreRefused() throws IOException {
+        workbook(book -> {
+            Worksheet sheet = book.newWorksheet("One");
+            sheet.value(0, 0, "id");
+            sheet.value(0, 1, "x");
+            sheet.value(1, 0, 1234567890123456789L);
+            sheet.value(1, 1, 1);
+        });
+        assertThat(scoreByX(SOURCE, "", "").failure().message()).contains("spreadsheet has rounded");
+        workbook(book -> book.newWorksheet("One").formula(1, 1, "1+1"));
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContainingAll("B2", "no saved result");
         write("data.xlsx", "id,x\n1,1\n");
         assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContaining("not a whole .xlsx file");
     }

@@ -93,7 +93,7 @@ public final class Pruner {
             boolean newest = run.status() == Run.Status.SUCCEEDED
                     && run.spec().segmentName() != null
                     && isFirstOfItsKind(run.spec(), pairs);
-            if (!newest && !run.status().isActive() && runs.isAsSeen(run)) {
+            if (!newest && !run.status().isActive() && !runs.isPinned(run.id())) {
                 unneeded.add(run);
             }
         }
@@ -102,7 +102,7 @@ public final class Pruner {
 
     private boolean remove(Run run) {
         return catalog.write(handle -> {
-            boolean still = runs.isAsSeen(run);
+            boolean still = runs.isStillUnneeded(run);
             if (still) {
                 runs.remove(run.id());
             }

@@ -31,7 +31,6 @@ public record PieceResult(
             @JsonProperty("file") String file,
             @JsonProperty("bytes") long bytes,
             @JsonProperty("count") long count,
-
             @JsonProperty("lowest") double lowest,
             @JsonProperty("highest") double highest)
             implements Serializable {}

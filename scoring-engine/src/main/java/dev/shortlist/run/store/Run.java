@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.rank.Scores;
+import dev.shortlist.source.SnapshotId;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.Folder;
@@ -26,7 +27,7 @@ public record Run(
         Status status,
         RunSpec spec,
         Instant asOf,
-        Map<String, Long> snapshots,
+        Map<String, SnapshotId> snapshots,
         @Nullable Instant finishedAt,
         @Nullable Progress progress,
         @Nullable RunResult result,

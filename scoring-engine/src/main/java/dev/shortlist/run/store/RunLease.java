@@ -4,6 +4,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Lease;
 import dev.shortlist.json.Json;
+import dev.shortlist.source.SnapshotId;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
@@ -59,7 +60,7 @@ public final class RunLease {
         lease.ifHeld(handle -> handle.execute("update runs set erasure_seen = ? where id = ?", erasure, run));
     }
 
-    public void noteSnapshots(Map<String, Long> ids) {
+    public void noteSnapshots(Map<String, SnapshotId> ids) {
         lease.ifHeld(handle ->
                 handle.execute("update runs set snapshots = ? where id = ?", Json.write(new Runs.Snapshots(ids)), run));
     }

@@ -14,6 +14,7 @@ import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
+import dev.shortlist.source.SnapshotId;
 import dev.shortlist.storage.Folder;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +42,7 @@ public final class Runs {
     private static final Duration LONGEST_EMPTYING = Duration.ofHours(1);
 
     /** The column of that name. */
-    record Snapshots(@JsonProperty("ids") Map<String, Long> ids) {}
+    record Snapshots(@JsonProperty("ids") Map<String, SnapshotId> ids) {}
 
     /** How one piece of a run went. */
     public record PieceTiming(String piece, long rows, double seconds, int attempts) {}
@@ -262,7 +263,7 @@ public final class Runs {
      */
     public boolean empty(Run seen) {
         long id = seen.id();
-        boolean held = catalog.write(handle -> isAsSeen(seen)
+        boolean held = catalog.write(handle -> isStillUnneeded(seen)
                 && !isBeingEmptied(handle, id)
                 && handle.execute(
                                 "update runs set outcome = null, lease_until = ? where id = ?",
@@ -281,16 +282,19 @@ public final class Runs {
         return held;
     }
 
-    /** Whether a run that had ended is still there, has not been taken up again, and is not pinned. */
-    public boolean isAsSeen(Run seen) {
+    /** Whether a run that had ended is still there, and has been neither taken up again nor pinned. */
+    public boolean isStillUnneeded(Run seen) {
         return select(
                                 "id = ? and finished_at = ?",
                                 seen.id(),
                                 requireNonNull(seen.finishedAt()).toEpochMilli())
                         .stream()
                         .anyMatch(now -> now.status() == seen.status())
-                && catalog.read(handle -> Pins.holders(handle, Ref.run(seen.id())))
-                        .isEmpty();
+                && !isPinned(seen.id());
+    }
+
+    public boolean isPinned(long id) {
+        return !catalog.read(handle -> Pins.holders(handle, Ref.run(id))).isEmpty();
     }
 
     private boolean isBeingEmptied(Handle handle, long id) {

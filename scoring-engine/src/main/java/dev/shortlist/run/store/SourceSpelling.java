@@ -1,7 +1,5 @@
 package dev.shortlist.run.store;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -13,7 +11,9 @@ import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cells the kept columns that were cells of a file
  * @param dateOrders by those of them whose dates settled it
- * @param severalCurrencies those of them that had several
+ * @param currencies by those of them that named one
  */
 public record SourceSpelling(
         @JsonProperty("missing") List<String> missing,
@@ -32,8 +32,8 @@ public record SourceSpelling(
         @JsonProperty("date_orders") @JsonSetter(nulls = Nulls.AS_EMPTY)
         Map<String, DateOrder> dateOrders,
 
-        @JsonProperty("several_currencies") @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<String> severalCurrencies) {
+        @JsonProperty("currencies") @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, String> currencies) {
     public static SourceSpelling of(Table table, List<String> cells) {
         TextFormat format = table.format();
         Map<String, ColumnStyle> styles = Maps.toMap(cells, table.styles()::apply);
@@ -43,24 +43,34 @@ public record SourceSpelling(
                     case POINT -> ".";
                     case COMMA -> ",";
                     case UNSTATED -> "";
+                    case DOUBTFUL -> "?";
                 },
                 format.dateFormat(),
                 cells,
-                new TreeMap<>(Maps.transformValues(
-                        Maps.filterValues(styles, style -> style.dateOrder() != null),
-                        style -> requireNonNull(style.dateOrder()))),
-                List.copyOf(Maps.filterValues(styles, ColumnStyle::severalCurrencies)
-                        .keySet()));
+                stated(styles, ColumnStyle::dateOrder),
+                stated(styles, ColumnStyle::currency));
+    }
+
+    private static <T> Map<String, T> stated(Map<String, ColumnStyle> styles, Function<ColumnStyle, @Nullable T> part) {
+        Map<String, T> stated = new TreeMap<>();
+        styles.forEach((column, style) ->
+                Optional.ofNullable(part.apply(style)).ifPresent(value -> stated.put(column, value)));
+        return stated;
     }
 
     public ColumnStyle styleOf(String column) {
-        return new ColumnStyle(dateOrders.get(column), severalCurrencies.contains(column));
+        return new ColumnStyle(dateOrders.get(column), currencies.get(column));
     }
 
     public TextFormat format() {
         return new TextFormat(
                 missing,
-                decimal.isEmpty() ? DecimalMark.UNSTATED : decimal.equals(".") ? DecimalMark.POINT : DecimalMark.COMMA,
+                switch (decimal) {
+                    case "." -> DecimalMark.POINT;
+                    case "," -> DecimalMark.COMMA;
+                    case "?" -> DecimalMark.DOUBTFUL;
+                    default -> DecimalMark.UNSTATED;
+                },
                 dateFormat);
     }
 }

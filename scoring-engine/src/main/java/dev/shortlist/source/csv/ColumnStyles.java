@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -19,7 +18,7 @@ import org.apache.spark.sql.Row;
  * Finds the style of a column when it is first asked for. The first rows mostly show it; where they leave the order of
  * its dates open, as in a sorted file, the others are searched.
  */
-final class ColumnStyles implements Function<String, ColumnStyle> {
+final class ColumnStyles {
     private static final int TELLING_CELLS = 1000;
 
     private final CsvLayout layout;
@@ -34,12 +33,11 @@ final class ColumnStyles implements Function<String, ColumnStyle> {
         this.cells = cells;
     }
 
-    @Override
-    public ColumnStyle apply(String column) {
+    ColumnStyle settle(String column) {
         return layout.names().contains(column) ? found.computeIfAbsent(column, this::find) : ColumnStyle.PLAIN;
     }
 
-    /** Those of these columns' that have been asked for, and are not plain. */
+    /** The styles of these columns that are in use: those that were settled, and are not plain. */
     Map<String, ColumnStyle> known(List<String> columns) {
         Map<String, ColumnStyle> known = new TreeMap<>(found);
         known.entrySet()
@@ -49,7 +47,7 @@ final class ColumnStyles implements Function<String, ColumnStyle> {
     }
 
     private ColumnStyle find(String column) {
-        List<String> sample = layout.sample().get(layout.names().indexOf(column));
+        List<String> sample = layout.sampleOf(column);
         ColumnStyle style = ColumnStyle.shownBy(sample);
         if (style.dateOrder() != null
                 || source.values().dateFormat() != null

@@ -95,6 +95,7 @@ record CsvFile(
                             .orElse(NOT_A_CELL);
             if (source.values().decimal() == null
                     && layout.decimal() != DecimalMark.UNSTATED
+                    && layout.decimal() != DecimalMark.DOUBTFUL
                     && (layout.decimal() == DecimalMark.COMMA) != (format.decimal() == DecimalMark.COMMA)) {
                 throw ShortlistException.invalid(
                         "The file " + name()

@@ -1,7 +1,5 @@
 package dev.shortlist.source.csv;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import dev.shortlist.Names;
@@ -22,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -39,11 +36,6 @@ import org.apache.spark.sql.types.StructField;
 
 /** A CSV file or a spreadsheet, or a folder of them. Files are matched by their headers, never by position. */
 public record CsvFormat() implements FileFormat {
-    /** A spreadsheet keeps so many digits of a number, and shows zeros for the others. */
-    private static final int KEPT_DIGITS = 15;
-
-    /** Chance gives so many zeros in a row once in a million times. */
-    private static final int TELLING_ZEROS = 6;
 
     @Override
     public boolean recognises(String fileName, byte[] start) {
@@ -54,19 +46,27 @@ public record CsvFormat() implements FileFormat {
     public Table open(SourceFiles listing, SourceDefinition source, SparkSession session) {
         String title = listing.title();
         CsvLayout layout = CsvLayout.of(listing.first().location(), source);
-        refuseZeroedKeys(layout, source, title);
+
         List<String> columns = Stream.concat(
                         layout.names().stream(), listing.first().partitionValues().keySet().stream())
                 .distinct()
                 .toList();
         Map<String, CellType> types = source.values().cellTypes(title, columns);
+        for (String key : source.key() == null ? List.<String>of() : Names.matches(source.key(), layout.names())) {
+            if (!new CellType(DataTypes.StringType).equals(types.get(key))) {
+                KeyColumn.refuseIfZeroed(layout.sampleOf(key), key, title);
+            }
+        }
         TextFormat format =
                 source.values().textFormat(new TextFormat(TextFormat.CSV.missing(), layout.decimal(), null));
         Reading reading = new Reading(session, listing, source, layout, columns, format);
         ColumnStyles styles = new ColumnStyles(layout, source, () -> reading.rows(Map.of(), wanted -> Map.of()));
-        types.forEach((column, type) -> Optional.of(column)
-                .filter(unused -> !(type.sparkType() instanceof StringType))
-                .ifPresent(styles::apply));
+        // The reader itself converts these, so it needs their styles.
+        types.forEach((column, type) -> {
+            if (!(type.sparkType() instanceof StringType)) {
+                styles.settle(column);
+            }
+        });
         Set<String> cells =
                 layout.names().stream().filter(name -> !types.containsKey(name)).collect(Collectors.toSet());
         return new Table(
@@ -76,25 +76,9 @@ public record CsvFormat() implements FileFormat {
                 cells,
                 listing.files().size() == 1 ? Table.ROW_NUMBER : null,
                 format,
-                styles,
+                styles::settle,
                 Piece::of,
                 listing);
-    }
-
-    /** Long keys that went through a spreadsheet's number format all end in zeros. */
-    private static void refuseZeroedKeys(CsvLayout layout, SourceDefinition source, String title) {
-        for (String key : source.key() == null ? List.<String>of() : Names.matches(source.key(), layout.names())) {
-            List<String> longKeys = layout.sample().get(layout.names().indexOf(key)).stream()
-                    .filter(cell -> cell.length() > KEPT_DIGITS && cell.matches("[1-9]\\d+"))
-                    .toList();
-            String lost =
-                    longKeys.stream().map(cell -> cell.substring(KEPT_DIGITS)).collect(joining());
-            if (lost.length() >= TELLING_ZEROS
-                    && lost.matches("0+")
-                    && longKeys.stream().anyMatch(cell -> cell.charAt(KEPT_DIGITS - 1) != '0')) {
-                throw KeyColumn.rounded(longKeys.get(0), key, title);
-            }
-        }
     }
 
     private record Reading(

@@ -72,6 +72,10 @@ public record CsvLayout(
         }
     }
 
+    List<String> sampleOf(String column) {
+        return sample.get(names.indexOf(column));
+    }
+
     static CsvLayout of(Folder file, SourceDefinition source) {
         List<String> firstLines = Spreadsheet.isOne(file) ? List.of() : firstLines(file, source);
         String candidates = Spreadsheet.isOne(file)
@@ -99,16 +103,13 @@ public record CsvLayout(
         // Some programs end each row with a separator, and the header without.
         boolean trailing = !body.isEmpty()
                 && body.stream().allMatch(row -> row.length == titles.length + 1 && row[titles.length] == null);
-        if (!rowNames
-                && !trailing
-                && body.size() > 1
-                && body.stream().allMatch(row -> row.length == titles.length + 1)) {
+        if (rowNames == trailing && !body.isEmpty() && body.stream().allMatch(row -> row.length == titles.length + 1)) {
             throw ShortlistException.invalid(
                     "The header of the file " + (source.upload() == null ? file.name() + " " : "")
-                            + "has one cell fewer than its rows, and nothing shows which column it leaves out. Give every column a name.");
+                            + "has one cell fewer than its rows, and nothing shows which column it leaves out. Give every column a name, also the first if it holds row names.");
         }
         List<String> names = names(
-                rowNames && !trailing
+                rowNames
                         ? Stream.concat(Stream.of(""), Arrays.stream(titles)).toArray(String[]::new)
                         : Arrays.copyOf(titles, titles.length + (trailing ? 1 : 0)));
         List<List<String>> columns = IntStream.range(0, names.size())
@@ -119,7 +120,8 @@ public record CsvLayout(
                         .map(String::strip)
                         .toList())
                 .toList();
-        return new CsvLayout(sample.separator, header + 1, names, DecimalMark.shownBy(columns), columns);
+        return new CsvLayout(
+                sample.separator, header + 1, names, DecimalMark.shownBy(columns, sample.separator), columns);
     }
 
     private static List<String> firstLines(Folder file, SourceDefinition source) {
@@ -134,24 +136,20 @@ public record CsvLayout(
         }
     }
 
-    /** R writes each row's name before its cells, and no heading for those. It quotes them, or else they count from 1. */
+    /** R writes each row's number in quotes before its cells, and no heading for those. It quotes no other number. */
     private static boolean hasRowNames(Sample sample, List<String> firstLines, SourceDefinition source) {
         @Nullable String[] header = sample.rows.get(0);
-        List<@Nullable String[]> body = sample.rows.subList(1, sample.rows.size());
-        if (body.isEmpty()
-                || sample.width() != header.length + 1
-                || filled(header) < header.length
-                || requireNonNullElse(source.csv().headerRow(), 1) != 1) {
-            return false;
-        }
-        List<String> names = body.stream().map(row -> String.valueOf(row[0])).toList();
-        boolean quoted = firstLines.size() == 2 && firstLines.stream().allMatch(line -> line.startsWith("\""));
-        boolean keyed = source.key() != null
-                && !Names.matches(source.key(), names(header)).isEmpty();
-        return IntStream.range(0, names.size()).allMatch(i -> names.get(i).equals(Integer.toString(i + 1)))
-                || (quoted
-                        && Set.copyOf(names).size() == names.size()
-                        && (keyed || names.stream().allMatch(name -> name.matches("\\d+"))));
+        List<String> names =
+                sample.rows.stream().skip(1).map(row -> String.valueOf(row[0])).toList();
+        return firstLines.size() == 2
+                && !names.isEmpty()
+                && sample.width() == header.length + 1
+                && filled(header) == header.length
+                && requireNonNullElse(source.csv().headerRow(), 1) == 1
+                && firstLines.stream().allMatch(line -> line.startsWith("\""))
+                && CharMatcher.is('"').countIn(firstLines.get(1)) < 2 * filled(sample.rows.get(1))
+                && names.stream().allMatch(name -> name.matches("\\d+"))
+                && Set.copyOf(names).size() == names.size();
     }
 
     private static Sample sample(Folder file, SourceDefinition source, char separator) {

@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.io.ByteStreams;
-import com.google.common.primitives.Bytes;
 import dev.shortlist.source.SourceFiles;
 import dev.shortlist.storage.Folder;
 import java.io.IOException;
@@ -30,6 +29,7 @@ record CsvRange(long start, long end) {
 
     private static final long LONGEST_CELL_BYTES = 4L * CsvRecords.MAX_CELL_CHARS;
     private static final long NONE = -1;
+    private static final int BUFFER = 1 << 16;
 
     /** By file and offset, the line ends in the piece that starts there. Only a message needs them. */
     private static final Cache<List<Object>, Long> LINE_ENDS =
@@ -85,40 +85,55 @@ record CsvRange(long start, long end) {
                 ? NONE
                 : file.location().io("", () -> {
                     try (InputStream in = new CsvRange(cut, cut + 2 * LONGEST_CELL_BYTES).open(file.location())) {
-                        return firstRecord(
-                                in.readAllBytes(),
-                                separator,
-                                cut + 2 * LONGEST_CELL_BYTES >= file.entry().bytes());
+                        Search search = new Search(separator);
+                        byte[] buffer = new byte[BUFFER];
+                        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                            for (int i = 0; i < count; i++) {
+                                long found = search.take(buffer[i] & 0xff);
+                                if (found != NONE) {
+                                    return found;
+                                }
+                            }
+                        }
+                        return cut + search.taken == file.entry().bytes() && search.inside == State.QUOTED
+                                ? search.line
+                                : NONE;
                     }
                 });
         return distance == NONE || distance >= size ? NONE : cut + distance;
     }
 
-    /** How far into the bytes a record surely starts. */
-    private static long firstRecord(byte[] bytes, char separator, boolean endOfFile) {
-        int line = Bytes.indexOf(bytes, (byte) '\n') + 1;
-        if (line == 0) {
-            return NONE;
+    /** Reads on from the first whole line after a cut, as if that started outside a quoted cell and as if inside one. */
+    private static final class Search {
+        private final char separator;
+        private State outside = State.CELL_START;
+        private State inside = State.QUOTED;
+        private long taken;
+        private long line = NONE;
+        private long afterCell = NONE;
+        private int quoted;
+
+        Search(char separator) {
+            this.separator = separator;
         }
-        State outside = State.CELL_START;
-        State inside = State.QUOTED;
-        long afterCell = NONE;
-        int quoted = 0;
-        for (int at = line; at < bytes.length; at++) {
-            outside = outside.after(bytes[at] & 0xff, separator);
-            inside = inside.after(bytes[at] & 0xff, separator);
+
+        /** How far after the cut a record surely starts, once that is known. */
+        long take(int next) {
+            taken++;
+            if (line == NONE) {
+                line = next == '\n' ? taken : NONE;
+                return NONE;
+            }
+            outside = outside.after(next, separator);
+            inside = inside.after(next, separator);
             quoted = inside == State.QUOTED ? quoted + 1 : 0;
-            boolean endsRecord = bytes[at] == '\n' && inside == State.CELL_START;
-            afterCell = afterCell == NONE && endsRecord ? at + 1 : afterCell;
+            boolean endsRecord = next == '\n' && inside == State.CELL_START;
+            afterCell = afterCell == NONE && endsRecord ? taken : afterCell;
             if (inside == State.IMPOSSIBLE || quoted > LONGEST_CELL_BYTES) {
                 return line;
-            } else if (outside == State.IMPOSSIBLE && afterCell != NONE) {
-                return afterCell;
-            } else if (endsRecord && outside == State.CELL_START) {
-                return at + 1L;
             }
+            return outside == State.IMPOSSIBLE ? afterCell : endsRecord && outside == State.CELL_START ? taken : NONE;
         }
-        return endOfFile && inside == State.QUOTED ? line : NONE;
     }
 
     InputStream open(Folder file) throws IOException {
@@ -148,7 +163,7 @@ record CsvRange(long start, long end) {
             try (InputStream in = new CsvRange(Math.max(0, from - 1), to).open(file)) {
                 long ends = 0;
                 int last = from == 0 ? 0 : in.read();
-                byte[] buffer = new byte[1 << 16];
+                byte[] buffer = new byte[BUFFER];
                 for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                     for (int i = 0; i < count; i++) {
                         ends += buffer[i] == '\r' || (buffer[i] == '\n' && last != '\r') ? 1 : 0;

@@ -4,6 +4,7 @@ import com.google.common.collect.Range;
 import dev.shortlist.Names;
 import dev.shortlist.key.Keys;
 import dev.shortlist.source.CellType;
+import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.Folder;
@@ -129,7 +130,7 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
         CellType type = source.values().cellTypes("the file", layout.names()).get(keys.get(0));
         TextFormat format = source.values().textFormat(TextFormat.CSV);
         Predicate<@Nullable String> isWanted = cell -> cell != null
-                && (wanted.test(Keys.text(cell))
+                && (wanted.test(KeyColumn.inFull(Keys.text(cell)))
                         || (type != null
                                 && !cell.isBlank()
                                 && wanted.test(String.valueOf(type.convert(cell.strip(), format)))));

@@ -7,6 +7,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Connector;
 import dev.shortlist.source.Origin;
 import dev.shortlist.source.Piece;
+import dev.shortlist.source.SnapshotId;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.SourceSnapshot;
@@ -66,7 +67,7 @@ public record DeltaConnector() implements Connector {
                     source.title(),
                     columns.shown(whole).union(columns.shown(thinned.where(DeletionVectors.keep(place, thinned)))),
                     Piece::of,
-                    SourceSnapshot.numbered(source, snapshot.getMetadata().getId(), snapshot.getVersion()));
+                    SourceSnapshot.of(source, idOf(snapshot)));
         } catch (KernelException e) {
             throw ShortlistException.of(
                     ShortlistException.Code.INVALID,
@@ -76,16 +77,22 @@ public record DeltaConnector() implements Connector {
         }
     }
 
-    private static Snapshot snapshot(Source source, Folder place, Engine engine, @Nullable Long version) {
+    private static Snapshot snapshot(Source source, Folder place, Engine engine, @Nullable SnapshotId wanted) {
         SnapshotBuilder loader = TableManager.loadSnapshot(place.url(""));
-        if (version == null) {
+        if (wanted == null) {
             return loader.build(engine);
         }
         try {
-            return loader.atVersion(version).build(engine);
+            return Optional.of(loader.atVersion(wanted.number()).build(engine))
+                    .filter(found -> idOf(found).equals(wanted))
+                    .orElseThrow(() -> wanted.gone(source, null));
         } catch (KernelException e) {
-            throw SourceSnapshot.gone(source, version, e);
+            throw wanted.gone(source, e);
         }
+    }
+
+    private static SnapshotId idOf(Snapshot snapshot) {
+        return new SnapshotId(snapshot.getMetadata().getId(), snapshot.getVersion());
     }
 
     private static List<ParquetScan.File> files(Snapshot snapshot, Engine engine, DeltaColumns columns)

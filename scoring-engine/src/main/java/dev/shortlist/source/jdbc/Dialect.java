@@ -118,9 +118,9 @@ abstract class Dialect {
         };
     }
 
-    /** SQL that gives a column's cells in a form that the driver can read. */
-    String selected(ResultSetMetaData columns, int index, String column) throws SQLException {
-        return column;
+    /** See {@link JdbcColumn}. */
+    String selection(ResultSetMetaData columns, int index) throws SQLException {
+        return "%s";
     }
 
     /** How the driver is to be asked for dates and timestamps. */

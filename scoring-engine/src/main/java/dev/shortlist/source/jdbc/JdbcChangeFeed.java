@@ -214,7 +214,7 @@ final class JdbcChangeFeed implements ChangeFeed {
     private Optional<Long> moment(String function, Described from, String name) {
         JdbcColumn column = timeColumn(from, name);
         String moment = dialect.moment(column.sql());
-        String bound = column.selected().replace(column.sql(), function + "(" + moment + ")");
+        String bound = column.selected(function + "(" + moment + ")");
         return table.read(connection -> new Sql("select " + bound + " from " + from.from + " where " + moment + " <= "
                         + dialect.moment("current_timestamp"))
                 .list(connection, dialect, row -> Optional.ofNullable(micros(column, row)))

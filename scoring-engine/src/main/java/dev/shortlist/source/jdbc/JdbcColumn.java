@@ -24,14 +24,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * One column of a database table, and how its cells become Spark's values.
  *
- * @param sql its name, quoted; and {@code selected} what a query selects to get its cells
+ * @param sql its name, quoted
+ * @param selection the SQL that gives a value of it in a form that the driver can read, with %s for the value
  * @param converter turns its text into the type that is wanted; null if the driver gives that type
  * @param utf8 whether the driver gives text as UTF-8 bytes
  */
 record JdbcColumn(
         String name,
         String sql,
-        String selected,
+        String selection,
         Kind kind,
         DataType type,
         @Nullable CellType converter,
@@ -101,12 +102,20 @@ record JdbcColumn(
         return new JdbcColumn(
                 name,
                 sql,
-                dialect.selected(columns, index, sql),
+                dialect.selection(columns, index),
                 stated == null || kind == Kind.PADDED ? kind : Kind.ANY_AS_TEXT,
                 stated != null ? stated.sparkType() : own,
                 converter,
                 dialect.givesUtf8(),
                 dialect.timeAccess());
+    }
+
+    String selected() {
+        return selected(sql);
+    }
+
+    String selected(String value) {
+        return selection.formatted(value);
     }
 
     /** Whether it is text only for want of a better type, and so should be compared as a CSV cell is. */

@@ -104,10 +104,8 @@ class MariaDb extends Dialect {
     }
 
     @Override
-    String selected(ResultSetMetaData columns, int index, String column) throws SQLException {
-        return columns.getColumnTypeName(index).matches("DATE|DATETIME|TIMESTAMP")
-                ? "cast(" + column + " as char)"
-                : column;
+    String selection(ResultSetMetaData columns, int index) throws SQLException {
+        return columns.getColumnTypeName(index).matches("DATE|DATETIME|TIMESTAMP") ? "cast(%s as char)" : "%s";
     }
 
     @Override
@@ -123,7 +121,6 @@ class MariaDb extends Dialect {
     String typeOf(Field field) {
         return switch (field.type()) {
             case TEXT -> "mediumtext";
-
             case FLOAT -> "float";
             case TIMESTAMP -> "datetime(6)";
             default -> super.typeOf(field);

@@ -52,7 +52,7 @@ final class Postgres extends Dialect {
     /** Numbers arrive as bytes, and are not printed and parsed, only from a named statement, which stays in the session. */
     @Override
     void stream(PreparedStatement statement, int rows) throws SQLException {
-        if (!Poolers.isBehindOne(statement.getConnection())) {
+        if (!Poolers.isBehindPooler(statement.getConnection())) {
             statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
         }
         super.stream(statement, rows);
@@ -68,8 +68,8 @@ final class Postgres extends Dialect {
 
     /** The driver would parse the server's spelling of money, and fail on a thousands separator. */
     @Override
-    String selected(ResultSetMetaData columns, int index, String column) throws SQLException {
-        return columns.getColumnTypeName(index).equals("money") ? column + "::numeric" : column;
+    String selection(ResultSetMetaData columns, int index) throws SQLException {
+        return columns.getColumnTypeName(index).equals("money") ? "%s::numeric" : "%s";
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.shortlist.source.parquet;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.Names;
+import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Table;
 import java.util.List;
 import java.util.Optional;
@@ -46,11 +47,15 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
     }
 
     Metadata metadata() {
-        return lacking
-                        || forms.stream()
-                                .anyMatch(form -> !isRead(form) || form.form() == StoredColumn.Form.UNMARKED_TEXT)
-                ? new MetadataBuilder().putBoolean(Table.REFUSED, true).build()
-                : Metadata.empty();
+        MetadataBuilder marks = new MetadataBuilder();
+        if (lacking
+                || forms.stream().anyMatch(form -> !isRead(form) || form.form() == StoredColumn.Form.UNMARKED_TEXT)) {
+            marks.putBoolean(Table.REFUSED, true);
+        }
+        if (forms.stream().anyMatch(form -> form.type() instanceof FloatType)) {
+            marks.putBoolean(KeyColumn.FROM_FLOAT, true);
+        }
+        return marks.build();
     }
 
     /** Whether a file's column is read, or else is all null or refused. */
@@ -70,7 +75,7 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
         if (stored == null) {
             return new FileRefusal(
                             "has no column " + Names.quote(name)
-                                    + ", which other files of the source have. Write it again with that column, or move it away")
+                                    + ", which other files of the source have, in this very letter case. Write it again with that column, or move it away")
                     .column(scan, type);
         } else if (!forms.contains(stored)) {
             return functions.lit(null).cast(type);

@@ -1,12 +1,12 @@
 package dev.shortlist.source.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.FileFormat;
@@ -54,23 +54,22 @@ public record ParquetFormat() implements FileFormat {
     }
 
     @Override
-    public Table open(SourceFiles found, SourceDefinition source, SparkSession session) {
-        source.values().requireNoTypes(found.title());
-        SourceFiles listing = found.withoutPlainText();
+    public Table open(SourceFiles listing, SourceDefinition source, SparkSession session) {
+        source.values().requireNoTypes(listing.title());
+
         requireOneLayout(listing);
         List<String> partitions = List.copyOf(listing.first().partitionValues().keySet());
         Map<StoredColumn.All, List<Integer>> footers = footers(listing, session);
-        List<Integer> broken = requireNonNullElse(footers.remove(BROKEN), List.of());
-        if (footers.isEmpty()) {
+        Set<StoredColumn.All> readable = Sets.difference(footers.keySet(), Set.of(BROKEN));
+        if (readable.isEmpty()) {
             throw ShortlistException.invalid(Message.of("The file ")
                     .then(listing.first().label(), Message.Clearance.CUSTOMER_DATA)
                     .then(" is not a whole Parquet file. Copy it again."));
         }
-        List<CommonColumn> columns = commonColumns(footers.keySet(), partitions);
+        List<CommonColumn> columns = commonColumns(readable, partitions);
         Map<List<StoredColumn>, List<Integer>> alike = new LinkedHashMap<>();
         footers.forEach((footer, files) -> alike.computeIfAbsent(footer.columns(), unused -> new ArrayList<>())
                 .addAll(files));
-        alike.values().iterator().next().addAll(broken);
 
         Dataset<Row> rows = alike.entrySet().stream()
                 .map(group -> read(

@@ -2,18 +2,25 @@ package dev.shortlist.run.retention;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.score.ExecutorPreflight;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunLease;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.text.Ages;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class PrunerTest extends EngineTest {
@@ -59,18 +66,51 @@ class PrunerTest extends EngineTest {
     }
 
     @Test
-    void aRunThatIsResumedAfterItWasChosenKeepsItsFilesAndOneThatIsLosingThemWaits() {
+    void aRunThatIsResumedAfterItWasChosenKeepsItsFiles() {
         write("data.csv", "id,x\n1,1\n2,?\n");
         Run failed = scoreByX("{location: data.csv, key: id}", "", "");
-        engine.catalog()
-                .change(handle -> handle.execute(
-                        "update runs set lease_until = ?",
-                        Instant.now().plusSeconds(60).toEpochMilli()));
-        assertThatThrownBy(() -> resume(failed.id(), options -> options)).hasMessageContaining("being pruned");
-        engine.catalog().change(handle -> handle.execute("update runs set lease_until = null"));
+
         Run resumed = resume(failed.id(), options -> options.loosened(Portion.parse("1"), false));
 
         assertThat(engine.runs().empty(failed)).isFalse();
         assertThat(keys(resumed)).containsExactly("1");
+    }
+
+    @Test
+    void whileARunLosesItsFilesOthersRenewTheirLeasesAndItCannotBeResumed() {
+        engine.workspace().close();
+        engine = ScoringEngine.on(
+                Workspace.open(new Workspace.Address(
+                        "watched://" + directory.resolve("remote"), "jdbc:sqlite:" + directory.resolve("catalog.db"))),
+                SPARK);
+        write("data.csv", "id,x\n1,?\n");
+        Run failed = scoreByX("{location: data.csv, key: id}", "", "");
+        RunLease healthy = engine.runs().start(spec(""), Instant.now());
+        List<String> meanwhile = new ArrayList<>();
+        WatchedDisk.BEFORE_DELETE.set(path -> {
+            if (path.endsWith(Runs.directory(failed.id()))) {
+                CompletableFuture.runAsync(() -> {
+                            meanwhile.add("renewed " + healthy.renew(null));
+                            meanwhile.add(catchThrowable(() -> engine.runs().resume(failed.id(), options -> options))
+                                    .getMessage());
+                        })
+                        .orTimeout(10, TimeUnit.SECONDS)
+                        .join();
+            }
+        });
+        try {
+            engine.pruner().prune(Duration.ofDays(1), Pruner.Mode.PRUNE);
+        } finally {
+            WatchedDisk.BEFORE_DELETE.set(path -> {});
+        }
+
+        assertThat(meanwhile)
+                .hasSize(2)
+                .startsWith("renewed true")
+                .last()
+                .asString()
+                .contains("being pruned");
+        assertThat(resume(failed.id(), options -> options).result().rows().read())
+                .isEqualTo(1);
     }
 }

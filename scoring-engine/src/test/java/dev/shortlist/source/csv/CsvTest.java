@@ -154,9 +154,7 @@ class CsvTest extends EngineTest {
     @ValueSource(
             strings = {
                 "\"id\" \"x\"\n\"1\" 101 1.5\n\"2\" 102 3\n",
-                "id,x\n1,101,1.5\n2,102,3\n",
                 "\"id\"\t\"x\"\n\"17\"\t101\t1.5\n\"4\"\t102\t3\n",
-                "\"id\",\"x\"\n\"Ann\",101,1.5\n\"Bo\",102,3\n",
                 "\"\",\"id\",\"x\"\n\"1\",101,1.5\n\"2\",102,3\n"
             })
     void rowNamesOfRShiftNoColumn(String content) {
@@ -164,9 +162,16 @@ class CsvTest extends EngineTest {
         assertThat(rows(scoreByX(SOURCE, "", ""))).containsExactly(List.of("102", 3.0, 1L), List.of("101", 1.5, 2L));
     }
 
-    @Test
-    void aShortHeaderThatMayLackItsLastNameIsRefused() {
-        write("data.csv", "id,x\n101,1.5,7\n205,3,8\n");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,x\n1,15,7\n2,3,\n",
+                "\"id\",\"x\"\n\"1\",\"15\",\"7\"\n",
+                "\"id\",\"x\"\n\"a\",15,7\n",
+                "\"id\",\"x\"\n\"1\",101,\n"
+            })
+    void aShortHeaderThatMayLackItsLastNameIsRefused(String content) {
+        write("data.csv", content);
         assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContaining("one cell fewer");
     }
 
@@ -203,6 +208,10 @@ class CsvTest extends EngineTest {
         write("data.csv", "id,x,price\na,5%,$5\nb,7%,\u00a37\n");
         assertThat(rows(scoreByX(SOURCE, "keep: [price]", "")).get(0)).containsExactly("b", 0.07, 1L, "\u00a37");
         assertThat(scoreByX(SOURCE, "map: {x: price}", "").failure().message()).contains("several currencies");
+        write("data/a.csv", "id,x\na,$100\n");
+        write("data/b.csv", "id,x\nb,\u00a5900\n");
+        assertThat(scoreByX("{location: data, key: id}", "", "").failure().message())
+                .contains("several currencies");
     }
 
     @Test
@@ -214,7 +223,29 @@ class CsvTest extends EngineTest {
                 .contains("spreadsheet has rounded");
         write("data.csv", "id,x\n123456789012345000,1\n987654321098765000,2\n");
         assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContaining("spreadsheet has rounded");
+        assertThat(keys(scoreByX("{location: data.csv, key: id, types: {id: text}}", "", "")))
+                .hasSize(2);
         write("data.csv", "id,x\n123456789012345000,1\n987654321098765001,2\n");
         assertThat(keys(scoreByX(SOURCE, "", ""))).hasSize(2);
+    }
+
+    @Test
+    void aRoundNumberAsRWritesItIsItsDigits() {
+        write("data.csv", "id,x\n99999,1\n1e+05,2\n1.2e+07,3\n");
+        assertThat(keys(scoreByX(SOURCE, "", ""))).containsExactly("12000000", "100000", "99999");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id;x\n1;950\n2;1.200\n", "id,x\n1,\u20ac950\n2,\u20ac1.200\n"})
+    void aPointThatMayMarkThousandsIsNotGuessed(String content) {
+        write("data.csv", content);
+        assertThat(scoreByX(SOURCE, "", "").failure().message()).contains("1.200 or 1200", "decimal");
+    }
+
+    @Test
+    void datesAreNeverOrderedAsText() {
+        write("data.csv", "id,x,day\n1,1,25/01/2024\n");
+        assertThatThrownBy(() -> scoreByX(SOURCE, "where: day > '15/01/2024'", ""))
+                .hasMessageContaining("Write a date as");
     }
 }

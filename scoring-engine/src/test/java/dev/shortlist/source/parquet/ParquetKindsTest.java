@@ -119,7 +119,7 @@ public class ParquetKindsTest extends EngineTest {
                 30.0,
                 null,
                 7);
-        Stream.of("README", "notes.txt", "manifest", "c.metadata", "deep_$folder$", "schema.json")
+        Stream.of("README", "notes.txt", "manifest", "c.csv.metadata", "deep_$folder$", "schema.json")
                 .forEach(stray -> write("data/" + stray, "no data"));
 
         assertThat(rows(scoreByX(FOLDER, "keep: [note, price]", "")))
@@ -153,12 +153,13 @@ public class ParquetKindsTest extends EngineTest {
         assertThat(next.published().lineage().increment().rescored()).isEqualTo(1);
     }
 
-    @Test
-    void aFileThatMayBeDataIsNeverPassedOver() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"0.txt", "shipping_manifest.csv", "late.csv.done", "optouts.json"})
+    void aFileThatMayBeDataIsNeverPassedOver(String name) throws IOException {
         file("a.parquet", "optional int32 id; optional int32 x;", 1, 1);
-        write("data/b.csv", "id,x\n2,2\n");
+        write("data/" + name, "id,x\n2,2\n");
 
-        assertThat(scoreByX(FOLDER, "", "").failure().message()).contains("b.csv");
+        assertThat(scoreByX(FOLDER, "", "").failure().message()).contains(name);
     }
 
     @ParameterizedTest
@@ -167,5 +168,21 @@ public class ParquetKindsTest extends EngineTest {
         file("a.parquet", "optional double id; optional int32 x;", key, 1);
 
         assertThat(scoreByX(FOLDER, "", "").failure().message()).contains("can match nobody");
+    }
+
+    @Test
+    void aKeyThatOneFileHoldsAsAFloatIsOnlyAsExactAsThat() throws IOException {
+        file("a.parquet", "optional float id; optional int32 x;", 0x1p24f, 1);
+        file("b.parquet", "optional int64 id; optional int32 x;", 1L, 1);
+        assertThat(scoreByX(FOLDER, "", "").failure().message()).contains("can match nobody");
+    }
+
+    @Test
+    void aFileThatIsCutShortIsNotLostWithThoseThatAFilterRulesOut() throws IOException {
+        file("a.parquet", "optional int32 id; optional int32 x; optional int32 tier;", 1, 1, null);
+        file("b.parquet", "optional int32 id; optional int32 x; optional binary tier (STRING);", 2, 2, "gold");
+        write("data/c.parquet", Arrays.copyOf(Files.readAllBytes(directory.resolve("data/b.parquet")), 100));
+        assertThat(scoreByX(FOLDER, "where: tier = 'gold'", "").failure().message())
+                .contains("c.parquet", "cut short");
     }
 }

@@ -1,18 +1,43 @@
 package dev.shortlist.source.query;
 
+import com.google.common.primitives.Longs;
 import dev.shortlist.source.Piece;
+import dev.shortlist.source.SnapshotId;
 import dev.shortlist.spark.Split;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.slf4j.LoggerFactory;
 
-/**
- * Tells a piece of an Iceberg table by its data files, its delete files and its schema. Files are never changed, so a
- * piece that has the same in two snapshots holds the same rows. Iceberg comes with the cluster, so it is asked by reflection.
- */
-record IcebergPieces() implements Piece.Inspector {
+/** What Iceberg tells of its tables. It comes with the cluster, so it is asked by reflection. */
+record Iceberg() implements Piece.Inspector {
+    /**
+     * Empty for a table of another kind, and for one whose columns have changed since its last write: a snapshot has the
+     * columns of its day.
+     */
+    static Optional<SnapshotId> currentSnapshot(org.apache.spark.sql.connector.catalog.Table table) {
+        Long number = Longs.tryParse(table.properties().getOrDefault("current-snapshot-id", ""));
+        try {
+            return number != null
+                            && Objects.equals(
+                                    ask(table, "table", "schema", "schemaId"),
+                                    ask(table, "table", "currentSnapshot", "schemaId"))
+                    ? Optional.of(new SnapshotId(table.name(), number))
+                    : Optional.empty();
+        } catch (ReflectiveOperationException e) {
+            LoggerFactory.getLogger(Iceberg.class)
+                    .warn("This Iceberg does not tell a snapshot's columns, so none is recorded", e);
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * Files are never changed, so a piece with the same data files, delete files and schema in two snapshots holds the
+     * same rows.
+     */
     @Override
     public Piece describe(Split split) {
         if (split.input() == null) {
@@ -32,7 +57,7 @@ record IcebergPieces() implements Piece.Inspector {
             }
             return new Piece(String.join(", ", labels), identity.toString());
         } catch (ReflectiveOperationException e) {
-            LoggerFactory.getLogger(IcebergPieces.class)
+            LoggerFactory.getLogger(Iceberg.class)
                     .warn("This Iceberg does not tell a piece's files, so no later run can reuse it", e);
             return Piece.numbered(split);
         }
