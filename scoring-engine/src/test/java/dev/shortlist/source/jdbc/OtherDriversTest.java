@@ -8,6 +8,9 @@ import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.StoredRows;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -163,5 +166,19 @@ class OtherDriversTest extends EngineTest {
                 .containsExactly("2", "1");
         assertThat(keys(scoreByX(database.as(user).source("table: t, key: id"), "", "")))
                 .containsExactly("2", "1");
+    }
+
+    /** The driver takes no other statement while rows stream, and would if it had fetched them all. */
+    @Test
+    void mySqlsDriverStreamsItsRows() throws SQLException {
+        source("s", TestDatabase.create("mariadb", directory).source("table: t").replace("jdbc:mariadb", "jdbc:mysql"));
+        Database database = Database.of(engine.sources().resolve("s"));
+        try (Connection connection = database.connect();
+                PreparedStatement statement =
+                        new Sql("select * from seq_1_to_1000").prepare(connection, database.dialect())) {
+            database.dialect().stream(statement, 16);
+            assertThat(statement.executeQuery().next()).isTrue();
+            assertThatThrownBy(() -> Sql.execute(connection, "select 1")).hasMessageContaining("Streaming result set");
+        }
     }
 }
