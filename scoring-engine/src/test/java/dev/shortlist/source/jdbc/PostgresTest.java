@@ -174,10 +174,10 @@ class PostgresTest extends EngineTest {
                 .limit(12)
                 .toList();
         for (Handle client : clients) {
-            // Each open transaction holds a session of its own.
+            // Each open transaction holds a session of its own. Flyway sets the search path to what it was.
             assertThat(client.begin()
                             .select(
-                                    "select name from pg_prepared_statements union all select name from pg_settings where source = 'session' and name not in ('application_name', 'TimeZone', 'DateStyle', 'client_encoding')")
+                                    "select name from pg_prepared_statements union all select name from pg_settings where source = 'session' and name not in ('application_name', 'TimeZone', 'DateStyle', 'client_encoding') and setting <> reset_val")
                             .mapTo(String.class)
                             .list())
                     .isEmpty();
