@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Small synthetic files, each with one trait of those that people really have, and the right list for it. */
+/** Small synthetic files and models, each with one trait of those that people really have, and the right list for it. */
 class CasesTest {
     private static final Path CASES = SparkSubmit.ROOT.resolve("api/src/test/cases");
 

@@ -10,7 +10,7 @@ public interface Engine {
     /**
      * Starts one thread's work on columns that the caller fills.
      *
-     * @param numbers by input and row: the number, flag or text code; NaN for missing
+     * @param numbers by input and row: the number, flag, text code or {@link Moments moment}; NaN for missing
      * @param objects by input and row: the text or date, for inputs of those types
      */
     Session open(double[][] numbers, @Nullable Object[][] objects, int capacity);

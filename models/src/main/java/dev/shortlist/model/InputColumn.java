@@ -102,11 +102,17 @@ public final class InputColumn {
         }
     }
 
-    public void setDateTime(int row, LocalDateTime value) {
+    public void setDateTime(int row, LocalDateTime exact) {
+        LocalDateTime value = type == Input.Type.TEXT ? exact : Moments.truncated(exact);
         switch (type) {
-            case DATE -> setObject(row, value.toLocalDate().toString());
-            case DATE_TIME -> setObject(row, DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value));
-            case TIME -> setObject(row, DateTimeFormatter.ISO_LOCAL_TIME.format(value));
+            case DATE ->
+                setObject(
+                        row,
+                        Moments.of(value.toLocalDate()),
+                        value.toLocalDate().toString());
+            case DATE_TIME -> setObject(row, Moments.of(value), DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value));
+            case TIME ->
+                setObject(row, Moments.of(value.toLocalTime()), DateTimeFormatter.ISO_LOCAL_TIME.format(value));
             default -> setText(row, DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value));
         }
     }
@@ -194,8 +200,8 @@ public final class InputColumn {
         }
     }
 
-    private void setObject(int row, String value) {
-        numbers[row] = 0;
+    private void setObject(int row, double number, String value) {
+        numbers[row] = number;
         objects[row] = value;
     }
 

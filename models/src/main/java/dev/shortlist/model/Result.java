@@ -1,6 +1,7 @@
 package dev.shortlist.model;
 
 import java.io.Serializable;
+import java.util.Optional;
 
 /**
  * Something that a model says about a row.
@@ -25,9 +26,16 @@ public record Result(Kind kind, String name) implements Serializable {
         AFFINITY
     }
 
-    /** The output that orders customers for a class, in a linear classifier whose probability is a clipped margin. */
+    /** The output that orders customers for a class, in a classifier that has a margin and no true probability. */
     public static Result marginOf(String label) {
         return new Result(Kind.OUTPUT, "margin(" + label + ")");
+    }
+
+    /** The class whose margin this is, if it is one. */
+    Optional<String> classOfMargin() {
+        return Optional.of(name)
+                .filter(text -> kind == Kind.OUTPUT && text.matches("margin\\(.*\\)"))
+                .map(text -> text.substring("margin(".length(), text.length() - 1));
     }
 
     /** How users name it. */

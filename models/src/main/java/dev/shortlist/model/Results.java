@@ -52,7 +52,8 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
 
     /** The probability of the positive of two classes, or a regression's one prediction. */
     public Optional<Result> obvious() {
-        String positive = POSITIVE.get(classes.stream().map(Results::plain).collect(Collectors.toSet()));
+        String positive =
+                POSITIVE.get(rankedClasses().stream().map(Results::plain).collect(Collectors.toSet()));
         if (positive != null) {
             return Optional.of(scoreOfClass(positive));
         }
@@ -98,15 +99,24 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                 .toList();
     }
 
+    /** Those that have a probability, or else a margin. */
+    private List<String> rankedClasses() {
+        return classes.isEmpty()
+                ? rankable.stream()
+                        .flatMap(result -> result.classOfMargin().stream())
+                        .toList()
+                : classes;
+    }
+
     private Result scoreOfClass(String label) {
-        List<String> found = classes.contains(label)
+        List<String> found = rankedClasses().contains(label)
                 ? List.of(label)
-                : classes.stream()
+                : rankedClasses().stream()
                         .filter(known -> plain(known).equals(plain(label)))
                         .toList();
         if (found.size() != 1) {
             throw ShortlistException.invalid(Message.of(
-                            classes.isEmpty()
+                            rankedClasses().isEmpty()
                                     ? "The model gives no probabilities, so it cannot rank by a class. "
                                     : "The model has no class " + Names.quote(label) + ". ")
                     .then(choices()));

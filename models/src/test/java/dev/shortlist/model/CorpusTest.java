@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -27,7 +28,11 @@ class CorpusTest {
             "Knime28NeuralNetworkOzone",
             "Db2LinearElnino",
             "Sas31TreeIris",
+            "SasLogisticRegressionAudit",
+            "SasProbitRegressionAudit",
+            "DmgAuditBinaryReg",
             "ShifuNeuralNetworkGolf");
+    private static final Pattern COMPILED_TOO = Pattern.compile("(?i)(?!.*ensemble).*(kmeans|bayes).*");
     private static final String UNNAMED = "(default target)";
 
     @TestFactory
@@ -44,7 +49,9 @@ class CorpusTest {
         } catch (ShortlistException e) {
             System.out.printf("%-62s %-10s %s%n", each.name(), "refused", e.getMessage());
             assertThat(mustScore).as(e.getMessage()).isFalse();
-            assertThat(e.getMessage()).containsPattern("element \\w+,? (at )?line \\d+");
+            assertThat(e.getMessage())
+                    .containsPattern("element \\w+,? (at )?line \\d+")
+                    .doesNotContainPattern("is not valid[.]|java[.]|jpmml[.]|Exception");
             return;
         }
         List<Map<String, String>> rows = Corpus.table(each.input());
@@ -54,7 +61,8 @@ class CorpusTest {
         assertThat(rankable).isNotEmpty();
         for (Result result : rankable) {
             Scorer scorer = model.scorer(new Scorer.Request(result, List.of()));
-            if (each.get("compile").equals("yes")) {
+            if (each.get("compile").equals("yes")
+                    || COMPILED_TOO.matcher(each.name()).matches()) {
                 assertThat(scorer.engineName())
                         .as("%s: %s", result, scorer.reason())
                         .isEqualTo("compiled");
@@ -98,9 +106,16 @@ class CorpusTest {
                                 : model.results().require(field));
             }
         }
+        // Enterprise Miner prints nine places, and under the target's name the true outcome.
+        boolean ofMiner = each.name().matches("Sas.*Audit");
+        if (ofMiner) {
+            columns.values().removeIf(result -> result.kind() == Result.Kind.TARGET);
+            columns.put("EM_EVENTPROBABILITY", model.results().require("P_Adjusted1"));
+        }
         assertThat(columns).isNotEmpty();
-        double tolerance =
-                Math.max(1e-12, each.get("tolerance").equals("-") ? 0 : Double.parseDouble(each.get("tolerance")));
+        double tolerance = Math.max(
+                ofMiner ? 1e-8 : 1e-12,
+                each.get("tolerance").equals("-") ? 0 : Double.parseDouble(each.get("tolerance")));
         Scorer scorer = model.scorer(new Scorer.Request(score, List.copyOf(columns.values())));
         assertThat(scorer.reason()).doesNotContain("on a probe row");
         double largest = 0;

@@ -199,18 +199,19 @@ class PmmlModelTest {
     }
 
     @Test
-    void datesReachJpmmlInItsOwnSpelling() {
+    void datesCompareByTimeHoweverTheyAreSpelled() {
         PmmlModel model = PmmlModel.load(Pmml.stump(
                 "<DataField name='x' optype='continuous' dataType='dateTime'/>",
                 "",
                 "<SimplePredicate field='x' operator='greaterThan' value='2024-03-01T12:00:00'/>"));
         Scorer scorer = model.scorer(new Scorer.Request(model.results().resolve(RankBy.DEFAULT), List.of()));
-        assertThat(scorer.reason()).isEqualTo("the compiler does not take values of type dateTime");
+        assertThat(scorer.isCompiled()).as(scorer.reason()).isTrue();
         Batch batch = scorer.newBatch(TextFormat.CSV, 3);
         batch.column(0).setText(0, "2024-03-01 12:00:01");
         batch.column(0).setText(1, "2024-03-01T13:30:00+02:00");
         batch.column(0).setDate(2, LocalDate.of(2024, 3, 2));
         batch.score(3);
+        IntStream.range(0, 3).forEach(batch::verify);
         assertThat(IntStream.range(0, 3).mapToObj(batch::scoreOf)).containsExactly(1.0, 0.0, 1.0);
     }
 
@@ -297,12 +298,13 @@ class PmmlModelTest {
 
     @Test
     void markupThatTheCompilerDoesNotKnowSendsTheModelToJpmml() {
-        PmmlModel model = PmmlModel.load(
-                derived(
-                        "<DerivedField name='d' optype='continuous' dataType='double'><Apply function='erf'><FieldRef field='x'/></Apply></DerivedField>"));
+        PmmlModel model = PmmlModel.load(Pmml.stump(
+                "<DataField name='x' optype='ordinal' dataType='string'><Value value='b'/><Value value='a'/></DataField>",
+                "",
+                "<SimplePredicate field='x' operator='greaterThan' value='b'/>"));
         Scorer scorer = model.scorer(new Scorer.Request(model.results().resolve(RankBy.DEFAULT), List.of()));
         assertThat(scorer.engineName()).isEqualTo("reference");
-        assertThat(scorer.reason()).contains("\"erf\"", "element Apply at line 3");
+        assertThat(scorer.reason()).contains("an order among categories", "element SimplePredicate at line 4");
     }
 
     @Test

@@ -2,8 +2,11 @@ package dev.shortlist.model.compiler;
 
 import com.google.common.primitives.Doubles;
 import dev.shortlist.Names;
+import dev.shortlist.model.Moments;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
+import dev.shortlist.model.kernel.Terms;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +60,8 @@ record BuiltIn(List<Term> arguments, DataType type, OnMissing onMissing, ToDoubl
                     DataType.DOUBLE,
                     OnMissing.FAIL,
                     row -> ofDouble.applyAsDouble(row[0]));
+        } else if (name.startsWith("date") && !arguments.isEmpty()) {
+            function = ofMoment(name, arguments);
         } else if (!arguments.isEmpty()) {
             function = test(name, arguments, vocabulary);
             if (function == null && arguments.stream().allMatch(Typed::isNumber)) {
@@ -67,6 +72,28 @@ record BuiltIn(List<Term> arguments, DataType type, OnMissing onMissing, ToDoubl
             throw new Unsupported("the function " + Names.quote(name) + " on these arguments", call);
         }
         return function;
+    }
+
+    private static @Nullable BuiltIn ofMoment(String name, List<Typed> arguments) {
+        DataType type = arguments.get(0).type();
+        List<Term> moment = List.of(arguments.get(0).term());
+        if (name.equals("dateSecondsSinceMidnight")
+                && arguments.size() == 1
+                && (type == DataType.DATE_TIME || type == DataType.TIME)) {
+            return new BuiltIn(moment, DataType.INTEGER, OnMissing.FAIL, row -> (double)
+                    Math.floorDiv(Math.floorMod((long) row[0], Moments.MICROS_A_DAY), Moments.MICROS_A_SECOND));
+        }
+        double year = arguments.size() == 2 && arguments.get(1).type() == DataType.INTEGER
+                ? Terms.constantValue(arguments.get(1).term()).orElse(0)
+                : 0;
+        if (!name.equals("dateDaysSinceYear")
+                || !(year >= 1 && year <= 9999)
+                || (type != DataType.DATE && type != DataType.DATE_TIME)) {
+            return null;
+        }
+        double start = Moments.of(LocalDate.of((int) year, 1, 1));
+        long unit = type == DataType.DATE ? 1 : Moments.MICROS_A_DAY;
+        return new BuiltIn(moment, DataType.INTEGER, OnMissing.FAIL, row -> Math.floorDiv((long) row[0], unit) - start);
     }
 
     private static @Nullable BuiltIn arithmetic(String name, List<Term> terms, DataType type) {

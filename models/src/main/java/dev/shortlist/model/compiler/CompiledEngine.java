@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.dmg.pmml.DataType;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Scores whole batches with a kernel. No source code is generated, so nothing in a PMML file is ever run as code. */
 public final class CompiledEngine implements Engine {
     private final Vocabulary vocabulary;
+    private final Set<String> delegated;
     private final List<DataType> keptTypes;
 
     /** The inputs that the model can refuse. */
@@ -33,11 +35,9 @@ public final class CompiledEngine implements Engine {
 
     private CompiledEngine(Document document, List<Input> inputs, Scorer.Request request) {
         Scope scope = new Scope(
-                Scope.Globals.of(
-                        document.pmml(), inputs.stream().map(Input::name).toList()),
-                document.model(),
-                null);
+                Scope.Globals.of(document, inputs.stream().map(Input::name).toList()), document.model(), null);
         vocabulary = scope.vocabulary;
+        delegated = scope.globals.delegated();
         List<Term> prepared =
                 inputs.stream().map(input -> scope.field(input.name()).term()).toList();
         Models.Compiled model = Models.compile(document.model(), scope);
@@ -56,7 +56,7 @@ public final class CompiledEngine implements Engine {
     }
 
     /** @throws Unsupported if the model has markup that the compiler does not understand */
-    public static Engine compile(Document document, List<Input> inputs, Scorer.Request request) {
+    public static CompiledEngine compile(Document document, List<Input> inputs, Scorer.Request request) {
         try {
             return new CompiledEngine(document, inputs, request);
         } catch (PMMLException e) {
@@ -78,15 +78,21 @@ public final class CompiledEngine implements Engine {
                 yield new Typed(
                         Terms.map(prediction.value().term(), predicted -> predicted == label ? 1 : 0), DataType.DOUBLE);
             }
-            case OUTPUT, AFFINITY ->
+            case AFFINITY -> new Typed(prediction.ofWinner(), DataType.DOUBLE);
+            case OUTPUT ->
                 Optional.ofNullable(model.outputs().get(result.name()))
                         .map(Supplier::get)
                         .orElse(null);
         };
-        if (value == null || value.is(Typed.Trait.OPEN) || value.is(Typed.Trait.MIXED)) {
+        if (value == null || value.is(Typed.Trait.OPEN) || value.is(Typed.Trait.MIXED) || value.isMoment()) {
             throw new Unsupported("the output " + Names.quote(result.name()));
         }
         return value;
+    }
+
+    /** The derived fields that JPMML works out for it. */
+    public List<String> delegatedFields() {
+        return List.copyOf(delegated);
     }
 
     @Override
@@ -96,7 +102,7 @@ public final class CompiledEngine implements Engine {
 
     @Override
     public Session open(double[][] numbers, @Nullable Object[][] objects, int capacity) {
-        Kernel.Bound bound = kernel.bind(numbers, capacity);
+        Kernel.Bound bound = kernel.bind(numbers, objects, capacity);
         double[] scores = bound.results().get(0);
         int[] invalid = new int[capacity];
         return new Session() {

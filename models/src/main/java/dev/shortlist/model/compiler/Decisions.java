@@ -201,6 +201,9 @@ final class Decisions {
     }
 
     private double threshold(Typed field, SimplePredicate predicate) {
+        if (field.isMoment() && field.opType() != OpType.CATEGORICAL) {
+            return scope.vocabulary.require(field.type(), predicate.requireValue());
+        }
         if (field.type() != DataType.BOOLEAN && !(field.isNumber() && field.opType() == OpType.CONTINUOUS)) {
             throw new Unsupported("an order among categories", predicate);
         }

@@ -1,5 +1,6 @@
 package dev.shortlist.model.compiler;
 
+import com.google.common.primitives.Doubles;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Ranges;
@@ -204,32 +205,49 @@ final class Expressions {
         return new Typed(term, type).as(OpType.CATEGORICAL);
     }
 
+    /** Each key column becomes one digit of a number, with a digit to spare for the values that it does not list. */
     private Typed map(MapValues mapping) {
-        if (!mapping.hasFieldColumnPairs() || mapping.getFieldColumnPairs().size() != 1) {
-            throw new Unsupported("a table with several key columns", mapping);
-        }
         DataType type = mapping.getDataType(DataType.STRING);
-        FieldColumnPair pair = mapping.getFieldColumnPairs().get(0);
-        Typed field = fields.apply(pair.requireField());
+        List<FieldColumnPair> pairs = mapping.getFieldColumnPairs();
         List<Map<String, Object>> rows = Literals.rows(mapping).stream()
-                .filter(row -> row.containsKey(pair.requireColumn()))
+                .filter(row -> pairs.stream().allMatch(pair -> row.containsKey(pair.requireColumn())))
                 .toList();
-        List<Object> keys =
-                rows.stream().map(row -> row.get(pair.requireColumn())).toList();
+        double[] keys = new double[rows.size()];
+        Addends number = new Addends(Precision.DOUBLE);
+        double place = 1;
+        for (FieldColumnPair pair : pairs) {
+            Typed field = fields.apply(pair.requireField());
+            Map<Double, Integer> digits = new HashMap<>();
+            double[] column = rows.stream()
+                    .mapToDouble(row -> digits.computeIfAbsent(
+                            vocabulary.require(field.type(), row.get(pair.requireColumn())), unused -> digits.size()))
+                    .toArray();
+            for (int row = 0; row < keys.length; row++) {
+                keys[row] += place * column[row];
+            }
+            number.add(
+                    lookUp(
+                            field,
+                            rows.stream()
+                                    .map(row -> row.get(pair.requireColumn()))
+                                    .toList(),
+                            column,
+                            digits.size(),
+                            Absent.MISSING),
+                    place);
+            place *= digits.size() + 1;
+        }
         double[] values = rows.stream()
                 .mapToDouble(row -> vocabulary.require(type, row.get(mapping.requireOutputColumn())))
                 .toArray();
-        if (Arrays.stream(values).anyMatch(Double::isNaN)
-                || keys.stream()
-                                .map(key -> vocabulary.require(field.type(), key))
-                                .distinct()
-                                .count()
-                        < keys.size()) {
+        if (place > 0x1p53
+                || Arrays.stream(values).anyMatch(Double::isNaN)
+                || Arrays.stream(keys).distinct().count() < keys.length) {
             throw new Unsupported("a table with repeated keys or empty cells", mapping);
         }
         Term term = lookUp(
-                field,
-                keys,
+                new Typed(number.sum(), DataType.DOUBLE),
+                List.copyOf(Doubles.asList(keys)),
                 values,
                 vocabulary.require(type, mapping.getDefaultValue()),
                 vocabulary.require(type, mapping.getMapMissingTo()));

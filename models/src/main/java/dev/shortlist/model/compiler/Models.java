@@ -3,6 +3,7 @@ package dev.shortlist.model.compiler;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
@@ -11,20 +12,24 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.dmg.pmml.DataType;
+import org.dmg.pmml.DerivedField;
 import org.dmg.pmml.MiningFunction;
 import org.dmg.pmml.Model;
 import org.dmg.pmml.OutputField;
 import org.dmg.pmml.ResultFeature;
 import org.dmg.pmml.True;
+import org.dmg.pmml.clustering.ClusteringModel;
 import org.dmg.pmml.general_regression.GeneralRegressionModel;
 import org.dmg.pmml.mining.MiningModel;
 import org.dmg.pmml.mining.Segment;
 import org.dmg.pmml.mining.Segmentation;
 import org.dmg.pmml.mining.Segmentation.MissingPredictionTreatment;
+import org.dmg.pmml.naive_bayes.NaiveBayesModel;
 import org.dmg.pmml.neural_network.NeuralNetwork;
 import org.dmg.pmml.regression.RegressionModel;
 import org.dmg.pmml.scorecard.Scorecard;
@@ -32,14 +37,23 @@ import org.dmg.pmml.tree.TreeModel;
 
 /** Compiles a model of any kind with its output fields, and the MiningModels that chain or choose other models. */
 final class Models {
-    /** @param outputs by name, each compiled only if it is asked for; absent where there is no prediction */
-    record Compiled(Prediction prediction, Map<String, Supplier<Typed>> outputs) {}
+    /**
+     * @param outputs by name, each compiled only if it is asked for; absent where there is no prediction
+     * @param members by the ids of their segments, those of an ensemble that combines them all
+     */
+    record Compiled(Prediction prediction, Map<String, Supplier<Typed>> outputs, Map<String, Prediction> members) {
+        Compiled(Prediction prediction, Map<String, Supplier<Typed>> outputs) {
+            this(prediction, outputs, Map.of());
+        }
+    }
 
     private Models() {}
 
     static Compiled compile(Model model, Scope scope) {
         MiningFunction function = model.requireMiningFunction();
-        if (function != MiningFunction.REGRESSION && function != MiningFunction.CLASSIFICATION) {
+        if (function != MiningFunction.REGRESSION
+                && function != MiningFunction.CLASSIFICATION
+                && !(model instanceof ClusteringModel)) {
             throw new Unsupported(model);
         }
         return withOutputs(
@@ -61,6 +75,10 @@ final class Models {
             return Scorecards.compile(scorecard, scope);
         } else if (model instanceof NeuralNetwork network) {
             return Networks.compile(network, scope);
+        } else if (model instanceof ClusteringModel clustering) {
+            return Clusters.compile(clustering, scope);
+        } else if (model instanceof NaiveBayesModel bayes) {
+            return NaiveBayes.compile(bayes, scope);
         }
         throw new Unsupported(model);
     }
@@ -83,7 +101,10 @@ final class Models {
         List<Prediction> members = segments.stream()
                 .map(segment -> compile(segment.requireModel(), scope.inner(segment.requireModel())).prediction)
                 .toList();
-        return new Compiled(Ensembles.combine(model, scope, members), Map.of());
+        Map<String, Prediction> byId = new HashMap<>();
+        Streams.forEachPair(
+                segments.stream(), members.stream(), (segment, member) -> byId.put(segment.getId(), member));
+        return new Compiled(Ensembles.combine(model, scope, members), Map.of(), byId);
     }
 
     private static Compiled chain(MiningModel model, Scope scope) {
@@ -161,7 +182,7 @@ final class Models {
         Map<String, Supplier<Typed>> outputs = new HashMap<>(inner.outputs);
         List<Term> formulas = new ArrayList<>();
         for (OutputField field : outputFields(model)) {
-            Supplier<Typed> value = Suppliers.memoize(() -> output(field, inner.prediction, scope));
+            Supplier<Typed> value = Suppliers.memoize(() -> output(field, inner, scope));
             if (isFormula(field)) {
                 formulas.add(value.get().term());
             }
@@ -180,35 +201,38 @@ final class Models {
         return guarded(new Compiled(inner.prediction, outputs), conditions);
     }
 
-    private static Typed output(OutputField field, Prediction prediction, Scope scope) {
-        if (field.getSegmentId() != null) {
+    private static Typed output(OutputField field, Compiled model, Scope scope) {
+        Prediction prediction =
+                field.getSegmentId() == null ? model.prediction : model.members.get(field.getSegmentId());
+        if (prediction == null || (field.getSegmentId() != null && isFormula(field))) {
             throw new Unsupported("segmentId", field);
         }
         if (isFormula(field)) {
-            return scope.expressions().typed(field, field.requireExpression());
+            return scope.derive(new DerivedField()
+                    .setName(field.requireName())
+                    .setOpType(field.getOpType())
+                    .setDataType(field.getDataType())
+                    .setExpression(field.requireExpression()));
         }
-        Typed value = switch (field.getResultFeature()) {
+        Typed value = switch (scope.isClustering() ? Clusters.meaning(field) : field.getResultFeature()) {
             case PREDICTED_VALUE -> prediction.value();
+            case ENTITY_ID ->
+                Optional.ofNullable(prediction.node())
+                        .filter(node -> field.getRank() == 1)
+                        .orElseThrow(() -> new Unsupported("the feature entityId", field))
+                        .get();
             case PROBABILITY ->
                 new Typed(
                         field.getValue() != null
                                 ? prediction.probability(scope.vocabulary.require(
                                         prediction.value().type(), field.getValue()))
-                                : winningProbability(prediction),
+                                : prediction.ofWinner(),
                         DataType.DOUBLE);
             default ->
                 throw new Unsupported("the feature " + field.getResultFeature().value(), field);
         };
         Typed cast = scope.vocabulary.cast(value, field.getDataType());
         return new Typed(cast.term(), cast.type()).as(field.getOpType());
-    }
-
-    private static Term winningProbability(Prediction prediction) {
-        List<Double> labels = List.copyOf(prediction.probabilities().keySet());
-        List<Term> options =
-                new ArrayList<>(labels.stream().map(prediction::probability).toList());
-        options.add(0, prediction.probability(Double.NaN));
-        return Terms.choose(Terms.map(prediction.value().term(), label -> labels.indexOf(label) + 1), options);
     }
 
     private static Compiled guarded(Compiled compiled, List<Term> conditions) {

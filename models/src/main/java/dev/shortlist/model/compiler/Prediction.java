@@ -4,21 +4,38 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.dmg.pmml.OpType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a model predicts.
  *
  * @param value the number or class
  * @param presence absent wherever the prediction is, and cheaper than the winning class
- * @param probabilities by encoded class, in the order that breaks ties; empty if the model has none
+ * @param probabilities by encoded class, in the order that breaks ties; empty if the model has none. Of a clustering,
+ *     the distance to each cluster.
+ * @param node the id of the node that a row ends at; null unless the model is one tree
  */
-record Prediction(Typed value, Term presence, Map<Double, Term> probabilities) {
+record Prediction(
+        Typed value,
+        Term presence,
+        Map<Double, Term> probabilities,
+        @Nullable Supplier<Typed> node) {
+    Prediction(Typed value, Term presence, Map<Double, Term> probabilities) {
+        this(value, presence, probabilities, null);
+    }
+
+    Prediction endingAt(Supplier<Typed> id) {
+        return new Prediction(value, presence, probabilities, id);
+    }
+
     static Prediction of(Typed value) {
         return new Prediction(value, value.term(), Map.of());
     }
@@ -50,12 +67,22 @@ record Prediction(Typed value, Term presence, Map<Double, Term> probabilities) {
         return known != null ? known : Terms.map(presence, unused -> 0);
     }
 
+    /** The probability of the class that is predicted, or the distance to the nearest cluster. */
+    Term ofWinner() {
+        List<Double> labels = List.copyOf(probabilities.keySet());
+        List<Term> options =
+                new ArrayList<>(labels.stream().map(this::probability).toList());
+        options.add(0, probability(Double.NaN));
+        return Terms.choose(Terms.map(value.term(), label -> labels.indexOf(label) + 1), options);
+    }
+
     Prediction map(UnaryOperator<Term> change) {
         Map<Term, Term> changed = new HashMap<>();
         UnaryOperator<Term> once = term -> changed.computeIfAbsent(term, change);
         return new Prediction(
                 value.with(once.apply(value.term())),
                 once.apply(presence),
-                new LinkedHashMap<>(Maps.transformValues(probabilities, once::apply)));
+                new LinkedHashMap<>(Maps.transformValues(probabilities, once::apply)),
+                node);
     }
 }

@@ -7,8 +7,11 @@ import com.google.common.collect.Maps;
 import dev.shortlist.Names;
 import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Term;
+import dev.shortlist.model.pmml.Document;
 import dev.shortlist.model.pmml.Literals;
+import dev.shortlist.model.pmml.Usage;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,20 +25,29 @@ import org.dmg.pmml.LocalTransformations;
 import org.dmg.pmml.MiningField;
 import org.dmg.pmml.MiningFunction;
 import org.dmg.pmml.Model;
+import org.dmg.pmml.OpType;
 import org.dmg.pmml.PMML;
 import org.dmg.pmml.TransformationDictionary;
+import org.jpmml.evaluator.InputField;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that one model of a file can see. Each is compiled once, when it is first read. */
 final class Scope {
-    /** What all the scopes of a file share. */
+    /**
+     * What all the scopes of a file share.
+     *
+     * @param delegated the names of the fields that are left to JPMML
+     */
     record Globals(
             Map<String, DataField> dataFields,
             Map<String, DerivedField> derivedFields,
             Map<String, DefineFunction> functions,
             List<String> inputs,
-            Vocabulary vocabulary) {
-        static Globals of(PMML pmml, List<String> inputs) {
+            Map<String, InputField> inputFields,
+            Vocabulary vocabulary,
+            Set<String> delegated) {
+        static Globals of(Document document, List<String> inputs) {
+            PMML pmml = document.pmml();
             TransformationDictionary dictionary = pmml.getTransformationDictionary();
             return new Globals(
                     byName(pmml.requireDataDictionary().getDataFields()),
@@ -47,7 +59,9 @@ final class Scope {
                             ? Maps.uniqueIndex(dictionary.getDefineFunctions(), DefineFunction::requireName)
                             : Map.of(),
                     inputs,
-                    new Vocabulary());
+                    Maps.uniqueIndex(document.evaluator().getInputFields(), InputField::getName),
+                    new Vocabulary(),
+                    new LinkedHashSet<>());
         }
     }
 
@@ -122,6 +136,10 @@ final class Scope {
         return names.isEmpty() ? null : globals.dataFields.get(names.get(0));
     }
 
+    boolean isClustering() {
+        return model.requireMiningFunction() == MiningFunction.CLUSTERING;
+    }
+
     DataType targetType() {
         DataField target = target();
         boolean regression = model.requireMiningFunction() == MiningFunction.REGRESSION;
@@ -150,12 +168,7 @@ final class Scope {
             if (derived == null) {
                 throw new Unsupported("the field " + Names.quote(name) + ", which is out of sight", model);
             }
-            boolean inherited = parent != null
-                    && !localFields.containsKey(name)
-                    && miningFields.values().stream().allMatch(this::takesDataPlainly);
-            return inherited
-                    ? requireNonNull(parent).field(name)
-                    : expressions().typed(derived, derived.requireExpression());
+            return inherits(name) ? requireNonNull(parent).field(name) : derive(derived);
         }
         Field<?> field = globals.dataFields.containsKey(name)
                 ? globals.dataFields.get(name)
@@ -171,6 +184,47 @@ final class Scope {
                 new Typed(new Term.Input(globals.inputs.indexOf(name)), Vocabulary.supported(field.requireDataType()));
         return Treatments.apply(
                 raw.type() == DataType.STRING ? raw.alsoOf(Set.of(Typed.Trait.OPEN)) : raw, field, mining, vocabulary);
+    }
+
+    /** Compiled if it can be, and else left to JPMML. */
+    Typed derive(DerivedField field) {
+        // Outside the try, or a chain of fields that ends in one which nobody can work out would be tried twice at each
+        // link.
+        Usage.fieldsIn(field.requireExpression()).forEach(this::field);
+        try {
+            return expressions().typed(field, field.requireExpression());
+        } catch (Unsupported e) {
+            if (field.getDataType() == null) {
+                throw e;
+            }
+            return Delegation.of(field, this);
+        }
+    }
+
+    /** A field as JPMML would have it here. */
+    Delegation.Operand operand(String name, Delegation delegation) {
+        Typed value = field(name);
+        // Ordered text also needs the list of its values.
+        if (value.traits().isEmpty() && !(value.opType() == OpType.ORDINAL && value.type() == DataType.STRING)) {
+            return delegation.compiled(value);
+        }
+        MiningField mining = miningFields.get(name);
+        if (!outputs.containsKey(name)) {
+            if (mining == null && !inherits(name)) {
+                return delegation.derived(requireNonNull(derivedField(name)), this);
+            } else if (parent == null) {
+                return delegation.input(requireNonNull(globals.inputFields.get(name)), globals.inputs.indexOf(name));
+            } else if (mining == null || !Literals.changesValues(mining)) {
+                return parent.operand(name, delegation);
+            }
+        }
+        throw new Unsupported("a function of " + Names.quote(name) + " as a segment or an output gives it", model);
+    }
+
+    private boolean inherits(String derived) {
+        return parent != null
+                && !localFields.containsKey(derived)
+                && miningFields.values().stream().allMatch(this::takesDataPlainly);
     }
 
     private boolean takesDataPlainly(MiningField mining) {

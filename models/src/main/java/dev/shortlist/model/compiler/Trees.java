@@ -38,13 +38,16 @@ final class Trees {
         Tree tree = new Tree(trees.decisions.firstTrue(
                 List.of(root.requirePredicate()), List.of(trees.enter(root)), Tree.NONE, null));
         if (model.requireMiningFunction() == MiningFunction.CLASSIFICATION) {
-            return Rescaling.classification(trees.classification(tree), model, scope);
+            return Rescaling.classification(trees.classification(tree), model, scope)
+                    .endingAt(() -> trees.ids(tree));
         }
         DataType type = scope.precision == Precision.FLOAT ? DataType.FLOAT : DataType.DOUBLE;
         return Rescaling.regression(
-                tree.valued(trees.values(node -> scope.vocabulary.require(type, node.getScore())), Absent.MISSING),
-                model,
-                scope);
+                        tree.valued(
+                                trees.values(node -> scope.vocabulary.require(type, node.getScore())), Absent.MISSING),
+                        model,
+                        scope)
+                .endingAt(() -> trees.ids(tree));
     }
 
     private Branch enter(Node node) {
@@ -118,6 +121,16 @@ final class Trees {
         Map<Double, Term> probabilities = new LinkedHashMap<>();
         tables.forEach((category, table) -> probabilities.put(category, tree.valued(table, Absent.MISSING)));
         return new Prediction(label, label.term(), probabilities);
+    }
+
+    /** A row that ends nowhere may still get the model's fallback, which has no id. */
+    private Typed ids(Tree tree) {
+        if (leaves.stream().anyMatch(leaf -> leaf.getId() == null)) {
+            throw new Unsupported("the id of a node that has none", model);
+        }
+        return new Typed(
+                tree.valued(values(leaf -> scope.vocabulary.require(DataType.STRING, leaf.getId())), Absent.FAILED),
+                DataType.STRING);
     }
 
     private double[] values(ToDoubleFunction<Node> value) {

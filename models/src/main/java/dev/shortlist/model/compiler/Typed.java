@@ -47,8 +47,14 @@ record Typed(Term term, DataType type, OpType opType, Set<Trait> traits) {
         return type == DataType.INTEGER || type == DataType.FLOAT || type == DataType.DOUBLE;
     }
 
+    boolean isMoment() {
+        return type == DataType.DATE || type == DataType.DATE_TIME || type == DataType.TIME;
+    }
+
     /** The rows that equal one of these encoded values. */
     Ranges oneOf(double... values) {
-        return Ranges.of(values, type == DataType.FLOAT || type == DataType.DOUBLE ? Math::nextUp : value -> value + 1);
+        return Ranges.of(
+                values,
+                type == DataType.FLOAT || type == DataType.DOUBLE || isMoment() ? Math::nextUp : value -> value + 1);
     }
 }

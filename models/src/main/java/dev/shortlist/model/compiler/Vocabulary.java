@@ -1,10 +1,12 @@
 package dev.shortlist.model.compiler;
 
 import dev.shortlist.Names;
+import dev.shortlist.model.Moments;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
 import dev.shortlist.model.pmml.Literals;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.dmg.pmml.DataType;
 import org.jpmml.evaluator.TypeUtil;
+import org.jpmml.model.temporals.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a model's values into doubles and back, and converts between their types as JPMML does. */
@@ -42,8 +45,21 @@ final class Vocabulary {
                 return texts.size() - 1;
             });
         }
-        if (value instanceof Boolean flag) {
+        return lookUp(value);
+    }
+
+    /** A value of JPMML's, without learning a text; failed if it is of no type that the kernel has. */
+    double lookUp(@Nullable Object value) {
+        if (value instanceof String text) {
+            return code(text);
+        } else if (value instanceof Boolean flag) {
             return flag ? 1 : 0;
+        } else if (value instanceof org.jpmml.model.temporals.Date day) {
+            return Moments.of(day.getDate());
+        } else if (value instanceof DateTime moment) {
+            return Moments.of(moment.getDateTime());
+        } else if (value instanceof org.jpmml.model.temporals.Time time) {
+            return Moments.of(time.getTime());
         }
         return value instanceof Number number ? Absent.checked(number.doubleValue()) : Absent.FAILED;
     }
@@ -62,10 +78,14 @@ final class Vocabulary {
         if (Double.isNaN(value)) {
             return null;
         }
-        if (type == DataType.STRING) {
-            return texts.get((int) value);
-        }
-        return TypeUtil.cast(type, value);
+        return switch (type) {
+            case STRING -> texts.get((int) value);
+            case DATE -> new org.jpmml.model.temporals.Date(LocalDate.ofEpochDay((long) value));
+            case DATE_TIME -> new DateTime(Moments.dateTime(value));
+            case TIME ->
+                new org.jpmml.model.temporals.Time(Moments.dateTime(value).toLocalTime());
+            default -> TypeUtil.cast(type, value);
+        };
     }
 
     Typed cast(Typed value, @Nullable DataType type) {
@@ -77,7 +97,7 @@ final class Vocabulary {
 
     /** The value where a number is needed: flags count as 0 and 1, and text is parsed. */
     Term number(Typed value) {
-        return value.type() == DataType.STRING ? convert(value, DataType.DOUBLE) : value.term();
+        return value.type() == DataType.STRING || value.isMoment() ? convert(value, DataType.DOUBLE) : value.term();
     }
 
     private Term convert(Typed value, DataType type) {
@@ -86,6 +106,7 @@ final class Vocabulary {
             return Terms.constant(encode(type, decode(value.type(), constant.getAsDouble())));
         }
         if (value.is(Typed.Trait.OPEN)
+                || value.isMoment()
                 || (type == DataType.STRING && (value.is(Typed.Trait.MIXED) || value.isNumber()))) {
             throw new Unsupported("the conversion of any " + value.type().value() + " to " + type.value());
         }
@@ -111,7 +132,7 @@ final class Vocabulary {
 
     static DataType supported(DataType type) {
         return switch (type) {
-            case STRING, INTEGER, FLOAT, DOUBLE, BOOLEAN -> type;
+            case STRING, INTEGER, FLOAT, DOUBLE, BOOLEAN, DATE, DATE_TIME, TIME -> type;
             default -> throw new Unsupported("values of type " + type.value());
         };
     }

@@ -14,9 +14,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps that compute some terms over a batch of rows. It is immutable and shared; each thread binds it to columns
@@ -27,7 +29,7 @@ public final class Kernel {
     private record Step(
             List<? extends Term> outputs,
             List<Term> arguments,
-            Function<Function<Term, double[]>, IntConsumer> binder) {}
+            BiFunction<Function<Term, double[]>, @Nullable Object[][], IntConsumer> binder) {}
 
     private final List<Term> results;
     private final List<Step> steps = new ArrayList<>();
@@ -41,15 +43,16 @@ public final class Kernel {
         Map<List<Tree>, List<Term.TreeSum>> forests = new HashMap<>();
         for (Term term : order) {
             if (term instanceof Term.Computed computed) {
-                steps.add(new Step(List.of(term), term.arguments(), columns -> {
+                steps.add(new Step(List.of(term), term.arguments(), (columns, texts) -> {
+                    Operation operation = computed.operation.bind(texts);
                     double[][] arguments =
                             computed.arguments().stream().map(columns).toArray(double[][]::new);
                     double[] result = columns.apply(computed);
-                    return rows -> computed.operation.apply(arguments, result, rows);
+                    return rows -> operation.apply(arguments, result, rows);
                 }));
             } else if (Terms.constantValue(term).isPresent()) {
                 double value = Terms.constantValue(term).getAsDouble();
-                steps.add(new Step(List.of(term), List.of(), columns -> {
+                steps.add(new Step(List.of(term), List.of(), (columns, texts) -> {
                     double[] result = columns.apply(term);
                     return rows -> Arrays.fill(result, 0, rows, value);
                 }));
@@ -70,7 +73,9 @@ public final class Kernel {
                     // Built at the first binding, when every sum over these trees has joined the list.
                     Supplier<Forest> forest = Suppliers.memoize(() -> new Forest(sums));
                     steps.add(new Step(
-                            sums, term.arguments(), columns -> forest.get().bind(columns)));
+                            sums,
+                            term.arguments(),
+                            (columns, texts) -> forest.get().bind(columns)));
                     return sums;
                 })
                 .add(sum);
@@ -114,7 +119,7 @@ public final class Kernel {
     }
 
     /** Binds the kernel to one thread's input columns, each {@code capacity} long. */
-    public Bound bind(double[][] inputs, int capacity) {
+    public Bound bind(double[][] inputs, @Nullable Object[][] texts, int capacity) {
         double[][] scratch = new double[slotCount][capacity];
         Map<Term, double[]> known = new HashMap<>();
         Function<Term, double[]> locate = term -> term instanceof Term.Input input
@@ -122,7 +127,7 @@ public final class Kernel {
                 : scratch[requireNonNull(slots.get(stored(term)))];
         Function<Term, double[]> columns = term -> known.computeIfAbsent(term, locate);
         return new Bound(
-                steps.stream().map(step -> step.binder.apply(columns)).toList(),
+                steps.stream().map(step -> step.binder.apply(columns, texts)).toList(),
                 results.stream().map(columns).toList());
     }
 

@@ -1,7 +1,14 @@
 package dev.shortlist.model.kernel;
 
-/** Computes a column from other columns. It keeps no state, so all threads share it. */
+import org.jspecify.annotations.Nullable;
+
+/** Computes a column from other columns. All threads share it, so any state belongs to what {@link #bind} returns. */
 @FunctionalInterface
 public interface Operation {
     void apply(double[][] arguments, double[] result, int rows);
+
+    /** @param texts by input and row, the text of each input that is one */
+    default Operation bind(@Nullable Object[][] texts) {
+        return this;
+    }
 }

@@ -56,6 +56,11 @@ public final class Terms {
         return apply(operation, arguments, true);
     }
 
+    /** The same for one that must be {@link Operation#bind bound}, and so is never done on the leaves of a tree. */
+    public static Term applyBound(Operation operation, List<Term> arguments) {
+        return new Term.Computed(operation, arguments, true);
+    }
+
     /** A function of each number. Missing and failed values pass through, and a NaN result is a failure. */
     public static Term map(Term argument, DoubleUnaryOperator function) {
         return apply(

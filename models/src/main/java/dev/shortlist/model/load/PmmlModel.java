@@ -1,5 +1,6 @@
 package dev.shortlist.model.load;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Batch;
 import dev.shortlist.model.Disagreement;
@@ -117,12 +118,18 @@ public final class PmmlModel implements ScoringModel {
 
     private Scorer compile(Scorer.Request request) {
         try {
+            CompiledEngine compiled = CompiledEngine.compile(document, inputs, request);
+            List<String> delegated = compiled.delegatedFields();
             Scorer scorer = new Scorer(
                     inputs,
                     request,
-                    CompiledEngine.compile(document, inputs, request),
+                    compiled,
                     new ReferenceEngine(document, inputs, request),
-                    "all its markup compiles, and it agreed with JPMML on " + probes.size() + " probe rows");
+                    "all its markup compiles"
+                            + (delegated.isEmpty()
+                                    ? ""
+                                    : " but for the fields that JPMML works out (" + Names.list(delegated) + ")")
+                            + ", and it agreed with JPMML on " + probes.size() + " probe rows");
             probe(scorer);
             return scorer;
         } catch (Unsupported e) {

@@ -17,7 +17,9 @@ public record Document(PMML pmml, Model model, ModelEvaluator<?> evaluator) {
     /** Lets JPMML optimise the file in place, so check it first: afterwards equal elements are one. */
     public static Document of(PmmlFile file) {
         new ModelEvaluatorVisitorBattery(false).applyTo(file.pmml());
-        ModelEvaluatorBuilder builder = new ModelEvaluatorBuilder(file.pmml(), file.model()).setCheckSchema(false);
+        ModelEvaluatorBuilder builder = new ModelEvaluatorBuilder(file.pmml(), file.model())
+                .setModelEvaluatorFactory(new BranchingTree.Factory())
+                .setCheckSchema(false);
         if (file.model().requireMiningFunction() == MiningFunction.CLASSIFICATION && !file.declaresProbability()) {
             // JPMML works out probabilities only when something asks for them.
             builder.setExtraResultFeatures(EnumSet.of(ResultFeature.PROBABILITY));

@@ -1,29 +1,48 @@
 package dev.shortlist.model.pmml;
 
-import static java.util.Objects.requireNonNullElse;
-
+import com.google.common.base.CaseFormat;
 import dev.shortlist.Message;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.dmg.pmml.Interval;
+import org.dmg.pmml.OutputField;
 import org.dmg.pmml.PMMLObject;
 import org.dmg.pmml.TargetValue;
 import org.dmg.pmml.tree.Node;
+import org.jpmml.evaluator.DuplicateFieldException;
 import org.jpmml.evaluator.DuplicateFieldValueException;
 import org.jpmml.evaluator.EvaluationException;
+import org.jpmml.evaluator.InvalidArgumentException;
 import org.jpmml.evaluator.InvalidArgumentListException;
 import org.jpmml.evaluator.InvisibleFieldException;
 import org.jpmml.evaluator.MissingFieldException;
+import org.jpmml.evaluator.TypeCheckException;
+import org.jpmml.evaluator.UndefinedResultException;
+import org.jpmml.model.InvalidAttributeException;
+import org.jpmml.model.InvalidMarkupException;
 import org.jpmml.model.MissingAttributeException;
+import org.jpmml.model.MissingMarkupException;
 import org.jpmml.model.PMMLException;
+import org.jpmml.model.UnsupportedMarkupException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a fault of the model, which stops everything, from a row that the model cannot score. */
 public final class Faults {
     private static final Pattern STRUCTURAL =
             Pattern.compile("cannot be used in comparison|not scorable|^Function .* is not defined|No PMML data type");
+
+    /** The last part of a path such as TreeModel@missingValueStrategy=none, and its value. */
+    private static final Pattern NAMED_PART = Pattern.compile("[@/]<?(\\w+)>?(?:=(\\S+))?(?: |$)");
+
+    private static final Pattern JAVA_CLASS =
+            Pattern.compile("\\b(java|org[.](jpmml|dmg))[.]\\w+[.A-Z]|\\bHas[A-Z]\\w+");
+
+    private static final Pattern LACKED_RESULT = Pattern.compile("Expected \\S*Has([A-Z]\\w+?)(Ranking)? value");
 
     private Faults() {}
 
@@ -54,21 +73,73 @@ public final class Faults {
                     || failure instanceof InvisibleFieldException
                     || STRUCTURAL.matcher(String.valueOf(failure.getMessage())).find());
         }
+        return isAboutValue(failure);
+    }
+
+    /** Whether other values might have done: one would not convert, or a function is not defined for it. */
+    static boolean isAboutValue(RuntimeException failure) {
         return failure instanceof ArithmeticException
-                || failure instanceof NumberFormatException
-                || failure instanceof DateTimeException;
+                || failure instanceof IllegalArgumentException
+                || failure instanceof DateTimeException
+                || failure instanceof StringIndexOutOfBoundsException
+                || failure instanceof UndefinedResultException
+                || failure instanceof InvalidArgumentException
+                || String.valueOf(failure.getMessage()).endsWith("returned invalid value");
     }
 
     /** @param whole the element to blame if the failure names none */
     static ShortlistException of(RuntimeException failure, @Nullable PMMLObject whole) {
-        String cause =
-                requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
-        if (failure instanceof NumberFormatException) {
-            cause = "a number cannot be read (" + cause + ")";
-        }
+        String cause = inPlainWords(failure);
         return ShortlistException.invalid(
                 message(failure instanceof PMMLException pmml && pmml.hasContext() ? pmml.getContext() : whole, cause),
                 failure);
+    }
+
+    private static String inPlainWords(RuntimeException failure) {
+        String said = String.valueOf(failure.getMessage());
+        Matcher named = NAMED_PART.matcher(said);
+        String part = named.find() ? named.group(1) : "";
+        String value = part.isEmpty() || named.group(2) == null ? "" : Names.quote(named.group(2));
+        if (failure instanceof MissingMarkupException) {
+            return "it lacks the " + (failure instanceof MissingAttributeException ? "attribute " : "element ") + part;
+        } else if (failure instanceof UnsupportedMarkupException) {
+            return (value.isEmpty() ? "this kind of element" : "its " + part + " is " + value + ", and that")
+                    + " cannot be evaluated by JPMML";
+        } else if (failure instanceof InvalidAttributeException) {
+            return "its " + part + (value.isEmpty() ? "" : " is " + value + ", which") + " does not fit this model";
+        } else if (failure instanceof InvalidMarkupException invalid) {
+            return whatIsInvalid(invalid.getContext());
+        } else if (failure instanceof DuplicateFieldException || failure instanceof DuplicateFieldValueException) {
+            return "the name " + said.replaceFirst("[^\"]*(\".*\").*", "$1")
+                    + " is given to a field twice, with two meanings";
+        } else if (failure instanceof NumberFormatException) {
+            return "a number cannot be read (" + said + ")";
+        } else if (failure.getMessage() == null || JAVA_CLASS.matcher(said).find()) {
+            Matcher lacked = LACKED_RESULT.matcher(said);
+            return lacked.find()
+                    ? "an output asks for its "
+                            + CaseFormat.UPPER_CAMEL
+                                    .to(CaseFormat.LOWER_UNDERSCORE, lacked.group(1))
+                                    .replace('_', ' ') + ", and this kind of model has none"
+                    : failure instanceof TypeCheckException
+                            ? "a value or a prediction is not of the kind that this needs"
+                            : "JPMML cannot evaluate it";
+        }
+        return said;
+    }
+
+    private static String whatIsInvalid(@Nullable PMMLObject element) {
+        if (element instanceof OutputField output) {
+            return "the output " + Names.quote(String.valueOf(output.getName())) + " asks for a "
+                    + output.getResultFeature().value() + " that this model cannot give, or repeats another's name";
+        } else if (element instanceof Interval) {
+            return "its left margin is above its right one";
+        } else if (element instanceof org.dmg.pmml.general_regression.ParamMatrix) {
+            return "its coefficients do not match the model's parameters and classes";
+        } else if (element instanceof org.dmg.pmml.Array) {
+            return "it does not hold as many values as it says, or as there are fields";
+        }
+        return "it has too many or too few parts, or one that does not go with the others";
     }
 
     /** JPMML's words may quote the row. */

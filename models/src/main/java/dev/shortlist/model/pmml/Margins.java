@@ -1,7 +1,9 @@
 package dev.shortlist.model.pmml;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import dev.shortlist.model.Result;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ import org.dmg.pmml.Output;
 import org.dmg.pmml.OutputField;
 import org.dmg.pmml.PMML;
 import org.dmg.pmml.ResultFeature;
+import org.dmg.pmml.SimplePredicate;
 import org.dmg.pmml.True;
 import org.dmg.pmml.mining.MiningModel;
 import org.dmg.pmml.mining.Segment;
@@ -27,10 +30,13 @@ import org.dmg.pmml.mining.Segmentation;
 import org.dmg.pmml.regression.NumericPredictor;
 import org.dmg.pmml.regression.RegressionModel;
 import org.dmg.pmml.regression.RegressionTable;
+import org.dmg.pmml.tree.Node;
+import org.dmg.pmml.tree.TreeModel;
 
 /**
- * Gives a linear classifier without a link function, such as Spark MLlib's SVM, its margin as an output. PMML clips
- * that number to 0 and 1 to call it a probability, which would tie all the best customers.
+ * Gives a classifier's margin as an output where its own results would tie all the best customers. PMML clips the
+ * margin of a linear one without a link function, such as Spark MLlib's SVM, to 0 and 1; and CatBoost's gives only the
+ * class.
  */
 final class Margins {
     private static final String SUM = "shortlist:margin";
@@ -39,6 +45,14 @@ final class Margins {
 
     /** The model as a chain that also gives each class's margin; or as it is, if it is of another kind. */
     static Model expose(PMML pmml, Model model) {
+        if (model instanceof MiningModel chain
+                && chain.requireSegmentation().requireMultipleModelMethod()
+                        == Segmentation.MultipleModelMethod.MODEL_CHAIN
+                && requireNonNull(Iterables.getLast(chain.requireSegmentation().requireSegments()))
+                                .requireModel()
+                        instanceof TreeModel last) {
+            exposeThreshold(last);
+        }
         if (!(model instanceof RegressionModel linear)
                 || linear.getMiningFunction() != MiningFunction.CLASSIFICATION
                 || linear.getNormalizationMethod() != RegressionModel.NormalizationMethod.NONE
@@ -82,6 +96,26 @@ final class Margins {
         chain.setLocator(linear.getLocator());
         pmml.getModels().set(pmml.getModels().indexOf(model), chain);
         return chain;
+    }
+
+    /** CatBoost's last model is one test of the margin: above it is one class, and all else the other. */
+    private static void exposeThreshold(TreeModel tree) {
+        List<Node> classes = tree.requireNode().hasNodes() ? tree.requireNode().getNodes() : List.of();
+        if (tree.getMiningFunction() == MiningFunction.CLASSIFICATION
+                && classes.size() == 2
+                && classes.stream()
+                        .allMatch(node -> node.hasScore() && !node.hasNodes() && !node.hasScoreDistributions())
+                && classes.get(0).requirePredicate() instanceof SimplePredicate test
+                && test.requireOperator() == SimplePredicate.Operator.GREATER_THAN
+                && classes.get(1).requirePredicate() instanceof True) {
+            FieldRef margin = new FieldRef(test.requireField());
+            tree.setOutput(requireNonNullElse(tree.getOutput(), new Output())
+                    .addOutputFields(
+                            margin(classes.get(0).getScore(), margin),
+                            margin(
+                                    classes.get(1).getScore(),
+                                    new Apply("-").addExpressions(new Constant("0"), margin))));
+        }
     }
 
     /** The chain has treated the values already, so its members take them as they are. */

@@ -16,8 +16,10 @@ import org.dmg.pmml.Field;
 import org.dmg.pmml.OpType;
 import org.dmg.pmml.PMMLObject;
 import org.dmg.pmml.SimplePredicate;
+import org.dmg.pmml.tree.TreeModel;
 import org.jpmml.evaluator.FunctionRegistry;
 import org.jpmml.evaluator.visitors.UnsupportedMarkupInspector;
+import org.jpmml.model.UnsupportedMarkupException;
 
 /** Finds the faults that JPMML would meet only when some row takes the branch that has them. */
 public final class MarkupCheck {
@@ -34,7 +36,14 @@ public final class MarkupCheck {
     }
 
     public static void check(PmmlFile file, Usage usage) {
-        new UnsupportedMarkupInspector().applyTo(file.model());
+        new UnsupportedMarkupInspector() {
+            @Override
+            protected void report(UnsupportedMarkupException unsupported) {
+                if (!(unsupported.getContext() instanceof TreeModel tree && BranchingTree.branches(tree))) {
+                    super.report(unsupported);
+                }
+            }
+        }.applyTo(file.model());
         MarkupCheck check = new MarkupCheck(usage);
         usage.readers().asMap().forEach(check::checkReaders);
         usage.calls().forEach(check::checkCall);

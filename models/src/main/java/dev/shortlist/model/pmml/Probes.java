@@ -27,6 +27,10 @@ public final class Probes {
     private static final int ORDINARY_ROWS = 200;
     private static final int MAX_HOSTILE_ROWS = 200;
 
+    /** A model may convert a text that it does not list. */
+    private static final List<String> ANY_TEXT =
+            List.of("unseen category", "2024-02-29", "2024-02-29T23:59:59", "1234");
+
     /** The values to try for one input. Null is missing. */
     private record Candidates(List<Object> valid, List<@Nullable Object> hostile) {}
 
@@ -68,12 +72,14 @@ public final class Probes {
     private static Candidates candidates(Input input, Usage usage, DataField field) {
         List<Object> all = switch (input.type()) {
             case TEXT ->
-                Stream.<Object>concat(input.knownValues().stream(), Stream.of("unseen category"))
+                Stream.<Object>concat(
+                                input.knownValues().stream(),
+                                input.validValues().isEmpty() ? ANY_TEXT.stream() : Stream.of("unseen category"))
                         .toList();
             case BOOLEAN -> List.of(true, false);
-            case DATE -> List.of("1985-03-17", "2024-02-29");
-            case DATE_TIME -> List.of("1985-03-17T04:05:06", "2024-02-29T23:59:59");
-            case TIME -> List.of("04:05:06", "23:59:59");
+            case DATE -> moments(input, usage, DataType.DATE, "1985-03-17", "2024-02-29");
+            case DATE_TIME -> moments(input, usage, DataType.DATE_TIME, "1965-03-17T04:05:06", "2024-02-29T23:59:59");
+            case TIME -> moments(input, usage, DataType.TIME, "04:05:06", "23:59:59");
             case INTEGER, FLOAT, DOUBLE -> numbers(input, usage, field);
         };
         Set<String> listed = new HashSet<>(input.validValues());
@@ -88,6 +94,15 @@ public final class Probes {
         hostile = new ArrayList<>(hostile.subList(0, Math.min(hostile.size(), 8)));
         hostile.add(null);
         return new Candidates(valid.isEmpty() ? all : valid, hostile);
+    }
+
+    private static List<Object> moments(Input input, Usage usage, DataType type, String... usual) {
+        return Stream.<Object>concat(
+                        Stream.of(usual),
+                        usage.mentions(input.name()).stream()
+                                .filter(value -> Literals.parse(type, value) != null)
+                                .map(Literals::text))
+                .toList();
     }
 
     private static List<Object> numbers(Input input, Usage usage, DataField field) {

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.dmg.pmml.DataType;
 import org.dmg.pmml.MiningFunction;
 import org.dmg.pmml.ResultFeature;
 import org.dmg.pmml.support_vector_machine.SupportVectorMachineModel;
@@ -55,6 +56,7 @@ public final class Probing {
     private void score(List<Input> inputs, List<@Nullable Object[]> probes) {
         RuntimeException firstFailure = null;
         int scored = 0;
+        boolean refusedValues = false;
         for (@Nullable Object[] probe : probes) {
             Map<String, @Nullable Object> arguments = new HashMap<>();
             for (int i = 0; i < probe.length; i++) {
@@ -73,9 +75,11 @@ public final class Probing {
                     throw Faults.of(e, document.model());
                 }
                 firstFailure = firstFailure == null ? e : firstFailure;
+                refusedValues |= Faults.isAboutValue(e) && !arguments.containsValue(null);
             }
         }
-        if (scored == 0) {
+        // The probes are invented, so a model that can take none of their values may still take real ones.
+        if (scored == 0 && !refusedValues) {
             throw firstFailure != null
                     ? Faults.of(firstFailure, document.model())
                     : ShortlistException.invalid(Faults.message(
@@ -88,7 +92,7 @@ public final class Probing {
         List<Result> fields = new ArrayList<>();
         targets.forEach(target -> fields.add(
                 new Result(Result.Kind.TARGET, requireNonNullElse(target.getName(), Result.UNNAMED_TARGET))));
-        if (targets.isEmpty() && answers.get(0).containsKey(null)) {
+        if (targets.isEmpty() && (answers.isEmpty() || answers.get(0).containsKey(null))) {
             fields.add(new Result(Result.Kind.TARGET, Result.UNNAMED_TARGET));
         }
         List<Object> predictions = fields.size() == 1
@@ -104,7 +108,8 @@ public final class Probing {
         Map<Result, Input.Type> types = Maps.toMap(fields, this::typeOf);
         List<Result> rankable = new ArrayList<>(
                 Maps.filterValues(types, type -> type != Input.Type.TEXT).keySet());
-        if (predictions.isEmpty() || document.model().requireMiningFunction() == MiningFunction.REGRESSION) {
+        if ((predictions.isEmpty() && !answers.isEmpty())
+                || document.model().requireMiningFunction() == MiningFunction.REGRESSION) {
             return new Results(List.of(), rankable, types);
         }
         Set<String> labels = new LinkedHashSet<>();
@@ -144,7 +149,27 @@ public final class Probing {
                 : Stream.ofNullable(EvaluatorUtil.decode(prediction));
     }
 
+    /** For a model that scored no probe. */
+    private Input.Type declaredTypeOf(Result field) {
+        DataType type = Stream.<org.jpmml.evaluator.ModelField>concat(
+                        document.evaluator().getTargetFields().stream(),
+                        document.evaluator().getOutputFields().stream())
+                .filter(declared -> field.name().equals(requireNonNullElse(declared.getName(), Result.UNNAMED_TARGET)))
+                .map(org.jpmml.evaluator.ModelField::getDataType)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(DataType.DOUBLE);
+        boolean label = field.kind() == Result.Kind.TARGET
+                && document.model().requireMiningFunction() != MiningFunction.REGRESSION;
+        return !label && (type == DataType.DOUBLE || type == DataType.FLOAT || type == DataType.INTEGER)
+                ? Input.Type.DOUBLE
+                : Input.Type.TEXT;
+    }
+
     private Input.Type typeOf(Result field) {
+        if (answers.isEmpty()) {
+            return declaredTypeOf(field);
+        }
         Set<Class<?>> classes = answers.stream()
                 .map(answer -> Answers.value(document, answer, field))
                 .filter(Objects::nonNull)

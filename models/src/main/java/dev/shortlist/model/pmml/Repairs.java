@@ -1,24 +1,29 @@
 package dev.shortlist.model.pmml;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.dmg.pmml.Apply;
 import org.dmg.pmml.Constant;
 import org.dmg.pmml.DataField;
 import org.dmg.pmml.DataType;
+import org.dmg.pmml.DefineFunction;
 import org.dmg.pmml.DerivedField;
+import org.dmg.pmml.FieldRef;
+import org.dmg.pmml.Interval;
 import org.dmg.pmml.LocalTransformations;
 import org.dmg.pmml.MiningField;
 import org.dmg.pmml.MiningFunction;
 import org.dmg.pmml.Model;
 import org.dmg.pmml.OpType;
-import org.dmg.pmml.Output;
-import org.dmg.pmml.OutputField;
 import org.dmg.pmml.PMML;
+import org.dmg.pmml.ParameterField;
 import org.dmg.pmml.ResultFeature;
 import org.dmg.pmml.VisitorAction;
 import org.dmg.pmml.mining.Segment;
 import org.dmg.pmml.mining.Segmentation;
+import org.dmg.pmml.scorecard.Scorecard;
 import org.dmg.pmml.support_vector_machine.SupportVectorMachine;
 import org.dmg.pmml.tree.Node;
 import org.jpmml.evaluator.support_vector_machine.EnsureClassificationMethodTransformer;
@@ -52,19 +57,28 @@ final class Repairs extends AbstractVisitor {
 
     static void apply(PMML pmml, Model model) {
         new Repairs().applyTo(pmml);
+        OutputRepairs.apply(pmml);
         SharedTarget.apply(pmml);
         new EnsureClassificationMethodTransformer().apply(pmml);
         boolean rounds = model.getTargets() != null
                 && model.getTargets().getTargets().stream().anyMatch(target -> target.getCastInteger() != null);
-        if (model.requireMiningFunction() == MiningFunction.REGRESSION && !rounds) {
-            // A regression trained on whole numbers predicts fractions, and JPMML would refuse each as no integer.
-            Set<String> targets = model.requireMiningSchema().getMiningFields().stream()
-                    .filter(Literals::isTarget)
-                    .map(MiningField::requireName)
-                    .collect(Collectors.toSet());
-            pmml.requireDataDictionary().getDataFields().stream()
-                    .filter(field -> targets.contains(field.getName()) && field.getDataType() == DataType.INTEGER)
-                    .forEach(field -> field.setDataType(DataType.DOUBLE));
+        Set<String> targets = model.requireMiningSchema().getMiningFields().stream()
+                .filter(Literals::isTarget)
+                .map(MiningField::requireName)
+                .collect(Collectors.toSet());
+        for (DataField field : pmml.requireDataDictionary().getDataFields()) {
+            if (!targets.contains(field.getName())) {
+                continue;
+            }
+            if (model.requireMiningFunction() == MiningFunction.REGRESSION
+                    && !rounds
+                    && field.getDataType() == DataType.INTEGER) {
+                // A regression trained on whole numbers predicts fractions, and JPMML would refuse each as no integer.
+                field.setDataType(DataType.DOUBLE);
+            } else if (model.requireMiningFunction() == MiningFunction.CLASSIFICATION
+                    && field.getOpType() == OpType.CONTINUOUS) {
+                field.setOpType(OpType.CATEGORICAL);
+            }
         }
     }
 
@@ -102,14 +116,48 @@ final class Repairs extends AbstractVisitor {
         if (field.getDataType() == null) {
             field.setDataType(field.getOpType() == OpType.CONTINUOUS ? DataType.DOUBLE : DataType.STRING);
         }
+        return VisitorAction.CONTINUE;
+    }
+
+    /** Both margins were infinite, and an interval must have one. */
+    @Override
+    public VisitorAction visit(Interval interval) {
+        if (interval.getLeftMargin() == null && interval.getRightMargin() == null) {
+            interval.setLeftMargin(Double.NEGATIVE_INFINITY).setClosure(Interval.Closure.CLOSED_OPEN);
+        }
         return VisitorAction.SKIP;
     }
 
-    /** A residual needs the outcome, which nobody knows when customers are scored. */
+    /** Reason codes are on by default, and JPMML then insists on their baselines though no output asks for one. */
     @Override
-    public VisitorAction visit(Output output) {
-        output.getOutputFields().removeIf((OutputField field) -> field.getResultFeature() == ResultFeature.RESIDUAL);
-        return VisitorAction.SKIP;
+    public VisitorAction visit(Scorecard scorecard) {
+        if (OutputRepairs.outputsOf(scorecard).stream()
+                .noneMatch(field -> field.getResultFeature() == ResultFeature.REASON_CODE)) {
+            scorecard.setUseReasonCodes(false);
+        }
+        return VisitorAction.CONTINUE;
+    }
+
+    /** SAS Enterprise Miner writes a parameter such as FMTWIDTH as a constant of that name, and calls text continuous. */
+    @Override
+    public VisitorAction visit(Apply call) {
+        if (Iterables.find(getParents(), DefineFunction.class::isInstance, null) instanceof DefineFunction function
+                && function.requireName().startsWith("SAS-")
+                && function.hasParameterFields()
+                && call.hasExpressions()) {
+            List<ParameterField> parameters = function.getParameterFields();
+            parameters.stream()
+                    .filter(parameter -> parameter.getDataType() == null)
+                    .forEach(parameter -> parameter.setOpType(null));
+            call.getExpressions()
+                    .replaceAll(operand -> operand instanceof Constant constant
+                                    && parameters.stream()
+                                            .anyMatch(parameter ->
+                                                    parameter.requireName().equals(constant.getValue()))
+                            ? new FieldRef((String) constant.getValue())
+                            : operand);
+        }
+        return VisitorAction.CONTINUE;
     }
 
     /**

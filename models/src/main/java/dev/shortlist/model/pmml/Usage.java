@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.dmg.pmml.Apply;
 import org.dmg.pmml.DefineFunction;
 import org.dmg.pmml.DerivedField;
+import org.dmg.pmml.Expression;
 import org.dmg.pmml.Extension;
 import org.dmg.pmml.Field;
 import org.dmg.pmml.FieldColumnPair;
@@ -77,6 +78,21 @@ public final class Usage {
                 waiting.addAll(dependencies.get(root));
             }
         }
+    }
+
+    /** The fields that an expression names. */
+    public static Set<String> fieldsIn(Expression expression) {
+        Set<String> names = new LinkedHashSet<>();
+        new AbstractVisitor() {
+            @Override
+            public VisitorAction visit(PMMLObject element) {
+                if (element instanceof HasFieldReference<?> reference) {
+                    names.add(reference.requireField());
+                }
+                return VisitorAction.CONTINUE;
+            }
+        }.applyTo(expression);
+        return names;
     }
 
     static List<String> outputNames(Document document) {

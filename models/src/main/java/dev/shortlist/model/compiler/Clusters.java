@@ -1,0 +1,126 @@
+package dev.shortlist.model.compiler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Doubles;
+import dev.shortlist.model.kernel.Absent;
+import dev.shortlist.model.kernel.Precision;
+import dev.shortlist.model.kernel.Term;
+import dev.shortlist.model.kernel.Terms;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.dmg.pmml.CityBlock;
+import org.dmg.pmml.ComparisonMeasure;
+import org.dmg.pmml.DataType;
+import org.dmg.pmml.Euclidean;
+import org.dmg.pmml.Measure;
+import org.dmg.pmml.Minkowski;
+import org.dmg.pmml.OutputField;
+import org.dmg.pmml.ResultFeature;
+import org.dmg.pmml.SquaredEuclidean;
+import org.dmg.pmml.clustering.Cluster;
+import org.dmg.pmml.clustering.ClusteringField;
+import org.dmg.pmml.clustering.ClusteringModel;
+import org.jpmml.evaluator.ArrayUtil;
+
+/** Compiles a ClusteringModel whose clusters are centres, as in k-means. The nearest wins; of equals, the first. */
+final class Clusters {
+    /** A distance is the root of this degree of a sum of differences, each raised to that power. */
+    private record Metric(double power, double root) {}
+
+    private Clusters() {}
+
+    static Prediction compile(ClusteringModel model, Scope scope) {
+        List<ClusteringField> fields = model.requireClusteringFields().stream()
+                .filter(field -> field.getCenterField() == ClusteringField.CenterField.TRUE)
+                .toList();
+        ComparisonMeasure measure = model.requireComparisonMeasure();
+        if (scope.precision != Precision.DOUBLE || model.getMissingValueWeights() != null) {
+            throw new Unsupported("this way of comparing", measure);
+        }
+        Metric metric = metricOf(measure.requireMeasure());
+
+        double[] weights = fields.stream()
+                .mapToDouble(field -> field.getFieldWeight().doubleValue())
+                .toArray();
+        Map<Double, Term> distances = new LinkedHashMap<>();
+        for (Cluster cluster : model.requireClusters()) {
+            double[] centre = Doubles.toArray(ArrayUtil.asNumberList(cluster.requireArray()));
+            if (centre.length != weights.length) {
+                throw new Unsupported(cluster);
+            }
+            List<Term> differences = IntStream.range(0, centre.length)
+                    .mapToObj(i -> difference(fields.get(i), measure, centre[i], scope))
+                    .toList();
+            distances.put(
+                    scope.vocabulary.require(
+                            DataType.STRING,
+                            requireNonNullElse(cluster.getId(), Integer.toString(distances.size() + 1))),
+                    Terms.rowwise(differences, row -> distance(row, weights, metric)));
+        }
+        Map<Double, Term> closeness =
+                new LinkedHashMap<>(Maps.transformValues(distances, distance -> Terms.map(distance, value -> -value)));
+        Prediction nearest = Prediction.of(closeness, scope);
+        return new Prediction(new Typed(nearest.value().term(), DataType.STRING), nearest.presence(), distances);
+    }
+
+    /** What an output of a clustering would be called in a classifier, given that distances stand where its probabilities do. */
+    static ResultFeature meaning(OutputField field) {
+        ResultFeature feature = field.getResultFeature();
+        if (field.getRank() != 1) {
+            throw new Unsupported("a rank", field);
+        }
+        return switch (feature) {
+            case CLUSTER_ID, ENTITY_ID -> ResultFeature.PREDICTED_VALUE;
+            case AFFINITY, CLUSTER_AFFINITY, ENTITY_AFFINITY -> ResultFeature.PROBABILITY;
+            default -> feature;
+        };
+    }
+
+    private static Term difference(ClusteringField field, ComparisonMeasure measure, double centre, Scope scope) {
+        return switch (requireNonNullElse(field.getCompareFunction(), measure.getCompareFunction())) {
+            case ABS_DIFF -> Terms.map(scope.number(field.requireField()), value -> Math.abs(value - centre));
+            case DELTA ->
+                scope.expressions()
+                        .lookUp(
+                                scope.field(field.requireField()),
+                                List.of(centre),
+                                new double[] {0},
+                                1,
+                                Absent.MISSING);
+            default -> throw new Unsupported("this way of comparing", field);
+        };
+    }
+
+    private static Metric metricOf(Measure measure) {
+        if (measure instanceof Minkowski minkowski) {
+            return new Metric(
+                    minkowski.requirePParameter().doubleValue(),
+                    minkowski.requirePParameter().doubleValue());
+        } else if (measure instanceof Euclidean || measure instanceof SquaredEuclidean) {
+            return new Metric(2, measure instanceof Euclidean ? 2 : 1);
+        } else if (measure instanceof CityBlock) {
+            return new Metric(1, 1);
+        }
+        throw new Unsupported(measure);
+    }
+
+    /** Where fields are missing, the others stand for them in proportion. */
+    private static double distance(double[] row, double[] weights, Metric metric) {
+        double sum = 0;
+        int present = 0;
+        for (int i = 0; i < row.length; i++) {
+            if (Absent.isFailed(row[i])) {
+                return row[i];
+            } else if (!Double.isNaN(row[i])) {
+                sum += weights[i] * (metric.power == 2 ? row[i] * row[i] : Math.pow(row[i], metric.power));
+                present++;
+            }
+        }
+        double total = sum * ((double) row.length / present);
+        return Absent.checked(metric.root == 1 ? total : Math.pow(total, 1 / metric.root));
+    }
+}

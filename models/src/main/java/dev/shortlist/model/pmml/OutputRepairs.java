@@ -1,0 +1,98 @@
+package dev.shortlist.model.pmml;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dmg.pmml.Model;
+import org.dmg.pmml.Output;
+import org.dmg.pmml.OutputField;
+import org.dmg.pmml.PMML;
+import org.dmg.pmml.ResultFeature;
+import org.dmg.pmml.VisitorAction;
+import org.dmg.pmml.mining.MiningModel;
+import org.dmg.pmml.mining.Segmentation;
+import org.dmg.pmml.tree.Node;
+import org.dmg.pmml.tree.TreeModel;
+import org.jpmml.model.visitors.AbstractVisitor;
+
+/** Drops the output fields that cannot be worked out, or that a file declares twice. */
+final class OutputRepairs extends AbstractVisitor {
+
+    private OutputRepairs() {}
+
+    static void apply(PMML pmml) {
+        new OutputRepairs().applyTo(pmml);
+    }
+
+    @Override
+    public VisitorAction visit(Node node) {
+        return VisitorAction.SKIP;
+    }
+
+    @Override
+    public VisitorAction visit(Model model) {
+        Set<String> gone = new HashSet<>();
+        List<OutputField> kept = new ArrayList<>();
+        for (OutputField field : outputsOf(model)) {
+            if (isUnknowable(field, model)
+                    || (field.getExpression() != null
+                            && !Collections.disjoint(Usage.fieldsIn(field.getExpression()), gone))) {
+                gone.add(field.getName());
+            } else if (Stream.concat(kept.stream(), passedOn(model)).noneMatch(other -> repeats(field, other))) {
+                kept.add(field);
+            }
+        }
+        if (kept.size() < outputsOf(model).size()) {
+            model.setOutput(kept.isEmpty() ? null : new Output().addOutputFields(kept.toArray(OutputField[]::new)));
+        }
+        return VisitorAction.CONTINUE;
+    }
+
+    /** A residual needs the outcome, which nobody knows when customers are scored; and a tree's probability its distributions. */
+    private static boolean isUnknowable(OutputField field, Model model) {
+        return field.getResultFeature() == ResultFeature.RESIDUAL
+                || (field.getResultFeature() == ResultFeature.PROBABILITY
+                        && model instanceof TreeModel tree
+                        && !hasDistributions(tree.requireNode()));
+    }
+
+    private static boolean hasDistributions(Node node) {
+        return node.hasScoreDistributions()
+                || (node.hasNodes() && node.getNodes().stream().anyMatch(OutputRepairs::hasDistributions));
+    }
+
+    /** A chain has the outputs of its last model, and Nyoka declares them on both. */
+    private static Stream<OutputField> passedOn(Model model) {
+        if (!(model instanceof MiningModel chain)
+                || chain.requireSegmentation().requireMultipleModelMethod()
+                        != Segmentation.MultipleModelMethod.MODEL_CHAIN) {
+            return Stream.empty();
+        }
+        return outputsOf(
+                requireNonNull(Iterables.getLast(chain.requireSegmentation().requireSegments()))
+                        .requireModel())
+                .stream();
+    }
+
+    private static boolean repeats(OutputField field, OutputField other) {
+        return field.getExpression() == null
+                && field.requireName().equals(other.getName())
+                && field.getResultFeature() == other.getResultFeature()
+                && Objects.equals(field.getValue(), other.getValue())
+                && field.getRank().equals(other.getRank())
+                && Objects.equals(field.getSegmentId(), other.getSegmentId());
+    }
+
+    static List<OutputField> outputsOf(Model model) {
+        return model.getOutput() != null && model.getOutput().hasOutputFields()
+                ? model.getOutput().getOutputFields()
+                : List.of();
+    }
+}
