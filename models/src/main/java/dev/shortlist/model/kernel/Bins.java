@@ -1,37 +1,63 @@
 package dev.shortlist.model.kernel;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.stream.IntStream;
 
 /**
  * Places numbers among sorted cuts. Bin {@code b} holds the numbers that have reached {@code b} cuts.
  *
  * <p>An even grid over the cuts gives the first bin that a number can be in, and a search with no branches finishes
- * from there. Category codes and most whole numbers need one step; skewed cuts need no more than a binary search.
+ * from there. The grid is made finer until that takes one step, within a limit; very skewed cuts need no more than a
+ * binary search.
  */
 final class Bins {
-    private static final int CELLS_PER_CUT = 4;
+    private static final int MOST_CELLS_PER_CUT = 8;
+
+    /** @param last the number of its last cell */
+    private record Grid(double origin, double scale, int last) {
+        static Grid over(double[] cuts, int cellsPerCut) {
+            double fitted =
+                    cuts.length < 2 ? 1 : cellsPerCut * (double) cuts.length / (cuts[cuts.length - 1] - cuts[0]);
+            return new Grid(
+                    cuts.length == 0 ? 0 : cuts[0], Double.isFinite(fitted) ? fitted : 1, cellsPerCut * cuts.length);
+        }
+
+        /** Never falls as the value rises, which is all that the search relies on. */
+        int cell(double value) {
+            return (int) Math.max(0, Math.min(last, (value - origin) * scale));
+        }
+
+        int[] cutsByCell(double[] cuts) {
+            int[] counts = new int[last + 1];
+            Arrays.stream(cuts).forEach(cut -> counts[cell(cut)]++);
+            return counts;
+        }
+
+        int firstStep(double[] cuts) {
+            return Integer.highestOneBit(Ints.max(cutsByCell(cuts)));
+        }
+    }
 
     private final int count;
     private final double[] padded;
+    private final Grid grid;
     private final int[] firstBin;
-    private final double origin;
-    private final double scale;
     private final int firstStep;
 
     Bins(double[] cuts) {
         count = cuts.length;
-        firstBin = new int[CELLS_PER_CUT * count + 1];
-        origin = count == 0 ? 0 : cuts[0];
-        double fitted = count < 2 ? 1 : (firstBin.length - 1) / (cuts[count - 1] - origin);
-        scale = Double.isFinite(fitted) ? fitted : 1;
-        int[] inCell = new int[firstBin.length];
-        for (double cut : cuts) {
-            inCell[cell(cut)]++;
-        }
+        grid = IntStream.iterate(2, cells -> cells <= MOST_CELLS_PER_CUT, cells -> 2 * cells)
+                .mapToObj(cells -> Grid.over(cuts, cells))
+                .min(Comparator.comparingInt(tried -> tried.firstStep(cuts)))
+                .orElseThrow();
+        int[] inCell = grid.cutsByCell(cuts);
+        firstBin = new int[inCell.length];
         for (int cell = 1; cell < firstBin.length; cell++) {
             firstBin[cell] = firstBin[cell - 1] + inCell[cell - 1];
         }
-        firstStep = Integer.highestOneBit(Arrays.stream(inCell).max().orElse(0));
+        firstStep = Math.max(1, grid.firstStep(cuts));
         padded = Arrays.copyOf(cuts, count + 2 * firstStep);
         Arrays.fill(padded, count, padded.length, Double.NaN);
     }
@@ -48,7 +74,7 @@ final class Bins {
     /** Bins {@code values[from + i]} into {@code bins[i]}. A NaN gets bin 0. */
     void place(double[] values, int from, int rows, int[] bins) {
         for (int row = 0; row < rows; row++) {
-            bins[row] = firstBin[cell(values[from + row])];
+            bins[row] = firstBin[grid.cell(values[from + row])];
         }
         double[] cuts = padded;
         for (int step = firstStep; step > 0; step >>= 1) {
@@ -57,10 +83,5 @@ final class Bins {
                 bins[row] = bin + (values[from + row] >= cuts[bin + step - 1] ? step : 0);
             }
         }
-    }
-
-    /** Never falls as the value rises, which is all that the search relies on. */
-    private int cell(double value) {
-        return (int) Math.max(0, Math.min(firstBin.length - 1, (value - origin) * scale));
     }
 }

@@ -14,9 +14,13 @@ final class Forest {
     /** Below this many rows, following each one down beats answering every question. */
     private static final int FEW_ROWS = 4;
 
+    /** So many trees are added in one pass over the totals. */
+    private static final int TOGETHER = 4;
+
     private final List<Term.TreeSum> sums;
     private final Questions questions;
-    private final SlicedTree[] trees;
+    private final Crown[] trees;
+    private final Walk[] walks;
 
     /** By sum, then tree. Float sums have only the second table. */
     private final double[][][] doubleLeaves;
@@ -27,12 +31,15 @@ final class Forest {
         this.sums = sums;
         List<Tree> graphs = sums.get(0).parts.stream().map(part -> part.tree).toList();
         questions = new Questions(graphs);
-        trees = graphs.stream().map(tree -> new SlicedTree(tree, questions)).toArray(SlicedTree[]::new);
+        trees = graphs.stream().map(tree -> Crown.of(tree, questions)).toArray(Crown[]::new);
+        walks = Arrays.stream(trees)
+                .map(crown -> new Walk(crown.exits(), questions))
+                .toArray(Walk[]::new);
         doubleLeaves = new double[sums.size()][trees.length][];
         floatLeaves = new float[sums.size()][trees.length][];
         for (int sum = 0; sum < sums.size(); sum++) {
             for (int tree = 0; tree < trees.length; tree++) {
-                double[] values = trees[tree].arrange(sums.get(sum).parts.get(tree).values);
+                double[] values = walks[tree].bySlot(sums.get(sum).parts.get(tree).values);
                 if (sums.get(sum).precision == Precision.FLOAT) {
                     floatLeaves[sum][tree] = Floats.toArray(Doubles.asList(values));
                 } else {
@@ -52,8 +59,9 @@ final class Forest {
         private final double[][] results;
         private final double[][] doubleSums = new double[sums.size()][Questions.BLOCK];
         private final float[][] floatSums = new float[sums.size()][Questions.BLOCK];
-        private final SlicedTree.Scratch scratch = new SlicedTree.Scratch();
-        private final byte[] codes = new byte[Questions.BLOCK];
+        private final long[] crownScratch = Crown.newScratch();
+        private final Walk.Scratch walkScratch = new Walk.Scratch();
+        private final byte[][] codes = new byte[TOGETHER][Questions.BLOCK];
         private final int[] places = new int[Questions.BLOCK];
         private Questions.@Nullable Answers answers;
 
@@ -83,8 +91,13 @@ final class Forest {
                 Arrays.fill(doubleSums[sum], 0);
                 Arrays.fill(floatSums[sum], 0);
             }
-            for (int tree = 0; tree < trees.length; tree++) {
-                add(tree, block.words, rows);
+            for (int tree = 0; tree < trees.length; ) {
+                if (areWhole(tree)) {
+                    addTogether(tree, block.words);
+                    tree += TOGETHER;
+                } else {
+                    add(tree++, block.words, rows);
+                }
             }
             for (int sum = 0; sum < results.length; sum++) {
                 boolean mayFail = sums.get(sum).mayFail();
@@ -104,27 +117,36 @@ final class Forest {
             }
         }
 
-        private void add(int tree, long[] words, int rows) {
-            SlicedTree sliced = trees[tree];
-            sliced.exit(words, scratch, codes);
-            boolean allCrown = sliced.isAllCrown();
-            if (!allCrown) {
-                sliced.walk(words, scratch, codes, rows, places);
+        private boolean areWhole(int first) {
+            for (int tree = first; tree < first + TOGETHER; tree++) {
+                if (tree == trees.length || !trees[tree].isWhole()) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private void addTogether(int first, long[] words) {
+            for (int i = 0; i < TOGETHER; i++) {
+                trees[first + i].pass(words, crownScratch, codes[i]);
             }
             for (int sum = 0; sum < results.length; sum++) {
-                float[] floats = floatLeaves[sum][tree];
-                if (floats != null && allCrown) {
-                    addByCode(floats, codes, floatSums[sum]);
-                } else if (floats != null) {
-                    for (int row = 0; row < rows; row++) {
-                        floatSums[sum][row] += floats[~places[row]];
-                    }
-                } else if (allCrown) {
-                    addByCode(doubleLeaves[sum][tree], codes, doubleSums[sum]);
+                if (floatLeaves[sum][first] != null) {
+                    addByCodes(floatLeaves[sum], first, codes, floatSums[sum]);
                 } else {
-                    for (int row = 0; row < rows; row++) {
-                        doubleSums[sum][row] += doubleLeaves[sum][tree][~places[row]];
-                    }
+                    addByCodes(doubleLeaves[sum], first, codes, doubleSums[sum]);
+                }
+            }
+        }
+
+        private void add(int tree, long[] words, int rows) {
+            trees[tree].pass(words, crownScratch, codes[0]);
+            walks[tree].finish(words, codes[0], rows, walkScratch, places);
+            for (int sum = 0; sum < results.length; sum++) {
+                if (floatLeaves[sum][tree] != null) {
+                    addBySlot(floatLeaves[sum][tree], places, rows, floatSums[sum]);
+                } else {
+                    addBySlot(doubleLeaves[sum][tree], places, rows, doubleSums[sum]);
                 }
             }
         }
@@ -150,16 +172,44 @@ final class Forest {
         }
     }
 
-    // The tables' lengths are powers of two. Masking tells the JIT that no index is out of bounds.
-    private static void addByCode(float[] leaves, byte[] codes, float[] totals) {
-        for (int row = 0; row < Questions.BLOCK; row++) {
-            totals[row] += leaves[codes[row] & (leaves.length - 1)];
+    private static void addBySlot(float[] leaves, int[] slots, int rows, float[] totals) {
+        for (int row = 0; row < rows; row++) {
+            totals[row] += leaves[slots[row]];
         }
     }
 
-    private static void addByCode(double[] leaves, byte[] codes, double[] totals) {
+    private static void addBySlot(double[] leaves, int[] slots, int rows, double[] totals) {
+        for (int row = 0; row < rows; row++) {
+            totals[row] += leaves[slots[row]];
+        }
+    }
+
+    // The tables' lengths are powers of two. Masking tells the JIT that no index is out of bounds.
+    private static void addByCodes(float[][] leaves, int tree, byte[][] codes, float[] totals) {
+        float[] first = leaves[tree];
+        float[] second = leaves[tree + 1];
+        float[] third = leaves[tree + 2];
+        float[] fourth = leaves[tree + 3];
         for (int row = 0; row < Questions.BLOCK; row++) {
-            totals[row] += leaves[codes[row] & (leaves.length - 1)];
+            totals[row] = totals[row]
+                    + first[codes[0][row] & (first.length - 1)]
+                    + second[codes[1][row] & (second.length - 1)]
+                    + third[codes[2][row] & (third.length - 1)]
+                    + fourth[codes[3][row] & (fourth.length - 1)];
+        }
+    }
+
+    private static void addByCodes(double[][] leaves, int tree, byte[][] codes, double[] totals) {
+        double[] first = leaves[tree];
+        double[] second = leaves[tree + 1];
+        double[] third = leaves[tree + 2];
+        double[] fourth = leaves[tree + 3];
+        for (int row = 0; row < Questions.BLOCK; row++) {
+            totals[row] = totals[row]
+                    + first[codes[0][row] & (first.length - 1)]
+                    + second[codes[1][row] & (second.length - 1)]
+                    + third[codes[2][row] & (third.length - 1)]
+                    + fourth[codes[3][row] & (fourth.length - 1)];
         }
     }
 }

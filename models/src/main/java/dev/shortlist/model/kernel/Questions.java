@@ -18,13 +18,24 @@ import java.util.stream.IntStream;
  * tests, not on how often the trees repeat them.
  */
 final class Questions {
-    /** An answer is this many words side by side, which spreads the cost of decoding an index. */
-    static final int LANES = 4;
+    /** An answer is this many words side by side, which fill a line of the processor's cache. */
+    static final int LANES = 8;
 
     static final int BLOCK = LANES * Long.SIZE;
 
-    /** @param detours whether some test sends a missing value neither inside nor outside */
-    private record Field(Term term, Bins bins, int offset, boolean detours) {}
+    /** The answer that is no for every row. */
+    static final int NEVER = 0;
+
+    /**
+     * @param offset of its answers: one for each cut, and then "is missing"
+     * @param missingOnTop whether a missing value counts as having reached every cut, as suits most of its tests
+     * @param detours whether some test sends a missing value neither inside nor outside
+     */
+    private record Field(Term term, Bins bins, int offset, boolean missingOnTop, boolean detours) {
+        int missing() {
+            return offset + LANES * bins.count();
+        }
+    }
 
     private record Pair(int left, int right) {}
 
@@ -37,17 +48,22 @@ final class Questions {
         Map<Term, List<Branch.Split>> splits = trees.stream()
                 .flatMap(tree -> tree.splits.stream())
                 .collect(Collectors.groupingBy(split -> split.field, LinkedHashMap::new, Collectors.toList()));
-        int offset = 0;
+        int offset = NEVER + LANES;
         for (List<Branch.Split> tests : splits.values()) {
             Bins bins = new Bins(tests.stream()
                     .flatMapToDouble(split -> Arrays.stream(split.ranges.cuts()))
                     .sorted()
                     .distinct()
                     .toArray());
+            boolean missingOnTop = 2
+                            * tests.stream()
+                                    .filter(split -> split.missing.equals(split.inside))
+                                    .count()
+                    > tests.size();
             boolean detours = tests.stream()
                     .anyMatch(split -> !split.missing.equals(split.inside) && !split.missing.equals(split.outside));
-            fields.put(tests.get(0).field, new Field(tests.get(0).field, bins, offset, detours));
-            offset += 2 * LANES * (bins.count() + 1);
+            fields.put(tests.get(0).field, new Field(tests.get(0).field, bins, offset, missingOnTop, detours));
+            offset += LANES * (bins.count() + 1);
         }
         combinedOffset = offset;
         splits.values().forEach(tests -> tests.forEach(this::answerTo));
@@ -59,26 +75,29 @@ final class Questions {
     /** Where the words lie whose bits say "this row goes inside". */
     int answerTo(Branch.Split split) {
         Field field = requireNonNull(fields.get(split.field));
-        int withMissing = split.missing.equals(split.inside) ? LANES : 0;
         int[] cuts =
                 Arrays.stream(split.ranges.cuts()).mapToInt(field.bins::indexOf).toArray();
-        return cuts.length == 0
-                ? field.offset + 2 * LANES * field.bins.count() + withMissing
-                : combine(field, cuts, 0, cuts.length, withMissing);
+        int answer = cuts.length == 0 ? NEVER : combine(field, cuts, 0, cuts.length);
+        boolean holdsMissing = field.missingOnTop && cuts.length % 2 == 1;
+        return holdsMissing == split.missing.equals(split.inside) ? answer : either(answer, field.missing());
     }
 
     /** Splits at the highest bit in which the cuts' numbers differ, so that sets share their halves. */
-    private int combine(Field field, int[] cuts, int from, int to, int withMissing) {
+    private int combine(Field field, int[] cuts, int from, int to) {
         if (to - from == 1) {
-            return field.offset + 2 * LANES * cuts[from] + withMissing;
+            return field.offset + LANES * cuts[from];
         }
         int bit = Integer.highestOneBit(cuts[from] ^ cuts[to - 1]);
         int middle = from;
         while ((cuts[middle] & bit) == 0) {
             middle++;
         }
-        Pair pair = new Pair(combine(field, cuts, from, middle, 0), combine(field, cuts, middle, to, withMissing));
-        return combined.computeIfAbsent(pair, unused -> combinedOffset + LANES * combined.size());
+        return either(combine(field, cuts, from, middle), combine(field, cuts, middle, to));
+    }
+
+    /** The XOR of two answers. */
+    private int either(int left, int right) {
+        return combined.computeIfAbsent(new Pair(left, right), unused -> combinedOffset + LANES * combined.size());
     }
 
     /** A row's bit within its word. Rows are laid out transposed, so that leaf numbers come out in row order. */
@@ -89,7 +108,7 @@ final class Questions {
     /** One thread's answers. */
     final class Answers {
         private static final long[] BITS =
-                IntStream.range(0, BLOCK).mapToLong(row -> 1L << bit(row)).toArray();
+                IntStream.range(0, Long.SIZE).mapToLong(row -> 1L << bit(row)).toArray();
 
         final long[] words = new long[combinedOffset + LANES * combined.size()];
 
@@ -97,85 +116,86 @@ final class Questions {
         final boolean[] irregular = new boolean[BLOCK];
 
         private final int[] bins = new int[BLOCK];
-        private final long[] missing = new long[LANES];
-        private final long[] seeds = new long
-                [LANES
-                        * (fields.values().stream()
+
+        /** By lane and bin. Masking by a length that is a power of two spares a check of bounds. */
+        private final long[][] seeds = new long[LANES]
+                [Integer.highestOneBit(2
+                                * fields.values().stream()
                                         .mapToInt(field -> field.bins.count())
                                         .max()
                                         .orElse(0)
-                                + 1)];
+                        + 1)];
 
         void fill(Function<Term, double[]> columns, int from, int rows) {
             Arrays.fill(irregular, false);
             for (Field field : fields.values()) {
                 double[] values = columns.apply(field.term);
                 field.bins.place(values, from, rows, bins);
-                seed(rows);
-                findMissing(field, values, from);
-                accumulate(field.offset, field.bins.count());
+                for (int lane = 0; lane < LANES; lane++) {
+                    Arrays.fill(seeds[lane], 0, field.bins.count() + 1, 0);
+                    seed(lane, Math.min(Long.SIZE, rows - Long.SIZE * lane));
+                    words[field.missing() + lane] = findMissing(field, lane, values, from);
+                }
+                for (int lane = 0; lane < LANES; lane += 4) {
+                    accumulate(field, lane);
+                }
             }
             long[] all = words;
             for (int i = 0, to = combinedOffset; i < combinations.length; i += 2, to += LANES) {
                 int left = combinations[i];
                 int right = combinations[i + 1];
-                all[to] = all[left] ^ all[right];
-                all[to + 1] = all[left + 1] ^ all[right + 1];
-                all[to + 2] = all[left + 2] ^ all[right + 2];
-                all[to + 3] = all[left + 3] ^ all[right + 3];
+                for (int lane = 0; lane < LANES; lane++) {
+                    all[to + lane] = all[left + lane] ^ all[right + lane];
+                }
             }
         }
 
-        private void seed(int rows) {
+        private void seed(int lane, int rows) {
+            long[] byBin = seeds[lane];
             for (int row = 0; row < rows; row++) {
-                seeds[LANES * bins[row] + (row >> 6)] |= BITS[row];
+                byBin[bins[Long.SIZE * lane + row] & (byBin.length - 1)] |= BITS[row];
             }
         }
 
         /** A NaN is in bin 0, so only that bin's rows need a look. */
-        private void findMissing(Field field, double[] values, int from) {
-            for (int lane = 0; lane < LANES; lane++) {
-                long found = 0;
-                for (long left = seeds[lane]; left != 0; left &= left - 1) {
-                    int row = lane << 6 | bit(Long.numberOfTrailingZeros(left));
-                    double value = values[from + row];
-                    if (Double.isNaN(value)) {
-                        found |= Long.lowestOneBit(left);
-                        irregular[row] |= field.detours || Absent.isFailed(value);
-                    }
+        private long findMissing(Field field, int lane, double[] values, int from) {
+            long found = 0;
+            for (long left = seeds[lane][0]; left != 0; left &= left - 1) {
+                int row = lane << 6 | bit(Long.numberOfTrailingZeros(left));
+                double value = values[from + row];
+                if (Double.isNaN(value)) {
+                    found |= Long.lowestOneBit(left);
+                    irregular[row] |= field.detours || Absent.isFailed(value);
                 }
-                missing[lane] = found;
-                seeds[lane] = 0;
             }
+            return found;
         }
 
-        private void accumulate(int offset, int cuts) {
+        /** Takes four lanes, whose ORs do not wait for each other. */
+        private void accumulate(Field field, int lane) {
             long[] all = words;
-            long[] seeded = seeds;
-            long missing0 = missing[0];
-            long missing1 = missing[1];
-            long missing2 = missing[2];
-            long missing3 = missing[3];
-            long reached0 = 0;
-            long reached1 = 0;
-            long reached2 = 0;
-            long reached3 = 0;
-            for (int cut = cuts; cut >= 0; cut--) {
-                int to = offset + 2 * LANES * cut;
+            long[] seeds0 = seeds[lane];
+            long[] seeds1 = seeds[lane + 1];
+            long[] seeds2 = seeds[lane + 2];
+            long[] seeds3 = seeds[lane + 3];
+            int missing = field.missing() + lane;
+            long onTop = field.missingOnTop ? -1 : 0;
+            long reached0 = all[missing] & onTop;
+            long reached1 = all[missing + 1] & onTop;
+            long reached2 = all[missing + 2] & onTop;
+            long reached3 = all[missing + 3] & onTop;
+            int first = field.offset + lane - LANES;
+            for (int bin = field.bins.count(); bin > 0; bin--) {
+                reached0 |= seeds0[bin];
+                reached1 |= seeds1[bin];
+                reached2 |= seeds2[bin];
+                reached3 |= seeds3[bin];
+                int to = first + LANES * bin;
+                all[to + 3] = reached3;
                 all[to] = reached0;
                 all[to + 1] = reached1;
                 all[to + 2] = reached2;
-                all[to + 3] = reached3;
-                all[to + 4] = reached0 | missing0;
-                all[to + 5] = reached1 | missing1;
-                all[to + 6] = reached2 | missing2;
-                all[to + 7] = reached3 | missing3;
-                reached0 |= seeded[LANES * cut];
-                reached1 |= seeded[LANES * cut + 1];
-                reached2 |= seeded[LANES * cut + 2];
-                reached3 |= seeded[LANES * cut + 3];
             }
-            Arrays.fill(seeded, 0, LANES * (cuts + 1), 0);
         }
     }
 }

@@ -1,0 +1,127 @@
+package dev.shortlist.model.kernel;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * The way on from the exits of a {@link Crown} to the leaves. All rows go down together, a level at a time, which keeps many
+ * loads from memory in flight.
+ *
+ * <p>A row is at a slot. The first slots are the crown's exits, and each split has two more, side by side, for no and yes. A
+ * leaf leads to itself, so those who have arrived need be taken out only now and then.
+ */
+final class Walk {
+    private static final int LEVELS_PER_ROUND = 6;
+
+    /** By slot: above, its answer; below, the slot to which a no leads. */
+    private final long[] steps;
+
+    /** By slot, the number of its leaf. */
+    private final int[] leaves;
+
+    /** The levels of the first round: all there are, if that is few. */
+    private final int firstLevels;
+
+    private final boolean oneRound;
+
+    Walk(List<Branch> exits, Questions questions) {
+        List<Branch> slots = new ArrayList<>(exits);
+        Map<Branch, Integer> below = new HashMap<>();
+        LongStream.Builder made = LongStream.builder();
+        for (int slot = 0; slot < slots.size(); slot++) {
+            if (slots.get(slot) instanceof Branch.Split split) {
+                made.add((long) questions.answerTo(split) << Integer.SIZE
+                        | below.computeIfAbsent(split, unused -> {
+                            Collections.addAll(slots, split.outside, split.inside);
+                            return slots.size() - 2;
+                        }));
+            } else {
+                made.add((long) Questions.NEVER << Integer.SIZE | slot);
+            }
+        }
+        steps = made.build().toArray();
+        int levels = 0;
+        for (Set<Branch> level = Set.copyOf(exits);
+                levels <= LEVELS_PER_ROUND && level.stream().anyMatch(Branch.Split.class::isInstance);
+                levels++) {
+            level = level.stream()
+                    .flatMap(branch -> branch instanceof Branch.Split split
+                            ? Stream.of(split.outside, split.inside)
+                            : Stream.empty())
+                    .collect(Collectors.toSet());
+        }
+        firstLevels = Math.min(levels, LEVELS_PER_ROUND);
+        oneRound = levels <= LEVELS_PER_ROUND;
+        leaves = slots.stream()
+                .mapToInt(branch -> (branch instanceof Branch.Leaf leaf ? leaf : Tree.NONE).number())
+                .toArray();
+    }
+
+    /** The values of the tree's leaves, by slot. */
+    double[] bySlot(double[] values) {
+        return Arrays.stream(leaves).mapToDouble(leaf -> values[leaf]).toArray();
+    }
+
+    /** One thread's working memory. */
+    static final class Scratch {
+        /** A row's number, and below that its bit, which is all that a shift looks at. */
+        private static final int[] ALL_ROWS = IntStream.range(0, Questions.BLOCK)
+                .map(row -> row << 6 | Questions.bit(row))
+                .toArray();
+
+        private final int[] walkers = new int[Questions.BLOCK];
+        private final int[] slots = new int[Questions.BLOCK];
+    }
+
+    /** Writes the slot of each row's leaf to {@code arrived}. */
+    void finish(long[] words, byte[] codes, int rows, Scratch scratch, int[] arrived) {
+        for (int row = 0; row < rows; row++) {
+            arrived[row] = codes[row] & 0xff;
+        }
+        for (int level = 0; level < firstLevels; level++) {
+            step(words, Scratch.ALL_ROWS, arrived, rows);
+        }
+        int count = oneRound ? 0 : keepWalking(Scratch.ALL_ROWS, arrived, rows, scratch);
+        while (count > 0) {
+            for (int level = 0; level < LEVELS_PER_ROUND / 2; level++) {
+                step(words, scratch.walkers, scratch.slots, count);
+            }
+            for (int i = 0; i < count; i++) {
+                arrived[scratch.walkers[i] >>> 6] = scratch.slots[i];
+            }
+            count = keepWalking(scratch.walkers, scratch.slots, count, scratch);
+        }
+    }
+
+    private void step(long[] words, int[] walkers, int[] slots, int count) {
+        long[] all = steps;
+        for (int i = 0; i < count; i++) {
+            long step = all[slots[i]];
+            int walker = walkers[i];
+            slots[i] = (int) step + (int) (words[(int) (step >>> Integer.SIZE) + (walker >>> 12)] >>> walker & 1);
+        }
+    }
+
+    /** Lists in the scratch those who have not arrived, and returns their number. */
+    private int keepWalking(int[] walkers, int[] slots, int count, Scratch scratch) {
+        long[] all = steps;
+        int left = 0;
+        for (int i = 0; i < count; i++) {
+            int slot = slots[i];
+            scratch.walkers[left] = walkers[i];
+            scratch.slots[left] = slot;
+            int ahead = (int) all[slot] - slot;
+            left += (ahead | -ahead) >>> 31;
+        }
+        return left;
+    }
+}
