@@ -1,11 +1,13 @@
 package dev.shortlist.storage;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
@@ -34,11 +36,24 @@ public final class RowWriter implements AutoCloseable {
 
     private static final long GROUP_BYTES = 32L << 20;
 
+    private static final ParquetProperties PROPERTIES = ParquetProperties.builder()
+            .withSizeStatisticsEnabled(false)
+            .withPageRowCountLimit(GROUP_ROWS / 16)
+            .build();
+
+    /** One column of a row group. */
+    interface ColumnSink {
+        /** Takes the cell that starts here, and returns where it ends. */
+        int add(byte[] cells, int at) throws IOException;
+
+        default void finish() throws IOException {}
+    }
+
     private final Folder folder;
     private final String file;
     private final Field[] fields;
     private final MessageType schema;
-    private final ParquetProperties properties;
+    private final long keysToIndex;
     private final CodecFactory codecs;
     private final FSDataOutputStream out;
     private final ParquetFileWriter writer;
@@ -52,26 +67,15 @@ public final class RowWriter implements AutoCloseable {
         this.file = file;
         this.fields = fields.toArray(Field[]::new);
         schema = new MessageType("row", fields.stream().map(RowWriter::column).toList());
-        properties = propertiesOf(fields, keysToIndex);
-        codecs = new CodecFactory(new Configuration(false), properties.getPageSizeThreshold());
+        this.keysToIndex = Math.min(keysToIndex, GROUP_ROWS);
+        codecs = new CodecFactory(new Configuration(false), PROPERTIES.getPageSizeThreshold());
         out = folder.create(file);
         writer = folder.io(file, () -> {
             ParquetFileWriter started = new ParquetFileWriter(
-                    new Destination(out), schema, ParquetFileWriter.Mode.CREATE, GROUP_BYTES, 0, null, properties);
+                    new Destination(out), schema, ParquetFileWriter.Mode.CREATE, GROUP_BYTES, 0, null, PROPERTIES);
             started.start();
             return started;
         });
-    }
-
-    private static ParquetProperties propertiesOf(List<Field> fields, long keysToIndex) {
-        ParquetProperties.Builder builder =
-                ParquetProperties.builder().withSizeStatisticsEnabled(false).withPageRowCountLimit(GROUP_ROWS / 16);
-        String key = fields.get(0).name();
-        Stream.of(key, "score", "rank").forEach(name -> builder.withDictionaryEncoding(name, false));
-        if (keysToIndex > 0) {
-            builder.withBloomFilterNDV(key, Math.min(keysToIndex, GROUP_ROWS)).withBloomFilterFPP(key, 0.001);
-        }
-        return builder.build();
     }
 
     /** Writes the row whose cells, as a {@link Block} packs them, start at {@code from}. */
@@ -79,7 +83,11 @@ public final class RowWriter implements AutoCloseable {
         if (group == null) {
             group = new RowGroup();
         }
-        group.add(packed, from);
+        try {
+            group.add(packed, from);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         rows++;
         if (group.isFull()) {
             endGroup();
@@ -141,41 +149,43 @@ public final class RowWriter implements AutoCloseable {
         private final ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
                 (CompressionCodecFactory.BytesInputCompressor) codecs.getCompressor(CompressionCodecName.SNAPPY),
                 schema,
-                properties.getAllocator(),
-                properties.getColumnIndexTruncateLength());
-        private final ColumnWriteStore store = properties.newColumnWriteStore(schema, pages, pages);
-        private final ColumnWriter[] columns =
-                schema.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
+                PROPERTIES.getAllocator(),
+                PROPERTIES.getColumnIndexTruncateLength());
+        private final ColumnWriteStore store = PROPERTIES.newColumnWriteStore(
+                new MessageType(
+                        "row",
+                        IntStream.range(0, fields.length)
+                                .filter(i -> !isPlain(i))
+                                .mapToObj(schema::getType)
+                                .toList()),
+                pages,
+                pages);
+        private final ColumnSink[] columns =
+                IntStream.range(0, fields.length).mapToObj(this::sink).toArray(ColumnSink[]::new);
         private int count;
         private long bytes;
 
-        void add(byte[] cells, int from) {
+        /** Keys, scores and ranks repeat too little for a dictionary. */
+        private boolean isPlain(int column) {
+            return PlainColumn.takes(fields[column].type())
+                    && (column == 0 || List.of("score", "rank").contains(fields[column].name()));
+        }
+
+        private ColumnSink sink(int column) {
+            ColumnDescriptor stored = schema.getColumns().get(column);
+            return isPlain(column)
+                    ? new PlainColumn(fields[column].type(), stored, pages, PROPERTIES, column == 0 ? keysToIndex : 0)
+                    : new DictionaryColumn(fields[column], store.getColumnWriter(stored));
+        }
+
+        void add(byte[] cells, int from) throws IOException {
             int at = from;
-            for (int i = 0; i < columns.length; i++) {
-                if (cells[at++] == 0) {
-                    columns[i].writeNull(0, 0);
-                } else if (fields[i].isBytes()) {
-                    int length = Block.intAt(cells, at);
-                    columns[i].write(Binary.fromReusedByteArray(cells, at + Integer.BYTES, length), 0, 1);
-                    at += Integer.BYTES + length;
-                } else {
-                    writeBits(fields[i], Block.longAt(cells, at), columns[i]);
-                    at += Long.BYTES;
-                }
+            for (ColumnSink column : columns) {
+                at = column.add(cells, at);
             }
             store.endRecord();
             count++;
             bytes += at - from;
-        }
-
-        private static void writeBits(Field field, long bits, ColumnWriter column) {
-            switch (field.type()) {
-                case DOUBLE -> column.write(Double.longBitsToDouble(bits), 0, 1);
-                case FLOAT -> column.write(Float.intBitsToFloat((int) bits), 0, 1);
-                case BOOLEAN -> column.write(bits != 0, 0, 1);
-                case DATE -> column.write((int) bits, 0, 1);
-                default -> column.write(bits, 0, 1);
-            }
         }
 
         boolean isFull() {
@@ -187,10 +197,37 @@ public final class RowWriter implements AutoCloseable {
                     store) {
                 writer.startBlock(count);
                 store.flush();
+                for (ColumnSink column : columns) {
+                    column.finish();
+                }
                 pages.flushToFileWriter(writer);
                 writer.endBlock();
                 return true;
             }
+        }
+    }
+
+    /** Written by Parquet's own writer, which gives up the dictionary if it does not pay. */
+    private record DictionaryColumn(Field field, ColumnWriter column) implements ColumnSink {
+        @Override
+        public int add(byte[] cells, int at) {
+            if (cells[at] == 0) {
+                column.writeNull(0, 0);
+                return at + 1;
+            } else if (field.isBytes()) {
+                int length = Block.intAt(cells, at + 1);
+                column.write(Binary.fromReusedByteArray(cells, at + 1 + Integer.BYTES, length), 0, 1);
+                return at + 1 + Integer.BYTES + length;
+            }
+            long bits = Block.longAt(cells, at + 1);
+            switch (field.type()) {
+                case DOUBLE -> column.write(Double.longBitsToDouble(bits), 0, 1);
+                case FLOAT -> column.write(Float.intBitsToFloat((int) bits), 0, 1);
+                case BOOLEAN -> column.write(bits != 0, 0, 1);
+                case DATE -> column.write((int) bits, 0, 1);
+                default -> column.write(bits, 0, 1);
+            }
+            return at + 1 + Long.BYTES;
         }
     }
 

@@ -1,0 +1,134 @@
+package dev.shortlist.storage;
+
+import java.io.IOException;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
+import org.apache.parquet.column.values.bloomfilter.BloomFilter;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row group's column of whole numbers, doubles or text that has no dictionary. A {@link Block} packs such values just as
+ * Parquet's plain encoding does, so they are copied, and the rest of the work is done a page at a time.
+ */
+final class PlainColumn implements RowWriter.ColumnSink {
+    private static final int PAGE_BYTES = 1 << 20;
+    private static final double FALSE_POSITIVES = 0.001;
+
+    private final Field.Type type;
+    private final ColumnDescriptor column;
+    private final ColumnChunkPageWriteStore pages;
+    private final ValuesWriter levels;
+    private final int pageRows;
+    private final @Nullable BloomFilter index;
+    private final Block values = new Block();
+    private int rows;
+    private int nulls;
+
+    /** @param valuesToIndex how many to size a Bloom filter for; 0 for none */
+    PlainColumn(
+            Field.Type type,
+            ColumnDescriptor column,
+            ColumnChunkPageWriteStore pages,
+            ParquetProperties properties,
+            long valuesToIndex) {
+        this.type = type;
+        this.column = column;
+        this.pages = pages;
+        levels = properties.newDefinitionLevelWriter(column);
+        pageRows = properties.getPageRowCountLimit();
+        index = valuesToIndex == 0
+                ? null
+                : new BlockSplitBloomFilter(
+                        BlockSplitBloomFilter.optimalNumOfBits(valuesToIndex, FALSE_POSITIVES) / Byte.SIZE);
+    }
+
+    static boolean takes(Field.Type type) {
+        return type == Field.Type.INTEGER || type == Field.Type.DOUBLE || type == Field.Type.TEXT;
+    }
+
+    @Override
+    public int add(byte[] cells, int at) throws IOException {
+        int end = at + 1;
+        levels.writeInteger(cells[at]);
+        if (cells[at] == 0) {
+            nulls++;
+        } else if (type == Field.Type.TEXT) {
+            int length = Integer.BYTES + Block.intAt(cells, end);
+            values.add(cells, end, length);
+            end += length;
+        } else {
+            values.addLong(Block.longAt(cells, end));
+            end += Long.BYTES;
+        }
+        if (++rows == pageRows || values.size() >= PAGE_BYTES) {
+            endPage();
+        }
+        return end;
+    }
+
+    @Override
+    public void finish() throws IOException {
+        if (rows > 0) {
+            endPage();
+        }
+        levels.close();
+        if (index != null) {
+            pages.getBloomFilterWriter(column).writeBloomFilter(index);
+        }
+    }
+
+    private void endPage() throws IOException {
+        Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
+        statistics.incrementNumNulls(nulls);
+        if (type == Field.Type.TEXT) {
+            indexTexts(statistics);
+        } else {
+            indexNumbers(statistics);
+        }
+        pages.getPageWriter(column)
+                .writePage(
+                        BytesInput.concat(levels.getBytes(), BytesInput.from(values.bytes(), 0, values.size())),
+                        rows,
+                        rows,
+                        statistics,
+                        Encoding.RLE,
+                        levels.getEncoding(),
+                        Encoding.PLAIN);
+        levels.reset();
+        values.truncate(0);
+        rows = 0;
+        nulls = 0;
+    }
+
+    private void indexNumbers(Statistics<?> statistics) {
+        for (int at = 0; at < values.size(); at += Long.BYTES) {
+            long bits = Block.longAt(values.bytes(), at);
+            if (type == Field.Type.DOUBLE) {
+                statistics.updateStats(Double.longBitsToDouble(bits));
+            } else {
+                statistics.updateStats(bits);
+            }
+            if (index != null) {
+                index.insertHash(index.hash(bits));
+            }
+        }
+    }
+
+    private void indexTexts(Statistics<?> statistics) {
+        for (int at = 0; at < values.size(); at += Integer.BYTES + Block.intAt(values.bytes(), at)) {
+            Binary text =
+                    Binary.fromReusedByteArray(values.bytes(), at + Integer.BYTES, Block.intAt(values.bytes(), at));
+            statistics.updateStats(text);
+            if (index != null) {
+                index.insertHash(index.hash(text));
+            }
+        }
+    }
+}
