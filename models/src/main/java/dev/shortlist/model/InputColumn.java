@@ -161,6 +161,17 @@ public final class InputColumn {
         }
     }
 
+    /** Such an input takes any cell, and rejects none. */
+    public boolean takesText() {
+        return type == Input.Type.TEXT;
+    }
+
+    /** Gives a row the text of an earlier one. */
+    public void repeatText(int row, int earlier) {
+        numbers[row] = numbers[earlier];
+        objects[row] = objects[earlier];
+    }
+
     /** Whether any text so far was one that the model mentions. */
     public boolean sawKnownCategory() {
         return sawKnown;

@@ -106,7 +106,8 @@ class CorpusTest {
                                 : model.results().require(field));
             }
         }
-        // Enterprise Miner rounds the coefficients that it exports, and prints the true outcome under the target's name.
+        // Enterprise Miner rounds the coefficients that it exports, and prints the true outcome under the target's
+        // name.
         boolean ofMiner = each.name().matches("Sas.*Audit");
         if (ofMiner) {
             columns.values().removeIf(result -> result.kind() == Result.Kind.TARGET);

@@ -9,15 +9,26 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row as Spark holds it, read without converting it. A date is an int of days, and a timestamp a long of
  * microseconds. An iterator hands out the same object again and again.
  */
 public final class Cells {
-    private InternalRow row;
+    /**
+     * A batch of Spark's reader, in which some cells of its rows have stayed.
+     *
+     * @param vectors by position in the row, the column of the batch
+     */
+    public record Columns(ColumnarBatch batch, int[] vectors) {}
 
-    private Cells(InternalRow row) {
+    private InternalRow row;
+    private @Nullable Columns columns;
+    private int position;
+
+    Cells(InternalRow row) {
         this.row = row;
     }
 
@@ -50,6 +61,23 @@ public final class Cells {
                 return current;
             }
         };
+    }
+
+    Cells moveTo(InternalRow next, Columns batch, int positionInBatch) {
+        row = next;
+        columns = batch;
+        position = positionInBatch;
+        return this;
+    }
+
+    /** Null if the row holds all its cells. */
+    public @Nullable Columns columns() {
+        return columns;
+    }
+
+    /** Where in its {@link #columns} the row is. */
+    public int position() {
+        return position;
     }
 
     /** For the loop that feeds a model, which reads text in place. */

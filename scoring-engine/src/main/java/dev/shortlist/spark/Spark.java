@@ -104,6 +104,8 @@ public final class Spark implements AutoCloseable {
         if (conf.get("spark.master").matches("local(\\[.*)?")) {
             conf.setIfMissing("spark.driver.host", "127.0.0.1");
             conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+            // There is no network to spare.
+            conf.setIfMissing("spark.shuffle.compress", "false");
             conf.setIfMissing(
                     "spark.sql.shuffle.partitions",
                     Integer.toString(8 * Runtime.getRuntime().availableProcessors()));

@@ -1,29 +1,19 @@
 package dev.shortlist.spark;
 
 import com.google.common.collect.Lists;
-import java.io.Serializable;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.Partition;
-import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.UnionPartition;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceRDDPartition;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
-import scala.reflect.ClassTag;
 
 /**
  * What one task of a job reads.
@@ -40,18 +30,7 @@ public record Split(
     /** Some bytes of a {@link ParquetScan.File}. */
     public record FileRange(String url, long start, long length, long fileSize, String label, String version) {}
 
-    /** What a task does with its split. It travels to executors. */
-    public interface Task<T> extends Serializable {
-        /** @param rows opens the split, as often as it is asked to */
-        T run(Split split, Supplier<Iterator<Cells>> rows);
-    }
-
-    /** A job that runs a task on each split, which knows its split before it opens it. */
-    public static <T> JavaRDD<T> map(Dataset<Row> rows, Task<T> task) {
-        return new SplitRdd<>(rows.queryExecution().toRdd(), task).toJavaRDD();
-    }
-
-    private static Split of(Partition task) {
+    static Split of(Partition task) {
         Partition partition = task;
         while (partition instanceof UnionPartition<?> branch) {
             partition = branch.parentPartition();
@@ -90,31 +69,6 @@ public record Split(
             return inputs.size() == 1 ? (InputPartition) inputs.get(0) : null;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
-        }
-    }
-
-    private static final class SplitRdd<T> extends RDD<T> {
-        private static final long serialVersionUID = 1L;
-
-        private final RDD<InternalRow> rows;
-        private final Task<T> task;
-
-        SplitRdd(RDD<InternalRow> rows, Task<T> task) {
-            super(rows, ClassTag.apply(Object.class));
-            this.rows = rows;
-            this.task = task;
-        }
-
-        @Override
-        public Partition[] getPartitions() {
-            return rows.partitions();
-        }
-
-        @Override
-        public scala.collection.Iterator<T> compute(Partition partition, TaskContext context) {
-            T result = task.run(
-                    of(partition), () -> Cells.of(CollectionConverters.asJava(rows.iterator(partition, context))));
-            return CollectionConverters.asScala(List.of(result).iterator());
         }
     }
 }

@@ -15,6 +15,7 @@ import dev.shortlist.spark.Spark;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +47,14 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
             implements Serializable {}
 
     /** @param positions by plan */
-    public record Rows(Dataset<Row> dataset, List<Positions> positions) {}
+    public record Rows(Dataset<Row> dataset, List<Positions> positions) {
+        /** The positions that only models read. */
+        public Set<Integer> inputs() {
+            return positions.stream()
+                    .flatMap(each -> Arrays.stream(each.inputs).boxed())
+                    .collect(Collectors.toSet());
+        }
+    }
 
     /** @param specs all of one segment and source */
     public static Pass of(List<RunSpec> specs, LocalDate today, Supplier<Table> open, ModelFiles files) {

@@ -55,6 +55,14 @@ public record RankSample(
             }
         }
 
+        /** With no more than so many rows. */
+        public RankSample build(long most) {
+            while (size / 2 > most && level < Long.SIZE) {
+                thin(level + 1);
+            }
+            return build();
+        }
+
         public RankSample build() {
             return new RankSample(level, Arrays.copyOf(points, size));
         }

@@ -5,6 +5,7 @@ import dev.shortlist.drift.InputProfiler;
 import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Batch;
+import dev.shortlist.model.Disagreement;
 import dev.shortlist.model.Reject;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.registry.BatchFeeder;
@@ -32,6 +33,11 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 public final class PieceScorer implements Closeable {
     public static final int SAMPLE_SIZE = 2048;
 
+    /** A small piece keeps a smaller sample, or its note would be larger than its rows. */
+    private static final int SMALLEST_SAMPLE = 128;
+
+    private static final int BYTES_PER_SAMPLED_ROW = 1 << 13;
+
     /** JPMML cross-checks so many rows of the first batch, and then one row in every so many batches. */
     private static final int FIRST_BATCH_CHECKS = 16;
 
@@ -41,6 +47,7 @@ public final class PieceScorer implements Closeable {
     private static final int NO_RECORD = -1;
 
     private final Folder folder;
+    private final long run;
     private final ScoringJob.RowLayout layout;
     private final Pass.Positions positions;
     private final LongConsumer progress;
@@ -78,10 +85,11 @@ public final class PieceScorer implements Closeable {
     PieceScorer(Folder folder, ScoringJob.Target target, ErasedKeys erasedKeys, LongConsumer progress) {
         this.folder = folder;
         this.progress = progress;
+        run = target.run();
         layout = target.layout();
         positions = target.positions();
         scorer = target.model().scorer(folder);
-        batch = scorer.newBatch(layout.formats(), scorer.inputs().size() > 500 ? 256 : 1024);
+        batch = scorer.newBatch(layout.formats(), scorer.inputs().size() > 500 ? 512 : 1024);
         feeder = new BatchFeeder(batch, layout.inputTypes(), positions.inputs());
         profiler = new InputProfiler(scorer.inputs(), batch);
         inputSample = new InputSample(scorer.inputs().size());
@@ -109,6 +117,10 @@ public final class PieceScorer implements Closeable {
                 flush();
             }
         }
+    }
+
+    void endBatch() {
+        feeder.complete();
     }
 
     /** After the last row.  */
@@ -141,7 +153,12 @@ public final class PieceScorer implements Closeable {
                         rising ? new long[] {firstKey, lastKey} : null,
                         Math.round((System.nanoTime() - startNanos) / 1e6) / 1e3,
                         attempts),
-                new Observations(sample.build(), unknown, known, profiler.build(), inputSample.customers()));
+                new Observations(
+                        sample.build(Math.max(SMALLEST_SAMPLE, bytes / BYTES_PER_SAMPLED_ROW)),
+                        unknown,
+                        known,
+                        profiler.build(),
+                        inputSample.customers()));
     }
 
     @Override
@@ -195,17 +212,10 @@ public final class PieceScorer implements Closeable {
     }
 
     private Block score(int count) {
+        feeder.complete();
         profiler.add(count);
         batch.score(count);
-        if (batches == 0) {
-            IntStream.range(0, FIRST_BATCH_CHECKS)
-                    .map(i -> i * count / FIRST_BATCH_CHECKS)
-                    .distinct()
-                    .forEach(batch::verify);
-        } else if (batches % BATCHES_PER_CHECK == 0) {
-            batch.verify((int) (batches / BATCHES_PER_CHECK % count));
-        }
-        batches++;
+        verify(count);
         for (int row = 0; row < count; row++) {
             Reject reject = batch.rejectOf(row);
             if (reject != null) {
@@ -230,6 +240,22 @@ public final class PieceScorer implements Closeable {
         read += count;
         progress.accept(count);
         return scorer.kept().isEmpty() ? pending : appendOutputs(count);
+    }
+
+    private void verify(int count) {
+        try {
+            if (batches == 0) {
+                IntStream.range(0, FIRST_BATCH_CHECKS)
+                        .map(i -> i * count / FIRST_BATCH_CHECKS)
+                        .distinct()
+                        .forEach(batch::verify);
+            } else if (batches % BATCHES_PER_CHECK == 0) {
+                batch.verify((int) (batches / BATCHES_PER_CHECK % count));
+            }
+        } catch (Disagreement e) {
+            throw new ScoringJob.DisagreementIn(run, e);
+        }
+        batches++;
     }
 
     private Block appendOutputs(int count) {

@@ -1,6 +1,7 @@
 package dev.shortlist.run.score;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Streams;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.plan.Pass;
@@ -11,13 +12,17 @@ import dev.shortlist.source.Piece;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Split;
+import dev.shortlist.spark.Splits;
 import dev.shortlist.spark.Tasks;
 import dev.shortlist.storage.Folder;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.apache.spark.api.java.JavaRDD;
+import java.util.stream.Stream;
+import scala.Tuple2;
 
 /**
  * Scores all the rows of a pass. If a compiled model and JPMML disagree on one, JPMML scores them all again for that run.
@@ -27,6 +32,8 @@ import org.apache.spark.api.java.JavaRDD;
  */
 public record Scoring(
         Folder folder, Spark spark, ModelFiles models, List<Long> runs, Erasures.State erased, RunHeartbeat heartbeat) {
+    private static final int TASKS_PER_CORE = 2;
+
     /** @param earlierRuns for each run, those whose unchanged pieces it may take over */
     public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
@@ -44,7 +51,8 @@ public record Scoring(
             for (Throwable cause : Throwables.getCausalChain(e)) {
                 if (cause instanceof ScoringJob.DisagreementIn found) {
                     return score(
-                            pass.onReference(found.target, "on a row of this run " + found.getMessage()), earlierRuns);
+                            pass.onReference(runs.indexOf(found.run), "on a row of this run " + found.getMessage()),
+                            earlierRuns);
                 }
             }
             throw e;
@@ -73,7 +81,7 @@ public record Scoring(
                 .mapToObj(run -> {
                     Plan plan = pass.plans().get(run);
                     return new ScoringJob.Target(
-                            Runs.directory(runs.get(run)),
+                            runs.get(run),
                             earlierRuns.apply(run),
                             new ScoringJob.Model(
                                     plan.spec().sha256(),
@@ -83,15 +91,43 @@ public record Scoring(
                             rows.positions().get(run));
                 })
                 .toList();
-        JavaRDD<List<ScoringJob.Finished>> job = Split.map(
-                rows.dataset(),
-                new ScoringJob(
-                        folder,
-                        targets,
-                        erased.keys(),
-                        ExecutorPreflight.prove(spark, folder, Runs.directory(runs.get(0)), inspector),
-                        counter));
-        pieces.set(job.getNumPartitions());
-        return Tasks.collect(job, inspector.concurrency());
+        ScoringJob job = new ScoringJob(
+                folder,
+                targets,
+                erased.keys(),
+                ExecutorPreflight.prove(spark, folder, Runs.directory(runs.get(0)), inspector),
+                counter);
+        Splits splits = new Splits(rows.dataset(), rows.inputs());
+        List<Split> all = splits.all();
+        pieces.set(all.size());
+        Map<Integer, List<ScoringJob.Finished>> finished = new TreeMap<>();
+        if (targets.stream().noneMatch(target -> target.earlierRuns().isEmpty())) {
+            finished.putAll(takeOver(job, all));
+        }
+        List<Split> left = all.stream()
+                .filter(split -> !finished.containsKey(split.index()))
+                .toList();
+        Streams.forEachPair(
+                left.stream(),
+                Tasks.collect(splits.map(left, job), inspector.concurrency()).stream(),
+                (split, results) -> finished.put(split.index(), results));
+        return List.copyOf(finished.values());
+    }
+
+    /**
+     * By their indexes, the splits that earlier runs scored. A task takes many, since one for each would cost more than
+     * the work.
+     */
+    private Map<Integer, List<ScoringJob.Finished>> takeOver(ScoringJob job, List<Split> splits) {
+        List<Tuple2<Integer, String>> identities = splits.stream()
+                .flatMap(split -> Stream.ofNullable(
+                                job.preflight().inspector().describe(split).identity())
+                        .map(identity -> new Tuple2<>(split.index(), identity)))
+                .toList();
+        return spark.context()
+                .parallelizePairs(identities, TASKS_PER_CORE * spark.context().defaultParallelism())
+                .mapValues(job::takeOver)
+                .filter(piece -> !piece._2().isEmpty())
+                .collectAsMap();
     }
 }

@@ -23,20 +23,20 @@ import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Split;
+import dev.shortlist.spark.Splits;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.text.TextFormat;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.DataType;
 
@@ -49,7 +49,7 @@ import org.apache.spark.sql.types.DataType;
  */
 public record ScoringJob(
         Folder folder, List<Target> targets, ErasedKeys erased, ExecutorPreflight preflight, Meter.Counter counter)
-        implements Split.Task<List<ScoringJob.Finished>> {
+        implements Splits.Task<List<ScoringJob.Finished>> {
     /** @param note the file of its {@link PieceNote} */
     record Finished(PieceResult result, String note) implements Serializable {}
 
@@ -58,8 +58,12 @@ public record ScoringJob(
      *
      * @param earlierRuns those whose pieces it may take over
      */
-    record Target(String directory, List<Long> earlierRuns, Model model, RowLayout layout, Pass.Positions positions)
+    record Target(long run, List<Long> earlierRuns, Model model, RowLayout layout, Pass.Positions positions)
             implements Serializable {
+        String directory() {
+            return Runs.directory(run);
+        }
+
         /** The file, within a run's, that records a finished piece. */
         String note(String pieceIdentity) {
             return Runs.STAGED + "/"
@@ -72,15 +76,15 @@ public record ScoringJob(
         }
     }
 
-    /** The compiled model and JPMML disagree in the run at this position. */
+    /** The compiled model and JPMML disagree in this run. */
     static final class DisagreementIn extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        final int target;
+        final long run;
 
-        DisagreementIn(int target, Disagreement cause) {
+        DisagreementIn(long run, Disagreement cause) {
             super(cause.getMessage(), cause);
-            this.target = target;
+            this.run = run;
         }
     }
 
@@ -106,31 +110,49 @@ public record ScoringJob(
     }
 
     @Override
-    public List<Finished> run(Split split, Supplier<Iterator<Cells>> rows) {
+    public List<Finished> run(Split split, Consumer<Splits.Sink> rows) {
         preflight.checkWorkspace();
         Piece piece = preflight.inspector().describe(split);
         String identity = requireNonNullElse(piece.identity(), preflight.marker() + split.index());
-        IdentityHashMap<Target, PieceNote> results = new IdentityHashMap<>();
-        targets.forEach(target -> recall(target.directory + target.note(identity))
-                .or(() -> inherit(target, identity))
-                .ifPresent(known -> results.put(target, known)));
-        List<Target> left =
-                targets.stream().filter(target -> !results.containsKey(target)).toList();
+        Map<Long, PieceNote> notes = known(identity);
+        List<Target> left = targets.stream()
+                .filter(target -> !notes.containsKey(target.run))
+                .toList();
         if (!left.isEmpty()) {
             Streams.forEachPair(
                     left.stream(),
                     score(left, piece, rows).stream(),
-                    (target, made) -> results.put(target, noted(target, identity, made)));
+                    (target, made) -> notes.put(target.run, noted(target, identity, made)));
         }
+        return finished(identity, notes);
+    }
+
+    /** Finishes a piece without opening it; empty if some run has yet to score it. */
+    List<Finished> takeOver(String identity) {
+        preflight.checkWorkspace();
+        Map<Long, PieceNote> notes = known(identity);
+        return notes.size() < targets.size() ? List.of() : finished(identity, notes);
+    }
+
+    /** By run, for those that need not read the piece. */
+    private Map<Long, PieceNote> known(String identity) {
+        Map<Long, PieceNote> notes = new HashMap<>();
+        targets.forEach(target -> recall(target.directory() + target.note(identity))
+                .or(() -> inherit(target, identity))
+                .ifPresent(note -> notes.put(target.run, note)));
+        return notes;
+    }
+
+    private List<Finished> finished(String identity, Map<Long, PieceNote> notes) {
         counter.tasks().add(1);
         return targets.stream()
                 .map(target -> new Finished(
-                        requireNonNull(results.get(target)).result(), target.directory + target.note(identity)))
+                        requireNonNull(notes.get(target.run)).result(), target.directory() + target.note(identity)))
                 .toList();
     }
 
     private PieceNote noted(Target target, String identity, PieceNote note) {
-        folder.writeJson(target.directory + target.note(identity), note);
+        folder.writeJson(target.directory() + target.note(identity), note);
         return note;
     }
 
@@ -147,12 +169,12 @@ public record ScoringJob(
                         .map(piece -> noted(
                                 target,
                                 identity,
-                                new PieceNote(piece.result().copy(folder, run, target.directory), piece.observed())))
+                                new PieceNote(piece.result().copy(folder, run, target.directory()), piece.observed())))
                         .stream())
                 .findFirst();
     }
 
-    private List<PieceNote> score(List<Target> left, Piece piece, Supplier<Iterator<Cells>> rows) {
+    private List<PieceNote> score(List<Target> left, Piece piece, Consumer<Splits.Sink> rows) {
         long start = System.nanoTime();
         AtomicInteger attempts = new AtomicInteger();
         try {
@@ -166,27 +188,29 @@ public record ScoringJob(
     }
 
     private List<PieceNote> scoreOnce(
-            List<Target> left, Piece piece, Supplier<Iterator<Cells>> open, long start, int attempt) {
-        int current = 0;
+            List<Target> left, Piece piece, Consumer<Splits.Sink> rows, long start, int attempt) {
         try (Closer files = Closer.create()) {
             PieceScorer[] scorers = new PieceScorer[left.size()];
             Arrays.setAll(
                     scorers,
                     i -> files.register(
                             new PieceScorer(folder, left.get(i), erased, i == 0 ? counter.rows()::add : count -> {})));
-            for (Iterator<Cells> rows = open.get(); rows.hasNext(); ) {
-                Cells row = rows.next();
-                for (current = 0; current < scorers.length; current++) {
-                    scorers[current].add(row);
+            rows.accept(new Splits.Sink() {
+                @Override
+                public void add(Cells row) {
+                    for (PieceScorer scorer : scorers) {
+                        scorer.add(row);
+                    }
                 }
-            }
-            List<PieceNote> results = new ArrayList<>();
-            for (current = 0; current < scorers.length; current++) {
-                results.add(scorers[current].finish(piece.label(), start, attempt));
-            }
-            return results;
-        } catch (Disagreement e) {
-            throw new DisagreementIn(targets.indexOf(left.get(current)), e);
+
+                @Override
+                public void endBatch() {
+                    Arrays.stream(scorers).forEach(PieceScorer::endBatch);
+                }
+            });
+            return Arrays.stream(scorers)
+                    .map(scorer -> scorer.finish(piece.label(), start, attempt))
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

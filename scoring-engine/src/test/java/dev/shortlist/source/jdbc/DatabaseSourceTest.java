@@ -16,7 +16,7 @@ import dev.shortlist.run.store.Runs;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.Piece;
 import dev.shortlist.source.Table;
-import dev.shortlist.spark.Split;
+import dev.shortlist.spark.Splits;
 import dev.shortlist.storage.StoredRows;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -178,8 +178,8 @@ class DatabaseSourceTest extends EngineTest {
                     .where(Filter.bind("gender = 'F' and x between 30 and 40 and name > 'm'", table, LocalDate.EPOCH)
                             .candidates())
                     .select("id");
-            assertThat(Split.map(rows, (split, unused) -> Piece.of(split).identity())
-                            .first()
+            assertThat(Piece.of(new Splits(rows, Set.of()).all().get(0))
+                            .identity()
                             .replaceAll("[\"`]", ""))
                     .contains("gender in (?)", "x >= ?", "x <= ?")
                     .doesNotContain("name >", "unused");
