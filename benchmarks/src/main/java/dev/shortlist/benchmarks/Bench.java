@@ -20,11 +20,13 @@ import dev.shortlist.storage.Folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -89,6 +91,20 @@ record Bench(Services services, Path directory) implements AutoCloseable {
         return folder.toString();
     }
 
+    /** The same as one CSV file. */
+    String csv(long rows) throws IOException {
+        Path folder = Benchmarks.scratch().resolve("customers-" + rows + "-csv");
+        if (!Files.exists(folder.resolve("_SUCCESS"))) {
+            customers(rows)
+                    .coalesce(1)
+                    .write()
+                    .mode("overwrite")
+                    .option("header", true)
+                    .csv(folder.toString());
+        }
+        return folder.toString();
+    }
+
     /** Defines a source and a segment of one name. */
     void define(String name, ObjectNode source, String... keep) {
         DefinitionReader.sources(services).put(CALLER, name, () -> source.put("key", "id"), new Precondition.None());
@@ -104,12 +120,16 @@ record Bench(Services services, Path directory) implements AutoCloseable {
     double floor(String data) {
         return median(seconds(
                 3,
-                () -> spark().read()
-                        .parquet(data)
-                        .selectExpr("id", "double(hash(" + String.join(", ", INPUTS) + ")) score")
-                        .write()
-                        .mode("overwrite")
-                        .parquet(directory.resolve("floor").toString())));
+                () -> writeKeyAndNumber(
+                        spark().read().parquet(data), directory.resolve("floor").toString())));
+    }
+
+    static void writeKeyAndNumber(Dataset<Row> customers, String out) {
+        customers
+                .selectExpr("id", "double(hash(" + String.join(", ", INPUTS) + ")) score")
+                .write()
+                .mode("overwrite")
+                .parquet(out);
     }
 
     /** A full run, whatever ran before. */
@@ -162,6 +182,15 @@ record Bench(Services services, Path directory) implements AutoCloseable {
         long start = System.nanoTime();
         work.run();
         return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** Of the whole process. */
+    static double cpuSeconds(Runnable work) {
+        Supplier<Duration> used =
+                () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+        Duration before = used.get();
+        work.run();
+        return used.get().minus(before).toMillis() / 1e3;
     }
 
     static double median(double[] sorted) {

@@ -22,6 +22,7 @@ public final class Benchmarks {
             case "server" -> Serving.run();
             case "postgres" -> Pulling.run(rest.get(0));
             case "incremental" -> Nightly.run(rest.get(0));
+            case "files" -> Nightly.files();
             case "forest" -> LargeForest.run();
             case "campaign" -> Selecting.run();
             case "models" -> Pulling.severalModels(rest.get(0));
@@ -33,7 +34,7 @@ public final class Benchmarks {
             case "erase" -> Erasing.erase();
             default ->
                 throw new IllegalArgumentException(
-                        "Name a benchmark: kernels, forest, incremental, campaign, history, customer, why, erase, offers, or-tools, run, server, postgres or models. See docs/performance.md.");
+                        "Name a benchmark: kernels, forest, incremental, files, campaign, history, customer, why, erase, offers, or-tools, run, server, postgres or models. See docs/performance.md.");
         }
         System.exit(0);
     }

@@ -3,22 +3,62 @@ package dev.shortlist.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.json.Json;
 import dev.shortlist.run.store.Lineage;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.storage.Folder;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** An incremental run after 1% of a PostgreSQL table has changed, beside a full run of the same table. */
+/** An incremental run beside a full run of the same source. */
 final class Nightly {
     private static final long ROWS = 10_000_000;
 
+    private static final int FILES = 5000;
+
     private Nightly() {}
 
-    /** @param url as for {@link Pulling} */
+    /** One of many Parquet files is written again before each run. */
+    static void files() throws IOException {
+        try (Bench bench = Bench.open()) {
+            Path folder = bench.directory().resolve("files");
+            bench.customers(ROWS)
+                    .write()
+                    .option("maxRecordsPerFile", ROWS / FILES)
+                    .parquet(folder.toString());
+            bench.define("files", Json.object().put("location", folder.toString()));
+            Folder files = Folder.at(folder.toString());
+            String changing = files.dataFiles().findFirst().orElseThrow().path();
+            Bench.row("| Run | Rows fetched | CPU seconds |%n|---|--:|--:|");
+            bench.run("files", "audit");
+            Bench.row("| Full | %,d | %.1f |", ROWS, Bench.cpuSeconds(() -> bench.run("files", "audit")));
+            List<Lineage.Increment> increments = new ArrayList<>();
+            double[] seconds = DoubleStream.generate(() -> {
+                        files.write(changing, out -> files.copy(changing, out));
+                        return Bench.cpuSeconds(
+                                () -> increments.add(requireNonNull(bench.run("files", "audit", RunSpec.Options.DEFAULT)
+                                        .published()
+                                        .lineage()
+                                        .increment())));
+                    })
+                    .limit(3)
+                    .sorted()
+                    .toArray();
+            Bench.row("| Incremental | %,d | %.1f |", increments.get(0).fetched(), Bench.median(seconds));
+        }
+    }
+
+    /**
+     * After 1% of a PostgreSQL table has changed.
+     *
+     * @param url as for {@link Pulling}
+     */
     static void run(String url) throws IOException {
         try (Bench bench = Bench.open();
                 Handle database = Jdbi.open(url, Pulling.login())) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
-import com.sun.management.OperatingSystemMXBean;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
@@ -12,7 +11,6 @@ import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.service.Precondition;
 import dev.shortlist.service.PreviewRequest;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -95,7 +93,7 @@ final class Selecting {
         try (Bench bench = Bench.open()) {
             bench.define("customers", Json.object().put("location", bench.parquet(2000, "id")));
             bench.run("customers", "audit");
-            OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
             Bench.row("| Releases in the cap's window | CPU seconds of a preview of 2,000 |%n|--:|--:|");
             LocalDate today = LocalDate.now(ZoneOffset.UTC);
             int made = 0;
@@ -113,11 +111,7 @@ final class Selecting {
                         "| %d | %.1f |",
                         releases,
                         Bench.median(IntStream.range(0, 15)
-                                .mapToDouble(unused -> {
-                                    long before = system.getProcessCpuTime();
-                                    preview(bench);
-                                    return (system.getProcessCpuTime() - before) / 1e9;
-                                })
+                                .mapToDouble(unused -> Bench.cpuSeconds(() -> preview(bench)))
                                 .sorted()
                                 .toArray()));
             }

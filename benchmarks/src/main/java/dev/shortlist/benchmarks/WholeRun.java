@@ -48,9 +48,12 @@ final class WholeRun {
 
     private WholeRun() {}
 
-    /** @param wanted some of {@code runs}, {@code large}, {@code usual} and {@code small}; all, if it is empty */
+    /**
+     * @param wanted some of {@code runs}, {@code sort}, {@code large}, {@code usual}, {@code csv} and {@code small};
+     *     all, if it is empty
+     */
     static void run(List<String> wanted) throws IOException {
-        List<String> parts = wanted.isEmpty() ? List.of("runs", "large", "usual", "small") : wanted;
+        List<String> parts = wanted.isEmpty() ? List.of("runs", "sort", "large", "usual", "csv", "small") : wanted;
         if (parts.contains("small")) {
             SmallFile.run();
         }
@@ -87,13 +90,42 @@ final class WholeRun {
                                             top.in(scores.folder()), top.count(), new Manifest.Subject("scores")));
                         })));
             }
+            if (parts.contains("sort")) {
+                report.accept(
+                        "Our kernel, then Spark's own `orderBy` and writer",
+                        Bench.median(Bench.seconds(REPEATS, () -> SparkSorted.run(bench, data, out))));
+            }
             if (parts.contains("large")) {
                 large(bench, report);
             }
             if (parts.contains("usual")) {
                 usual(bench, data, out, report);
             }
+            if (parts.contains("csv")) {
+                csv(bench, out);
+            }
         }
+    }
+
+    /** Spark is told the columns' types, so that it reads the file once. */
+    private static void csv(Bench bench, String out) throws IOException {
+        String file = bench.csv(ROWS);
+        StructType schema = bench.customers(1).schema();
+        bench.define("csv", Json.object().put("location", file));
+        double[] seconds = Bench.inTurns(
+                REPEATS,
+                List.of(
+                        () -> Bench.writeKeyAndNumber(
+                                bench.spark()
+                                        .read()
+                                        .schema(schema)
+                                        .option("header", true)
+                                        .csv(file),
+                                out),
+                        () -> bench.run("csv", "audit")));
+        Bench.row("%n| One CSV file of ten million rows | Seconds | Times Spark's |%n|---|--:|--:|");
+        Bench.row("| Spark reads the same columns, and writes the key and one number | %.1f | 1.0 |", seconds[0]);
+        Bench.row("| A run | %.1f | %.2f |", seconds[1], seconds[1] / seconds[0]);
     }
 
     private static void large(Bench bench, BiConsumer<String, Double> report) throws IOException {
