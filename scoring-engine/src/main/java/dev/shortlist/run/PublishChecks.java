@@ -99,8 +99,8 @@ record PublishChecks(ScoredPieces pieces) {
 
     /** Keys that rise within each piece, in pieces that do not overlap, are unique without a further look. */
     void checkKeys(Spark spark, Folder folder) {
-        if (pieces.scored().stream().allMatch(piece -> piece.keyRange() != null)) {
-            List<long[]> ranges = pieces.scored().stream()
+        if (pieces.pieces().stream().allMatch(piece -> piece.keyRange() != null)) {
+            List<long[]> ranges = pieces.pieces().stream()
                     .map(piece -> requireNonNull(piece.keyRange()))
                     .filter(range -> range[0] <= range[1])
                     .sorted(Comparator.comparingLong(range -> range[0]))
@@ -112,8 +112,8 @@ record PublishChecks(ScoredPieces pieces) {
         SortedMap<String, Long> repeated = DuplicateKeys.find(
                 spark,
                 folder,
-                pieces.scored().stream().map(piece -> piece.scores().file()).toList(),
-                pieces.scored().stream().mapToLong(PieceResult::read).sum(),
+                pieces.pieces().stream().map(piece -> piece.scores().file()).toList(),
+                pieces.pieces().stream().mapToLong(PieceResult::read).sum(),
                 pieces.plan().fields().get(0));
         if (!repeated.isEmpty()) {
             throw ShortlistException.invalid(Message.of("The key "

@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -53,6 +54,10 @@ final class RunSteps {
         run = runs.get(lease.run());
     }
 
+    long runId() {
+        return run.id();
+    }
+
     /** Before a row is read, so that the run resumes on the same ones. */
     void noteSnapshots(Pass pass) {
         Optional.of(pass.table().snapshot().ids()).filter(ids -> !ids.isEmpty()).ifPresent(lease::noteSnapshots);
@@ -64,8 +69,17 @@ final class RunSteps {
             throw new CancellationException();
         }
         ScoredPieces pieces = scored.pieces();
-        lease.recordPieces(pieces.pieces().stream()
-                .map(piece -> new Runs.PieceTiming(labelOf(piece), piece.read(), piece.seconds(), piece.attempts()))
+        lease.recordPieces(Stream.concat(
+                        pieces.pieces().stream()
+                                .map(piece -> new Runs.PieceTiming(
+                                        labelOf(piece), piece.read(), piece.seconds(), piece.attempts())),
+                        Stream.ofNullable(scored.lineage().increment())
+                                .filter(unused -> pieces.carried().count() > 0)
+                                .map(increment -> new Runs.PieceTiming(
+                                        "kept from run " + increment.base(),
+                                        pieces.carried().count(),
+                                        0,
+                                        1)))
                 .toList());
         Scorer scorer = pieces.plan().scorer();
         RunResult result = new RunResult(
@@ -96,7 +110,7 @@ final class RunSteps {
         return scoring.heartbeat()
                 .stage(
                         "ranking",
-                        meter -> (double) meter.rows() / input.rows(),
+                        meter -> (double) meter.rows() / input.total(),
                         counter -> Ranker.rank(scoring.spark(), scoring.folder(), input, directory, counter));
     }
 

@@ -148,7 +148,7 @@ public final class Runner {
                 .toList();
         underWay.add(heartbeat);
         try (heartbeat) {
-            work(scoring, steps, checked);
+            work(scoring, steps, checked, false);
         } catch (Exception | OutOfMemoryError e) {
             steps.forEach(run -> run.fail(e));
         } finally {
@@ -174,7 +174,7 @@ public final class Runner {
     }
 
     /** @param checked the pass, if it has been planned already */
-    private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked) {
+    private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked, boolean isRepeat) {
         List<Run> started = scoring.runs().stream().map(runs::get).toList();
         // An erasure rewrites uploads, and deletes the files of the run that this one builds on.
         AtomicReference<Erasures.Stamp> began = new AtomicReference<>(erasures.stamp());
@@ -194,9 +194,24 @@ public final class Runner {
                 Ranker.Ranked ranked = steps.rank(scored);
                 steps.publish(scored, result, ranked);
             } catch (Exception | OutOfMemoryError e) {
-                steps.fail(e);
+                if (!isRepeat
+                        && scored.pieces().carried().count() > 0
+                        && erasures.hasDisturbed(requireNonNull(began.get()))) {
+                    // Ranking reads the files of the run that this one builds on.
+                    repeat(scoring, steps);
+                } else {
+                    steps.fail(e);
+                }
             }
         });
+    }
+
+    private void repeat(Scoring scoring, RunSteps steps) {
+        try {
+            work(scoring.of(steps.runId()), List.of(steps), null, true);
+        } catch (Exception | OutOfMemoryError e) {
+            steps.fail(e);
+        }
     }
 
     /** Opens the source, and binds each model's inputs to its columns. */

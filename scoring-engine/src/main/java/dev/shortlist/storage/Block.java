@@ -86,7 +86,7 @@ public final class Block {
         }
     }
 
-    private void addCell(byte[] value) {
+    void addCell(byte[] value) {
         addByte(1);
         addInt(value.length);
         add(value, 0, value.length);

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -75,14 +76,10 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
         FilterCompat.Filter filter = predicate == null ? FilterCompat.NOOP : FilterCompat.get(predicate);
         folder.io(file, () -> {
             try (ParquetFileReader reader = open(folder, file, filter)) {
-                MessageType stored = reader.getFileMetaData().getSchema();
-                MessageType wanted = new MessageType(
-                        "row",
-                        fields.stream()
-                                .map(field -> stored.getType(field.name()))
-                                .toList());
-                reader.setRequestedSchema(wanted);
-                MessageColumnIO columns = new ColumnIOFactory().getColumnIO(wanted, stored);
+                MessageColumnIO columns = new ColumnIOFactory()
+                        .getColumnIO(
+                                request(reader, fields),
+                                reader.getFileMetaData().getSchema());
                 for (PageReadStore pages = reader.readNextFilteredRowGroup();
                         pages != null;
                         pages = reader.readNextFilteredRowGroup()) {
@@ -100,22 +97,77 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
         });
     }
 
+    /** Passes every row, with its cells as a {@link Block} packs them. This makes no object for a row. */
+    public static void readPacked(Folder folder, String file, List<Field> fields, Consumer<Block> action) {
+        folder.io(file, () -> {
+            try (ParquetFileReader reader = open(folder, file, FilterCompat.NOOP)) {
+                MessageType wanted = request(reader, fields);
+                Field[] cells = fields.toArray(Field[]::new);
+                Block row = new Block();
+                for (PageReadStore pages = reader.readNextRowGroup();
+                        pages != null;
+                        pages = reader.readNextRowGroup()) {
+                    ColumnReader[] columns = columnsOf(reader, pages, wanted, fields);
+                    for (long left = pages.getRowCount(); left > 0; left--) {
+                        row.truncate(0);
+                        for (int i = 0; i < columns.length; i++) {
+                            pack(cells[i], columns[i], row);
+                        }
+                        action.accept(row);
+                    }
+                }
+                return true;
+            }
+        });
+    }
+
+    private static void pack(Field field, ColumnReader column, Block row) {
+        if (column.getCurrentDefinitionLevel() == 0) {
+            row.addByte(0);
+        } else if (field.isBytes()) {
+            row.addCell(column.getBinary().getBytesUnsafe());
+        } else {
+            row.addCell(
+                    switch (field.type()) {
+                        case DOUBLE -> Double.doubleToRawLongBits(column.getDouble());
+                        case FLOAT -> Float.floatToRawIntBits(column.getFloat());
+                        case BOOLEAN -> column.getBoolean() ? 1 : 0;
+                        case DATE -> column.getInteger();
+                        default -> column.getLong();
+                    });
+        }
+        column.consume();
+    }
+
+    private static MessageType request(ParquetFileReader reader, List<Field> fields) {
+        MessageType stored = reader.getFileMetaData().getSchema();
+        MessageType wanted = new MessageType(
+                "row",
+                fields.stream().map(field -> stored.getType(field.name())).toList());
+        reader.setRequestedSchema(wanted);
+        return wanted;
+    }
+
+    private static ColumnReader[] columnsOf(
+            ParquetFileReader reader, PageReadStore pages, MessageType wanted, List<Field> fields) {
+        ColumnReadStoreImpl store = new ColumnReadStoreImpl(
+                pages,
+                new RowReader(fields).root,
+                wanted,
+                reader.getFileMetaData().getCreatedBy());
+        return wanted.getColumns().stream().map(store::getColumnReader).toArray(ColumnReader[]::new);
+    }
+
     /** Where the first row with this key is, from 0. Only row groups that the indexes do not rule out are scanned. */
     static OptionalLong positionOf(Folder folder, String file, Operators.Eq<?> key) {
         return folder.io(file, () -> {
             try (ParquetFileReader reader = open(folder, file, FilterCompat.get(key))) {
-                MessageType wanted = new MessageType(
-                        "row", reader.getFileMetaData().getSchema().getType(StoredRows.KEY));
-                reader.setRequestedSchema(wanted);
+                List<Field> fields = List.of(new Field(StoredRows.KEY, Field.Type.TEXT));
+                MessageType wanted = request(reader, fields);
                 for (PageReadStore pages = reader.readNextRowGroup();
                         pages != null;
                         pages = reader.readNextRowGroup()) {
-                    ColumnReader keys = new ColumnReadStoreImpl(
-                                    pages,
-                                    new RowReader(List.of(new Field(StoredRows.KEY, Field.Type.TEXT))).root,
-                                    wanted,
-                                    reader.getFileMetaData().getCreatedBy())
-                            .getColumnReader(wanted.getColumns().get(0));
+                    ColumnReader keys = columnsOf(reader, pages, wanted, fields)[0];
                     for (long row = 0; row < pages.getRowCount(); row++, keys.consume()) {
                         boolean present = keys.getCurrentDefinitionLevel()
                                 == keys.getDescriptor().getMaxDefinitionLevel();

@@ -77,10 +77,12 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                         .isEmpty();
     }
 
-    /** The keys whose results in a run no longer hold. */
+    /** The keys whose results in a run no longer hold. They may repeat. */
     Dataset<Row> staleIn(Run base, Folder workspace) {
-        Dataset<Row> gone = listsGone ? keys : keysOf(base, workspace).join(keys, StoredRows.KEY, "left_anti");
-        return stored(gone.union(changedKeys()).distinct(), scratch, "stale-" + base.id());
+        Dataset<Row> gone = listsGone
+                ? keys
+                : stored(keysOf(base, workspace).join(keys, StoredRows.KEY, "left_anti"), scratch, "gone-" + base.id());
+        return gone.union(changedKeys());
     }
 
     private Dataset<Row> changedKeys() {
@@ -88,7 +90,7 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
     }
 
     private Dataset<Row> keysOf(Run base, Folder workspace) {
-        return UnchangedRows.rowsOf(base, keys.sparkSession(), workspace).select(StoredRows.KEY);
+        return UnchangedRows.keysOf(base, keys.sparkSession(), workspace);
     }
 
     private static Column keyOf(Table table) {

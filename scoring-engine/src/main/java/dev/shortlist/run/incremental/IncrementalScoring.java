@@ -30,8 +30,6 @@ import java.util.UUID;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** The scoring step of a pass: only what has changed since the runs that it builds on, or else all of its source. */
@@ -114,33 +112,31 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                             .then("."),
                     null);
         }
-        Dataset<Row> stale = scoring.heartbeat().stage("scoring", meter -> 1, counter -> changed.staleIn(base, folder));
-        List<UnchangedRows.Carried> carried = scoring.heartbeat()
+        UnchangedRows unchanged = scoring.heartbeat()
                 .stage(
                         "scoring",
                         meter -> 1,
-                        counter -> UnchangedRows.run(
-                                base, stale, fresh.plan(), incremental.run().id(), folder));
+                        counter -> UnchangedRows.of(
+                                base,
+                                changed.staleIn(base, folder),
+                                incremental.run().id(),
+                                scoring.spark(),
+                                folder));
+        Observations earlier = Observations.ofEarlierRows(
+                unchanged.carried().scores().count() == 0
+                        ? List.of()
+                        : base.published().lineage().known(),
+                unchanged.sample());
         return scored(
                 new ScoredPieces(
                         fresh.plan(),
-                        fresh.scored(),
-                        carried.stream().map(UnchangedRows.Carried::piece).toList(),
+                        fresh.pieces(),
+                        unchanged.carried(),
                         Observations.sum(
-                                Stream.concat(
-                                                Stream.of(
-                                                        fresh.observed(),
-                                                        Observations.ofSample(
-                                                                UnchangedRows.sampleOf(base, stale, folder))),
-                                                carried.stream().map(UnchangedRows.Carried::observed))
-                                        .iterator(),
+                                List.of(fresh.observed(), earlier).iterator(),
                                 fresh.plan().inputs().size())),
                 incremental,
-                increment(
-                        base,
-                        carried.stream().map(UnchangedRows.Carried::dropped).toList(),
-                        fresh.scored(),
-                        OptionalLong.of(changed.fetched())));
+                increment(base, unchanged.dropped(), fresh.pieces(), OptionalLong.of(changed.fetched())));
     }
 
     /** @param dropped the staged files of the base's rows that were not kept as they were */

@@ -3,9 +3,9 @@ package dev.shortlist.run.rank;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * A bounded, even sample of places in the order: the rows whose hashes end in {@code level} zero bits. The same rows
@@ -68,17 +68,13 @@ public record RankSample(
         }
     }
 
-    /** Places that cut the order into so many ranges of about equal size: an order and a hash for each. */
-    long[] bounds(int ranges) {
-        int[] sorted = IntStream.range(0, points.length / 2)
-                .boxed()
-                .sorted(Comparator.<Integer>comparingLong(i -> points[2 * i]).thenComparingLong(i -> points[2 * i + 1]))
-                .mapToInt(i -> i)
-                .toArray();
-        return IntStream.range(1, sorted.length == 0 ? 1 : ranges)
-                .map(range -> sorted[(int) ((long) range * sorted.length / ranges)])
-                .mapToObj(i -> LongStream.of(points[2 * i], points[2 * i + 1]))
-                .flatMapToLong(pair -> pair)
-                .toArray();
+    /** Places that cut the order into so many ranges of about equal size. */
+    Stream<Bounds.Place> cuts(int ranges) {
+        List<Bounds.Place> sorted = IntStream.range(0, ranges == 1 ? 0 : points.length / 2)
+                .mapToObj(i -> new Bounds.Place(points[2 * i], points[2 * i + 1]))
+                .sorted(Bounds.Place.BEST_FIRST)
+                .toList();
+        return IntStream.range(1, sorted.isEmpty() ? 1 : ranges)
+                .mapToObj(range -> sorted.get((int) ((long) range * sorted.size() / ranges)));
     }
 }

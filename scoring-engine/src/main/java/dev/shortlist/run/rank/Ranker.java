@@ -6,15 +6,13 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
-import dev.shortlist.storage.RowWriter;
 import dev.shortlist.storage.StoredRows;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
-import org.apache.spark.TaskContext;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.function.Function2;
 
 /**
@@ -24,17 +22,21 @@ import org.apache.spark.api.java.function.Function2;
  * (score, hash) pairs, so ranges stay even when every customer has the same score. Each range is small enough to sort
  * in one task's memory, and learns its first rank from the blocks that it receives (see {@link RecordShuffle}). The bounds
  * decide only where files end: the order is total, so any bounds give the same ranks.
+ *
+ * <p>An incremental run sorts only its new scores. Each file of {@link KeptScores} starts a range too, whose task merges the two.
  */
 public final class Ranker {
     /** For tests: a number of ranges to cut even a few hundred rows into. */
     public static final String MIN_RANGES = "spark.shortlist.leastRanges";
 
     /** How many staged bytes one task sorts. */
-    private static final long RANGE_BYTES = 24 << 20;
+    static final long RANGE_BYTES = 24 << 20;
 
     /**
      * What scoring left behind.
      *
+     * @param rows those in the staged files
+     * @param lowest of all, with the kept scores
      * @param fields the key, then the kept columns
      */
     public record Input(
@@ -45,86 +47,69 @@ public final class Ranker {
             double lowest,
             double highest,
             List<Field> fields,
-            boolean ascending) {}
+            boolean ascending,
+            KeptScores kept) {
+        public long total() {
+            return rows + kept.count();
+        }
+    }
 
     /** The rows in order, and how their scores are spread. */
     public record Ranked(StoredRows rows, Distribution distribution, Histogram histogram) {}
 
-    private record Written(StoredRows.Part part, long firstRank, DistributionBuilder tally, Histogram histogram)
-            implements Serializable {}
-
-    private static final int SCORE_BUCKETS = 2048;
-
     private Ranker() {}
 
     public static Ranked rank(Spark spark, Folder folder, Input input, String directory, Meter.Counter counter) {
-        long least = Math.max(
-                Math.min(spark.context().defaultParallelism(), input.rows / 50_000),
-                Math.min(spark.context().getConf().getInt(MIN_RANGES, 1), input.rows / 40));
-        long[] bounds = input.sample.bounds((int) Math.max(input.bytes / RANGE_BYTES + 1, least));
+        Bounds bounds = boundsOf(spark, input);
         List<Field> fields = new ArrayList<>(input.fields);
         fields.addAll(1, List.of(new Field("score", Field.Type.DOUBLE), new Field("rank", Field.Type.INTEGER)));
-        DistributionBuilder total = new DistributionBuilder(input.rows, input.lowest, input.highest);
+        DistributionBuilder total = new DistributionBuilder(input.total(), input.lowest, input.highest);
         List<StoredRows.Part> parts = new ArrayList<>();
-        Histogram.Builder histogram = new Histogram.Builder(SCORE_BUCKETS);
+        Histogram.Builder histogram = new Histogram.Builder(RangeWriter.SCORE_BUCKETS);
         long nextRank = 1;
-        for (Written written : RecordShuffle.run(spark, folder, input.files, bounds.length / 2 + 1, new ByRange(bounds))
+        for (RangeWriter.Written written : RecordShuffle.run(spark, folder, input.files, bounds.ranges(), bounds)
                 .mapPartitionsWithIndex(
-                        new WriteRange(folder, directory, fields, input.ascending, total, counter), true)
+                        new RankRange(
+                                new RangeWriter.Target(folder, directory, fields, input.ascending, total),
+                                bounds,
+                                input.kept.parts(),
+                                counter),
+                        true)
                 .collect()) {
-            if (written.firstRank != nextRank) {
+            if (written.firstRank() != nextRank) {
                 throw new IllegalStateException(
-                        "A range starts at rank " + written.firstRank + " instead of " + nextRank);
+                        "A range starts at rank " + written.firstRank() + " instead of " + nextRank);
             }
-            nextRank += written.part.rows();
-            parts.add(written.part);
-            total.add(written.tally);
-            histogram.add(written.histogram);
+            nextRank +=
+                    written.parts().stream().mapToLong(StoredRows.Part::rows).sum();
+            parts.addAll(written.parts());
+            total.add(written.tally());
+            histogram.add(written.histogram());
         }
-        if (nextRank - 1 != input.rows) {
+        if (nextRank - 1 != input.total()) {
             throw new IllegalStateException(
-                    (nextRank - 1) + " rows were ranked of " + input.rows + " that were scored");
+                    (nextRank - 1) + " rows were ranked of " + input.total() + " that were scored");
         }
         return new Ranked(new StoredRows(fields, parts), total.distribution(), histogram.build());
     }
 
-    private record ByRange(long[] bounds) implements RecordShuffle.Router {
-        @Override
-        public int bucket(byte[] records, int at) {
-            long order = StagedRecords.order(records, at);
-            if (order == StagedRecords.REJECTED) {
-                return -1;
-            }
-            long hash = StagedRecords.hash(records, at);
-            int low = 0;
-            int high = bounds.length / 2;
-            while (low < high) {
-                int middle = (low + high) >>> 1;
-                if (order > bounds[2 * middle] || (order == bounds[2 * middle] && hash >= bounds[2 * middle + 1])) {
-                    low = middle + 1;
-                } else {
-                    high = middle;
-                }
-            }
-            return low;
-        }
-
-        @Override
-        public void copy(byte[] records, int at, Block bucket) {
-            bucket.add(records, at, StagedRecords.length(records, at));
-        }
+    private static Bounds boundsOf(Spark spark, Input input) {
+        long least = Math.max(
+                Math.min(
+                        spark.context().defaultParallelism()
+                                - input.kept.parts().size(),
+                        input.rows / 50_000),
+                Math.min(spark.context().getConf().getInt(MIN_RANGES, 1), input.rows / 40));
+        return Bounds.at(Stream.concat(
+                input.sample.cuts((int) Math.max(input.bytes / RANGE_BYTES + 1, least)),
+                input.kept.parts().stream().skip(1).map(KeptScores.Part::start)));
     }
 
-    private record WriteRange(
-            Folder folder,
-            String directory,
-            List<Field> fields,
-            boolean ascending,
-            DistributionBuilder blank,
-            Meter.Counter counter)
-            implements Function2<Integer, Iterator<byte[]>, Iterator<Written>> {
+    private record RankRange(
+            RangeWriter.Target target, Bounds bounds, List<KeptScores.Part> kept, Meter.Counter counter)
+            implements Function2<Integer, Iterator<byte[]>, Iterator<RangeWriter.Written>> {
         @Override
-        public Iterator<Written> call(Integer range, Iterator<byte[]> blocks) {
+        public Iterator<RangeWriter.Written> call(Integer range, Iterator<byte[]> blocks) {
             Block all = new Block();
             long firstRank = 1;
             while (blocks.hasNext()) {
@@ -132,43 +117,57 @@ public final class Ranker {
                 firstRank += Block.longAt(block, 0);
                 all.add(block, Long.BYTES, block.length - Long.BYTES);
             }
-            RecordSort.Sorted sorted = RecordSort.sort(all, fields.get(0));
-            if (sorted.count() == 0) {
-                return Collections.emptyIterator();
-            }
-            // Each attempt writes a file of its own, and the catalog names those that count.
-            String file = String.format(
-                    Locale.ROOT,
-                    "%s/part-%05d-%d.parquet",
-                    directory,
+            RecordSort.Sorted sorted = RecordSort.sort(all, target.fields().get(0));
+            int before = (int) kept.stream()
+                    .skip(1)
+                    .filter(part ->
+                            bounds.rangeOf(part.start().order(), part.start().hash()) <= range)
+                    .count();
+            firstRank += kept.stream()
+                    .limit(before)
+                    .mapToLong(KeptScores.Part::count)
+                    .sum();
+            Optional<KeptScores.Part> earlier = kept.stream().skip(before).findFirst();
+            try (RangeWriter out = new RangeWriter(
+                    target,
                     range,
-                    TaskContext.get().taskAttemptId());
-            DistributionBuilder tally = blank.emptyCopy();
-            Histogram.Builder histogram = new Histogram.Builder(SCORE_BUCKETS);
-            byte[] records = sorted.records();
-            Block row = new Block();
-            try (RowWriter writer = new RowWriter(folder, file, StoredRows.stored(fields), sorted.count())) {
-                long rank = firstRank;
-                for (int at = 0; at < records.length; at += StagedRecords.length(records, at)) {
-                    double score = StagedRecords.score(StagedRecords.order(records, at), ascending);
-                    int cells = at + StagedRecords.HEADER;
-                    int keyLength = StagedRecords.keyLength(records, cells, fields.get(0));
-                    row.truncate(0);
-                    row.add(records, cells, keyLength);
-                    row.addCell(Double.doubleToRawLongBits(score));
-                    row.addCell(rank);
-                    row.add(
-                            records,
-                            cells + keyLength,
-                            StagedRecords.length(records, at) - StagedRecords.HEADER - keyLength);
-                    writer.write(row.bytes(), 0);
-                    tally.add(rank++, score);
-                    histogram.add(score, 1);
+                    firstRank,
+                    sorted.count() + earlier.map(KeptScores.Part::count).orElse(0L))) {
+                byte[] records = sorted.records();
+                for (int at = earlier.map(part -> merge(part, range, records, out))
+                                .orElse(0);
+                        at < records.length;
+                        at += StagedRecords.length(records, at)) {
+                    out.add(records, at);
                 }
-                counter.rows().add(sorted.count());
-                return List.of(new Written(writer.part(), firstRank, tally, histogram.build()))
-                        .iterator();
+                counter.rows().add(out.count());
+                return out.count() == 0
+                        ? Collections.emptyIterator()
+                        : List.of(out.finish()).iterator();
             }
+        }
+
+        /**
+         * Writes the kept rows that are in the range, each after the new ones that beat it. Returns where the other new
+         * ones start.
+         */
+        private int merge(KeptScores.Part earlier, int range, byte[] fresh, RangeWriter out) {
+            Field key = target.fields().get(0);
+            int[] next = {0};
+            earlier.forEach(target.folder(), (record, at) -> {
+                long order = StagedRecords.order(record, at);
+                long hash = StagedRecords.hash(record, at);
+                if (!bounds.isFrom(range, order, hash)) {
+                    out.skipRank();
+                } else if (!bounds.isFrom(range + 1, order, hash)) {
+                    while (next[0] < fresh.length && StagedRecords.compare(fresh, next[0], record, at, key) < 0) {
+                        out.add(fresh, next[0]);
+                        next[0] += StagedRecords.length(fresh, next[0]);
+                    }
+                    out.add(record, at);
+                }
+            });
+            return next[0];
         }
     }
 }

@@ -32,13 +32,16 @@ final class RecordShuffle {
         /** The bucket; negative to leave the record out. */
         int bucket(byte[] records, int at);
 
-        void copy(byte[] records, int at, Block bucket);
+        default void copy(byte[] records, int at, Block bucket) {
+            bucket.add(records, at, StagedRecords.length(records, at));
+        }
     }
 
     private RecordShuffle() {}
 
     static JavaRDD<byte[]> run(Spark spark, Folder folder, List<String> files, int buckets, Router router) {
-        int senders = Math.min(files.size(), Math.max(buckets, spark.context().defaultParallelism()));
+        int senders = Math.min(
+                Math.max(1, files.size()), Math.max(buckets, spark.context().defaultParallelism()));
         return spark.context()
                 .parallelize(files, senders)
                 .mapPartitionsToPair(new Send(folder, buckets, router))

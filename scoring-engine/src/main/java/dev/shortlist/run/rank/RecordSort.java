@@ -1,7 +1,5 @@
 package dev.shortlist.run.rank;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import java.util.Arrays;
@@ -110,7 +108,9 @@ final class RecordSort {
             int place = i;
             while (place > from
                     && (values[place - 1] > value
-                            || (values[place - 1] == value && breakTie(positions[place - 1], position) > 0))) {
+                            || (values[place - 1] == value
+                                    && StagedRecords.compare(records, positions[place - 1], records, position, key)
+                                            > 0))) {
                 values[place] = values[place - 1];
                 positions[place] = positions[place - 1];
                 place--;
@@ -118,14 +118,5 @@ final class RecordSort {
             values[place] = value;
             positions[place] = position;
         }
-    }
-
-    private int breakTie(int left, int right) {
-        int byHash = Long.compare(StagedRecords.hash(records, left), StagedRecords.hash(records, right));
-        return byHash != 0 ? byHash : Arrays.compareUnsigned(keyBytes(left), keyBytes(right));
-    }
-
-    private byte[] keyBytes(int at) {
-        return StagedRecords.key(records, at, key).getBytes(UTF_8);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The ranked rows of a run, read with no Spark job. A row is the key, the score, the rank, then the kept columns. */
-public record Scores(Folder folder, StoredRows rows) {
+public record Scores(Folder folder, StoredRows rows) implements Serializable {
     public static final int SCORE = 1;
     public static final int RANK = 2;
     public static final int FIRST_KEPT = 3;
@@ -39,7 +40,8 @@ public record Scores(Folder folder, StoredRows rows) {
         });
     }
 
-    private @Nullable Object[] at(long rank) {
+    @Nullable
+    Object[] at(long rank) {
         List<@Nullable Object[]> found = new ArrayList<>();
         forRanksWithGaps(rank, rank, found::add);
         return found.get(0);

@@ -9,6 +9,7 @@ import dev.shortlist.storage.Folder;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,17 @@ public final class StagedRecords {
         return key.type() == Field.Type.INTEGER
                 ? Long.toString(Block.longAt(records, cell + 1))
                 : new String(records, cell + 1 + Integer.BYTES, Block.intAt(records, cell + 1), UTF_8);
+    }
+
+    /** By order, then hash, then the bytes of the key's text. */
+    static int compare(byte[] left, int leftAt, byte[] right, int rightAt, Field key) {
+        int byOrder = Long.compare(order(left, leftAt), order(right, rightAt));
+        int byPlace = byOrder != 0 ? byOrder : Long.compare(hash(left, leftAt), hash(right, rightAt));
+        return byPlace != 0
+                ? byPlace
+                : Arrays.compareUnsigned(
+                        key(left, leftAt, key).getBytes(UTF_8),
+                        key(right, rightAt, key).getBytes(UTF_8));
     }
 
     public static void write(Block block, DataOutputStream out) throws IOException {

@@ -39,13 +39,8 @@ public record Observations(
     private static final int FEW_NOTES = 16;
 
     /** Of rows that were not read again. */
-    public static Observations ofEarlierRows(RankSample ranks, List<String> known) {
-        return new Observations(ranks, Map.of(), known, Map.of(), List.of());
-    }
-
-    /** Of an earlier run's sample. */
-    public static Observations ofSample(List<InputSample.Customer> sample) {
-        return new Observations(new RankSample(0, new long[0]), Map.of(), List.of(), Map.of(), sample);
+    public static Observations ofEarlierRows(List<String> known, List<InputSample.Customer> sample) {
+        return new Observations(new RankSample(0, new long[0]), Map.of(), known, Map.of(), sample);
     }
 
     /** @param inputCount of the model */

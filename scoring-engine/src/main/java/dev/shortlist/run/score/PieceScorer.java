@@ -30,8 +30,8 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 
 /** Scores the rows of one piece in batches, and writes each to the staged file or to the rejects. */
-public final class PieceScorer implements Closeable {
-    public static final int SAMPLE_SIZE = 2048;
+final class PieceScorer implements Closeable {
+    private static final int SAMPLE_SIZE = 2048;
 
     /** A small piece keeps a smaller sample, or its note would be larger than its rows. */
     private static final int SMALLEST_SAMPLE = 128;

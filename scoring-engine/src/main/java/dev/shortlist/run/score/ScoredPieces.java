@@ -3,6 +3,7 @@ package dev.shortlist.run.score;
 import dev.shortlist.Names;
 import dev.shortlist.model.Input;
 import dev.shortlist.run.plan.Plan;
+import dev.shortlist.run.rank.KeptScores;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.RunResult;
@@ -20,33 +21,46 @@ import java.util.stream.Stream;
 /**
  * The pieces of a run, before they are ranked.
  *
- * @param carried rows of an earlier run, whose keys are unique and none of which is among the scored
  * @param observed of all of them
  */
-public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult> carried, Observations observed) {
+public record ScoredPieces(Plan plan, List<PieceResult> pieces, Carried carried, Observations observed) {
+    /** Rows of an earlier run, whose keys are unique and none of which is in a piece. */
+    public record Carried(KeptScores scores, List<PieceResult.Rejects> rejects) {
+        static final Carried NONE = new Carried(KeptScores.NONE, List.of());
 
-    public List<PieceResult> pieces() {
-        return Stream.concat(scored.stream(), carried.stream()).toList();
+        public long count() {
+            return scores.count()
+                    + rejects.stream()
+                            .flatMap(some -> some.files().stream())
+                            .mapToLong(StoredRows.Part::rows)
+                            .sum();
+        }
     }
 
     public RunResult.Rows rows() {
         return new RunResult.Rows(
-                pieces().stream().mapToLong(PieceResult::read).sum(),
-                pieces().stream().mapToLong(piece -> piece.scores().count()).sum(),
+                pieces.stream().mapToLong(PieceResult::read).sum() + carried.count(),
+                staged() + carried.scores.count(),
                 rejects().count(),
-                pieces().stream().mapToLong(PieceResult::erased).sum());
+                pieces.stream().mapToLong(PieceResult::erased).sum());
+    }
+
+    private long staged() {
+        return pieces.stream().mapToLong(piece -> piece.scores().count()).sum();
+    }
+
+    private Stream<PieceResult.Rejects> allRejects() {
+        return Stream.concat(pieces.stream().map(PieceResult::rejects), carried.rejects.stream());
     }
 
     public StoredRows rejects() {
         return new StoredRows(
                 RejectWriter.FIELDS,
-                pieces().stream()
-                        .flatMap(piece -> piece.rejects().files().stream())
-                        .toList());
+                allRejects().flatMap(some -> some.files().stream()).toList());
     }
 
     public List<RejectReason> reasons() {
-        return RejectReason.merge(pieces().stream().flatMap(piece -> piece.rejects().reasons().stream()));
+        return RejectReason.merge(allRejects().flatMap(some -> some.reasons().stream()));
     }
 
     public StoredRows writeSample(Folder folder, String file) {
@@ -56,31 +70,28 @@ public record ScoredPieces(Plan plan, List<PieceResult> scored, List<PieceResult
     /** What the ranking starts from. */
     public Ranker.Input toRank() {
         List<PieceResult.StagedScores> staged =
-                pieces().stream().map(PieceResult::scores).toList();
+                pieces.stream().map(PieceResult::scores).toList();
 
         return new Ranker.Input(
                 staged.stream().map(PieceResult.StagedScores::file).toList(),
                 staged.stream().mapToLong(PieceResult.StagedScores::bytes).sum(),
-                rows().scored(),
+                staged(),
                 observed.ranks(),
                 lowest(),
                 highest(),
                 plan.fields(),
-                plan.spec().ascending());
+                plan.spec().ascending(),
+                carried.scores);
     }
 
     private double lowest() {
-        return pieces().stream()
-                .mapToDouble(piece -> piece.scores().lowest())
-                .min()
-                .orElse(0);
+        return pieces.stream().mapToDouble(piece -> piece.scores().lowest()).reduce(carried.scores.lowest(), Math::min);
     }
 
     private double highest() {
-        return pieces().stream()
+        return pieces.stream()
                 .mapToDouble(piece -> piece.scores().highest())
-                .max()
-                .orElse(0);
+                .reduce(carried.scores.highest(), Math::max);
     }
 
     public List<String> warnings() {

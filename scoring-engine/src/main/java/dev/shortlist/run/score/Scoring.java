@@ -34,6 +34,11 @@ public record Scoring(
         Folder folder, Spark spark, ModelFiles models, List<Long> runs, Erasures.State erased, RunHeartbeat heartbeat) {
     private static final int TASKS_PER_CORE = 2;
 
+    /** For one of the runs alone. */
+    public Scoring of(long run) {
+        return new Scoring(folder, spark, models, List.of(run), erased, heartbeat);
+    }
+
     /** @param earlierRuns for each run, those whose unchanged pieces it may take over */
     public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
@@ -64,7 +69,7 @@ public record Scoring(
         return new ScoredPieces(
                 plan,
                 pieces.stream().map(ScoringJob.Finished::result).toList(),
-                List.of(),
+                ScoredPieces.Carried.NONE,
                 heartbeat.stage(
                         "scoring",
                         meter -> 1,

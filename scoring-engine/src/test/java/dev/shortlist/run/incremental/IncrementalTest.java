@@ -124,20 +124,7 @@ class IncrementalTest extends EngineTest {
             assertThat(run("max_rejects: 0, allow_shrink: true").status()).isEqualTo(Run.Status.FAILED);
         }
         Run incremental = run(OPTIONS);
-        Run full = engine.runner()
-                .run(
-                        engine.resolve(new RunRequest(
-                                "s",
-                                null,
-                                null,
-                                List.of(),
-                                Map.of("x", "x"),
-                                "m",
-                                null,
-                                RankOverrides.NONE,
-                                spec(OPTIONS).options(),
-                                null)),
-                        progress -> {});
+        Run full = fullTrial();
         Set<String> old = everyone(before);
         engine.runs().remove(before.id());
         assertThat(full.published().lineage().increment()).isNull();
@@ -309,5 +296,56 @@ class IncrementalTest extends EngineTest {
 
     private String reason(String options) {
         return run(options).published().lineage().fullReason();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"false", "true"})
+    @Tag("slow")
+    void keptScoresAndNewOnesMergeWhereverTheChangesFall(boolean ascending) {
+        database = TestDatabase.create("postgres", directory);
+        database.execute(
+                "create table t as select id, id % 40 x, 'in' region, id % 2 = 0 flag, date '2020-01-01' + id since, (id / 8.0)::real share,"
+                        + " nullif(id % 5, 0)::numeric(30, 2) spend from generate_series(1, 2000) id",
+                "create table cdc as select 1 id, 1 seq");
+        source("s", database.source("table: t, key: id, changes: {log: cdc, sequence: seq}"));
+        segment("s", "{source: s, keep: [region, flag, since, share, spend]}");
+        engine.models().add("m", Pmml.sumOf("x"), new RankOverrides(null, null, ascending));
+        Run before = run(OPTIONS);
+        for (String change : List.of(
+                "delete from t where x < 12 or x = 39",
+                "insert into t (id, x) select id, 20 from generate_series(3001, 3900) id",
+                "update t set x = id % 3 * 100 - 50 where id % 11 = 0",
+                "update t set x = x where false",
+                "update t set x = -x")) {
+            database.execute(
+                    "with changed as (" + change
+                            + " returning id) insert into cdc select id, (select max(seq) from cdc) + row_number() over () from changed");
+            Run incremental = run(OPTIONS);
+            Run full = fullTrial();
+            assertThat(incremental.published().lineage().increment().base()).isEqualTo(before.id());
+            assertThat(rows(incremental)).as(change).isEqualTo(rows(full));
+            assertThat(incremental.distribution())
+                    .usingRecursiveComparison()
+                    .withEqualsForType((one, other) -> Math.abs(one - other) < 1e-9, Double.class)
+                    .isEqualTo(full.distribution());
+            before = incremental;
+        }
+    }
+
+    private Run fullTrial() {
+        return engine.runner()
+                .run(
+                        engine.resolve(new RunRequest(
+                                "s",
+                                null,
+                                null,
+                                List.of(),
+                                Map.of("x", "x"),
+                                "m",
+                                null,
+                                RankOverrides.NONE,
+                                spec(OPTIONS).options(),
+                                null)),
+                        progress -> {});
     }
 }

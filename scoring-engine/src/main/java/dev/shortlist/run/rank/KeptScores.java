@@ -1,0 +1,141 @@
+package dev.shortlist.run.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.shortlist.key.Keys;
+import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowReader;
+import dev.shortlist.storage.StoredRows;
+import java.io.DataOutputStream;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The scores of an earlier run that still hold. They are in order already, so {@link Ranker} merges them with the new ones.
+ *
+ * @param parts one for each file of that run
+ */
+public record KeptScores(List<Part> parts, double lowest, double highest) {
+    public static final KeptScores NONE = new KeptScores(List.of(), Double.MAX_VALUE, -Double.MAX_VALUE);
+
+    /**
+     * What is kept of one file.
+     *
+     * @param start the place of its first row, kept or not
+     * @param dropped the file that lists the positions of the other rows
+     * @param firstRank of the first row that is kept, in the earlier run
+     */
+    record Part(
+            StoredRows rows,
+            boolean ascending,
+            Bounds.Place start,
+            String dropped,
+            long count,
+            long firstRank,
+            long lastRank)
+            implements Serializable {
+        /** The kept rows in order, as staged records. */
+        void forEach(Folder folder, StagedRecords.Visitor visitor) {
+            PeekableIntIterator gone = folder.io(dropped, () -> {
+                RoaringBitmap positions = new RoaringBitmap();
+                positions.deserialize(ByteBuffer.wrap(folder.read(dropped)));
+                return positions.getIntIterator();
+            });
+            List<Field> stored = StoredRows.stored(rows.fields());
+            List<Field> wanted = new ArrayList<>(List.of(stored.get(Scores.SCORE), stored.get(0)));
+            wanted.addAll(stored.subList(Scores.FIRST_KEPT, stored.size()));
+            boolean whole = stored.get(0).type() == Field.Type.INTEGER;
+            Keys keys = new Keys();
+            Block record = new Block();
+            int[] position = {-1};
+            RowReader.readPacked(folder, rows.parts().get(0).file(), wanted, row -> {
+                position[0]++;
+                if (gone.hasNext() && gone.peekNext() == position[0]) {
+                    gone.next();
+                    return;
+                }
+                byte[] cells = row.bytes();
+                int key = 1 + Long.BYTES;
+                record.truncate(0);
+                StagedRecords.start(
+                        record,
+                        StagedRecords.order(Double.longBitsToDouble(Block.longAt(cells, 1)), ascending),
+                        whole
+                                ? keys.hash(Block.longAt(cells, key + 1), Keys.TIE_SEED)
+                                : Keys.hash(
+                                        cells, key + 1 + Integer.BYTES, Block.intAt(cells, key + 1), Keys.TIE_SEED));
+                record.add(cells, key, row.size() - key);
+                StagedRecords.finish(record, 0);
+                visitor.visit(record.bytes(), 0);
+            });
+        }
+    }
+
+    /**
+     * @param dropped staged files with a record for each row that is not kept, whose order is its rank
+     * @param directory for the files that this writes
+     */
+    public static KeptScores of(
+            Spark spark, Scores earlier, boolean ascending, List<String> dropped, String directory) {
+        long[] firstRanks = new long[earlier.rows().parts().size()];
+        Arrays.setAll(
+                firstRanks,
+                i -> i == 0
+                        ? 1
+                        : firstRanks[i - 1] + earlier.rows().parts().get(i - 1).rows());
+        Bounds byFile =
+                Bounds.at(Arrays.stream(firstRanks).skip(1).mapToObj(rank -> new Bounds.Place(rank, Long.MIN_VALUE)));
+        List<Part> parts = RecordShuffle.run(spark, earlier.folder(), dropped, byFile.ranges(), byFile)
+                .mapPartitionsWithIndex(
+                        (file, blocks) -> List.of(partOf(earlier, ascending, file, firstRanks[file], blocks, directory))
+                                .iterator(),
+                        true)
+                .collect();
+        List<Part> filled = parts.stream().filter(part -> part.count > 0).toList();
+        if (filled.isEmpty()) {
+            return NONE;
+        }
+        double best = earlier.scoreAt(filled.get(0).firstRank);
+        double worst = earlier.scoreAt(filled.get(filled.size() - 1).lastRank);
+        return new KeptScores(filled, Math.min(best, worst), Math.max(best, worst));
+    }
+
+    private static Part partOf(
+            Scores earlier, boolean ascending, int index, long firstRank, Iterator<byte[]> blocks, String directory) {
+        StoredRows.Part file = earlier.rows().parts().get(index);
+        RoaringBitmap gone = new RoaringBitmap();
+        blocks.forEachRemaining(block -> {
+            for (int at = Long.BYTES; at < block.length; at += StagedRecords.length(block, at)) {
+                gone.add(Math.toIntExact(StagedRecords.order(block, at) - firstRank));
+            }
+        });
+        String list = directory + "/" + UUID.randomUUID() + ".positions";
+        earlier.folder().write(list, out -> gone.serialize(new DataOutputStream(out)));
+        @Nullable Object[] first = earlier.withoutKept().at(firstRank);
+        return new Part(
+                new StoredRows(earlier.rows().fields(), List.of(file)),
+                ascending,
+                new Bounds.Place(
+                        StagedRecords.order((Double) requireNonNull(first[Scores.SCORE]), ascending),
+                        Keys.hash(String.valueOf(first[0]), Keys.TIE_SEED)),
+                list,
+                file.rows() - gone.getLongCardinality(),
+                firstRank + gone.nextAbsentValue(0),
+                firstRank + gone.previousAbsentValue(Math.toIntExact(file.rows() - 1)));
+    }
+
+    public long count() {
+        return parts.stream().mapToLong(Part::count).sum();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.shortlist.run.rank;
+
+import dev.shortlist.drift.Histogram;
+import dev.shortlist.storage.Block;
+import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowWriter;
+import dev.shortlist.storage.StoredRows;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the records of one range, which come in order, as Parquet with their ranks. */
+final class RangeWriter implements AutoCloseable {
+    static final int SCORE_BUCKETS = 2048;
+
+    /** Only a range that has grown through incremental runs is this large. */
+    private static final long FILE_BYTES = 2 * Ranker.RANGE_BYTES;
+
+    /** What all the ranges of a run have in common. */
+    record Target(Folder folder, String directory, List<Field> fields, boolean ascending, DistributionBuilder blank)
+            implements Serializable {}
+
+    record Written(List<StoredRows.Part> parts, long firstRank, DistributionBuilder tally, Histogram histogram)
+            implements Serializable {}
+
+    private final Target target;
+    private final int range;
+    private final long mostRows;
+    private final Field key;
+    private final List<StoredRows.Part> parts = new ArrayList<>();
+    private final DistributionBuilder tally;
+    private final Histogram.Builder histogram = new Histogram.Builder(SCORE_BUCKETS);
+    private final Block row = new Block();
+    private @Nullable RowWriter file;
+    private long fileBytes;
+    private long firstRank;
+    private long count;
+
+    RangeWriter(Target target, int range, long firstRank, long mostRows) {
+        this.target = target;
+        this.range = range;
+        this.firstRank = firstRank;
+        this.mostRows = mostRows;
+        key = target.fields.get(0);
+        tally = target.blank.emptyCopy();
+    }
+
+    /** Counts a row that ranks before the range. */
+    void skipRank() {
+        firstRank++;
+    }
+
+    void add(byte[] records, int at) {
+        if (file == null) {
+            // Each attempt writes files of its own, and the catalog names those that count.
+            String name = String.format(
+                    Locale.ROOT,
+                    "%s/part-%05d-%d-%d.parquet",
+                    target.directory,
+                    range,
+                    parts.size(),
+                    TaskContext.get().taskAttemptId());
+            file = new RowWriter(target.folder, name, StoredRows.stored(target.fields), mostRows - count);
+        }
+        double score = StagedRecords.score(StagedRecords.order(records, at), target.ascending);
+        int length = StagedRecords.length(records, at);
+        int cells = at + StagedRecords.HEADER;
+        int keyLength = StagedRecords.keyLength(records, cells, key);
+        row.truncate(0);
+        row.add(records, cells, keyLength);
+        row.addCell(Double.doubleToRawLongBits(score));
+        row.addCell(firstRank + count);
+        row.add(records, cells + keyLength, length - StagedRecords.HEADER - keyLength);
+        file.write(row.bytes(), 0);
+        tally.add(firstRank + count++, score);
+        histogram.add(score, 1);
+        fileBytes += length;
+        if (fileBytes >= FILE_BYTES) {
+            close();
+        }
+    }
+
+    long count() {
+        return count;
+    }
+
+    Written finish() {
+        close();
+        return new Written(parts, firstRank, tally, histogram.build());
+    }
+
+    @Override
+    public void close() {
+        RowWriter ended = file;
+        file = null;
+        fileBytes = 0;
+        if (ended != null) {
+            ended.close();
+            parts.add(ended.part());
+        }
+    }
+}
