@@ -40,14 +40,17 @@ final class Bins {
         }
     }
 
-    private final int count;
-    private final double[] padded;
+    private final double[] cuts;
+
+    /** For each cut the greatest number below it, and then NaNs. */
+    private final double[] below;
+
     private final Grid grid;
     private final int[] firstBin;
     private final int firstStep;
 
     Bins(double[] cuts) {
-        count = cuts.length;
+        this.cuts = cuts;
         grid = IntStream.iterate(2, cells -> cells <= MOST_CELLS_PER_CUT, cells -> 2 * cells)
                 .mapToObj(cells -> Grid.over(cuts, cells))
                 .min(Comparator.comparingInt(tried -> tried.firstStep(cuts)))
@@ -58,17 +61,17 @@ final class Bins {
             firstBin[cell] = firstBin[cell - 1] + inCell[cell - 1];
         }
         firstStep = Math.max(1, grid.firstStep(cuts));
-        padded = Arrays.copyOf(cuts, count + 2 * firstStep);
-        Arrays.fill(padded, count, padded.length, Double.NaN);
+        below = new double[cuts.length + 2 * firstStep];
+        Arrays.setAll(below, cut -> cut < cuts.length ? Math.nextDown(cuts[cut]) : Double.NaN);
     }
 
     /** The number of cuts. */
     int count() {
-        return count;
+        return cuts.length;
     }
 
     int indexOf(double cut) {
-        return Arrays.binarySearch(padded, 0, count, cut);
+        return Arrays.binarySearch(cuts, cut);
     }
 
     /** Bins {@code values[from + i]} into {@code bins[i]}. A NaN gets bin 0. */
@@ -76,11 +79,13 @@ final class Bins {
         for (int row = 0; row < rows; row++) {
             bins[row] = firstBin[grid.cell(values[from + row])];
         }
-        double[] cuts = padded;
+        double[] limits = below;
         for (int step = firstStep; step > 0; step >>= 1) {
             for (int row = 0; row < rows; row++) {
                 int bin = bins[row];
-                bins[row] = bin + (values[from + row] >= cuts[bin + step - 1] ? step : 0);
+                // The JIT would make a comparison a branch, which no processor can predict.
+                int passed = (int) Math.signum(limits[bin + step - 1] - values[from + row]) >> 31;
+                bins[row] = bin + (step & passed);
             }
         }
     }
