@@ -22,6 +22,9 @@ public interface ChangeFeed {
     /** False if changes may have been purged since the watermark. */
     boolean reachesBackTo(Watermark watermark);
 
+    /** How many changes there are to look up. A key may count several times. */
+    long countSince(Watermark watermark);
+
     /** Every row of the keys that have changed, and every row without a key, which no change can name. */
     Dataset<Row> rowsSince(Watermark watermark);
 

@@ -19,6 +19,7 @@ import dev.shortlist.storage.Folder;
 import dev.shortlist.text.Ages;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,6 +45,11 @@ public record IncrementalPlan(
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow|timeofday|sysdatetime|getutcdate|systimestamp)\\b"
                     + "|\\bage\\s*\\(|\\b(date|time|datetime|unixepoch|julianday)\\s*\\(\\s*\\)");
+
+    /** Looking a row up by its key costs about as much as reading so many in sequence. */
+    private static final int LOOK_UP_COST = 10;
+
+    private static final long FEW_CHANGES = 100_000;
 
     /** For each run of a pass. The runs of a database share one watermark, so that they can fetch its next changes together. */
     public static List<IncrementalPlan> find(List<Run> all, Pass pass, Runs runs, Folder folder) {
@@ -188,6 +194,16 @@ public record IncrementalPlan(
         } else if (before.watermark() == null) {
             return "run " + previous.id() + " found no timestamp to start from";
         }
-        return feed.reachesBackTo(before.watermark()) ? null : "the log no longer reaches back to run " + previous.id();
+        if (!feed.reachesBackTo(before.watermark())) {
+            return "the log no longer reaches back to run " + previous.id();
+        }
+        long changes = feed.countSince(before.watermark());
+        return changes > Math.max(FEW_CHANGES, previous.published().rows().read() / LOOK_UP_COST)
+                ? String.format(
+                        Locale.ROOT,
+                        "looking up the %,d changes%s would take longer than reading everything",
+                        changes,
+                        since)
+                : null;
     }
 }

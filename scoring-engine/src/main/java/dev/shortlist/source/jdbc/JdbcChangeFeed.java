@@ -115,6 +115,16 @@ final class JdbcChangeFeed implements ChangeFeed {
     }
 
     @Override
+    public long countSince(Watermark watermark) {
+        Sql count = keysInside(watermark)
+                .or(() -> keysOutside(watermark))
+                .orElseThrow()
+                .between("select count(*) from (", ") shortlist_touched");
+        return table.read(connection ->
+                count.list(connection, dialect, row -> row.getLong(1)).get(0));
+    }
+
+    @Override
     public Dataset<Row> rowsSince(Watermark watermark) {
         JdbcColumn key = main.column(keyName);
         Sql touched = Stream.of(keysInside(watermark), keysOutside(watermark))

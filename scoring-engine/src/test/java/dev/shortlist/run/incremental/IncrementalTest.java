@@ -348,4 +348,16 @@ class IncrementalTest extends EngineTest {
                                 null)),
                         progress -> {});
     }
+
+    @Test
+    @Tag("slow")
+    void aTableThatIsLoadedAfreshIsReadInFull() {
+        database = TestDatabase.create("postgres", directory);
+        database.execute(
+                "create table t as select id, id x, date '2020-01-01' + 9 * (id = 1)::int upd from generate_series(1, 100001) id");
+        scoreByX(database.source("table: t, key: id, changes: {updated: upd}"), "", "");
+        assertThat(reason("")).isNull();
+        database.execute("update t set upd = '2021-01-01'");
+        assertThat(reason("")).contains("100,001 changes");
+    }
 }
