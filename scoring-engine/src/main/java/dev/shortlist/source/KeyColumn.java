@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.KeyBytes;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
 import java.math.BigDecimal;
@@ -60,24 +61,23 @@ public final class KeyColumn {
                 || (type instanceof DecimalType whole && whole.scale() == 0 && whole.precision() <= 18)) {
             return column.cast(DataTypes.LongType);
         }
-        Column text = functions.trim(column.cast(DataTypes.StringType));
+        Column stored = column.cast(DataTypes.StringType);
+        Column text = functions.trim(stored);
         if (type instanceof DecimalType) {
             return functions.regexp_replace(text, "\\.0+$", "");
         }
-        Column blank = text.equalTo("");
         Column exact = functions
+                .when(KeyBytes.isPlain(stored), stored)
+                .when(KeyBytes.isPlain(text), text)
                 .when(
-                        functions.substring(text, 2, 1).isin(".", ",", "E", "e"),
+                        text.notEqual(""),
                         functions
                                 .udf(new RefuseRounded(name, table.title()), DataTypes.StringType)
-                                .apply(text))
-                .otherwise(text);
-        return functions.when(
-                functions.not(
-                        table.cells().contains(name)
-                                ? blank.or(text.isin(table.format().missing().toArray()))
-                                : blank),
-                exact);
+                                .apply(text));
+        return table.cells().contains(name)
+                ? functions.when(
+                        functions.not(text.isin(table.format().missing().toArray())), exact)
+                : exact;
     }
 
     /** Whether a double or a float is a whole number that no other could have been rounded to. */

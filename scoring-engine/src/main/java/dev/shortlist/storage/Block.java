@@ -22,8 +22,16 @@ public final class Block {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private byte[] bytes = new byte[256];
+    private byte[] bytes;
     private int size;
+
+    public Block() {
+        this(256);
+    }
+
+    public Block(int capacity) {
+        bytes = new byte[capacity];
+    }
 
     public static long longAt(byte[] bytes, int at) {
         return (long) LONGS.get(bytes, at);

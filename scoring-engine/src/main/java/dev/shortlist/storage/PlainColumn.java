@@ -1,12 +1,13 @@
 package dev.shortlist.storage;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.BitSet;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
@@ -24,25 +25,24 @@ final class PlainColumn implements RowWriter.ColumnSink {
     private final Field.Type type;
     private final ColumnDescriptor column;
     private final ColumnChunkPageWriteStore pages;
-    private final ValuesWriter levels;
     private final int pageRows;
     private final @Nullable BloomFilter index;
     private final Block values = new Block();
+    private final BitSet nulls = new BitSet();
     private int rows;
-    private int nulls;
 
     /** @param valuesToIndex how many to size a Bloom filter for; 0 for none */
     PlainColumn(
             Field.Type type,
             ColumnDescriptor column,
             ColumnChunkPageWriteStore pages,
-            ParquetProperties properties,
+            int pageRows,
             long valuesToIndex) {
         this.type = type;
         this.column = column;
         this.pages = pages;
-        levels = properties.newDefinitionLevelWriter(column);
-        pageRows = properties.getPageRowCountLimit();
+
+        this.pageRows = pageRows;
         index = valuesToIndex == 0
                 ? null
                 : new BlockSplitBloomFilter(
@@ -56,9 +56,9 @@ final class PlainColumn implements RowWriter.ColumnSink {
     @Override
     public int add(byte[] cells, int at) throws IOException {
         int end = at + 1;
-        levels.writeInteger(cells[at]);
+
         if (cells[at] == 0) {
-            nulls++;
+            nulls.set(rows);
         } else if (type == Field.Type.TEXT) {
             int length = Integer.BYTES + Block.intAt(cells, end);
             values.add(cells, end, length);
@@ -78,7 +78,7 @@ final class PlainColumn implements RowWriter.ColumnSink {
         if (rows > 0) {
             endPage();
         }
-        levels.close();
+
         if (index != null) {
             pages.getBloomFilterWriter(column).writeBloomFilter(index);
         }
@@ -86,7 +86,7 @@ final class PlainColumn implements RowWriter.ColumnSink {
 
     private void endPage() throws IOException {
         Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
-        statistics.incrementNumNulls(nulls);
+        statistics.incrementNumNulls(nulls.cardinality());
         if (type == Field.Type.TEXT) {
             indexTexts(statistics);
         } else {
@@ -94,17 +94,31 @@ final class PlainColumn implements RowWriter.ColumnSink {
         }
         pages.getPageWriter(column)
                 .writePage(
-                        BytesInput.concat(levels.getBytes(), BytesInput.from(values.bytes(), 0, values.size())),
+                        BytesInput.concat(definitionLevels(), BytesInput.from(values.bytes(), 0, values.size())),
                         rows,
                         rows,
                         statistics,
                         Encoding.RLE,
-                        levels.getEncoding(),
+                        Encoding.RLE,
                         Encoding.PLAIN);
-        levels.reset();
+
         values.truncate(0);
         rows = 0;
-        nulls = 0;
+        nulls.clear();
+    }
+
+    /** Whether each row has a value, as Parquet's runs of equal bits: their length in bytes, then a count and a bit for each. */
+    private BytesInput definitionLevels() throws IOException {
+        ByteArrayOutputStream runs = new ByteArrayOutputStream();
+        for (int row = 0; row < rows; ) {
+            boolean present = !nulls.get(row);
+            int next = present ? nulls.nextSetBit(row) : nulls.nextClearBit(row);
+            int end = next < 0 ? rows : next;
+            BytesUtils.writeUnsignedVarInt((end - row) << 1, runs);
+            runs.write(present ? 1 : 0);
+            row = end;
+        }
+        return BytesInput.concat(BytesInput.fromInt(runs.size()), BytesInput.from(runs.toByteArray()));
     }
 
     private void indexNumbers(Statistics<?> statistics) {

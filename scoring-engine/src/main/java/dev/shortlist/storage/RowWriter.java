@@ -174,7 +174,12 @@ public final class RowWriter implements AutoCloseable {
         private ColumnSink sink(int column) {
             ColumnDescriptor stored = schema.getColumns().get(column);
             return isPlain(column)
-                    ? new PlainColumn(fields[column].type(), stored, pages, PROPERTIES, column == 0 ? keysToIndex : 0)
+                    ? new PlainColumn(
+                            fields[column].type(),
+                            stored,
+                            pages,
+                            PROPERTIES.getPageRowCountLimit(),
+                            column == 0 ? keysToIndex : 0)
                     : new DictionaryColumn(fields[column], store.getColumnWriter(stored));
         }
 

@@ -29,8 +29,14 @@ record Bounds(long[] places) implements RecordShuffle.Router {
     }
 
     int rangeOf(long order, long hash) {
+        // Counts the places of a lower order with no branch, which would be mispredicted. Halving keeps the differences
+        // in range.
         int low = 0;
-        int high = places.length / 2;
+        for (int left = ranges(); left > 1; left -= left >> 1) {
+            int half = left >> 1;
+            low += half & (int) (((places[2 * (low + half - 1)] >> 1) - (order >> 1)) >> 63);
+        }
+        int high = isFrom(low + 1, order, hash) ? ranges() - 1 : low;
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (isFrom(middle + 1, order, hash)) {

@@ -29,6 +29,8 @@ import org.roaringbitmap.RoaringBitmap;
 public record KeptScores(List<Part> parts, double lowest, double highest) {
     public static final KeptScores NONE = new KeptScores(List.of(), Double.MAX_VALUE, -Double.MAX_VALUE);
 
+    private static final int SCORE_CELL_BYTES = 1 + Long.BYTES;
+
     /**
      * What is kept of one file.
      *
@@ -55,7 +57,7 @@ public record KeptScores(List<Part> parts, double lowest, double highest) {
             List<Field> stored = StoredRows.stored(rows.fields());
             List<Field> wanted = new ArrayList<>(List.of(stored.get(Scores.SCORE), stored.get(0)));
             wanted.addAll(stored.subList(Scores.FIRST_KEPT, stored.size()));
-            boolean whole = stored.get(0).type() == Field.Type.INTEGER;
+            Field key = stored.get(0);
             Keys keys = new Keys();
             Block record = new Block();
             int[] position = {-1};
@@ -65,17 +67,11 @@ public record KeptScores(List<Part> parts, double lowest, double highest) {
                     gone.next();
                     return;
                 }
-                byte[] cells = row.bytes();
-                int key = 1 + Long.BYTES;
+                double score = Double.longBitsToDouble(Block.longAt(row.bytes(), 1));
                 record.truncate(0);
-                StagedRecords.start(
-                        record,
-                        StagedRecords.order(Double.longBitsToDouble(Block.longAt(cells, 1)), ascending),
-                        whole
-                                ? keys.hash(Block.longAt(cells, key + 1), Keys.TIE_SEED)
-                                : Keys.hash(
-                                        cells, key + 1 + Integer.BYTES, Block.intAt(cells, key + 1), Keys.TIE_SEED));
-                record.add(cells, key, row.size() - key);
+                StagedRecords.start(record, StagedRecords.order(score, ascending), 0);
+                record.add(row.bytes(), SCORE_CELL_BYTES, row.size() - SCORE_CELL_BYTES);
+                StagedRecords.hashKey(record, 0, key, keys);
                 StagedRecords.finish(record, 0);
                 visitor.visit(record.bytes(), 0);
             });
@@ -115,11 +111,8 @@ public record KeptScores(List<Part> parts, double lowest, double highest) {
             Scores earlier, boolean ascending, int index, long firstRank, Iterator<byte[]> blocks, String directory) {
         StoredRows.Part file = earlier.rows().parts().get(index);
         RoaringBitmap gone = new RoaringBitmap();
-        blocks.forEachRemaining(block -> {
-            for (int at = Long.BYTES; at < block.length; at += StagedRecords.length(block, at)) {
-                gone.add(Math.toIntExact(StagedRecords.order(block, at) - firstRank));
-            }
-        });
+        blocks.forEachRemaining(block -> RecordShuffle.forEach(
+                block, (records, at) -> gone.add(Math.toIntExact(StagedRecords.order(records, at) - firstRank))));
         String list = directory + "/" + UUID.randomUUID() + ".positions";
         earlier.folder().write(list, out -> gone.serialize(new DataOutputStream(out)));
         @Nullable Object[] first = earlier.withoutKept().at(firstRank);

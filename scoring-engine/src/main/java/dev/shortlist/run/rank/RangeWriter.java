@@ -14,7 +14,7 @@ import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the records of one range, which come in order, as Parquet with their ranks. */
-final class RangeWriter implements AutoCloseable {
+final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
     static final int SCORE_BUCKETS = 2048;
 
     /** Only a range that has grown through incremental runs is this large. */
@@ -54,7 +54,8 @@ final class RangeWriter implements AutoCloseable {
         firstRank++;
     }
 
-    void add(byte[] records, int at) {
+    @Override
+    public void visit(byte[] records, int at) {
         if (file == null) {
             // Each attempt writes files of its own, and the catalog names those that count.
             String name = String.format(

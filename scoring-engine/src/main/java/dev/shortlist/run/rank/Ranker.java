@@ -1,12 +1,14 @@
 package dev.shortlist.run.rank;
 
+import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import dev.shortlist.drift.Histogram;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -94,14 +96,16 @@ public final class Ranker {
     }
 
     private static Bounds boundsOf(Spark spark, Input input) {
-        long least = Math.max(
-                Math.min(
-                        spark.context().defaultParallelism()
-                                - input.kept.parts().size(),
-                        input.rows / 50_000),
-                Math.min(spark.context().getConf().getInt(MIN_RANGES, 1), input.rows / 40));
+        int cores = spark.context().defaultParallelism();
+        long ranges = input.bytes / RANGE_BYTES + 1;
+        if (input.kept.parts().isEmpty()) {
+            // No core is idle while the last ranges are sorted.
+            ranges = Math.max(
+                    ranges, Math.min(cores * LongMath.divide(ranges, cores, RoundingMode.UP), input.rows / 50_000));
+        }
+        ranges = Math.max(ranges, Math.min(spark.context().getConf().getInt(MIN_RANGES, 1), input.rows / 40));
         return Bounds.at(Stream.concat(
-                input.sample.cuts((int) Math.max(input.bytes / RANGE_BYTES + 1, least)),
+                input.sample.cuts((int) ranges),
                 input.kept.parts().stream().skip(1).map(KeptScores.Part::start)));
     }
 
@@ -110,14 +114,10 @@ public final class Ranker {
             implements Function2<Integer, Iterator<byte[]>, Iterator<RangeWriter.Written>> {
         @Override
         public Iterator<RangeWriter.Written> call(Integer range, Iterator<byte[]> blocks) {
-            Block all = new Block();
-            long firstRank = 1;
-            while (blocks.hasNext()) {
-                byte[] block = blocks.next();
-                firstRank += Block.longAt(block, 0);
-                all.add(block, Long.BYTES, block.length - Long.BYTES);
-            }
-            RecordSort.Sorted sorted = RecordSort.sort(all, target.fields().get(0));
+            List<byte[]> all = Lists.newArrayList(blocks);
+            long firstRank =
+                    1 + all.stream().mapToLong(RecordShuffle::rowsBefore).sum();
+            SortedRecords sorted = new SortedRecords(all, target.fields().get(0));
             int before = (int) kept.stream()
                     .skip(1)
                     .filter(part ->
@@ -133,12 +133,9 @@ public final class Ranker {
                     range,
                     firstRank,
                     sorted.count() + earlier.map(KeptScores.Part::count).orElse(0L))) {
-                byte[] records = sorted.records();
-                for (int at = earlier.map(part -> merge(part, range, records, out))
-                                .orElse(0);
-                        at < records.length;
-                        at += StagedRecords.length(records, at)) {
-                    out.add(records, at);
+                earlier.ifPresent(part -> merge(part, range, sorted, out));
+                while (sorted.hasNext()) {
+                    sorted.visitNext(out);
                 }
                 counter.rows().add(out.count());
                 return out.count() == 0
@@ -147,27 +144,20 @@ public final class Ranker {
             }
         }
 
-        /**
-         * Writes the kept rows that are in the range, each after the new ones that beat it. Returns where the other new
-         * ones start.
-         */
-        private int merge(KeptScores.Part earlier, int range, byte[] fresh, RangeWriter out) {
-            Field key = target.fields().get(0);
-            int[] next = {0};
+        /** Writes the kept rows that are in the range, each after the new ones that beat it. */
+        private void merge(KeptScores.Part earlier, int range, SortedRecords fresh, RangeWriter out) {
             earlier.forEach(target.folder(), (record, at) -> {
                 long order = StagedRecords.order(record, at);
                 long hash = StagedRecords.hash(record, at);
                 if (!bounds.isFrom(range, order, hash)) {
                     out.skipRank();
                 } else if (!bounds.isFrom(range + 1, order, hash)) {
-                    while (next[0] < fresh.length && StagedRecords.compare(fresh, next[0], record, at, key) < 0) {
-                        out.add(fresh, next[0]);
-                        next[0] += StagedRecords.length(fresh, next[0]);
+                    while (fresh.isNextBefore(record, at)) {
+                        fresh.visitNext(out);
                     }
-                    out.add(record, at);
+                    out.visit(record, at);
                 }
             });
-            return next[0];
         }
     }
 }

@@ -49,6 +49,18 @@ final class RecordShuffle {
                 .values();
     }
 
+    /** How many rows the sender of a block put in earlier buckets. */
+    static long rowsBefore(byte[] block) {
+        return Block.longAt(block, 0);
+    }
+
+    /** For a block of whole records. */
+    static void forEach(byte[] block, StagedRecords.Visitor visitor) {
+        for (int at = Long.BYTES; at < block.length; at += StagedRecords.length(block, at)) {
+            visitor.visit(block, at);
+        }
+    }
+
     private record Send(Folder folder, int buckets, Router router)
             implements PairFlatMapFunction<Iterator<String>, Integer, byte[]> {
         @Override

@@ -6,13 +6,14 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Sorts the staged records of one bucket by order, then hash, then the bytes of the key's text.
+ * Sorts the staged records of one block by order, then hash, then the bytes of the key's text.
  *
  * <p>It is a radix sort from the top, which scales each step to the range of the values at hand: scores crowd into a
- * narrow band, and ties are common. Orders, hashes and positions move together, so memory is read in sequence.
+ * narrow band, and ties are common. Values and positions move together, so memory is read in sequence.
  */
 final class RecordSort {
     private static final int SMALL = 24;
+
     private static final int MAX_BITS = 11;
 
     private final byte[] records;
@@ -33,24 +34,13 @@ final class RecordSort {
         sparePositions = new int[positions.length];
     }
 
-    /** Records back to back, best first. */
-    record Sorted(byte[] records, int count) {}
-
-    static Sorted sort(Block block, Field key) {
+    /** Where the records start, best first. */
+    static int[] positionsInOrder(Block block, Field key) {
         int[] positions = IntStream.iterate(
                         0, at -> at < block.size(), at -> at + StagedRecords.length(block.bytes(), at))
                 .toArray();
         new RecordSort(block.bytes(), positions, key).sort(0, positions.length, false);
-        // In a loop this short the processor waits for many scattered records at once; in the writer's, for each in
-        // turn.
-        byte[] sorted = new byte[block.size()];
-        int end = 0;
-        for (int at : positions) {
-            int length = StagedRecords.length(block.bytes(), at);
-            System.arraycopy(block.bytes(), at, sorted, end, length);
-            end += length;
-        }
-        return new Sorted(sorted, positions.length);
+        return positions;
     }
 
     private void sort(int from, int to, boolean byHash) {

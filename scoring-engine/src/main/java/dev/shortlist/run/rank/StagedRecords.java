@@ -3,6 +3,7 @@ package dev.shortlist.run.rank;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.key.Keys;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
@@ -49,6 +50,20 @@ public final class StagedRecords {
         block.addLong(hash);
         block.addInt(0);
         return at;
+    }
+
+    /** Gives a record the hash of its key, once that cell is there. */
+    public static void hashKey(Block block, int at, Field key, Keys keys) {
+        int value = at + HEADER + 1;
+        block.setLong(
+                at + Long.BYTES,
+                key.type() == Field.Type.INTEGER
+                        ? keys.hash(Block.longAt(block.bytes(), value), Keys.TIE_SEED)
+                        : Keys.hash(
+                                block.bytes(),
+                                value + Integer.BYTES,
+                                Block.intAt(block.bytes(), value),
+                                Keys.TIE_SEED));
     }
 
     public static void finish(Block block, int at) {

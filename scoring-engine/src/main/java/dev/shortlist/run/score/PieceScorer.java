@@ -190,8 +190,15 @@ final class PieceScorer implements Closeable {
             batch.reject(row, new Reject(fields[0].name(), "is missing, so the row has no key", null));
             records[row] = NO_RECORD;
         } else {
-            records[row] = StagedRecords.start(pending, StagedRecords.REJECTED, hash(source));
+            records[row] = StagedRecords.start(pending, StagedRecords.REJECTED, 0);
             pending.addCell(fields[0], source, Pass.KEY);
+            StagedRecords.hashKey(pending, records[row], fields[0], keys);
+            if (rising) {
+                long key = source.getLong(Pass.KEY);
+                rising = key > lastKey;
+                firstKey = Math.min(firstKey, key);
+                lastKey = key;
+            }
             for (int i = 0; i < positions.kept().length; i++) {
                 pending.addCell(fields[1 + i], source, positions.kept()[i]);
             }
@@ -200,22 +207,19 @@ final class PieceScorer implements Closeable {
         feeder.feed(source, row);
     }
 
-    private long hash(Cells source) {
-        if (fields[0].type() != Field.Type.INTEGER) {
-            return Keys.hash(source.getUtf8(Pass.KEY), Keys.TIE_SEED);
-        }
-        long key = source.getLong(Pass.KEY);
-        rising &= key > lastKey;
-        firstKey = Math.min(firstKey, key);
-        lastKey = key;
-        return keys.hash(key, Keys.TIE_SEED);
-    }
-
     private Block score(int count) {
         feeder.complete();
         profiler.add(count);
         batch.score(count);
         verify(count);
+        noteResults(count);
+        read += count;
+        progress.accept(count);
+        return scorer.kept().isEmpty() ? pending : appendOutputs(count);
+    }
+
+    /** Gives each row's record its score, or writes its reject. */
+    private void noteResults(int count) {
         for (int row = 0; row < count; row++) {
             Reject reject = batch.rejectOf(row);
             if (reject != null) {
@@ -237,9 +241,6 @@ final class PieceScorer implements Closeable {
             highest = Math.max(highest, score);
             scored++;
         }
-        read += count;
-        progress.accept(count);
-        return scorer.kept().isEmpty() ? pending : appendOutputs(count);
     }
 
     private void verify(int count) {

@@ -13,12 +13,14 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.StructType;
@@ -150,9 +152,8 @@ class RankingTest extends EngineTest {
             block.addCell(id);
             StagedRecords.finish(block, at);
         }
-        byte[] sorted = RecordSort.sort(block, key).records();
-        assertThat(IntStream.iterate(0, at -> at < sorted.length, at -> at + StagedRecords.length(sorted, at))
-                        .mapToObj(at -> StagedRecords.key(sorted, at, key)))
+        assertThat(Arrays.stream(RecordSort.positionsInOrder(block, key))
+                        .mapToObj(at -> StagedRecords.key(block.bytes(), at, key)))
                 .hasSize(40)
                 .isSorted();
     }
@@ -161,5 +162,34 @@ class RankingTest extends EngineTest {
     @CsvSource({"7%,100,7", "10%,101,11", "30%,1899,570", "0.1%,1,1", "100%,3,3", "14.3%,1000,143", "5000,10,5000"})
     void aPortionIsExact(String portion, long total, long expected) {
         assertThat(Portion.parse(portion).of(total)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 1000, Integer.MAX_VALUE})
+    void aRangeOfManyGroupsComesOutInOrder(int distinctScores) {
+        Random random = new Random(distinctScores);
+        long[] orders = random.longs(Math.min(distinctScores, 50_000)).toArray();
+        List<long[]> places = Stream.generate(
+                        () -> new long[] {orders[random.nextInt(orders.length)] ^ random.nextInt(2), random.nextLong()})
+                .limit(200_000)
+                .toList();
+        List<byte[]> blocks = Lists.partition(places, 70_000).stream()
+                .map(some -> {
+                    Block block = new Block();
+                    block.addLong(0);
+                    some.forEach(place -> StagedRecords.start(block, place[0], place[1]));
+                    return block.toArray();
+                })
+                .toList();
+        SortedRecords sorted = new SortedRecords(blocks, new Field("id", Field.Type.INTEGER));
+        LongStream.Builder hashes = LongStream.builder();
+        while (sorted.hasNext()) {
+            sorted.visitNext((records, at) -> hashes.add(StagedRecords.hash(records, at)));
+        }
+        assertThat(hashes.build().toArray())
+                .isEqualTo(places.stream()
+                        .sorted(Arrays::compare)
+                        .mapToLong(place -> place[1])
+                        .toArray());
     }
 }
