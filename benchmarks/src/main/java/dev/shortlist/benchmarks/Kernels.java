@@ -13,6 +13,8 @@ final class Kernels {
             "PyLightGBMAudit",
             "PyRandomForestAudit",
             "PyLogisticRegressionAudit",
+            "GBDTLRAudit",
+            "LogisticRegressionAuditNA",
             "71x6x8",
             "500x6x50",
             "500x6x50-missing",

@@ -20,6 +20,7 @@ import org.jdbi.v3.core.Jdbi;
 final class Nightly {
     private static final long ROWS = 10_000_000;
 
+    private static final int REPEATS = 5;
     private static final int FILES = 5000;
 
     private Nightly() {}
@@ -78,7 +79,7 @@ final class Nightly {
                     .put("deleted_at", "at");
             bench.define("nightly", source);
             database.execute("vacuum analyze nightly");
-            double full = Bench.median(Bench.seconds(3, () -> bench.run("nightly", "audit")));
+            double full = Bench.median(Bench.seconds(REPEATS, () -> bench.run("nightly", "audit")));
             database.execute("update nightly set \"Hours\" = \"Hours\" + 1, updated = now() where id % 1000 < 8");
             database.execute("insert into nightly select id + " + ROWS + ", " + Pulling.COLUMNS
                     + ", now() from nightly where id % 1000 = 500");
@@ -87,7 +88,7 @@ final class Nightly {
             database.execute("vacuum analyze nightly, nightly_deleted");
             List<Lineage.Increment> increments = new ArrayList<>();
             // Each is removed, so that the next meets the same changes.
-            double incremental = Bench.median(Bench.seconds(3, () -> {
+            double incremental = Bench.median(Bench.seconds(REPEATS, () -> {
                 Run run = bench.run("nightly", "audit", RunSpec.Options.DEFAULT);
                 increments.add(requireNonNull(run.published().lineage().increment()));
                 bench.engine().runs().remove(run.id());

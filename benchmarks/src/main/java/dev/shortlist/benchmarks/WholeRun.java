@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.export.Manifest;
@@ -15,8 +16,10 @@ import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.StoredRows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -33,7 +36,7 @@ import org.jpmml.evaluator.LoadingModelEvaluatorBuilder;
 /** A whole run, from reading Parquet to a published ranking, beside Spark's floor and beside the usual way. */
 final class WholeRun {
     private static final long ROWS = 10_000_000;
-    private static final int REPEATS = 3;
+    private static final int ROUNDS = 5;
 
     private static final String TEXT_KEY = "hex(xxhash64(id))";
 
@@ -68,33 +71,25 @@ final class WholeRun {
             String out = bench.directory().resolve("out").toString();
             bench.define("customers", Json.object().put("location", data));
             bench.define("text", Json.object().put("location", bench.parquet(ROWS, TEXT_KEY)));
-            double floor = bench.floor(data);
-            BiConsumer<String, Double> report =
-                    (title, seconds) -> Bench.row("| %s | %.1f | %.1f |", title, seconds, seconds / floor);
-            System.out.println("| Ten million rows, unless stated | Seconds | Times the floor |\n|---|--:|--:|");
-            report.accept("Floor: Spark reads the same columns, and writes the key and one number", floor);
-            report.accept("A run", Bench.median(Bench.seconds(REPEATS, () -> bench.run("customers", "audit"))));
+            Map<String, Runnable> contenders = new LinkedHashMap<>();
+            contenders.put(
+                    "Floor: Spark reads the same columns, and writes the key and one number",
+                    () -> Bench.writeKeyAndNumber(bench.spark().read().parquet(data), out));
+            contenders.put("A run", () -> bench.run("customers", "audit"));
             if (parts.contains("runs")) {
-                report.accept(
-                        "A run with random text keys",
-                        Bench.median(Bench.seconds(REPEATS, () -> bench.run("text", "audit"))));
-                report.accept(
-                        "A run, and its top 30% written as Parquet",
-                        Bench.median(Bench.seconds(REPEATS, () -> {
-                            Scores scores = bench.run("customers", "audit")
-                                    .scores(bench.engine().folder());
-                            StoredRows top = scores.rows()
-                                    .first(Cut.top(scores, Portion.parse("30%")).selected());
-                            FileDestination.at(out + ".parquet", scores.folder(), List.of())
-                                    .write(OutgoingList.of(
-                                            top.in(scores.folder()), top.count(), new Manifest.Subject("scores")));
-                        })));
+                contenders.put("A run with random text keys", () -> bench.run("text", "audit"));
+                contenders.put("A run, and its top 30% written as Parquet", () -> runAndExport(bench, out));
             }
             if (parts.contains("sort")) {
-                report.accept(
-                        "Our kernel, then Spark's own `orderBy` and writer",
-                        Bench.median(Bench.seconds(REPEATS, () -> SparkSorted.run(bench, data, out))));
+                contenders.put(
+                        "Our kernel, then Spark's own `orderBy` and writer", () -> SparkSorted.run(bench, data, out));
             }
+            double[] medians = Bench.inTurns(ROUNDS, List.copyOf(contenders.values()));
+            BiConsumer<String, Double> report =
+                    (title, seconds) -> Bench.row("| %s | %.1f | %.2f |", title, seconds, seconds / medians[0]);
+            System.out.println("| Ten million rows, unless stated | Seconds | Times the floor |\n|---|--:|--:|");
+            Streams.forEachPair(
+                    contenders.keySet().stream(), Arrays.stream(medians).boxed(), report);
             if (parts.contains("large")) {
                 large(bench, report);
             }
@@ -107,13 +102,21 @@ final class WholeRun {
         }
     }
 
+    private static void runAndExport(Bench bench, String out) {
+        Scores scores = bench.run("customers", "audit").scores(bench.engine().folder());
+        StoredRows top =
+                scores.rows().first(Cut.top(scores, Portion.parse("30%")).selected());
+        FileDestination.at(out + ".parquet", scores.folder(), List.of())
+                .write(OutgoingList.of(top.in(scores.folder()), top.count(), new Manifest.Subject("scores")));
+    }
+
     /** Spark is told the columns' types, so that it reads the file once. */
     private static void csv(Bench bench, String out) throws IOException {
         String file = bench.csv(ROWS);
         StructType schema = bench.customers(1).schema();
         bench.define("csv", Json.object().put("location", file));
         double[] seconds = Bench.inTurns(
-                REPEATS,
+                ROUNDS,
                 List.of(
                         () -> Bench.writeKeyAndNumber(
                                 bench.spark()

@@ -2,7 +2,9 @@ package dev.shortlist.benchmarks;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
+import dev.shortlist.model.load.PmmlModel;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -29,7 +31,11 @@ record Workload(byte[] pmml, Map<String, @Nullable Object[]> columns, byte @Null
     }
 
     static byte[] corpusModel(String name) throws IOException {
-        return Files.readAllBytes(shared().resolve("pmml/models/" + name + ".pmml"));
+        Path pipeline = shared().resolve("pmml/pipelines/" + name + ".pmml.gz");
+        try (InputStream in = Files.newInputStream(
+                Files.exists(pipeline) ? pipeline : shared().resolve("pmml/models/" + name + ".pmml"))) {
+            return PmmlModel.read(in);
+        }
     }
 
     /** The columns of the audit data, each drawn at random on its own. */
