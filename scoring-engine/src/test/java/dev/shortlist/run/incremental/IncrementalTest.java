@@ -360,4 +360,22 @@ class IncrementalTest extends EngineTest {
         database.execute("update t set upd = '2021-01-01'");
         assertThat(reason("")).contains("100,001 changes");
     }
+
+    @Test
+    @Tag("slow")
+    void aFileThatGrowsFromRunToRunIsSplit() {
+        database = TestDatabase.create("postgres", directory);
+        database.execute("create table t as select 0 id, 0 x, '' note", "create table cdc as select 0 id, 0 seq");
+        Run run =
+                scoreByX(database.source("table: t, key: id, changes: {log: cdc, sequence: seq}"), "keep: [note]", "");
+        for (int night = 0; night < 3; night++) {
+            database.execute("with added as (insert into t select id, id % 7, repeat('n', 500000) from generate_series("
+                    + (39 * night + 1) + ", " + (39 * night + 39)
+                    + ") id returning id) insert into cdc select id, id from added");
+            run = run("");
+            assertThat(run.published().lineage().fullReason()).isNull();
+        }
+        assertThat(run.scores(engine.folder()).rows().parts()).hasSize(2);
+        assertThat(keys(run)).hasSize(118).isEqualTo(keys(fullTrial()));
+    }
 }
