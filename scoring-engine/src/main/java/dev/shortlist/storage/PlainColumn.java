@@ -41,7 +41,6 @@ final class PlainColumn implements RowWriter.ColumnSink {
         this.type = type;
         this.column = column;
         this.pages = pages;
-
         this.pageRows = pageRows;
         index = valuesToIndex == 0
                 ? null
@@ -56,7 +55,6 @@ final class PlainColumn implements RowWriter.ColumnSink {
     @Override
     public int add(byte[] cells, int at) throws IOException {
         int end = at + 1;
-
         if (cells[at] == 0) {
             nulls.set(rows);
         } else if (type == Field.Type.TEXT) {
@@ -101,7 +99,6 @@ final class PlainColumn implements RowWriter.ColumnSink {
                         Encoding.RLE,
                         Encoding.RLE,
                         Encoding.PLAIN);
-
         values.truncate(0);
         rows = 0;
         nulls.clear();

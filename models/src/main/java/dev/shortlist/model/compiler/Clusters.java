@@ -42,7 +42,6 @@ final class Clusters {
             throw new Unsupported("this way of comparing", measure);
         }
         Metric metric = metricOf(measure.requireMeasure());
-
         double[] weights = fields.stream()
                 .mapToDouble(field -> field.getFieldWeight().doubleValue())
                 .toArray();

@@ -11,16 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Delegation} over a batch. Each thread asks JPMML once for each distinct input, for as long as that pays. */
 record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Scope.Globals globals)
-        implements Operation {
+        implements Operation.Factory {
     /** For all the delegated fields of a model together. */
     private static final int MOST_REMEMBERED = 1 << 17;
 
     private static final int LONGEST_REMEMBERED = 200;
-
-    @Override
-    public void apply(double[][] arguments, double[] result, int rows) {
-        throw new IllegalStateException("Not bound");
-    }
 
     @Override
     public Operation bind(@Nullable Object[][] texts) {
@@ -32,7 +27,7 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
             FieldValue value = field.value(values);
             return value == null ? Absent.MISSING : globals.vocabulary().lookUp(value.getValue());
         } catch (RuntimeException e) {
-            // It counts only if the model reads the field, and JPMML's own check of the run tells a fault of the model.
+            // This rejects the row, if the model reads the field.
             return Absent.FAILED;
         }
     }

@@ -19,7 +19,7 @@ final class Forest {
 
     private final List<Term.TreeSum> sums;
     private final Questions questions;
-    private final Crown[] trees;
+    private final Crown[] crowns;
     private final Walk[] walks;
 
     /** By sum, then tree. Float sums have only the second table. */
@@ -31,14 +31,14 @@ final class Forest {
         this.sums = sums;
         List<Tree> graphs = sums.get(0).parts.stream().map(part -> part.tree).toList();
         questions = new Questions(graphs);
-        trees = graphs.stream().map(tree -> Crown.of(tree, questions)).toArray(Crown[]::new);
-        walks = Arrays.stream(trees)
+        crowns = graphs.stream().map(tree -> Crown.of(tree, questions)).toArray(Crown[]::new);
+        walks = Arrays.stream(crowns)
                 .map(crown -> new Walk(crown.exits(), questions))
                 .toArray(Walk[]::new);
-        doubleLeaves = new double[sums.size()][trees.length][];
-        floatLeaves = new float[sums.size()][trees.length][];
+        doubleLeaves = new double[sums.size()][crowns.length][];
+        floatLeaves = new float[sums.size()][crowns.length][];
         for (int sum = 0; sum < sums.size(); sum++) {
-            for (int tree = 0; tree < trees.length; tree++) {
+            for (int tree = 0; tree < crowns.length; tree++) {
                 double[] values = walks[tree].bySlot(sums.get(sum).parts.get(tree).values);
                 if (sums.get(sum).precision == Precision.FLOAT) {
                     floatLeaves[sum][tree] = Floats.toArray(Doubles.asList(values));
@@ -91,7 +91,7 @@ final class Forest {
                 Arrays.fill(doubleSums[sum], 0);
                 Arrays.fill(floatSums[sum], 0);
             }
-            for (int tree = 0; tree < trees.length; ) {
+            for (int tree = 0; tree < crowns.length; ) {
                 if (areWhole(tree)) {
                     addTogether(tree, block.words);
                     tree += TOGETHER;
@@ -119,7 +119,7 @@ final class Forest {
 
         private boolean areWhole(int first) {
             for (int tree = first; tree < first + TOGETHER; tree++) {
-                if (tree == trees.length || !trees[tree].isWhole()) {
+                if (tree == crowns.length || !crowns[tree].isWhole()) {
                     return false;
                 }
             }
@@ -128,7 +128,7 @@ final class Forest {
 
         private void addTogether(int first, long[] words) {
             for (int i = 0; i < TOGETHER; i++) {
-                trees[first + i].pass(words, crownScratch, codes[i]);
+                crowns[first + i].pass(words, crownScratch, codes[i]);
             }
             for (int sum = 0; sum < results.length; sum++) {
                 if (floatLeaves[sum][first] != null) {
@@ -140,7 +140,7 @@ final class Forest {
         }
 
         private void add(int tree, long[] words, int rows) {
-            trees[tree].pass(words, crownScratch, codes[0]);
+            crowns[tree].pass(words, crownScratch, codes[0]);
             walks[tree].finish(words, codes[0], rows, walkScratch, places);
             for (int sum = 0; sum < results.length; sum++) {
                 if (floatLeaves[sum][tree] != null) {
@@ -157,7 +157,7 @@ final class Forest {
                 result[row] = 0;
             }
             boolean open = true;
-            for (int tree = 0; tree < trees.length && open; tree++) {
+            for (int tree = 0; tree < crowns.length && open; tree++) {
                 int leaf = sums.get(0).parts.get(tree).tree.leaf(values);
                 open = false;
                 for (int index = 0; index < results.length; index++) {

@@ -79,7 +79,7 @@ final class Questions {
                 Arrays.stream(split.ranges.cuts()).mapToInt(field.bins::indexOf).toArray();
         int answer = cuts.length == 0 ? NEVER : combine(field, cuts, 0, cuts.length);
         boolean holdsMissing = field.missingOnTop && cuts.length % 2 == 1;
-        return holdsMissing == split.missing.equals(split.inside) ? answer : either(answer, field.missing());
+        return holdsMissing == split.missing.equals(split.inside) ? answer : xor(answer, field.missing());
     }
 
     /** Splits at the highest bit in which the cuts' numbers differ, so that sets share their halves. */
@@ -92,11 +92,10 @@ final class Questions {
         while ((cuts[middle] & bit) == 0) {
             middle++;
         }
-        return either(combine(field, cuts, from, middle), combine(field, cuts, middle, to));
+        return xor(combine(field, cuts, from, middle), combine(field, cuts, middle, to));
     }
 
-    /** The XOR of two answers. */
-    private int either(int left, int right) {
+    private int xor(int left, int right) {
         return combined.computeIfAbsent(new Pair(left, right), unused -> combinedOffset + LANES * combined.size());
     }
 

@@ -74,10 +74,10 @@ public abstract sealed class Term {
     }
 
     static final class Computed extends Term {
-        final Operation operation;
+        final Operation.Factory operation;
         private final List<Term> arguments;
 
-        Computed(Operation operation, List<Term> arguments, boolean mayFail) {
+        Computed(Operation.Factory operation, List<Term> arguments, boolean mayFail) {
             super(mayFail);
             this.operation = operation;
             this.arguments = List.copyOf(arguments);

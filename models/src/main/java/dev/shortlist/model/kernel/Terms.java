@@ -56,8 +56,8 @@ public final class Terms {
         return apply(operation, arguments, true);
     }
 
-    /** The same for one that must be {@link Operation#bind bound}, and so is never done on the leaves of a tree. */
-    public static Term applyBound(Operation operation, List<Term> arguments) {
+    /** The same for one that must be made for each thread, and so is never done on the leaves of a tree. */
+    public static Term applyBound(Operation.Factory operation, List<Term> arguments) {
         return new Term.Computed(operation, arguments, true);
     }
 
@@ -240,7 +240,7 @@ public final class Terms {
         for (Term argument : arguments) {
             if (!(argument instanceof Term.Leaves leaves)
                     || (leaves.tree != tree && leaves.tree != Tree.CONSTANT && tree != Tree.CONSTANT)) {
-                return new Term.Computed(operation, arguments, mayFail);
+                return new Term.Computed(texts -> operation, arguments, mayFail);
             }
             if (leaves.tree != Tree.CONSTANT) {
                 tree = leaves.tree;

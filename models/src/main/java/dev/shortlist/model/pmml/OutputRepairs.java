@@ -24,7 +24,6 @@ import org.jpmml.model.visitors.AbstractVisitor;
 
 /** Drops the output fields that cannot be worked out, or that a file declares twice. */
 final class OutputRepairs extends AbstractVisitor {
-
     private OutputRepairs() {}
 
     static void apply(PMML pmml) {

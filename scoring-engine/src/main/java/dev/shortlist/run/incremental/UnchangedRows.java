@@ -2,7 +2,7 @@ package dev.shortlist.run.incremental;
 
 import dev.shortlist.key.Keys;
 import dev.shortlist.model.Reject;
-import dev.shortlist.run.rank.KeptScores;
+import dev.shortlist.run.rank.CarriedScores;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.rank.StagedRecords;
 import dev.shortlist.run.score.InputSample;
@@ -55,7 +55,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                         List.of(stageDropped(rows, keyType, folder, run)).iterator())
                 .collect();
         // A reject without a key is always read again.
-        List<PieceResult.Rejects> keptRejects = !hasRejects
+        List<PieceResult.Rejects> carriedRejects = !hasRejects
                 ? List.of()
                 : Cells.of(rejects.where(Spark.column(StoredRows.KEY).isNotNull())
                                 .join(stale, StoredRows.KEY, "left_anti")
@@ -69,7 +69,8 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                         .collect();
         return new UnchangedRows(
                 new ScoredPieces.Carried(
-                        KeptScores.of(spark, scores, base.spec().ascending(), dropped, Runs.staged(run)), keptRejects),
+                        CarriedScores.of(spark, scores, base.spec().ascending(), dropped, Runs.staged(run)),
+                        carriedRejects),
                 sampleOf(base, stale, folder),
                 dropped);
     }

@@ -22,10 +22,11 @@ import org.apache.spark.api.java.function.Function2;
  *
  * <p>This is a sample sort. The sample was gathered while scoring, so the rows are read only once more. It holds
  * (score, hash) pairs, so ranges stay even when every customer has the same score. Each range is small enough to sort
- * in one task's memory, and learns its first rank from the blocks that it receives (see {@link RecordShuffle}). The bounds
- * decide only where files end: the order is total, so any bounds give the same ranks.
+ * in one task's memory, and learns its first rank from the blocks that it receives (see {@link RecordShuffle}). The
+ * bounds decide only where files end: the order is total, so any bounds give the same ranks.
  *
- * <p>An incremental run sorts only its new scores. Each file of {@link KeptScores} starts a range too, whose task merges the two.
+ * <p>An incremental run sorts only its new scores. Each file of {@link CarriedScores} starts a range too, whose task
+ * merges the two.
  */
 public final class Ranker {
     /** For tests: a number of ranges to cut even a few hundred rows into. */
@@ -38,7 +39,7 @@ public final class Ranker {
      * What scoring left behind.
      *
      * @param rows those in the staged files
-     * @param lowest of all, with the kept scores
+     * @param lowest of all, with the carried scores
      * @param fields the key, then the kept columns
      */
     public record Input(
@@ -50,9 +51,9 @@ public final class Ranker {
             double highest,
             List<Field> fields,
             boolean ascending,
-            KeptScores kept) {
+            CarriedScores carried) {
         public long total() {
-            return rows + kept.count();
+            return rows + carried.count();
         }
     }
 
@@ -74,7 +75,7 @@ public final class Ranker {
                         new RankRange(
                                 new RangeWriter.Target(folder, directory, fields, input.ascending, total),
                                 bounds,
-                                input.kept.parts(),
+                                input.carried.parts(),
                                 counter),
                         true)
                 .collect()) {
@@ -98,7 +99,7 @@ public final class Ranker {
     private static Bounds boundsOf(Spark spark, Input input) {
         int cores = spark.context().defaultParallelism();
         long ranges = input.bytes / RANGE_BYTES + 1;
-        if (input.kept.parts().isEmpty()) {
+        if (input.carried.parts().isEmpty()) {
             // No core is idle while the last ranges are sorted.
             ranges = Math.max(
                     ranges, Math.min(cores * LongMath.divide(ranges, cores, RoundingMode.UP), input.rows / 50_000));
@@ -106,11 +107,11 @@ public final class Ranker {
         ranges = Math.max(ranges, Math.min(spark.context().getConf().getInt(MIN_RANGES, 1), input.rows / 40));
         return Bounds.at(Stream.concat(
                 input.sample.cuts((int) ranges),
-                input.kept.parts().stream().skip(1).map(KeptScores.Part::start)));
+                input.carried.parts().stream().skip(1).map(CarriedScores.Part::start)));
     }
 
     private record RankRange(
-            RangeWriter.Target target, Bounds bounds, List<KeptScores.Part> kept, Meter.Counter counter)
+            RangeWriter.Target target, Bounds bounds, List<CarriedScores.Part> carried, Meter.Counter counter)
             implements Function2<Integer, Iterator<byte[]>, Iterator<RangeWriter.Written>> {
         @Override
         public Iterator<RangeWriter.Written> call(Integer range, Iterator<byte[]> blocks) {
@@ -118,21 +119,21 @@ public final class Ranker {
             long firstRank =
                     1 + all.stream().mapToLong(RecordShuffle::rowsBefore).sum();
             SortedRecords sorted = new SortedRecords(all, target.fields().get(0));
-            int before = (int) kept.stream()
+            int before = (int) carried.stream()
                     .skip(1)
                     .filter(part ->
                             bounds.rangeOf(part.start().order(), part.start().hash()) <= range)
                     .count();
-            firstRank += kept.stream()
+            firstRank += carried.stream()
                     .limit(before)
-                    .mapToLong(KeptScores.Part::count)
+                    .mapToLong(CarriedScores.Part::count)
                     .sum();
-            Optional<KeptScores.Part> earlier = kept.stream().skip(before).findFirst();
+            Optional<CarriedScores.Part> earlier = carried.stream().skip(before).findFirst();
             try (RangeWriter out = new RangeWriter(
                     target,
                     range,
                     firstRank,
-                    sorted.count() + earlier.map(KeptScores.Part::count).orElse(0L))) {
+                    sorted.count() + earlier.map(CarriedScores.Part::count).orElse(0L))) {
                 earlier.ifPresent(part -> merge(part, range, sorted, out));
                 while (sorted.hasNext()) {
                     sorted.visitNext(out);
@@ -144,8 +145,8 @@ public final class Ranker {
             }
         }
 
-        /** Writes the kept rows that are in the range, each after the new ones that beat it. */
-        private void merge(KeptScores.Part earlier, int range, SortedRecords fresh, RangeWriter out) {
+        /** Writes the carried rows that are in the range, each after the new ones that beat it. */
+        private void merge(CarriedScores.Part earlier, int range, SortedRecords fresh, RangeWriter out) {
             earlier.forEach(target.folder(), (record, at) -> {
                 long order = StagedRecords.order(record, at);
                 long hash = StagedRecords.hash(record, at);

@@ -3,7 +3,7 @@ package dev.shortlist.run.score;
 import dev.shortlist.Names;
 import dev.shortlist.model.Input;
 import dev.shortlist.run.plan.Plan;
-import dev.shortlist.run.rank.KeptScores;
+import dev.shortlist.run.rank.CarriedScores;
 import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.RunResult;
@@ -25,8 +25,8 @@ import java.util.stream.Stream;
  */
 public record ScoredPieces(Plan plan, List<PieceResult> pieces, Carried carried, Observations observed) {
     /** Rows of an earlier run, whose keys are unique and none of which is in a piece. */
-    public record Carried(KeptScores scores, List<PieceResult.Rejects> rejects) {
-        static final Carried NONE = new Carried(KeptScores.NONE, List.of());
+    public record Carried(CarriedScores scores, List<PieceResult.Rejects> rejects) {
+        static final Carried NONE = new Carried(CarriedScores.NONE, List.of());
 
         public long count() {
             return scores.count()

@@ -26,17 +26,17 @@ import org.roaringbitmap.RoaringBitmap;
  *
  * @param parts one for each file of that run
  */
-public record KeptScores(List<Part> parts, double lowest, double highest) {
-    public static final KeptScores NONE = new KeptScores(List.of(), Double.MAX_VALUE, -Double.MAX_VALUE);
+public record CarriedScores(List<Part> parts, double lowest, double highest) {
+    public static final CarriedScores NONE = new CarriedScores(List.of(), Double.MAX_VALUE, -Double.MAX_VALUE);
 
     private static final int SCORE_CELL_BYTES = 1 + Long.BYTES;
 
     /**
-     * What is kept of one file.
+     * What is carried of one file.
      *
-     * @param start the place of its first row, kept or not
+     * @param start the place of its first row, carried or not
      * @param dropped the file that lists the positions of the other rows
-     * @param firstRank of the first row that is kept, in the earlier run
+     * @param firstRank of the first row that is carried, in the earlier run
      */
     record Part(
             StoredRows rows,
@@ -47,7 +47,7 @@ public record KeptScores(List<Part> parts, double lowest, double highest) {
             long firstRank,
             long lastRank)
             implements Serializable {
-        /** The kept rows in order, as staged records. */
+        /** The carried rows in order, as staged records. */
         void forEach(Folder folder, StagedRecords.Visitor visitor) {
             PeekableIntIterator gone = folder.io(dropped, () -> {
                 RoaringBitmap positions = new RoaringBitmap();
@@ -79,10 +79,10 @@ public record KeptScores(List<Part> parts, double lowest, double highest) {
     }
 
     /**
-     * @param dropped staged files with a record for each row that is not kept, whose order is its rank
+     * @param dropped staged files with a record for each row that is not carried, whose order is its rank
      * @param directory for the files that this writes
      */
-    public static KeptScores of(
+    public static CarriedScores of(
             Spark spark, Scores earlier, boolean ascending, List<String> dropped, String directory) {
         long[] firstRanks = new long[earlier.rows().parts().size()];
         Arrays.setAll(
@@ -104,7 +104,7 @@ public record KeptScores(List<Part> parts, double lowest, double highest) {
         }
         double best = earlier.scoreAt(filled.get(0).firstRank);
         double worst = earlier.scoreAt(filled.get(filled.size() - 1).lastRank);
-        return new KeptScores(filled, Math.min(best, worst), Math.max(best, worst));
+        return new CarriedScores(filled, Math.min(best, worst), Math.max(best, worst));
     }
 
     private static Part partOf(
