@@ -89,8 +89,7 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
         Map<Object, Double> probabilities = new LinkedHashMap<>();
         Map<Object, Double> confidences = new LinkedHashMap<>();
         for (End end : ends) {
-            List<ScoreDistribution> shares = end.node.hasScoreDistributions()
-                    ? end.node.getScoreDistributions()
+            List<ScoreDistribution> shares = sumOf(end.node, byCount) > 0 ? end.node.getScoreDistributions()
                     : List.of(new ScoreFrequency(end.node.requireScore(), 1));
             double total = shares.stream()
                     .mapToDouble(share -> amountOf(share, byCount))
@@ -109,8 +108,7 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
         }
         ValueMap<Object, V> values = new ValueMap<>();
         probabilities.forEach((label, probability) -> values.put(label, numbers.newValue(probability)));
-        Object winner = ends.size() == 1
-                ? ends.get(0).node.requireScore()
+        Object winner = ends.size() == 1 ? ends.get(0).node.requireScore()
                 : Collections.max(confidences.entrySet(), Map.Entry.comparingByValue())
                         .getKey();
         return TargetUtil.evaluateClassification(getTargetField(), new Merged<>(values, confidences, winner));
@@ -121,7 +119,10 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
                 .doubleValue();
     }
 
-    private boolean aggregates() {
+    /** Zero for a node without distributions. */
+private static double sumOf(Node node, boolean byCount) { return node.hasScoreDistributions() ? node.getScoreDistributions().stream().mapToDouble(share -> amountOf(share, byCount)).sum() : 0; }
+
+private boolean aggregates() {
         return getModel().getMissingValueStrategy() == TreeModel.MissingValueStrategy.AGGREGATE_NODES;
     }
 
@@ -136,14 +137,13 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
                 : List.of();
         List<End> weighed = ends.size() > 1 && aggregates()
                 ? ends.stream()
-                        .map(end -> new End(end.node, recordsOf(end.node)))
+                        .map(end -> new End(end.node, end.node.hasScoreDistributions() ? sumOf(end.node, true) : recordsOf(end.node)))
                         .toList()
                 : ends;
         double total = weighed.stream().mapToDouble(End::weight).sum();
         return total == 0
                 ? List.of()
-                : weighed.stream()
-                        .map(end -> new End(end.node, end.weight / total))
+                : weighed.stream().filter(end -> end.weight > 0).map(end -> new End(end.node, end.weight / total))
                         .toList();
     }
 
@@ -179,9 +179,7 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
         }
         return node.getRecordCount() != null
                 ? node.getRecordCount().doubleValue()
-                : node.getScoreDistributions().stream()
-                        .mapToDouble(share -> amountOf(share, true))
-                        .sum();
+                : sumOf(node, true);
     }
 
     private static final class Merged<V extends Number> extends ProbabilityDistribution<V> implements HasConfidence {

@@ -43,7 +43,7 @@ final class Margins {
 
     private Margins() {}
 
-    /** The model as a chain that also gives each class's margin; or as it is, if it is of another kind. */
+    /** The model to evaluate. A linear classifier becomes a chain, CatBoost's chain gains outputs, and any other stays as it is. */
     static Model expose(PMML pmml, Model model) {
         if (model instanceof MiningModel chain
                 && chain.requireSegmentation().requireMultipleModelMethod()

@@ -1,4 +1,5 @@
 package dev.shortlist.model.pmml;
+import org.dmg.pmml.mining.Segment;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,35 +24,32 @@ import org.dmg.pmml.tree.TreeModel;
 import org.jpmml.model.visitors.AbstractVisitor;
 
 /** Drops the output fields that cannot be worked out, or that a file declares twice. */
-final class OutputRepairs extends AbstractVisitor {
+final class OutputRepairs {
     private OutputRepairs() {}
 
     static void apply(PMML pmml) {
-        new OutputRepairs().applyTo(pmml);
-    }
+        pmml.getModels().forEach(OutputRepairs::repair); }
 
-    @Override
-    public VisitorAction visit(Node node) {
-        return VisitorAction.SKIP;
-    }
-
-    @Override
-    public VisitorAction visit(Model model) {
-        Set<String> gone = new HashSet<>();
-        List<OutputField> kept = new ArrayList<>();
+/** Returns the names that are gone from the model and its segments. */
+private static Set<String> repair(Model model) {
+ List<Model> members = model instanceof MiningModel ensemble ? ensemble.requireSegmentation().requireSegments().stream().map(Segment::requireModel).toList() : List.of();
+ Set<String> gone = new HashSet<>();
+ members.forEach(member -> gone.addAll(repair(member)));
+ members.forEach(member -> outputsOf(member).forEach(field -> gone.remove(field.getName())));
+ List<OutputField> kept = new ArrayList<>();
         for (OutputField field : outputsOf(model)) {
             if (isUnknowable(field, model)
                     || (field.getExpression() != null
                             && !Collections.disjoint(Usage.fieldsIn(field.getExpression()), gone))) {
                 gone.add(field.getName());
             } else if (Stream.concat(kept.stream(), passedOn(model)).noneMatch(other -> repeats(field, other))) {
-                kept.add(field);
+                kept.add(field); gone.remove(field.getName());
             }
         }
         if (kept.size() < outputsOf(model).size()) {
             model.setOutput(kept.isEmpty() ? null : new Output().addOutputFields(kept.toArray(OutputField[]::new)));
         }
-        return VisitorAction.CONTINUE;
+        return gone;
     }
 
     /** A residual needs the outcome, which nobody knows when customers are scored; and a tree's probability its distributions. */
@@ -62,7 +60,7 @@ final class OutputRepairs extends AbstractVisitor {
                         && !hasDistributions(tree.requireNode()));
     }
 
-    private static boolean hasDistributions(Node node) {
+    static boolean hasDistributions(Node node) {
         return node.hasScoreDistributions()
                 || (node.hasNodes() && node.getNodes().stream().anyMatch(OutputRepairs::hasDistributions));
     }

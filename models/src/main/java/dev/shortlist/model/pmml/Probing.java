@@ -29,7 +29,7 @@ import org.jpmml.evaluator.HasProbability;
 import org.jpmml.evaluator.TargetField;
 import org.jspecify.annotations.Nullable;
 
-/** Scores the probe rows with JPMML, to learn what a model can say and that it can say anything at all. */
+/** Scores the probe rows with JPMML, to learn what a model can say, and whether its markup fails. */
 public final class Probing {
     private final Document document;
     private final List<Map<String, ?>> answers = new ArrayList<>();
@@ -79,12 +79,7 @@ public final class Probing {
             }
         }
         // The probes are invented, so a model that can take none of their values may still take real ones.
-        if (scored == 0 && !refusedValues) {
-            throw firstFailure != null
-                    ? Faults.of(firstFailure, document.model())
-                    : ShortlistException.invalid(Faults.message(
-                            document.model(), "it gave no prediction for any of " + probes.size() + " probe rows"));
-        }
+        if (scored == 0 && !refusedValues && firstFailure != null) { throw Faults.of(firstFailure, document.model()); }
     }
 
     private Results results() {
@@ -123,11 +118,13 @@ public final class Probing {
                     .sorted()
                     .forEach(labels::add);
         }
-        if (predictions.stream().allMatch(HasProbability.class::isInstance) && !isVoteOfMachines()) {
+        if (labels.isEmpty()) { labels.addAll(DeclaredClasses.of(document.model())); }
+boolean clusters = document.model().requireMiningFunction() == MiningFunction.CLUSTERING;
+if ((predictions.isEmpty() ? !clusters && DeclaredClasses.haveProbabilities(document.model()) : predictions.stream().allMatch(HasProbability.class::isInstance)) && !isVoteOfMachines()) {
             return new Results(List.copyOf(labels), rankable, types);
         }
         labels.forEach(label -> rankable.add(new Result(Result.Kind.PREDICTED, label)));
-        if (predictions.stream().allMatch(HasEntityAffinity.class::isInstance)) {
+        if (predictions.isEmpty() ? clusters : predictions.stream().allMatch(HasEntityAffinity.class::isInstance)) {
             rankable.add(new Result(Result.Kind.AFFINITY, "affinity"));
         }
         return new Results(List.of(), rankable, types);

@@ -1,4 +1,6 @@
 package dev.shortlist.model.pmml;
+import com.google.common.collect.Streams;
+import java.util.stream.Stream;
 
 import com.google.common.collect.Iterables;
 import java.util.List;
@@ -59,7 +61,9 @@ final class Repairs extends AbstractVisitor {
         new Repairs().applyTo(pmml);
         OutputRepairs.apply(pmml);
         SharedTarget.apply(pmml);
-        new EnsureClassificationMethodTransformer().apply(pmml);
+        new EnsureClassificationMethodTransformer().apply(pmml); retypeTargets(pmml, model); }
+
+private static void retypeTargets(PMML pmml, Model model) {
         boolean rounds = model.getTargets() != null
                 && model.getTargets().getTargets().stream().anyMatch(target -> target.getCastInteger() != null);
         Set<String> targets = model.requireMiningSchema().getMiningFields().stream()
@@ -131,8 +135,7 @@ final class Repairs extends AbstractVisitor {
     /** Reason codes are on by default, and JPMML then insists on their baselines though no output asks for one. */
     @Override
     public VisitorAction visit(Scorecard scorecard) {
-        if (OutputRepairs.outputsOf(scorecard).stream()
-                .noneMatch(field -> field.getResultFeature() == ResultFeature.REASON_CODE)) {
+        if (Stream.concat(Stream.of(scorecard), Streams.stream(Iterables.filter(getParents(), Model.class))).flatMap(model -> OutputRepairs.outputsOf(model).stream()).noneMatch(field -> field.getResultFeature() == ResultFeature.REASON_CODE)) {
             scorecard.setUseReasonCodes(false);
         }
         return VisitorAction.CONTINUE;
