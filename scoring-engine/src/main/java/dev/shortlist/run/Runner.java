@@ -148,7 +148,7 @@ public final class Runner {
                 .toList();
         underWay.add(heartbeat);
         try (heartbeat) {
-            work(scoring, steps, checked, false);
+            work(scoring, steps, checked);
         } catch (Exception | OutOfMemoryError e) {
             steps.forEach(run -> run.fail(e));
         } finally {
@@ -174,7 +174,7 @@ public final class Runner {
     }
 
     /** @param checked the pass, if it has been planned already */
-    private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked, boolean isRepeat) {
+    private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked) {
         List<Run> started = scoring.runs().stream().map(runs::get).toList();
         // An erasure rewrites uploads, and deletes the files of the run that this one builds on.
         AtomicReference<Erasures.Stamp> began = new AtomicReference<>(erasures.stamp());
@@ -189,32 +189,23 @@ public final class Runner {
                     }
                 });
         Streams.forEachPair(eachRun.stream(), allScored.stream(), (steps, scored) -> {
-            try {
-                RunResult result = steps.check(scored);
-                Ranker.Ranked ranked = steps.rank(scored);
-                steps.publish(scored, result, ranked);
-            } catch (Exception | OutOfMemoryError e) {
-                if (!isRepeat
-                        && scored.pieces().carried().count() > 0
-                        && erasures.hasDisturbed(requireNonNull(began.get()))) {
-                    // Ranking reads the files of the run that this one builds on.
-                    repeat(scoring, steps);
-                } else {
-                    steps.fail(e);
-                }
-            }
-        });
-    }
+            try { finish(scoring, steps, scored, requireNonNull(began.get())); } catch (Exception | OutOfMemoryError e) { steps.fail(e); } }); }
 
-    private void repeat(Scoring scoring, RunSteps steps) {
-        try {
-            work(scoring.of(steps.runId()), List.of(steps), null, true);
-        } catch (Exception | OutOfMemoryError e) {
-            steps.fail(e);
-        }
+private void finish(Scoring scoring, RunSteps steps, IncrementalScoring.Scored scored, Erasures.Stamp began) {
+  RunResult result = steps.check(scored);
+  Ranker.Ranked ranked;
+  try { ranked = steps.rank(scored); } catch (Exception e) {
+    // Carried scores are read from the files of the earlier run, which an erasure replaces.
+    if (scored.pieces().carried().count() > 0 && erasures.hasDisturbed(began) && steps.takeSecondTry()) {
+       work(scoring.of(steps.runId()), List.of(steps), null);
+       return;
     }
+    throw e;
+  }
+  steps.publish(scored, result, ranked);
+}
 
-    /** Opens the source, and binds each model's inputs to its columns. */
+/** Opens the source, and binds each model's inputs to its columns. */
     private Pass plan(List<Run> started, int attempt) {
         Source source = started.get(0).spec().source();
         return Pass.of(

@@ -22,7 +22,7 @@ public interface ChangeFeed {
     /** False if changes may have been purged since the watermark. */
     boolean reachesBackTo(Watermark watermark);
 
-    /** How many changes there are to look up. A key may count several times. */
+    /** How many keys there are to look up, without those in a table of deleted ones. */
     long countSince(Watermark watermark);
 
     /** Every row of the keys that have changed, and every row without a key, which no change can name. */

@@ -1,4 +1,5 @@
 package dev.shortlist.spark;
+import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,7 @@ record ColumnScan(
      * @param staying positions in the query
      */
     static Optional<Splits.Reading> of(Dataset<Row> query, Set<Integer> staying) {
-        if (!(query.queryExecution().sparkPlan() instanceof ProjectExec select)) {
+        if (!(query.queryExecution().sparkPlan() instanceof ProjectExec select) || query.queryExecution().optimizedPlan().subqueriesAll().nonEmpty()) {
             return Optional.empty();
         }
         FilterExec where = select.child() instanceof FilterExec found ? found : null;
@@ -90,7 +91,8 @@ record ColumnScan(
 
     @Override
     public void read(Partition partition, TaskContext task, Splits.Sink sink) {
-        BasePredicate passes = org.apache.spark.sql.catalyst.expressions.Predicate.create(filter, stored);
+        // Predicate.create would work out repeated expressions first, before the conditions that guard them.
+BasePredicate passes = (BasePredicate) GeneratePredicate.generate(filter, stored);
         passes.initialize(partition.index());
         UnsafeProjection projection = UnsafeProjection.create(cells, stored);
         projection.initialize(partition.index());

@@ -201,7 +201,7 @@ public record IncrementalPlan(
         return changes > Math.max(FEW_CHANGES, previous.published().rows().read() / LOOK_UP_COST)
                 ? String.format(
                         Locale.ROOT,
-                        "looking up the %,d changes%s would take longer than reading everything",
+                        "looking up the %,d keys that have changed%s would take longer than reading everything",
                         changes,
                         since)
                 : null;

@@ -119,7 +119,7 @@ final class JdbcChangeFeed implements ChangeFeed {
         Sql count = keysInside(watermark)
                 .or(() -> keysOutside(watermark))
                 .orElseThrow()
-                .between("select count(*) from (", ") shortlist_touched");
+                .between("select count(distinct shortlist_key) from (", ") shortlist_touched");
         return table.read(connection ->
                 count.list(connection, dialect, row -> row.getLong(1)).get(0));
     }

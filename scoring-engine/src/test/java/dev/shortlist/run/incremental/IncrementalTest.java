@@ -358,7 +358,7 @@ class IncrementalTest extends EngineTest {
         scoreByX(database.source("table: t, key: id, changes: {updated: upd}"), "", "");
         assertThat(reason("")).isNull();
         database.execute("update t set upd = '2021-01-01'");
-        assertThat(reason("")).contains("100,001 changes");
+        assertThat(reason("")).contains("100,001 keys");
     }
 
     @Test
