@@ -37,7 +37,8 @@ class ErasureDuringRankingTest extends EngineTest {
         WatchedDisk.BEFORE_OPEN.set(path -> {
             if (path.endsWith(".positions")) {
                 WatchedDisk.BEFORE_OPEN.set(unused -> {});
-                CompletableFuture.runAsync(() -> erasures.erase(
+                // On another thread, since a Spark task may not start a job.
+                CompletableFuture.supplyAsync(() -> erasures.erase(
                                         caller,
                                         erasures.prepare(
                                                 caller, () -> new ErasureService.Request(List.of("ZOE"), null, false)))
