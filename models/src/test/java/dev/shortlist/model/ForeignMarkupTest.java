@@ -183,41 +183,66 @@ class ForeignMarkupTest {
     }
 
     @Test
-void aLeafWithoutRecordsHasNoWeight() {
-    for (String strategy : List.of("weightedConfidence", "aggregateNodes")) {
-        byte[] pmml = new String(tree(strategy), UTF_8).replaceAll("recordCount='(10|3|7)'", "recordCount='0'").getBytes(UTF_8);
-        assertThat(scores(pmml, RankBy.DEFAULT, "reference", List.of("1|", "1|1"))).containsExactly(0.8, 0.0);
+    void aLeafWithoutRecordsHasNoWeight() {
+        for (String strategy : List.of("weightedConfidence", "aggregateNodes")) {
+            byte[] pmml = new String(tree(strategy), UTF_8)
+                    .replaceAll("recordCount='(10|3|7)'", "recordCount='0'")
+                    .getBytes(UTF_8);
+            assertThat(scores(pmml, RankBy.DEFAULT, "reference", List.of("1|", "1|1")))
+                    .containsExactly(0.8, 0.0);
+        }
     }
-}
 
-@Test
-void aClassifierThatGivesNoProbeAPredictionStillKnowsItsClasses() {
-    String area = field("area", "string", apply("substring", apply("concat", "!", "$x"), "2", "2"))
-            + field("d", "double", "<MapValues outputColumn='v' dataType='double'><FieldColumnPair field='area' column='a'/><InlineTable><row><a>AB</a><v>0</v></row></InlineTable></MapValues>");
-    byte[] pmml = Pmml.file(TEXT + Pmml.category("y", "string"),
-            "<RegressionModel functionName='classification' normalizationMethod='logit'>" + Pmml.schema("x", "<MiningField name='y' usageType='target'/>")
-                    + "<LocalTransformations>" + area + "</LocalTransformations><RegressionTable intercept='0' targetCategory='yes'><NumericPredictor name='d' coefficient='1'/></RegressionTable>"
-                    + "<RegressionTable intercept='0' targetCategory='no'/></RegressionModel>");
-    assertThat(compiled(pmml, "AB1 2CD", "ZZ9")).containsExactly(0.5, null);
-}
+    @Test
+    void aClassifierThatGivesNoProbeAPredictionStillKnowsItsClasses() {
+        String area = field("area", "string", apply("substring", apply("concat", "!", "$x"), "2", "2"))
+                + field(
+                        "d",
+                        "double",
+                        "<MapValues outputColumn='v' dataType='double'><FieldColumnPair field='area' column='a'/><InlineTable><row><a>AB</a><v>0</v></row></InlineTable></MapValues>");
+        byte[] pmml = Pmml.file(
+                TEXT + Pmml.category("y", "string"),
+                "<RegressionModel functionName='classification' normalizationMethod='logit'>"
+                        + Pmml.schema("x", "<MiningField name='y' usageType='target'/>")
+                        + "<LocalTransformations>" + area
+                        + "</LocalTransformations><RegressionTable intercept='0' targetCategory='yes'><NumericPredictor name='d' coefficient='1'/></RegressionTable>"
+                        + "<RegressionTable intercept='0' targetCategory='no'/></RegressionModel>");
+        assertThat(compiled(pmml, "AB1 2CD", "ZZ9")).containsExactly(0.5, null);
+    }
 
-private static byte[] ensemble(String method, String outputs, String member) {
-    return Pmml.file(Pmml.number("x", "double", ""), "<MiningModel functionName='regression'>" + Pmml.schema("x") + "<Output>" + outputs
-            + "</Output><Segmentation multipleModelMethod='" + method + "'><Segment><True/>" + member + "</Segment></Segmentation></MiningModel>");
-}
+    private static byte[] ensemble(String method, String outputs, String member) {
+        return Pmml.file(
+                Pmml.number("x", "double", ""),
+                "<MiningModel functionName='regression'>" + Pmml.schema("x") + "<Output>" + outputs
+                        + "</Output><Segmentation multipleModelMethod='" + method + "'><Segment><True/>" + member
+                        + "</Segment></Segmentation></MiningModel>");
+    }
 
-@Test
-void anEnsembleMayUseTheResidualOrTheReasonCodeOfItsMember() {
-    assertThat(compiled(ensemble("modelChain",
-            "<OutputField name='size' optype='continuous' dataType='double' feature='transformedValue'>" + apply("abs", "$r") + "</OutputField>",
-            "<RegressionModel functionName='regression'>" + Pmml.schema("x") + "<Output><OutputField name='r' dataType='double' feature='residual'/></Output>"
-                    + "<RegressionTable intercept='1'><NumericPredictor name='x' coefficient='1'/></RegressionTable></RegressionModel>"), "2")).containsExactly(3.0);
-    assertThat(PmmlModel.load(ensemble("selectFirst", "<OutputField name='why' dataType='string' feature='reasonCode'/>",
-            "<Scorecard functionName='regression'>" + Pmml.schema("x") + "<Characteristics><Characteristic reasonCode='low' baselineScore='9'><Attribute partialScore='1'>"
-                    + "<SimplePredicate field='x' operator='isNotMissing'/></Attribute></Characteristic></Characteristics></Scorecard>")).results().find("why")).isPresent();
-}
+    @Test
+    void anEnsembleMayUseTheResidualOrTheReasonCodeOfItsMember() {
+        assertThat(compiled(
+                        ensemble(
+                                "modelChain",
+                                "<OutputField name='size' optype='continuous' dataType='double' feature='transformedValue'>"
+                                        + apply("abs", "$r") + "</OutputField>",
+                                "<RegressionModel functionName='regression'>" + Pmml.schema("x")
+                                        + "<Output><OutputField name='r' dataType='double' feature='residual'/></Output>"
+                                        + "<RegressionTable intercept='1'><NumericPredictor name='x' coefficient='1'/></RegressionTable></RegressionModel>"),
+                        "2"))
+                .containsExactly(3.0);
+        assertThat(PmmlModel.load(
+                                ensemble(
+                                        "selectFirst",
+                                        "<OutputField name='why' dataType='string' feature='reasonCode'/>",
+                                        "<Scorecard functionName='regression'>" + Pmml.schema("x")
+                                                + "<Characteristics><Characteristic reasonCode='low' baselineScore='9'><Attribute partialScore='1'>"
+                                                + "<SimplePredicate field='x' operator='isNotMissing'/></Attribute></Characteristic></Characteristics></Scorecard>"))
+                        .results()
+                        .find("why"))
+                .isPresent();
+    }
 
-@Test
+    @Test
     void anIntervalWithoutEndsHoldsEveryNumber() {
         String all = "<Interval closure='openOpen' leftMargin='-INF' rightMargin='INF'/>";
 

@@ -41,7 +41,8 @@ final class RunSteps {
     private final Catalog catalog;
     private final Erasures erasures;
     private final Run run;
-    private @Nullable RunResult resultSoFar; private boolean triedAgain;
+    private @Nullable RunResult resultSoFar;
+    private boolean triedAgain;
 
     RunSteps(Scoring scoring, RunLease lease, Runs runs, Catalog catalog, Erasures erasures, Instant start) {
         this.catalog = catalog;
@@ -58,8 +59,12 @@ final class RunSteps {
         return run.id();
     }
 
-/** False if it has been taken. */
-boolean takeSecondTry() { boolean left = !triedAgain; triedAgain = true; return left; }
+    /** False if it has been taken. */
+    boolean takeSecondTry() {
+        boolean left = !triedAgain;
+        triedAgain = true;
+        return left;
+    }
 
     /** Before a row is read, so that the run resumes on the same ones. */
     void noteSnapshots(Pass pass) {

@@ -189,23 +189,31 @@ public final class Runner {
                     }
                 });
         Streams.forEachPair(eachRun.stream(), allScored.stream(), (steps, scored) -> {
-            try { finish(scoring, steps, scored, requireNonNull(began.get())); } catch (Exception | OutOfMemoryError e) { steps.fail(e); } }); }
-
-private void finish(Scoring scoring, RunSteps steps, IncrementalScoring.Scored scored, Erasures.Stamp began) {
-  RunResult result = steps.check(scored);
-  Ranker.Ranked ranked;
-  try { ranked = steps.rank(scored); } catch (Exception e) {
-    // Carried scores are read from the files of the earlier run, which an erasure replaces.
-    if (scored.pieces().carried().count() > 0 && erasures.hasDisturbed(began) && steps.takeSecondTry()) {
-       work(scoring.of(steps.runId()), List.of(steps), null);
-       return;
+            try {
+                finish(scoring, steps, scored, requireNonNull(began.get()));
+            } catch (Exception | OutOfMemoryError e) {
+                steps.fail(e);
+            }
+        });
     }
-    throw e;
-  }
-  steps.publish(scored, result, ranked);
-}
 
-/** Opens the source, and binds each model's inputs to its columns. */
+    private void finish(Scoring scoring, RunSteps steps, IncrementalScoring.Scored scored, Erasures.Stamp began) {
+        RunResult result = steps.check(scored);
+        Ranker.Ranked ranked;
+        try {
+            ranked = steps.rank(scored);
+        } catch (Exception e) {
+            // Carried scores are read from the files of the earlier run, which an erasure replaces.
+            if (scored.pieces().carried().count() > 0 && erasures.hasDisturbed(began) && steps.takeSecondTry()) {
+                work(scoring.of(steps.runId()), List.of(steps), null);
+                return;
+            }
+            throw e;
+        }
+        steps.publish(scored, result, ranked);
+    }
+
+    /** Opens the source, and binds each model's inputs to its columns. */
     private Pass plan(List<Run> started, int attempt) {
         Source source = started.get(0).spec().source();
         return Pass.of(

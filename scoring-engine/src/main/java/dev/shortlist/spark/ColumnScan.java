@@ -1,5 +1,4 @@
 package dev.shortlist.spark;
-import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -44,7 +44,8 @@ record ColumnScan(
      * @param staying positions in the query
      */
     static Optional<Splits.Reading> of(Dataset<Row> query, Set<Integer> staying) {
-        if (!(query.queryExecution().sparkPlan() instanceof ProjectExec select) || query.queryExecution().optimizedPlan().subqueriesAll().nonEmpty()) {
+        if (!(query.queryExecution().sparkPlan() instanceof ProjectExec select)
+                || query.queryExecution().optimizedPlan().subqueriesAll().nonEmpty()) {
             return Optional.empty();
         }
         FilterExec where = select.child() instanceof FilterExec found ? found : null;
@@ -92,7 +93,7 @@ record ColumnScan(
     @Override
     public void read(Partition partition, TaskContext task, Splits.Sink sink) {
         // Predicate.create would work out repeated expressions first, before the conditions that guard them.
-BasePredicate passes = (BasePredicate) GeneratePredicate.generate(filter, stored);
+        BasePredicate passes = (BasePredicate) GeneratePredicate.generate(filter, stored);
         passes.initialize(partition.index());
         UnsafeProjection projection = UnsafeProjection.create(cells, stored);
         projection.initialize(partition.index());

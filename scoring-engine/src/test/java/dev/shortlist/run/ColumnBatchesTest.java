@@ -63,12 +63,17 @@ class ColumnBatchesTest extends EngineTest {
                         members.stream().filter(id -> id % 1000 == 1).toList());
     }
 
-
-@ParameterizedTest
-@ValueSource(strings = {"x < (select max(x) from base) and x > 0", "x > 0 and 6 / x > 2 and 6 / x < 7", "y > 0 and 6 / x > 2"})
-void subqueriesAndGuardsWorkAsInSparksOwnFilter(String where) {
-    parquet("data", "select id, id x, nullif(id, 0) y from range(0, 4, 1, 1)");
-    source("base", "{location: data, key: id}");
-    assertThat(keys(scoreByX("{query: 'select id, x from base where " + where + "', key: id}", "", ""))).containsExactly("2", "1");
-}
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "x < (select max(x) from base) and x > 0",
+                "x > 0 and 6 / x > 2 and 6 / x < 7",
+                "y > 0 and 6 / x > 2"
+            })
+    void subqueriesAndGuardsWorkAsInSparksOwnFilter(String where) {
+        parquet("data", "select id, id x, nullif(id, 0) y from range(0, 4, 1, 1)");
+        source("base", "{location: data, key: id}");
+        assertThat(keys(scoreByX("{query: 'select id, x from base where " + where + "', key: id}", "", "")))
+                .containsExactly("2", "1");
+    }
 }

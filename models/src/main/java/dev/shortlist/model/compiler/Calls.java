@@ -66,7 +66,7 @@ final class Calls {
     }
 
     private Typed builtIn(BuiltIn function, boolean undefinedIsMissing) {
-        Term term = Terms.rowwise(function.arguments(), row -> {
+        Term term = Terms.rowwise(function.arguments(), Shortcut.of(call.requireFunction(), function.type()), row -> {
             boolean anyMissing = false;
             for (double value : row) {
                 if (Absent.isFailed(value)) {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jpmml.evaluator.FieldValue;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
     private static final int MOST_REMEMBERED = 1 << 17;
 
     private static final int LONGEST_REMEMBERED = 200;
+    private static final int RECENT_BITS = 9;
 
     @Override
     public Operation bind(@Nullable Object[][] texts) {
@@ -32,9 +34,16 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
         }
     }
 
+    private static boolean isTooLong(@Nullable Object value) {
+        return value instanceof String text && text.length() > LONGEST_REMEMBERED;
+    }
+
+    private record Recent(long bits, @Nullable Object text, double answer) {}
+
     private final class Remembering implements Operation {
         private final @Nullable Object[][] texts;
-        private final Map<@Nullable Object, Double> answers = new HashMap<>();
+        private final Map<List<@Nullable Object>, Double> answers = new HashMap<>();
+        private final @Nullable Recent[] recent = new Recent[1 << RECENT_BITS];
         private int capacity;
         private long hits;
 
@@ -45,16 +54,33 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
 
         @Override
         public void apply(double[][] arguments, double[] result, int rows) {
-            @Nullable Object[] values = new Object[arguments.length];
-            List<@Nullable Object> several = Arrays.asList(values);
             for (int row = 0; row < rows; row++) {
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = leaves.get(i).read(arguments[i][row], texts, row);
-                }
-                Double known = answers.get(values.length == 1 ? values[0] : several);
-                hits += known == null ? 0 : 1;
-                result[row] = known != null ? known : remember(values, evaluate(values));
+                result[row] = arguments.length == 1 ? recall(arguments, row) : lookUp(arguments, row);
             }
+        }
+
+        /** A field of one category nearly always meets the very String again, so this boxes and compares nothing. */
+        @SuppressWarnings("ReferenceEquality")
+        private double recall(double[][] arguments, int row) {
+            long bits = Double.doubleToRawLongBits(arguments[0][row]);
+            Object text = leaves.get(0).text(arguments[0][row], texts, row);
+            int slot = (int) ((bits + Objects.hashCode(text)) * 0x9e3779b97f4a7c15L >>> (Long.SIZE - RECENT_BITS));
+            Recent last = recent[slot];
+            if (last != null && last.bits == bits && last.text == text) {
+                hits++;
+                return last.answer;
+            }
+            double answer = lookUp(arguments, row);
+            recent[slot] = isTooLong(text) ? null : new Recent(bits, text, answer);
+            return answer;
+        }
+
+        private double lookUp(double[][] arguments, int row) {
+            @Nullable Object[] values = new Object[arguments.length];
+            Arrays.setAll(values, leaf -> leaves.get(leaf).read(arguments[leaf][row], texts, row));
+            Double known = answers.get(Arrays.asList(values));
+            hits += known == null ? 0 : 1;
+            return known != null ? known : remember(values, evaluate(values));
         }
 
         /** A memory that fills with few hits is given up, and any other starts afresh. */
@@ -64,10 +90,8 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
                 hits = 0;
                 answers.clear();
             }
-            if (capacity > 0
-                    && Arrays.stream(values)
-                            .noneMatch(value -> value instanceof String text && text.length() > LONGEST_REMEMBERED)) {
-                answers.put(values.length == 1 ? values[0] : Arrays.asList(values.clone()), answer);
+            if (capacity > 0 && Arrays.stream(values).noneMatch(DelegatedField::isTooLong)) {
+                answers.put(Arrays.asList(values), answer);
             }
             return answer;
         }

@@ -43,9 +43,13 @@ final class Delegation {
         /** The text, or else the bits of the number, which tell a failure from a missing value. */
         @Nullable
         Object read(double number, @Nullable Object[][] texts, int row) {
-            return textInput < 0 || Double.isNaN(number)
-                    ? (Object) Double.doubleToRawLongBits(number)
-                    : texts[textInput][row];
+            Object text = text(number, texts, row);
+            return text != null ? text : (Object) Double.doubleToRawLongBits(number);
+        }
+
+        @Nullable
+        Object text(double number, @Nullable Object[][] texts, int row) {
+            return textInput < 0 || Double.isNaN(number) ? null : texts[textInput][row];
         }
     }
 

@@ -240,8 +240,10 @@ final class Expressions {
         double[] values = rows.stream()
                 .mapToDouble(row -> vocabulary.require(type, row.get(mapping.requireOutputColumn())))
                 .toArray();
-        if (place > 0x1p53) { throw new Unsupported("a table with this many columns and values", mapping); }
-if (Arrays.stream(values).anyMatch(Double::isNaN)
+        if (place > 0x1p53) {
+            throw new Unsupported("a table with this many columns and values", mapping);
+        }
+        if (Arrays.stream(values).anyMatch(Double::isNaN)
                 || Arrays.stream(keys).distinct().count() < keys.length) {
             throw new Unsupported("a table with repeated keys or empty cells", mapping);
         }

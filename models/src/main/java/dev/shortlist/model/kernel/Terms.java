@@ -91,14 +91,22 @@ public final class Terms {
 
     /** A function that sees each row's arguments as they are, absent ones too. */
     public static Term rowwise(List<Term> terms, ToDoubleFunction<double[]> function) {
+        return rowwise(terms, (arguments, result, rows) -> Arrays.fill(result, 0, rows, Double.NaN), function);
+    }
+
+    /** The same, but only for the rows that a quicker operation has left NaN. */
+    public static Term rowwise(List<Term> terms, Operation quicker, ToDoubleFunction<double[]> function) {
         return apply(
                 (arguments, result, rows) -> {
+                    quicker.apply(arguments, result, rows);
                     double[] values = new double[arguments.length];
                     for (int row = 0; row < rows; row++) {
-                        for (int i = 0; i < values.length; i++) {
-                            values[i] = arguments[i][row];
+                        if (Double.isNaN(result[row])) {
+                            for (int i = 0; i < values.length; i++) {
+                                values[i] = arguments[i][row];
+                            }
+                            result[row] = function.applyAsDouble(values);
                         }
-                        result[row] = function.applyAsDouble(values);
                     }
                 },
                 terms);

@@ -89,7 +89,8 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
         Map<Object, Double> probabilities = new LinkedHashMap<>();
         Map<Object, Double> confidences = new LinkedHashMap<>();
         for (End end : ends) {
-            List<ScoreDistribution> shares = sumOf(end.node, byCount) > 0 ? end.node.getScoreDistributions()
+            List<ScoreDistribution> shares = sumOf(end.node, byCount) > 0
+                    ? end.node.getScoreDistributions()
                     : List.of(new ScoreFrequency(end.node.requireScore(), 1));
             double total = shares.stream()
                     .mapToDouble(share -> amountOf(share, byCount))
@@ -108,7 +109,8 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
         }
         ValueMap<Object, V> values = new ValueMap<>();
         probabilities.forEach((label, probability) -> values.put(label, numbers.newValue(probability)));
-        Object winner = ends.size() == 1 ? ends.get(0).node.requireScore()
+        Object winner = ends.size() == 1
+                ? ends.get(0).node.requireScore()
                 : Collections.max(confidences.entrySet(), Map.Entry.comparingByValue())
                         .getKey();
         return TargetUtil.evaluateClassification(getTargetField(), new Merged<>(values, confidences, winner));
@@ -120,9 +122,15 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
     }
 
     /** Zero for a node without distributions. */
-private static double sumOf(Node node, boolean byCount) { return node.hasScoreDistributions() ? node.getScoreDistributions().stream().mapToDouble(share -> amountOf(share, byCount)).sum() : 0; }
+    private static double sumOf(Node node, boolean byCount) {
+        return node.hasScoreDistributions()
+                ? node.getScoreDistributions().stream()
+                        .mapToDouble(share -> amountOf(share, byCount))
+                        .sum()
+                : 0;
+    }
 
-private boolean aggregates() {
+    private boolean aggregates() {
         return getModel().getMissingValueStrategy() == TreeModel.MissingValueStrategy.AGGREGATE_NODES;
     }
 
@@ -137,13 +145,17 @@ private boolean aggregates() {
                 : List.of();
         List<End> weighed = ends.size() > 1 && aggregates()
                 ? ends.stream()
-                        .map(end -> new End(end.node, end.node.hasScoreDistributions() ? sumOf(end.node, true) : recordsOf(end.node)))
+                        .map(end -> new End(
+                                end.node,
+                                end.node.hasScoreDistributions() ? sumOf(end.node, true) : recordsOf(end.node)))
                         .toList()
                 : ends;
         double total = weighed.stream().mapToDouble(End::weight).sum();
         return total == 0
                 ? List.of()
-                : weighed.stream().filter(end -> end.weight > 0).map(end -> new End(end.node, end.weight / total))
+                : weighed.stream()
+                        .filter(end -> end.weight > 0)
+                        .map(end -> new End(end.node, end.weight / total))
                         .toList();
     }
 
@@ -177,9 +189,7 @@ private boolean aggregates() {
         if (node.getRecordCount() == null && !node.hasScoreDistributions()) {
             throw new MissingAttributeException(MissingAttributeException.formatMessage("Node@recordCount"), node);
         }
-        return node.getRecordCount() != null
-                ? node.getRecordCount().doubleValue()
-                : sumOf(node, true);
+        return node.getRecordCount() != null ? node.getRecordCount().doubleValue() : sumOf(node, true);
     }
 
     private static final class Merged<V extends Number> extends ProbabilityDistribution<V> implements HasConfidence {

@@ -1,18 +1,18 @@
 package dev.shortlist.model.pmml;
-import org.dmg.pmml.tree.TreeModel;
-import org.jspecify.annotations.Nullable;
-import org.jpmml.model.visitors.AbstractVisitor;
-import org.dmg.pmml.ScoreDistribution;
-import org.dmg.pmml.MiningFunction;
-import org.dmg.pmml.VisitorAction;
-import java.util.TreeSet;
-import org.dmg.pmml.regression.RegressionTable;
-import org.dmg.pmml.ResultFeature;
-import java.util.Set;
-import org.dmg.pmml.Model;
-import org.dmg.pmml.tree.Node;
-import org.dmg.pmml.OutputField;
 
+import java.util.Set;
+import java.util.TreeSet;
+import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.Model;
+import org.dmg.pmml.OutputField;
+import org.dmg.pmml.ResultFeature;
+import org.dmg.pmml.ScoreDistribution;
+import org.dmg.pmml.VisitorAction;
+import org.dmg.pmml.regression.RegressionTable;
+import org.dmg.pmml.tree.Node;
+import org.dmg.pmml.tree.TreeModel;
+import org.jpmml.model.visitors.AbstractVisitor;
+import org.jspecify.annotations.Nullable;
 
 /** The classes that a model's markup names, for when it took no probe row and its target lists none. */
 final class DeclaredClasses extends AbstractVisitor {
@@ -42,7 +42,9 @@ final class DeclaredClasses extends AbstractVisitor {
 
     @Override
     public VisitorAction visit(TreeModel tree) {
-        return tree.requireMiningFunction() == MiningFunction.CLASSIFICATION ? VisitorAction.CONTINUE : VisitorAction.SKIP;
+        return tree.requireMiningFunction() == MiningFunction.CLASSIFICATION
+                ? VisitorAction.CONTINUE
+                : VisitorAction.SKIP;
     }
 
     @Override

@@ -43,7 +43,10 @@ final class Margins {
 
     private Margins() {}
 
-    /** The model to evaluate. A linear classifier becomes a chain, CatBoost's chain gains outputs, and any other stays as it is. */
+    /**
+     * The model to evaluate. A linear classifier becomes a chain, CatBoost's chain gains outputs, and any other stays
+     * as it is.
+     */
     static Model expose(PMML pmml, Model model) {
         if (model instanceof MiningModel chain
                 && chain.requireSegmentation().requireMultipleModelMethod()

@@ -1,5 +1,4 @@
 package dev.shortlist.model.pmml;
-import org.dmg.pmml.mining.Segment;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,34 +15,39 @@ import org.dmg.pmml.Output;
 import org.dmg.pmml.OutputField;
 import org.dmg.pmml.PMML;
 import org.dmg.pmml.ResultFeature;
-import org.dmg.pmml.VisitorAction;
 import org.dmg.pmml.mining.MiningModel;
+import org.dmg.pmml.mining.Segment;
 import org.dmg.pmml.mining.Segmentation;
 import org.dmg.pmml.tree.Node;
 import org.dmg.pmml.tree.TreeModel;
-import org.jpmml.model.visitors.AbstractVisitor;
 
 /** Drops the output fields that cannot be worked out, or that a file declares twice. */
 final class OutputRepairs {
     private OutputRepairs() {}
 
     static void apply(PMML pmml) {
-        pmml.getModels().forEach(OutputRepairs::repair); }
+        pmml.getModels().forEach(OutputRepairs::repair);
+    }
 
-/** Returns the names that are gone from the model and its segments. */
-private static Set<String> repair(Model model) {
- List<Model> members = model instanceof MiningModel ensemble ? ensemble.requireSegmentation().requireSegments().stream().map(Segment::requireModel).toList() : List.of();
- Set<String> gone = new HashSet<>();
- members.forEach(member -> gone.addAll(repair(member)));
- members.forEach(member -> outputsOf(member).forEach(field -> gone.remove(field.getName())));
- List<OutputField> kept = new ArrayList<>();
+    /** Returns the names that are gone from the model and its segments. */
+    private static Set<String> repair(Model model) {
+        List<Model> members = model instanceof MiningModel ensemble
+                ? ensemble.requireSegmentation().requireSegments().stream()
+                        .map(Segment::requireModel)
+                        .toList()
+                : List.of();
+        Set<String> gone = new HashSet<>();
+        members.forEach(member -> gone.addAll(repair(member)));
+        members.forEach(member -> outputsOf(member).forEach(field -> gone.remove(field.getName())));
+        List<OutputField> kept = new ArrayList<>();
         for (OutputField field : outputsOf(model)) {
             if (isUnknowable(field, model)
                     || (field.getExpression() != null
                             && !Collections.disjoint(Usage.fieldsIn(field.getExpression()), gone))) {
                 gone.add(field.getName());
             } else if (Stream.concat(kept.stream(), passedOn(model)).noneMatch(other -> repeats(field, other))) {
-                kept.add(field); gone.remove(field.getName());
+                kept.add(field);
+                gone.remove(field.getName());
             }
         }
         if (kept.size() < outputsOf(model).size()) {

@@ -79,7 +79,9 @@ public final class Probing {
             }
         }
         // The probes are invented, so a model that can take none of their values may still take real ones.
-        if (scored == 0 && !refusedValues && firstFailure != null) { throw Faults.of(firstFailure, document.model()); }
+        if (scored == 0 && !refusedValues && firstFailure != null) {
+            throw Faults.of(firstFailure, document.model());
+        }
     }
 
     private Results results() {
@@ -118,9 +120,14 @@ public final class Probing {
                     .sorted()
                     .forEach(labels::add);
         }
-        if (labels.isEmpty()) { labels.addAll(DeclaredClasses.of(document.model())); }
-boolean clusters = document.model().requireMiningFunction() == MiningFunction.CLUSTERING;
-if ((predictions.isEmpty() ? !clusters && DeclaredClasses.haveProbabilities(document.model()) : predictions.stream().allMatch(HasProbability.class::isInstance)) && !isVoteOfMachines()) {
+        if (labels.isEmpty()) {
+            labels.addAll(DeclaredClasses.of(document.model()));
+        }
+        boolean clusters = document.model().requireMiningFunction() == MiningFunction.CLUSTERING;
+        if ((predictions.isEmpty()
+                        ? !clusters && DeclaredClasses.haveProbabilities(document.model())
+                        : predictions.stream().allMatch(HasProbability.class::isInstance))
+                && !isVoteOfMachines()) {
             return new Results(List.copyOf(labels), rankable, types);
         }
         labels.forEach(label -> rankable.add(new Result(Result.Kind.PREDICTED, label)));

@@ -1,11 +1,11 @@
 package dev.shortlist.model.pmml;
-import com.google.common.collect.Streams;
-import java.util.stream.Stream;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.dmg.pmml.Apply;
 import org.dmg.pmml.Constant;
 import org.dmg.pmml.DataField;
@@ -61,9 +61,11 @@ final class Repairs extends AbstractVisitor {
         new Repairs().applyTo(pmml);
         OutputRepairs.apply(pmml);
         SharedTarget.apply(pmml);
-        new EnsureClassificationMethodTransformer().apply(pmml); retypeTargets(pmml, model); }
+        new EnsureClassificationMethodTransformer().apply(pmml);
+        retypeTargets(pmml, model);
+    }
 
-private static void retypeTargets(PMML pmml, Model model) {
+    private static void retypeTargets(PMML pmml, Model model) {
         boolean rounds = model.getTargets() != null
                 && model.getTargets().getTargets().stream().anyMatch(target -> target.getCastInteger() != null);
         Set<String> targets = model.requireMiningSchema().getMiningFields().stream()
@@ -135,7 +137,9 @@ private static void retypeTargets(PMML pmml, Model model) {
     /** Reason codes are on by default, and JPMML then insists on their baselines though no output asks for one. */
     @Override
     public VisitorAction visit(Scorecard scorecard) {
-        if (Stream.concat(Stream.of(scorecard), Streams.stream(Iterables.filter(getParents(), Model.class))).flatMap(model -> OutputRepairs.outputsOf(model).stream()).noneMatch(field -> field.getResultFeature() == ResultFeature.REASON_CODE)) {
+        if (Stream.concat(Stream.of(scorecard), Streams.stream(Iterables.filter(getParents(), Model.class)))
+                .flatMap(model -> OutputRepairs.outputsOf(model).stream())
+                .noneMatch(field -> field.getResultFeature() == ResultFeature.REASON_CODE)) {
             scorecard.setUseReasonCodes(false);
         }
         return VisitorAction.CONTINUE;
