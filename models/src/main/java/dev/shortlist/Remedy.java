@@ -77,6 +77,11 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         return new Remedy(Kind.CHAMPION, "model", List.of(model, Integer.toString(version)));
     }
 
+    /** For text that is stored, and so read on every way in. */
+    public String inPlainWords() {
+        return kind == Kind.ACCEPT ? "accept " + name + " " + values.get(0) : toString();
+    }
+
     /** As the command line and the log word it. */
     @Override
     public String toString() {

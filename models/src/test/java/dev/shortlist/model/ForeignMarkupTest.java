@@ -281,14 +281,26 @@ class ForeignMarkupTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
+                "<OutputField name='o' dataType='dubble' feature='probability'/>|its dataType is \"dubble\", which is none of: string, integer",
+                "<OutputField name='o' dataType='double' feature='probability'  rannk='2'/>|may be meant as rank",
+                "<OutputField name='o' dataType='double' feature='transformedValue'><Apply function='abs'><Constant dataType='double'>abc</Constant></Apply></OutputField>|is not a value of type double",
+                "<Foo/>|PMML has no such element",
                 "<OutputField name='o' dataType='string' feature='reasonCode'/>|an output asks for its reason code",
-                "<OutputField name='o' dataType='double' feature='transformedValue'/>|lacks the element Expression",
+                "<OutputField name='o' dataType='double' feature='transformedValue'/>|lacks an expression",
                 "<OutputField name='o' dataType='double' feature='probability' value='yes'/><OutputField name='o' dataType='double' feature='probability' value='no'/>|\"o\""
             })
     void aRefusalSaysWhatIsWrongInPlainWords(String outputs, String words) {
         assertThatThrownBy(() -> PmmlModel.load(withOutputs(outputs)))
                 .hasMessageContaining(words)
                 .message()
-                .doesNotContainPattern("is not valid|Exception|java[.]|jpmml[.]");
+                .doesNotContainPattern("is not valid(?! PMML)|Exception|java[.]|jpmml[.]");
+    }
+
+    @Test
+    void aKeywordInAnotherLetterCaseMeansTheSame() {
+        String pmml = new String(Pmml.logistic("string", "yes", "no"), UTF_8);
+        assertThat(pmml).contains("logit");
+        assertThat(compiled(pmml.replace("logit", "Logit").getBytes(UTF_8), "0"))
+                .containsExactly(0.5);
     }
 }

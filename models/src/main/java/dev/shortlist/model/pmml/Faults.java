@@ -101,7 +101,15 @@ public final class Faults {
         String part = named.find() ? named.group(1) : "";
         String value = part.isEmpty() || named.group(2) == null ? "" : Names.quote(named.group(2));
         if (failure instanceof MissingMarkupException) {
-            return "it lacks the " + (failure instanceof MissingAttributeException ? "attribute " : "element ") + part;
+            return failure instanceof MissingAttributeException
+                    ? "it lacks the attribute " + part
+                    : switch (part) {
+                        case "Expression" -> "it lacks an expression, such as Apply, FieldRef or Constant";
+                        case "Predicate" -> "it lacks a predicate, such as True or SimplePredicate";
+                        case "Measure" -> "it lacks a measure, such as euclidean";
+                        case "isScorable" -> "it has no model that can score";
+                        default -> "it lacks the element " + part;
+                    };
         } else if (failure instanceof UnsupportedMarkupException) {
             return (value.isEmpty() ? "this kind of element" : "its " + part + " is " + value + ", and that")
                     + " cannot be evaluated by JPMML";
@@ -137,7 +145,13 @@ public final class Faults {
         } else if (element instanceof org.dmg.pmml.general_regression.ParamMatrix) {
             return "its coefficients do not match the model's parameters and classes";
         } else if (element instanceof org.dmg.pmml.Array) {
-            return "it does not hold as many values as it says, or as there are fields";
+            return "it does not hold as many values of its type as it says, or as there are fields";
+        } else if (element instanceof org.dmg.pmml.MapValues || element instanceof org.dmg.pmml.InlineTable) {
+            return "its table repeats a key, or lacks a column that it names";
+        } else if (element instanceof org.dmg.pmml.NormContinuous) {
+            return "it needs two or more LinearNorm elements, in rising order";
+        } else if (element instanceof org.dmg.pmml.DataField) {
+            return "its name is given to another field too, or its values do not fit its type";
         }
         return "it has too many or too few parts, or one that does not go with the others";
     }

@@ -8,10 +8,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.dmg.pmml.Apply;
+import org.dmg.pmml.Constant;
 import org.dmg.pmml.DataType;
+import org.dmg.pmml.Expression;
 import org.dmg.pmml.Field;
 import org.dmg.pmml.OpType;
 import org.dmg.pmml.PMMLObject;
@@ -111,6 +114,18 @@ public final class MarkupCheck {
             fault(
                     call,
                     "the function " + Names.quote(name) + " is neither in the PMML standard nor defined in the file");
+        }
+        for (Expression operand : call.hasExpressions() ? call.getExpressions() : List.<Expression>of()) {
+            if (operand instanceof Constant constant
+                    && constant.getDataType() != null
+                    && !constant.isMissing()
+                    && !Objects.toString(constant.getValue(), "").isBlank()
+                    && Literals.parse(constant.getDataType(), constant.getValue()) == null) {
+                fault(
+                        constant,
+                        Names.quote(constant.getValue().toString()) + " is not a value of type "
+                                + constant.getDataType().value());
+            }
         }
     }
 

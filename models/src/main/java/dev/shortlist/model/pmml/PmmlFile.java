@@ -28,7 +28,7 @@ public record PmmlFile(PMML pmml, Model model, boolean declaresProbability) {
                 .setLocatable(true)
                 .setVisitors(null)
                 .setValidationEventHandler(event -> event.getSeverity() == ValidationEvent.WARNING)
-                .setFilters(List.of(reading, new ImportFilter()));
+                .setFilters(List.of(reading, new ImportFilter(), new Spelling()));
         try {
             builder.load(new ByteArrayInputStream(bytes));
         } catch (JAXBException
@@ -93,6 +93,8 @@ public record PmmlFile(PMML pmml, Model model, boolean declaresProbability) {
                 place = " at line " + syntax.getLineNumber()
                         + (element.isEmpty() ? "" : ", in or after element " + Names.shorten(element));
                 cause = cause.contains("DOCTYPE") ? "a DOCTYPE is not allowed" : cause;
+            } else if (cause.startsWith("unexpected element")) {
+                cause = "PMML has no such element in that place";
             } else if (root instanceof IllegalArgumentException) {
                 cause = "a value cannot be read (" + cause + ")";
             }
