@@ -1680,7 +1680,7 @@ components:
         undelivered: {type: integer}
         settings: {$ref: '#/components/schemas/Settings'}
         sample: {type: object, properties: {columns: {$ref: '#/components/schemas/Texts'}, rows: {type: array, items: {type: array, items: {type: string, nullable: true}}}}}
-        laid_out: {type: object, additionalProperties: true, description: 'In a review, the sample as the layout gives it: columns, rows, seeds and warnings'}
+        laid_out: {type: object, additionalProperties: true, description: 'In a review, the sample as the layout gives it: columns, rows, seeds, text and warnings'}
         changes:
           type: object
           nullable: true
@@ -2054,3 +2054,4 @@ components:
         source: {type: string}
         matched: {type: integer}
         unreadable: {type: integer, description: Rows that the filter cannot judge}
+        hint: {type: string, description: Why nobody matches}

@@ -38,7 +38,10 @@ record PublishChecks(ScoredPieces pieces) {
                     + (spec.segment().where() == null
                             ? "There are no rows in " + spec.source().title() + "."
                             : "No row of " + spec.source().title() + " passes the filter "
-                                    + Names.quote(spec.segment().where()) + "."));
+                                    + Names.quote(spec.segment().where()) + "."
+                                    + (spec.segment().where().matches("(?s).*['\"].*")
+                                            ? " Text matches only in its exact letter case."
+                                            : "")));
         }
         if (rows.read() == rows.erased()) {
             throw ShortlistException.invalid(

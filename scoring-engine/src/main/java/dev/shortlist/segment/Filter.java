@@ -26,6 +26,19 @@ import org.jspecify.annotations.Nullable;
 public final class Filter {
     static final int MAX_LENGTH = 20_000;
     static final int MAX_DEPTH = 40;
+    private static final Set<String> COMPARISONS = Set.of(
+            "EqualTo",
+            "EqualNullSafe",
+            "In",
+            "IsNull",
+            "IsNotNull",
+            "Like",
+            "ILike",
+            "LessThan",
+            "LessThanOrEqual",
+            "GreaterThan",
+            "GreaterThanOrEqual",
+            "between");
 
     private final ParsedSql tree;
 
@@ -127,6 +140,35 @@ public final class Filter {
                 .toList();
     }
 
+    /** The texts in quotes that it holds. */
+    List<String> texts() {
+        return textsIn(tree);
+    }
+
+    private static List<String> textsIn(ParsedSql node) {
+        return node.nodes()
+                .flatMap(each -> each.constant().stream())
+                .map(ParsedSql.Constant::value)
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .toList();
+    }
+
+    /** Other databases put names in double quotes. Here that makes a text, and so a test that is the same for every row. */
+    private static void refuseQuotedName(ParsedSql node, Table table) {
+        if (COMPARISONS.contains(node.name())
+                && node.nodes().allMatch(each -> each.columnName().isEmpty())) {
+            textsIn(node).stream()
+                    .filter(text -> !Names.matches(text, table.columns()).isEmpty())
+                    .findFirst()
+                    .ifPresent(text -> {
+                        throw ShortlistException.invalid(
+                                "In quotes, " + Names.quote(text)
+                                        + " is a text and not the column. Write the column's name without quotes, or in `backticks`.");
+                    });
+        }
+    }
+
     /** The same language, giving a number: null where that cannot be told. */
     public Column number(Table table, LocalDate today) {
         return new FilterTranslator(table, today, tree).number();
@@ -154,6 +196,7 @@ public final class Filter {
         // Each part of an "and" stands alone, so that Spark can still push it down or prune partitions by it.
         conjuncts(tree)
                 .forEach(part -> problems.check(() -> {
+                    part.nodes().forEach(node -> refuseQuotedName(node, table));
                     FilterTranslator translation = new FilterTranslator(table, today, part);
                     Column test = translation.condition();
                     tests.add(test);

@@ -1,11 +1,13 @@
 package dev.shortlist.segment;
 
+import dev.shortlist.Names;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,8 +35,15 @@ public record SourcePreview(Sources sources) {
     /** A column that filters may use. */
     public record TypedColumn(String name, String type) {}
 
-    /** @param unreadable the rows that a run would reject because the filter cannot judge them */
-    public record Count(String source, long matched, long unreadable) {}
+    /**
+     * @param unreadable the rows that a run would reject because the filter cannot judge them
+     * @param hint why nobody matches, if that can be told
+     */
+    public record Count(
+            String source,
+            long matched,
+            long unreadable,
+            @Nullable String hint) {}
 
     public Sample columns(String source) {
         try (Table table = sources.openWhole(sources.resolve(source))) {
@@ -89,10 +98,47 @@ public record SourcePreview(Sources sources) {
                                     table, sources.definitions().get(source))))
                     .agg(functions.count_if(filter.readError().isNull()), functions.count(filter.readError()))
                     .first();
-            return new Count(source, counts.getLong(0), counts.getLong(1));
+            return new Count(
+                    source,
+                    counts.getLong(0),
+                    counts.getLong(1),
+                    where == null || counts.getLong(0) > 0
+                            ? null
+                            : letterCaseHint(table, filter, Filter.parse(where).texts()));
         } catch (Exception e) {
             throw Spark.explain(e);
         }
+    }
+
+    private static @Nullable String letterCaseHint(Table table, Filter.Bound filter, List<String> texts) {
+        if (texts.isEmpty() || filter.columns().isEmpty()) {
+            return null;
+        }
+        Column cell = functions.col("cell");
+        List<String> spelled = table
+                .rows()
+                .select(
+                        functions
+                                .explode(functions.array(filter.columns().stream()
+                                        .map(table::asText)
+                                        .toArray(Column[]::new)))
+                                .as("cell"),
+                        table.readError().as("error"))
+                .where(functions
+                        .col("error")
+                        .isNull()
+                        .and(functions
+                                .lower(functions.trim(cell))
+                                .isInCollection(texts.stream()
+                                        .map(text -> text.strip().toLowerCase(Locale.ROOT))
+                                        .toList()))
+                        .and(functions.not(cell.isInCollection(texts))))
+                .takeAsList(1)
+                .stream()
+                .map(row -> row.getString(0))
+                .toList();
+        return "Text matches only in its exact letter case and spacing"
+                + (spelled.isEmpty() ? "." : ", and the source has " + Names.quote(spelled.get(0)) + ".");
     }
 
     private static List<TypedColumn> columns(Table table) {
