@@ -56,6 +56,11 @@ public record Piece(String label, @Nullable String identity) implements Serializ
             return Integer.MAX_VALUE;
         }
 
+        /** About how many rows the source has; zero if that is not known. It shows progress within a piece. */
+        default long expectedRows() {
+            return 0;
+        }
+
         /** Throws unless this machine can reach the source. */
         default void requireReachable() {}
     }

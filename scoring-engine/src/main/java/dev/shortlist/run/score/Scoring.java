@@ -33,6 +33,7 @@ import scala.Tuple2;
 public record Scoring(
         Folder folder, Spark spark, ModelFiles models, List<Long> runs, Erasures.State erased, RunHeartbeat heartbeat) {
     private static final int TASKS_PER_CORE = 2;
+    private static final double MOST_BY_ESTIMATE = 0.95;
 
     /** For one of the runs alone. */
     public Scoring of(long run) {
@@ -42,10 +43,13 @@ public record Scoring(
     /** @param earlierRuns for each run, those whose unchanged pieces it may take over */
     public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
+        long expectedRows = pass.table().pieces().expectedRows();
         try {
             List<List<ScoringJob.Finished>> byPiece = heartbeat.stage(
                     "scoring",
-                    meter -> (double) meter.tasks() / Math.max(1, pieces.get()),
+                    meter -> Math.max(
+                            (double) meter.tasks() / Math.max(1, pieces.get()),
+                            expectedRows == 0 ? 0 : Math.min(MOST_BY_ESTIMATE, (double) meter.rows() / expectedRows)),
                     counter -> runJob(pass, earlierRuns, counter, pieces));
             return IntStream.range(0, runs.size())
                     .mapToObj(run -> sumUp(

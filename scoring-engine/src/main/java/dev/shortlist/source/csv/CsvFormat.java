@@ -13,6 +13,7 @@ import dev.shortlist.source.SourceFiles;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.spark.Split;
 import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
 import java.math.RoundingMode;
@@ -77,8 +78,18 @@ public record CsvFormat() implements FileFormat {
                 listing.files().size() == 1 ? Table.ROW_NUMBER : null,
                 format,
                 styles::settle,
-                Piece::of,
+                new Pieces(listing.files().stream()
+                                .mapToLong(file -> file.entry().bytes())
+                                .sum()
+                        / layout.rowLength()),
                 listing);
+    }
+
+    private record Pieces(long expectedRows) implements Piece.Inspector {
+        @Override
+        public Piece describe(Split split) {
+            return Piece.of(split);
+        }
     }
 
     private record Reading(

@@ -72,6 +72,16 @@ public record CsvLayout(
         }
     }
 
+    /** About how long a row is. */
+    long rowLength() {
+        return names.size()
+                + sample.stream()
+                                .flatMap(List::stream)
+                                .mapToLong(String::length)
+                                .sum()
+                        / Math.max(1, sample.stream().mapToInt(List::size).max().orElse(0));
+    }
+
     List<String> sampleOf(String column) {
         return sample.get(names.indexOf(column));
     }
