@@ -1,5 +1,6 @@
 package dev.shortlist.source;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +15,7 @@ import java.io.InputStream;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -26,6 +28,12 @@ public final class Uploads {
     public static final String DIRECTORY = "uploads";
 
     private static final int MAGIC_BYTES = 4;
+    private static final int START_BYTES = 64;
+
+    /** The starts of PDF, Parquet, PNG, JPEG, XML, HTML and JSON. */
+    private static final Pattern NO_TABLE = Pattern.compile(
+            "%PDF-|PAR1\\x15|\\x89PNG|\\xff\\xd8\\xff|(\\xef\\xbb\\xbf)?\\s*((?i)<(\\?xml|!doctype|html|pmml)|\\{\\s*\"|\\[\\s*\\{)");
+
     private static final String GZIP = "1f8b";
     private static final String ZIP = "504b0304";
     private static final String OLD_EXCEL = "d0cf11e0";
@@ -59,7 +67,7 @@ public final class Uploads {
                                 "The file is an old .xls, or has a password. Save it as .xlsx with none, or as CSV.");
                     default -> start.startsWith(GZIP) ? new GZIPInputStream(sent) : sent;
                 };
-                if (ByteStreams.limit(csv, MAX_BYTES + 1).transferTo(out) > MAX_BYTES) {
+                if (ByteStreams.limit(requireTable(csv), MAX_BYTES + 1).transferTo(out) > MAX_BYTES) {
                     throw ShortlistException.tooLarge(
                             "Unpacked, the file is larger than the limit of " + (MAX_BYTES >> 20) + " MiB. Send less.");
                 }
@@ -69,6 +77,18 @@ public final class Uploads {
                         : ShortlistException.from(e);
             }
         });
+    }
+
+    private static InputStream requireTable(InputStream content) throws IOException {
+        InputStream marked = new BufferedInputStream(content);
+        marked.mark(START_BYTES);
+        if (NO_TABLE.matcher(new String(marked.readNBytes(START_BYTES), ISO_8859_1))
+                .lookingAt()) {
+            throw ShortlistException.invalid(
+                    "The file is no CSV or Excel table. Save its rows as .csv or .xlsx, under a header that names the columns.");
+        }
+        marked.reset();
+        return marked;
     }
 
     private static InputStream fromSheet(SourceDefinition definition, InputStream sent) throws IOException {
@@ -93,16 +113,15 @@ public final class Uploads {
 
     /** Whether a source is a file that this uploader sent. That is still known once the file is gone. */
     public boolean isFrom(SourceDefinition source, String uploader) {
-        return source.upload() != null
-                && workspace
-                        .catalog()
-                        .read(handle -> handle.select(
-                                        "select 1 from uploads where file = ? and uploader = ?",
-                                        source.upload(),
-                                        uploader)
-                                .mapTo(Integer.class)
-                                .findFirst()
-                                .isPresent());
+        return source.upload() != null && uploaderOf(source.upload()).equals(Optional.of(uploader));
+    }
+
+    public Optional<String> uploaderOf(String file) {
+        return workspace
+                .catalog()
+                .read(handle -> handle.select("select uploader from uploads where file = ?", file)
+                        .mapTo(String.class)
+                        .findOne());
     }
 
     /** The name of the source that a file was sent for. */
