@@ -1,78 +1,100 @@
 @import dev.shortlist.access.Role
 @import dev.shortlist.campaign.definition.Campaign
-@import dev.shortlist.campaign.definition.Exclusion
 @import dev.shortlist.campaign.definition.RunChoice
+@import dev.shortlist.console.Choices
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
+@import dev.shortlist.service.ReleaseView
+@import dev.shortlist.service.ScheduleService
 @import java.util.List
+@import java.util.Map
 @param PageContext view
 @param Campaign campaign
-@param List<String> segments
-@param List<String> models
+@param Choices choices
 @param String name = ""
 @param String version = ""
-!{var exists = !name.isEmpty(); var cut = campaign.cut(); var cap = campaign.contactCap();}
+@param String refusal = ""
+@param List<ReleaseView> releases = List.of()
+@param ScheduleService.View schedule = null
+!{var exists = !name.isEmpty(); var cut = campaign.cut(); var cap = campaign.contactCap(); var runs = campaign.runChoice();}
+!{var scoresFrom = runs instanceof RunChoice.Fixed ? "run" : runs instanceof RunChoice.Offers ? "offers" : "model";}
 @template.parts.layout(view = view, title = exists ? "Campaign " + name : "New campaign", section = "Campaigns", body = @`
-<div class="grid">
+@if(!refusal.isEmpty())<p class="warning">${refusal}@if(view.may(Role.ANALYST)) You can try other rules in the preview, and release the saved ones.@endif</p>@endif
+<div class="grid" data-form-scope>
   <article>
-    <form id="rules" hx-post="/campaigns">
+    <form id="rules" hx-post="/campaigns" hx-include="#when" data-draft>
       @if(exists)
         <input type="hidden" name="name" value="${name}"><input type="hidden" name="version" value="${version}">
       @else
         @template.parts.field(label = "Campaign name", name = "name", required = true)
       @endif
-      <div class="grid">
-        @if(campaign.runChoice() instanceof RunChoice.Fixed fixed)
-          @template.parts.field(label = "Run", name = "run", value = Display.text(fixed.run()))
-        @elseif(campaign.runChoice() instanceof RunChoice.Latest latest)
-          @template.parts.select(label = "Segment", name = "segment", choices = segments, value = latest.segment())
-          @template.parts.select(label = "Model", name = "model", choices = models, value = latest.model())
-        @endif
-      </div>
-      <h2>How deep</h2>
-      <div class="grid">
-        @for(String top : cut.top().isEmpty() ? List.of("") : Display.texts(cut.top()))
-          @template.parts.field(label = "Top (a share or a count)", name = "top[]", value = top)
-        @endfor
-        @template.parts.field(label = "Control (a share)", name = "control", value = Display.text(campaign.control()))
-      </div>
-      <div id="depth" hidden>
-        <label>Depth<input type="range" min="1" max="100"></label>
-        <output class="answer"></output>
-      </div>
-      <h2>Leave out</h2>
-      <div id="exclusions">
-        @for(int i = 0; i < campaign.exclude().size(); i++)
-          @template.parts.exclusion(index = i, rule = campaign.exclude().get(i), segments = segments)
-        @endfor
-      </div>
-      <template>@template.parts.exclusion(index = 0, rule = new Exclusion("", null, null, null, null, null, null, false, false), segments = segments)</template>
-      <p><button type="button" class="plain" data-add>Add an exclusion</button></p>
-      <div class="grid" data-group="contact_cap">
-        @template.parts.field(label = "Most contacts", name = "contact_cap.contacts", value = cap == null ? "" : Display.text(cap.contacts()))
-        @template.parts.field(label = "In so many days", name = "contact_cap.days", value = cap == null ? "" : Display.text(cap.days()))
-      </div>
-      @template.parts.field(label = "One per", name = "one_per", value = Display.text(campaign.onePer()), hint = "A kept column, such as the household")
-      <details open="${cut.minScore() != null || cut.maxScore() != null || cut.budget() != null || cut.per() != null || !campaign.cells().isEmpty()}">
-        <summary>Budget, groups, cells and ties</summary>
+      <fieldset disabled="${!view.may(Role.ANALYST)}">
+        @template.parts.select(label = "Scores from", name = "scores_from", choices = List.of("model", "offers", "run"), value = scoresFrom,
+            labels = Map.of("model", "The newest run with one model", "offers", "The newest runs of several offers", "run", "One run, whatever is scored later"))
         <div class="grid">
-          @template.parts.field(label = "Lowest score", name = "min_score", value = Display.text(cut.minScore()))
-          @template.parts.field(label = "Highest score", name = "max_score", value = Display.text(cut.maxScore()))
+          <fieldset data-for="model offers">@template.parts.select(label = "Segment", name = "segment", choices = choices.segments(), value = runs instanceof RunChoice.OfSegment latest ? latest.segment() : "")</fieldset>
+          <fieldset data-for="model">@template.parts.select(label = "Model", name = "model", choices = choices.models(), value = runs instanceof RunChoice.Latest one ? one.model() : "")</fieldset>
+          <fieldset data-for="run">@template.parts.field(label = "Run number", name = "run", value = runs instanceof RunChoice.Fixed fixed ? Display.text(fixed.run()) : "")</fieldset>
         </div>
+        <fieldset data-for="offers">@template.parts.offers(campaign = campaign, choices = choices)</fieldset>
+        <h2>How many</h2>
+        <fieldset data-for="model run">
+          <div class="grid">
+            @for(String top : cut.top().isEmpty() ? List.of("") : Display.texts(cut.top()))
+              @template.parts.field(label = "Top (a share or a count)", name = "top[]", value = top)
+            @endfor
+            @template.parts.field(label = "Cost per contact", name = "cost_per_contact", value = Display.text(cut.costPerContact()))
+          </div>
+          <div id="depth" hidden>
+            <label hidden="${!view.may(Role.ANALYST)}">Depth<input type="range" min="1" max="100"></label>
+            <output class="answer"></output>
+          </div>
+        </fieldset>
         <div class="grid">
           @template.parts.field(label = "Budget", name = "budget", value = Display.text(cut.budget()))
-          @template.parts.field(label = "Cost per contact", name = "cost_per_contact", value = Display.text(cut.costPerContact()))
+          @template.parts.field(label = "Control (a share)", name = "control", value = Display.text(campaign.control()))
         </div>
-        <div class="grid">
-          @template.parts.field(label = "Cut within each", name = "per", value = Display.text(cut.per()), hint = "A kept column")
-          @template.parts.select(label = "Ties at the cutoff", name = "ties", choices = List.of("break", "include"), value = Display.text(cut.ties()))
-        </div>
-        <label>Cells<textarea name="cells{}" rows="2">${Display.lines(campaign.cells())}</textarea><small>One on each line: a = 50%</small></label>
-        @template.parts.field(label = "Oldest run to release", name = "max_age", value = Display.text(campaign.maxAge()), hint = "Such as 7d")
-      </details>
-      @if(view.may(Role.ANALYST))<p class="actions"><button>Save campaign</button></p>@endif
+        <h2>Leave out</h2>
+        @template.parts.exclusions(rules = campaign.exclude(), segments = choices.segments())
+        @template.parts.cap(cap = cap)
+        @template.parts.field(label = "One per", name = "one_per", value = Display.text(campaign.onePer()), hint = "A kept column, such as the household")
+        <details open="${cut.minScore() != null || cut.maxScore() != null || cut.per() != null || cut.includesTies() || !campaign.cells().isEmpty()}">
+          <summary>Scores, groups, ties and cells</summary>
+          <fieldset data-for="model run">
+            <div class="grid">
+              @template.parts.field(label = "Lowest score", name = "min_score", value = Display.text(cut.minScore()))
+              @template.parts.field(label = "Highest score", name = "max_score", value = Display.text(cut.maxScore()))
+            </div>
+            <div class="grid">
+              @template.parts.field(label = "Cut within each", name = "per", value = Display.text(cut.per()), hint = "A kept column")
+              @template.parts.select(label = "Ties at the cutoff", name = "ties", choices = List.of("break", "include"), value = Display.text(cut.ties()))
+            </div>
+          </fieldset>
+          @template.parts.area(label = "Cells", name = "cells{}", value = Display.lines(campaign.cells()), hint = "One on each line: a = 50%")
+          @template.parts.field(label = "Oldest run to release", name = "max_age", value = Display.text(campaign.maxAge()), hint = "Such as 7d")
+        </details>
+        @template.parts.fileLayout(saved = campaign.layout(), sources = choices.sources())
+        @template.parts.schedule(view = view, saved = campaign.schedule())
+      </fieldset>
+      @if(refusal.isEmpty())<p class="actions"><button>Save campaign</button></p>@endif
     </form>
   </article>
-  @template.parts.previewPane(form = "rules")
+  <article>
+    <h2>Preview</h2>
+    <div class="grid" id="when">
+      @template.parts.field(label = "Send date", name = "date", type = "date", value = view.asked("date").isEmpty() ? java.time.LocalDate.now(java.time.ZoneOffset.UTC).toString() : view.asked("date"))
+      @template.parts.field(label = "Expected response", name = "expected_rate", value = view.asked("expected_rate"), hint = "Such as 2%, to size the control")
+    </div>
+    <div id="preview" aria-live="polite" hx-post="/preview" hx-include="#rules, #when" hx-disinherit="*" hx-sync="this:queue last" hx-trigger="load, refresh"><p aria-busy="true">Applying the rules</p></div>
+  </article>
 </div>
+@if(schedule != null)@template.parts.firings(schedule = schedule)@endif
+@if(exists)
+  <article>
+    <h2>Its releases</h2>
+    @if(releases.isEmpty())<p class="empty">There are none yet.</p>@else @template.parts.releases(releases = releases)@endif
+    @template.parts.pager(view = view, shown = releases.size())
+  </article>
+  @if(refusal.isEmpty())@template.parts.remove(path = "/campaigns/" + name, what = "campaign")@endif
+@endif
 `)

@@ -4,7 +4,6 @@
 @import dev.shortlist.catalog.Definitions
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
-@import dev.shortlist.display.Numbers
 @import dev.shortlist.service.ReleaseView
 @import java.util.List
 @param PageContext view
@@ -39,17 +38,7 @@
   @if(!releases.isEmpty())
     <article>
       <h2>Releases</h2>
-      <table>
-        <thead><tr><th>Release</th><th>Campaign</th><th>Send date</th><th>Status</th><th class="number">To contact</th><th class="number">Control</th></tr></thead>
-        <tbody>
-        @for(var release : releases)
-          <tr>
-            <td><a href="/releases/${release.release()}">Release ${release.release()}</a></td><td>${release.summary().campaign()}</td><td>${Display.text(release.summary().date())}</td>
-            <td>@template.parts.status(status = Display.text(release.status()))</td><td class="number">${Numbers.count(release.count())}</td><td class="number">${Numbers.count(release.summary().totals().control())}</td>
-          </tr>
-        @endfor
-        </tbody>
-      </table>
+      @template.parts.releases(releases = releases)
     </article>
   @endif
   @template.parts.pager(view = view, shown = releases.size())

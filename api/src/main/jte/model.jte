@@ -2,8 +2,12 @@
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.registry.ModelDetails
+@import java.util.List
+@import java.util.Map
 @param PageContext view
 @param ModelDetails model
+@param int inUse
+@param List<String> segments
 !{var name = model.current().name(); var reference = model.current().toString(); var file = model.current().description();}
 @template.parts.layout(view = view, title = "Model " + reference, section = "Models", body = @`
   <dl class="facts">
@@ -11,13 +15,13 @@
     @template.parts.fact(label = "Engine", value = Display.text(file.engine()))
     @template.parts.fact(label = "Test rows in the file", value = file.verified() ? "passed" : "none")
   </dl>
-  @if(model.aliases().getOrDefault("champion", model.current().version()) != model.current().version())
-    <p class="warning">Campaigns and schedules that name ${name} use its champion, version ${model.aliases().get("champion")}. This version waits until you make it the champion.</p>
+  @if(inUse != model.current().version())
+    <p class="warning">This version is not in use. Runs, campaigns and schedules that name ${name} take <a href="/models/${name}">version ${inUse}</a>, until another is made the champion.</p>
   @endif
   @if(file.parts() != null)<p>A formula over ${String.join(", ", file.parts())}.</p>@endif
   <p class="muted">Why this engine: ${file.engineReason()}.</p>
   @if(file.ranksBy() == null)
-    <p class="warning">Upload it again, and say what to rank by: ${String.join(", ", Display.including(file.classes(), file.outputs()))}.</p>
+    <p class="warning">It cannot score until a modeler chooses what it ranks by.</p>
   @endif
   <div class="grid">
     <article>
@@ -39,12 +43,13 @@
       <article>
         <h2>Versions</h2>
         <table>
-          <thead><tr><th>Version</th><th>Added</th><th>Aliases</th></tr></thead>
+          <thead><tr><th>Version</th><th>Ranks by</th><th>Added</th><th>Aliases</th></tr></thead>
           <tbody>
           @for(var version : model.versions())
             !{var number = version.version();}
             <tr>
               <td><a href="/models/${name + "@" + number}">Version ${number}</a></td>
+              <td>${version.ranksBy()}@if(version.ascending()), lowest first@endif</td>
               <td>${Display.time(version.addedAt())}</td>
               <td>
                 @for(var alias : model.aliases().entrySet())
@@ -61,8 +66,23 @@
         <p class="muted">Runs take the champion, or the newest version if there is none.</p>
       </article>
       @if(view.may(Role.MODELER))
+        @if(file.formula() == null)
+          <article>
+            <h2>What to rank by</h2>
+            <form hx-post="/models/${reference}/ranking">
+              <div class="grid">
+                @template.parts.select(label = "Class", name = "class", choices = file.classes(), value = Display.text(model.current().classLabel()), none = "")
+                @template.parts.select(label = "Or output", name = "output", choices = file.outputs(), value = Display.text(model.current().output()), none = "")
+                @template.parts.select(label = "Best score", name = "ascending", choices = List.of("false", "true"), value = Display.text(model.current().ascending()), labels = Map.of("false", "Highest", "true", "Lowest"))
+              </div>
+              <p class="actions"><button class="outline">Save as a new version</button></p>
+            </form>
+          </article>
+        @endif
         <article><h2>Add a version</h2>@template.parts.addModel(name = name)</article>
       @endif
     </div>
   </div>
+  @if(file.ranksBy() != null)@template.parts.start(segments = segments, models = List.of(reference))@endif
+  @if(view.may(Role.MODELER))@template.parts.remove(path = "/models/" + name, what = "model with all its versions")@endif
 `)

@@ -1,4 +1,5 @@
 @import dev.shortlist.access.Role
+@import dev.shortlist.campaign.history.Approval
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.campaign.measure.Report
 @import dev.shortlist.console.Display
@@ -10,61 +11,112 @@
 @param ReleaseView release
 @param List<String> sources
 @param List<Measurements.Stored<Report>> reports
-!{var url = "/releases/" + release.release(); var stands = !release.isCancelled();}
+!{var url = "/releases/" + release.release(); var approval = release.approval(); var cleared = !release.isCancelled() && !release.isPending(); var hasList = view.may(Role.ANALYST) && !release.pruned();}
 @template.parts.layout(view = view, title = "Release " + release.release(), section = "Campaigns", body = @`
-  <p class="lead">
-    @template.parts.status(status = Display.text(release.status()))
-    <a href="/campaigns/${release.summary().campaign()}">${release.summary().campaign()}</a> for ${Display.text(release.summary().date())}, revision ${release.revision()}.
-    @if(release.replacedBy() != null)It was replaced by <a href="/releases/${release.replacedBy()}">release ${release.replacedBy()}</a>.@endif
-    @if(release.isPending())Someone other than its author must approve it, on the command line or over REST.@endif
-    @if(release.pruned())Only its contact history is left.@endif
-  </p>
+  <div id="${release.status()}" data-live="3">
+    <p class="lead">
+      @template.parts.status(status = Display.status(release))
+      <a href="/campaigns/${release.summary().campaign()}?date=${Display.text(release.summary().date())}">${release.summary().campaign()}</a> for ${Display.text(release.summary().date())}, revision ${release.revision()}@if(release.author() != null), by ${release.author()}@endif.
+      @if(release.replacedBy() != null)It was replaced by <a href="/releases/${release.replacedBy()}">release ${release.replacedBy()}</a>.@endif
+      @if(release.isPending())It waits for an analyst or an admin other than its author to approve it.@endif
+      @if(approval != null && approval.by() != null)${approval.status() == Approval.Status.APPROVED ? "Approved" : "Rejected"} by ${approval.by()} at ${Display.time(approval.at())}${approval.reason() == null ? "." : ": " + approval.reason()}@endif
+      @if(release.exportedAt() != null)Its list first left at ${Display.time(release.exportedAt())}.@endif
+      @if(release.pruned())Only its contact history is left.@endif
+    </p>
+    <dl class="facts">
+      @template.parts.fact(label = "To contact", value = Numbers.count(release.count()))
+      @template.parts.fact(label = "Of them withheld", value = Numbers.count(release.withheld()))
+      @template.parts.fact(label = "Undelivered", value = Numbers.count(release.undelivered()))
+      @if(release.erased() > 0)@template.parts.fact(label = "Erased", value = Numbers.count(release.erased()))@endif
+    </dl>
+  </div>
+  @if(release.isPending() && hasList)
+    <article><h2>Review</h2><div hx-post="${url}/review" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Drawing a sample</p></div></article>
+  @endif
   <div class="grid">
     <article>@template.parts.waterfall(summary = release.summary())</article>
     <div>
-      @if(stands && view.may(Role.ANALYST) && !release.pruned())
+      @if(release.mayBeApprovedBy(view.caller()))
         <article>
-          <h2>The list</h2>
-          <p>${Numbers.count(release.count())} customers, without the controls. Under a consent rule, whoever has opted out since is withheld@if(release.withheld() > 0): ${Numbers.count(release.withheld())} so far@endif.</p>
-          <form method="get" action="${url}/audience" hidden="${release.isPending()}">
-            <details>
-              <summary>Exceptions</summary>
-              @template.parts.field(label = "Allow what looks broken", name = "allow[]", hint = "Its name, if you have checked its feed.")
-            </details>
-            <p class="actions"><button>Download CSV</button></p>
-          </form>
-          <form hx-post="${url}/cancel" hx-confirm="Cancel only a release that was not sent. It will no longer count as a contact.">
-            @template.parts.check(label = "Its list was downloaded, but nobody was sent it", name = "confirm")
-            <p class="actions"><button class="outline secondary">Cancel as unsent</button></p>
+          <h2>Your decision</h2>
+          <form hx-post="${url}/approve"><input type="hidden" name="checksum" value="${release.checksum()}"><p class="actions"><button>Approve</button></p></form>
+          <hr>
+          <form hx-post="${url}/reject">
+            @template.parts.field(label = "Or why not", name = "reason", required = true)
+            <p class="actions"><button class="outline secondary">Reject</button></p>
           </form>
         </article>
       @endif
-      <article hidden="${!view.may(Role.ANALYST)}">
-        <h2>Why this customer?</h2>
-        <form hx-post="${url}/customer" hx-target="#why">
-          @template.parts.field(label = "Key", name = "key", required = true)
-          <p class="actions"><button class="outline">Explain</button></p>
-        </form>
-        <div id="why" aria-live="polite"></div>
-      </article>
+      @if(cleared && hasList)
+        <article>
+          <h2>The list</h2>
+          <p class="muted">It has no controls. Each download tests the consent rules again, and withholds whoever has opted out since.</p>
+          <form method="get" action="${url}/audience" data-page="${url}">
+            <details>
+              <summary>Exceptions</summary>
+              @template.parts.area(label = "Allow what looks broken", name = "allow[*]", hint = "The names that the refusal gives, one on each line, if you have checked them.")
+            </details>
+            <p class="actions"><button>Download CSV</button> <button class="outline" name="format" value="xlsx">Download for Excel</button></p>
+          </form>
+          <form hx-post="${url}/review" hx-target="#review"><p class="actions"><button class="plain">Show a sample, and what has changed</button></p></form>
+          <div id="review" aria-live="polite"></div>
+        </article>
+      @endif
+      @if(view.may(Role.ANALYST))
+        <article>
+          <h2>Why this customer?</h2>
+          <form hx-post="${url}/customer" hx-target="#why">
+            @template.parts.field(label = "Key", name = "key", required = true)
+            <p class="actions"><button class="outline">Explain</button></p>
+          </form>
+          <div id="why" aria-live="polite"></div>
+        </article>
+      @endif
+      @if(cleared && view.may(Role.ANALYST))
+        <article>
+          <h2>Bounces</h2>
+          <form hx-post="${url}/undelivered" hx-ext="file-body">
+            <label>File of the keys that were undelivered<input type="file" class="drop" required></label>
+            <details>
+              <summary>How the file is written</summary>
+              <div class="grid">
+                @template.parts.field(label = "Key column", name = "key", hint = "If not named as in the list")
+                @template.parts.field(label = "Encoding", name = "encoding", hint = "If not UTF-8")
+                @template.parts.field(label = "Sheet", name = "sheet")
+              </div>
+            </details>
+            @template.parts.goAhead()
+            <p class="actions"><button class="outline">Note the bounces</button></p>
+          </form>
+        </article>
+      @endif
     </div>
   </div>
-  @if(stands && !release.isPending())
+  @if(hasList)
+    <article>
+      <h2>Who is on it?</h2>
+      <form hx-post="${url}/profile" hx-target="#profile"><p class="actions"><button class="outline">Compare them with the rest</button></p></form>
+      <div id="profile" aria-live="polite"></div>
+    </article>
+  @endif
+  @if(!reports.isEmpty() || (cleared && view.may(Role.ANALYST)))
     <article>
       <h2>Did it pay?</h2>
-      @if(!reports.isEmpty())
-        @template.parts.reports(reports = reports)
+      @if(!reports.isEmpty())@template.parts.reports(reports = reports)@endif
+      @if(cleared && view.may(Role.ANALYST))
+        <form hx-post="${url}/reports">
+          @template.parts.outcomeFields(sources = sources, period = @`@template.parts.field(label = "Days", name = "days", value = "30", hint = "After the send date")`)
+          <p class="actions"><button>Report</button></p>
+        </form>
       @endif
-      <form hx-post="${url}/reports" hidden="${!view.may(Role.ANALYST)}">
-        <div class="grid">
-          @template.parts.select(label = "Outcomes", name = "outcomes", choices = sources)
-          @template.parts.field(label = "Days", name = "days", value = "30")
-          @template.parts.field(label = "Rows where", name = "response", hint = "If not all are responses")
-          @template.parts.field(label = "Date column", name = "date_column", hint = "If not date")
-          @template.parts.field(label = "Value column", name = "value", hint = "If not value or amount")
-          @template.parts.field(label = "Margin", name = "margin", hint = "Such as 30%, for the ROI")
-        </div>
-        <p class="actions"><button>Report</button></p>
+    </article>
+  @endif
+  @if(!release.isCancelled() && hasList)
+    <article>
+      <h2>If it is not sent</h2>
+      <form hx-post="${url}/cancel" hx-confirm="Cancel only a release that was not sent. It will no longer count as a contact.">
+        @template.parts.goAhead()
+        <p class="actions"><button class="outline secondary">Cancel as unsent</button></p>
       </form>
     </article>
   @endif

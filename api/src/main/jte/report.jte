@@ -1,22 +1,18 @@
+@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.campaign.measure.Report
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.display.Arms
 @import dev.shortlist.display.OfferGrids
-@import dev.shortlist.display.PayoffGrids
 @param PageContext view
 @param Measurements.Stored<Report> stored
 !{var report = stored.found();}
 @template.parts.layout(view = view, title = "Report " + stored.id(), section = "Results", body = @`
-  <p class="lead"><a href="/releases/${report.release()}">Release ${report.release()}</a> of ${report.campaign()}, against ${report.outcomes().source()} from ${Display.text(report.from())} to ${Display.text(report.to())}.</p>
+  <p class="lead"><a href="/releases/${report.release()}">Release ${report.release()}</a> of ${report.campaign()}, against ${report.outcomes().source()} from ${Display.text(report.from())} to ${Display.text(report.to())}. A response is @if(report.response() == null)any row@else a row where <code>${report.response()}</code>@endif, dated by <code>${report.dateColumn()}</code>.</p>
   @template.parts.arms(arms = Arms.of(report))
   @if(report.payoff() != null)
-    <article>
-      <h2>Did it pay?</h2>
-      @if(report.payoff().incrementalMargin() != null)@template.parts.grid(grid = PayoffGrids.estimates(report.payoff()))@endif
-      <p>${PayoffGrids.assumptions(report.payoff(), report.valueColumn())}</p>
-    </article>
+    @template.parts.payoff(payoff = report.payoff(), valueColumn = report.valueColumn())
   @endif
   @if(report.offers() != null)
     <article><h2>Profit by offer</h2>@template.parts.grid(grid = OfferGrids.profits(report.offers()))</article>
@@ -26,4 +22,5 @@
     @endfor
   @endif
   @template.parts.outcomes(outcomes = report.outcomes(), warnings = report.warnings())
+  @if(view.may(Role.ANALYST))@template.parts.remove(path = "/reports/" + stored.id(), what = "report")@endif
 `)

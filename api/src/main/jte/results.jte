@@ -1,11 +1,17 @@
+@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.Evaluation
+@import dev.shortlist.campaign.measure.HoldoutReport
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.campaign.measure.Report
+@import dev.shortlist.console.Choices
+@import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import java.util.List
 @param PageContext view
 @param List<Measurements.Stored<Evaluation>> evaluations
 @param List<Measurements.Stored<Report>> reports
+@param List<Measurements.Stored<HoldoutReport>> holdoutReports
+@param Choices choices
 @template.parts.layout(view = view, title = "Results", section = "Results", body = @`
   <article>
     <h2>Reports: did a campaign pay?</h2>
@@ -23,5 +29,25 @@
       @template.parts.evaluations(evaluations = evaluations)
     @endif
   </article>
-  @template.parts.pager(view = view, shown = Math.max(reports.size(), evaluations.size()))
+  <article>
+    <h2>Holdout reports: did the whole programme pay?</h2>
+    @if(holdoutReports.isEmpty())<p class="empty">There are none yet. They need a holdout, which an admin sets in the settings.</p>@endif
+    @for(var each : holdoutReports)
+      <p><a href="/holdout_reports/${each.id()}">Holdout report ${each.id()}</a>: ${each.found().segment()}, from ${Display.text(each.found().from())} to ${Display.text(each.found().to())}.</p>
+    @endfor
+    @if(view.may(Role.ANALYST))
+      <details>
+        <summary>Compare a segment with its holdout</summary>
+        <form hx-post="/holdout_reports">
+          @template.parts.select(label = "Segment", name = "segment", choices = choices.segments())
+          @template.parts.outcomeFields(sources = choices.sources(), period = @`
+            @template.parts.field(label = "From", name = "from", type = "date", required = true)
+            @template.parts.field(label = "To", name = "to", type = "date", required = true)
+          `)
+          <p class="actions"><button>Report</button></p>
+        </form>
+      </details>
+    @endif
+  </article>
+  @template.parts.pager(view = view, shown = Math.max(holdoutReports.size(), Math.max(reports.size(), evaluations.size())))
 `)

@@ -1,48 +1,48 @@
 @import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.Evaluation
 @import dev.shortlist.campaign.measure.Measurements
+@import dev.shortlist.console.Choices
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.display.Grids
 @import dev.shortlist.display.Numbers
 @import dev.shortlist.run.rank.Distribution
+@import dev.shortlist.service.Recovery
 @import dev.shortlist.service.RunView
 @import java.util.List
 @param PageContext view
 @param RunView run
 @param boolean showsCustomers
 @param Distribution distribution = null
-@param List<String> sources = null
+@param Choices choices
+@param Recovery recovery = null
+@param List<RunView> comparable = null
 @param List<Measurements.Stored<Evaluation>> evaluations = null
 !{var url = "/runs/" + run.run(); var status = run.status().toString(); var result = run.result(); var progress = run.progress();}
 @template.parts.layout(view = view, title = "Run " + run.run(), section = "Runs", body = @`
-<div id="run">
   <p class="lead">
     @template.parts.status(status = status)
-    ${run.segment() != null ? run.segment() : run.source()} with ${run.modelTitle()}, read at ${Display.time(run.asOf())}.
+    @if(run.segment() != null)Segment <a href="/segments/${run.segment()}">${run.segment()}</a> of source <a href="/sources/${run.source()}">${run.source()}</a>@else${run.source()}@endif
+    with @if(run.modelVersion() != null)<a href="/models/${run.modelTitle()}">${run.modelTitle()}</a>@else${run.modelTitle()}@endif, read at ${Display.time(run.asOf())}.
     @if(run.trial())This is a trial.@endif
     @if(result != null && result.fullReason() != null)A full run: ${result.fullReason()}.@endif
   </p>
   @if(run.status().isActive())
-    <div hx-get="${url}" hx-trigger="every 1s" hx-target="#run" hx-select="#run" hx-swap="outerHTML"></div>
     <article>
-      <h2>${progress != null ? "Now " + Display.text(progress.stage()) : "Waiting to start"}</h2>
-      <progress aria-label="Progress" max="1" value="${progress == null ? "" : Display.text(progress.fraction())}"></progress>
-      @if(progress != null)<p>${Numbers.count(progress.rows())} rows, ${Numbers.count(progress.rowsPerSecond())} a second</p>@endif
-      <form hx-post="${url}/cancel"><p class="actions"><button id="cancel" class="outline secondary">Cancel run</button></p></form>
+      <div id="progress" data-live="1">
+        <h2>${progress != null ? "Now " + Display.text(progress.stage()) : status.equals("queued") ? "Waiting to start" : "Starting"}</h2>
+        <progress aria-label="Progress" max="1" value="${progress == null || Display.done(progress) == 0 ? null : Display.text(Display.done(progress))}"></progress>
+        <p>@if(progress != null)${Numbers.count(progress.rows())} rows, ${Numbers.count(progress.rowsPerSecond())} a second@else&nbsp;@endif</p>
+      </div>
+      <form hx-post="${url}/cancel"><p class="actions"><button class="outline secondary">Cancel run</button></p></form>
     </article>
-  @elseif(distribution == null)
-    <article>
-      <p class="error">${run.error() != null ? run.error() : "This run was " + status + ", and published nothing."}</p>
-      <form hx-post="${url}/resume">
-        <details>
-          <summary>Loosen a check</summary>
-          @template.parts.field(label = "Most rejects", name = "max_rejects", hint = "Such as 5%")
-          @template.parts.check(label = "The segment has really shrunk", name = "allow_shrink")
-        </details>
-        <p class="actions"><button>Resume</button></p>
-      </form>
-    </article>
+  @elseif(recovery != null)
+    @template.parts.recovery(run = run, recovery = recovery, choices = choices)
+  @else
+    <p class="actions">
+      @if(view.may(Role.ANALYST))<a role="button" href="/new-campaign?run=${run.run()}">Plan a campaign</a>@endif
+      @if(showsCustomers)<a role="button" class="outline" href="${url}/scores">List or download the scores</a>@endif
+    </p>
   @endif
   @if(result != null)
     <dl class="facts">
@@ -69,8 +69,8 @@
         @template.parts.grid(grid = Grids.deciles(distribution))
       </article>
     </div>
-    <div class="grid">
-      <article hidden="${!showsCustomers}">
+    @if(showsCustomers)
+      <article>
         <h2>One customer</h2>
         <form hx-post="${url}/customer" hx-target="#customer">
           @template.parts.field(label = "Key", name = "key", required = true)
@@ -78,22 +78,30 @@
         </form>
         <div id="customer" aria-live="polite"></div>
       </article>
-      @template.parts.drift(drift = result.drift())
-    </div>
+      <article>
+        <h2>Who is at the top?</h2>
+        <form hx-post="${url}/profile" hx-target="#profile">
+          @template.parts.field(label = "Top (a share or a count)", name = "top", value = "10%")
+          <p class="actions"><button class="outline">Compare them with the rest</button></p>
+        </form>
+        <div id="profile" aria-live="polite"></div>
+      </article>
+    @endif
+    @template.parts.drift(drift = result.drift())
   @endif
   @if(result != null)
     <div class="grid">
       <article>
         <h2>Rejects</h2>
         @if(result.rejects().isEmpty())
-          <p class="muted">Every row got a score.</p>
+          <p class="muted">${distribution != null ? "Every row got a score." : "No row was rejected, but no score was published."}</p>
         @else
           <table>
             <thead><tr><th>Reason</th><th>Such as</th><th class="number">Rows</th></tr></thead>
             <tbody>
             @for(var reason : result.rejects())
               <tr>
-                <td>${reason.field()} ${reason.reason()}</td>
+                <td class="prose">${reason.field()} ${reason.reason()}</td>
                 <td>@for(var example : reason.examples().stream().limit(1).toList())${example.key()}@if(!Display.text(example.value()).isEmpty()): ${example.value()}@endif@endfor</td>
                 <td class="number">${Numbers.count(reason.count())}</td>
               </tr>
@@ -110,10 +118,7 @@
     </div>
   @endif
   @if(distribution != null)
-    @template.parts.evaluate(run = run.run(), sources = sources, evaluations = evaluations)
-    @if(view.may(Role.ANALYST) && !run.trial())
-      <p><a role="button" href="/new-campaign?segment=${run.segment()}&amp;model=${run.model()}">Plan a campaign</a></p>
-    @endif
+    @template.parts.evaluate(run = run.run(), sources = choices.sources(), evaluations = evaluations, comparable = comparable, addsUpValues = showsCustomers)
   @endif
-</div>
+  @if(view.may(Role.ANALYST) && !run.status().isActive())@template.parts.remove(path = url, what = "run")@endif
 `)

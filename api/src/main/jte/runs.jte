@@ -1,3 +1,4 @@
+@import dev.shortlist.console.Choices
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.display.Numbers
@@ -5,10 +6,10 @@
 @import java.util.List
 @param PageContext view
 @param List<RunView> runs
-@param List<String> segments
-@param List<String> models
+@param Choices choices
 @template.parts.layout(view = view, title = "Runs", section = "Runs", body = @`
-  @template.parts.start(segments = segments, models = models)
+  @template.parts.start(segments = choices.segments(), models = choices.models(), segment = view.asked("segment"), model = view.asked("model"))
+  <div id="runs" data-live="2">
   @if(!runs.isEmpty())
     <article>
       <table>
@@ -28,4 +29,5 @@
     </article>
   @endif
   @template.parts.pager(view = view, shown = runs.size())
+  </div>
 `)

@@ -12,7 +12,7 @@
         <thead><tr><th>Segment</th><th>Source</th><th>Filter</th></tr></thead>
         <tbody>
         @for(var segment : segments)
-          <tr><td><a href="/segments/${segment.name()}">${segment.name()}</a></td><td>${segment.definition().source()}</td><td>${segment.definition().where() != null ? segment.definition().where() : "everyone"}</td></tr>
+          <tr><td><a href="/segments/${segment.name()}">${segment.name()}</a></td><td>${segment.definition().source()}</td><td class="prose">${segment.definition().where() != null ? segment.definition().where() : "everyone"}</td></tr>
         @endfor
         </tbody>
       </table>

@@ -1,14 +1,28 @@
+@import dev.shortlist.access.Role
 @import dev.shortlist.catalog.Definitions
+@import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.source.SourceDefinition
 @param PageContext view
 @param Definitions.Entry<SourceDefinition> source
-@param boolean mayChange
+@param String refusal
 !{var url = "/sources/" + source.name(); var definition = source.definition();}
 @template.parts.layout(view = view, title = "Source " + source.name(), section = "Sources", body = @`
   <p class="lead">${definition.key() != null ? "Each " + definition.entity() + " is identified by " + definition.key() + "." : "It has no key, so its rows are numbered."}</p>
   <div hx-get="${url}/sample" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its first rows</p></div>
-  @if(definition.upload() != null && mayChange)
-    <article><details><summary>Replace the file</summary>@template.parts.upload(action = url, source = definition)</details></article>
+  @if(definition.upload() != null && refusal.isEmpty())
+    <article><details id="replace"><summary>Replace the file</summary>@template.parts.upload(replaced = source)</details></article>
+    <article>
+      <details id="settings">
+        <summary>Change the key, encoding or column types</summary>
+        <form hx-post="${url}/settings">
+          <input type="hidden" name="version" value="${source.version()}">
+          @template.parts.fileSettings(source = definition, encoding = Display.text(definition.csv().encoding()), columns = "sampled-columns")
+          <p class="actions"><button>Read the file again</button></p>
+        </form>
+      </details>
+    </article>
   @endif
+  @if(view.may(Role.ADMIN))@template.parts.accept(path = url)@endif
+  @if(refusal.isEmpty())@template.parts.remove(path = url, what = "source")@else<p class="muted">${refusal}</p>@endif
 `)

@@ -1,10 +1,8 @@
 @param String name
-<form hx-post="/models" hx-ext="file-body">
+<form hx-post="${name.isEmpty() ? "/models" : "/models/" + name + "/versions"}" hx-ext="file-body">
   <label>PMML file<input type="file" class="drop" required><small>Drop it here, or choose it. It may be gzipped.</small></label>
   @if(name.isEmpty())
-    @template.parts.field(label = "Model name", name = "name", required = true, hint = "A name that exists gets a new version.")
-  @else
-    <input type="hidden" name="name" value="${name}">
+    @template.parts.field(label = "Model name", name = "name", required = true)
   @endif
   <details>
     <summary>What to rank by</summary>

@@ -8,7 +8,7 @@
   </article>
   @if(arms.hasUplift())
     <article>
-      <h2>Against the control</h2>
+      <h2>Against the ${arms.controlName()}</h2>
       @for(var cell : arms.cells().entrySet())
         @template.parts.grid(grid = Arms.effects(cell.getKey(), cell.getValue()))
       @endfor

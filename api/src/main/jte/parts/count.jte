@@ -4,4 +4,5 @@
 <p class="answer">
   ${Numbers.count(count.matched())} @if(count.matched() == 1)row matches.@else rows match.@endif
   @if(count.unreadable() > 0)A run would reject ${Numbers.count(count.unreadable())} more, which cannot be read.@endif
+  ${count.hint()}
 </p>

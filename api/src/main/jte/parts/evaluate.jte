@@ -1,9 +1,14 @@
 @import dev.shortlist.campaign.measure.Evaluation
 @import dev.shortlist.campaign.measure.Measurements
+@import dev.shortlist.console.Display
+@import dev.shortlist.service.RunView
 @import java.util.List
 @param long run
 @param List<String> sources
 @param List<Measurements.Stored<Evaluation>> evaluations
+@param List<RunView> comparable
+@param boolean addsUpValues
+!{var others = Display.titles(comparable);}
 <article>
   <h2>Evaluations</h2>
   @if(!evaluations.isEmpty())
@@ -13,15 +18,15 @@
     <summary>Compare this run with known outcomes</summary>
     <form hx-post="/runs/${run}/evaluations">
       <div class="grid">
-        @template.parts.select(label = "Outcomes", name = "outcomes", choices = sources)
+        @template.parts.select(label = "Outcomes", name = "outcomes", choices = sources, none = "")
         @template.parts.field(label = "A response is a row where", name = "response", required = true, hint = "Such as amount > 0")
         @template.parts.field(label = "Treated are the rows where", name = "treated", hint = "For uplift, from a random trial")
       </div>
       <div class="grid">
         @template.parts.field(label = "Cost of a contact", name = "cost")
         @template.parts.field(label = "Value of a response", name = "response_value")
-        @template.parts.field(label = "Or its column", name = "value")
-        @template.parts.field(label = "Beside run", name = "against", hint = "Its number")
+        @if(addsUpValues)@template.parts.field(label = "Or its column", name = "value")@endif
+        @template.parts.select(label = "Beside run", name = "against", none = "", choices = List.copyOf(others.keySet()), labels = others)
       </div>
       <p class="actions"><button>Evaluate</button></p>
     </form>

@@ -1,11 +1,11 @@
 @import dev.shortlist.campaign.definition.Exclusion
 @import dev.shortlist.console.Display
 @import java.util.List
-@param int index
+@param String row
 @param List<String> segments
 @param Exclusion rule
-!{var prefix = "exclude." + index + ".";}
-<fieldset data-group="exclude" class="rule">
+!{var prefix = row + ".";}
+<fieldset data-row="${row}" class="rule">
   <div class="grid">
     <label>Those where<textarea name="${prefix}where" rows="1" spellcheck="false">${rule.where()}</textarea></label>
     @template.parts.select(label = "Or those in segment", name = prefix + "segment", choices = segments, value = Display.text(rule.segment()), none = "")

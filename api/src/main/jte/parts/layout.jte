@@ -17,17 +17,18 @@
   <link rel="stylesheet" href="/assets/console.css">
   <script defer src="/assets/htmx.js"></script>
   <script defer src="/assets/echarts.js"></script>
-  <script defer src="/assets/forms.js"></script>
-  <script defer src="/assets/charts.js"></script>
+  @for(String script : List.of("forms", "drafts", "campaign", "live", "tables", "charts"))
+    <script type="module" src="/assets/${script}.js"></script>
+  @endfor
 </head>
-<body hx-headers="${view.headers()}">
+<body hx-headers="${view.headers()}" data-user="${view.isSignedIn() ? view.caller().name() : null}" data-mistakes="${view.mistakes()}">
 <a class="skip" href="#main">Skip to the content</a>
 <header>
   <nav class="container" aria-label="Sections">
     <ul>
-      <li><strong>Shortlist</strong></li>
+      <li><a href="/" class="brand" aria-current="${section.equals("Home") ? "page" : null}">Shortlist</a></li>
       @if(view.isSignedIn())
-        @for(String name : List.of("Sources", "Segments", "Models", "Runs", "Campaigns", "Results"))
+        @for(String name : view.sections())
           <li><a href="/${name.toLowerCase(Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : null}">${name}</a></li>
         @endfor
       @endif
@@ -42,6 +43,7 @@
 </header>
 <main class="container" id="main">
   <h1>${title}</h1>
+  <p id="notice" class="answer" role="status" hidden></p>
   ${body}
 </main>
 </body>

@@ -20,21 +20,19 @@
       </tbody>
     </table>
   </div>
+  <datalist id="sampled-columns">@for(var column : sample.columns())<option value="${column.name()}"></option>@endfor</datalist>
 </article>
 @if(mayChange)
   <article>
     <h2>${segment == null ? "Make a segment" : "Change the segment"}</h2>
-    <form hx-post="/segments">
+    <form hx-post="/segments" data-draft>
       <input type="hidden" name="source" value="${sample.source()}">
       @if(segment == null)
         @template.parts.field(label = "Segment name", name = "name", required = true)
       @else
         <input type="hidden" name="name" value="${segment.name()}"><input type="hidden" name="version" value="${segment.version()}">
       @endif
-      <label>Filter
-        <textarea name="where" rows="2" spellcheck="false">${rules.where()}</textarea>
-        <small>Such as gender = 'F' and age between 30 and 40. Leave it empty for everyone.</small>
-      </label>
+      @template.parts.area(label = "Filter", name = "where", value = Display.text(rules.where()), hint = "Such as gender = 'F' and age between 30 and 40. Leave it empty for everyone.")
       <fieldset class="choices">
         <legend>Columns to keep beside the scores, for the list and for a campaign's rules</legend>
         @for(String column : Display.including(kept, sample.columns().stream().map(SourcePreview.TypedColumn::name).toList()))
@@ -43,13 +41,13 @@
       </fieldset>
       <details open="${!rules.map().isEmpty()}">
         <summary>Inputs whose columns have other names</summary>
-        <label>Mapping<textarea name="map{}" rows="2">${Display.lines(rules.map())}</textarea><small>One on each line: input = column</small></label>
+        @template.parts.area(label = "Mapping", name = "map{}", value = Display.lines(rules.map()), hint = "One on each line: input = column")
       </details>
       <p class="actions">
         <button>Save segment</button>
         <button type="button" class="outline" hx-post="/sources/${sample.source()}/count" hx-target="#count">Count matches</button>
       </p>
-      <div id="count" aria-live="polite"></div>
+      <div id="count" aria-live="polite" data-until-input></div>
     </form>
   </article>
 @endif

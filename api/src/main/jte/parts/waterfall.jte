@@ -2,6 +2,7 @@
 @import dev.shortlist.display.Grids
 @import dev.shortlist.display.Numbers
 @import dev.shortlist.display.OfferGrids
+@import java.util.List
 @import java.util.Map
 @param SelectionSummary summary
 @param Double detectable = null
@@ -12,6 +13,10 @@
   @template.parts.fact(label = "Control", value = Numbers.count(totals.control()))
   @template.parts.fact(label = "Cutoff", value = Numbers.score(totals.cutoff()))
   @template.parts.fact(label = "Spend", value = Numbers.money(totals.spend()))
+  @if(totals.plan() != null)
+    @template.parts.fact(label = "Expected profit", value = Numbers.money(totals.plan().expectedProfit()))
+    @template.parts.fact(label = "Gap to the bound", value = Numbers.format(totals.plan().gap(), "%.4f%%"))
+  @endif
 </dl>
 @template.parts.warnings(warnings = totals.warnings())
 @template.parts.chart(kind = "waterfall", title = "What each rule removes", data = Map.of("scored", totals.scored(), "waterfall", totals.steps()))
@@ -19,16 +24,17 @@
   <thead><tr><th>rule</th><th>removed</th><th>of them unknown</th><th>by a loose match</th><th>remaining</th></tr></thead>
   <tbody>
   @for(var step : totals.steps())
-    <tr><td>${step.step()}</td><td>${Numbers.count(step.removed())}</td><td>${Numbers.count(step.unknown())}</td><td>${Numbers.count(step.loose())}</td><td>${Numbers.count(step.remaining())}</td></tr>
+    <tr><td class="prose">${step.step()}</td><td>${Numbers.count(step.removed())}</td><td>${Numbers.count(step.unknown())}</td><td>${Numbers.count(step.loose())}</td><td>${Numbers.count(step.remaining())}</td></tr>
   @endfor
   </tbody>
 </table>
 @if(totals.plan() != null)
+  @template.parts.chart(kind = "offers", title = "Spend and expected profit by offer", data = totals.plan().offers().entrySet().stream().map(offer -> List.of(offer.getKey(), offer.getValue())).toList())
   <div class="overflow-auto" tabindex="0" role="region" aria-label="The offers">
     @template.parts.grid(grid = OfferGrids.offers(totals.plan()))
     @if(!totals.plan().limits().isEmpty())@template.parts.grid(grid = OfferGrids.limits(totals.plan()))@endif
   </div>
-  <p class="answer">${OfferGrids.verdict(totals.plan())}</p>
+  <p class="answer">${OfferGrids.verdict(totals.plan())} ${OfferGrids.moreBudget(totals.plan())}</p>
 @endif
 @if(totals.groups() != null)
   <div class="overflow-auto" tabindex="0" role="region" aria-label="The cut in each group">

@@ -1,6 +1,5 @@
 // Draws each element that has a data-chart from the nearest data-json, which is a part of a REST document.
 // Labels are painted on a canvas and tooltips are text nodes, so no name or value is ever read as markup.
-"use strict";
 
 const COLOURS = ["#17607a", "#d9822b"];
 const GREY = "#b9c3cd";
@@ -25,10 +24,10 @@ const tooltip = (describe) => ({ trigger: "axis", confine: true, formatter: (ite
 /** @type {(list: string, key: string, name: string, format: Format, random?: (last: number) => number[][]) => (runs: any[]) => object} */
 const curve = (list, key, name, format, random) => (runs) => {
   const start = key === "cumulative_lift" ? [] : [[0, 0]];
-  const series = runs.map((run) => ({ type: "line", showSymbol: false, name: `Run ${run.run}`, data: [...start, ...run[list].map((point) => [point.depth, point[key]])] }));
+  const series = runs.map((run) => ({ type: "line", showSymbol: false, name: `${run.model}, run ${run.run}`, data: [...start, ...run[list].map((point) => [point.depth, point[key]])] }));
   const baseline = random ? [{ type: "line", showSymbol: false, name: "At random", color: GREY, lineStyle: { type: "dashed" }, data: random(series[0].data.at(-1)[1]) }] : [];
   return {
-    legend: { top: 0, right: 0, icon: "roundRect", itemHeight: 4 },
+    legend: { type: "scroll", top: 0, right: 0, icon: "roundRect", itemHeight: 4 },
     xAxis: axis("Depth: the share of customers, best first", percent, 28, { max: 1 }),
     yAxis: axis(name, format, 58),
     tooltip: tooltip((items) => items.map(({ seriesName, value }) => `${seriesName}, top ${percent(value[0])}: ${format(value[1])}`).join("\n")),
@@ -39,12 +38,42 @@ const curve = (list, key, name, format, random) => (runs) => {
 /** @type {(last: number) => number[][]} */
 const diagonal = (last) => [[0, 0], [1, last]];
 
+/** Bars across, the first at the top. @type {(names: string[], name: string, format: Format, series: {name: string, data: any[]}[]) => object} */
+const barsAcross = (names, name, format, series) => ({
+  legend: { show: series.length > 1, top: 0, right: 0 },
+  grid: { left: 4, right: 28, top: 28, bottom: 26, containLabel: true },
+  xAxis: axis(name, format, 28),
+  yAxis: labels(names),
+  tooltip: tooltip((items) => [items[0].name, ...items.map((item) => `${item.seriesName}: ${format(item.value)}`)].join("\n")),
+  series: series.map((each) => ({ type: "bar", barMaxWidth: 26, ...each })),
+});
+
+/** The strongest inputs come first, and a chart has room for so many. */
+const MOST_BARS = 12;
+
 /** @type {Record<string, (json: any) => object>} */
 const CHARTS = {
   gain: curve("curve", "gain", "Share of responders", percent, diagonal),
   lift: curve("percentiles", "cumulative_lift", "Cumulative lift", decimal, () => [[0, 1], [1, 1]]),
   profit: curve("curve", "profit", "Profit", count),
   qini: curve("qini", "qini", "Added responders", decimal, diagonal),
+
+  offers: (named) => barsAcross(named.map(([name]) => name), "Money", count, [
+    { name: "expected profit", data: named.map(([, offer]) => offer.expected_profit) },
+    { name: "spend", data: named.map(([, offer]) => offer.spend) },
+  ]),
+
+  reasons(all) {
+    const shown = all.slice(0, MOST_BARS);
+    const data = shown.map(({ contribution }) => ({ value: contribution, itemStyle: { color: COLOURS[contribution < 0 ? 1 : 0] } }));
+    return barsAcross(shown.map(({ input }) => input), "Contribution to the score", decimal, [{ name: "contribution", data }]);
+  },
+
+  drivers(all) {
+    const shown = all.slice(0, MOST_BARS);
+    const several = all.some(({ model }) => model !== all[0].model);
+    return barsAcross(shown.map(({ model, input }) => (several ? `${model} ${input}` : input)), "Share of all effects", percent, [{ name: "share", data: shown.map(({ share }) => share) }]);
+  },
 
   histogram: (bins) => ({
     xAxis: { type: "category", name: "Score", nameLocation: "middle", nameGap: 28, data: bins.map((bin) => formatOf({ maximumSignificantDigits: 3 })((bin.from + bin.to) / 2)) },
@@ -68,7 +97,7 @@ const CHARTS = {
 
   arms(named) {
     const arms = named.filter(([, arm]) => arm.customers > 0).map(([name, arm]) => ({ name, rate: arm.response_rate, ends: arm.response_rate_interval }));
-    const colour = (arm) => (arm.name === "control" ? COLOURS[1] : COLOURS[0]);
+    const colour = (arm) => (["control", "holdout"].includes(arm.name) ? COLOURS[1] : COLOURS[0]);
     const describe = (arm) => `${arm.name}: ${percent(arm.rate)} (${percent(arm.ends[0])} to ${percent(arm.ends[1])})`;
     return {
       grid: { left: 4, right: 28, top: 10, bottom: 26, containLabel: true },

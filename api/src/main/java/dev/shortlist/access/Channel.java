@@ -16,17 +16,21 @@ public enum Channel {
             Map.entry("allow", "Allow what looks broken"),
             Map.entry("allow_shrink", "The segment has really shrunk"),
             Map.entry("class", "Class"),
-            Map.entry("confirm", "Its list was downloaded, but nobody was sent it"),
+            Map.entry("confirm", "I have checked, go ahead"),
             Map.entry("date_column", "Date column"),
             Map.entry("date_format", "Date format"),
             Map.entry("decimal", "Decimal mark"),
             Map.entry("encoding", "Encoding"),
+            Map.entry("entity", "Entity"),
             Map.entry("full", "Read everything, not only what changed"),
             Map.entry("key", "Key column"),
             Map.entry("map", "Mapping"),
             Map.entry("max_rejects", "Most rejects"),
             Map.entry("output", "Or output"),
-            Map.entry("revise", "Replace the release that stands for this date"));
+            Map.entry("revise", "Replace the release that stands for this date"),
+            Map.entry("sheet", "Sheet"),
+            Map.entry("unscored", "It is not for scoring"),
+            Map.entry("value", "Value column"));
 
     public String word(Remedy remedy) {
         return switch (this) {
@@ -63,12 +67,11 @@ public enum Channel {
                 values.isEmpty() ? "fill in " + control : "enter " + Names.quote(values.get(0)) + " under " + control;
             case FLAG -> "tick " + control;
             case SOURCE_SETTING ->
-                "fill in " + control + " as you upload the file, or have an admin set " + remedy.name()
-                        + " on the source";
+                "fill in " + control + " under \"How the file is written\" (an admin does that for the warehouse)";
             case MAP ->
                 "the line " + values.get(0) + " = " + values.get(1) + " under " + control + " on the segment's page";
-            // The console has no control for these.
-            case ACCEPT, APPROVE -> remedy.toString();
+            case ACCEPT -> "\"Accept its present size\" on the page of " + remedy.name() + " " + values.get(0);
+            case APPROVE -> "\"Approve\" on the page of release " + values.get(0);
             case CHAMPION -> "make version " + values.get(1) + " the champion on the model's page";
             case EXPORT -> "open release " + values.get(0) + " under Campaigns, and download it";
             case SCORE ->

@@ -3,6 +3,7 @@ package dev.shortlist.cli;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.display.Grid;
+import dev.shortlist.display.Grids;
 import dev.shortlist.display.Numbers;
 import dev.shortlist.reasons.Reasons;
 import dev.shortlist.reasons.RunReasons;
@@ -45,14 +46,7 @@ final class ReasonsText {
                 profile.top(),
                 profile.rest(),
                 profile.run()));
-        profile.columns()
-                .forEach(column -> text.append('\n')
-                        .append(TextTable.of(Grid.of(column.values())
-                                .column(Names.shorten(column.column()), AudienceProfile.Value::value)
-                                .column(group, value -> Numbers.percent(value.topShare()))
-                                .column("rest", value -> Numbers.percent(value.restShare()))
-                                .column("index", value -> Numbers.count(value.index()))
-                                .build())));
+        profile.columns().forEach(column -> text.append('\n').append(TextTable.of(Grids.profile(column, group))));
         double largest = profile.inputs().stream()
                 .mapToDouble(RunReasons.Driver::share)
                 .max()

@@ -1,151 +1,194 @@
 package dev.shortlist.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableList;
+import dev.shortlist.FieldPath;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.RunChoice;
+import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.campaign.release.Review;
 import dev.shortlist.catalog.Definitions;
-import dev.shortlist.export.Download;
-import dev.shortlist.export.ListFormat;
-import dev.shortlist.json.Fields;
+import dev.shortlist.job.Job;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.CampaignService;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.PreviewView;
-import dev.shortlist.service.ReleaseService;
+import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
+import java.net.URLEncoder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 
-/** Campaigns, and their releases. */
+/** Campaigns: their rules beside their preview, and releasing them. */
 final class CampaignPages {
-    private CampaignPages() {}
+    private static final List<String> PREVIEW_FIELDS = List.of("date", "expected_rate");
+
+    private final Services services;
+    private final CampaignService campaigns;
+
+    private CampaignPages(Services services) {
+        this.services = services;
+        campaigns = services.campaigns();
+    }
 
     static void add(Console console, Services services) {
-        Requests requests = new Requests(services);
-        CampaignService campaigns = services.campaigns();
-        ReleaseService releases = services.releases();
+        CampaignPages pages = new CampaignPages(services);
         console.get(
                 "/campaigns",
                 view -> view.show(
                         "campaigns",
-                        Map.of("campaigns", campaigns.list(view.caller(), Page.ALL), "releases", view.page(releases))));
-        console.get(
-                "/new-campaign",
-                view -> edit(
-                        view,
-                        services,
                         Map.of(
-                                "campaign",
-                                Campaign.suggested(
-                                        view.query().path("segment").asText(),
-                                        view.query().path("model").asText()))));
-        console.get("/campaigns/{name}", view -> {
-            Definitions.Entry<Campaign> saved = campaigns.show(view.caller(), view.path("name"));
-            if (saved.definition().offers().isEmpty()) {
-                edit(
-                        view,
-                        services,
-                        Map.of("campaign", saved.definition(), "name", saved.name(), "version", saved.version()));
-            } else {
-                view.show("offers", Map.of("campaign", saved));
-            }
-        });
-        console.post(
-                "/campaigns",
-                view -> view.save(
-                        DefinitionReader.campaigns(services),
-                        (name, form) -> withUnseenKeys(view, campaigns, name, form)));
-        console.post("/preview", view -> {
-            ObjectNode rules = view.form().without("version");
-            String name = Form.take(rules, "name");
-            ObjectNode request = Json.object().put("depths", true);
-            Stream.of("date", "expected_rate").forEach(key -> request.set(key, rules.remove(key)));
-            request.set(
-                    "definition",
-                    view.may(Role.ANALYST) && !rules.isEmpty() ? withUnseenKeys(view, campaigns, name, rules) : null);
-            view.show(
-                    "parts/preview",
-                    Map.of(
-                            "preview",
-                            view.await(
-                                    services.jobs(),
-                                    new Work.Preview(name, requests.preview(name, request)),
-                                    PreviewView.class)));
-        });
-        console.post(
-                "/campaigns/{name}/releases",
-                view -> view.goAfter(
-                        services.jobs(), new Work.Release(requests.release(view.path("name"), view.form()))));
-        addReleases(console, services);
+                                "campaigns",
+                                services.campaigns().list(view.caller(), Page.ALL),
+                                "releases",
+                                view.page(services.releases()))));
+        console.get("/new-campaign", pages::start);
+        console.get("/campaigns/{name}", pages::show);
+        console.post("/campaigns", pages::save);
+        console.post("/preview", pages::preview);
+        console.post("/preview/file", pages::sampleFile);
+        console.post("/campaigns/{name}/releases", pages::release);
+        console.removes(services.campaigns(), "/campaigns");
     }
 
-    private static void addReleases(Console console, Services services) {
-        Requests requests = new Requests(services);
-        ReleaseService releases = services.releases();
-        console.get(
-                "/releases/{id}",
-                view -> view.show(
-                        "release",
-                        Map.of(
-                                "release",
-                                releases.show(view.caller(), view.path("id")),
-                                "sources",
-                                services.sources().names(),
-                                "reports",
-                                services.reports().of(view.caller(), view.path("id"), new Page(0, PageContext.PAGE)))));
-        console.get("/releases/{id}/audience", view -> {
-            try (Download download = new Download(services.engine().folder(), ListFormat.CSV)) {
-                services.exports()
-                        .export(
-                                view.caller(),
-                                view.path("id"),
-                                Fields.read(view.query(), "The query", Requests::allowed),
-                                List.of(download));
-                view.call()
-                        .replyFile(
-                                "release-"
-                                        + releases.show(view.caller(), view.path("id"))
-                                                .release(),
-                                download);
-            }
-        });
-        console.post(
-                "/releases/{id}/customer",
-                view -> view.say(releases.explain(
-                                view.caller(),
-                                view.path("id"),
-                                view.form().path("key").asText())
-                        .sentence()));
-        console.post(
-                "/releases/{id}/cancel",
-                view -> view.go("/releases/"
-                        + releases.cancel(view.caller(), view.path("id"), requests.cancellation(view.form()))
-                                .release()));
+    private void start(PageContext view) {
+        view.caller().require(Role.ANALYST, "plan a campaign");
+        RunChoice runs =
+                view.asked("run").isEmpty() ? new RunChoice.Latest("", "") : campaigns.choiceOf(view.asked("run"));
+        view.show("campaign", Map.of("campaign", Campaign.suggested(runs), "choices", Choices.of(services)));
     }
 
-    /** The form has no fields for the layout and the schedule, which must outlast it. */
-    private static ObjectNode withUnseenKeys(
-            PageContext view, CampaignService campaigns, String name, ObjectNode form) {
-        if (campaigns.names().contains(name)) {
-            Campaign saved = campaigns.show(view.caller(), name).definition();
-            form.set("layout", Json.tree(saved.layout()));
-            form.set("schedule", Json.tree(saved.schedule()));
+    private void show(PageContext view) {
+        Definitions.Entry<Campaign> saved = campaigns.show(view.caller(), view.path("name"));
+        Map<String, Object> page = new HashMap<>(Map.of(
+                "campaign",
+                saved.definition(),
+                "name",
+                saved.name(),
+                "version",
+                saved.version(),
+                "choices",
+                Choices.of(services),
+                "refusal",
+                campaigns.refusal(view.caller(), saved.name()).orElse(""),
+                "releases",
+                services.releases().of(view.caller(), saved.name(), new Page(view.offset(), PageContext.PAGE))));
+        if (saved.definition().schedule() != null) {
+            page.put("schedule", services.schedules().show(view.caller(), saved.name()));
+        }
+        view.show("campaign", page);
+    }
+
+    private void save(PageContext view) {
+        ObjectNode form = view.form();
+        String query = PREVIEW_FIELDS.stream()
+                .filter(form::has)
+                .map(key -> key + "=" + URLEncoder.encode(Form.take(form, key), UTF_8))
+                .collect(joining("&"));
+        view.go(
+                view.save(DefinitionReader.campaigns(services), asRules(form)) + (query.isEmpty() ? "" : "?" + query),
+                "The campaign is saved.");
+    }
+
+    private void preview(PageContext view) {
+        Work.Preview work = previewIn(view);
+        PreviewView preview = view.await(services.jobs(), work, PreviewView.class);
+        Campaign draft = work.request().draft();
+        Map<String, Object> page = new HashMap<>(Map.of(
+                "preview",
+                preview,
+                "campaign",
+                draft != null
+                        ? draft
+                        : campaigns.show(view.caller(), work.campaign()).definition()));
+        services.releases().standing(work.campaign(), work.request().date()).ifPresent(id -> page.put("standing", id));
+        view.show("parts/preview", page);
+    }
+
+    private void sampleFile(PageContext view) {
+        Work.Preview asked = previewIn(view);
+        view.show(
+                "parts/file",
+                Map.of(
+                        "file",
+                        view.await(
+                                services.jobs(),
+                                new Work.SampleFile(asked.campaign(), asked.request()),
+                                Review.LaidOut.class)));
+    }
+
+    /** A form that nobody has touched stands for the saved campaign, even where it could not spell that exactly. */
+    private Work.Preview previewIn(PageContext view) {
+        ObjectNode form = view.form();
+        String name = Form.take(form, "name");
+        String version = Form.take(form, "version");
+        boolean saved = !Form.take(form, "untouched").isEmpty()
+                && !version.isEmpty()
+                && campaigns.show(view.caller(), name).version().equals(version);
+        ObjectNode request = Json.object().put("depths", true);
+        PREVIEW_FIELDS.forEach(key -> request.set(key, form.remove(key)));
+        request.set("definition", saved || !view.may(Role.ANALYST) ? null : asRules(form));
+        return new Work.Preview(name, new Requests(services).preview(name, request));
+    }
+
+    private void release(PageContext view) {
+        ObjectNode form = view.form();
+        String seen = Form.take(form, "standing");
+        ReleaseRequest request = new Requests(services).release(view.path("name"), form);
+        if (request.order().revise()) {
+            requireReplaceable(request.order(), seen);
+        }
+        Job.Answer answer = services.jobs().await(view.caller(), new Work.Release(request));
+        view.go(
+                "/" + answer.path(),
+                answer.created()
+                        ? "The release is made."
+                        : "This release existed already for that date, so no other was made.");
+    }
+
+    /** @param seen the number of the release that the page showed as standing */
+    private void requireReplaceable(Releaser.Order order, String seen) {
+        Optional<Long> standing = services.releases().standing(order.campaign(), order.date());
+        if (!standing.map(String::valueOf).equals(Optional.of(seen))) {
+            throw ShortlistException.conflict(standing.map(
+                                    id -> "Release " + id
+                                            + " was made for this date after the preview, so it was not replaced. Load the page again, and look at it.")
+                            .orElse("No release stands for " + order.date()
+                                    + ", so there is nothing to replace. Check the send date, or untick this."))
+                    .at(FieldPath.DOCUMENT.at("revise"), "");
+        }
+    }
+
+    /** A layout's column is the name of a column, where the form has a group of controls. One with nothing is blank. */
+    private static ObjectNode asRules(ObjectNode form) {
+        form.remove("scores_from");
+        if (form.at("/layout/columns") instanceof ObjectNode columns) {
+            for (String heading : ImmutableList.copyOf(columns.fieldNames())) {
+                JsonNode column = columns.get(heading);
+                if (column.has("column") && column.size() > 1) {
+                    throw ShortlistException.invalid(
+                                    "Give " + Names.quote(heading) + " one of a column, a fixed text and codes.")
+                            .at(FieldPath.DOCUMENT.at("layout.columns"), "");
+                }
+                columns.set(
+                        heading,
+                        column.has("column")
+                                ? column.get("column")
+                                : column.isEmpty() ? Json.object().put("constant", "") : column);
+            }
         }
         return form;
-    }
-
-    private static void edit(PageContext view, Services services, Map<String, Object> campaign) {
-        view.show(
-                "campaign",
-                ImmutableMap.<String, Object>builder()
-                        .putAll(campaign)
-                        .put("segments", services.segments().names())
-                        .put("models", services.models().names())
-                        .buildOrThrow());
     }
 }

@@ -1,11 +1,15 @@
 package dev.shortlist.console;
 
 import com.google.common.io.Resources;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.http.Call;
+import dev.shortlist.service.Kind;
 import dev.shortlist.service.Services;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The web console: pages over the services that REST calls. Every page is added here, behind the {@link SessionAuth}. */
 public final class Console {
@@ -20,19 +25,20 @@ public final class Console {
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
     private static final String WEBJARS = "/META-INF/resources/webjars/";
 
-    private static final Map<String, String> ASSETS = Map.of(
-            "pico.css",
-            WEBJARS + "picocss__pico/2.1.1/css/pico.min.css",
-            "htmx.js",
-            WEBJARS + "htmx.org/2.0.10/dist/htmx.min.js",
-            "echarts.js",
-            WEBJARS + "echarts/5.3.1/dist/echarts.min.js",
+    private static final Map<String, String> LIBRARIES = Map.of(
+            "pico.css", WEBJARS + "picocss__pico/2.1.1/css/pico.min.css",
+            "htmx.js", WEBJARS + "htmx.org/2.0.10/dist/htmx.min.js",
+            "echarts.js", WEBJARS + "echarts/5.3.1/dist/echarts.min.js");
+    private static final List<String> OWN_ASSETS = List.of(
             "console.css",
-            "/console/console.css",
             "forms.js",
-            "/console/forms.js",
-            "charts.js",
-            "/console/charts.js");
+            "mistakes.js",
+            "rows.js",
+            "drafts.js",
+            "campaign.js",
+            "tables.js",
+            "live.js",
+            "charts.js");
 
     /** What answers a request. */
     interface Action {
@@ -52,31 +58,60 @@ public final class Console {
         open(HandlerType.GET, SessionAuth.SIGN_IN, sessions::offer);
         open(HandlerType.POST, SessionAuth.SIGN_IN, sessions::signIn);
         post("/sign-out", sessions::signOut);
-        get("/", view -> view.go("/runs"));
+        HomePage.add(this, services);
         RunPages.add(this, services);
         ModelPages.add(this, services);
         SourcePages.add(this, services);
         CampaignPages.add(this, services);
+        ReleasePages.add(this, services);
         ResultPages.add(this, services);
+        CustomerPages.add(this, services);
+        AdminPages.add(this, services);
     }
 
     public void addTo(RoutesConfig config) {
-        routes.forEach(route -> config.addHttpHandler(route.method, route.path, context -> {
-            context.header("Content-Security-Policy", POLICY).header("Referrer-Policy", "same-origin");
-            PageContext view = new PageContext(new Call(context), templates);
-            try {
-                route.action.answer(view);
-            } catch (Exception e) {
-                view.call().fail(e, view::complain);
-            }
-        }));
-        ASSETS.forEach((name, resource) -> config.addHttpHandler(
+        routes.forEach(
+                route -> config.addHttpHandler(route.method, route.path, context -> answer(context, route.action)));
+        LIBRARIES.forEach((name, resource) -> addAsset(config, name, resource, "max-age=3600"));
+        OWN_ASSETS.forEach(name -> addAsset(config, name, "/console/" + name, "no-cache"));
+    }
+
+    /** Tells a browser that there is no such page. False for any other client, which is not answered. */
+    public boolean answerUnknownPage(Context context) {
+        boolean wantsPage = context.method().equals(HandlerType.GET)
+                && String.valueOf(context.header("Accept")).contains("text/html")
+                && !List.of("/api", "/metrics").contains(rootOf(context.path()));
+        if (wantsPage) {
+            answer(
+                    context,
+                    sessions.guard(
+                            view -> {
+                                throw ShortlistException.notFound(
+                                        "There is no page at " + Names.quote(context.path()) + ". Check the address.");
+                            },
+                            UnaryOperator.identity()));
+        }
+        return wantsPage;
+    }
+
+    private void answer(Context context, Action action) {
+        context.header("Content-Security-Policy", POLICY).header("Referrer-Policy", "same-origin");
+        PageContext view = new PageContext(new Call(context), templates);
+        try {
+            action.answer(view);
+        } catch (Exception e) {
+            view.call().fail(e, view::complain);
+        }
+    }
+
+    private static void addAsset(RoutesConfig config, String name, String resource, String caching) {
+        config.addHttpHandler(
                 HandlerType.GET,
                 "/assets/" + name,
                 context -> context.contentType(
                                 (name.endsWith(".css") ? "text/css" : "text/javascript") + "; charset=utf-8")
-                        .header("Cache-Control", resource.startsWith(WEBJARS) ? "max-age=3600" : "no-cache")
-                        .result(Resources.toByteArray(Resources.getResource(Console.class, resource)))));
+                        .header("Cache-Control", caching)
+                        .result(Resources.toByteArray(Resources.getResource(Console.class, resource))));
     }
 
     /** Whether the console decides who may have this path. */
@@ -85,11 +120,24 @@ public final class Console {
     }
 
     void get(String path, Action action) {
-        open(HandlerType.GET, path, sessions.guard(action));
+        open(HandlerType.GET, path, sessions.guard(action, UnaryOperator.identity()));
+    }
+
+    /** A file of the page one level up. Signing in leads back to that page, so that no link alone takes a list. */
+    void download(String path, Action action) {
+        open(HandlerType.GET, path, sessions.guard(action, address -> address.replaceFirst("/[^/?]*(\\?.*)?$", "")));
+    }
+
+    /** Lets the things of a kind be removed, and then goes to their list. */
+    void removes(Kind<?> kind, String list) {
+        post("/" + kind.plural() + "/{name}/remove", view -> {
+            kind.remove(view.caller(), view.path("name"));
+            view.go(list, "The " + kind.name().replace('_', ' ') + " " + view.path("name") + " was removed.");
+        });
     }
 
     void post(String path, Action action) {
-        open(HandlerType.POST, path, sessions.guard(action));
+        open(HandlerType.POST, path, sessions.guard(action, address -> ""));
     }
 
     private void open(HandlerType method, String path, Action action) {

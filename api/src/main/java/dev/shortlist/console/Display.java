@@ -1,8 +1,18 @@
 package dev.shortlist.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
+import dev.shortlist.run.store.Progress;
+import dev.shortlist.service.ReleaseView;
+import dev.shortlist.service.RunView;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.net.URLEncoder;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -16,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class Display {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private static final DateTimeFormatter DUE = DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm", Locale.ENGLISH);
+    private static final int DIGITS = 4;
 
     private Display() {}
 
@@ -49,5 +62,67 @@ public final class Display {
                 : pairs.entrySet().stream()
                         .map(pair -> pair.getKey() + " = " + pair.getValue())
                         .collect(joining("\n"));
+    }
+
+    /** A cell of a customer's row, without the digits that nobody reads. */
+    public static String value(@Nullable Object cell) {
+        if (!(cell instanceof Double number) || !Double.isFinite(number)) {
+            return text(cell);
+        }
+        BigDecimal exact = BigDecimal.valueOf(number);
+        return (Math.abs(number) < 1
+                        ? exact.round(new MathContext(DIGITS))
+                        : exact.setScale(DIGITS, RoundingMode.HALF_EVEN))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    /** The cells of a row after their columns' names, on one line. */
+    public static String cells(@Nullable Map<String, ?> row) {
+        return row == null
+                ? ""
+                : row.entrySet().stream()
+                        .map(cell -> cell.getKey() + ": " + value(cell.getValue()))
+                        .collect(joining(", "));
+    }
+
+    /** A time on the clocks of a schedule's zone. */
+    public static String due(@Nullable LocalDateTime time) {
+        return time == null ? "" : DUE.format(time);
+    }
+
+    public static String status(ReleaseView release) {
+        if (release.replacedBy() != null) {
+            return "replaced";
+        }
+        return release.isCancelled() || release.isPending()
+                ? release.status()
+                : release.exportedAt() == null ? "released" : "exported";
+    }
+
+    public static String separator(@Nullable String separator) {
+        return "\t".equals(separator) ? "tab" : text(separator);
+    }
+
+    /** How far a whole run is. Scoring takes about as long as the rest. */
+    public static double done(Progress progress) {
+        return switch (progress.stage()) {
+            case "scoring" -> progress.fraction() / 2;
+            case "checking" -> 0.5;
+            default -> 0.5 + progress.fraction() / 2;
+        };
+    }
+
+    /** The address of a customer's page. */
+    public static String customerPage(String key, String entity) {
+        return "/customers?key=" + URLEncoder.encode(key, UTF_8) + "&entity=" + URLEncoder.encode(entity, UTF_8);
+    }
+
+    /** By their numbers. */
+    public static Map<String, String> titles(List<RunView> runs) {
+        return runs.stream()
+                .collect(ImmutableMap.toImmutableMap(
+                        run -> Long.toString(run.run()),
+                        run -> "Run " + run.run() + " with " + run.modelTitle() + ", " + time(run.asOf())));
     }
 }

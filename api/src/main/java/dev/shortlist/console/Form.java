@@ -1,81 +1,74 @@
 package dev.shortlist.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.shortlist.FieldPath;
-import dev.shortlist.Message;
-import dev.shortlist.Problem;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Json;
 import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * Turns a form into a document, and a service's complaint about that document back into a field of the form.
+ * A posted form as the document that REST would take. It remembers which control each part came from, so that a complaint
+ * about the document can be shown beside that.
  *
- * <p>A field named {@code a.b} is key b of object a, and {@code a.3.b} is that of an item of list a. {@code a[]} is an item
- * of a list, and <code>a{}</code> is a set of lines like {@code name = value}. Blank fields are left out.
+ * <p>A control named {@code a.b} is key b of object a, to any depth. In {@code a.3.b}, a is a list. In {@code a.n3.b}, it is a
+ * set of objects under the names that their controls {@code a.n3.name} give. {@code a[]} is an item of a list, {@code a[*]} a
+ * list with an item on each line, and <code>a{}</code> a set of lines like {@code name = value}. Blank controls are left out.
  */
 final class Form {
-    private static final Pattern NAME = Pattern.compile("(\\w+)(?:(\\.\\d{1,3})?\\.(\\w+)|(\\[])|(\\{}))?");
+    private static final Pattern NAME = Pattern.compile("(\\w{1,40}(?:\\.\\w{1,40}){0,5})(\\[]|\\[\\*]|\\{}|)");
 
-    /**
-     * A complaint, and where it belongs.
-     *
-     * @param group the object or list that holds the field, and {@code item} which of the list, from 1
-     */
-    record Mistake(
-            @Nullable String group,
-            @Nullable String item,
-            @Nullable String field,
-            String message) {}
+    /** A space can be the whole of these. */
+    private static final Set<String> VERBATIM = Set.of("separator", "constant");
 
-    private Form() {}
+    /** The controls whose names start alike. */
+    private record Group(Map<String, Group> parts, List<String> values, String suffix) {
+        Group(String suffix) {
+            this(new LinkedHashMap<>(), new ArrayList<>(), suffix);
+        }
 
-    static ObjectNode parse(String encoded) {
-        ObjectNode document = Json.object();
-        Map<String, ObjectNode> items = new HashMap<>();
+        boolean hasOnly(String keys) {
+            return !parts.isEmpty() && parts.keySet().stream().allMatch(key -> key.matches(keys));
+        }
+    }
+
+    private final Map<List<String>, String> controls = new HashMap<>();
+
+    ObjectNode parse(String encoded) {
+        Group all = new Group("");
         for (String pair : Splitter.on('&').omitEmptyStrings().split(encoded)) {
             String[] parts = pair.split("=", 2);
             Matcher name = NAME.matcher(decode(parts[0]));
-            String value = parts.length < 2
-                    ? ""
-                    : decode(parts[1]).replace("\r\n", "\n").strip();
             if (!name.matches()) {
                 throw malformed();
-            } else if (value.isEmpty()) {
-                continue;
             }
-            String key = name.group(1);
-            if (name.group(2) != null) {
-                items.computeIfAbsent(
-                                key + name.group(2),
-                                unused -> list(document, key).addObject())
-                        .put(name.group(3), value);
-            } else if (name.group(3) != null) {
-                object(document, key).put(name.group(3), value);
-            } else if (name.group(4) != null) {
-                list(document, key).add(value);
-            } else if (name.group(5) != null) {
-                value.lines()
-                        .filter(line -> !line.isBlank())
-                        .forEach(line -> addLine(object(document, key), key, line));
-            } else {
-                document.put(key, value);
+            List<String> keys = Splitter.on('.').splitToList(name.group(1));
+            String typed = parts.length < 2 ? "" : decode(parts[1]).replace("\r\n", "\n");
+            String value = VERBATIM.contains(Iterables.getLast(keys)) ? typed : typed.strip();
+            if (!value.isEmpty()) {
+                Group group = all;
+                for (String key : keys) {
+                    group = group.parts.computeIfAbsent(key, unused -> new Group(name.group(2)));
+                }
+                group.values.add(value);
             }
         }
-        return document;
+        return object(all, List.of(), "");
     }
 
     /** Removes a field that is no part of the document, and returns it. */
@@ -84,35 +77,88 @@ final class Form {
         return value == null ? "" : value.asText();
     }
 
-    static Mistake locate(Problem problem, Function<Message, String> wording) {
-        // A preview sends the form as its definition, which is no group of the form.
-        Optional<FieldPath.Parent> group = problem.field().parents().stream()
-                .filter(parent -> !parent.key().equals("definition"))
-                .findFirst();
-        String message = wording.apply(problem.atField());
-        boolean startsWithKey = message.matches("(?s)[a-z]+_.*");
-        return new Mistake(
-                group.map(FieldPath.Parent::key).orElse(null),
-                group.map(FieldPath.Parent::item).map(String::valueOf).orElse(null),
-                problem.field().key(),
-                startsWithKey ? message : Ascii.toUpperCase(message.substring(0, 1)) + message.substring(1));
-    }
-
-    private static void addLine(ObjectNode pairs, String key, String line) {
-        String[] parts = line.split("=", 2);
-        if (parts.length < 2 || pairs.has(parts[0].strip())) {
-            throw ShortlistException.invalid("Write each on a line of its own, once, as name = value.")
-                    .at(FieldPath.DOCUMENT.at(key), "");
+    /** The name of the control for a place in the document, or of the group that holds it; empty for the whole. */
+    String controlOf(FieldPath field) {
+        // A preview sends the form as its definition.
+        List<String> path = Stream.concat(
+                        field.parents().stream()
+                                .dropWhile(parent -> parent.key().equals("definition"))
+                                .flatMap(parent -> Stream.concat(
+                                        Stream.of(parent.key()),
+                                        Stream.ofNullable(parent.item()).map(String::valueOf))),
+                        Stream.ofNullable(field.key()))
+                .toList();
+        int known = path.size();
+        while (known > 0 && !controls.containsKey(path.subList(0, known))) {
+            known--;
         }
-        pairs.put(parts[0].strip(), parts[1].strip());
+        return Stream.concat(
+                        Stream.ofNullable(controls.get(path.subList(0, known))),
+                        path.stream().skip(known))
+                .collect(joining("."));
     }
 
-    private static ArrayNode list(ObjectNode document, String key) {
-        return document.get(key) instanceof ArrayNode list ? list : document.putArray(key);
+    private JsonNode node(Group group, List<String> path, String control) {
+        controls.put(path, control);
+        if (group.hasOnly("\\d+")) {
+            ArrayNode list = Json.object().arrayNode();
+            group.parts.forEach((key, item) ->
+                    list.add(node(item, childOf(path, Integer.toString(list.size() + 1)), control + "." + key)));
+            return list;
+        } else if (group.hasOnly("n\\d+")) {
+            return byName(group, path, control);
+        } else if (!group.parts.isEmpty()) {
+            return object(group, path, control + ".");
+        }
+        List<String> lines = group.values.stream()
+                .flatMap(String::lines)
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .toList();
+        return switch (group.suffix) {
+            case "[]" -> Json.tree(group.values);
+            case "[*]" -> Json.tree(lines);
+            case "{}" -> pairs(lines, control);
+            default -> Json.tree(Iterables.getLast(group.values));
+        };
     }
 
-    private static ObjectNode object(ObjectNode document, String key) {
-        return document.get(key) instanceof ObjectNode object ? object : document.putObject(key);
+    private ObjectNode object(Group group, List<String> path, String prefix) {
+        ObjectNode object = Json.object();
+        group.parts.forEach((key, part) -> object.set(key, node(part, childOf(path, key), prefix + key)));
+        return object;
+    }
+
+    private ObjectNode byName(Group group, List<String> path, String control) {
+        ObjectNode named = Json.object();
+        group.parts.forEach((key, item) -> {
+            Group given = item.parts.remove("name");
+            String name = given == null ? "" : String.join("", given.values);
+            if (name.isEmpty() || named.has(name)) {
+                throw ShortlistException.invalid("Give each a name of its own.")
+                        .at(FieldPath.DOCUMENT.at(control + "." + key + ".name"), "");
+            }
+            controls.put(childOf(path, name), control + "." + key);
+            named.set(name, object(item, childOf(path, name), control + "." + key + "."));
+        });
+        return named;
+    }
+
+    private static ObjectNode pairs(List<String> lines, String control) {
+        ObjectNode pairs = Json.object();
+        for (String line : lines) {
+            String[] parts = line.split("=", 2);
+            if (parts.length < 2 || pairs.has(parts[0].strip())) {
+                throw ShortlistException.invalid("Write each on a line of its own, once, as name = value.")
+                        .at(FieldPath.DOCUMENT.at(control), "");
+            }
+            pairs.put(parts[0].strip(), parts[1].strip());
+        }
+        return pairs;
+    }
+
+    private static List<String> childOf(List<String> path, String key) {
+        return Stream.concat(path.stream(), Stream.of(key)).toList();
     }
 
     private static String decode(String text) {

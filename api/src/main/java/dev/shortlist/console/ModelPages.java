@@ -3,9 +3,12 @@ package dev.shortlist.console;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.display.Numbers;
 import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelDescription;
+import dev.shortlist.registry.ModelDetails;
+import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.JsonRecords;
 import dev.shortlist.service.ModelService;
@@ -13,6 +16,7 @@ import dev.shortlist.service.RecordScoring;
 import dev.shortlist.service.Services;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Models: adding a version, moving the champion, and trying a record. */
@@ -22,21 +26,42 @@ final class ModelPages {
     static void add(Console console, Services services) {
         ModelService models = services.models();
         console.get("/models", view -> view.show("models", Map.of("models", view.page(models))));
-        console.get(
-                "/models/{name}",
-                view -> view.show("model", Map.of("model", models.show(view.caller(), view.path("name")))));
+        console.get("/models/{name}", view -> {
+            ModelDetails model = models.show(view.caller(), view.path("name"));
+            view.show(
+                    "model",
+                    Map.of(
+                            "model",
+                            model,
+                            "inUse",
+                            models.show(view.caller(), model.current().name())
+                                    .current()
+                                    .version(),
+                            "segments",
+                            services.segments().names()));
+        });
         console.post("/models", view -> {
             ObjectNode form = view.query();
             String name = Form.take(form, "name");
-            view.go("/models/"
-                    + models.add(
-                                    view.caller(),
-                                    name,
-                                    view.call()::pmml,
-                                    () -> Fields.read(form, "The model", RankOverrides::read))
-                            .added()
-                            .version());
+            if (models.names().contains(name)) {
+                throw ShortlistException.conflict(
+                                "There is a model of that name. Choose another, or add a version on that model's page.")
+                        .at(FieldPath.DOCUMENT.at("name"), "");
+            }
+            addVersion(view, models, name, view.call()::pmml, form);
         });
+        console.post(
+                "/models/{name}/versions",
+                view -> addVersion(view, models, view.path("name"), view.call()::pmml, view.query()));
+        console.post(
+                "/models/{name}/ranking",
+                view -> addVersion(
+                        view,
+                        models,
+                        Models.nameIn(view.path("name")),
+                        () -> models.pmml(view.path("name")),
+                        view.form()));
+        console.removes(models, "/models");
         console.post(
                 "/models/{name}/champion",
                 view -> view.go("/models/"
@@ -64,7 +89,20 @@ final class ModelPages {
                 throw ShortlistException.invalid(rejected.error())
                         .at(FieldPath.DOCUMENT.at("input_" + Math.max(0, inputs.indexOf(rejected.field()))), "");
             }
-            view.say("The score is " + ((RecordScoring.Scored) answer).score() + ".");
+            view.say("The score is " + Numbers.score(((RecordScoring.Scored) answer).score()) + ".");
         });
+    }
+
+    private static void addVersion(
+            PageContext view, ModelService models, String name, Supplier<byte[]> file, ObjectNode ranking) {
+        Models.Added added = models.add(
+                        view.caller(), name, file, () -> Fields.read(ranking, "The model", RankOverrides::read))
+                .added();
+        view.go(
+                "/models/" + added.version(),
+                added.created()
+                        ? "Version " + added.version().version() + " is added."
+                        : "Nothing has changed: this file with this ranking is version "
+                                + added.version().version() + " already.");
     }
 }

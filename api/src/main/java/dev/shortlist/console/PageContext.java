@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
+import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Ints;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
@@ -22,11 +24,12 @@ import dev.shortlist.service.Work;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.HttpStatus;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request of a browser, and the page that answers it. Templates see it, and the records that the services return. */
@@ -38,6 +41,8 @@ public final class PageContext {
     private final TemplateEngine templates;
     private @Nullable Caller caller;
     private String proof = "";
+    private final Form form = new Form();
+    private List<Mistake> mistakes = List.of();
 
     PageContext(Call call, TemplateEngine templates) {
         this.call = call;
@@ -57,9 +62,28 @@ public final class PageContext {
         return caller().has(role);
     }
 
+    /** Those that the caller's role may open. */
+    public List<String> sections() {
+        return Streams.concat(
+                        Stream.of("Sources", "Segments", "Models", "Runs", "Campaigns", "Results"),
+                        may(Role.ANALYST) ? Stream.of("Customers") : Stream.empty(),
+                        may(Role.ADMIN) ? Stream.of("Settings", "Audit") : Stream.empty())
+                .toList();
+    }
+
     /** The headers that htmx sends with every change. */
     public String headers() {
         return Json.object().put(SessionAuth.PROOF_HEADER, proof).toString();
+    }
+
+    /** As JSON, what was wrong with the form that led to this page; null if nothing was. */
+    public @Nullable String mistakes() {
+        return mistakes.isEmpty() ? null : Json.write(mistakes);
+    }
+
+    /** A parameter of the address; empty if there is none. */
+    public String asked(String name) {
+        return requireNonNullElse(call.context().queryParam(name), "").strip();
     }
 
     /** Where a list starts. */
@@ -85,33 +109,41 @@ public final class PageContext {
 
     /** The fields of the form that was posted, as the document that REST would take. */
     ObjectNode form() {
-        return Form.parse(call.text());
+        return form.parse(call.text());
     }
 
     /** Those of a form that sent a file as its body, and so the rest in its query. */
     ObjectNode query() {
-        return Form.parse(requireNonNullElse(call.context().queryString(), ""));
+        return form.parse(requireNonNullElse(call.context().queryString(), ""));
     }
 
-    /**
-     * Stores the definition in the posted form, which has the version that it is meant to replace, if any, and goes to
-     * its page.
-     */
-    void save(DefinitionReader<?> reader) {
-        save(reader, (name, form) -> form);
+    /** Stores the definition in a form, which has its name and the version that it is meant to replace. Returns its page. */
+    String save(DefinitionReader<?> reader, ObjectNode document) {
+        String name = Form.take(document, "name");
+        Precondition precondition = takePrecondition(document);
+        reader.put(caller(), name, () -> document, precondition);
+        return "/" + reader.kind().plural() + "/" + name;
     }
 
-    /** @param completed gives the whole document, by the name and what the form has of it */
-    void save(DefinitionReader<?> reader, BiFunction<String, ObjectNode, ObjectNode> completed) {
-        ObjectNode form = form();
-        String name = Form.take(form, "name");
-        String version = Form.take(form, "version");
-        reader.put(
-                caller(),
-                name,
-                () -> completed.apply(name, form),
-                version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version)));
-        go("/" + reader.kind().plural() + "/" + name);
+    /** A form without a version is meant to add something. */
+    static Precondition takePrecondition(ObjectNode document) {
+        String version = Form.take(document, "version");
+        return version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version));
+    }
+
+    /** For a form that a browser sends as an address: if its action is refused, its page comes again with the reason. */
+    void attempt(Console.Action action, Console.Action page) throws IOException {
+        try {
+            action.answer(this);
+        } catch (ShortlistException e) {
+            if (e.code() == ShortlistException.Code.FAILED
+                    || call.context().res().isCommitted()) {
+                throw e;
+            }
+            call.context().status(ProblemDocument.statusOf(e)).removeHeader("Content-Disposition");
+            mistakes = Mistake.of(e, form, caller()::read);
+            page.answer(this);
+        }
     }
 
     <V> List<V> page(Kind<V> kind) {
@@ -144,6 +176,13 @@ public final class PageContext {
         show("parts/sentence", Map.of("sentence", sentence));
     }
 
+    /** The page then starts with the notice. */
+    void go(String path, String notice) {
+        call.context()
+                .header("Shortlist-Notice", UrlEscapers.urlPathSegmentEscaper().escape(notice));
+        go(path);
+    }
+
     void go(String path) {
         if (isPart()) {
             call.context().header("HX-Redirect", path);
@@ -156,18 +195,14 @@ public final class PageContext {
     void complain(ShortlistException failure, Function<Message, String> wording) {
         int status = ProblemDocument.statusOf(failure);
         if (isPart()) {
-            call.reply(
-                    status == 403 || status > 413 ? status : 200,
-                    failure.problems().stream()
-                            .map(problem -> Form.locate(problem, wording))
-                            .toList());
+            call.reply(status == 403 || status > 413 ? status : 200, Mistake.of(failure, form, wording));
         } else {
             call.context().status(status);
             show("problem", Map.of("problem", ProblemDocument.of(failure, wording)));
         }
     }
 
-    private boolean isPart() {
+    boolean isPart() {
         return call.context().header("HX-Request") != null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.shortlist.console;
 
+import com.google.common.base.CaseFormat;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Services;
@@ -21,12 +22,22 @@ final class ResultPages {
                                 "evaluations",
                                 view.page(services.evaluations()),
                                 "reports",
-                                view.page(services.reports()))));
-        for (Kind<?> kind : List.of(services.evaluations(), services.reports())) {
+                                view.page(services.reports()),
+                                "holdoutReports",
+                                view.page(services.holdoutReports()),
+                                "choices",
+                                Choices.of(services))));
+        for (Kind<?> kind : List.of(services.evaluations(), services.reports(), services.holdoutReports())) {
+            console.removes(kind, "/results");
             console.get(
                     "/" + kind.plural() + "/{id}",
-                    view -> view.show(kind.name(), Map.of("stored", kind.show(view.caller(), view.path("id")))));
+                    view -> view.show(
+                            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, kind.name()),
+                            Map.of("stored", kind.show(view.caller(), view.path("id")))));
         }
+        console.post(
+                "/holdout_reports",
+                view -> view.goAfter(services.jobs(), new Work.ReportHoldout(requests.holdoutReport(view.form()))));
         console.post(
                 "/runs/{id}/evaluations",
                 view -> view.goAfter(

@@ -1,13 +1,21 @@
 package dev.shortlist.console;
 
+import dev.shortlist.campaign.profile.AudienceProfile;
+import dev.shortlist.json.Fields;
 import dev.shortlist.request.Requests;
+import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.RunService;
 import dev.shortlist.service.RunView;
+import dev.shortlist.service.ScoreService;
 import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Runs: starting, watching and reading them. */
@@ -19,28 +27,21 @@ final class RunPages {
         RunService runs = services.runs();
         BiConsumer<PageContext, Run> watch = (view, run) -> view.go("/runs/" + run.id());
         console.get(
-                "/runs",
+                "/runs", view -> view.show("runs", Map.of("runs", view.page(runs), "choices", Choices.of(services))));
+        console.get("/runs/{id}", view -> show(view, services));
+        console.removes(runs, "/runs");
+        addScores(console, services);
+        console.post(
+                "/runs/{id}/profile",
                 view -> view.show(
-                        "runs",
+                        "parts/profile",
                         Map.of(
-                                "runs",
-                                view.page(runs),
-                                "segments",
-                                services.segments().names(),
-                                "models",
-                                services.models().names())));
-        console.get("/runs/{id}", view -> {
-            String id = view.path("id");
-            RunView run = runs.show(view.caller(), id);
-            Map<String, Object> page =
-                    new HashMap<>(Map.of("run", run, "showsCustomers", runs.showsCustomers(view.caller(), id)));
-            if (run.status() == Run.Status.SUCCEEDED) {
-                page.put("distribution", services.scores().distribution(id));
-                page.put("evaluations", services.evaluations().of(view.caller(), id, new Page(0, PageContext.PAGE)));
-                page.put("sources", services.sources().names());
-            }
-            view.show("run", page);
-        });
+                                "profile",
+                                view.await(
+                                        services.jobs(),
+                                        new Work.ProfileTop(
+                                                view.path("id"), Fields.read(view.form(), "The form", Requests::top)),
+                                        AudienceProfile.class))));
         console.post(
                 "/runs",
                 view -> watch.accept(
@@ -60,9 +61,65 @@ final class RunPages {
                                         .customer(
                                                 view.caller(),
                                                 view.path("id"),
-                                                view.form().path("key").asText()))));
-        console.get(
+                                                view.form().path("key").asText()),
+                                "entity",
+                                services.engine().runs().get(view.path("id")).entity())));
+        console.download(
                 "/runs/{id}/rejects",
                 view -> view.call().replyCsv("rejects", services.scores().allRejects(view.caller(), view.path("id"))));
+    }
+
+    private static void show(PageContext view, Services services) {
+        String id = view.path("id");
+        RunService runs = services.runs();
+        RunView run = runs.show(view.caller(), id);
+        Map<String, Object> page = new HashMap<>(Map.of(
+                "run", run, "showsCustomers", runs.showsCustomers(view.caller(), id), "choices", Choices.of(services)));
+        if (run.status() == Run.Status.SUCCEEDED) {
+            page.put("distribution", services.scores().distribution(id));
+            page.put("evaluations", services.evaluations().of(view.caller(), id, new Page(0, PageContext.PAGE)));
+            page.put("comparable", runs.comparable(view.caller(), run));
+        } else if (!run.status().isActive()) {
+            page.put("recovery", runs.recovery(id));
+        }
+        view.show("run", page);
+    }
+
+    private static void addScores(Console console, Services services) {
+        ScoreService scores = services.scores();
+        Console.Action page = view -> {
+            ScoreService.ScorePage found =
+                    scores.page(view.caller(), view.path("id"), null, new Page(view.offset(), PageContext.PAGE));
+            List<ScoreService.ScoredCustomer> customers = new ArrayList<>();
+            found.scores().forEach(customers::add);
+            view.show(
+                    "scores",
+                    Map.of(
+                            "run",
+                            found.run(),
+                            "total",
+                            found.position().total(),
+                            "customers",
+                            customers,
+                            "entity",
+                            services.engine().runs().get(found.run()).entity()));
+        };
+        console.get("/runs/{id}/scores", page);
+        console.download(
+                "/runs/{id}/scores/download",
+                view -> view.attempt(
+                        unused -> {
+                            Optional<Portion> top = Fields.read(
+                                    view.query(),
+                                    "The form",
+                                    fields -> Optional.ofNullable(fields.parsed("top", Portion::parsePositive)));
+                            view.call()
+                                    .replyCsv(
+                                            "scores",
+                                            scores.list(view.caller(), view.path("id"), top.orElse(null), "CSV")
+                                                    .joined()
+                                                    .rows());
+                        },
+                        page));
     }
 }

@@ -3,6 +3,7 @@ package dev.shortlist.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
@@ -12,8 +13,11 @@ import io.javalin.http.Context;
 import io.javalin.http.Cookie;
 import io.javalin.http.HandlerType;
 import io.javalin.http.SameSite;
+import java.net.URLEncoder;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * Signs people in and out. The token is kept in a cookie that no script can read and no other site can send. A change
@@ -21,16 +25,23 @@ import java.util.Map;
  */
 record SessionAuth(Tokens tokens) {
     static final String SIGN_IN = "/sign-in";
+    private static final String HOME = "/";
+    private static final Pattern OWN_PAGE = Pattern.compile("/[a-z][\\p{Graph}]{0,2000}");
     private static final String COOKIE = "shortlist";
     static final String PROOF_HEADER = "X-CSRF-Token";
 
-    Console.Action guard(Console.Action action) {
+    /** @param page gives the address to come back to after signing in, for the one that was asked for */
+    Console.Action guard(Console.Action action, UnaryOperator<String> page) {
         return view -> {
             Context context = view.call().context();
             String token = requireNonNullElse(context.cookie(COOKIE), "");
             Caller caller = tokens.caller(token, Channel.CONSOLE).orElse(null);
             if (caller == null) {
-                view.go(SIGN_IN);
+                String next = view.isPart()
+                        ? String.valueOf(context.header("HX-Current-URL")).replaceFirst("^https?://[^/]*", "")
+                        : page.apply(
+                                context.path() + (context.queryString() == null ? "" : "?" + context.queryString()));
+                view.go(SIGN_IN + (ownPage(next).equals(HOME) ? "" : "?next=" + URLEncoder.encode(next, UTF_8)));
                 view.call().drain();
                 return;
             }
@@ -53,9 +64,15 @@ record SessionAuth(Tokens tokens) {
     void offer(PageContext view) {
         String token = view.call().context().queryParam("token");
         if (token != null && tokens.isLent(token)) {
-            keep(view, token, -1);
+            keep(view, token, HOME);
         } else {
-            view.show("sign-in", Map.of("error", token == null ? "" : "That link has lapsed. Sign in with a token."));
+            view.show(
+                    "sign-in",
+                    Map.of(
+                            "error",
+                            token == null ? "" : "That link has lapsed. Sign in with a token.",
+                            "next",
+                            ownPage(view.asked("next"))));
         }
     }
 
@@ -66,27 +83,34 @@ record SessionAuth(Tokens tokens) {
         if (site != null ? !site.equals("same-origin") : origin != null && !origin.endsWith("://" + context.host())) {
             throw ShortlistException.forbidden("Another site sent this form. Open the sign-in page and try again.");
         }
-        String token = view.form().path("token").asText();
+        ObjectNode form = view.form();
+        String token = form.path("token").asText();
+        String next = ownPage(form.path("next").asText());
         if (tokens.caller(token, Channel.CONSOLE).isPresent()) {
-            keep(view, token, -1);
+            keep(view, token, next);
         } else {
-            view.show("sign-in", Map.of("error", "That token is not valid, or has been revoked."));
+            view.show("sign-in", Map.of("error", "That token is not valid, or has been revoked.", "next", next));
         }
     }
 
-    void signOut(PageContext view) {
-        keep(view, "", 0);
+    /** Anything but a plain path could lead to another site. */
+    private static String ownPage(String address) {
+        return OWN_PAGE.matcher(address).matches() && !address.startsWith(SIGN_IN) ? address : HOME;
     }
 
-    /** @param seconds negative for as long as the browser stays open */
-    private static void keep(PageContext view, String token, int seconds) {
+    void signOut(PageContext view) {
+        keep(view, "", SIGN_IN);
+    }
+
+    /** @param token kept for as long as the browser stays open; empty to forget it */
+    private static void keep(PageContext view, String token, String next) {
         Context context = view.call().context();
         Cookie cookie = new Cookie(COOKIE, token);
-        cookie.setMaxAge(seconds);
+        cookie.setMaxAge(token.isEmpty() ? 0 : -1);
         cookie.setHttpOnly(true);
         cookie.setSameSite(SameSite.STRICT);
         cookie.setSecure("https".equalsIgnoreCase(context.header("X-Forwarded-Proto")));
         context.cookie(cookie);
-        view.go(token.isEmpty() ? SIGN_IN : "/runs");
+        view.go(next);
     }
 }

@@ -1,5 +1,8 @@
 package dev.shortlist.console;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Names;
+import dev.shortlist.display.Numbers;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
 import dev.shortlist.segment.SourcePreview;
@@ -8,47 +11,49 @@ import dev.shortlist.service.SegmentService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.service.Work;
+import dev.shortlist.source.UploadCheck;
 import dev.shortlist.source.Uploads;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** Sources, and the segments that are cut from them. */
 final class SourcePages {
     private SourcePages() {}
 
     static void add(Console console, Services services) {
-        Requests requests = new Requests(services);
         SourceService sources = services.sources();
         SegmentService segments = services.segments();
-
         console.get("/sources", view -> view.show("sources", Map.of("sources", view.page(sources))));
         console.get(
                 "/sources/{name}",
                 view -> view.show(
                         "source",
                         Map.of(
-                                "source",
-                                sources.show(view.caller(), view.path("name")),
-                                "mayChange",
-                                sources.mayChange(view.caller(), view.path("name")))));
+                                "source", sources.show(view.caller(), view.path("name")),
+                                "refusal",
+                                        sources.refusal(view.caller(), view.path("name"))
+                                                .orElse(""))));
         console.post(
-                "/sources", view -> upload(view, services, Form.take(view.query(), "name"), new Precondition.Absent()));
-        console.post("/sources/{name}", view -> upload(view, services, view.path("name"), new Precondition.None()));
-        console.get("/sources/{name}/sample", view -> {
-            String name = view.path("name");
-            Map<String, Object> page = new HashMap<>(Map.of(
-                    "sample",
-                    view.await(services.jobs(), new Work.Sample(name), SourcePreview.Sample.class),
-                    "mayChange",
-                    sources.mayChange(view.caller(), name)));
-            if (view.query().has("segment")) {
-                page.put(
-                        "segment",
-                        segments.show(
-                                view.caller(), view.query().path("segment").asText()));
-            }
-            view.show("parts/sample", page);
-        });
+                "/sources",
+                view -> announce(
+                        view,
+                        sources.upload(
+                                view.caller(),
+                                uploadOf(view.query(), services),
+                                () -> view.call().body(Uploads.MAX_BYTES)),
+                        view.asked("name")));
+        console.post(
+                "/sources/{name}/settings",
+                view -> announce(
+                        view,
+                        sources.readAgain(
+                                view.caller(), uploadOf(view.form().put("name", view.path("name")), services)),
+                        view.path("name")));
+        console.get(
+                "/sources/{name}/sample",
+                view -> view.show("parts/sample", sampleOf(view, services, view.path("name"))));
         console.post(
                 "/sources/{name}/count",
                 view -> view.show(
@@ -57,33 +62,78 @@ final class SourcePages {
                                 "count",
                                 view.await(
                                         services.jobs(),
-                                        requests.count(
-                                                view.path("name"), view.form().retain("where")),
+                                        new Requests(services)
+                                                .count(
+                                                        view.path("name"),
+                                                        view.form().retain("where")),
                                         SourcePreview.Count.class))));
+        console.removes(sources, "/sources");
 
         console.get(
                 "/segments",
-                view -> view.show("segments", Map.of("segments", view.page(segments), "sources", sources.names())));
+                view -> view.show(
+                        "segments",
+                        Map.of(
+                                "segments",
+                                view.page(segments),
+                                "sources",
+                                sources.names().stream()
+                                        .filter(name -> sources.mayQuery(view.caller(), name))
+                                        .toList())));
         console.get(
                 "/segments/{name}",
                 view -> view.show(
                         "segment",
                         Map.of(
-                                "segment",
-                                segments.show(view.caller(), view.path("name")),
-                                "models",
-                                services.models().names())));
-        console.post("/segments", view -> view.save(DefinitionReader.segments(services)));
+                                "segment", segments.show(view.caller(), view.path("name")),
+                                "refusal",
+                                        segments.refusal(view.caller(), view.path("name"))
+                                                .orElse(""),
+                                "models", services.models().references())));
+        console.post(
+                "/segments",
+                view -> view.go(view.save(DefinitionReader.segments(services), view.form()), "The segment is saved."));
+        console.removes(segments, "/segments");
     }
 
-    private static void upload(PageContext view, Services services, String name, Precondition precondition) {
-        services.sources()
-                .upload(
-                        view.caller(),
-                        name,
-                        new Requests(services).upload(name, view.query().without("name")),
-                        () -> view.call().body(Uploads.MAX_BYTES),
-                        precondition);
-        view.go("/sources/" + name);
+    private static Map<String, Object> sampleOf(PageContext view, Services services, String source) {
+        String segment = view.asked("segment");
+        Map<String, Object> page = new HashMap<>(Map.of(
+                "sample",
+                view.await(services.jobs(), new Work.Sample(source), SourcePreview.Sample.class),
+                "mayChange",
+                services.sources().mayQuery(view.caller(), source)
+                        && services.segments().refusal(view.caller(), segment).isEmpty()));
+        if (!segment.isEmpty()) {
+            page.put("segment", services.segments().show(view.caller(), segment));
+        }
+        return page;
+    }
+
+    private static SourceService.Upload uploadOf(ObjectNode form, Services services) {
+        String name = Form.take(form, "name");
+        Precondition precondition = PageContext.takePrecondition(form);
+        Set<SourceService.Guard> guards = EnumSet.noneOf(SourceService.Guard.class);
+        if (Form.take(form, "unscored").isEmpty()) {
+            guards.add(SourceService.Guard.SCORABLE);
+        }
+        if (!Requests.takeConfirm(form)) {
+            guards.add(SourceService.Guard.KEEPS_USED_COLUMNS);
+        }
+        return new SourceService.Upload(name, new Requests(services).upload(name, form), precondition, guards);
+    }
+
+    private static void announce(PageContext view, SourceService.Uploaded uploaded, String name) {
+        UploadCheck found = uploaded.found();
+        view.go(
+                "/sources/" + name,
+                "The file has " + Numbers.count(found.rows()) + (found.rows() == 1 ? " row." : " rows.")
+                        + (found.unreadable() == 0
+                                ? ""
+                                : " A run would reject " + Numbers.count(found.unreadable())
+                                        + ", which cannot be read.")
+                        + (uploaded.dropped().isEmpty()
+                                ? ""
+                                : " It no longer has " + Names.shorten(Names.list(uploaded.dropped())) + "."));
     }
 }

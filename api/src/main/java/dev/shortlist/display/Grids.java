@@ -6,8 +6,10 @@ import static dev.shortlist.display.Numbers.money;
 import static dev.shortlist.display.Numbers.percent;
 import static dev.shortlist.display.Numbers.score;
 
+import dev.shortlist.Names;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.campaign.measure.RunFigures;
+import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.store.Runs;
 import java.util.List;
@@ -56,11 +58,23 @@ public final class Grids {
                 .column("rate", bin -> percent(bin.own().responseRate()))
                 .optional("predicted", bin -> percent(bin.own().predictedRate()))
                 .column("lift", bin -> format(bin.lift(), "%.2f"))
+                .column("cumulative lift", bin -> format(bin.through().cumulativeLift(), "%.2f"))
                 .column("gain", bin -> percent(bin.through().gain()))
+                .optional("value", bin -> money(bin.own().value()))
                 .optional("profit so far", bin -> money(bin.through().profit()))
                 .optional(
                         "uplift",
                         bin -> bin.arms() == null ? "" : percent(bin.arms().uplift()))
+                .build();
+    }
+
+    /** @param group what to call the customers who are profiled */
+    public static Grid profile(AudienceProfile.KeptColumn column, String group) {
+        return Grid.of(column.values())
+                .column(Names.shorten(column.column()), AudienceProfile.Value::value)
+                .column(group, value -> percent(value.topShare()))
+                .column("rest", value -> percent(value.restShare()))
+                .column("index", value -> count(value.index()))
                 .build();
     }
 }

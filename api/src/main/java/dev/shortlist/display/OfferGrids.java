@@ -58,6 +58,18 @@ public final class OfferGrids {
                 + money(plan.writtenOrderProfit()) + ".";
     }
 
+    /** What more budget would earn, in a sentence; empty without a budget. */
+    public static String moreBudget(OfferPlan plan) {
+        return plan.limits().stream()
+                .filter(limit -> limit.name().equals(OfferPlan.LimitUse.BUDGET))
+                .map(budget -> budget.binding()
+                        ? "Each further 1.00 of budget would add about " + format(budget.price(), "%,.2f")
+                                + " of profit, and less as the budget grows."
+                        : "More budget would earn nothing: it holds no offer back.")
+                .findFirst()
+                .orElse("");
+    }
+
     public static Grid profits(List<OfferReport> offers) {
         return Grid.of(offers)
                 .column("offer", OfferReport::offer)

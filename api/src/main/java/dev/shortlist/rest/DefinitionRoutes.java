@@ -8,6 +8,7 @@ import dev.shortlist.service.SourceService;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.Uploads;
 import io.javalin.http.HandlerType;
+import java.util.Set;
 
 /** Sources and segments. */
 final class DefinitionRoutes {
@@ -25,11 +26,14 @@ final class DefinitionRoutes {
                         sources,
                         call.sendsFile()
                                 ? sources.upload(
-                                        call.caller(),
-                                        call.path("name"),
-                                        requests.upload(call.path("name"), call.query()),
-                                        () -> call.body(Uploads.MAX_BYTES),
-                                        call.precondition())
+                                                call.caller(),
+                                                new SourceService.Upload(
+                                                        call.path("name"),
+                                                        requests.upload(call.path("name"), call.query()),
+                                                        call.precondition(),
+                                                        Set.of()),
+                                                () -> call.body(Uploads.MAX_BYTES))
+                                        .change()
                                 : DefinitionReader.sources(services)
                                         .put(
                                                 call.caller(),

@@ -2,6 +2,7 @@ package dev.shortlist.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shortlist.console.Console;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Json;
 import dev.shortlist.service.ProblemDocument;
@@ -14,12 +15,15 @@ import java.util.List;
 final class Failures {
     private Failures() {}
 
-    static void add(RoutesConfig routes) {
+    static void add(RoutesConfig routes, Console console) {
         routes.exception(
                 Exception.class,
                 (cause, context) -> new Call(context)
                         .fail(cause, (failure, wording) -> send(context, ProblemDocument.of(failure, wording))));
         routes.exception(HttpResponseException.class, (failure, context) -> {
+            if (console.answerUnknownPage(context)) {
+                return;
+            }
             String message = switch (failure.getStatus()) {
                 case 401 ->
                     "This needs a valid token. Send it as Authorization: Bearer TOKEN; an admin makes one with shortlist token add.";

@@ -52,7 +52,7 @@ public final class Server implements AutoCloseable {
             config.routes.before(memory::open);
             config.routes.before(this::admit);
             config.routes.after(memory::close);
-            Failures.add(config.routes);
+            Failures.add(config.routes, console);
             Routes routes = new Routes(config.routes);
             OpenRoutes.add(routes, services);
             console.addTo(config.routes);

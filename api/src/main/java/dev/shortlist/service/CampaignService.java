@@ -1,5 +1,6 @@
 package dev.shortlist.service;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -8,6 +9,7 @@ import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.KnownNames;
+import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Schedule;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.campaign.measure.Evaluation;
@@ -15,15 +17,20 @@ import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Preview;
 import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.campaign.release.Review;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
+import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.schedule.Schedules;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Campaigns, and their previews. */
@@ -59,7 +66,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
     @Override
     Definitions.Change store(Caller caller, String name, Campaign campaign, Precondition precondition) {
         Schedule schedule = campaign.schedule();
-        if (schedule != null && !schedule.equals(schedule.withoutPlaces())) {
+        if (needsAdmin(campaign)) {
             caller.require(Role.ADMIN, "set a schedule's out and notify");
         }
         return engine.catalog().write(handle -> {
@@ -68,6 +75,32 @@ public final class CampaignService extends DefinedKind<Campaign> {
             schedules.set(name, schedule);
             return change;
         });
+    }
+
+    @Override
+    boolean needsAdmin(Campaign campaign) {
+        Schedule schedule = campaign.schedule();
+        return schedule != null && !schedule.equals(schedule.withoutPlaces());
+    }
+
+    /** A run's segment and model, if those mean this very run now; else the run itself. */
+    public RunChoice choiceOf(String id) {
+        Run run = engine.runs().get(id);
+        RunSpec spec = run.spec();
+        return Stream.ofNullable(spec.segmentName())
+                .flatMap(segment -> Stream.of(spec.modelName(), spec.modelTitle())
+                        .<RunChoice>map(model -> new RunChoice.Latest(segment, model)))
+                .filter(choice -> means(choice, run))
+                .findFirst()
+                .orElse(new RunChoice.Fixed(Math.toIntExact(run.id())));
+    }
+
+    private boolean means(RunChoice choice, Run run) {
+        try {
+            return campaigns.runsOf(Campaign.suggested(choice)).lead().id() == run.id();
+        } catch (ShortlistException noRun) {
+            return false;
+        }
     }
 
     private void requireOwnPlace(String name, Schedule schedule) {
@@ -113,7 +146,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
             caller.require(Role.ANALYST, "try rules on the kept columns");
         }
         return () -> {
-            Campaign rules = draft != null ? draft : definitions.get(name);
+            Campaign rules = rulesOf(name, request);
             Preview preview = engine.erasures()
                     .reading(() -> releaser.preview(name, rules, request.date(), request.depths(), caller::read));
             List<Depth> depths = preview.depths();
@@ -132,6 +165,35 @@ public final class CampaignService extends DefinedKind<Campaign> {
                     draft == null ? null : !isSaved(name, draft),
                     power(request.expectedRate(), preview.summary().totals()));
         };
+    }
+
+    /** Checks the right, and returns the work of laying out a few rows of the list. */
+    public Supplier<Review.LaidOut> sampleFile(Caller caller, String name, PreviewRequest request) {
+        caller.require(Role.ANALYST, "see a sample of a list");
+        return () -> {
+            Campaign rules = rulesOf(name, request);
+            if (rules.layout() == null) {
+                throw ShortlistException.invalid(
+                        "There is no layout, so the file has the key, score, rank, kept columns and cell. Fill in a layout to see its sample.");
+            }
+            Review.LaidOut sample =
+                    engine.erasures().reading(() -> releaser.sampleFile(name, rules, request.date(), caller::read));
+            audit.record(
+                    caller,
+                    "sampled",
+                    new Ref(name(), Names.shorten(name)),
+                    sample.sample().rows().size() + " rows of its file");
+            return sample;
+        };
+    }
+
+    private Campaign rulesOf(String name, PreviewRequest request) {
+        Campaign draft = request.draft();
+        if (draft == null) {
+            return definitions.get(name);
+        }
+        campaigns.requireKeptColumns(draft);
+        return draft;
     }
 
     private boolean isSaved(String name, Campaign draft) {

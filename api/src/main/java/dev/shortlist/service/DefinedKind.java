@@ -2,6 +2,7 @@ package dev.shortlist.service;
 
 import com.google.common.base.CaseFormat;
 import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
@@ -10,6 +11,7 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,12 +58,34 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
             requireRight(caller, name);
             requirePrecondition(precondition, name);
             Definitions.Change change =
-                    definitions.put(name, definition, caller.role().toString());
+                    definitions.put(name, definition, definer(caller, name, definition, precondition));
             if (change != Definitions.Change.UNCHANGED) {
                 audit.record(caller, change.toString(), new Ref(name(), name), Json.write(definition));
             }
             return change;
         });
+    }
+
+    /** An admin who edits a version that they have read leaves it its definer's. One who defines it afresh takes it over. */
+    private String definer(Caller caller, String name, T definition, Precondition precondition) {
+        return caller.isAdmin() && precondition instanceof Precondition.Version && !needsAdmin(definition)
+                ? definitions.entry(name).definedBy()
+                : caller.role().toString();
+    }
+
+    /** Whether it holds what only an admin may see. */
+    boolean needsAdmin(T definition) {
+        return false;
+    }
+
+    /** Why the caller may not change or add the one of this name; empty if they may. */
+    public Optional<String> refusal(Caller caller, String name) {
+        try {
+            requireRight(caller, name);
+            return Optional.empty();
+        } catch (ShortlistException e) {
+            return Optional.of(caller.read(e.message()));
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.shortlist.service;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Lists;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
@@ -21,6 +22,7 @@ import dev.shortlist.registry.RankOverrides;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Models: their versions and aliases. */
@@ -154,5 +156,19 @@ public final class ModelService implements Kind<ModelDetails> {
 
     public List<String> names() {
         return models.names();
+    }
+
+    /** Each name, and for a model with several versions each of those, the newest first. */
+    public List<String> references() {
+        return models.names().stream()
+                .flatMap(name -> {
+                    List<ModelDetails.Summary> versions = models.describe(name).versions();
+                    return Stream.concat(
+                            Stream.of(name),
+                            Lists.reverse(versions).stream()
+                                    .filter(unused -> versions.size() > 1)
+                                    .map(version -> name + "@" + version.version()));
+                })
+                .toList();
     }
 }

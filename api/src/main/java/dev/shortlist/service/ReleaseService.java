@@ -19,6 +19,7 @@ import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.RunSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -141,6 +142,25 @@ public final class ReleaseService implements Kind<ReleaseView> {
         return releases.list(page.limit(), page.offset()).stream()
                 .map(release -> ReleaseView.of(caller, release))
                 .toList();
+    }
+
+    /** Those of one campaign, the newest first. */
+    public List<ReleaseView> of(Caller caller, String campaign, Page page) {
+        return releases.list(campaign, page.limit(), page.offset()).stream()
+                .map(release -> ReleaseView.of(caller, release))
+                .toList();
+    }
+
+    /** Those that wait for approval, or for their send date; the soonest first. */
+    public List<ReleaseView> upcoming(Caller caller) {
+        return releases.upcoming(engine.catalog().today()).stream()
+                .map(release -> ReleaseView.of(caller, release))
+                .toList();
+    }
+
+    /** The number of the release that stands for a date. */
+    public Optional<Long> standing(String campaign, LocalDate date) {
+        return releases.standing(campaign, date).map(Release::id);
     }
 
     @Override

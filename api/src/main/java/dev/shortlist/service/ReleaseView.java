@@ -5,6 +5,7 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Approval;
 import dev.shortlist.campaign.history.Release;
@@ -61,6 +62,10 @@ public record ReleaseView(
 
     public boolean isCancelled() {
         return status.equals(Release.CANCELLED) || status.equals(Release.REJECTED);
+    }
+
+    public boolean mayBeApprovedBy(Caller caller) {
+        return isPending() && caller.has(Role.ANALYST) && !caller.name().equals(author);
     }
 
     public boolean isPending() {

@@ -15,15 +15,21 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs: asking for them, watching them and ending them. */
 public final class RunService implements Kind<RunView> {
     private static final int SLOWEST = 5;
+    private static final int RECENT = 200;
 
     private final ScoringEngine engine;
     private final Runs runs;
@@ -105,6 +111,28 @@ public final class RunService implements Kind<RunView> {
 
     public RunView describe(Caller caller, Run run) {
         return RunView.of(run, access.clearance(caller, run), caller.channel(), runs.slowestPieces(run.id(), SLOWEST));
+    }
+
+    public Recovery recovery(String id) {
+        return Recovery.of(engine, runs.get(id));
+    }
+
+    /** The recent runs that failed or were interrupted, where no later one has tried their segment and model again. */
+    public List<RunView> unresolved(Caller caller) {
+        Set<List<@Nullable String>> tried = new HashSet<>();
+        return list(caller, new Page(0, RECENT)).stream()
+                .filter(run -> !run.trial() && tried.add(Arrays.asList(run.segment(), run.model())))
+                .filter(run -> run.status() == Run.Status.FAILED || run.status() == Run.Status.INTERRUPTED)
+                .toList();
+    }
+
+    /** The other recent published runs of a run's segment. */
+    public List<RunView> comparable(Caller caller, RunView run) {
+        return list(caller, new Page(0, RECENT)).stream()
+                .filter(other -> other.status() == Run.Status.SUCCEEDED
+                        && other.run() != run.run()
+                        && Objects.equals(other.segment(), run.segment()))
+                .toList();
     }
 
     /** Whether the caller may look up the run's customers and download its rejects. */

@@ -1,5 +1,7 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
@@ -14,22 +16,45 @@ import dev.shortlist.privacy.UploadedFiles;
 import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
+import dev.shortlist.source.Table;
+import dev.shortlist.source.UploadCheck;
 import dev.shortlist.source.Uploads;
+import dev.shortlist.spark.Spark;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sources: an admin points at the warehouse, and anyone may upload a file. */
 public final class SourceService extends DefinedKind<SourceDefinition> {
+    /** What a file must pass, besides being readable to its end. */
+    public enum Guard {
+        /** It has one row for each key, and so can be scored. */
+        SCORABLE,
+        /** It has every column that is used of the file that it replaces. */
+        KEEPS_USED_COLUMNS
+    }
+
+    /** @param definition gives the source for the name under which the file is stored */
+    public record Upload(
+            String name, Function<String, SourceDefinition> definition, Precondition precondition, Set<Guard> guards) {}
+
+    /** @param dropped the columns that only the file before it had */
+    public record Uploaded(Definitions.Change change, UploadCheck found, List<String> dropped) {}
+
     private final ProtectedFeeds feeds;
     private final CustomerAccess access;
+    private final ColumnUsers columns;
 
     SourceService(ScoringEngine engine, ProtectedFeeds feeds, AuditLog audit) {
         super(engine, engine.sources().definitions(), audit);
         this.feeds = feeds;
+        columns = new ColumnUsers(engine, feeds.campaigns());
         access = new CustomerAccess(engine);
     }
 
@@ -63,45 +88,82 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         return super.put(caller, name, document, precondition);
     }
 
-    /**
-     * Makes a source of a CSV file, if its start can be read with its settings. The rows of erased customers are not kept.
-     *
-     * @param definition gives the source for the name under which the file is stored
-     */
-    public Definitions.Change upload(
-            Caller caller,
-            String name,
-            Function<String, SourceDefinition> definition,
-            Supplier<InputStream> csv,
-            Precondition precondition) {
+    /** Makes a source of a CSV file, if it can be read with its settings. The rows of erased customers are not kept. */
+    public Uploaded upload(Caller caller, Upload upload, Supplier<InputStream> csv) {
+        return upload(caller, upload, csv, caller.name());
+    }
+
+    /** Gives an uploaded file other settings. It is copied, since earlier runs and erasures go on reading it the old way. */
+    public Uploaded readAgain(Caller caller, Upload upload) {
+        requireRight(caller, upload.name);
+        String file = uploadOf(upload.name)
+                .orElseThrow(() -> ShortlistException.invalid(title(upload.name) + " is no uploaded file."));
+        try (InputStream content = engine.folder().open(file)) {
+            return upload(
+                    caller,
+                    upload,
+                    () -> content,
+                    engine.sources().uploads().uploaderOf(file).orElse(caller.name()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Uploaded upload(Caller caller, Upload upload, Supplier<InputStream> csv, String uploader) {
+        String name = upload.name;
         requireRight(caller, name);
-        requirePrecondition(precondition, name);
+        requirePrecondition(upload.precondition, name);
         new Ref(name(), name).checked();
         String file = Uploads.newFile();
-        SourceDefinition source = definition.apply(file);
+        SourceDefinition source = upload.definition.apply(file);
         try {
-            engine.sources().uploads().store(source, csv.get(), name, caller.name());
-            engine.sources().open(new Source(name, source, List.of())).close();
-            return engine.erasures().guarded(noneErased -> {
-                ErasedKeys erased = engine.erasures().of(source.entity()).keys();
-                if (!erased.isEmpty()) {
-                    new UploadedFiles(engine, source.entity()).erase(file, source, erased);
-                }
-                return engine.catalog().write(handle -> {
-                    noneErased.run();
-                    if (!engine.folder().exists(file)) {
-                        throw new ShortlistException(
-                                ShortlistException.Code.BUSY,
-                                "An erasure took the file while it was sent. Send it again.");
-                    }
-                    return store(caller, name, source, precondition);
-                });
-            });
+            engine.sources().uploads().store(source, csv.get(), name, uploader);
+            UploadCheck found = check(new Source(name, source, List.of()), upload.guards);
+            List<String> dropped = uploadOf(name).isEmpty() ? List.of() : columns.dropped(name, found.columns());
+            if (upload.guards.contains(Guard.KEEPS_USED_COLUMNS)) {
+                columns.requireUnused(name, dropped);
+            }
+            return new Uploaded(storeWithoutErased(caller, upload, source), found, dropped);
         } catch (ShortlistException e) {
             throw e.disclosingValues();
         } finally {
             engine.sources().uploads().deleteIfUnused(file);
         }
+    }
+
+    private UploadCheck check(Source source, Set<Guard> guards) {
+        try (Table table = engine.sources().openWhole(source)) {
+            UploadCheck found = UploadCheck.of(table);
+            if (guards.contains(Guard.SCORABLE)) {
+                found.requireOneRowForEachKey(table);
+            }
+            return found;
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        }
+    }
+
+    private Definitions.Change storeWithoutErased(Caller caller, Upload upload, SourceDefinition source) {
+        String file = requireNonNull(source.upload());
+        return engine.erasures().guarded(noneErased -> {
+            ErasedKeys erased = engine.erasures().of(source.entity()).keys();
+            if (!erased.isEmpty()) {
+                new UploadedFiles(engine, source.entity()).erase(file, source, erased);
+            }
+            return engine.catalog().write(handle -> {
+                noneErased.run();
+                if (!engine.folder().exists(file)) {
+                    throw new ShortlistException(
+                            ShortlistException.Code.BUSY, "An erasure took the file while it was sent. Send it again.");
+                }
+                return store(caller, upload.name, source, upload.precondition);
+            });
+        });
+    }
+
+    @Override
+    boolean needsAdmin(SourceDefinition source) {
+        return source.upload() == null;
     }
 
     /** A file that is replaced stays until {@code prune}, since a backup that is under way may refer to it. */
@@ -142,7 +204,8 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         return () -> new SourcePreview(engine.sources()).count(name, where);
     }
 
-    public boolean mayChange(Caller caller, String name) {
+    /** Whether the caller may count its rows, make segments of it and add up its columns. */
+    public boolean mayQuery(Caller caller, String name) {
         return caller.has(Role.ANALYST) || access.isOwn(caller, name);
     }
 

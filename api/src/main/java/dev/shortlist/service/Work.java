@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(name = "count", value = Work.Count.class),
     @JsonSubTypes.Type(name = "accept", value = Work.Accept.class),
     @JsonSubTypes.Type(name = "preview", value = Work.Preview.class),
+    @JsonSubTypes.Type(name = "sample file", value = Work.SampleFile.class),
     @JsonSubTypes.Type(name = "release", value = Work.Release.class),
     @JsonSubTypes.Type(name = "review", value = Work.Review.class),
     @JsonSubTypes.Type(name = "undelivered", value = Work.Undelivered.class),
@@ -148,6 +149,14 @@ public sealed interface Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return showing(services.campaigns().preview(caller, campaign, request));
+        }
+    }
+
+    /** Lays out a few rows of a campaign's list. */
+    record SampleFile(String campaign, PreviewRequest request) implements Work {
+        @Override
+        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+            return showing(services.campaigns().sampleFile(caller, campaign, request));
         }
     }
 

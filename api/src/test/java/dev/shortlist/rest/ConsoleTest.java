@@ -1,15 +1,23 @@
 package dev.shortlist.rest;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.access.Role;
+import dev.shortlist.model.Pmml;
+import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The console's door and its answers, over plain HTTP. {@link BrowserIT} covers what needs a browser. */
 class ConsoleTest extends ServedTest {
@@ -52,9 +60,10 @@ class ConsoleTest extends ServedTest {
             String[] parts = route.replaceAll("\\{\\w+}", "1").split(" ", 2);
             assertThat(send(parts[0], parts[1], "", "Cookie", "shortlist=sl_wrong")
                             .headers()
-                            .firstValue("Location"))
+                            .firstValue("Location")
+                            .orElseThrow())
                     .as(route)
-                    .contains("/sign-in");
+                    .startsWith("/sign-in");
             Client.Reply signedIn =
                     send(parts[0], parts[1], "", "Cookie", "shortlist=" + admin.token(), "X-CSRF-Token", "guess");
             assertThat(signedIn.status())
@@ -124,10 +133,8 @@ class ConsoleTest extends ServedTest {
         assertThat(post(analyst, "/campaigns", "name=c&segment=x&model=x&exclude.4.where=(&top%5B%5D=most")
                         .json(200)
                         .valueStream()
-                        .map(mistake -> mistake.path("group").asText()
-                                + mistake.path("item").asText() + " "
-                                + mistake.path("field").asText()))
-                .containsExactly("exclude1 where", " top");
+                        .map(mistake -> mistake.path("field").asText()))
+                .containsExactly("exclude.4.where", "top");
     }
 
     @Test
@@ -188,5 +195,87 @@ class ConsoleTest extends ServedTest {
                 .json(201);
         assertThat(page(analyst, "/campaigns/c").body())
                 .contains("value=\"50000\"", "the best\nor rank = 2</textarea>", "name=\"exclude.0.name\" value=\"\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/runs?offset=50,/runs?offset=50",
+        "//elsewhere.example,/",
+        "/\\elsewhere.example,/",
+        "https://elsewhere.example,/"
+    })
+    void signingInLeadsOnlyToAPageOfOurOwn(String next, String expected) {
+        assertThat(send("POST", "/sign-in", "token=" + analyst.token() + "&next=" + URLEncoder.encode(next, UTF_8))
+                        .headers()
+                        .firstValue("Location"))
+                .contains(expected);
+    }
+
+    @Test
+    void theDepthsCountIncludedTies() {
+        modeler.send("POST", "/api/models/x/versions", Pmml.sumOf("x")).json(201);
+        analyst.send(
+                        "PUT",
+                        "/api/sources/x?key=id",
+                        IntStream.range(0, 1000)
+                                .mapToObj(id -> id + "," + id / 250)
+                                .collect(joining("\n", "id,x\n", "")),
+                        "Content-Type",
+                        "text/csv")
+                .json(201);
+        analyst.send("PUT", "/api/segments/x", "{'source': 'x'}").json(201);
+        analyst.send("POST", "/api/runs", "{'segment': 'x', 'model': 'x'}").json(202);
+        analyst.awaitEnd(1);
+        assertThat(analyst.send(
+                                "POST",
+                                "/api/campaigns/c/preview",
+                                "{'depths': true, 'definition': {'run': 1, 'top': '31%', 'ties': 'include'}}")
+                        .json(200)
+                        .path("depths")
+                        .valueStream()
+                        .map(depth -> depth.path("selected").asInt()))
+                .containsExactlyElementsOf(IntStream.range(0, 100)
+                        .mapToObj(percent -> 250 * (percent / 25 + 1))
+                        .toList());
+    }
+
+    @Test
+    void anAdminsEditLeavesASegmentItsAnalysts() {
+        firstRun();
+        post(
+                admin,
+                "/segments",
+                "name=x&source=x&where=x>1&version=" + hidden(page(admin, "/sources/x/sample?segment=x"), "version"));
+        assertThat(analyst.get("/api/segments/x").json(200).path("where").asText())
+                .isEqualTo("x>1");
+        assertThat(page(analyst, "/sources/x/sample?segment=x").body()).contains("Save segment");
+
+        admin.send("PUT", "/api/segments/x", "{'source': 'x'}").json(200);
+        assertThat(page(analyst, "/sources/x/sample?segment=x").body()).doesNotContain("Save segment");
+        assertThat(page(analyst, "/segments/x").body())
+                .contains("which an admin defined")
+                .doesNotContain("Remove this");
+    }
+
+    @Test
+    void anUploadIsReadToItsEnd() {
+        byte[] late = ("id,name\n" + "1,Ann\n".repeat(50_000) + "2,Zoë\n").getBytes(ISO_8859_1);
+        assertThat(analyst.send("PUT", "/api/sources/x?key=id", late, "Content-Type", "text/csv")
+                        .errors(400)
+                        .get(0))
+                .contains("is not UTF-8");
+        assertThat(analyst.send("PUT", "/api/sources/x", "[{'id': 1}]", "Content-Type", "text/csv")
+                        .errors(400)
+                        .get(0))
+                .contains("no CSV or Excel table");
+        assertThat(post(analyst, "/sources?name=x&key=id", "id,x\n1,1\n,2\n").body())
+                .contains("it is blank once");
+        assertThat(post(analyst, "/sources?name=x", "Dear Ann\nsee you soon\n").body())
+                .contains("may be no table");
+        assertThat(analyst.get("/api/sources").json(200)).isEmpty();
+        assertThat(post(analyst, "/sources?name=x&key=id&unscored=true", "id,x\n1,1\n1,2\n")
+                        .headers()
+                        .firstValue("Shortlist-Notice"))
+                .contains("The%20file%20has%202%20rows.");
     }
 }

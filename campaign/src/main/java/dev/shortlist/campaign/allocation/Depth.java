@@ -1,14 +1,22 @@
 package dev.shortlist.campaign.allocation;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.SelectionState;
+import dev.shortlist.campaign.definition.CutLimits;
 import dev.shortlist.run.rank.Portion;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import scala.Tuple2;
 
 /** What a cut of so many percent, and no other limit, would take of the eligible: how many, down to which score and rank. */
@@ -20,7 +28,7 @@ public record Depth(
         implements Serializable {
 
     /** One for each whole percent; none if nobody is eligible. */
-    public static List<Depth> all(SelectionState state) {
+    public static List<Depth> all(SelectionState state, CutLimits limits) {
         Candidates candidates = state.candidates();
         int cut = state.steps().size() - 1;
         Candidates.Layout layout = candidates.layout();
@@ -34,7 +42,7 @@ public record Depth(
             before[partition] = passed;
             passed += counts.get(partition);
         }
-        return state
+        List<Depth> exact = state
                 .codes()
                 .zip(candidates.scores())
                 .mapPartitionsWithIndex(
@@ -59,6 +67,43 @@ public record Depth(
                 .collect()
                 .stream()
                 .sorted(Comparator.comparingInt(Depth::percent))
+                .toList();
+        return limits.includesTies() ? withTies(exact, state, before) : exact;
+    }
+
+    /** @param before by partition, how many of the eligible rank above it */
+    private static List<Depth> withTies(List<Depth> exact, SelectionState state, long[] before) {
+        int cut = state.steps().size() - 1;
+        Candidates.Layout layout = state.candidates().layout();
+        double[] cutoffs = exact.stream().mapToDouble(Depth::cutoff).sorted().toArray();
+        Map<Double, Depth> lastTied = state
+                .codes()
+                .zip(state.candidates().scores())
+                .mapPartitionsWithIndex(
+                        (partition, only) -> {
+                            Tuple2<byte[], double[]> part = only.next();
+                            int[] rows = SelectionState.reachingCut(part._1(), cut);
+                            double[] scores = part._2();
+                            return IntStream.range(0, rows.length)
+                                    .filter(i -> i == rows.length - 1 || scores[rows[i]] != scores[rows[i + 1]])
+                                    .filter(i -> Arrays.binarySearch(cutoffs, scores[rows[i]]) >= 0)
+                                    .mapToObj(i -> new Depth(
+                                            0,
+                                            before[partition] + i + 1,
+                                            scores[rows[i]],
+                                            layout.firstRank(partition) + rows[i]))
+                                    .iterator();
+                        },
+                        true)
+                .collect()
+                .stream()
+                .collect(Collectors.toMap(
+                        Depth::cutoff, depth -> depth, BinaryOperator.maxBy(Comparator.comparingLong(Depth::rank))));
+        return exact.stream()
+                .map(depth -> {
+                    Depth last = requireNonNull(lastTied.get(depth.cutoff));
+                    return new Depth(depth.percent, last.selected, depth.cutoff, last.rank);
+                })
                 .toList();
     }
 }

@@ -42,19 +42,10 @@ public record Campaign(
     private static final String DEFAULT_MAX_AGE = "7d";
 
     /** Rules to start from: the best 30%, of whom a tenth are controls. */
-    public static Campaign suggested(String segment, String model) {
+    public static Campaign suggested(RunChoice runs) {
         CutLimits cut = new CutLimits(List.of(Portion.parse("30%")), null, null, null, null, null, "break");
         return new Campaign(
-                new RunChoice.Latest(segment, model),
-                List.of(),
-                null,
-                null,
-                cut,
-                Portion.parse("10%"),
-                Map.of(),
-                DEFAULT_MAX_AGE,
-                null,
-                null);
+                runs, List.of(), null, null, cut, Portion.parse("10%"), Map.of(), DEFAULT_MAX_AGE, null, null);
     }
 
     /** @param base where a relative path starts */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import dev.shortlist.FieldPath;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
@@ -21,15 +22,19 @@ import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
+import dev.shortlist.storage.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The campaigns and settings of a workspace, and the run that each campaign means now. */
 public final class Campaigns {
@@ -122,7 +127,36 @@ public final class Campaigns {
                         Maps.transformValues(campaign.offers(), offer -> requireNonNull(byModel.get(offer.model())))));
     }
 
+    /** Refuses a campaign that groups by a column which its run will not have. */
+    public void requireKeptColumns(Campaign campaign) {
+        List<String> kept = campaign.runChoice() instanceof RunChoice.OfSegment latest
+                ? Stream.concat(
+                                keyAndKept(latest.segment()).stream()
+                                        .flatMap(name -> Stream.of(
+                                                name,
+                                                name.replaceFirst(
+                                                        "^" + Pattern.quote(SegmentDefinition.OUTPUT_PREFIX), ""))),
+                                Stream.of("score", "rank"))
+                        .distinct()
+                        .toList()
+                : runsOf(campaign).lead().scores(engine.folder()).rows().fields().stream()
+                        .map(Field::name)
+                        .toList();
+        Problems problems = new Problems();
+        BiConsumer<String, @Nullable String> check = (key, column) -> problems.check(() -> {
+            if (column != null && Names.matches(column, kept).isEmpty()) {
+                throw ShortlistException.invalid("There is no kept column " + Names.quote(column) + ". "
+                                + Names.hint(column, kept) + " Or add it to the segment's keep, and score again.")
+                        .at(FieldPath.DOCUMENT.at(key), key + ": ");
+            }
+        });
+        check.accept("one_per", campaign.onePer());
+        check.accept("per", campaign.cut().per());
+        problems.throwIfAny();
+    }
+
     private List<Ref> needs(Campaign campaign) {
+        requireKeptColumns(campaign);
         List<Ref> refs = new ArrayList<>();
         if (campaign.runChoice() instanceof RunChoice.OfSegment latest) {
             refs.add(Ref.segment(engine.segments().entry(latest.segment()).name()));

@@ -37,7 +37,7 @@ public record Settings(
         boolean approval,
 
         @JsonProperty("retention") @Nullable Retention retention) {
-    static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false, null);
+    public static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false, null);
 
     /**
      * A source with a row for each contact that was made outside Shortlist, and its column of dates.

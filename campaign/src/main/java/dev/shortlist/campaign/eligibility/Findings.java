@@ -55,7 +55,7 @@ public final class Findings {
 
     public void block(String name, Message message) {
         if (allowed.contains(name)) {
-            warnings.add(message.shownWith(Message.Clearance.EVERYONE, Remedy::toString));
+            warnings.add(message.shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords));
         } else {
             refuse(message.then(" To go on all the same, for this one list, ")
                     .then(Remedy.option("allow", name))

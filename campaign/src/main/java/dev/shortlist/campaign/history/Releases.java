@@ -58,6 +58,18 @@ public final class Releases {
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 
+    /** The same, of one campaign. */
+    public List<Release> list(String campaign, int limit, long offset) {
+        return select("campaign = ? order by id desc limit ? offset ?", campaign, limit, offset);
+    }
+
+    /** Those that wait for approval, and those that stand for a day or a later one; the soonest first. */
+    public List<Release> upcoming(LocalDate day) {
+        return select(
+                "not cancelled and (send_date >= ? or approval_status = 'PENDING') order by send_date, id",
+                day.toString());
+    }
+
     /** The one that stands for a campaign and date. */
     public Optional<Release> standing(String campaign, LocalDate date) {
         return select("campaign = ? and send_date = ? and not cancelled", campaign, date.toString()).stream()

@@ -37,6 +37,12 @@ public record Evaluator(ScoringEngine engine) {
         if (against != null) {
             requireSameCustomers(run, against, warnings);
         }
+        if (request.value() != null && (request.cost() == null || request.responseValue() != null)) {
+            warnings.add("The column " + Names.quote(request.value()) + " is added up, but gives no profit: "
+                    + (request.cost() == null
+                            ? "that needs the cost of a contact."
+                            : "the one value of a response is used in its place."));
+        }
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
             try (Outcomes outcomes = new Outcomes(
                     engine,

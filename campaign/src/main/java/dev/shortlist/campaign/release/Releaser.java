@@ -111,8 +111,43 @@ public final class Releaser {
                     depths == Depths.WITH
                                     && campaign.cut().per() == null
                                     && campaign.offers().isEmpty()
-                            ? Depth.all(selection.state())
+                            ? Depth.all(selection.state(), campaign.cut())
                             : null);
+        } catch (Exception e) {
+            throw Spark.explain(e);
+        } finally {
+            engine.folder().delete(scratch);
+        }
+    }
+
+    /** A few rows of the file that a release on that date would give. It stores nothing. */
+    public Review.LaidOut sampleFile(
+            String name, Campaign campaign, LocalDate date, Function<Message, String> wording) {
+        CampaignRuns runs = campaigns.runsOf(campaign);
+        String scratch = Releases.DIRECTORY + "/" + UUID.randomUUID();
+        try {
+            Release.Frozen frozen = freeze(
+                    request(name, campaign.withoutSchedule(), date, runs.lead()),
+                    runs,
+                    Findings.ofPreview(wording),
+                    scratch);
+            return new Reviewer(engine, releases)
+                    .sampleFile(new Release(
+                            0,
+                            name,
+                            date,
+                            1,
+                            runs.lead().entity(),
+                            false,
+                            null,
+                            false,
+                            engine.catalog().now(),
+                            null,
+                            null,
+                            null,
+                            List.of(),
+                            List.of(),
+                            frozen));
         } catch (Exception e) {
             throw Spark.explain(e);
         } finally {

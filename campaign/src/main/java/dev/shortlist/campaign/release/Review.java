@@ -2,6 +2,7 @@ package dev.shortlist.campaign.release;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.campaign.definition.Settings;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param laidOut null without a layout
  * @param changes null if the campaign has had no release that was cleared for sending
  */
+@JsonIgnoreProperties(ignoreUnknown = true) // A job's answer has the release beside it.
 public record Review(
         Settings settings,
         Sample sample,
@@ -30,9 +32,10 @@ public record Review(
     /**
      * The sample as the layout would give it now, with all the seeds.
      *
+     * @param text the same as the lines of a CSV file
      * @param warnings such as why it cannot be given
      */
-    public record LaidOut(@JsonUnwrapped Sample sample, long seeds, List<String> warnings) {}
+    public record LaidOut(@JsonUnwrapped Sample sample, long seeds, String text, List<String> warnings) {}
 
     /**
      * What differs from the campaign's last release.

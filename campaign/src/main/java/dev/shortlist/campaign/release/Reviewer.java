@@ -15,6 +15,7 @@ import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Csv;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.json.Json;
 import dev.shortlist.json.Streamed;
@@ -23,6 +24,9 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -63,6 +67,11 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
         }
     }
 
+    /** For a campaign with a layout. */
+    Review.LaidOut sampleFile(Release release) {
+        return laidOut(release, sampleRanks(release));
+    }
+
     /** By a hash with the list's checksum, so it is the same each time and nobody can choose who is in it. */
     private List<Long> sampleRanks(Release release) {
         return recipients(release)
@@ -97,15 +106,29 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
                     .write(few, new Manifest.Subject(release.campaign()), scratch);
             RowSource rows = result.list().joined().rows();
             return new Review.LaidOut(
-                    asText(rows.fields(), rows::forEach), result.list().joined().seeds(), result.warnings());
+                    asText(rows.fields(), rows::forEach),
+                    result.list().joined().seeds(),
+                    asLines(result.list().csv(), rows),
+                    result.warnings());
         } catch (ShortlistException e) {
             return new Review.LaidOut(
                     new Review.Sample(List.of(), List.of()),
                     0,
+                    "",
                     List.of(e.message().shownWith(Message.Clearance.CUSTOMER_DATA, Remedy::toString)));
         } finally {
             engine.folder().delete(scratch);
         }
+    }
+
+    private static String asLines(Csv format, RowSource rows) {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try {
+            format.write(rows, file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return file.toString(format.encoding());
     }
 
     private static Review.Sample asText(List<Field> fields, Streamed<@Nullable Object[]> rows) {

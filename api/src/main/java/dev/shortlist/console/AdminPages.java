@@ -1,0 +1,62 @@
+package dev.shortlist.console;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.display.Numbers;
+import dev.shortlist.request.DefinitionReader;
+import dev.shortlist.service.FeedService;
+import dev.shortlist.service.Kind;
+import dev.shortlist.service.Services;
+import dev.shortlist.service.SettingsService;
+import dev.shortlist.service.Work;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The workspace's settings, the audit log, and accepting a feed that has shrunk. */
+final class AdminPages {
+    private AdminPages() {}
+
+    static void add(Console console, Services services) {
+        SettingsService settings = services.settings();
+        console.get("/settings", view -> {
+            view.caller().require(Role.ADMIN, "open the workspace's settings");
+            Optional<Definitions.Entry<Settings>> stored = settings.stored();
+            view.show(
+                    "settings",
+                    Map.of(
+                            "settings",
+                            stored.map(Definitions.Entry::definition).orElse(Settings.NONE),
+                            "version",
+                            stored.map(Definitions.Entry::version).orElse(""),
+                            "choices",
+                            Choices.of(services)));
+        });
+        console.post("/settings", view -> {
+            ObjectNode form = view.form().put("name", Campaigns.SETTINGS);
+            // A document that leaves these two out keeps them as they are.
+            form.putIfAbsent("exclude", form.arrayNode());
+            form.put("approval", form.has("approval"));
+            view.save(DefinitionReader.settings(services), form);
+            view.go("/settings", "The settings are saved.");
+        });
+        console.get(
+                "/audit",
+                view -> view.show(
+                        "audit",
+                        Map.of("entries", services.audit().list(view.caller(), PageContext.PAGE, view.offset()))));
+        for (Kind<?> kind : List.of(services.sources(), services.segments())) {
+            console.post("/" + kind.plural() + "/{name}/accept", view -> {
+                FeedService.Accepted accepted = view.await(
+                        services.jobs(),
+                        new Work.Accept(new Ref(kind.name(), view.path("name"))),
+                        FeedService.Accepted.class);
+                view.say("Its size of " + Numbers.count(accepted.size()) + " is the normal one from now on.");
+            });
+        }
+    }
+}

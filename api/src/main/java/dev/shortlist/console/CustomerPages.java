@@ -1,0 +1,58 @@
+package dev.shortlist.console;
+
+import com.google.common.base.Strings;
+import dev.shortlist.access.Role;
+import dev.shortlist.reasons.RunReasons;
+import dev.shortlist.request.Requests;
+import dev.shortlist.service.ErasureService;
+import dev.shortlist.service.Services;
+import dev.shortlist.service.Work;
+import java.util.List;
+import java.util.Map;
+
+/** One customer: what is held of them, why they scored so, and erasing them. */
+final class CustomerPages {
+    private CustomerPages() {}
+
+    static void add(Console console, Services services) {
+        ErasureService erasures = services.erasures();
+        Console.Action search = view ->
+                view.show("customers", Map.of("erasures", view.may(Role.ADMIN) ? view.page(erasures) : List.of()));
+        console.get("/customers", view -> {
+            view.caller().require(Role.ANALYST, "ask about a single customer");
+            view.attempt(
+                    view.asked("key").isEmpty()
+                            ? search
+                            : unused -> view.show(
+                                    "customer",
+                                    Map.of(
+                                            "customer",
+                                            services.customers()
+                                                    .find(
+                                                            view.caller(),
+                                                            view.asked("key"),
+                                                            Strings.emptyToNull(view.asked("entity"))))),
+                    search);
+        });
+        console.post(
+                "/runs/{id}/why",
+                view -> view.show(
+                        "parts/why",
+                        Map.of(
+                                "why",
+                                view.await(
+                                        services.jobs(),
+                                        new Work.Why(
+                                                view.path("id"),
+                                                view.form().path("key").asText()),
+                                        RunReasons.Why.class))));
+        console.post(
+                "/erasures",
+                view -> view.goAfter(
+                        services.jobs(),
+                        new Work.Erase(erasures.prepare(view.caller(), () -> Requests.erasure(view.form())))));
+        console.get(
+                "/erasures/{id}",
+                view -> view.show("erasure", Map.of("erasure", erasures.show(view.caller(), view.path("id")))));
+    }
+}

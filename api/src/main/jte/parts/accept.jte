@@ -1,0 +1,10 @@
+@param String path
+<article>
+  <details>
+    <summary>If a list stopped because this has shrunk</summary>
+    <form hx-post="${path}/accept" hx-target="#accepted" hx-confirm="Accept its size only if you have checked that it is fully loaded.">
+      <p class="actions"><button class="outline">Accept its present size</button></p>
+    </form>
+    <div id="accepted" aria-live="polite"></div>
+  </details>
+</article>

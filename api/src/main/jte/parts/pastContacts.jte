@@ -1,0 +1,13 @@
+@import dev.shortlist.campaign.definition.Settings
+@import java.util.List
+@param String row
+@param List<String> sources
+@param Settings.PastContacts past = new Settings.PastContacts("", "", false)
+<fieldset data-row="${row}" class="rule">
+  <div class="grid">
+    @template.parts.select(label = "Source of contacts", name = row + ".source", choices = sources, value = past.source())
+    @template.parts.field(label = "Its column of dates", name = row + ".date", value = past.date())
+  </div>
+  @template.parts.check(label = "It may be empty", name = row + ".may_be_empty", checked = past.mayBeEmpty())
+  <button type="button" class="plain" data-remove>Remove these contacts</button>
+</fieldset>

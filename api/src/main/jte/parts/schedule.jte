@@ -1,0 +1,25 @@
+@import dev.shortlist.access.Role
+@import dev.shortlist.campaign.definition.Schedule
+@import dev.shortlist.console.Display
+@import dev.shortlist.console.PageContext
+@param PageContext view
+@param Schedule saved
+!{var schedule = saved != null ? saved : new Schedule("", "", null, null, null);}
+<details open="${saved != null}">
+  <summary>Schedule</summary>
+  <div class="grid">
+    @template.parts.field(label = "When", name = "schedule.cron", value = schedule.cron(), list = "times", hint = "Minute, hour, day, month and weekday: 0 6 * * MON is Mondays at 6:00")
+    @template.parts.field(label = "Time zone", name = "schedule.zone", value = schedule.zone(), hint = "Such as Europe/Berlin, if not UTC")
+  </div>
+  <datalist id="times">
+    <option value="0 6 * * MON">Mondays at 6:00</option>
+    <option value="0 6 * * MON-FRI">Weekdays at 6:00</option>
+    <option value="0 6 1 * *">The first of each month at 6:00</option>
+  </datalist>
+  @template.parts.field(label = "Most rejects in its runs", name = "schedule.max_rejects", value = Display.text(schedule.maxRejects()), hint = "If not 1%")
+  @if(view.may(Role.ADMIN))
+    @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. With this or a webhook, only admins can change the campaign.")
+    @template.parts.field(label = "Webhook", name = "schedule.notify", value = Display.text(schedule.webhook()))
+  @endif
+  <p class="muted">Each time, the server scores the segment and makes a release. Empty these fields to stop that.</p>
+</details>
