@@ -22,7 +22,7 @@
 @if(!refusal.isEmpty())<p class="warning">${refusal}@if(view.may(Role.ANALYST)) You can try other rules in the preview, and release the saved ones.@endif</p>@endif
 <div class="grid" data-form-scope>
   <article>
-    <form id="rules" hx-post="/campaigns" hx-include="#when" data-draft>
+    <form id="rules" hx-post="/campaigns" hx-include="#when" autocomplete="off" data-draft>
       @if(exists)
         <input type="hidden" name="name" value="${name}"><input type="hidden" name="version" value="${version}">
       @else

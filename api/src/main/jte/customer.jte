@@ -63,7 +63,7 @@
       <p>This removes them from every run, release and uploaded file, and from all that is scored later. Lists that have left are out of reach; the receipt names them.</p>
       <form hx-post="/erasures" hx-confirm="Erase this customer for good? That cannot be undone.">
         <input type="hidden" name="keys[]" value="${customer.key()}"><input type="hidden" name="entity" value="${customer.entity()}">
-        @template.parts.goAhead()
+        @template.parts.confirm(meaning = "The key is spelled as meant.")
         <p class="actions"><button class="secondary">Erase this customer</button></p>
       </form>
     </article>

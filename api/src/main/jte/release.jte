@@ -13,7 +13,7 @@
 @param List<Measurements.Stored<Report>> reports
 !{var url = "/releases/" + release.release(); var approval = release.approval(); var cleared = !release.isCancelled() && !release.isPending(); var hasList = view.may(Role.ANALYST) && !release.pruned();}
 @template.parts.layout(view = view, title = "Release " + release.release(), section = "Campaigns", body = @`
-  <div id="${release.status()}" data-live="3">
+  <div id="${release.status()}" data-live="3" data-page="${url}">
     <p class="lead">
       @template.parts.status(status = Display.status(release))
       <a href="/campaigns/${release.summary().campaign()}?date=${Display.text(release.summary().date())}">${release.summary().campaign()}</a> for ${Display.text(release.summary().date())}, revision ${release.revision()}@if(release.author() != null), by ${release.author()}@endif.
@@ -51,7 +51,7 @@
         <article>
           <h2>The list</h2>
           <p class="muted">It has no controls. Each download tests the consent rules again, and withholds whoever has opted out since.</p>
-          <form method="get" action="${url}/audience" data-page="${url}">
+          <form method="get" action="${url}/audience">
             <details>
               <summary>Exceptions</summary>
               @template.parts.area(label = "Allow what looks broken", name = "allow[*]", hint = "The names that the refusal gives, one on each line, if you have checked them.")
@@ -85,7 +85,7 @@
                 @template.parts.field(label = "Sheet", name = "sheet")
               </div>
             </details>
-            @template.parts.goAhead()
+            @template.parts.confirm(meaning = "All the keys in the file have really bounced.")
             <p class="actions"><button class="outline">Note the bounces</button></p>
           </form>
         </article>
@@ -115,7 +115,7 @@
     <article>
       <h2>If it is not sent</h2>
       <form hx-post="${url}/cancel" hx-confirm="Cancel only a release that was not sent. It will no longer count as a contact.">
-        @template.parts.goAhead()
+        @template.parts.confirm(meaning = "Its list was downloaded, but nobody was sent it.")
         <p class="actions"><button class="outline secondary">Cancel as unsent</button></p>
       </form>
     </article>

@@ -7,7 +7,7 @@
 @import dev.shortlist.display.Grids
 @import dev.shortlist.display.Numbers
 @import dev.shortlist.run.rank.Distribution
-@import dev.shortlist.service.Recovery
+@import dev.shortlist.service.RecoveryOptions
 @import dev.shortlist.service.RunView
 @import java.util.List
 @param PageContext view
@@ -15,7 +15,7 @@
 @param boolean showsCustomers
 @param Distribution distribution = null
 @param Choices choices
-@param Recovery recovery = null
+@param RecoveryOptions recovery = null
 @param List<RunView> comparable = null
 @param List<Measurements.Stored<Evaluation>> evaluations = null
 !{var url = "/runs/" + run.run(); var status = run.status().toString(); var result = run.result(); var progress = run.progress();}
@@ -31,7 +31,7 @@
     <article>
       <div id="progress" data-live="1">
         <h2>${progress != null ? "Now " + Display.text(progress.stage()) : status.equals("queued") ? "Waiting to start" : "Starting"}</h2>
-        <progress aria-label="Progress" max="1" value="${progress == null || Display.done(progress) == 0 ? null : Display.text(Display.done(progress))}"></progress>
+        <progress aria-label="Progress" max="1" value="${progress == null || Display.fractionDone(progress) == 0 ? null : Display.text(Display.fractionDone(progress))}"></progress>
         <p>@if(progress != null)${Numbers.count(progress.rows())} rows, ${Numbers.count(progress.rowsPerSecond())} a second@else&nbsp;@endif</p>
       </div>
       <form hx-post="${url}/cancel"><p class="actions"><button class="outline secondary">Cancel run</button></p></form>

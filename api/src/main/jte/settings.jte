@@ -11,7 +11,7 @@
 @template.parts.layout(view = view, title = "Settings", section = "Settings", body = @`
   <p class="lead">These hold for every campaign.</p>
   <article>
-    <form hx-post="/settings" data-draft>
+    <form hx-post="/settings" autocomplete="off" data-draft>
       <input type="hidden" name="version" value="${version}">
       @template.parts.check(label = "A second person must approve each release", name = "approval", checked = settings.approval())
       @template.parts.field(label = "Holdout", name = "holdout", value = Display.text(settings.holdout()), hint = "The share of customers who never get an offer, such as 5%")
@@ -30,6 +30,7 @@
         @template.parts.field(label = "Keep runs for", name = "retention.runs", value = Display.text(retention.runs()), hint = "Such as 90d")
         @template.parts.field(label = "Keep releases whole for", name = "retention.releases", value = Display.text(retention.releases()), hint = "Their contact history stays")
       </div>
+      @template.parts.confirm(meaning = "What is older may be pruned.")
       <p class="actions"><button>Save settings</button></p>
     </form>
   </article>

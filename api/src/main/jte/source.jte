@@ -17,7 +17,7 @@
         <summary>Change the key, encoding or column types</summary>
         <form hx-post="${url}/settings">
           <input type="hidden" name="version" value="${source.version()}">
-          @template.parts.fileSettings(source = definition, encoding = Display.text(definition.csv().encoding()), columns = "sampled-columns")
+          @template.parts.fileSettings(source = definition, encoding = Display.text(definition.csv().encoding()), columns = "sampled-columns", stored = true)
           <p class="actions"><button>Read the file again</button></p>
         </form>
       </details>

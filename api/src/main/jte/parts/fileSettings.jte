@@ -6,6 +6,7 @@
 @param SourceDefinition source
 @param String encoding
 @param String columns
+@param boolean stored = false
 !{var csv = source == null ? CsvSettings.UNSTATED : source.csv(); var values = source == null ? new ValueSettings(null, null, null, null) : source.values();}
 @template.parts.field(label = "Key column", name = "key", value = source == null ? "" : Display.text(source.key()), list = columns, hint = "It identifies a customer. Without one, rows are numbered.")
 @template.parts.check(label = "It is not for scoring", name = "unscored")
@@ -16,7 +17,11 @@
     @template.parts.field(label = "Encoding", name = "encoding", value = encoding, hint = csv.encoding() == null || !encoding.isEmpty() ? "If not UTF-8, such as windows-1252" : "If not UTF-8. The last file was " + csv.encoding() + ".")
     @template.parts.field(label = "Separator", name = "separator", value = Display.separator(csv.separator()))
     @template.parts.field(label = "Header row", name = "header_row", value = Display.text(csv.headerRow()))
-    @template.parts.field(label = "Sheet", name = "sheet", value = Display.text(csv.sheet()), hint = "If a workbook has several")
+    @if(stored)
+      <input type="hidden" name="sheet" value="${Display.text(csv.sheet())}">
+    @else
+      @template.parts.field(label = "Sheet", name = "sheet", value = Display.text(csv.sheet()), hint = "If a workbook has several")
+    @endif
   </div>
   <div class="grid">
     @template.parts.select(label = "Decimal mark", name = "decimal", choices = List.of("point", "comma"), value = Display.text(values.decimal()), none = "")
@@ -29,4 +34,4 @@
     @template.parts.area(label = "Only these columns", name = "columns[*]", value = String.join("\n", Display.texts(source == null ? null : source.columns())), hint = "One on each line")
   </div>
 </details>
-@if(source != null)@template.parts.goAhead()@endif
+@if(source != null)@template.parts.confirm(meaning = "The file may lack columns that are in use.")@endif

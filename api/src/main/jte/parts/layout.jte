@@ -17,7 +17,7 @@
   <link rel="stylesheet" href="/assets/console.css">
   <script defer src="/assets/htmx.js"></script>
   <script defer src="/assets/echarts.js"></script>
-  @for(String script : List.of("forms", "drafts", "campaign", "live", "tables", "charts"))
+  @for(String script : List.of("forms", "uploads", "drafts", "campaign", "live", "tables", "charts"))
     <script type="module" src="/assets/${script}.js"></script>
   @endfor
 </head>

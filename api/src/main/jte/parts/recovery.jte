@@ -1,10 +1,10 @@
 @import dev.shortlist.console.Choices
 @import dev.shortlist.run.store.Run
-@import dev.shortlist.service.Recovery
+@import dev.shortlist.service.RecoveryOptions
 @import dev.shortlist.service.RunView
 @import java.util.List
 @param RunView run
-@param Recovery recovery
+@param RecoveryOptions recovery
 @param Choices choices
 <article>
   <p class="error">${run.error() != null ? run.error() : "This run was " + run.status() + ", and published nothing."}</p>
@@ -22,5 +22,5 @@
   @endif
 </article>
 @if(run.segment() != null && run.modelVersion() != null)
-  @template.parts.start(action = "Run again", segments = List.of(run.segment()), models = choices.models(), model = run.modelTitle())
+  @template.parts.start(action = "Run again", segments = List.of(run.segment()), models = choices.models(), model = recovery.model())
 @endif

@@ -25,7 +25,7 @@
 @if(mayChange)
   <article>
     <h2>${segment == null ? "Make a segment" : "Change the segment"}</h2>
-    <form hx-post="/segments" data-draft>
+    <form hx-post="/segments" autocomplete="off" data-draft>
       <input type="hidden" name="source" value="${sample.source()}">
       @if(segment == null)
         @template.parts.field(label = "Segment name", name = "name", required = true)

@@ -18,7 +18,7 @@
   </datalist>
   @template.parts.field(label = "Most rejects in its runs", name = "schedule.max_rejects", value = Display.text(schedule.maxRejects()), hint = "If not 1%")
   @if(view.may(Role.ADMIN))
-    @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. With this or a webhook, only admins can change the campaign.")
+    @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. Once it has this or a webhook, the campaign is for admins to change.")
     @template.parts.field(label = "Webhook", name = "schedule.notify", value = Display.text(schedule.webhook()))
   @endif
   <p class="muted">Each time, the server scores the segment and makes a release. Empty these fields to stop that.</p>

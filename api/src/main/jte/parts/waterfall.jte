@@ -34,7 +34,7 @@
     @template.parts.grid(grid = OfferGrids.offers(totals.plan()))
     @if(!totals.plan().limits().isEmpty())@template.parts.grid(grid = OfferGrids.limits(totals.plan()))@endif
   </div>
-  <p class="answer">${OfferGrids.verdict(totals.plan())} ${OfferGrids.moreBudget(totals.plan())}</p>
+  <p class="answer">${OfferGrids.verdict(totals.plan())} ${OfferGrids.budgetVerdict(totals.plan())}</p>
 @endif
 @if(totals.groups() != null)
   <div class="overflow-auto" tabindex="0" role="region" aria-label="The cut in each group">

@@ -1,13 +1,16 @@
 // Keeps what is typed into a form with data-draft until it is saved. Each tab has its own draft, and a new tab takes the last.
 import { setRows } from "./rows.js";
 
-/** @typedef {{version: string, entries: [string, string][]}} Draft */
+/** @typedef {{version: string, base: [string, string][], entries: [string, string][]}} Draft `base` has the controls as they were in its version. */
 
 const KEY = `shortlist draft ${document.body.dataset.user} ${location.pathname} ${new URLSearchParams(location.search).get("run") ?? ""}`;
 const STORES = [sessionStorage, localStorage];
 
 /** By form, its controls as the server sent them. @type {WeakMap<HTMLFormElement, string>} */
 const sent = new WeakMap();
+
+/** The same for the version that a restored draft began from. @type {WeakMap<HTMLFormElement, [string, string][]>} */
+const bases = new WeakMap();
 
 /** @type {(form: HTMLFormElement) => HTMLInputElement[]} */
 const controlsOf = (form) => [...form.querySelectorAll("[name]:not([type=hidden])")];
@@ -34,7 +37,7 @@ function keep(form) {
   if (isUntouched(form)) {
     forget();
   } else {
-    STORES.forEach((store) => store.setItem(KEY, JSON.stringify({ version: versionOf(form)?.value ?? "", entries: entriesOf(form) })));
+    STORES.forEach((store) => store.setItem(KEY, JSON.stringify({ version: versionOf(form)?.value ?? "", base: bases.get(form) ?? JSON.parse(sent.get(form)), entries: entriesOf(form) })));
   }
 }
 
@@ -63,6 +66,12 @@ function fill(form, entries) {
 /** @type {(text: string, action: () => void) => HTMLButtonElement} */
 const button = (text, action) => Object.assign(document.createElement("button"), { type: "button", className: "plain", textContent: text, onclick: action });
 
+/** What was saved between two versions, in words. @type {(before: [string, string][], after: [string, string][]) => string} */
+function changes(before, after) {
+  const only = (these, those) => these.filter(([name, value]) => value && !those.some((other) => other[0] === name && other[1] === value)).map(([name, value]) => `${name.replace(/[[{].*/, "").replace(/\.n?\d+|[._]/g, " ")}: ${value}`).join("; ");
+  return [["It now has", only(after, before)], ["It no longer has", only(before, after)]].map(([start, list]) => list && `${start} ${list}. `).join("");
+}
+
 /** @type {(form: HTMLFormElement, draft: Draft) => void} */
 function restore(form, draft) {
   fill(form, draft.entries);
@@ -76,11 +85,13 @@ function restore(form, draft) {
     const newest = version.value;
     const replace = button("Let Save replace their change", () => {
       version.value = newest;
+      bases.delete(form);
       keep(form);
       replace.remove();
     });
     version.value = draft.version;
-    banner.append("It has been changed elsewhere since you began. ", replace, " ");
+    bases.set(form, draft.base);
+    banner.append("It has been changed elsewhere since you began, which this form does not show. ", changes(draft.base, JSON.parse(sent.get(form))), replace, " ");
   }
   banner.append(button("Discard mine", () => {
     forget();

@@ -1,18 +1,7 @@
-// What every form needs beyond htmx: one request at a time, failures in words, notices, and files as bodies.
+// What every form needs beyond htmx: one request at a time, failures in words, and the notice of what it did.
 import { clearMistakes, showMistakes } from "./mistakes.js";
 
 const NOTICE = "shortlist notice";
-
-/** Sends the chosen file as the body, so that the server can stream it, and the other fields in the query. */
-htmx.defineExtension("file-body", {
-  onEvent(name, event) {
-    if (name === "htmx:configRequest") {
-      event.detail.path += "?" + new URLSearchParams(event.detail.formData);
-      event.detail.headers["Content-Type"] = "application/octet-stream";
-    }
-  },
-  encodeParameters: (xhr, parameters, form) => form.querySelector("[type=file]").files[0],
-});
 
 // The second click of a double click can land after the answer, even on the next page.
 document.addEventListener("click", (event) => {
@@ -39,6 +28,8 @@ function refuse({ elt, target }, mistakes) {
     marked?.focus();
   } else if (!elt.hasChildNodes()) {
     elt.textContent = "Fix the marked fields to see the preview.";
+  } else {
+    elt.append(Object.assign(document.createElement("button"), { className: "outline", textContent: "Try again", onclick: () => htmx.trigger(elt, "refresh") }));
   }
 }
 
@@ -69,23 +60,6 @@ document.addEventListener("htmx:sendError", ({ detail }) => refuse(detail, [{ me
 /** A count or a sample is of the form as it was. */
 document.addEventListener("input", ({ target }) => target.form?.querySelectorAll("[data-until-input]").forEach((answer) => answer.replaceChildren()));
 
-/** Offers a chosen file's name as the name, unless one was typed; and its first line as the columns. */
-document.addEventListener("change", async ({ target }) => {
-  const file = target.files?.[0];
-  if (!file) {
-    return;
-  }
-  clearMistakes(target.form);
-  const name = target.form.querySelector("[name=name]:not([type=hidden])");
-  if (name && (!name.value || name.value === name.dataset.offered)) {
-    name.value = name.dataset.offered = file.name.replace(/\..*/, "").replace(/[^\w-]+/g, "-");
-  }
-  if (target.dataset.header) {
-    const header = (/\.(xlsx|gz)$/i.test(file.name) ? "" : await file.slice(0, 1 << 16).text()).split(/\r?\n/)[0];
-    document.getElementById(target.dataset.header).replaceChildren(...header.split(/[,;\t]/).map((cell) => new Option(cell.replaceAll('"', ""))));
-  }
-});
-
 const notice = document.getElementById("notice");
 notice.textContent = sessionStorage.getItem(NOTICE);
 notice.hidden = !notice.textContent;
@@ -96,7 +70,9 @@ if (document.body.dataset.mistakes) {
   const form = document.querySelector("form[method=get]");
   showMistakes(form ?? notice, form ?? notice.parentElement, JSON.parse(document.body.dataset.mistakes))?.focus();
   form?.addEventListener("submit", () => clearMistakes(form));
-  if (form?.dataset.page) {
-    history.replaceState(null, "", form.dataset.page);
+  const page = document.querySelector("[data-page]")?.dataset.page;
+  if (page) {
+    // Otherwise a reload would ask for the download again.
+    history.replaceState(null, "", page);
   }
 }

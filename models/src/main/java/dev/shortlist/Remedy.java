@@ -79,7 +79,11 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
 
     /** For text that is stored, and so read on every way in. */
     public String inPlainWords() {
-        return kind == Kind.ACCEPT ? "accept " + name + " " + values.get(0) : toString();
+        return switch (kind) {
+            case ACCEPT -> "accept " + name + " " + values.get(0);
+            case SOURCE_SETTING -> "set " + name + " on the source";
+            default -> toString();
+        };
     }
 
     /** As the command line and the log word it. */

@@ -62,10 +62,12 @@ public final class AuditLog {
                 .list());
     }
 
-    /** Who last did anything to a thing. */
-    public Optional<String> lastActor(Ref subject) {
+    /** Of those with a role, who last wrote a definition. */
+    public Optional<String> lastEditor(Ref subject, String role) {
         return catalog.read(handle -> handle.select(
-                        "select actor from audit where subject = ? order by id desc limit 1", subject.toString())
+                        "select actor from audit where subject = ? and role = ? and action in ('created', 'changed') order by id desc limit 1",
+                        subject.toString(),
+                        role)
                 .mapTo(String.class)
                 .findOne());
     }

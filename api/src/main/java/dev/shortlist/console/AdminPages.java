@@ -1,13 +1,18 @@
 package dev.shortlist.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.display.Numbers;
+import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
+import dev.shortlist.request.Requests;
 import dev.shortlist.service.FeedService;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Services;
@@ -41,6 +46,15 @@ final class AdminPages {
             // A document that leaves these two out keeps them as they are.
             form.putIfAbsent("exclude", form.arrayNode());
             form.put("approval", form.has("approval"));
+            if (!Requests.takeConfirm(form)
+                    && form.has("retention")
+                    && !form.get("retention")
+                            .equals(Json.tree(settings.current().retention()))) {
+                throw ShortlistException.conflict(Message.of(
+                                "With this retention, all that is older is pruned at once and for good. If the ages are right, ")
+                        .then(Remedy.flag("confirm"))
+                        .then("."));
+            }
             view.save(DefinitionReader.settings(services), form);
             view.go("/settings", "The settings are saved.");
         });

@@ -95,7 +95,7 @@ final class CampaignPages {
         ObjectNode form = view.form();
         String query = PREVIEW_FIELDS.stream()
                 .filter(form::has)
-                .map(key -> key + "=" + URLEncoder.encode(Form.take(form, key), UTF_8))
+                .map(key -> key + "=" + URLEncoder.encode(Form.removeField(form, key), UTF_8))
                 .collect(joining("&"));
         view.go(
                 view.save(DefinitionReader.campaigns(services), asRules(form)) + (query.isEmpty() ? "" : "?" + query),
@@ -132,9 +132,9 @@ final class CampaignPages {
     /** A form that nobody has touched stands for the saved campaign, even where it could not spell that exactly. */
     private Work.Preview previewIn(PageContext view) {
         ObjectNode form = view.form();
-        String name = Form.take(form, "name");
-        String version = Form.take(form, "version");
-        boolean saved = !Form.take(form, "untouched").isEmpty()
+        String name = Form.removeField(form, "name");
+        String version = Form.removeField(form, "version");
+        boolean saved = !Form.removeField(form, "untouched").isEmpty()
                 && !version.isEmpty()
                 && campaigns.show(view.caller(), name).version().equals(version);
         ObjectNode request = Json.object().put("depths", true);
@@ -145,7 +145,7 @@ final class CampaignPages {
 
     private void release(PageContext view) {
         ObjectNode form = view.form();
-        String seen = Form.take(form, "standing");
+        String seen = Form.removeField(form, "standing");
         ReleaseRequest request = new Requests(services).release(view.path("name"), form);
         if (request.order().revise()) {
             requireReplaceable(request.order(), seen);

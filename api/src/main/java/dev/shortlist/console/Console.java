@@ -32,6 +32,7 @@ public final class Console {
     private static final List<String> OWN_ASSETS = List.of(
             "console.css",
             "forms.js",
+            "uploads.js",
             "mistakes.js",
             "rows.js",
             "drafts.js",

@@ -20,7 +20,7 @@ final class CustomerPages {
                 view.show("customers", Map.of("erasures", view.may(Role.ADMIN) ? view.page(erasures) : List.of()));
         console.get("/customers", view -> {
             view.caller().require(Role.ANALYST, "ask about a single customer");
-            view.attempt(
+            view.orShowRefusal(
                     view.asked("key").isEmpty()
                             ? search
                             : unused -> view.show(

@@ -105,7 +105,7 @@ public final class Display {
     }
 
     /** How far a whole run is. Scoring takes about as long as the rest. */
-    public static double done(Progress progress) {
+    public static double fractionDone(Progress progress) {
         return switch (progress.stage()) {
             case "scoring" -> progress.fraction() / 2;
             case "checking" -> 0.5;

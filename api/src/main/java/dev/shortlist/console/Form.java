@@ -72,7 +72,7 @@ final class Form {
     }
 
     /** Removes a field that is no part of the document, and returns it. */
-    static String take(ObjectNode form, String key) {
+    static String removeField(ObjectNode form, String key) {
         JsonNode value = form.remove(key);
         return value == null ? "" : value.asText();
     }
@@ -147,7 +147,8 @@ final class Form {
     private static ObjectNode pairs(List<String> lines, String control) {
         ObjectNode pairs = Json.object();
         for (String line : lines) {
-            String[] parts = line.split("=", 2);
+            // A name may hold an equals sign, as in gender=F.
+            String[] parts = line.split(line.contains(" = ") ? " = " : "=", 2);
             if (parts.length < 2 || pairs.has(parts[0].strip())) {
                 throw ShortlistException.invalid("Write each on a line of its own, once, as name = value.")
                         .at(FieldPath.DOCUMENT.at(control), "");

@@ -42,7 +42,7 @@ final class ModelPages {
         });
         console.post("/models", view -> {
             ObjectNode form = view.query();
-            String name = Form.take(form, "name");
+            String name = Form.removeField(form, "name");
             if (models.names().contains(name)) {
                 throw ShortlistException.conflict(
                                 "There is a model of that name. Choose another, or add a version on that model's page.")

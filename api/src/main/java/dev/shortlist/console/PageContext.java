@@ -119,7 +119,7 @@ public final class PageContext {
 
     /** Stores the definition in a form, which has its name and the version that it is meant to replace. Returns its page. */
     String save(DefinitionReader<?> reader, ObjectNode document) {
-        String name = Form.take(document, "name");
+        String name = Form.removeField(document, "name");
         Precondition precondition = takePrecondition(document);
         reader.put(caller(), name, () -> document, precondition);
         return "/" + reader.kind().plural() + "/" + name;
@@ -127,12 +127,12 @@ public final class PageContext {
 
     /** A form without a version is meant to add something. */
     static Precondition takePrecondition(ObjectNode document) {
-        String version = Form.take(document, "version");
+        String version = Form.removeField(document, "version");
         return version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version));
     }
 
     /** For a form that a browser sends as an address: if its action is refused, its page comes again with the reason. */
-    void attempt(Console.Action action, Console.Action page) throws IOException {
+    void orShowRefusal(Console.Action action, Console.Action page) throws IOException {
         try {
             action.answer(this);
         } catch (ShortlistException e) {

@@ -34,7 +34,8 @@ final class ReleasePages {
                         "reports",
                                 services.reports().of(view.caller(), view.path("id"), new Page(0, PageContext.PAGE))));
         console.get("/releases/{id}", page);
-        console.download("/releases/{id}/audience", view -> view.attempt(unused -> download(view, services), page));
+        console.download(
+                "/releases/{id}/audience", view -> view.orShowRefusal(unused -> download(view, services), page));
         console.post(
                 "/releases/{id}/customer",
                 view -> view.say(releases.explain(

@@ -107,7 +107,7 @@ final class RunPages {
         console.get("/runs/{id}/scores", page);
         console.download(
                 "/runs/{id}/scores/download",
-                view -> view.attempt(
+                view -> view.orShowRefusal(
                         unused -> {
                             Optional<Portion> top = Fields.read(
                                     view.query(),

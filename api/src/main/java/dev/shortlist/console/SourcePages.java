@@ -111,10 +111,10 @@ final class SourcePages {
     }
 
     private static SourceService.Upload uploadOf(ObjectNode form, Services services) {
-        String name = Form.take(form, "name");
+        String name = Form.removeField(form, "name");
         Precondition precondition = PageContext.takePrecondition(form);
         Set<SourceService.Guard> guards = EnumSet.noneOf(SourceService.Guard.class);
-        if (Form.take(form, "unscored").isEmpty()) {
+        if (Form.removeField(form, "unscored").isEmpty()) {
             guards.add(SourceService.Guard.SCORABLE);
         }
         if (!Requests.takeConfirm(form)) {

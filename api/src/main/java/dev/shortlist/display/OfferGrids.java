@@ -59,7 +59,7 @@ public final class OfferGrids {
     }
 
     /** What more budget would earn, in a sentence; empty without a budget. */
-    public static String moreBudget(OfferPlan plan) {
+    public static String budgetVerdict(OfferPlan plan) {
         return plan.limits().stream()
                 .filter(limit -> limit.name().equals(OfferPlan.LimitUse.BUDGET))
                 .map(budget -> budget.binding()

@@ -174,7 +174,7 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
                                                             .isEmpty()))));
                 } catch (ShortlistException e) {
                     unread.add((upload.current() ? "The file" : "A replaced file") + " of source " + source + ": "
-                            + e.message().shownWith(Message.Clearance.EVERYONE, Remedy::toString));
+                            + e.message().shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords));
                 }
             }
         }

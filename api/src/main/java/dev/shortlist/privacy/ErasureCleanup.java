@@ -112,7 +112,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
             } catch (ShortlistException e) {
                 if (upload.current() || e.code() == ShortlistException.Code.FAILED) {
                     waitsFor.add("The file of source " + source + " cannot be rewritten. "
-                            + e.message().shownWith(Message.Clearance.EVERYONE, Remedy::toString)
+                            + e.message().shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords)
                             + " Replace or remove the source.");
                     return;
                 }

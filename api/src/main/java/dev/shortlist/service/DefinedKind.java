@@ -73,7 +73,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
                 : caller.role().toString();
     }
 
-    /** Whether it holds what only an admin may see. */
+    /** Whether it holds or hides what only an admin may see. */
     boolean needsAdmin(T definition) {
         return false;
     }

@@ -113,8 +113,8 @@ public final class RunService implements Kind<RunView> {
         return RunView.of(run, access.clearance(caller, run), caller.channel(), runs.slowestPieces(run.id(), SLOWEST));
     }
 
-    public Recovery recovery(String id) {
-        return Recovery.of(engine, runs.get(id));
+    public RecoveryOptions recovery(String id) {
+        return RecoveryOptions.of(engine, runs.get(id));
     }
 
     /** The recent runs that failed or were interrupted, where no later one has tried their segment and model again. */

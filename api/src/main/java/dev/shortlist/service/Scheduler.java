@@ -139,9 +139,9 @@ public final class Scheduler {
 
     /** An analyst must not get round approval by having a schedule release what they wrote. */
     private String authorOf(String campaign) {
-        boolean byAdmin = campaigns.definitions().entry(campaign).definedBy().equals(Role.ADMIN.toString());
-        return audit.lastActor(new Ref("campaign", campaign))
-                .filter(unused -> !byAdmin)
+        String role = campaigns.definitions().entry(campaign).definedBy();
+        return audit.lastEditor(new Ref("campaign", campaign), role)
+                .filter(unused -> !role.equals(Role.ADMIN.toString()))
                 .orElse(CALLER.name());
     }
 

@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -98,6 +99,15 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         requireRight(caller, upload.name);
         String file = uploadOf(upload.name)
                 .orElseThrow(() -> ShortlistException.invalid(title(upload.name) + " is no uploaded file."));
+        SourceDefinition before = definitions.get(upload.name);
+        SourceDefinition after = upload.definition.apply(file);
+        if (!Objects.equals(before.csv().sheet(), after.csv().sheet())) {
+            throw ShortlistException.invalid(
+                    "Only one sheet of a workbook is kept. To read another, replace the file.");
+        }
+        if (before.columns() != null && !before.columns().equals(after.columns()) && !access.isOwn(caller, before)) {
+            caller.require(Role.ADMIN, "change which columns of another's file may be used");
+        }
         try (InputStream content = engine.folder().open(file)) {
             return upload(
                     caller,
@@ -163,7 +173,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     @Override
     boolean needsAdmin(SourceDefinition source) {
-        return source.upload() == null;
+        return source.upload() == null || source.columns() != null;
     }
 
     /** A file that is replaced stays until {@code prune}, since a backup that is under way may refer to it. */

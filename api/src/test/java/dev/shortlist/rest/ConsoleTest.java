@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.access.Role;
+import dev.shortlist.catalog.Ref;
 import dev.shortlist.model.Pmml;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -277,5 +279,32 @@ class ConsoleTest extends ServedTest {
                         .headers()
                         .firstValue("Shortlist-Notice"))
                 .contains("The%20file%20has%202%20rows.");
+    }
+
+    @Test
+    void readingAFileAgainNeitherUncoversColumnsNorPretendsToChangeSheets() {
+        firstRun();
+        Function<Client, String> settings = client -> "key=id&version=" + hidden(page(client, "/sources/x"), "version");
+        assertThat(post(analyst, "/sources/x/settings", settings.apply(analyst) + "&sheet=2026")
+                        .body())
+                .contains("replace the file");
+        String narrowed = settings.apply(admin) + "&confirm=true&columns%5B*%5D=x";
+        assertThat(post(admin, "/sources/x/settings", narrowed).headers().firstValue("HX-Redirect"))
+                .isPresent();
+        assertThat(post(analyst, "/sources/x/settings", settings.apply(admin)).status())
+                .isEqualTo(403);
+        assertThat(page(analyst, "/sources/x/sample").body()).doesNotContain("@example.com");
+    }
+
+    @Test
+    void neitherASampleNorAnAdminsEditChangesWhoWroteACampaign() {
+        firstRun();
+        String rules = "name=c&segment=x&model=x&layout.separator=;&top%5B%5D=";
+        post(analyst, "/campaigns", rules + 5);
+        post(admin, "/campaigns", rules + "6&version=" + hidden(page(admin, "/campaigns/c"), "version"));
+        Client other = new Client(server.port(), services.tokens().tokens().add("other", Role.ANALYST));
+        assertThat(post(other, "/preview/file", rules + 2).body()).contains("id;score;rank");
+        assertThat(services.audit().lastEditor(new Ref("campaign", "c"), "analyst"))
+                .contains("the-analyst");
     }
 }

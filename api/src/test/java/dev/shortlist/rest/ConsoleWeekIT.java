@@ -58,6 +58,10 @@ class ConsoleWeekIT extends BrowserTest {
         press("Remove this exclusion");
         submit("Save settings");
         assertThat(services.settings().current().exclude()).isEmpty();
+        control("Keep runs for").fill("9d");
+        press("Save settings");
+        see("pruned at once and for good");
+        control("Keep runs for").fill("");
     }
 
     private void planOffers() {

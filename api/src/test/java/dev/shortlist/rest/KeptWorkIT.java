@@ -55,6 +55,7 @@ class KeptWorkIT extends BrowserTest {
         page.reload();
         press("Save campaign");
         see("changed by someone else");
+        see("It now has top: 15%. It no longer has top: 10%.");
         press("Let Save replace their change");
         submit("Save campaign");
         assertThat(analyst.get("/api/campaigns/c").json(200).at("/top/0").asText())

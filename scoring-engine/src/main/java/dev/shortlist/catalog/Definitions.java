@@ -25,7 +25,7 @@ public final class Definitions<T> {
     /**
      * A definition as it is stored.
      *
-     * @param definedBy the role that last changed it
+     * @param definedBy the role that it belongs to
      * @param version differs whenever the definition does
      */
     public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {}

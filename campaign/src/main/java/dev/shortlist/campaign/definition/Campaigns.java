@@ -129,6 +129,9 @@ public final class Campaigns {
 
     /** Refuses a campaign that groups by a column which its run will not have. */
     public void requireKeptColumns(Campaign campaign) {
+        if (campaign.onePer() == null && campaign.cut().per() == null) {
+            return;
+        }
         List<String> kept = campaign.runChoice() instanceof RunChoice.OfSegment latest
                 ? Stream.concat(
                                 keyAndKept(latest.segment()).stream()
@@ -146,7 +149,11 @@ public final class Campaigns {
         BiConsumer<String, @Nullable String> check = (key, column) -> problems.check(() -> {
             if (column != null && Names.matches(column, kept).isEmpty()) {
                 throw ShortlistException.invalid("There is no kept column " + Names.quote(column) + ". "
-                                + Names.hint(column, kept) + " Or add it to the segment's keep, and score again.")
+                                + Names.hint(column, kept) + " Or add it to keep in "
+                                + (campaign.runChoice() instanceof RunChoice.OfSegment latest
+                                        ? "segment " + latest.segment()
+                                        : "the segment")
+                                + ", and score again.")
                         .at(FieldPath.DOCUMENT.at(key), key + ": ");
             }
         });

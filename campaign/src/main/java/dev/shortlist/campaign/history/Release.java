@@ -122,6 +122,12 @@ public record Release(
         }
     }
 
+    /** One that is only tried, and has no number. */
+    public static Release unstored(String campaign, LocalDate date, String entity, Instant now, Frozen frozen) {
+        return new Release(
+                0, campaign, date, 1, entity, false, null, false, now, null, null, null, List.of(), List.of(), frozen);
+    }
+
     public Ref ref() {
         return ref(id);
     }

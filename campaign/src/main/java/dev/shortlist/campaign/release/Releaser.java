@@ -132,22 +132,8 @@ public final class Releaser {
                     Findings.ofPreview(wording),
                     scratch);
             return new Reviewer(engine, releases)
-                    .sampleFile(new Release(
-                            0,
-                            name,
-                            date,
-                            1,
-                            runs.lead().entity(),
-                            false,
-                            null,
-                            false,
-                            engine.catalog().now(),
-                            null,
-                            null,
-                            null,
-                            List.of(),
-                            List.of(),
-                            frozen));
+                    .sampleFile(Release.unstored(
+                            name, date, runs.lead().entity(), engine.catalog().now(), frozen));
         } catch (Exception e) {
             throw Spark.explain(e);
         } finally {

@@ -115,7 +115,7 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
                     new Review.Sample(List.of(), List.of()),
                     0,
                     "",
-                    List.of(e.message().shownWith(Message.Clearance.CUSTOMER_DATA, Remedy::toString)));
+                    List.of(e.message().shownWith(Message.Clearance.CUSTOMER_DATA, Remedy::inPlainWords)));
         } finally {
             engine.folder().delete(scratch);
         }

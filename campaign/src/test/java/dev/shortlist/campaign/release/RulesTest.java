@@ -119,8 +119,11 @@ class RulesTest extends CampaignTest {
     void aColumnThatWasNotKeptIsNamedWithTheRemedy() {
         customers(4);
         for (String rule : List.of("exclude: [{where: x > 1}]", "one_per: x", "top: 1, per: x")) {
-            campaign("c", rule);
-            assertThatThrownBy(() -> preview("c", DAY)).hasMessageContaining("add it to keep in segment s");
+            assertThatThrownBy(() -> {
+                        campaign("c", rule);
+                        preview("c", DAY);
+                    })
+                    .hasMessageContaining("add it to keep in segment s");
         }
     }
 

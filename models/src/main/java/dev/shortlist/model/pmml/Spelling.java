@@ -28,8 +28,9 @@ final class Spelling extends XMLFilterImpl {
     /** By element and attribute, the keywords that it may hold; none if it holds anything else. */
     private static final Map<String, Map<String, Set<String>>> KEYWORDS = keywords();
 
-    /** These hold markup of the producer's own. */
-    private static final Set<String> FOREIGN = Set.of("Extension", "row");
+    /** These hold markup of the producer's own, or nothing that bears on a score. */
+    private static final Set<String> FOREIGN =
+            Set.of("Extension", "row", "Header", "MiningBuildTask", "ModelStats", "ModelExplanation");
 
     private int depthInForeign;
 

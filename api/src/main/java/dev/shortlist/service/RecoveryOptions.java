@@ -1,8 +1,11 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.shortlist.Remedy;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.registry.Models;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunFailure;
 import dev.shortlist.run.store.RunSpec;
@@ -14,9 +17,10 @@ import java.util.stream.Stream;
  *
  * @param outdated whether its segment or source has changed since, which a resumed run would not see
  * @param loosenable the options that would let it pass the check that it failed
+ * @param model to run again with: the run's own version, unless a newer one has been put in use
  */
-public record Recovery(boolean resumable, boolean outdated, List<String> loosenable) {
-    static Recovery of(ScoringEngine engine, Run run) {
+public record RecoveryOptions(boolean resumable, boolean outdated, List<String> loosenable, String model) {
+    static RecoveryOptions of(ScoringEngine engine, Run run) {
         RunFailure failure = run.failure();
         List<String> loosenable = failure == null
                 ? List.of()
@@ -25,10 +29,18 @@ public record Recovery(boolean resumable, boolean outdated, List<String> loosena
                         .map(Remedy::name)
                         .filter(List.of("max_rejects", "allow_shrink")::contains)
                         .toList();
-        if (isOutdated(engine, run.spec())) {
-            return new Recovery(false, true, loosenable);
-        }
-        return new Recovery(failure == null || !failure.badInput() || !loosenable.isEmpty(), false, loosenable);
+        boolean outdated = isOutdated(engine, run.spec());
+        return new RecoveryOptions(
+                !outdated && (failure == null || !failure.badInput() || !loosenable.isEmpty()),
+                outdated,
+                loosenable,
+                modelFor(engine.models(), run.spec()));
+    }
+
+    private static String modelFor(Models models, RunSpec spec) {
+        boolean superseded = models.names().contains(spec.modelName())
+                && models.resolve(spec.modelName()).version() > requireNonNullElse(spec.modelVersion(), 0);
+        return superseded ? spec.modelName() : spec.modelTitle();
     }
 
     private static boolean isOutdated(ScoringEngine engine, RunSpec spec) {
