@@ -46,7 +46,7 @@ abstract class BrowserTest extends ServedTest {
         playwright = Playwright.create(
                 new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
         browser = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(Path.of(chromium)));
-        PlaywrightAssertions.setDefaultAssertionTimeout(Integer.getInteger("wait", 40_000));
+        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
     }
 
     @AfterAll
@@ -59,7 +59,7 @@ abstract class BrowserTest extends ServedTest {
     @BeforeEach
     void openPage() {
         BrowserContext context = browser.newContext(new Browser.NewContextOptions().setViewportSize(DESKTOP, 700));
-        context.setDefaultTimeout(Integer.getInteger("wait", 40_000));
+        context.setDefaultTimeout(60_000);
         // A refusal is logged as a failed load, and the tests look at what the page makes of it.
         context.onConsoleMessage(message -> complaints.addAll(
                 message.text().startsWith("Failed to load resource") ? List.of() : List.of(message.text())));

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.source.Sources;
+import dev.shortlist.source.Table;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.util.List;
@@ -306,5 +308,31 @@ class ConsoleTest extends ServedTest {
         assertThat(post(other, "/preview/file", rules + 2).body()).contains("id;score;rank");
         assertThat(services.audit().lastEditor(new Ref("campaign", "c"), "analyst"))
                 .contains("the-analyst");
+    }
+
+    @Test
+    void anEvaluationShowsWhatItAssumedAndNamesTheOtherModel() {
+        firstRun();
+        modeler.send("PUT", "/api/models/half", "{'formula': 'x / 2'}").json(201);
+        analyst.send("POST", "/api/runs", "{'segment': 'x', 'model': 'half'}").json(202);
+        analyst.awaitEnd(2);
+        assertThat(page(analyst, "/runs/1").body()).contains("Run 2 with half@1");
+        post(analyst, "/runs/1/evaluations", "outcomes=x&response=x>100&cost=0.4&response_value=8&value=x&against=2");
+        assertThat(page(analyst, "/evaluations/1").body())
+                .contains(
+                        "A contact costs 0.4.",
+                        "A response is worth 8.",
+                        "gives no profit",
+                        "AUC of half@1, run 2",
+                        "cumulative lift");
+    }
+
+    @Test
+    void anUploadsRowsAreEstimatedForTheProgressBar() {
+        firstRun();
+        Sources sources = services.engine().sources();
+        try (Table table = sources.open(sources.resolve("x"))) {
+            assertThat(table.pieces().expectedRows()).isBetween(180L, 225L);
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.shortlist.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Route;
 import dev.shortlist.model.Pmml;
 import java.io.IOException;
@@ -174,5 +175,19 @@ class KeptWorkIT extends BrowserTest {
         choose("x.pmml", new String(Pmml.sumOf("x", "y"), UTF_8));
         press("Upload");
         see("There is a model of that name");
+    }
+
+    @Test
+    void cancelStaysTheSameButtonWhileARunIsWatched() {
+        firstRun();
+        services.engine().runs().queue(services.engine().runs().get(1).spec());
+        openAs(analyst, "/runs/2");
+        ElementHandle cancel = button("Cancel run").elementHandle();
+        page.waitForResponse("**/runs/2", () -> {});
+        page.waitForResponse("**/runs/2", () -> {});
+        cancel.click();
+        see("This run was cancelled");
+        submit("Resume");
+        see("Plan a campaign");
     }
 }
