@@ -81,6 +81,9 @@
   </article>
   <article>
     <h2>Preview</h2>
+    @if(exists && runs instanceof RunChoice.OfSegment)
+      <form hx-post="/campaigns/${name}/runs"><p><button class="plain">Score the saved segment again, with all its models</button></p></form>
+    @endif
     <div class="grid" id="when">
       @template.parts.field(label = "Send date", name = "date", type = "date", value = view.asked("date").isEmpty() ? java.time.LocalDate.now(java.time.ZoneOffset.UTC).toString() : view.asked("date"))
       @template.parts.field(label = "Expected response", name = "expected_rate", value = view.asked("expected_rate"), hint = "Such as 2%, to size the control")

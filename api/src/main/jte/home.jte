@@ -12,6 +12,7 @@
 @param PageContext view
 @param FirstSteps steps
 @param List<ReleaseView> releases
+@param List<ReleaseView> rejected
 @param List<RunView> failedRuns
 @param List<ScheduleService.View> schedules
 @param List<Measurements.Stored<Evaluation>> evaluations
@@ -34,9 +35,12 @@
     </article>
   @endif
   @if(!mine.isEmpty())<article><h2>Waiting for your approval</h2>@template.parts.releases(releases = mine)</article>@endif
-  @if(!failedRuns.isEmpty() || !failedSchedules.isEmpty())
+  @if(!failedRuns.isEmpty() || !failedSchedules.isEmpty() || !rejected.isEmpty())
     <article>
       <h2>What failed</h2>
+      @for(var release : rejected)
+        <p><a href="/releases/${release.release()}">Release ${release.release()}</a> of ${release.summary().campaign()} was rejected by ${release.approval().by()}. ${release.approval().reason()}</p>
+      @endfor
       @for(var schedule : failedSchedules)
         <p><a href="/campaigns/${schedule.campaign()}">The schedule of ${schedule.campaign()}</a>, due ${Display.due(schedule.firings().get(0).due())}: ${schedule.firings().get(0).error()}</p>
       @endfor

@@ -26,6 +26,7 @@
     <dl class="facts">
       @template.parts.fact(label = "To contact", value = Numbers.count(release.count()))
       @template.parts.fact(label = "Of them withheld", value = Numbers.count(release.withheld()))
+      @if(release.withheld() > 0)@template.parts.fact(label = "Not withheld", value = Numbers.count(release.count() - release.withheld()))@endif
       @template.parts.fact(label = "Undelivered", value = Numbers.count(release.undelivered()))
       @if(release.erased() > 0)@template.parts.fact(label = "Erased", value = Numbers.count(release.erased()))@endif
     </dl>

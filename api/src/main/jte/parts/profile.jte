@@ -5,8 +5,8 @@
 <p>These ${Numbers.count(profile.top())} beside the other ${Numbers.count(profile.rest())} of run ${profile.run()}. An index of 100 is as common as among those.</p>
 @template.parts.warnings(warnings = profile.warnings())
 <div class="pairs">
-  @if(!profile.inputs().isEmpty())@template.parts.chart(kind = "drivers", title = "What drives the scores of everyone", data = profile.inputs())@endif
   @for(var column : profile.columns())
     <div>@template.parts.grid(grid = Grids.profile(column, "these"))</div>
   @endfor
 </div>
+@if(!profile.inputs().isEmpty())@template.parts.chart(kind = "drivers", title = "What drives the scores of everyone", data = profile.inputs())@endif

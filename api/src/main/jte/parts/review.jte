@@ -1,13 +1,12 @@
 @import dev.shortlist.campaign.release.Review
 @import dev.shortlist.console.Display
 @import dev.shortlist.display.Numbers
-@import dev.shortlist.json.Json
 @import dev.shortlist.service.ReleaseView
 @param Review review
 @param ReleaseView release
 !{var changes = review.changes(); var sample = review.sample();}
 @if(changes == null)
-  <p>This is the campaign's first release, so there is none to compare it with.</p>
+  <p>No earlier release of this campaign was cleared for sending, so there is none to compare it with.</p>
 @else
   <p>
     <a href="/releases/${changes.since()}">Release ${changes.since()}</a> of ${Display.text(changes.date())} was for ${Numbers.count(changes.countBefore())} customers@if(changes.spendBefore() != null), and cost ${Numbers.money(changes.spendBefore())}@endif.
@@ -32,5 +31,5 @@
   </table>
 </div>
 @if(review.laidOut() != null)<h2>As the file has them</h2>@template.parts.file(file = review.laidOut())@endif
-<details><summary>The campaign's rules</summary><pre tabindex="0">${Json.yaml(release.definition())}</pre></details>
-<details><summary>The workspace's rules</summary><pre tabindex="0">${Json.yaml(review.settings())}</pre></details>
+<h2>The rules</h2>
+@template.parts.rules(campaign = release.definition(), settings = review.settings())

@@ -42,7 +42,7 @@ const diagonal = (last) => [[0, 0], [1, last]];
 const barsAcross = (names, name, format, series) => ({
   legend: { show: series.length > 1, top: 0, right: 0 },
   grid: { left: 4, right: 28, top: 28, bottom: 26, containLabel: true },
-  xAxis: axis(name, format, 28),
+  xAxis: axis(name, format, 28, { splitNumber: 3 }),
   yAxis: labels(names),
   tooltip: tooltip((items) => [items[0].name, ...items.map((item) => `${item.seriesName}: ${format(item.value)}`)].join("\n")),
   series: series.map((each) => ({ type: "bar", barMaxWidth: 26, ...each })),
@@ -88,7 +88,7 @@ const CHARTS = {
     return {
       legend: { top: 0, right: 0 },
       grid: { left: 4, right: 28, top: 28, bottom: 26, containLabel: true },
-      xAxis: axis("Customers", count, 28, { minInterval: 1 }),
+      xAxis: axis("Customers", count, 28, { minInterval: 1, splitNumber: 3 }),
       yAxis: labels(steps.map((step) => step.step)),
       tooltip: tooltip(([{ dataIndex }]) => `${steps[dataIndex].step}\n${count(steps[dataIndex].removed)} removed, ${count(steps[dataIndex].remaining)} remain`),
       series: [bars("remaining", COLOURS[0]), bars("removed", GREY)],

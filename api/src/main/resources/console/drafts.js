@@ -1,7 +1,8 @@
 // Keeps what is typed into a form with data-draft until it is saved. Each tab has its own draft, and a new tab takes the last.
 import { setRows } from "./rows.js";
 
-/** @typedef {{version: string, base: [string, string][], entries: [string, string][]}} Draft `base` has the controls as they were in its version. */
+/** @typedef {{version: string, base: [string, string][], entries: [string, string][], beside: string[]}} Draft
+ *   `base` has the controls as they were in its version, and `beside` the values of those that the form includes. */
 
 const KEY = `shortlist draft ${document.body.dataset.user} ${location.pathname} ${new URLSearchParams(location.search).get("run") ?? ""}`;
 const STORES = [sessionStorage, localStorage];
@@ -24,6 +25,9 @@ export const isUntouched = (form) => JSON.stringify(entriesOf(form)) === sent.ge
 /** @type {(form: HTMLFormElement) => HTMLInputElement | null} */
 const versionOf = (form) => form.querySelector("[name=version]");
 
+/** Such as a campaign's send date. @type {(form: HTMLFormElement) => HTMLInputElement[]} */
+const includedBy = (form) => (form.hasAttribute("hx-include") ? [...document.querySelectorAll(form.getAttribute("hx-include") + " input")] : []);
+
 /** Another tab's draft stays. */
 function forget() {
   if (localStorage.getItem(KEY) === sessionStorage.getItem(KEY)) {
@@ -37,7 +41,7 @@ function keep(form) {
   if (isUntouched(form)) {
     forget();
   } else {
-    STORES.forEach((store) => store.setItem(KEY, JSON.stringify({ version: versionOf(form)?.value ?? "", base: bases.get(form) ?? JSON.parse(sent.get(form)), entries: entriesOf(form) })));
+    STORES.forEach((store) => store.setItem(KEY, JSON.stringify({ version: versionOf(form)?.value ?? "", base: bases.get(form) ?? JSON.parse(sent.get(form)), entries: entriesOf(form), beside: includedBy(form).map((input) => input.value) })));
   }
 }
 
@@ -78,6 +82,8 @@ function restore(form, draft) {
   if (isUntouched(form)) {
     return;
   }
+  // What the address asks for comes first.
+  includedBy(form).forEach((input, place) => (input.value = new URLSearchParams(location.search).get(input.name) ?? draft.beside[place]));
   const banner = Object.assign(document.createElement("p"), { className: "warning", role: "status", textContent: "Your unsaved changes are back. " });
   const version = versionOf(form);
   // With the version that the draft began from, the server refuses to save over a change that nobody here has seen.
@@ -112,7 +118,7 @@ function watch(form) {
     restore(form, JSON.parse(stored));
     keep(form);
   }
-  ["input", "change"].forEach((type) => form.addEventListener(type, () => keep(form)));
+  ["input", "change"].forEach((type) => [form, ...includedBy(form)].forEach((element) => element.addEventListener(type, () => keep(form))));
   form.addEventListener("saved", forget);
 }
 

@@ -19,6 +19,7 @@ import dev.shortlist.job.Job;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
+import dev.shortlist.run.store.Run;
 import dev.shortlist.service.CampaignService;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.PreviewView;
@@ -60,6 +61,7 @@ final class CampaignPages {
         console.post("/preview", pages::preview);
         console.post("/preview/file", pages::sampleFile);
         console.post("/campaigns/{name}/releases", pages::release);
+        console.post("/campaigns/{name}/runs", pages::score);
         console.removes(services.campaigns(), "/campaigns");
     }
 
@@ -141,6 +143,12 @@ final class CampaignPages {
         PREVIEW_FIELDS.forEach(key -> request.set(key, form.remove(key)));
         request.set("definition", saved || !view.may(Role.ANALYST) ? null : asRules(form));
         return new Work.Preview(name, new Requests(services).preview(name, request));
+    }
+
+    private void score(PageContext view) {
+        Campaign campaign = campaigns.show(view.caller(), view.path("name")).definition();
+        List<Run> queued = services.runs().queueFor(view.caller(), campaign);
+        view.go(queued.size() == 1 ? "/runs/" + queued.get(0).id() : "/runs");
     }
 
     private void release(PageContext view) {

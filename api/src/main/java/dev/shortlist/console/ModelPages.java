@@ -8,6 +8,7 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelDescription;
 import dev.shortlist.registry.ModelDetails;
+import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.request.JsonRecords;
@@ -16,6 +17,7 @@ import dev.shortlist.service.RecordScoring;
 import dev.shortlist.service.Services;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -76,9 +78,7 @@ final class ModelPages {
             // An input's name can be any text, so its field goes by its position.
             ObjectNode form = view.form();
             List<String> inputs =
-                    models.show(view.caller(), view.path("name")).current().description().inputs().stream()
-                            .map(ModelDescription.InputField::name)
-                            .toList();
+                    inputsOf(models.show(view.caller(), view.path("name")).current());
             ObjectNode record = Json.object();
             IntStream.range(0, inputs.size()).forEach(i -> record.set(inputs.get(i), form.get("input_" + i)));
             RecordScoring.Answer answer = services.records()
@@ -95,6 +95,9 @@ final class ModelPages {
 
     private static void addVersion(
             PageContext view, ModelService models, String name, Supplier<byte[]> file, ObjectNode ranking) {
+        List<String> before = models.names().contains(name)
+                ? inputsOf(models.show(view.caller(), name).current())
+                : null;
         Models.Added added = models.add(
                         view.caller(), name, file, () -> Fields.read(ranking, "The model", RankOverrides::read))
                 .added();
@@ -102,7 +105,16 @@ final class ModelPages {
                 "/models/" + added.version(),
                 added.created()
                         ? "Version " + added.version().version() + " is added."
+                                + (before == null || Set.copyOf(before).equals(Set.copyOf(inputsOf(added.version())))
+                                        ? ""
+                                        : " Its inputs differ from those of the version that was in use. If it is the wrong file, make that version the champion.")
                         : "Nothing has changed: this file with this ranking is version "
                                 + added.version().version() + " already.");
+    }
+
+    private static List<String> inputsOf(ModelVersion version) {
+        return version.description().inputs().stream()
+                .map(ModelDescription.InputField::name)
+                .toList();
     }
 }

@@ -19,11 +19,15 @@ record CampaignScoring(ScoringEngine engine, RunService runs) {
 
     /** Throws unless all of them are published. */
     void score(Caller caller, Campaign campaign, RunSpec.Options options, Consumer<Progress> listener) {
-        String segment = segmentOf(campaign);
-        List<RunSpec> specs = runs.resolve(campaign.models().stream()
-                .map(model -> RunRequest.of(segment, model, options))
-                .toList());
+        List<RunSpec> specs = runs.resolve(requestsOf(campaign, options));
         runs.run(caller, specs.stream().distinct().toList(), listener).forEach(CampaignScoring::requirePublished);
+    }
+
+    static List<RunRequest> requestsOf(Campaign campaign, RunSpec.Options options) {
+        String segment = segmentOf(campaign);
+        return campaign.models().stream()
+                .map(model -> RunRequest.of(segment, model, options))
+                .toList();
     }
 
     static String segmentOf(Campaign campaign) {

@@ -20,14 +20,18 @@ import dev.shortlist.run.store.RunSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Releases: making, explaining and cancelling them. */
 public final class ReleaseService implements Kind<ReleaseView> {
+    private static final int RECENT = 50;
+
     private final ScoringEngine engine;
     private final Campaigns campaigns;
     private final Releases releases;
@@ -155,6 +159,15 @@ public final class ReleaseService implements Kind<ReleaseView> {
     public List<ReleaseView> upcoming(Caller caller) {
         return releases.upcoming(engine.catalog().today()).stream()
                 .map(release -> ReleaseView.of(caller, release))
+                .toList();
+    }
+
+    /** The recent ones that were rejected, where their campaign has had no other since. */
+    public List<ReleaseView> rejected(Caller caller) {
+        Set<String> seen = new HashSet<>();
+        return list(caller, new Page(0, RECENT)).stream()
+                .filter(release -> seen.add(release.summary().campaign())
+                        && release.status().equals(Release.REJECTED))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import dev.shortlist.Problems;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.job.JobQueue;
@@ -62,6 +63,11 @@ public final class RunService implements Kind<RunView> {
                                 caller,
                                 "started",
                                 specs.stream().map(runs::queue).toList())));
+    }
+
+    /** Queues the runs that a campaign needs, for one pass. */
+    public List<Run> queueFor(Caller caller, Campaign campaign) {
+        return queue(caller, CampaignScoring.requestsOf(campaign, RunSpec.Options.DEFAULT));
     }
 
     /** Looks up the names, and tells the mistakes of all the requests at once. */

@@ -335,4 +335,17 @@ class ConsoleTest extends ServedTest {
             assertThat(table.pieces().expectedRows()).isBetween(180L, 225L);
         }
     }
+
+    @Test
+    void aCampaignIsScoredFromItsPageAndItsAuthorIsToldOfARejection() {
+        firstRun();
+        post(admin, "/settings", "approval=true");
+        post(analyst, "/campaigns", "name=c&segment=x&model=x");
+        assertThat(post(analyst, "/campaigns/c/runs", "").headers().firstValue("HX-Redirect"))
+                .contains("/runs/2");
+        analyst.awaitEnd(2);
+        post(analyst, "/campaigns/c/releases", "date=2027-01-15");
+        post(admin, "/releases/1/reject", "reason=Too+deep");
+        assertThat(page(analyst, "/").body()).contains("was rejected by the-admin. Too deep");
+    }
 }

@@ -100,7 +100,8 @@ class ConsoleWeekIT extends BrowserTest {
                         .asText())
                 .contains("c1@");
         submit("Release for 2024-01-10");
-        see("first release");
+        see("No earlier release");
+        see("Left out: those where email = 'c1@example.com'");
         expect(button("Approve")).hasCount(0);
     }
 

@@ -29,6 +29,9 @@ class KeptWorkIT extends BrowserTest {
         expect(control("Those where")).hasValue("score > 150");
         follow("Runs");
         page.goBack();
+        control("Send date").fill("2099-01-05");
+        open("/campaigns/c");
+        expect(control("Send date")).hasValue("2099-01-05");
         look("draft", "Your unsaved changes are back");
         see("These rules are not saved");
 

@@ -62,7 +62,7 @@ public record Exclusion(
                         .filter(key -> fields.node(key) != null)
                         .count()
                 != 1) {
-            fields.problem("give one of where, segment, release and campaign.");
+            fields.problem("give just one of where, segment, release and campaign. For two, add a second exclusion.");
         } else if (where != null && matchOn != null) {
             fields.problem("match_on", "match_on goes with a segment, a release or a campaign.");
         } else if ((fields.node("campaign") == null) != (fields.node("days") == null)) {

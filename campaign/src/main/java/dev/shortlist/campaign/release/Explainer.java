@@ -129,7 +129,9 @@ public final class Explainer {
 
     private String ofRelease() {
         return "release " + release.id()
-                + (release.cancelled() ? ", since cancelled" : release.isPending() ? ", pending approval" : "");
+                + (release.cancelled()
+                        ? ", since " + (release.replacedBy() != null ? "replaced" : release.status())
+                        : release.isPending() ? ", pending approval" : "");
     }
 
     private Answer unscored(Run run) {

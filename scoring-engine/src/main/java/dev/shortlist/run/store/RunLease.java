@@ -43,8 +43,9 @@ public final class RunLease {
             if (!lease.renew()) {
                 return false;
             }
-            handle.execute(
-                    "update runs set progress = ? where id = ?", progress == null ? null : Json.write(progress), run);
+            if (progress != null) {
+                handle.execute("update runs set progress = ? where id = ?", Json.write(progress), run);
+            }
             return !isCancelled(handle);
         });
     }

@@ -1,0 +1,12 @@
+@import dev.shortlist.campaign.definition.ContactCap
+@import dev.shortlist.campaign.definition.Exclusion
+@import java.util.List
+@param List<Exclusion> rules
+@param ContactCap cap = null
+@for(var rule : rules)
+  <li>
+    Left out:
+    @if(rule.where() != null)those where <code>${rule.where()}</code>@elseif(rule.segment() != null)those in segment ${rule.segment()}@elseif(rule.release() != null)those in release ${rule.release()}@else those whom ${rule.campaign()} selected within ${rule.days()} days@endif@if(rule.matchOn() != null), matched on ${rule.matchOn()}@endif@if(rule.consent()), tested again at each download@endif.
+  </li>
+@endfor
+@if(cap != null)<li>At most ${cap.contacts()} contacts in ${cap.days()} days.</li>@endif

@@ -1,0 +1,27 @@
+@import dev.shortlist.campaign.definition.Campaign
+@import dev.shortlist.campaign.definition.RunChoice
+@import dev.shortlist.campaign.definition.Settings
+@import dev.shortlist.console.Display
+@import dev.shortlist.display.Numbers
+@param Campaign campaign
+@param Settings settings
+!{var cut = campaign.cut();}
+<ul>
+  @if(campaign.runChoice() instanceof RunChoice.OfSegment latest)<li>From segment ${latest.segment()}.</li>@endif
+  @if(settings.holdout() != null)<li>A holdout of ${Display.text(settings.holdout())}.</li>@endif
+  @template.parts.leftOut(rules = settings.exclude(), cap = settings.contactCap())
+  @template.parts.leftOut(rules = campaign.exclude(), cap = campaign.contactCap())
+  @if(campaign.onePer() != null)<li>One for each ${campaign.onePer()}.</li>@endif
+  @for(var offer : campaign.offers().entrySet())
+    <li>
+      Offer ${offer.getKey()}, by ${offer.getValue().model()}: a response is worth ${offer.getValue().value()}, and a contact costs ${Display.text(offer.getValue().costOrZero())}.
+      @if(!offer.getValue().exclude().isEmpty())<ul>@template.parts.leftOut(rules = offer.getValue().exclude())</ul>@endif
+    </li>
+  @endfor
+  @if(!cut.top().isEmpty())<li>The top ${String.join(", and at most ", Display.texts(cut.top()))}@if(cut.per() != null) within each ${cut.per()}@endif@if(cut.includesTies()), with ties@endif.</li>@endif
+  @if(cut.minScore() != null)<li>No score below ${Display.value(cut.minScore())}.</li>@endif
+  @if(cut.maxScore() != null)<li>No score above ${Display.value(cut.maxScore())}.</li>@endif
+  @if(cut.budget() != null)<li>A budget of ${Numbers.money(cut.budget())}.</li>@endif
+  <li>@if(campaign.control() != null)A control of ${Display.text(campaign.control())}.@else No control.@endif</li>
+  @if(!campaign.cells().isEmpty())<li>Cells: ${Display.cells(campaign.cells())}.</li>@endif
+</ul>
