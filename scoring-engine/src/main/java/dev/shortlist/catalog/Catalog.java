@@ -78,15 +78,26 @@ public final class Catalog implements AutoCloseable {
         try (Handle handle = Jdbi.open(() -> new org.postgresql.Driver().connect(config.getJdbcUrl(), login))) {
             if (!Poolers.isBehindPooler(handle.getConnection())) {
                 config.setSchema(SCHEMA);
-            } else if (!SCHEMA.equals(
-                    handle.select("select current_schema()").mapTo(String.class).one())) {
+            } else if (!startsInOwnSchema(handle)) {
                 throw ShortlistException.invalid(
                         "The catalog is behind a connection pooler, which would hand its choice of schema to other clients. Connect directly; or give it a user of its own, and run: create schema if not exists "
-                                + SCHEMA + " authorization USER; alter role USER set search_path = " + SCHEMA);
+                                + SCHEMA + " authorization USER; alter role USER set search_path = " + SCHEMA
+                                + ". Then have the pooler reconnect.");
             }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** The search path must name the schema first. With any other, even "$user", Flyway would set its own for the session. */
+    private static boolean startsInOwnSchema(Handle handle) {
+        return handle.select(
+                        "select current_schema() = ? and split_part(current_setting('search_path'), ',', 1) = ?",
+                        SCHEMA,
+                        SCHEMA)
+                .mapTo(Boolean.class)
+                .findOne()
+                .orElse(false);
     }
 
     static Catalog open(String url, Clock clock) {

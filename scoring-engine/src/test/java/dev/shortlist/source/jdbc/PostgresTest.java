@@ -154,11 +154,20 @@ class PostgresTest extends EngineTest {
 
     @Test
     void behindAPoolerNothingClashesAndNothingIsLeftForOtherClients() {
+        TestDatabase unprepared = TestDatabase.create("postgres", directory);
+        unprepared.execute("create schema shortlist");
+        assertThatThrownBy(() -> Workspace.open(new Workspace.Address(
+                        directory.resolve("refused").toString(),
+                        unprepared.pooled().catalogUrl())))
+                .hasMessageContainingAll("pooler", "search_path");
+        database.execute(
+                "create schema shortlist",
+                "create table public.pooled as table t",
+                "alter role shortlist in database "
+                        + database.query("select current_database()").get(0) + " set search_path = shortlist, public");
         TestDatabase pooled = database.pooled();
         Workspace.Address address =
                 new Workspace.Address(directory.resolve("pooled").toString(), pooled.catalogUrl());
-        assertThatThrownBy(() -> Workspace.open(address)).hasMessageContainingAll("pooler", "search_path");
-        database.execute("create schema shortlist", "create table public.pooled as table t");
         engine.workspace().close();
         engine = ScoringEngine.on(Workspace.open(address), SPARK);
 
