@@ -3,6 +3,7 @@
 @import dev.shortlist.campaign.definition.RunChoice
 @import dev.shortlist.console.Choices
 @import dev.shortlist.console.Display
+@import dev.shortlist.console.Lines
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.service.ReleaseView
 @import dev.shortlist.service.ScheduleService
@@ -70,7 +71,7 @@
               @template.parts.select(label = "Ties at the cutoff", name = "ties", choices = List.of("break", "include"), value = Display.text(cut.ties()))
             </div>
           </fieldset>
-          @template.parts.area(label = "Cells", name = "cells{}", value = Display.lines(campaign.cells()), hint = "One on each line: a = 50%")
+          @template.parts.area(label = "Cells", name = "cells{}", value = Lines.of(campaign.cells()), hint = "One on each line: a = 50%")
           @template.parts.field(label = "Oldest run to release", name = "max_age", value = Display.text(campaign.maxAge()), hint = "Such as 7d")
         </details>
         @template.parts.fileLayout(saved = campaign.layout(), sources = choices.sources())

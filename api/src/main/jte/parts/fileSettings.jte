@@ -1,4 +1,5 @@
 @import dev.shortlist.console.Display
+@import dev.shortlist.console.Lines
 @import dev.shortlist.source.CsvSettings
 @import dev.shortlist.source.SourceDefinition
 @import dev.shortlist.source.ValueSettings
@@ -29,9 +30,9 @@
     @template.parts.field(label = "Entity", name = "entity", value = source == null ? "" : source.entity(), hint = "If the keys are not customers")
   </div>
   <div class="grid">
-    @template.parts.area(label = "Column types", name = "types{}", value = Display.lines(values.types()), hint = "One on each line: age = integer. Or text, double, date, timestamp, boolean.")
-    @template.parts.area(label = "Words for no value", name = "missing[*]", value = String.join("\n", Display.texts(values.missing())), hint = "One on each line, if not NA, NULL and the like")
-    @template.parts.area(label = "Only these columns", name = "columns[*]", value = String.join("\n", Display.texts(source == null ? null : source.columns())), hint = "One on each line")
+    @template.parts.area(label = "Column types", name = "types{}", value = Lines.of(values.types()), hint = "One on each line: age = integer. Or text, double, date, timestamp, boolean.")
+    @template.parts.area(label = "Words for no value", name = "missing[*]", value = Lines.of(values.missing()), hint = "One on each line, if not NA, NULL and the like")
+    @template.parts.area(label = "Only these columns", name = "columns[*]", value = source == null ? "" : Lines.of(source.columns()), hint = "One on each line")
   </div>
 </details>
 @if(source != null)@template.parts.confirm(meaning = "The file may lack columns that are in use.")@endif

@@ -1,5 +1,5 @@
 @import dev.shortlist.campaign.definition.LayoutColumn
-@import dev.shortlist.console.Display
+@import dev.shortlist.console.Lines
 @param String row
 @param String heading = ""
 @param LayoutColumn column = null
@@ -12,7 +12,7 @@
     <summary>Or a fixed text, or codes</summary>
     <div class="grid">
       @template.parts.area(label = "Fixed text", name = row + ".constant", value = column instanceof LayoutColumn.Constant fixed ? fixed.constant() : "")
-      @template.parts.area(label = "Codes", name = row + ".code{}", value = column instanceof LayoutColumn.Code codes ? Display.lines(codes.code()) : "", hint = "For each offer or cell: bakery = B1")
+      @template.parts.area(label = "Codes", name = row + ".code{}", value = column instanceof LayoutColumn.Code codes ? Lines.of(codes.code()) : "", hint = "For each offer or cell: bakery = B1")
     </div>
   </details>
   <button type="button" class="plain" data-remove>Remove this column</button>

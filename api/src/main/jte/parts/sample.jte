@@ -1,5 +1,6 @@
 @import dev.shortlist.catalog.Definitions
 @import dev.shortlist.console.Display
+@import dev.shortlist.console.Lines
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.segment.SegmentDefinition
 @import dev.shortlist.segment.SourcePreview
@@ -41,7 +42,7 @@
       </fieldset>
       <details open="${!rules.map().isEmpty()}">
         <summary>Inputs whose columns have other names</summary>
-        @template.parts.area(label = "Mapping", name = "map{}", value = Display.lines(rules.map()), hint = "One on each line: input = column")
+        @template.parts.area(label = "Mapping", name = "map{}", value = Lines.of(rules.map()), hint = "One on each line: input = column")
       </details>
       <p class="actions">
         <button>Save segment</button>

@@ -55,15 +55,6 @@ public final class Display {
                 .toList();
     }
 
-    /** As {@link Form} reads them back. */
-    public static String lines(@Nullable Map<String, ?> pairs) {
-        return pairs == null
-                ? ""
-                : pairs.entrySet().stream()
-                        .map(pair -> pair.getKey() + " = " + pair.getValue())
-                        .collect(joining("\n"));
-    }
-
     /** A cell of a customer's row, without the digits that nobody reads. */
     public static String value(@Nullable Object cell) {
         if (!(cell instanceof Double number) || !Double.isFinite(number)) {

@@ -110,15 +110,11 @@ final class Form {
         } else if (!group.parts.isEmpty()) {
             return object(group, path, control + ".");
         }
-        List<String> lines = group.values.stream()
-                .flatMap(String::lines)
-                .map(String::strip)
-                .filter(line -> !line.isEmpty())
-                .toList();
+        String text = String.join("\n", group.values);
         return switch (group.suffix) {
             case "[]" -> Json.tree(group.values);
-            case "[*]" -> Json.tree(lines);
-            case "{}" -> pairs(lines, control);
+            case "[*]" -> Json.tree(Lines.readList(text));
+            case "{}" -> Json.tree(Lines.readPairs(text, control));
             default -> Json.tree(Iterables.getLast(group.values));
         };
     }
@@ -142,20 +138,6 @@ final class Form {
             named.set(name, object(item, childOf(path, name), control + "." + key + "."));
         });
         return named;
-    }
-
-    private static ObjectNode pairs(List<String> lines, String control) {
-        ObjectNode pairs = Json.object();
-        for (String line : lines) {
-            // A name may hold an equals sign, as in gender=F.
-            String[] parts = line.split(line.contains(" = ") ? " = " : "=", 2);
-            if (parts.length < 2 || pairs.has(parts[0].strip())) {
-                throw ShortlistException.invalid("Write each on a line of its own, once, as name = value.")
-                        .at(FieldPath.DOCUMENT.at(control), "");
-            }
-            pairs.put(parts[0].strip(), parts[1].strip());
-        }
-        return pairs;
     }
 
     private static List<String> childOf(List<String> path, String key) {
