@@ -20,13 +20,11 @@ import dev.shortlist.source.Table;
 import dev.shortlist.source.UploadCheck;
 import dev.shortlist.source.Uploads;
 import dev.shortlist.spark.Spark;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +89,10 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     /** Makes a source of a CSV file, if it can be read with its settings. The rows of erased customers are not kept. */
     public Uploaded upload(Caller caller, Upload upload, Supplier<InputStream> csv) {
-        return upload(caller, upload, csv, caller.name());
+        return define(
+                caller,
+                upload,
+                source -> engine.sources().uploads().store(source, csv.get(), upload.name, caller.name()));
     }
 
     /** Gives an uploaded file other settings. It is copied, since earlier runs and erasures go on reading it the old way. */
@@ -101,25 +102,14 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
                 .orElseThrow(() -> ShortlistException.invalid(title(upload.name) + " is no uploaded file."));
         SourceDefinition before = definitions.get(upload.name);
         SourceDefinition after = upload.definition.apply(file);
-        if (!Objects.equals(before.csv().sheet(), after.csv().sheet())) {
-            throw ShortlistException.invalid(
-                    "Only one sheet of a workbook is kept. To read another, replace the file.");
-        }
         if (before.columns() != null && !before.columns().equals(after.columns()) && !access.isOwn(caller, before)) {
             caller.require(Role.ADMIN, "change which columns of another's file may be used");
         }
-        try (InputStream content = engine.folder().open(file)) {
-            return upload(
-                    caller,
-                    upload,
-                    () -> content,
-                    engine.sources().uploads().uploaderOf(file).orElse(caller.name()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return define(
+                caller, upload, source -> engine.sources().uploads().copy(before, source, upload.name, caller.name()));
     }
 
-    private Uploaded upload(Caller caller, Upload upload, Supplier<InputStream> csv, String uploader) {
+    private Uploaded define(Caller caller, Upload upload, Consumer<SourceDefinition> storeFile) {
         String name = upload.name;
         requireRight(caller, name);
         requirePrecondition(upload.precondition, name);
@@ -127,7 +117,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         String file = Uploads.newFile();
         SourceDefinition source = upload.definition.apply(file);
         try {
-            engine.sources().uploads().store(source, csv.get(), name, uploader);
+            storeFile.accept(source);
             UploadCheck found = check(new Source(name, source, List.of()), upload.guards);
             List<String> dropped = uploadOf(name).isEmpty() ? List.of() : columns.dropped(name, found.columns());
             if (upload.guards.contains(Guard.KEEPS_USED_COLUMNS)) {

@@ -284,12 +284,9 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
-    void readingAFileAgainNeitherUncoversColumnsNorPretendsToChangeSheets() {
+    void readingAFileAgainUncoversNoColumns() {
         firstRun();
         Function<Client, String> settings = client -> "key=id&version=" + hidden(page(client, "/sources/x"), "version");
-        assertThat(post(analyst, "/sources/x/settings", settings.apply(analyst) + "&sheet=2026")
-                        .body())
-                .contains("replace the file");
         String narrowed = settings.apply(admin) + "&confirm=true&columns%5B*%5D=x";
         assertThat(post(admin, "/sources/x/settings", narrowed).headers().firstValue("HX-Redirect"))
                 .isPresent();
@@ -301,24 +298,41 @@ class ConsoleTest extends ServedTest {
     @Test
     void savingAFormAsItIsKeepsPaddedAndEmptyEntries() {
         firstRun();
-        analyst.send("PUT", "/api/campaigns/c", "{'segment': 'x', 'model': 'x', 'top': 5, 'layout': {'columns': {'C': {'code': {'treated': ' B1  '}}}}}").json(201);
+        analyst.send(
+                        "PUT",
+                        "/api/campaigns/c",
+                        "{'segment': 'x', 'model': 'x', 'top': 5, 'layout': {'columns': {'C': {'code': {'treated': ' B1  '}}}}}")
+                .json(201);
         Client.Reply campaign = page(analyst, "/campaigns/c");
-        post(analyst, "/campaigns", "name=c&segment=x&model=x&top%5B%5D=6&layout.columns.n0.name=C&version=" + hidden(campaign, "version") + asPosted(campaign, "layout.columns.n0.code{}"));
+        post(
+                analyst,
+                "/campaigns",
+                "name=c&segment=x&model=x&top%5B%5D=6&layout.columns.n0.name=C&version=" + hidden(campaign, "version")
+                        + asPosted(campaign, "layout.columns.n0.code{}"));
         JsonNode saved = analyst.get("/api/campaigns/c").json(200);
         assertThat(saved.findPath("top").toString()).contains("6");
         assertThat(saved.findPath("treated").asText()).isEqualTo(" B1  ");
 
         post(analyst, "/sources?name=y&key=id&missing%5B*%5D=%22%22", "id,country\n1,NA\n2,ZA\n");
         Client.Reply source = page(analyst, "/sources/y");
-        assertThat(post(analyst, "/sources/y/settings", "key=id&version=" + hidden(source, "version") + asPosted(source, "missing[*]")).headers().firstValue("HX-Redirect")).isPresent();
-        assertThat(analyst.get("/api/sources/y").json(200).findPath("missing").toString()).isEqualTo("[\"\"]");
+        assertThat(post(
+                                analyst,
+                                "/sources/y/settings",
+                                "key=id&version=" + hidden(source, "version") + asPosted(source, "missing[*]"))
+                        .headers()
+                        .firstValue("HX-Redirect"))
+                .isPresent();
+        assertThat(analyst.get("/api/sources/y").json(200).findPath("missing").toString())
+                .isEqualTo("[\"\"]");
     }
 
     /** A text area of a page, as a browser would add it to a form. */
     private static String asPosted(Client.Reply page, String name) {
-        Matcher area = Pattern.compile(Pattern.quote("<textarea name=\"" + name) + "\"[^>]*>([^<]*)").matcher(page.body());
+        Matcher area = Pattern.compile(Pattern.quote("<textarea name=\"" + name) + "\"[^>]*>([^<]*)")
+                .matcher(page.body());
         assertThat(area.find()).isTrue();
-        return "&" + URLEncoder.encode(name, UTF_8) + "=" + URLEncoder.encode(area.group(1).replace("&#34;", "\""), UTF_8);
+        return "&" + URLEncoder.encode(name, UTF_8) + "="
+                + URLEncoder.encode(area.group(1).replace("&#34;", "\""), UTF_8);
     }
 
     @Test

@@ -33,7 +33,7 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last file in resources/catalog. */
-    static final int SCHEMA_VERSION = 6;
+    static final int SCHEMA_VERSION = 7;
 
     static final String SQLITE = "jdbc:sqlite:";
     private static final String SCHEMA = "shortlist";

@@ -8,11 +8,13 @@ import com.google.common.io.ByteStreams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
+import dev.shortlist.text.TextFormat;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -54,11 +56,9 @@ public final class Uploads {
      * then take lines out of it.
      */
     public void write(SourceDefinition definition, InputStream content) {
+        BufferedInputStream sent = new BufferedInputStream(content);
+        String start = startOf(sent);
         workspace.folder().write(requireNonNull(definition.upload()), out -> {
-            InputStream sent = new BufferedInputStream(content);
-            sent.mark(MAGIC_BYTES);
-            String start = HexFormat.of().formatHex(sent.readNBytes(MAGIC_BYTES));
-            sent.reset();
             try {
                 InputStream csv = switch (start) {
                     case ZIP -> fromSheet(definition, sent);
@@ -77,6 +77,18 @@ public final class Uploads {
                         : ShortlistException.from(e);
             }
         });
+    }
+
+    /** The first bytes in hex. They stay unread. */
+    private static String startOf(BufferedInputStream sent) {
+        try {
+            sent.mark(MAGIC_BYTES);
+            byte[] start = sent.readNBytes(MAGIC_BYTES);
+            sent.reset();
+            return HexFormat.of().formatHex(start);
+        } catch (IOException e) {
+            throw ShortlistException.from(e);
+        }
     }
 
     private static InputStream requireTable(InputStream content) throws IOException {
@@ -99,16 +111,59 @@ public final class Uploads {
     }
 
     public void store(SourceDefinition definition, InputStream content, String source, String uploader) {
-        String file = requireNonNull(definition.upload());
-        write(definition, content);
+        BufferedInputStream sent = new BufferedInputStream(content);
+        boolean fromWorkbook = startOf(sent).equals(ZIP);
+        write(definition, sent);
+        register(definition, source, uploader, fromWorkbook);
+    }
+
+    /**
+     * Stores a source's file again, to be read with other settings.
+     *
+     * @param editor counts as its uploader if none is known
+     */
+    public void copy(SourceDefinition from, SourceDefinition to, String source, String editor) {
+        String file = requireNonNull(from.upload());
+        boolean fromWorkbook = isFromWorkbook(file);
+        if (fromWorkbook && !convertsAlike(from, to)) {
+            throw ShortlistException.invalid(
+                    "The workbook is kept as the text of one sheet, written with its encoding, separator and decimal mark. To change those or the sheet, replace the file.");
+        }
+        workspace.folder().write(requireNonNull(to.upload()), out -> {
+            try (InputStream content = workspace.folder().open(file)) {
+                content.transferTo(out);
+            }
+        });
+        register(to, source, uploaderOf(file).orElse(editor), fromWorkbook);
+    }
+
+    private static boolean convertsAlike(SourceDefinition one, SourceDefinition other) {
+        return one.csv().charset().equals(other.csv().charset())
+                && Objects.equals(one.csv().separator(), other.csv().separator())
+                && Objects.equals(one.csv().sheet(), other.csv().sheet())
+                && one.values().textFormat(TextFormat.CSV).decimal()
+                        == other.values().textFormat(TextFormat.CSV).decimal();
+    }
+
+    private boolean isFromWorkbook(String file) {
+        return workspace
+                .catalog()
+                .read(handle -> handle.select("select 1 from uploads where file = ? and from_workbook = 1", file)
+                        .mapTo(Integer.class)
+                        .findOne()
+                        .isPresent());
+    }
+
+    private void register(SourceDefinition definition, String source, String uploader, boolean fromWorkbook) {
         workspace
                 .catalog()
                 .change(handle -> handle.execute(
-                        "insert into uploads (file, source, uploader, definition) values (?, ?, ?, ?)",
-                        file,
+                        "insert into uploads (file, source, uploader, definition, from_workbook) values (?, ?, ?, ?, ?)",
+                        definition.upload(),
                         source,
                         uploader,
-                        Json.write(definition)));
+                        Json.write(definition),
+                        fromWorkbook ? 1 : 0));
     }
 
     /** Whether a source is a file that this uploader sent. That is still known once the file is gone. */
@@ -116,7 +171,7 @@ public final class Uploads {
         return source.upload() != null && uploaderOf(source.upload()).equals(Optional.of(uploader));
     }
 
-    public Optional<String> uploaderOf(String file) {
+    private Optional<String> uploaderOf(String file) {
         return workspace
                 .catalog()
                 .read(handle -> handle.select("select uploader from uploads where file = ?", file)

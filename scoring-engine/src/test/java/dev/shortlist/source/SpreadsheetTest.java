@@ -15,6 +15,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.dhatim.fastexcel.Workbook;
@@ -90,6 +91,27 @@ class SpreadsheetTest extends EngineTest {
         assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContainingAll("B2", "no saved result");
         write("data.xlsx", "id,x\n1,1\n");
         assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContaining("not a whole .xlsx file");
+    }
+
+    @Test
+    void aStoredSheetIsReadAgainOnlyAsItWasWritten() throws IOException {
+        Uploads uploads = engine.sources().uploads();
+        Function<String, SourceDefinition> settings =
+                text -> yaml(text, fields -> SourceDefinition.readUpload(fields, Uploads.newFile()));
+        SourceDefinition first = settings.apply("{}");
+        uploads.store(first, new ByteArrayInputStream(workbook(SpreadsheetTest::customers)), "s", "ann");
+        SourceDefinition keyed = settings.apply("{key: id}");
+        uploads.copy(first, keyed, "s", "admin");
+
+        assertThat(engine.folder().read(keyed.upload()))
+                .isEqualTo(engine.folder().read(first.upload()));
+        assertThat(uploads.isFrom(keyed, "ann")).isTrue();
+        for (String other :
+                List.of("{encoding: windows-1252}", "{decimal: comma}", "{separator: ';'}", "{sheet: Empty}")) {
+            assertThatThrownBy(() -> uploads.copy(keyed, settings.apply(other), "s", "admin"))
+                    .as(other)
+                    .hasMessageContaining("replace the file");
+        }
     }
 
     @Test
