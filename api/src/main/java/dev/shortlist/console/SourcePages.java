@@ -132,6 +132,9 @@ final class SourcePages {
                                 ? ""
                                 : " A run would reject " + Numbers.count(found.unreadable())
                                         + ", which cannot be read.")
+                        + (uploaded.erased() == 0
+                                ? ""
+                                : " Left out as erased: " + Numbers.count(uploaded.erased()) + ".")
                         + (uploaded.dropped().isEmpty()
                                 ? ""
                                 : " It no longer has " + Names.shorten(Names.list(uploaded.dropped())) + "."));

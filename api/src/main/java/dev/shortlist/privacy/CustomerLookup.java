@@ -13,6 +13,7 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.release.Explainer;
 import dev.shortlist.campaign.release.Explanation;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Input;
 import dev.shortlist.run.rank.Scores;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -160,18 +162,18 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
             SourceDefinition definition = upload.definition();
             String source = upload.source();
             if (definition != null && source != null) {
-                List<String> offered = everyColumn ? null : definition.columns();
+                SourceDefinition today = engine.sources()
+                        .definitions()
+                        .find(source)
+                        .map(Definitions.Entry::definition)
+                        .orElse(definition);
+                Predicate<String> shown =
+                        everyColumn ? column -> true : offeredBy(definition).and(offeredBy(today));
                 try {
                     files.rowsOf(upload.file().path(), definition, key::equals)
                             .read()
                             .forEach(row -> rows.add(new CustomerRecord.UploadedRow(
-                                    source,
-                                    !upload.current(),
-                                    Maps.filterKeys(
-                                            row,
-                                            column -> offered == null
-                                                    || !Names.matches(column, offered)
-                                                            .isEmpty()))));
+                                    source, !upload.current(), Maps.filterKeys(row, shown::test))));
                 } catch (ShortlistException e) {
                     unread.add((upload.current() ? "The file" : "A replaced file") + " of source " + source + ": "
                             + e.message().shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords));
@@ -182,5 +184,10 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
                 .forEach(source -> unread.add("The file of " + source
                         + " has this key in a column that is not its own key, so those rows may be somebody else's."));
         return rows;
+    }
+
+    private static Predicate<String> offeredBy(SourceDefinition source) {
+        List<String> offered = source.columns();
+        return column -> offered == null || !Names.matches(column, offered).isEmpty();
     }
 }

@@ -58,7 +58,11 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
 
     /** Returns how many rows went. */
     public long erase(String file, SourceDefinition definition, ErasedKeys keys) {
-        return rowsOf(file, definition, keys::contains).remove(engine.catalog()::withFileLock);
+        long rows = rowsOf(file, definition, keys::contains).remove(engine.catalog()::withFileLock);
+        if (rows > 0) {
+            engine.sources().uploads().markShortened(file);
+        }
+        return rows;
     }
 
     /**

@@ -22,8 +22,10 @@ import dev.shortlist.source.Uploads;
 import dev.shortlist.spark.Spark;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,8 +45,11 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     public record Upload(
             String name, Function<String, SourceDefinition> definition, Precondition precondition, Set<Guard> guards) {}
 
-    /** @param dropped the columns that only the file before it had */
-    public record Uploaded(Definitions.Change change, UploadCheck found, List<String> dropped) {}
+    /**
+     * @param dropped the columns that only the file before it had
+     * @param erased how many of the rows found were of erased customers, and are not kept
+     */
+    public record Uploaded(Definitions.Change change, UploadCheck found, List<String> dropped, long erased) {}
 
     private final ProtectedFeeds feeds;
     private final CustomerAccess access;
@@ -95,18 +100,32 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
                 source -> engine.sources().uploads().store(source, csv.get(), upload.name, caller.name()));
     }
 
-    /** Gives an uploaded file other settings. It is copied, since earlier runs and erasures go on reading it the old way. */
+    /** Gives an uploaded file other settings. It is copied, since earlier runs go on reading it the old way. */
     public Uploaded readAgain(Caller caller, Upload upload) {
         requireRight(caller, upload.name);
         String file = uploadOf(upload.name)
                 .orElseThrow(() -> ShortlistException.invalid(title(upload.name) + " is no uploaded file."));
         SourceDefinition before = definitions.get(upload.name);
         SourceDefinition after = upload.definition.apply(file);
-        if (before.columns() != null && !before.columns().equals(after.columns()) && !access.isOwn(caller, before)) {
+        if (mayUncoverColumns(before, after) && !access.isOwn(caller, before)) {
             caller.require(Role.ADMIN, "change which columns of another's file may be used");
         }
-        return define(
-                caller, upload, source -> engine.sources().uploads().copy(before, source, upload.name, caller.name()));
+        Uploads uploads = engine.sources().uploads();
+        Uploaded again = define(caller, upload, source -> uploads.copy(before, source, upload.name, caller.name()));
+        if (!before.identifiesAlike(after)) {
+            uploads.forgetEarlierSettings(upload.name, definitions.get(upload.name));
+        }
+        if (again.erased > 0) {
+            // The earlier copies still have those rows.
+            uploads.deleteAllOf(upload.name);
+        }
+        return again;
+    }
+
+    /** The key can always be seen. */
+    private static boolean mayUncoverColumns(SourceDefinition before, SourceDefinition after) {
+        return before.columns() != null
+                && !(before.columns().equals(after.columns()) && Objects.equals(before.key(), after.key()));
     }
 
     private Uploaded define(Caller caller, Upload upload, Consumer<SourceDefinition> storeFile) {
@@ -123,7 +142,9 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
             if (upload.guards.contains(Guard.KEEPS_USED_COLUMNS)) {
                 columns.requireUnused(name, dropped);
             }
-            return new Uploaded(storeWithoutErased(caller, upload, source), found, dropped);
+            AtomicLong erased = new AtomicLong();
+            Definitions.Change change = storeWithoutErased(caller, upload, source, erased);
+            return new Uploaded(change, found, dropped, erased.get());
         } catch (ShortlistException e) {
             throw e.disclosingValues();
         } finally {
@@ -143,12 +164,14 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         }
     }
 
-    private Definitions.Change storeWithoutErased(Caller caller, Upload upload, SourceDefinition source) {
+    /** @param removed counts the rows that go, over all attempts */
+    private Definitions.Change storeWithoutErased(
+            Caller caller, Upload upload, SourceDefinition source, AtomicLong removed) {
         String file = requireNonNull(source.upload());
         return engine.erasures().guarded(noneErased -> {
             ErasedKeys erased = engine.erasures().of(source.entity()).keys();
             if (!erased.isEmpty()) {
-                new UploadedFiles(engine, source.entity()).erase(file, source, erased);
+                removed.addAndGet(new UploadedFiles(engine, source.entity()).erase(file, source, erased));
             }
             return engine.catalog().write(handle -> {
                 noneErased.run();

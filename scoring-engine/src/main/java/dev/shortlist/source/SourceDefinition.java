@@ -8,6 +8,7 @@ import dev.shortlist.json.Fields;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,11 @@ public record SourceDefinition(
     /** The workspace's file, if the source is an upload. */
     public @Nullable String upload() {
         return origin instanceof Origin.Upload upload ? upload.file() : null;
+    }
+
+    /** Whether both take a row for the same customer. */
+    public boolean identifiesAlike(SourceDefinition other) {
+        return Objects.equals(key, other.key) && entity.equals(other.entity);
     }
 
     /** The sources that its query may read, in lower case. */

@@ -40,6 +40,9 @@ public final class Uploads {
     private static final String ZIP = "504b0304";
     private static final String OLD_EXCEL = "d0cf11e0";
 
+    /** How a stored file differs from the one that was sent. */
+    private record Lineage(boolean fromWorkbook, boolean shortened) {}
+
     private final Workspace workspace;
 
     Uploads(Workspace workspace) {
@@ -114,7 +117,7 @@ public final class Uploads {
         BufferedInputStream sent = new BufferedInputStream(content);
         boolean fromWorkbook = startOf(sent).equals(ZIP);
         write(definition, sent);
-        register(definition, source, uploader, fromWorkbook);
+        register(definition, source, uploader, new Lineage(fromWorkbook, false));
     }
 
     /**
@@ -124,17 +127,21 @@ public final class Uploads {
      */
     public void copy(SourceDefinition from, SourceDefinition to, String source, String editor) {
         String file = requireNonNull(from.upload());
-        boolean fromWorkbook = isFromWorkbook(file);
-        if (fromWorkbook && !convertsAlike(from, to)) {
-            throw ShortlistException.invalid(
-                    "The workbook is kept as the text of one sheet, written with its encoding, separator and decimal mark. To change those or the sheet, replace the file.");
-        }
         workspace.folder().write(requireNonNull(to.upload()), out -> {
             try (InputStream content = workspace.folder().open(file)) {
                 content.transferTo(out);
             }
         });
-        register(to, source, uploaderOf(file).orElse(editor), fromWorkbook);
+        // Asked after copying, since an erasure may have shortened the file meanwhile.
+        Lineage lineage = lineageOf(file);
+        if (lineage.shortened && !from.identifiesAlike(to)) {
+            throw ShortlistException.invalid(
+                    "Rows of erased customers were taken out of this file by its key. Under another key or entity they may be other people's, so replace the file.");
+        } else if (lineage.fromWorkbook && !convertsAlike(from, to)) {
+            throw ShortlistException.invalid(
+                    "The workbook is kept as the text of one sheet, written with its encoding, separator and decimal mark. To change those or the sheet, replace the file.");
+        }
+        register(to, source, uploaderOf(file).orElse(editor), lineage);
     }
 
     private static boolean convertsAlike(SourceDefinition one, SourceDefinition other) {
@@ -145,25 +152,40 @@ public final class Uploads {
                         == other.values().textFormat(TextFormat.CSV).decimal();
     }
 
-    private boolean isFromWorkbook(String file) {
+    private Lineage lineageOf(String file) {
         return workspace
                 .catalog()
-                .read(handle -> handle.select("select 1 from uploads where file = ? and from_workbook = 1", file)
-                        .mapTo(Integer.class)
-                        .findOne()
-                        .isPresent());
+                .read(handle -> handle.select("select from_workbook, shortened from uploads where file = ?", file)
+                        .map((row, context) ->
+                                new Lineage(row.getInt("from_workbook") == 1, row.getInt("shortened") == 1))
+                        .findOne())
+                .orElse(new Lineage(false, false));
     }
 
-    private void register(SourceDefinition definition, String source, String uploader, boolean fromWorkbook) {
+    private void register(SourceDefinition definition, String source, String uploader, Lineage lineage) {
         workspace
                 .catalog()
                 .change(handle -> handle.execute(
-                        "insert into uploads (file, source, uploader, definition, from_workbook) values (?, ?, ?, ?, ?)",
+                        "insert into uploads (file, source, uploader, definition, from_workbook, shortened) values (?, ?, ?, ?, ?, ?)",
                         definition.upload(),
                         source,
                         uploader,
                         Json.write(definition),
-                        fromWorkbook ? 1 : 0));
+                        lineage.fromWorkbook ? 1 : 0,
+                        lineage.shortened ? 1 : 0));
+    }
+
+    /** Notes that rows of erased customers have been taken out of a file. */
+    public void markShortened(String file) {
+        workspace.catalog().change(handle -> handle.execute("update uploads set shortened = 1 where file = ?", file));
+    }
+
+    /** Has the earlier files of a source searched with the settings that it has now, since theirs named a wrong key. */
+    public void forgetEarlierSettings(String source, SourceDefinition now) {
+        workspace
+                .catalog()
+                .change(handle -> handle.execute(
+                        "update uploads set definition = null where source = ? and file <> ?", source, now.upload()));
     }
 
     /** Whether a source is a file that this uploader sent. That is still known once the file is gone. */
@@ -188,7 +210,7 @@ public final class Uploads {
                         .findOne());
     }
 
-    /** How a file was read when it was sent. That was not kept at first. */
+    /** How a file was read when it was sent, if that is known and still holds. */
     public Optional<SourceDefinition> definitionOf(String file) {
         return workspace
                 .catalog()
@@ -199,7 +221,7 @@ public final class Uploads {
                 .map(stored -> Json.read(stored, SourceDefinition.class));
     }
 
-    /** Deletes the earlier files of a source that is gone. */
+    /** Deletes the files of a source that nothing reads any more. */
     public void deleteAllOf(String source) {
         workspace
                 .catalog()
