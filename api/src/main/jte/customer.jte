@@ -7,12 +7,14 @@
 @param CustomerRecord customer
 @template.parts.layout(view = view, title = "Customer " + customer.key(), section = "Customers", body = @`
   <p class="lead">
-    @if(customer.scores().isEmpty() && customer.rejects().isEmpty() && customer.decisions().isEmpty() && customer.uploads().isEmpty())
+    @if(customer.erased())
+      They have been erased, and no run scores them.
+    @elseif(customer.scores().isEmpty() && customer.rejects().isEmpty() && customer.decisions().isEmpty() && customer.uploads().isEmpty())
       Nothing was found under this key of entity ${customer.entity()}. Check how it is spelled.
     @else
       All that is held under this key of entity ${customer.entity()}.
     @endif
-    @if(customer.erased())They have been erased, and no run scores them.@elseif(customer.inHoldout())They are in the holdout, and get no offer.@endif
+    @if(customer.inHoldout())They are in the holdout, and get no offer.@endif
   </p>
   @template.parts.warnings(warnings = customer.unread())
   <article>

@@ -6,7 +6,7 @@
 @for(var rule : rules)
   <li>
     Left out:
-    @if(rule.where() != null)those where <code>${rule.where()}</code>@elseif(rule.segment() != null)those in segment ${rule.segment()}@elseif(rule.release() != null)those in release ${rule.release()}@else those whom ${rule.campaign()} selected within ${rule.days()} days@endif@if(rule.matchOn() != null), matched on ${rule.matchOn()}@endif@if(rule.consent()), tested again at each download@endif.
+    @if(rule.where() != null)those where <code>${rule.where()}</code>@elseif(rule.segment() != null)those in segment ${rule.segment()}@elseif(rule.release() != null)those in release ${rule.release()}@else those whom ${rule.campaign()} selected within ${rule.days()} days@endif@if(rule.matchOn() != null), matched on ${rule.matchOn()}@endif@if(rule.consent()), tested again at each download@endif@if(rule.mayBeEmpty()), which may be nobody@endif.
   </li>
 @endfor
 @if(cap != null)<li>At most ${cap.contacts()} contacts in ${cap.days()} days.</li>@endif

@@ -7,10 +7,11 @@
 @param Settings settings
 !{var cut = campaign.cut();}
 <ul>
-  @if(campaign.runChoice() instanceof RunChoice.OfSegment latest)<li>From segment ${latest.segment()}.</li>@endif
+  @if(campaign.runChoice() instanceof RunChoice.OfSegment latest)<li>From segment ${latest.segment()}, with scores no older than ${campaign.maxAge()}.</li>@endif
   @if(settings.holdout() != null)<li>A holdout of ${Display.text(settings.holdout())}.</li>@endif
   @template.parts.leftOut(rules = settings.exclude(), cap = settings.contactCap())
   @template.parts.leftOut(rules = campaign.exclude(), cap = campaign.contactCap())
+  @for(var past : settings.pastContacts())<li>The contacts in source ${past.source()} count too.</li>@endfor
   @if(campaign.onePer() != null)<li>One for each ${campaign.onePer()}.</li>@endif
   @for(var offer : campaign.offers().entrySet())
     <li>
@@ -24,4 +25,8 @@
   @if(cut.budget() != null)<li>A budget of ${Numbers.money(cut.budget())}.</li>@endif
   <li>@if(campaign.control() != null)A control of ${Display.text(campaign.control())}.@else No control.@endif</li>
   @if(!campaign.cells().isEmpty())<li>Cells: ${Display.cells(campaign.cells())}.</li>@endif
+  @if(campaign.layout() != null)
+    @for(var lookup : campaign.layout().lookups().entrySet())<li>The file takes ${String.join(", ", lookup.getValue())} from source ${lookup.getKey()}.</li>@endfor
+    @if(campaign.layout().seeds() != null)<li>The rows of source ${campaign.layout().seeds()} are added as seeds.</li>@endif
+  @endif
 </ul>

@@ -82,8 +82,13 @@ function restore(form, draft) {
   if (isUntouched(form)) {
     return;
   }
-  // What the address asks for comes first.
-  includedBy(form).forEach((input, place) => (input.value = new URLSearchParams(location.search).get(input.name) ?? draft.beside[place]));
+  // What the address asks for comes first. Otherwise the date is today's, and an old draft must not turn it back.
+  includedBy(form).forEach((input, place) => {
+    const passed = input.type === "date" && draft.beside[place] < input.value;
+    if (!passed && !new URLSearchParams(location.search).has(input.name)) {
+      input.value = draft.beside[place];
+    }
+  });
   const banner = Object.assign(document.createElement("p"), { className: "warning", role: "status", textContent: "Your unsaved changes are back. " });
   const version = versionOf(form);
   // With the version that the draft began from, the server refuses to save over a change that nobody here has seen.

@@ -18,20 +18,13 @@ final class HomePage {
             view.show(
                     "home",
                     Map.of(
-                            "steps",
-                            steps(services, caller),
-                            "releases",
-                            services.releases().upcoming(caller),
-                            "rejected",
-                            services.releases().rejected(caller),
-                            "failedRuns",
-                            services.runs().unresolved(caller),
-                            "schedules",
-                            services.schedules().list(caller, Page.ALL),
-                            "evaluations",
-                            services.evaluations().list(caller, RECENT),
-                            "reports",
-                            services.reports().list(caller, RECENT)));
+                            "steps", steps(services, caller),
+                            "releases", services.releases().upcoming(caller),
+                            "rejected", services.releases().rejected(caller),
+                            "failedRuns", services.runs().unresolved(caller),
+                            "schedules", services.schedules().list(caller, Page.ALL),
+                            "evaluations", services.evaluations().list(caller, RECENT),
+                            "reports", services.reports().list(caller, RECENT)));
         });
     }
 

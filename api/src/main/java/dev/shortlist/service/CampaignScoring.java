@@ -19,15 +19,16 @@ record CampaignScoring(ScoringEngine engine, RunService runs) {
 
     /** Throws unless all of them are published. */
     void score(Caller caller, Campaign campaign, RunSpec.Options options, Consumer<Progress> listener) {
-        List<RunSpec> specs = runs.resolve(requestsOf(campaign, options));
-        runs.run(caller, specs.stream().distinct().toList(), listener).forEach(CampaignScoring::requirePublished);
+        runs.run(caller, specsOf(campaign, options), listener).forEach(CampaignScoring::requirePublished);
     }
 
-    static List<RunRequest> requestsOf(Campaign campaign, RunSpec.Options options) {
+    /** Offers that name one version of a model, in whatever way, share a run. */
+    List<RunSpec> specsOf(Campaign campaign, RunSpec.Options options) {
         String segment = segmentOf(campaign);
-        return campaign.models().stream()
+        List<RunRequest> requests = campaign.models().stream()
                 .map(model -> RunRequest.of(segment, model, options))
                 .toList();
+        return runs.resolve(requests).stream().distinct().toList();
     }
 
     static String segmentOf(Campaign campaign) {

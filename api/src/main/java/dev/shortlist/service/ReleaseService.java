@@ -20,10 +20,8 @@ import dev.shortlist.run.store.RunSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -162,13 +160,22 @@ public final class ReleaseService implements Kind<ReleaseView> {
                 .toList();
     }
 
-    /** The recent ones that were rejected, where their campaign has had no other since. */
+    /** The recent ones that were rejected, and that no other has made up for. */
     public List<ReleaseView> rejected(Caller caller) {
-        Set<String> seen = new HashSet<>();
-        return list(caller, new Page(0, RECENT)).stream()
-                .filter(release -> seen.add(release.summary().campaign())
-                        && release.status().equals(Release.REJECTED))
+        List<ReleaseView> recent = list(caller, new Page(0, RECENT));
+        return recent.stream()
+                .filter(release -> release.status().equals(Release.REJECTED))
+                .filter(rejected -> recent.stream().noneMatch(other -> makesUpFor(other, rejected)))
                 .toList();
+    }
+
+    /** Until the send date has passed, only a release for the same date does. */
+    private boolean makesUpFor(ReleaseView other, ReleaseView rejected) {
+        LocalDate date = rejected.summary().date();
+        return other.release() > rejected.release()
+                && other.summary().campaign().equals(rejected.summary().campaign())
+                && (date.equals(other.summary().date())
+                        || date.isBefore(engine.catalog().today()));
     }
 
     /** The number of the release that stands for a date. */

@@ -53,7 +53,10 @@ public final class RunService implements Kind<RunView> {
 
     /** Queues runs for one pass, unless they have a mistake that shows without reading a row. */
     public List<Run> queue(Caller caller, List<RunRequest> requests) {
-        List<RunSpec> specs = resolve(requests);
+        return queueResolved(caller, resolve(requests));
+    }
+
+    private List<Run> queueResolved(Caller caller, List<RunSpec> specs) {
         runs.requireRoom();
         engine.runner().check(specs);
         return engine.catalog()
@@ -67,7 +70,7 @@ public final class RunService implements Kind<RunView> {
 
     /** Queues the runs that a campaign needs, for one pass. */
     public List<Run> queueFor(Caller caller, Campaign campaign) {
-        return queue(caller, CampaignScoring.requestsOf(campaign, RunSpec.Options.DEFAULT));
+        return queueResolved(caller, new CampaignScoring(engine, this).specsOf(campaign, RunSpec.Options.DEFAULT));
     }
 
     /** Looks up the names, and tells the mistakes of all the requests at once. */

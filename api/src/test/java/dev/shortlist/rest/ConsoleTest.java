@@ -11,10 +11,11 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
+import dev.shortlist.source.Uploads;
+import dev.shortlist.storage.Folder;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.util.List;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -286,13 +287,56 @@ class ConsoleTest extends ServedTest {
     @Test
     void readingAFileAgainUncoversNoColumns() {
         firstRun();
-        Function<Client, String> settings = client -> "key=id&version=" + hidden(page(client, "/sources/x"), "version");
-        String narrowed = settings.apply(admin) + "&confirm=true&columns%5B*%5D=x";
-        assertThat(post(admin, "/sources/x/settings", narrowed).headers().firstValue("HX-Redirect"))
+        assertThat(readAgain(admin, "x", "key=id&confirm=true&columns%5B*%5D=x")
+                        .headers()
+                        .firstValue("HX-Redirect"))
                 .isPresent();
-        assertThat(post(analyst, "/sources/x/settings", settings.apply(admin)).status())
-                .isEqualTo(403);
+        assertThat(readAgain(analyst, "x", "key=id").status()).isEqualTo(403);
         assertThat(page(analyst, "/sources/x/sample").body()).doesNotContain("@example.com");
+        assertThat(page(analyst, "/customers?key=1").body()).contains("In an earlier file of x.</strong> x: 1</p>");
+
+        post(analyst, "/sources?name=own&key=id&columns%5B*%5D=x", "id,x,email\n1,1,a@example.com\n");
+        Client colleague = new Client(server.port(), services.tokens().tokens().lend("colleague", Role.ANALYST));
+        assertThat(readAgain(colleague, "own", "key=email&confirm=true&columns%5B*%5D=x")
+                        .status())
+                .isEqualTo(403);
+    }
+
+    private Client.Reply readAgain(Client as, String source, String settings) {
+        String version = hidden(page(admin, "/sources/" + source), "version");
+        return post(as, "/sources/" + source + "/settings", settings + "&version=" + version);
+    }
+
+    private List<String> storedUploads() {
+        Folder folder = services.engine().folder();
+        return folder.allFiles(Uploads.DIRECTORY).stream()
+                .map(file -> new String(folder.read(file.path()), UTF_8))
+                .toList();
+    }
+
+    @Test
+    void anErasureSearchesEarlierCopiesByTheCorrectedKey() {
+        post(analyst, "/sources?name=cards&key=card", "card,id,name\n42,7,Ann\n9,42,Bea\n");
+        readAgain(analyst, "cards", "key=id");
+        post(admin, "/erasures", "keys%5B%5D=42&entity=customer");
+        assertThat(storedUploads()).containsExactly("card,id,name\n42,7,Ann\n", "card,id,name\n42,7,Ann\n");
+    }
+
+    @Test
+    void rowsThatWereErasedByAWrongKeyAreNotLostUnseen() {
+        post(admin, "/erasures", "keys%5B%5D=42&entity=customer");
+        post(analyst, "/sources?name=optouts&key=id", "id,household\n7,42\n8,5\n");
+        assertThat(readAgain(analyst, "optouts", "key=household")
+                        .headers()
+                        .firstValue("Shortlist-Notice")
+                        .orElseThrow())
+                .contains("erased");
+        assertThat(storedUploads()).containsExactly("id,household\n8,5\n");
+        assertThat(readAgain(analyst, "optouts", "key=household&decimal=point")
+                        .headers()
+                        .firstValue("HX-Redirect"))
+                .isPresent();
+        assertThat(readAgain(analyst, "optouts", "key=id").body()).contains("replace the file");
     }
 
     @Test
@@ -381,8 +425,24 @@ class ConsoleTest extends ServedTest {
         assertThat(post(analyst, "/campaigns/c/runs", "").headers().firstValue("HX-Redirect"))
                 .contains("/runs/2");
         analyst.awaitEnd(2);
-        post(analyst, "/campaigns/c/releases", "date=2027-01-15");
+        post(analyst, "/campaigns/c/releases", "date=2099-01-15");
         post(admin, "/releases/1/reject", "reason=Too+deep");
-        assertThat(page(analyst, "/").body()).contains("was rejected by the-admin. Too deep");
+        post(analyst, "/campaigns/c/releases", "date=2099-01-22");
+        assertThat(page(analyst, "/").body()).contains("/releases/2", "was rejected by the-admin. Too deep");
+        post(analyst, "/campaigns/c/releases", "date=2099-01-15");
+        assertThat(page(analyst, "/").body()).doesNotContain("was rejected");
+    }
+
+    @Test
+    void offersThatNameOneVersionInTwoWaysShareARun() {
+        firstRun();
+        analyst.send(
+                        "PUT",
+                        "/api/campaigns/c",
+                        "{'segment': 'x', 'offers': {'a': {'model': 'x', 'value': 1}, 'b': {'model': 'x@1', 'value': 2}}}")
+                .json(201);
+        assertThat(post(analyst, "/campaigns/c/runs", "").headers().firstValue("HX-Redirect"))
+                .contains("/runs/2");
+        analyst.awaitEnd(2);
     }
 }

@@ -32,6 +32,10 @@ class KeptWorkIT extends BrowserTest {
         control("Send date").fill("2099-01-05");
         open("/campaigns/c");
         expect(control("Send date")).hasValue("2099-01-05");
+        control("Send date").fill("2020-01-05");
+        open("/campaigns/c");
+        expect(control("Those where")).hasValue("score > 150");
+        expect(control("Send date")).not().hasValue("2020-01-05");
         look("draft", "Your unsaved changes are back");
         see("These rules are not saved");
 
