@@ -1,25 +1,15 @@
 package dev.shortlist.source;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.ByteStreams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
 import dev.shortlist.text.TextFormat;
-import java.io.BufferedInputStream;
-import java.io.EOFException;
-import java.io.IOException;
 import java.io.InputStream;
-import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
 
 /**
  * Files that users sent, kept as plain CSV in the workspace until {@code prune} finds that no source and no unfinished
@@ -28,17 +18,6 @@ import java.util.zip.ZipException;
 public final class Uploads {
     public static final long MAX_BYTES = 1L << 30;
     public static final String DIRECTORY = "uploads";
-
-    private static final int MAGIC_BYTES = 4;
-    private static final int START_BYTES = 64;
-
-    /** The starts of PDF, Parquet, PNG, JPEG, XML, HTML and JSON. */
-    private static final Pattern NO_TABLE = Pattern.compile(
-            "%PDF-|PAR1\\x15|\\x89PNG|\\xff\\xd8\\xff|(\\xef\\xbb\\xbf)?\\s*((?i)<(\\?xml|!doctype|html|pmml)|\\{\\s*\"|\\[\\s*\\{)");
-
-    private static final String GZIP = "1f8b";
-    private static final String ZIP = "504b0304";
-    private static final String OLD_EXCEL = "d0cf11e0";
 
     /** How a stored file differs from the one that was sent. */
     private record Lineage(boolean fromWorkbook, boolean shortened) {}
@@ -59,65 +38,17 @@ public final class Uploads {
      * then take lines out of it.
      */
     public void write(SourceDefinition definition, InputStream content) {
-        BufferedInputStream sent = new BufferedInputStream(content);
-        String start = startOf(sent);
-        workspace.folder().write(requireNonNull(definition.upload()), out -> {
-            try {
-                InputStream csv = switch (start) {
-                    case ZIP -> fromSheet(definition, sent);
-                    case OLD_EXCEL ->
-                        throw ShortlistException.invalid(
-                                "The file is an old .xls, or has a password. Save it as .xlsx with none, or as CSV.");
-                    default -> start.startsWith(GZIP) ? new GZIPInputStream(sent) : sent;
-                };
-                if (ByteStreams.limit(requireTable(csv), MAX_BYTES + 1).transferTo(out) > MAX_BYTES) {
-                    throw ShortlistException.tooLarge(
-                            "Unpacked, the file is larger than the limit of " + (MAX_BYTES >> 20) + " MiB. Send less.");
-                }
-            } catch (ZipException | EOFException e) {
-                throw start.startsWith(GZIP)
-                        ? ShortlistException.invalid("The file is not a whole gzip file. Send it again.", e)
-                        : ShortlistException.from(e);
-            }
-        });
+        write(definition, new SentFile(content));
     }
 
-    /** The first bytes in hex. They stay unread. */
-    private static String startOf(BufferedInputStream sent) {
-        try {
-            sent.mark(MAGIC_BYTES);
-            byte[] start = sent.readNBytes(MAGIC_BYTES);
-            sent.reset();
-            return HexFormat.of().formatHex(start);
-        } catch (IOException e) {
-            throw ShortlistException.from(e);
-        }
-    }
-
-    private static InputStream requireTable(InputStream content) throws IOException {
-        InputStream marked = new BufferedInputStream(content);
-        marked.mark(START_BYTES);
-        if (NO_TABLE.matcher(new String(marked.readNBytes(START_BYTES), ISO_8859_1))
-                .lookingAt()) {
-            throw ShortlistException.invalid(
-                    "The file is no CSV or Excel table. Save its rows as .csv or .xlsx, under a header that names the columns.");
-        }
-        marked.reset();
-        return marked;
-    }
-
-    private static InputStream fromSheet(SourceDefinition definition, InputStream sent) throws IOException {
-        if (!definition.csv().charset().equals(UTF_8)) {
-            throw ShortlistException.invalid("A spreadsheet knows its own encoding. Leave that setting out.");
-        }
-        return new Spreadsheet("The file", definition).asCsv(sent);
+    private void write(SourceDefinition definition, SentFile sent) {
+        workspace.folder().write(requireNonNull(definition.upload()), out -> sent.writeCsv(definition, out));
     }
 
     public void store(SourceDefinition definition, InputStream content, String source, String uploader) {
-        BufferedInputStream sent = new BufferedInputStream(content);
-        boolean fromWorkbook = startOf(sent).equals(ZIP);
+        SentFile sent = new SentFile(content);
         write(definition, sent);
-        register(definition, source, uploader, new Lineage(fromWorkbook, false));
+        register(definition, source, uploader, new Lineage(sent.isWorkbook(), false));
     }
 
     /**
