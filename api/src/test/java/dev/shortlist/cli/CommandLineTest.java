@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -263,6 +264,7 @@ class CommandLineTest {
     }
 
     @Test
+    @Tag("slow")
     void theDemoSelectsTheTopThirtyPercentOfSyntheticCustomers() {
         Cli.Result demo = cli.run("demo", "--customers", 5000);
         assertThat(demo.out())

@@ -15,6 +15,7 @@ class JobJarIT {
     Path directory;
 
     @Test
+    @Tag("slow")
     void separateExecutorsGiveTheListOfEmbeddedSpark() throws Exception {
         compareWithEmbedded(SparkSubmit.bundled(directory), "demo/customers");
     }

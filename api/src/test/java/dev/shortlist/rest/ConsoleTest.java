@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -143,6 +144,7 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
+    @Tag("slow")
     void theDepthsOfADraftAreThoseOfTheEligibleAndNothingIsStored() {
         firstRun();
         analyst.send(
@@ -392,6 +394,7 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
+    @Tag("slow")
     void anEvaluationShowsWhatItAssumedAndNamesTheOtherModel() {
         firstRun();
         modeler.send("PUT", "/api/models/half", "{'formula': 'x / 2'}").json(201);
@@ -418,6 +421,7 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
+    @Tag("slow")
     void aCampaignIsScoredFromItsPageAndItsAuthorIsToldOfARejection() {
         firstRun();
         post(admin, "/settings", "approval=true");

@@ -124,6 +124,7 @@ class OffersTest extends CampaignTest {
     }
 
     @Test
+    @Tag("slow")
     void theReasonIsTheLimitThatDecided() {
         customers("id,a,b,margin,home\n1,0.5,0.99,10,x\n2,0.5,0.85,10,y\n3,0.5,0,10,z\n4,0.5,0,10,w\n");
         week(

@@ -60,6 +60,7 @@ class OtherDriversTest extends EngineTest {
     /** In a zone where the last moment of the table does not exist, and whose day is not UTC's. */
     @ParameterizedTest
     @ValueSource(strings = {"duckdb", "oracle:h2", "sqlserver:h2", "snowflake:h2"})
+    @Tag("slow")
     void anyOtherDatabaseIsReadWrittenTwiceAndAskedForItsChanges(String vendor) {
         TimeZone own = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone("Pacific/Auckland"));
