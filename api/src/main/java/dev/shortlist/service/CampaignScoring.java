@@ -5,7 +5,6 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.RunChoice;
-import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
@@ -15,7 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Makes the runs that a campaign needs, in one pass. */
-record CampaignScoring(ScoringEngine engine, RunService runs) {
+record CampaignScoring(RunService runs) {
 
     /** Throws unless all of them are published. */
     void score(Caller caller, Campaign campaign, RunSpec.Options options, Consumer<Progress> listener) {

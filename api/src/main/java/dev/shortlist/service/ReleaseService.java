@@ -48,7 +48,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
         this.campaigns = campaigns;
         this.releases = releases;
         this.releaser = releaser;
-        scoring = new CampaignScoring(engine, runs);
+        scoring = new CampaignScoring(runs);
         this.audit = audit;
     }
 

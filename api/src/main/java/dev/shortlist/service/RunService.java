@@ -70,7 +70,7 @@ public final class RunService implements Kind<RunView> {
 
     /** Queues the runs that a campaign needs, for one pass. */
     public List<Run> queueFor(Caller caller, Campaign campaign) {
-        return queueResolved(caller, new CampaignScoring(engine, this).specsOf(campaign, RunSpec.Options.DEFAULT));
+        return queueResolved(caller, new CampaignScoring(this).specsOf(campaign, RunSpec.Options.DEFAULT));
     }
 
     /** Looks up the names, and tells the mistakes of all the requests at once. */

@@ -299,9 +299,9 @@ class ConsoleTest extends ServedTest {
 
         post(analyst, "/sources?name=own&key=id&columns%5B*%5D=x", "id,x,email\n1,1,a@example.com\n");
         Client colleague = new Client(server.port(), services.tokens().tokens().lend("colleague", Role.ANALYST));
-        assertThat(readAgain(colleague, "own", "key=email&confirm=true&columns%5B*%5D=x")
-                        .status())
-                .isEqualTo(403);
+        Client.Reply rekeyed = readAgain(colleague, "own", "key=email&confirm=true&columns%5B*%5D=x");
+        assertThat(rekeyed.status()).isEqualTo(403);
+        assertThat(rekeyed.body()).contains("change which columns");
     }
 
     private Client.Reply readAgain(Client as, String source, String settings) {

@@ -58,11 +58,9 @@ public final class Uploads {
      */
     public void copy(SourceDefinition from, SourceDefinition to, String source, String editor) {
         String file = requireNonNull(from.upload());
-        workspace.folder().write(requireNonNull(to.upload()), out -> {
-            try (InputStream content = workspace.folder().open(file)) {
-                content.transferTo(out);
-            }
-        });
+        workspace
+                .folder()
+                .write(requireNonNull(to.upload()), out -> workspace.folder().copy(file, out));
         // Asked after copying, since an erasure may have shortened the file meanwhile.
         Lineage lineage = lineageOf(file);
         if (lineage.shortened && !from.identifiesAlike(to)) {
