@@ -1,6 +1,5 @@
 package dev.shortlist.privacy;
 
-import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.history.ReleaseFiles;
@@ -14,8 +13,9 @@ import dev.shortlist.erasure.RowEraser;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunOutcome;
 import dev.shortlist.storage.StoredRows;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * happened or has, and then {@link ErasureCleanup} deletes the originals.
  */
 public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
-    private static final int MAX_ROUNDS = 50;
 
     /** What holds customers of one entity. */
     private record Holders(List<Run> runs, List<ReleaseFiles> releases) {
@@ -45,25 +44,15 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
     /** @param file of the hashes of their keys */
     public Erasures.Entry commit(Caller caller, String file) {
         HashFile hashes = HashFile.read(engine.folder(), file);
-        // Another erasure replaces the files that were copied, and deletes the copies.
-        return engine.erasures().guarded(noneErased -> {
-            Copies copies = new Copies(engine.spark(), engine.folder(), hashes.keys());
-            for (int round = 0; round < MAX_ROUNDS; round++) {
-                copies.make(holders(hashes.entity()).targets());
-                Optional<Erasures.Entry> committed = engine.catalog().write(handle -> {
-                    noneErased.run();
-                    Holders holders = holders(hashes.entity());
-                    return copies.haveSeen(holders.targets())
-                            ? Optional.of(switchTo(copies, holders, caller, hashes.entity(), file))
-                            : Optional.empty();
-                });
-                if (committed.isPresent()) {
-                    return committed.get();
-                }
-            }
-            throw new ShortlistException(
-                    ShortlistException.Code.BUSY,
-                    "New runs and releases kept coming, so nobody has been erased yet. Try again.");
+        // An attempt builds on the copies of the one before it, unless another erasure has deleted them meanwhile.
+        Map<Erasures.Stamp, Copies> made = new HashMap<>();
+        return engine.committer().run(attempt -> {
+            Copies copies = made.computeIfAbsent(
+                    attempt.start(), unused -> new Copies(engine.spark(), engine.folder(), hashes.keys()));
+            copies.make(holders(hashes.entity()).targets());
+            return attempt.commit(
+                    () -> copies.haveSeen(holders(hashes.entity()).targets()),
+                    () -> switchTo(copies, holders(hashes.entity()), caller, hashes.entity(), file));
         });
     }
 

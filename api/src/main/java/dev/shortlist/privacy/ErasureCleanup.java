@@ -198,8 +198,8 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
                                     .filter(group -> group.eligible() > 1)
                                     .map(Waterfall.Group::group)
                                     .collect(Collectors.toSet())
-                            : engine.erasures()
-                                    .reading(() -> ReleaseCandidates.groupsPresent(engine, releases.get(id)));
+                            : engine.committer()
+                                    .read(attempt -> ReleaseCandidates.groupsPresent(engine, releases.get(id)));
                     engine.catalog()
                             .change(handle -> releases.find(id)
                                     .ifPresent(now -> new ReleaseFiles(engine, now).keepGroupNames(present)));

@@ -39,7 +39,8 @@ public final class ApprovalService {
         Ref ref = releases.get(id).ref();
         return () -> {
             Release release = releases.get(id);
-            Review review = engine.erasures().reading(() -> new Reviewer(engine, releases).review(releases.get(id)));
+            Review review = engine.committer()
+                    .read(attempt -> new Reviewer(engine, releases, attempt).review(releases.get(id)));
             audit.record(
                     caller,
                     "reviewed",

@@ -147,8 +147,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
         }
         return () -> {
             Campaign rules = rulesOf(name, request);
-            Preview preview = engine.erasures()
-                    .reading(() -> releaser.preview(name, rules, request.date(), request.depths(), caller::read));
+            Preview preview = releaser.preview(name, rules, request.date(), request.depths(), caller::read);
             List<Depth> depths = preview.depths();
             Optional<Measurements.Stored<Evaluation>> evaluation = depths == null
                     ? Optional.empty()
@@ -176,8 +175,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
                 throw ShortlistException.invalid(
                         "There is no layout, so the file has the key, score, rank, kept columns and cell. Fill in a layout to see its sample.");
             }
-            Review.LaidOut sample =
-                    engine.erasures().reading(() -> releaser.sampleFile(name, rules, request.date(), caller::read));
+            Review.LaidOut sample = releaser.sampleFile(name, rules, request.date(), caller::read);
             audit.record(
                     caller,
                     "sampled",

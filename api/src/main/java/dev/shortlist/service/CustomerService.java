@@ -41,47 +41,44 @@ public final class CustomerService {
         caller.require(Role.ANALYST, "ask about a single customer");
         CustomerLookup lookup = new CustomerLookup(
                 engine, releases, new EntityChoice(engine, releases).resolve(entity), Keys.text(key));
-        return engine.erasures().guarded(noneErased -> {
+        return engine.committer().run(attempt -> {
             CustomerRecord found = lookup.find(campaigns.settings(), caller.isAdmin());
-            record(
-                    caller,
-                    new Ref("entity", found.entity()),
-                    found.erased() ? ErasedText.MARK : found.key(),
-                    noneErased);
-            return found;
+            return attempt.commit(() -> {
+                audit.record(
+                        caller,
+                        AuditLog.LOOKED_UP,
+                        new Ref("entity", found.entity()),
+                        found.erased() ? ErasedText.MARK : found.key());
+                return found;
+            });
         });
     }
 
     /** Checks the right and the key, and returns the long work. */
     public Supplier<RunReasons.Why> why(Caller caller, String id, String key) {
         scores.customer(caller, id, key);
-        return () -> engine.erasures().guarded(noneErased -> {
+        return () -> engine.committer().run(attempt -> {
             ScoreService.FoundCustomer stored = scores.customer(caller, id, key);
             RunReasons.Why why = new RunReasons(engine, engine.runs().get(id))
                     .why(key, stored.customer().score(), stored.customer().rank());
-            record(caller, Ref.run(stored.run()), key, noneErased);
-            return why;
+            return attempt.commit(() -> {
+                audit.record(caller, AuditLog.LOOKED_UP, Ref.run(stored.run()), key);
+                return why;
+            });
         });
     }
 
     /** Checks the right, and returns the long work. */
     public Supplier<AudienceProfile> profileOfTop(Caller caller, String id, Portion top) {
         access.require(caller, engine.runs().get(id));
-        return () -> engine.erasures()
-                .reading(() -> new Profiler(engine).ofTop(engine.runs().get(id), top));
+        return () -> engine.committer()
+                .read(attempt -> new Profiler(engine).ofTop(engine.runs().get(id), top));
     }
 
     /** The same for a release's audience. */
     public Supplier<AudienceProfile> profileOfRelease(Caller caller, String id) {
         caller.require(Role.ANALYST, "see the kept values of a release's customers");
         releases.get(id);
-        return () -> engine.erasures().reading(() -> new Profiler(engine).ofRelease(releases.get(id)));
-    }
-
-    private void record(Caller caller, Ref subject, String key, Runnable noneErased) {
-        engine.catalog().change(handle -> {
-            noneErased.run();
-            audit.record(caller, AuditLog.LOOKED_UP, subject, key);
-        });
+        return () -> engine.committer().read(attempt -> new Profiler(engine).ofRelease(releases.get(id)));
     }
 }

@@ -92,7 +92,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         }
         String entity = entities.resolve(asked.entity);
         if (!asked.confirmed) {
-            erasures.reading(() -> {
+            engine.committer().read(attempt -> {
                 ErasedKeys before = erasures.of(entity).keys();
                 new KeySpelling(engine.spark(), engine.folder(), newestScores(entity))
                         .check(keys.stream()

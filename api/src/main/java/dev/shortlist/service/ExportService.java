@@ -75,17 +75,21 @@ public final class ExportService {
     /** Writes the keys of a segment's held-out customers, and returns what the first destination made of them. */
     public Written exportHoldout(Caller caller, String segment, List<String> allowed, List<Destination> destinations) {
         caller.require(Role.ANALYST, "export the holdout");
-        return new HoldoutExporter(engine, campaigns)
-                .export(
-                        segment,
-                        allowed,
-                        destinations,
-                        (destination, written) -> audit.record(
-                                caller,
-                                "downloaded",
-                                Ref.segment(segment),
-                                written.files().get(0).count() + " of the holdout to " + destination
-                                        + (written.checksum() == null ? "" : ", SHA-256 " + written.checksum())))
+        return destinations.stream()
+                .map(destination -> new HoldoutExporter(engine, campaigns)
+                        .export(
+                                segment,
+                                allowed,
+                                destination,
+                                written -> audit.record(
+                                        caller,
+                                        "downloaded",
+                                        Ref.segment(segment),
+                                        written.files().get(0).count() + " of the holdout to " + destination
+                                                + (written.checksum() == null
+                                                        ? ""
+                                                        : ", SHA-256 " + written.checksum()))))
+                .toList()
                 .get(0);
     }
 

@@ -44,10 +44,9 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     public Supplier<Measurements.Stored<T>> order(Caller caller, String id, R request) {
         Supplier<T> work = plan(caller, id, request);
         long subject = subject(id);
-        return () -> engine.erasures().guarded(noneErased -> {
+        return () -> engine.committer().run(attempt -> {
             T found = work.get();
-            return engine.catalog().write(handle -> {
-                noneErased.run();
+            return attempt.commit(() -> {
                 Measurements.Stored<T> added = stored.add(subject, found);
                 audit.record(caller, "created", new Ref(name(), Long.toString(added.id())), Json.write(request));
                 return shown(caller, added);

@@ -168,13 +168,12 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     private Definitions.Change storeWithoutErased(
             Caller caller, Upload upload, SourceDefinition source, AtomicLong removed) {
         String file = requireNonNull(source.upload());
-        return engine.erasures().guarded(noneErased -> {
+        return engine.committer().run(attempt -> {
             ErasedKeys erased = engine.erasures().of(source.entity()).keys();
             if (!erased.isEmpty()) {
                 removed.addAndGet(new UploadedFiles(engine, source.entity()).erase(file, source, erased));
             }
-            return engine.catalog().write(handle -> {
-                noneErased.run();
+            return attempt.commit(() -> {
                 if (!engine.folder().exists(file)) {
                     throw new ShortlistException(
                             ShortlistException.Code.BUSY, "An erasure took the file while it was sent. Send it again.");
@@ -213,7 +212,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         if (!caller.seesCustomerData() && !access.isOwn(caller, name)) {
             return preview.columns(name);
         }
-        SourcePreview.Sample sample = engine.erasures().reading(() -> preview.sample(name));
+        SourcePreview.Sample sample = engine.committer().read(attempt -> preview.sample(name));
         audit.record(caller, "downloaded", Ref.source(name), "its first rows");
         return sample;
     }

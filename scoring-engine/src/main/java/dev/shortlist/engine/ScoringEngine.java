@@ -3,6 +3,7 @@ package dev.shortlist.engine;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.commit.Committer;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.RunRequest;
@@ -55,6 +56,10 @@ public record ScoringEngine(
 
     public Pruner pruner() {
         return new Pruner(workspace, runs, sources.uploads());
+    }
+
+    public Committer committer() {
+        return new Committer(workspace, erasures());
     }
 
     public Erasures erasures() {

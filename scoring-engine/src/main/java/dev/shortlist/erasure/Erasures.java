@@ -12,8 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -21,12 +19,10 @@ import java.util.stream.Stream;
  *
  * <p>An erasure first writes copies of the published files without its customers. One transaction then adds it here and
  * points the catalog at the copies, so from that moment nothing published has them. Work that began before must not
- * store what it read: a run takes them out as it publishes, and all else is {@link #guarded}.
+ * store what it read: a run takes them out as it publishes, and the {@code Committer} starts all other work again.
  */
 public final class Erasures {
     public static final String DIRECTORY = "erasures";
-
-    private static final int MAX_ATTEMPTS = 10;
 
     /** How far an erasure has got since its commit. */
     public enum Status {
@@ -154,45 +150,6 @@ public final class Erasures {
                         "select coalesce(max(id), 0), count(case when status = 'removing' then 1 end) from erasures")
                 .map((row, context) -> new Stamp(row.getLong(1), row.getLong(2)))
                 .one());
-    }
-
-    /** Whether an erasure has been committed, or has been removing files, since a stamp was taken. */
-    public boolean hasDisturbed(Stamp since) {
-        return since.removing > 0 || stamp().version != since.version;
-    }
-
-    /**
-     * Does some work again if an erasure overtook it.
-     *
-     * @param work is given a check, which it must run in the transaction that stores what it found
-     */
-    public <T> T guarded(Function<Runnable, T> work) {
-        for (int attempt = 1; ; attempt++) {
-            Stamp start = stamp();
-            try {
-                return work.apply(() -> requireNoneSince(start));
-            } catch (Exception e) {
-                // An erasure whose process was killed stays as it is, and is no reason to try for ever.
-                if (attempt == MAX_ATTEMPTS || !hasDisturbed(start) || (attempt > 1 && stamp().equals(start))) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    /** The same for work that stores nothing. */
-    public <T> T reading(Supplier<T> work) {
-        return guarded(check -> {
-            T found = work.get();
-            check.run();
-            return found;
-        });
-    }
-
-    private void requireNoneSince(Stamp start) {
-        if (stamp().version != start.version) {
-            throw new ShortlistException(ShortlistException.Code.BUSY, "Customers were erased meanwhile. Try again.");
-        }
     }
 
     private List<Entry> select(String condition, Object... arguments) {

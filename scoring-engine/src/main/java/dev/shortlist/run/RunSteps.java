@@ -1,10 +1,13 @@
 package dev.shortlist.run;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.catalog.Catalog;
+import dev.shortlist.commit.Committer;
 import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.erasure.ErasedText;
-import dev.shortlist.erasure.Erasures;
 import dev.shortlist.model.Scorer;
 import dev.shortlist.run.incremental.IncrementalScoring;
 import dev.shortlist.run.plan.Pass;
@@ -27,6 +30,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -38,15 +42,13 @@ final class RunSteps {
     private final Runs runs;
 
     private final Instant start;
-    private final Catalog catalog;
-    private final Erasures erasures;
+
+    private final Committer committer;
     private final Run run;
     private @Nullable RunResult resultSoFar;
-    private boolean triedAgain;
 
-    RunSteps(Scoring scoring, RunLease lease, Runs runs, Catalog catalog, Erasures erasures, Instant start) {
-        this.catalog = catalog;
-        this.erasures = erasures;
+    RunSteps(Scoring scoring, RunLease lease, Runs runs, Committer committer, Instant start) {
+        this.committer = committer;
         this.scoring = scoring;
         this.lease = lease;
         this.runs = runs;
@@ -57,13 +59,6 @@ final class RunSteps {
 
     long runId() {
         return run.id();
-    }
-
-    /** False if it has been taken. */
-    boolean takeSecondTry() {
-        boolean left = !triedAgain;
-        triedAgain = true;
-        return left;
     }
 
     /** Before a row is read, so that the run resumes on the same ones. */
@@ -137,29 +132,29 @@ final class RunSteps {
 
     /** Takes out whoever has been erased since the pass began, as their erasure would have done with a published run. */
     private void publishWithoutErased(RunOutcome found) {
-        RunOutcome outcome = found;
-        for (long seen = scoring.erased().version(); !publishIfNoneErasedSince(seen, outcome); ) {
-            Erasures.State now = erasures.of(run.spec().keyedEntity().orElseThrow());
-            Copies copies = new Copies(scoring.spark(), scoring.folder(), now.keys());
-            copies.make(outcome.files(run.id()));
-            outcome.files(run.id()).stream()
-                    .map(target -> target.part().file())
-                    .filter(file -> file.contains("/" + Copies.PREFIX)
-                            && copies.of(file).isPresent())
-                    .forEach(scoring.folder()::delete);
-            outcome = outcome.in(copies);
-            seen = now.version();
-        }
+        AtomicReference<RunOutcome> latest = new AtomicReference<>(found);
+        committer.run(attempt -> {
+            RunOutcome before = requireNonNull(latest.get());
+            RunOutcome outcome = lastErasure() == scoring.erased().version() ? before : withoutErased(before);
+            latest.set(outcome);
+            return attempt.commit(() -> {
+                lease.publish(outcome);
+                return outcome;
+            });
+        });
     }
 
-    private boolean publishIfNoneErasedSince(long erasure, RunOutcome outcome) {
-        return catalog.write(handle -> {
-            boolean current = lastErasure() == erasure;
-            if (current) {
-                lease.publish(outcome);
-            }
-            return current;
-        });
+    private RunOutcome withoutErased(RunOutcome outcome) {
+        ErasedKeys erased =
+                committer.erasures().of(run.spec().keyedEntity().orElseThrow()).keys();
+        Copies copies = new Copies(scoring.spark(), scoring.folder(), erased);
+        copies.make(outcome.files(run.id()));
+        outcome.files(run.id()).stream()
+                .map(target -> target.part().file())
+                .filter(file ->
+                        file.contains("/" + Copies.PREFIX) && copies.of(file).isPresent())
+                .forEach(scoring.folder()::delete);
+        return outcome.in(copies);
     }
 
     void fail(Throwable cause) {
@@ -167,7 +162,9 @@ final class RunSteps {
         if (overtaken && lease.renew(null)) {
             scoring.folder().delete(Runs.directory(run.id()));
         }
-        if (scoring.heartbeat().isStopped() || Spark.isShuttingDown() || cause instanceof CancellationException) {
+        if (scoring.heartbeat().isStopped()
+                || Spark.isShuttingDown()
+                || Throwables.getRootCause(cause) instanceof CancellationException) {
             lease.interrupt();
         } else if (overtaken) {
             ShortlistException failure = Spark.explain(cause);
@@ -181,7 +178,7 @@ final class RunSteps {
     }
 
     private long lastErasure() {
-        return run.spec().keyedEntity().map(erasures::version).orElse(0L);
+        return run.spec().keyedEntity().map(committer.erasures()::version).orElse(0L);
     }
 
     /** A piece of a database is named by its first and last keys. */

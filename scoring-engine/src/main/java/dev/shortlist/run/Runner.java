@@ -1,18 +1,16 @@
 package dev.shortlist.run;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Throwables;
-import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.commit.Attempt;
+import dev.shortlist.commit.Committer;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.incremental.IncrementalPlan;
 import dev.shortlist.run.incremental.IncrementalScoring;
 import dev.shortlist.run.plan.Pass;
-import dev.shortlist.run.rank.Ranker;
 import dev.shortlist.run.score.Scoring;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
@@ -29,6 +27,8 @@ import dev.shortlist.source.Sources;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,7 +50,7 @@ public final class Runner {
     private final Sources sources;
     private final ModelFiles models;
     private final Runs runs;
-    private final Erasures erasures;
+    private final Committer committer;
     private final Set<RunHeartbeat> underWay = ConcurrentHashMap.newKeySet();
 
     public Runner(Workspace workspace, Spark spark, Sources sources, Runs runs) {
@@ -60,7 +60,7 @@ public final class Runner {
         this.sources = sources;
         this.models = new ModelFiles(folder);
         this.runs = runs;
-        erasures = sources.erasures();
+        committer = new Committer(workspace, sources.erasures());
     }
 
     /** Finds the mistakes that show without reading a row. */
@@ -144,7 +144,7 @@ public final class Runner {
         Scoring scoring = new Scoring(
                 folder, spark, models, leases.stream().map(RunLease::run).toList(), erased, heartbeat);
         List<RunSteps> steps = leases.stream()
-                .map(lease -> new RunSteps(scoring, lease, runs, catalog, erasures, start))
+                .map(lease -> new RunSteps(scoring, lease, runs, committer, start))
                 .toList();
         underWay.add(heartbeat);
         try (heartbeat) {
@@ -162,7 +162,7 @@ public final class Runner {
         Erasures.State erased = runs.get(leases.get(0).run())
                 .spec()
                 .keyedEntity()
-                .map(erasures::of)
+                .map(committer.erasures()::of)
                 .orElse(Erasures.State.NONE);
         for (RunLease lease : leases) {
             if (lease.erasureSeen() != erased.version()) {
@@ -173,44 +173,44 @@ public final class Runner {
         return erased;
     }
 
-    /** @param checked the pass, if it has been planned already */
+    /**
+     * An erasure rewrites uploads and replaces the files of the run that an incremental run builds on. The runs that
+     * fail for such a reason are scored again.
+     *
+     * @param checked the pass, if it has been planned already
+     */
     private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked) {
-        List<Run> started = scoring.runs().stream().map(runs::get).toList();
-        // An erasure rewrites uploads, and deletes the files of the run that this one builds on.
-        AtomicReference<Erasures.Stamp> began = new AtomicReference<>(erasures.stamp());
-        List<IncrementalScoring.Scored> allScored = Backoff.retry(
-                failure -> needsNewSnapshot(failure) || erasures.hasDisturbed(requireNonNull(began.get())), attempt -> {
-                    began.set(erasures.stamp());
-
-                    // Closed before ranking, so that the warehouse can let go of its snapshot.
-                    try (Pass pass = checked != null && attempt == 1 ? checked : plan(started, attempt)) {
-                        eachRun.forEach(steps -> steps.noteSnapshots(pass));
-                        return score(scoring, started, pass);
-                    }
-                });
-        Streams.forEachPair(eachRun.stream(), allScored.stream(), (steps, scored) -> {
-            try {
-                finish(scoring, steps, scored, requireNonNull(began.get()));
-            } catch (Exception | OutOfMemoryError e) {
-                steps.fail(e);
+        Deque<RunSteps> unfinished = new ArrayDeque<>(eachRun);
+        AtomicReference<@Nullable Pass> planned = new AtomicReference<>(checked);
+        committer.run(attempt -> {
+            List<Run> started =
+                    unfinished.stream().map(steps -> runs.get(steps.runId())).toList();
+            List<IncrementalScoring.Scored> allScored = Backoff.retry(Runner::needsNewSnapshot, number -> {
+                Pass first = planned.getAndSet(null);
+                // Closed before ranking, so that the warehouse can let go of its snapshot.
+                try (Pass pass = first != null ? first : plan(started, number)) {
+                    unfinished.forEach(steps -> steps.noteSnapshots(pass));
+                    return score(scoring.of(started.stream().map(Run::id).toList()), started, pass);
+                }
+            });
+            for (IncrementalScoring.Scored scored : allScored) {
+                finish(unfinished.element(), scored, attempt);
+                unfinished.remove();
             }
+            return started;
         });
     }
 
-    private void finish(Scoring scoring, RunSteps steps, IncrementalScoring.Scored scored, Erasures.Stamp began) {
-        RunResult result = steps.check(scored);
-        Ranker.Ranked ranked;
+    private static void finish(RunSteps steps, IncrementalScoring.Scored scored, Attempt attempt) {
         try {
-            ranked = steps.rank(scored);
-        } catch (Exception e) {
-            // Carried scores are read from the files of the earlier run, which an erasure replaces.
-            if (scored.pieces().carried().count() > 0 && erasures.hasDisturbed(began) && steps.takeSecondTry()) {
-                work(scoring.of(steps.runId()), List.of(steps), null);
-                return;
+            RunResult result = steps.check(scored);
+            steps.publish(scored, result, steps.rank(scored));
+        } catch (Exception | OutOfMemoryError e) {
+            if (scored.pieces().carried().count() > 0 && attempt.isDisturbed()) {
+                throw e;
             }
-            throw e;
+            steps.fail(e);
         }
-        steps.publish(scored, result, ranked);
     }
 
     /** Opens the source, and binds each model's inputs to its columns. */

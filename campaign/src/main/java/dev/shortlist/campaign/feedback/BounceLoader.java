@@ -11,16 +11,14 @@ import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.key.Keys;
 import dev.shortlist.source.SourceDefinition;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -31,7 +29,7 @@ import org.apache.spark.sql.functions;
 
 /** Reads a file of keys that bounced, and notes them as undelivered. Those that are noted already stay as they are. */
 public record BounceLoader(ScoringEngine engine, Releases releases) {
-    private static final int MAX_ATTEMPTS = 20;
+
     /** So few keys are no sign of anything. */
     private static final int FEW = 10;
 
@@ -62,33 +60,14 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
 
     /** @param committed runs in the transaction that adds any */
     public Result load(long id, SourceDefinition file, Trust trust, Consumer<Result> committed) {
-        return engine.erasures()
-                .guarded(noneErased -> loadOnce(id, file, trust, result -> {
-                    noneErased.run();
-                    committed.accept(result);
-                }));
-    }
-
-    private Result loadOnce(long id, SourceDefinition file, Trust trust, Consumer<Result> committed) {
-        String scratch = exported(id).frozen().directory() + "/keys-" + UUID.randomUUID();
-        try {
-            Dataset<Row> keys = new BounceFile(engine, releases.get(id))
-                    .copyKeys(file, scratch)
+        return engine.committer().run(attempt -> {
+            Release release = exported(id);
+            Dataset<Row> keys = new BounceFile(engine, release)
+                    .copyKeys(file, attempt.scratch(release.frozen().directory() + "/keys-"))
                     .dataset(engine.spark().session(), engine.folder())
                     .toDF(GIVEN);
-            for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-                Optional<Result> result = attempt(exported(id), keys, trust, committed);
-                if (result.isPresent()) {
-                    return result.get();
-                }
-            }
-        } catch (Exception e) {
-            throw Spark.explain(e);
-        } finally {
-            engine.folder().delete(scratch);
-        }
-        throw new ShortlistException(
-                ShortlistException.Code.BUSY, "Other exports and files kept changing the release. Try again.");
+            return load(attempt, release, keys, trust, committed);
+        });
     }
 
     /** Refuses a release from which nothing can have come back. */
@@ -102,8 +81,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
         return release;
     }
 
-    /** Empty if the release changed meanwhile. */
-    private Optional<Result> attempt(Release release, Dataset<Row> keys, Trust trust, Consumer<Result> committed) {
+    private Result load(Attempt attempt, Release release, Dataset<Row> keys, Trust trust, Consumer<Result> committed) {
         SparkSession session = engine.spark().session();
         Dataset<Row> given = keys.where(functions
                         .col(GIVEN)
@@ -112,7 +90,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                 .distinct();
         Dataset<Row> matched = match(given, release.frozen().selected().dataset(session, engine.folder()))
                 .persist();
-        String directory = release.frozen().directory() + "/bounces-" + UUID.randomUUID();
+        String directory = attempt.output(release.frozen().directory() + "/bounces-");
         try {
             Dataset<Row> sent = among(matched, release.addressees());
             Row strays = given.join(sent, GIVEN, "left_anti")
@@ -152,16 +130,15 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                     examples,
                     keys.where(functions.col(GIVEN).isNull()).count(),
                     release.undelivered() + added.count());
-            if (added.count() == 0
-                    || commit(
-                            release,
-                            added,
-                            among(fresh, release.recipients()).count(),
-                            () -> committed.accept(result))) {
-                return Optional.of(result);
+            if (added.count() == 0) {
+                return result;
             }
-            engine.folder().delete(directory);
-            return Optional.empty();
+            long notWithheld = among(fresh, release.recipients()).count();
+            return attempt.commit(() -> releases.get(release.id()).isAsSeen(release), () -> {
+                releases.noteBounces(release, added, notWithheld);
+                committed.accept(result);
+                return result;
+            });
         } finally {
             matched.unpersist();
         }
@@ -189,16 +166,6 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                     .then(Remedy.flag("confirm"))
                     .then("."));
         }
-    }
-
-    private boolean commit(Release release, DecisionTable added, long notWithheld, Runnable committed) {
-        return engine.catalog().write(handle -> {
-            boolean noted = releases.noteBounces(release, added, notWithheld);
-            if (noted) {
-                committed.run();
-            }
-            return noted;
-        });
     }
 
     private Dataset<Row> among(Dataset<Row> customers, Recipients recipients) {

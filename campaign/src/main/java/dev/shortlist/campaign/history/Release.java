@@ -257,7 +257,7 @@ public record Release(
     }
 
     /** Whether nobody has been withheld from it or come back since it was read, and it can still be sent. */
-    boolean isAsSeen(Release seen) {
+    public boolean isAsSeen(Release seen) {
         return !cancelled
                 && pruned == seen.pruned
                 && withholdings.size() == seen.withholdings.size()

@@ -214,17 +214,14 @@ public final class Releases {
     /** @param missingFrom see {@link Withholding} */
     public record LeftOut(DecisionTable decisions, @Nullable String missingFrom) {}
 
-    /** False if the release has changed since it was read, and nothing is noted then. */
-    public boolean noteBounces(Release seen, DecisionTable bounced, long notWithheld) {
-        return catalog.write(handle -> get(seen.id()).isAsSeen(seen)
-                && handle.execute(
-                                "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
-                                seen.id(),
-                                seen.bounces().size(),
-                                catalog.now().toEpochMilli(),
-                                notWithheld,
-                                Json.write(bounced))
-                        == 1);
+    public void noteBounces(Release seen, DecisionTable bounced, long notWithheld) {
+        catalog.change(handle -> handle.execute(
+                "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
+                seen.id(),
+                seen.bounces().size(),
+                catalog.now().toEpochMilli(),
+                notWithheld,
+                Json.write(bounced)));
     }
 
     /** Adds the next revision, in place of the one that stands. It pins what its exports and explanations need. */

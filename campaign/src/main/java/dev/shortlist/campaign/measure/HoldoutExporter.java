@@ -6,17 +6,15 @@ import dev.shortlist.campaign.definition.Holdout;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.export.Written;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.SortedFiles;
 import dev.shortlist.storage.StoredRows;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
@@ -26,33 +24,13 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
     /** As for a run. */
     private static final int MOST_LOSS_PERCENT = 20;
 
-    /** @param leaving runs for each destination, before anyone can see the list */
-    public List<Written> export(
-            String segment,
-            List<String> allowed,
-            List<Destination> destinations,
-            BiConsumer<Destination, Written> leaving) {
-        List<Written> delivered = new ArrayList<>();
-        return engine.erasures().guarded(noneErased -> {
-            exportOnce(
-                    segment,
-                    allowed,
-                    destinations.subList(delivered.size(), destinations.size()),
-                    (destination, written) -> {
-                        noneErased.run();
-                        leaving.accept(destination, written);
-                    },
-                    delivered::add);
-            return delivered;
-        });
+    /** @param leaving runs before anyone can see the list */
+    public Written export(String segment, List<String> allowed, Destination destination, Consumer<Written> leaving) {
+        return engine.committer().run(attempt -> export(attempt, segment, allowed, destination, leaving));
     }
 
-    private void exportOnce(
-            String segment,
-            List<String> allowed,
-            List<Destination> destinations,
-            BiConsumer<Destination, Written> leaving,
-            Consumer<Written> delivered) {
+    private Written export(
+            Attempt attempt, String segment, List<String> allowed, Destination destination, Consumer<Written> leaving) {
         Holdout holdout = campaigns
                 .settings()
                 .heldOut()
@@ -80,16 +58,13 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                     .get(0);
             OutgoingList list =
                     OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));
-            for (Destination destination : destinations) {
-                delivered.accept(destination.write(
-                        list,
-                        written -> engine.catalog().change(handle -> {
-                            sizes.record(findings);
-                            leaving.accept(destination, written);
-                        })));
-            }
-        } catch (Exception e) {
-            throw Spark.explain(e);
+            return destination.write(
+                    list,
+                    written -> attempt.commit(() -> {
+                        sizes.record(findings);
+                        leaving.accept(written);
+                        return written;
+                    }));
         }
     }
 }

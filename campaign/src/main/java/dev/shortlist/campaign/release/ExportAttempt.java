@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Preconditions;
 import dev.shortlist.Names;
-import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.eligibility.ConsentRetest;
@@ -21,6 +20,7 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.ListFile;
@@ -32,8 +32,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -45,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * One try at an export: withhold, lay out, write, commit, and let the list be seen. It is worked out with no lock held,
  * and commits only if the release is still as it was.
  */
-final class ExportAttempt implements AutoCloseable {
+final class ExportAttempt {
     /** A source of the layout looks half loaded if it lacks more than one recipient in so many, and also more than so many. */
     private static final int MISSING_DIVISOR = 5;
 
@@ -62,55 +60,35 @@ final class ExportAttempt implements AutoCloseable {
     private final String scratch;
     private final List<Releases.LeftOut> withheld = new ArrayList<>();
     private Recipients recipients;
-    private boolean committed;
-    private boolean overtaken;
+    private final Attempt attempt;
 
-    ExportAttempt(Exporter exporter, Release release, Findings findings) {
+    ExportAttempt(Exporter exporter, Attempt attempt, Release release, Findings findings) {
+        this.attempt = attempt;
         this.exporter = exporter;
         engine = exporter.engine();
         this.release = release;
         this.findings = findings;
-        withheldDirectory = release.frozen().directory() + "/withheld-" + UUID.randomUUID();
-        scratch = release.frozen().directory() + "/export-" + UUID.randomUUID();
+        withheldDirectory = attempt.output(release.frozen().directory() + "/withheld-");
+        scratch = attempt.scratch(release.frozen().directory() + "/export-");
         recipients = release.recipients();
     }
 
-    /**
-     * False if the release changed meanwhile.
-     *
-     * @param delivered is told of each list once it can be seen, so that no later attempt writes it again
-     */
-    boolean run(
-            Exporter.Consent consent,
-            List<Destination> destinations,
-            BiConsumer<Destination, Receipt> leaving,
-            Consumer<Receipt> delivered) {
+    Receipt run(Exporter.Consent consent, Destination destination, Consumer<Receipt> leaving) {
         if (consent == Exporter.Consent.RETEST
                 && !release.allConsents(exporter.campaigns()).isEmpty()) {
             withholdOptOuts();
         }
         OutgoingList list = list();
         List<Receipt> receipts = new ArrayList<>();
-        try {
-            for (Destination destination : destinations) {
-                destination.write(list, written -> {
-                    Receipt receipt = receipt(list, written);
-                    engine.catalog().change(handle -> {
-                        commit();
-                        leaving.accept(destination, receipt);
-                    });
-                    committed = true;
-                    receipts.add(receipt);
-                });
-                delivered.accept(receipts.get(receipts.size() - 1));
-            }
-            return true;
-        } catch (RuntimeException e) {
-            if (overtaken) {
-                return false;
-            }
-            throw e;
-        }
+        destination.write(list, written -> {
+            Receipt receipt = receipt(list, written);
+            receipts.add(attempt.commit(() -> exporter.releases().noteExport(release, withheld), () -> {
+                new FeedSizes(engine).record(findings);
+                leaving.accept(receipt);
+                return receipt;
+            }));
+        });
+        return receipts.get(0);
     }
 
     private void withholdOptOuts() {
@@ -247,24 +225,5 @@ final class ExportAttempt implements AutoCloseable {
         return asFrozen
                 ? frozen.checksum()
                 : Digest.of(list.joined().rows(), engine.folder()).checksum();
-    }
-
-    private void commit() {
-        if (committed) {
-            return;
-        }
-        overtaken = !exporter.releases().noteExport(release, withheld);
-        if (overtaken) {
-            throw ShortlistException.conflict("The release changed while it was exported.");
-        }
-        new FeedSizes(engine).record(findings);
-    }
-
-    @Override
-    public void close() {
-        engine.folder().delete(scratch);
-        if (!committed) {
-            engine.folder().delete(withheldDirectory);
-        }
     }
 }

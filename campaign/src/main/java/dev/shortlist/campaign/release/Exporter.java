@@ -9,14 +9,11 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
-import dev.shortlist.spark.Spark;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Exports a release's list. The export, and those withheld from it, are in the catalog before anyone can see the list. */
 public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
-    private static final int MAX_ATTEMPTS = 20;
 
     /** Whether the consent rules are tested again. They have just been for a release that was made this moment. */
     public enum Consent {
@@ -37,30 +34,12 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
      * @param leaving runs for each, in the transaction that lets the list go
      */
     public List<Receipt> export(Order order, BiConsumer<Destination, Receipt> leaving) {
-        List<Receipt> delivered = new ArrayList<>();
-        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Consent consent = attempt == 0 ? order.consent : Consent.RETEST;
-            boolean done = engine.erasures().guarded(noneErased -> {
-                try (ExportAttempt export =
-                        new ExportAttempt(this, exportable(order.release), new Findings(order.allowed))) {
-                    return export.run(
-                            consent,
-                            order.destinations.subList(delivered.size(), order.destinations.size()),
-                            (destination, receipt) -> {
-                                noneErased.run();
-                                leaving.accept(destination, receipt);
-                            },
-                            delivered::add);
-                } catch (Exception e) {
-                    throw Spark.explain(e);
-                }
-            });
-            if (done) {
-                return delivered;
-            }
-        }
-        throw new ShortlistException(
-                ShortlistException.Code.BUSY, "Other exports kept changing who is withheld. Try again.");
+        return order.destinations.stream()
+                .map(destination -> engine.committer()
+                        .run(attempt -> new ExportAttempt(
+                                        this, attempt, exportable(order.release), new Findings(order.allowed))
+                                .run(order.consent, destination, receipt -> leaving.accept(destination, receipt))))
+                .toList();
     }
 
     private Release exportable(long id) {

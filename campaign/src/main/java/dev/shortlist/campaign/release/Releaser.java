@@ -25,18 +25,17 @@ import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.SelectionSummary;
+import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
-import dev.shortlist.spark.Spark;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +48,6 @@ import org.jspecify.annotations.Nullable;
  * leaves only files that nothing refers to.
  */
 public final class Releaser {
-    private static final int MAX_ATTEMPTS = 20;
 
     /**
      * What the user asks for.
@@ -87,14 +85,19 @@ public final class Releaser {
     /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
     public Preview preview(
             String name, Campaign campaign, LocalDate date, Depths depths, Function<Message, String> wording) {
+        return engine.committer()
+                .read(attempt -> preview(attempt, name, campaign, date, depths, Findings.ofPreview(wording)));
+    }
+
+    private Preview preview(
+            Attempt attempt, String name, Campaign campaign, LocalDate date, Depths depths, Findings findings) {
         CampaignRuns runs = campaigns.runsOf(campaign);
         Run run = runs.lead();
-        Findings findings = Findings.ofPreview(wording);
+
         checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
         new RunChecks(engine, campaign, run).noteLayoutFaults(findings);
         checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
-        String scratch = Releases.DIRECTORY + "/" + UUID.randomUUID();
-        try (Candidates candidates = candidates(runs, scratch)) {
+        try (Candidates candidates = candidates(runs, attempt.scratch(Releases.DIRECTORY + "/"))) {
             SelectionRequest request = request(name, campaign.withoutSchedule(), date, run);
             String fingerprint = fingerprint(request, runs);
             Selection selection = Selection.of(
@@ -113,37 +116,28 @@ public final class Releaser {
                                     && campaign.offers().isEmpty()
                             ? Depth.all(selection.state(), campaign.cut())
                             : null);
-        } catch (Exception e) {
-            throw Spark.explain(e);
-        } finally {
-            engine.folder().delete(scratch);
         }
     }
 
     /** A few rows of the file that a release on that date would give. It stores nothing. */
     public Review.LaidOut sampleFile(
             String name, Campaign campaign, LocalDate date, Function<Message, String> wording) {
-        CampaignRuns runs = campaigns.runsOf(campaign);
-        String scratch = Releases.DIRECTORY + "/" + UUID.randomUUID();
-        try {
+        return engine.committer().read(attempt -> {
+            CampaignRuns runs = campaigns.runsOf(campaign);
             Release.Frozen frozen = freeze(
                     request(name, campaign.withoutSchedule(), date, runs.lead()),
                     runs,
                     Findings.ofPreview(wording),
-                    scratch);
-            return new Reviewer(engine, releases)
+                    attempt.scratch(Releases.DIRECTORY + "/"));
+            return new Reviewer(engine, releases, attempt)
                     .sampleFile(Release.unstored(
                             name, date, runs.lead().entity(), engine.catalog().now(), frozen));
-        } catch (Exception e) {
-            throw Spark.explain(e);
-        } finally {
-            engine.folder().delete(scratch);
-        }
+        });
     }
 
     /** @param committed runs in the transaction that adds the release */
     public Released release(Order order, String author, Consumer<Release> committed) {
-        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        return engine.committer().run(attempt -> {
             Campaign campaign = rulesOf(order);
             if (order.preview != null) {
                 CampaignRuns runs = campaigns.runsOf(campaign);
@@ -159,22 +153,17 @@ public final class Releaser {
                                         campaign, standing.get().frozen().runs()))));
                 return new Released(standing.get(), false);
             }
-            Optional<Release> made = engine.erasures()
-                    .guarded(noneErased -> attempt(order, author, campaign, standing, release -> {
-                        noneErased.run();
-                        committed.accept(release);
-                    }));
-            if (made.isPresent()) {
-                return new Released(made.get(), true);
-            }
-        }
-        throw new ShortlistException(
-                ShortlistException.Code.BUSY,
-                "Other releases kept changing the contact history. Try again when they are done.");
+            return new Released(make(attempt, order, author, campaign, standing, committed), true);
+        });
     }
 
-    private Optional<Release> attempt(
-            Order order, String author, Campaign campaign, Optional<Release> replaces, Consumer<Release> committed) {
+    private Release make(
+            Attempt attempt,
+            Order order,
+            String author,
+            Campaign campaign,
+            Optional<Release> replaces,
+            Consumer<Release> committed) {
         CampaignRuns runs = campaigns.runsOf(campaign);
         Run run = runs.lead();
         Findings findings = new Findings(order.allowed);
@@ -191,40 +180,22 @@ public final class Releaser {
                 .findFirst()
                 .ifPresent(old -> findings.warn("This replaces release " + old.id()
                         + ", whose list has been exported. That list must not be sent: its contacts no longer count."));
-        String directory = Releases.DIRECTORY + "/" + UUID.randomUUID();
-        Release.Frozen frozen;
-        try {
-            frozen = freeze(request, runs, findings, directory);
-        } catch (Exception e) {
-            engine.folder().delete(directory);
-            throw Spark.explain(e);
-        }
-        Optional<Release> made;
-        try {
-            made = engine.catalog().write(handle -> {
-                runs.ids().forEach(engine.runs()::get);
-                SelectionRequest now = request(order.campaign, rulesOf(order), order.date, run);
-                boolean same = fingerprint(now, runs).equals(fingerprint)
-                        && request.releasesSeen().containsAll(now.releasesSeen())
-                        && now.withheld().equals(request.withheld())
-                        // An export or a cancellation of the release that this one replaces changes it too.
-                        && releases.standing(order.campaign, order.date).equals(replaces);
-                if (!same) {
-                    return Optional.empty();
-                }
-                Release added = releases.add(order.campaign, order.date, run.entity(), author, frozen);
-                new FeedSizes(engine).record(findings);
-                committed.accept(added);
-                return Optional.of(added);
-            });
-        } catch (ShortlistException e) {
-            engine.folder().delete(directory);
-            throw e;
-        }
-        if (made.isEmpty()) {
-            engine.folder().delete(directory);
-        }
-        return made;
+        Release.Frozen frozen = freeze(request, runs, findings, attempt.output(Releases.DIRECTORY + "/"));
+        return attempt.commit(
+                () -> {
+                    runs.ids().forEach(engine.runs()::get);
+                    SelectionRequest now = request(order.campaign, rulesOf(order), order.date, run);
+                    return fingerprint(now, runs).equals(fingerprint)
+                            && request.releasesSeen().containsAll(now.releasesSeen())
+                            && now.withheld().equals(request.withheld())
+                            && releases.standing(order.campaign, order.date).equals(replaces);
+                },
+                () -> {
+                    Release added = releases.add(order.campaign, order.date, run.entity(), author, frozen);
+                    new FeedSizes(engine).record(findings);
+                    committed.accept(added);
+                    return added;
+                });
     }
 
     private Release.Frozen freeze(SelectionRequest request, CampaignRuns runs, Findings findings, String directory) {

@@ -14,13 +14,13 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
+import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Csv;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.json.Json;
 import dev.shortlist.json.Streamed;
 import dev.shortlist.segment.SegmentDefinition;
-import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
@@ -33,7 +33,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -41,7 +40,7 @@ import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Review} of a release. */
-public record Reviewer(ScoringEngine engine, Releases releases) {
+public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt) {
     private static final int SAMPLE_ROWS = 10;
 
     /** @param segment null if the run of either release is gone */
@@ -53,18 +52,14 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
             throw ShortlistException.conflict("Release " + release.id()
                     + " has been pruned down to its contact history, so there is no list to review.");
         }
-        try {
-            List<Long> ranks = sampleRanks(release);
-            return new Review(
-                    release.frozen().settings(),
-                    sample(release, ranks),
-                    release.frozen().campaign().layout() == null ? null : laidOut(release, ranks),
-                    releases.clearedBefore(release)
-                            .map(before -> changes(before, release))
-                            .orElse(null));
-        } catch (Exception e) {
-            throw Spark.explain(e);
-        }
+        List<Long> ranks = sampleRanks(release);
+        return new Review(
+                release.frozen().settings(),
+                sample(release, ranks),
+                release.frozen().campaign().layout() == null ? null : laidOut(release, ranks),
+                releases.clearedBefore(release)
+                        .map(before -> changes(before, release))
+                        .orElse(null));
     }
 
     /** For a campaign with a layout. */
@@ -90,7 +85,7 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
     }
 
     private Review.LaidOut laidOut(Release release, List<Long> ranks) {
-        String scratch = release.frozen().directory() + "/review-" + UUID.randomUUID();
+        String scratch = attempt.scratch(release.frozen().directory() + "/review-");
         Dataset<Row> few = recipients(release).where(functions.col("rank").isInCollection(ranks));
         try {
             List<Lookup> lookups = requireNonNull(release.frozen().campaign().layout()).lookups().entrySet().stream()
@@ -116,8 +111,6 @@ public record Reviewer(ScoringEngine engine, Releases releases) {
                     0,
                     "",
                     List.of(e.message().shownWith(Message.Clearance.CUSTOMER_DATA, Remedy::inPlainWords)));
-        } finally {
-            engine.folder().delete(scratch);
         }
     }
 

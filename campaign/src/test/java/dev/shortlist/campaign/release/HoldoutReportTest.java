@@ -54,9 +54,8 @@ class HoldoutReportTest extends CampaignTest {
                 .export(
                         "s",
                         List.of(),
-                        List.of(FileDestination.at(
-                                directory.resolve("held.csv").toString(), engine.folder(), List.of())),
-                        (place, written) -> {});
+                        FileDestination.at(directory.resolve("held.csv").toString(), engine.folder(), List.of()),
+                        written -> {});
         return lines("held.csv").stream().skip(1).collect(Collectors.toSet());
     }
 

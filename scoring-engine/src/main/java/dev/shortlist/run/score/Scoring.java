@@ -35,9 +35,9 @@ public record Scoring(
     private static final int TASKS_PER_CORE = 2;
     private static final double MOST_BY_ESTIMATE = 0.95;
 
-    /** For one of the runs alone. */
-    public Scoring of(long run) {
-        return new Scoring(folder, spark, models, List.of(run), erased, heartbeat);
+    /** The same, for only some of the runs. */
+    public Scoring of(List<Long> some) {
+        return new Scoring(folder, spark, models, some, erased, heartbeat);
     }
 
     /** @param earlierRuns for each run, those whose unchanged pieces it may take over */

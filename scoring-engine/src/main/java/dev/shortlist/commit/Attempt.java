@@ -1,0 +1,84 @@
+package dev.shortlist.commit;
+
+import com.google.common.collect.Iterables;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.erasure.Erasures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** One try at some work of a {@link Committer}: the folders that it writes, and its commit. */
+public final class Attempt implements AutoCloseable {
+    private final Committer committer;
+    private final Erasures.Stamp start;
+    private final List<String> scratch = new ArrayList<>();
+    private final List<String> outputs = new ArrayList<>();
+    private boolean overtaken;
+    private boolean mayHaveCommitted;
+
+    Attempt(Committer committer, Erasures.Stamp start) {
+        this.committer = committer;
+        this.start = start;
+    }
+
+    /** The state of the erasures when this attempt began. */
+    public Erasures.Stamp start() {
+        return start;
+    }
+
+    /** Names a new folder of the workspace, which is deleted when this attempt ends. */
+    public String scratch(String prefix) {
+        scratch.add(prefix + UUID.randomUUID());
+        return Iterables.getLast(scratch);
+    }
+
+    /** Names a new folder of the workspace, which is kept only if this attempt commits. */
+    public String output(String prefix) {
+        outputs.add(prefix + UUID.randomUUID());
+        return Iterables.getLast(outputs);
+    }
+
+    /** Makes a change in one transaction, unless customers have been erased since this attempt began. */
+    public <T> T commit(Supplier<T> change) {
+        return commit(() -> true, change);
+    }
+
+    /** @param unchanged tests, inside the transaction, whether everything else that the work read still holds */
+    public <T> T commit(BooleanSupplier unchanged, Supplier<T> change) {
+        return committer.workspace().catalog().write(handle -> {
+            requireUnchanged(unchanged.getAsBoolean());
+            T result = change.get();
+            // A commit that reports a failure may have happened all the same.
+            mayHaveCommitted = true;
+            return result;
+        });
+    }
+
+    /** Returns true if an erasure may have replaced or deleted files while this attempt read them. */
+    public boolean isDisturbed() {
+        return start.removing() > 0 || committer.erasures().stamp().version() != start.version();
+    }
+
+    void requireUnchanged(boolean unchanged) {
+        overtaken = !unchanged || committer.erasures().stamp().version() != start.version();
+        if (overtaken) {
+            throw new ShortlistException(ShortlistException.Code.BUSY, "Another change overtook this work.");
+        }
+    }
+
+    boolean wasOvertaken() {
+        return overtaken;
+    }
+
+    boolean mayHaveCommitted() {
+        return mayHaveCommitted;
+    }
+
+    @Override
+    public void close() {
+        Iterables.concat(scratch, mayHaveCommitted ? List.<String>of() : outputs)
+                .forEach(committer.workspace().folder()::delete);
+    }
+}
