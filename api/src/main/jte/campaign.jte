@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.definition.Campaign
 @import dev.shortlist.campaign.definition.RunChoice
 @import dev.shortlist.console.Choices
@@ -20,7 +19,7 @@
 !{var exists = !name.isEmpty(); var cut = campaign.cut(); var cap = campaign.contactCap(); var runs = campaign.runChoice();}
 !{var scoresFrom = runs instanceof RunChoice.Fixed ? "run" : runs instanceof RunChoice.Offers ? "offers" : "model";}
 @template.parts.layout(view = view, title = exists ? "Campaign " + name : "New campaign", section = "Campaigns", body = @`
-@if(!refusal.isEmpty())<p class="warning">${refusal}@if(view.may(Role.ANALYST)) You can try other rules in the preview, and release the saved ones.@endif</p>@endif
+@if(!refusal.isEmpty())<p class="warning">${refusal}@if(view.may().planCampaigns().isGranted()) You can try other rules in the preview, and release the saved ones.@endif</p>@endif
 <div class="grid" data-form-scope>
   <article>
     <form id="rules" hx-post="/campaigns" hx-include="#when" autocomplete="off" data-draft>
@@ -29,7 +28,7 @@
       @else
         @template.parts.field(label = "Campaign name", name = "name", required = true)
       @endif
-      <fieldset disabled="${!view.may(Role.ANALYST)}">
+      <fieldset disabled="${!view.may().planCampaigns().isGranted()}">
         @template.parts.select(label = "Scores from", name = "scores_from", choices = List.of("model", "offers", "run"), value = scoresFrom,
             labels = Map.of("model", "The newest run with one model", "offers", "The newest runs of several offers", "run", "One run, whatever is scored later"))
         <div class="grid">
@@ -47,7 +46,7 @@
             @template.parts.field(label = "Cost per contact", name = "cost_per_contact", value = Display.text(cut.costPerContact()))
           </div>
           <div id="depth" hidden>
-            <label hidden="${!view.may(Role.ANALYST)}">Depth<input type="range" min="1" max="100"></label>
+            <label hidden="${!view.may().planCampaigns().isGranted()}">Depth<input type="range" min="1" max="100"></label>
             <output class="answer"></output>
           </div>
         </fieldset>

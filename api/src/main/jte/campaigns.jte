@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.definition.Campaign
 @import dev.shortlist.campaign.definition.RunChoice
 @import dev.shortlist.catalog.Definitions
@@ -33,7 +32,7 @@
         </tbody>
       </table>
     @endif
-    @if(view.may(Role.ANALYST))<a role="button" href="/new-campaign">New campaign</a>@endif
+    @if(view.may().planCampaigns().isGranted())<a role="button" href="/new-campaign">New campaign</a>@endif
   </article>
   @if(!releases.isEmpty())
     <article>

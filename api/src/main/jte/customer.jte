@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.display.Numbers
@@ -63,7 +62,7 @@
       @for(var sample : customer.samples())<p><strong>In the sample of run ${sample.run()}.</strong> ${Display.cells(sample.inputs())}</p>@endfor
     </article>
   @endif
-  @if(view.may(Role.ADMIN) && !customer.erased())
+  @if(view.may().erase().isGranted() && !customer.erased())
     <article>
       <h2>Erase</h2>
       <p>This removes them from every run, release and uploaded file, and from all that is scored later. Lists that have left are out of reach; the receipt names them.</p>

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.Evaluation
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.console.Display
@@ -56,5 +55,5 @@
     @template.parts.arms(arms = Arms.of(figures.trial()))
   @endif
   @template.parts.outcomes(outcomes = evaluation.outcomes(), warnings = List.of())
-  @if(view.may(Role.ANALYST))@template.parts.remove(path = "/evaluations/" + stored.id(), what = "evaluation")@endif
+  @if(view.may().removeResults().isGranted())@template.parts.remove(path = "/evaluations/" + stored.id(), what = "evaluation")@endif
 `)

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.HoldoutReport
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.console.Display
@@ -14,5 +13,5 @@
   @template.parts.payoff(payoff = report.payoff(), valueColumn = report.valueColumn())
   @if(!report.releases().isEmpty())<article><h2>The releases of the period</h2>@template.parts.grid(grid = PayoffGrids.releases(report.releases()))</article>@endif
   @template.parts.outcomes(outcomes = report.outcomes(), warnings = report.warnings())
-  @if(view.may(Role.ANALYST))@template.parts.remove(path = "/holdout_reports/" + stored.id(), what = "report")@endif
+  @if(view.may().removeResults().isGranted())@template.parts.remove(path = "/holdout_reports/" + stored.id(), what = "report")@endif
 `)

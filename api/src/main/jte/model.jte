@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.registry.ModelDetails
@@ -55,7 +54,7 @@
                 @for(var alias : model.aliases().entrySet())
                   @if(alias.getValue() == number)@template.parts.status(status = alias.getKey())@endif
                 @endfor
-                @if(view.may(Role.MODELER) && model.aliases().getOrDefault("champion", 0) != number)
+                @if(view.may().changeModels().isGranted() && model.aliases().getOrDefault("champion", 0) != number)
                   <form hx-post="/models/${name}/champion"><input type="hidden" name="version" value="${number}"><button class="plain">Make champion</button></form>
                 @endif
               </td>
@@ -65,7 +64,7 @@
         </table>
         <p class="muted">Runs take the champion, or the newest version if there is none.</p>
       </article>
-      @if(view.may(Role.MODELER))
+      @if(view.may().changeModels().isGranted())
         @if(file.formula() == null)
           <article>
             <h2>What to rank by</h2>
@@ -84,5 +83,5 @@
     </div>
   </div>
   @if(file.ranksBy() != null)@template.parts.start(segments = segments, models = List.of(reference))@endif
-  @if(view.may(Role.MODELER))@template.parts.remove(path = "/models/" + name, what = "model with all its versions")@endif
+  @if(view.may().changeModels().isGranted())@template.parts.remove(path = "/models/" + name, what = "model with all its versions")@endif
 `)

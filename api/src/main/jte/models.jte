@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.registry.ModelDetails
@@ -8,7 +7,7 @@
 @template.parts.layout(view = view, title = "Models", section = "Models", body = @`
   <article>
     @if(models.isEmpty())
-      <p class="empty">There are no models yet. ${view.may(Role.MODELER) ? "Drop a PMML file below." : "Ask the model team to upload a PMML file."}</p>
+      <p class="empty">There are no models yet. ${view.may().changeModels().isGranted() ? "Drop a PMML file below." : "Ask the model team to upload a PMML file."}</p>
     @else
       <table>
         <thead><tr><th>Model</th><th>Version in use</th><th>Ranks by</th><th>Engine</th><th>Added</th></tr></thead>
@@ -21,7 +20,7 @@
     @endif
   </article>
   @template.parts.pager(view = view, shown = models.size())
-  @if(view.may(Role.MODELER))
+  @if(view.may().changeModels().isGranted())
     <article><h2>Add a model</h2>@template.parts.addModel(name = "")</article>
   @endif
 `)

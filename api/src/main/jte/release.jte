@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.history.Approval
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.campaign.measure.Report
@@ -11,7 +10,7 @@
 @param ReleaseView release
 @param List<String> sources
 @param List<Measurements.Stored<Report>> reports
-!{var url = "/releases/" + release.release(); var approval = release.approval(); var cleared = !release.isCancelled() && !release.isPending(); var hasList = view.may(Role.ANALYST) && !release.pruned();}
+!{var url = "/releases/" + release.release(); var approval = release.approval(); var cleared = !release.isCancelled() && !release.isPending(); var hasList = view.may().exportLists().isGranted() && !release.pruned();}
 @template.parts.layout(view = view, title = "Release " + release.release(), section = "Campaigns", body = @`
   <div id="${release.status()}" data-live="3" data-page="${url}">
     <p class="lead">
@@ -63,7 +62,7 @@
           <div id="review" aria-live="polite"></div>
         </article>
       @endif
-      @if(view.may(Role.ANALYST))
+      @if(view.may().seeCustomers().isGranted())
         <article>
           <h2>Why this customer?</h2>
           <form hx-post="${url}/customer" hx-target="#why">
@@ -73,7 +72,7 @@
           <div id="why" aria-live="polite"></div>
         </article>
       @endif
-      @if(cleared && view.may(Role.ANALYST))
+      @if(cleared && view.may().loadBounces().isGranted())
         <article>
           <h2>Bounces</h2>
           <form hx-post="${url}/undelivered" hx-ext="file-body">
@@ -100,11 +99,11 @@
       <div id="profile" aria-live="polite"></div>
     </article>
   @endif
-  @if(!reports.isEmpty() || (cleared && view.may(Role.ANALYST)))
+  @if(!reports.isEmpty() || (cleared && view.may().report().isGranted()))
     <article>
       <h2>Did it pay?</h2>
       @if(!reports.isEmpty())@template.parts.reports(reports = reports)@endif
-      @if(cleared && view.may(Role.ANALYST))
+      @if(cleared && view.may().report().isGranted())
         <form hx-post="${url}/reports">
           @template.parts.outcomeFields(sources = sources, period = @`@template.parts.field(label = "Days", name = "days", value = "30", hint = "After the send date")`)
           <p class="actions"><button>Report</button></p>

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.campaign.measure.Report
 @import dev.shortlist.console.Display
@@ -22,5 +21,5 @@
     @endfor
   @endif
   @template.parts.outcomes(outcomes = report.outcomes(), warnings = report.warnings())
-  @if(view.may(Role.ANALYST))@template.parts.remove(path = "/reports/" + stored.id(), what = "report")@endif
+  @if(view.may().removeResults().isGranted())@template.parts.remove(path = "/reports/" + stored.id(), what = "report")@endif
 `)

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.Evaluation
 @import dev.shortlist.campaign.measure.HoldoutReport
 @import dev.shortlist.campaign.measure.Measurements
@@ -16,7 +15,7 @@
   <article>
     <h2>Reports: did a campaign pay?</h2>
     @if(reports.isEmpty())
-      <p class="empty">@if(view.may(Role.ANALYST))There are none yet. Upload the purchases as <a href="/sources">a source</a>, then open <a href="/campaigns">a release</a> and report on it.@else There are none that your role may read.@endif</p>
+      <p class="empty">@if(view.may().report().isGranted())There are none yet. Upload the purchases as <a href="/sources">a source</a>, then open <a href="/campaigns">a release</a> and report on it.@else There are none that your role may read.@endif</p>
     @else
       @template.parts.reports(reports = reports)
     @endif
@@ -24,18 +23,18 @@
   <article>
     <h2>Evaluations: how deep to mail?</h2>
     @if(evaluations.isEmpty())
-      <p class="empty">${view.may(Role.ANALYST) ? "There are none yet." : "There are none that your role may read."} Open <a href="/runs">a run</a> and compare it with known outcomes.</p>
+      <p class="empty">${view.may().report().isGranted() ? "There are none yet." : "There are none that your role may read."} Open <a href="/runs">a run</a> and compare it with known outcomes.</p>
     @else
       @template.parts.evaluations(evaluations = evaluations)
     @endif
   </article>
   <article>
     <h2>Holdout reports: did the whole programme pay?</h2>
-    @if(holdoutReports.isEmpty())<p class="empty">${view.may(Role.ANALYST) ? "There are none yet. They need a holdout, which an admin sets in the settings." : "There are none that your role may read."}</p>@endif
+    @if(holdoutReports.isEmpty())<p class="empty">${view.may().report().isGranted() ? "There are none yet. They need a holdout, which an admin sets in the settings." : "There are none that your role may read."}</p>@endif
     @for(var each : holdoutReports)
       <p><a href="/holdout_reports/${each.id()}">Holdout report ${each.id()}</a>: ${each.found().segment()}, from ${Display.text(each.found().from())} to ${Display.text(each.found().to())}.</p>
     @endfor
-    @if(view.may(Role.ANALYST))
+    @if(view.may().report().isGranted())
       <details>
         <summary>Compare a segment with its holdout</summary>
         <form hx-post="/holdout_reports">

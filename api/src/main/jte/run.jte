@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.measure.Evaluation
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.console.Choices
@@ -40,7 +39,7 @@
     @template.parts.recovery(run = run, recovery = recovery, choices = choices)
   @else
     <p class="actions">
-      @if(view.may(Role.ANALYST))<a role="button" href="/new-campaign?run=${run.run()}">Plan a campaign</a>@endif
+      @if(view.may().planCampaigns().isGranted())<a role="button" href="/new-campaign?run=${run.run()}">Plan a campaign</a>@endif
       @if(showsCustomers)<a role="button" class="outline" href="${url}/scores">List or download the scores</a>@endif
     </p>
   @endif
@@ -120,5 +119,5 @@
   @if(distribution != null)
     @template.parts.evaluate(run = run.run(), sources = choices.sources(), evaluations = evaluations, comparable = comparable, addsUpValues = showsCustomers)
   @endif
-  @if(view.may(Role.ANALYST) && !run.status().isActive())@template.parts.remove(path = url, what = "run")@endif
+  @if(view.may().removeResults().isGranted() && !run.status().isActive())@template.parts.remove(path = url, what = "run")@endif
 `)

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.display.Numbers
@@ -26,7 +25,7 @@
       @for(var customer : customers)
         <tr>
           <td class="number">${Numbers.count(customer.rank())}</td>
-          <td>@if(view.may(Role.ANALYST) && !Table.isRowEntity(entity))<a href="${Display.customerPage(customer.key(), entity)}">${customer.key()}</a>@else${customer.key()}@endif</td>
+          <td>@if(view.may().seeCustomers().isGranted() && !Table.isRowEntity(entity))<a href="${Display.customerPage(customer.key(), entity)}">${customer.key()}</a>@else${customer.key()}@endif</td>
           <td class="number">${Numbers.score(customer.score())}</td><td class="number">${Numbers.format(customer.percentile(), "%.2f")}</td>
           @for(String column : kept)<td>${Display.value(customer.kept().get(column))}</td>@endfor
         </tr>

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.catalog.Definitions
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.segment.SegmentDefinition
@@ -12,6 +11,6 @@
   <p class="lead">The rows of <a href="/sources/${source}">${source}</a>@if(segment.definition().where() != null) where <code>${segment.definition().where()}</code>@endif.</p>
   @template.parts.start(segments = List.of(name), models = models)
   <div hx-get="/sources/${source}/sample?segment=${name}" hx-trigger="load" hx-disinherit="*"><p aria-busy="true">Reading its source</p></div>
-  @if(view.may(Role.ADMIN))@template.parts.accept(path = "/segments/" + name)@endif
+  @if(view.may().acceptFeed().isGranted())@template.parts.accept(path = "/segments/" + name)@endif
   @if(refusal.isEmpty())@template.parts.remove(path = "/segments/" + name, what = "segment")@else<p class="muted">${refusal}</p>@endif
 `)

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.catalog.Definitions
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
@@ -23,6 +22,6 @@
       </details>
     </article>
   @endif
-  @if(view.may(Role.ADMIN))@template.parts.accept(path = url)@endif
+  @if(view.may().acceptFeed().isGranted())@template.parts.accept(path = url)@endif
   @if(refusal.isEmpty())@template.parts.remove(path = url, what = "source")@else<p class="muted">${refusal}</p>@endif
 `)

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.display.Numbers
@@ -21,7 +20,7 @@
   <input type="hidden" name="key" value="${customer.key()}">
   <p class="actions">
     <button class="outline">Why this score?</button>
-    @if(view.may(Role.ANALYST) && !Table.isRowEntity(entity))<a href="${Display.customerPage(customer.key(), entity)}">Their history</a>@endif
+    @if(view.may().seeCustomers().isGranted() && !Table.isRowEntity(entity))<a href="${Display.customerPage(customer.key(), entity)}">Their history</a>@endif
   </p>
 </form>
 <div id="reasons"></div>

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.definition.Campaign
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
@@ -20,7 +19,7 @@
 @if(standing != null)<p class="answer"><a href="/releases/${standing}">Release ${standing}</a> stands for ${date} already.</p>@endif
 @if(Boolean.TRUE.equals(preview.draft()))
   <p class="warning">These rules are not saved. Only saved rules can be released.</p>
-@elseif(view.may(Role.ANALYST))
+@elseif(view.may().release().isGranted())
   <form hx-post="/campaigns/${preview.summary().campaign()}/releases" class="release">
     <input type="hidden" name="date" value="${date}"><input type="hidden" name="preview" value="${preview.fingerprint()}"><input type="hidden" name="standing" value="${Display.text(standing)}">
     <details open="${standing != null}">

@@ -1,4 +1,3 @@
-@import dev.shortlist.access.Role
 @import dev.shortlist.campaign.definition.Schedule
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
@@ -17,7 +16,7 @@
     <option value="0 6 1 * *">The first of each month at 6:00</option>
   </datalist>
   @template.parts.field(label = "Most rejects in its runs", name = "schedule.max_rejects", value = Display.text(schedule.maxRejects()), hint = "If not 1%")
-  @if(view.may(Role.ADMIN))
+  @if(view.may().manageDelivery().isGranted())
     @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. Once it has this or a webhook, the campaign is for admins to change.")
     @template.parts.field(label = "Webhook", name = "schedule.notify", value = Display.text(schedule.webhook()))
   @endif

@@ -33,7 +33,7 @@ public final class AuditLog {
 
     /** The newest first. */
     public List<Entry> list(Caller caller, int limit, long offset) {
-        caller.require(Role.ADMIN, "read the audit log");
+        caller.may().readAuditLog().require();
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 

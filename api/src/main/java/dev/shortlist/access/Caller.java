@@ -2,7 +2,6 @@ package dev.shortlist.access;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.Message;
-import dev.shortlist.ShortlistException;
 
 /** Who is asking, and by which way in. */
 public record Caller(
@@ -18,12 +17,8 @@ public record Caller(
         return role == Role.ADMIN;
     }
 
-    public boolean has(Role needed) {
-        return role == needed || isAdmin();
-    }
-
-    public boolean seesCustomerData() {
-        return role != Role.MODELER;
+    public AccessControl may() {
+        return new AccessControl(this);
     }
 
     /** A message without what they may not read, and with its remedies in the words of their way in. */
@@ -38,14 +33,5 @@ public record Caller(
             case ANALYST -> Message.Clearance.CUSTOMER_DATA;
             case MODELER -> Message.Clearance.EVERYONE;
         };
-    }
-
-    /** @param action ends the sentence "Only an admin may ..." */
-    public void require(Role needed, String action) {
-        if (!has(needed)) {
-            throw ShortlistException.forbidden(
-                    "Only " + (needed == Role.ADMIN ? "" : (needed == Role.ANALYST ? "an " : "a ") + needed + " or ")
-                            + "an admin may " + action + ", and this token's role is " + role + ".");
-        }
     }
 }

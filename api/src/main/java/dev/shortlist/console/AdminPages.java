@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.catalog.Definitions;
@@ -29,7 +28,7 @@ final class AdminPages {
     static void add(Console console, Services services) {
         SettingsService settings = services.settings();
         console.get("/settings", view -> {
-            view.caller().require(Role.ADMIN, "open the workspace's settings");
+            view.may().changeSettings().require();
             Optional<Definitions.Entry<Settings>> stored = settings.stored();
             view.show(
                     "settings",

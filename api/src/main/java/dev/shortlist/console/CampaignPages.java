@@ -9,7 +9,6 @@ import com.google.common.collect.ImmutableList;
 import dev.shortlist.FieldPath;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.release.Releaser;
@@ -66,7 +65,7 @@ final class CampaignPages {
     }
 
     private void start(PageContext view) {
-        view.caller().require(Role.ANALYST, "plan a campaign");
+        view.may().planCampaigns().require();
         RunChoice runs =
                 view.asked("run").isEmpty() ? new RunChoice.Latest("", "") : campaigns.choiceOf(view.asked("run"));
         view.show("campaign", Map.of("campaign", Campaign.suggested(runs), "choices", Choices.of(services)));
@@ -84,7 +83,7 @@ final class CampaignPages {
                 "choices",
                 Choices.of(services),
                 "refusal",
-                campaigns.refusal(view.caller(), saved.name()).orElse(""),
+                campaigns.refusal(view.caller(), saved.name()),
                 "releases",
                 services.releases().of(view.caller(), saved.name(), new Page(view.offset(), PageContext.PAGE))));
         if (saved.definition().schedule() != null) {
@@ -141,7 +140,7 @@ final class CampaignPages {
                 && campaigns.show(view.caller(), name).version().equals(version);
         ObjectNode request = Json.object().put("depths", true);
         PREVIEW_FIELDS.forEach(key -> request.set(key, form.remove(key)));
-        request.set("definition", saved || !view.may(Role.ANALYST) ? null : asRules(form));
+        request.set("definition", saved || !view.may().planCampaigns().isGranted() ? null : asRules(form));
         return new Work.Preview(name, new Requests(services).preview(name, request));
     }
 

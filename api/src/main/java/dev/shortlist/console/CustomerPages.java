@@ -1,7 +1,6 @@
 package dev.shortlist.console;
 
 import com.google.common.base.Strings;
-import dev.shortlist.access.Role;
 import dev.shortlist.reasons.RunReasons;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ErasureService;
@@ -16,10 +15,10 @@ final class CustomerPages {
 
     static void add(Console console, Services services) {
         ErasureService erasures = services.erasures();
-        Console.Action search = view ->
-                view.show("customers", Map.of("erasures", view.may(Role.ADMIN) ? view.page(erasures) : List.of()));
+        Console.Action search = view -> view.show(
+                "customers", Map.of("erasures", view.may().erase().isGranted() ? view.page(erasures) : List.of()));
         console.get("/customers", view -> {
-            view.caller().require(Role.ANALYST, "ask about a single customer");
+            view.may().seeCustomers().require();
             view.orShowRefusal(
                     view.asked("key").isEmpty()
                             ? search

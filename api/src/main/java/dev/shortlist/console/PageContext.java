@@ -10,8 +10,8 @@ import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Ints;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.access.AccessControl;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Json;
 import dev.shortlist.request.DefinitionReader;
@@ -57,17 +57,18 @@ public final class PageContext {
         return requireNonNull(caller);
     }
 
-    /** Whether to offer what needs this role. The services refuse it all the same. */
-    public boolean may(Role role) {
-        return caller().has(role);
+    /** Decides which controls a page offers. The services check each request all the same. */
+    public AccessControl may() {
+        return caller().may();
     }
 
     /** Those that the caller's role may open. */
     public List<String> sections() {
         return Streams.concat(
                         Stream.of("Sources", "Segments", "Models", "Runs", "Campaigns", "Results"),
-                        may(Role.ANALYST) ? Stream.of("Customers") : Stream.empty(),
-                        may(Role.ADMIN) ? Stream.of("Settings", "Audit") : Stream.empty())
+                        may().seeCustomers().isGranted() ? Stream.of("Customers") : Stream.empty(),
+                        may().changeSettings().isGranted() ? Stream.of("Settings") : Stream.empty(),
+                        may().readAuditLog().isGranted() ? Stream.of("Audit") : Stream.empty())
                 .toList();
     }
 

@@ -32,9 +32,7 @@ final class SourcePages {
                         "source",
                         Map.of(
                                 "source", sources.show(view.caller(), view.path("name")),
-                                "refusal",
-                                        sources.refusal(view.caller(), view.path("name"))
-                                                .orElse(""))));
+                                "refusal", sources.refusal(view.caller(), view.path("name")))));
         console.post(
                 "/sources",
                 view -> announce(
@@ -86,9 +84,7 @@ final class SourcePages {
                         "segment",
                         Map.of(
                                 "segment", segments.show(view.caller(), view.path("name")),
-                                "refusal",
-                                        segments.refusal(view.caller(), view.path("name"))
-                                                .orElse(""),
+                                "refusal", segments.refusal(view.caller(), view.path("name")),
                                 "models", services.models().references())));
         console.post(
                 "/segments",

@@ -19,7 +19,7 @@ final class MeasurementRoutes {
                 services.evaluations(),
                 jobs.doing(call -> new Work.Evaluate(call.path("id"), requests.evaluation(call.json()))));
         add(routes, "/api/releases/{id}/reports", services.reports(), jobs.doing(call -> {
-            services.reports().requireRight(call.caller());
+            call.caller().may().report().require();
             return new Work.Report(call.path("id"), requests.report(call.json()));
         }));
         routes.addKind(services.holdoutReports(), "id");
@@ -27,7 +27,7 @@ final class MeasurementRoutes {
                 HandlerType.POST,
                 "/api/holdout_reports",
                 jobs.doing(call -> {
-                    services.holdoutReports().requireRight(call.caller());
+                    call.caller().may().report().require();
                     return new Work.ReportHoldout(requests.holdoutReport(call.json()));
                 }),
                 Routes.Reads.BODY);

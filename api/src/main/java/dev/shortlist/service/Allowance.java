@@ -1,8 +1,6 @@
 package dev.shortlist.service;
 
-import dev.shortlist.Names;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
 import java.util.List;
@@ -11,13 +9,11 @@ import java.util.stream.Stream;
 /** The names of what may look broken for one list, which the caller has the right to allow. */
 record Allowance(List<String> names) {
 
-    /** Otherwise any analyst could switch off the workspace's rules while their feeds are empty. */
     static Allowance of(Caller caller, List<String> names, Settings settings) {
-        Stream.concat(
-                        settings.exclude().stream().map(Exclusion::name),
-                        settings.pastContacts().stream().map(Settings.PastContacts::source))
-                .filter(names::contains)
-                .forEach(rule -> caller.require(Role.ADMIN, "allow the workspace's rule " + Names.quote(rule)));
+        Stream<String> workspaceRules = Stream.concat(
+                settings.exclude().stream().map(Exclusion::name),
+                settings.pastContacts().stream().map(Settings.PastContacts::source));
+        caller.may().allow(names, workspaceRules.toList()).require();
         return new Allowance(names);
     }
 

@@ -3,7 +3,6 @@ package dev.shortlist.service;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.history.Approvals;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -35,7 +34,7 @@ public final class ApprovalService {
 
     /** Checks the right, and returns the long work. */
     public Supplier<ReviewView> review(Caller caller, String id) {
-        caller.require(Role.ANALYST, "review a release");
+        caller.may().decideOnRelease().require();
         Ref ref = releases.get(id).ref();
         return () -> {
             Release release = releases.get(id);
@@ -52,7 +51,7 @@ public final class ApprovalService {
 
     /** @param checksum that of the list which they looked at; null if they do not say */
     public ReleaseView approve(Caller caller, String id, @Nullable String checksum) {
-        caller.require(Role.ANALYST, "approve a release");
+        caller.may().decideOnRelease().require();
         return engine.catalog().write(handle -> {
             Release release = approvals.approve(releases.get(id).id(), caller.name(), checksum);
             audit.record(
@@ -66,7 +65,7 @@ public final class ApprovalService {
 
     /** @param reason read only once the caller is known to have the right */
     public ReleaseView reject(Caller caller, String id, Supplier<String> reason) {
-        caller.require(Role.ANALYST, "reject a release");
+        caller.may().decideOnRelease().require();
         String why = reason.get();
         return engine.catalog().write(handle -> {
             Release release = approvals.reject(releases.get(id).id(), caller.name(), why);

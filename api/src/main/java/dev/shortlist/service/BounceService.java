@@ -2,7 +2,6 @@ package dev.shortlist.service;
 
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -63,7 +62,7 @@ public final class BounceService {
     }
 
     private Release requireRight(Caller caller, String id) {
-        caller.require(Role.ANALYST, "report undelivered messages");
+        caller.may().loadBounces().require();
         return loader.exported(releases.get(id).id());
     }
 }

@@ -4,7 +4,6 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.allocation.Depth;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
@@ -67,7 +66,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
     Definitions.Change store(Caller caller, String name, Campaign campaign, Precondition precondition) {
         Schedule schedule = campaign.schedule();
         if (needsAdmin(campaign)) {
-            caller.require(Role.ADMIN, "set a schedule's out and notify");
+            caller.may().manageDelivery().require();
         }
         return engine.catalog().write(handle -> {
             Optional.ofNullable(schedule).ifPresent(own -> requireOwnPlace(name, own));
@@ -122,7 +121,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
     public Definitions.Entry<Campaign> show(Caller caller, String name) {
         Definitions.Entry<Campaign> entry = super.show(caller, name);
         Schedule schedule = entry.definition().schedule();
-        return caller.isAdmin() || schedule == null
+        return caller.may().manageDelivery().isGranted() || schedule == null
                 ? entry
                 : new Definitions.Entry<>(
                         entry.name(),
@@ -143,7 +142,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
     public Supplier<PreviewView> preview(Caller caller, String name, PreviewRequest request) {
         Campaign draft = request.draft();
         if (draft != null) {
-            caller.require(Role.ANALYST, "try rules on the kept columns");
+            caller.may().planCampaigns().require();
         }
         return () -> {
             Campaign rules = rulesOf(name, request);
@@ -168,7 +167,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
 
     /** Checks the right, and returns the work of laying out a few rows of the list. */
     public Supplier<Review.LaidOut> sampleFile(Caller caller, String name, PreviewRequest request) {
-        caller.require(Role.ANALYST, "see a sample of a list");
+        caller.may().seeCustomers().require();
         return () -> {
             Campaign rules = rulesOf(name, request);
             if (rules.layout() == null) {

@@ -2,17 +2,14 @@ package dev.shortlist.service;
 
 import dev.shortlist.Message;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
+import dev.shortlist.access.Permission;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.source.SourceDefinition;
 
-/**
- * Who may see single customers. A model can copy any column into its score, so a modeler sees only figures, except of a
- * file that they uploaded themselves.
- */
+/** Looks up who uploaded a file, which {@link AccessControl} needs to decide who may see single customers. */
 record CustomerAccess(ScoringEngine engine) {
     boolean isOwn(Caller caller, SourceDefinition source) {
         return engine.sources().uploads().isFrom(source, caller.name());
@@ -26,18 +23,15 @@ record CustomerAccess(ScoringEngine engine) {
                 .isPresent();
     }
 
-    boolean allows(Caller caller, Run run) {
-        return caller.seesCustomerData() || isOwn(caller, run.spec().source().definition());
+    Permission to(Caller caller, Run run) {
+        return caller.may().seeCustomersOfRun(isOwn(caller, run.spec().source().definition()));
     }
 
     Message.Clearance clearance(Caller caller, Run run) {
-        return !caller.seesCustomerData() && allows(caller, run) ? Message.Clearance.CUSTOMER_DATA : caller.clearance();
-    }
-
-    void require(Caller caller, Run run) {
-        if (!allows(caller, run)) {
-            caller.require(Role.ANALYST, "see single customers, other than in a file of their own");
-        }
+        return caller.clearance() == Message.Clearance.EVERYONE
+                        && to(caller, run).isGranted()
+                ? Message.Clearance.CUSTOMER_DATA
+                : caller.clearance();
     }
 
     /**
@@ -45,7 +39,7 @@ record CustomerAccess(ScoringEngine engine) {
      * kept column.
      */
     static SelectionSummary shown(Caller caller, SelectionSummary summary, Campaign campaign) {
-        if (caller.seesCustomerData()) {
+        if (caller.may().seeCustomers().isGranted()) {
             return summary;
         }
         boolean sumsValues = campaign.offers().values().stream().anyMatch(offer -> offer.constantValue() == null);

@@ -2,7 +2,6 @@ package dev.shortlist.service;
 
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.profile.AudienceProfile;
@@ -38,11 +37,12 @@ public final class CustomerService {
 
     /** @param entity null for the usual one */
     public CustomerRecord find(Caller caller, String key, @Nullable String entity) {
-        caller.require(Role.ANALYST, "ask about a single customer");
+        caller.may().seeCustomers().require();
         CustomerLookup lookup = new CustomerLookup(
                 engine, releases, new EntityChoice(engine, releases).resolve(entity), Keys.text(key));
         return engine.committer().run(attempt -> {
-            CustomerRecord found = lookup.find(campaigns.settings(), caller.isAdmin());
+            CustomerRecord found = lookup.find(
+                    campaigns.settings(), caller.may().uncoverColumns(false).isGranted());
             return attempt.commit(() -> {
                 audit.record(
                         caller,
@@ -70,14 +70,14 @@ public final class CustomerService {
 
     /** Checks the right, and returns the long work. */
     public Supplier<AudienceProfile> profileOfTop(Caller caller, String id, Portion top) {
-        access.require(caller, engine.runs().get(id));
+        access.to(caller, engine.runs().get(id)).require();
         return () -> engine.committer()
                 .read(attempt -> new Profiler(engine).ofTop(engine.runs().get(id), top));
     }
 
     /** The same for a release's audience. */
     public Supplier<AudienceProfile> profileOfRelease(Caller caller, String id) {
-        caller.require(Role.ANALYST, "see the kept values of a release's customers");
+        caller.may().seeCustomers().require();
         releases.get(id);
         return () -> engine.committer().read(attempt -> new Profiler(engine).ofRelease(releases.get(id)));
     }

@@ -1,10 +1,12 @@
 package dev.shortlist.service;
 
 import com.google.common.base.CaseFormat;
+import com.google.common.base.Strings;
 import dev.shortlist.Names;
-import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
+import dev.shortlist.access.Permission;
+import dev.shortlist.access.Protection;
 import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
@@ -37,7 +39,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     /** @param request read only once the caller is known to have the right */
     public Definitions.Change put(
             Caller caller, String name, Supplier<Submitted<T>> request, Precondition precondition) {
-        requireRight(caller, name);
+        permission(caller, name).require();
         Submitted<T> submitted = request.get();
         boolean versioned = precondition instanceof Precondition.None && submitted.version != null;
         return store(
@@ -55,7 +57,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
 
     Definitions.Change store(Caller caller, String name, T definition, Precondition precondition) {
         return engine.catalog().write(handle -> {
-            requireRight(caller, name);
+            permission(caller, name).require();
             requirePrecondition(precondition, name);
             Definitions.Change change =
                     definitions.put(name, definition, definer(caller, name, definition, precondition));
@@ -78,16 +80,6 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         return false;
     }
 
-    /** Why the caller may not change or add the one of this name; empty if they may. */
-    public Optional<String> refusal(Caller caller, String name) {
-        try {
-            requireRight(caller, name);
-            return Optional.empty();
-        } catch (ShortlistException e) {
-            return Optional.of(caller.read(e.message()));
-        }
-    }
-
     @Override
     public List<Definitions.Entry<T>> list(Caller caller, Page page) {
         return page.of(definitions.names()).stream()
@@ -103,10 +95,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     @Override
     public void remove(Caller caller, String name) {
         engine.catalog().change(handle -> {
-            if (definitions.find(name).isEmpty()) {
-                caller.require(Role.ANALYST, "remove " + plural());
-            }
-            requireRight(caller, name);
+            permission(caller, name).require();
             definitions.remove(name);
             audit.record(caller, "removed", new Ref(name(), name), "");
         });
@@ -114,7 +103,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
 
     public void remove(Caller caller, String name, Precondition precondition) {
         engine.catalog().change(handle -> {
-            requireRight(caller, name);
+            permission(caller, name).require();
             requirePrecondition(precondition, name);
             remove(caller, name);
         });
@@ -125,16 +114,25 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         return false;
     }
 
-    void requireRight(Caller caller, String name) {
-        if (caller.role() != Role.MODELER || !isOpenToModeler(caller, name)) {
-            caller.require(Role.ANALYST, "change " + plural());
-        }
-        if (definitions
+    /** Why only an admin may change or add the definition of this name, besides having defined it. */
+    Optional<Protection> protectionOf(String name) {
+        return Optional.empty();
+    }
+
+    /** Whether the caller may change or add the definition of this name. */
+    public Permission permission(Caller caller, String name) {
+        boolean definedByAdmin = definitions
                 .find(name)
                 .filter(entry -> entry.definedBy().equals(Role.ADMIN.toString()))
-                .isPresent()) {
-            caller.require(Role.ADMIN, "change " + name() + " " + name + ", which an admin defined");
-        }
+                .isPresent();
+        return caller.may()
+                .changeDefinition(
+                        new Ref(name(), name), isOpenToModeler(caller, name), definedByAdmin, () -> protectionOf(name));
+    }
+
+    /** Why the caller may not change or add the definition of this name; empty text if they may. */
+    public String refusal(Caller caller, String name) {
+        return Strings.nullToEmpty(permission(caller, name).refusal());
     }
 
     /** To start a message. */

@@ -7,7 +7,6 @@ import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
@@ -77,7 +76,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
      * @param request read only once the caller is known to have the right
      */
     public String prepare(Caller caller, Supplier<Request> request) {
-        requireRight(caller);
+        caller.may().erase().require();
         Request asked = request.get();
         List<String> keys = asked.keys.stream()
                 .map(Keys::text)
@@ -139,7 +138,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
 
     /** Checks the right, and returns the long work, which also finishes any earlier erasure that was left undone. */
     public Supplier<View> erase(Caller caller, String file) {
-        requireRight(caller);
+        caller.may().erase().require();
         return () -> {
             long id = eraser.commit(caller, file).id();
             erasures.unfinished().stream().filter(erasure -> erasure.id() <= id).forEach(cleanup::finish);
@@ -149,7 +148,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
 
     /** Erases again everyone whom the files of a folder of erasures name: one erasure for each entity. */
     public List<View> replay(Caller caller, Folder folder) {
-        requireRight(caller);
+        caller.may().erase().require();
         List<HashFile> all = HashFile.readAll(folder);
         if (all.isEmpty()) {
             throw ShortlistException.invalid("The folder " + folder + " has no erasure. Name the folder "
@@ -171,22 +170,18 @@ public final class ErasureService implements Kind<ErasureService.View> {
 
     @Override
     public List<View> list(Caller caller, Page page) {
-        requireRight(caller);
+        caller.may().erase().require();
         return erasures.list(page.limit(), page.offset()).stream().map(View::of).toList();
     }
 
     @Override
     public View show(Caller caller, String id) {
-        requireRight(caller);
+        caller.may().erase().require();
         return View.of(erasures.get(requireNonNullElse(Longs.tryParse(id), 0L)));
     }
 
     @Override
     public void remove(Caller caller, String id) {
         throw ShortlistException.invalid("An erasure is for good, and cannot be removed.");
-    }
-
-    private static void requireRight(Caller caller) {
-        caller.require(Role.ADMIN, "erase customers, or see the receipts");
     }
 }

@@ -3,9 +3,9 @@ package dev.shortlist.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.Names;
+import dev.shortlist.access.AccessControl;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.measure.Evaluation;
 import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.Evaluator;
@@ -40,29 +40,20 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
     Supplier<Evaluation> plan(Caller caller, String id, EvaluationRequest request) {
         CustomerAccess access = new CustomerAccess(engine);
         boolean ownOutcomes = access.isOwn(caller, request.outcomes());
-        boolean own = ownOutcomes
-                && Stream.of(id, Objects.toString(request.against(), id))
-                        .allMatch(run -> access.isOwn(
-                                caller, engine.runs().get(run).spec().source().definition()));
-        if (ownOutcomes && !own) {
-            caller.require(
-                    Role.ANALYST,
-                    "compare a run of other data with a file of their own, which could single out a customer");
-        }
-        if (request.value() != null && !own) {
-            caller.require(Role.ANALYST, "add up a column of the outcomes; give a response_value instead");
-        }
-
+        boolean ownRuns = Stream.of(id, Objects.toString(request.against(), id))
+                .allMatch(run -> access.isOwn(
+                        caller, engine.runs().get(run).spec().source().definition()));
         String key = engine.sources().definitions().get(request.outcomes()).key();
-        if (!own
-                && key != null
+        boolean filtersByKey = key != null
                 && Stream.of(request.response(), request.treated())
                         .filter(Objects::nonNull)
                         .anyMatch(filter -> !Names.matches(
                                         key, Filter.parse(filter).columnNames())
-                                .isEmpty())) {
-            caller.require(Role.ANALYST, "pick responders by their key");
-        }
-        return () -> new Evaluator(engine).evaluate(engine.runs().get(id), request, own ? caller.name() : null);
+                                .isEmpty());
+        caller.may()
+                .evaluate(new AccessControl.Evaluation(ownOutcomes, ownRuns, request.value() != null, filtersByKey))
+                .require();
+        String owner = ownOutcomes && ownRuns ? caller.name() : null;
+        return () -> new Evaluator(engine).evaluate(engine.runs().get(id), request, owner);
     }
 }

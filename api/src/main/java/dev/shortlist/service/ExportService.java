@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -52,7 +51,7 @@ public final class ExportService {
 
     private Receipt export(
             Caller caller, String id, Exporter.Consent consent, List<String> allowed, List<Destination> destinations) {
-        caller.require(Role.ANALYST, "export a release");
+        caller.may().exportLists().require();
         Allowance allowance = Allowance.of(caller, allowed, campaigns.settings());
         Release release = releases.get(id);
         return new Exporter(engine, campaigns, releases)
@@ -74,7 +73,7 @@ public final class ExportService {
 
     /** Writes the keys of a segment's held-out customers, and returns what the first destination made of them. */
     public Written exportHoldout(Caller caller, String segment, List<String> allowed, List<Destination> destinations) {
-        caller.require(Role.ANALYST, "export the holdout");
+        caller.may().exportLists().require();
         return destinations.stream()
                 .map(destination -> new HoldoutExporter(engine, campaigns)
                         .export(

@@ -3,7 +3,6 @@ package dev.shortlist.service;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
@@ -27,7 +26,7 @@ public final class FeedService {
 
     /** Checks the right, and returns the work of reading the feed and taking its present size as the baseline. */
     public Supplier<Accepted> accept(Caller caller, Ref feed) {
-        caller.require(Role.ADMIN, "accept a feed's smaller size");
+        caller.may().acceptFeed().require();
         if (!List.of("segment", "source").contains(feed.kind())) {
             throw ShortlistException.invalid(
                     "Only a segment or a source is a feed. Write it like: shortlist accept segment opted-out");

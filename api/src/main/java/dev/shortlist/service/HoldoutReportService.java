@@ -2,7 +2,6 @@ package dev.shortlist.service;
 
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -32,7 +31,7 @@ public final class HoldoutReportService extends MeasurementService<HoldoutReport
 
     @Override
     Supplier<HoldoutReport> plan(Caller caller, String segment, HoldoutReporter.Request request) {
-        requireRight(caller);
+        caller.may().report().require();
         return () -> new HoldoutReporter(engine, campaigns, releases).report(request);
     }
 
@@ -43,10 +42,5 @@ public final class HoldoutReportService extends MeasurementService<HoldoutReport
                 .filter(id -> releases.find(id).map(Release::cancelled).orElse(true))
                 .toList();
         return cancelled.isEmpty() ? report : report.withCancelled(cancelled);
-    }
-
-    /** For a way in that would rather say so before it reads the request. */
-    public void requireRight(Caller caller) {
-        caller.require(Role.ANALYST, "report on the holdout");
     }
 }

@@ -40,7 +40,8 @@ public record JobService(Services services) {
     public Job get(Caller caller, String id) {
         return services.queue()
                 .find(requireNonNullElse(Longs.tryParse(id), 0L))
-                .filter(job -> !workOf(job).recordsItself() && (job.caller().equals(caller) || caller.isAdmin()))
+                .filter(job -> !workOf(job).recordsItself()
+                        && caller.may().seeJobOf(job.caller()).isGranted())
                 .orElseThrow(() -> ShortlistException.notFound(
                         "There is no such job. A job is forgotten a day after it ends; ask for the work again."));
     }

@@ -2,7 +2,7 @@ package dev.shortlist.service;
 
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
+import dev.shortlist.access.Permission;
 import dev.shortlist.campaign.measure.Measurement;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.catalog.Ref;
@@ -72,15 +72,15 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     @Override
     public Measurements.Stored<T> show(Caller caller, String id) {
         Measurements.Stored<T> measurement = stored.get(id);
-        if (!isVisible(caller, measurement.found())) {
-            caller.require(Role.ANALYST, "read the sums of a value column");
+        if (measurement.found().sumsValues()) {
+            readSums(caller, measurement.found()).require();
         }
         return shown(caller, measurement);
     }
 
     @Override
     public void remove(Caller caller, String id) {
-        caller.require(Role.ANALYST, "remove " + plural());
+        caller.may().removeResults().require();
         engine.catalog().change(handle -> {
             stored.remove(id);
             audit.record(caller, "removed", new Ref(name(), id), "");
@@ -98,20 +98,19 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
 
     private Stream<Measurements.Stored<T>> visible(Caller caller, List<Measurements.Stored<T>> measurements) {
         return measurements.stream()
-                .filter(each -> isVisible(caller, each.found()))
+                .filter(each -> !each.found().sumsValues()
+                        || readSums(caller, each.found()).isGranted())
                 .map(each -> shown(caller, each));
     }
 
     private Measurements.Stored<T> shown(Caller caller, Measurements.Stored<T> measurement) {
-        return (seesAll(caller, measurement.found()) ? measurement : measurement.map(T::withoutCustomerData))
+        return (readSums(caller, measurement.found()).isGranted()
+                        ? measurement
+                        : measurement.map(T::withoutCustomerData))
                 .map(this::current);
     }
 
-    private boolean isVisible(Caller caller, T found) {
-        return seesAll(caller, found) || !found.sumsValues();
-    }
-
-    private boolean seesAll(Caller caller, T found) {
-        return caller.seesCustomerData() || found.isOwnedBy(caller.name());
+    private Permission readSums(Caller caller, T found) {
+        return caller.may().readSums(found.isOwnedBy(caller.name()));
     }
 }

@@ -8,7 +8,6 @@ import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Definitions;
@@ -55,7 +54,7 @@ public final class ModelService implements Kind<ModelDetails> {
     }
 
     public Upload add(Caller caller, String name, Supplier<byte[]> file, Supplier<RankOverrides> ranking) {
-        requireRight(caller);
+        caller.may().changeModels().require();
         RankOverrides settings = ranking.get();
         Ref.model(name).checked();
         loading.acquireUninterruptibly();
@@ -69,7 +68,7 @@ public final class ModelService implements Kind<ModelDetails> {
     }
 
     public Upload addFormula(Caller caller, String name, Supplier<FormulaRequest> request) {
-        requireRight(caller);
+        caller.may().changeModels().require();
         FormulaRequest asked = request.get();
         return recorded(
                 caller, name, () -> models.add(name, asked.formula, new RankOverrides(null, null, asked.ascending)));
@@ -113,7 +112,7 @@ public final class ModelService implements Kind<ModelDetails> {
 
     /** @param version a number, or another alias */
     public ModelDetails alias(Caller caller, String name, String alias, Supplier<String> version) {
-        requireRight(caller);
+        caller.may().changeModels().require();
         String wanted = version.get();
         return catalog.write(handle -> {
             ModelVersion target = models.alias(name, alias, wanted);
@@ -143,15 +142,11 @@ public final class ModelService implements Kind<ModelDetails> {
 
     @Override
     public void remove(Caller caller, String name) {
-        requireRight(caller);
+        caller.may().changeModels().require();
         catalog.change(handle -> {
             models.remove(name);
             audit.record(caller, "removed", Ref.model(name), "");
         });
-    }
-
-    private static void requireRight(Caller caller) {
-        caller.require(Role.MODELER, "change models");
     }
 
     public List<String> names() {

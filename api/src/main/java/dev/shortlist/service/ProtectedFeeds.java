@@ -1,58 +1,79 @@
 package dev.shortlist.service;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
-import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
+import com.google.common.graph.Traverser;
+import dev.shortlist.access.Protection;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Definitions;
+import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.source.Source;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps out of all hands but an admin's whatever a consent rule, a rule of the workspace or the past contacts read,
- * through any depth of SQL.
- */
+/** Finds the segments and sources that only an admin may change, by walking the workspace's dependency graph. */
 record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releases) {
-    private static final String WHY = ", which a consent rule, a rule of the workspace or its past contacts read";
-
-    void requireRightToSegment(Caller caller, String segment) {
-        if (!caller.isAdmin() && segments().anyMatch(segment::equals)) {
-            caller.require(Role.ADMIN, "change segment " + segment + WHY);
+    Optional<Protection> of(Ref definition) {
+        SetMultimap<Ref, Ref> graph = engine.catalog().read(Pins::graph);
+        Predicate<Stream<Ref>> reaches = roots -> Iterables.contains(
+                Traverser.<Ref>forGraph(graph::get)
+                        .breadthFirst(roots.map(Ref::folded).toList()),
+                definition.folded());
+        if (definition.kind().equals("source")
+                && engine.sources().definitions().find(definition.name()).isEmpty()) {
+            return Optional.of(Protection.NAMED_IN_SQL).filter(unused -> graph.containsValue(definition.folded()));
+        } else if (reaches.test(feeds())) {
+            return Optional.of(Protection.FEED);
         }
+        return Optional.of(Protection.LAYOUT).filter(unused -> reaches.test(layoutSources()));
     }
 
-    /** A consent filter reads the source of a campaign's segment, so another source would be another consent. */
-    void requireRightToMove(Caller caller, String segment) {
-        if (!caller.isAdmin()
-                && withConsentFilter(RunChoice.OfSegment.class).anyMatch(latest -> segment.equals(latest.segment()))) {
-            caller.require(Role.ADMIN, "change the source of segment " + segment + WHY);
-        }
+    /** Whether a campaign on this segment has a consent rule that reads the segment's source. */
+    boolean hasConsentFilter(String segment) {
+        return withConsentFilter()
+                .anyMatch(choice -> choice instanceof RunChoice.OfSegment latest
+                        && latest.segment().equals(segment));
     }
 
-    void requireRightToSource(Caller caller, String source) {
-        if (!caller.isAdmin()
-                && sources().distinct().map(engine.sources()::resolve).anyMatch(read -> reads(read, source))) {
-            caller.require(Role.ADMIN, "change source " + source + WHY);
-        }
-        if (!caller.isAdmin()
-                && layoutSources()
-                        .distinct()
-                        .map(Ref::name)
-                        .map(engine.sources()::resolve)
-                        .anyMatch(read -> reads(read, source))) {
-            caller.require(
-                    Role.ADMIN,
-                    "change source " + source + ", which fills a list that an approver or a schedule is to send");
-        }
+    /** What the consent rules, the workspace's rules and the past contacts read directly. */
+    private Stream<Ref> feeds() {
+        Settings settings = campaigns.settings();
+        List<Release> open = releases.exportable();
+        Stream<String> segments = Streams.concat(
+                        settings.exclude().stream(),
+                        allCampaigns()
+                                .flatMap(campaign -> campaign.allExclusions().stream())
+                                .filter(Exclusion::consent),
+                        open.stream().flatMap(release -> release.allConsents(campaigns).stream()))
+                .map(Exclusion::segment);
+        Stream<String> sources = Streams.concat(
+                settings.pastContacts().stream().map(Settings.PastContacts::source),
+                withConsentFilter()
+                        .map(choice -> choice instanceof RunChoice.Fixed fixed
+                                ? sourceOfRun(fixed.run())
+                                : engine.segments()
+                                        .get(((RunChoice.OfSegment) choice).segment())
+                                        .source()),
+                open.stream()
+                        .filter(release ->
+                                release.allConsents(campaigns).stream().anyMatch(Exclusion::readsRunSource))
+                        .map(release -> sourceOfRun(release.frozen().run())));
+        return Stream.concat(
+                segments.filter(Objects::nonNull).map(Ref::segment),
+                sources.filter(Objects::nonNull).map(Ref::source));
     }
 
     /** Otherwise an author could add any recipients as seeds, or change their addresses, after the approval. */
@@ -63,8 +84,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                         .flatMap(release ->
                                 Stream.ofNullable(release.frozen().campaign().layout()))
                         .flatMap(Layout::sources),
-                campaigns.definitions().list().stream()
-                        .map(Definitions.Entry::definition)
+                allCampaigns()
                         .filter(campaign -> campaign.schedule() != null
                                 && campaign.schedule().out() != null)
                         .flatMap(campaign -> Stream.ofNullable(campaign.layout()))
@@ -72,54 +92,18 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                         .map(Ref::source));
     }
 
-    private Stream<String> segments() {
-        return Streams.concat(
-                        campaigns.settings().exclude().stream(),
-                        campaigns.definitions().list().stream()
-                                .flatMap(campaign -> campaign.definition().allExclusions().stream())
-                                .filter(Exclusion::consent),
-                        releases.exportable().stream().flatMap(release -> release.allConsents(campaigns).stream()))
-                .map(Exclusion::segment)
-                .filter(Objects::nonNull);
+    private @Nullable String sourceOfRun(long run) {
+        return engine.runs().get(run).spec().source().name();
     }
 
-    private Stream<String> sources() {
-        Stream<Long> runs = Stream.concat(
-                withConsentFilter(RunChoice.Fixed.class).map(fixed -> (long) fixed.run()),
-                releases.exportable().stream()
-                        .filter(release ->
-                                release.allConsents(campaigns).stream().anyMatch(Exclusion::readsRunSource))
-                        .map(release -> release.frozen().run()));
-        return Streams.concat(
-                        Stream.concat(
-                                        segments(),
-                                        withConsentFilter(RunChoice.OfSegment.class)
-                                                .map(RunChoice.OfSegment::segment))
-                                .distinct()
-                                .map(segment -> engine.segments().get(segment).source()),
-                        runs.distinct()
-                                .map(run ->
-                                        engine.runs().get(run).spec().source().name())
-                                .filter(Objects::nonNull),
-                        campaigns.settings().pastContacts().stream().map(Settings.PastContacts::source))
-                .filter(source -> engine.sources().definitions().find(source).isPresent());
-    }
-
-    private <T extends RunChoice> Stream<T> withConsentFilter(Class<T> kind) {
-        return withConsentFilter()
-                .map(Campaign::runChoice)
-                .filter(kind::isInstance)
-                .map(kind::cast);
-    }
-
-    private Stream<Campaign> withConsentFilter() {
+    private Stream<RunChoice> withConsentFilter() {
         Settings settings = campaigns.settings();
-        return campaigns.definitions().list().stream()
-                .map(Definitions.Entry::definition)
-                .filter(campaign -> settings.allExclusionsOf(campaign).stream().anyMatch(Exclusion::readsRunSource));
+        return allCampaigns()
+                .filter(campaign -> settings.allExclusionsOf(campaign).stream().anyMatch(Exclusion::readsRunSource))
+                .map(Campaign::runChoice);
     }
 
-    private static boolean reads(Source source, String name) {
-        return name.equals(source.name()) || source.inputs().stream().anyMatch(input -> reads(input, name));
+    private Stream<Campaign> allCampaigns() {
+        return campaigns.definitions().list().stream().map(Definitions.Entry::definition);
     }
 }

@@ -131,7 +131,7 @@ public final class RecordScoring {
     /** A model can be made so that its reasons give away the inputs of the sample. */
     private RunReasons reasonsAgainst(Caller caller, long id, ModelVersion version, Scorer scorer) {
         Run run = engine.runs().get(id);
-        new CustomerAccess(engine).require(caller, run);
+        new CustomerAccess(engine).to(caller, run).require();
         RunReasons reasons = run.spec().sha256().equals(version.sha256()) ? new RunReasons(engine, run) : null;
         if (reasons == null || !reasons.score().equals(scorer.score())) {
             throw ShortlistException.invalid(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Release;
@@ -72,7 +71,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
             Caller caller, String author, ReleaseRequest request, Consumer<Progress> listener) {
         Releaser.Order order = request.order();
         RunSpec.Options options = request.scoring();
-        caller.require(Role.ANALYST, "release a campaign");
+        caller.may().release().require();
         Campaign campaign = campaigns.definitions().get(order.campaign());
         Allowance allowance = Allowance.of(caller, order.allowed(), campaigns.settings());
         if (options != null) {
@@ -112,12 +111,12 @@ public final class ReleaseService implements Kind<ReleaseView> {
     }
 
     public Explanation explain(Caller caller, String id, String key) {
-        caller.require(Role.ANALYST, "ask about a single customer");
+        caller.may().seeCustomers().require();
         return Explainer.explain(releases.get(id), key, engine);
     }
 
     public ReleaseView cancel(Caller caller, String id, Releases.Unsent unsent) {
-        caller.require(Role.ANALYST, "cancel a release");
+        caller.may().withdrawRelease().require();
 
         return engine.catalog().write(handle -> {
             Release release = releases.cancel(releases.get(id).id(), unsent);
@@ -190,7 +189,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
 
     @Override
     public void remove(Caller caller, String id) {
-        caller.require(Role.ANALYST, "remove a release");
+        caller.may().withdrawRelease().require();
         engine.catalog().change(handle -> {
             Release release = releases.get(id);
             releases.remove(release.id());

@@ -5,7 +5,6 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Approval;
 import dev.shortlist.campaign.history.Release;
@@ -48,7 +47,7 @@ public record ReleaseView(
                 release.pruned(),
                 release.createdAt(),
                 release.author(),
-                caller.seesCustomerData() || release.approval() == null
+                caller.may().seeCustomers().isGranted() || release.approval() == null
                         ? release.approval()
                         : release.approval().withoutReason(),
                 release.exportedAt(),
@@ -65,7 +64,9 @@ public record ReleaseView(
     }
 
     public boolean mayBeApprovedBy(Caller caller) {
-        return isPending() && caller.has(Role.ANALYST) && !caller.name().equals(author);
+        return isPending()
+                && caller.may().decideOnRelease().isGranted()
+                && !caller.name().equals(author);
     }
 
     public boolean isPending() {

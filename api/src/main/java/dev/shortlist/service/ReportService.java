@@ -2,7 +2,6 @@ package dev.shortlist.service;
 
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Report;
@@ -26,7 +25,7 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
 
     @Override
     Supplier<Report> plan(Caller caller, String id, Reporter.Request request) {
-        requireRight(caller);
+        caller.may().report().require();
         return () -> new Reporter(engine, releases).report(releases.get(id), request);
     }
 
@@ -36,10 +35,5 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
         return releases.find(report.release())
                 .map(release -> release.cancelled() ? report.ofCancelledRelease(release.fate()) : report)
                 .orElseGet(() -> report.ofCancelledRelease("cancelled and removed"));
-    }
-
-    /** For a way in that would rather say so before it reads the request. */
-    public void requireRight(Caller caller) {
-        caller.require(Role.ANALYST, "report on a release");
     }
 }

@@ -3,7 +3,6 @@ package dev.shortlist.service;
 import dev.shortlist.Problems;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
@@ -146,12 +145,12 @@ public final class RunService implements Kind<RunView> {
 
     /** Whether the caller may look up the run's customers and download its rejects. */
     public boolean showsCustomers(Caller caller, String id) {
-        return access.allows(caller, runs.get(id));
+        return access.to(caller, runs.get(id)).isGranted();
     }
 
     @Override
     public void remove(Caller caller, String id) {
-        caller.require(Role.ANALYST, "remove runs");
+        caller.may().removeResults().require();
         recorded(caller, "removed", () -> {
             Run run = runs.get(id);
             runs.remove(run.id());

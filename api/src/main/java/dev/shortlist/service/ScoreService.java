@@ -146,13 +146,13 @@ public final class ScoreService {
     }
 
     private Scores visible(Caller caller, Run run) {
-        access.require(caller, run);
+        access.to(caller, run).require();
         return run.scores(folder);
     }
 
     /** A run that failed for its rejects has them too. */
     private RunResult withVisibleRejects(Caller caller, Run run) {
-        access.require(caller, run);
+        access.to(caller, run).require();
         return run.result() != null ? run.result() : run.published();
     }
 

@@ -2,12 +2,14 @@ package dev.shortlist.service;
 
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
+import dev.shortlist.access.Protection;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.segment.SegmentDefinition;
+import java.util.Optional;
 
 /** Segments. */
 public final class SegmentService extends DefinedKind<SegmentDefinition> {
@@ -21,9 +23,8 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
     }
 
     @Override
-    void requireRight(Caller caller, String name) {
-        super.requireRight(caller, name);
-        feeds.requireRightToSegment(caller, name);
+    Optional<Protection> protectionOf(String name) {
+        return feeds.of(Ref.segment(name));
     }
 
     @Override
@@ -38,15 +39,13 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
 
     @Override
     Definitions.Change store(Caller caller, String name, SegmentDefinition segment, Precondition precondition) {
-        if (!access.isOwn(caller, segment.source())) {
-            caller.require(Role.ANALYST, "define a segment, other than of a file of their own");
-        }
+        caller.may().querySource(access.isOwn(caller, segment.source())).require();
         return engine.catalog().write(handle -> {
             if (definitions
                     .find(name)
                     .filter(old -> !old.definition().source().equals(segment.source()))
                     .isPresent()) {
-                feeds.requireRightToMove(caller, name);
+                caller.may().moveSegment(name, feeds.hasConsentFilter(name)).require();
             }
             return super.store(caller, name, segment, precondition);
         });

@@ -3,7 +3,7 @@ package dev.shortlist.service;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
+import dev.shortlist.access.Permission;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.catalog.Definitions;
@@ -45,7 +45,7 @@ public final class SettingsService extends DefinedKind<Settings> {
     }
 
     @Override
-    void requireRight(Caller caller, String name) {
-        caller.require(Role.ADMIN, "change the workspace's settings");
+    public Permission permission(Caller caller, String name) {
+        return caller.may().changeSettings();
     }
 }

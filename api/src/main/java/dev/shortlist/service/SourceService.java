@@ -6,7 +6,7 @@ import dev.shortlist.FieldPath;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.access.Role;
+import dev.shortlist.access.Protection;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
@@ -63,14 +63,8 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     }
 
     @Override
-    void requireRight(Caller caller, String name) {
-        super.requireRight(caller, name);
-        feeds.requireRightToSource(caller, name);
-        if (!caller.isAdmin()
-                && definitions.find(name).isEmpty()
-                && engine.sources().isNamedInSql(name)) {
-            caller.require(Role.ADMIN, "add a source named " + name + ", which a source's SQL would then read");
-        }
+    Optional<Protection> protectionOf(String name) {
+        return feeds.of(Ref.source(name));
     }
 
     @Override
@@ -86,9 +80,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     @Override
     public Definitions.Change put(
             Caller caller, String name, Supplier<Submitted<SourceDefinition>> document, Precondition precondition) {
-        caller.require(
-                Role.ADMIN,
-                "name a server path, a database or SQL (to upload a file, send it with Content-Type: text/csv)");
+        caller.may().nameWarehouse().require();
         return super.put(caller, name, document, precondition);
     }
 
@@ -102,13 +94,13 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     /** Gives an uploaded file other settings. It is copied, since earlier runs go on reading it the old way. */
     public Uploaded readAgain(Caller caller, Upload upload) {
-        requireRight(caller, upload.name);
+        permission(caller, upload.name).require();
         String file = uploadOf(upload.name)
                 .orElseThrow(() -> ShortlistException.invalid(title(upload.name) + " is no uploaded file."));
         SourceDefinition before = definitions.get(upload.name);
         SourceDefinition after = upload.definition.apply(file);
-        if (mayUncoverColumns(before, after) && !access.isOwn(caller, before)) {
-            caller.require(Role.ADMIN, "change which columns of another's file may be used");
+        if (mayUncoverColumns(before, after)) {
+            caller.may().uncoverColumns(access.isOwn(caller, before)).require();
         }
         Uploads uploads = engine.sources().uploads();
         Uploaded again = define(caller, upload, source -> uploads.copy(before, source, upload.name, caller.name()));
@@ -130,7 +122,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     private Uploaded define(Caller caller, Upload upload, Consumer<SourceDefinition> storeFile) {
         String name = upload.name;
-        requireRight(caller, name);
+        permission(caller, name).require();
         requirePrecondition(upload.precondition, name);
         new Ref(name(), name).checked();
         String file = Uploads.newFile();
@@ -209,7 +201,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     /** The columns that may be used, and for those who may see customers, the first rows. */
     public SourcePreview.Sample sample(Caller caller, String name) {
         SourcePreview preview = new SourcePreview(engine.sources());
-        if (!caller.seesCustomerData() && !access.isOwn(caller, name)) {
+        if (!mayQuery(caller, name)) {
             return preview.columns(name);
         }
         SourcePreview.Sample sample = engine.committer().read(attempt -> preview.sample(name));
@@ -219,23 +211,21 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     /** Checks the right, and returns the work of counting the rows that pass a filter. */
     public Supplier<SourcePreview.Count> count(Caller caller, String name, @Nullable String where) {
-        if (!access.isOwn(caller, name)) {
-            caller.require(Role.ANALYST, "count customers by a filter");
-        }
+        caller.may().querySource(access.isOwn(caller, name)).require();
 
         return () -> new SourcePreview(engine.sources()).count(name, where);
     }
 
     /** Whether the caller may count its rows, make segments of it and add up its columns. */
     public boolean mayQuery(Caller caller, String name) {
-        return caller.has(Role.ANALYST) || access.isOwn(caller, name);
+        return caller.may().querySource(access.isOwn(caller, name)).isGranted();
     }
 
     /** Where the warehouse is, is an admin's business. */
     @Override
     public Definitions.Entry<SourceDefinition> show(Caller caller, String name) {
         Definitions.Entry<SourceDefinition> entry = super.show(caller, name);
-        return caller.isAdmin()
+        return caller.may().nameWarehouse().isGranted()
                 ? entry
                 : new Definitions.Entry<>(
                         entry.name(), entry.definition().withoutOrigin(), entry.definedBy(), entry.version());

@@ -1,9 +1,12 @@
 package dev.shortlist.catalog;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** Who needs what. Whatever removes a thing asks here first, and needs no knowledge of the holders. */
@@ -24,6 +27,15 @@ public final class Pins {
                 .mapTo(String.class)
                 .map(Ref::parse)
                 .list();
+    }
+
+    /** The dependency graph of the workspace: for each holder, what it pins. Each {@link Ref#folded} is a node. */
+    public static SetMultimap<Ref, Ref> graph(Handle handle) {
+        SetMultimap<Ref, Ref> graph = HashMultimap.create();
+        handle.select("select holder, target from pins")
+                .map((row, context) -> Map.entry(Ref.parse(row.getString(1)), Ref.parse(row.getString(2))))
+                .forEach(pin -> graph.put(pin.getKey().folded(), pin.getValue().folded()));
+        return graph;
     }
 
     /** Lets go of what a thing pins, as it is removed; or refuses, if it is pinned itself. */

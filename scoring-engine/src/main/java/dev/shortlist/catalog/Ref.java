@@ -4,6 +4,7 @@ import dev.shortlist.FieldPath;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Names one thing in a workspace, such as segment {@code women} or run {@code 12}. */
@@ -30,6 +31,11 @@ public record Ref(String kind, String name) {
     static Ref parse(String stored) {
         int space = stored.indexOf(' ');
         return new Ref(stored.substring(0, space), stored.substring(space + 1));
+    }
+
+    /** A source in lower case, since SQL reads a source under any letter case. Other things stay as they are. */
+    public Ref folded() {
+        return kind.equals("source") ? source(name.toLowerCase(Locale.ROOT)) : this;
     }
 
     public boolean isRun() {

@@ -149,12 +149,6 @@ public final class Sources {
                 .toList();
     }
 
-    /** Whether some source's SQL reads a table of this name, in any letter case. */
-    public boolean isNamedInSql(String name) {
-        return definitions.list().stream()
-                .anyMatch(entry -> entry.definition().inputNames().contains(name.toLowerCase(Locale.ROOT)));
-    }
-
     public Table open(Source source, Connector.Context context) {
         Connector connector = connectors.stream()
                 .filter(each -> each.accepts(source.definition()))

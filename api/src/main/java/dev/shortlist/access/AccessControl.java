@@ -1,0 +1,161 @@
+package dev.shortlist.access;
+
+import dev.shortlist.Names;
+import dev.shortlist.catalog.Ref;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Every permission of one caller, as one named method each. The decisions are pure: a service loads the facts that a
+ * method takes, and calls {@link Permission#require}. The console asks the same methods which controls to show.
+ *
+ * <p>A model can copy any column into its score. So a modeler sees only totals, except in a file that they uploaded.
+ */
+public record AccessControl(Caller caller) {
+    public Permission changeModels() {
+        return only(Role.MODELER, "change models");
+    }
+
+    public Permission changeSettings() {
+        return only(Role.ADMIN, "change the workspace's settings");
+    }
+
+    public Permission readAuditLog() {
+        return only(Role.ADMIN, "read the audit log");
+    }
+
+    public Permission erase() {
+        return only(Role.ADMIN, "erase customers, or see the receipts");
+    }
+
+    public Permission acceptFeed() {
+        return only(Role.ADMIN, "accept a feed's smaller size");
+    }
+
+    /** Also decides who sees the paths, hosts and SQL of sources. */
+    public Permission nameWarehouse() {
+        return only(
+                Role.ADMIN,
+                "name a server path, a database or SQL (to upload a file, send it with Content-Type: text/csv)");
+    }
+
+    /** Also decides who sees a schedule's destination and webhook. */
+    public Permission manageDelivery() {
+        return only(Role.ADMIN, "set a schedule's out and notify");
+    }
+
+    public Permission planCampaigns() {
+        return only(Role.ANALYST, "plan a campaign, or try rules on the kept columns");
+    }
+
+    public Permission release() {
+        return only(Role.ANALYST, "release a campaign");
+    }
+
+    public Permission decideOnRelease() {
+        return only(Role.ANALYST, "review, approve or reject a release");
+    }
+
+    public Permission withdrawRelease() {
+        return only(Role.ANALYST, "cancel or remove a release");
+    }
+
+    public Permission exportLists() {
+        return only(Role.ANALYST, "export a release or the holdout");
+    }
+
+    public Permission loadBounces() {
+        return only(Role.ANALYST, "report undelivered messages");
+    }
+
+    public Permission report() {
+        return only(Role.ANALYST, "report on a release or the holdout");
+    }
+
+    public Permission seeCustomers() {
+        return only(Role.ANALYST, "ask about a single customer, or see the values of a list");
+    }
+
+    public Permission removeResults() {
+        return only(Role.ANALYST, "remove runs, evaluations and reports");
+    }
+
+    public Permission seeCustomersOfRun(boolean ownFile) {
+        return only(Role.ANALYST, "see single customers, other than in a file of their own")
+                .unless(ownFile);
+    }
+
+    public Permission querySource(boolean ownFile) {
+        return only(Role.ANALYST, "count customers by a filter or define a segment, other than of a file of their own")
+                .unless(ownFile);
+    }
+
+    public Permission readSums(boolean ownFile) {
+        return only(Role.ANALYST, "read the sums of a value column").unless(ownFile);
+    }
+
+    /** A source's {@code columns} setting hides the other columns of its file. */
+    public Permission uncoverColumns(boolean ownFile) {
+        return only(Role.ADMIN, "change which columns of another's file may be used")
+                .unless(ownFile);
+    }
+
+    public Permission seeJobOf(Caller owner) {
+        return only(Role.ADMIN, "see another caller's job").unless(owner.equals(caller));
+    }
+
+    /** Otherwise any analyst could switch off the workspace's rules while their feeds are empty. */
+    public Permission allow(List<String> names, List<String> workspaceRules) {
+        return workspaceRules.stream()
+                .filter(names::contains)
+                .map(rule -> only(Role.ADMIN, "allow the workspace's rule " + Names.quote(rule)))
+                .reduce(Permission.GRANTED, Permission::and);
+    }
+
+    /**
+     * @param ownFile whether the definition is a modeler's own upload, or a segment of one
+     * @param protection is looked up only if the answer depends on it
+     */
+    public Permission changeDefinition(
+            Ref definition, boolean ownFile, boolean definedByAdmin, Supplier<Optional<Protection>> protection) {
+        Permission byOwner = only(Role.ANALYST, "change " + definition.kind() + "s")
+                .unless(ownFile)
+                .and(only(Role.ADMIN, "change " + definition + ", which an admin defined")
+                        .unless(!definedByAdmin));
+        return caller.isAdmin() || !byOwner.isGranted()
+                ? byOwner
+                : protection
+                        .get()
+                        .map(why -> only(Role.ADMIN, "change " + definition + ", " + why.reason))
+                        .orElse(byOwner);
+    }
+
+    /** A consent filter reads the source of a campaign's segment, so another source would be another consent. */
+    public Permission moveSegment(String segment, boolean hasConsentFilter) {
+        return only(Role.ADMIN, "change the source of segment " + segment + ", " + Protection.FEED.reason)
+                .unless(!hasConsentFilter);
+    }
+
+    /** The facts about an evaluation that decide whether it could single out a customer. */
+    public record Evaluation(boolean ownOutcomes, boolean ownRuns, boolean sumsValues, boolean filtersByKey) {}
+
+    public Permission evaluate(Evaluation asked) {
+        return only(
+                        Role.ANALYST,
+                        "compare a run of other data with a file of their own, which could single out a customer")
+                .unless(!asked.ownOutcomes)
+                .and(only(Role.ANALYST, "add up a column of the outcomes; give a response_value instead")
+                        .unless(!asked.sumsValues))
+                .and(only(Role.ANALYST, "pick responders by their key").unless(!asked.filtersByKey))
+                .unless(asked.ownOutcomes && asked.ownRuns);
+    }
+
+    /** @param action ends the sentence "Only an admin may ..." */
+    private Permission only(Role role, String action) {
+        String others = role == Role.ADMIN ? "" : (role == Role.ANALYST ? "an " : "a ") + role + " or ";
+        return new Permission("Only " + others + "an admin may " + action + ", and this token's role is "
+                        + caller.role() + ".")
+                .unless(caller.role() == role || caller.isAdmin());
+    }
+}

@@ -1,0 +1,15 @@
+package dev.shortlist.access;
+
+/** A reason why only an admin may change a segment or a source. */
+public enum Protection {
+    FEED("which a consent rule, a rule of the workspace or its past contacts read"),
+    LAYOUT("which fills a list that an approver or a schedule is to send"),
+    /** The source does not exist yet. */
+    NAMED_IN_SQL("which a source's SQL would then read");
+
+    final String reason;
+
+    Protection(String reason) {
+        this.reason = reason;
+    }
+}
