@@ -39,7 +39,11 @@
       @if(release.mayBeApprovedBy(view.caller()))
         <article>
           <h2>Your decision</h2>
-          <form hx-post="${url}/approve"><input type="hidden" name="checksum" value="${release.checksum()}"><p class="actions"><button>Approve</button></p></form>
+          <form hx-post="${url}/approve">
+            <input type="hidden" name="checksum" value="${release.checksum()}">
+            @if(release.revision() > 1)@template.parts.confirm(meaning = "The release that this one revises was exported meanwhile, but nobody was sent it.")@endif
+            <p class="actions"><button>Approve</button></p>
+          </form>
           <hr>
           <form hx-post="${url}/reject">
             @template.parts.field(label = "Or why not", name = "reason", required = true)

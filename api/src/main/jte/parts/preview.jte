@@ -25,6 +25,8 @@
     <details open="${standing != null}">
       <summary>Corrections and exceptions</summary>
       @template.parts.check(label = "Replace the release that stands for this date", name = "revise")
+      @template.parts.check(label = "I have checked, go ahead", name = "confirm")
+      <p class="muted"><small>Tick this too if that release was downloaded or exported, but nobody was sent it.</small></p>
       @template.parts.area(label = "Allow what looks broken", name = "allow[*]", hint = "The names that the warnings give, one on each line, if you have checked them.")
     </details>
     <p class="actions"><button>Release for ${date}</button></p>

@@ -589,7 +589,12 @@ paths:
       summary: Approve a pending release that someone else made (analyst)
       requestBody:
         content:
-          application/json: {schema: {type: object, properties: {checksum: {type: string, description: Approve only the list with this checksum}}}}
+          application/json:
+            schema:
+              type: object
+              properties:
+                checksum: {type: string, description: Approve only the list with this checksum}
+                confirm: {type: boolean, description: 'The release that this one revises was exported, but nobody was sent it'}
       responses:
         '200':
           description: The release
@@ -1605,6 +1610,7 @@ components:
       properties:
         date: {type: string, format: date}
         revise: {type: boolean}
+        confirm: {type: boolean, description: 'The release that is revised was exported, but nobody was sent it' }
         score: {type: boolean, description: First score what the campaign needs}
         max_rejects: {type: string}
         allow_shrink: {type: boolean}
@@ -1698,6 +1704,7 @@ components:
         campaign: {type: string}
         date: {type: string, format: date}
         revision: {type: integer}
+        state: {type: string, enum: [pending, ready, exported, rejected, cancelled, superseded]}
         replaced_by: {type: integer, nullable: true}
         pruned: {type: boolean}
         created_at: {type: string, format: date-time}

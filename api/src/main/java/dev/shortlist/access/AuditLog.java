@@ -2,6 +2,8 @@ package dev.shortlist.access;
 
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.export.Export;
+import dev.shortlist.export.Exports;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +15,8 @@ public final class AuditLog {
 
     /** The action of an entry whose detail is just a customer's key. */
     public static final String LOOKED_UP = "looked up";
+
+    public static final String DOWNLOADED = "downloaded";
 
     private final Catalog catalog;
 
@@ -37,17 +41,12 @@ public final class AuditLog {
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 
-    /** Each time that a list of a thing's customers was taken. */
-    public List<Entry> downloadsOf(Ref subject) {
-        return select("subject = ? and action = 'downloaded' order by id", subject.toString());
-    }
-
-    /** Each thing that has been downloaded, in the order of its first download. */
-    public List<String> downloaded() {
-        return catalog.read(handle -> handle.select(
-                        "select subject from audit where action = 'downloaded' group by subject order by min(id)")
-                .mapTo(String.class)
-                .list());
+    /** Records a list that is sent at once, in the {@code exports} table and in this log. */
+    public void recordExport(Caller caller, Ref subject, Export.Facts facts) {
+        catalog.change(handle -> {
+            new Exports(catalog).add(subject, caller.name(), catalog.today(), facts);
+            record(caller, DOWNLOADED, subject, facts.detail());
+        });
     }
 
     private List<Entry> select(String condition, Object... arguments) {

@@ -1,5 +1,7 @@
 package dev.shortlist.cli;
 
+import dev.shortlist.campaign.ledger.Confirmation;
+import dev.shortlist.service.ApprovalService;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,11 +23,18 @@ final class ApproveCommand extends Subcommand {
             description = "Approve only if it is the list with this checksum.")
     private @Nullable String checksum;
 
+    @Option(
+            names = "--confirm",
+            description = "The release that this one revises was exported, but nobody was sent it.")
+    private boolean confirm;
+
     @Override
     public Integer call() {
         main().requireWorkspace();
         return main().print(
-                        main().services().approvals().approve(CALLER, id, checksum),
+                        main().services()
+                                .approvals()
+                                .approve(CALLER, id, new ApprovalService.Request(checksum, Confirmation.of(confirm))),
                         () -> "release " + id + ": approved");
     }
 }

@@ -1,7 +1,7 @@
 package dev.shortlist.cli;
 
 import dev.shortlist.ShortlistException;
-import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.service.RunView;
 import dev.shortlist.service.Services;
@@ -36,8 +36,7 @@ final class CancelCommand extends Subcommand {
                             () -> "run " + id + ": " + (run.status() == Run.Status.RUNNING ? "stopping" : "cancelled"));
         } else if (kind.equals("release")) {
             return main().print(
-                            services.releases()
-                                    .cancel(CALLER, id, confirm ? Releases.Unsent.CONFIRMED : Releases.Unsent.ASSUMED),
+                            services.releases().cancel(CALLER, id, Confirmation.of(confirm)),
                             () -> "release " + id + ": cancelled");
         }
         throw ShortlistException.invalid(

@@ -47,6 +47,12 @@ final class ReleaseCommand extends Subcommand {
             description = "Replace the release for this date, which must not have been sent.")
     private boolean revise;
 
+    @Option(
+            names = "--confirm",
+            order = 2,
+            description = "With --revise: that release was exported, but nobody was sent it.")
+    private boolean confirm;
+
     @Option(names = "--allow", paramLabel = "NAME", order = 3, description = ALLOW)
     private List<String> allow = new ArrayList<>();
 
@@ -79,6 +85,7 @@ final class ReleaseCommand extends Subcommand {
                         checks.addTo(Json.object())
                                 .put("date", date)
                                 .put("revise", revise)
+                                .put("confirm", confirm)
                                 .put("preview", preview)
                                 .put("score", score)
                                 .set("allow", Json.tree(allow)));

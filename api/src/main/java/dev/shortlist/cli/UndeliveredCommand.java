@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Names;
 import dev.shortlist.campaign.feedback.BounceLoader;
+import dev.shortlist.campaign.ledger.Confirmation;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,11 +44,7 @@ final class UndeliveredCommand extends Subcommand {
         main().warmUp();
         BounceLoader.Result result = main().services()
                 .bounces()
-                .load(
-                        CALLER,
-                        id,
-                        csv.source(file, null),
-                        confirm ? BounceLoader.Trust.CONFIRMED : BounceLoader.Trust.CHECKED)
+                .load(CALLER, id, csv.source(file, null), Confirmation.of(confirm))
                 .get();
         return main().print(
                         result,

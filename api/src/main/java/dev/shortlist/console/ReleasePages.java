@@ -2,6 +2,7 @@ package dev.shortlist.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.feedback.BounceLoader;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.campaign.release.Review;
 import dev.shortlist.export.Download;
@@ -105,8 +106,7 @@ final class ReleasePages {
 
     private static void noteBounces(PageContext view, Services services) {
         ObjectNode settings = view.query();
-        BounceLoader.Trust trust =
-                Requests.takeConfirm(settings) ? BounceLoader.Trust.CONFIRMED : BounceLoader.Trust.CHECKED;
+        Confirmation confirmation = Confirmation.of(Requests.takeConfirm(settings));
         SourceDefinition file = services.bounces()
                 .upload(
                         view.caller(),
@@ -114,7 +114,7 @@ final class ReleasePages {
                         Requests.keyFile(settings),
                         () -> view.call().body(Uploads.MAX_BYTES));
         BounceLoader.Result result = view.await(
-                services.jobs(), new Work.Undelivered(view.path("id"), file, trust), BounceLoader.Result.class);
+                services.jobs(), new Work.Undelivered(view.path("id"), file, confirmation), BounceLoader.Result.class);
         view.go(
                 "/releases/" + result.release(),
                 String.format(

@@ -5,6 +5,7 @@ import com.google.common.io.Resources;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.Evaluation;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Report;
@@ -90,6 +91,7 @@ public final class Demo {
                 "demo-bakery-offer",
                 services.engine().catalog().today().minusDays(DAYS_SINCE_SENDING),
                 true,
+                Confirmation.GIVEN,
                 List.of(),
                 null);
         return services.releases().order(caller, order).get();
@@ -101,7 +103,12 @@ public final class Demo {
                 .order(
                         caller,
                         new Releaser.Order(
-                                "demo-week", services.engine().catalog().today(), true, List.of(), null))
+                                "demo-week",
+                                services.engine().catalog().today(),
+                                true,
+                                Confirmation.GIVEN,
+                                List.of(),
+                                null))
                 .get()
                 .release();
     }

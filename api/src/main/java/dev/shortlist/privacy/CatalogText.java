@@ -45,7 +45,7 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
             rewrite(
                     "releases",
                     "approval",
-                    "approval_status = 'REJECTED'",
+                    "state = 'rejected'",
                     stored -> Json.write(Json.read(stored, Approval.class).withReason(erased::fromProse)));
             Stream.of("runs", "firings").forEach(table -> rewrite(table, "error", "true", CatalogText::withoutValues));
             Stream.of("evaluations", "reports", "holdout_reports")

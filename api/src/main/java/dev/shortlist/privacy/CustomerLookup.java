@@ -144,7 +144,7 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
         } else if (found.details() instanceof Explanation.Withheld withheld && withheld.exported()) {
             cell = withheld.cell();
         }
-        return cell == null || (release.cancelled() && release.exportedAt() == null)
+        return cell == null || (release.state().isFinal() && release.exports().isEmpty())
                 ? Optional.empty()
                 : Optional.of(new CustomerRecord.Contact(
                         release.id(),

@@ -73,7 +73,7 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
         List<ReleaseFiles> touched = holders.releases.stream()
                 .filter(release -> copies.touch(release.targets()))
                 .toList();
-        PastExports exports = new PastExports(audit, copies);
+        PastExports exports = new PastExports(engine.exports(), copies);
         ErasureReceipt receipt = new ErasureReceipt(
                 copies.keys().size(),
                 copies.keysFound(),
@@ -98,7 +98,7 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
                 runs.stream().map(Run::id).sorted().toList(),
                 touched.stream().map(release -> release.release().id()).sorted().toList(),
                 exports.of(runs, touched),
-                exports.unchecked(engine.runs().list(Integer.MAX_VALUE, 0)),
+                exports.unchecked(engine.runs().list(Integer.MAX_VALUE, 0), releases),
                 ErasureReceipt.Cleanup.NOT_YET);
         runs.forEach(run ->
                 engine.runs().replace(run.id(), run.outcome().orElseThrow().in(copies)));

@@ -35,7 +35,7 @@ public record ErasureReceipt(
             @JsonProperty("decisions") long decisions) {}
 
     /**
-     * An entry of the audit log.
+     * A list that left.
      *
      * @param customers how many of the erased it had
      */

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.definition.Amounts;
 import dev.shortlist.campaign.definition.SendDates;
-import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Reporter;
@@ -22,6 +22,7 @@ import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.Filter;
+import dev.shortlist.service.ApprovalService;
 import dev.shortlist.service.ErasureService;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.PreviewRequest;
@@ -107,7 +108,12 @@ public record Requests(Services services) {
     public ReleaseRequest release(String campaign, JsonNode document) {
         return Fields.read(document, "The release", fields -> {
             Releaser.Order order = new Releaser.Order(
-                    campaign, sendDate(fields), fields.isSet("revise"), allowed(fields), fields.text("preview"));
+                    campaign,
+                    sendDate(fields),
+                    fields.isSet("revise"),
+                    confirmation(fields),
+                    allowed(fields),
+                    fields.text("preview"));
             Portion rejects = fields.parsed("max_rejects", Portion::parse);
             boolean shrink = fields.isSet("allow_shrink");
             boolean score = fields.isSet("score");
@@ -123,9 +129,11 @@ public record Requests(Services services) {
         });
     }
 
-    /** The checksum of the list that the approver looked at; null if they do not say. */
-    public static @Nullable String approval(JsonNode document) {
-        return Fields.read(document, "The approval", fields -> fields.text("checksum"));
+    public static ApprovalService.Request approval(JsonNode document) {
+        return Fields.read(
+                document,
+                "The approval",
+                fields -> new ApprovalService.Request(fields.text("checksum"), confirmation(fields)));
     }
 
     /** Its reason. */
@@ -182,11 +190,12 @@ public record Requests(Services services) {
         return requireNonNullElse(fields.texts("allow"), List.of());
     }
 
-    public Releases.Unsent cancellation(JsonNode document) {
-        return Fields.read(
-                document,
-                "The request, which cancels the whole release,",
-                fields -> fields.isSet("confirm") ? Releases.Unsent.CONFIRMED : Releases.Unsent.ASSUMED);
+    public Confirmation cancellation(JsonNode document) {
+        return Fields.read(document, "The request, which cancels the whole release,", Requests::confirmation);
+    }
+
+    private static Confirmation confirmation(Fields fields) {
+        return Confirmation.of(fields.isSet("confirm"));
     }
 
     public EvaluationRequest evaluation(JsonNode document) {

@@ -3,7 +3,7 @@ package dev.shortlist.rest;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.campaign.feedback.BounceLoader;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.export.Download;
 import dev.shortlist.export.ListFormat;
@@ -82,7 +82,7 @@ final class ReleaseRoutes {
                                 call.path("id"),
                                 Requests.keyFile(query),
                                 () -> call.body(Uploads.MAX_BYTES)),
-                confirmed ? BounceLoader.Trust.CONFIRMED : BounceLoader.Trust.CHECKED);
+                Confirmation.of(confirmed));
     }
 
     private static void audience(Call call, Services services) throws IOException {

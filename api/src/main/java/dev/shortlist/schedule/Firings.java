@@ -47,9 +47,10 @@ public record Firings(Catalog catalog) {
         return select("""
      status = 'pending'
      or status = 'rejected'
-         and exists (select 1 from releases where releases.campaign = firings.campaign and send_date = substr(firings.due, 1, 10) and not cancelled)
+         and exists (select 1 from releases where releases.campaign = firings.campaign and send_date = substr(firings.due, 1, 10)
+                        and state in ('pending', 'ready', 'exported'))
          and not exists (select 1 from firings later where later.campaign = firings.campaign and later.id > firings.id)
-     or status = 'succeeded' and release_id in (select id from releases where cancelled)
+     or status = 'succeeded' and release_id in (select id from releases where state in ('cancelled', 'superseded'))
      order by id""");
     }
 

@@ -3,9 +3,9 @@ package dev.shortlist.service;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.campaign.history.Approvals;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Review;
 import dev.shortlist.campaign.release.Reviewer;
 import dev.shortlist.catalog.Ref;
@@ -22,13 +22,13 @@ public final class ApprovalService {
 
     private final ScoringEngine engine;
     private final Releases releases;
-    private final Approvals approvals;
+
     private final AuditLog audit;
 
     ApprovalService(ScoringEngine engine, Releases releases, AuditLog audit) {
         this.engine = engine;
         this.releases = releases;
-        approvals = new Approvals(engine.catalog(), releases);
+
         this.audit = audit;
     }
 
@@ -49,16 +49,22 @@ public final class ApprovalService {
         };
     }
 
-    /** @param checksum that of the list which they looked at; null if they do not say */
-    public ReleaseView approve(Caller caller, String id, @Nullable String checksum) {
+    /**
+     * @param checksum that of the list which the approver looked at; null if they do not say
+     * @param unsent whether they confirm that nobody was sent the list that the release revises
+     */
+    public record Request(@Nullable String checksum, Confirmation unsent) {}
+
+    public ReleaseView approve(Caller caller, String id, Request request) {
         caller.may().decideOnRelease().require();
         return engine.catalog().write(handle -> {
-            Release release = approvals.approve(releases.get(id).id(), caller.name(), checksum);
+            Release release =
+                    releases.changes().approve(releases.get(id), caller.name(), request.checksum, request.unsent);
             audit.record(
                     caller,
                     "approved",
                     release.ref(),
-                    "SHA-256 " + release.frozen().checksum());
+                    "SHA-256 " + release.frozen().checksum() + request.unsent.note());
             return ReleaseView.of(caller, release);
         });
     }
@@ -68,7 +74,7 @@ public final class ApprovalService {
         caller.may().decideOnRelease().require();
         String why = reason.get();
         return engine.catalog().write(handle -> {
-            Release release = approvals.reject(releases.get(id).id(), caller.name(), why);
+            Release release = releases.changes().reject(releases.get(id), caller.name(), why);
             audit.record(caller, "rejected", release.ref(), why);
             return ReleaseView.of(caller, release);
         });

@@ -5,6 +5,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
@@ -42,14 +43,14 @@ public final class BounceService {
 
     /** Checks the right, and returns the long work. */
     public Supplier<BounceLoader.Result> load(
-            Caller caller, String id, SourceDefinition file, BounceLoader.Trust trust) {
+            Caller caller, String id, SourceDefinition file, Confirmation confirmation) {
         Release release = requireRight(caller, id);
         return () -> {
             try {
                 return loader.load(
                         release.id(),
                         file,
-                        trust,
+                        confirmation,
                         result -> audit.record(
                                 caller,
                                 "undelivered",

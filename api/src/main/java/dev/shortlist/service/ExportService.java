@@ -1,11 +1,11 @@
 package dev.shortlist.service;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
+import dev.shortlist.access.Channel;
+import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
-import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.measure.HoldoutExporter;
 import dev.shortlist.campaign.release.Exporter;
@@ -14,22 +14,27 @@ import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
-import dev.shortlist.export.Download;
+import dev.shortlist.export.Export;
 import dev.shortlist.export.Written;
-import dev.shortlist.export.WrittenFile;
 import java.util.List;
+import org.slf4j.LoggerFactory;
 
 /** Lets the lists of releases and of the holdout leave, and logs the checksum of each file before it does. */
 public final class ExportService {
+    /** No token can have a name with a space. */
+    private static final Caller RESTART = new Caller("the restart", Role.ADMIN, Channel.COMMAND_LINE);
+
     private final ScoringEngine engine;
     private final Campaigns campaigns;
     private final Releases releases;
+    private final Exporter exporter;
     private final AuditLog audit;
 
     ExportService(ScoringEngine engine, Campaigns campaigns, Releases releases, AuditLog audit) {
         this.engine = engine;
         this.campaigns = campaigns;
         this.releases = releases;
+        exporter = new Exporter(engine, campaigns, releases);
         this.audit = audit;
     }
 
@@ -52,51 +57,65 @@ public final class ExportService {
     private Receipt export(
             Caller caller, String id, Exporter.Consent consent, List<String> allowed, List<Destination> destinations) {
         caller.may().exportLists().require();
-        Allowance allowance = Allowance.of(caller, allowed, campaigns.settings());
-        Release release = releases.get(id);
-        return new Exporter(engine, campaigns, releases)
-                .export(new Exporter.Order(release.id(), consent, allowed, destinations), (destination, receipt) -> {
-                    if (!(destination instanceof Download)) {
-                        releases.noteWritten(release.id());
-                    }
-                    audit.record(
-                            caller,
-                            "downloaded",
-                            release.ref(),
-                            receipt.count() + " customers"
-                                    + (receipt.seeds() == 0 ? "" : " and " + receipt.seeds() + " seeds") + " to "
-                                    + destination + allowance + ", " + receipt.withheld() + " withheld, SHA-256 "
-                                    + receipt.checksum() + eachOf(receipt.files()));
-                })
-                .get(0);
+        caller.may().allow(allowed, campaigns.settings().ruleNames()).require();
+        long release = releases.get(id).id();
+        List<Receipt> receipts = destinations.stream()
+                .map(destination -> exporter.export(
+                        new Exporter.Order(release, caller.name(), allowed, destination, export -> log(caller, export)),
+                        consent))
+                .toList();
+        return receipts.get(0);
+    }
+
+    /** Completes the exports that a crash interrupted. Each list is tested and made afresh, since consent may have changed meanwhile. */
+    public void finishInterrupted() {
+        for (Export export : exporter.settleInterrupted(settled -> log(RESTART, settled))) {
+            try {
+                exporter.export(
+                        new Exporter.Order(
+                                Long.parseLong(export.subject().name()),
+                                export.actor(),
+                                List.of(),
+                                exporter.destinationOf(export),
+                                again -> log(RESTART, again)),
+                        Exporter.Consent.RETEST);
+            } catch (ShortlistException e) {
+                LoggerFactory.getLogger(ExportService.class)
+                        .warn("The export of {} was not completed", export.subject(), e);
+            }
+            engine.exports().setToResume(export.id(), false);
+        }
     }
 
     /** Writes the keys of a segment's held-out customers, and returns what the first destination made of them. */
     public Written exportHoldout(Caller caller, String segment, List<String> allowed, List<Destination> destinations) {
         caller.may().exportLists().require();
-        return destinations.stream()
+        List<Written> all = destinations.stream()
                 .map(destination -> new HoldoutExporter(engine, campaigns)
-                        .export(
-                                segment,
-                                allowed,
-                                destination,
-                                written -> audit.record(
-                                        caller,
-                                        "downloaded",
-                                        Ref.segment(segment),
-                                        written.files().get(0).count() + " of the holdout to " + destination
-                                                + (written.checksum() == null
-                                                        ? ""
-                                                        : ", SHA-256 " + written.checksum()))))
-                .toList()
-                .get(0);
+                        .export(segment, allowed, destination, written -> {
+                            long count = written.files().get(0).count();
+                            String detail = count + " of the holdout to " + destination
+                                    + (written.checksum() == null ? "" : ", SHA-256 " + written.checksum());
+                            audit.recordExport(
+                                    caller,
+                                    Ref.segment(segment),
+                                    new Export.Facts(
+                                            written.destination(),
+                                            count,
+                                            written.checksum(),
+                                            detail,
+                                            new Export.HeldOut()));
+                        }))
+                .toList();
+        return all.get(0);
     }
 
-    private static String eachOf(List<WrittenFile> files) {
-        return files.size() == 1
-                ? ""
-                : files.stream()
-                        .map(file -> "; " + file.file() + ": " + file.count() + " rows, SHA-256 " + file.sha256())
-                        .collect(joining());
+    private void log(Caller caller, Export export) {
+        boolean brokeOff = export.status() == Export.Status.FAILED || export.status() == Export.Status.PARTIAL;
+        audit.record(
+                caller,
+                brokeOff ? "export " + export.status() : AuditLog.DOWNLOADED,
+                export.subject(),
+                export.facts().detail());
     }
 }

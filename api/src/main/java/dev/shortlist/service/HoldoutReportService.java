@@ -3,7 +3,6 @@ package dev.shortlist.service;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaigns;
-import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.HoldoutReporter;
@@ -39,7 +38,9 @@ public final class HoldoutReportService extends MeasurementService<HoldoutReport
     HoldoutReport current(HoldoutReport report) {
         List<Long> cancelled = report.releases().stream()
                 .map(HoldoutReport.Sent::release)
-                .filter(id -> releases.find(id).map(Release::cancelled).orElse(true))
+                .filter(id -> releases.find(id)
+                        .map(release -> release.state().isFinal())
+                        .orElse(true))
                 .toList();
         return cancelled.isEmpty() ? report : report.withCancelled(cancelled);
     }

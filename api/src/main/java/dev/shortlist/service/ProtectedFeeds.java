@@ -80,7 +80,8 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
     private Stream<Ref> layoutSources() {
         return Stream.concat(
                 releases.exportable().stream()
-                        .filter(release -> release.approval() != null && release.exportedAt() == null)
+                        .filter(release ->
+                                release.approval() != null && release.exports().isEmpty())
                         .flatMap(release ->
                                 Stream.ofNullable(release.frozen().campaign().layout()))
                         .flatMap(Layout::sources),

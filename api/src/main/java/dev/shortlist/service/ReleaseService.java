@@ -1,14 +1,14 @@
 package dev.shortlist.service;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Command;
+import dev.shortlist.campaign.ledger.Confirmation;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.campaign.release.Explainer;
 import dev.shortlist.campaign.release.Explanation;
 import dev.shortlist.campaign.release.Releaser;
@@ -17,7 +17,6 @@ import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.RunSpec;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -73,7 +72,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
         RunSpec.Options options = request.scoring();
         caller.may().release().require();
         Campaign campaign = campaigns.definitions().get(order.campaign());
-        Allowance allowance = Allowance.of(caller, order.allowed(), campaigns.settings());
+        caller.may().allow(order.allowed(), campaigns.settings().ruleNames()).require();
         if (options != null) {
             CampaignScoring.segmentOf(campaign);
         }
@@ -86,28 +85,19 @@ public final class ReleaseService implements Kind<ReleaseView> {
                 }
                 scoring.score(caller, campaign, options, listener);
             }
-            return releaser.release(order, author, release -> {
-                releases.withEarlierRevisions(release).stream()
-                        .skip(1)
-                        .findFirst()
-                        .ifPresent(replaced -> requireUntouchedSince(replaced, request.askedAt()));
-                audit.record(
-                        caller,
-                        "released",
-                        release.ref(),
-                        order.campaign() + " for " + release.date() + allowance
-                                + (release.isPending() ? ", pending approval" : ""));
-            });
+            return releaser.release(
+                    order,
+                    author,
+                    request.askedAt(),
+                    release -> audit.record(
+                            caller,
+                            "released",
+                            release.ref(),
+                            order.campaign() + " for " + release.date()
+                                    + (order.allowed().isEmpty() ? "" : ", allowing " + order.allowed())
+                                    + order.unsent().note()
+                                    + (release.state() == ReleaseState.PENDING ? ", pending approval" : "")));
         };
-    }
-
-    /** A revision that has waited must not replace a list that was made or exported meanwhile, which its author has not seen. */
-    private static void requireUntouchedSince(Release replaced, Instant askedAt) {
-        if (requireNonNullElse(replaced.exportedAt(), replaced.createdAt()).isAfter(askedAt)) {
-            throw ShortlistException.conflict(
-                    "Release " + replaced.id()
-                            + " was made or exported while this revision waited, so it was not replaced. Look at it, and ask again.");
-        }
     }
 
     public Explanation explain(Caller caller, String id, String key) {
@@ -115,27 +105,31 @@ public final class ReleaseService implements Kind<ReleaseView> {
         return Explainer.explain(releases.get(id), key, engine);
     }
 
-    public ReleaseView cancel(Caller caller, String id, Releases.Unsent unsent) {
+    public ReleaseView cancel(Caller caller, String id, Confirmation unsent) {
         caller.may().withdrawRelease().require();
 
         return engine.catalog().write(handle -> {
-            Release release = releases.cancel(releases.get(id).id(), unsent);
+            Release release =
+                    releases.changes().apply(new Command.Cancel(releases.get(id).id(), unsent));
             audit.record(
                     caller, "cancelled", release.ref(), release.exportedAt() == null ? "" : "after it was exported");
-            return ReleaseView.of(caller, release);
+            return show(caller, id);
         });
     }
 
     /** @param age of the send date; null to keep every release whole */
     public List<Long> prune(Caller caller, @Nullable Duration age, Pruner.Mode mode) {
-        List<Long> pruned = age == null
+        List<Release> old = age == null
                 ? List.of()
-                : releases.prune(engine.catalog().today().minusDays(age.toDays()), mode);
+                : releases.unprunedBefore(engine.catalog().today().minusDays(age.toDays()));
         if (mode == Pruner.Mode.PRUNE) {
-            pruned.forEach(id -> audit.record(caller, "pruned", releases.get(id).ref(), ""));
+            old.forEach(release -> engine.catalog().change(handle -> {
+                releases.changes().apply(new Command.Prune(release.id()));
+                audit.record(caller, "pruned", release.ref(), "");
+            }));
             releases.sweep();
         }
-        return pruned;
+        return old.stream().map(Release::id).toList();
     }
 
     @Override
@@ -163,7 +157,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
     public List<ReleaseView> rejected(Caller caller) {
         List<ReleaseView> recent = list(caller, new Page(0, RECENT));
         return recent.stream()
-                .filter(release -> release.status().equals(Release.REJECTED))
+                .filter(release -> release.state() == ReleaseState.REJECTED)
                 .filter(rejected -> recent.stream().noneMatch(other -> makesUpFor(other, rejected)))
                 .toList();
     }
@@ -191,8 +185,8 @@ public final class ReleaseService implements Kind<ReleaseView> {
     public void remove(Caller caller, String id) {
         caller.may().withdrawRelease().require();
         engine.catalog().change(handle -> {
-            Release release = releases.get(id);
-            releases.remove(release.id());
+            Release release =
+                    releases.changes().apply(new Command.Remove(releases.get(id).id()));
             audit.record(caller, "removed", release.ref(), "");
         });
     }

@@ -9,6 +9,7 @@ import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Approval;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.SelectionSummary;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +17,13 @@ import org.jspecify.annotations.Nullable;
  * A release, as a caller is shown it.
  *
  * @param count how many were to be contacted, and {@code withheld} how many of those have been left out since
- * @param status {@code succeeded}, {@code pending}, {@code rejected} or {@code cancelled}
+ * @param status {@code succeeded} for a ready or an exported release, {@code cancelled} for a superseded one, and else its state
  * @param approval null if it needs none
  */
 public record ReleaseView(
         long release,
         String status,
+        ReleaseState state,
         @JsonUnwrapped SelectionSummary summary,
         int revision,
         @JsonInclude(ALWAYS) @Nullable Long replacedBy,
@@ -41,12 +43,13 @@ public record ReleaseView(
         return new ReleaseView(
                 release.id(),
                 release.status(),
+                release.state(),
                 CustomerAccess.shown(caller, release.summary(), release.frozen().campaign()),
-                release.revision(),
-                release.replacedBy(),
+                release.entry().revision(),
+                release.entry().replacedBy(),
                 release.pruned(),
-                release.createdAt(),
-                release.author(),
+                release.entry().createdAt(),
+                release.entry().author(),
                 caller.may().seeCustomers().isGranted() || release.approval() == null
                         ? release.approval()
                         : release.approval().withoutReason(),
@@ -60,7 +63,7 @@ public record ReleaseView(
     }
 
     public boolean isCancelled() {
-        return status.equals(Release.CANCELLED) || status.equals(Release.REJECTED);
+        return state.isFinal();
     }
 
     public boolean mayBeApprovedBy(Caller caller) {
@@ -70,6 +73,6 @@ public record ReleaseView(
     }
 
     public boolean isPending() {
-        return status.equals(Release.PENDING);
+        return state == ReleaseState.PENDING;
     }
 }

@@ -33,7 +33,9 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
     @Override
     Report current(Report report) {
         return releases.find(report.release())
-                .map(release -> release.cancelled() ? report.ofCancelledRelease(release.fate()) : report)
+                .map(release -> release.state().isFinal()
+                        ? report.ofCancelledRelease(release.entry().fate())
+                        : report)
                 .orElseGet(() -> report.ofCancelledRelease("cancelled and removed"));
     }
 }

@@ -2,6 +2,7 @@ package dev.shortlist.service;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -12,11 +13,15 @@ import dev.shortlist.campaign.definition.Schedule;
 import dev.shortlist.campaign.history.Approval;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Export;
 import dev.shortlist.export.FileDestination;
+import dev.shortlist.export.Written;
 import dev.shortlist.job.JobQueue;
 import dev.shortlist.job.Lane;
 import dev.shortlist.run.store.RunFailure;
@@ -110,7 +115,9 @@ public final class Scheduler {
         step(id, Firing.Status.RUNNING, firing -> {
             Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
             Optional<Release> standing = releases.standing(firing.campaign(), firing.date());
-            Optional<Release> exported = standing.filter(release -> release.exportedAt() != null);
+            Optional<Release> exported = releases.ofDate(firing.campaign(), firing.date()).stream()
+                    .filter(release -> release.state() == ReleaseState.EXPORTED)
+                    .findFirst();
             boolean resumed = firing.attempts() > 1 && standing.isPresent();
             if (schedule == null) {
                 end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
@@ -124,7 +131,8 @@ public final class Scheduler {
                                 + " for this date has been exported or downloaded already, so it was not written again.");
             } else {
                 ReleaseRequest request = new ReleaseRequest(
-                        new Releaser.Order(firing.campaign(), firing.date(), false, List.of(), null),
+                        new Releaser.Order(
+                                firing.campaign(), firing.date(), false, Confirmation.NOT_GIVEN, List.of(), null),
                         RunSpec.Options.DEFAULT.loosened(schedule.maxRejects(), false),
                         engine.catalog().now());
                 goOnWith(
@@ -157,7 +165,9 @@ public final class Scheduler {
                         firing,
                         Firing.Status.REJECTED,
                         "Release " + id + " was "
-                                + releases.find(id).map(Release::fate).orElse("cancelled")
+                                + releases.find(id)
+                                        .map(gone -> gone.entry().fate())
+                                        .orElse("cancelled")
                                 + ". If another is made for this date and approved, it is exported.");
             }
         } else if (release.approval() == null) {
@@ -166,14 +176,14 @@ public final class Scheduler {
                     Firing.Status.SKIPPED,
                     "Release " + release.id()
                             + " was made by hand for this date, with no approval, so the schedule does not export it.");
-        } else if (!release.isPending() || !Objects.equals(release.id(), firing.release())) {
+        } else if (release.state().isCleared() || !Objects.equals(release.id(), firing.release())) {
             goOnWith(firing, release);
         }
     }
 
     /** The first list may have been collected, so only a person can decide to send a second. */
     private void withdraw(Firing firing, @Nullable Release standing) {
-        if (standing == null || (!standing.isPending() && !Objects.equals(standing.id(), firing.release()))) {
+        if (standing == null || (standing.state().isCleared() && !Objects.equals(standing.id(), firing.release()))) {
             end(
                     firing,
                     Firing.Status.WITHDRAWN,
@@ -184,7 +194,7 @@ public final class Scheduler {
     }
 
     private void goOnWith(Firing firing, Release release) {
-        if (release.isPending()) {
+        if (release.state() == ReleaseState.PENDING) {
             move(firing, Firing.Status.PENDING, release, null, null);
             return;
         }
@@ -198,25 +208,26 @@ public final class Scheduler {
     /** Exports. */
     void deliver(long id) {
         step(id, Firing.Status.EXPORTING, firing -> {
+            exports.finishInterrupted();
             Release release = releases.get(requireNonNull(firing.release()));
             Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
             String out = schedule == null
                     ? null
                     : schedule.outFor(firing.campaign(), firing.date(), release.id())
                             .orElse(null);
-            if (release.cancelled()) {
+            Export written = lastWritten(release).orElse(null);
+            if (!releases.standing(firing.campaign(), firing.date())
+                            .map(Release::id)
+                            .equals(Optional.of(release.id()))
+                    && written == null) {
                 // The next tick follows whatever stands now.
                 firings.move(firing, Firing.Status.PENDING, release.id(), null);
             } else if (schedule == null) {
                 end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
             } else if (out == null) {
                 move(firing, Firing.Status.SUCCEEDED, release, null, null);
-            } else if (releases.wasWritten(release.id())) {
-                end(
-                        firing,
-                        Firing.Status.SKIPPED,
-                        "Release " + release.id()
-                                + " has been exported already, by hand or just before a server stopped, so it was not written again. Check that its list arrived.");
+            } else if (written != null) {
+                acknowledge(firing, release, written);
             } else if (clearedAt(firing, release)
                     .plus(EXPORT_WITHIN)
                     .isBefore(engine.catalog().now())) {
@@ -237,10 +248,40 @@ public final class Scheduler {
         });
     }
 
+    /** The last export of the release to a file or a table, unless that broke off. */
+    private static Optional<Export> lastWritten(Release release) {
+        return Streams.findLast(release.exports().stream()
+                .filter(export -> export.facts().destination() != null && export.status() != Export.Status.PARTIAL));
+    }
+
+    /** Ends a firing whose release has been written already: by hand, or by this firing just before its server stopped. */
+    private void acknowledge(Firing firing, Release release, Export export) {
+        Written written = Release.contentsOf(export).written();
+        if (export.status() == Export.Status.RUNNING) {
+            throw new ShortlistException(
+                    ShortlistException.Code.BUSY, "Release " + release.id() + " is being exported.");
+        } else if (written != null && export.actor().equals(CALLER.name())) {
+            move(
+                    firing,
+                    Firing.Status.SUCCEEDED,
+                    release,
+                    null,
+                    Receipt.of(release, written, requireNonNull(export.facts().checksum()), List.of()));
+        } else {
+            end(
+                    firing,
+                    Firing.Status.SKIPPED,
+                    "Release " + release.id() + " has been exported already, by hand, so it was not written again.");
+        }
+    }
+
     private static Instant clearedAt(Firing firing, Release release) {
         Instant due = firing.due().atZone(firing.zone()).toInstant();
         return Collections.max(List.of(
-                due, Optional.ofNullable(release.approval()).map(Approval::at).orElse(release.createdAt())));
+                due,
+                Optional.ofNullable(release.approval())
+                        .map(Approval::at)
+                        .orElse(release.entry().createdAt())));
     }
 
     /** What only stopped the step for now is thrown on, so that its job is tried again. */

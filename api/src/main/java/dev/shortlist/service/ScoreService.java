@@ -11,6 +11,7 @@ import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Erasures;
+import dev.shortlist.export.Export;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.json.Streamed;
@@ -77,7 +78,12 @@ public final class ScoreService {
         recordDownload(
                 caller,
                 run,
-                page.size(total) + " scores from rank " + first + lastRankPastGaps(first, page.size(total), last));
+                new Export.Facts(
+                        null,
+                        page.size(total),
+                        null,
+                        page.size(total) + " scores from rank " + first,
+                        new Export.Ranks(first, last)));
         return new ScorePage(
                 page.in(total),
                 run.id(),
@@ -91,7 +97,14 @@ public final class ScoreService {
         StoredRows rows = scores.rows().first(Cut.size(scores, top));
         long count = scores.rows().presentAmongFirst(folder, rows.count());
         recordDownload(
-                caller, run, count + " scores" + lastRankPastGaps(1, count, rows.count()) + " to " + destination);
+                caller,
+                run,
+                new Export.Facts(
+                        destination,
+                        count,
+                        null,
+                        count + " scores to " + destination,
+                        new Export.Ranks(1, rows.count())));
         return OutgoingList.of(rows.in(folder), count, new Manifest.Subject("scores"));
     }
 
@@ -119,7 +132,7 @@ public final class ScoreService {
         Run run = runs.get(id);
         RunResult result = withVisibleRejects(caller, run);
         StoredRows rejects = result.rejects();
-        recordDownload(caller, run, page.size(rejects.count()) + " rejects");
+        recordDownload(caller, run, ofRejects(page.size(rejects.count())));
         return new RejectPage(
                 page.in(rejects.count()),
                 run.id(),
@@ -132,13 +145,12 @@ public final class ScoreService {
     public RowSource allRejects(Caller caller, String id) {
         Run run = runs.get(id);
         StoredRows rejects = withVisibleRejects(caller, run).rejects();
-        recordDownload(caller, run, rejects.count() + " rejects");
+        recordDownload(caller, run, ofRejects(rejects.count()));
         return rejects.in(folder);
     }
 
-    /** A later erasure tells from the audit log which ranks were taken. */
-    private static String lastRankPastGaps(long first, long count, long last) {
-        return last < first + count ? "" : " up to rank " + last;
+    private static Export.Facts ofRejects(long count) {
+        return new Export.Facts(null, count, null, count + " rejects", new Export.Rejects());
     }
 
     private boolean isErased(Run run, String key) {
@@ -156,8 +168,8 @@ public final class ScoreService {
         return run.result() != null ? run.result() : run.published();
     }
 
-    private void recordDownload(Caller caller, Run run, String detail) {
-        audit.record(caller, "downloaded", Ref.run(run.id()), detail);
+    private void recordDownload(Caller caller, Run run, Export.Facts facts) {
+        audit.recordExport(caller, Ref.run(run.id()), facts);
     }
 
     private static ScoredCustomer scoredCustomer(Scores scores, @Nullable Object[] row) {

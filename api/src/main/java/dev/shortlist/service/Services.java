@@ -64,6 +64,7 @@ public record Services(
         ScoreService scores = new ScoreService(engine, audit);
         ReleaseService releasing = new ReleaseService(engine, campaigns, releases, releaser, runs, audit);
         ExportService exports = new ExportService(engine, campaigns, releases, audit);
+        exports.finishInterrupted();
         return new Services(
                 engine,
                 audit,

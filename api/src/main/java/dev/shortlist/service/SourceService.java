@@ -205,7 +205,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
             return preview.columns(name);
         }
         SourcePreview.Sample sample = engine.committer().read(attempt -> preview.sample(name));
-        audit.record(caller, "downloaded", Ref.source(name), "its first rows");
+        audit.record(caller, AuditLog.DOWNLOADED, Ref.source(name), "its first rows");
         return sample;
     }
 

@@ -15,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a server does by itself to keep no more than it should: it prunes by the settings' retention, and finishes
- * erasures that were left undone. For one thread.
+ * What a server does by itself: it prunes by the settings' retention, and finishes the exports and erasures that were
+ * interrupted. For one thread.
  */
 public final class Upkeep {
     private static final Caller CALLER = new Caller("the retention", Role.ADMIN, Channel.COMMAND_LINE);
@@ -35,6 +35,7 @@ public final class Upkeep {
     }
 
     public void turn() {
+        services.exports().finishInterrupted();
         Instant now = services.engine().catalog().now();
         Retention retention = services.settings().current().retention();
         if (retention != null && (!retention.equals(prunedBy) || hasPassed(BETWEEN_PRUNES, prunedAt, now))) {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.access.Caller;
-import dev.shortlist.campaign.feedback.BounceLoader;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Measurements;
@@ -190,10 +190,10 @@ public sealed interface Work {
     }
 
     /** Notes the bounces in an uploaded file. */
-    record Undelivered(String release, SourceDefinition file, BounceLoader.Trust trust) implements Work {
+    record Undelivered(String release, SourceDefinition file, Confirmation confirmation) implements Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.bounces().load(caller, release, file, trust));
+            return showing(services.bounces().load(caller, release, file, confirmation));
         }
     }
 

@@ -8,6 +8,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Channel;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.job.Job;
 import dev.shortlist.job.JobWorkers;
@@ -36,7 +37,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JobsTest extends ServedTest {
     private static final Caller ANALYST = new Caller("the-analyst", Role.ANALYST, Channel.REST);
     private final Work order = new Work.Release(new ReleaseRequest(
-            new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, List.of(), null), null, Instant.now()));
+            new Releaser.Order("offer", LocalDate.of(2027, 1, 15), false, Confirmation.NOT_GIVEN, List.of(), null),
+            null,
+            Instant.now()));
 
     @BeforeEach
     void defineTheOfferAndStopTheServer() {
@@ -92,7 +95,13 @@ class JobsTest extends ServedTest {
                 .submit(
                         ANALYST,
                         new Work.Release(new ReleaseRequest(
-                                new Releaser.Order("offer", LocalDate.of(2027, 1, 15), true, List.of(), null),
+                                new Releaser.Order(
+                                        "offer",
+                                        LocalDate.of(2027, 1, 15),
+                                        true,
+                                        Confirmation.NOT_GIVEN,
+                                        List.of(),
+                                        null),
                                 null,
                                 Instant.now())));
         cli.json("release", "offer", "--date", "2027-01-15", "--out", directory.resolve("sent.csv"));

@@ -7,6 +7,7 @@ import com.google.common.collect.Sets;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.cli.Cli;
@@ -190,7 +191,7 @@ class ReleaseMigrationTest {
             assertThat(preview.summary().totals().steps().get(1).removed())
                     .isEqualTo(Sets.difference(keysWith.apply("was selected"), keysWith.apply("risky"))
                             .size());
-            assertThatThrownBy(() -> services.releases().cancel(ADMIN, "2", Releases.Unsent.ASSUMED))
+            assertThatThrownBy(() -> services.releases().cancel(ADMIN, "2", Confirmation.NOT_GIVEN))
                     .hasMessageContaining("was exported");
         }
     }

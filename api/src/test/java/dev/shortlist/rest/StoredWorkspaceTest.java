@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import dev.shortlist.catalog.Workspace;
@@ -131,5 +132,51 @@ class StoredWorkspaceTest {
                 .isEqualTo(lines.stream()
                         .filter(line -> !line.equals(lines.get(1)))
                         .toList());
+    }
+
+    @Test
+    void theExportsOfCatalogSevenAreNamedByAnErasureAsThatVersionNamedThem() throws IOException {
+        Path stored = WORKSPACES.resolve("catalog-7");
+        JsonNode recorded = Json.parse(Files.readAllBytes(stored.resolve("erasure.json")));
+        // A release's first export keeps the time that the release showed, a few milliseconds before its audit entry.
+        recorded.findParents("at").forEach(export -> ((ObjectNode) export).remove("at"));
+        ((ObjectNode) recorded).remove("erased_at");
+
+        assertHolds(new Cli(copyOf(stored)).json("erase", 3, 4, 5, 6, 21), recorded, "erasure");
+    }
+
+    @Test
+    void theReleasesOfCatalogSevenGetTheirStatesAndGoOnFromThere() throws IOException {
+        Cli cli = new Cli(copyOf(WORKSPACES.resolve("catalog-7")));
+
+        assertThat(Lists.reverse(cli.json("list", "releases").findValuesAsText("state")))
+                .containsExactly(
+                        "superseded",
+                        "ready",
+                        "exported",
+                        "exported",
+                        "superseded",
+                        "ready",
+                        "cancelled",
+                        "cancelled",
+                        "rejected",
+                        "ready",
+                        "superseded",
+                        "pending",
+                        "pending");
+        assertThat(cli.refusal("remove", "release", 7)).contains("has been exported");
+        assertThat(cli.refusal("cancel", "release", 4, "--confirm")).contains("bounces");
+        cli.json("approve", 12);
+        // Release 4 left on the day on which the workspace was made, and counts only on its send date.
+        assertThat(cli.json("preview", "week", "--date", "2027-01-02")
+                        .at("/waterfall")
+                        .findParents("step"))
+                .filteredOn(step -> step.path("step").asText().equals("contact cap"))
+                .extracting(step -> step.path("removed").asInt())
+                .containsExactly(0);
+        assertThat(cli.json("export", 12, "--out", directory.resolve("week.csv"))
+                        .at("/export/seeds")
+                        .asInt())
+                .isEqualTo(1);
     }
 }

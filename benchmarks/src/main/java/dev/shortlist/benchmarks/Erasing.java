@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
 import com.google.common.primitives.Floats;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.RankBy;
@@ -51,6 +52,7 @@ final class Erasing {
                                         "offer",
                                         bench.engine().catalog().today().minusDays(week),
                                         false,
+                                        Confirmation.NOT_GIVEN,
                                         List.of(),
                                         null))
                         .get());
@@ -133,7 +135,13 @@ final class Erasing {
                     .releases()
                     .order(
                             Bench.CALLER,
-                            new Releaser.Order("offer", bench.engine().catalog().today(), false, List.of(), null))
+                            new Releaser.Order(
+                                    "offer",
+                                    bench.engine().catalog().today(),
+                                    false,
+                                    Confirmation.NOT_GIVEN,
+                                    List.of(),
+                                    null))
                     .get());
             double copy = Bench.seconds(() -> bench.engine()
                     .runs()

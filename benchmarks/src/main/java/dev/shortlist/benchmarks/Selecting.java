@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
@@ -72,7 +73,12 @@ final class Selecting {
                         .order(
                                 Bench.CALLER,
                                 new Releaser.Order(
-                                        "offer", bench.engine().catalog().today(), true, List.of(), null))
+                                        "offer",
+                                        bench.engine().catalog().today(),
+                                        true,
+                                        Confirmation.NOT_GIVEN,
+                                        List.of(),
+                                        null))
                         .get();
                 bench.services()
                         .exports()
@@ -100,7 +106,8 @@ final class Selecting {
             for (int releases : new int[] {3, 300}) {
                 define(bench, "top: 30%");
                 while (made < releases) {
-                    Releaser.Order order = new Releaser.Order("offer", today.minusDays(++made), false, List.of(), null);
+                    Releaser.Order order = new Releaser.Order(
+                            "offer", today.minusDays(++made), false, Confirmation.NOT_GIVEN, List.of(), null);
                     requireNonNull(bench.services()
                             .releases()
                             .order(Bench.CALLER, order)

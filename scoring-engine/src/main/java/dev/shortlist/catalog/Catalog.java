@@ -32,8 +32,8 @@ import org.jdbi.v3.core.JdbiException;
  * needs no further locking. A call made inside another on the same thread joins it.
  */
 public final class Catalog implements AutoCloseable {
-    /** The number of the last file in resources/catalog. */
-    static final int SCHEMA_VERSION = 7;
+    /** The number of the last migration. All but {@link ExportsMigration} are files in resources/catalog. */
+    static final int SCHEMA_VERSION = 9;
 
     static final String SQLITE = "jdbc:sqlite:";
     private static final String SCHEMA = "shortlist";
@@ -262,6 +262,7 @@ public final class Catalog implements AutoCloseable {
                 .dataSource(pool)
                 .schemas(Stream.ofNullable(pool.getSchema()).toArray(String[]::new))
                 .locations("classpath:catalog")
+                .javaMigrations(new ExportsMigration())
                 .placeholders(Map.of("serial", serial))
                 .load()
                 .migrate();

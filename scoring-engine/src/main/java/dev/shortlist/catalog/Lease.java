@@ -1,18 +1,23 @@
 package dev.shortlist.catalog;
 
 import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The right to work on a run or a job: a row of the catalog with a status, a holder and an end of term. It lapses
+ * The right to work on a run, a job or an export: a row of the catalog with a status, a holder and an end of term. It lapses
  * unless it is renewed, and only its holder can end the work; so a process that was thought dead and wakes up can
  * record no result.
  */
@@ -61,6 +66,19 @@ public final class Lease {
     /** Differs between the leases of a row, so that their files never meet. */
     public String token() {
         return token;
+    }
+
+    /** Runs an action that may take longer than a term, and renews the lease meanwhile. */
+    public void holdDuring(Runnable action) {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+                new ThreadFactoryBuilder().setDaemon(true).build());
+        long pause = TERM.toSeconds() / 6;
+        try {
+            ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(this::renew, pause, pause, TimeUnit.SECONDS);
+            action.run();
+        } finally {
+            timer.shutdown();
+        }
     }
 
     /** False if the lease is lost. */

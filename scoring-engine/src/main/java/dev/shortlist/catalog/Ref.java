@@ -28,7 +28,7 @@ public record Ref(String kind, String name) {
     }
 
     /** Reads what {@link #toString} wrote to the catalog. */
-    static Ref parse(String stored) {
+    public static Ref parse(String stored) {
         int space = stored.indexOf(' ');
         return new Ref(stored.substring(0, space), stored.substring(space + 1));
     }

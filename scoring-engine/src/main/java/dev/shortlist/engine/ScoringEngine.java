@@ -5,6 +5,7 @@ import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.commit.Committer;
 import dev.shortlist.erasure.Erasures;
+import dev.shortlist.export.Exports;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.Runner;
@@ -56,6 +57,10 @@ public record ScoringEngine(
 
     public Pruner pruner() {
         return new Pruner(workspace, runs, sources.uploads());
+    }
+
+    public Exports exports() {
+        return new Exports(catalog());
     }
 
     public Committer committer() {

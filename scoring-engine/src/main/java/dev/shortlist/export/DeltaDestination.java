@@ -41,7 +41,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.slf4j.LoggerFactory;
 
@@ -54,13 +54,13 @@ record DeltaDestination(Folder place) implements Destination {
     private static final CharMatcher NEEDS_MAPPING = CharMatcher.anyOf(" ,;{}()\n\t=");
 
     @Override
-    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+    public Written write(OutgoingList list, Gate gate) {
         ListFile joined = list.joined();
         RowSource rows = joined.rows();
         Engine engine = DefaultEngine.create(place.hadoopConfiguration());
         place.write(ParquetDestination.MARKER, out -> {});
         String prefix = "part-" + UUID.randomUUID();
-        boolean committing = false;
+        AtomicBoolean committing = new AtomicBoolean();
         try {
             Transaction transaction = begin(engine, rows.fields());
             StructType schema = transaction.getSchema(engine);
@@ -90,13 +90,15 @@ record DeltaDestination(Folder place) implements Destination {
                                 Optional.empty()));
                     })
                     .toList();
-            Written written = Written.ofRows(place.name(), joined);
-            beforeVisible.accept(written);
-            committing = true;
-            tidy(
-                    transaction.commit(
-                            engine, CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(added.iterator()))),
-                    engine);
+            Written written = Written.ofRows(place.name(), joined, new Handover(toString(), false, List.of()));
+            gate.pass(written, () -> {
+                committing.set(true);
+                tidy(
+                        transaction.commit(
+                                engine,
+                                CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(added.iterator()))),
+                        engine);
+            });
             return written;
         } catch (KernelException e) {
             throw ShortlistException.of(
@@ -105,7 +107,7 @@ record DeltaDestination(Folder place) implements Destination {
                     e);
         } finally {
             // A commit that fails may have happened all the same.
-            if (!committing) {
+            if (!committing.get()) {
                 place.names("").stream().filter(name -> name.startsWith(prefix)).forEach(place::delete);
             }
         }

@@ -1,13 +1,16 @@
 package dev.shortlist.export;
 
-import java.util.function.Consumer;
-
 /** Where a list is written, whole or not at all. Its {@code toString} is how the user named it. */
 public interface Destination {
-    /** @param beforeVisible runs when the list is complete and nobody can see it yet; if it throws, nobody will */
-    Written write(OutgoingList list, Consumer<Written> beforeVisible);
+    /** Is called when the list is complete and nobody can see it yet. */
+    interface Gate {
+        /** @param publish makes the list visible; unless the gate runs it, nobody will see the list */
+        void pass(Written written, Runnable publish);
+    }
+
+    Written write(OutgoingList list, Gate gate);
 
     default Written write(OutgoingList list) {
-        return write(list, written -> {});
+        return write(list, (written, publish) -> publish.run());
     }
 }

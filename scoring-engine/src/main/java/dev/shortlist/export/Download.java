@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -30,7 +29,7 @@ public final class Download implements Destination, AutoCloseable {
     }
 
     @Override
-    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+    public Written write(OutgoingList list, Gate gate) {
         List<WrittenFile> files = list.files().stream()
                 .map(each -> draft.write(
                         requireNonNullElse(each.name(), list.subject().name()) + format.extension(),
@@ -39,9 +38,8 @@ public final class Download implements Destination, AutoCloseable {
                         out -> list.csv().write(each.rows(), out)))
                 .toList();
         WrittenFile sent = list.isSplit() ? zip(new Manifest(list.subject(), files)) : files.get(0);
-        Written written = new Written(files, sent.sha256());
-        beforeVisible.accept(written);
-        file = sent.file();
+        Written written = new Written(files, sent.sha256(), null);
+        gate.pass(written, () -> file = sent.file());
         mediaType = list.isSplit()
                 ? "application/zip"
                 : format == ListFormat.CSV

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,7 +121,7 @@ public final class FileDestination implements Destination {
     }
 
     @Override
-    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+    public Written write(OutgoingList list, Gate gate) {
         Folder target = named == null ? place : place.parent();
         Folder outbox = target.exists("") ? target : target.parent();
         String manifest = named == null ? "manifest.json" : stem() + ".manifest.json";
@@ -132,6 +132,12 @@ public final class FileDestination implements Destination {
             for (ListFile file : list.files()) {
                 String name = nameOf(file, list.subject());
                 requireApart(target.resolve(name), inputs);
+                if (target.isDirectory(name)) {
+                    throw ShortlistException.invalid(
+                            about(
+                                    target.resolve(name),
+                                    " is a folder, so the list's file cannot take that name. Move the folder, or name another place."));
+                }
                 draft.adopt(name, outbox);
                 files.add(draft.write(
                         name,
@@ -145,15 +151,25 @@ public final class FileDestination implements Destination {
                 String ofManifest = draft.write(manifest, new Manifest(list.subject(), files));
                 checksum = list.isSplit() ? ofManifest : checksum;
             }
-            Written written = new Written(files, checksum);
-            beforeVisible.accept(written);
-            target.makeDirectory("");
-            target.delete(manifest);
-            replaced.forEach(target::delete);
-            files.forEach(file -> draft.folder().move(file.file(), target, file.file()));
-            if (withManifest) {
-                draft.folder().move(manifest, target, manifest);
-            }
+            List<String> names = Stream.concat(
+                            files.stream().map(WrittenFile::file),
+                            Stream.of(manifest).filter(unused -> withManifest))
+                    .toList();
+            Written written = new Written(
+                    files,
+                    checksum,
+                    new Handover(
+                            place + (named == null ? "/" : ""),
+                            false,
+                            names.stream()
+                                    .map(name -> Handover.Move.of(draft.folder().resolve(name), target.resolve(name)))
+                                    .toList()));
+            gate.pass(written, () -> {
+                target.makeDirectory("");
+                target.delete(manifest);
+                replaced.forEach(target::delete);
+                names.forEach(name -> draft.folder().move(name, target, name));
+            });
             return written;
         }
     }

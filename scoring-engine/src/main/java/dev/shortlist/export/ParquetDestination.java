@@ -5,9 +5,9 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.RowWriter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -19,11 +19,13 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
     static final String MARKER = "_SHORTLIST";
 
     @Override
-    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+    public Written write(OutgoingList list, Gate gate) {
         ListFile joined = list.joined();
         RowSource rows = joined.rows();
-        Written written = Written.ofRows(place.name(), joined);
         try (Draft draft = Draft.near(place.parent(), workspace)) {
+            Handover.Move move =
+                    Handover.Move.of(draft.folder().resolve(place.isObjectStore() ? nameOf(0) : "new"), place);
+            Written written = Written.ofRows(place.name(), joined, new Handover(toString(), false, List.of(move)));
             if (place.isObjectStore()) {
                 if (!Set.of(MARKER, nameOf(0)).containsAll(place.names(""))) {
                     throw ShortlistException.invalid(
@@ -35,9 +37,10 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
                 try (RowWriter writer = new RowWriter(draft.folder(), nameOf(0), rows.fields(), 0)) {
                     rows.forEach(writer::write);
                 }
-                beforeVisible.accept(written);
-                place.write(MARKER, out -> {});
-                draft.folder().move(nameOf(0), place, nameOf(0));
+                gate.pass(written, () -> {
+                    place.write(MARKER, out -> {});
+                    draft.folder().move(nameOf(0), place, nameOf(0));
+                });
             } else {
                 IntStream.range(0, rows.parts()).parallel().forEach(part -> {
                     try (RowWriter writer = new RowWriter(draft.folder(), "new/" + nameOf(part), rows.fields(), 0)) {
@@ -45,11 +48,12 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
                     }
                 });
                 draft.folder().write("new/" + MARKER, out -> {});
-                beforeVisible.accept(written);
-                if (place.exists(MARKER)) {
-                    place.move("", draft.folder(), "old");
-                }
-                draft.folder().move("new", place, "");
+                gate.pass(written, () -> {
+                    if (place.exists(MARKER)) {
+                        place.move("", draft.folder(), "old");
+                    }
+                    draft.folder().move("new", place, "");
+                });
             }
             return written;
         }

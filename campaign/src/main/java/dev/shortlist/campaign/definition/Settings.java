@@ -66,6 +66,14 @@ public record Settings(
                 Retention.read(fields));
     }
 
+    /** The names by which {@code allow} refers to the workspace's exclusions and past contacts. */
+    public List<String> ruleNames() {
+        return Stream.concat(
+                        exclude.stream().map(Exclusion::name),
+                        pastContacts.stream().map(PastContacts::source))
+                .toList();
+    }
+
     /** Empty if nobody is held out. */
     public Optional<Holdout> heldOut() {
         return Optional.ofNullable(holdout).map(share -> new Holdout(share, holdoutSalt));

@@ -1,29 +1,36 @@
 package dev.shortlist.campaign.eligibility;
 
+import com.google.common.primitives.Ints;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
-import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.ContactHistory;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.CapTest;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Table;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 
 /**
  * Removes those for whom one more contact would break a cap. A control takes a slot as the treated do: otherwise the
  * controls would be selected again while the treated are capped, and the two could not be compared.
  */
-public record CapRule(SelectionRequest request, ScoringEngine engine) implements Rule {
+public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Releases releases, ScoringEngine engine)
+        implements Rule {
+    /** The join carries a past contact as this number plus its days from the send date. A release's entries are never negative. */
+    private static final int PAST = Integer.MIN_VALUE / 2;
 
     @Override
     public String name() {
@@ -32,34 +39,40 @@ public record CapRule(SelectionRequest request, ScoringEngine engine) implements
 
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
-        List<ContactCap> caps = request.settings().capsOf(request.campaign());
+        CapTest caps = test;
+        List<Release> history = test.others().stream()
+                .map(other -> releases.get(other.release()))
+                .toList();
         if (Table.isRowEntity(candidates.entity())) {
             findings.warn(
                     "The run has no key, so the cap counts only the releases of this very file. Set the key of its source.");
         }
         return Stream.concat(
-                        ContactHistory.of(request.history(), engine.spark(), engine.folder()).stream()
-                                .map(slots -> KeyedValues.ofStored(
-                                        candidates,
-                                        slots,
-                                        ContactEntry.of(
-                                                daysFromSendDate(),
-                                                functions
-                                                        .col(ContactHistory.WEIGHT)
-                                                        .lt(0)))),
-                        request.settings().pastContacts().stream()
-                                .flatMap(past -> contacts(candidates, past, findings).stream()))
+                        ContactHistory.of(history, engine.spark(), engine.folder()).stream()
+                                .map(slots ->
+                                        KeyedValues.ofStored(candidates, slots, functions.col(ContactHistory.ENTRY))),
+                        pastContacts.stream().flatMap(past -> contacts(candidates, past, findings).stream()))
                 .reduce(KeyedValues::plus)
                 .map(contacts -> KeyJoin.match(
-                        candidates, candidates.ids(name(), null), contacts, KeyJoin.Match.EXACT_OR_LOOSE, entries -> {
-                            int[] days = ContactEntry.daysOfStanding(entries);
-                            return caps.stream().anyMatch(cap -> cap.isReachedBy(days)) ? Verdict.REMOVE : Verdict.KEEP;
-                        }))
+                        candidates,
+                        candidates.ids(name(), null),
+                        contacts,
+                        KeyJoin.Match.EXACT_OR_LOOSE,
+                        entries -> caps.isReachedBy(contactsOf(entries, caps)) ? Verdict.REMOVE : Verdict.KEEP))
                 .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 
-    private Column daysFromSendDate() {
-        return functions.datediff(functions.col(ContactHistory.SEND_DATE), functions.lit(request.date()));
+    /** One customer's contacts that were not taken back. See {@link ContactHistory#ENTRY}. */
+    private static List<CapTest.Contact> contactsOf(int[] entries, CapTest test) {
+        List<CapTest.Contact> contacts = new ArrayList<>(entries.length);
+        for (int entry : entries) {
+            if (entry < 0) {
+                contacts.add(CapTest.Contact.on(test.own().sendDay() + entry - PAST));
+            } else if (entry % 2 == 0 && !Ints.contains(entries, entry + 1)) {
+                contacts.add(test.others().get(entry / 2));
+            }
+        }
+        return contacts;
     }
 
     private Optional<KeyedValues> contacts(Candidates candidates, Settings.PastContacts past, Findings findings) {
@@ -87,7 +100,8 @@ public record CapRule(SelectionRequest request, ScoringEngine engine) implements
             return Optional.empty();
         }
         KeyedValues contacts = FeedReader.forRule(name(), () -> {
-            FeedReader.Feed feed = new FeedReader(engine, candidates::keep).contacts(past, request.date());
+            FeedReader.Feed feed = new FeedReader(engine, candidates::keep)
+                    .contacts(past, LocalDate.ofEpochDay(test.own().sendDay()), PAST);
             Entities.requireKeyed("Source " + past.source() + ", which holds past contacts,", feed.entity());
             return feed.records();
         });

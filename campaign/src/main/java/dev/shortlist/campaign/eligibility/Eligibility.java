@@ -50,8 +50,8 @@ public record Eligibility(
         presenceUnder(settings.allExclusionsOf(campaign)).ifPresent(rules::add);
         rules.addAll(rulesOf(exclusions));
         settings.heldOut().map(HoldoutRule::new).ifPresent(rules::add);
-        if (!settings.capsOf(campaign).isEmpty()) {
-            rules.add(new CapRule(request, engine));
+        if (!request.caps().caps().isEmpty()) {
+            rules.add(new CapRule(request.caps(), settings.pastContacts(), releases, engine));
         }
         // With offers, a household's best member depends on which offer it gets, so the allocation chooses.
         Optional.ofNullable(campaign.onePer())
@@ -75,7 +75,7 @@ public record Eligibility(
                         .allMatch(offer -> offer.exclude().stream().anyMatch(Exclusion::consent));
     }
 
-    private SelectionState apply(SelectionState before, List<Rule> rules) {
+    SelectionState apply(SelectionState before, List<Rule> rules) {
         SelectionState state = before;
         for (Rule rule : rules) {
             SelectionState after = state.after(rule.name(), rule.judge(before.candidates(), state.codes(), findings));

@@ -70,17 +70,17 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         });
     }
 
-    /** Each contact as a {@link ContactEntry}. One whose date cannot be read may have been on that date. */
-    Feed contacts(Settings.PastContacts past, LocalDate date) {
+    /** Each contact as {@code base} plus its days from a date. One whose date cannot be read may have been on that date. */
+    Feed contacts(Settings.PastContacts past, LocalDate date, int base) {
         return read(engine.sources().resolve(past.source()), table -> {
             Column sent = table.dates(table.column(past.date()));
             // The year 27 is a mistyped 2027. The year 1 stands for never.
             Column plausible = functions.when(functions.not(functions.year(sent).between(2, 999)), sent);
             return new Rows(
                     functions.lit(true),
-                    ContactEntry.of(
-                            functions.coalesce(functions.datediff(plausible, functions.lit(date)), functions.lit(0)),
-                            functions.lit(false)));
+                    functions
+                            .coalesce(functions.datediff(plausible, functions.lit(date)), functions.lit(0))
+                            .plus(base));
         });
     }
 

@@ -28,11 +28,12 @@ public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, List<Releas
                     "Release " + release.id() + ", which the rule " + Names.quote(name()) + " names,",
                     release.entity(),
                     candidates);
-            if (release.replacedBy() != null) {
+            if (release.entry().replacedBy() != null) {
                 findings.block(
                         name(),
                         "Release " + release.id() + ", which the exclusion " + Names.quote(name())
-                                + " names, was replaced by release " + release.replacedBy() + ".");
+                                + " names, was replaced by release "
+                                + release.entry().replacedBy() + ".");
             }
         }
         JavaRDD<long[]> ids = candidates.ids(name(), exclusion.matchOn());

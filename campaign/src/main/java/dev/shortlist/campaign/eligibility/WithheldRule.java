@@ -4,14 +4,14 @@ import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
-import dev.shortlist.campaign.history.Withholding;
+import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
 /** Removes those whom an export has withheld already, whatever their feed says by now. */
-public record WithheldRule(List<Withholding> withholdings, ScoringEngine engine) implements Rule {
+public record WithheldRule(List<DecisionTable> withholdings, ScoringEngine engine) implements Rule {
     @Override
     public String name() {
         return "withheld earlier";
@@ -26,9 +26,7 @@ public record WithheldRule(List<Withholding> withholdings, ScoringEngine engine)
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         return withholdings.stream()
                 .map(each -> KeyedValues.ofStored(
-                        candidates,
-                        each.decisions().dataset(engine.spark().session(), engine.folder()),
-                        functions.lit(0)))
+                        candidates, each.dataset(engine.spark().session(), engine.folder()), functions.lit(0)))
                 .reduce(KeyedValues::plus)
                 .map(withheld -> KeyJoin.match(
                         candidates,

@@ -11,6 +11,8 @@ import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Command;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.key.Keys;
@@ -52,36 +54,29 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             long rowsWithoutKey,
             long undelivered) {}
 
-    /** Whether the user has said that a file is right although it looks like a mistake. */
-    public enum Trust {
-        CHECKED,
-        CONFIRMED
-    }
-
     /** @param committed runs in the transaction that adds any */
-    public Result load(long id, SourceDefinition file, Trust trust, Consumer<Result> committed) {
+    public Result load(long id, SourceDefinition file, Confirmation confirmation, Consumer<Result> committed) {
         return engine.committer().run(attempt -> {
             Release release = exported(id);
             Dataset<Row> keys = new BounceFile(engine, release)
                     .copyKeys(file, attempt.scratch(release.frozen().directory() + "/keys-"))
                     .dataset(engine.spark().session(), engine.folder())
                     .toDF(GIVEN);
-            return load(attempt, release, keys, trust, committed);
+            return load(attempt, release, keys, confirmation, committed);
         });
     }
 
     /** Refuses a release from which nothing can have come back. */
     public Release exported(long id) {
-        Release release = releases.get(id);
-        if (release.cancelled() || release.exportedAt() == null) {
-            throw ShortlistException.conflict(
-                    "Release " + id + (release.cancelled() ? " was " + release.fate() : " has not been exported")
-                            + ", so nothing of it can have bounced. Check the release's number.");
-        }
-        return release;
+        return releases.changes().apply(new Command.LoadBounces(id));
     }
 
-    private Result load(Attempt attempt, Release release, Dataset<Row> keys, Trust trust, Consumer<Result> committed) {
+    private Result load(
+            Attempt attempt,
+            Release release,
+            Dataset<Row> keys,
+            Confirmation confirmation,
+            Consumer<Result> committed) {
         SparkSession session = engine.spark().session();
         Dataset<Row> given = keys.where(functions
                         .col(GIVEN)
@@ -111,7 +106,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                 fresh = fresh.join(earlier.decisions().dataset(session, engine.folder()), StoredRows.KEY, "left_anti");
             }
             long count = given.count();
-            if (trust == Trust.CHECKED) {
+            if (confirmation == Confirmation.NOT_GIVEN) {
                 requirePlausible(release, count, strays.getLong(0), fresh.count());
             }
             DecisionFileWriter.Subject subject = release.subject();
@@ -134,8 +129,8 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                 return result;
             }
             long notWithheld = among(fresh, release.recipients()).count();
-            return attempt.commit(() -> releases.get(release.id()).isAsSeen(release), () -> {
-                releases.noteBounces(release, added, notWithheld);
+            return attempt.commit(() -> releases.get(release.id()).hasSameRecipientsAs(release), () -> {
+                releases.changes().addBounces(release.id(), added, notWithheld);
                 committed.accept(result);
                 return result;
             });

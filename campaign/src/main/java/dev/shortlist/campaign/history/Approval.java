@@ -20,7 +20,7 @@ public record Approval(
         @JsonProperty("reason") @Nullable String reason) {
     static final Approval PENDING = new Approval(Status.PENDING, null, null, null, null);
 
-    /** A rejected release is cancelled too. */
+    /** Only the decision. Whether the release can still be sent is told by its state. */
     public enum Status {
         @JsonProperty("pending")
         PENDING,

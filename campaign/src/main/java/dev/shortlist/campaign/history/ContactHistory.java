@@ -1,55 +1,70 @@
 package dev.shortlist.campaign.history;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import dev.shortlist.spark.ParquetScan;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.spark.sql.Column;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
-/** Whom some releases selected, read in one scan however many they are. */
+/** The customers whom some releases selected, read in one scan however many releases there are. */
 public final class ContactHistory {
-    public static final String SEND_DATE = "send_date";
-
-    /**
-     * 1 for a customer who was selected, and -1 to take that back for one who was withheld before any export, or whose
-     * message came back.
-     */
-    public static final String WEIGHT = "weight";
+    /** The column that holds twice the release's place in the list, plus 1 in a row that takes a contact back. */
+    public static final String ENTRY = "entry";
 
     private ContactHistory() {}
 
-    /** Their decisions with a {@link #WEIGHT}: one Dataset for each type of key among them. */
+    /**
+     * Returns one Dataset of keys and cells for each type of key. Each selected customer has a row. One who was withheld before any
+     * export, or whose message bounced, has a second row that takes the contact back.
+     */
     public static List<Dataset<Row>> of(List<Release> releases, Spark spark, Folder folder) {
         SparkSession session = spark.session().newSession();
         // Many small files are read in one task.
         session.conf().set("spark.sql.files.openCostInBytes", "64k");
-        Column weight = functions
-                .when(
-                        functions
-                                .col("outcome")
-                                .isin(Decision.Outcome.WITHHELD.toString(), Decision.Outcome.UNDELIVERED.toString()),
-                        -1)
-                .otherwise(1);
-        return releases.stream()
-                .flatMap(release -> Streams.concat(
-                        Stream.of(release.frozen().selected()),
-                        release.neverExported().stream(),
-                        release.bounces().stream().map(Bounces::decisions)))
-                .collect(Collectors.groupingBy(
-                        table -> table.key().named(StoredRows.KEY),
-                        Collectors.flatMapping(table -> table.files().stream(), Collectors.toList())))
-                .entrySet()
-                .stream()
-                .map(files -> new DecisionTable(files.getKey(), files.getValue())
-                        .dataset(session, folder)
-                        .withColumn(WEIGHT, weight))
+        Multimap<Field.Type, ParquetScan.File> byKeyType = LinkedHashMultimap.create();
+        BiConsumer<DecisionTable, Integer> add = (table, entry) -> table.files()
+                .forEach(file -> byKeyType.put(
+                        table.key().type(),
+                        new ParquetScan.File(
+                                folder.resolve(file.file()).uri(),
+                                folder.size(file.file()),
+                                0,
+                                file.file(),
+                                "",
+                                Map.of(ENTRY, entry.toString()),
+                                "")));
+        for (int place = 0; place < releases.size(); place++) {
+            Release release = releases.get(place);
+            add.accept(release.frozen().selected(), 2 * place);
+            for (DecisionTable takenBack :
+                    Iterables.concat(release.neverExported(), Lists.transform(release.bounces(), Bounces::decisions))) {
+                add.accept(takenBack, 2 * place + 1);
+            }
+        }
+        return byKeyType.keySet().stream()
+                .map(type -> ParquetScan.of(
+                                session,
+                                List.copyOf(byKeyType.get(type)),
+                                new StructType()
+                                        .add(StoredRows.KEY, new Field(StoredRows.KEY, type).sparkType())
+                                        .add(Release.CELL, DataTypes.StringType),
+                                List.of(ENTRY),
+                                Set.of())
+                        .withColumn(ENTRY, functions.col(ENTRY).cast(DataTypes.IntegerType)))
                 .toList();
     }
 }

@@ -52,7 +52,7 @@ public record Decision(
             new Field("rule", Field.Type.TEXT),
             new Field(Release.CELL, Field.Type.TEXT),
             new Field(Release.OFFER, Field.Type.TEXT),
-            new Field(ContactHistory.SEND_DATE, Field.Type.DATE),
+            new Field("send_date", Field.Type.DATE),
             new Field("run", Field.Type.INTEGER));
 
     /** How many columns {@link #of} needs, the key among them. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -44,10 +43,5 @@ public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) im
                                 .select(StoredRows.KEY),
                         StoredRows.KEY,
                         "left_anti");
-    }
-
-    public Recipients without(DecisionTable more) {
-        return new Recipients(
-                selected, Stream.concat(leftOut.stream(), Stream.of(more)).toList());
     }
 }

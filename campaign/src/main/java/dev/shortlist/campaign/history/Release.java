@@ -9,8 +9,11 @@ import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Offer;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.ledger.LedgerEntry;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Export;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.StoredRows;
 import java.time.Instant;
@@ -23,33 +26,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * A campaign's audience, frozen for a send date.
  *
- * @param cancelled whether it was cancelled as unsent, rejected or replaced; it is then no contact
- * @param pruned whether only its contact history is left
- * @param exportedAt when its list first left; null if it never has
+ * @param entry its place in the ledger
  * @param approval null if it needs none
+ * @param exports those that have left or are being written, the oldest first
  */
 public record Release(
-        long id,
-        String campaign,
-        LocalDate date,
-        int revision,
+        LedgerEntry entry,
         String entity,
-        boolean cancelled,
-        @Nullable Long replacedBy,
-        boolean pruned,
-        Instant createdAt,
-        @Nullable String author,
         @Nullable Approval approval,
-        @Nullable Instant exportedAt,
+        List<Export> exports,
         List<Withholding> withholdings,
         List<Bounces> bounces,
         Frozen frozen) {
     /** The column of a list, and of the contact history, that holds the cell. */
     public static final String CELL = "cell";
-
-    public static final String PENDING = "pending";
-    public static final String REJECTED = "rejected";
-    public static final String CANCELLED = "cancelled";
 
     /** The column of a list that holds the offer. */
     public static final String OFFER = "offer";
@@ -105,6 +95,13 @@ public record Release(
                     erasedCount);
         }
 
+        /** The files that are no part of the contact history. */
+        Stream<String> filesToPrune() {
+            return Stream.concat(
+                    others.files().stream().map(DecisionTable.File::file),
+                    rescued.stream().map(StoredRows.Part::file));
+        }
+
         /** Every run that it selected from. */
         public List<Long> runs() {
             return Stream.concat(
@@ -122,55 +119,58 @@ public record Release(
         }
     }
 
-    /** One that is only tried, and has no number. */
+    /** A release that is only tried out, and has no number. */
     public static Release unstored(String campaign, LocalDate date, String entity, Instant now, Frozen frozen) {
-        return new Release(
-                0, campaign, date, 1, entity, false, null, false, now, null, null, null, List.of(), List.of(), frozen);
+        LedgerEntry entry =
+                new LedgerEntry(0, campaign, date, 1, ReleaseState.READY, null, false, now, null, 0, false, List.of());
+        return new Release(entry, entity, null, List.of(), List.of(), List.of(), frozen);
+    }
+
+    public long id() {
+        return entry.id();
+    }
+
+    public String campaign() {
+        return entry.campaign();
+    }
+
+    public LocalDate date() {
+        return entry.date();
+    }
+
+    public ReleaseState state() {
+        return entry.state();
+    }
+
+    public boolean pruned() {
+        return entry.pruned();
     }
 
     public Ref ref() {
-        return ref(id);
+        return ref(id());
     }
 
     public static Ref ref(long id) {
         return new Ref("release", Long.toString(id));
     }
 
-    public boolean isFor(String name, LocalDate day) {
-        return campaign.equals(name) && date.equals(day);
+    /** When its list first left; null if it never has. */
+    public @Nullable Instant exportedAt() {
+        return exports.isEmpty() ? null : exports.get(0).at();
     }
 
-    /** Whether it waits for approval. */
-    public boolean isPending() {
-        return !cancelled && isOf(Approval.Status.PENDING);
-    }
-
-    public boolean isOf(Approval.Status status) {
-        return approval != null && approval.status() == status;
-    }
-
-    /** {@code succeeded}, {@code pending}, {@code rejected} or {@code cancelled}. */
+    /** Its state as the {@code status} of REST and {@code --json}. */
     public String status() {
-        if (cancelled) {
-            return isOf(Approval.Status.REJECTED) ? REJECTED : CANCELLED;
-        }
-        return isPending() ? PENDING : "succeeded";
-    }
-
-    /** What became of a release that is cancelled or pruned, to follow "it was". */
-    public String fate() {
-        if (replacedBy != null) {
-            return "replaced by release " + replacedBy;
-        }
-        if (isOf(Approval.Status.REJECTED)) {
-            return "rejected";
-        }
-        return cancelled ? "cancelled as unsent" : "pruned down to its contact history";
+        return switch (state()) {
+            case READY, EXPORTED -> "succeeded";
+            case SUPERSEDED -> ReleaseState.CANCELLED.toString();
+            case PENDING, REJECTED, CANCELLED -> state().toString();
+        };
     }
 
     /** What the decisions that are added to it later share. */
     public DecisionFileWriter.Subject subject() {
-        return new DecisionFileWriter.Subject(frozen.selected.key(), frozen.run, campaign, date);
+        return new DecisionFileWriter.Subject(frozen.selected.key(), frozen.run, campaign(), date());
     }
 
     /** How many are to be contacted. */
@@ -185,7 +185,7 @@ public record Release(
                         frozen.settings.exclusionsOf(frozen.campaign),
                         campaigns
                                 .definitions()
-                                .find(campaign)
+                                .find(campaign())
                                 .map(entry -> entry.definition().exclude())
                                 .orElse(List.of()))
                 .flatMap(List::stream)
@@ -202,7 +202,7 @@ public record Release(
         Map<String, Offer> then = frozen.campaign.offers();
         Map<String, Offer> now = campaigns
                 .definitions()
-                .find(campaign)
+                .find(campaign())
                 .map(entry -> entry.definition().offers())
                 .orElse(Map.of());
         Map<String, Offer> successors =
@@ -231,12 +231,7 @@ public record Release(
 
     /** The list as it stands. */
     public Recipients recipients() {
-        return new Recipients(
-                frozen.selected,
-                Stream.concat(
-                                withholdings.stream().map(Withholding::decisions),
-                                bounces.stream().map(Bounces::decisions))
-                        .toList());
+        return recipientsAfter(withholdings.size(), bounces.size());
     }
 
     /** Those whom some export had, or the first will have. Each costs a contact, delivered or not. */
@@ -245,23 +240,61 @@ public record Release(
     }
 
     /** Those who were withheld before any export had them. */
-    List<DecisionTable> neverExported() {
-        return withholdings.stream()
-                .filter(withheld -> !withheld.afterExport())
+    public List<DecisionTable> neverExported() {
+        int batches = exports.isEmpty()
+                ? withholdings.size()
+                : contentsOf(exports.get(0)).withholdings();
+        return withholdings.subList(0, batches).stream()
                 .map(Withholding::decisions)
                 .toList();
+    }
+
+    /** The customers that one of its exports had. */
+    public Recipients recipientsOf(Export export) {
+        return recipientsAfter(
+                contentsOf(export).withholdings(), contentsOf(export).bounces());
+    }
+
+    public static Export.Sent contentsOf(Export export) {
+        return (Export.Sent) export.facts().contents();
+    }
+
+    private Recipients recipientsAfter(int withheldBatches, int bouncedBatches) {
+        return new Recipients(
+                frozen.selected,
+                Stream.concat(
+                                withholdings.stream().limit(withheldBatches).map(Withholding::decisions),
+                                bounces.stream().limit(bouncedBatches).map(Bounces::decisions))
+                        .toList());
+    }
+
+    /** The same release with more customers withheld. */
+    public Release with(Withholding more) {
+        return new Release(
+                entry,
+                entity,
+                approval,
+                exports,
+                Stream.concat(withholdings.stream(), Stream.of(more)).toList(),
+                bounces,
+                frozen);
+    }
+
+    /** How many customers are on the list as it stands. */
+    public long remaining() {
+        return count()
+                - withheld()
+                - bounces.stream().mapToLong(Bounces::notWithheld).sum()
+                - frozen.erased;
     }
 
     public long undelivered() {
         return bounces.stream().mapToLong(each -> each.decisions().count()).sum();
     }
 
-    /** Whether nobody has been withheld from it or come back since it was read, and it can still be sent. */
-    public boolean isAsSeen(Release seen) {
-        return !cancelled
-                && pruned == seen.pruned
-                && withholdings.size() == seen.withholdings.size()
-                && bounces.size() == seen.bounces.size();
+    /** Whether nobody has been withheld from it or has bounced since it was read. */
+    public boolean hasSameRecipientsAs(Release seen) {
+        return withholdings.size() == seen.withholdings.size() && bounces.size() == seen.bounces.size();
     }
 
     public long withheld() {
@@ -269,6 +302,7 @@ public record Release(
     }
 
     public SelectionSummary summary() {
-        return new SelectionSummary(campaign, date, frozen.run, frozen.model, frozen.modelVersion, frozen.waterfall);
+        return new SelectionSummary(
+                campaign(), date(), frozen.run, frozen.model, frozen.modelVersion, frozen.waterfall);
     }
 }

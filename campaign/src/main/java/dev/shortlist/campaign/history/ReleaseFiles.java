@@ -5,9 +5,9 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Copies;
 import dev.shortlist.erasure.ErasedText;
 import dev.shortlist.erasure.RowEraser;
+import dev.shortlist.export.Export;
 import dev.shortlist.json.Json;
 import dev.shortlist.storage.StoredRows;
-import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -37,17 +37,9 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                 + copies.removedFrom(release.frozen().others().rows());
     }
 
-    /** How many of the erased were in an export that was made at this moment. */
-    public long exportedAt(Instant moment, Copies copies) {
-        return listed(
-                copies,
-                Stream.concat(
-                        release.withholdings().stream()
-                                .filter(each -> !each.at().isAfter(moment))
-                                .map(Withholding::decisions),
-                        release.bounces().stream()
-                                .filter(each -> !each.at().isAfter(moment))
-                                .map(Bounces::decisions)));
+    /** How many of the erased were in one of the release's exports. */
+    public long erasedIn(Export export, Copies copies) {
+        return listed(copies, release.recipientsOf(export).leftOut().stream());
     }
 
     /** Points the catalog at the copies. Its totals stay. */

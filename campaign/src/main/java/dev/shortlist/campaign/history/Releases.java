@@ -3,42 +3,53 @@ package dev.shortlist.campaign.history;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
-import dev.shortlist.Message;
 import dev.shortlist.Names;
-import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.definition.ContactCap;
+import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.Ledger;
+import dev.shortlist.campaign.ledger.LedgerEntry;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.catalog.Catalog;
-import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
+import dev.shortlist.export.Export;
+import dev.shortlist.export.Exports;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.storage.Folder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
-/** The releases in the catalog, which are also the contact history. */
+/** Reads the releases in the catalog, which are also the contact history. {@link ReleaseChanges} writes them. */
 public final class Releases {
     public static final String DIRECTORY = "releases";
 
+    /** The condition for the releases that are not final. */
+    private static final String OPEN = "state in ('pending', 'ready', 'exported')";
+
+    private final Workspace workspace;
     private final Catalog catalog;
     private final Folder folder;
 
     public Releases(Workspace workspace) {
+        this.workspace = workspace;
         catalog = workspace.catalog();
         folder = workspace.folder();
+    }
+
+    public ReleaseChanges changes() {
+        return new ReleaseChanges(workspace, this);
     }
 
     public Release get(long id) {
@@ -65,28 +76,41 @@ public final class Releases {
 
     /** Those that wait for approval, and those that stand for a day or a later one; the soonest first. */
     public List<Release> upcoming(LocalDate day) {
-        return select(
-                "not cancelled and (send_date >= ? or approval_status = 'PENDING') order by send_date, id",
-                day.toString());
+        return select(OPEN + " and (send_date >= ? or state = 'pending') order by send_date, id", day.toString());
     }
 
-    /** The one that stands for a campaign and date. */
+    /** All the releases of a campaign for one send date, the oldest first. */
+    public List<Release> ofDate(String campaign, LocalDate date) {
+        return select("campaign = ? and send_date = ? order by id", campaign, date.toString());
+    }
+
+    /** See {@link Ledger#standing}. */
     public Optional<Release> standing(String campaign, LocalDate date) {
-        return select("campaign = ? and send_date = ? and not cancelled", campaign, date.toString()).stream()
-                .findFirst();
+        return new Ledger(Lists.transform(ofDate(campaign, date), Release::entry))
+                .standing()
+                .flatMap(entry -> find(entry.id()));
     }
 
-    /** The others that are contacts less than so many days from the date. */
-    public List<Release> near(String campaign, LocalDate date, String entity, int days) {
-        return sent(entity, date.minusDays(days - 1L), date.plusDays(days - 1L)).stream()
-                .filter(other -> !other.isFor(campaign, date))
-                .toList();
+    /** The releases that count as contacts, and can share a window of these caps with a day from one to another. */
+    public List<LedgerEntry> contacts(String entity, List<ContactCap> caps, LocalDate from, LocalDate to) {
+        String first = from.minusDays(CapTest.reachOf(caps)).toString();
+        String last = to.plusDays(CapTest.reachOf(caps)).toString();
+        return Lists.transform(
+                select(
+                        "entity = ? and " + OPEN
+                                + " and (send_date between ? and ? or exists (select 1 from exports where subject = 'release ' || releases.id and export_day between ? and ?)) order by id",
+                        entity,
+                        first,
+                        last,
+                        first,
+                        last),
+                Release::entry);
     }
 
     /** A campaign's releases that stand, with send dates up to so many days before or after a date. */
     public List<Release> ofCampaign(String campaign, LocalDate date, int days) {
         return select(
-                "campaign = ? and send_date >= ? and send_date <= ? and not cancelled order by id",
+                OPEN + " and campaign = ? and send_date between ? and ? order by id",
                 campaign,
                 date.minusDays(days).toString(),
                 date.plusDays(days).toString());
@@ -95,7 +119,7 @@ public final class Releases {
     /** The last one of its campaign before it that was cleared for sending, even if it has been revised since. */
     public Optional<Release> clearedBefore(Release release) {
         return select(
-                        "campaign = ? and id < ? and (not cancelled or replaced_by is not null) and (approval is null or approval_status = 'APPROVED') order by id desc limit 1",
+                        "campaign = ? and id < ? and state in ('ready', 'exported', 'superseded') order by id desc limit 1",
                         release.campaign(),
                         release.id())
                 .stream()
@@ -114,8 +138,7 @@ public final class Releases {
     }
 
     public long countPending() {
-        return catalog.read(handle -> handle.select(
-                        "select count(*) from releases where not cancelled and approval_status = 'PENDING'")
+        return catalog.read(handle -> handle.select("select count(*) from releases where state = 'pending'")
                 .mapTo(Long.class)
                 .one());
     }
@@ -127,10 +150,10 @@ public final class Releases {
                 .list());
     }
 
-    /** The contacts that were made from one day to another. */
+    /** The cleared releases with send dates from one day to another. */
     public List<Release> sent(String entity, LocalDate first, LocalDate last) {
         return select(
-                "entity = ? and send_date >= ? and send_date <= ? and not cancelled order by id",
+                "entity = ? and send_date between ? and ? and state in ('ready', 'exported') order by id",
                 entity,
                 first.toString(),
                 last.toString());
@@ -147,179 +170,20 @@ public final class Releases {
 
     /** Those whose lists can still be exported. */
     public List<Release> exportable() {
-        return select("not cancelled and not pruned order by id");
+        return select(OPEN + " and not pruned order by id");
     }
 
-    /** Whoever was withheld from the release that stands for a date, or from one that it replaced. */
-    public List<Withholding> withheldFrom(String campaign, LocalDate date, String entity) {
-        return standing(campaign, date).stream()
-                .flatMap(release -> withEarlierRevisions(release).stream())
+    /** The customers who were withheld from any release of a campaign for one send date, or who bounced. */
+    public List<DecisionTable> leftOutOf(String campaign, LocalDate date, String entity) {
+        return ofDate(campaign, date).stream()
                 .filter(release -> release.entity().equals(entity))
-                .flatMap(release -> release.withholdings().stream())
+                .flatMap(release -> release.recipients().leftOut().stream())
                 .toList();
     }
 
-    /** A release and those that it replaced, the newest first. */
-    public List<Release> withEarlierRevisions(Release release) {
-        return Stream.iterate(
-                        Optional.of(release),
-                        Optional::isPresent,
-                        later -> select("replaced_by = ?", later.orElseThrow().id()).stream()
-                                .findFirst())
-                .map(Optional::orElseThrow)
-                .toList();
-    }
-
-    /** Notes that its list is being written to a file or a table. */
-    public void noteWritten(long id) {
-        catalog.change(handle -> handle.execute(
-                "update releases set written_at = ? where id = ? and written_at is null",
-                catalog.now().toEpochMilli(),
-                id));
-    }
-
-    public boolean wasWritten(long id) {
-        return !select("id = ? and written_at is not null", id).isEmpty();
-    }
-
-    /**
-     * Notes that a release's list leaves. False if the release has changed since it was read, and nothing is noted then.
-     *
-     * @param withheld those whom this export is the first to leave out
-     */
-    public boolean noteExport(Release seen, List<LeftOut> withheld) {
-        return catalog.write(handle -> {
-            Release release = get(seen.id());
-            if (!release.isAsSeen(seen)) {
-                return false;
-            }
-            long now = catalog.now().toEpochMilli();
-            int number = release.withholdings().size();
-            for (LeftOut each : withheld) {
-                handle.execute(
-                        "insert into withholdings (release_id, number, after_export, missing_from, withheld_at, document) values (?, ?, ?, ?, ?, ?)",
-                        release.id(),
-                        number++,
-                        release.exportedAt() != null,
-                        each.missingFrom,
-                        now,
-                        Json.write(each.decisions));
-            }
-            handle.execute(
-                    "update releases set exported_at = ? where id = ? and exported_at is null", now, release.id());
-            return true;
-        });
-    }
-
-    /** @param missingFrom see {@link Withholding} */
-    public record LeftOut(DecisionTable decisions, @Nullable String missingFrom) {}
-
-    public void noteBounces(Release seen, DecisionTable bounced, long notWithheld) {
-        catalog.change(handle -> handle.execute(
-                "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
-                seen.id(),
-                seen.bounces().size(),
-                catalog.now().toEpochMilli(),
-                notWithheld,
-                Json.write(bounced)));
-    }
-
-    /** Adds the next revision, in place of the one that stands. It pins what its exports and explanations need. */
-    public Release add(String campaign, LocalDate date, String entity, String author, Release.Frozen frozen) {
-        return catalog.write(handle -> {
-            Optional<Release> replaced = standing(campaign, date);
-            int revision = select("campaign = ? and send_date = ?", campaign, date.toString()).stream()
-                            .mapToInt(Release::revision)
-                            .max()
-                            .orElse(0)
-                    + 1;
-            Release added = get(handle.select(
-                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval_status, approval, document, has_decisions) values (?, ?, ?, ?, ?, ?, ?, ?, ?, true) returning id",
-                            campaign,
-                            date.toString(),
-                            revision,
-                            entity,
-                            catalog.now().toEpochMilli(),
-                            author,
-                            frozen.settings().approval() ? Approval.Status.PENDING.name() : null,
-                            frozen.settings().approval() ? Json.write(Approval.PENDING) : null,
-                            Json.write(frozen))
-                    .mapTo(Long.class)
-                    .one());
-            replaced.ifPresent(old -> handle.execute(
-                    "update releases set cancelled = true, replaced_by = ? where id = ?", added.id(), old.id()));
-            Pins.set(
-                    handle,
-                    added.ref(),
-                    Streams.concat(
-                                    frozen.runs().stream().map(Ref::run),
-                                    Stream.ofNullable(frozen.campaign().layout())
-                                            .flatMap(Layout::sources),
-                                    frozen.settings().allExclusionsOf(frozen.campaign()).stream()
-                                            .filter(Exclusion::consent)
-                                            .map(Exclusion::segment)
-                                            .filter(Objects::nonNull)
-                                            .map(Ref::segment))
-                            .toList());
-            return added;
-        });
-    }
-
-    /** Whether the user has said that a list which left was not sent. */
-    public enum Unsent {
-        ASSUMED,
-        CONFIRMED
-    }
-
-    /** Marks a release as unsent, so that it is no contact. */
-    public Release cancel(long id, Unsent unsent) {
-        return catalog.write(handle -> {
-            Release release = get(id);
-            Instant exportedAt = withEarlierRevisions(release).stream()
-                    .map(Release::exportedAt)
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(null);
-            if (exportedAt != null && !release.cancelled() && unsent != Unsent.CONFIRMED) {
-                throw ShortlistException.conflict(Message.of(
-                                "Release " + id + ", or one that it replaced, was exported at "
-                                        + exportedAt.truncatedTo(ChronoUnit.SECONDS)
-                                        + ". Cancelling it erases all its contacts from the history that caps count. If nobody was sent it, ")
-                        .then(Remedy.flag("confirm"))
-                        .then("."));
-            }
-            handle.execute("update releases set cancelled = true where id = ?", id);
-            return get(id);
-        });
-    }
-
-    /** Only what was never sent can go; the rest is contact history. */
-    public void remove(long id) {
-        catalog.change(handle -> {
-            Release release = get(id);
-            if (!release.cancelled()) {
-                throw ShortlistException.conflict("Cannot remove release " + id
-                        + ": it is contact history. Cancel it if it was not sent, or prune it down to that history.");
-            }
-            Pins.release(handle, release.ref());
-            handle.execute("delete from releases where id = ?", id);
-            catalog.afterCommit(() -> folder.delete(release.frozen().directory()));
-        });
-    }
-
-    /** Cuts the releases that were sent before a date down to their contact history, which frees their runs. */
-    public List<Long> prune(LocalDate before, Pruner.Mode mode) {
-        List<Release> old = select("send_date < ? and not pruned order by id", before.toString());
-        for (Release release : mode == Pruner.Mode.PRUNE ? old : List.<Release>of()) {
-            Release.Frozen frozen = catalog.write(handle -> {
-                handle.execute("update releases set pruned = true where id = ?", release.id());
-                Pins.set(handle, release.ref(), List.of());
-                return get(release.id()).frozen();
-            });
-            frozen.others().files().forEach(file -> folder.delete(file.file()));
-            frozen.rescued().forEach(part -> folder.delete(part.file()));
-        }
-        return old.stream().map(Release::id).toList();
+    /** The releases with a send date before this one that have not been pruned. */
+    public List<Release> unprunedBefore(LocalDate date) {
+        return select("send_date < ? and not pruned order by id", date.toString());
     }
 
     /** Deletes what crashed releases, exports and migrations left behind: a release's folder, or one of the folders in it. */
@@ -352,30 +216,45 @@ public final class Releases {
 
     private List<Release> select(String condition, Object... arguments) {
         return catalog.read(handle -> handle.select("select * from releases where " + condition, arguments)
-                .map((row, context) -> new Release(
-                        row.getLong("id"),
-                        row.getString("campaign"),
-                        LocalDate.parse(row.getString("send_date")),
-                        row.getInt("revision"),
-                        row.getString("entity"),
-                        row.getBoolean("cancelled"),
-                        row.getObject("replaced_by") == null ? null : row.getLong("replaced_by"),
-                        row.getBoolean("pruned"),
-                        Instant.ofEpochMilli(row.getLong("created_at")),
-                        row.getString("author"),
-                        row.getString("approval") == null ? null : Json.read(row.getString("approval"), Approval.class),
-                        row.getObject("exported_at") == null ? null : Instant.ofEpochMilli(row.getLong("exported_at")),
-                        row.getObject("exported_at") == null ? List.of() : withholdings(handle, row.getLong("id")),
-                        row.getObject("exported_at") == null ? List.of() : bounces(handle, row.getLong("id")),
-                        Json.read(row.getString("document"), Release.Frozen.class)))
+                .map((row, context) -> read(handle, row))
                 .list());
+    }
+
+    private Release read(Handle handle, ResultSet row) throws SQLException {
+        long id = row.getLong("id");
+        List<Export> all = new Exports(catalog).of(Release.ref(id));
+        List<Export> left = all.stream().filter(Export::hasLeft).toList();
+        List<Bounces> bounces = all.isEmpty() ? List.of() : bounces(handle, id);
+        LedgerEntry entry = new LedgerEntry(
+                id,
+                row.getString("campaign"),
+                LocalDate.parse(row.getString("send_date")),
+                row.getInt("revision"),
+                ReleaseState.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
+                row.getObject("replaced_by") == null ? null : row.getLong("replaced_by"),
+                row.getBoolean("pruned"),
+                Instant.ofEpochMilli(row.getLong("created_at")),
+                row.getString("author"),
+                row.getLong("confirmed_export"),
+                !bounces.isEmpty(),
+                left.stream()
+                        .map(export -> new LedgerEntry.Departure(
+                                export.id(), export.at(), export.day(), export.status() == Export.Status.RUNNING))
+                        .toList());
+        return new Release(
+                entry,
+                row.getString("entity"),
+                row.getString("approval") == null ? null : Json.read(row.getString("approval"), Approval.class),
+                left,
+                all.isEmpty() ? List.of() : withholdings(handle, id),
+                bounces,
+                Json.read(row.getString("document"), Release.Frozen.class));
     }
 
     private static List<Withholding> withholdings(Handle handle, long release) {
         return handle.select("select * from withholdings where release_id = ? order by number", release)
                 .map((row, context) -> new Withholding(
                         Json.read(row.getString("document"), DecisionTable.class),
-                        row.getBoolean("after_export"),
                         row.getString("missing_from"),
                         Instant.ofEpochMilli(row.getLong("withheld_at"))))
                 .list();

@@ -4,13 +4,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Those whom one export was the first to leave out of a release. They stay out of every later one.
+ * The customers whom one export was the first to leave out of a release. They stay out of every later export.
  *
- * @param afterExport whether an earlier export had them, which makes them contacts
- * @param missingFrom the source of the layout in which they had no row; null if a consent rule withheld them
+ * @param missingFrom the source of the layout in which they had no row; null if a rule withheld them
  */
-public record Withholding(
-        DecisionTable decisions,
-        boolean afterExport,
-        @Nullable String missingFrom,
-        Instant at) {}
+public record Withholding(DecisionTable decisions, @Nullable String missingFrom, Instant at) {}

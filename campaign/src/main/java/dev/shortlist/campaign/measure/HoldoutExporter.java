@@ -58,13 +58,14 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                     .get(0);
             OutgoingList list =
                     OutgoingList.of(held.in(engine.folder()), held.count(), new Manifest.Subject(segment + "-holdout"));
-            return destination.write(
-                    list,
-                    written -> attempt.commit(() -> {
-                        sizes.record(findings);
-                        leaving.accept(written);
-                        return written;
-                    }));
+            return destination.write(list, (written, publish) -> {
+                attempt.commit(() -> {
+                    sizes.record(findings);
+                    leaving.accept(written);
+                    return written;
+                });
+                publish.run();
+            });
         }
     }
 }

@@ -74,7 +74,6 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     public HoldoutReport report(Request request) {
         try (SegmentKeys members = SegmentKeys.read(engine, request.segment)) {
             List<Release> sent = releases.sent(members.entity(), request.from, request.to).stream()
-                    .filter(release -> !release.isPending())
                     .toList();
             return Outcomes.read(engine, request.measure.outcomes(), members.entity(), table -> {
                 List<String> warnings = new ArrayList<>();

@@ -11,6 +11,7 @@ import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
@@ -47,13 +48,13 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     }
 
     public Report report(Release release, Request request) {
-        if (release.cancelled()) {
+        if (release.state().isFinal()) {
             throw ShortlistException.conflict("Release " + release.id() + " was "
-                    + (release.replacedBy() == null
-                            ? release.fate() + ", so it has no effect to report."
-                            : "replaced. Report on release " + release.replacedBy() + "."));
+                    + (release.entry().replacedBy() == null
+                            ? release.entry().fate() + ", so it has no effect to report."
+                            : "replaced. Report on release " + release.entry().replacedBy() + "."));
         }
-        if (release.isPending()) {
+        if (release.state() == ReleaseState.PENDING) {
             throw ShortlistException.conflict(
                     "Release " + release.id() + " waits for approval, so it has no effect to report yet.");
         }
@@ -189,19 +190,29 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         org.apache.spark.sql.Column key =
                 functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
         List<Release> others = releases.sent(release.entity(), release.date(), last).stream()
-                .filter(other -> other.id() != release.id() && !other.isPending())
+                .filter(other -> other.id() != release.id())
                 .toList();
         return ContactHistory.of(others, engine.spark(), engine.folder()).stream()
                 .map(slots -> slots.where(
                                 functions.not(functions.col(Release.CELL).eqNullSafe(Campaign.CONTROL)))
-                        .select(key, functions.col(ContactHistory.WEIGHT)))
+                        .select(
+                                key,
+                                functions
+                                        .when(
+                                                functions
+                                                        .col(ContactHistory.ENTRY)
+                                                        .mod(2)
+                                                        .equalTo(0),
+                                                1)
+                                        .otherwise(-1)
+                                        .as("weight")))
                 .reduce(Dataset::union)
                 .map(contacted -> contacts(release)
                         .where(isControl)
                         .select(key)
                         .join(contacted, StoredRows.KEY)
                         .groupBy(StoredRows.KEY)
-                        .agg(functions.sum(ContactHistory.WEIGHT).as("contacts"))
+                        .agg(functions.sum("weight").as("contacts"))
                         .where("contacts > 0")
                         .count())
                 .orElse(0L);

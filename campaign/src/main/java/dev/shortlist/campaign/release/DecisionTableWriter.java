@@ -8,7 +8,7 @@ import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Campaign;
-import dev.shortlist.campaign.eligibility.ConsentRetest;
+import dev.shortlist.campaign.eligibility.Retest;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
@@ -94,7 +94,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
         return writeAll(selection.state().candidates(), partitions, labels);
     }
 
-    DecisionTable writeWithheld(ConsentRetest retest, Candidates candidates) {
+    DecisionTable writeWithheld(Retest retest, Candidates candidates) {
         byte[][] labels = new byte[CODES][];
         for (int rule = 0; rule < retest.rules().size(); rule++) {
             labels[rule + 1] =

@@ -11,6 +11,7 @@ import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Withholding;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Run;
@@ -129,9 +130,11 @@ public final class Explainer {
 
     private String ofRelease() {
         return "release " + release.id()
-                + (release.cancelled()
-                        ? ", since " + (release.replacedBy() != null ? "replaced" : release.status())
-                        : release.isPending() ? ", pending approval" : "");
+                + (release.entry().replacedBy() != null
+                        ? ", since replaced"
+                        : release.state().isFinal()
+                                ? ", since " + release.state()
+                                : release.state() == ReleaseState.PENDING ? ", pending approval" : "");
     }
 
     private Answer unscored(Run run) {
@@ -199,12 +202,13 @@ public final class Explainer {
             Optional<Decision> withheld = withholding.decisions().find(folder, key);
             if (withheld.isPresent()) {
                 String rule = requireNonNull(withheld.get().rule());
+                boolean exported = !release.neverExported().contains(withholding.decisions());
                 return new Answer(
                         "withheld",
-                        new Explanation.Withheld(cell, rule, withholding.afterExport()),
+                        new Explanation.Withheld(cell, rule, exported),
                         "was withheld on " + LocalDate.ofInstant(withholding.at(), ZoneOffset.UTC) + " by the rule "
                                 + Names.quote(rule)
-                                + (withholding.afterExport()
+                                + (exported
                                         ? ", after an export that had them, and so counts as a contact"
                                         : ", before any export had them, and so is no contact"));
             }

@@ -1,28 +1,31 @@
 package dev.shortlist.campaign.release;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Preconditions;
+import com.google.common.base.Suppliers;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Layout;
-import dev.shortlist.campaign.eligibility.ConsentRetest;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
-import dev.shortlist.campaign.history.Bounces;
+import dev.shortlist.campaign.eligibility.Retest;
+import dev.shortlist.campaign.eligibility.Rule;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
-import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.history.Withholding;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.export.Destination;
+import dev.shortlist.export.Export;
+import dev.shortlist.export.Exports;
+import dev.shortlist.export.Handover;
 import dev.shortlist.export.ListFile;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
@@ -32,16 +35,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at an export: withhold, lay out, write, commit, and let the list be seen. It is worked out with no lock held,
- * and commits only if the release is still as it was.
+ * One try at an export. It withholds whoever may no longer be contacted and makes the files. It then records the export,
+ * moves the files into place, and records that they have arrived. So no list is seen without a record, and a list that
+ * never arrived does not make its release exported.
  */
 final class ExportAttempt {
     /** A source of the layout looks half loaded if it lacks more than one recipient in so many, and also more than so many. */
@@ -54,50 +57,51 @@ final class ExportAttempt {
 
     private final Exporter exporter;
     private final ScoringEngine engine;
-    private final Release release;
+    private final Attempt attempt;
+    private final Exporter.Order order;
     private final Findings findings;
     private final String withheldDirectory;
     private final String scratch;
-    private final List<Releases.LeftOut> withheld = new ArrayList<>();
-    private Recipients recipients;
-    private final Attempt attempt;
+    private ExportRules rules;
 
-    ExportAttempt(Exporter exporter, Attempt attempt, Release release, Findings findings) {
-        this.attempt = attempt;
+    /** The release as it will be once the customers whom this export withholds are stored. */
+    private Release release;
+
+    ExportAttempt(Exporter exporter, Attempt attempt, Exporter.Order order) {
         this.exporter = exporter;
+        this.attempt = attempt;
+        this.order = order;
         engine = exporter.engine();
-        this.release = release;
-        this.findings = findings;
+        findings = new Findings(order.allowed());
+        rules = ExportRules.of(exporter, order.release());
+        release = rules.release();
         withheldDirectory = attempt.output(release.frozen().directory() + "/withheld-");
         scratch = attempt.scratch(release.frozen().directory() + "/export-");
-        recipients = release.recipients();
     }
 
-    Receipt run(Exporter.Consent consent, Destination destination, Consumer<Receipt> leaving) {
-        if (consent == Exporter.Consent.RETEST
-                && !release.allConsents(exporter.campaigns()).isEmpty()) {
-            withholdOptOuts();
+    Receipt run(Exporter.Consent consent) {
+        List<Rule> further = rules.further(exporter);
+        if (!further.isEmpty()
+                || (consent == Exporter.Consent.RETEST
+                        && !release.allConsents(exporter.campaigns()).isEmpty())) {
+            retest(further);
         }
         OutgoingList list = list();
-        List<Receipt> receipts = new ArrayList<>();
-        destination.write(list, written -> {
-            Receipt receipt = receipt(list, written);
-            receipts.add(attempt.commit(() -> exporter.releases().noteExport(release, withheld), () -> {
-                new FeedSizes(engine).record(findings);
-                leaving.accept(receipt);
-                return receipt;
-            }));
-        });
-        return receipts.get(0);
+        Supplier<String> checksumOfRows = Suppliers.memoize(() -> checksumAsCsv(list));
+        Function<Written, Receipt> receipt = written -> Receipt.of(
+                release, written, requireNonNullElseGet(written.checksum(), checksumOfRows), findings.warnings());
+        return receipt.apply(order.destination()
+                .write(list, (written, publish) -> handOver(written, receipt.apply(written), publish)));
     }
 
-    private void withholdOptOuts() {
+    private void retest(List<Rule> further) {
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
-            ConsentRetest retest = ConsentRetest.of(
+            Retest retest = Retest.of(
                     new Eligibility(engine, exporter.releases(), findings, Map.of()),
                     release,
                     exporter.campaigns(),
-                    candidates);
+                    candidates,
+                    further);
             findings.throwIfBlocked();
             if (retest.count() > 0) {
                 withhold(
@@ -110,10 +114,10 @@ final class ExportAttempt {
 
     private OutgoingList list() {
         Manifest.Subject subject = new Manifest.Subject(release.campaign(), release.id(), release.date());
-        Audience audience = new Audience(release.candidates(engine), recipients);
+        Audience audience = new Audience(release.candidates(engine), release.recipients());
         Layout layout = release.frozen().campaign().layout();
         if (layout == null) {
-            return OutgoingList.of(audience, count(), subject);
+            return OutgoingList.of(audience, release.remaining(), subject);
         }
         List<Lookup> lookups = new ArrayList<>();
         layout.lookups().forEach((source, columns) -> lookups.add(lookUp(source, columns)));
@@ -126,7 +130,7 @@ final class ExportAttempt {
         laidOut.warnings().forEach(findings::warn);
         ListFile all = laidOut.list().joined();
         Preconditions.checkState(
-                all.count() - all.seeds() == count(),
+                all.count() - all.seeds() == release.remaining(),
                 "The layout of release %s lost or repeated customers",
                 release.id());
         return laidOut.list();
@@ -135,7 +139,8 @@ final class ExportAttempt {
     /** Withholds those who have no row in the source. */
     private Lookup lookUp(String source, List<String> columns) {
         Lookup lookup = Lookup.read(engine, source, columns, release.entity(), recipientRows(), scratch);
-        long missing = count() - lookup.rows().count();
+        long count = release.remaining();
+        long missing = count - lookup.rows().count();
         long blank = lookup.countBlank(engine);
         if (blank > 0) {
             findings.warn(String.format(
@@ -149,7 +154,7 @@ final class ExportAttempt {
         new FeedSizes(engine)
                 .checkLoss(Ref.source(source), lookup.size(), missing == 0 ? 100 : MOST_LOSS_PERCENT, findings);
         if (missing > 0) {
-            if (missing == count() || (missing > MISSING_KEYS && MISSING_DIVISOR * missing > count())) {
+            if (missing == count || (missing > MISSING_KEYS && MISSING_DIVISOR * missing > count)) {
                 findings.block(
                         source,
                         String.format(
@@ -157,7 +162,7 @@ final class ExportAttempt {
                                 "Source %s, which the layout reads, has no row for %,d of the list's %,d customers. Check its key; and if it is being loaded, wait for that: going on leaves them out of this release for good.",
                                 source,
                                 missing,
-                                count()));
+                                count));
             }
             findings.throwIfBlocked();
             DecisionFileWriter.Subject subject = release.subject();
@@ -174,56 +179,64 @@ final class ExportAttempt {
     }
 
     private void withhold(DecisionTable decisions, @Nullable String missingFrom) {
-        withheld.add(new Releases.LeftOut(decisions, missingFrom));
-        recipients = recipients.without(decisions);
+        release = release.with(
+                new Withholding(decisions, missingFrom, engine.catalog().now()));
     }
 
     private Dataset<Row> recipientRows() {
-        return recipients.dataset(engine.spark().session(), engine.folder());
-    }
-
-    private long count() {
-        return release.count()
-                - countWithheld(each -> true)
-                - undelivered()
-                - release.frozen().erased();
-    }
-
-    /** By this export and by earlier ones. */
-    private long countWithheld(Predicate<Releases.LeftOut> counts) {
-        return Stream.concat(
-                        release.withholdings().stream()
-                                .map(earlier -> new Releases.LeftOut(earlier.decisions(), earlier.missingFrom())),
-                        withheld.stream())
-                .filter(counts)
-                .mapToLong(each -> each.decisions().count())
-                .sum();
-    }
-
-    private long undelivered() {
-        return release.bounces().stream().mapToLong(Bounces::notWithheld).sum();
-    }
-
-    private Receipt receipt(OutgoingList list, Written written) {
-        return new Receipt(
-                count(),
-                countWithheld(each -> true),
-                countWithheld(each -> each.missingFrom() != null),
-                undelivered(),
-                release.frozen().erased(),
-                list.joined().seeds(),
-                requireNonNullElseGet(written.checksum(), () -> checksumAsCsv(list)),
-                written.guardedCells(),
-                written.files(),
-                findings.warnings());
+        return release.recipients().dataset(engine.spark().session(), engine.folder());
     }
 
     private String checksumAsCsv(OutgoingList list) {
         Release.Frozen frozen = release.frozen();
-        boolean asFrozen =
-                count() == release.count() && frozen.campaign().layout() == null && !frozen.isOfFirstVersion();
+        boolean asFrozen = release.remaining() == release.count()
+                && frozen.campaign().layout() == null
+                && !frozen.isOfFirstVersion();
         return asFrozen
                 ? frozen.checksum()
                 : Digest.of(list.joined().rows(), engine.folder()).checksum();
+    }
+
+    /** A database calls this again after a transient error. */
+    private void handOver(Written written, Receipt receipt, Runnable publish) {
+        Handover handover = written.handover();
+        Exports.Started started = attempt.commit(
+                () -> rules.covers(ExportRules.of(exporter, release.id())), () -> record(written, receipt));
+        try {
+            started.lease().holdDuring(publish);
+        } catch (RuntimeException e) {
+            exporter.settle(started.export(), requireNonNull(handover).progress(), order.journal());
+            rules = ExportRules.of(exporter, release.id());
+            throw e;
+        }
+        if (handover != null) {
+            exporter.settle(started.export(), Export.Status.DONE, order.journal());
+        }
+    }
+
+    private Exports.Started record(Written written, Receipt receipt) {
+        List<Withholding> all = release.withholdings();
+        exporter.releases()
+                .changes()
+                .startExport(
+                        release.id(), all.subList(rules.release().withholdings().size(), all.size()));
+        new FeedSizes(engine).record(findings);
+        Exports.Started started = engine.exports()
+                .start(
+                        release.ref(),
+                        order.actor(),
+                        rules.day(),
+                        new Export.Facts(
+                                written.destination(),
+                                receipt.count(),
+                                receipt.checksum(),
+                                receipt.detail(order.destination(), order.allowed()),
+                                new Export.Sent(all.size(), release.bounces().size(), written)));
+        order.journal().accept(started.export());
+        if (written.handover() == null) {
+            // A download's first byte may leave as soon as this transaction ends.
+            exporter.settle(started.export(), Export.Status.DONE, order.journal());
+        }
+        return started;
     }
 }

@@ -1,20 +1,22 @@
 package dev.shortlist.campaign.release;
 
-import dev.shortlist.Message;
-import dev.shortlist.Remedy;
-import dev.shortlist.ShortlistException;
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.campaign.definition.Campaigns;
-import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
+import dev.shortlist.export.Export;
+import dev.shortlist.export.FileDestination;
+import dev.shortlist.export.Handover;
+import dev.shortlist.source.jdbc.TableDestination;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
-/** Exports a release's list. The export, and those withheld from it, are in the catalog before anyone can see the list. */
+/** Exports a release's list, and settles the exports that a crash has interrupted. */
 public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
-
     /** Whether the consent rules are tested again. They have just been for a release that was made this moment. */
     public enum Consent {
         RETEST,
@@ -25,34 +27,50 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
      * What the user asks for.
      *
      * @param allowed the names of what may look broken
+     * @param journal is told of the export in the transaction that records it, and in one that finds it broken off
      */
-    public record Order(long release, Consent consent, List<String> allowed, List<Destination> destinations) {}
+    public record Order(
+            long release, String actor, List<String> allowed, Destination destination, Consumer<Export> journal) {}
 
-    /**
-     * Writes the list without those who have opted out since, and returns a receipt for each destination.
-     *
-     * @param leaving runs for each, in the transaction that lets the list go
-     */
-    public List<Receipt> export(Order order, BiConsumer<Destination, Receipt> leaving) {
-        return order.destinations.stream()
-                .map(destination -> engine.committer()
-                        .run(attempt -> new ExportAttempt(
-                                        this, attempt, exportable(order.release), new Findings(order.allowed))
-                                .run(order.consent, destination, receipt -> leaving.accept(destination, receipt))))
-                .toList();
+    public Receipt export(Order order, Consent consent) {
+        AtomicReference<Consent> next = new AtomicReference<>(consent);
+        return engine.committer()
+                .run(attempt ->
+                        new ExportAttempt(this, attempt, order).run(requireNonNull(next.getAndSet(Consent.RETEST))));
     }
 
-    private Release exportable(long id) {
-        Release release = releases.get(id);
-        if (release.cancelled() || release.pruned()) {
-            throw ShortlistException.conflict("Release " + id + " cannot be exported: it was " + release.fate() + ".");
-        } else if (release.isPending()) {
-            throw ShortlistException.conflict(Message.of(
-                            "Release " + id
-                                    + " is pending, so its list cannot be exported yet. Someone other than its author approves it with: ")
-                    .then(Remedy.approve(id))
-                    .then("."));
-        }
-        return release;
+    /** Records how far each export of a dead process got, and returns the exports that are still to be written again. */
+    public List<Export> settleInterrupted(Consumer<Export> journal) {
+        engine.exports().forEachAbandoned(export -> {
+            Handover handover = handoverOf(export);
+            // Whether a table's commit came before the crash cannot be told.
+            settle(export, handover.moves().isEmpty() ? Export.Status.PARTIAL : handover.progress(), journal);
+            engine.exports().setToResume(export.id(), handover.isUnfinished());
+            engine.catalog().afterCommit(handover::deleteDraft);
+        });
+        return engine.exports().toResume();
+    }
+
+    /** The destination of an export that was not a download. */
+    public Destination destinationOf(Export export) {
+        Handover handover = handoverOf(export);
+        return handover.table()
+                ? TableDestination.at(handover.place(), engine.sources(), TableDestination.Foreign.KEEP)
+                : FileDestination.at(
+                        handover.place(), engine.folder(), engine.sources().places());
+    }
+
+    void settle(Export export, Export.Status status, Consumer<Export> journal) {
+        engine.catalog().change(handle -> {
+            Export settled = releases.changes().settleExport(export, status);
+            if (status != Export.Status.DONE) {
+                journal.accept(settled);
+            }
+        });
+    }
+
+    private static Handover handoverOf(Export export) {
+        return requireNonNull(
+                requireNonNull(Release.contentsOf(export).written()).handover());
     }
 }

@@ -25,17 +25,21 @@ import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.SelectionSummary;
+import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.Command;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
+import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +47,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Previews and releases campaigns.
  *
- * <p>A release is worked out with no lock held, and committed only if no other contact near its date has appeared
- * meanwhile; otherwise it is worked out again. So two at once never both take a customer's last slot, and a crash
- * leaves only files that nothing refers to.
+ * <p>A release is worked out with no lock held, and is committed only if no other contact near its date has appeared
+ * meanwhile. So two releases at once never both take a customer's last slot.
  */
 public final class Releaser {
 
@@ -53,6 +56,7 @@ public final class Releaser {
      * What the user asks for.
      *
      * @param revise whether to replace the release that stands for this date
+     * @param unsent whether the user has confirmed that nobody was sent the list that is replaced
      * @param allowed the names of what may look broken
      * @param preview the fingerprint of the preview that the user saw; null to take the rules and the run as they are now
      */
@@ -60,6 +64,7 @@ public final class Releaser {
             String campaign,
             LocalDate date,
             boolean revise,
+            Confirmation unsent,
             List<String> allowed,
             @Nullable String preview) {}
 
@@ -124,19 +129,20 @@ public final class Releaser {
             String name, Campaign campaign, LocalDate date, Function<Message, String> wording) {
         return engine.committer().read(attempt -> {
             CampaignRuns runs = campaigns.runsOf(campaign);
-            Release.Frozen frozen = freeze(
+            Release draft = freeze(
                     request(name, campaign.withoutSchedule(), date, runs.lead()),
                     runs,
                     Findings.ofPreview(wording),
                     attempt.scratch(Releases.DIRECTORY + "/"));
-            return new Reviewer(engine, releases, attempt)
-                    .sampleFile(Release.unstored(
-                            name, date, runs.lead().entity(), engine.catalog().now(), frozen));
+            return new Reviewer(engine, releases, attempt).sampleFile(draft);
         });
     }
 
-    /** @param committed runs in the transaction that adds the release */
-    public Released release(Order order, String author, Consumer<Release> committed) {
+    /**
+     * @param askedAt a revision replaces only what its author can have seen by then
+     * @param committed runs in the transaction that adds the release
+     */
+    public Released release(Order order, String author, Instant askedAt, Consumer<Release> committed) {
         return engine.committer().run(attempt -> {
             Campaign campaign = rulesOf(order);
             if (order.preview != null) {
@@ -153,52 +159,44 @@ public final class Releaser {
                                         campaign, standing.get().frozen().runs()))));
                 return new Released(standing.get(), false);
             }
-            return new Released(make(attempt, order, author, campaign, standing, committed), true);
+            return new Released(make(attempt, order, author, askedAt, committed), true);
         });
     }
 
-    private Release make(
-            Attempt attempt,
-            Order order,
-            String author,
-            Campaign campaign,
-            Optional<Release> replaces,
-            Consumer<Release> committed) {
+    private Release make(Attempt attempt, Order order, String author, Instant askedAt, Consumer<Release> committed) {
+        Campaign campaign = rulesOf(order);
         CampaignRuns runs = campaigns.runsOf(campaign);
         Run run = runs.lead();
+        SelectionRequest request = request(order.campaign, campaign, order.date, run);
+        Command.Add add = new Command.Add(request.settings().approval(), order.revise, order.unsent, askedAt);
+        if (order.revise) {
+            releases.changes().decide(order.campaign, order.date, add);
+        }
         Findings findings = new Findings(order.allowed);
         checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
         new RunChecks(engine, campaign, run).noteLayoutFaults(findings);
         findings.throwIfBlocked();
-        SelectionRequest request = request(order.campaign, campaign, order.date, run);
         String fingerprint = fingerprint(request, runs);
         requireAsPreviewed(order, fingerprint);
         checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
-        replaces.stream()
-                .flatMap(old -> releases.withEarlierRevisions(old).stream())
-                .filter(old -> old.exportedAt() != null)
-                .findFirst()
-                .ifPresent(old -> findings.warn("This replaces release " + old.id()
-                        + ", whose list has been exported. That list must not be sent: its contacts no longer count."));
-        Release.Frozen frozen = freeze(request, runs, findings, attempt.output(Releases.DIRECTORY + "/"));
-        return attempt.commit(
-                () -> {
-                    runs.ids().forEach(engine.runs()::get);
-                    SelectionRequest now = request(order.campaign, rulesOf(order), order.date, run);
-                    return fingerprint(now, runs).equals(fingerprint)
-                            && request.releasesSeen().containsAll(now.releasesSeen())
-                            && now.withheld().equals(request.withheld())
-                            && releases.standing(order.campaign, order.date).equals(replaces);
-                },
-                () -> {
-                    Release added = releases.add(order.campaign, order.date, run.entity(), author, frozen);
-                    new FeedSizes(engine).record(findings);
-                    committed.accept(added);
-                    return added;
-                });
+        Release draft = freeze(request, runs, findings, attempt.output(Releases.DIRECTORY + "/"));
+        BooleanSupplier unchanged = () -> {
+            runs.ids().forEach(engine.runs()::get);
+            SelectionRequest now = request(order.campaign, rulesOf(order), order.date, run);
+            return fingerprint(now, runs).equals(fingerprint)
+                    && request.covers(now)
+                    && (order.revise
+                            || releases.standing(order.campaign, order.date).isEmpty());
+        };
+        return attempt.commit(unchanged, () -> {
+            Release added = releases.changes().add(add, draft, author);
+            new FeedSizes(engine).record(findings);
+            committed.accept(added);
+            return added;
+        });
     }
 
-    private Release.Frozen freeze(SelectionRequest request, CampaignRuns runs, Findings findings, String directory) {
+    private Release freeze(SelectionRequest request, CampaignRuns runs, Findings findings, String directory) {
         Run run = runs.lead();
         try (Candidates candidates = candidates(runs, directory)) {
             Selection selection = Selection.of(
@@ -212,7 +210,7 @@ public final class Releaser {
                     .writeSelection(selection, request.campaign().cellNames());
             Digest digest =
                     Digest.of(new Audience(scores, new Recipients(decisions.selected(), List.of())), engine.folder());
-            return new Release.Frozen(
+            Release.Frozen frozen = new Release.Frozen(
                     request.campaign(),
                     request.settings(),
                     run.id(),
@@ -226,6 +224,12 @@ public final class Releaser {
                     digest.guardedCells(),
                     candidates.rescued(),
                     0);
+            return Release.unstored(
+                    request.name(),
+                    request.date(),
+                    run.entity(),
+                    engine.catalog().now(),
+                    frozen);
         }
     }
 
@@ -248,17 +252,14 @@ public final class Releaser {
 
     private SelectionRequest request(String name, Campaign campaign, LocalDate date, Run run) {
         Settings settings = campaigns.settings();
+        List<ContactCap> caps = settings.capsOf(campaign);
         return new SelectionRequest(
                 name,
                 campaign,
                 settings,
                 date,
-                settings.capsOf(campaign).stream()
-                        .map(ContactCap::days)
-                        .max(Comparator.naturalOrder())
-                        .map(days -> releases.near(name, date, run.entity(), days))
-                        .orElse(List.of()),
-                releases.withheldFrom(name, date, run.entity()),
+                CapTest.ofRelease(caps, name, date, releases.contacts(run.entity(), caps, date, date)),
+                releases.leftOutOf(name, date, run.entity()),
                 Maps.toMap(
                         settings.allExclusionsOf(campaign).stream()
                                 .filter(rule -> rule.campaign() != null)
@@ -267,7 +268,7 @@ public final class Releaser {
                                 releases
                                         .ofCampaign(requireNonNull(rule.campaign()), date, requireNonNull(rule.days()))
                                         .stream()
-                                        .filter(other -> !other.isFor(name, date))
+                                        .filter(other -> !other.entry().isFor(name, date))
                                         .toList()));
     }
 

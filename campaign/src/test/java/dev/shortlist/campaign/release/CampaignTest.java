@@ -12,6 +12,8 @@ import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Command;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.FileDestination;
@@ -94,7 +96,11 @@ abstract class CampaignTest extends EngineTest {
     }
 
     Release release(String name, LocalDate date, String... allowed) {
-        return releaser.release(new Releaser.Order(name, date, false, List.of(allowed), null), "ann", release -> {})
+        return releaser.release(
+                        new Releaser.Order(name, date, false, Confirmation.NOT_GIVEN, List.of(allowed), null),
+                        "ann",
+                        engine.catalog().now(),
+                        release -> {})
                 .release();
     }
 
@@ -106,8 +112,25 @@ abstract class CampaignTest extends EngineTest {
                 .set("depths", Json.tree(preview.depths()));
     }
 
+    Release cancel(long id, Confirmation unsent) {
+        releases.changes().apply(new Command.Cancel(id, unsent));
+        return releases.get(id);
+    }
+
+    List<Long> pruneBefore(LocalDate date) {
+        return releases.unprunedBefore(date).stream()
+                .map(old ->
+                        releases.changes().apply(new Command.Prune(old.id())).id())
+                .toList();
+    }
+
+    /** Confirms that the list which it replaces was not sent. */
     Release revise(String name, LocalDate date) {
-        return releaser.release(new Releaser.Order(name, date, true, List.of(), null), "ann", release -> {})
+        return releaser.release(
+                        new Releaser.Order(name, date, true, Confirmation.GIVEN, List.of(), null),
+                        "ann",
+                        engine.catalog().now(),
+                        release -> {})
                 .release();
     }
 
@@ -121,11 +144,12 @@ abstract class CampaignTest extends EngineTest {
     /** An export's rows, without its header. */
     List<Object[]> rows(Release release, String... allowed) {
         List<Object[]> rows = new ArrayList<>();
-        Destination memory = (list, beforeVisible) -> {
+        Destination memory = (list, gate) -> {
             rows.clear();
             list.joined().rows().forEach(rows::add);
-            Written written = new Written(List.of(), "");
-            beforeVisible.accept(written);
+            Written written =
+                    new Written(Written.ofRows("memory", list.joined(), null).files(), "", null);
+            gate.pass(written, () -> {});
             return written;
         };
         Receipt receipt = export(release, memory, allowed);
@@ -141,10 +165,8 @@ abstract class CampaignTest extends EngineTest {
 
     Receipt export(Release release, Destination destination, String... allowed) {
         return exporter.export(
-                        new Exporter.Order(
-                                release.id(), Exporter.Consent.RETEST, List.of(allowed), List.of(destination)),
-                        (place, receipt) -> {})
-                .get(0);
+                new Exporter.Order(release.id(), "ann", List.of(allowed), destination, export -> {}),
+                Exporter.Consent.RETEST);
     }
 
     List<String> lines(String file) throws IOException {

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Joiner;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.source.SourceDefinition;
@@ -26,7 +26,7 @@ class FeedbackTest extends CampaignTest {
                 .load(
                         release.id(),
                         yaml("{location: bounces.csv}", fields -> SourceDefinition.read(fields, directory)),
-                        BounceLoader.Trust.CHECKED,
+                        Confirmation.NOT_GIVEN,
                         result -> {});
     }
 
@@ -124,7 +124,7 @@ class FeedbackTest extends CampaignTest {
                 .containsExactly(19.0, 17.0, 15.0, 19.0);
         assertThat(revise("weekly", DAY.plusWeeks(3)).frozen().checksum())
                 .isEqualTo(weeks.get(3).frozen().checksum());
-        releases.cancel(weeks.get(1).id(), Releases.Unsent.ASSUMED);
+        cancel(weeks.get(1).id(), Confirmation.NOT_GIVEN);
         campaign("other", "top: 3, exclude: [{campaign: weekly, days: 7}]");
         assertThat(exported(release("other", DAY.plusWeeks(1)))).containsOnlyKeys("18", "17", "14");
         assertThatThrownBy(() -> campaign("typo", "exclude: [{campaign: weakly}]"))

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.Sets;
-import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.HoldoutExporter;
 import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.HoldoutReporter;
@@ -67,7 +67,7 @@ class HoldoutReportTest extends CampaignTest {
         Set<String> contacted = exported(release("c", START)).keySet();
         release("c", START.plusDays(7));
         release("c", START.plusDays(31));
-        releases.cancel(release("c", START.plusDays(14)).id(), Releases.Unsent.ASSUMED);
+        cancel(release("c", START.plusDays(14)).id(), Confirmation.NOT_GIVEN);
         Set<String> held = heldOut();
         campaign("all", "");
         assertThat(Sets.union(held, exported(release("all", START.minusDays(1))).keySet()))

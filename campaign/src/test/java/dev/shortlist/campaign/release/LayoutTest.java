@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.json.Json;
@@ -136,10 +136,10 @@ class LayoutTest extends CampaignTest {
         Release release = release("c", DAY);
         Destination file =
                 FileDestination.at(directory.resolve("outbox/list.csv").toString(), engine.folder(), List.of());
-        Destination cancelledMeanwhile = (list, beforeVisible) -> file.write(list, written -> {
+        Destination cancelledMeanwhile = (list, gate) -> file.write(list, (written, publish) -> {
             assertThat(directory.resolve("outbox")).isEmptyDirectory();
-            releases.cancel(release.id(), Releases.Unsent.ASSUMED);
-            beforeVisible.accept(written);
+            cancel(release.id(), Confirmation.NOT_GIVEN);
+            gate.pass(written, publish);
         });
         assertThatThrownBy(() -> export(release, cancelledMeanwhile)).hasMessageContaining("it was cancelled");
         assertThat(directory.resolve("outbox")).isEmptyDirectory();

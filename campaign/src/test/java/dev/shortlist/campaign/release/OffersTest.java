@@ -21,7 +21,6 @@ import dev.shortlist.key.Keys;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
-import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import java.time.LocalDate;
@@ -303,7 +302,7 @@ class OffersTest extends CampaignTest {
                         .map(id -> id + ",2024-03-12\n")
                         .collect(joining("", "id,date\n", "")));
         source("o", "{location: o.csv, key: id}");
-        releases.prune(DAY, Pruner.Mode.PRUNE);
+        pruneBefore(DAY);
         Report report = new Reporter(engine, releases)
                 .report(
                         releases.get(release.id()),

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.catalog.Ref;
 import java.io.IOException;
 import java.time.Duration;
@@ -98,7 +98,7 @@ class OptOutTest extends CampaignTest {
         keyList("out", range(1, 379));
         assertThatThrownBy(() -> exported(release)).hasMessageContaining("has 379 keys, and had 400");
         assertThat(exported(release, "out")).hasSize(100);
-        releases.cancel(release("c", DAY.plusDays(1), "out").id(), Releases.Unsent.ASSUMED);
+        cancel(release("c", DAY.plusDays(1), "out").id(), Confirmation.NOT_GIVEN);
         keyList(
                 "out",
                 Stream.of(range(1, 379), range(1, 50)).flatMap(Arrays::stream).toArray());

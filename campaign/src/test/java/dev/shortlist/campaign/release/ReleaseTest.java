@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.history.Releases;
-import dev.shortlist.run.retention.Pruner;
+import dev.shortlist.campaign.ledger.Command;
+import dev.shortlist.campaign.ledger.Confirmation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -30,7 +30,7 @@ class ReleaseTest extends CampaignTest {
                 .hasMessageContaining("the campaign has changed")
                 .hasMessageContaining("--revise");
         Release second = revise("c", DAY);
-        assertThat(second.revision()).isEqualTo(2);
+        assertThat(second.entry().revision()).isEqualTo(2);
         assertThat(exported(second).keySet()).containsExactly("20", "19", "18", "17", "16", "15");
         assertThatThrownBy(() -> exported(first)).hasMessageContaining("replaced by release " + second.id());
     }
@@ -40,11 +40,12 @@ class ReleaseTest extends CampaignTest {
         customers(20);
         campaign("a", "top: 2, " + CAP);
         campaign("b", "top: 2, " + CAP);
-        releases.cancel(release("a", DAY).id(), Releases.Unsent.ASSUMED);
+        cancel(release("a", DAY).id(), Confirmation.NOT_GIVEN);
         Release sent = release("b", DAY);
         assertThat(exported(sent).keySet()).containsExactly("20", "19");
-        assertThatThrownBy(() -> releases.remove(sent.id())).hasMessageContaining("contact history");
-        assertThat(releases.prune(DAY.plusDays(1), Pruner.Mode.PRUNE)).contains(sent.id());
+        assertThatThrownBy(() -> releases.changes().apply(new Command.Remove(sent.id())))
+                .hasMessageContaining("contact history");
+        assertThat(pruneBefore(DAY.plusDays(1))).contains(sent.id());
         assertThat(explain(sent, 20).path("outcome").asText()).isEqualTo("selected");
         assertThatThrownBy(() -> exported(sent)).hasMessageContaining("pruned");
         assertThat(exported(release("a", DAY.plusDays(1))).keySet()).containsExactly("18", "17");
@@ -100,10 +101,8 @@ class ReleaseTest extends CampaignTest {
         Release release = release("c", DAY);
         exported(release);
         Release revision = revise("c", DAY);
-        assertThatThrownBy(() -> releases.cancel(revision.id(), Releases.Unsent.ASSUMED))
-                .hasMessageContaining("--confirm");
-        assertThat(releases.cancel(revision.id(), Releases.Unsent.CONFIRMED).cancelled())
-                .isTrue();
+        assertThatThrownBy(() -> cancel(revision.id(), Confirmation.NOT_GIVEN)).hasMessageContaining("--confirm");
+        assertThat(cancel(revision.id(), Confirmation.GIVEN).state().isFinal()).isTrue();
     }
 
     @Test
@@ -121,15 +120,24 @@ class ReleaseTest extends CampaignTest {
                     "c",
                     DAY,
                     false,
+                    Confirmation.NOT_GIVEN,
                     List.of(),
                     preview("c", DAY).path("preview").asText());
             change.run();
-            assertThatThrownBy(() -> releaser.release(order, "ann", release -> {}))
+            assertThatThrownBy(() ->
+                            releaser.release(order, "ann", engine.catalog().now(), release -> {}))
                     .hasMessageContaining("not the list that the preview showed");
         }
         Releaser.Order order = new Releaser.Order(
-                "c", DAY, false, List.of(), preview("c", DAY).path("preview").asText());
-        assertThat(releaser.release(order, "ann", release -> {}).release().count())
+                "c",
+                DAY,
+                false,
+                Confirmation.NOT_GIVEN,
+                List.of(),
+                preview("c", DAY).path("preview").asText());
+        assertThat(releaser.release(order, "ann", engine.catalog().now(), release -> {})
+                        .release()
+                        .count())
                 .isEqualTo(4);
     }
 
@@ -173,8 +181,11 @@ class ReleaseTest extends CampaignTest {
     void aReleaseThatFailsAtItsCommitIsAbsent() {
         customers(4);
         campaign("c", CAP);
-        assertThatThrownBy(
-                        () -> releaser.release(new Releaser.Order("c", DAY, false, List.of(), null), "ann", release -> {
+        assertThatThrownBy(() -> releaser.release(
+                        new Releaser.Order("c", DAY, false, Confirmation.NOT_GIVEN, List.of(), null),
+                        "ann",
+                        engine.catalog().now(),
+                        release -> {
                             throw new IllegalStateException("power cut");
                         }))
                 .hasMessageContaining("power cut");

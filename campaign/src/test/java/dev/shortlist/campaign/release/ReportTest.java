@@ -7,13 +7,12 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.Corpus;
-import dev.shortlist.run.retention.Pruner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.LocalDate;
@@ -83,7 +82,7 @@ class ReportTest extends CampaignTest {
         outcomes(csv.toString(), "date_format: dd.MM.yyyy");
         campaign("other", "top: 50");
         release("other", SENT.plusDays(10));
-        releases.prune(SENT.plusDays(1), Pruner.Mode.PRUNE);
+        pruneBefore(SENT.plusDays(1));
 
         JsonNode json = report(release, "days: 10");
         assertThat(Stream.of(
@@ -126,7 +125,7 @@ class ReportTest extends CampaignTest {
                 .endsWith("cannot be told from chance.");
         outcomes("id,date,value\n1,,9\n2,,0\n", "");
         assertThatThrownBy(() -> report(release, "")).hasMessageContaining("1 of the 2 rows", "date is missing");
-        releases.cancel(release.id(), Releases.Unsent.ASSUMED);
+        cancel(release.id(), Confirmation.NOT_GIVEN);
         assertThatThrownBy(() -> report(release, "")).hasMessageContaining("cancelled as unsent");
     }
 }

@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.export.Destination;
+import dev.shortlist.export.Handover;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.export.Written;
 import dev.shortlist.source.Origin;
@@ -30,7 +31,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -206,9 +206,9 @@ public final class TableDestination implements Destination {
     }
 
     @Override
-    public Written write(OutgoingList list, Consumer<Written> beforeVisible) {
+    public Written write(OutgoingList list, Gate gate) {
         RowSource rows = list.joined().rows();
-        Written written = Written.ofRows(title, list.joined());
+        Written written = Written.ofRows(title, list.joined(), new Handover(title, true, List.of()));
         return database.use(connection -> {
             List<String> names = new ArrayList<>();
             for (Field field : rows.fields()) {
@@ -227,15 +227,22 @@ public final class TableDestination implements Destination {
                 dialect.create(connection, load);
                 dialect.fill(connection, load);
                 boolean exists = existsAndMayGo(connection);
-                beforeVisible.accept(written);
-                dialect.swap(connection, load, exists);
-                connection.commit();
+                gate.pass(written, () -> swap(connection, load, exists));
                 return written;
             } catch (SQLException | RuntimeException e) {
                 discard(connection, load);
                 throw e;
             }
         });
+    }
+
+    private void swap(Connection connection, Load load, boolean exists) {
+        try {
+            dialect.swap(connection, load, exists);
+            connection.commit();
+        } catch (SQLException e) {
+            throw database.explain(e);
+        }
     }
 
     /** Where a rollback does not undo "create table". */

@@ -93,4 +93,23 @@ public record TestDatabase(String kind, String url) {
         assumeTrue(!pooler.isEmpty(), "needs -Dshortlist.pgbouncer");
         return new TestDatabase(kind, url.replace(System.getProperty("shortlist.postgres"), pooler));
     }
+
+    /** A new PostgreSQL database with this one's content. Nothing may be connected to this one. */
+    public TestDatabase copy() {
+        String copy = "test_" + UUID.randomUUID().toString().substring(0, 8);
+        named("postgres").execute("create database " + copy + " template " + name());
+        return named(copy);
+    }
+
+    public void drop() {
+        named("postgres").execute("drop database " + name() + " with (force)");
+    }
+
+    private String name() {
+        return url.substring(url.lastIndexOf('/') + 1, url.indexOf('?'));
+    }
+
+    private TestDatabase named(String other) {
+        return new TestDatabase(kind, url.replace("/" + name() + "?", "/" + other + "?"));
+    }
 }

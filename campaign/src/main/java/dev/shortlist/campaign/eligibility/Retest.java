@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * A release's recipients, tested against consent as that is now.
+ * A release's recipients, tested at an export against the consent rules as they are now and against any further rules.
  *
  * @param reasons for each who must be withheld, the place of their rule in {@code rules}, from 1; else 0
  */
-public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
-    public static ConsentRetest of(
-            Eligibility eligibility, Release release, Campaigns campaigns, Candidates candidates) {
+public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
+    public static Retest of(
+            Eligibility eligibility, Release release, Campaigns campaigns, Candidates candidates, List<Rule> further) {
         List<String> rules = new ArrayList<>();
         JavaRDD<byte[]> reasons = candidates.filled((byte) 0);
         Map<@Nullable String, List<Exclusion>> byOffer = new LinkedHashMap<>();
@@ -41,11 +41,13 @@ public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long co
         for (Map.Entry<@Nullable String, List<Exclusion>> consents : byOffer.entrySet()) {
             if (consents.getKey() == null || !consents.getValue().isEmpty()) {
                 SelectionState everyone = SelectionState.allEligible(candidates);
-                SelectionState now = eligibility.afterExclusions(
-                        consents.getKey() == null
-                                ? eligibility.afterPresence(everyone, release.allConsents(campaigns))
-                                : everyone,
-                        consents.getValue());
+                SelectionState now = consents.getKey() != null
+                        ? eligibility.afterExclusions(everyone, consents.getValue())
+                        : eligibility.apply(
+                                eligibility.afterExclusions(
+                                        eligibility.afterPresence(everyone, release.allConsents(campaigns)),
+                                        consents.getValue()),
+                                further);
                 List<String> names =
                         now.steps().stream().map(Waterfall.Step::step).toList();
                 names.stream().distinct().filter(name -> !rules.contains(name)).forEach(rules::add);
@@ -62,7 +64,7 @@ public record ConsentRetest(JavaRDD<byte[]> reasons, List<String> rules, long co
             throw ShortlistException.invalid(
                     "The release has more than " + (StateCode.CONTROL - 1) + " consent rules to test. Revise it.");
         }
-        return new ConsentRetest(reasons, rules, CodeCounts.ofAnswers(candidates.keep(reasons)));
+        return new Retest(reasons, rules, CodeCounts.ofAnswers(candidates.keep(reasons)));
     }
 
     /**

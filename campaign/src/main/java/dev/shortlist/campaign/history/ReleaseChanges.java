@@ -1,0 +1,186 @@
+package dev.shortlist.campaign.history;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.ledger.Command;
+import dev.shortlist.campaign.ledger.Confirmation;
+import dev.shortlist.campaign.ledger.Event;
+import dev.shortlist.campaign.ledger.Ledger;
+import dev.shortlist.catalog.Pins;
+import dev.shortlist.catalog.Ref;
+import dev.shortlist.catalog.Workspace;
+import dev.shortlist.export.Export;
+import dev.shortlist.export.Exports;
+import dev.shortlist.json.Json;
+import dev.shortlist.text.Ages;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Changes releases. Each method loads the history, asks the {@link Ledger}, and stores its events in one transaction. */
+public record ReleaseChanges(Workspace workspace, Releases releases) {
+    /** Throws the refusal of a command, if there is one, and changes nothing. */
+    public List<Event> decide(String campaign, LocalDate date, Command command) {
+        return new Ledger(Lists.transform(releases.ofDate(campaign, date), Release::entry)).decide(command);
+    }
+
+    /** Returns the release as it was before the command. */
+    public Release apply(Command.OnRelease command) {
+        return workspace.catalog().write(handle -> {
+            Release release = releases.get(command.release());
+            decide(release.campaign(), release.date(), command).forEach(event -> store(handle, event, release));
+            return release;
+        });
+    }
+
+    /** Adds the next revision. It pins what its exports and explanations need. */
+    public Release add(Command.Add command, Release draft, String author) {
+        Release.Frozen frozen = draft.frozen();
+        return workspace.catalog().write(handle -> {
+            List<Event> events = decide(draft.campaign(), draft.date(), command);
+            Release added = releases.get(handle.select(
+                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true) returning id",
+                            draft.campaign(),
+                            draft.date().toString(),
+                            draft.campaign(),
+                            draft.date().toString(),
+                            draft.entity(),
+                            workspace.catalog().now().toEpochMilli(),
+                            author,
+                            command.needsApproval() ? Json.write(Approval.PENDING) : null,
+                            Json.write(frozen))
+                    .mapTo(Long.class)
+                    .one());
+            events.forEach(event -> store(handle, event, added));
+            Pins.set(
+                    handle,
+                    added.ref(),
+                    Streams.concat(
+                                    frozen.runs().stream().map(Ref::run),
+                                    Stream.ofNullable(frozen.campaign().layout())
+                                            .flatMap(Layout::sources),
+                                    frozen.settings().allExclusionsOf(frozen.campaign()).stream()
+                                            .filter(Exclusion::consent)
+                                            .map(Exclusion::segment)
+                                            .filter(Objects::nonNull)
+                                            .map(Ref::segment))
+                            .toList());
+            return releases.get(added.id());
+        });
+    }
+
+    /** @param checksum that of the list which the approver looked at; null if they do not say */
+    public Release approve(Release release, String approver, @Nullable String checksum, Confirmation unsent) {
+        if (checksum != null && !checksum.equalsIgnoreCase(release.frozen().checksum())) {
+            throw ShortlistException.conflict(
+                    "Release " + release.id() + " is not the list with that checksum. Review it again.");
+        }
+        Duration maxAge = Ages.parse(release.frozen().campaign().maxAge());
+        return applyDecision(
+                new Command.Approve(
+                        release.id(),
+                        approver,
+                        unsent,
+                        maxAge,
+                        workspace.catalog().now()),
+                Approval.Status.APPROVED,
+                approver,
+                null);
+    }
+
+    public Release reject(Release release, String approver, String reason) {
+        return applyDecision(new Command.Reject(release.id()), Approval.Status.REJECTED, approver, reason);
+    }
+
+    private Release applyDecision(
+            Command.OnRelease command, Approval.Status status, String approver, @Nullable String reason) {
+        return workspace.catalog().write(handle -> {
+            Instant now = workspace.catalog().now().truncatedTo(ChronoUnit.MILLIS);
+            Approval approval =
+                    new Approval(status, approver, now, apply(command).frozen().checksum(), reason);
+            handle.execute("update releases set approval = ? where id = ?", Json.write(approval), command.release());
+            return releases.get(command.release());
+        });
+    }
+
+    /** Adds the customers whom an export is the first to leave out. */
+    public void startExport(long id, List<Withholding> withheld) {
+        workspace.catalog().change(handle -> {
+            int number = apply(new Command.StartExport(id)).withholdings().size();
+            for (Withholding each : withheld) {
+                handle.execute(
+                        "insert into withholdings (release_id, number, missing_from, withheld_at, document) values (?, ?, ?, ?, ?)",
+                        id,
+                        number++,
+                        each.missingFrom(),
+                        each.at().toEpochMilli(),
+                        Json.write(each.decisions()));
+            }
+        });
+    }
+
+    /** Records how an export of a release has ended. */
+    public Export settleExport(Export export, Export.Status status) {
+        return workspace.catalog().write(handle -> {
+            Export settled = new Exports(workspace.catalog()).settle(export.id(), status);
+            if (settled.hasLeft()) {
+                apply(new Command.FinishExport(Long.parseLong(export.subject().name())));
+            }
+            return settled;
+        });
+    }
+
+    public void addBounces(long id, DecisionTable bounced, long notWithheld) {
+        workspace
+                .catalog()
+                .change(handle -> handle.execute(
+                        "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
+                        id,
+                        apply(new Command.LoadBounces(id)).bounces().size(),
+                        workspace.catalog().now().toEpochMilli(),
+                        notWithheld,
+                        Json.write(bounced)));
+    }
+
+    /** @param subject the release that the event's command is about */
+    private void store(Handle handle, Event event, Release subject) {
+        if (event instanceof Event.Added added) {
+            handle.execute(
+                    "update releases set state = ?, confirmed_export = ? where id = ?",
+                    added.state().toString(),
+                    added.confirmedExport(),
+                    subject.id());
+        } else if (event instanceof Event.Moved moved) {
+            handle.execute(
+                    "update releases set state = ? where id = ?", moved.state().toString(), moved.release());
+        } else if (event instanceof Event.Replaced old) {
+            handle.execute(
+                    "update releases set state = ?, replaced_by = ? where id = ?",
+                    old.state().toString(),
+                    subject.id(),
+                    old.release());
+        } else if (event instanceof Event.Pruned) {
+            handle.execute("update releases set pruned = true where id = ?", subject.id());
+            Pins.set(handle, subject.ref(), List.of());
+            workspace
+                    .catalog()
+                    .afterCommit(() -> subject.frozen().filesToPrune().forEach(workspace.folder()::delete));
+        } else if (event instanceof Event.Removed) {
+            Pins.release(handle, subject.ref());
+            handle.execute("delete from releases where id = ?", subject.id());
+            workspace
+                    .catalog()
+                    .afterCommit(
+                            () -> workspace.folder().delete(subject.frozen().directory()));
+        }
+    }
+}

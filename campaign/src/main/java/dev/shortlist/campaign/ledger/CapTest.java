@@ -1,0 +1,139 @@
+package dev.shortlist.campaign.ledger;
+
+import dev.shortlist.campaign.definition.ContactCap;
+import java.io.Serializable;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Decides who has room under the contact caps for one more contact. A contact counts once in any window that includes
+ * its send date or the day on which its list first left. Days are numbered as by {@link LocalDate#toEpochDay}.
+ *
+ * @param own the contact that is to be added
+ * @param others the releases that can share a window with it
+ */
+public record CapTest(List<ContactCap> caps, Contact own, List<Contact> others) implements Serializable {
+    /**
+     * @param release 0 for a contact that was made outside Shortlist
+     * @param revises for a pending revision, the release that it would replace; or 0. Only one of the two will be sent.
+     * @param leftDay the send day, if the list has not left
+     */
+    public record Contact(long release, long revises, long sendDay, long leftDay) implements Serializable {
+        public static Contact on(long day) {
+            return new Contact(0, 0, day, day);
+        }
+
+        boolean fallsIn(long first, long last) {
+            return (sendDay >= first && sendDay <= last) || (leftDay >= first && leftDay <= last);
+        }
+    }
+
+    /** The test for a new release. Every release that is not final holds its slots, whether or not it has left. */
+    public static CapTest ofRelease(List<ContactCap> caps, String campaign, LocalDate date, List<LedgerEntry> history) {
+        return of(caps, campaign, date, date, history);
+    }
+
+    /**
+     * The test for an export; empty if the release's own test still holds, or if the list has left before.
+     *
+     * <p>An export after the send date is tested like a new release for that day. Any other is tested against the
+     * lists that have left, if one has left or the caps have changed since the release was made.
+     */
+    public static Optional<CapTest> ofExport(
+            LedgerEntry release,
+            List<ContactCap> capsThen,
+            List<ContactCap> capsNow,
+            LocalDate today,
+            List<LedgerEntry> history) {
+        List<ContactCap> caps =
+                Stream.concat(capsThen.stream(), capsNow.stream()).distinct().toList();
+        if (caps.isEmpty() || release.departures().stream().anyMatch(export -> !export.isBeingWritten())) {
+            return Optional.empty();
+        } else if (today.isAfter(release.date())) {
+            return Optional.of(of(caps, release.campaign(), release.date(), today, history));
+        }
+        List<LedgerEntry> left =
+                history.stream().filter(entry -> !entry.departures().isEmpty()).toList();
+        boolean changed = !capsThen.containsAll(capsNow)
+                || left.stream()
+                        .anyMatch(entry -> !entry.departures().get(0).at().isBefore(release.createdAt()));
+        return changed ? Optional.of(ofRelease(caps, release.campaign(), release.date(), left)) : Optional.empty();
+    }
+
+    private static CapTest of(
+            List<ContactCap> caps, String campaign, LocalDate date, LocalDate leaves, List<LedgerEntry> history) {
+        Contact own = new Contact(0, 0, date.toEpochDay(), leaves.toEpochDay());
+        int reach = reachOf(caps);
+        return new CapTest(
+                caps,
+                own,
+                history.stream()
+                        .filter(entry -> !entry.state().isFinal() && !entry.isFor(campaign, date))
+                        .map(entry -> contactOf(entry, history))
+                        .filter(other -> other.fallsIn(own.sendDay - reach, own.sendDay + reach)
+                                || other.fallsIn(own.leftDay - reach, own.leftDay + reach))
+                        .toList());
+    }
+
+    /** The most days by which two contacts in one window of these caps can differ. */
+    public static int reachOf(List<ContactCap> caps) {
+        return caps.stream().mapToInt(ContactCap::days).max().orElse(0) - 1;
+    }
+
+    private static Contact contactOf(LedgerEntry entry, List<LedgerEntry> history) {
+        long revises = entry.state() != ReleaseState.PENDING
+                ? 0
+                : history.stream()
+                        .filter(old -> old.state().isCleared() && old.isFor(entry.campaign(), entry.date()))
+                        .mapToLong(LedgerEntry::id)
+                        .findFirst()
+                        .orElse(0);
+        LocalDate left = entry.departures().isEmpty()
+                ? entry.date()
+                : entry.departures().get(0).day();
+        return new Contact(entry.id(), revises, entry.date().toEpochDay(), left.toEpochDay());
+    }
+
+    /** Whether nobody who passed this test could fail a later one. */
+    public boolean covers(CapTest later) {
+        return caps.equals(later.caps) && own.equals(later.own) && others.containsAll(later.others);
+    }
+
+    /** Whether one more contact would put a customer who has these contacts over a cap. */
+    public boolean isReachedBy(List<Contact> contacts) {
+        List<Contact> counted = new ArrayList<>(contacts);
+        counted.removeIf(
+                contact -> contact.revises != 0 && contacts.stream().anyMatch(old -> old.release == contact.revises));
+        for (ContactCap cap : caps) {
+            if (hasFullWindow(cap, own.sendDay, counted) || hasFullWindow(cap, own.leftDay, counted)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A window that includes the day can move later, and lose no contact, until it starts on a contact or on that day. */
+    private static boolean hasFullWindow(ContactCap cap, long day, List<Contact> all) {
+        List<Contact> contacts = new ArrayList<>(all);
+        contacts.removeIf(contact -> !contact.fallsIn(day - cap.days() + 1, day + cap.days() - 1));
+        for (Contact contact : contacts) {
+            if (isFull(cap, Math.min(contact.sendDay, day), day, contacts)
+                    || isFull(cap, Math.min(contact.leftDay, day), day, contacts)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isFull(ContactCap cap, long first, long day, List<Contact> contacts) {
+        long last = first + cap.days() - 1;
+        int count = 0;
+        for (int i = 0; day <= last && i < contacts.size() && count < cap.contacts(); i++) {
+            count += contacts.get(i).fallsIn(first, last) ? 1 : 0;
+        }
+        return count == cap.contacts();
+    }
+}

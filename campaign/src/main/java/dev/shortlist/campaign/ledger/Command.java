@@ -1,0 +1,41 @@
+package dev.shortlist.campaign.ledger;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** A request to the {@link Ledger}. */
+public sealed interface Command {
+    /**
+     * Adds a release.
+     *
+     * @param revise whether it may replace the release that stands for its date
+     * @param askedAt when the user asked, which is long before now if the request waited in a queue
+     */
+    record Add(boolean needsApproval, boolean revise, Confirmation unsent, Instant askedAt) implements Command {}
+
+    /** A command about a release that exists. */
+    sealed interface OnRelease extends Command {
+        long release();
+    }
+
+    /** @param maxAge the campaign's {@code max_age} */
+    record Approve(long release, String approver, Confirmation unsent, Duration maxAge, Instant now)
+            implements OnRelease {}
+
+    record Reject(long release) implements OnRelease {}
+
+    record Cancel(long release, Confirmation unsent) implements OnRelease {}
+
+    /** Asks whether a file of the release may leave. */
+    record StartExport(long release) implements OnRelease {}
+
+    /** Reports that a file of the release has arrived at its destination. */
+    record FinishExport(long release) implements OnRelease {}
+
+    /** Asks whether messages of the release can have bounced. */
+    record LoadBounces(long release) implements OnRelease {}
+
+    record Prune(long release) implements OnRelease {}
+
+    record Remove(long release) implements OnRelease {}
+}

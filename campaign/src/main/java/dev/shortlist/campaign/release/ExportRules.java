@@ -1,0 +1,111 @@
+package dev.shortlist.campaign.release;
+
+import com.google.common.collect.Comparators;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.ContactCap;
+import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.eligibility.CapRule;
+import dev.shortlist.campaign.eligibility.HoldoutRule;
+import dev.shortlist.campaign.eligibility.Rule;
+import dev.shortlist.campaign.eligibility.WithheldRule;
+import dev.shortlist.campaign.history.DecisionTable;
+import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.Command;
+import dev.shortlist.campaign.ledger.LedgerEntry;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Json;
+import dev.shortlist.source.SourceDefinition;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What an export tests its release's recipients against, as it is at one moment.
+ *
+ * @param day today, on the clocks of the campaign's schedule if it has one
+ * @param definitions a digest of the settings, the consent rules and the sources that those read
+ * @param withheld the customers who were left out of other releases for the same date
+ */
+record ExportRules(
+        Release release,
+        Settings settings,
+        LocalDate day,
+        String definitions,
+        List<DecisionTable> withheld,
+        Optional<CapTest> caps) {
+    static ExportRules of(Exporter exporter, long id) {
+        ScoringEngine engine = exporter.engine();
+        Release release = exporter.releases().changes().apply(new Command.StartExport(id));
+        Settings settings = exporter.campaigns().settings();
+        Optional<Campaign> campaign =
+                exporter.campaigns().definitions().find(release.campaign()).map(Definitions.Entry::definition);
+        LocalDate day = campaign.map(Campaign::schedule)
+                .map(schedule -> schedule.localTime(engine.catalog().now()).toLocalDate())
+                .orElse(engine.catalog().today());
+        List<ContactCap> capsThen =
+                release.frozen().settings().capsOf(release.frozen().campaign());
+        List<ContactCap> capsNow =
+                settings.capsOf(campaign.orElse(release.frozen().campaign()));
+        List<LedgerEntry> history = exporter.releases()
+                .contacts(
+                        release.entity(),
+                        Stream.concat(capsThen.stream(), capsNow.stream()).toList(),
+                        release.date(),
+                        Comparators.max(release.date(), day));
+        List<Exclusion> consents = release.allConsents(exporter.campaigns());
+        List<Record> feeds = consents.stream()
+                .map(Exclusion::segment)
+                .filter(Objects::nonNull)
+                .map(engine.segments()::get)
+                .flatMap(segment -> Stream.of(segment, engine.sources().resolve(segment.source())))
+                .toList();
+        Optional<SourceDefinition> scored = Optional.ofNullable(engine.runs()
+                        .get(release.frozen().run())
+                        .spec()
+                        .source()
+                        .name())
+                .flatMap(engine.sources().definitions()::find)
+                .map(Definitions.Entry::definition);
+        List<DecisionTable> withheld =
+                new ArrayList<>(exporter.releases().leftOutOf(release.campaign(), release.date(), release.entity()));
+        withheld.removeAll(release.recipients().leftOut());
+        return new ExportRules(
+                release,
+                settings,
+                day,
+                Json.digest(List.of(settings, consents, feeds, scored.stream().toList())),
+                withheld,
+                CapTest.ofExport(release.entry(), capsThen, capsNow, day, history));
+    }
+
+    /** The rules to test besides consent. There are none if nothing has happened that the release did not allow for. */
+    List<Rule> further(Exporter exporter) {
+        return Stream.<Optional<? extends Rule>>of(
+                        Optional.of(new WithheldRule(withheld, exporter.engine()))
+                                .filter(unused -> !withheld.isEmpty()),
+                        settings.heldOut()
+                                .filter(unused -> !settings.heldOut()
+                                        .equals(release.frozen().settings().heldOut()))
+                                .map(HoldoutRule::new),
+                        caps.map(test ->
+                                new CapRule(test, settings.pastContacts(), exporter.releases(), exporter.engine())))
+                .<Rule>flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** Whether a list that passed these rules also passes the later ones. */
+    boolean covers(ExportRules later) {
+        return later.release.hasSameRecipientsAs(release)
+                && definitions.equals(later.definitions)
+                && withheld.equals(later.withheld)
+                && later.caps
+                        .map(test -> caps.filter(own -> own.covers(test)).isPresent())
+                        .orElse(true);
+    }
+}

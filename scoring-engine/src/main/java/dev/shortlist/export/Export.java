@@ -1,0 +1,80 @@
+package dev.shortlist.export;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.shortlist.catalog.Ref;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The permanent record of one list of customers that left Shortlist.
+ *
+ * @param subject the release or the run; for the holdout, the segment
+ * @param day the day on which it left, for contact caps
+ */
+public record Export(long id, Ref subject, String actor, Instant at, LocalDate day, Status status, Facts facts) {
+    /** Whether the list's files are in place. */
+    public enum Status {
+        /** They are being moved into place. */
+        RUNNING,
+        DONE,
+        /** The export broke off, and some of the list may have arrived. */
+        PARTIAL,
+        /** Nothing arrived, so the list has not left. */
+        FAILED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * @param destination null for a download
+     * @param detail the same in words, as the audit log and erasure receipts show it
+     */
+    public record Facts(
+            @Nullable String destination,
+            long count,
+            @Nullable String checksum,
+            String detail,
+            Contents contents) {}
+
+    /** Which of the subject's customers the list had. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+    @JsonSubTypes({
+        @JsonSubTypes.Type(name = "scores", value = Ranks.class),
+        @JsonSubTypes.Type(name = "rejects", value = Rejects.class),
+        @JsonSubTypes.Type(name = "holdout", value = HeldOut.class),
+        @JsonSubTypes.Type(name = "recipients", value = Sent.class)
+    })
+    public sealed interface Contents {}
+
+    /** The scores of a run from one rank to another. */
+    public record Ranks(
+            @JsonProperty("first_rank") long first,
+            @JsonProperty("last_rank") long last) implements Contents {}
+
+    /** Some or all of a run's rejects. */
+    public record Rejects() implements Contents {}
+
+    public record HeldOut() implements Contents {}
+
+    /**
+     * The customers whom a release selected for contact, without its first so many batches of withheld and bounced ones.
+     *
+     * @param written null if the export was made before catalog V8
+     */
+    public record Sent(
+            @JsonProperty("withholdings") int withholdings,
+            @JsonProperty("bounces") int bounces,
+            @JsonProperty("written") @Nullable Written written)
+            implements Contents {}
+
+    public boolean hasLeft() {
+        return status != Status.FAILED;
+    }
+}

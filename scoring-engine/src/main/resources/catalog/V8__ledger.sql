@@ -1,0 +1,42 @@
+-- A release's state is one of pending, ready, exported, rejected, cancelled and superseded.
+alter table releases add column state text not null default 'ready';
+update releases set state = case
+    when approval_status = 'REJECTED' then 'rejected'
+    when cancelled and (replaced_by is null or approval_status = 'PENDING') then 'cancelled'
+    when cancelled then 'superseded'
+    when approval_status = 'PENDING' then 'pending'
+    when exported_at is not null then 'exported'
+    else 'ready' end;
+create index releases_by_campaign on releases (campaign, send_date);
+
+-- For a revision, the last export of the revised release that its author confirmed as never sent.
+alter table releases add column confirmed_export bigint not null default 0;
+
+-- Every list of customers that has left. No row is ever deleted. The subject is written like "release 3".
+-- The status is running, done, partial or failed. The destination is null for a download.
+-- to_resume marks an export that a crash interrupted, until it has been written again or given up.
+create table exports (
+    id ${serial},
+    subject text not null,
+    actor text not null,
+    exported_at bigint not null,
+    export_day text not null,
+    destination text,
+    row_count bigint not null,
+    checksum text,
+    detail text not null,
+    contents text not null,
+    status text not null,
+    to_resume boolean not null default false,
+    lease_holder text,
+    lease_until bigint
+);
+create index exports_by_subject on exports (subject);
+create index exports_by_status on exports (status);
+
+-- When an admin last had a failed firing tried again.
+alter table firings add column retried_at bigint;
+
+-- The requests of jobs that are still queued.
+update jobs set work = replace(work, '"revise":', '"unsent":"NOT_GIVEN","revise":');
+update jobs set work = replace(replace(work, '"trust":"CHECKED"', '"confirmation":"NOT_GIVEN"'), '"trust":"CONFIRMED"', '"confirmation":"GIVEN"');
