@@ -8,6 +8,7 @@ import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Settings;
+import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
@@ -111,8 +112,13 @@ public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Re
                 contacts,
                 KeyJoin.Match.EXACT_OR_LOOSE,
                 offsets -> Verdict.REMOVE);
-        new FeedCheck(past.source(), Ref.source(past.source()), false, past.mayBeEmpty())
-                .apply(contacts, contacts.count(), CodeCounts.ofAnswers(matches), new FeedSizes(engine), findings);
+        new FeedCheck(
+                        past.source(),
+                        Ref.source(past.source()),
+                        FeedPolicy.Use.EXCLUSION,
+                        new FeedSizes(engine),
+                        findings)
+                .checkRecords(contacts, contacts.count(), CodeCounts.ofAnswers(matches), past.mayBeEmpty());
         return Optional.of(contacts);
     }
 }

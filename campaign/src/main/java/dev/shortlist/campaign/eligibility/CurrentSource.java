@@ -7,6 +7,7 @@ import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
@@ -71,12 +72,11 @@ public final class CurrentSource {
         long[] counts = CodeCounts.of(answers);
         long present = candidates.count() - candidates.rows().gaps();
         if (where != null && name != null) {
-            new FeedCheck(rule.name(), Ref.source(name), true, true)
-                    .applyToMatches(
-                            present - counts[FILTER_FALSE], candidates.run(), where, new FeedSizes(engine), findings);
+            new FeedCheck(rule.name(), Ref.source(name), FeedPolicy.Use.CONSENT, new FeedSizes(engine), findings)
+                    .checkMatches(present - counts[FILTER_FALSE], candidates.run(), where);
         }
         long missing = counts[MISSING] - candidates.rows().gaps();
-        if (5 * missing > present) {
+        if (FeedPolicy.lacksCustomers(missing, present)) {
             findings.block(
                     rule.name(),
                     String.format(

@@ -4,72 +4,63 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.campaign.candidates.KeyedValues;
+import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The signs that a feed which leaves people out is broken, as in the middle of a reload.
+ * Applies the {@link FeedPolicy} to one feed, and words what it finds.
  *
- * @param rule the name by which a user allows it all the same
- * @param feed its segment, or its source of past contacts
+ * @param rule the name by which a user allows the feed all the same
+ * @param feed a segment or a source
  */
-record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
-    /** A consent feed is suspect if it loses more than one key in so many, and also more than so many keys. */
-    private static final int CONSENT_LOSS_DIVISOR = 20;
-
-    private static final int CONSENT_LOSS_KEYS = 10;
-
+public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes sizes, Findings findings) {
     /**
-     * Returns whether the feed looks sound.
+     * Checks a feed that leaves people out, and returns whether it looks sound.
      *
      * @param matches how many customers of the run it has
      */
-    boolean apply(KeyedValues records, long size, long matches, FeedSizes sizes, Findings findings) {
-        List<Message> signs = new ArrayList<>();
-        if (records.keyless() > 0) {
-            signs.add(Message.of(String.format(
-                    Locale.ROOT,
-                    "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.",
-                    records.keyless())));
-        }
-        FeedSizes.Baseline before = sizes.of(feed);
-        long lost = before.largest() - size;
-        if (size == 0 && !mayBeEmpty) {
-            signs.add(Message.of("is empty. Check how it was loaded, and try again."));
-        } else if (consent && lost > CONSENT_LOSS_KEYS && CONSENT_LOSS_DIVISOR * lost > before.largest()) {
-            signs.add(shrunk(size, before.largest(), "at its largest"));
-        } else if (before.last() > 0 && 2 * size <= before.last()) {
-            signs.add(shrunk(size, before.last(), "when it was last used"));
-        } else if (!mayBeEmpty && matches == 0) {
-            signs.add(Message.of("matches nobody in the run. Check that its key is the one that the run has."));
-        }
-        signs.forEach(sign -> findings.block(
-                rule,
-                Message.of("The rule " + Names.quote(rule) + " reads " + feed + ", which ")
-                        .then(sign)));
-        findings.feeds.add(new Findings.Feed(feed, size, signs.isEmpty()));
-        return signs.isEmpty();
+    boolean checkRecords(KeyedValues records, long size, long matches, boolean mayBeEmpty) {
+        Optional<Message> keyless = Optional.of(records.keyless())
+                .filter(rows -> rows > 0)
+                .map(rows -> Message.of(String.format(
+                        Locale.ROOT,
+                        "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.",
+                        rows)));
+        Optional<Message> incomplete = size == 0 && !mayBeEmpty
+                ? Optional.of(Message.of("is empty. Check how it was loaded, and try again."))
+                : shrinkage(size)
+                        .or(() -> Optional.of(Message.of(
+                                        "matches nobody in the run. Check that its key is the one that the run has."))
+                                .filter(unused -> matches == 0 && !mayBeEmpty));
+        return note(size, Stream.concat(keyless.stream(), incomplete.stream()).toList());
+    }
+
+    /** Compares the feed's size with its baseline, and returns whether it looks sound. */
+    public boolean checkSize(long size) {
+        return note(size, shrinkage(size).stream().toList());
     }
 
     /** Catches faults that leave a feed's size unchanged: reformatted keys, or reset opt-out flags. */
-    void applyToMatches(long matches, Run run, @Nullable String where, FeedSizes sizes, Findings findings) {
+    void checkMatches(long matches, Run run, @Nullable String where) {
         SegmentDefinition scored = run.spec().segment();
         Ref ref = FeedSizes.matchesOf(feed, Json.digest(Arrays.asList(scored.source(), scored.where(), where)));
         long before = sizes.of(ref).last();
-        boolean halved = 2 * matches <= before && before - matches > CONSENT_LOSS_KEYS;
+        boolean halved = FeedPolicy.hasLostMatches(matches, before);
         if (halved) {
             findings.block(
                     rule,
                     orAccept(String.format(
                             Locale.ROOT,
-                            "The rule %s finds %,d opt-outs in the run, and found %,d when it was last used. The keys or values of %s may be broken. ",
+                            "The rule %s finds %,d opt-outs in the run, and found %,d when it was last used. The keys or values of %s may be broken.",
                             Names.quote(rule),
                             matches,
                             before,
@@ -78,14 +69,29 @@ record FeedCheck(String rule, Ref feed, boolean consent, boolean mayBeEmpty) {
         findings.feeds.add(new Findings.Feed(ref, matches, !halved));
     }
 
-    private Message shrunk(long size, long before, String when) {
-        return orAccept(String.format(
-                Locale.ROOT,
-                "has %,d %s, and had %,d %s. Its feed may be broken.",
-                size,
-                feed.kind().equals("segment") ? "keys" : "rows",
-                before,
-                when));
+    private boolean note(long size, List<Message> signs) {
+        signs.forEach(this::block);
+        findings.feeds.add(new Findings.Feed(feed, size, signs.isEmpty()));
+        return signs.isEmpty();
+    }
+
+    private void block(Message sign) {
+        boolean isRule = use == FeedPolicy.Use.CONSENT || use == FeedPolicy.Use.EXCLUSION;
+        findings.block(
+                rule,
+                Message.of((isRule ? "The rule " + Names.quote(rule) : "The list") + " reads " + feed + ", which ")
+                        .then(sign));
+    }
+
+    private Optional<Message> shrinkage(long size) {
+        return FeedPolicy.shrinkage(use, size, sizes.of(feed))
+                .map(loss -> orAccept(String.format(
+                        Locale.ROOT,
+                        "has %,d %s, and had %,d %s. Its feed may be broken.",
+                        size,
+                        feed.kind().equals("segment") && use != FeedPolicy.Use.HOLDOUT ? "keys" : "rows",
+                        loss.before(),
+                        loss.when())));
     }
 
     private Message orAccept(String sign) {

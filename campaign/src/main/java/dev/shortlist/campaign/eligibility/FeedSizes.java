@@ -1,21 +1,15 @@
 package dev.shortlist.campaign.eligibility;
 
-import dev.shortlist.Message;
-import dev.shortlist.Remedy;
 import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.feed.FeedPolicy.Baseline;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** How large each feed has been, which is what it is compared with. A feed that was only allowed never lowers that. */
 public final class FeedSizes {
-    private static final int FEW_ROWS = 10;
-
-    /** The size of a feed when it last passed its checks, and the most that it has had. */
-    public record Baseline(long last, long largest) {}
 
     private final ScoringEngine engine;
     private final Catalog catalog;
@@ -25,7 +19,7 @@ public final class FeedSizes {
         catalog = engine.catalog();
     }
 
-    /** Under which it is kept how many customers a feed matched, in runs of one kind. */
+    /** The catalog key under which a feed's last match count in runs of one kind is stored. */
     static Ref matchesOf(Ref feed, String runs) {
         return new Ref("matches", "of " + feed + " in " + runs);
     }
@@ -40,43 +34,14 @@ public final class FeedSizes {
                         .sizesInFirstVersion(feed).stream()
                                 .map(size -> new Baseline(size, size))
                                 .reduce(
-                                        new Baseline(0, 0),
+                                        Baseline.NONE,
                                         (before, next) ->
-                                                new Baseline(next.last, Math.max(before.largest, next.largest))));
-    }
-
-    /**
-     * Blocks a list that is made from a source or a segment which has shrunk since it was last used, as in the middle
-     * of a reload.
-     *
-     * @param percent how much of it may go; up to ten rows always may
-     */
-    public void checkLoss(Ref feed, long size, int percent, Findings findings) {
-        long before = of(feed).last;
-        boolean shrunk = before - size > FEW_ROWS && 100 * (before - size) > percent * before;
-        if (shrunk) {
-            findings.block(
-                    feed.name(),
-                    Message.of(String.format(
-                                    Locale.ROOT,
-                                    "The list reads %s, which has %,d rows, and had %,d when it was last used. If it is being loaded, wait for that. If it has really shrunk, an admin accepts that with: ",
-                                    feed,
-                                    size,
-                                    before))
-                            .then(Remedy.accept(feed.kind(), feed.name()))
-                            .then("."));
-        }
-        findings.feeds.add(new Findings.Feed(feed, size, !shrunk));
+                                                new Baseline(next.last(), Math.max(before.largest(), next.largest()))));
     }
 
     /** Notes what a release or an export saw, in the transaction that commits it. */
     public void record(Findings findings) {
-        for (Findings.Feed feed : findings.feeds) {
-            Baseline before = of(feed.ref());
-            set(
-                    feed.ref(),
-                    new Baseline(feed.sound() ? feed.size() : before.last, Math.max(feed.size(), before.largest)));
-        }
+        findings.feeds.forEach(feed -> set(feed.ref(), of(feed.ref()).after(feed.size(), feed.sound())));
     }
 
     /** Reads a segment as an exclusion would, and counts its keys. */
@@ -106,7 +71,7 @@ public final class FeedSizes {
     public void lower(Ref feed, long rows) {
         catalog.change(handle -> {
             Baseline before = of(feed);
-            set(feed, new Baseline(Math.max(0, before.last - rows), Math.max(0, before.largest - rows)));
+            set(feed, new Baseline(Math.max(0, before.last() - rows), Math.max(0, before.largest() - rows)));
         });
     }
 
@@ -124,7 +89,7 @@ public final class FeedSizes {
                 "insert into feed_sizes (feed, last_size, largest_size) values (?, ?, ?)"
                         + " on conflict (feed) do update set last_size = excluded.last_size, largest_size = excluded.largest_size",
                 feed.toString(),
-                baseline.last,
-                baseline.largest));
+                baseline.last(),
+                baseline.largest()));
     }
 }

@@ -9,6 +9,7 @@ import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Entities;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.Source;
@@ -36,10 +37,10 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
         long size = KeyJoin.countKeys(members);
 
         long matches = CodeCounts.ofAnswers(answers);
-        FeedCheck check = new FeedCheck(name(), Ref.segment(segment), exclusion.consent(), exclusion.mayBeEmpty());
-        boolean sound = check.apply(members, size, matches, new FeedSizes(engine), findings);
-        if (exclusion.consent() && sound) {
-            check.applyToMatches(matches, candidates.run(), exclusion.matchOn(), new FeedSizes(engine), findings);
+        FeedPolicy.Use use = exclusion.consent() ? FeedPolicy.Use.CONSENT : FeedPolicy.Use.EXCLUSION;
+        FeedCheck check = new FeedCheck(name(), Ref.segment(segment), use, new FeedSizes(engine), findings);
+        if (check.checkRecords(members, size, matches, exclusion.mayBeEmpty()) && exclusion.consent()) {
+            check.checkMatches(matches, candidates.run(), exclusion.matchOn());
         }
         return answers;
     }

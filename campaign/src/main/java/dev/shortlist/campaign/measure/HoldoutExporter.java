@@ -3,8 +3,10 @@ package dev.shortlist.campaign.measure;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Holdout;
+import dev.shortlist.campaign.eligibility.FeedCheck;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
@@ -21,8 +23,6 @@ import org.apache.spark.sql.functions;
 
 /** Writes out the keys of a segment's held-out customers, so that other channels can leave them alone too. */
 public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
-    /** As for a run. */
-    private static final int MOST_LOSS_PERCENT = 20;
 
     /** @param leaving runs before anyone can see the list */
     public Written export(String segment, List<String> allowed, Destination destination, Consumer<Written> leaving) {
@@ -44,7 +44,8 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
             }
             Findings findings = new Findings(allowed);
             FeedSizes sizes = new FeedSizes(engine);
-            sizes.checkLoss(Ref.segment(segment), members.keys().count(), MOST_LOSS_PERCENT, findings);
+            new FeedCheck(segment, Ref.segment(segment), FeedPolicy.Use.HOLDOUT, sizes, findings)
+                    .checkSize(members.keys().count());
             findings.throwIfBlocked();
             Column key = functions.col(StoredRows.KEY);
             StoredRows held = new SortedFiles(

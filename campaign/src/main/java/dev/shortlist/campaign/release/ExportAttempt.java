@@ -9,10 +9,12 @@ import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.eligibility.Eligibility;
+import dev.shortlist.campaign.eligibility.FeedCheck;
 import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.eligibility.Retest;
 import dev.shortlist.campaign.eligibility.Rule;
+import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.Decision;
 import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.DecisionTable;
@@ -47,13 +49,6 @@ import org.jspecify.annotations.Nullable;
  * never arrived does not make its release exported.
  */
 final class ExportAttempt {
-    /** A source of the layout looks half loaded if it lacks more than one recipient in so many, and also more than so many. */
-    private static final int MISSING_DIVISOR = 5;
-
-    private static final int MISSING_KEYS = 10;
-
-    /** Or if it lacks any, and has lost more than this share of its rows. */
-    private static final int MOST_LOSS_PERCENT = 5;
 
     private final Exporter exporter;
     private final ScoringEngine engine;
@@ -150,11 +145,10 @@ final class ExportAttempt {
                     source,
                     Names.list(columns)));
         }
-        // A source that has all of this list may be of any size.
-        new FeedSizes(engine)
-                .checkLoss(Ref.source(source), lookup.size(), missing == 0 ? 100 : MOST_LOSS_PERCENT, findings);
+        FeedPolicy.Use use = missing == 0 ? FeedPolicy.Use.COMPLETE_LOOKUP : FeedPolicy.Use.INCOMPLETE_LOOKUP;
+        new FeedCheck(source, Ref.source(source), use, new FeedSizes(engine), findings).checkSize(lookup.size());
         if (missing > 0) {
-            if (missing == count || (missing > MISSING_KEYS && MISSING_DIVISOR * missing > count)) {
+            if (FeedPolicy.lacksRecipients(missing, count)) {
                 findings.block(
                         source,
                         String.format(

@@ -1,0 +1,73 @@
+package dev.shortlist.campaign.feed;
+
+import java.util.Optional;
+
+/** Decides whether a source that a list depends on looks broken, as it does in the middle of a reload. */
+public final class FeedPolicy {
+    /** A loss of up to this many rows or keys is too small to judge by its share. */
+    private static final int FEW = 10;
+
+    private static final int MAX_CONSENT_LOSS_PERCENT = 5;
+    private static final int MAX_LOOKUP_LOSS_PERCENT = 5;
+    private static final int MAX_MISSING_PERCENT = 20;
+
+    /** What a feed is read for. */
+    public enum Use {
+        CONSENT,
+        /** Any other exclusion, or past contacts. */
+        EXCLUSION,
+        /** A source of a layout that lacks some of the list. */
+        INCOMPLETE_LOOKUP,
+        /** A source of a layout that has all of the list, and so may be of any size. */
+        COMPLETE_LOOKUP,
+        /** The segment whose holdout is exported. */
+        HOLDOUT
+    }
+
+    /** The size of a feed when it last passed its checks, and the most that it has had. */
+    public record Baseline(long last, long largest) {
+        public static final Baseline NONE = new Baseline(0, 0);
+
+        /** A feed that failed its checks, and was only allowed, never lowers its baseline. */
+        public Baseline after(long size, boolean sound) {
+            return new Baseline(sound ? size : last, Math.max(size, largest));
+        }
+    }
+
+    /** @param when ends a sentence such as "It had 500 rows ..." */
+    public record Shrinkage(long before, String when) {}
+
+    private FeedPolicy() {}
+
+    public static Optional<Shrinkage> shrinkage(Use use, long size, Baseline baseline) {
+        if (use == Use.CONSENT && hasLost(baseline.largest, size, MAX_CONSENT_LOSS_PERCENT)) {
+            return Optional.of(new Shrinkage(baseline.largest, "at its largest"));
+        }
+        boolean shrunk = switch (use) {
+            case CONSENT, EXCLUSION -> baseline.last > 0 && 2 * size <= baseline.last;
+            case INCOMPLETE_LOOKUP -> hasLost(baseline.last, size, MAX_LOOKUP_LOSS_PERCENT);
+            case COMPLETE_LOOKUP -> false;
+            case HOLDOUT -> hasLost(baseline.last, size, MAX_MISSING_PERCENT);
+        };
+        return shrunk ? Optional.of(new Shrinkage(baseline.last, "when it was last used")) : Optional.empty();
+    }
+
+    /** Whether a consent rule finds far fewer opt-outs in a run than before, as when its keys were reformatted. */
+    public static boolean hasLostMatches(long matches, long before) {
+        return 2 * matches <= before && before - matches > FEW;
+    }
+
+    /** Whether too many of a run's customers are no longer in the run's source. */
+    public static boolean lacksCustomers(long missing, long customers) {
+        return 100 * missing > MAX_MISSING_PERCENT * customers;
+    }
+
+    /** Whether a source of a layout lacks too many of the list's recipients. */
+    public static boolean lacksRecipients(long missing, long recipients) {
+        return (missing > 0 && missing == recipients) || hasLost(recipients, recipients - missing, MAX_MISSING_PERCENT);
+    }
+
+    private static boolean hasLost(long before, long now, int percent) {
+        return before - now > FEW && 100 * (before - now) > percent * before;
+    }
+}
