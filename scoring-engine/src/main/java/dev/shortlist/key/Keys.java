@@ -6,10 +6,12 @@ import com.google.common.base.CharMatcher;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Field;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -26,8 +28,15 @@ public final class Keys {
     private static final XXHash64 XXH64 = XXHashFactory.fastestJavaInstance().hash64();
     private static final int LONGEST_NUMBER = 20;
 
-    private static final CharMatcher PADDING =
-            CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff")).precomputed();
+    private static final int MIN_PHONE_DIGITS = 7;
+    private static final Pattern SCHEME = Pattern.compile("^(?i:mailto|tel):\\s*");
+    private static final CharMatcher PADDING = CharMatcher.whitespace();
+    private static final CharMatcher INVISIBLE = CharMatcher.forPredicate(
+                    letter -> letter > 0x7f && Character.getType(letter) == Character.FORMAT)
+            .precomputed();
+    private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+    private static final CharMatcher IN_PHONE_NUMBER =
+            DIGIT.or(PADDING).or(CharMatcher.anyOf("+().-/\u2010\u2011\u2013")).precomputed();
     private static final CharMatcher SPACE = CharMatcher.is(' ');
     private static final CharMatcher ZERO = CharMatcher.is('0');
 
@@ -76,16 +85,40 @@ public final class Keys {
         return SPACE.trimFrom(key);
     }
 
-    /** A key without what other tools do to one: letter case, leading zeros, a trailing ".0" and a leading apostrophe. */
+    /**
+     * A key without what other systems do to one: letter case, leading zeros, a trailing ".0", a leading apostrophe,
+     * invisible marks, {@code ="..."}, {@code mailto:}, the display name around an address, and the punctuation and the
+     * {@code +} or {@code 00} of a phone number.
+     */
     public static String loose(String key) {
-        String text = PADDING.trimFrom(key);
+        String text = PADDING.trimFrom(INVISIBLE.removeFrom(key));
         text = text.startsWith("'") ? text.substring(1) : text;
+        if (text.length() > 2 && text.startsWith("=\"") && text.endsWith("\"")) {
+            text = PADDING.trimFrom(text.substring(2, text.length() - 1));
+        }
+        if (text.endsWith(">") && text.indexOf('@', text.lastIndexOf('<')) > 0) {
+            text = PADDING.trimFrom(text.substring(text.lastIndexOf('<') + 1, text.length() - 1));
+        }
+        text = text.indexOf(':') < 0 ? text : SCHEME.matcher(text).replaceFirst("");
         String withoutZeros = ZERO.trimTrailingFrom(text);
-        text = withoutZeros.endsWith(".") && withoutZeros.length() < text.length()
-                ? withoutZeros.substring(0, withoutZeros.length() - 1)
-                : text;
+        if (withoutZeros.endsWith(".") && withoutZeros.length() < text.length() && !isDottedPhoneNumber(text)) {
+            text = withoutZeros.substring(0, withoutZeros.length() - 1);
+        }
+        if (!DIGIT.matchesAllOf(text) && isPhoneNumber(text)) {
+            text = DIGIT.retainFrom(text.replace("(0)", ""));
+        }
         text = ZERO.trimLeadingFrom(text);
         return text.isEmpty() ? "0" : text.toLowerCase(Locale.ROOT);
+    }
+
+    /** A negative number is none, so that -1234567 stays apart from 1234567. */
+    private static boolean isPhoneNumber(String text) {
+        return IN_PHONE_NUMBER.matchesAllOf(text) && !text.startsWith("-") && DIGIT.countIn(text) >= MIN_PHONE_DIGITS;
+    }
+
+    /** In 202.555.0000 the zeros are digits of the number, and no decimal places. */
+    private static boolean isDottedPhoneNumber(String text) {
+        return text.indexOf('.') != text.lastIndexOf('.') && isPhoneNumber(text);
     }
 
     /** The same for a column of text. */

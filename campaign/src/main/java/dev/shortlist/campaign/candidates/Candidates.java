@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.candidates;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Preconditions;
 import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
@@ -7,6 +9,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.key.KeyForms;
 import dev.shortlist.key.Keys;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.SourceSpelling;
@@ -24,6 +27,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +44,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +90,7 @@ public final class Candidates implements AutoCloseable {
     private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(() -> keep(numbers(Spark.column("score"))));
     private final List<JavaRDD<?>> kept = new ArrayList<>();
     private final Map<String, JavaRDD<long[]>> ids = new HashMap<>();
+    private final Map<JavaRDD<long[]>, CollectionAccumulator<KeyForms>> forms = new IdentityHashMap<>();
 
     public Candidates(ScoringEngine engine, Run run) {
         this(engine, run, List.of(), List.of());
@@ -257,14 +263,21 @@ public final class Candidates implements AutoCloseable {
     public JavaRDD<long[]> ids(String rule, @Nullable String column) {
         String name =
                 column == null ? table.requireKey() : usingKept(rule, List.of(column), () -> table.column(column));
-        return ids.computeIfAbsent(
-                name,
-                unused -> keep(perRow(
-                        column == null
-                                ? trimmed(table.rows(), name)
-                                : usingKept(rule, List.of(name), () -> KeyColumn.of(table, name)),
-                        2,
-                        KeyIds::of)));
+        return ids.computeIfAbsent(name, unused -> {
+            JavaRDD<long[]> hashed = perRow(
+                    column == null
+                            ? trimmed(table.rows(), name)
+                            : usingKept(rule, List.of(name), () -> KeyColumn.of(table, name)),
+                    2,
+                    KeyIds::of);
+            keep(hashed);
+            return hashed;
+        });
+    }
+
+    /** The forms of the keys behind some {@link #ids}, once a job has read those. */
+    public KeyForms formsOf(JavaRDD<long[]> read) {
+        return KeyForms.union(requireNonNull(forms.get(read)).value());
     }
 
     /** A column of stored keys as their identity. */
@@ -280,12 +293,12 @@ public final class Candidates implements AutoCloseable {
         return perRow(
                 Spark.column(table.requireKey()),
                 1,
-                (row, type, keys, hashes, at) -> hashes[at] = row.isNull(0) ? 0 : keys.hash(row, type, seed));
+                (row, type, keys, unused, hashes, at) -> hashes[at] = row.isNull(0) ? 0 : keys.hash(row, type, seed));
     }
 
     /** Turns a row's first cell into some longs. */
     private interface Hasher extends Serializable {
-        void hash(Cells row, Field.Type type, Keys keys, long[] hashes, int at);
+        void hash(Cells row, Field.Type type, Keys keys, KeyForms forms, long[] hashes, int at);
     }
 
     private JavaRDD<long[]> perRow(Column column, int width, Hasher hasher) {
@@ -293,17 +306,22 @@ public final class Candidates implements AutoCloseable {
                         "key", table.rows().select(column).schema().fields()[0].dataType())
                 .type();
         Layout shape = layout;
-        return column(column)
+        CollectionAccumulator<KeyForms> seen = context.sc().collectionAccumulator();
+        JavaRDD<long[]> all = column(column)
                 .mapPartitionsWithIndex(
                         (partition, rows) -> {
                             long[] hashes = new long[width * shape.size(partition)];
                             Keys keys = new Keys();
+                            KeyForms own = new KeyForms();
+                            seen.add(own);
                             for (int at = 0; at < hashes.length; at += width) {
-                                hasher.hash(rows.next(), type, keys, hashes, at);
+                                hasher.hash(rows.next(), type, keys, own, hashes, at);
                             }
                             return List.of(hashes).iterator();
                         },
                         true);
+        forms.put(all, seen);
+        return all;
     }
 
     public JavaRDD<double[]> scores() {

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.candidates;
 
+import dev.shortlist.key.KeyForms;
 import dev.shortlist.key.Keys;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Field;
@@ -21,14 +22,21 @@ public final class KeyIds {
     private long[] ids = new long[16];
     private int count;
 
-    /** Puts the id of a row's first cell at that place and the next. */
-    static void of(Cells row, Field.Type type, Keys keys, long[] ids, int at) {
-        if (!row.isNull(0)) {
-            ids[at] = type == Field.Type.INTEGER
-                    ? keys.hash(row, type, LOOSE_SEED)
-                    : Keys.hash(Keys.loose(row.getString(0)), LOOSE_SEED);
-            ids[at + 1] = keys.hash(row, type, EXACT_SEED);
+    /** Puts the id of a row's first cell at that place and the next, and adds the key's form to {@code forms}. */
+    static void of(Cells row, Field.Type type, Keys keys, KeyForms forms, long[] ids, int at) {
+        if (row.isNull(0)) {
+            return;
         }
+        if (type == Field.Type.INTEGER) {
+            ids[at] = keys.hash(row, type, LOOSE_SEED);
+            forms.add(row.getLong(0));
+        } else {
+            String key = row.getString(0);
+            String loose = Keys.loose(key);
+            ids[at] = Keys.hash(loose, LOOSE_SEED);
+            forms.add(key, loose);
+        }
+        ids[at + 1] = keys.hash(row, type, EXACT_SEED);
     }
 
     public static boolean isBlank(long[] ids, int row) {

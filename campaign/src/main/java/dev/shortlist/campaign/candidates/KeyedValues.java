@@ -1,17 +1,20 @@
 package dev.shortlist.campaign.candidates;
 
+import dev.shortlist.key.KeyForms;
 import dev.shortlist.key.Keys;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.StoredRows;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.util.CollectionAccumulator;
 
 /**
  * Keys from outside a run, each with a small number, read once and held on the executors.
@@ -19,7 +22,7 @@ import org.apache.spark.sql.Row;
  * @param chunks three longs for each: its {@link KeyIds id}, then the number
  * @param count how many have a key, and {@code keyless} how many more had none
  */
-public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless) {
+public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless, KeyForms forms) {
     private static final int CHUNK = 1 << 17;
 
     /**
@@ -28,14 +31,18 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless) {
      */
     public static KeyedValues of(UnaryOperator<JavaRDD<long[]>> keep, Dataset<Row> pairs) {
         Field.Type type = Field.of("key", pairs.schema().fields()[0].dataType()).type();
-        JavaRDD<long[]> chunks = keep.apply(Cells.of(pairs).mapPartitions(source -> {
+        JavaRDD<Cells> rows = Cells.of(pairs);
+        CollectionAccumulator<KeyForms> forms = rows.context().collectionAccumulator();
+        JavaRDD<long[]> chunks = keep.apply(rows.mapPartitions(source -> {
             Keys keys = new Keys();
-            return Stream.generate(() -> nextChunk(source, keys, type))
+            KeyForms own = new KeyForms();
+            forms.add(own);
+            return Stream.generate(() -> nextChunk(source, keys, own, type))
                     .takeWhile(chunk -> chunk.length > 0)
                     .iterator();
         }));
         long[] counts = chunks.map(KeyedValues::count).fold(new long[2], CodeCounts::plus);
-        return new KeyedValues(chunks, counts[0], counts[1]);
+        return new KeyedValues(chunks, counts[0], counts[1], KeyForms.union(forms.value()));
     }
 
     /** The keys of rows that Shortlist stored, which version 0.1.0 did with the spaces around them. */
@@ -43,12 +50,12 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless) {
         return of(candidates::keep, rows.select(Candidates.trimmed(rows, StoredRows.KEY), value));
     }
 
-    private static long[] nextChunk(Iterator<Cells> rows, Keys keys, Field.Type type) {
+    private static long[] nextChunk(Iterator<Cells> rows, Keys keys, KeyForms forms, Field.Type type) {
         long[] chunk = new long[rows.hasNext() ? 3 * CHUNK : 0];
         int at = 0;
         for (; at < chunk.length && rows.hasNext(); at += 3) {
             Cells row = rows.next();
-            KeyIds.of(row, type, keys, chunk, at);
+            KeyIds.of(row, type, keys, forms, chunk, at);
             chunk[at + 2] = row.getInt(1);
         }
         return at == chunk.length ? chunk : Arrays.copyOf(chunk, at);
@@ -63,6 +70,10 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless) {
     }
 
     public KeyedValues plus(KeyedValues other) {
-        return new KeyedValues(chunks.union(other.chunks), count + other.count, keyless + other.keyless);
+        return new KeyedValues(
+                chunks.union(other.chunks),
+                count + other.count,
+                keyless + other.keyless,
+                KeyForms.union(List.of(forms, other.forms)));
     }
 }

@@ -47,9 +47,8 @@ public final class CurrentSource {
     }
 
     private JavaRDD<byte[]> read(Exclusion rule, Candidates candidates, Findings findings) {
-        Source scored = candidates.run().spec().source();
-        String name = scored.name();
-        Source source = name == null ? scored : engine.sources().resolve(name);
+        Source source = of(engine, candidates.run());
+        String name = source.name();
         String where = rule.where();
         if (where == null && isAsScored(source, candidates.run())) {
             return candidates.filled(FILTER_FALSE);
@@ -89,6 +88,12 @@ public final class CurrentSource {
                             source.title()));
         }
         return answers;
+    }
+
+    /** The run's source as it is defined now. */
+    static Source of(ScoringEngine engine, Run run) {
+        Source scored = run.spec().source();
+        return scored.name() == null ? scored : engine.sources().resolve(scored.name());
     }
 
     private boolean isAsScored(Source source, Run run) {

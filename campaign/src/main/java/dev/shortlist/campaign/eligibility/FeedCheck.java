@@ -7,12 +7,14 @@ import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
+import dev.shortlist.key.KeyForms;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +69,20 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                             feed)));
         }
         findings.feeds.add(new Findings.Feed(ref, matches, !halved));
+    }
+
+    /** @param inSource the forms in the run's whole source, which also has the customers outside the run's segment */
+    void checkForms(KeyForms forms, KeyForms inRun, Supplier<KeyForms> inSource) {
+        forms.foreignTo(inRun)
+                .flatMap(unused -> forms.foreignTo(KeyForms.union(List.of(inRun, inSource.get()))))
+                .ifPresent(
+                        key -> block(
+                                Message.of("has keys in a form that no customer's key has, such as ")
+                                        .thenValue(key)
+                                        .then(", where the customers have keys such as ")
+                                        .thenValue(inRun.example().orElseThrow())
+                                        .then(
+                                                ". Those opt-outs can match nobody. Spell them as the customers' source does, or take out the rows that are no customer's.")));
     }
 
     private boolean note(long size, List<Message> signs) {

@@ -5,6 +5,7 @@ import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.key.KeyForms;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.KeyColumn;
@@ -98,6 +99,20 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                         .select(readable, rows.value.cast(DataTypes.IntegerType), table.readError());
                 return new Feed(KeyedValues.of(keep, pairs), table.entity(source.definition()));
             });
+        }
+    }
+
+    /** The forms of a column's values in all of a source; of its key, if the column is null or the source lacks it. */
+    KeyForms formsIn(Source source, @Nullable String column) {
+        try (Table table = engine.sources().openWhole(source)) {
+            String name =
+                    column == null || Names.matches(column, table.columns()).isEmpty()
+                            ? table.requireKey()
+                            : table.column(column);
+            return table.read(() -> KeyedValues.of(
+                            UnaryOperator.identity(),
+                            table.rows().select(KeyColumn.of(table, name), functions.lit(0), table.readError()))
+                    .forms());
         }
     }
 

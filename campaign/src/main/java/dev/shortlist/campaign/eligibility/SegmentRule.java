@@ -27,8 +27,9 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
         String segment = requireNonNull(exclusion.segment());
         JavaRDD<long[]> ids = candidates.ids(name(), exclusion.matchOn());
         Source scored = exclusion.matchOn() == null ? candidates.run().spec().source() : null;
+        FeedReader reader = new FeedReader(engine, candidates::keep);
         KeyedValues members = FeedReader.forRule(name(), () -> {
-            FeedReader.Feed feed = new FeedReader(engine, candidates::keep).members(segment, scored);
+            FeedReader.Feed feed = reader.members(segment, scored);
             requireMatchable(exclusion, "Segment " + segment, feed.entity(), candidates);
             return feed.records();
         });
@@ -41,6 +42,10 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
         FeedCheck check = new FeedCheck(name(), Ref.segment(segment), use, new FeedSizes(engine), findings);
         if (check.checkRecords(members, size, matches, exclusion.mayBeEmpty()) && exclusion.consent()) {
             check.checkMatches(matches, candidates.run(), exclusion.matchOn());
+            check.checkForms(
+                    members.forms(),
+                    candidates.formsOf(ids),
+                    () -> reader.formsIn(CurrentSource.of(engine, candidates.run()), exclusion.matchOn()));
         }
         return answers;
     }
