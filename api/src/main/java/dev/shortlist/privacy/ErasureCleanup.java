@@ -101,7 +101,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         String source = upload.source();
         if (definition != null && source != null) {
             try {
-                long rows = uploads.erase(file, definition, keys);
+                long rows = uploads.erase(file, definition, upload.current() ? source : null, keys);
                 if (rows > 0) {
                     removed.merge(source, rows, Long::sum);
                     if (upload.current()) {

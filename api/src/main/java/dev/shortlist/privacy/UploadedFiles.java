@@ -5,6 +5,7 @@ import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.erasure.ErasedRows;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
 import dev.shortlist.source.csv.CustomerRows;
@@ -56,9 +57,17 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
         return new Upload(file, source, definition, reader.isPresent());
     }
 
-    /** Returns how many rows went. */
-    public long erase(String file, SourceDefinition definition, ErasedKeys keys) {
-        long rows = rowsOf(file, definition, keys::contains).remove(engine.catalog()::withFileLock);
+    /**
+     * Returns how many rows went.
+     *
+     * @param source the source that reads the file, or is about to; null for a file that has been replaced
+     */
+    public long erase(String file, SourceDefinition definition, @Nullable String source, ErasedKeys keys) {
+        long rows = rowsOf(file, definition, keys::contains)
+                .remove(
+                        engine.catalog()::withFileLock,
+                        gone -> Optional.ofNullable(source)
+                                .ifPresent(name -> new ErasedRows(engine.folder(), name).add(entity, keys, gone)));
         if (rows > 0) {
             engine.sources().uploads().markShortened(file);
         }

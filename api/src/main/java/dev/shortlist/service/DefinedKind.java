@@ -7,7 +7,6 @@ import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Permission;
 import dev.shortlist.access.Protection;
-import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
@@ -121,10 +120,8 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
 
     /** Whether the caller may change or add the definition of this name. */
     public Permission permission(Caller caller, String name) {
-        boolean definedByAdmin = definitions
-                .find(name)
-                .filter(entry -> entry.definedBy().equals(Role.ADMIN.toString()))
-                .isPresent();
+        boolean definedByAdmin =
+                definitions.find(name).filter(Definitions.Entry::isAdmins).isPresent();
         return caller.may()
                 .changeDefinition(
                         new Ref(name(), name), isOpenToModeler(caller, name), definedByAdmin, () -> protectionOf(name));

@@ -1,5 +1,7 @@
 package dev.shortlist.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -7,6 +9,7 @@ import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** An admin's word that a feed which has shrunk is right. */
@@ -33,10 +36,11 @@ public final class FeedService {
         }
         FeedSizes sizes = new FeedSizes(engine);
         return () -> {
-            long size =
-                    feed.kind().equals("segment") ? sizes.sizeOfSegment(feed.name()) : sizes.sizeOfSource(feed.name());
+            Map<Ref, Long> now = sizes.measure(feed);
+            long size = requireNonNull(now.get(feed));
             return engine.catalog().write(handle -> {
-                long largest = sizes.accept(feed, size).largest();
+                long largest = sizes.of(feed).largest();
+                now.forEach(sizes::accept);
                 audit.record(caller, "accepted", feed, "a size of " + size + ", after " + largest + " at its largest");
                 return new Accepted(feed.kind(), feed.name(), size, largest);
             });

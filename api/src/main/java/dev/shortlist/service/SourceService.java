@@ -12,6 +12,7 @@ import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.erasure.ErasedRows;
 import dev.shortlist.privacy.UploadedFiles;
 import dev.shortlist.segment.SourcePreview;
 import dev.shortlist.source.Source;
@@ -163,7 +164,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         return engine.committer().run(attempt -> {
             ErasedKeys erased = engine.erasures().of(source.entity()).keys();
             if (!erased.isEmpty()) {
-                removed.addAndGet(new UploadedFiles(engine, source.entity()).erase(file, source, erased));
+                removed.addAndGet(new UploadedFiles(engine, source.entity()).erase(file, source, upload.name, erased));
             }
             return attempt.commit(() -> {
                 if (!engine.folder().exists(file)) {
@@ -239,6 +240,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         engine.catalog().afterCommit(() -> {
             upload.ifPresent(engine.sources().uploads()::deleteIfUnused);
             engine.sources().uploads().deleteAllOf(name);
+            new ErasedRows(engine.folder(), name).delete();
         });
     }
 

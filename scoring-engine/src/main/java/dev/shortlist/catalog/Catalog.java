@@ -33,7 +33,7 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last migration. All but {@link ExportsMigration} are files in resources/catalog. */
-    static final int SCHEMA_VERSION = 9;
+    static final int SCHEMA_VERSION = 10;
 
     static final String SQLITE = "jdbc:sqlite:";
     private static final String SCHEMA = "shortlist";

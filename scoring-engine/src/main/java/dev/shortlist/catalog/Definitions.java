@@ -28,7 +28,11 @@ public final class Definitions<T> {
      * @param definedBy the role that it belongs to
      * @param version differs whenever the definition does
      */
-    public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {}
+    public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {
+        public boolean isAdmins() {
+            return definedBy.equals("admin");
+        }
+    }
 
     private final Catalog catalog;
     private final String kind;

@@ -90,7 +90,7 @@ public final class ErasedKeys implements Serializable {
                 keys.stream().mapToInt(key -> (int) Keys.hash(key, seed)))));
     }
 
-    static ErasedKeys union(Collection<ErasedKeys> all) {
+    public static ErasedKeys union(Collection<ErasedKeys> all) {
         return new ErasedKeys(all.stream()
                 .flatMap(keys -> keys.groups.stream())
                 .collect(Collectors.groupingBy(group -> group.salt, LinkedHashMap::new, Collectors.toList()))

@@ -16,8 +16,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 
 /**
- * Stops the erasure of a key that is most likely a customer's in another spelling. That would leave the customer in
- * place, and could delete their opt-out, which matches loosely.
+ * Stops the erasure of a key that is most likely a customer's in another spelling. That would leave the customer in place.
  *
  * @param stored the customers to compare with
  */

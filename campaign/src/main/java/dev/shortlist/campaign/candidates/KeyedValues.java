@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
@@ -67,6 +68,14 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless, KeyF
             counts[(chunk[at] | chunk[at + 1]) == 0 ? 1 : 0]++;
         }
         return counts;
+    }
+
+    /** How many of the records have this number. */
+    public long countOf(int value) {
+        return chunks.map(chunk -> IntStream.range(0, chunk.length / 3)
+                        .filter(at -> chunk[3 * at + 2] == value)
+                        .count())
+                .fold(0L, Long::sum);
     }
 
     public KeyedValues plus(KeyedValues other) {

@@ -15,7 +15,6 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.ledger.CapTest;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.source.Table;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,9 +43,8 @@ public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Re
         List<Release> history = test.others().stream()
                 .map(other -> releases.get(other.release()))
                 .toList();
-        if (Table.isRowEntity(candidates.entity())) {
-            findings.warn(
-                    "The run has no key, so the cap counts only the releases of this very file. Set the key of its source.");
+        if (!Rule.isKeyed(candidates, "a contact cap", findings)) {
+            return candidates.filled(Verdict.KEEP);
         }
         return Stream.concat(
                         ContactHistory.of(history, engine.spark(), engine.folder()).stream()
@@ -67,7 +65,9 @@ public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Re
     private static List<CapTest.Contact> contactsOf(int[] entries, CapTest test) {
         List<CapTest.Contact> contacts = new ArrayList<>(entries.length);
         for (int entry : entries) {
-            if (entry < 0) {
+            if (entry == FeedReader.UNDATED) {
+                contacts.add(test.own());
+            } else if (entry < 0) {
                 contacts.add(CapTest.Contact.on(test.own().sendDay() + entry - PAST));
             } else if (entry % 2 == 0 && !Ints.contains(entries, entry + 1)) {
                 contacts.add(test.others().get(entry / 2));
@@ -94,31 +94,25 @@ public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Re
             }
             return Optional.empty();
         }
-        if (Table.isRowEntity(candidates.entity())) {
-            findings.block(
-                    past.source(),
-                    "The run has no key, so the past contacts in source " + past.source() + " can cap nobody.");
-            return Optional.empty();
-        }
-        KeyedValues contacts = FeedReader.forRule(name(), () -> {
-            FeedReader.Feed feed = new FeedReader(engine, candidates::keep)
+
+        FeedReader.Feed feed = FeedReader.forRule(name(), () -> {
+            FeedReader.Feed read = new FeedReader(engine, candidates::keep)
                     .contacts(past, LocalDate.ofEpochDay(test.own().sendDay()), PAST);
-            Entities.requireKeyed("Source " + past.source() + ", which holds past contacts,", feed.entity());
-            return feed.records();
+            Entities.requireKeyed("Source " + past.source() + ", which holds past contacts,", read.entity());
+            return read;
         });
+        KeyedValues contacts = feed.withErasedRows(candidates, null, FeedReader.UNDATED);
         JavaRDD<byte[]> matches = KeyJoin.match(
                 candidates,
                 candidates.ids(name(), null),
                 contacts,
                 KeyJoin.Match.EXACT_OR_LOOSE,
                 offsets -> Verdict.REMOVE);
-        new FeedCheck(
-                        past.source(),
-                        Ref.source(past.source()),
-                        FeedPolicy.Use.EXCLUSION,
-                        new FeedSizes(engine),
-                        findings)
-                .checkRecords(contacts, contacts.count(), CodeCounts.ofAnswers(matches), past.mayBeEmpty());
+        FeedCheck check = new FeedCheck(
+                past.source(), Ref.source(past.source()), FeedPolicy.Use.EXCLUSION, new FeedSizes(engine), findings);
+        check.checkRecords(contacts, feed.records().count(), CodeCounts.ofAnswers(matches), past.mayBeEmpty());
+        check.checkDates(
+                feed.records().countOf(FeedReader.UNDATED), feed.records().count());
         return Optional.of(contacts);
     }
 }

@@ -56,6 +56,7 @@ public final class CurrentSource {
         FeedReader reader = new FeedReader(engine, candidates::keep);
         FeedReader.Feed feed = reader.read(
                 source,
+                FeedReader.Scope.RUN_SOURCE,
                 table -> new FeedReader.Rows(
                         functions.lit(true),
                         where == null

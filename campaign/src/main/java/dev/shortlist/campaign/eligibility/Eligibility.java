@@ -2,6 +2,7 @@ package dev.shortlist.campaign.eligibility;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.SelectionState;
@@ -11,6 +12,7 @@ import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.store.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,7 @@ public record Eligibility(
             findings.warn(
                     "There is no consent rule, so nobody is left out for having opted out. Mark an exclusion as consent.");
         }
+        requireVouchedSource(candidates.run(), settings);
         List<Rule> rules = new ArrayList<>();
         if (candidates.rows().gaps() > 0) {
             rules.add(new ErasedRule());
@@ -58,6 +61,21 @@ public record Eligibility(
                 .filter(column -> campaign.offers().isEmpty())
                 .ifPresent(column -> rules.add(new HouseholdRule(column)));
         return apply(SelectionState.allEligible(candidates), rules);
+    }
+
+    /** The workspace's consent filter reads the run's source, and an analyst's old extract would pass everybody. */
+    public void requireVouchedSource(Run run, Settings settings) {
+        String name = run.spec().source().name();
+        settings.exclude().stream()
+                .filter(Exclusion::readsRunSource)
+                .findFirst()
+                .filter(rule -> name != null
+                        && !engine.sources().definitions().entry(name).isAdmins())
+                .ifPresent(
+                        rule -> findings.refuse(
+                                "The workspace's consent rule " + Names.quote(rule.name())
+                                        + " is a filter on the run's source, and source " + name
+                                        + " is not one that an admin defined, so its consent may be out of date. Use a segment of an admin's source; or have an admin define this source, or give the rule as a segment."));
     }
 
     SelectionState afterExclusions(SelectionState before, List<Exclusion> exclusions) {

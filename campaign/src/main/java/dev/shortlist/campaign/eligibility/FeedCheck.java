@@ -37,7 +37,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                         Locale.ROOT,
                         "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.",
                         rows)));
-        Optional<Message> incomplete = size == 0 && !mayBeEmpty
+        Optional<Message> incomplete = size == 0 && matches == 0 && !mayBeEmpty
                 ? Optional.of(Message.of("is empty. Check how it was loaded, and try again."))
                 : shrinkage(size)
                         .or(() -> Optional.of(Message.of(
@@ -83,6 +83,22 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                                         .thenValue(inRun.example().orElseThrow())
                                         .then(
                                                 ". Those opt-outs can match nobody. Spell them as the customers' source does, or take out the rows that are no customer's.")));
+    }
+
+    /** Reports the past contacts whose dates cannot be read. */
+    void checkDates(long undated, long contacts) {
+        String count = String.format(
+                Locale.ROOT,
+                "has %,d of %,d rows whose date cannot be read. Each counts as a contact on the send date",
+                undated,
+                contacts);
+        if (FeedPolicy.hasTooManyUndated(undated, contacts)) {
+            block(Message.of(count + ". Correct the dates, or ")
+                    .then(Remedy.sourceSetting("date_format"))
+                    .then("."));
+        } else if (undated > 0) {
+            findings.warn("Source " + feed.name() + " " + count + ".");
+        }
     }
 
     private boolean note(long size, List<Message> signs) {

@@ -1,11 +1,19 @@
 package dev.shortlist.campaign.eligibility;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.shortlist.Names;
+import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.erasure.ErasedRows;
 import dev.shortlist.key.KeyForms;
+import dev.shortlist.key.Keys;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.KeyColumn;
@@ -20,8 +28,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
@@ -40,11 +46,38 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                     Stream.of("#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"))
             .toArray();
 
+    /** The value of a past contact whose date cannot be read. */
+    static final int UNDATED = Integer.MIN_VALUE;
+
+    /** How the rows that are read relate to their source. */
+    enum Scope {
+        RUN_SOURCE,
+        ALL_ROWS,
+        SOME_ROWS
+    }
+
     /** Which rows of a table count, and the number that goes with each. */
     record Rows(Column counts, Column value) {}
 
-    /** @param entity what the keys stand for */
-    record Feed(KeyedValues records, String entity) {}
+    /**
+     * @param entity what the keys stand for
+     * @param sourceRows how many rows of the whole source have a key; null for the run's own source
+     * @param erasedRows the loose keys of the rows that erasure has taken out of it
+     */
+    record Feed(
+            KeyedValues records, String entity, @Nullable Long sourceRows, ErasedKeys erasedRows) {
+        /** Adds a record with this value for each customer whom an erased row would have matched. */
+        KeyedValues withErasedRows(Candidates candidates, @Nullable String matchOn, int value) {
+            if (erasedRows.isEmpty()) {
+                return records;
+            }
+            Table run = candidates.table();
+            Column key = KeyColumn.of(run, matchOn == null ? run.requireKey() : run.column(matchOn));
+            Column erased = functions.not(erasedRows.lacks(Keys.loose(key.cast(DataTypes.StringType))));
+            return records.plus(
+                    KeyedValues.of(candidates::keep, run.rows().where(erased).select(key, functions.lit(value))));
+        }
+    }
 
     /** For each row of a table, {@link Verdict#REMOVE} if it passes a filter, unknown if that cannot be told, and else 0. */
     Rows judgedBy(@Nullable String where, Table table) {
@@ -58,34 +91,36 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                         .otherwise(0));
     }
 
-    /** @param scored the source of the run; there a row without a key is a reject, and no lost opt-out */
+    /** @param scored the source of the run, where a row without a key is a reject and an erased row was a customer's own */
     Feed members(String segment, @Nullable Source scored) {
         SegmentDefinition definition = engine.segments().get(segment);
         boolean own = scored != null && definition.source().equals(scored.name());
-        return read(engine.sources().resolve(definition.source()), table -> {
-            Rows members = judgedBy(definition.where(), table);
-            Column mayBeSomebody = KeyColumn.of(table, table.requireKey())
-                    .isNotNull()
-                    .or(table.readError().isNotNull());
-            return own ? new Rows(members.counts.and(mayBeSomebody), members.value) : members;
-        });
+        return read(
+                engine.sources().resolve(definition.source()),
+                own ? Scope.RUN_SOURCE : definition.where() == null ? Scope.ALL_ROWS : Scope.SOME_ROWS,
+                table -> {
+                    Rows members = judgedBy(definition.where(), table);
+                    Column mayBeSomebody = KeyColumn.of(table, table.requireKey())
+                            .isNotNull()
+                            .or(table.readError().isNotNull());
+                    return own ? new Rows(members.counts.and(mayBeSomebody), members.value) : members;
+                });
     }
 
-    /** Each contact as {@code base} plus its days from a date. One whose date cannot be read may have been on that date. */
+    /** Each contact as {@code base} plus its days from a date, or as {@link #UNDATED}. */
     Feed contacts(Settings.PastContacts past, LocalDate date, int base) {
-        return read(engine.sources().resolve(past.source()), table -> {
+        return read(engine.sources().resolve(past.source()), Scope.ALL_ROWS, table -> {
             Column sent = table.dates(table.column(past.date()));
             // The year 27 is a mistyped 2027. The year 1 stands for never.
             Column plausible = functions.when(functions.not(functions.year(sent).between(2, 999)), sent);
             return new Rows(
                     functions.lit(true),
-                    functions
-                            .coalesce(functions.datediff(plausible, functions.lit(date)), functions.lit(0))
-                            .plus(base));
+                    functions.coalesce(
+                            functions.datediff(plausible, functions.lit(date)).plus(base), functions.lit(UNDATED)));
         });
     }
 
-    Feed read(Source source, Function<Table, Rows> choose) {
+    Feed read(Source source, Scope scope, Function<Table, Rows> choose) {
         try (Table table = engine.sources().openWhole(source)) {
             return table.read(() -> {
                 Rows rows = choose.apply(table);
@@ -94,12 +129,35 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                         ? functions.when(functions.not(key.isin(NO_KEY)), key)
                         : key;
                 // A reader that is not asked for its read errors fails on a broken row, whose key may well be whole.
-                Dataset<Row> pairs = table.rows()
-                        .where(rows.counts)
-                        .select(readable, rows.value.cast(DataTypes.IntegerType), table.readError());
-                return new Feed(KeyedValues.of(keep, pairs), table.entity(source.definition()));
+                KeyedValues records = KeyedValues.of(
+                        keep,
+                        table.rows()
+                                .where(rows.counts)
+                                .select(readable, rows.value.cast(DataTypes.IntegerType), table.readError()));
+                String entity = table.entity(source.definition());
+                if (scope == Scope.RUN_SOURCE) {
+                    return new Feed(records, entity, null, ErasedKeys.NONE);
+                }
+                long sourceRows = scope == Scope.ALL_ROWS
+                        ? records.count()
+                        : table.rows()
+                                .agg(
+                                        functions.count(Spark.column(table.requireKey())),
+                                        functions.count(table.readError()))
+                                .first()
+                                .getLong(0);
+                return new Feed(records, entity, sourceRows, erasedRowsOf(source, entity));
             });
         }
+    }
+
+    /** A source's SQL may read uploads that have lost rows. */
+    private ErasedKeys erasedRowsOf(Source source, String entity) {
+        return ErasedKeys.union(Streams.stream(Traverser.forTree(Source::inputs).breadthFirst(source))
+                .filter(each ->
+                        each.name() != null && each.definition().entity().equals(entity))
+                .map(each -> new ErasedRows(engine.folder(), requireNonNull(each.name())).looseKeys())
+                .toList());
     }
 
     /** The forms of a column's values in all of a source; of its key, if the column is null or the source lacks it. */

@@ -1,11 +1,14 @@
 package dev.shortlist.campaign.eligibility;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.feed.FeedPolicy.Baseline;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** How large each feed has been, which is what it is compared with. A feed that was only allowed never lowers that. */
@@ -25,7 +28,7 @@ public final class FeedSizes {
     }
 
     /** Version 0.1.0 kept a segment's size only in the releases that read it. */
-    Baseline of(Ref feed) {
+    public Baseline of(Ref feed) {
         return catalog.read(handle -> handle.select(
                                 "select last_size, largest_size from feed_sizes where feed = ?", feed.toString())
                         .map((row, context) -> new Baseline(row.getLong(1), row.getLong(2)))
@@ -44,27 +47,34 @@ public final class FeedSizes {
         findings.feeds.forEach(feed -> set(feed.ref(), of(feed.ref()).after(feed.size(), feed.sound())));
     }
 
-    /** Reads a segment as an exclusion would, and counts its keys. */
-    public long sizeOfSegment(String segment) {
-        return KeyJoin.countKeys(reader().members(segment, null).records());
+    /** Reads a segment or a source as a rule would, and returns its size now, and that of a segment's source. */
+    public Map<Ref, Long> measure(Ref feed) {
+        FeedReader reader = new FeedReader(engine, UnaryOperator.identity());
+        if (feed.kind().equals("source")) {
+            return Map.of(
+                    feed,
+                    reader.read(
+                                    engine.sources().resolve(feed.name()),
+                                    FeedReader.Scope.ALL_ROWS,
+                                    table -> reader.judgedBy(null, table))
+                            .records()
+                            .count());
+        }
+        FeedReader.Feed members = reader.members(feed.name(), null);
+        return Map.of(
+                feed,
+                KeyJoin.countKeys(members.records()),
+                Ref.source(engine.segments().get(feed.name()).source()),
+                requireNonNull(members.sourceRows()));
     }
 
-    /** Counts the rows that have a key, as past contacts are counted. */
-    public long sizeOfSource(String source) {
-        return reader().read(engine.sources().resolve(source), table -> reader().judgedBy(null, table))
-                .records()
-                .count();
-    }
-
-    /** Makes this the size that the feed is compared with, as if it had never been larger. Returns what that was before. */
-    public Baseline accept(Ref feed, long size) {
-        Baseline before = of(feed);
+    /** Makes this the size that the feed is compared with, as if it had never been larger. */
+    public void accept(Ref feed, long size) {
         set(feed, new Baseline(size, size));
         catalog.change(handle -> handle.execute(
                 "delete from feed_sizes where substr(feed, 1, ?) = ?",
                 matchesOf(feed, "").toString().length(),
                 matchesOf(feed, "").toString()));
-        return before;
     }
 
     /** An erasure takes rows from an uploaded feed, which is no sign that it is broken. */
@@ -78,10 +88,6 @@ public final class FeedSizes {
     /** For a feed that is removed, so that another can take its name. */
     public void forget(Ref feed) {
         accept(feed, 0);
-    }
-
-    private FeedReader reader() {
-        return new FeedReader(engine, UnaryOperator.identity());
     }
 
     private void set(Ref feed, Baseline baseline) {

@@ -15,6 +15,9 @@ public record HoldoutRule(Holdout holdout) implements Rule {
 
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
+        if (!Rule.isKeyed(candidates, "the holdout", findings)) {
+            return candidates.filled(Verdict.KEEP);
+        }
         Holdout.HashTest test = holdout.test();
         return candidates.hashes(holdout.hashSalt()).map(hashes -> {
             byte[] answers = new byte[hashes.length];

@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.source.Table;
 import org.apache.spark.api.java.JavaRDD;
 
 /** One step of the waterfall. */
@@ -19,4 +20,14 @@ public interface Rule {
      * @param codes the {@code StateCode} of each customer so far
      */
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings);
+
+    /** Returns whether the run has a key. If it has none, this stops the list, since row numbers name other people each week. */
+    static boolean isKeyed(Candidates candidates, String neededBy, Findings findings) {
+        boolean keyed = !Table.isRowEntity(candidates.entity());
+        if (!keyed) {
+            findings.refuse("Run " + candidates.run().id() + " has no key, so " + neededBy
+                    + " cannot tell who its customers are. Set the key of its source, and score again.");
+        }
+        return keyed;
+    }
 }

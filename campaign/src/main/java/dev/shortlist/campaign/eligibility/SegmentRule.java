@@ -12,7 +12,7 @@ import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
-import dev.shortlist.source.Source;
+import java.util.function.Function;
 import org.apache.spark.api.java.JavaRDD;
 
 /** Removes those who are in a segment, which is read afresh. */
@@ -25,27 +25,33 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         String segment = requireNonNull(exclusion.segment());
-        JavaRDD<long[]> ids = candidates.ids(name(), exclusion.matchOn());
-        Source scored = exclusion.matchOn() == null ? candidates.run().spec().source() : null;
+        String matchOn = exclusion.matchOn();
+        JavaRDD<long[]> ids = candidates.ids(name(), matchOn);
         FeedReader reader = new FeedReader(engine, candidates::keep);
-        KeyedValues members = FeedReader.forRule(name(), () -> {
-            FeedReader.Feed feed = reader.members(segment, scored);
-            requireMatchable(exclusion, "Segment " + segment, feed.entity(), candidates);
-            return feed.records();
+        FeedReader.Feed feed = FeedReader.forRule(name(), () -> {
+            FeedReader.Feed read = reader.members(
+                    segment, matchOn == null ? candidates.run().spec().source() : null);
+            requireMatchable(exclusion, "Segment " + segment, read.entity(), candidates);
+            return read;
         });
+        KeyedValues members = feed.withErasedRows(candidates, matchOn, Verdict.REMOVE);
         JavaRDD<byte[]> answers = candidates.keep(
                 KeyJoin.match(candidates, ids, members, KeyJoin.Match.EXACT_OR_LOOSE, Verdict::strongest));
-        long size = KeyJoin.countKeys(members);
-
         long matches = CodeCounts.ofAnswers(answers);
         FeedPolicy.Use use = exclusion.consent() ? FeedPolicy.Use.CONSENT : FeedPolicy.Use.EXCLUSION;
-        FeedCheck check = new FeedCheck(name(), Ref.segment(segment), use, new FeedSizes(engine), findings);
-        if (check.checkRecords(members, size, matches, exclusion.mayBeEmpty()) && exclusion.consent()) {
-            check.checkMatches(matches, candidates.run(), exclusion.matchOn());
-            check.checkForms(
+        Function<Ref, FeedCheck> check = ref -> new FeedCheck(name(), ref, use, new FeedSizes(engine), findings);
+        FeedCheck ofSegment = check.apply(Ref.segment(segment));
+        boolean sound = ofSegment.checkRecords(
+                        members, KeyJoin.countKeys(feed.records()), matches, exclusion.mayBeEmpty())
+                && (feed.sourceRows() == null
+                        || check.apply(Ref.source(engine.segments().get(segment).source()))
+                                .checkSize(feed.sourceRows()));
+        if (sound && exclusion.consent()) {
+            ofSegment.checkMatches(matches, candidates.run(), matchOn);
+            ofSegment.checkForms(
                     members.forms(),
                     candidates.formsOf(ids),
-                    () -> reader.formsIn(CurrentSource.of(engine, candidates.run()), exclusion.matchOn()));
+                    () -> reader.formsIn(CurrentSource.of(engine, candidates.run()), matchOn));
         }
         return answers;
     }

@@ -10,6 +10,7 @@ public final class FeedPolicy {
     private static final int MAX_CONSENT_LOSS_PERCENT = 5;
     private static final int MAX_LOOKUP_LOSS_PERCENT = 5;
     private static final int MAX_MISSING_PERCENT = 20;
+    private static final int MAX_UNDATED_PERCENT = 1;
 
     /** What a feed is read for. */
     public enum Use {
@@ -65,6 +66,11 @@ public final class FeedPolicy {
     /** Whether a source of a layout lacks too many of the list's recipients. */
     public static boolean lacksRecipients(long missing, long recipients) {
         return (missing > 0 && missing == recipients) || hasLost(recipients, recipients - missing, MAX_MISSING_PERCENT);
+    }
+
+    /** Whether too many past contacts have a date that cannot be read. */
+    public static boolean hasTooManyUndated(long undated, long contacts) {
+        return 100 * undated > MAX_UNDATED_PERCENT * contacts;
     }
 
     private static boolean hasLost(long before, long now, int percent) {

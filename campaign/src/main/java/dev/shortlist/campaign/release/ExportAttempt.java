@@ -91,12 +91,9 @@ final class ExportAttempt {
 
     private void retest(List<Rule> further) {
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
-            Retest retest = Retest.of(
-                    new Eligibility(engine, exporter.releases(), findings, Map.of()),
-                    release,
-                    exporter.campaigns(),
-                    candidates,
-                    further);
+            Eligibility eligibility = new Eligibility(engine, exporter.releases(), findings, Map.of());
+            eligibility.requireVouchedSource(candidates.run(), rules.settings());
+            Retest retest = Retest.of(eligibility, release, exporter.campaigns(), candidates, further);
             findings.throwIfBlocked();
             if (retest.count() > 0) {
                 withhold(

@@ -105,7 +105,7 @@ class OptOutTest extends CampaignTest {
         assertThatThrownBy(() -> release("other", DAY)).hasMessageContaining("has 379 keys, and had 400");
 
         FeedSizes sizes = new FeedSizes(engine);
-        sizes.accept(Ref.segment("out"), sizes.sizeOfSegment("out"));
+        sizes.measure(Ref.segment("out")).forEach(sizes::accept);
         assertThat(release("other", DAY).count()).isEqualTo(121);
     }
 

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +37,13 @@ import org.jspecify.annotations.Nullable;
 public record CustomerRows(Folder file, SourceDefinition source, List<String> keyNames, Predicate<String> wanted) {
 
     private interface Visitor {
-        void visit(List<String> names, @Nullable String[] cells, Range<Long> lines);
+        void visit(List<String> names, @Nullable String[] cells, String key, Range<Long> lines);
     }
 
     /** Each by the names of its columns. */
     public List<Map<String, @Nullable String>> read() {
         List<Map<String, @Nullable String>> rows = new ArrayList<>();
-        scan((names, cells, lines) -> {
+        scan((names, cells, key, lines) -> {
             Map<String, @Nullable String> row = new LinkedHashMap<>();
             for (int i = 0; i < cells.length; i++) {
                 row.put(i < names.size() ? names.get(i) : "column " + (i + 1), cells[i]);
@@ -60,16 +61,22 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
      * are those which were found.
      *
      * @param lock runs an action while no other process runs one
+     * @param beforeRemoval is given the keys of the rows that are about to go
      */
-    public long remove(Consumer<Runnable> lock) {
+    public long remove(Consumer<Runnable> lock, Consumer<List<String>> beforeRemoval) {
         Folder folder = file.parent();
         while (true) {
             long size = file.size("");
             List<Range<Long>> gone = new ArrayList<>();
-            scan((names, cells, lines) -> gone.add(lines));
+            List<String> keys = new ArrayList<>();
+            scan((names, cells, key, lines) -> {
+                gone.add(lines);
+                keys.add(key);
+            });
             if (gone.isEmpty()) {
                 return 0;
             }
+            beforeRemoval.accept(keys);
             String copy = UUID.randomUUID() + ".copy";
             try {
                 folder.write(
@@ -129,17 +136,24 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
         int position = layout.names().indexOf(keys.get(0));
         CellType type = source.values().cellTypes("the file", layout.names()).get(keys.get(0));
         TextFormat format = source.values().textFormat(TextFormat.CSV);
-        Predicate<@Nullable String> isWanted = cell -> cell != null
-                && (wanted.test(KeyColumn.inFull(Keys.text(cell)))
-                        || (type != null
-                                && !cell.isBlank()
-                                && wanted.test(String.valueOf(type.convert(cell.strip(), format)))));
+        Function<@Nullable String, Stream<String>> spellings = cell -> cell == null
+                ? Stream.empty()
+                : Stream.concat(
+                        Stream.of(KeyColumn.inFull(Keys.text(cell))),
+                        type == null || cell.isBlank()
+                                ? Stream.empty()
+                                : Stream.of(String.valueOf(type.convert(cell.strip(), format))));
         try (CsvRecords records = new CsvRecords(file, source, layout.separator())) {
             long number = 0;
             for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
-                if (number++ >= layout.records()
-                        && possibleKeys(cells, position, layout.names().size()).anyMatch(isWanted)) {
-                    visitor.visit(layout.names(), cells, Range.closed(records.line(), records.lastLine()));
+                Optional<String> key = number++ < layout.records()
+                        ? Optional.empty()
+                        : possibleKeys(cells, position, layout.names().size())
+                                .flatMap(spellings)
+                                .filter(wanted)
+                                .findFirst();
+                if (key.isPresent()) {
+                    visitor.visit(layout.names(), cells, key.get(), Range.closed(records.line(), records.lastLine()));
                 }
             }
         }

@@ -47,7 +47,7 @@ class CustomerRowsTest extends EngineTest {
             }
             Path file = Files.writeString(directory.resolve("rows.csv"), all);
             assertThat(new CustomerRows(Folder.at(file.toString()), source, List.of(), gone::contains)
-                            .remove(Runnable::run))
+                            .remove(Runnable::run, removed -> {}))
                     .isEqualTo(gone.size());
             assertThat(Files.readString(file)).as("seed %s", seed).isEqualTo(kept.toString());
         }
@@ -60,10 +60,13 @@ class CustomerRowsTest extends EngineTest {
                 yaml("{location: rows.csv, key: id}", fields -> SourceDefinition.read(fields, directory));
         Function<String, CustomerRows> rows =
                 key -> new CustomerRows(Folder.at(file.toString()), source, List.of(), key::equals);
-        assertThat(rows.apply("2").remove(action -> {
-                    rows.apply("1").remove(Runnable::run);
-                    action.run();
-                }))
+        assertThat(rows.apply("2")
+                        .remove(
+                                action -> {
+                                    rows.apply("1").remove(Runnable::run, removed -> {});
+                                    action.run();
+                                },
+                                removed -> {}))
                 .isEqualTo(2);
         assertThat(file).hasContent("age,id\n32,3\n2,4,more\n");
     }
