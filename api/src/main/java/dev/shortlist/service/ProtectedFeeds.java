@@ -8,7 +8,6 @@ import dev.shortlist.access.Protection;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
-import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.Release;
@@ -80,17 +79,24 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
     private Stream<Ref> layoutSources() {
         return Stream.concat(
                 releases.exportable().stream()
-                        .filter(release ->
-                                release.approval() != null && release.exports().isEmpty())
-                        .flatMap(release ->
-                                Stream.ofNullable(release.frozen().campaign().layout()))
-                        .flatMap(Layout::sources),
+                        .filter(release -> release.approval() != null)
+                        .flatMap(ProtectedFeeds::unsentSources),
                 allCampaigns()
                         .filter(campaign -> campaign.schedule() != null
                                 && campaign.schedule().out() != null)
                         .flatMap(campaign -> Stream.ofNullable(campaign.layout()))
                         .flatMap(layout -> Stream.ofNullable(layout.seeds()))
                         .map(Ref::source));
+    }
+
+    /** A release of catalog V7 has no frozen seeds, so each of its exports reads their source. */
+    private static Stream<Ref> unsentSources(Release release) {
+        return Stream.ofNullable(release.frozen().campaign().layout())
+                .flatMap(layout -> release.exports().isEmpty()
+                        ? layout.sources()
+                        : Stream.ofNullable(layout.seeds())
+                                .filter(unused -> release.frozen().seeds() == null)
+                                .map(Ref::source));
     }
 
     private @Nullable String sourceOfRun(long run) {

@@ -39,6 +39,11 @@ public final class KeyIds {
         ids[at + 1] = keys.hash(row, type, EXACT_SEED);
     }
 
+    /** The first half of a key's id. */
+    public static long looseHash(String key) {
+        return Keys.hash(Keys.loose(key), LOOSE_SEED);
+    }
+
     public static boolean isBlank(long[] ids, int row) {
         return (ids[2 * row] | ids[2 * row + 1]) == 0;
     }

@@ -69,6 +69,9 @@ public final class CurrentSource {
                 feed.records(),
                 KeyJoin.Match.EXACT,
                 values -> Verdict.strongest(values) == 0 ? FILTER_FALSE : Verdict.strongest(values)));
+        if (where != null) {
+            findings.optOuts.add(new OptOuts(null, feed.records(), feed.erasedRows()));
+        }
         long[] counts = CodeCounts.of(answers);
         long present = candidates.count() - candidates.rows().gaps();
         if (where != null && name != null) {

@@ -23,6 +23,7 @@ public final class Findings {
 
     final List<Feed> feeds = new ArrayList<>();
 
+    final List<OptOuts> optOuts = new ArrayList<>();
     private final Collection<String> allowed;
     private final Set<Message> blockers = new LinkedHashSet<>();
 
@@ -82,6 +83,10 @@ public final class Findings {
                 .filter(feed -> feed.ref.kind().equals("segment"))
                 .forEach(feed -> sizes.put(feed.ref.name(), feed.size));
         return sizes;
+    }
+
+    public List<OptOuts> optOuts() {
+        return List.copyOf(optOuts);
     }
 
     public List<String> warnings() {

@@ -9,7 +9,9 @@ import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedKeys;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
@@ -37,11 +39,13 @@ public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, List<Releas
             }
         }
         JavaRDD<long[]> ids = candidates.ids(name(), exclusion.matchOn());
-        return ContactHistory.of(releases, engine.spark(), engine.folder()).stream()
-                .map(audience -> KeyedValues.ofStored(candidates, audience, functions.lit(0)))
-                .reduce(KeyedValues::plus)
-                .map(audiences -> KeyJoin.match(
-                        candidates, ids, audiences, KeyJoin.Match.EXACT_OR_LOOSE, values -> Verdict.REMOVE))
+        Optional<KeyedValues> selected = ContactHistory.of(releases, engine.spark(), engine.folder()).stream()
+                .map(audience -> KeyedValues.ofStored(candidates, audience, functions.lit((int) Verdict.REMOVE)))
+                .reduce(KeyedValues::plus);
+        selected.filter(unused -> exclusion.consent())
+                .ifPresent(records -> findings.optOuts.add(new OptOuts(exclusion.matchOn(), records, ErasedKeys.NONE)));
+        return selected.map(records ->
+                        KeyJoin.match(candidates, ids, records, KeyJoin.Match.EXACT_OR_LOOSE, Verdict::strongest))
                 .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 }

@@ -46,6 +46,9 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
                 && (feed.sourceRows() == null
                         || check.apply(Ref.source(engine.segments().get(segment).source()))
                                 .checkSize(feed.sourceRows()));
+        if (exclusion.consent()) {
+            findings.optOuts.add(new OptOuts(matchOn, feed.records(), feed.erasedRows()));
+        }
         if (sound && exclusion.consent()) {
             ofSegment.checkMatches(matches, candidates.run(), matchOn);
             ofSegment.checkForms(

@@ -3,7 +3,9 @@ package dev.shortlist.campaign.history;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Exclusion;
@@ -15,9 +17,11 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Export;
 import dev.shortlist.run.rank.Scores;
+import dev.shortlist.storage.Field;
 import dev.shortlist.storage.StoredRows;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -54,6 +58,7 @@ public record Release(
      * @param checksum the SHA-256 of the audience as CSV
      * @param guardedCells how many cells of that have a formula guard; null if version 0.1.0 made the release
      * @param rescued with offers, the candidates whom only another run than {@code run} scored
+     * @param seeds null if its layout has none, or if it was made before catalog V8
      * @param erased how many have been erased who would still be on its list
      */
     public record Frozen(
@@ -72,12 +77,14 @@ public record Release(
             @JsonProperty("rescued") @JsonSetter(nulls = Nulls.AS_EMPTY)
             List<StoredRows.Part> rescued,
 
+            @JsonProperty("seeds") @Nullable StoredRows seeds,
             @JsonProperty("erased") long erased) {
         Frozen with(
                 Waterfall totals,
                 DecisionTable in,
                 DecisionTable out,
                 List<StoredRows.Part> further,
+                @Nullable StoredRows seedRows,
                 long erasedCount) {
             return new Frozen(
                     campaign,
@@ -92,14 +99,21 @@ public record Release(
                     checksum,
                     guardedCells,
                     further,
+                    seedRows,
                     erasedCount);
+        }
+
+        public Frozen with(StoredRows seedRows) {
+            return with(waterfall, selected, others, rescued, seedRows, erased);
         }
 
         /** The files that are no part of the contact history. */
         Stream<String> filesToPrune() {
-            return Stream.concat(
-                    others.files().stream().map(DecisionTable.File::file),
-                    rescued.stream().map(StoredRows.Part::file));
+            return Streams.concat(
+                            others.rows().parts().stream(),
+                            rescued.stream(),
+                            Stream.ofNullable(seeds).flatMap(rows -> rows.parts().stream()))
+                    .map(StoredRows.Part::file);
         }
 
         /** Every run that it selected from. */
@@ -227,6 +241,22 @@ public record Release(
         return new Scores(
                 engine.folder(),
                 engine.runs().get(frozen.run).scores(engine.folder()).rows().followedBy(frozen.rescued));
+    }
+
+    /** The columns of a list without a layout, for a campaign with so many offers. */
+    public static List<Field> fieldsOf(Scores scores, int offers) {
+        List<Field> fields = new ArrayList<>(scores.rows().fields());
+        fields.addAll(
+                Scores.FIRST_KEPT,
+                (offers == 0 ? Stream.of(CELL) : Stream.of(OFFER, CELL))
+                        .map(name -> new Field(name, Field.Type.TEXT))
+                        .toList());
+        return fields;
+    }
+
+    /** The names of its list's columns without a layout. */
+    public List<String> columns(ScoringEngine engine) {
+        return Lists.transform(fieldsOf(candidates(engine), frozen.selected.offers()), Field::name);
     }
 
     /** The list as it stands. */

@@ -24,7 +24,8 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                                 .flatMap(table -> RowEraser.Target.of(home, table.rows(), RowEraser.Kind.INDEXED)),
                         release.pruned()
                                 ? Stream.<RowEraser.Target>empty()
-                                : Stream.concat(
+                                : Streams.concat(
+                                        seeds().flatMap(rows -> RowEraser.Target.of(home, rows, RowEraser.Kind.PLAIN)),
                                         RowEraser.Target.of(
                                                 home, release.frozen().others().rows(), RowEraser.Kind.PLAIN),
                                         RowEraser.Target.of(home, rescued(), RowEraser.Kind.RANKED)))
@@ -37,9 +38,10 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                 + copies.removedFrom(release.frozen().others().rows());
     }
 
-    /** How many of the erased were in one of the release's exports. */
+    /** How many of the erased were in one of the release's exports, or among its seeds. */
     public long erasedIn(Export export, Copies copies) {
-        return listed(copies, release.recipientsOf(export).leftOut().stream());
+        return listed(copies, release.recipientsOf(export).leftOut().stream())
+                + seeds().mapToLong(copies::removedFrom).sum();
     }
 
     /** Points the catalog at the copies. Its totals stay. */
@@ -52,6 +54,9 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                 release.pruned()
                         ? frozen.rescued()
                         : copies.of(rescued(), RowEraser.Kind.RANKED).parts(),
+                seeds().findFirst()
+                        .map(rows -> copies.of(rows, RowEraser.Kind.PLAIN))
+                        .orElse(null),
                 frozen.erased() + listed(copies, release.recipients().leftOut().stream())));
         replace(
                 "withholdings",
@@ -69,6 +74,7 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                 frozen.selected(),
                 frozen.others(),
                 frozen.rescued(),
+                frozen.seeds(),
                 frozen.erased()));
     }
 
@@ -77,6 +83,10 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                         Copies.union(copies.of(release.frozen().selected().rows()), RowEraser.Copy::selected),
                         Copies.union(leftOut.flatMap(table -> copies.of(table.rows())), RowEraser.Copy::ranks))
                 .getLongCardinality();
+    }
+
+    private Stream<StoredRows> seeds() {
+        return Stream.ofNullable(release.frozen().seeds());
     }
 
     private StoredRows rescued() {

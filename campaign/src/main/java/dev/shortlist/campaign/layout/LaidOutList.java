@@ -24,17 +24,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,31 +42,21 @@ public final class LaidOutList {
     /** @param warnings on the seeds */
     public record Result(OutgoingList list, List<String> warnings) {}
 
-    /**
-     * One column of the layout.
-     *
-     * @param origin the name of the customers' column that fills it, if it is theirs to fill; null if it is the same
-     *     for a seed, or only a scored customer has it
-     */
-    private record OutputColumn(
-            Field field,
-            Column customer,
-            Column seed,
-            @Nullable String origin,
-            boolean isKey) {
+    /** One column of the layout, with its value for a customer and for a seed. */
+    private record OutputColumn(Field field, Column customer, Column seed, boolean isKey) {
         static OutputColumn ofText(String heading, Column text) {
-            return new OutputColumn(new Field(heading, Field.Type.TEXT), text, text, null, false);
+            return new OutputColumn(new Field(heading, Field.Type.TEXT), text, text, false);
         }
 
-        static OutputColumn of(Field field, Column customer, @Nullable String origin, boolean isKey) {
-            return new OutputColumn(field, customer, functions.lit(null), origin, isKey);
+        static OutputColumn of(Field field, Column customer, boolean isKey) {
+            return new OutputColumn(field, customer, functions.lit(null), isKey);
         }
 
         /** Where the two differ in type, both are text. */
-        OutputColumn filledBy(StructField seeds) {
+        OutputColumn filledBy(Field seeds) {
             Field common =
-                    field.sparkType().equals(seeds.dataType()) ? field : new Field(field.name(), Field.Type.TEXT);
-            return new OutputColumn(common, customer, functions.col(seeds.name()), origin, isKey);
+                    field.sparkType().equals(seeds.sparkType()) ? field : new Field(field.name(), Field.Type.TEXT);
+            return new OutputColumn(common, customer, functions.col(seeds.name()), isKey);
         }
     }
 
@@ -93,11 +80,10 @@ public final class LaidOutList {
     private final StoredRows scores;
     private final List<String> own;
 
-    /** @param own the columns of the list as it is without a layout */
-    public LaidOutList(ScoringEngine engine, Release release, List<String> own, List<Lookup> lookups) {
+    public LaidOutList(ScoringEngine engine, Release release, List<Lookup> lookups) {
         this.engine = engine;
         this.release = release;
-        this.own = own;
+        own = release.columns(engine);
         this.lookups = Maps.uniqueIndex(lookups, Lookup::source);
         layout = requireNonNull(release.frozen().campaign().layout());
         variants = release.frozen().campaign().variants();
@@ -105,15 +91,11 @@ public final class LaidOutList {
     }
 
     /** @param recipients their decisions; each has a row in every lookup */
-    public Result write(Dataset<Row> recipients, Manifest.Subject subject, String directory) {
-        List<OutputColumn> unseeded = layout.columnsFor(own).entrySet().stream()
+    public Result write(Dataset<Row> recipients, Seeds seeds, Manifest.Subject subject, String directory) {
+        List<OutputColumn> columns = layout.columnsFor(own).entrySet().stream()
                 .map(column -> bind(column.getKey(), column.getValue()))
-                .toList();
-        Seeds seeds = readSeeds(unseeded);
-        List<OutputColumn> columns = unseeded.stream()
-                .map(column -> Optional.ofNullable(seeds.fieldOf(column.field.name()))
-                        .map(column::filledBy)
-                        .orElse(column))
+                .map(column ->
+                        seeds.fieldOf(column.field.name()).map(column::filledBy).orElse(column))
                 .toList();
 
         // A seed gets the first variant that its file has.
@@ -147,7 +129,7 @@ public final class LaidOutList {
                         stored.get(i).count(),
                         seeds.rows().size()))
                 .toList();
-        return new Result(new OutgoingList(files, layout.csv(), subject), warnings(columns, seeds));
+        return new Result(new OutgoingList(files, layout.csv(), subject), warnings(seeds));
     }
 
     private OutputColumn bind(String heading, LayoutColumn column) {
@@ -162,7 +144,7 @@ public final class LaidOutList {
             return ownColumn(heading, reference.among(own));
         }
         Field field = requireNonNull(lookups.get(reference.source())).fieldOf(reference.column());
-        return OutputColumn.of(field.named(heading), Spark.column(field.name()), reference.column(), false);
+        return OutputColumn.of(field.named(heading), Spark.column(field.name()), false);
     }
 
     private OutputColumn ownColumn(String heading, String name) {
@@ -174,12 +156,9 @@ public final class LaidOutList {
         if (place == Scores.SCORE || place == Scores.RANK) {
             String ofOffer = place == Scores.SCORE ? OfferFacts.SCORE : OfferFacts.RANK;
             return OutputColumn.of(
-                    field,
-                    functions.col(release.frozen().selected().offers() > 0 ? ofOffer : scored(place)),
-                    null,
-                    false);
+                    field, functions.col(release.frozen().selected().offers() > 0 ? ofOffer : scored(place)), false);
         }
-        return OutputColumn.of(field, functions.col(scored(place)), name, place == 0);
+        return OutputColumn.of(field, functions.col(scored(place)), place == 0);
     }
 
     /** The name of a column of the run, beside those of the decisions. */
@@ -224,39 +203,16 @@ public final class LaidOutList {
                 .toArray(Column[]::new));
     }
 
-    private Seeds readSeeds(List<OutputColumn> columns) {
-        String source = layout.seeds();
-        Map<String, String> wanted = new LinkedHashMap<>();
-        columns.stream()
-                .filter(column -> column.origin != null)
-                .forEach(column -> wanted.put(column.field.name(), column.origin));
-        return source == null
-                ? Seeds.NONE
-                : Seeds.read(
-                        engine,
-                        source,
-                        wanted,
-                        columns.stream()
-                                .filter(OutputColumn::isKey)
-                                .map(column -> column.field.name())
-                                .collect(Collectors.toSet()),
-                        engine.erasures().of(release.entity()).keys());
-    }
-
-    private List<String> warnings(List<OutputColumn> columns, Seeds seeds) {
-        List<String> blank = columns.stream()
-                .filter(column -> column.origin != null)
-                .map(column -> column.field.name())
-                .filter(heading -> seeds.fieldOf(heading) == null)
-                .toList();
+    private List<String> warnings(Seeds seeds) {
         if (layout.seeds() == null) {
             return List.of();
         } else if (seeds.rows().isEmpty()) {
-            return List.of("Source " + layout.seeds() + " is empty, so the list has no seeds.");
+            return List.of("Source " + layout.seeds()
+                    + " is empty, or all its rows have opted out, so the list has no seeds.");
         }
-        return blank.isEmpty()
+        return seeds.blankHeadings().isEmpty()
                 ? List.of()
-                : List.of("The seeds have nothing under " + Names.list(blank) + ", since source " + layout.seeds()
-                        + " has no such column.");
+                : List.of("The seeds have nothing under " + Names.list(seeds.blankHeadings()) + ", since source "
+                        + layout.seeds() + " has no such column.");
     }
 }

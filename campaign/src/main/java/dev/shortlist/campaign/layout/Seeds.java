@@ -1,22 +1,41 @@
 package dev.shortlist.campaign.layout;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimap;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.definition.Layout;
+import dev.shortlist.campaign.definition.LayoutColumn;
 import dev.shortlist.campaign.definition.Variant;
+import dev.shortlist.campaign.eligibility.OptOuts;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
+import dev.shortlist.key.Keys;
+import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
+import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowWriter;
+import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -24,99 +43,203 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a layout's seeds: people of the sender's own, who get every file's message to see that it arrives.
+ * A layout's seeds: people of the sender's own, who get every file's message to see that it arrives. They are frozen
+ * with the release, and so are part of what is approved.
  *
- * @param columns by the heading of each column of the layout that the source fills, its place in a row
+ * @param wanted by heading, the column that fills it for customers; the seeds' source may have either name
+ * @param keyName the name of the customers' key
+ * @param fields first the text of the seed's key, under the name of its column, and then every column of the source
  */
-record Seeds(StructType schema, List<Row> rows, Map<String, Integer> columns) {
-    static final Seeds NONE = new Seeds(new StructType(), List.of(), Map.of());
-
-    /** No rule is applied to seeds, so they must not be a way to send a second list. */
+public record Seeds(Map<String, String> wanted, String keyName, List<Field> fields, List<@Nullable Object[]> rows) {
+    /** Seeds pass no cap, so they must not be a way to send a second list. */
     private static final int MAX_ROWS = 1000;
 
-    /**
-     * @param wanted by heading, the name of the column that fills it for customers; the source may have either
-     * @param keyHeadings those that hold the key, which the source's own key fills too
-     */
-    static Seeds read(
-            ScoringEngine engine,
-            String source,
-            Map<String, String> wanted,
-            Set<String> keyHeadings,
-            ErasedKeys erased) {
-        return Lookup.using(
-                engine,
-                source,
-                table -> table.read(() -> {
-                    Map<String, Integer> places = new LinkedHashMap<>();
-                    List<Column> cells = new ArrayList<>();
-                    wanted.forEach((heading, column) -> Stream.concat(
-                                    Stream.of(heading, column)
-                                            .map(name -> Names.matches(name, table.columns()))
-                                            .filter(found -> found.size() == 1)
-                                            .map(found -> found.get(0)),
-                                    Stream.ofNullable(table.key())
-                                            .filter(key ->
-                                                    keyHeadings.contains(heading) && !key.equals(Table.ROW_NUMBER)))
-                            .findFirst()
-                            .ifPresent(found -> {
-                                places.put(heading, cells.size());
-                                cells.add(Spark.column(found)
-                                        .cast(Field.of(found, table.type(found)).sparkType())
-                                        .as("seed_" + cells.size()));
-                            }));
-                    if (cells.isEmpty()) {
-                        throw ShortlistException.invalid(
-                                "Its seeds would be blank. Name its columns like the layout's: "
-                                        + Names.list(wanted.keySet()) + ".");
-                    }
-                    Dataset<Row> seeds = table.rows().select(cells.toArray(Column[]::new));
-                    List<Row> rows = new ArrayList<>(seeds.takeAsList(MAX_ROWS + 1));
-                    if (rows.size() > MAX_ROWS) {
-                        throw ShortlistException.tooLarge(String.format(
-                                Locale.ROOT,
-                                "It has more than %,d rows, which is the limit for seeds. Name a smaller source.",
-                                MAX_ROWS));
-                    }
-                    rows.removeIf(row -> keyHeadings.stream()
-                            .map(places::get)
-                            .anyMatch(place -> place != null && erased.contains(row.get(place))));
-                    rows.sort(Comparator.comparing(row -> row.mkString("\0")));
-                    return new Seeds(seeds.schema(), rows, places);
-                }));
-    }
+    /** Starts the name of each stored column, so that an erasure takes none of them for a rank or a score. */
+    private static final String STORED = "seed_";
 
-    /** Null unless it fills that column. */
-    @Nullable
-    StructField fieldOf(String heading) {
-        Integer place = columns.get(heading);
-        return place == null ? null : schema.fields()[place];
-    }
+    private static final Set<String> ONLY_OF_CUSTOMERS = Set.of("score", "rank", Release.CELL, Release.OFFER);
 
     /**
-     * Each seed once for each of the variants, with its {@code offer}, its {@code cell}, and a {@code rank} after every
-     * customer's.
-     */
+     * Returns the release's frozen seeds, or those that the source has now if the release has frozen none. */
+    public static Seeds of(ScoringEngine engine, Release release) {
+        List<String> own = release.columns(engine);
+        Layout layout = requireNonNull(release.frozen().campaign().layout());
+        Map<String, String> wanted = new LinkedHashMap<>();
+        layout.columnsFor(own).forEach((heading, column) -> {
+            if (column instanceof LayoutColumn.Reference from
+                    && (from.source() != null || !ONLY_OF_CUSTOMERS.contains(from.among(own)))) {
+                wanted.put(heading, from.source() == null ? from.among(own) : from.column());
+            }
+        });
+        Seeds none = new Seeds(wanted, own.get(0), List.of(new Field("", Field.Type.TEXT)), List.of());
+        StoredRows frozen = release.frozen().seeds();
+        Seeds all = none;
+        if (frozen != null) {
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            frozen.in(engine.folder()).forEach(rows::add);
+            all = none.with(
+                    Lists.transform(
+                            frozen.fields(), field -> field.named(field.name().substring(STORED.length()))),
+                    rows);
+        } else if (layout.seeds() != null) {
+            all = Lookup.using(engine, layout.seeds(), table -> table.read(() -> none.read(table)));
+        }
+        ErasedKeys erased = engine.erasures().of(release.entity()).keys();
+        return all.with(
+                all.fields,
+                all.rows.stream().filter(row -> !erased.contains(row[0])).toList());
+    }
+
+    private Seeds read(Table table) {
+        List<Field> columns = table.columns().stream()
+                .map(name -> Field.of(name, table.type(name)))
+                .toList();
+        Optional<String> key = columnOf(keyName, table.columns())
+                .or(() -> Optional.ofNullable(table.key()).filter(name -> !name.equals(Table.ROW_NUMBER)));
+        Column keyText = functions.coalesce(
+                key.map(Spark::column).orElse(functions.lit("")).cast(DataTypes.StringType), functions.lit(""));
+        List<Row> found = table.rows()
+                .select(Stream.concat(
+                                Stream.of(keyText),
+                                columns.stream()
+                                        .map(field -> Spark.column(field.name()).cast(field.sparkType())))
+                        .toArray(Column[]::new))
+                .takeAsList(MAX_ROWS + 1);
+        if (found.size() > MAX_ROWS) {
+            throw ShortlistException.tooLarge(String.format(
+                    Locale.ROOT,
+                    "It has more than %,d rows, which is the limit for seeds. Name a smaller source.",
+                    MAX_ROWS));
+        }
+        Seeds seeds = with(
+                Stream.concat(Stream.of(new Field(key.orElse(""), Field.Type.TEXT)), columns.stream())
+                        .toList(),
+                found.stream()
+                        .sorted(Comparator.comparing(row -> row.mkString("\0")))
+                        .map(row -> IntStream.range(0, row.size())
+                                .mapToObj(row::get)
+                                .toArray())
+                        .toList());
+        if (seeds.blankHeadings().size() == wanted.size()) {
+            throw ShortlistException.invalid("Its seeds would be blank. Name its columns like the layout's: "
+                    + Names.list(wanted.keySet()) + ".");
+        }
+        return seeds;
+    }
+
+    /** Leaves out the seeds who match a consent rule: by their key, by a column of theirs, or as a customer of the run. */
+    public Seeds without(List<OptOuts> rules, Candidates candidates) {
+        List<@Nullable Object[]> kept = new ArrayList<>(rows);
+        for (OptOuts rule : rows.isEmpty() ? List.<OptOuts>of() : rules) {
+            String matchOn = rule.matchOn();
+            int place = matchOn == null
+                    ? 0
+                    : columnOf(matchOn, names()).map(this::placeOf).orElse(-1);
+            Multimap<String, String> inRun = matchOn == null ? ImmutableMultimap.of() : keptValues(candidates, matchOn);
+            Function<@Nullable Object[], Stream<String>> keys = row -> Stream.concat(
+                    Stream.ofNullable(place < 0 ? null : row[place])
+                            .map(Object::toString)
+                            .filter(key -> !key.isBlank()),
+                    inRun.get(Keys.loose(String.valueOf(row[0]))).stream());
+            Set<String> optedOut = rule.among(kept.stream().flatMap(keys).toList());
+            kept.removeIf(row -> keys.apply(row).anyMatch(optedOut::contains));
+        }
+        return with(fields, kept);
+    }
+
+    /** By loose key, the value of a kept column for each seed who is a customer of the run. */
+    private Multimap<String, String> keptValues(Candidates candidates, String column) {
+        Table run = candidates.table();
+        Column key = Keys.loose(Spark.column(run.requireKey()).cast(DataTypes.StringType));
+        Column value = KeyColumn.of(run, run.column(column)).cast(DataTypes.StringType);
+        List<String> seeds = rows.stream()
+                .map(row -> String.valueOf(row[0]))
+                .filter(text -> !text.isBlank())
+                .map(Keys::loose)
+                .toList();
+        Multimap<String, String> values = HashMultimap.create();
+        run.rows()
+                .where(key.isInCollection(seeds).and(value.isNotNull()))
+                .select(key, value)
+                .collectAsList()
+                .forEach(row -> values.put(row.getString(0), row.getString(1)));
+        return values;
+    }
+
+    public StoredRows store(Folder folder, String file) {
+        List<Field> stored = Lists.transform(fields, field -> field.named(STORED + field.name()));
+        try (RowWriter writer = new RowWriter(folder, file, StoredRows.stored(stored), 0)) {
+            rows.forEach(writer::write);
+            return new StoredRows(stored, List.of(writer.part()));
+        }
+    }
+
+    /** The column of {@link #dataset} that fills a heading, if the source has one. */
+    Optional<Field> fieldOf(String heading) {
+        String column = wanted.get(heading);
+        return Stream.of(heading, column, keyName.equals(column) ? fields.get(0).name() : null)
+                .filter(name -> column != null && name != null)
+                .flatMap(name -> onlyMatch(name, names()).stream())
+                .findFirst()
+                .map(name -> fields.get(placeOf(name)).named(STORED + placeOf(name)));
+    }
+
+    List<String> blankHeadings() {
+        return wanted.keySet().stream()
+                .filter(heading -> fieldOf(heading).isEmpty())
+                .toList();
+    }
+
+    /** Each seed once for each of the variants, with its {@code offer}, its {@code cell}, and a {@code rank} after every customer's. */
     Dataset<Row> dataset(SparkSession session, Collection<Variant> variants) {
         List<Row> all = new ArrayList<>();
         for (Variant variant : variants) {
-            for (Row row : rows) {
-                Stream<Object> cells = IntStream.range(0, row.size()).mapToObj(row::get);
+            for (@Nullable Object[] row : rows) {
                 all.add(RowFactory.create(Stream.concat(
-                                cells, Stream.of(variant.offer(), variant.cell(), Long.MAX_VALUE / 2 + all.size()))
+                                Arrays.stream(row),
+                                Stream.of(variant.offer(), variant.cell(), Long.MAX_VALUE / 2 + all.size()))
                         .toArray()));
             }
+        }
+        StructType schema = new StructType();
+        for (Field field : fields) {
+            schema = schema.add(STORED + schema.size(), field.sparkType());
         }
         return session.createDataFrame(
                 all,
                 schema.add(Release.OFFER, DataTypes.StringType)
                         .add(Release.CELL, DataTypes.StringType)
                         .add("rank", DataTypes.LongType));
+    }
+
+    /** Finds a customers' column among the seeds' columns, under one of its headings or under its own name. */
+    private Optional<String> columnOf(String column, List<String> names) {
+        return Stream.concat(Maps.filterValues(wanted, column::equalsIgnoreCase).keySet().stream(), Stream.of(column))
+                .flatMap(name -> onlyMatch(name, names).stream())
+                .findFirst();
+    }
+
+    private static Optional<String> onlyMatch(String name, List<String> names) {
+        return Optional.of(Names.matches(name, names))
+                .filter(found -> found.size() == 1)
+                .map(found -> found.get(0));
+    }
+
+    private List<String> names() {
+        return Lists.transform(fields.subList(1, fields.size()), Field::name);
+    }
+
+    private int placeOf(String name) {
+        return 1 + names().indexOf(name);
+    }
+
+    private Seeds with(List<Field> otherFields, List<@Nullable Object[]> otherRows) {
+        return new Seeds(wanted, keyName, otherFields, otherRows);
     }
 }

@@ -13,11 +13,9 @@ import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.StoredRows;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,18 +26,7 @@ import org.jspecify.annotations.Nullable;
 record Audience(Scores scores, Recipients recipients) implements RowSource {
     @Override
     public List<Field> fields() {
-        return fieldsOf(scores, recipients.selected().offers());
-    }
-
-    /** @param offers how many the campaign has */
-    static List<Field> fieldsOf(Scores scores, int offers) {
-        List<Field> fields = new ArrayList<>(scores.rows().fields());
-        fields.addAll(
-                Scores.FIRST_KEPT,
-                (offers == 0 ? Stream.of(Release.CELL) : Stream.of(Release.OFFER, Release.CELL))
-                        .map(name -> new Field(name, Field.Type.TEXT))
-                        .toList());
-        return fields;
+        return Release.fieldsOf(scores, recipients.selected().offers());
     }
 
     /** The row of the recipient who has this rank in the run. */

@@ -22,6 +22,7 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Withholding;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
+import dev.shortlist.campaign.layout.Seeds;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
@@ -32,7 +33,6 @@ import dev.shortlist.export.ListFile;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.export.Written;
-import dev.shortlist.storage.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +59,9 @@ final class ExportAttempt {
     private final String scratch;
     private ExportRules rules;
 
+    /** Null without a layout. */
+    private @Nullable Seeds seeds;
+
     /** The release as it will be once the customers whom this export withholds are stored. */
     private Release release;
 
@@ -75,6 +78,7 @@ final class ExportAttempt {
     }
 
     Receipt run(Exporter.Consent consent) {
+        seeds = release.frozen().campaign().layout() == null ? null : Seeds.of(engine, release);
         List<Rule> further = rules.further(exporter);
         if (!further.isEmpty()
                 || (consent == Exporter.Consent.RETEST
@@ -95,6 +99,7 @@ final class ExportAttempt {
             eligibility.requireVouchedSource(candidates.run(), rules.settings());
             Retest retest = Retest.of(eligibility, release, exporter.campaigns(), candidates, further);
             findings.throwIfBlocked();
+            seeds = seeds == null ? null : seeds.without(findings.optOuts(), candidates);
             if (retest.count() > 0) {
                 withhold(
                         new DecisionTableWriter(engine.folder(), withheldDirectory, release.subject())
@@ -106,19 +111,16 @@ final class ExportAttempt {
 
     private OutgoingList list() {
         Manifest.Subject subject = new Manifest.Subject(release.campaign(), release.id(), release.date());
-        Audience audience = new Audience(release.candidates(engine), release.recipients());
+
         Layout layout = release.frozen().campaign().layout();
         if (layout == null) {
-            return OutgoingList.of(audience, release.remaining(), subject);
+            return OutgoingList.of(
+                    new Audience(release.candidates(engine), release.recipients()), release.remaining(), subject);
         }
         List<Lookup> lookups = new ArrayList<>();
         layout.lookups().forEach((source, columns) -> lookups.add(lookUp(source, columns)));
-        LaidOutList.Result laidOut = new LaidOutList(
-                        engine,
-                        release,
-                        audience.fields().stream().map(Field::name).toList(),
-                        lookups)
-                .write(recipientRows(), subject, scratch);
+        LaidOutList.Result laidOut = new LaidOutList(engine, release, lookups)
+                .write(recipientRows(), requireNonNull(seeds), subject, scratch);
         laidOut.warnings().forEach(findings::warn);
         ListFile all = laidOut.list().joined();
         Preconditions.checkState(

@@ -139,6 +139,7 @@ public final class ReleaseMigration {
                 old.checksum,
                 null,
                 List.of(),
+                null,
                 0);
         Preconditions.checkState(
                 frozen.selected().count() == old.contacts.count(), "Release %s lost contacts", release.id);

@@ -15,6 +15,7 @@ import dev.shortlist.campaign.definition.CampaignRuns;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.eligibility.Eligibility;
 import dev.shortlist.campaign.eligibility.FeedSizes;
@@ -25,6 +26,7 @@ import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.SelectionSummary;
+import dev.shortlist.campaign.layout.Seeds;
 import dev.shortlist.campaign.ledger.CapTest;
 import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.Confirmation;
@@ -223,13 +225,20 @@ public final class Releaser {
                     digest.checksum(),
                     digest.guardedCells(),
                     candidates.rescued(),
+                    null,
                     0);
-            return Release.unstored(
+            Function<Release.Frozen, Release> draft = all -> Release.unstored(
                     request.name(),
                     request.date(),
                     run.entity(),
                     engine.catalog().now(),
-                    frozen);
+                    all);
+            Layout layout = request.campaign().layout();
+            return layout == null || layout.seeds() == null
+                    ? draft.apply(frozen)
+                    : draft.apply(frozen.with(Seeds.of(engine, draft.apply(frozen))
+                            .without(findings.optOuts(), candidates)
+                            .store(engine.folder(), directory + "/seeds/rows.parquet")));
         }
     }
 

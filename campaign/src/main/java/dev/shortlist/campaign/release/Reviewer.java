@@ -14,6 +14,7 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.campaign.layout.LaidOutList;
 import dev.shortlist.campaign.layout.Lookup;
+import dev.shortlist.campaign.layout.Seeds;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Csv;
@@ -92,13 +93,8 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
                     .map(source ->
                             Lookup.read(engine, source.getKey(), source.getValue(), release.entity(), few, scratch))
                     .toList();
-            LaidOutList.Result result = new LaidOutList(
-                            engine,
-                            release,
-                            new Audience(release.candidates(engine), release.recipients())
-                                    .fields().stream().map(Field::name).toList(),
-                            lookups)
-                    .write(few, new Manifest.Subject(release.campaign()), scratch);
+            LaidOutList.Result result = new LaidOutList(engine, release, lookups)
+                    .write(few, Seeds.of(engine, release), new Manifest.Subject(release.campaign()), scratch);
             RowSource rows = result.list().joined().rows();
             return new Review.LaidOut(
                     asText(rows.fields(), rows::forEach),

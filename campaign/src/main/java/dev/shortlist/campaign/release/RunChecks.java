@@ -91,7 +91,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
             try {
                 new LayoutCheck(engine, layout)
                         .requireUsable(
-                                Audience.fieldsOf(
+                                Release.fieldsOf(
                                                 run.scores(engine.folder()),
                                                 campaign.offers().size())
                                         .stream()
