@@ -1271,6 +1271,7 @@ components:
         model: {type: string}
         model_version: {type: integer, nullable: true}
         model_sha256: {type: string}
+        author: {type: string, description: The token that queued it}
         trial: {type: boolean}
         mode: {type: string, enum: [full, incremental]}
         full_reason: {type: string}

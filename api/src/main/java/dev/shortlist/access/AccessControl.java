@@ -5,6 +5,7 @@ import dev.shortlist.catalog.Ref;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every permission of one caller, as one named method each. The decisions are pure: a service loads the facts that a
@@ -49,6 +50,7 @@ public record AccessControl(Caller caller) {
         return only(Role.ANALYST, "plan a campaign, or try rules on the kept columns");
     }
 
+    /** A run whose checks were loosened by somebody who may not release is a trial. */
     public Permission release() {
         return only(Role.ANALYST, "release a campaign");
     }
@@ -99,6 +101,12 @@ public record AccessControl(Caller caller) {
     public Permission uncoverColumns(boolean ownFile) {
         return only(Role.ADMIN, "change which columns of another's file may be used")
                 .unless(ownFile);
+    }
+
+    /** Also decides who may resume a run with looser checks. */
+    public Permission cancelRun(@Nullable String author) {
+        return only(Role.ANALYST, "cancel or loosen a run that somebody else started")
+                .unless(caller.name().equals(author));
     }
 
     public Permission seeJobOf(Caller owner) {

@@ -52,7 +52,11 @@ public final class RunService implements Kind<RunView> {
 
     /** Queues runs for one pass, unless they have a mistake that shows without reading a row. */
     public List<Run> queue(Caller caller, List<RunRequest> requests) {
-        return queueResolved(caller, resolve(requests));
+        return queueResolved(
+                caller,
+                resolve(requests).stream()
+                        .map(spec -> asAllowed(caller, spec, RunSpec.Options.DEFAULT))
+                        .toList());
     }
 
     private List<Run> queueResolved(Caller caller, List<RunSpec> specs) {
@@ -64,7 +68,9 @@ public final class RunService implements Kind<RunView> {
                         recordedAll(
                                 caller,
                                 "started",
-                                specs.stream().map(runs::queue).toList())));
+                                specs.stream()
+                                        .map(spec -> runs.queue(spec, caller.name()))
+                                        .toList())));
     }
 
     /** Queues the runs that a campaign needs, for one pass. */
@@ -94,14 +100,27 @@ public final class RunService implements Kind<RunView> {
     }
 
     public Run requeue(Caller caller, String id, UnaryOperator<RunSpec.Options> options) {
+        Run run = runs.get(id);
         return recorded(
                 caller,
                 "resumed",
-                () -> withJob(caller, List.of(runs.requeue(runs.get(id).id(), options)))
+                () -> withJob(caller, List.of(runs.requeue(run.id(), before -> {
+                            RunSpec spec = before.with(options.apply(before.options()));
+                            if (spec.options().isLooserThan(before.options())) {
+                                caller.may().cancelRun(run.author()).require();
+                            }
+                            return asAllowed(caller, spec, before.options());
+                        })))
                         .get(0));
     }
 
+    /** Makes the run a trial, which no campaign picks up, if somebody who may not release has loosened its checks. */
+    private static RunSpec asAllowed(Caller caller, RunSpec spec, RunSpec.Options before) {
+        return spec.options().isLooserThan(before) && !caller.may().release().isGranted() ? spec.asTrial() : spec;
+    }
+
     public Run cancel(Caller caller, String id) {
+        caller.may().cancelRun(runs.get(id).author()).require();
         return recorded(caller, "cancelled", () -> runs.cancel(runs.get(id).id()));
     }
 

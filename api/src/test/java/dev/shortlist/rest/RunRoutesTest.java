@@ -88,8 +88,10 @@ class RunRoutesTest extends ServedTest {
                         .add(
                                 Lane.RUNS,
                                 Caller.ofCommandLine(),
-                                new Work.Score(List.of(
-                                        services.engine().runs().queue(spec).id()))));
+                                new Work.Score(List.of(services.engine()
+                                        .runs()
+                                        .queue(spec, "ann")
+                                        .id()))));
         assertThat(analyst.send("POST", "/api/runs", "{'segment': 'x', 'model': 'x'}")
                         .errors(429)
                         .get(0))

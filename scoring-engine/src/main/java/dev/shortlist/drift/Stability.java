@@ -17,11 +17,16 @@ final class Stability {
     private Stability() {}
 
     static double between(Histogram reference, Histogram now) {
+        return of(binned(reference, now));
+    }
+
+    /** The counts of the reference and of the other histogram, in the same bins. */
+    static long[][] binned(Histogram reference, Histogram now) {
         int shift = Math.max(reference.shift(), now.shift());
         // Every code stands for the highest of its bucket, in the coarser of the two histograms.
         long low = (1L << shift) - 1;
         if (!reference.text()) {
-            return between(reference, now, deciles(reference, low));
+            return binned(reference, now, deciles(reference, low));
         }
         List<Long> commonest = IntStream.range(0, reference.buckets().length)
                 .boxed()
@@ -30,12 +35,12 @@ final class Stability {
                 .distinct()
                 .limit(MAX_CATEGORIES)
                 .toList();
-        return between(reference, now, commonest.size() + 1, code -> commonest.indexOf(code | low) + 1);
+        return binned(reference, now, commonest.size() + 1, code -> commonest.indexOf(code | low) + 1);
     }
 
     /** @param ends the highest code of each bin but the last, which is open */
-    static double between(Histogram reference, Histogram now, long[] ends) {
-        return between(reference, now, ends.length + 1, code -> {
+    static long[][] binned(Histogram reference, Histogram now, long[] ends) {
+        return binned(reference, now, ends.length + 1, code -> {
             int found = Arrays.binarySearch(ends, code);
             return found < 0 ? -found - 1 : found;
         });
@@ -61,9 +66,13 @@ final class Stability {
         return ends.build().sorted().distinct().toArray();
     }
 
-    private static double between(Histogram reference, Histogram now, int bins, LongToIntFunction binOfCode) {
-        double[] expected = shares(reference.binned(bins, binOfCode));
-        double[] actual = shares(now.binned(bins, binOfCode));
+    private static long[][] binned(Histogram reference, Histogram now, int bins, LongToIntFunction binOfCode) {
+        return new long[][] {reference.binned(bins, binOfCode), now.binned(bins, binOfCode)};
+    }
+
+    static double of(long[][] bins) {
+        double[] expected = shares(bins[0]);
+        double[] actual = shares(bins[1]);
         return IntStream.range(0, expected.length)
                 .mapToDouble(bin -> (actual[bin] - expected[bin]) * Math.log(actual[bin] / expected[bin]))
                 .sum();

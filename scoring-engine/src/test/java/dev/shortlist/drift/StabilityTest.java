@@ -32,8 +32,8 @@ class StabilityTest {
                 .toArray();
         long[] ends =
                 DoubleStream.of(29, 33, 39, 48, 56).mapToLong(Histogram::code).toArray();
-        assertThat(Stability.between(
-                        of(Arrays.stream(ages, 0, 22_605)), of(Arrays.stream(ages, 22_605, ages.length)), ends))
+        assertThat(Stability.of(Stability.binned(
+                        of(Arrays.stream(ages, 0, 22_605)), of(Arrays.stream(ages, 22_605, ages.length)), ends)))
                 .isCloseTo(0.04928, within(5e-6));
     }
 

@@ -1,8 +1,14 @@
 package dev.shortlist.campaign.feed;
 
+import dev.shortlist.Names;
+import dev.shortlist.drift.RunSummary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Decides whether a source that a list depends on looks broken, as it does in the middle of a reload. */
+/** Decides whether a source or a run that a list depends on looks broken, as it does in the middle of a reload. */
 public final class FeedPolicy {
     /** A loss of up to this many rows or keys is too small to judge by its share. */
     private static final int FEW = 10;
@@ -11,6 +17,11 @@ public final class FeedPolicy {
     private static final int MAX_LOOKUP_LOSS_PERCENT = 5;
     private static final int MAX_MISSING_PERCENT = 20;
     private static final int MAX_UNDATED_PERCENT = 1;
+    private static final int MISSING_INPUT_RISE_POINTS = 20;
+    private static final double SHIFTED_PSI = 0.25;
+
+    /** A shift that chance gives less often than this is taken as real. */
+    private static final double MAX_CHANCE = 0.001;
 
     /** What a feed is read for. */
     public enum Use {
@@ -71,6 +82,31 @@ public final class FeedPolicy {
     /** Whether too many past contacts have a date that cannot be read. */
     public static boolean hasTooManyUndated(long undated, long contacts) {
         return 100 * undated > MAX_UNDATED_PERCENT * contacts;
+    }
+
+    /**
+     * Returns the signs that a run's data is broken, each as a clause.
+     *
+     * @param released the last released run of the same segment and model version; null if there is none
+     */
+    public static List<String> drift(RunSummary run, @Nullable RunSummary released) {
+        List<String> signs = new ArrayList<>();
+        run.missingShares().forEach((input, share) -> {
+            Double before = released == null ? null : released.missingShares().get(input);
+            if (before == null ? share == 1 : Math.round(1e6 * (share - before)) >= 1e4 * MISSING_INPUT_RISE_POINTS) {
+                signs.add(String.format(
+                                Locale.ROOT,
+                                "the input %s is missing in %.0f%% of the rows",
+                                Names.quote(input),
+                                100 * share)
+                        + (before == null ? "" : String.format(Locale.ROOT, ", and was in %.0f%%", 100 * before)));
+            }
+        });
+        RunSummary.Shift shift = released == null ? null : run.scoreShiftSince(released);
+        if (shift != null && shift.psi() >= SHIFTED_PSI && shift.chance() < MAX_CHANCE) {
+            signs.add(String.format(Locale.ROOT, "the scores have shifted (PSI %.2f)", shift.psi()));
+        }
+        return signs;
     }
 
     private static boolean hasLost(long before, long now, int percent) {

@@ -24,6 +24,7 @@ import dev.shortlist.campaign.eligibility.SelectionRequest;
 import dev.shortlist.campaign.history.DecisionFileWriter;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.ReleasedRuns;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.campaign.layout.Seeds;
@@ -193,6 +194,7 @@ public final class Releaser {
         return attempt.commit(unchanged, () -> {
             Release added = releases.changes().add(add, draft, author);
             new FeedSizes(engine).record(findings);
+            runs.all().forEach(each -> new ReleasedRuns(engine).add(added.id(), each));
             committed.accept(added);
             return added;
         });

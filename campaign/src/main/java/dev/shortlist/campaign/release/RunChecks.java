@@ -6,8 +6,11 @@ import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.eligibility.Findings;
+import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.ReleasedRuns;
 import dev.shortlist.campaign.layout.LayoutCheck;
+import dev.shortlist.drift.RunSummary;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.source.Table;
@@ -18,6 +21,7 @@ import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Whether a run is fit to make a campaign's list from. */
 record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
@@ -53,12 +57,27 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                     run.distribution().min(),
                     run.distribution().max()));
         }
+        noteDrift(findings);
         List<String> unseen = run.published().unseenInputs();
         if (!unseen.isEmpty()) {
             findings.block(
                     "unseen categories",
                     "In run " + run.id() + " the model knew no value of " + Names.list(unseen)
                             + ", and so scored everyone without it. Check that the column is spelled as the model expects.");
+        }
+    }
+
+    private void noteDrift(Findings findings) {
+        ReleasedRuns released = new ReleasedRuns(engine);
+        Optional<RunSummary> last = released.lastLike(run);
+        List<String> signs = FeedPolicy.drift(released.summaryOf(run), last.orElse(null));
+        if (!signs.isEmpty()) {
+            findings.block(
+                    "drift",
+                    "Run " + run.id() + " looks broken"
+                            + last.map(before -> " beside run " + before.run() + ", which was released last")
+                                    .orElse("") + ": " + String.join("; ", signs)
+                            + ". Check how its source was loaded, and score again.");
         }
     }
 

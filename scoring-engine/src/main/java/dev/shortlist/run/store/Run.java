@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One model version applied to one segment, as the catalog has it now.
  *
+ * @param author the name of the token that queued it; null for a run that was not queued
  * @param snapshots by source, that of each Delta or Iceberg table which it has begun to read
  */
 public record Run(
         long id,
         Status status,
         RunSpec spec,
+        @Nullable String author,
         Instant asOf,
         Map<String, SnapshotId> snapshots,
         @Nullable Instant finishedAt,

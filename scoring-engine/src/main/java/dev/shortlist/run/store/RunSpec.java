@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param segmentName null for data given by its path
  * @param model the model's name; null for a PMML file given by its path
  * @param modelTitle how messages refer to the model: {@code bakery@3}, or the file's name
- * @param trial whether anything was given by path or overridden; a campaign takes such a run only by its id
+ * @param trial whether anything was given by path or overridden, or a modeler loosened its checks; a campaign takes such a run only by its id
  * @param asOfDate what {@code current_date} means, if not the day on which the run reads its source
  */
 public record RunSpec(
@@ -57,6 +57,15 @@ public record RunSpec(
             return new Options(requireNonNullElse(rejects, maxRejects), allowShrink || shrink, reference, full);
         }
 
+        /** Whether these options can pass a run that the others would fail. */
+        public boolean isLooserThan(Options other) {
+            boolean comparable = maxRejects.percent() == other.maxRejects.percent()
+                    || maxRejects.amount().signum() == 0;
+            return (allowShrink && !other.allowShrink)
+                    || !comparable
+                    || maxRejects.amount().compareTo(other.maxRejects.amount()) > 0;
+        }
+
         public static Options read(Fields fields) {
             String engine = fields.checked("engine", name -> {
                 if (!name.equals("compiled") && !name.equals("reference")) {
@@ -83,6 +92,14 @@ public record RunSpec(
     }
 
     public RunSpec with(Options other) {
+        return with(other, trial);
+    }
+
+    public RunSpec asTrial() {
+        return with(options, true);
+    }
+
+    private RunSpec with(Options other, boolean isTrial) {
         return new RunSpec(
                 segmentName,
                 segment,
@@ -94,7 +111,7 @@ public record RunSpec(
                 classLabel,
                 output,
                 ascending,
-                trial,
+                isTrial,
                 other,
                 asOfDate);
     }

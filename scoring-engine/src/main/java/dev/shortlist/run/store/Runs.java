@@ -201,10 +201,12 @@ public final class Runs {
     }
 
     /** Adds a run for a job to take. */
-    public Run queue(RunSpec spec) {
+    public Run queue(RunSpec spec, String author) {
         return get(catalog.<Long>write(handle -> {
             requireRoom();
-            return insert(handle, spec, catalog.now());
+            long id = insert(handle, spec, catalog.now());
+            handle.execute("update runs set author = ? where id = ?", author, id);
+            return id;
         }));
     }
 
@@ -226,10 +228,10 @@ public final class Runs {
     }
 
     /** Puts a run that did not finish back in the queue, with other options if they are given. */
-    public Run requeue(long id, UnaryOperator<RunSpec.Options> options) {
+    public Run requeue(long id, UnaryOperator<RunSpec> change) {
         catalog.change(handle -> {
             requireRoom();
-            reopen(handle, id, options);
+            reopen(handle, id, change);
         });
         return get(id);
     }
@@ -237,7 +239,7 @@ public final class Runs {
     /** Takes up a run that did not finish, in this process. */
     public RunLease resume(long id, UnaryOperator<RunSpec.Options> options) {
         return catalog.write(handle -> {
-            reopen(handle, id, options);
+            reopen(handle, id, spec -> spec.with(options.apply(spec.options())));
             return new RunLease(catalog, id);
         });
     }
@@ -338,7 +340,7 @@ public final class Runs {
         }
     }
 
-    private void reopen(Handle handle, long id, UnaryOperator<RunSpec.Options> options) {
+    private void reopen(Handle handle, long id, UnaryOperator<RunSpec> change) {
         Run run = get(id);
         if (run.status().isActive() || run.status() == Run.Status.SUCCEEDED) {
             throw ShortlistException.conflict("Run " + id + " cannot be resumed: its status is " + run.status()
@@ -354,7 +356,7 @@ public final class Runs {
         }
         handle.execute(
                 "update runs set status = 'queued', spec = ?, finished_at = null, cancel_requested = false, outcome = null, error = null where id = ?",
-                Json.write(run.spec().with(options.apply(run.spec().options()))),
+                Json.write(change.apply(run.spec())),
                 id);
         pin(handle, id, run.spec(), Stream.empty());
     }
@@ -393,6 +395,7 @@ public final class Runs {
                         row.getLong("id"),
                         Run.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
                         Json.read(row.getString("spec"), RunSpec.class),
+                        row.getString("author"),
                         Instant.ofEpochMilli(row.getLong("as_of")),
                         requireNonNullElse(
                                         document(row.getString("snapshots"), Snapshots.class), new Snapshots(Map.of()))
