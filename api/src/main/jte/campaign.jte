@@ -91,7 +91,7 @@
     <div id="preview" aria-live="polite" hx-post="/preview" hx-include="#rules, #when" hx-disinherit="*" hx-sync="this:queue last" hx-trigger="load, refresh"><p aria-busy="true">Applying the rules</p></div>
   </article>
 </div>
-@if(schedule != null)@template.parts.firings(schedule = schedule)@endif
+@if(schedule != null)@template.parts.firings(view = view, schedule = schedule)@endif
 @if(exists)
   <article>
     <h2>Its releases</h2>

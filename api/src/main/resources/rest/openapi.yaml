@@ -678,6 +678,21 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/ScheduleStatus'}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/schedules/{name}/retry:
+    parameters: [$ref: '#/components/parameters/name']
+    post:
+      tags: [campaigns]
+      summary: Retry a send date that failed or was missed, from the step that failed (admin)
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {type: object, required: [date], properties: {date: {type: string, format: date}}}}
+      responses:
+        '202':
+          description: The schedule, with that date under way again
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ScheduleStatus'}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/releases/{id}/customers/{key}:
     parameters: [$ref: '#/components/parameters/id', $ref: '#/components/parameters/customer']
     get:

@@ -46,6 +46,10 @@ public record AccessControl(Caller caller) {
         return only(Role.ADMIN, "set a schedule's out and notify");
     }
 
+    public Permission retrySchedule() {
+        return only(Role.ADMIN, "retry a schedule");
+    }
+
     public Permission planCampaigns() {
         return only(Role.ANALYST, "plan a campaign, or try rules on the kept columns");
     }

@@ -61,6 +61,10 @@ final class CampaignPages {
         console.post("/preview/file", pages::sampleFile);
         console.post("/campaigns/{name}/releases", pages::release);
         console.post("/campaigns/{name}/runs", pages::score);
+        console.post("/campaigns/{name}/retry", view -> {
+            services.scheduler().retry(view.caller(), view.path("name"), () -> Requests.retry(view.form()));
+            view.go("/campaigns/" + view.path("name"), "The schedule is trying that date again.");
+        });
         console.removes(services.campaigns(), "/campaigns");
     }
 

@@ -136,6 +136,14 @@ public record Requests(Services services) {
                 fields -> new ApprovalService.Request(fields.text("checksum"), confirmation(fields)));
     }
 
+    /** The send date whose firing is to be tried again. */
+    public static LocalDate retry(JsonNode document) {
+        return requireNonNull(Fields.read(document, "The retry", fields -> {
+            fields.required("date");
+            return fields.parsed("date", SendDates::parse);
+        }));
+    }
+
     /** Its reason. */
     public static String rejection(JsonNode document) {
         return Fields.read(document, "The rejection", fields -> {

@@ -46,6 +46,14 @@ final class CampaignRoutes {
                 "/api/schedules/{name}",
                 call -> call.reply(200, services.schedules().show(call.caller(), call.path("name"))));
         routes.add(
+                HandlerType.POST,
+                "/api/schedules/{name}/retry",
+                call -> {
+                    services.scheduler().retry(call.caller(), call.path("name"), () -> Requests.retry(call.json()));
+                    call.reply(202, services.schedules().show(call.caller(), call.path("name")));
+                },
+                Routes.Reads.BODY);
+        routes.add(
                 HandlerType.GET,
                 "/api/settings",
                 call -> services.settings()

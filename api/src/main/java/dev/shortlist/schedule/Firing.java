@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param due on the clocks of the zone; its day is the send date
  * @param attempts how often its present step has been started
+ * @param retriedAt when an admin last had it tried again
  * @param failure why it ended without a list
  */
 public record Firing(
@@ -25,6 +26,7 @@ public record Firing(
         int attempts,
         @Nullable Long release,
         @Nullable RunFailure failure,
+        @Nullable Instant retriedAt,
         Instant changedAt) {
 
     /** A firing goes from running, through pending if it needs approval, to exporting and succeeded. */

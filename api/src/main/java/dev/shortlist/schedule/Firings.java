@@ -31,7 +31,7 @@ public record Firings(Catalog catalog) {
     }
 
     public List<Firing> onDay(String campaign, LocalDate date) {
-        return select("campaign = ? and due like ?", campaign, date + "T%");
+        return select("campaign = ? and due like ? order by id", campaign, date + "T%");
     }
 
     /** The newest first. */
@@ -52,6 +52,11 @@ public record Firings(Catalog catalog) {
          and not exists (select 1 from firings later where later.campaign = firings.campaign and later.id > firings.id)
      or status = 'succeeded' and release_id in (select id from releases where state in ('cancelled', 'superseded'))
      order by id""");
+    }
+
+    public void noteRetry(long id) {
+        catalog.change(handle -> handle.execute(
+                "update firings set retried_at = ? where id = ?", catalog.now().toEpochMilli(), id));
     }
 
     /** Counts one more start of its present step. */
@@ -100,6 +105,7 @@ public record Firings(Catalog catalog) {
                         row.getInt("attempts"),
                         row.getObject("release_id") == null ? null : row.getLong("release_id"),
                         row.getString("error") == null ? null : Json.read(row.getString("error"), RunFailure.class),
+                        row.getObject("retried_at") == null ? null : Instant.ofEpochMilli(row.getLong("retried_at")),
                         Instant.ofEpochMilli(row.getLong("changed_at"))))
                 .list());
     }

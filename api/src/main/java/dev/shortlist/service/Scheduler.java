@@ -1,8 +1,10 @@
 package dev.shortlist.service;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
@@ -40,6 +42,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -110,6 +113,32 @@ public final class Scheduler {
         return LocalDate.ofInstant(engine.catalog().now(), firing.zone()).equals(firing.date());
     }
 
+    /** Takes up a firing that failed or was missed: at the export if its release stands, and otherwise at the scoring. */
+    public void retry(Caller caller, String campaign, Supplier<LocalDate> request) {
+        caller.may().retrySchedule().require();
+        LocalDate date = request.get();
+        engine.catalog().change(handle -> {
+            Firing firing = Streams.findLast(firings.onDay(campaign, date).stream())
+                    .filter(last -> last.status().isFailure())
+                    .orElseThrow(() -> ShortlistException.conflict("The schedule of " + Names.quote(campaign)
+                            + " has not failed for " + date + ", so there is nothing to retry. Check the date."));
+            for (Release release : releases.ofDate(campaign, date)) {
+                if (!release.state().isFinal()
+                        && release.exports().stream().anyMatch(export -> export.status() != Export.Status.PARTIAL)) {
+                    throw ShortlistException.conflict(
+                            "Release " + release.id() + " for " + date
+                                    + " has been exported or downloaded, and a retry never writes a second list. If nobody was sent it, cancel or revise it first.");
+                }
+            }
+            firings.noteRetry(firing.id());
+            audit.record(caller, "retried", new Ref("schedule", campaign), date.toString());
+            releases.standing(campaign, date).ifPresentOrElse(release -> goOnWith(firing, release), () -> {
+                firings.move(firing, Firing.Status.RUNNING, null, null);
+                queue.add(Lane.RUNS, CALLER, new Work.Fire(firing.id()));
+            });
+        });
+    }
+
     /** Scores and releases. */
     void fire(long id) {
         step(id, Firing.Status.RUNNING, firing -> {
@@ -121,7 +150,7 @@ public final class Scheduler {
             boolean resumed = firing.attempts() > 1 && standing.isPresent();
             if (schedule == null) {
                 end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
-            } else if (!isOnItsDay(firing) && !resumed) {
+            } else if (!isOnItsDay(firing) && !resumed && firing.retriedAt() == null) {
                 miss(firing);
             } else if (exported.isPresent()) {
                 end(
@@ -235,7 +264,7 @@ public final class Scheduler {
                         firing,
                         Firing.Status.MISSED,
                         "No server exported release " + release.id()
-                                + " within a day. If it is still to be sent, export it; if not, cancel it.");
+                                + " within a day. If it is still to be sent, an admin can retry it; if not, cancel it.");
             } else {
                 Receipt receipt = exports.export(
                         CALLER,
@@ -278,7 +307,7 @@ public final class Scheduler {
     private static Instant clearedAt(Firing firing, Release release) {
         Instant due = firing.due().atZone(firing.zone()).toInstant();
         return Collections.max(List.of(
-                due,
+                requireNonNullElse(firing.retriedAt(), due),
                 Optional.ofNullable(release.approval())
                         .map(Approval::at)
                         .orElse(release.entry().createdAt())));
@@ -316,7 +345,7 @@ public final class Scheduler {
                 firing,
                 Firing.Status.MISSED,
                 "No server began it on " + firing.date()
-                        + ", and a later day is another send date. If it is still to be sent, release it by hand.");
+                        + ", and a later day is another send date. If it is still to be sent, an admin can retry it.");
     }
 
     private void end(Firing firing, Firing.Status status, String why) {
