@@ -187,7 +187,7 @@ class KeptWorkIT extends BrowserTest {
     @Test
     void cancelStaysTheSameButtonWhileARunIsWatched() {
         firstRun();
-        services.engine().runs().queue(services.engine().runs().get(1).spec(), "ann");
+        services.engine().runs().queue(services.engine().runs().get(1).spec(), "the-admin");
         openAs(analyst, "/runs/2");
         ElementHandle cancel = button("Cancel run").elementHandle();
         page.waitForResponse("**/runs/2", () -> {});
