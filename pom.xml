@@ -355,5 +355,50 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Mutation tests of the pure decisions, with the tests that need no Spark. -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <param>dev.shortlist.campaign.ledger.*</param>
+                <param>dev.shortlist.campaign.feed.*</param>
+                <param>dev.shortlist.access.AccessControl</param>
+                <param>dev.shortlist.access.Permission</param>
+              </targetClasses>
+              <targetTests>
+                <param>dev.shortlist.campaign.ledger.*</param>
+                <param>dev.shortlist.campaign.feed.*</param>
+                <param>dev.shortlist.access.AccessControlTest</param>
+              </targetTests>
+              <mutationThreshold>90</mutationThreshold>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <parseSurefireArgLine>false</parseSurefireArgLine>
+              <outputFormats>CSV,HTML</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -57,7 +57,12 @@ class ReleaseRoutesTest extends ServedTest {
                         .asInt())
                 .isEqualTo(10);
 
-        assertThat(analyst.send("POST", "/api/campaigns/offer/releases", "{'date': '2099-01-15', 'revise': true}")
+        assertThat(cli.refusal("release", "offer", "--date", "2099-01-15", "--revise"))
+                .contains("--confirm");
+        assertThat(analyst.send(
+                                "POST",
+                                "/api/campaigns/offer/releases",
+                                "{'date': '2099-01-15', 'revise': true, 'confirm': true}")
                         .json(201)
                         .path("status")
                         .asText())
@@ -75,7 +80,7 @@ class ReleaseRoutesTest extends ServedTest {
                 .isEqualTo("rejected");
         assertThat(cli.refusal("approve", 2)).contains("it was rejected");
         assertThat(modeler.get("/api/releases/2").body()).doesNotContain("Not c7");
-        // The first list has left, so it stands again.
+        // The first release was never superseded.
         assertThat(cli.json("show", "release", 1).path("status").asText()).isEqualTo("succeeded");
         assertThat(capped.get()).isEqualTo(20);
         cli.json("cancel", "release", 1, "--confirm");

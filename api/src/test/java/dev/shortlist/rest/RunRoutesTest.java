@@ -152,4 +152,37 @@ class RunRoutesTest extends ServedTest {
                 .containsOnly(204);
         assertThat(cli.workspace().resolve("uploads")).isEmptyDirectory();
     }
+
+    @Test
+    void aModelersLoosenedRunIsATrialAndAModelerCancelsOnlyTheirOwnRuns() {
+        firstRun();
+        analyst.send("PUT", "/api/campaigns/c", "{'segment': 'x', 'model': 'x', 'top': 10}")
+                .json(201);
+
+        modeler.send("POST", "/api/runs", "{'segment': 'x', 'model': 'x', 'max_rejects': '100%'}")
+                .json(202);
+        assertThat(modeler.awaitEnd(2).path("trial").asBoolean()).isTrue();
+        assertThat(analyst.send("POST", "/api/campaigns/c/preview", "{}")
+                        .json(200)
+                        .path("run")
+                        .asInt())
+                .isEqualTo(1);
+
+        RunSpec spec = services.engine().runs().get(1).spec();
+        services.engine().runs().queue(spec, "the-admin");
+        services.engine().runs().queue(spec, "the-modeler");
+        modeler.send("POST", "/api/runs/3/cancel", "").json(403);
+        admin.send("POST", "/api/runs/3/cancel", "");
+        modeler.send("POST", "/api/runs/3/resume", "{'allow_shrink': true}").json(403);
+        assertThat(modeler.send("POST", "/api/runs/4/cancel", "")
+                        .json()
+                        .path("status")
+                        .asText())
+                .isEqualTo("cancelled");
+        assertThat(modeler.send("POST", "/api/runs/4/resume", "{'allow_shrink': true}")
+                        .json(202)
+                        .path("trial")
+                        .asBoolean())
+                .isTrue();
+    }
 }

@@ -39,6 +39,7 @@ class SafetyTest extends ServedTest {
             Map.entry("DELETE /api/models/{name}", "modeler"),
             Map.entry("DELETE /api/runs/{id}", "analyst"),
             Map.entry("GET /api/audit", ""),
+            Map.entry("POST /api/schedules/{name}/retry", ""),
             Map.entry("PUT /api/campaigns/{name}", "analyst"),
             Map.entry("DELETE /api/campaigns/{name}", "analyst"),
             Map.entry("POST /api/campaigns/{name}/releases", "analyst"),

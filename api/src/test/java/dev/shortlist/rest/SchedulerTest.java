@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Channel;
 import dev.shortlist.access.Role;
+import dev.shortlist.campaign.ledger.Confirmation;
+import dev.shortlist.service.ApprovalService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -109,19 +111,19 @@ class SchedulerTest extends ScheduledTest {
         told("pending", "2027-01-04");
         stopServers();
         Caller ann = new Caller("ann", Role.ANALYST, Channel.REST);
-        services.approvals().approve(ann, "1", null);
+        services.approvals().approve(ann, "1", new ApprovalService.Request(null, Confirmation.NOT_GIVEN));
         cli().json("export", 1, "--out", directory.resolve("by-hand.csv"));
         startServer();
         told("skipped", "2027-01-04");
 
         clock.set("2027-01-05T06:00+01:00");
         told("pending", "2027-01-05");
-        services.approvals().approve(ann, "2", null);
+        services.approvals().approve(ann, "2", new ApprovalService.Request(null, Confirmation.NOT_GIVEN));
         told("succeeded", "2027-01-05");
-        admin.send("POST", "/api/campaigns/c/releases", "{'date': '2027-01-05', 'revise': true}")
+        admin.send("POST", "/api/campaigns/c/releases", "{'date': '2027-01-05', 'revise': true, 'confirm': true}")
                 .json(201);
         assertThat(firings("c")).endsWith("2027-01-05T06:00 succeeded");
-        services.approvals().approve(ann, "3", null);
+        services.approvals().approve(ann, "3", new ApprovalService.Request(null, Confirmation.NOT_GIVEN));
         assertThat(told("withdrawn", "2027-01-05").path("error").asText()).contains("replaced by release 3");
         assertThat(directory.resolve("outbox").toFile().list()).containsExactly("2027-01-05.csv");
         assertThatThrownBy(

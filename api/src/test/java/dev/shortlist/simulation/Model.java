@@ -334,7 +334,10 @@ final class Model {
                 .filter(other -> !other.isFor(release.target.mailing(), release.target.sendDay()))
                 .toList();
         return !contacts.isEmpty()
-                && Stream.of(rules.cap(), release.rules.cap(), release.target.mailing().cap)
+                && Stream.of(
+                                rules.cap(),
+                                release.rules.cap(),
+                                release.target.mailing().cap())
                         .filter(Objects::nonNull)
                         .anyMatch(cap -> IntStream.rangeClosed(day - cap.days() + 1, day)
                                 .anyMatch(first -> countIn(contacts, first, first + cap.days() - 1) >= cap.contacts()));

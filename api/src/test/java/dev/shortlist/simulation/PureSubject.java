@@ -302,7 +302,7 @@ final class PureSubject implements Subject {
     }
 
     private static List<ContactCap> capsOf(World.Rules rules, World.Mailing mailing) {
-        return Stream.of(rules.cap(), mailing.cap)
+        return Stream.of(rules.cap(), mailing.cap())
                 .filter(Objects::nonNull)
                 .map(cap -> new ContactCap(cap.contacts(), cap.days()))
                 .toList();

@@ -29,22 +29,25 @@ final class World {
     /** A campaign. Its size includes its controls. */
     enum Mailing {
         /** Has controls, seeds and a cap of its own. */
-        WEEKLY(6, 2, new Cap(2, 14)),
+        WEEKLY(6, 2),
         /** Takes one customer of each household. */
-        FLASH(4, 0, null),
+        FLASH(4, 0),
         /** Shares two offers out. */
-        OFFERS(5, 0, null),
+        OFFERS(5, 0),
         /** Selects from a copy of the customers that an analyst uploaded. */
-        EXTRACT(3, 0, null);
+        EXTRACT(3, 0);
 
         final int size;
         final int controls;
-        final Cap cap;
 
-        Mailing(int size, int controls, Cap cap) {
+        Mailing(int size, int controls) {
             this.size = size;
             this.controls = controls;
-            this.cap = cap;
+        }
+
+        /** Null if the campaign has no cap of its own. */
+        Cap cap() {
+            return this == WEEKLY ? new Cap(2, 14) : null;
         }
     }
 

@@ -76,7 +76,7 @@ final class Selecting {
                                         "offer",
                                         bench.engine().catalog().today(),
                                         true,
-                                        Confirmation.NOT_GIVEN,
+                                        Confirmation.GIVEN,
                                         List.of(),
                                         null))
                         .get();

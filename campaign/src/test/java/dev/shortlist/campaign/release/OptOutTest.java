@@ -216,6 +216,7 @@ class OptOutTest extends CampaignTest {
             keyList("out", 1, 2, 3, 4);
             return started;
         });
-        assertThat(exported(revision.join())).containsOnlyKeys("19", "18", "17", "16", "15");
+        assertThatThrownBy(revision::join).hasMessageContaining("exported while this revision waited");
+        assertThat(exported(revise("c", DAY))).containsOnlyKeys("19", "18", "17", "16", "15");
     }
 }

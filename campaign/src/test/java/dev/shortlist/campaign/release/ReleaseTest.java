@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.Confirmation;
+import dev.shortlist.campaign.ledger.ReleaseState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -100,9 +101,8 @@ class ReleaseTest extends CampaignTest {
         campaign("c", "");
         Release release = release("c", DAY);
         exported(release);
-        Release revision = revise("c", DAY);
-        assertThatThrownBy(() -> cancel(revision.id(), Confirmation.NOT_GIVEN)).hasMessageContaining("--confirm");
-        assertThat(cancel(revision.id(), Confirmation.GIVEN).state().isFinal()).isTrue();
+        assertThatThrownBy(() -> cancel(release.id(), Confirmation.NOT_GIVEN)).hasMessageContaining("--confirm");
+        assertThat(cancel(release.id(), Confirmation.GIVEN).state()).isEqualTo(ReleaseState.CANCELLED);
     }
 
     @Test

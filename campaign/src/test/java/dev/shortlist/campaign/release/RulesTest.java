@@ -76,7 +76,8 @@ class RulesTest extends CampaignTest {
         source("past", "{location: past.csv, key: id}");
         settings("{contact_cap: {contacts: 1, days: 7}, past_contacts: [{source: past, date: sent}]}");
         campaign("c", "");
-        assertThat(exported(release("c", DAY)).keySet()).containsExactly("6", "4", "1");
+        assertThatThrownBy(() -> release("c", DAY)).hasMessageContaining("1 of 5 rows whose date cannot be read");
+        assertThat(exported(release("c", DAY, "past"), "past").keySet()).containsExactly("6", "4", "1");
         campaign("later", "");
         assertThat(Stream.of(6, 7)
                         .map(days -> preview("later", DAY.plusDays(days))
@@ -209,13 +210,13 @@ class RulesTest extends CampaignTest {
     void rowNumbersMatchOnlyThoseOfTheSameContent() {
         write("data.csv", "x\n1\n2\n3\n");
         scoreByX("{location: data.csv}", "", "");
-        campaign("c", "top: 1, contact_cap: {contacts: 1, days: 30}");
+        campaign("c", "top: 1");
         Release first = release("c", DAY);
+        campaign("c", "top: 1, exclude: [{release: " + first.id() + "}]");
         assertThat(exported(release("c", DAY.plusDays(1)))).containsOnlyKeys("2");
 
         write("data.csv", "x\n4\n5\n6\n");
         run("");
-        assertThat(exported(release("c", DAY.plusDays(2)))).containsOnlyKeys("3");
         keyList("out", 1);
         for (String rule : List.of("release: " + first.id(), "segment: out")) {
             campaign("c", "exclude: [{" + rule + "}]");

@@ -1,0 +1,130 @@
+package dev.shortlist.campaign.ledger;
+
+import static dev.shortlist.campaign.ledger.Entries.DAY;
+import static dev.shortlist.campaign.ledger.Entries.beingWritten;
+import static dev.shortlist.campaign.ledger.Entries.export;
+import static dev.shortlist.campaign.ledger.Entries.release;
+import static dev.shortlist.campaign.ledger.Entries.releaseOn;
+import static dev.shortlist.campaign.ledger.ReleaseState.CANCELLED;
+import static dev.shortlist.campaign.ledger.ReleaseState.EXPORTED;
+import static dev.shortlist.campaign.ledger.ReleaseState.PENDING;
+import static dev.shortlist.campaign.ledger.ReleaseState.READY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Range;
+import dev.shortlist.campaign.definition.ContactCap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class CapTestTest {
+    private static final List<ContactCap> WEEKLY = List.of(new ContactCap(1, 7));
+    private static final long TODAY = DAY.toEpochDay();
+
+    private static List<Long> counted(CapTest test) {
+        return test.others().stream().map(CapTest.Contact::release).toList();
+    }
+
+    @Test
+    void itAgreesWithTryingEveryWindow() {
+        Random random = new Random(26);
+        for (int round = 0; round < 20_000; round++) {
+            ContactCap cap = new ContactCap(1 + random.nextInt(3), 1 + random.nextInt(6));
+            Supplier<CapTest.Contact> any = () -> new CapTest.Contact(0, 0, random.nextInt(16), random.nextInt(16));
+            CapTest.Contact own = any.get();
+            List<CapTest.Contact> contacts =
+                    Stream.generate(any).limit(random.nextInt(5)).toList();
+            boolean expected = LongStream.range(-6, 16)
+                    .mapToObj(first -> Range.closedOpen(first, first + cap.days()))
+                    .anyMatch(window -> {
+                        Predicate<CapTest.Contact> inside =
+                                each -> window.contains(each.sendDay()) || window.contains(each.leftDay());
+                        return inside.test(own)
+                                && contacts.stream().filter(inside).count() >= cap.contacts();
+                    });
+            assertThat(new CapTest(List.of(cap), own, List.of()).isReachedBy(contacts))
+                    .as("%s %s %s", cap, own, contacts)
+                    .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aNewReleaseCountsWhatStandsNearItsDateOrLeftNearIt() {
+        CapTest test = CapTest.ofRelease(
+                WEEKLY,
+                "week",
+                DAY,
+                List.of(
+                        release(1, EXPORTED),
+                        releaseOn(6, 2, PENDING),
+                        releaseOn(7, 3, READY),
+                        releaseOn(-6, 4, READY),
+                        releaseOn(-7, 5, READY),
+                        releaseOn(1, 6, CANCELLED),
+                        releaseOn(-120, 7, EXPORTED, export(1, -1), export(2, 30))));
+
+        assertThat(counted(test)).containsExactly(2L, 4L, 7L);
+        assertThat(test.isReachedBy(List.of(CapTest.Contact.on(TODAY - 6)))).isTrue();
+        assertThat(counted(CapTest.ofRelease(WEEKLY, "other", DAY, List.of(release(1, READY)))))
+                .containsExactly(1L);
+    }
+
+    @Test
+    void aReleaseAndItsPendingRevisionAreOneContact() {
+        CapTest test = CapTest.ofRelease(
+                List.of(new ContactCap(2, 7)),
+                "other",
+                DAY,
+                List.of(releaseOn(1, 1, READY), release(2, READY), release(3, PENDING)));
+
+        assertThat(test.isReachedBy(test.others().subList(1, 3))).isFalse();
+        assertThat(test.isReachedBy(test.others().subList(0, 2))).isTrue();
+        assertThat(test.isReachedBy(List.of(test.others().get(0), test.others().get(2))))
+                .isTrue();
+    }
+
+    @Test
+    void aLateExportIsTestedForItsOwnDayUnlessTheListHasLeftBefore() {
+        List<LedgerEntry> history = List.of(
+                releaseOn(36, 2, READY), releaseOn(24, 3, READY), releaseOn(15, 4, READY), releaseOn(37, 5, READY));
+        Function<LedgerEntry, Optional<CapTest>> late =
+                release -> CapTest.ofExport(release, WEEKLY, List.of(), DAY.plusDays(30), history);
+
+        assertThat(late.apply(release(1, READY)).map(CapTestTest::counted)).contains(List.of(2L, 3L));
+        assertThat(late.apply(release(1, READY, beingWritten(1)))).isPresent();
+        assertThat(late.apply(release(1, EXPORTED, export(1, 0)))).isEmpty();
+        assertThat(CapTest.ofExport(release(1, READY), List.of(), List.of(), DAY.plusDays(30), history))
+                .isEmpty();
+    }
+
+    @Test
+    void anExportOnTimeIsTestedOnlyIfTheCapsHaveChangedOrAnotherListHasLeft() {
+        LedgerEntry own = release(1, READY);
+        List<LedgerEntry> quiet = List.of(releaseOn(1, 2, READY), releaseOn(-1, 3, EXPORTED, export(-1, -1)));
+
+        assertThat(CapTest.ofExport(own, WEEKLY, WEEKLY, DAY, quiet)).isEmpty();
+        assertThat(CapTest.ofExport(own, List.of(), WEEKLY, DAY, quiet).map(CapTestTest::counted))
+                .contains(List.of(3L));
+        assertThat(CapTest.ofExport(own, WEEKLY, WEEKLY, DAY, List.of(releaseOn(1, 2, EXPORTED, export(0, 0)))))
+                .isPresent();
+    }
+
+    @Test
+    void aTestCoversALaterOneThatCountsNothingNew() {
+        CapTest none = CapTest.ofRelease(WEEKLY, "other", DAY, List.of());
+        CapTest one = CapTest.ofRelease(WEEKLY, "other", DAY, List.of(release(1, READY)));
+
+        assertThat(one.covers(none)).isTrue();
+        assertThat(none.covers(one)).isFalse();
+        assertThat(none.covers(CapTest.ofRelease(List.of(), "other", DAY, List.of())))
+                .isFalse();
+        assertThat(none.covers(CapTest.ofRelease(WEEKLY, "other", DAY.plusDays(1), List.of())))
+                .isFalse();
+    }
+}
