@@ -33,7 +33,7 @@
         <progress aria-label="Progress" max="1" value="${progress == null || Display.fractionDone(progress) == 0 ? null : Display.text(Display.fractionDone(progress))}"></progress>
         <p>@if(progress != null)${Numbers.count(progress.rows())} rows, ${Numbers.count(progress.rowsPerSecond())} a second@else&nbsp;@endif</p>
       </div>
-      @if(view.may().cancelRun(run.author()).isGranted())<form hx-post="${url}/cancel"><p class="actions"><button class="outline secondary">Cancel run</button></p></form>@endif
+      @if(view.may().controlRun(run.author()).isGranted())<form hx-post="${url}/cancel"><p class="actions"><button class="outline secondary">Cancel run</button></p></form>@endif
     </article>
   @elseif(recovery != null)
     @template.parts.recovery(run = run, recovery = recovery, choices = choices)

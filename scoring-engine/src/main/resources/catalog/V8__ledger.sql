@@ -9,7 +9,7 @@ update releases set state = case
     else 'ready' end;
 create index releases_by_campaign on releases (campaign, send_date);
 
--- For a revision, the last export of the revised release that its author confirmed as never sent.
+-- For a revision, the last export of the revised release that its author, with --confirm, declared as never sent.
 alter table releases add column confirmed_export bigint not null default 0;
 
 -- Every list of customers that has left. No row is ever deleted. The subject is written like "release 3".

@@ -34,14 +34,14 @@ public record AccessControl(Caller caller) {
         return only(Role.ADMIN, "accept a feed's smaller size");
     }
 
-    /** Also decides who sees the paths, hosts and SQL of sources. */
-    public Permission nameWarehouse() {
+    /** To name or to see the paths, hosts and SQL of sources. */
+    public Permission accessWarehouse() {
         return only(
                 Role.ADMIN,
                 "name a server path, a database or SQL (to upload a file, send it with Content-Type: text/csv)");
     }
 
-    /** Also decides who sees a schedule's destination and webhook. */
+    /** To set or to see a schedule's destination and webhook. */
     public Permission manageDelivery() {
         return only(Role.ADMIN, "set a schedule's out and notify");
     }
@@ -107,8 +107,8 @@ public record AccessControl(Caller caller) {
                 .unless(ownFile);
     }
 
-    /** Also decides who may resume a run with looser checks. */
-    public Permission cancelRun(@Nullable String author) {
+    /** To cancel a run, or to resume it with looser checks. */
+    public Permission controlRun(@Nullable String author) {
         return only(Role.ANALYST, "cancel or loosen a run that somebody else started")
                 .unless(caller.name().equals(author));
     }

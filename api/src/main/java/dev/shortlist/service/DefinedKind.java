@@ -120,8 +120,10 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
 
     /** Whether the caller may change or add the definition of this name. */
     public Permission permission(Caller caller, String name) {
-        boolean definedByAdmin =
-                definitions.find(name).filter(Definitions.Entry::isAdmins).isPresent();
+        boolean definedByAdmin = definitions
+                .find(name)
+                .filter(Definitions.Entry::isDefinedByAdmin)
+                .isPresent();
         return caller.may()
                 .changeDefinition(
                         new Ref(name(), name), isOpenToModeler(caller, name), definedByAdmin, () -> protectionOf(name));

@@ -107,7 +107,7 @@ public final class RunService implements Kind<RunView> {
                 () -> withJob(caller, List.of(runs.requeue(run.id(), before -> {
                             RunSpec spec = before.with(options.apply(before.options()));
                             if (spec.options().isLooserThan(before.options())) {
-                                caller.may().cancelRun(run.author()).require();
+                                caller.may().controlRun(run.author()).require();
                             }
                             return asAllowed(caller, spec, before.options());
                         })))
@@ -120,7 +120,7 @@ public final class RunService implements Kind<RunView> {
     }
 
     public Run cancel(Caller caller, String id) {
-        caller.may().cancelRun(runs.get(id).author()).require();
+        caller.may().controlRun(runs.get(id).author()).require();
         return recorded(caller, "cancelled", () -> runs.cancel(runs.get(id).id()));
     }
 

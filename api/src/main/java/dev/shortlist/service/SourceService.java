@@ -81,7 +81,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     @Override
     public Definitions.Change put(
             Caller caller, String name, Supplier<Submitted<SourceDefinition>> document, Precondition precondition) {
-        caller.may().nameWarehouse().require();
+        caller.may().accessWarehouse().require();
         return super.put(caller, name, document, precondition);
     }
 
@@ -226,7 +226,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     @Override
     public Definitions.Entry<SourceDefinition> show(Caller caller, String name) {
         Definitions.Entry<SourceDefinition> entry = super.show(caller, name);
-        return caller.may().nameWarehouse().isGranted()
+        return caller.may().accessWarehouse().isGranted()
                 ? entry
                 : new Definitions.Entry<>(
                         entry.name(), entry.definition().withoutOrigin(), entry.definedBy(), entry.version());

@@ -43,7 +43,7 @@ class AccessControlTest {
                 AccessControl::readAuditLog,
                 AccessControl::erase,
                 AccessControl::acceptFeed,
-                AccessControl::nameWarehouse,
+                AccessControl::accessWarehouse,
                 AccessControl::manageDelivery,
                 AccessControl::retrySchedule);
         assertHeldBy(
@@ -67,15 +67,15 @@ class AccessControlTest {
                 may -> may.querySource(true),
                 may -> may.readSums(true),
                 may -> may.uncoverColumns(true),
-                may -> may.cancelRun("ann"),
+                may -> may.controlRun("ann"),
                 may -> may.seeJobOf(may.caller()));
         assertHeldBy(
                 "admin analyst",
                 may -> may.seeCustomersOfRun(false),
                 may -> may.querySource(false),
                 may -> may.readSums(false),
-                may -> may.cancelRun("bob"),
-                may -> may.cancelRun(null));
+                may -> may.controlRun("bob"),
+                may -> may.controlRun(null));
         assertHeldBy(
                 "admin",
                 may -> may.uncoverColumns(false),

@@ -8,7 +8,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AccessControl;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.feed.FeedPolicy;
-import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.ledger.Event;
@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 
 /**
  * Shortlist's pure decisions, with lists in memory where the product has Spark and a catalog. What may happen is decided
- * by {@link Ledger}, {@link CapTest}, {@link FeedPolicy} and {@link AccessControl}; this class only stores the results.
+ * by {@link Ledger}, {@link CapCheck}, {@link FeedPolicy} and {@link AccessControl}; this class only stores the results.
  */
 final class PureSubject implements Subject {
     private static final int OTHER_OPT_OUTS = 30;
@@ -206,8 +206,8 @@ final class PureSubject implements Subject {
         checkFeeds(mailing);
         refuseIf(mailing != World.Mailing.EXTRACT
                 && (scored == null || !FeedPolicy.drift(summaryOf(scored), null).isEmpty()));
-        CapTest caps =
-                CapTest.ofRelease(capsOf(rules, mailing), mailing.name(), dateOf(sendDay), entries(releases.values()));
+        CapCheck caps =
+                CapCheck.ofRelease(capsOf(rules, mailing), mailing.name(), dateOf(sendDay), entries(releases.values()));
         Set<Integer> homes = new HashSet<>();
         List<Integer> selected = World.customers().stream()
                 .filter(customer -> !isLeftOut(release, customer) && !isCapped(caps, customer))
@@ -229,7 +229,7 @@ final class PureSubject implements Subject {
         World.Mailing mailing = release.target.mailing();
         store(release, new Command.StartExport(release.target.id()));
         checkFeeds(mailing);
-        Optional<CapTest> caps = CapTest.ofExport(
+        Optional<CapCheck> caps = CapCheck.ofExport(
                 release.entry(),
                 capsOf(release.rules, mailing),
                 capsOf(rules, mailing),
@@ -284,7 +284,7 @@ final class PureSubject implements Subject {
                         .anyMatch(other -> other.withheld.contains(customer) || other.bounced.contains(customer));
     }
 
-    private boolean isCapped(CapTest test, int customer) {
+    private boolean isCapped(CapCheck test, int customer) {
         return test.isReachedBy(test.others().stream()
                 .filter(other -> releases.get(other.release()).isContactOf(customer))
                 .toList());

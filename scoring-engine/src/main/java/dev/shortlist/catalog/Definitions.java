@@ -29,7 +29,7 @@ public final class Definitions<T> {
      * @param version differs whenever the definition does
      */
     public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {
-        public boolean isAdmins() {
+        public boolean isDefinedByAdmin() {
             return definedBy.equals("admin");
         }
     }

@@ -30,7 +30,7 @@ final class ExportsMigration implements JavaMigration {
             Pattern.DOTALL);
     private static final Pattern CHECKSUM = Pattern.compile("SHA-256 (\\p{XDigit}{64})");
 
-    /** The first export of a release is the one that withheld nobody "after an export". */
+    /** Each audited download, with how many batches of withheld and of bounced customers its release had by then. */
     private static final String DOWNLOADS = """
             select audit.*, send_date, exported_at,
                 audit.id = (select min(id) from audit same where same.subject = audit.subject and action = 'downloaded') as is_first,

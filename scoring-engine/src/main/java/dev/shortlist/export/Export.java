@@ -64,7 +64,8 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
     public record HeldOut() implements Contents {}
 
     /**
-     * The customers whom a release selected for contact, without its first so many batches of withheld and bounced ones.
+     * The customers whom a release selected for contact, without those in its first {@code withholdings} batches of
+     * withheld customers and its first {@code bounces} batches of bounced ones.
      *
      * @param written null if the export was made before catalog V8
      */

@@ -12,7 +12,7 @@ import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
-import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import java.time.LocalDate;
@@ -27,7 +27,7 @@ import org.apache.spark.sql.functions;
  * Removes those for whom one more contact would break a cap. A control takes a slot as the treated do: otherwise the
  * controls would be selected again while the treated are capped, and the two could not be compared.
  */
-public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Releases releases, ScoringEngine engine)
+public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, Releases releases, ScoringEngine engine)
         implements Rule {
     /** The join carries a past contact as this number plus its days from the send date. A release's entries are never negative. */
     private static final int PAST = Integer.MIN_VALUE / 2;
@@ -39,7 +39,7 @@ public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Re
 
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
-        CapTest caps = test;
+        CapCheck caps = test;
         List<Release> history = test.others().stream()
                 .map(other -> releases.get(other.release()))
                 .toList();
@@ -62,13 +62,13 @@ public record CapRule(CapTest test, List<Settings.PastContacts> pastContacts, Re
     }
 
     /** One customer's contacts that were not taken back. See {@link ContactHistory#ENTRY}. */
-    private static List<CapTest.Contact> contactsOf(int[] entries, CapTest test) {
-        List<CapTest.Contact> contacts = new ArrayList<>(entries.length);
+    private static List<CapCheck.Contact> contactsOf(int[] entries, CapCheck test) {
+        List<CapCheck.Contact> contacts = new ArrayList<>(entries.length);
         for (int entry : entries) {
             if (entry == FeedReader.UNDATED) {
                 contacts.add(test.own());
             } else if (entry < 0) {
-                contacts.add(CapTest.Contact.on(test.own().sendDay() + entry - PAST));
+                contacts.add(CapCheck.Contact.on(test.own().sendDay() + entry - PAST));
             } else if (entry % 2 == 0 && !Ints.contains(entries, entry + 1)) {
                 contacts.add(test.others().get(entry / 2));
             }

@@ -70,7 +70,7 @@ public record Eligibility(
                 .filter(Exclusion::readsRunSource)
                 .findFirst()
                 .filter(rule -> name != null
-                        && !engine.sources().definitions().entry(name).isAdmins())
+                        && !engine.sources().definitions().entry(name).isDefinedByAdmin())
                 .ifPresent(
                         rule -> findings.refuse(
                                 "The workspace's consent rule " + Names.quote(rule.name())

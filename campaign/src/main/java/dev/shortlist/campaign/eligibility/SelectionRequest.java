@@ -5,7 +5,7 @@ import dev.shortlist.campaign.definition.Exclusion;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.CapCheck;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ public record SelectionRequest(
         Campaign campaign,
         Settings settings,
         LocalDate date,
-        CapTest caps,
+        CapCheck caps,
         List<DecisionTable> withheld,
         Map<Exclusion, List<Release>> recent) {
     /** Whether a selection by this request leaves out everybody whom one by a later request would. */

@@ -68,7 +68,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
 
     /** Refuses a release from which nothing can have come back. */
     public Release exported(long id) {
-        return releases.changes().apply(new Command.LoadBounces(id));
+        return releases.changes().check(new Command.LoadBounces(id));
     }
 
     private Result load(

@@ -33,6 +33,13 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         return new Ledger(Lists.transform(releases.ofDate(campaign, date), Release::entry)).decide(command);
     }
 
+    /** The same for a command that only asks for leave, which needs no transaction. Returns the release. */
+    public Release check(Command.OnRelease command) {
+        Release release = releases.get(command.release());
+        decide(release.campaign(), release.date(), command);
+        return release;
+    }
+
     /** Returns the release as it was before the command. */
     public Release apply(Command.OnRelease command) {
         return workspace.catalog().write(handle -> {

@@ -8,7 +8,7 @@ import com.google.common.primitives.Longs;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.ContactCap;
-import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.campaign.ledger.Ledger;
 import dev.shortlist.campaign.ledger.LedgerEntry;
 import dev.shortlist.campaign.ledger.ReleaseState;
@@ -58,8 +58,7 @@ public final class Releases {
 
     /** By its number as a user typed it. */
     public Release get(String id) {
-        return select("id = ?", requireNonNullElse(Longs.tryParse(id), 0L)).stream()
-                .findFirst()
+        return find(requireNonNullElse(Longs.tryParse(id), 0L))
                 .orElseThrow(() -> ShortlistException.notFound(
                         "There is no release " + Names.quote(id) + ". List the releases to see their numbers."));
     }
@@ -93,8 +92,8 @@ public final class Releases {
 
     /** The releases that count as contacts, and can share a window of these caps with a day from one to another. */
     public List<LedgerEntry> contacts(String entity, List<ContactCap> caps, LocalDate from, LocalDate to) {
-        String first = from.minusDays(CapTest.reachOf(caps)).toString();
-        String last = to.plusDays(CapTest.reachOf(caps)).toString();
+        String first = from.minusDays(CapCheck.reachOf(caps)).toString();
+        String last = to.plusDays(CapCheck.reachOf(caps)).toString();
         return Lists.transform(
                 select(
                         "entity = ? and " + OPEN

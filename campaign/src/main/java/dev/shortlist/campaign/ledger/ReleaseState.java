@@ -7,7 +7,7 @@ import java.util.Locale;
 public enum ReleaseState {
     /** It waits for a second person's approval, and already holds its slots under the caps. */
     PENDING,
-    /** It is approved or needs no approval, and no file of it has arrived yet. */
+    /** It is approved or needs no approval, and no export of it has finished yet. */
     READY,
     EXPORTED,
     REJECTED,

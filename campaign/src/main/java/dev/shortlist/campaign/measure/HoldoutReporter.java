@@ -73,8 +73,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
 
     public HoldoutReport report(Request request) {
         try (SegmentKeys members = SegmentKeys.read(engine, request.segment)) {
-            List<Release> sent = releases.sent(members.entity(), request.from, request.to).stream()
-                    .toList();
+            List<Release> sent = releases.sent(members.entity(), request.from, request.to);
             return Outcomes.read(engine, request.measure.outcomes(), members.entity(), table -> {
                 List<String> warnings = new ArrayList<>();
                 Outcomes.Criteria criteria = request.measure.criteria(table, request.from, request.to, warnings);

@@ -11,7 +11,7 @@ import dev.shortlist.campaign.eligibility.Rule;
 import dev.shortlist.campaign.eligibility.WithheldRule;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Release;
-import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.LedgerEntry;
 import dev.shortlist.catalog.Definitions;
@@ -38,10 +38,10 @@ record ExportRules(
         LocalDate day,
         String definitions,
         List<DecisionTable> withheld,
-        Optional<CapTest> caps) {
+        Optional<CapCheck> caps) {
     static ExportRules of(Exporter exporter, long id) {
         ScoringEngine engine = exporter.engine();
-        Release release = exporter.releases().changes().apply(new Command.StartExport(id));
+        Release release = exporter.releases().changes().check(new Command.StartExport(id));
         Settings settings = exporter.campaigns().settings();
         Optional<Campaign> campaign =
                 exporter.campaigns().definitions().find(release.campaign()).map(Definitions.Entry::definition);
@@ -81,7 +81,7 @@ record ExportRules(
                 day,
                 Json.digest(List.of(settings, consents, feeds, scored.stream().toList())),
                 withheld,
-                CapTest.ofExport(release.entry(), capsThen, capsNow, day, history));
+                CapCheck.ofExport(release.entry(), capsThen, capsNow, day, history));
     }
 
     /** The rules to test besides consent. There are none if nothing has happened that the release did not allow for. */

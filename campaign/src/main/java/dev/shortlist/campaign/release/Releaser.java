@@ -28,7 +28,7 @@ import dev.shortlist.campaign.history.ReleasedRuns;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.campaign.layout.Seeds;
-import dev.shortlist.campaign.ledger.CapTest;
+import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.commit.Attempt;
@@ -269,7 +269,7 @@ public final class Releaser {
                 campaign,
                 settings,
                 date,
-                CapTest.ofRelease(caps, name, date, releases.contacts(run.entity(), caps, date, date)),
+                CapCheck.ofRelease(caps, name, date, releases.contacts(run.entity(), caps, date, date)),
                 releases.leftOutOf(name, date, run.entity()),
                 Maps.toMap(
                         settings.allExclusionsOf(campaign).stream()

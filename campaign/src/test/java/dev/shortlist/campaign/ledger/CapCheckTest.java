@@ -23,12 +23,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CapTestTest {
+class CapCheckTest {
     private static final List<ContactCap> WEEKLY = List.of(new ContactCap(1, 7));
     private static final long TODAY = DAY.toEpochDay();
 
-    private static List<Long> counted(CapTest test) {
-        return test.others().stream().map(CapTest.Contact::release).toList();
+    private static List<Long> counted(CapCheck test) {
+        return test.others().stream().map(CapCheck.Contact::release).toList();
     }
 
     @Test
@@ -36,19 +36,19 @@ class CapTestTest {
         Random random = new Random(26);
         for (int round = 0; round < 20_000; round++) {
             ContactCap cap = new ContactCap(1 + random.nextInt(3), 1 + random.nextInt(6));
-            Supplier<CapTest.Contact> any = () -> new CapTest.Contact(0, 0, random.nextInt(16), random.nextInt(16));
-            CapTest.Contact own = any.get();
-            List<CapTest.Contact> contacts =
+            Supplier<CapCheck.Contact> any = () -> new CapCheck.Contact(0, 0, random.nextInt(16), random.nextInt(16));
+            CapCheck.Contact own = any.get();
+            List<CapCheck.Contact> contacts =
                     Stream.generate(any).limit(random.nextInt(5)).toList();
             boolean expected = LongStream.range(-6, 16)
                     .mapToObj(first -> Range.closedOpen(first, first + cap.days()))
                     .anyMatch(window -> {
-                        Predicate<CapTest.Contact> inside =
+                        Predicate<CapCheck.Contact> inside =
                                 each -> window.contains(each.sendDay()) || window.contains(each.leftDay());
                         return inside.test(own)
                                 && contacts.stream().filter(inside).count() >= cap.contacts();
                     });
-            assertThat(new CapTest(List.of(cap), own, List.of()).isReachedBy(contacts))
+            assertThat(new CapCheck(List.of(cap), own, List.of()).isReachedBy(contacts))
                     .as("%s %s %s", cap, own, contacts)
                     .isEqualTo(expected);
         }
@@ -56,7 +56,7 @@ class CapTestTest {
 
     @Test
     void aNewReleaseCountsWhatStandsNearItsDateOrLeftNearIt() {
-        CapTest test = CapTest.ofRelease(
+        CapCheck test = CapCheck.ofRelease(
                 WEEKLY,
                 "week",
                 DAY,
@@ -70,14 +70,14 @@ class CapTestTest {
                         releaseOn(-120, 7, EXPORTED, export(1, -1), export(2, 30))));
 
         assertThat(counted(test)).containsExactly(2L, 4L, 7L);
-        assertThat(test.isReachedBy(List.of(CapTest.Contact.on(TODAY - 6)))).isTrue();
-        assertThat(counted(CapTest.ofRelease(WEEKLY, "other", DAY, List.of(release(1, READY)))))
+        assertThat(test.isReachedBy(List.of(CapCheck.Contact.on(TODAY - 6)))).isTrue();
+        assertThat(counted(CapCheck.ofRelease(WEEKLY, "other", DAY, List.of(release(1, READY)))))
                 .containsExactly(1L);
     }
 
     @Test
     void aReleaseAndItsPendingRevisionAreOneContact() {
-        CapTest test = CapTest.ofRelease(
+        CapCheck test = CapCheck.ofRelease(
                 List.of(new ContactCap(2, 7)),
                 "other",
                 DAY,
@@ -93,13 +93,13 @@ class CapTestTest {
     void aLateExportIsTestedForItsOwnDayUnlessTheListHasLeftBefore() {
         List<LedgerEntry> history = List.of(
                 releaseOn(36, 2, READY), releaseOn(24, 3, READY), releaseOn(15, 4, READY), releaseOn(37, 5, READY));
-        Function<LedgerEntry, Optional<CapTest>> late =
-                release -> CapTest.ofExport(release, WEEKLY, List.of(), DAY.plusDays(30), history);
+        Function<LedgerEntry, Optional<CapCheck>> late =
+                release -> CapCheck.ofExport(release, WEEKLY, List.of(), DAY.plusDays(30), history);
 
-        assertThat(late.apply(release(1, READY)).map(CapTestTest::counted)).contains(List.of(2L, 3L));
+        assertThat(late.apply(release(1, READY)).map(CapCheckTest::counted)).contains(List.of(2L, 3L));
         assertThat(late.apply(release(1, READY, beingWritten(1)))).isPresent();
         assertThat(late.apply(release(1, EXPORTED, export(1, 0)))).isEmpty();
-        assertThat(CapTest.ofExport(release(1, READY), List.of(), List.of(), DAY.plusDays(30), history))
+        assertThat(CapCheck.ofExport(release(1, READY), List.of(), List.of(), DAY.plusDays(30), history))
                 .isEmpty();
     }
 
@@ -108,23 +108,23 @@ class CapTestTest {
         LedgerEntry own = release(1, READY);
         List<LedgerEntry> quiet = List.of(releaseOn(1, 2, READY), releaseOn(-1, 3, EXPORTED, export(-1, -1)));
 
-        assertThat(CapTest.ofExport(own, WEEKLY, WEEKLY, DAY, quiet)).isEmpty();
-        assertThat(CapTest.ofExport(own, List.of(), WEEKLY, DAY, quiet).map(CapTestTest::counted))
+        assertThat(CapCheck.ofExport(own, WEEKLY, WEEKLY, DAY, quiet)).isEmpty();
+        assertThat(CapCheck.ofExport(own, List.of(), WEEKLY, DAY, quiet).map(CapCheckTest::counted))
                 .contains(List.of(3L));
-        assertThat(CapTest.ofExport(own, WEEKLY, WEEKLY, DAY, List.of(releaseOn(1, 2, EXPORTED, export(0, 0)))))
+        assertThat(CapCheck.ofExport(own, WEEKLY, WEEKLY, DAY, List.of(releaseOn(1, 2, EXPORTED, export(0, 0)))))
                 .isPresent();
     }
 
     @Test
     void aTestCoversALaterOneThatCountsNothingNew() {
-        CapTest none = CapTest.ofRelease(WEEKLY, "other", DAY, List.of());
-        CapTest one = CapTest.ofRelease(WEEKLY, "other", DAY, List.of(release(1, READY)));
+        CapCheck none = CapCheck.ofRelease(WEEKLY, "other", DAY, List.of());
+        CapCheck one = CapCheck.ofRelease(WEEKLY, "other", DAY, List.of(release(1, READY)));
 
         assertThat(one.covers(none)).isTrue();
         assertThat(none.covers(one)).isFalse();
-        assertThat(none.covers(CapTest.ofRelease(List.of(), "other", DAY, List.of())))
+        assertThat(none.covers(CapCheck.ofRelease(List.of(), "other", DAY, List.of())))
                 .isFalse();
-        assertThat(none.covers(CapTest.ofRelease(WEEKLY, "other", DAY.plusDays(1), List.of())))
+        assertThat(none.covers(CapCheck.ofRelease(WEEKLY, "other", DAY.plusDays(1), List.of())))
                 .isFalse();
     }
 }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param own the contact that is to be added
  * @param others the releases that can share a window with it
  */
-public record CapTest(List<ContactCap> caps, Contact own, List<Contact> others) implements Serializable {
+public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others) implements Serializable {
     /**
      * @param release 0 for a contact that was made outside Shortlist
      * @param revises for a pending revision, the release that it would replace; or 0. Only one of the two will be sent.
@@ -32,7 +32,8 @@ public record CapTest(List<ContactCap> caps, Contact own, List<Contact> others) 
     }
 
     /** The test for a new release. Every release that is not final holds its slots, whether or not it has left. */
-    public static CapTest ofRelease(List<ContactCap> caps, String campaign, LocalDate date, List<LedgerEntry> history) {
+    public static CapCheck ofRelease(
+            List<ContactCap> caps, String campaign, LocalDate date, List<LedgerEntry> history) {
         return of(caps, campaign, date, date, history);
     }
 
@@ -42,7 +43,7 @@ public record CapTest(List<ContactCap> caps, Contact own, List<Contact> others) 
      * <p>An export after the send date is tested like a new release for that day. Any other is tested against the
      * lists that have left, if one has left or the caps have changed since the release was made.
      */
-    public static Optional<CapTest> ofExport(
+    public static Optional<CapCheck> ofExport(
             LedgerEntry release,
             List<ContactCap> capsThen,
             List<ContactCap> capsNow,
@@ -63,11 +64,11 @@ public record CapTest(List<ContactCap> caps, Contact own, List<Contact> others) 
         return changed ? Optional.of(ofRelease(caps, release.campaign(), release.date(), left)) : Optional.empty();
     }
 
-    private static CapTest of(
+    private static CapCheck of(
             List<ContactCap> caps, String campaign, LocalDate date, LocalDate leaves, List<LedgerEntry> history) {
         Contact own = new Contact(0, 0, date.toEpochDay(), leaves.toEpochDay());
         int reach = reachOf(caps);
-        return new CapTest(
+        return new CapCheck(
                 caps,
                 own,
                 history.stream()
@@ -98,7 +99,7 @@ public record CapTest(List<ContactCap> caps, Contact own, List<Contact> others) 
     }
 
     /** Whether nobody who passed this test could fail a later one. */
-    public boolean covers(CapTest later) {
+    public boolean covers(CapCheck later) {
         return caps.equals(later.caps) && own.equals(later.own) && others.containsAll(later.others);
     }
 
@@ -115,7 +116,10 @@ public record CapTest(List<ContactCap> caps, Contact own, List<Contact> others) 
         return false;
     }
 
-    /** A window that includes the day can move later, and lose no contact, until it starts on a contact or on that day. */
+    /**
+     * Only the windows that start on a contact's day, or on the day itself, need be tried. For example, if the week from
+     * Monday has its first contact on Wednesday, then the week from Wednesday has all of the same contacts.
+     */
     private static boolean hasFullWindow(ContactCap cap, long day, List<Contact> all) {
         List<Contact> contacts = new ArrayList<>(all);
         contacts.removeIf(contact -> !contact.fallsIn(day - cap.days() + 1, day + cap.days() - 1));
