@@ -1,11 +1,14 @@
 package dev.shortlist.service;
 
+import dev.shortlist.Message;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.access.Channel;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.measure.HoldoutExporter;
 import dev.shortlist.campaign.release.Exporter;
@@ -61,30 +64,61 @@ public final class ExportService {
         long release = releases.get(id).id();
         List<Receipt> receipts = destinations.stream()
                 .map(destination -> exporter.export(
-                        new Exporter.Order(release, caller.name(), allowed, destination, export -> log(caller, export)),
+                        new Exporter.Order(
+                                release,
+                                caller.name(),
+                                allowed,
+                                destination,
+                                Exporter.Order.ALWAYS,
+                                export -> log(caller, export)),
                         consent))
                 .toList();
         return receipts.get(0);
     }
 
-    /** Completes the exports that a crash interrupted. Each list is tested and made afresh, since consent may have changed meanwhile. */
+    /**
+     * Completes the exports that a crash interrupted. Each list is tested and made afresh, since consent may have changed
+     * meanwhile. A failure here stops no other work.
+     */
     public void finishInterrupted() {
-        for (Export export : exporter.settleInterrupted(settled -> log(RESTART, settled))) {
-            try {
-                exporter.export(
-                        new Exporter.Order(
-                                Long.parseLong(export.subject().name()),
-                                export.actor(),
-                                List.of(),
-                                exporter.destinationOf(export),
-                                again -> log(RESTART, again)),
-                        Exporter.Consent.RETEST);
-            } catch (ShortlistException e) {
-                LoggerFactory.getLogger(ExportService.class)
-                        .warn("The export of {} was not completed", export.subject(), e);
+        try {
+            exporter.settleInterrupted(settled -> log(RESTART, settled)).forEach(this::resume);
+        } catch (ShortlistException e) {
+            LoggerFactory.getLogger(ExportService.class).warn("An interrupted export will be tried again", e);
+        }
+    }
+
+    /** Gives up on a refusal, and throws a failure that may pass. */
+    private void resume(Export export) {
+        try {
+            exporter.export(
+                    new Exporter.Order(
+                            Long.parseLong(export.subject().name()),
+                            export.actor(),
+                            Release.contentsOf(export).allowed(),
+                            exporter.destinationOf(export),
+                            export.id(),
+                            again -> log(RESTART, again)),
+                    Exporter.Consent.RETEST);
+        } catch (ShortlistException e) {
+            if (e.code() == ShortlistException.Code.BUSY || e.code() == ShortlistException.Code.FAILED) {
+                throw e;
             }
             engine.exports().setToResume(export.id(), false);
+            audit.record(
+                    RESTART,
+                    "export abandoned",
+                    export.subject(),
+                    e.message().shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords));
         }
+    }
+
+    /** Writes a schedule's list, unless the release has been written to a file or a table before. */
+    Receipt exportOnce(Caller caller, Release release, Destination destination) {
+        return exporter.export(
+                new Exporter.Order(
+                        release.id(), caller.name(), List.of(), destination, 0, export -> log(caller, export)),
+                Exporter.Consent.RETEST);
     }
 
     /** Writes the keys of a segment's held-out customers, and returns what the first destination made of them. */

@@ -123,8 +123,7 @@ public final class Scheduler {
                     .orElseThrow(() -> ShortlistException.conflict("The schedule of " + Names.quote(campaign)
                             + " has not failed for " + date + ", so there is nothing to retry. Check the date."));
             for (Release release : releases.ofDate(campaign, date)) {
-                if (!release.state().isFinal()
-                        && release.exports().stream().anyMatch(export -> export.status() != Export.Status.PARTIAL)) {
+                if (!release.state().isFinal() && !release.exports().isEmpty()) {
                     throw ShortlistException.conflict(
                             "Release " + release.id() + " for " + date
                                     + " has been exported or downloaded, and a retry never writes a second list. If nobody was sent it, cancel or revise it first.");
@@ -244,7 +243,7 @@ public final class Scheduler {
                     ? null
                     : schedule.outFor(firing.campaign(), firing.date(), release.id())
                             .orElse(null);
-            Export written = lastWritten(release).orElse(null);
+            Export written = release.lastWritten().orElse(null);
             if (!releases.standing(firing.campaign(), firing.date())
                             .map(Release::id)
                             .equals(Optional.of(release.id()))
@@ -266,21 +265,14 @@ public final class Scheduler {
                         "No server exported release " + release.id()
                                 + " within a day. If it is still to be sent, an admin can retry it; if not, cancel it.");
             } else {
-                Receipt receipt = exports.export(
+                Receipt receipt = exports.exportOnce(
                         CALLER,
-                        Long.toString(release.id()),
-                        List.of(),
-                        List.of(FileDestination.at(
-                                out, engine.folder(), engine.sources().places())));
+                        release,
+                        FileDestination.at(
+                                out, engine.folder(), engine.sources().places()));
                 move(firing, Firing.Status.SUCCEEDED, release, null, receipt);
             }
         });
-    }
-
-    /** The last export of the release to a file or a table, unless that broke off. */
-    private static Optional<Export> lastWritten(Release release) {
-        return Streams.findLast(release.exports().stream()
-                .filter(export -> export.facts().destination() != null && export.status() != Export.Status.PARTIAL));
     }
 
     /** Ends a firing whose release has been written already: by hand, or by this firing just before its server stopped. */
@@ -289,7 +281,9 @@ public final class Scheduler {
         if (export.status() == Export.Status.RUNNING) {
             throw new ShortlistException(
                     ShortlistException.Code.BUSY, "Release " + release.id() + " is being exported.");
-        } else if (written != null && export.actor().equals(CALLER.name())) {
+        } else if (written != null
+                && export.status() == Export.Status.DONE
+                && export.actor().equals(CALLER.name())) {
             move(
                     firing,
                     Firing.Status.SUCCEEDED,
@@ -300,7 +294,8 @@ public final class Scheduler {
             end(
                     firing,
                     Firing.Status.SKIPPED,
-                    "Release " + release.id() + " has been exported already, by hand, so it was not written again.");
+                    "Release " + release.id()
+                            + " has been exported already, by hand or in part before a server stopped, so it was not written again. Check that its list arrived.");
         }
     }
 

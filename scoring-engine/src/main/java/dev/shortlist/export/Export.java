@@ -1,12 +1,16 @@
 package dev.shortlist.export;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.shortlist.catalog.Ref;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,11 +72,18 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
      * withheld customers and its first {@code bounces} batches of bounced ones.
      *
      * @param written null if the export was made before catalog V8
+     * @param layoutVersions by name, the version of each source whose columns the layout looked up
      */
     public record Sent(
             @JsonProperty("withholdings") int withholdings,
             @JsonProperty("bounces") int bounces,
-            @JsonProperty("written") @Nullable Written written)
+            @JsonProperty("written") @Nullable Written written,
+
+            @JsonProperty("allowed") @JsonSetter(nulls = Nulls.AS_EMPTY)
+            List<String> allowed,
+
+            @JsonProperty("layout_versions") @JsonSetter(nulls = Nulls.AS_EMPTY)
+            Map<String, String> layoutVersions)
             implements Contents {}
 
     public boolean hasLeft() {

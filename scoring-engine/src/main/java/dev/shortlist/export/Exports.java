@@ -4,6 +4,7 @@ import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Lease;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.function.Consumer;
  */
 public record Exports(Catalog catalog) {
     private static final String TABLE = "exports";
+    private static final Duration BETWEEN_RESUMES = Duration.ofMinutes(10);
 
     /** Records a list that is sent as soon as the transaction ends, such as a download. */
     public Export add(Ref subject, String actor, LocalDate day, Export.Facts facts) {
@@ -38,13 +40,12 @@ public record Exports(Catalog catalog) {
     /** A running export, with the lease of the process that writes it. */
     public record Started(Export export, Lease lease) {}
 
-    /** Records an export as running in this process. It takes the place of any interrupted export to its destination. */
+    /** Records an export as running in this process. Unless it is a download, it takes the place of any interrupted one. */
     public Started start(Ref subject, String actor, LocalDate day, Export.Facts facts) {
         return catalog.write(handle -> {
-            handle.execute(
-                    "update exports set to_resume = false where subject = ? and destination = ?",
-                    subject.toString(),
-                    facts.destination());
+            if (facts.destination() != null) {
+                handle.execute("update exports set to_resume = false where subject = ?", subject.toString());
+            }
             long id = add(subject, actor, day, facts).id();
             Lease lease = Lease.take(catalog, TABLE, id);
             return new Started(get(id), lease);
@@ -62,9 +63,18 @@ public record Exports(Catalog catalog) {
         Lease.endLapsed(catalog, TABLE, (handle, id) -> action.accept(get(id)));
     }
 
-    /** The interrupted exports that are still to be written again. */
-    public List<Export> toResume() {
-        return select("status in ('partial', 'failed') and to_resume");
+    /** Returns the interrupted exports that are still to be written again. No other call returns them for the next minutes. */
+    public List<Export> takeToResume() {
+        long now = catalog.leaseTime().toEpochMilli();
+        String due = "status in ('partial', 'failed') and to_resume and coalesce(lease_until, 0) < ?";
+        return select(due, now).isEmpty()
+                ? List.of()
+                : catalog.write(handle -> {
+                    List<Export> taken = select(due, now);
+                    handle.execute(
+                            "update exports set lease_until = ? where " + due, now + BETWEEN_RESUMES.toMillis(), now);
+                    return taken;
+                });
     }
 
     public void setToResume(long id, boolean resume) {

@@ -162,7 +162,7 @@ public final class FileDestination implements Destination {
                             place + (named == null ? "/" : ""),
                             false,
                             names.stream()
-                                    .map(name -> Handover.Move.of(draft.folder().resolve(name), target.resolve(name)))
+                                    .map(name -> draft.folder().resolve(name).toString())
                                     .toList()));
             gate.pass(written, () -> {
                 target.makeDirectory("");

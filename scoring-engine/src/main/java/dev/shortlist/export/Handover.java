@@ -1,53 +1,63 @@
 package dev.shortlist.export;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.base.Throwables;
 import dev.shortlist.storage.Folder;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How a finished list gets to its destination. It is stored with the export, so that after a crash another process can
  * tell how far the list got, and write it again.
  *
  * @param place the destination as {@code --out} names it, or with {@code table} as {@code --out-table} does
- * @param moves empty if one commit of a table makes the list visible
+ * @param drafts the files that are to be moved out of one {@link Draft}; empty if a table's commit makes the list visible
  */
 public record Handover(
         @JsonProperty("place") String place,
         @JsonProperty("table") boolean table,
-        @JsonProperty("moves") List<Move> moves) {
-    /** The move of one file or folder out of its {@link Draft}. */
-    public record Move(
-            @JsonProperty("from") String from,
-            @JsonProperty("to") String to) {
-        static Move of(Folder from, Folder to) {
-            return new Move(from.toString(), to.toString());
-        }
+        @JsonProperty("drafts") List<String> drafts) {
+    /** The SQLSTATE class of a lost connection. */
+    private static final String CONNECTION_LOST = "08";
 
-        boolean isWaiting() {
-            return Folder.at(from).exists("");
-        }
+    /** A table's commit may have happened all the same if the connection or the file system failed during it. */
+    public Export.Status statusAfter(RuntimeException failure) {
+        boolean mayHaveArrived = drafts.isEmpty()
+                ? Throwables.getCausalChain(failure).stream()
+                        .anyMatch(cause -> cause instanceof IOException
+                                || (cause instanceof SQLException sql
+                                        && String.valueOf(sql.getSQLState()).startsWith(CONNECTION_LOST)))
+                : countWaiting() < drafts.size();
+        return mayHaveArrived ? Export.Status.PARTIAL : Export.Status.FAILED;
     }
 
-    /** A file that is neither in its draft nor at its destination may have been collected, so it counts as partial. */
-    public Export.Status progress() {
-        if (moves.stream().allMatch(Move::isWaiting)) {
-            return Export.Status.FAILED;
+    /** A file that has left its draft has arrived, even if it has been collected from the destination since. */
+    public Export.Status statusAfterCrash() {
+        if (draft().filter(folder -> folder.exists("")).isEmpty()) {
+            return Export.Status.PARTIAL;
         }
-        return moves.stream()
-                        .allMatch(
-                                move -> !move.isWaiting() && Folder.at(move.to).exists(""))
+        long waiting = countWaiting();
+        return waiting == 0
                 ? Export.Status.DONE
-                : Export.Status.PARTIAL;
+                : waiting == drafts.size() ? Export.Status.FAILED : Export.Status.PARTIAL;
     }
 
     /** Whether any of the list has yet to be moved. Writing a table again is always safe, since that replaces it. */
     public boolean isUnfinished() {
-        return moves.isEmpty() || moves.stream().anyMatch(Move::isWaiting);
+        return drafts.isEmpty() || countWaiting() > 0;
     }
 
     public void deleteDraft() {
-        moves.stream()
-                .findFirst()
-                .ifPresent(move -> Folder.at(move.from).parent().delete(""));
+        draft().ifPresent(folder -> folder.delete(""));
+    }
+
+    private Optional<Folder> draft() {
+        return drafts.stream().findFirst().map(file -> Folder.at(file).parent());
+    }
+
+    private long countWaiting() {
+        return drafts.stream().filter(file -> Folder.at(file).exists("")).count();
     }
 }

@@ -23,9 +23,9 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
         ListFile joined = list.joined();
         RowSource rows = joined.rows();
         try (Draft draft = Draft.near(place.parent(), workspace)) {
-            Handover.Move move =
-                    Handover.Move.of(draft.folder().resolve(place.isObjectStore() ? nameOf(0) : "new"), place);
-            Written written = Written.ofRows(place.name(), joined, new Handover(toString(), false, List.of(move)));
+            Folder drafted = draft.folder().resolve(place.isObjectStore() ? nameOf(0) : "new");
+            Written written =
+                    Written.ofRows(place.name(), joined, new Handover(toString(), false, List.of(drafted.toString())));
             if (place.isObjectStore()) {
                 if (!Set.of(MARKER, nameOf(0)).containsAll(place.names(""))) {
                     throw ShortlistException.invalid(

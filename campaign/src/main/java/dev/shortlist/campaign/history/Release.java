@@ -24,6 +24,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -166,6 +167,11 @@ public record Release(
 
     public static Ref ref(long id) {
         return new Ref("release", Long.toString(id));
+    }
+
+    /** Its last export to a file or a table, which a download is not. */
+    public Optional<Export> lastWritten() {
+        return Streams.findLast(exports.stream().filter(export -> export.facts().destination() != null));
     }
 
     /** When its list first left; null if it never has. */

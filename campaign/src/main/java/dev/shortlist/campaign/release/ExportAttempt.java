@@ -71,7 +71,7 @@ final class ExportAttempt {
         this.order = order;
         engine = exporter.engine();
         findings = new Findings(order.allowed());
-        rules = ExportRules.of(exporter, order.release());
+        rules = ExportRules.of(exporter, order);
         release = rules.release();
         withheldDirectory = attempt.output(release.frozen().directory() + "/withheld-");
         scratch = attempt.scratch(release.frozen().directory() + "/export-");
@@ -193,13 +193,13 @@ final class ExportAttempt {
     /** A database calls this again after a transient error. */
     private void handOver(Written written, Receipt receipt, Runnable publish) {
         Handover handover = written.handover();
-        Exports.Started started = attempt.commit(
-                () -> rules.covers(ExportRules.of(exporter, release.id())), () -> record(written, receipt));
+        Exports.Started started =
+                attempt.commit(() -> rules.covers(ExportRules.of(exporter, order)), () -> record(written, receipt));
         try {
             started.lease().holdDuring(publish);
         } catch (RuntimeException e) {
-            exporter.settle(started.export(), requireNonNull(handover).progress(), order.journal());
-            rules = ExportRules.of(exporter, release.id());
+            exporter.settle(started.export(), requireNonNull(handover).statusAfter(e), order.journal());
+            rules = ExportRules.of(exporter, order);
             throw e;
         }
         if (handover != null) {
@@ -224,7 +224,12 @@ final class ExportAttempt {
                                 receipt.count(),
                                 receipt.checksum(),
                                 receipt.detail(order.destination(), order.allowed()),
-                                new Export.Sent(all.size(), release.bounces().size(), written)));
+                                new Export.Sent(
+                                        all.size(),
+                                        release.bounces().size(),
+                                        written,
+                                        order.allowed(),
+                                        rules.layoutVersions())));
         order.journal().accept(started.export());
         if (written.handover() == null) {
             // A download's first byte may leave as soon as this transaction ends.

@@ -1,9 +1,12 @@
 package dev.shortlist.campaign.release;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.definition.ContactCap;
 import dev.shortlist.campaign.definition.Exclusion;
+import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.campaign.definition.Settings;
 import dev.shortlist.campaign.eligibility.CapRule;
 import dev.shortlist.campaign.eligibility.HoldoutRule;
@@ -21,8 +24,10 @@ import dev.shortlist.source.SourceDefinition;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +35,7 @@ import java.util.stream.Stream;
  *
  * @param day today, on the clocks of the campaign's schedule if it has one
  * @param definitions a digest of the settings, the consent rules and the sources that those read
+ * @param layoutVersions see {@link Export.Sent}
  * @param withheld the customers who were left out of other releases for the same date
  */
 record ExportRules(
@@ -38,10 +44,18 @@ record ExportRules(
         LocalDate day,
         String definitions,
         List<DecisionTable> withheld,
-        Optional<CapCheck> caps) {
-    static ExportRules of(Exporter exporter, long id) {
+        Optional<CapCheck> caps,
+        Map<String, String> layoutVersions) {
+    static ExportRules of(Exporter exporter, Exporter.Order order) {
         ScoringEngine engine = exporter.engine();
-        Release release = exporter.releases().changes().check(new Command.StartExport(id));
+        Release release = exporter.releases().changes().check(new Command.StartExport(order.release()));
+        if (release.lastWritten()
+                .filter(export -> export.id() > order.unlessWrittenAfter())
+                .isPresent()) {
+            throw new ShortlistException(
+                    ShortlistException.Code.BUSY,
+                    "Release " + release.id() + " has just been exported by another process.");
+        }
         Settings settings = exporter.campaigns().settings();
         Optional<Campaign> campaign =
                 exporter.campaigns().definitions().find(release.campaign()).map(Definitions.Entry::definition);
@@ -81,7 +95,27 @@ record ExportRules(
                 day,
                 Json.digest(List.of(settings, consents, feeds, scored.stream().toList())),
                 withheld,
-                CapCheck.ofExport(release.entry(), capsThen, capsNow, day, history));
+                CapCheck.ofExport(release.entry(), capsThen, capsNow, day, history),
+                layoutVersions(engine, release));
+    }
+
+    /** Refuses a further export of an approved release if an analyst has replaced its addresses since the first one. */
+    private static Map<String, String> layoutVersions(ScoringEngine engine, Release release) {
+        Map<String, String> atFirst =
+                release.approval() == null || release.exports().isEmpty()
+                        ? Map.of()
+                        : Release.contentsOf(release.exports().get(0)).layoutVersions();
+        Layout layout = release.frozen().campaign().layout();
+        return Maps.toMap(layout == null ? Set.of() : layout.lookups().keySet(), name -> {
+            Definitions.Entry<SourceDefinition> source =
+                    engine.sources().definitions().entry(name);
+            if (!source.isDefinedByAdmin() && !source.version().equals(atFirst.getOrDefault(name, source.version()))) {
+                throw ShortlistException.conflict(
+                        "Source " + name + ", which the layout reads, has been replaced since release " + release.id()
+                                + " was approved and first exported. Revise the release so that it is approved again, or have an admin upload the source.");
+            }
+            return source.version();
+        });
     }
 
     /** The rules to test besides consent. There are none if nothing has happened that the release did not allow for. */
@@ -104,6 +138,7 @@ record ExportRules(
         return later.release.hasSameRecipientsAs(release)
                 && definitions.equals(later.definitions)
                 && withheld.equals(later.withheld)
+                && layoutVersions.equals(later.layoutVersions)
                 && later.caps
                         .map(test -> caps.filter(own -> own.covers(test)).isPresent())
                         .orElse(true);

@@ -27,10 +27,20 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
      * What the user asks for.
      *
      * @param allowed the names of what may look broken
-     * @param journal is told of the export in the transaction that records it, and in one that finds it broken off
+     * @param unlessWrittenAfter the export is refused if the release has been written to a file or a table by an export
+     *     with a higher number than this. So a schedule and a restart never write a second list.
+     * @param journal writes the audit entry, in the transaction that records the export and in one that marks it as failed
      */
     public record Order(
-            long release, String actor, List<String> allowed, Destination destination, Consumer<Export> journal) {}
+            long release,
+            String actor,
+            List<String> allowed,
+            Destination destination,
+            long unlessWrittenAfter,
+            Consumer<Export> journal) {
+        /** For an export that a user asks for, however often the release has been written. */
+        public static final long ALWAYS = Long.MAX_VALUE;
+    }
 
     public Receipt export(Order order, Consent consent) {
         AtomicReference<Consent> next = new AtomicReference<>(consent);
@@ -43,12 +53,11 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
     public List<Export> settleInterrupted(Consumer<Export> journal) {
         engine.exports().forEachAbandoned(export -> {
             Handover handover = handoverOf(export);
-            // Whether a table's commit came before the crash cannot be told.
-            settle(export, handover.moves().isEmpty() ? Export.Status.PARTIAL : handover.progress(), journal);
+            settle(export, handover.statusAfterCrash(), journal);
             engine.exports().setToResume(export.id(), handover.isUnfinished());
             engine.catalog().afterCommit(handover::deleteDraft);
         });
-        return engine.exports().toResume();
+        return engine.exports().takeToResume();
     }
 
     /** The destination of an export that was not a download. */

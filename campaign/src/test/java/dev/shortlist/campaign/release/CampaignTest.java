@@ -165,7 +165,8 @@ abstract class CampaignTest extends EngineTest {
 
     Receipt export(Release release, Destination destination, String... allowed) {
         return exporter.export(
-                new Exporter.Order(release.id(), "ann", List.of(allowed), destination, export -> {}),
+                new Exporter.Order(
+                        release.id(), "ann", List.of(allowed), destination, Exporter.Order.ALWAYS, export -> {}),
                 Exporter.Consent.RETEST);
     }
 

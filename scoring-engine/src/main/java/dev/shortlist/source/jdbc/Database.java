@@ -139,7 +139,7 @@ public final class Database implements Serializable {
                 List.of(Message.of("The database of " + title + " says: ")
                         .thenServerDetail(safe.replaceFirst("\\.?$", "."))
                         .then(users ? " Check the source's definition." : "")),
-                mayPass && !users ? new SQLTransientException(safe) : null);
+                mayPass && !users ? new SQLTransientException(safe, failure.getSQLState()) : null);
     }
 
     /** DriverManager would miss a driver that came with spark-submit's --jars. */
