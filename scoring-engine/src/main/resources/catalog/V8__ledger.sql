@@ -7,6 +7,14 @@ update releases set state = case
     when approval_status = 'PENDING' then 'pending'
     when exported_at is not null then 'exported'
     else 'ready' end;
+
+-- An exported release stands until its revision is approved. Otherwise rejecting that revision would lose its contacts.
+with recursive revised (id) as (
+    select id from releases where state = 'pending'
+    union select releases.id from releases join revised on releases.replaced_by = revised.id)
+update releases set state = 'exported', replaced_by = null where id in (
+    select max(id) from releases where exported_at is not null and id in (select id from revised) group by campaign, send_date);
+
 create index releases_by_campaign on releases (campaign, send_date);
 
 -- For a revision, the last export of the revised release that its author, with --confirm, declared as never sent.

@@ -69,6 +69,10 @@ class SuppressionTest {
     }
 
     private void upload(String source, String csv) {
+        upload(source, "customer", csv);
+    }
+
+    private void upload(String source, String entity, String csv) {
         try (Services services =
                 Services.open(new Workspace.Address(cli.workspace().toString(), null), EngineTest.SPARK)) {
             services.sources()
@@ -77,7 +81,11 @@ class SuppressionTest {
                             new SourceService.Upload(
                                     source,
                                     new Requests(services)
-                                            .upload(source, Json.object().put("key", "id")),
+                                            .upload(
+                                                    source,
+                                                    Json.object()
+                                                            .put("key", "id")
+                                                            .put("entity", entity)),
                                     new Precondition.None(),
                                     Set.of()),
                             () -> new ByteArrayInputStream(csv.getBytes(UTF_8)));
@@ -196,5 +204,21 @@ class SuppressionTest {
         assertThat(cli.refusal("export", 1, "--out", directory.resolve("outbox")))
                 .contains("c.csv is a folder");
         assertThat(cli.json("show", "release", 1).path("state").asText()).isEqualTo("ready");
+    }
+
+    @Test
+    void anErasedHouseholdsOptOutThatWasReadThroughSqlStopsTheRelease() throws IOException {
+        upload("homes", "household", "id\n7\n9\n");
+        defineAndScore("");
+        apply("""
+                sources: {joined: {query: "select s.id, h.id is not null as gone from s left join homes h on s.home = h.id", key: id}}
+                segments: {out: {source: joined, where: gone}}
+                campaigns: {c: {segment: s, model: m, top: 100%, exclude: [{segment: out, consent: true}]}}
+                """);
+        assertThat(released("2099-01-05")).hasSize(36);
+
+        cli.json("erase", 7, "--entity", "household");
+
+        assertThat(cli.refusal("release", "c")).contains("is made by SQL from source homes");
     }
 }

@@ -179,4 +179,18 @@ class StoredWorkspaceTest {
                         .asInt())
                 .isEqualTo(1);
     }
+
+    @Test
+    void anExportedReleaseOfCatalogSevenStandsWhileItsRevisionIsPending() throws IOException {
+        Path copy = copyOf(WORKSPACES.resolve("catalog-7"));
+        Jdbi.create("jdbc:sqlite:" + copy.resolve("catalog.db"))
+                .useHandle(
+                        handle -> handle.execute(
+                                "update releases set (approval_status, approval) = (select approval_status, approval from releases where id = 13) where id = 6"));
+        Cli cli = new Cli(copy);
+
+        assertThat(cli.refusal("approve", 6)).contains("Release 5 was exported", "--confirm");
+        cli.json("reject", 6, "--reason", "The first list was right");
+        assertThat(cli.json("show", "release", 5).path("state").asText()).isEqualTo("exported");
+    }
 }

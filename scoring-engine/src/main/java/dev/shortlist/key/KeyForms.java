@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /**
  * The forms that a column's keys have, each with one example. No list of spellings is complete, so a consent feed is also
@@ -89,10 +90,13 @@ public final class KeyForms implements Serializable {
         int inAny = known.stream().reduce(0, (left, right) -> left | right);
         int inAll = known.stream().reduce(-1, (left, right) -> left & right);
         boolean fixedLength = inAny / LENGTH == inAll / LENGTH && inAll / LENGTH >= MIN_FIXED_LENGTH;
+        // Among international phone numbers, another length is either another country or a missing country code.
+        IntPredicate lengthMatters = form -> (inAll & INTERNATIONAL) != 0 ? (form & INTERNATIONAL) == 0 : fixedLength;
         return examples.keySet().stream()
                 .filter(form -> !known.isEmpty())
                 .filter(form -> (((form & ~inAny) | (inAll & ~form)) & CHARACTERS) != 0
-                        || (fixedLength && form / LENGTH != inAll / LENGTH)
+                        || (lengthMatters.test(form)
+                                && known.stream().noneMatch(other -> other / LENGTH == form / LENGTH))
                         || ((form | inAll) & (INTERNATIONAL | NATIONAL)) == (INTERNATIONAL | NATIONAL))
                 .findFirst()
                 .map(examples::get);

@@ -51,6 +51,8 @@ class KeysTest {
         "+12025550101;+12025550102, (202) 555-0117, true",
         "+4930123456;+491701234567, 030 123457, true",
         "ann@example.com, bob at example.com, true",
+        "+12025550101;+442079460000, 202-555-0117, true",
+        "+12025550101;+12025550102, +442079460000, false",
         "1000;9999, 7, false",
         "+12025550101;+12025550102, 1 202 555 9999, false",
         "ann@example.com, o'brien+news@mail.example.org, false",

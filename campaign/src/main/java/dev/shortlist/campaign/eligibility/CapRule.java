@@ -111,6 +111,7 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
         FeedCheck check = new FeedCheck(
                 past.source(), Ref.source(past.source()), FeedPolicy.Use.EXCLUSION, new FeedSizes(engine), findings);
         check.checkRecords(contacts, feed.records().count(), CodeCounts.ofAnswers(matches), past.mayBeEmpty());
+        check.checkInputs(feed);
         check.checkDates(
                 feed.records().countOf(FeedReader.UNDATED), feed.records().count());
         return Optional.of(contacts);

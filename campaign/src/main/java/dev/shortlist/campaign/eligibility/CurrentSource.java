@@ -75,8 +75,10 @@ public final class CurrentSource {
         long[] counts = CodeCounts.of(answers);
         long present = candidates.count() - candidates.rows().gaps();
         if (where != null && name != null) {
-            new FeedCheck(rule.name(), Ref.source(name), FeedPolicy.Use.CONSENT, new FeedSizes(engine), findings)
-                    .checkMatches(present - counts[FILTER_FALSE], candidates.run(), where);
+            FeedCheck check = new FeedCheck(
+                    rule.name(), Ref.source(name), FeedPolicy.Use.CONSENT, new FeedSizes(engine), findings);
+            check.checkInputs(feed);
+            check.checkMatches(present - counts[FILTER_FALSE], candidates.run(), where);
         }
         long missing = counts[MISSING] - candidates.rows().gaps();
         if (FeedPolicy.lacksCustomers(missing, present)) {

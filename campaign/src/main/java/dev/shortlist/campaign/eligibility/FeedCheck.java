@@ -85,6 +85,14 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                                                 ". Those opt-outs can match nobody. Spell them as the customers' source does, or take out the rows that are no customer's.")));
     }
 
+    /** SQL that turns a list of households into customers cannot be run on the hash that an erased household's row leaves. */
+    void checkInputs(FeedReader.Feed read) {
+        read.unmatchableInputs()
+                .forEach(input -> block(Message.of("is made by SQL from source " + input
+                        + ". An erasure has taken rows out of that source, and whom they left out cannot be told through SQL. Exclude a segment of source "
+                        + input + " with match_on instead.")));
+    }
+
     /** Reports the past contacts whose dates cannot be read. */
     void checkDates(long undated, long contacts) {
         String count = String.format(

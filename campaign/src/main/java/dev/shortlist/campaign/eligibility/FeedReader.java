@@ -22,7 +22,9 @@ import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.TextFormat;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -63,9 +65,14 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
      * @param entity what the keys stand for
      * @param sourceRows how many rows of the whole source have a key; null for the run's own source
      * @param erasedRows the loose keys of the rows that erasure has taken out of it
+     * @param unmatchableInputs the uploads of another entity that its SQL reads, and that erasure has taken rows out of
      */
     record Feed(
-            KeyedValues records, String entity, @Nullable Long sourceRows, ErasedKeys erasedRows) {
+            KeyedValues records,
+            String entity,
+            @Nullable Long sourceRows,
+            ErasedKeys erasedRows,
+            List<String> unmatchableInputs) {
         /** Adds a record with this value for each customer whom an erased row would have matched. */
         KeyedValues withErasedRows(Candidates candidates, @Nullable String matchOn, int value) {
             if (erasedRows.isEmpty()) {
@@ -135,8 +142,13 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                                 .where(rows.counts)
                                 .select(readable, rows.value.cast(DataTypes.IntegerType), table.readError()));
                 String entity = table.entity(source.definition());
+                List<String> unmatchable = source.inputs().stream()
+                        .flatMap(input -> uploadsOf(input, other -> !other.equals(entity)))
+                        .filter(upload -> !upload.looseKeys().isEmpty())
+                        .map(ErasedRows::source)
+                        .toList();
                 if (scope == Scope.RUN_SOURCE) {
-                    return new Feed(records, entity, null, ErasedKeys.NONE);
+                    return new Feed(records, entity, null, ErasedKeys.NONE, unmatchable);
                 }
                 long sourceRows = scope == Scope.ALL_ROWS
                         ? records.count()
@@ -146,18 +158,24 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                                         functions.count(table.readError()))
                                 .first()
                                 .getLong(0);
-                return new Feed(records, entity, sourceRows, erasedRowsOf(source, entity));
+                return new Feed(
+                        records,
+                        entity,
+                        sourceRows,
+                        ErasedKeys.union(uploadsOf(source, entity::equals)
+                                .map(ErasedRows::looseKeys)
+                                .toList()),
+                        unmatchable);
             });
         }
     }
 
-    /** A source's SQL may read uploads that have lost rows. */
-    private ErasedKeys erasedRowsOf(Source source, String entity) {
-        return ErasedKeys.union(Streams.stream(Traverser.forTree(Source::inputs).breadthFirst(source))
+    /** The erased rows of a source and of the sources that its SQL reads, for those whose entity passes a test. */
+    private Stream<ErasedRows> uploadsOf(Source source, Predicate<String> entity) {
+        return Streams.stream(Traverser.forTree(Source::inputs).breadthFirst(source))
                 .filter(each ->
-                        each.name() != null && each.definition().entity().equals(entity))
-                .map(each -> new ErasedRows(engine.folder(), requireNonNull(each.name())).looseKeys())
-                .toList());
+                        each.name() != null && entity.test(each.definition().entity()))
+                .map(each -> new ErasedRows(engine.folder(), requireNonNull(each.name())));
     }
 
     /** The forms of a column's values in all of a source; of its key, if the column is null or the source lacks it. */

@@ -41,6 +41,7 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
         FeedPolicy.Use use = exclusion.consent() ? FeedPolicy.Use.CONSENT : FeedPolicy.Use.EXCLUSION;
         Function<Ref, FeedCheck> check = ref -> new FeedCheck(name(), ref, use, new FeedSizes(engine), findings);
         FeedCheck ofSegment = check.apply(Ref.segment(segment));
+        ofSegment.checkInputs(feed);
         boolean sound = ofSegment.checkRecords(
                         members, KeyJoin.countKeys(feed.records()), matches, exclusion.mayBeEmpty())
                 && (feed.sourceRows() == null
