@@ -15,7 +15,7 @@
           <td>${Display.due(firing.due())}</td><td>@template.parts.status(status = Display.text(firing.status()))</td>
           <td class="prose">
             @if(firing.release() != null)<a href="/releases/${firing.release()}">Release ${firing.release()}</a> @endif${firing.error()}
-            @if(firing.status().isFailure() && view.may().retrySchedule().isGranted())
+            @if(schedule.canRetry(firing) && view.may().retrySchedule().isGranted())
               <form hx-post="/campaigns/${schedule.campaign()}/retry"><input type="hidden" name="date" value="${Display.text(firing.due().toLocalDate())}"><p class="actions"><button class="outline">Retry this date</button></p></form>
             @endif
           </td>

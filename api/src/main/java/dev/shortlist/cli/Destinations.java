@@ -44,7 +44,7 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
                     + clause(
                             ", withholding ",
                             export.withheld() - export.withoutRow(),
-                            " who have opted out or left the source since")
+                            " who have opted out or left the source since, or whom a cap or the holdout now leaves out")
                     + clause(", withholding ", export.withoutRow(), " who have no row in a source of the layout")
                     + clause(", leaving out ", export.undelivered(), " who were undelivered")
                     + clause(", without ", export.erased(), " who have been erased")

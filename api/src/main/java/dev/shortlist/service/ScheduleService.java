@@ -28,7 +28,15 @@ public final class ScheduleService implements Kind<ScheduleService.View> {
             String cron,
             String zone,
             @Nullable LocalDateTime next,
-            List<FiringView> firings) {}
+            List<FiringView> firings) {
+        /** Only the last firing of a date can be retried. */
+        public boolean canRetry(FiringView firing) {
+            return firing.status.isFailure()
+                    && firings.stream()
+                            .noneMatch(later -> later.due.isAfter(firing.due)
+                                    && later.due.toLocalDate().equals(firing.due.toLocalDate()));
+        }
+    }
 
     /** @param error why it ended without a list */
     public record FiringView(

@@ -120,8 +120,11 @@ public final class Scheduler {
         engine.catalog().change(handle -> {
             Firing firing = Streams.findLast(firings.onDay(campaign, date).stream())
                     .filter(last -> last.status().isFailure())
-                    .orElseThrow(() -> ShortlistException.conflict("The schedule of " + Names.quote(campaign)
-                            + " has not failed for " + date + ", so there is nothing to retry. Check the date."));
+                    .orElseThrow(
+                            () -> ShortlistException.conflict(
+                                    "The last time that the schedule of " + Names.quote(campaign) + " was due on "
+                                            + date
+                                            + ", if any, neither failed nor was missed, so there is nothing to retry. Look at the schedule."));
             for (Release release : releases.ofDate(campaign, date)) {
                 if (!release.state().isFinal() && !release.exports().isEmpty()) {
                     throw ShortlistException.conflict(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.access.Caller;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
@@ -193,6 +194,19 @@ class SuppressionTest {
                 .contains("beside run 1", "missing in 90% of the rows, and was in 0%", "--allow \"drift\"");
         assertThat(cli.json("release", "c", "--allow", "drift").path("count").asInt())
                 .isEqualTo(40);
+    }
+
+    @Test
+    void aLateExportWithholdsWhoeverWouldExceedACapTodayAndSaysSo() throws IOException {
+        defineAndScore("max_age: 9999d, contact_cap: {contacts: 1, days: 7}");
+        cli.json("release", "c", "--date", "2020-01-06");
+        cli.json("release", "c");
+
+        JsonNode export =
+                cli.json("export", 1, "--out", directory.resolve("late.csv")).path("export");
+
+        assertThat(export.path("count").asInt()).isZero();
+        assertThat(export.path("warnings").toString()).contains("withheld 40 by the rule", "contact cap");
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
@@ -108,6 +109,27 @@ class ReleaseRoutesTest extends ServedTest {
         admin.send("POST", "/api/releases/1/approve", "").json(200);
         analyst.send("PUT", "/api/sources/staff", "id\n7\n", "Content-Type", "text/csv")
                 .errors(403);
+    }
+
+    @Test
+    void anApprovedReleaseDoesNotLeaveAgainWithAddressesThatAnAnalystHasReplaced() {
+        admin.send("PUT", "/api/settings", "{'approval': true}").json(200);
+        BiFunction<Client, String, Client.Reply> upload = (who, street) -> who.send(
+                "PUT", "/api/sources/crm?key=id", "id,street\na/b c," + street + "\n", "Content-Type", "text/csv");
+        upload.apply(analyst, "Approved Road").json(201);
+        analyst.send(
+                        "PUT",
+                        "/api/campaigns/offer",
+                        "{'segment': 'x', 'model': 'x', 'top': 1, 'layout': {'columns': {'TO': 'crm.street'}}}")
+                .json(200);
+        analyst.send("POST", "/api/campaigns/offer/releases", "").json(201);
+        admin.send("POST", "/api/releases/1/approve", "").json(200);
+        assertThat(analyst.get("/api/releases/1/audience").body()).contains("Approved Road");
+
+        upload.apply(analyst, "Other Road").json(200);
+        assertThat(analyst.get("/api/releases/1/audience").errors(409).get(0)).contains("has been replaced");
+        upload.apply(admin, "New Road").json(200);
+        assertThat(analyst.get("/api/releases/1/audience").body()).contains("New Road");
     }
 
     @Test

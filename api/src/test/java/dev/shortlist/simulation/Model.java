@@ -76,9 +76,13 @@ final class Model {
                     && (had(customer) || !withheld.contains(customer));
         }
 
-        boolean fallsIn(int first, int last) {
+        /** @param early whether a list that left before its send date also counts on that earlier day */
+        boolean fallsIn(int first, int last, boolean early) {
             return (target.sendDay() >= first && target.sendDay() <= last)
-                    || (firstLeft != null && firstLeft >= first && firstLeft <= last);
+                    || (firstLeft != null
+                            && firstLeft >= first
+                            && firstLeft <= last
+                            && (early || firstLeft > target.sendDay()));
         }
     }
 
@@ -216,7 +220,7 @@ final class Model {
         release.seeds = mailing == World.Mailing.WEEKLY ? seeds : Set.of();
         Set<Integer> eligible = World.customers().stream()
                 .filter(customer -> !isBarred(customer) && !wasWithheld(release, customer))
-                .filter(customer -> !isCapped(release, sendDay, other -> other.holdsSlotOf(customer)))
+                .filter(customer -> !isCapped(release, sendDay, true, other -> other.holdsSlotOf(customer)))
                 .collect(Collectors.toSet());
         long room = eligible.stream()
                 .map(customer -> mailing == World.Mailing.FLASH ? World.householdOf(customer) : customer)
@@ -324,11 +328,12 @@ final class Model {
     /** A list that leaves early is sent on its send date, and one that leaves late is also a contact of that later day. */
     private boolean isCappedOnLeaving(Frozen release, Predicate<Frozen> isContact) {
         int sendDay = release.target.sendDay();
-        return isCapped(release, sendDay, isContact) || isCapped(release, Math.max(sendDay, today), isContact);
+        boolean late = today > sendDay;
+        return isCapped(release, sendDay, late, isContact) || (late && isCapped(release, today, true, isContact));
     }
 
     /** Tries every window that includes the day. A release and its pending revision are one contact. */
-    private boolean isCapped(Frozen release, int day, Predicate<Frozen> isContact) {
+    private boolean isCapped(Frozen release, int day, boolean early, Predicate<Frozen> isContact) {
         List<Frozen> contacts = releases.values().stream()
                 .filter(other -> other.stage != World.Stage.CLOSED && isContact.test(other))
                 .filter(other -> !other.isFor(release.target.mailing(), release.target.sendDay()))
@@ -340,12 +345,13 @@ final class Model {
                                 release.target.mailing().cap())
                         .filter(Objects::nonNull)
                         .anyMatch(cap -> IntStream.rangeClosed(day - cap.days() + 1, day)
-                                .anyMatch(first -> countIn(contacts, first, first + cap.days() - 1) >= cap.contacts()));
+                                .anyMatch(first ->
+                                        countIn(contacts, first, first + cap.days() - 1, early) >= cap.contacts()));
     }
 
-    private static long countIn(List<Frozen> contacts, int first, int last) {
+    private static long countIn(List<Frozen> contacts, int first, int last, boolean early) {
         return contacts.stream()
-                .filter(other -> other.fallsIn(first, last))
+                .filter(other -> other.fallsIn(first, last, early))
                 .map(other -> List.of(other.target.mailing(), other.target.sendDay()))
                 .distinct()
                 .count();

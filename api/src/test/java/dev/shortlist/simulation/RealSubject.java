@@ -48,7 +48,7 @@ final class RealSubject implements Subject {
     private World.Rules rules = World.Rules.AT_FIRST;
     private String optOutSegment = "opt-outs";
     private boolean halfLoaded;
-    private volatile int today;
+    private int today;
     private Services services;
 
     RealSubject(Path directory, Workspace.Address address, Runnable dropCatalog) {

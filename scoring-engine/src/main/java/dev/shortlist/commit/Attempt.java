@@ -30,14 +30,12 @@ public final class Attempt implements AutoCloseable {
 
     /** Names a new folder of the workspace, which is deleted when this attempt ends. */
     public String scratch(String prefix) {
-        scratch.add(prefix + UUID.randomUUID());
-        return Iterables.getLast(scratch);
+        return addFolder(scratch, prefix);
     }
 
     /** Names a new folder of the workspace, which is kept only if this attempt commits. */
     public String output(String prefix) {
-        outputs.add(prefix + UUID.randomUUID());
-        return Iterables.getLast(outputs);
+        return addFolder(outputs, prefix);
     }
 
     /** Makes a change in one transaction, unless customers have been erased since this attempt began. */
@@ -66,6 +64,12 @@ public final class Attempt implements AutoCloseable {
         if (overtaken) {
             throw new ShortlistException(ShortlistException.Code.BUSY, "Another change overtook this work.");
         }
+    }
+
+    private static String addFolder(List<String> folders, String prefix) {
+        String folder = prefix + UUID.randomUUID();
+        folders.add(folder);
+        return folder;
     }
 
     boolean wasOvertaken() {

@@ -40,6 +40,11 @@ public final class KeyForms implements Serializable {
     /** Shorter keys are mostly serial numbers, which may all have one length by chance. */
     private static final int MIN_FIXED_LENGTH = 8;
 
+    private static final int MIN_FIXED_DIGITS = 10;
+
+    private static final CharMatcher NOT_IN_ADDRESS =
+            CharMatcher.anyOf(",;:<>()[]\"").precomputed();
+
     private final Map<Integer, String> examples = new HashMap<>();
 
     public void add(long key) {
@@ -70,8 +75,14 @@ public final class KeyForms implements Serializable {
             length += Math.max(0, CharMatcher.isNot('0').indexIn(key));
         }
         examples.putIfAbsent(
-                (marks & ADDRESS) != 0 ? marks & (ADDRESS | SPACES) : Math.min(length, MAX_LENGTH) * LENGTH + marks,
+                (marks & ADDRESS) != 0 ? formOfAddress(loose, marks) : Math.min(length, MAX_LENGTH) * LENGTH + marks,
                 key);
+    }
+
+    /** Dots and hyphens are part of any address. Only what separates several addresses counts as punctuation. */
+    private static int formOfAddress(String loose, int marks) {
+        boolean list = loose.indexOf('@') != loose.lastIndexOf('@') || NOT_IN_ADDRESS.matchesAnyOf(loose);
+        return (marks & (ADDRESS | SPACES)) | (list ? PUNCTUATION : 0);
     }
 
     public static KeyForms union(List<KeyForms> parts) {
@@ -89,7 +100,8 @@ public final class KeyForms implements Serializable {
         Set<Integer> known = customers.examples.keySet();
         int inAny = known.stream().reduce(0, (left, right) -> left | right);
         int inAll = known.stream().reduce(-1, (left, right) -> left & right);
-        boolean fixedLength = inAny / LENGTH == inAll / LENGTH && inAll / LENGTH >= MIN_FIXED_LENGTH;
+        boolean fixedLength = inAny / LENGTH == inAll / LENGTH
+                && inAll / LENGTH >= ((inAny & CHARACTERS) == 0 ? MIN_FIXED_DIGITS : MIN_FIXED_LENGTH);
         // Among international phone numbers, another length is either another country or a missing country code.
         IntPredicate lengthMatters = form -> (inAll & INTERNATIONAL) != 0 ? (form & INTERNATIONAL) == 0 : fixedLength;
         return examples.keySet().stream()

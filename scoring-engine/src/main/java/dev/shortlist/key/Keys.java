@@ -29,11 +29,12 @@ public final class Keys {
     private static final int LONGEST_NUMBER = 20;
 
     private static final int MIN_PHONE_DIGITS = 7;
-    private static final Pattern SCHEME = Pattern.compile("^(?i:mailto|tel):\\s*");
+    private static final Pattern SCHEME = Pattern.compile("^(?i:mailto|smtp|tel):\\s*");
     private static final CharMatcher PADDING = CharMatcher.whitespace();
     private static final CharMatcher INVISIBLE = CharMatcher.forPredicate(
                     letter -> letter > 0x7f && Character.getType(letter) == Character.FORMAT)
             .precomputed();
+    private static final CharMatcher AROUND_ADDRESS = PADDING.or(CharMatcher.anyOf("'\";,."));
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
     private static final CharMatcher IN_PHONE_NUMBER =
             DIGIT.or(PADDING).or(CharMatcher.anyOf("+().-/\u2010\u2011\u2013")).precomputed();
@@ -87,7 +88,7 @@ public final class Keys {
 
     /**
      * A key without what other systems do to one: letter case, leading zeros, a trailing ".0", a leading apostrophe,
-     * invisible marks, {@code ="..."}, {@code mailto:}, the display name around an address, and the punctuation and the
+     * invisible marks, {@code ="..."}, {@code mailto:}, the display name and punctuation around an address, and the punctuation and the
      * {@code +} or {@code 00} of a phone number.
      */
     public static String loose(String key) {
@@ -99,6 +100,7 @@ public final class Keys {
         if (text.endsWith(">") && text.indexOf('@', text.lastIndexOf('<')) > 0) {
             text = PADDING.trimFrom(text.substring(text.lastIndexOf('<') + 1, text.length() - 1));
         }
+        text = text.indexOf('@') < 0 ? text : AROUND_ADDRESS.trimFrom(text);
         text = text.indexOf(':') < 0 ? text : SCHEME.matcher(text).replaceFirst("");
         String withoutZeros = ZERO.trimTrailingFrom(text);
         if (withoutZeros.endsWith(".") && withoutZeros.length() < text.length() && !isDottedPhoneNumber(text)) {

@@ -27,7 +27,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +89,7 @@ public final class Candidates implements AutoCloseable {
     private final Supplier<JavaRDD<double[]>> scores = Suppliers.memoize(() -> keep(numbers(Spark.column("score"))));
     private final List<JavaRDD<?>> kept = new ArrayList<>();
     private final Map<String, JavaRDD<long[]>> ids = new HashMap<>();
-    private final Map<JavaRDD<long[]>, CollectionAccumulator<KeyForms>> forms = new IdentityHashMap<>();
+    private final Map<Integer, CollectionAccumulator<KeyForms>> formsByRdd = new HashMap<>();
 
     public Candidates(ScoringEngine engine, Run run) {
         this(engine, run, List.of(), List.of());
@@ -277,7 +276,7 @@ public final class Candidates implements AutoCloseable {
 
     /** The forms of the keys behind some {@link #ids}, once a job has read those. */
     public KeyForms formsOf(JavaRDD<long[]> read) {
-        return KeyForms.union(requireNonNull(forms.get(read)).value());
+        return KeyForms.union(requireNonNull(formsByRdd.get(read.id())).value());
     }
 
     /** A column of stored keys as their identity. */
@@ -320,7 +319,7 @@ public final class Candidates implements AutoCloseable {
                             return List.of(hashes).iterator();
                         },
                         true);
-        forms.put(all, seen);
+        formsByRdd.put(all.id(), seen);
         return all;
     }
 

@@ -110,7 +110,8 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
                 offsets -> Verdict.REMOVE);
         FeedCheck check = new FeedCheck(
                 past.source(), Ref.source(past.source()), FeedPolicy.Use.EXCLUSION, new FeedSizes(engine), findings);
-        check.checkRecords(contacts, feed.records().count(), CodeCounts.ofAnswers(matches), past.mayBeEmpty());
+        check.checkRecords(
+                contacts, feed.records().count(), CodeCounts.ofAnswers(matches), past.mayBeEmpty() || feed.isErased());
         check.checkInputs(feed);
         check.checkDates(
                 feed.records().countOf(FeedReader.UNDATED), feed.records().count());

@@ -37,7 +37,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                         Locale.ROOT,
                         "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.",
                         rows)));
-        Optional<Message> incomplete = size == 0 && matches == 0 && !mayBeEmpty
+        Optional<Message> incomplete = size == 0 && !mayBeEmpty
                 ? Optional.of(Message.of("is empty. Check how it was loaded, and try again."))
                 : shrinkage(size)
                         .or(() -> Optional.of(Message.of(
@@ -137,7 +137,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
     private Message orAccept(String sign) {
         return Message.of(
                         sign
-                                + " Check how it was loaded, and try again. If it has really changed, an admin accepts it as the new normal with: ")
+                                + " Check how it was loaded, and try again. If it has really changed, as after an erasure, an admin accepts it as the new normal with: ")
                 .then(Remedy.accept(feed.kind(), feed.name()))
                 .then(".");
     }

@@ -73,6 +73,11 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
             @Nullable Long sourceRows,
             ErasedKeys erasedRows,
             List<String> unmatchableInputs) {
+        /** Whether erasure has taken rows out of it, and no others are left. */
+        boolean isErased() {
+            return records.count() == 0 && !erasedRows.isEmpty();
+        }
+
         /** Adds a record with this value for each customer whom an erased row would have matched. */
         KeyedValues withErasedRows(Candidates candidates, @Nullable String matchOn, int value) {
             if (erasedRows.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.eligibility;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
@@ -14,8 +15,10 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.storage.Folder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +67,18 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
             throw ShortlistException.invalid(
                     "The release has more than " + (StateCode.CONTROL - 1) + " consent rules to test. Revise it.");
         }
-        return new Retest(reasons, rules, CodeCounts.ofAnswers(candidates.keep(reasons)));
+        long[] counts = CodeCounts.of(candidates.keep(reasons));
+        further.stream()
+                .map(Rule::name)
+                .filter(name -> rules.contains(name) && counts[rules.indexOf(name) + 1] > 0)
+                .forEach(name -> eligibility
+                        .findings()
+                        .warn(String.format(
+                                Locale.ROOT,
+                                "This export withheld %,d by the rule %s, as that applies today.",
+                                counts[rules.indexOf(name) + 1],
+                                Names.quote(name))));
+        return new Retest(reasons, rules, Arrays.stream(counts).skip(1).sum());
     }
 
     /**

@@ -43,7 +43,7 @@ public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements 
         FeedCheck ofSegment = check.apply(Ref.segment(segment));
         ofSegment.checkInputs(feed);
         boolean sound = ofSegment.checkRecords(
-                        members, KeyJoin.countKeys(feed.records()), matches, exclusion.mayBeEmpty())
+                        members, KeyJoin.countKeys(feed.records()), matches, exclusion.mayBeEmpty() || feed.isErased())
                 && (feed.sourceRows() == null
                         || check.apply(Ref.source(engine.segments().get(segment).source()))
                                 .checkSize(feed.sourceRows()));

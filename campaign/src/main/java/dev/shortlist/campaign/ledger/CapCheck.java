@@ -61,7 +61,10 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
         boolean changed = !capsThen.containsAll(capsNow)
                 || left.stream()
                         .anyMatch(entry -> !entry.departures().get(0).at().isBefore(release.createdAt()));
-        return changed ? Optional.of(ofRelease(caps, release.campaign(), release.date(), left)) : Optional.empty();
+        return changed
+                ? Optional.of(ofRelease(caps, release.campaign(), release.date(), left)
+                        .withoutEarlyDays())
+                : Optional.empty();
     }
 
     private static CapCheck of(
@@ -76,6 +79,17 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
                         .map(entry -> contactOf(entry, history))
                         .filter(other -> other.fallsIn(own.sendDay - reach, own.sendDay + reach)
                                 || other.fallsIn(own.leftDay - reach, own.leftDay + reach))
+                        .toList());
+    }
+
+    /** Otherwise exporting next week's list first would take its customers out of this week's, which already holds them. */
+    private CapCheck withoutEarlyDays() {
+        return new CapCheck(
+                caps,
+                own,
+                others.stream()
+                        .map(other -> new Contact(
+                                other.release, other.revises, other.sendDay, Math.max(other.sendDay, other.leftDay)))
                         .toList());
     }
 

@@ -1,7 +1,6 @@
 package dev.shortlist.campaign.ledger;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.MoreCollectors;
 import com.google.common.collect.Streams;
 import dev.shortlist.Message;
@@ -150,7 +149,7 @@ public record Ledger(List<LedgerEntry> history) {
                     release,
                     "has bounces, which prove that it was sent. So it can be neither replaced nor cancelled. Release the campaign for another date.");
         } else if (lastExportOf(release) > confirmedExport && unsent != Confirmation.GIVEN) {
-            Instant at = Iterables.getLast(release.departures()).at().truncatedTo(ChronoUnit.SECONDS);
+            Instant at = lastDepartureOf(release).orElseThrow().at().truncatedTo(ChronoUnit.SECONDS);
             throw ShortlistException.conflict(Message.of(
                             "Release " + release.id() + " was exported at " + at + ". " + action
                                     + " it erases all its contacts from the history that caps count. If nobody was sent it, ")
@@ -160,9 +159,11 @@ public record Ledger(List<LedgerEntry> history) {
     }
 
     private static long lastExportOf(LedgerEntry release) {
-        return release.departures().isEmpty()
-                ? 0
-                : Iterables.getLast(release.departures()).export();
+        return lastDepartureOf(release).map(LedgerEntry.Departure::export).orElse(0L);
+    }
+
+    private static Optional<LedgerEntry.Departure> lastDepartureOf(LedgerEntry release) {
+        return Streams.findLast(release.departures().stream());
     }
 
     private static void requirePending(LedgerEntry release) {

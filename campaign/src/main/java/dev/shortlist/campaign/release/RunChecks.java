@@ -77,7 +77,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                     "Run " + run.id() + " looks broken"
                             + last.map(before -> " beside run " + before.run() + ", which was released last")
                                     .orElse("") + ": " + String.join("; ", signs)
-                            + ". Check how its source was loaded, and score again.");
+                            + ". Check how its source was loaded, and score again. If it is released all the same, later runs are compared with it.");
         }
     }
 

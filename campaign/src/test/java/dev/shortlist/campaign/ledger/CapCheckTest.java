@@ -116,6 +116,17 @@ class CapCheckTest {
     }
 
     @Test
+    void nextWeeksListThatLeftFirstTakesNobodyOutOfThisWeeks() {
+        List<LedgerEntry> history = List.of(releaseOn(7, 2, EXPORTED, export(1, 0)));
+        CapCheck export = CapCheck.ofExport(release(1, READY), WEEKLY, WEEKLY, DAY, history)
+                .orElseThrow();
+        CapCheck newRelease = CapCheck.ofRelease(WEEKLY, "other", DAY, history);
+
+        assertThat(export.isReachedBy(export.others())).isFalse();
+        assertThat(newRelease.isReachedBy(newRelease.others())).isTrue();
+    }
+
+    @Test
     void aTestCoversALaterOneThatCountsNothingNew() {
         CapCheck none = CapCheck.ofRelease(WEEKLY, "other", DAY, List.of());
         CapCheck one = CapCheck.ofRelease(WEEKLY, "other", DAY, List.of(release(1, READY)));
