@@ -4,12 +4,14 @@ import com.google.common.base.CharMatcher;
 import com.google.common.math.LongMath;
 import java.io.Serializable;
 import java.math.RoundingMode;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * The forms that a column's keys have, each with one example. No list of spellings is complete, so a consent feed is also
@@ -42,16 +44,23 @@ public final class KeyForms implements Serializable {
 
     private static final int MIN_FIXED_DIGITS = 10;
 
-    private static final CharMatcher NOT_IN_ADDRESS =
-            CharMatcher.anyOf(",;:<>()[]\"").precomputed();
+    /** Marks a character that cannot be inside one address. It is no part of a form. */
+    private static final int SEPARATOR = 64;
+
+    private static final int[] MARKS_OF_ASCII =
+            IntStream.range(0, 0x80).map(KeyForms::marksOf).toArray();
+    private static final CharMatcher NOT_ZERO = CharMatcher.isNot('0');
+
+    /** The keys of {@code examples}, for a test on every row that boxes nothing. */
+    private final BitSet forms = new BitSet();
 
     private final Map<Integer, String> examples = new HashMap<>();
 
     public void add(long key) {
         int digits = LongMath.log10(Math.max(1, Math.abs(key)), RoundingMode.FLOOR) + 1;
         int form = key < 0 ? (digits + 1) * LENGTH + PUNCTUATION : digits * LENGTH;
-        if (!examples.containsKey(form)) {
-            examples.put(form, Long.toString(key));
+        if (!forms.get(form)) {
+            put(form, Long.toString(key));
         }
     }
 
@@ -59,35 +68,43 @@ public final class KeyForms implements Serializable {
         int marks = 0;
         for (int i = 0; i < loose.length(); i++) {
             char next = loose.charAt(i);
-            marks |= next == '@'
-                    ? ADDRESS
-                    : next == ' '
-                            ? SPACES
-                            : Character.isDigit(next) ? 0 : Character.isLetter(next) ? LETTERS : PUNCTUATION;
+            marks |= next < MARKS_OF_ASCII.length ? MARKS_OF_ASCII[next] : marksOf(next);
         }
-        int length = loose.length();
-        if (marks == 0) {
-            marks = key.startsWith("+")
-                    ? INTERNATIONAL
-                    : key.startsWith("(") || (key.startsWith("0") && !key.startsWith("00")) ? NATIONAL : 0;
+        if ((marks & ADDRESS) != 0) {
+            // Dots and hyphens are part of any address. Only what separates several addresses counts as punctuation.
+            put((marks & (ADDRESS | SPACES)) | ((marks & SEPARATOR) == 0 ? 0 : PUNCTUATION), key);
+        } else if (marks == 0) {
+            boolean national = key.startsWith("(") || (key.startsWith("0") && !key.startsWith("00"));
+            put(lengthOf(loose.length()) + (key.startsWith("+") ? INTERNATIONAL : national ? NATIONAL : 0), key);
         } else {
             // In a key such as a UUID, a leading zero is a character like any other.
-            length += Math.max(0, CharMatcher.isNot('0').indexIn(key));
+            put(lengthOf(loose.length() + Math.max(0, NOT_ZERO.indexIn(key))) + (marks & CHARACTERS), key);
         }
-        examples.putIfAbsent(
-                (marks & ADDRESS) != 0 ? formOfAddress(loose, marks) : Math.min(length, MAX_LENGTH) * LENGTH + marks,
-                key);
     }
 
-    /** Dots and hyphens are part of any address. Only what separates several addresses counts as punctuation. */
-    private static int formOfAddress(String loose, int marks) {
-        boolean list = loose.indexOf('@') != loose.lastIndexOf('@') || NOT_IN_ADDRESS.matchesAnyOf(loose);
-        return (marks & (ADDRESS | SPACES)) | (list ? PUNCTUATION : 0);
+    private static int marksOf(int character) {
+        if (character == '@' || character == ' ') {
+            return character == '@' ? ADDRESS : SPACES;
+        } else if (Character.isLetterOrDigit(character)) {
+            return Character.isDigit(character) ? 0 : LETTERS;
+        }
+        return PUNCTUATION | (",;:<>()[]\"/|".indexOf(character) < 0 ? 0 : SEPARATOR);
+    }
+
+    private static int lengthOf(int characters) {
+        return Math.min(characters, MAX_LENGTH) * LENGTH;
+    }
+
+    private void put(int form, String example) {
+        if (!forms.get(form)) {
+            forms.set(form);
+            examples.put(form, example);
+        }
     }
 
     public static KeyForms union(List<KeyForms> parts) {
         KeyForms all = new KeyForms();
-        parts.forEach(part -> part.examples.forEach(all.examples::putIfAbsent));
+        parts.forEach(part -> part.examples.forEach(all::put));
         return all;
     }
 

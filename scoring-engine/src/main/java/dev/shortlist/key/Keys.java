@@ -31,9 +31,8 @@ public final class Keys {
     private static final int MIN_PHONE_DIGITS = 7;
     private static final Pattern SCHEME = Pattern.compile("^(?i:mailto|smtp|tel):\\s*");
     private static final CharMatcher PADDING = CharMatcher.whitespace();
-    private static final CharMatcher INVISIBLE = CharMatcher.forPredicate(
-                    letter -> letter > 0x7f && Character.getType(letter) == Character.FORMAT)
-            .precomputed();
+    private static final CharMatcher INVISIBLE =
+            CharMatcher.forPredicate(letter -> Character.getType(letter) == Character.FORMAT);
     private static final CharMatcher AROUND_ADDRESS = PADDING.or(CharMatcher.anyOf("'\";,."));
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
     private static final CharMatcher IN_PHONE_NUMBER =
@@ -92,7 +91,7 @@ public final class Keys {
      * {@code +} or {@code 00} of a phone number.
      */
     public static String loose(String key) {
-        String text = PADDING.trimFrom(INVISIBLE.removeFrom(key));
+        String text = PADDING.trimFrom(isAscii(key) ? key : INVISIBLE.removeFrom(key));
         text = text.startsWith("'") ? text.substring(1) : text;
         if (text.length() > 2 && text.startsWith("=\"") && text.endsWith("\"")) {
             text = PADDING.trimFrom(text.substring(2, text.length() - 1));
@@ -113,7 +112,16 @@ public final class Keys {
         return text.isEmpty() ? "0" : text.toLowerCase(Locale.ROOT);
     }
 
-    /** A negative number is none, so that -1234567 stays apart from 1234567. */
+    /** A plain loop, since this runs for every key of a run and a CharMatcher would make a call for each character. */
+    private static boolean isAscii(String text) {
+        int bits = 0;
+        for (int i = 0; i < text.length(); i++) {
+            bits |= text.charAt(i);
+        }
+        return bits < 0x80;
+    }
+
+    /** A negative number is no phone number, so that -1234567 stays apart from 1234567. */
     private static boolean isPhoneNumber(String text) {
         return IN_PHONE_NUMBER.matchesAllOf(text) && !text.startsWith("-") && DIGIT.countIn(text) >= MIN_PHONE_DIGITS;
     }
