@@ -94,6 +94,12 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     @Override
     public void remove(Caller caller, String name) {
         engine.catalog().change(handle -> {
+            if (definitions.find(name).isEmpty()) {
+                // A modeler may add a definition under a free name, but has no right to remove under it.
+                caller.may()
+                        .changeDefinition(new Ref(name(), name), false, false, Optional::empty)
+                        .require();
+            }
             permission(caller, name).require();
             definitions.remove(name);
             audit.record(caller, "removed", new Ref(name(), name), "");
