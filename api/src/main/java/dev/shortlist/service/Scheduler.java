@@ -247,10 +247,9 @@ public final class Scheduler {
                     : schedule.outFor(firing.campaign(), firing.date(), release.id())
                             .orElse(null);
             Export written = release.lastWritten().orElse(null);
-            if (!releases.standing(firing.campaign(), firing.date())
-                            .map(Release::id)
-                            .equals(Optional.of(release.id()))
-                    && written == null) {
+            Optional<Long> standing =
+                    releases.standing(firing.campaign(), firing.date()).map(Release::id);
+            if (written == null && !standing.equals(Optional.of(release.id()))) {
                 // The next tick follows whatever stands now.
                 firings.move(firing, Firing.Status.PENDING, release.id(), null);
             } else if (schedule == null) {

@@ -33,7 +33,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         return new Ledger(Lists.transform(releases.ofDate(campaign, date), Release::entry)).decide(command);
     }
 
-    /** The same for a command that only asks for leave, which needs no transaction. Returns the release. */
+    /** Throws the refusal of a command about one release, or else returns that release. It changes nothing. */
     public Release check(Command.OnRelease command) {
         Release release = releases.get(command.release());
         decide(release.campaign(), release.date(), command);

@@ -14,12 +14,14 @@ import dev.shortlist.campaign.eligibility.Rule;
 import dev.shortlist.campaign.eligibility.WithheldRule;
 import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.ledger.CapCheck;
 import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.LedgerEntry;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
+import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -62,30 +64,7 @@ record ExportRules(
         LocalDate day = campaign.map(Campaign::schedule)
                 .map(schedule -> schedule.localTime(engine.catalog().now()).toLocalDate())
                 .orElse(engine.catalog().today());
-        List<ContactCap> capsThen =
-                release.frozen().settings().capsOf(release.frozen().campaign());
-        List<ContactCap> capsNow =
-                settings.capsOf(campaign.orElse(release.frozen().campaign()));
-        List<LedgerEntry> history = exporter.releases()
-                .contacts(
-                        release.entity(),
-                        Stream.concat(capsThen.stream(), capsNow.stream()).toList(),
-                        release.date(),
-                        Comparators.max(release.date(), day));
-        List<Exclusion> consents = release.allConsents(exporter.campaigns());
-        List<Record> feeds = consents.stream()
-                .map(Exclusion::segment)
-                .filter(Objects::nonNull)
-                .map(engine.segments()::get)
-                .flatMap(segment -> Stream.of(segment, engine.sources().resolve(segment.source())))
-                .toList();
-        Optional<SourceDefinition> scored = Optional.ofNullable(engine.runs()
-                        .get(release.frozen().run())
-                        .spec()
-                        .source()
-                        .name())
-                .flatMap(engine.sources().definitions()::find)
-                .map(Definitions.Entry::definition);
+
         List<DecisionTable> withheld =
                 new ArrayList<>(exporter.releases().leftOutOf(release.campaign(), release.date(), release.entity()));
         withheld.removeAll(release.recipients().leftOut());
@@ -93,10 +72,43 @@ record ExportRules(
                 release,
                 settings,
                 day,
-                Json.digest(List.of(settings, consents, feeds, scored.stream().toList())),
+                digestOfDefinitions(exporter, release, settings),
                 withheld,
-                CapCheck.ofExport(release.entry(), capsThen, capsNow, day, history),
+                capCheck(
+                        exporter.releases(),
+                        release,
+                        settings.capsOf(campaign.orElse(release.frozen().campaign())),
+                        day),
                 layoutVersions(engine, release));
+    }
+
+    private static Optional<CapCheck> capCheck(
+            Releases releases, Release release, List<ContactCap> capsNow, LocalDate day) {
+        List<ContactCap> capsThen =
+                release.frozen().settings().capsOf(release.frozen().campaign());
+        List<ContactCap> all =
+                Stream.concat(capsThen.stream(), capsNow.stream()).toList();
+        List<LedgerEntry> history =
+                releases.contacts(release.entity(), all, release.date(), Comparators.max(release.date(), day));
+        return CapCheck.ofExport(release.entry(), capsThen, capsNow, day, history);
+    }
+
+    /** An upload gives its source a new definition, so an opt-out that is uploaded during an export changes this. */
+    private static String digestOfDefinitions(Exporter exporter, Release release, Settings settings) {
+        ScoringEngine engine = exporter.engine();
+        List<Exclusion> consents = release.allConsents(exporter.campaigns());
+        List<Object> definitions = new ArrayList<>(List.of(settings, consents));
+        consents.stream()
+                .map(Exclusion::segment)
+                .filter(Objects::nonNull)
+                .map(engine.segments()::get)
+                .forEach(segment ->
+                        definitions.addAll(List.of(segment, engine.sources().resolve(segment.source()))));
+        Source scored = engine.runs().get(release.frozen().run()).spec().source();
+        Optional.ofNullable(scored.name())
+                .flatMap(engine.sources().definitions()::find)
+                .ifPresent(source -> definitions.add(source.version()));
+        return Json.digest(definitions);
     }
 
     /** Refuses a further export of an approved release if an analyst has replaced its addresses since the first one. */
@@ -120,17 +132,16 @@ record ExportRules(
 
     /** The rules to test besides consent. There are none if nothing has happened that the release did not allow for. */
     List<Rule> further(Exporter exporter) {
-        return Stream.<Optional<? extends Rule>>of(
-                        Optional.of(new WithheldRule(withheld, exporter.engine()))
-                                .filter(unused -> !withheld.isEmpty()),
-                        settings.heldOut()
-                                .filter(unused -> !settings.heldOut()
-                                        .equals(release.frozen().settings().heldOut()))
-                                .map(HoldoutRule::new),
-                        caps.map(test ->
-                                new CapRule(test, settings.pastContacts(), exporter.releases(), exporter.engine())))
-                .<Rule>flatMap(Optional::stream)
-                .toList();
+        List<Rule> rules = new ArrayList<>();
+        if (!withheld.isEmpty()) {
+            rules.add(new WithheldRule(withheld, exporter.engine()));
+        }
+        if (!settings.heldOut().equals(release.frozen().settings().heldOut())) {
+            settings.heldOut().map(HoldoutRule::new).ifPresent(rules::add);
+        }
+        caps.ifPresent(check ->
+                rules.add(new CapRule(check, settings.pastContacts(), exporter.releases(), exporter.engine())));
+        return rules;
     }
 
     /** Whether a list that passed these rules also passes the later ones. */
