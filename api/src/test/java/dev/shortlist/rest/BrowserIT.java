@@ -45,7 +45,7 @@ class BrowserIT extends BrowserTest {
         expect(page.locator("label:has([type=file]) .error")).containsText("PMML");
         look("model-refused", "PMML");
         page.setInputFiles("[type=file]", SparkSubmit.ROOT.resolve("examples/bakery.pmml"));
-        press("Upload");
+        submit("Upload");
         submit("Make champion");
         expect(page.locator(".champion")).isVisible();
         page.getByLabel("bakery_spend").fill("25");
