@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import org.apache.commons.math3.stat.inference.ChiSquareTest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param rowsChange as a share of the rows that the earlier run read
  * @param inputs the PSI of each input, the highest first; empty if this run did not read them all
  * @param inputsAgainst the run with which the inputs are compared
- * @param moved in words, whatever is worth a look
+ * @param moved in words, whatever has moved by more than chance explains
  */
 public record Drift(
         @JsonProperty("against") long against,
@@ -32,10 +34,17 @@ public record Drift(
     private static final double ROWS_MOVED = 0.1;
     private static final double REJECTS_MOVED = 0.005;
 
+    /** How often chance alone may raise an alarm, for each of: any PSI, the number of rows and the reject rate. */
+    private static final double MAX_CHANCE = 0.01;
+
     /** One of the two runs. */
     public record Side(long run, long read, long rejected, Profile profile) {
         double rejectRate() {
             return (double) rejected / read;
+        }
+
+        long[] outcomes() {
+            return new long[] {rejected, read - rejected};
         }
     }
 
@@ -55,12 +64,26 @@ public record Drift(
         double rejectRateChange = now.rejectRate() - before.rejectRate();
 
         List<String> moved = new ArrayList<>();
-        note("the score", score, moved);
-        inputs.forEach((input, psi) -> note(Names.shorten(input), psi, moved));
-        if (Math.abs(rowsChange) >= ROWS_MOVED) {
+        double maxChance = MAX_CHANCE / (1 + inputs.size());
+        BiPredicate<Histogram, Histogram> beyondChance = (then, later) -> Stability.chance(then, later) < maxChance;
+        if (score >= WORTH_A_LOOK && beyondChance.test(before.profile.score(), now.profile.score())) {
+            moved.add(describe("the score", score));
+        }
+        inputs.forEach((input, psi) -> {
+            if (psi >= WORTH_A_LOOK
+                    && beyondChance.test(
+                            before.profile.inputs().get(input),
+                            now.profile.inputs().get(input))) {
+                moved.add(describe(Names.shorten(input), psi));
+            }
+        });
+        if (Math.abs(rowsChange) >= ROWS_MOVED
+                && new ChiSquareTest().chiSquareTest(new double[] {1, 1}, new long[] {before.read, now.read})
+                        < MAX_CHANCE) {
             moved.add(String.format(Locale.ROOT, "the rows went from %,d to %,d", before.read, now.read));
         }
-        if (Math.abs(rejectRateChange) >= REJECTS_MOVED) {
+        if (Math.abs(rejectRateChange) >= REJECTS_MOVED
+                && Stability.chance(new long[][] {before.outcomes(), now.outcomes()}) < MAX_CHANCE) {
             moved.add(String.format(
                     Locale.ROOT,
                     "the rejects went from %.2f%% to %.2f%%",
@@ -78,10 +101,8 @@ public record Drift(
                 moved);
     }
 
-    private static void note(String subject, double psi, List<String> moved) {
-        if (psi >= WORTH_A_LOOK) {
-            moved.add(String.format(
-                    Locale.ROOT, "%s %s (PSI %.2f)", subject, psi >= SHIFTED ? "has shifted" : "is worth a look", psi));
-        }
+    private static String describe(String subject, double psi) {
+        return String.format(
+                Locale.ROOT, "%s %s (PSI %.2f)", subject, psi >= SHIFTED ? "has shifted" : "is worth a look", psi);
     }
 }

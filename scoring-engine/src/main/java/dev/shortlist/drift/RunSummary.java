@@ -5,8 +5,6 @@ import com.google.common.collect.Maps;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.apache.commons.math3.stat.inference.ChiSquareTest;
 
 /**
  * What a release needs to know of a run to tell whether a later run's data is broken.
@@ -33,15 +31,7 @@ public record RunSummary(
                                                 + Arrays.stream(input.counts()).sum()))));
     }
 
-    /** Compares the scores in the bins of the PSI, by the chi-square test of homogeneity. */
     public Shift scoreShiftSince(RunSummary before) {
-        long[][] bins = Stability.binned(before.scores, scores);
-        int[] used = IntStream.range(0, bins[0].length)
-                .filter(bin -> bins[0][bin] + bins[1][bin] > 0)
-                .toArray();
-        long[][] table = Arrays.stream(bins)
-                .map(counts -> Arrays.stream(used).mapToLong(bin -> counts[bin]).toArray())
-                .toArray(long[][]::new);
-        return new Shift(Stability.of(bins), used.length < 2 ? 1 : new ChiSquareTest().chiSquareTest(table));
+        return new Shift(Stability.between(before.scores, scores), Stability.chance(before.scores, scores));
     }
 }

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.commons.math3.stat.inference.ChiSquareTest;
+import org.apache.commons.math3.stat.inference.GTest;
 
 /** The population stability index (PSI) of a column between two runs, in bins that the earlier one decides. */
 final class Stability {
@@ -17,21 +19,50 @@ final class Stability {
     private Stability() {}
 
     static double between(Histogram reference, Histogram now) {
-        return of(binned(reference, now));
+        return of(binned(reference, reference, now));
     }
 
-    /** The counts of the reference and of the other histogram, in the same bins. */
-    static long[][] binned(Histogram reference, Histogram now) {
+    /**
+     * How often two samples of these sizes from one population would differ at least as much. The bins come from both
+     * samples together, because the commonest categories of one sample are partly so by luck.
+     */
+    static double chance(Histogram reference, Histogram now) {
+        Histogram.Builder both =
+                new Histogram.Builder(Integer.highestOneBit(reference.buckets().length + now.buckets().length + 1) * 2);
+        both.add(reference);
+        both.add(now);
+        return chance(binned(both.build(), reference, now));
+    }
+
+    /** The same for two rows of counts. The chi-square test and the G-test err on different sparse tables, so the more cautious one counts. */
+    static double chance(long[][] bins) {
+        int[] used = IntStream.range(0, bins[0].length)
+                .filter(bin -> bins[0][bin] + bins[1][bin] > 0)
+                .toArray();
+        long[][] table = Arrays.stream(bins)
+                .map(counts -> Arrays.stream(used).mapToLong(bin -> counts[bin]).toArray())
+                .toArray(long[][]::new);
+        return used.length < 2
+                        || Arrays.stream(table)
+                                .anyMatch(counts -> Arrays.stream(counts).sum() == 0)
+                ? 1
+                : Math.max(
+                        new ChiSquareTest().chiSquareTest(table),
+                        new GTest().gTestDataSetsComparison(table[0], table[1]));
+    }
+
+    /** The counts of two histograms in the same bins, which are the deciles or commonest categories of {@code basis}. */
+    private static long[][] binned(Histogram basis, Histogram reference, Histogram now) {
         int shift = Math.max(reference.shift(), now.shift());
         // Every code stands for the highest of its bucket, in the coarser of the two histograms.
         long low = (1L << shift) - 1;
-        if (!reference.text()) {
-            return binned(reference, now, deciles(reference, low));
+        if (!basis.text()) {
+            return binned(reference, now, deciles(basis, low));
         }
-        List<Long> commonest = IntStream.range(0, reference.buckets().length)
+        List<Long> commonest = IntStream.range(0, basis.buckets().length)
                 .boxed()
-                .sorted(Comparator.comparingLong(i -> -reference.counts()[i]))
-                .map(i -> reference.buckets()[i] << reference.shift() | low)
+                .sorted(Comparator.comparingLong(i -> -basis.counts()[i]))
+                .map(i -> basis.buckets()[i] << basis.shift() | low)
                 .distinct()
                 .limit(MAX_CATEGORIES)
                 .toList();
