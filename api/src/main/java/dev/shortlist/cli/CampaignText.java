@@ -113,7 +113,7 @@ final class CampaignText {
             return "";
         }
         return power.detectableUplift() == null
-                ? "No uplift can be detected without both contacted customers and a control.\n"
+                ? "No uplift can be detected: it takes more contacted customers or a larger control.\n"
                 : String.format(
                         Locale.ROOT,
                         "At a response rate of %s, this control can detect an uplift of %.2f points or more.%n",

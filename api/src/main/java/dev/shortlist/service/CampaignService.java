@@ -11,9 +11,9 @@ import dev.shortlist.campaign.definition.KnownNames;
 import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.campaign.definition.Schedule;
 import dev.shortlist.campaign.history.Waterfall;
+import dev.shortlist.campaign.measure.DetectableUplift;
 import dev.shortlist.campaign.measure.Evaluation;
 import dev.shortlist.campaign.measure.Measurements;
-import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Preview;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.campaign.release.Review;
@@ -212,6 +212,11 @@ public final class CampaignService extends DefinedKind<Campaign> {
     private static PreviewView.@Nullable Power power(@Nullable Portion rate, Waterfall totals) {
         return rate == null
                 ? null
-                : new PreviewView.Power(rate, Reporter.detectableUplift(rate, totals.selected(), totals.control()));
+                : new PreviewView.Power(
+                        rate,
+                        DetectableUplift.of(
+                                rate.amount().doubleValue() / 100,
+                                totals.selected() - totals.control(),
+                                totals.control()));
     }
 }

@@ -31,7 +31,7 @@ public record PreviewView(
             @Nullable Double gain,
             @Nullable Double profit) {}
 
-    /** @param detectableUplift null without both contacted customers and a control */
+    /** @param detectableUplift null if there are too few contacted customers or controls to detect any */
     public record Power(
             Portion expectedRate,
             @JsonInclude(ALWAYS) @Nullable Double detectableUplift) {}

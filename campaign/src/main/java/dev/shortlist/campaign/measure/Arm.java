@@ -4,8 +4,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.interval.ConfidenceInterval;
 import org.apache.commons.math3.stat.interval.IntervalUtils;
@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one group of customers did, and how that compares with a control. All intervals are at 95%: Wilson's for a rate,
- * Newcombe's for a difference of rates, and Welch's for a difference of means.
+ * Newcombe's for a difference of rates, and for a difference of means Welch's, widened as {@link #revenueUplift} says.
  *
  * @param squares the sum of the squared distances of each customer's revenue from the mean
  */
 record Arm(long customers, long responders, long responses, BigDecimal revenue, double squares) {
     static final Arm EMPTY = new Arm(0, 0, 0, BigDecimal.ZERO, 0);
     private static final double CONFIDENCE = 0.95;
-    private static final double POWER = 0.8;
+
+    /** With fewer responders than this in a group, its revenue rests on too few amounts to estimate. */
+    private static final int FEW_BUYERS = 10;
 
     /** An estimate, with the ends of its interval. */
     record Estimate(double value, double low, double high) {
@@ -75,13 +77,6 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
                                 row.getDouble(5) * row.getLong(1))));
     }
 
-    /** The smallest uplift that groups of these sizes would show four times in five, at this response rate. */
-    static double detectable(double rate, long treated, long control) {
-        NormalDistribution normal = new NormalDistribution();
-        return (normal.inverseCumulativeProbability((1 + CONFIDENCE) / 2) + normal.inverseCumulativeProbability(POWER))
-                * Math.sqrt(rate * (1 - rate) * (1.0 / treated + 1.0 / control));
-    }
-
     Arm plus(Arm other) {
         if (customers == 0 || other.customers == 0) {
             return customers == 0 ? other : this;
@@ -115,20 +110,47 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
                 uplift + Math.hypot(ours.high - ours.value, theirs.value - theirs.low));
     }
 
-    /** Each group needs two customers. */
+    /**
+     * The difference in revenue per head. Each group needs two customers.
+     *
+     * <p>Spend is skewed, so a small group that happens to have no big spender understates both its mean and its variance.
+     * With 120 controls to 1,080 treated, Welch's interval then shows a gain one time in five where there is none. So the end
+     * at which the smaller group spends more is taken from the interval with pooled variance, if that is wider. For groups
+     * of one size the two intervals are the same.
+     */
     Estimate revenueUplift(Arm control) {
-        double ours = varianceOfMean();
-        double theirs = control.varianceOfMean();
         double uplift = mean() - control.mean();
+        double pooled = (squares + control.squares) / (customers + control.customers - 2);
+        double welch = marginOfError(variance(), control, control.variance());
+        double wider = Math.max(welch, marginOfError(pooled, control, pooled));
+        return control.customers < customers
+                ? new Estimate(uplift, uplift - wider, uplift + welch)
+                : new Estimate(uplift, uplift - welch, uplift + wider);
+    }
+
+    /** Half the width of Welch's interval, given the variance of one customer's revenue in each group. */
+    private double marginOfError(double variance, Arm control, double controlVariance) {
+        double ours = variance / customers;
+        double theirs = controlVariance / control.customers;
         if (ours + theirs == 0) {
-            return new Estimate(uplift, uplift, uplift);
+            return 0;
         }
         double freedom = (ours + theirs)
                 * (ours + theirs)
                 / (ours * ours / (customers - 1) + theirs * theirs / (control.customers - 1));
-        double reach = new TDistribution(freedom).inverseCumulativeProbability((1 + CONFIDENCE) / 2)
-                * Math.sqrt(ours + theirs);
-        return new Estimate(uplift, uplift - reach, uplift + reach);
+        return new TDistribution(freedom).inverseCumulativeProbability((1 + CONFIDENCE) / 2) * Math.sqrt(ours + theirs);
+    }
+
+    /** A warning if revenue is compared with a control, and either group has few buyers. */
+    Optional<String> fewBuyers(Arm control, @Nullable String value) {
+        return Optional.of(String.format(
+                        Locale.ROOT,
+                        "There are too few buyers to tell the effect on revenue or profit: %,d, against %,d in the control. Use a larger control or a longer period.",
+                        responders,
+                        control.responders))
+                .filter(warning -> value != null
+                        && control.customers > 0
+                        && Math.min(responders, control.responders) < FEW_BUYERS);
     }
 
     /**
@@ -187,7 +209,7 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
         return revenue.doubleValue() / customers;
     }
 
-    private double varianceOfMean() {
-        return squares / (customers - 1) / customers;
+    private double variance() {
+        return squares / (customers - 1);
     }
 }

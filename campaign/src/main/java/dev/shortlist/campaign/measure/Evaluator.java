@@ -128,6 +128,7 @@ public record Evaluator(ScoringEngine engine) {
         Map<String, Arm> arms = Arm.by(functions.col(Outcomes.TREATED), customers);
         Arm treated = requireNonNull(arms.get("true"));
         Arm control = requireNonNull(arms.get("false"));
+        treated.fewBuyers(control, request.value()).ifPresent(warnings::add);
         return new RunFigures.Trial(
                 treated.verdict(control),
                 unknown,

@@ -104,6 +104,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                     (held.customers() == 0 ? "Nobody" : "Everybody") + " in segment " + request.segment
                             + " was held out throughout the period, so there is nothing to compare. Choose a larger segment, or a period with one holdout.");
         }
+        rest.fewBuyers(held, criteria.value()).ifPresent(warnings::add);
         List<Reached> reached = reached(sent, customers, request.measure);
         if (reached.isEmpty()) {
             warnings.add(

@@ -14,7 +14,6 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
-import dev.shortlist.run.rank.Portion;
 import dev.shortlist.storage.StoredRows;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -38,13 +37,6 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             return new Request(
                     OutcomeRequest.read(fields, sources), requireNonNullElse(fields.integer("days", 1, 3660), 30));
         }
-    }
-
-    /** The smallest uplift that a selection's control could detect, as a difference of rates; null if it has none. */
-    public static @Nullable Double detectableUplift(Portion expectedRate, long selected, long control) {
-        return control == 0 || control == selected
-                ? null
-                : Arm.detectable(expectedRate.amount().doubleValue() / 100, selected - control, control);
     }
 
     public Report report(Release release, Request request) {
@@ -87,6 +79,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         }
 
         String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "") + all.summary();
+        all.treated().fewBuyers(all.comparable(), value).ifPresent(warnings::add);
         OfferPlan plan = release.frozen().waterfall().plan();
         Map<String, ContactCost> costs = costsByOffer(release, request.measure);
         if (release.exportedAt() == null) {
