@@ -11,6 +11,7 @@
 @param PageContext view
 @param Campaign campaign
 @param Choices choices
+@param String today
 @param String name = ""
 @param String version = ""
 @param String refusal = ""
@@ -85,7 +86,7 @@
       <form hx-post="/campaigns/${name}/runs"><p><button class="plain">Score the saved segment again, with all its models</button></p></form>
     @endif
     <div class="grid" id="when">
-      @template.parts.field(label = "Send date", name = "date", type = "date", value = view.asked("date").isEmpty() ? java.time.LocalDate.now(java.time.ZoneOffset.UTC).toString() : view.asked("date"))
+      @template.parts.field(label = "Send date", name = "date", type = "date", value = view.asked("date").isEmpty() ? today.toString() : view.asked("date"))
       @template.parts.field(label = "Expected response", name = "expected_rate", value = view.asked("expected_rate"), hint = "Such as 2%, to size the control")
     </div>
     <div id="preview" aria-live="polite" hx-post="/preview" hx-include="#rules, #when" hx-disinherit="*" hx-sync="this:queue last" hx-trigger="load, refresh"><p aria-busy="true">Applying the rules</p></div>

@@ -15,6 +15,7 @@
       <input type="hidden" name="version" value="${version}">
       @template.parts.check(label = "A second person must approve each release", name = "approval", checked = settings.approval())
       @template.parts.field(label = "Holdout", name = "holdout", value = Display.text(settings.holdout()), hint = "The share of customers who never get an offer, such as 5%")
+      @template.parts.field(label = "Time zone", name = "zone", value = Display.text(settings.zone()), hint = "Such as Europe/Berlin. It decides today's date, and the day of a timestamp. After a change, score again.")
       <h2>Leave out</h2>
       @template.parts.exclusions(rules = settings.exclude(), segments = choices.segments())
       <h2>Contact cap</h2>

@@ -8,7 +8,7 @@
   <summary>Schedule</summary>
   <div class="grid">
     @template.parts.field(label = "When", name = "schedule.cron", value = schedule.cron(), list = "times", hint = "Minute, hour, day, month and weekday: 0 6 * * MON is Mondays at 6:00")
-    @template.parts.field(label = "Time zone", name = "schedule.zone", value = schedule.zone(), hint = "Such as Europe/Berlin, if not UTC")
+    @template.parts.field(label = "Time zone", name = "schedule.zone", value = schedule.zone(), hint = "Such as Europe/Berlin, if not the workspace's")
   </div>
   <datalist id="times">
     <option value="0 6 * * MON">Mondays at 6:00</option>

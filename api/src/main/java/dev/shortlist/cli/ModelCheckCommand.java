@@ -102,7 +102,7 @@ final class ModelCheckCommand extends Subcommand {
     }
 
     private Table open(String location) {
-        return engine().sources().open(new Source(null, csv.source(location, null), List.of()));
+        return engine().sources().open(Source.of(null, csv.source(location, null)));
     }
 
     private static String describe(ModelCheck.Report report) {

@@ -72,7 +72,15 @@ final class CampaignPages {
         view.may().planCampaigns().require();
         RunChoice runs =
                 view.asked("run").isEmpty() ? new RunChoice.Latest("", "") : campaigns.choiceOf(view.asked("run"));
-        view.show("campaign", Map.of("campaign", Campaign.suggested(runs), "choices", Choices.of(services)));
+        view.show(
+                "campaign",
+                Map.of(
+                        "campaign",
+                        Campaign.suggested(runs),
+                        "choices",
+                        Choices.of(services),
+                        "today",
+                        services.engine().catalog().today().toString()));
     }
 
     private void show(PageContext view) {
@@ -88,6 +96,8 @@ final class CampaignPages {
                 Choices.of(services),
                 "refusal",
                 campaigns.refusal(view.caller(), saved.name()),
+                "today",
+                services.engine().catalog().today().toString(),
                 "releases",
                 services.releases().of(view.caller(), saved.name(), new Page(view.offset(), PageContext.PAGE))));
         if (saved.definition().schedule() != null) {

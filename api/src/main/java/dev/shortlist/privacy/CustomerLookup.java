@@ -125,8 +125,8 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
     /** @param scored what the release's run has of them */
     private Optional<Explanation> decision(Release release, CustomerRecord.@Nullable Score scored) {
         if (scored != null && !release.pruned()) {
-            return Optional.of(Explainer.explain(
-                    release, key, new Explanation.Standing(scored.score(), scored.rank()), engine.folder()));
+            return Optional.of(
+                    Explainer.explain(release, key, new Explanation.Standing(scored.score(), scored.rank()), engine));
         } else if (!release.pruned() && release.frozen().rescued().isEmpty()) {
             return Optional.empty();
         }

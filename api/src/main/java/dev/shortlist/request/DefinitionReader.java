@@ -22,8 +22,6 @@ import dev.shortlist.service.Services;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -108,7 +106,9 @@ public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields
         SegmentDefinition segment =
                 SegmentDefinition.read(fields, engine.sources().definitions().names());
         ifThere(engine, segment.source(), table -> {
-            fields.attempt("where", () -> Filter.bind(segment.where(), table, LocalDate.now(ZoneOffset.UTC)));
+            fields.attempt(
+                    "where",
+                    () -> Filter.bind(segment.where(), table, engine.catalog().today()));
             Set<String> outputs = engine.models().names().stream()
                     .flatMap(model -> engine.models().resolve(model).description().canKeep().stream())
                     .collect(Collectors.toSet());

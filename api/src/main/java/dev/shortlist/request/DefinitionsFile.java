@@ -90,15 +90,21 @@ public final class DefinitionsFile {
         Map<String, JsonNode> segments = file.nodes("segments");
         Map<String, JsonNode> models = file.nodes("models");
         Map<String, JsonNode> campaigns = file.nodes("campaigns");
-        KnownNames known = new KnownNames(sources.keySet(), segments.keySet(), models.keySet(), campaigns.keySet())
-                .with(services.campaigns().knownNames());
+        JsonNode settings = file.node("settings");
+        KnownNames stored = services.campaigns().knownNames();
+        KnownNames known = new KnownNames(
+                        sources.keySet(),
+                        segments.keySet(),
+                        models.keySet(),
+                        campaigns.keySet(),
+                        settings == null ? stored.zone() : settings.path("zone").asText("UTC"))
+                .with(stored);
         define(sources, services.sources(), fields -> SourceDefinition.read(fields, base));
         define(segments, services.segments(), fields -> SegmentDefinition.read(fields, known.sources()));
         models.forEach((name, node) ->
                 problems.attempt(() -> Fields.read(node, "Model " + name, fields -> model(name, fields))));
         formulas.keySet().stream().toList().forEach(this::addFormula);
         define(campaigns, services.campaigns(), fields -> Campaign.read(fields, known, base));
-        JsonNode settings = file.node("settings");
         define(
                 settings == null ? Map.of() : Map.of(Campaigns.SETTINGS, settings),
                 services.settings(),

@@ -130,7 +130,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         SourceDefinition source = upload.definition.apply(file);
         try {
             storeFile.accept(source);
-            UploadCheck found = check(new Source(name, source, List.of()), upload.guards);
+            UploadCheck found = check(Source.of(name, source), upload.guards);
             List<String> dropped = uploadOf(name).isEmpty() ? List.of() : columns.dropped(name, found.columns());
             if (upload.guards.contains(Guard.KEEPS_USED_COLUMNS)) {
                 columns.requireUnused(name, dropped);

@@ -38,7 +38,7 @@ class CasesTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("cases")
     void eachGivesItsListOrItsRefusal(String name, String flags, String scores, String refusal) throws IOException {
-        Path data = Stream.of("data", "data.csv", "data.parquet")
+        Path data = Stream.of("data", "data.csv", "data.parquet", "data.xlsx")
                 .map(CASES.resolve(name)::resolve)
                 .filter(Files::exists)
                 .findFirst()

@@ -172,7 +172,7 @@ final class PureSubject implements Subject {
                             approve.who().name(),
                             Confirmation.of(approve.confirms()),
                             Duration.ofDays(9999),
-                            now()));
+                            now().atZone(ZoneOffset.UTC)));
         } else if (step instanceof Step.Reject reject) {
             may(reject.who()).decideOnRelease().require();
             store(release, new Command.Reject(id));

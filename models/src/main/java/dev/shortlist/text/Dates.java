@@ -1,5 +1,10 @@
 package dev.shortlist.text;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
@@ -24,15 +29,44 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times as people spell them. Times with an offset are moved to UTC. */
+/** Reads dates and times as people spell them.  */
 public final class Dates {
+
+    /** The groups are the date, hour, minute, second, fraction, A or P of the half day, and zone. */
     private static final Pattern TIME = Pattern.compile(
-            "(.{6,30}?)(?:T|,? +)(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?([AaPp][Mm])? ?(Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?");
+            "(.{6,40}?)(?:T|:|,? (?:at )?)(\\d{1,2})[:.](\\d\\d)(?:[:.](\\d\\d)?(?:[.,:](\\d{0,9}))?)? ?(?:([AaPp])\\.? ?[Mm]\\.?)? ?(.*)");
+
+    /** As in 20261101T203000Z and 20261101203000. */
+    private static final Pattern COMPACT_TIME = Pattern.compile(
+            "^((?:19|20)\\d{6})[T _-]?(\\d\\d)(\\d\\d)(?:(\\d\\d)(?:[.,](\\d{1,9})|(\\d{3}))?)?(?=$|[^\\d.,])");
+
+    /** As in Sun Nov 1 20:30:00 UTC 2026. */
+    private static final Pattern TIME_BEFORE_YEAR =
+            Pattern.compile("^([A-Z]\\w\\w \\w{3} \\d\\d?) (\\d\\d:\\d\\d:\\d\\d(?: \\S+)?) (\\d{4})$");
+
+    /** An offset decides, whatever name follows it: -0500 EST, +01:00[Europe/Berlin] or GMT-0500 (Eastern Standard Time). */
+    private static final Pattern OFFSET = Pattern.compile("(?:UTC|GMT)?(Z|[+-]\\d(?:\\d(?::?\\d\\d)?)?)(?:[ \\[].*)?");
+
+    /** Hours ahead of UTC. Others, such as CST, BST and IST, stand for several zones. */
+    private static final Map<String, String> ZONE_ABBREVIATIONS = Splitter.on(' ')
+            .withKeyValueSeparator('=')
+            .split(
+                    "UTC=+0 GMT=+0 WET=+0 WEST=+1 CET=+1 CEST=+2 EET=+2 EEST=+3 JST=+9 EST=-5 EDT=-4 MST=-7 MDT=-6 PST=-8 PDT=-7");
+
+    private static final Pattern WEEKDAY_OR_ORDINAL =
+            Pattern.compile("(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\\d)(?:st|nd|rd|th)\\b");
     private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})");
-    private static final Pattern COMPACT = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)");
+    private static final Pattern COMPACT = Pattern.compile("(\\d{4})(0\\d|1[0-2])(\\d\\d)");
+    private static final Pattern COMPACT_YEAR_LAST = Pattern.compile("(\\d\\d)(\\d\\d)((?:19|20)\\d\\d)");
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d{1,2})[-/.](\\d{1,2})[-/.](\\d{4}|\\d\\d)");
     private static final List<DateTimeFormatter> MONTH_NAMES = Stream.of(
-                    "d MMM uuuu", "d MMMM uuuu", "d-MMM-uuuu", "MMM d[,] uuuu", "MMMM d[,] uuuu")
+                    "d MMM uuuu",
+                    "d MMMM uuuu",
+                    "d-MMM-uuuu",
+                    "d/MMM/uuuu",
+                    "ddMMMuuuu",
+                    "MMM d[,] uuuu",
+                    "MMMM d[,] uuuu")
             .map(Dates::formatter)
             .toList();
     private static final DateTimeFormatter EXCEL = formatter("d-MMM-uu");
@@ -44,35 +78,53 @@ public final class Dates {
     private Dates() {}
 
     /**
-     * The moment that {@code text} spells, or null if it spells none.
+     * The date or time that {@code text} spells, or null if it spells none.
      *
-     * @param pattern how the source says that it writes the date part, if it does
+     * @param dateFormat how the source says that it writes the date part, if it does
      * @param order what the other cells of its column show, if they do
      * @throws ShortlistException if it could be either of two dates
      */
-    public static @Nullable LocalDateTime parse(String text, @Nullable String pattern, @Nullable DateOrder order) {
+    public static @Nullable WrittenTime parse(String text, @Nullable String dateFormat, @Nullable DateOrder order) {
         try {
-            Matcher time = TIME.matcher(text);
+            boolean counted = CountedTimes.isUnit(dateFormat);
+            if (counted && CountedTimes.isCount(text)) {
+                return CountedTimes.read(text, requireNonNull(dateFormat));
+            }
+            String pattern = counted ? null : dateFormat;
+            Matcher time = TIME.matcher(inUsualOrder(text));
             boolean timed = time.matches();
             LocalDate date = date(timed ? time.group(1) : text, pattern, order);
-            if (date == null) {
-                return null;
+            if (date != null) {
+                return timed ? at(date, time) : new WrittenTime(date.atStartOfDay(), null, false);
             }
-            return timed ? at(date, time) : date.atStartOfDay();
-        } catch (DateTimeException e) {
+            // Under a pattern such as yyMMdd, a short number is a date that has lost its first zero.
+            return CountedTimes.isCount(text) && (pattern == null || text.length() > 8)
+                    ? CountedTimes.readBySize(text)
+                    : null;
+        } catch (DateTimeException | ArithmeticException e) {
             return null;
         }
     }
 
+    private static String inUsualOrder(String text) {
+        String spaced = CharMatcher.whitespace().collapseFrom(text, ' ');
+        return TIME_BEFORE_YEAR
+                .matcher(COMPACT_TIME.matcher(spaced).replaceFirst("$1T$2:$3:$4.$5$6"))
+                .replaceFirst("$1 $3 $2");
+    }
+
     /** Refuses a pattern that cannot read back the date that it wrote. */
     public static void check(String pattern) {
+        if (CountedTimes.isUnit(pattern)) {
+            return;
+        }
         LocalDate sample = LocalDate.of(2024, 11, 25);
         try {
             LocalDate unused = LocalDate.parse(stated(pattern).format(sample), stated(pattern));
         } catch (IllegalArgumentException | DateTimeException e) {
             throw ShortlistException.invalid(
                     "The date_format " + Names.quote(pattern)
-                            + " does not describe a day, a month (M) and a year. Write it like d/M/yyyy or M/d/yy, with no time.",
+                            + " does not describe a day, a month (M) and a year. Write it like d/M/yyyy or M/d/yy, with no time; or give excel, unix, unix_ms or unix_days.",
                     e);
         }
     }
@@ -88,10 +140,18 @@ public final class Dates {
                 return LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3));
             }
         }
-        Matcher parts = YEAR_LAST.matcher(text);
-        if (pattern == null && parts.matches()) {
-            return yearLast(text, parts, order);
+        for (Pattern yearLast : List.of(YEAR_LAST, COMPACT_YEAR_LAST)) {
+            Matcher parts = yearLast.matcher(text);
+            if (pattern == null && parts.matches()) {
+                return yearLast(text, parts, order);
+            }
         }
+        return CountedTimes.isCount(text)
+                ? null
+                : withMonthName(WEEKDAY_OR_ORDINAL.matcher(text).replaceAll(""));
+    }
+
+    private static @Nullable LocalDate withMonthName(String text) {
         LocalDate withShortYear = read(text, EXCEL);
         if (withShortYear != null) {
             requireKnownCentury(text, withShortYear.getYear());
@@ -144,16 +204,26 @@ public final class Dates {
                 .then(", as in d/M/yyyy or M/d/yyyy."));
     }
 
-    private static LocalDateTime at(LocalDate date, Matcher time) {
+    private static WrittenTime at(LocalDate date, Matcher time) {
         int hour = number(time, 2);
         if (time.group(6) != null) {
-            hour = hour % 12 + (time.group(6).equalsIgnoreCase("pm") ? 12 : 0);
+            hour = hour % 12 + (time.group(6).equalsIgnoreCase("p") ? 12 : 0);
         }
-        int nanos = time.group(5) == null ? 0 : Integer.parseInt((time.group(5) + "00000000").substring(0, 9));
+        int nanos = time.group(5) == null ? 0 : Integer.parseInt(Strings.padEnd(time.group(5), 9, '0'));
         LocalDateTime local = date.atTime(hour, number(time, 3), time.group(4) == null ? 0 : number(time, 4), nanos);
-        return time.group(7) == null
-                ? local
-                : LocalDateTime.ofInstant(local.atZone(ZoneId.of(time.group(7))).toInstant(), ZoneOffset.UTC);
+        return new WrittenTime(local, time.group(7).isEmpty() ? null : offset(time.group(7), local), true);
+    }
+
+    private static ZoneOffset offset(String zone, LocalDateTime local) {
+        Matcher offset = OFFSET.matcher(ZONE_ABBREVIATIONS.getOrDefault(zone, zone));
+        if (offset.matches()) {
+            return ZoneOffset.of(offset.group(1));
+        } else if (zone.matches("[A-Z]{2,4}T")) {
+            throw ShortlistException.invalid(
+                    "The time zone " + zone
+                            + " is ambiguous. Export the times with an offset such as -06:00, or with a name such as America/Chicago.");
+        }
+        return ZoneId.of(zone).getRules().getOffset(local);
     }
 
     private static @Nullable LocalDate read(String text, DateTimeFormatter format) {
@@ -180,5 +250,11 @@ public final class Dates {
 
     private static int number(Matcher parts, int group) {
         return Integer.parseInt(parts.group(group));
+    }
+
+    /** Whether a text ends like a time with a zone or an offset, or is long enough to be a Unix time. Its date is not checked. */
+    public static boolean isInstant(String text) {
+        Matcher time = TIME.matcher(inUsualOrder(text));
+        return time.matches() ? !time.group(7).isEmpty() : text.matches("\\d{9}[\\d.]*");
     }
 }

@@ -4,6 +4,8 @@ import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import java.io.Serializable;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param missing the words that stand for no value, besides a blank
  * @param style of the one column that this is the format of
+ * @param zone the one that decides the day of an instant; null if the workspace sets none
  */
 public record TextFormat(
-        List<String> missing, DecimalMark decimal, @Nullable String dateFormat, ColumnStyle style)
+        List<String> missing,
+        DecimalMark decimal,
+        @Nullable String dateFormat,
+        ColumnStyle style,
+        @Nullable ZoneId zone)
         implements Serializable {
     /** For sources that have real nulls. */
     public static final TextFormat TYPED = new TextFormat(List.of(), DecimalMark.UNSTATED, null);
@@ -29,11 +36,15 @@ public record TextFormat(
     }
 
     public TextFormat(List<String> missing, DecimalMark decimal, @Nullable String dateFormat) {
-        this(missing, decimal, dateFormat, ColumnStyle.PLAIN);
+        this(missing, decimal, dateFormat, ColumnStyle.PLAIN, null);
     }
 
     public TextFormat with(ColumnStyle other) {
-        return new TextFormat(missing, decimal, dateFormat, other);
+        return new TextFormat(missing, decimal, dateFormat, other, zone);
+    }
+
+    public TextFormat in(@Nullable ZoneId other) {
+        return new TextFormat(missing, decimal, dateFormat, style, other);
     }
 
     /** The exact number in Java's spelling, or null if the text is none. */
@@ -77,7 +88,13 @@ public record TextFormat(
         };
     }
 
+    /** What a model receives: an instant is moved to UTC, whatever the zone. */
     public @Nullable LocalDateTime dateTime(String stripped) {
+        WrittenTime time = time(stripped);
+        return time == null ? null : time.on(ZoneOffset.UTC);
+    }
+
+    public @Nullable WrittenTime time(String stripped) {
         return Dates.parse(stripped, dateFormat, style.dateOrder());
     }
 

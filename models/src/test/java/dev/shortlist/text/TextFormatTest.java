@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -83,7 +85,7 @@ class TextFormatTest {
                 "3/25/2024 12:00 AM"
             })
     void datesAreReadAsPeopleWriteThem(String text) {
-        assertThat(Dates.parse(text, null, null))
+        assertThat(TextFormat.CSV.dateTime(text))
                 .isEqualTo(LocalDate.of(2024, 3, 25).atStartOfDay());
     }
 
@@ -92,7 +94,7 @@ class TextFormatTest {
         assertThatThrownBy(() -> DecimalMark.UNSTATED.parse("1,234"))
                 .hasMessageContainingAll("1234 or 1.234", "decimal");
         assertThatThrownBy(() -> Dates.parse("01/02/2024", null, null)).hasMessageContaining("date_format");
-        assertThat(Dates.parse("01/02/2024", "d/M/yyyy", null))
+        assertThat(Dates.parse("01/02/2024", "d/M/yyyy", null).local())
                 .isEqualTo(LocalDate.of(2024, 2, 1).atStartOfDay());
         assertThat(Dates.parse("02/25/2024", "d/M/yyyy", null)).isNull();
         assertThat(Dates.parse("2024-02-30", null, null)).isNull();
@@ -126,7 +128,70 @@ class TextFormatTest {
 
     @Test
     void twoDigitsOfAStatedFormatAreAYearFrom1950On() {
-        assertThat(Dates.parse("1/2/50", "M/d/yy", null)).hasYear(1950);
-        assertThat(Dates.parse("1/2/49", "M/d/yy", null)).hasYear(2049);
+        assertThat(Dates.parse("1/2/50", "M/d/yy", null).local()).hasYear(1950);
+        assertThat(Dates.parse("1/2/49", "M/d/yy", null).local()).hasYear(2049);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    2026-11-01 20:30:00.25 -0500 EST                          |           | 2026-11-02T01:30:00.250 | 2026-11-01
+    2026-11-01 20:30:00 +0300 +03 m=+0.001                    |           | 2026-11-01T17:30        | 2026-11-01
+    2026-11-01T00:30+01:00[Europe/Berlin]                     |           | 2026-10-31T23:30        | 2026-11-01
+    2026-07-01 00:30:00 Europe/Berlin                         |           | 2026-06-30T22:30        | 2026-07-01
+    2026-11-01 20:30 PST                                      |           | 2026-11-02T04:30        | 2026-11-01
+    Sun Nov 01 2026 20:30:00 GMT-0500 (Eastern Standard Time) |           | 2026-11-02T01:30        | 2026-11-01
+    Sun, 01 Nov 2026 20:30:00 GMT                             |           | 2026-11-01T20:30        | 2026-11-01
+    Sun Nov  1 20:30:00 UTC 2026                              |           | 2026-11-01T20:30        | 2026-11-01
+    01/Nov/2026:20:30:00 +0000                                |           | 2026-11-01T20:30        | 2026-11-01
+    01NOV2026:20:30:00                                        |           | 2026-11-01T20:30        | 2026-11-01
+    01-NOV-2026 08.30.00.000000 PM                            |           | 2026-11-01T20:30        | 2026-11-01
+    November 1st, 2026 at 8:30\u202fp.m.                      |           | 2026-11-01T20:30        | 2026-11-01
+    11/25/2026,\u00a012:05:00\u202fAM                         |           | 2026-11-25T00:05        | 2026-11-25
+    20261101T203000Z                                          |           | 2026-11-01T20:30        | 2026-11-01
+    20261101T203000-0500                                      |           | 2026-11-02T01:30        | 2026-11-01
+    20261101203000                                            |           | 2026-11-01T20:30        | 2026-11-01
+    20261101203000250                                         |           | 2026-11-01T20:30:00.250 | 2026-11-01
+    202611012030                                              |           | 2026-11-01T20:30        | 2026-11-01
+    25112026                                                  |           | 2026-11-25T00:00        | 2026-11-25
+    1798452000                                                |           | 2026-12-28T10:00        | 2026-12-28
+    1798452000.5                                              | d/M/yyyy  | 2026-12-28T10:00:00.500 | 2026-12-28
+    1.798452E12                                               |           | 2026-12-28T10:00        | 2026-12-28
+    1798452000000000                                          |           | 2026-12-28T10:00        | 2026-12-28
+    1798452000000000000                                       |           | 2026-12-28T10:00        | 2026-12-28
+    46023.75                                                  |           | 2026-01-01T18:00        | 2026-01-01
+    25569                                                     | excel     | 1970-01-01T00:00        | 1970-01-01
+    20454                                                     | unix_days | 2026-01-01T00:00        | 2026-01-01
+    -86400                                                    | unix      | 1969-12-31T00:00        | 1969-12-31
+    86400000                                                  | unix_ms   | 1970-01-02T00:00        | 1970-01-02
+    261101                                                    | yyMMdd    | 2026-11-01T00:00        | 2026-11-01
+    """)
+    void timesAreReadAsOtherSystemsWriteThem(
+            String text, String dateFormat, LocalDateTime inUtc, LocalDate writtenDay) {
+        WrittenTime time = Dates.parse(text, dateFormat, null);
+        assertThat(time.on(ZoneOffset.UTC)).isEqualTo(inUtc);
+        assertThat(time.day(null)).isEqualTo(writtenDay);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"20454", "261101", "01022026", "2026110120", "2026-11-01 20:30 CST"})
+    void aDateThatHasSeveralReadingsIsRefused(String text) {
+        assertThatThrownBy(() -> Dates.parse(text, null, null)).hasMessageMatching(".*(date_format|ambiguous).*");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "0",
+                "7",
+                "2026",
+                "99999",
+                "999999",
+                "07700900123",
+                "20261301",
+                "2026-11-01 20:30 tomorrow",
+                "1E99"
+            })
+    void otherNumbersAndWordsAreNoDates(String text) {
+        assertThat(Dates.parse(text, null, null)).isNull();
     }
 }

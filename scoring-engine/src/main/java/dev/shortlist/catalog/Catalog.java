@@ -1,9 +1,12 @@
 package dev.shortlist.catalog;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Throwables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
 import dev.shortlist.storage.LocalDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +30,7 @@ import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The database of a workspace. Writes take turns, across processes too, so a transaction that checks and then changes
@@ -39,6 +44,11 @@ public final class Catalog implements AutoCloseable {
     private static final String SCHEMA = "shortlist";
     private static final long WRITE_LOCK = 0x73686f72746c6973L;
     private static final long FILE_LOCK = WRITE_LOCK + 1;
+
+    /** The other settings belong to the campaign module. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    private record ZoneSetting(
+            @JsonProperty("zone") @Nullable ZoneId zone) {}
 
     private final HikariDataSource pool;
     private final Jdbi jdbi;
@@ -223,9 +233,21 @@ public final class Catalog implements AutoCloseable {
         return clock.instant();
     }
 
-    /** In UTC. */
     public LocalDate today() {
-        return LocalDate.ofInstant(now(), ZoneOffset.UTC);
+        return dayOf(now());
+    }
+
+    /** The day of an instant in the workspace's zone. */
+    public LocalDate dayOf(Instant moment) {
+        return LocalDate.ofInstant(moment, zone().orElse(ZoneOffset.UTC));
+    }
+
+    /** The {@code zone} of the workspace's settings. */
+    public Optional<ZoneId> zone() {
+        return read(handle -> handle.select("select document from definitions where kind = 'settings'")
+                        .mapTo(String.class)
+                        .findOne())
+                .map(settings -> Json.read(settings, ZoneSetting.class).zone());
     }
 
     /** The database's clock, so that machines whose clocks differ agree on when a lease lapses. */

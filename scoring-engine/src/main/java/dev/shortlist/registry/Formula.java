@@ -144,13 +144,7 @@ public final class Formula {
             case "And" -> fold(operands.stream().map(this::condition).toList(), Formula::and);
             case "Or" -> fold(operands.stream().map(this::condition).toList(), Formula::or);
             case "Not" -> map(condition(operands.get(0)), truth -> 1 - truth);
-            case "In" ->
-                fold(
-                        operands.stream()
-                                .skip(1)
-                                .map(item -> compare("EqualTo", operands.get(0), item))
-                                .toList(),
-                        Formula::or);
+            case "In" -> among(number(operands.get(0)), numbers(operands.subList(1, operands.size())));
             case "IsNull" -> map(number(operands.get(0)), value -> Double.isNaN(value) ? 1 : 0);
             case "IsNotNull" -> map(number(operands.get(0)), value -> Double.isNaN(value) ? 0 : 1);
             default -> throw misplaced(node, "a condition");
@@ -168,6 +162,19 @@ public final class Formula {
                 (first, second) -> Double.isNaN(first) || Double.isNaN(second)
                         ? Double.NaN
                         : holds.test(Double.compare(first + 0.0, second + 0.0)) ? 1 : 0);
+    }
+
+    /** Works out the operand once, however many items there are. */
+    private static Term among(Term operand, List<Term> items) {
+        return scores -> {
+            double value = operand.applyAsDouble(scores);
+            double found = 0;
+            for (Term item : items) {
+                double other = item.applyAsDouble(scores);
+                found = or(found, Double.isNaN(value) || Double.isNaN(other) ? Double.NaN : value == other ? 1 : 0);
+            }
+            return found;
+        };
     }
 
     /** @param operands each condition with its value, and then perhaps the value of else */

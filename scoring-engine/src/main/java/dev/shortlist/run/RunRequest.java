@@ -70,8 +70,7 @@ public record RunRequest(
                 || !used.equals(defined)
                 || !rankBy.equals(version.rankBy())
                 || asOf != null;
-        Source source =
-                defined != null ? sources.resolve(defined.source()) : new Source(null, requireNonNull(data), List.of());
+        Source source = defined != null ? sources.resolve(defined.source()) : sources.unnamed(requireNonNull(data));
         return new RunSpec(
                 segment,
                 used,

@@ -1,5 +1,6 @@
 package dev.shortlist.segment;
 
+import com.google.common.collect.Streams;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Filter {
     static final int MAX_LENGTH = 20_000;
     static final int MAX_DEPTH = 40;
+    static final int MAX_REPEATS = 2_000;
     private static final Set<String> COMPARISONS = Set.of(
             "EqualTo",
             "EqualNullSafe",
@@ -89,6 +92,11 @@ public final class Filter {
         }
         try {
             ParsedSql tree = ParsedSql.expression(text);
+            if (tree.repeatsMoreThan(MAX_REPEATS)) {
+                throw ShortlistException.invalid(
+                        "Written out in full, the " + kind + " repeats more than the limit of " + MAX_REPEATS
+                                + " terms, because nullif, between and \"case x when\" repeat their first value. Nest fewer of them inside each other.");
+            }
             requireShallow(tree, 0);
             return tree;
         } catch (StackOverflowError e) {
@@ -205,17 +213,28 @@ public final class Filter {
                     Stream<Column> unread = translation.columns().stream()
                             .filter(table::mayBeUnreadable)
                             .map(name -> Spark.column(name).isNull().and(readError.isNotNull()));
-                    candidates.add(
-                            Stream.concat(translation.readErrors().stream().map(Column::isNotNull), unread)
-                                    .reduce(test, Column::or));
+                    candidates.add(balanced(
+                            Streams.concat(
+                                            Stream.of(test),
+                                            translation.readErrors().stream().map(Column::isNotNull),
+                                            unread)
+                                    .toList(),
+                            Column::or));
                 }));
         problems.throwIfAny();
-        return new Bound(all(tests), all(candidates), functions.coalesce(readErrors.toArray(Column[]::new)), columns);
+        return new Bound(
+                balanced(tests, Column::and),
+                balanced(candidates, Column::and),
+                functions.coalesce(readErrors.toArray(Column[]::new)),
+                columns);
     }
 
-    private static Column all(List<Column> tests) {
+    /** Joins conditions as a balanced tree, since a chain of thousands would overflow Spark's stack. */
+    private static Column balanced(List<Column> tests, BinaryOperator<Column> join) {
         int half = tests.size() / 2;
-        return half == 0 ? tests.get(0) : all(tests.subList(0, half)).and(all(tests.subList(half, tests.size())));
+        return half == 0
+                ? tests.get(0)
+                : join.apply(balanced(tests.subList(0, half), join), balanced(tests.subList(half, tests.size()), join));
     }
 
     private static Stream<ParsedSql> conjuncts(ParsedSql node) {

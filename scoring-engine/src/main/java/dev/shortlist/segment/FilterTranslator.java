@@ -2,77 +2,82 @@ package dev.shortlist.segment;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import com.google.common.primitives.Doubles;
-import dev.shortlist.Names;
+import com.google.common.collect.Comparators;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.source.CellType;
-import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Table;
+import dev.shortlist.source.TimeColumns;
+import dev.shortlist.spark.Decimals;
 import dev.shortlist.spark.ParsedSql;
 import dev.shortlist.spark.Spark;
-import dev.shortlist.text.DateOrder;
-import dev.shortlist.text.TextFormat;
-import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.types.TimestampNTZType;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Builds a Spark column from a checked filter. Text that meets a number, a date or a flag is converted by the source's
- * own spelling, and a cell that will not convert is reported instead of being compared as text or dropped.
- */
+/** Builds a Spark column from a checked filter, which selects the same rows whatever format holds the data. */
 final class FilterTranslator {
-    private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?");
-    private static final int MAX_WILDCARDS = 8;
+    /** A decimal has no more digits, and rounding to a billion places would take minutes. */
+    private static final int MAX_PLACES = 38;
 
     /** What an operator asks of its operands. */
     private enum Operands {
         AS_THEY_ARE,
         FLAGS,
-        ALIKE,
+        EQUAL,
         ORDERED,
+        ALTERNATIVES,
+        ORDERED_ALTERNATIVES,
         NUMBERS,
         DATES,
         DATE_AND_NUMBERS
     }
 
-    /** @param function its name in Spark; null if {@link #build} knows it */
+    /** @param function its name in Spark; null if {@link #call} knows it */
     private record Rule(@Nullable String function, Operands operands) {}
 
     private static final Map<String, Rule> RULES = new LinkedHashMap<>();
 
+    private static final Map<String, Decimals.Operator> ARITHMETIC = Map.of(
+            "Add",
+            Decimals.Operator.ADD,
+            "Subtract",
+            Decimals.Operator.SUBTRACT,
+            "Multiply",
+            Decimals.Operator.MULTIPLY,
+            "Divide",
+            Decimals.Operator.DIVIDE);
+
     static {
         allow(Operands.FLAGS, "And=and Or=or Not=not");
-        allow(Operands.ALIKE, "EqualTo== EqualNullSafe=<=> In=in coalesce nullif ifnull nvl");
-        allow(
-                Operands.ORDERED,
-                "LessThan=< LessThanOrEqual=<= GreaterThan=> GreaterThanOrEqual=>= between= greatest least");
+        allow(Operands.EQUAL, "EqualTo== EqualNullSafe=<=> In=in");
+        allow(Operands.ORDERED, "LessThan=< LessThanOrEqual=<= GreaterThan=> GreaterThanOrEqual=>= between=");
+        allow(Operands.ALTERNATIVES, "coalesce ifnull=coalesce nvl=coalesce nullif=");
+        allow(Operands.ORDERED_ALTERNATIVES, "greatest least");
         allow(
                 Operands.NUMBERS,
                 "Add=+ Subtract=- Multiply=* Divide=try_divide Remainder=try_mod UnaryMinus=negative abs round floor ceil sqrt");
@@ -84,29 +89,18 @@ final class FilterTranslator {
                         + "isnull isnotnull lower upper trim length substring substr left right concat startswith endswith contains");
     }
 
-    /** @param name the column that it comes from, for messages */
-    private record Value(
-            Column column,
-            DataType type,
-            String name,
-            @Nullable Object literal,
-            boolean cell) {
-        boolean isText() {
-            return type instanceof StringType;
-        }
-    }
-
     private final Table table;
     private final LocalDate today;
     private final ParsedSql root;
+    private final Conversions conversions;
     private final Set<String> literals = new HashSet<>();
-    private final Set<String> columns = new LinkedHashSet<>();
-    private final List<Column> readErrors = new ArrayList<>();
+    private final Map<String, Operand> columns = new LinkedHashMap<>();
 
     FilterTranslator(Table table, LocalDate today, ParsedSql root) {
         this.table = table;
         this.today = today;
         this.root = root;
+        conversions = new Conversions(table);
         root.nodes()
                 .flatMap(node -> node.constant().stream())
                 .forEach(constant -> literals.add(String.valueOf(constant.value())));
@@ -131,68 +125,134 @@ final class FilterTranslator {
     }
 
     Column condition() {
-        Value value = convert(translate(root), DataTypes.BooleanType);
-        if (!(value.type instanceof BooleanType || value.type instanceof NullType)) {
+        Operand value = conversions.convert(translate(root), DataTypes.BooleanType);
+        if (!(value.type() instanceof BooleanType || value.type() instanceof NullType)) {
             throw ShortlistException.invalid("A filter must be true or false for each row, and this one gives "
-                    + value.type.simpleString() + ". Compare it with something.");
+                    + value.type().simpleString() + ". Compare it with something.");
         }
-        return value.column.cast(DataTypes.BooleanType);
+        return value.column().cast(DataTypes.BooleanType);
     }
 
     Column number() {
-        Value value = convert(translate(root), DataTypes.DoubleType);
-        if (!(value.type instanceof NumericType)) {
-            throw ShortlistException.invalid(
-                    "It must give a number for each row, and gives " + value.type.simpleString() + ".");
+        Operand value = conversions.convert(translate(root), DataTypes.DoubleType);
+        if (!(value.type() instanceof NumericType)) {
+            throw ShortlistException.invalid("It must give a number for each row, and gives "
+                    + value.type().simpleString() + ".");
         }
         return functions.when(
-                readErrors.stream().map(Column::isNull).reduce(functions.lit(true), Column::and),
-                value.column.cast(DataTypes.DoubleType));
+                readErrors().stream().map(Column::isNull).reduce(functions.lit(true), Column::and),
+                value.column().cast(DataTypes.DoubleType));
     }
 
     Set<String> columns() {
-        return columns;
+        return columns.keySet();
     }
 
-    /** One for each conversion: null, or the read error of a cell that did not convert. */
+    /** See {@link Conversions#readErrors}. */
     List<Column> readErrors() {
-        return readErrors;
+        return conversions.readErrors();
     }
 
-    private Value translate(ParsedSql node) {
+    private Operand translate(ParsedSql node) {
         String name = node.name();
         ParsedSql.Constant constant = node.constant().orElse(null);
         if (constant != null) {
-            return new Value(constant.column(), constant.type(), "", constant.value(), false);
+            Operand literal =
+                    new Operand(constant.column(), constant.type(), "", constant.value(), Operand.Text.ITSELF, null);
+            // Spark has read timestamp'2027-01-15 09:00' in a zone of its own, so the text in its quotes is read again.
+            return literal.isTimestamp()
+                    ? conversions.convert(
+                            Operand.literal(node.quotedText(), DataTypes.StringType), DataTypes.TimestampNTZType)
+                    : literal;
         }
         String attribute = node.columnName().orElse(null);
         if (name.equals("CurrentDate") || name.equals("current_date") || "current_date".equalsIgnoreCase(attribute)) {
-            return new Value(functions.lit(today), DataTypes.DateType, "", today, false);
+            return Operand.literal(today, DataTypes.DateType);
+        } else if (attribute != null) {
+            return columns.computeIfAbsent(table.column(attribute), this::column);
         }
-        if (attribute != null) {
-            return column(table.column(attribute));
+        return apply(name, node, node.children().stream().map(this::translate).toList());
+    }
+
+    private Operand column(String name) {
+        DataType type = table.type(name);
+        // NA is a country where the filter says so, and otherwise nothing.
+        Column values = table.withDecimalFloats(name, table.withoutMarkers(name, literals::contains));
+        Operand.Text text = table.cells().contains(name)
+                ? Operand.Text.ANYTHING
+                : type instanceof StringType && !table.isPartition(name) ? Operand.Text.DATE : Operand.Text.ITSELF;
+        TimeColumns times = new TimeColumns(table);
+        Operand read = new Operand(
+                times.withDays(name, values),
+                type instanceof FloatType ? DataTypes.DoubleType : type,
+                name,
+                null,
+                text,
+                null);
+        return read.isTimestamp() ? read.as(times.times(name), type).withDay(times.days(name)) : read;
+    }
+
+    /** @param name the operator, which is not the node's own where one is written out in terms of others */
+    private Operand apply(String name, ParsedSql node, List<Operand> given) {
+        if (name.equals("between")) {
+            requireOperands(given, 3, "age between 30 and 40");
+            return apply(
+                    "And",
+                    node,
+                    List.of(
+                            apply("GreaterThanOrEqual", node, given.subList(0, 2)),
+                            apply("LessThanOrEqual", node, List.of(given.get(0), given.get(2)))));
         }
-        Rule rule = requireNonNull(RULES.get(name));
-        List<Value> values = coerce(
-                rule.operands, node.children().stream().map(this::translate).toList());
-        Column column = rule.function != null
-                ? functions.call_function(
-                        "`" + rule.function + "`",
-                        values.stream().map(Value::column).toArray(Column[]::new))
-                : build(node, values);
-        String source = values.stream()
-                .map(Value::name)
-                .filter(found -> !found.isEmpty())
-                .findFirst()
-                .orElse("");
+        Operands wanted = requireNonNull(RULES.get(name)).operands;
+        List<Operand> values = name.equals("CaseWhen") ? coerceCases(given) : coerce(name, wanted, given);
+        if (name.equals("nullif")) {
+            requireOperands(values, 2, "nullif(spend, 0)");
+            Operand nothing = new Operand(functions.lit(null), DataTypes.NullType, "", null, Operand.Text.ITSELF, null);
+            return apply("CaseWhen", node, List.of(apply("EqualTo", node, values), nothing, values.get(0)));
+        }
+        Column column = call(name, node, values);
+        DataType type = isPlainTest(wanted, values) ? DataTypes.BooleanType : typeOf(column);
+        Operand result = new Operand(
+                Table.withoutNaN(column, type),
+                type,
+                values.stream()
+                        .map(Operand::name)
+                        .filter(found -> !found.isEmpty())
+                        .findFirst()
+                        .orElse(""),
+                null,
+                type instanceof StringType
+                        ? values.stream().map(Operand::text).reduce(Operand.Text.ITSELF, Comparators::max)
+                        : Operand.Text.ITSELF,
+                null);
+        if (!result.isTimestamp() || values.stream().allMatch(value -> value.day() == null)) {
+            return result;
+        }
+        Column day = call(name, node, values.stream().map(Operand::byDay).toList());
+        return typeOf(day) instanceof DateType ? result.withDay(day) : result;
+    }
+
+    private static void requireOperands(List<Operand> values, int count, String example) {
+        if (values.size() != count) {
+            throw ShortlistException.invalid(
+                    "In the filter, an operator has the wrong number of values. Write it like: " + example + ".");
+        }
+    }
+
+    /** Whether this is a condition on operands of one kind. Asking Spark for the type of each would make a long filter slow. */
+    private static boolean isPlainTest(Operands wanted, List<Operand> values) {
+        Set<DataType> kinds =
+                values.stream().map(value -> Conversions.kindOf(value.type())).collect(Collectors.toSet());
+        return wanted == Operands.FLAGS
+                ? kinds.equals(Set.of(DataTypes.BooleanType))
+                : (wanted == Operands.EQUAL || wanted == Operands.ORDERED)
+                        && kinds.size() == 1
+                        && values.get(0).type() instanceof AtomicType;
+    }
+
+    private DataType typeOf(Column column) {
         try {
-            DataType type = table.rows().select(column).schema().fields()[0].dataType();
-            return new Value(
-                    Table.withoutNaN(column, type),
-                    type,
-                    source,
-                    null,
-                    values.stream().anyMatch(Value::cell));
+            return table.rows().select(column.as("value")).schema().fields()[0].dataType();
         } catch (Exception e) {
             throw ShortlistException.invalid(
                     "The filter does not fit " + table.title() + ". "
@@ -201,152 +261,105 @@ final class FilterTranslator {
         }
     }
 
-    private Value column(String name) {
-        columns.add(name);
-        // NA is a country where the filter says so, and otherwise nothing.
-        return new Value(
-                table.withoutMarkers(name, literals::contains),
-                table.type(name),
-                name,
-                null,
-                table.cells().contains(name));
+    private Column call(String name, ParsedSql node, List<Operand> values) {
+        Column[] operands = values.stream().map(Operand::column).toArray(Column[]::new);
+        String function = requireNonNull(RULES.get(name)).function;
+        if (ARITHMETIC.containsKey(name)
+                && values.stream().allMatch(value -> value.type() instanceof NumericType)
+                && values.stream().anyMatch(value -> !value.name().isEmpty())) {
+            boolean whole =
+                    !name.equals("Divide") && values.stream().allMatch(value -> value.type() instanceof IntegralType);
+            if (!whole) {
+                return ARITHMETIC.get(name).of(operands[0], operands[1]);
+            }
+            operands[0] = operands[0].cast(DataTypes.LongType);
+        }
+        return function != null
+                ? functions.call_function("`" + function + "`", operands)
+                : switch (name) {
+                    case "Cast" ->
+                        (node.castType() instanceof StringType
+                                        ? values.get(0)
+                                        : conversions.convert(values.get(0), Conversions.kindOf(node.castType())))
+                                .column()
+                                .try_cast(node.castType());
+                    case "CaseWhen" -> {
+                        Column chain = functions.when(operands[0], operands[1]);
+                        for (int i = 2; i + 1 < operands.length; i += 2) {
+                            chain = chain.when(operands[i], operands[i + 1]);
+                        }
+                        yield operands.length % 2 == 1 ? chain.otherwise(operands[operands.length - 1]) : chain;
+                    }
+                    default ->
+                        LikePattern.matches(operands[0], values.get(1).literal(), node.escape(), name.equals("ILike"));
+                };
     }
 
-    private Column build(ParsedSql node, List<Value> values) {
-        Value first = values.get(0);
-        return switch (node.name()) {
-            case "Cast" ->
-                (node.castType() instanceof StringType ? first : convert(first, kindOf(node.castType())))
-                        .column.try_cast(node.castType());
-            case "between" -> {
-                if (values.size() != 3) {
-                    throw ShortlistException.invalid("Write between as: age between 30 and 40.");
-                }
-                yield first.column.geq(values.get(1).column).and(first.column.leq(values.get(2).column));
-            }
-            case "CaseWhen" -> {
-                Column chain = functions.when(convert(first, DataTypes.BooleanType).column, values.get(1).column);
-                for (int i = 2; i + 1 < values.size(); i += 2) {
-                    chain = chain.when(convert(values.get(i), DataTypes.BooleanType).column, values.get(i + 1).column);
-                }
-                yield values.size() % 2 == 1 ? chain.otherwise(values.get(values.size() - 1).column) : chain;
-            }
-            default -> {
-                // Like becomes a regular expression, whose time grows as a power of the number of wildcards.
-                if (!(values.get(1).literal instanceof String pattern)
-                        || CharMatcher.is('%').countIn(pattern) > MAX_WILDCARDS) {
-                    throw ShortlistException.invalid(
-                            "The pattern of like must be text in quotes, with at most " + MAX_WILDCARDS + " % signs.");
-                }
-                Column escape = functions.lit(node.escape());
-                yield node.name().equals("Like")
-                        ? functions.like(first.column, values.get(1).column, escape)
-                        : functions.ilike(first.column, values.get(1).column, escape);
-            }
-        };
-    }
-
-    private List<Value> coerce(Operands operands, List<Value> values) {
-        boolean dated = values.stream()
-                .anyMatch(value -> value.type instanceof DatetimeType || value.type instanceof AnsiIntervalType);
-        DataType common = switch (operands) {
-            case AS_THEY_ARE -> null;
-            case FLAGS -> DataTypes.BooleanType;
-            case NUMBERS -> dated ? DataTypes.DateType : DataTypes.DoubleType;
-            case DATES, DATE_AND_NUMBERS -> DataTypes.DateType;
-            case ALIKE, ORDERED -> commonType(values, operands == Operands.ORDERED);
-        };
-        return common == null
-                ? values
-                : IntStream.range(0, values.size())
-                        .mapToObj(i -> convert(
-                                values.get(i),
-                                operands == Operands.DATE_AND_NUMBERS && i > 0 ? DataTypes.LongType : common))
+    private List<Operand> coerce(String name, Operands wanted, List<Operand> values) {
+        return switch (wanted) {
+            case AS_THEY_ARE -> values;
+            case FLAGS -> conversions.all(values, DataTypes.BooleanType);
+            case EQUAL, ORDERED -> conversions.compared(values, wanted == Operands.ORDERED);
+            case ALTERNATIVES, ORDERED_ALTERNATIVES ->
+                conversions.alternatives(values, wanted == Operands.ORDERED_ALTERNATIVES);
+            case NUMBERS -> coerceArithmetic(name, values);
+            case DATES -> conversions.all(values, DataTypes.DateType);
+            case DATE_AND_NUMBERS ->
+                IntStream.range(0, values.size())
+                        .mapToObj(i -> i == 0
+                                ? conversions.convert(values.get(i), DataTypes.DateType)
+                                : asDays(conversions.convert(values.get(i), DataTypes.LongType)))
                         .toList();
+        };
     }
 
-    /** The type that text is converted to; null if all is text and stays so. */
-    private static @Nullable DataType commonType(List<Value> values, boolean ordered) {
-        if (!ordered && values.stream().anyMatch(value -> value.type instanceof BooleanType)) {
-            return DataTypes.BooleanType;
-        }
-        // A double would round an identifier of many digits.
-        if (values.stream()
-                .anyMatch(value -> value.type instanceof LongType
-                        || (value.literal instanceof BigDecimal number && number.precision() > 15))) {
-            return DataTypes.createDecimalType(38, 12);
-        }
-        Optional<DataType> typed = values.stream()
-                .filter(value -> !value.isText() && !(value.type instanceof NullType))
-                .map(value -> kindOf(value.type))
-                .findFirst();
-        if (typed.isPresent() || values.stream().noneMatch(Value::cell)) {
-            return typed.orElse(null);
-        }
-        List<String> texts = values.stream()
-                .map(Value::literal)
-                .filter(String.class::isInstance)
-                .map(String.class::cast)
-                .toList();
-        if (!texts.isEmpty()
-                && texts.stream().allMatch(text -> ISO_DATE.matcher(text).matches())) {
-            return texts.stream().allMatch(text -> text.length() == "2027-01-15".length())
+    /** Spark adds only 32-bit numbers to a date. */
+    private static Operand asDays(Operand count) {
+        return count.type() instanceof LongType
+                ? count.as(count.column().try_cast(DataTypes.IntegerType), DataTypes.IntegerType)
+                : count;
+    }
+
+    private List<Operand> coerceArithmetic(String name, List<Operand> values) {
+        if (name.matches("round|floor|ceil")
+                && values.size() > 1
+                && !(values.get(1).literal() instanceof Integer places && Math.abs((long) places) <= MAX_PLACES)) {
+            throw ShortlistException.invalid("The places of " + name + " must be a whole number from -" + MAX_PLACES
+                    + " to " + MAX_PLACES + ".");
+        } else if (values.stream()
+                .anyMatch(value -> value.type() instanceof DatetimeType || value.type() instanceof AnsiIntervalType)) {
+            DataType time = values.stream().anyMatch(value -> value.type() instanceof DateType)
                     ? DataTypes.DateType
-                    : DataTypes.TimestampType;
+                    : DataTypes.TimestampNTZType;
+            return values.stream()
+                    .map(value ->
+                            value.type() instanceof NumericType ? asDays(value) : conversions.convert(value, time))
+                    .toList();
+        } else if (name.equals("Remainder")) {
+            return conversions.all(values, Conversions.EXACT).stream()
+                    .map(value -> value.type() instanceof DoubleType
+                            ? value.as(value.column().try_cast(Conversions.EXACT), Conversions.EXACT)
+                            : value)
+                    .toList();
         }
-        if (ordered && texts.stream().anyMatch(DateOrder::bearsOn)) {
-            throw ShortlistException.invalid("The filter would order " + Names.list(texts)
-                    + " as text, and not by the calendar. Write a date as '2027-01-15', however the source spells it.");
-        }
-        if (ordered && texts.isEmpty()) {
-            throw ShortlistException.invalid(
-                    "The filter orders "
-                            + Names.list(values.stream().map(Value::name).toList())
-                            + " as text, where 9 is above 10. Give these columns types on the source, or write cast(... as double) or date(...).");
-        }
-        return ordered && texts.stream().allMatch(text -> Doubles.tryParse(text) != null) ? DataTypes.DoubleType : null;
+        return conversions.all(values, DataTypes.DoubleType);
     }
 
-    private static DataType kindOf(DataType type) {
-        return type instanceof NumericType
-                ? DataTypes.DoubleType
-                : type instanceof TimestampNTZType ? DataTypes.TimestampType : type;
-    }
-
-    private Value convert(Value value, DataType type) {
-        // Databases without a boolean type hold flags as 0 and 1.
-        if (value.type instanceof IntegralType && type instanceof BooleanType && !value.name.isEmpty()) {
-            return new Value(value.column.notEqual(0), type, value.name, null, false);
-        }
-        if (value.literal instanceof Integer number && type instanceof BooleanType && (number == 0 || number == 1)) {
-            return new Value(functions.lit(number == 1), type, "", number == 1, false);
-        }
-        if (!value.isText()) {
-            return value;
-        }
-        CellType target = new CellType(type);
-        if (value.literal instanceof String text) {
-            Object converted = target.convert(text.strip(), TextFormat.TYPED);
-            if (converted == null) {
-                throw ShortlistException.invalid("In the filter, " + Names.quote(text) + " " + target.complaint()
-                        + ". If it is a column, put its name in `backticks`.");
-            }
-            return new Value(functions.lit(converted), type, "", converted, false);
-        }
-        TextFormat format = table.format(value.name);
-        Column converted = target.convert(value.column, format);
-        Column absent =
-                functions.udf(new Absence(format), DataTypes.BooleanType).apply(value.column);
-        readErrors.add(functions.when(
-                converted.isNull().and(functions.not(absent)),
-                functions.concat(functions.lit(ReadError.prefix(value.name, target.complaint())), value.column)));
-        return new Value(converted, type, value.name, null, false);
-    }
-
-    private record Absence(TextFormat format) implements UDF1<@Nullable String, Boolean> {
-        @Override
-        public Boolean call(@Nullable String cell) {
-            return cell == null || format.isAbsent(cell.strip());
-        }
+    /** @param values each condition with its value, and then perhaps the value of else */
+    private List<Operand> coerceCases(List<Operand> values) {
+        IntPredicate isCondition = i -> i % 2 == 0 && i + 1 < values.size();
+        Iterator<Operand> results = conversions
+                .alternatives(
+                        IntStream.range(0, values.size())
+                                .filter(isCondition.negate())
+                                .mapToObj(values::get)
+                                .toList(),
+                        false)
+                .iterator();
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> isCondition.test(i)
+                        ? conversions.convert(values.get(i), DataTypes.BooleanType)
+                        : results.next())
+                .toList();
     }
 }

@@ -4,8 +4,6 @@ import dev.shortlist.Names;
 import dev.shortlist.source.Sources;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -91,7 +89,7 @@ public record SourcePreview(Sources sources) {
     /** How many rows pass a filter. */
     public Count count(String source, @Nullable String where) {
         try (Table table = sources.openWhole(sources.resolve(source))) {
-            Filter.Bound filter = Filter.bind(where, table, LocalDate.now(ZoneOffset.UTC));
+            Filter.Bound filter = Filter.bind(where, table, sources.today());
             Row counts = table.rows()
                     .where(filter.candidates()
                             .and(sources.isNotErased(

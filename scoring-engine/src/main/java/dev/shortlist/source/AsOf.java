@@ -4,6 +4,7 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,29 +32,36 @@ public final class AsOf {
         }
     }
 
-    /** The source, and those that it reads, with that day written in place of {@code current_date}. */
+    /** The source, and those that it reads, with that day written in place of {@code current_date}. Other uses of the clock are refused. */
     public static Source source(Source source, LocalDate day) {
+        return rewritten(source, day, clock -> {
+            throw ShortlistException.invalid("The query of " + source.title() + " reads the clock with " + clock
+                    + ", which cannot be set to another day. Write current_date there.");
+        });
+    }
+
+    /** The same for today, which the workspace's zone may put on another date than the database's. Other uses of the clock stay. */
+    static Source today(Source source, LocalDate today) {
+        return rewritten(source, today, clock -> clock);
+    }
+
+    private static Source rewritten(Source source, LocalDate day, UnaryOperator<String> otherClock) {
         Origin origin = source.definition().origin();
         if (origin instanceof Origin.Query query) {
-            origin = new Origin.Query(dated(source, WITH_BACKSLASHES, query.sql(), "DATE '" + day + "'"));
+            origin = new Origin.Query(dated(WITH_BACKSLASHES, query.sql(), "DATE '" + day + "'", otherClock));
         } else if (origin instanceof Origin.Jdbc database && database.query() != null) {
             // SQLite has no type for dates, and its current_date is text.
             String literal = (database.url().startsWith("jdbc:sqlite:") ? "'" : "DATE '") + day + "'";
-            origin = new Origin.Jdbc(
-                    database.url(),
-                    database.table(),
-                    dated(
-                            source,
-                            database.url().matches("jdbc:(mariadb|mysql):.*") ? WITH_BACKSLASHES : STANDARD,
-                            database.query(),
-                            literal),
-                    database.passwordEnv(),
-                    database.connections());
+            Pattern tokens = database.url().matches("jdbc:(mariadb|mysql):.*") ? WITH_BACKSLASHES : STANDARD;
+            origin = database.with(database.url(), dated(tokens, database.query(), literal, otherClock));
         }
         return new Source(
                 source.name(),
                 source.definition().with(origin),
-                source.inputs().stream().map(input -> source(input, day)).toList());
+                source.inputs().stream()
+                        .map(input -> rewritten(input, day, otherClock))
+                        .toList(),
+                source.zone());
     }
 
     /** Whether a source that {@link #source} gave has that day in any query. */
@@ -70,13 +78,11 @@ public final class AsOf {
         return Pattern.compile("(?is)(" + CLOCK + ")|" + text + "|" + PASSED_OVER + "|(" + TODAY + ")");
     }
 
-    private static String dated(Source source, Pattern tokens, String sql, String literal) {
-        return tokens.matcher(sql).replaceAll(token -> {
-            if (token.group(1) != null) {
-                throw ShortlistException.invalid("The query of " + source.title() + " reads the clock with "
-                        + token.group(1) + ", which cannot be set to another day. Write current_date there.");
-            }
-            return Matcher.quoteReplacement(token.group(2) != null ? literal : token.group());
-        });
+    private static String dated(Pattern tokens, String sql, String literal, UnaryOperator<String> otherClock) {
+        return tokens.matcher(sql)
+                .replaceAll(token -> Matcher.quoteReplacement(
+                        token.group(1) != null
+                                ? otherClock.apply(token.group())
+                                : token.group(2) != null ? literal : token.group()));
     }
 }

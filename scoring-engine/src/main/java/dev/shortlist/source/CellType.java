@@ -14,8 +14,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** A type that a source's {@code types} setting gives to a column of text, and the conversion to it. */
@@ -47,6 +50,11 @@ public record CellType(DataType sparkType) implements Serializable {
                 });
     }
 
+    /** This type for a column whose times name no zone. */
+    public CellType local() {
+        return sparkType instanceof TimestampType ? new CellType(DataTypes.TimestampNTZType) : this;
+    }
+
     /** The value of a cell that is not blank, as Java holds it; or null if the cell is not of this type. */
     public @Nullable Object convert(String cell, TextFormat format) {
         return switch (sparkType.typeName()) {
@@ -56,11 +64,11 @@ public record CellType(DataType sparkType) implements Serializable {
                 double number = format.number(cell);
                 yield Double.isNaN(number) ? null : number;
             }
-            case "date", "timestamp" -> {
+            case "date", "timestamp", "timestamp_ntz" -> {
                 LocalDateTime moment = format.dateTime(cell);
-                yield moment == null
-                        ? null
-                        : sparkType.typeName().equals("date") ? moment.toLocalDate() : moment.toInstant(ZoneOffset.UTC);
+                yield moment == null || sparkType instanceof TimestampNTZType
+                        ? moment
+                        : sparkType instanceof DateType ? moment.toLocalDate() : moment.toInstant(ZoneOffset.UTC);
             }
             default -> exact(format.digits(cell));
         };
@@ -117,7 +125,7 @@ public record CellType(DataType sparkType) implements Serializable {
     public String complaint() {
         return switch (sparkType.typeName()) {
             case "boolean" -> "is not true or false";
-            case "date", "timestamp" -> "is not a date";
+            case "date", "timestamp", "timestamp_ntz" -> "is not a date";
             case "long" -> "is not a whole number";
             default -> "is not a number";
         };

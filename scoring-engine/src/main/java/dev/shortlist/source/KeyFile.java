@@ -99,6 +99,6 @@ public record KeyFile(Sources sources, SourceDefinition file, List<String> names
     }
 
     private Table open(@Nullable String key) {
-        return sources.openWhole(new Source(null, file.with(key, file.csv()), List.of()));
+        return sources.openWhole(Source.of(null, file.with(key, file.csv())));
     }
 }

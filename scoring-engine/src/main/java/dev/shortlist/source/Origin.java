@@ -30,7 +30,11 @@ public sealed interface Origin extends Serializable {
             @JsonProperty("query") @Nullable String query,
             @JsonProperty("password_env") @Nullable String passwordEnv,
             @JsonProperty("connections") @Nullable Integer connections)
-            implements Origin {}
+            implements Origin {
+        Jdbc with(String otherUrl, @Nullable String otherQuery) {
+            return new Jdbc(otherUrl, table, otherQuery, passwordEnv, connections);
+        }
+    }
 
     /** A table of Spark's own catalog. */
     record CatalogTable(@JsonProperty("table") String table) implements Origin {}

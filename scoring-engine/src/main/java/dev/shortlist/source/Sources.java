@@ -11,6 +11,7 @@ import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -84,6 +85,17 @@ public final class Sources {
         return resolve(name, definitions.get(name), List.of());
     }
 
+    /** Data that is given by its path. */
+    public Source unnamed(SourceDefinition definition) {
+        return new Source(
+                null, definition, List.of(), workspace.catalog().zone().orElse(null));
+    }
+
+    /** What {@code current_date} means now. */
+    public LocalDate today() {
+        return workspace.catalog().today();
+    }
+
     private Source resolve(String name, SourceDefinition definition, List<String> readers) {
         List<String> path = Stream.concat(readers.stream(), Stream.of(name)).toList();
         if (readers.contains(name)) {
@@ -103,7 +115,8 @@ public final class Sources {
         return new Source(
                 name,
                 definition,
-                named.stream().filter(input -> !shadows(input, named)).toList());
+                named.stream().filter(input -> !shadows(input, named)).toList(),
+                workspace.catalog().zone().orElse(null));
     }
 
     /** SQL ignores letter case. Of two names that it cannot tell apart, an uploaded file is never the one that is meant. */
@@ -144,8 +157,7 @@ public final class Sources {
         return Stream.concat(
                         Stream.of(workspace.folder().resolve(Uploads.DIRECTORY)),
                         definitions.list().stream()
-                                .flatMap(entry ->
-                                        new Source(entry.name(), entry.definition(), List.of()).places().stream()))
+                                .flatMap(entry -> Source.of(entry.name(), entry.definition()).places().stream()))
                 .toList();
     }
 
@@ -156,12 +168,17 @@ public final class Sources {
                 .orElseThrow();
         Table table;
         try {
-            table = connector.open(source, context);
+            table = connector.open(
+                    source.zone() == null
+                            ? source
+                            : AsOf.today(
+                                    source, source.dayOf(workspace.catalog().now())),
+                    context);
         } catch (Exception e) {
             throw Spark.explain(e);
         }
         try {
-            return table.as(source.definition());
+            return table.as(source.definition(), source.zone());
         } catch (RuntimeException e) {
             table.close();
             throw e;

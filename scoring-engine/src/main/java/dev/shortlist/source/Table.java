@@ -5,10 +5,12 @@ import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Decimals;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
-import java.util.Arrays;
+import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -21,9 +23,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +62,8 @@ public record Table(
     /** Marks a column that {@link #mayBeRefused}. */
     public static final String REFUSED = "_shortlist_refused";
 
+    private static final String PARTITION = "_shortlist_partition";
+
     private static final String ROW_ENTITY = "row of ";
 
     public Table(
@@ -86,6 +91,11 @@ public record Table(
                 column -> ColumnStyle.PLAIN,
                 pieces,
                 snapshot);
+    }
+
+    /** Marks a column whose values are in the names of folders. */
+    public static Metadata partitionMark() {
+        return new MetadataBuilder().putBoolean(PARTITION, true).build();
     }
 
     /** The entity of the row numbers of one file. */
@@ -148,7 +158,7 @@ public record Table(
 
     /** Null on the rows that were read well; see {@link ReadError}. */
     public Column readError() {
-        return Arrays.asList(rows.columns()).contains(ReadError.COLUMN)
+        return has(ReadError.COLUMN)
                 ? Spark.column(ReadError.COLUMN)
                 : functions.lit(null).cast(DataTypes.StringType);
     }
@@ -208,11 +218,26 @@ public record Table(
         return isFloating(type) ? functions.nanvl(values, functions.lit(null).cast(type)) : values;
     }
 
-    /** A column as dates, however it spells them; null where a cell is none. */
+    /** See {@link TimeColumns#days(String)}. */
     public Column dates(String name) {
-        return type(name) instanceof DatetimeType
-                ? Spark.column(name).cast(DataTypes.DateType)
-                : new CellType(DataTypes.DateType).convert(Spark.column(name).cast(DataTypes.StringType), format(name));
+        return new TimeColumns(this).days(name);
+    }
+
+    /** A column of numbers as their digits say: a 32-bit 0.1 becomes the double 0.1, and not 0.10000000149. */
+    public Column withDecimalFloats(String name, Column values) {
+        return type(name) instanceof FloatType
+                        || rows.schema().apply(name).metadata().contains(KeyColumn.FROM_FLOAT)
+                ? Decimals.ofFloats(values)
+                : values;
+    }
+
+    /** Whether the rows have a column, which may be a hidden one. */
+    public boolean has(String column) {
+        return rows.schema().getFieldIndex(column).isDefined();
+    }
+
+    public boolean isPartition(String column) {
+        return rows.schema().apply(column).metadata().contains(PARTITION);
     }
 
     public String requireKey() {
@@ -225,15 +250,16 @@ public record Table(
     }
 
     /** The table as a definition narrows and keys it. */
-    Table as(SourceDefinition source) {
+    Table as(SourceDefinition source, @Nullable ZoneId zone) {
         Problems problems = new Problems();
         String keyName = source.key();
         String keyColumn = keyName == null ? key : problems.attempt(() -> column(keyName));
-        List<String> allowed = source.columns() == null
-                ? columns
-                : source.columns().stream()
-                        .map(name -> problems.attempt(() -> column(name)))
-                        .toList();
+        Set<String> allowed = new HashSet<>(
+                source.columns() == null
+                        ? columns
+                        : source.columns().stream()
+                                .map(name -> problems.attempt(() -> column(name)))
+                                .toList());
         problems.throwIfAny();
         List<String> visible = columns.stream()
                 .filter(name -> allowed.contains(name) || name.equals(keyColumn))
@@ -244,7 +270,7 @@ public record Table(
                 visible,
                 cells,
                 keyColumn,
-                source.values().textFormat(format),
+                source.values().textFormat(format).in(zone),
                 styles,
                 pieces,
                 snapshot,

@@ -1,6 +1,9 @@
 package dev.shortlist.spark;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.ILike;
 import org.apache.spark.sql.catalyst.expressions.Like;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
+import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.types.DataType;
@@ -103,5 +107,37 @@ public final class ParsedSql {
     /** Of a {@code Like} or an {@code ILike}. */
     public String escape() {
         return String.valueOf(node instanceof Like like ? like.escapeChar() : ((ILike) node).escapeChar());
+    }
+
+    /** What is written in the quotes of a literal such as {@code timestamp'2027-01-15 09:00'}. */
+    public String quotedText() {
+        Origin place = node.origin();
+        return place.sqlText()
+                .get()
+                .substring(
+                        (Integer) place.startIndex().get(),
+                        (Integer) place.stopIndex().get() + 1)
+                .replaceAll("^[^'\"]*.|.$", "");
+    }
+
+    /**
+     * Whether writing this out in full repeats more than so many nodes. Some operators repeat their first operand, so that
+     * nesting them multiplies the size: {@code nullif(a, b)} is {@code case when a = b then null else a end}.
+     */
+    public boolean repeatsMoreThan(int most) {
+        Set<Expression> seen = Sets.newIdentityHashSet();
+        Deque<ParsedSql> waiting = new ArrayDeque<>(List.of(this));
+        int repeats = 0;
+        while (!waiting.isEmpty() && repeats <= most) {
+            ParsedSql next = waiting.pop();
+            // The parser itself repeats the operand of "case a when 1 ...", as one object in several places.
+            repeats += seen.add(next.node) ? 0 : 1;
+            List<ParsedSql> operands = next.children();
+            operands.forEach(waiting::push);
+            if (next.name().equals("nullif") || next.name().equals("between")) {
+                operands.stream().limit(1).forEach(waiting::push);
+            }
+        }
+        return repeats > most;
     }
 }

@@ -1,11 +1,18 @@
 package dev.shortlist.spark;
 
 import java.time.Instant;
+import java.time.ZoneId;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** Values as Spark holds them, for the readers of a {@link Scan}. Numbers and flags are their own boxes. */
 public final class SparkValues {
@@ -38,5 +45,11 @@ public final class SparkValues {
         return escaped.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
                 ? ""
                 : ExternalCatalogUtils.unescapePathName(escaped);
+    }
+
+    /** The day of an instant in a zone. Unlike a shift of the time, Spark can push a comparison of this down to the source. */
+    public static Column dayIn(ZoneId zone, Column instants) {
+        return ExpressionUtils.column(new Cast(
+                ExpressionUtils.expression(instants), DataTypes.DateType, Option.apply(zone.getId()), EvalMode.ANSI()));
     }
 }

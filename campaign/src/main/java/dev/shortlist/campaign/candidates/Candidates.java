@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
@@ -41,6 +42,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.util.CollectionAccumulator;
@@ -113,8 +115,11 @@ public final class Candidates implements AutoCloseable {
         Stream.of("maxPartitionBytes", "openCostInBytes")
                 .forEach(setting -> session.conf().set("spark.sql.files." + setting, "1t"));
         String key = stored.fields().get(0).name();
-        Dataset<Row> rows = stored.datasetWithGaps(session, engine.folder()).withColumnRenamed(StoredRows.KEY, key);
         SourceSpelling spelling = run.published().spelling();
+        Dataset<Row> rows = stored.datasetWithGaps(session, engine.folder())
+                .withColumnRenamed(StoredRows.KEY, key)
+                .withColumns(Maps.toMap(
+                        spelling.localTimes(), name -> Spark.column(name).cast(DataTypes.TimestampNTZType)));
         table = new Table(
                 "run " + run.id(),
                 rows,
@@ -123,7 +128,7 @@ public final class Candidates implements AutoCloseable {
                         .toList(),
                 Set.copyOf(spelling.cells()),
                 key,
-                spelling.format(),
+                spelling.format().in(run.spec().source().zone()),
                 spelling::styleOf,
                 Piece::of,
                 SourceSnapshot.OF_STORED_ROWS);

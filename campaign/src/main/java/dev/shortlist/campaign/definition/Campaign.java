@@ -64,7 +64,7 @@ public record Campaign(
                 cells,
                 requireNonNullElse(fields.checked("max_age", Ages::parse), DEFAULT_MAX_AGE),
                 fields.object("layout", layout -> Layout.read(layout, known)),
-                fields.object("schedule", schedule -> Schedule.read(schedule, base)));
+                fields.object("schedule", schedule -> Schedule.read(schedule, base, known.zone())));
         campaign.checkCells(fields);
         campaign.checkOffers(fields);
         if (campaign.layout != null) {

@@ -23,6 +23,7 @@ import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.Field;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -91,7 +92,8 @@ public final class Campaigns {
                 engine.models().names(),
                 Stream.concat(definitions.names().stream(), releasedCampaigns.get().stream())
                         .distinct()
-                        .toList());
+                        .toList(),
+                engine.catalog().zone().map(ZoneId::getId).orElse("UTC"));
     }
 
     /** Its own run; or else the last to read its segment and source as they are defined now, with each of its model versions. */
@@ -114,7 +116,8 @@ public final class Campaigns {
         }
         if (!missing.isEmpty()) {
             throw ShortlistException.conflict(Message.of("There is no published run of segment " + segment
-                            + ", as it and its source are defined now, with " + Names.list(missing.keySet())
+                            + ", as it, its source and the time zone are defined now, with "
+                            + Names.list(missing.keySet())
                             + "; a trial does not count. Make one: ")
                     .then(Remedy.score(segment, missing.values())));
         }

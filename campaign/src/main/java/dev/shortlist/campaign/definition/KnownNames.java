@@ -4,24 +4,30 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The names that a definition may refer to. */
+/**
+ * The names that a definition may refer to.
+ *
+ * @param zone the workspace's time zone
+ */
 public record KnownNames(
         Collection<String> sources,
         Collection<String> segments,
         Collection<String> models,
-        Collection<String> campaigns) {
+        Collection<String> campaigns,
+        String zone) {
 
-    /** These, and those of things that are being defined along with it. */
+    /** These names and more, with this zone. */
     public KnownNames with(KnownNames more) {
         return new KnownNames(
                 union(sources, more.sources),
                 union(segments, more.segments),
                 union(models, more.models),
-                union(campaigns, more.campaigns));
+                union(campaigns, more.campaigns),
+                zone);
     }
 
     public KnownNames withCampaign(String name) {
-        return with(new KnownNames(List.of(), List.of(), List.of(), List.of(name)));
+        return with(new KnownNames(List.of(), List.of(), List.of(), List.of(name), zone));
     }
 
     private static List<String> union(Collection<String> first, Collection<String> second) {

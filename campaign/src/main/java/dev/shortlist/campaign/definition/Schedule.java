@@ -1,6 +1,6 @@
 package dev.shortlist.campaign.definition;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
@@ -48,11 +48,14 @@ public record Schedule(
     private static final CronParser PARSER = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
     private static final int MAX_CRON_LENGTH = 200;
 
-    static Schedule read(Fields fields, Path base) {
+    /** @param usualZone the workspace's, for a schedule that names none */
+    static Schedule read(Fields fields, Path base, String usualZone) {
         fields.checked("cron", Schedule::requireTimes);
         return new Schedule(
                 fields.required("cron").strip(),
-                requireNonNullElse(fields.parsed("zone", Schedule::parseZone), "UTC"),
+                requireNonNullElseGet(
+                        fields.parsed("zone", Schedule::parseZone),
+                        () -> findZone(usualZone).orElse("UTC")),
                 fields.parsed("out", text -> parseOut(text, base)),
                 fields.checked("notify", Schedule::requireWebhook),
                 fields.parsed("max_rejects", Portion::parse));
@@ -77,14 +80,18 @@ public record Schedule(
         }
     }
 
-    private static String parseZone(String name) {
+    static String parseZone(String name) {
         Set<String> zones = ZoneId.getAvailableZoneIds();
-        return Names.matches(name, zones).stream()
-                .findFirst()
+        return findZone(name)
                 .orElseThrow(() -> ShortlistException.invalid(Names.quote(name) + " is no time zone. "
                         + Names.nearest(name, Sets.filter(zones, zone -> zone.contains("/")))
                                 .map(zone -> "Did you mean " + zone + "?")
                                 .orElse("Write it like Europe/Berlin.")));
+    }
+
+    private static Optional<String> findZone(String name) {
+        return Names.matches(name.strip(), ZoneId.getAvailableZoneIds()).stream()
+                .findFirst();
     }
 
     private static String parseOut(String text, Path base) {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param exclude applied before a campaign's own exclusions
  * @param contactCap holds beside a campaign's own
  * @param approval whether a release waits for a second person
+ * @param zone decides today's date and the day of an instant; null if it is not set
  */
 public record Settings(
         @JsonProperty("holdout") @Nullable Portion holdout,
@@ -36,8 +38,9 @@ public record Settings(
         @JsonProperty("approval") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
         boolean approval,
 
-        @JsonProperty("retention") @Nullable Retention retention) {
-    public static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false, null);
+        @JsonProperty("retention") @Nullable Retention retention,
+        @JsonProperty("zone") @Nullable ZoneId zone) {
+    public static final Settings NONE = new Settings(null, "", null, List.of(), List.of(), false, null, null);
 
     /**
      * A source with a row for each contact that was made outside Shortlist, and its column of dates.
@@ -63,7 +66,8 @@ public record Settings(
                 // An older file that is applied again must not switch off the opt-outs or approval.
                 fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, known),
                 requireNonNullElse(fields.flag("approval"), before.approval),
-                Retention.read(fields));
+                Retention.read(fields),
+                fields.parsed("zone", name -> ZoneId.of(Schedule.parseZone(name))));
     }
 
     /** The names by which {@code allow} refers to the workspace's exclusions and past contacts. */

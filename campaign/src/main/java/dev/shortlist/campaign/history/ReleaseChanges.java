@@ -19,6 +19,7 @@ import dev.shortlist.text.Ages;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
@@ -98,7 +99,10 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
                         approver,
                         unsent,
                         maxAge,
-                        workspace.catalog().now()),
+                        workspace
+                                .catalog()
+                                .now()
+                                .atZone(workspace.catalog().zone().orElse(ZoneOffset.UTC))),
                 Approval.Status.APPROVED,
                 approver,
                 null);

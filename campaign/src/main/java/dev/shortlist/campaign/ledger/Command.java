@@ -2,6 +2,7 @@ package dev.shortlist.campaign.ledger;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 
 /** A request to the {@link Ledger}. */
 public sealed interface Command {
@@ -18,8 +19,11 @@ public sealed interface Command {
         long release();
     }
 
-    /** @param maxAge the campaign's {@code max_age} */
-    record Approve(long release, String approver, Confirmation unsent, Duration maxAge, Instant now)
+    /**
+     * @param maxAge the campaign's {@code max_age}
+     * @param now in the workspace's time zone
+     */
+    record Approve(long release, String approver, Confirmation unsent, Duration maxAge, ZonedDateTime now)
             implements OnRelease {}
 
     record Reject(long release) implements OnRelease {}

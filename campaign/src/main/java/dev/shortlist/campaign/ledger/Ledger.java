@@ -8,7 +8,6 @@ import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,8 +96,10 @@ public record Ledger(List<LedgerEntry> history) {
                     + Names.quote(approve.approver()) + ", so someone else must approve it.");
         }
         Instant due = Comparators.max(
-                release.createdAt(), release.date().atStartOfDay(ZoneOffset.UTC).toInstant());
-        if (release.pruned() || due.plus(approve.maxAge()).isBefore(approve.now())) {
+                release.createdAt(),
+                release.date().atStartOfDay(approve.now().getZone()).toInstant());
+        if (release.pruned()
+                || due.plus(approve.maxAge()).isBefore(approve.now().toInstant())) {
             throw refusal(
                     release,
                     "for " + release.date()

@@ -84,7 +84,8 @@ final class Outcomes implements AutoCloseable {
         Column value = functions.lit(0).cast(MONEY.sparkType());
         if (valueColumn != null) {
             value = table.type(valueColumn) instanceof NumericType
-                    ? Spark.column(valueColumn).try_cast(MONEY.sparkType())
+                    ? table.withDecimalFloats(valueColumn, Spark.column(valueColumn))
+                            .try_cast(MONEY.sparkType())
                     : MONEY.convert(Spark.column(valueColumn).cast(DataTypes.StringType), table.format(valueColumn));
         }
         Window window = criteria.window;

@@ -18,8 +18,6 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.Folder;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,17 +31,19 @@ public final class Explainer {
     private final Release release;
     private final Release.Frozen frozen;
     private final String key;
+    private final ScoringEngine engine;
     private final Folder folder;
 
-    private Explainer(Release release, String key, Folder folder) {
-        this.folder = folder;
+    private Explainer(Release release, String key, ScoringEngine engine) {
+        this.engine = engine;
+        folder = engine.folder();
         this.release = release;
         this.frozen = release.frozen();
         this.key = key;
     }
 
     public static Explanation explain(Release release, String key, ScoringEngine engine) {
-        Explainer explainer = new Explainer(release, key, engine.folder());
+        Explainer explainer = new Explainer(release, key, engine);
         if (engine.erasures().of(release.entity()).keys().contains(key)) {
             return explainer.explanation(
                     null, new Answer("erased", null, "has been erased, with all that was decided about them"));
@@ -56,8 +56,9 @@ public final class Explainer {
     }
 
     /** What a release that has not been pruned decided about one whose place in its run is known. */
-    public static Explanation explain(Release release, String key, Explanation.Standing standing, Folder folder) {
-        return new Explainer(release, key, folder).at(standing);
+    public static Explanation explain(
+            Release release, String key, Explanation.Standing standing, ScoringEngine engine) {
+        return new Explainer(release, key, engine).at(standing);
     }
 
     private Explanation fromHistory() {
@@ -195,7 +196,7 @@ public final class Explainer {
                         "undelivered",
                         new Explanation.Selected(cell),
                         "was selected in cell " + cell + ", and reported as undelivered on "
-                                + LocalDate.ofInstant(bounces.at(), ZoneOffset.UTC) + ", and so is no contact");
+                                + engine.catalog().dayOf(bounces.at()) + ", and so is no contact");
             }
         }
         for (Withholding withholding : release.withholdings()) {
@@ -206,7 +207,7 @@ public final class Explainer {
                 return new Answer(
                         "withheld",
                         new Explanation.Withheld(cell, rule, exported),
-                        "was withheld on " + LocalDate.ofInstant(withholding.at(), ZoneOffset.UTC) + " by the rule "
+                        "was withheld on " + engine.catalog().dayOf(withholding.at()) + " by the rule "
                                 + Names.quote(rule)
                                 + (exported
                                         ? ", after an export that had them, and so counts as a contact"

@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.release;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
@@ -87,7 +89,11 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                 ? run.asOf()
                 : Collections.min(List.of(
                         run.asOf(),
-                        run.today().plusDays(1).atStartOfDay(ZoneOffset.UTC).toInstant()));
+                        run.today()
+                                .plusDays(1)
+                                .atStartOfDay(
+                                        requireNonNullElse(run.spec().source().zone(), ZoneOffset.UTC))
+                                .toInstant()));
         if (dataFrom.plus(Ages.parse(campaign.maxAge()))
                 .isBefore(engine.catalog().now())) {
             findings.refuse("Run " + run.id() + " is stale: its data is of " + run.today()

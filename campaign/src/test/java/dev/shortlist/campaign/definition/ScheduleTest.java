@@ -23,7 +23,7 @@ class ScheduleTest {
         return Fields.read(
                 Json.parseYaml(document.getBytes(UTF_8), "The test"),
                 "The test",
-                fields -> Schedule.read(fields, Path.of("/srv")));
+                fields -> Schedule.read(fields, Path.of("/srv"), "UTC"));
     }
 
     @Test

@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.ShortlistException;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +41,7 @@ class LedgerTest {
     }
 
     private static Command approve(long release, Confirmation unsent) {
-        return new Command.Approve(release, "bob", unsent, Duration.ofSeconds(100), at(100));
+        return new Command.Approve(release, "bob", unsent, Duration.ofSeconds(100), at(100).atZone(ZoneOffset.UTC));
     }
 
     @Test
@@ -101,9 +102,17 @@ class LedgerTest {
     @Test
     void onlyAFreshPendingReleaseOfSomebodyElseIsApproved() {
         Duration maxAge = Duration.ofSeconds(100);
-        assertRefused("someone else must", new Command.Approve(1, "ann", GIVEN, maxAge, at(0)), release(1, PENDING));
-        assertRefused("max_age", new Command.Approve(1, "bob", GIVEN, maxAge, at(101)), release(1, PENDING));
-        assertThat(decide(new Command.Approve(1, "bob", GIVEN, maxAge, at(101)), releaseOn(1, 1, PENDING)))
+        assertRefused(
+                "someone else must",
+                new Command.Approve(1, "ann", GIVEN, maxAge, at(0).atZone(ZoneOffset.UTC)),
+                release(1, PENDING));
+        assertRefused(
+                "max_age",
+                new Command.Approve(1, "bob", GIVEN, maxAge, at(101).atZone(ZoneOffset.UTC)),
+                release(1, PENDING));
+        assertThat(decide(
+                        new Command.Approve(1, "bob", GIVEN, maxAge, at(101).atZone(ZoneOffset.UTC)),
+                        releaseOn(1, 1, PENDING)))
                 .hasSize(1);
         assertThat(decide(approve(1, GIVEN), releaseOn(-9, 1, PENDING))).hasSize(1);
         assertRefused("has been pruned", approve(1, GIVEN), with(release(1, PENDING), null, true, 0, false));

@@ -11,6 +11,7 @@ import dev.shortlist.source.Piece;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
+import dev.shortlist.source.TimeColumns;
 import dev.shortlist.source.Watermark;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
@@ -43,7 +44,11 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                 .select(StoredRows.KEY);
         Dataset<Row> rows = stored(
                 feed.rowsSince(watermark)
-                        .select(Stream.concat(pass.columns().stream(), Stream.of(ReadError.COLUMN))
+                        .select(Stream.concat(
+                                        pass.columns().stream()
+                                                .flatMap(name -> Stream.of(name, TimeColumns.textOf(name))),
+                                        Stream.of(ReadError.COLUMN))
+                                .filter(source::has)
                                 .map(Spark::column)
                                 .toArray(Column[]::new)),
                 scratch,

@@ -176,6 +176,8 @@ public record IncrementalPlan(
             return "the model version has changed" + since;
         } else if (!now.segment().equals(then.segment())) {
             return "the segment's definition has changed" + since;
+        } else if (!Objects.equals(now.source().zone(), then.source().zone())) {
+            return "the time zone has changed" + since;
         } else if (!now.source().equals(then.source())) {
             return "the source's definition has changed" + since;
         } else if (!types.equals(before.types())

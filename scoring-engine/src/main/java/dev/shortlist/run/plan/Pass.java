@@ -11,6 +11,7 @@ import dev.shortlist.segment.Filter;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Table;
+import dev.shortlist.source.TimeColumns;
 import dev.shortlist.spark.Spark;
 import java.io.Serializable;
 import java.time.LocalDate;
@@ -121,8 +122,11 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
                         .mapToInt(column -> selected.add(column, Spark.column(column)))
                         .toArray(),
                 plan.keptColumns().stream()
-                        .mapToInt(field ->
-                                selected.add(field, Spark.column(field.name()).cast(field.sparkType())))
+                        .mapToInt(field -> selected.add(
+                                field,
+                                new TimeColumns(table)
+                                        .withDays(field.name(), Spark.column(field.name()))
+                                        .cast(field.sparkType())))
                         .toArray());
     }
 

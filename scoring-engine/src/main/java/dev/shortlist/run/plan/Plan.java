@@ -81,8 +81,7 @@ public record Plan(
 
     public SourceSpelling spelling() {
         return SourceSpelling.of(
-                table,
-                fields.stream().map(Field::name).filter(table.cells()::contains).toList());
+                table, fields.stream().map(Field::name).filter(table::has).toList());
     }
 
     public SourceState sourceState(Instant readAt) {

@@ -12,7 +12,6 @@ import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Source;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +83,7 @@ public record RunSpec(
 
     /** What {@code current_date} means to a run that reads its source at this moment. */
     public LocalDate today(Instant readAt) {
-        return requireNonNullElse(asOfDate, LocalDate.ofInstant(readAt, ZoneOffset.UTC));
+        return requireNonNullElse(asOfDate, source.dayOf(readAt));
     }
 
     public RankBy rankBy() {

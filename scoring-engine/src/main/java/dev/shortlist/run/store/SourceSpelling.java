@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.apache.spark.sql.types.TimestampNTZType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells the kept columns that were cells of a file
  * @param dateOrders by those of them whose dates settled it
  * @param currencies by those of them that named one
+ * @param localTimes the kept columns of timestamps that name no zone
  */
 public record SourceSpelling(
         @JsonProperty("missing") List<String> missing,
@@ -33,8 +35,13 @@ public record SourceSpelling(
         Map<String, DateOrder> dateOrders,
 
         @JsonProperty("currencies") @JsonSetter(nulls = Nulls.AS_EMPTY)
-        Map<String, String> currencies) {
-    public static SourceSpelling of(Table table, List<String> cells) {
+        Map<String, String> currencies,
+
+        @JsonProperty("local_times") @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> localTimes) {
+    /** @param kept the columns of the table that a run keeps */
+    public static SourceSpelling of(Table table, List<String> kept) {
+        List<String> cells = kept.stream().filter(table.cells()::contains).toList();
         TextFormat format = table.format();
         Map<String, ColumnStyle> styles = Maps.toMap(cells, table.styles()::apply);
         return new SourceSpelling(
@@ -48,7 +55,10 @@ public record SourceSpelling(
                 format.dateFormat(),
                 cells,
                 stated(styles, ColumnStyle::dateOrder),
-                stated(styles, ColumnStyle::currency));
+                stated(styles, ColumnStyle::currency),
+                kept.stream()
+                        .filter(name -> table.type(name) instanceof TimestampNTZType)
+                        .toList());
     }
 
     private static <T> Map<String, T> stated(Map<String, ColumnStyle> styles, Function<ColumnStyle, @Nullable T> part) {

@@ -1,5 +1,7 @@
 package dev.shortlist.source.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import dev.shortlist.Names;
@@ -11,11 +13,13 @@ import dev.shortlist.source.ReadError;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.SourceFiles;
 import dev.shortlist.source.Table;
+import dev.shortlist.source.TimeColumns;
 import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.SparkValues;
 import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -78,13 +82,20 @@ record CsvFile(
 
         Rows(CsvLayout layout) {
             width = layout.names().size();
+            Map<String, Integer> byName = new HashMap<>();
+            for (int i = 0; i < width; i++) {
+                byName.put(layout.names().get(i), i);
+            }
             positions = columns.stream()
-                    .mapToInt(name -> name.equals(ReadError.COLUMN)
-                                    || name.equals(Table.ROW_NUMBER)
-                                    || (constants.containsKey(name)
-                                            && !layout.names().contains(name))
-                            ? NOT_A_CELL
-                            : layout.names().indexOf(Table.column("the file " + name(), name, layout.names())))
+                    .map(TimeColumns::withoutTextPrefix)
+                    .mapToInt(name -> byName.containsKey(name)
+                            ? byName.get(name)
+                            : name.equals(ReadError.COLUMN)
+                                            || name.equals(Table.ROW_NUMBER)
+                                            || constants.containsKey(name)
+                                    ? NOT_A_CELL
+                                    : requireNonNull(
+                                            byName.get(Table.column("the file " + name(), name, layout.names()))))
                     .toArray();
             converters = columns.stream().map(types::get).toArray(CellType[]::new);
             keyPosition = source.key() == null

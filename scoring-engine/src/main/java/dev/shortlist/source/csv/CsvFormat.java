@@ -11,6 +11,7 @@ import dev.shortlist.source.ReadError;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.SourceFiles;
 import dev.shortlist.source.Table;
+import dev.shortlist.source.TimeColumns;
 import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Split;
@@ -31,7 +32,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.sources.EqualTo;
 import org.apache.spark.sql.sources.In;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
@@ -53,6 +56,7 @@ public record CsvFormat() implements FileFormat {
                 .distinct()
                 .toList();
         Map<String, CellType> types = source.values().cellTypes(title, columns);
+        types.replaceAll((column, type) -> layout.hasInstantsIn(column) ? type : type.local());
         for (String key : source.key() == null ? List.<String>of() : Names.matches(source.key(), layout.names())) {
             if (!new CellType(DataTypes.StringType).equals(types.get(key))) {
                 KeyColumn.refuseIfZeroed(layout.sampleOf(key), key, title);
@@ -101,12 +105,18 @@ public record CsvFormat() implements FileFormat {
             TextFormat format) {
         /** @param styles gives those of the columns that are wanted */
         Dataset<Row> rows(Map<String, CellType> types, Function<List<String>, Map<String, ColumnStyle>> styles) {
-            List<StructField> fields = new ArrayList<>(columns.stream()
-                    .map(name -> ReadError.field(
-                            name,
-                            types.containsKey(name) ? types.get(name).sparkType() : DataTypes.StringType,
-                            layout.names().contains(name) || types.containsKey(name)))
-                    .toList());
+            List<StructField> fields = new ArrayList<>();
+            Set<String> inFile = Set.copyOf(layout.names());
+            for (String name : columns) {
+                DataType type = types.containsKey(name) ? types.get(name).sparkType() : DataTypes.StringType;
+                fields.add(
+                        inFile.contains(name) || types.containsKey(name)
+                                ? ReadError.field(name, type, true)
+                                : new StructField(name, type, true, Table.partitionMark()));
+                if (type instanceof DatetimeType && inFile.contains(name)) {
+                    fields.add(ReadError.field(TimeColumns.textOf(name), DataTypes.StringType, false));
+                }
+            }
             fields.add(DataTypes.createStructField(Table.ROW_NUMBER, DataTypes.LongType, false));
             fields.add(DataTypes.createStructField(ReadError.COLUMN, DataTypes.StringType, true));
             return Scan.of(

@@ -11,6 +11,7 @@ import dev.shortlist.source.CsvSettings;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Spreadsheet;
 import dev.shortlist.storage.Folder;
+import dev.shortlist.text.Dates;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;
 import java.io.IOException;
@@ -80,6 +81,11 @@ public record CsvLayout(
                                 .mapToLong(String::length)
                                 .sum()
                         / Math.max(1, sample.stream().mapToInt(List::size).max().orElse(0));
+    }
+
+    /** Whether the sample has a time with a zone or an offset, or a Unix time. */
+    boolean hasInstantsIn(String column) {
+        return names.contains(column) && sampleOf(column).stream().anyMatch(Dates::isInstant);
     }
 
     List<String> sampleOf(String column) {

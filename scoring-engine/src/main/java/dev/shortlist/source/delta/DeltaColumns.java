@@ -1,6 +1,7 @@
 package dev.shortlist.source.delta;
 
 import dev.shortlist.json.Json;
+import dev.shortlist.source.Table;
 import dev.shortlist.spark.ParquetScan;
 import dev.shortlist.spark.Spark;
 import io.delta.kernel.Snapshot;
@@ -69,7 +70,7 @@ record DeltaColumns(List<Mapped> columns) {
         return scan.select(columns.stream()
                 .map(column -> Spark.column(column.stored.name())
                         .cast(column.shown.dataType())
-                        .as(column.shown.name(), Metadata.empty()))
+                        .as(column.shown.name(), column.partition ? Table.partitionMark() : Metadata.empty()))
                 .toArray(Column[]::new));
     }
 }

@@ -2,6 +2,7 @@ package dev.shortlist.source.jdbc;
 
 import com.google.common.base.CharMatcher;
 import dev.shortlist.source.CellType;
+import dev.shortlist.source.TimeColumns;
 import dev.shortlist.spark.SparkValues;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -13,6 +14,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
@@ -49,7 +51,7 @@ record JdbcColumn(
         DOUBLE(DataTypes.DoubleType),
         BOOLEAN(DataTypes.BooleanType),
         DATE(DataTypes.DateType),
-        LOCAL_TIME(DataTypes.TimestampType),
+        LOCAL_TIME(DataTypes.TimestampNTZType),
         ZONED_TIME(DataTypes.TimestampType),
         TEXT(DataTypes.StringType),
         /** CHAR, which loses its padding. */
@@ -68,7 +70,7 @@ record JdbcColumn(
         ANY_AS_DOUBLE(DataTypes.DoubleType),
         ANY_AS_BOOLEAN(DataTypes.BooleanType),
         ANY_AS_DATE(DataTypes.DateType),
-        ANY_AS_TIME(DataTypes.TimestampType),
+        ANY_AS_TIME(DataTypes.TimestampNTZType),
         ANY_AS_TEXT(DataTypes.StringType);
 
         @SuppressWarnings("ImmutableEnumChecker") // Spark's types are immutable, and not marked so.
@@ -94,7 +96,7 @@ record JdbcColumn(
                 ? DataTypes.createDecimalType(columns.getPrecision(index), columns.getScale(index))
                 : kind.type;
         CellType converter = stated != null
-                ? stated
+                ? (kind == Kind.ZONED_TIME ? stated : stated.local())
                 : kind.isLoose() || (own instanceof DatetimeType && dialect.timeAccess() == TimeAccess.TEXT)
                         ? new CellType(own)
                         : null;
@@ -104,10 +106,24 @@ record JdbcColumn(
                 sql,
                 dialect.selection(columns, index),
                 stated == null || kind == Kind.PADDED ? kind : Kind.ANY_AS_TEXT,
-                stated != null ? stated.sparkType() : own,
+                converter != null ? converter.sparkType() : own,
                 converter,
                 dialect.givesUtf8(),
                 dialect.timeAccess());
+    }
+
+    /** The hidden column with the text that this one's dates or times are converted from, if they are; see {@link TimeColumns#textOf}. */
+    Optional<JdbcColumn> textOfTimes() {
+        return Optional.of(new JdbcColumn(
+                        TimeColumns.textOf(name),
+                        sql,
+                        selection,
+                        Kind.ANY_AS_TEXT,
+                        DataTypes.StringType,
+                        new CellType(DataTypes.StringType),
+                        utf8,
+                        time))
+                .filter(text -> type instanceof DatetimeType && (kind.isLoose() || kind == Kind.PADDED));
     }
 
     String selected() {

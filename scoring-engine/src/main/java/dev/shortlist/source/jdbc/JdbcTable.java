@@ -57,6 +57,9 @@ public final class JdbcTable {
     private final Connector.Purpose purpose;
     private final String from;
     private final Map<String, JdbcColumn> columns = new LinkedHashMap<>();
+    /** Those, and the hidden ones. */
+    private final Map<String, JdbcColumn> readable = new LinkedHashMap<>();
+
     private final TextFormat format;
     private final int readers;
     private final DatabaseSnapshot state;
@@ -89,6 +92,8 @@ public final class JdbcTable {
                                 + Names.quote(column.name()) + ". Rename one.");
                     }
                 });
+        readable.putAll(columns);
+        columns.values().forEach(column -> column.textOfTimes().ifPresent(text -> readable.put(text.name(), text)));
     }
 
     static Table open(Source source, SparkSession session, Connector.Purpose purpose) {
@@ -131,7 +136,7 @@ public final class JdbcTable {
 
     private StructType schema() {
         return DataTypes.createStructType(Stream.concat(
-                        columns.values().stream()
+                        readable.values().stream()
                                 .map(column -> ReadError.field(
                                         column.name(), column.type(), column.converter() != null && !column.isCell())),
                         Stream.of(ReadError.field(ReadError.COLUMN, DataTypes.StringType, false)))
@@ -142,7 +147,7 @@ public final class JdbcTable {
         pin();
         List<JdbcColumn> selected = wanted.stream()
                 .filter(name -> !name.equals(ReadError.COLUMN))
-                .map(name -> requireNonNull(columns.get(name)))
+                .map(name -> requireNonNull(readable.get(name)))
                 .toList();
         String select = "select "
                 + (selected.isEmpty()

@@ -3,8 +3,10 @@ package dev.shortlist.source.jdbc;
 import com.google.common.base.Splitter;
 import dev.shortlist.storage.Field;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -76,6 +78,7 @@ class MariaDb extends Dialect {
     JdbcColumn.Kind kind(ResultSetMetaData columns, int index) throws SQLException {
         return switch (columns.getColumnTypeName(index)) {
             case "BIGINT UNSIGNED" -> JdbcColumn.Kind.DIGITS;
+            case "TIMESTAMP" -> JdbcColumn.Kind.ZONED_TIME;
             case "BOOLEAN" -> JdbcColumn.Kind.SMALL_FLAG;
             default -> super.kind(columns, index);
         };
@@ -92,10 +95,20 @@ class MariaDb extends Dialect {
         String cell = column.sql();
         return switch (column.kind()) {
             case SMALL_FLAG -> cell + " not in (0, 1)";
-            case DATE, LOCAL_TIME ->
+            case DATE, LOCAL_TIME, ZONED_TIME ->
                 "month(" + cell + ") = 0 or day(" + cell + ") not between 1 and day(last_day(" + cell + "))";
             default -> null;
         };
+    }
+
+    /** The session is in UTC, and the driver would move an instant to the zone of this machine. */
+    @Override
+    void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+        if (value instanceof OffsetDateTime moment) {
+            bind(statement, index, moment.toLocalDateTime());
+        } else {
+            super.bind(statement, index, value);
+        }
     }
 
     @Override

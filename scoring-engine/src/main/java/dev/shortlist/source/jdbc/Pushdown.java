@@ -134,13 +134,13 @@ record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
                     case DOUBLE, ANY_AS_DOUBLE ->
                         value instanceof Double number && Double.isFinite(number) ? value : null;
                     case DATE -> value instanceof LocalDate date && isOrdinary(date.getYear()) ? value : null;
-                    case LOCAL_TIME, ZONED_TIME ->
+                    case LOCAL_TIME ->
+                        value instanceof LocalDateTime moment && isOrdinary(moment.getYear()) ? value : null;
+                    case ZONED_TIME ->
                         value instanceof Instant moment
                                         && isOrdinary(
                                                 moment.atOffset(ZoneOffset.UTC).getYear())
-                                ? column.kind() == JdbcColumn.Kind.ZONED_TIME
-                                        ? moment.atOffset(ZoneOffset.UTC)
-                                        : LocalDateTime.ofInstant(moment, ZoneOffset.UTC)
+                                ? moment.atOffset(ZoneOffset.UTC)
                                 : null;
                     default -> null;
                 });

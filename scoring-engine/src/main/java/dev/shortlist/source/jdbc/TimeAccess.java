@@ -45,13 +45,16 @@ enum TimeAccess {
     /** As {@link #date}, in UTC. */
     @Nullable
     Object zonedTime(ResultSet row, int index) throws SQLException {
-        return this == JAVA_TIME
-                ? ifPresent(
+        return switch (this) {
+            case JAVA_TIME ->
+                ifPresent(
                         row.getObject(index, OffsetDateTime.class),
                         moment -> Math.abs(moment.getYear()) > 9999
                                 ? moment.toLocalDateTime()
-                                : LocalDateTime.ofInstant(moment.toInstant(), ZoneOffset.UTC))
-                : ifPresent(row.getTimestamp(index), TimeAccess::inUtc);
+                                : LocalDateTime.ofInstant(moment.toInstant(), ZoneOffset.UTC));
+            case JAVA_SQL -> ifPresent(row.getTimestamp(index), TimeAccess::inUtc);
+            case TEXT -> date(row, index);
+        };
     }
 
     /** With the leap years of ISO 8601 before 1582 too. */

@@ -23,6 +23,7 @@ import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +107,10 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
         if (one.equals(other)) {
             return Optional.of(one);
         } else if (one instanceof DatetimeType && other instanceof DatetimeType) {
-            return Optional.of(DataTypes.TimestampType);
+            return Optional.of(
+                    one instanceof TimestampType || other instanceof TimestampType
+                            ? DataTypes.TimestampType
+                            : DataTypes.TimestampNTZType);
         } else if (!(one instanceof NumericType && other instanceof NumericType)) {
             return Optional.empty();
         } else if (one instanceof IntegralType && other instanceof IntegralType) {

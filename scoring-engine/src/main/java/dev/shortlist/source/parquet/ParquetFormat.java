@@ -113,7 +113,7 @@ public record ParquetFormat() implements FileFormat {
                         columns.stream()
                                 .map(column -> column.values(scan, byName.get(column.name()))
                                         .as(column.name(), column.metadata())),
-                        partitions.stream().map(Spark::column))
+                        partitions.stream().map(name -> Spark.column(name).as(name, Table.partitionMark())))
                 .toArray(Column[]::new));
     }
 

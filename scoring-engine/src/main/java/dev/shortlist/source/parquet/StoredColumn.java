@@ -42,6 +42,8 @@ record StoredColumn(
     enum Form {
         THEMSELVES,
         NANOSECONDS,
+        /** Nanoseconds of a time that names no zone, which is how pandas writes one. */
+        LOCAL_NANOSECONDS,
         UUID,
         /** Bytes with no stated meaning, which is how Impala and old Hive write text. */
         UNMARKED_TEXT
@@ -83,7 +85,11 @@ record StoredColumn(
         LogicalTypeAnnotation meaning = field.getLogicalTypeAnnotation();
         if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time
                 && time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS) {
-            return new StoredColumn(field.getName(), DataTypes.LongType, Form.NANOSECONDS, null);
+            return new StoredColumn(
+                    field.getName(),
+                    DataTypes.LongType,
+                    time.isAdjustedToUTC() ? Form.NANOSECONDS : Form.LOCAL_NANOSECONDS,
+                    null);
         } else if (meaning instanceof LogicalTypeAnnotation.UUIDLogicalTypeAnnotation) {
             return new StoredColumn(field.getName(), DataTypes.BinaryType, Form.UUID, null);
         }
@@ -124,6 +130,7 @@ record StoredColumn(
     DataType shownType() {
         return switch (form) {
             case NANOSECONDS -> DataTypes.TimestampType;
+            case LOCAL_NANOSECONDS -> DataTypes.TimestampNTZType;
             case UUID -> DataTypes.StringType;
             case THEMSELVES, UNMARKED_TEXT -> type;
         };
@@ -134,7 +141,7 @@ record StoredColumn(
         Column stored = Spark.column(name);
         return switch (form) {
             case THEMSELVES -> stored;
-            case NANOSECONDS ->
+            case NANOSECONDS, LOCAL_NANOSECONDS ->
                 functions.timestamp_micros(functions.call_function(
                         "div", stored.minus(functions.pmod(stored, functions.lit(1000))), functions.lit(1000)));
             case UUID ->

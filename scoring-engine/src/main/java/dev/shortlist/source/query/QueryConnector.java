@@ -9,6 +9,7 @@ import dev.shortlist.source.Source;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.SourceSnapshot;
 import dev.shortlist.source.Table;
+import dev.shortlist.source.TimeColumns;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.Split;
 import dev.shortlist.text.ColumnStyle;
@@ -102,7 +103,8 @@ public record QueryConnector(Spark spark) implements Connector {
 
     /** NA is nothing, unless the query itself names it. */
     private static Column cleaned(Table table, String column, String query) {
-        return table.withoutMarkers(column, marker -> query.contains("'" + marker + "'"))
+        return new TimeColumns(table)
+                .withDays(column, table.withoutMarkers(column, marker -> query.contains("'" + marker + "'")))
                 .as(column);
     }
 

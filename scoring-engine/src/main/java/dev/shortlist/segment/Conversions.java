@@ -1,0 +1,207 @@
+package dev.shortlist.segment;
+
+import com.google.common.primitives.Doubles;
+import dev.shortlist.Names;
+import dev.shortlist.ShortlistException;
+import dev.shortlist.source.CellType;
+import dev.shortlist.source.ReadError;
+import dev.shortlist.source.Table;
+import dev.shortlist.source.TimeColumns;
+import dev.shortlist.text.DateOrder;
+import dev.shortlist.text.TextFormat;
+import dev.shortlist.text.WrittenTime;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts the operands of a filter to the types that they meet. Text is read by the source's own spelling, and a cell
+ * that will not convert is reported instead of being compared as text or dropped.
+ */
+final class Conversions {
+    /** Holds an identifier of many digits, which a double would round. */
+    static final DataType EXACT = DataTypes.createDecimalType(38, 12);
+
+    private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?");
+
+    private record Conversion(Column values, DataType type) {}
+
+    private final Table table;
+    private final TextFormat literals;
+    private final Map<Conversion, Operand> done = new HashMap<>();
+    private final List<Column> readErrors = new ArrayList<>();
+
+    Conversions(Table table) {
+        this.table = table;
+        literals = TextFormat.TYPED.in(table.format().zone());
+    }
+
+    /** One for each conversion: null, or the read error of a cell that did not convert. */
+    List<Column> readErrors() {
+        return readErrors;
+    }
+
+    /** The operands of a comparison. A timestamp that is compared with a date counts by its day. */
+    List<Operand> compared(List<Operand> values, boolean ordered) {
+        DataType common = commonType(values, ordered);
+        boolean byDay = common instanceof DatetimeType
+                && values.stream().anyMatch(value -> value.type() instanceof DateType || isLiteralTime(value, false))
+                && values.stream().noneMatch(value -> isLiteralTime(value, true));
+        return all(values, byDay ? DataTypes.DateType : common);
+    }
+
+    /** The operands of a function that gives one of them, such as {@code coalesce}. */
+    List<Operand> alternatives(List<Operand> values, boolean ordered) {
+        DataType common = commonType(values, ordered);
+        boolean onlyDates = common instanceof DatetimeType
+                && values.stream()
+                        .allMatch(value -> value.type() instanceof DateType
+                                || value.type() instanceof NullType
+                                || isLiteralTime(value, false));
+        return all(values, onlyDates ? DataTypes.DateType : common);
+    }
+
+    List<Operand> all(List<Operand> values, @Nullable DataType type) {
+        return type == null
+                ? values
+                : values.stream().map(value -> convert(value, type)).toList();
+    }
+
+    /** The type that text is converted to; null if all is text and stays so. */
+    private static @Nullable DataType commonType(List<Operand> values, boolean ordered) {
+        List<String> texts = values.stream()
+                .map(Operand::literal)
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .toList();
+        boolean isoDates = !texts.isEmpty() && texts.stream().allMatch(ISO_DATE.asMatchPredicate());
+        if (values.stream()
+                .anyMatch(value -> value.type() instanceof DatetimeType
+                        || (isoDates && (value.text() != Operand.Text.ITSELF || isNumericColumn(value))))) {
+            return DataTypes.TimestampNTZType;
+        } else if (!ordered && values.stream().anyMatch(value -> value.type() instanceof BooleanType)) {
+            return DataTypes.BooleanType;
+        } else if (values.stream()
+                .anyMatch(value -> value.type() instanceof LongType
+                        || (value.literal() instanceof BigDecimal number && number.precision() > 15))) {
+            return EXACT;
+        }
+        Optional<DataType> typed = values.stream()
+                .filter(value -> !value.isText() && !(value.type() instanceof NullType))
+                .map(value -> kindOf(value.type()))
+                .findFirst();
+        if (typed.isPresent()
+                || !ordered
+                || values.stream().noneMatch(value -> value.text() == Operand.Text.ANYTHING)) {
+            return typed.orElse(null);
+        } else if (texts.stream().anyMatch(DateOrder::bearsOn)) {
+            throw ShortlistException.invalid("The filter would order " + Names.list(texts)
+                    + " as text, and not by the calendar. Write a date as '2027-01-15', however the source spells it.");
+        } else if (texts.isEmpty()) {
+            throw ShortlistException.invalid(
+                    "The filter orders "
+                            + Names.list(values.stream().map(Operand::name).toList())
+                            + " as text, where 9 is above 10. Give these columns types on the source, or write cast(... as double) or date(...).");
+        }
+        return texts.stream().allMatch(text -> Doubles.tryParse(text) != null) ? DataTypes.DoubleType : null;
+    }
+
+    /** The type that stands for all of its kind. */
+    static DataType kindOf(DataType type) {
+        return type instanceof NumericType
+                ? DataTypes.DoubleType
+                : type instanceof TimestampType ? DataTypes.TimestampNTZType : type;
+    }
+
+    private static boolean isNumericColumn(Operand value) {
+        return value.type() instanceof NumericType && !value.name().isEmpty();
+    }
+
+    private boolean isLiteralTime(Operand value, boolean withTimeOfDay) {
+        WrittenTime time = value.literal() instanceof String text ? literals.time(text.strip()) : null;
+        return time != null
+                ? time.hasTime() == withTimeOfDay
+                : withTimeOfDay && value.isTimestamp() && value.name().isEmpty();
+    }
+
+    /** Converts text, and the numbers that stand for flags or dates. Any other operand stays as it is. */
+    Operand convert(Operand value, DataType type) {
+        if (type instanceof DateType && value.isTimestamp()) {
+            return value.byDay();
+        } else if (type instanceof DatetimeType && isNumericColumn(value)) {
+            return convert(value.as(Table.asText(value.column(), value.type()), DataTypes.StringType), type);
+        } else if (type instanceof BooleanType && value.type() instanceof IntegralType && isNumericColumn(value)) {
+            // Databases without a boolean type hold flags as 0 and 1.
+            return value.as(value.column().notEqual(0), type);
+        } else if (type instanceof BooleanType
+                && value.literal() instanceof Integer number
+                && (number == 0 || number == 1)) {
+            return Operand.literal(number == 1, type);
+        } else if (value.literal() instanceof String text) {
+            return convertLiteral(text, type);
+        }
+        return value.isText()
+                ? done.computeIfAbsent(new Conversion(value.column(), type), unused -> convertText(value, type))
+                : value;
+    }
+
+    private Operand convertLiteral(String text, DataType type) {
+        WrittenTime time = type instanceof DatetimeType ? literals.time(text.strip()) : null;
+        if (time != null) {
+            Operand day = Operand.literal(time.day(literals.zone()), DataTypes.DateType);
+            return type instanceof DateType
+                    ? day
+                    : Operand.literal(time.on(literals.zone()), type).withDay(day.column());
+        }
+        CellType target = new CellType(type);
+        Object converted = target.convert(text.strip(), literals);
+        if (converted == null) {
+            throw ShortlistException.invalid("In the filter, " + Names.quote(text) + " " + target.complaint()
+                    + ". If it is a column, put its name in `backticks`.");
+        }
+        return Operand.literal(converted, type);
+    }
+
+    private Operand convertText(Operand value, DataType type) {
+        TextFormat format = table.format(value.name());
+        CellType target = new CellType(type);
+        Column cells = value.column();
+        Operand converted = type instanceof DateType
+                ? value.as(TimeColumns.days(cells, format), type)
+                : type instanceof TimestampNTZType
+                        ? value.as(TimeColumns.times(cells, format), type).withDay(TimeColumns.days(cells, format))
+                        : value.as(target.convert(cells, format), type);
+        Column absent =
+                functions.udf(new Absence(format), DataTypes.BooleanType).apply(cells);
+        readErrors.add(functions.when(
+                converted.column().isNull().and(functions.not(absent)),
+                functions.concat(functions.lit(ReadError.prefix(value.name(), target.complaint())), cells)));
+        return converted;
+    }
+
+    private record Absence(TextFormat format) implements UDF1<@Nullable String, Boolean> {
+        @Override
+        public Boolean call(@Nullable String cell) {
+            return cell == null || format.isAbsent(cell.strip());
+        }
+    }
+}
