@@ -133,7 +133,8 @@ public final class ErasedKeys implements Serializable {
     public int numberOf(@Nullable Object key) {
         int before = 0;
         for (Salted group : key == null ? List.<Salted>of() : groups) {
-            int index = group.indexOf(Keys.text(String.valueOf(key)));
+            String text = Keys.text(String.valueOf(key));
+            int index = Math.max(group.indexOf(text), group.indexOf(asFormula(text)));
             if (index >= 0) {
                 return before + index;
             }
@@ -142,10 +143,17 @@ public final class ErasedKeys implements Serializable {
         return ABSENT;
     }
 
-    /** Whether it has the key in a row's first cell. This makes no object for most rows. */
+    /** The key 00123 may have been erased in the spelling ="00123", which some CSV files give it. */
+    private static String asFormula(String key) {
+        return "=\"" + key + '"';
+    }
+
+    /** Whether it has the key in a row's first cell. This makes no object for most whole numbers. */
     public boolean contains(Cells row, Field.Type type, Keys hasher) {
-        for (int i = 0; i < groups.size(); i++) {
-            if (groups.get(i).mayHave(hasher.hash(row, type, groups.get(i).seed))) {
+        for (Salted group : groups) {
+            if (group.mayHave(hasher.hash(row, type, group.seed))
+                    || (type != Field.Type.INTEGER
+                            && group.mayHave(Keys.hash(asFormula(row.getString(0)), group.seed)))) {
                 return contains(type == Field.Type.INTEGER ? Long.toString(row.getLong(0)) : row.getString(0));
             }
         }

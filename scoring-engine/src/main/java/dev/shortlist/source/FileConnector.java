@@ -45,8 +45,7 @@ public record FileConnector(Folder workspace, List<FileFormat> formats) implemen
                     .then(". Check the path"
                             + (source.name() == null ? "." : " in the location of source " + source.name() + ".")));
         }
-        SourceFiles files = SourceFiles.list(source.title(), place);
-        TableFormats.refuse(files);
+        SourceFiles files = TableFormats.committed(SourceFiles.list(source.title(), place));
         if (files.files().isEmpty()) {
             throw ShortlistException.invalid(Message.of("The folder ")
                     .thenServerDetail(place)

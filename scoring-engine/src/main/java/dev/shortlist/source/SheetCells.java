@@ -1,30 +1,32 @@
 package dev.shortlist.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Strings;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import com.google.common.primitives.Doubles;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.source.xlsx.Cell;
 import dev.shortlist.text.DecimalMark;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.dhatim.fastexcel.reader.Cell;
 
 /**
  * Spells the cells of a spreadsheet: a number with all its digits, however few are shown, and a date as in ISO 8601.
  *
  * @param mark the one that the source states
  * @param besideCommas whether some text has a comma between digits, beside which 1.234 could pass for a thousand
+ * @param dayZero the day that its dates count from
  */
-record SheetCells(DecimalMark mark, boolean besideCommas) {
+record SheetCells(DecimalMark mark, boolean besideCommas, LocalDate dayZero) {
     /** A spreadsheet keeps 15 digits of a number. */
     private static final double FIRST_ROUNDED = 1e15;
 
@@ -36,28 +38,27 @@ record SheetCells(DecimalMark mark, boolean besideCommas) {
     private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}[.]\\d{3}");
 
     String text(Cell cell) {
-        if (cell.getValue() instanceof BigDecimal number) {
-            String format = requireNonNullElse(cell.getDataFormatString(), "");
-            boolean date = BUILT_IN_DATES.contains(requireNonNullElse(cell.getDataFormatId(), 0))
+        if (cell.kind() == Cell.Kind.NUMBER && Doubles.tryParse(cell.value()) != null) {
+            double number = Double.parseDouble(cell.value());
+            String format = cell.format().code();
+            boolean date = BUILT_IN_DATES.contains(cell.format().id())
                     || DATE_CODE
                             .matcher(NOT_A_CODE.matcher(format).replaceAll(""))
                             .find();
-            return date ? moment(cell.asDate(), number) : digits(number.doubleValue(), format);
-        }
-        if (cell.getFormula() != null
-                && Strings.isNullOrEmpty(cell.getRawValue())
-                && !(cell.getValue() instanceof String)) {
+            return date ? moment(number) : digits(number, format);
+        } else if (cell.kind() == Cell.Kind.UNCALCULATED) {
             throw ShortlistException.invalid(
-                    "The formula in cell " + cell.getAddress()
-                            + " of the spreadsheet has no saved result. Open the file in a spreadsheet program, and save it again.");
+                    "The formula in cell " + cell.address()
+                            + " of the spreadsheet has no saved result. Open the file in a spreadsheet program, recalculate it, and save it again.");
         }
-        return ESCAPE.matcher(cell.getText())
+        return ESCAPE.matcher(cell.value())
                 .replaceAll(
                         escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
     }
 
-    private static String moment(LocalDateTime moment, BigDecimal days) {
-        if (days.doubleValue() < 1) {
+    private String moment(double days) {
+        LocalDateTime moment = dayZero.atStartOfDay().plus(Math.round(days * 86_400_000), ChronoUnit.MILLIS);
+        if (days < 1) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(moment);
         }
         return (moment.toLocalTime().equals(LocalTime.MIDNIGHT)

@@ -1,8 +1,8 @@
 package dev.shortlist.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
@@ -11,27 +11,25 @@ import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.source.xlsx.Cell;
+import dev.shortlist.source.xlsx.XlsxFile;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.text.TextFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.io.UncheckedIOException;
+import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Row;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
 /** One sheet of an .xlsx file as CSV in UTF-8, with a line for each row, so that it is read like any other file. */
@@ -41,7 +39,7 @@ public final class Spreadsheet {
 
     private static final long MAX_SHEET_BYTES = 2L << 30;
     private static final int SAMPLE_ROWS = CsvSettings.LAST_HEADER_ROW;
-    private static final Pattern COMMA_FRACTION = Pattern.compile(".*\\d,\\d.*");
+    private static final Pattern COMMA_FRACTION = Pattern.compile("\\d,\\d");
 
     private final String title;
     private final SourceDefinition source;
@@ -62,11 +60,14 @@ public final class Spreadsheet {
         try (file) {
             bytes = file.readNBytes(MAX_BYTES + 1);
         }
+        if (bytes.length > MAX_BYTES) {
+            throw tooLarge();
+        }
         try {
-            requireModestSize(bytes);
-            ReadableWorkbook book =
-                    new ReadableWorkbook(new ByteArrayInputStream(bytes), new ReadingOptions(true, true));
-            return lines(book, sheetOf(book).openStream().iterator());
+            ZipFile zip = ZipFile.builder().setByteArray(bytes).get();
+            requireModestSize(zip);
+            XlsxFile book = new XlsxFile(zip);
+            return lines(zip, book.rowsOf(sheetOf(book)), book.dayZero());
         } catch (ShortlistException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
@@ -74,31 +75,29 @@ public final class Spreadsheet {
         }
     }
 
-    private void requireModestSize(byte[] bytes) throws IOException {
-        long inMemory = 0;
-        long inSheets = 0;
-        if (bytes.length <= MAX_BYTES) {
-            try (ZipFile zip = ZipFile.builder().setByteArray(bytes).get()) {
-                for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-                    boolean sheet = entry.getName().contains("worksheets/");
-                    inSheets += sheet ? entry.getSize() : 0;
-                    inMemory += !sheet && entry.getName().endsWith(".xml") ? entry.getSize() : 0;
-                }
-            }
-        }
-        if (bytes.length > MAX_BYTES || inMemory > MAX_BYTES || inSheets > MAX_SHEET_BYTES) {
-            throw ShortlistException.tooLarge(title + " is past the limits for a spreadsheet: " + (MAX_BYTES >> 20)
-                    + " MiB, as much text, and " + (MAX_SHEET_BYTES >> 30) + " GiB unpacked. Save it as CSV.");
+    private void requireModestSize(ZipFile zip) {
+        Map<Boolean, Long> bytes = Collections.list(zip.getEntries()).stream()
+                .filter(entry -> entry.getName().endsWith(".xml"))
+                .collect(Collectors.partitioningBy(
+                        entry -> entry.getName().contains("worksheets/"),
+                        Collectors.summingLong(ZipArchiveEntry::getSize)));
+        if (requireNonNull(bytes.get(false)) > MAX_BYTES || requireNonNull(bytes.get(true)) > MAX_SHEET_BYTES) {
+            throw tooLarge();
         }
     }
 
-    private Sheet sheetOf(ReadableWorkbook book) {
+    private ShortlistException tooLarge() {
+        return ShortlistException.tooLarge(title + " is past the limits for a spreadsheet: " + (MAX_BYTES >> 20)
+                + " MiB, as much text, and " + (MAX_SHEET_BYTES >> 30) + " GiB unpacked. Save it as CSV.");
+    }
+
+    private XlsxFile.Sheet sheetOf(XlsxFile book) {
         String stated = source.csv().sheet();
-        List<Sheet> all = book.getSheets().toList();
-        List<Sheet> meant = all.stream()
+        List<XlsxFile.Sheet> all = book.sheets();
+        List<XlsxFile.Sheet> meant = all.stream()
                 .filter(sheet -> stated != null
-                        ? sheet.getName().strip().equalsIgnoreCase(stated.strip())
-                        : sheet.getVisibility() == SheetVisibility.VISIBLE && hasCells(sheet))
+                        ? sheet.name().strip().equalsIgnoreCase(stated.strip())
+                        : sheet.visible() && Iterators.any(book.rowsOf(sheet), row -> row.width() > 0))
                 .toList();
         if (meant.size() == 1 || (stated == null && meant.isEmpty())) {
             return meant.isEmpty() ? all.get(0) : meant.get(0);
@@ -107,31 +106,23 @@ public final class Spreadsheet {
                         + (stated == null
                                 ? " has several sheets: "
                                 : " has no sheet " + Names.quote(stated) + ", only: ")
-                        + Names.list(all.stream().map(Sheet::getName).toList()) + ". Say which to read: ")
+                        + Names.list(all.stream().map(XlsxFile.Sheet::name).toList()) + ". Say which to read: ")
                 .then(Remedy.sourceSetting("sheet"))
                 .then("."));
     }
 
-    private static boolean hasCells(Sheet sheet) {
-        try (Stream<Row> rows = sheet.openStream()) {
-            return rows.anyMatch(row -> widthOf(row) > 0);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private InputStream lines(ReadableWorkbook book, Iterator<Row> rows) {
-        List<Row> sample = Lists.newArrayList(Iterators.limit(rows, SAMPLE_ROWS));
-        int width = sample.stream().mapToInt(Spreadsheet::widthOf).max().orElse(0);
+    private InputStream lines(ZipFile zip, Iterator<XlsxFile.Row> rows, LocalDate dayZero) {
+        List<XlsxFile.Row> sample = Lists.newArrayList(Iterators.limit(rows, SAMPLE_ROWS));
+        int width = sample.stream().mapToInt(XlsxFile.Row::width).max().orElse(0);
         SheetCells cells = new SheetCells(
                 source.values().textFormat(TextFormat.CSV).decimal(),
                 sample.stream()
-                        .flatMap(Row::stream)
-                        .anyMatch(cell -> cell != null
-                                && cell.getValue() instanceof String text
-                                && COMMA_FRACTION.matcher(text).matches()));
+                        .flatMap(row -> row.cells().stream())
+                        .anyMatch(cell -> cell.kind() == Cell.Kind.TEXT
+                                && COMMA_FRACTION.matcher(cell.value()).find()),
+                dayZero);
         String separator = requireNonNullElse(source.csv().separator(), ",");
-        Iterator<Row> all = Iterators.concat(sample.iterator(), rows);
+        Iterator<XlsxFile.Row> all = Iterators.concat(sample.iterator(), rows);
         return new SequenceInputStream(Iterators.asEnumeration(new AbstractIterator<InputStream>() {
             private int last;
 
@@ -146,33 +137,23 @@ public final class Spreadsheet {
                 }
             }
 
-            private InputStream lineOf(Row row) {
-                String line = "\n".repeat(Math.max(0, row.getRowNum() - last - 1))
-                        + IntStream.range(0, Math.max(width, widthOf(row)))
-                                .mapToObj(column -> row.getOptionalCell(column)
-                                        .map(cells::text)
-                                        .filter(text -> !text.isEmpty())
-                                        .map(text -> '"' + text.replace("\"", "\"\"") + '"')
-                                        .orElse(""))
-                                .collect(joining(separator, "", "\n"));
-                last = row.getRowNum();
+            private InputStream lineOf(XlsxFile.Row row) {
+                String[] quoted = new String[Math.max(width, row.width())];
+                Arrays.fill(quoted, "");
+                row.cells()
+                        .forEach(cell ->
+                                quoted[cell.column()] = '"' + cells.text(cell).replace("\"", "\"\"") + '"');
+                String line = "\n".repeat(Math.max(0, row.number() - last - 1)) + String.join(separator, quoted) + "\n";
+                last = row.number();
                 return new ByteArrayInputStream(line.getBytes(UTF_8));
             }
         })) {
             /** Without reading the rows that are left. */
             @Override
             public void close() throws IOException {
-                book.close();
+                zip.close();
             }
         };
-    }
-
-    private static int widthOf(Row row) {
-        return row.stream()
-                .filter(cell -> cell != null && cell.getType() != org.dhatim.fastexcel.reader.CellType.EMPTY)
-                .mapToInt(cell -> cell.getColumnIndex() + 1)
-                .max()
-                .orElse(0);
     }
 
     private ShortlistException broken(Exception cause) {

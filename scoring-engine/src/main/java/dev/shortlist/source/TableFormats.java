@@ -1,26 +1,41 @@
 package dev.shortlist.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.json.Json;
 import dev.shortlist.storage.Folder;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 
 /**
- * Refuses to read the files of a lakehouse table as plain ones. Only its log knows which of their rows have been
- * deleted or replaced.
+ * Finds the logs that decide which files count. The files of a lakehouse table are refused as plain ones, since only its
+ * log knows which of their rows have been deleted. Of a streaming sink's files, only those that its log has committed are read.
  */
 final class TableFormats {
     private static final Pattern ICEBERG_METADATA =
             Pattern.compile("(v\\d+|\\d+-.*)(\\.gz)?\\.metadata\\.json(\\.gz)?");
 
+    private static final String SINK_LOG = "_spark_metadata";
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    private record SinkEntry(@JsonProperty("path") String path) {}
+
     private TableFormats() {}
 
     /** Looks at the source's location, and at every folder above and below it. */
-    static void refuse(SourceFiles source) {
+    static SourceFiles committed(SourceFiles source) {
+        List<SourceFiles.DataFile> files = new ArrayList<>(source.files());
         Set<String> seen = new HashSet<>();
         Stream<Folder> starts = Stream.concat(
                 Stream.of(source.place(), source.place().real()),
@@ -28,7 +43,7 @@ final class TableFormats {
         starts.forEach(start -> {
             for (Folder folder = start; seen.add(folder.toString()); folder = folder.parent()) {
                 Optional<String> format = formatAt(folder);
-                if (format.isPresent()) {
+                if (format.filter(found -> !found.equals(SINK_LOG)).isPresent()) {
                     throw ShortlistException.invalid(
                             Message.of("The files of " + source.title() + " belong to the " + format.get()
                                             + " table at ")
@@ -38,20 +53,37 @@ final class TableFormats {
                                                     + (format.get().equals("Delta")
                                                             ? "Give that folder as the location, and choose partitions with a filter."
                                                             : "Name it as a table of Spark's catalog, or export it to plain Parquet.")));
+                } else if (format.isPresent()) {
+                    Set<String> committed = committedNames(folder.resolve(SINK_LOG));
+                    String below = folder.toString().startsWith(source.place() + "/") ? folder + "/" : "";
+                    files.removeIf(file -> file.location().toString().startsWith(below)
+                            && !committed.contains(file.location().name()));
                 }
             }
         });
+        return new SourceFiles(source.title(), source.place(), files);
+    }
+
+    /** By their names, which are unique, because the log still has the old paths if the folder has been moved. */
+    private static Set<String> committedNames(Folder log) {
+        return log.names("").stream()
+                .filter(name -> name.matches("\\d+(\\.compact)?"))
+                .flatMap(batch -> new String(log.read(batch), UTF_8).lines().skip(1))
+                .map(entry ->
+                        FilenameUtils.getName(Json.read(entry, SinkEntry.class).path()))
+                .collect(Collectors.toSet());
     }
 
     private static Optional<String> formatAt(Folder folder) {
         try {
-            if (folder.exists("_delta_log")) {
-                return Optional.of("Delta");
-            } else if (folder.exists(".hoodie")) {
-                return Optional.of("Hudi");
-            }
-            return Optional.of("Iceberg")
-                    .filter(unused -> folder.names("metadata").stream().anyMatch(ICEBERG_METADATA.asMatchPredicate()));
+            return Optional.ofNullable(
+                    folder.exists("_delta_log")
+                            ? "Delta"
+                            : folder.exists(".hoodie")
+                                    ? "Hudi"
+                                    : folder.names("metadata").stream().anyMatch(ICEBERG_METADATA.asMatchPredicate())
+                                            ? "Iceberg"
+                                            : folder.exists(SINK_LOG) ? SINK_LOG : null);
         } catch (ShortlistException e) {
             // A user may have no right to the folders above their own.
             return Optional.empty();

@@ -76,6 +76,17 @@ public final class ParquetScan {
      */
     public static Dataset<Row> of(
             SparkSession session, List<File> files, StructType stored, List<String> partitions, Set<String> rowByRow) {
+        return of(session, files, stored, partitions, new Format(new HashSet<>(rowByRow), false));
+    }
+
+    /** The same for the files of a table whose columns each file may spell in another letter case. */
+    public static Dataset<Row> ignoringCase(
+            SparkSession session, List<File> files, StructType stored, List<String> partitions) {
+        return of(session, files, stored, partitions, new Format(new HashSet<>(), true));
+    }
+
+    private static Dataset<Row> of(
+            SparkSession session, List<File> files, StructType stored, List<String> partitions, Format format) {
         StructType partitionSchema = DataTypes.createStructType(partitions.stream()
                 .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true))
                 .toList());
@@ -84,7 +95,7 @@ public final class ParquetScan {
                 partitionSchema,
                 stored,
                 Option.empty(),
-                new Format(new HashSet<>(rowByRow)),
+                format,
                 scala.collection.immutable.Map.from(CollectionConverters.asScala(
                         Map.of("datetimeRebaseMode", "CORRECTED", "int96RebaseMode", "CORRECTED"))),
                 session));
@@ -194,7 +205,10 @@ public final class ParquetScan {
         private static final long serialVersionUID = 1L;
         private final Set<String> rowByRow;
 
-        Format(Set<String> rowByRow) {
+        private final boolean ignoresCase;
+
+        Format(Set<String> rowByRow, boolean ignoresCase) {
+            this.ignoresCase = ignoresCase;
             this.rowByRow = rowByRow;
         }
 
@@ -225,6 +239,9 @@ public final class ParquetScan {
             if (needsRowByRow(wanted)) {
                 reading = session.newSession();
                 reading.conf().set("spark.sql.parquet.enableVectorizedReader", false);
+            } else if (ignoresCase) {
+                reading = session.newSession();
+                reading.conf().set("spark.sql.caseSensitive", false);
             }
             return super.buildReaderWithPartitionValues(reading, stored, partitions, wanted, filters, options, hadoop);
         }

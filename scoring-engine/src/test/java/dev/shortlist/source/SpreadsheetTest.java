@@ -11,13 +11,17 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
@@ -134,5 +138,54 @@ class SpreadsheetTest extends EngineTest {
         assertThatThrownBy(() ->
                         engine.sources().uploads().write(upload, new ByteArrayInputStream(packed.toByteArray(), 0, 15)))
                 .hasMessageContaining("not a whole gzip file");
+    }
+
+    /** A workbook as a small library writes one: prefixed names, no cell addresses, and indented XML. */
+    private void handWritten(String workbookProperties, String rows) throws IOException {
+        String namespace = " xmlns:x='http://schemas.openxmlformats.org/spreadsheetml/2006/main'>";
+        Map<String, String> parts = Map.of(
+                "xl/workbook.xml",
+                        "<x:workbook xmlns:r='r'" + namespace + workbookProperties
+                                + "<x:sheets><x:sheet name='One' r:id='a'/></x:sheets></x:workbook>",
+                "xl/_rels/workbook.xml.rels",
+                        "<Relationships><Relationship Id='a' Type='/worksheet' Target='/xl/worksheets/s.xml'/>"
+                                + "<Relationship Id='b' Type='/sharedStrings' Target='text.xml'/><Relationship Id='c' Type='/styles' Target='styles.xml'/></Relationships>",
+                "xl/styles.xml", "<styleSheet><cellXfs><xf/><xf numFmtId='14'/></cellXfs></styleSheet>",
+                "xl/text.xml",
+                        "<sst>\n <si>\n  <r><t>i</t></r>\n  <r><t>d</t></r>\n  <rPh><t>eye dee</t></rPh>\n </si>\n <si><t>x</t></si><si><t>note</t></si></sst>",
+                "xl/worksheets/s.xml",
+                        "<x:worksheet" + namespace + "<x:sheetData><x:row>"
+                                + "<x:c t='s'><x:v>\n0\n</x:v></x:c><x:c t='s'><x:v>1</x:v></x:c><x:c t='s'><x:v>2</x:v></x:c></x:row>"
+                                + rows.replaceAll("<(/?)", "<$1x:") + "</x:sheetData></x:worksheet>");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(directory.resolve("data.xlsx")))) {
+            for (Map.Entry<String, String> part : parts.entrySet()) {
+                zip.putNextEntry(new ZipEntry(part.getKey()));
+                zip.write(part.getValue().getBytes(UTF_8));
+            }
+        }
+    }
+
+    @Test
+    void workbooksOfOtherWritersGiveTheSameValues() throws IOException {
+        handWritten("<x:workbookPr date1904='true'/><x:calcPr fullCalcOnLoad='1'/>", """
+        <row><c><v> 1 </v></c><c><f>2*2</f><v>4</v></c><c s='1'><v>1</v></c></row>
+        <row><c><v>2</v></c><c><v>3</v></c><c t='d'><v>2026-07-21T00:00:00</v></c></row>
+        <row><c><v>3</v></c><c><v>2</v></c><c t='inlineStr'> <is> <r> <t>a</t> </r> <r> <t>b</t> </r> </is> </c></row>
+        <row><c><v>4</v></c><c><v>1</v></c><c t='b'><v>1</v></c></row>""");
+        assertThat(rows(scoreByX(SOURCE, "keep: [note]", "")))
+                .containsExactly(
+                        List.of("1", 4.0, 1L, "1904-01-02"),
+                        List.of("2", 3.0, 2L, "2026-07-21"),
+                        List.of("3", 2.0, 3L, "ab"),
+                        List.of("4", 1.0, 4L, "true"));
+    }
+
+    @Test
+    void aFormulasZeroIsItsResultUnlessTheWorkbookAsksToBeCalculated() throws IOException {
+        String row = "<row><c><v>1</v></c><c><f>1-1</f><v>0</v></c><c t='str'><f>T(1)</f><v></v></c></row>";
+        handWritten("", row);
+        assertThat(rows(scoreByX(SOURCE, "", ""))).containsExactly(List.of("1", 0.0, 1L));
+        handWritten("<x:calcPr fullCalcOnLoad='1'/>", row);
+        assertThatThrownBy(() -> scoreByX(SOURCE, "", "")).hasMessageContainingAll("B2", "recalculate");
     }
 }

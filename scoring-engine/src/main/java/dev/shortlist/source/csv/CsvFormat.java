@@ -146,11 +146,10 @@ public record CsvFormat() implements FileFormat {
         /** Without a key the rows are numbered, which takes one reader. */
         private long pieceBytes(SourceFiles.DataFile file) {
             long bytes = Math.max(1, file.entry().bytes());
-            if (source.key() == null
-                    || !CsvRange.canCut(file.location(), source.csv().charset())) {
+            long most = Spark.pieceBytes(session);
+            if (bytes <= most || source.key() == null || !CsvRange.canCut(file.location(), source)) {
                 return bytes;
             }
-            long most = Spark.pieceBytes(session);
             return LongMath.divide(bytes, LongMath.divide(bytes, most, RoundingMode.UP), RoundingMode.UP);
         }
     }

@@ -1,16 +1,14 @@
 package dev.shortlist.source.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Ascii;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.io.ByteStreams;
+import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.SourceFiles;
 import dev.shortlist.storage.Folder;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
@@ -60,9 +58,9 @@ record CsvRange(long start, long end) {
     }
 
     /** Only where a byte that looks like a quote or a line feed is one. */
-    static boolean canCut(Folder file, Charset charset) {
+    static boolean canCut(Folder file, SourceDefinition source) {
         return !CsvRecords.isPacked(file)
-                && (charset.equals(UTF_8) || charset.name().matches("US-ASCII|ISO-8859-\\d+|windows-125\\d"));
+                && (CsvRecords.charsetOf(file, source).name().matches("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d"));
     }
 
     /** @param size of a piece; the one that is wanted starts at {@code from} */

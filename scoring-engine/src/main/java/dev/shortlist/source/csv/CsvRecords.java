@@ -1,8 +1,10 @@
 package dev.shortlist.source.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
@@ -22,10 +24,13 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.function.LongSupplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.SequenceReader;
 import org.jspecify.annotations.Nullable;
 
@@ -80,19 +85,38 @@ final class CsvRecords implements AutoCloseable {
 
     static Reader open(Folder file, SourceDefinition source, CsvRange range) {
         return file.io("", () -> {
-            InputStream in = range.open(file);
             if (Spreadsheet.isOne(file)) {
-                return new InputStreamReader(new Spreadsheet("The file " + file.name(), source).asCsv(in), UTF_8);
-            }
-            try {
                 return new InputStreamReader(
-                        isPacked(file) ? new GZIPInputStream(in, 1 << 16) : in,
-                        source.csv().charset().newDecoder());
-            } catch (IOException e) {
-                in.close();
-                throw e;
+                        new Spreadsheet("The file " + file.name(), source).asCsv(file.open("")), UTF_8);
+            }
+            Charset charset =
+                    range.start() == 0 ? charsetOf(file, source) : source.csv().charset();
+            return new InputStreamReader(unpacked(file, range), charset.newDecoder());
+        });
+    }
+
+    /** UTF-16 if the file starts with that byte-order mark, and otherwise the source's encoding. */
+    static Charset charsetOf(Folder file, SourceDefinition source) {
+        return file.io("", () -> {
+            try (BOMInputStream in = BOMInputStream.builder()
+                    .setInputStream(unpacked(file, CsvRange.WHOLE))
+                    .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                    .get()) {
+                return source.csv().charset().equals(UTF_8) && in.hasBOM()
+                        ? UTF_16
+                        : source.csv().charset();
             }
         });
+    }
+
+    private static InputStream unpacked(Folder file, CsvRange range) throws IOException {
+        InputStream in = range.open(file);
+        try {
+            return isPacked(file) ? new GZIPInputStream(in, 1 << 16) : in;
+        } catch (IOException e) {
+            in.close();
+            throw e;
+        }
     }
 
     /** The next record, or null at the end. */
@@ -119,10 +143,21 @@ final class CsvRecords implements AutoCloseable {
                         throw invalid("has a quote on line " + inFile(line)
                                 + " that is never closed. Close it, and write a quote inside a cell as two");
                     }
-                    return cells;
+                    return unwrapped(cells);
                 }
             }
         }
+    }
+
+    /** An export writes ="00123" so that a spreadsheet keeps the zeros. The value is 00123. */
+    private static @Nullable String[] unwrapped(@Nullable String[] cells) {
+        for (int i = 0; i < cells.length; i++) {
+            String cell = cells[i];
+            if (cell != null && cell.startsWith("=\"") && cell.indexOf('"', 2) == cell.length() - 1) {
+                cells[i] = Strings.emptyToNull(cell.substring(2, cell.length() - 1));
+            }
+        }
+        return cells;
     }
 
     /** The number in the whole file of a line of the range. */

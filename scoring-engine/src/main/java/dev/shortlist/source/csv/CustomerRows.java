@@ -83,8 +83,7 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
                         copy,
                         out -> copyWithout(
                                 gone,
-                                new BufferedWriter(
-                                        new OutputStreamWriter(out, source.csv().charset()))));
+                                new BufferedWriter(new OutputStreamWriter(out, CsvRecords.charsetOf(file, source)))));
                 AtomicBoolean replaced = new AtomicBoolean();
                 lock.accept(() -> {
                     if (file.size("") == size && folder.exists(copy)) {
@@ -102,7 +101,7 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
     }
 
     private void copyWithout(List<Range<Long>> gone, Writer out) throws IOException {
-        try (Reader in = new InputStreamReader(file.open(""), source.csv().charset())) {
+        try (Reader in = new InputStreamReader(file.open(""), CsvRecords.charsetOf(file, source))) {
             char[] buffer = new char[1 << 16];
             long line = 1;
             int next = 0;

@@ -7,7 +7,6 @@ import dev.shortlist.spark.Spark;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.internal.util.ColumnMapping;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -52,7 +51,7 @@ record DeltaColumns(List<Mapped> columns) {
 
     /** A column that was added after a file was written is null in it. */
     Dataset<Row> scan(SparkSession session, List<ParquetScan.File> files) {
-        return ParquetScan.of(
+        return ParquetScan.ignoringCase(
                 session,
                 files,
                 DataTypes.createStructType(columns.stream()
@@ -62,8 +61,7 @@ record DeltaColumns(List<Mapped> columns) {
                 columns.stream()
                         .filter(Mapped::partition)
                         .map(column -> column.stored.name())
-                        .toList(),
-                Set.of());
+                        .toList());
     }
 
     Dataset<Row> shown(Dataset<Row> scan) {

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -115,13 +116,15 @@ public record DeltaConnector() implements Connector {
         FileStatus status = InternalScanFileUtils.getAddFileStatus(entry);
         Path path = new Path(status.getPath());
         String deletions = DeletionVectors.describe(InternalScanFileUtils.getDeletionVectorDescriptorFromRow(entry));
+        Map<String, String> partitionValues = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        partitionValues.putAll(InternalScanFileUtils.getPartitionValues(entry));
         return new ParquetScan.File(
                 path.toUri(),
                 status.getSize(),
                 status.getModificationTime(),
                 path.getName(),
                 status.getModificationTime() + " " + deletions + " " + mapping,
-                InternalScanFileUtils.getPartitionValues(entry),
+                partitionValues,
                 deletions);
     }
 }

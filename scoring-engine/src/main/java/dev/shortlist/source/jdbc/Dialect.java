@@ -182,4 +182,9 @@ abstract class Dialect {
     boolean givesUtf8() {
         return false;
     }
+
+    /** A user's query as the driver must be given it. */
+    String forDriver(String query) {
+        return query;
+    }
 }

@@ -74,7 +74,10 @@ public final class JdbcTable {
         format = definition.values().textFormat(TextFormat.TYPED);
         from = origin.table() != null
                 ? origin.table()
-                : "(\n" + requireNonNull(origin.query()).strip().replaceFirst(";$", "") + "\n) shortlist_query";
+                : "(\n"
+                        + dialect.forDriver(requireNonNull(origin.query()))
+                                .strip()
+                                .replaceFirst(";$", "") + "\n) shortlist_query";
         int connections = requireNonNullElse(origin.connections(), DEFAULT_CONNECTIONS);
         readers = Math.max(1, connections - 1);
         Changes changes = requireNonNullElse(definition.changes(), Changes.UNSTATED);

@@ -7,6 +7,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Poolers;
 import dev.shortlist.source.Piece;
 import dev.shortlist.storage.Field;
+import io.delta.kernel.Snapshot;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
 import org.postgresql.copy.PGCopyOutputStream;
@@ -30,6 +32,10 @@ import org.postgresql.copy.PGCopyOutputStream;
  */
 final class Postgres extends Dialect {
     private static final int SAMPLE_PAGES = 1000;
+
+    /** Text, quoted names and comments are matched only so that they are passed over. */
+    private static final Pattern QUESTION_MARKS = Pattern.compile(
+            "(?s)\\b[Ee]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?\\*/|(?<![\\w$])(\\$\\w*+\\$).*?\\1|\\?\\??");
 
     @Override
     void configure(Properties properties) {
@@ -276,5 +282,11 @@ final class Postgres extends Dialect {
                         "select attname || ' ' || format_type(atttypid, atttypmod) from pg_attribute where attrelid = to_regclass(?) and attnum > 0 and not attisdropped order by attnum",
                         table)
                 .list(connection, this, row -> row.getString(1));
+    }
+
+    /** The driver takes ? for a parameter, and wants the operators ?, ?| and ?& written with two. A query may do either. */
+    @Override
+    String forDriver(String query) {
+        return QUESTION_MARKS.matcher(query).replaceAll(token -> token.group().startsWith("?") ? "??" : "$0");
     }
 }

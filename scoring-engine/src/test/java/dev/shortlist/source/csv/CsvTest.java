@@ -248,4 +248,28 @@ class CsvTest extends EngineTest {
         assertThatThrownBy(() -> scoreByX(SOURCE, "where: day > '15/01/2024'", ""))
                 .hasMessageContaining("Write a date as");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+    void aByteOrderMarkNamesUtf16AndACellInAFormulaIsItsText(String encoding) {
+        write(
+                "data.csv",
+                "\ufeffid\tx\tpost\r\n=\"007\"\t2\t\"=\"\"01067\"\"\"\r\nMalmö\t=\"1\"\t=\"\"\r\n"
+                        .getBytes(Charset.forName(encoding)));
+        assertThat(rows(scoreByX("{location: data.csv, key: id}", "keep: [post]", "")))
+                .containsExactly(List.of("007", 2.0, 1L, "01067"), Arrays.asList("Malmö", 1.0, 2L, null));
+    }
+
+    @Test
+    void aStreamingSinkGivesOnlyItsCommittedFilesAlsoFromAboveAndBelow() {
+        write("lake/sink/day=1/a.csv", "id,x\n1,1\n");
+        write("lake/sink/day=1/b.csv", "id,x\n2,2\n");
+        write("lake/sink/day=1/uncommitted.csv", "id,x\n3,3\n");
+        write("lake/sink/_spark_metadata/9.compact", "v1\n{\"path\": \"s3a://old/day=1/a.csv\", \"action\": \"add\"}");
+        write("lake/sink/_spark_metadata/10", "v1\n{\"path\": \"s3a://old/day=1/b.csv\", \"action\": \"add\"}");
+        for (String location : List.of("lake", "lake/sink", "lake/sink/day=1")) {
+            assertThat(keys(scoreByX("{location: " + location + ", key: id}", "", "")))
+                    .containsExactly("2", "1");
+        }
+    }
 }

@@ -9,6 +9,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
+import dev.shortlist.json.Json;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.Runs;
@@ -192,5 +193,23 @@ class PostgresTest extends EngineTest {
                     .isEmpty();
         }
         clients.forEach(client -> client.rollback().close());
+    }
+
+    @Test
+    void aQueryMayUseTheQuestionMarkOperators() {
+        database.execute(
+                "create table subscribers (id int, x int, tags jsonb)",
+                "insert into subscribers values (1, 1, '{\"city\": 1, \"a?\": 1}'), (2, 2, '{}'), (3, 3, '{\"city\": 1, \"a?\": 2}')");
+        for (String test : List.of(
+                "tags ? 'city'",
+                "tags ?? 'a?'",
+                "tags ?| array[$$a?$$] /* it's ? */",
+                "tags ?& array[E'a?', 'city'] or 'x' = E'\\'?'",
+                "tags @? '$.city ? (@ > 0)'")) {
+            String query = Json.write("select id, x from subscribers where " + test);
+            assertThat(keys(scoreByX(database.source("key: id, query: " + query), "where: x > 0", "")))
+                    .as(test)
+                    .containsExactly("3", "1");
+        }
     }
 }

@@ -1,0 +1,31 @@
+package dev.shortlist.source.xlsx;
+
+/**
+ * A cell of a sheet.
+ *
+ * @param column from 0
+ * @param value a number's digits, or else its text; empty for an empty cell
+ */
+public record Cell(int row, int column, Kind kind, String value, Format format) {
+    /** What a cell holds. */
+    public enum Kind {
+        TEXT,
+        NUMBER,
+        /** A formula whose result was never worked out. */
+        UNCALCULATED
+    }
+
+    /** How a number is shown: by a built-in format's number, or by a code such as {@code dd/mm/yy}. */
+    public record Format(int id, String code) {
+        static final Format GENERAL = new Format(0, "");
+    }
+
+    /** Such as B3. */
+    public String address() {
+        String letters = "";
+        for (int rest = column + 1; rest > 0; rest = (rest - 1) / 26) {
+            letters = (char) ('A' + (rest - 1) % 26) + letters;
+        }
+        return letters + row;
+    }
+}
