@@ -188,7 +188,7 @@ public final class Runner {
             List<IncrementalScoring.Scored> allScored = Backoff.retry(Runner::needsNewSnapshot, number -> {
                 Pass first = planned.getAndSet(null);
                 // Closed before ranking, so that the warehouse can let go of its snapshot.
-                try (Pass pass = first != null ? first : plan(started, number)) {
+                try (Pass pass = first != null ? first : plan(started)) {
                     unfinished.forEach(steps -> steps.noteSnapshots(pass));
                     return score(scoring.of(started.stream().map(Run::id).toList()), started, pass);
                 }
@@ -214,15 +214,12 @@ public final class Runner {
     }
 
     /** Opens the source, and binds each model's inputs to its columns. */
-    private Pass plan(List<Run> started, int attempt) {
+    private Pass plan(List<Run> started) {
         Source source = started.get(0).spec().source();
         return Pass.of(
                 started.stream().map(Run::spec).toList(),
                 started.get(0).today(),
-                () -> sources.open(
-                        source,
-                        attempt == 1 ? Connector.Purpose.RUN : Connector.Purpose.RUN_AFTER_A_CHANGE,
-                        started.get(0).snapshots()),
+                () -> sources.open(source, Connector.Purpose.RUN, started.get(0).snapshots()),
                 models);
     }
 
@@ -259,7 +256,7 @@ public final class Runner {
     }
 
     /**
-     * Pieces retry their own transient errors. The source is reopened only if its snapshot was lost or inconsistent, or
+     * Pieces retry their own transient errors. The source is reopened only if its snapshot was lost, or
      * if a database failed in an earlier Spark stage of a query source, where no piece has added its own explanation.
      */
     private static boolean needsNewSnapshot(Throwable failure) {

@@ -19,6 +19,9 @@ public interface ChangeFeed {
     @Nullable
     Watermark watermark(@Nullable Watermark before);
 
+    /** Whether {@link #rowsSince} and the keys are read in one snapshot. */
+    boolean readsOneState();
+
     /** False if changes may have been purged since the watermark. */
     boolean reachesBackTo(Watermark watermark);
 

@@ -12,8 +12,7 @@ public interface Connector {
     enum Purpose {
         /** A run, which starts only so many pieces at once. */
         RUN,
-        /** The same, after the table was written during an attempt. */
-        RUN_AFTER_A_CHANGE,
+
         /** A query over sources, a feed or outcomes, where Spark starts as many pieces as it likes. */
         FULL_SCAN
     }

@@ -13,11 +13,6 @@ public interface SourceSnapshot extends AutoCloseable {
     /** Throws if the rows that were read may be a mix of two states of the source. */
     default void requireUnchanged() {}
 
-    /** What the user should know where that cannot be checked. */
-    default Optional<String> caveat() {
-        return Optional.empty();
-    }
-
     /** The same for two snapshots only if they see the same rows; empty if that cannot be told. */
     default Optional<String> version() {
         return Optional.empty();
@@ -56,13 +51,6 @@ public interface SourceSnapshot extends AutoCloseable {
             @Override
             public void requireUnchanged() {
                 snapshots.forEach(SourceSnapshot::requireUnchanged);
-            }
-
-            @Override
-            public Optional<String> caveat() {
-                return snapshots.stream()
-                        .flatMap(snapshot -> snapshot.caveat().stream())
-                        .findFirst();
             }
 
             @Override

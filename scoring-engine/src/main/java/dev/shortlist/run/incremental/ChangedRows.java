@@ -17,10 +17,12 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 
 /**
  * A database's changes since a watermark, fetched once into the workspace, so that what is scored and what is dropped
@@ -31,16 +33,17 @@ import org.apache.spark.sql.Row;
  * @param scratch where they are kept
  */
 record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scratch) {
-    static ChangedRows fetch(Pass pass, Watermark watermark, Folder scratch) {
+    /** Empty if keys came or went while the rows were read, so that the two would show different states of the table. */
+    static Optional<ChangedRows> fetch(Pass pass, Watermark watermark, Folder scratch) {
         Table source = pass.table();
         ChangeFeed feed = requireNonNull(source.changes());
         Optional<Dataset<Row>> gone = feed.keysSince(watermark);
         // A reader that is not asked for its read errors fails on a key that it cannot read.
-        Dataset<Row> keys = gone.map(rows -> rows.select(keyOf(source)))
+        Supplier<Dataset<Row>> keys = () -> gone.map(rows -> rows.select(keyOf(source)))
                 .orElseGet(() -> source.rows()
                         .where(Filter.bind(pass.where(), source, pass.today()).candidates())
                         .select(keyOf(source), source.readError()));
-        Dataset<Row> storedKeys = stored(keys.coalesce(source.pieces().concurrency()), scratch, "keys")
+        Dataset<Row> storedKeys = stored(keys.get().coalesce(source.pieces().concurrency()), scratch, "keys")
                 .select(StoredRows.KEY);
         Dataset<Row> rows = stored(
                 feed.rowsSince(watermark)
@@ -53,7 +56,11 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                                 .toArray(Column[]::new)),
                 scratch,
                 "rows");
-        return new ChangedRows(
+        if (!feed.readsOneState()
+                && !fingerprint(storedKeys).equals(fingerprint(stored(keys.get(), scratch, "keys again")))) {
+            return Optional.empty();
+        }
+        return Optional.of(new ChangedRows(
                 new Table(
                         source.title(),
                         rows,
@@ -66,7 +73,13 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                         SourceSnapshot.OF_STORED_ROWS),
                 storedKeys,
                 gone.isPresent(),
-                scratch);
+                scratch));
+    }
+
+    private static Row fingerprint(Dataset<Row> keys) {
+        Column key = functions.col(StoredRows.KEY);
+        return keys.agg(functions.count(key), functions.bit_xor(functions.xxhash64(key)))
+                .first();
     }
 
     /** The rows, and bare keys, that were taken from the source. */

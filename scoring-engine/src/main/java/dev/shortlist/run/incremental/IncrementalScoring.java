@@ -23,7 +23,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -83,14 +82,16 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                 .stage(
                         "scoring",
                         meter -> 0,
-                        counter -> Optional.of(ChangedRows.fetch(pass, watermark, scratch))
+                        counter -> ChangedRows.fetch(pass, watermark, scratch)
                                 .filter(rows -> bases.stream().noneMatch(base -> rows.missesNewKeys(base, folder))))
                 .orElse(null);
         if (changed == null) {
             return run(
                     pass,
                     plans.stream()
-                            .map(plan -> plan.refused("the table has new keys that its timestamps do not report"))
+                            .map(
+                                    plan -> plan.refused(
+                                            "the table has new keys that its timestamps do not report, or its keys changed while they were read"))
                             .toList());
         }
         pass.close();

@@ -96,7 +96,7 @@ public record ScoredPieces(Plan plan, List<PieceResult> pieces, Carried carried,
 
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
-        plan.table().snapshot().caveat().ifPresent(warnings::add);
+
         LocalDate day = plan.spec().asOfDate();
         if (day != null
                 && !AsOf.isSetIn(plan.spec().source(), day)

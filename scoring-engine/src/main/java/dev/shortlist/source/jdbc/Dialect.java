@@ -8,7 +8,6 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
-import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -70,15 +69,6 @@ abstract class Dialect {
     /** @param query what is about to be run in it */
     void importSnapshot(Connection connection, Snapshot snapshot, Sql query) throws SQLException {
         throw new UnsupportedOperationException();
-    }
-
-    /**
-     * A text that differs, on this connection, once the table has been written; empty if the database cannot tell.
-     *
-     * @param table null for a query
-     */
-    Optional<String> writeStamp(Connection connection, @Nullable String table) throws SQLException {
-        return Optional.empty();
     }
 
     /** Those that may hold rows which pass. Empty if the table has none, or they cannot be read one by one. */

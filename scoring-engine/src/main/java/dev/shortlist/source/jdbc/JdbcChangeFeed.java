@@ -101,6 +101,11 @@ final class JdbcChangeFeed implements ChangeFeed {
     }
 
     @Override
+    public boolean readsOneState() {
+        return dialect.sharesSnapshots();
+    }
+
+    @Override
     public boolean reachesBackTo(Watermark watermark) {
         if (changes.log() != null) {
             return log().reachesBackTo(watermark);

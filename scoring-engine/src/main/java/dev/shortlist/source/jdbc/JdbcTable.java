@@ -82,8 +82,6 @@ public final class JdbcTable {
         readers = Math.max(1, connections - 1);
         Changes changes = requireNonNullElse(definition.changes(), Changes.UNSTATED);
         state = new DatabaseSnapshot(
-                source,
-                origin,
                 database,
                 Stream.of(from, changes.log(), changes.deleted())
                         .filter(Objects::nonNull)
@@ -226,11 +224,9 @@ public final class JdbcTable {
             List<String> wanted, List<org.apache.spark.sql.sources.Filter> conditions) {
         Sql where = new Pushdown(dialect, columns).where(conditions);
         pin();
-        List<JdbcPiece> pieces = state.maySplit(purpose)
+        return dialect.sharesSnapshots()
                 ? split(wanted, where)
                 : List.of(piece("all rows", wanted, where.between(from + " where ", "")));
-        state.notePieces(pieces.size());
-        return pieces;
     }
 
     private List<JdbcPiece> split(List<String> wanted, Sql where) {

@@ -8,11 +8,10 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.List;
-import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** MariaDB: partitions, its unsigned and one-digit integers, and an atomic rename. */
+/** MariaDB: its unsigned and one-digit integers, and an atomic rename. */
 class MariaDb extends Dialect {
     @Override
     void configure(Properties properties) {
@@ -28,29 +27,14 @@ class MariaDb extends Dialect {
     void start(Connection connection) throws SQLException {
         Sql.execute(
                 connection,
-                "set time_zone = '+00:00', net_write_timeout = 3600, sql_mode = concat(@@sql_mode, ',STRICT_ALL_TABLES')"
-                        // Only MySQL 8 reads this. It would tell a table's last write up to a day late.
-                        + " /*!80003 , information_schema_stats_expiry = 0 */");
+                "set time_zone = '+00:00', net_write_timeout = 3600, sql_mode = concat(@@sql_mode, ',STRICT_ALL_TABLES')");
         super.start(connection);
     }
 
     @Override
     void startReading(Connection connection) throws SQLException {
-        Sql.execute(connection, "set session transaction read only");
-    }
-
-    /** Only a table has a time of its last write. That is in whole seconds, so one of this very second is waited out. */
-    @Override
-    Optional<String> writeStamp(Connection connection, @Nullable String table) throws SQLException {
-        return table == null
-                ? Optional.empty()
-                : about(
-                                table,
-                                "select concat_ws(' ', create_time, update_time), sleep(update_time >= now() is true) from information_schema.tables",
-                                " and table_type = 'BASE TABLE' and engine in ('InnoDB', 'Aria', 'MyISAM')")
-                        .list(connection, this, row -> row.getString(1))
-                        .stream()
-                        .findFirst();
+        // Under READ UNCOMMITTED, which a server may have as its default, even one statement would see several states.
+        Sql.execute(connection, "set session transaction isolation level repeatable read, read only");
     }
 
     private static Sql about(String table, String select, String rest) {
@@ -59,19 +43,6 @@ class MariaDb extends Dialect {
                 select + " where table_schema = coalesce(nullif(?, ''), database()) and table_name = ?" + rest,
                 name.size() > 1 ? name.get(0) : "",
                 name.get(name.size() - 1));
-    }
-
-    @Override
-    List<Part> partitions(Connection connection, String table, Sql where) throws SQLException {
-        return about(
-                        table,
-                        "select partition_name from information_schema.partitions",
-                        " and partition_name is not null group by partition_name order by min(partition_ordinal_position)")
-                .list(
-                        connection,
-                        this,
-                        row -> new Part(
-                                row.getString(1), table + " partition (" + quote(connection, row.getString(1)) + ")"));
     }
 
     @Override

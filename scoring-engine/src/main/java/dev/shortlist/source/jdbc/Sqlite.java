@@ -8,7 +8,6 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.temporal.Temporal;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +25,6 @@ final class Sqlite extends Dialect {
     @Override
     void startReading(Connection connection) throws SQLException {
         Sql.execute(connection, "pragma query_only = true");
-    }
-
-    @Override
-    Optional<String> writeStamp(Connection connection, @Nullable String table) throws SQLException {
-        return Optional.of(new Sql("pragma data_version")
-                .list(connection, this, row -> row.getString(1))
-                .get(0));
     }
 
     /** The driver would write a date as a number of milliseconds. */

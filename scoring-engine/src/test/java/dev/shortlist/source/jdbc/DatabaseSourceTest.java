@@ -81,10 +81,9 @@ class DatabaseSourceTest extends EngineTest {
         List<Long> sizes = engine.runs().slowestPieces(run.id(), 100).stream()
                 .map(Runs.PieceTiming::rows)
                 .toList();
-        // MariaDB cannot tell whether the tables under a query were written, so that is read in one statement.
+        // Only PostgreSQL can share a snapshot between pieces.
         assertThat(sizes)
-                .hasSizeBetween(
-                        kind.equals("mariadb") && seed >= 3 ? 1 : 5, kind.equals("mariadb") && seed >= 3 ? 1 : 100)
+                .hasSizeBetween(kind.equals("postgres") ? 5 : 1, kind.equals("postgres") ? 100 : 1)
                 .allMatch(size -> size <= 2 * run.result().rows().read() / sizes.size());
     }
 
@@ -228,7 +227,7 @@ class DatabaseSourceTest extends EngineTest {
     }
 
     @Test
-    void aTablesOwnPartitionsAreItsPieces() {
+    void partitionsArePiecesWhereTheyCanShareASnapshot() {
         database.execute(
                 switch (kind) {
                     case "postgres" ->
@@ -243,7 +242,7 @@ class DatabaseSourceTest extends EngineTest {
         assertThat(engine.runs().slowestPieces(run.id(), 9).stream()
                         .map(Runs.PieceTiming::piece)
                         .sorted())
-                .isEqualTo(kind.equals("sqlite") ? List.of("all rows") : List.of("partition a", "partition b"));
+                .isEqualTo(kind.equals("postgres") ? List.of("partition a", "partition b") : List.of("all rows"));
     }
 
     @Test

@@ -7,17 +7,25 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.export.Manifest;
 import dev.shortlist.export.OutgoingList;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.source.Table;
 import dev.shortlist.storage.StoredRows;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.UUID;
+import org.apache.spark.sql.Row;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Tag;
@@ -181,5 +189,53 @@ class OtherDriversTest extends EngineTest {
             assertThat(statement.executeQuery().next()).isTrue();
             assertThatThrownBy(() -> Sql.execute(connection, "select 1")).hasMessageContaining("Streaming result set");
         }
+    }
+
+    @Test
+    void aMariaDbUpdateThatCommitsDuringARunIsSeenWholeOrNotAtAll() {
+        TestDatabase database = TestDatabase.create("mariadb", directory);
+        database.execute(
+                "create table t (id int primary key, x int) partition by hash (id) partitions 4",
+                "insert into t select seq, 1 from seq_1_to_4000");
+        source("s", database.source("table: t, key: id, connections: 2"));
+        try (Handle writer = database.open();
+                Table table = engine.sources().open(engine.sources().resolve("s"))) {
+            writer.begin().execute("update t set x = 2");
+            Iterator<Row> rows = table.rows().select("x").toLocalIterator();
+            Set<Long> seen = new HashSet<>(List.of(rows.next().getLong(0)));
+            writer.commit();
+            rows.forEachRemaining(row -> seen.add(row.getLong(0)));
+            assertThat(seen).containsExactly(1L);
+        }
+    }
+
+    @Test
+    void aSqliteFileThatIsReplacedDuringARunIsSeenWholeOrNotAtAll() throws IOException {
+        for (int x : new int[] {1, 2}) {
+            new TestDatabase("sqlite", "jdbc:sqlite:" + directory.resolve(x + ".db"))
+                    .execute(
+                            "create table t (id integer, x integer)",
+                            "insert into t with recursive n (id) as (select 1 union all select id + 1 from n where id < 4000) select id, "
+                                    + x + " from n");
+        }
+        source("s", "{location: 'jdbc:sqlite:1.db', table: t, key: id}");
+        try (Table table = engine.sources().open(engine.sources().resolve("s"))) {
+            Iterator<Row> rows = table.rows().select("x").toLocalIterator();
+            Set<Long> seen = new HashSet<>(List.of(rows.next().getLong(0)));
+            Files.move(directory.resolve("2.db"), directory.resolve("1.db"), StandardCopyOption.REPLACE_EXISTING);
+            rows.forEachRemaining(row -> seen.add(row.getLong(0)));
+            assertThat(seen).containsExactly(1L);
+        }
+    }
+
+    @Test
+    void theHistoryOfASystemVersionedTableHoldsNoCustomers() {
+        TestDatabase database = TestDatabase.create("mariadb", directory);
+        database.execute(
+                "create table t (id int primary key, x int) with system versioning partition by system_time (partition past history, partition now current)",
+                "insert into t values (1, 1), (2, 2), (3, 3)",
+                "delete from t where id = 2");
+        assertThat(keys(scoreByX(database.source("table: t, key: id, connections: 2"), "", "")))
+                .containsExactly("3", "1");
     }
 }
