@@ -1131,7 +1131,7 @@ components:
         status: {type: string, enum: [up, down]}
     Source:
       type: object
-      description: Only an admin is shown location, table, query, password_env and changes.
+      description: Only an admin is shown location, table, query, password_env, properties_env and changes. A JDBC URL is shown only as far as its database.
       example: {location: /data/customers, key: customer_id}
       properties:
         name: {type: string}
@@ -1145,6 +1145,7 @@ components:
         entity: {type: string}
         columns: {$ref: '#/components/schemas/Texts'}
         password_env: {type: string}
+        properties_env: {type: object, additionalProperties: {type: string}, description: 'By driver property, the environment variable that holds it'}
         connections: {type: integer}
         changes: {$ref: '#/components/schemas/TextsByName'}
         separator: {type: string}
@@ -1539,7 +1540,8 @@ components:
         cron: {type: string}
         zone: {type: string}
         out: {type: string, description: Only an admin sets and sees it}
-        notify: {type: string, description: Only an admin sets and sees it}
+        notify: {type: string, description: 'Only an admin sets it, and is shown only its host'}
+        notify_format: {type: string, enum: [json, slack, teams, google_chat]}
         max_rejects: {type: string}
     ScheduleStatus:
       type: object
@@ -1608,6 +1610,7 @@ components:
         version: {$ref: '#/components/schemas/Version'}
         holdout: {type: string}
         holdout_salt: {type: string}
+        zone: {type: string, example: Europe/Berlin}
         approval: {type: boolean}
         retention: {type: object, properties: {runs: {type: string}, releases: {type: string}}}
         contact_cap: {$ref: '#/components/schemas/ContactCap'}

@@ -236,6 +236,7 @@ public final class Main {
 
     private Spark spark() {
         if (spark == null) {
+            Logs.silenceJavaLogging();
             Folder folder = Workspace.prepare(address());
             // A cluster keeps its drivers' output, and not their disks.
             if (!Spark.isDeployedOnCluster()) {

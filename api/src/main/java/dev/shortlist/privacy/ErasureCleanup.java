@@ -62,7 +62,8 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         text.erase();
         emptyLogs();
         if (!engine.catalog().compact()) {
-            waitsFor.add("Another program is reading the catalog, so its write-ahead log could not be emptied.");
+            waitsFor.add(
+                    "Another program, such as a backup, is reading an older state of the catalog, so the deleted rows are still in its files.");
         }
 
         engine.erasures()

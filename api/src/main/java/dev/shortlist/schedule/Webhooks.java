@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.shortlist.campaign.definition.Schedule;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.json.Json;
 import java.net.URI;
@@ -13,8 +15,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -34,29 +34,25 @@ public final class Webhooks {
     /** For so long after a server has taken one, no other does. */
     private static final Duration CLAIM = Duration.ofMinutes(1);
 
-    private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
-    private static final Duration GIVE_UP = Duration.ofDays(1);
-
     private record Waiting(long id, String campaign, String document, int attempts, Instant createdAt, long dueAt) {}
 
     private final Catalog catalog;
-    private final Function<String, Optional<String>> urls;
+    private final Function<String, Optional<Schedule>> schedules;
     private final Supplier<HttpClient> http = Suppliers.memoize(() -> HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(TIMEOUT)
             .build());
     private final AtomicLong abandoned = new AtomicLong();
 
-    /** @param urls by campaign, its webhook as that is now */
-    public Webhooks(Catalog catalog, Function<String, Optional<String>> urls) {
+    /** @param schedules by campaign, its schedule as that is now */
+    public Webhooks(Catalog catalog, Function<String, Optional<Schedule>> schedules) {
         this.catalog = catalog;
-        this.urls = urls;
+        this.schedules = schedules;
     }
 
     /** Inside a transaction, it stands or falls with that. */
     public void add(Notification notification) {
-        if (urls.apply(notification.campaign()).isPresent()) {
+        if (schedules.apply(notification.campaign()).map(Schedule::webhook).isPresent()) {
             long now = catalog.now().toEpochMilli();
             catalog.change(handle -> handle.execute(
                     "insert into notifications (campaign, document, created_at, due_at) values (?, ?, ?, 0)",
@@ -69,11 +65,11 @@ public final class Webhooks {
     /** Tries the oldest of each campaign, if its time has come. */
     public void sendDue() {
         long now = catalog.now().toEpochMilli();
-        // One that is due further ahead than any pause was put off before the clock was set back.
+        // One that was made in the future was put off before the clock was set back.
         catalog.read(handle -> handle.select(
-                                "select * from notifications where id in (select min(id) from notifications group by campaign) and (due_at <= ? or due_at > ?) order by id",
+                                "select * from notifications where id in (select min(id) from notifications group by campaign) and (due_at <= ? or created_at > ?) order by id",
                                 now,
-                                now + 2 * LONGEST_PAUSE.toMillis())
+                                now + CLAIM.toMillis())
                         .map((row, context) -> new Waiting(
                                 row.getLong("id"),
                                 row.getString("campaign"),
@@ -98,23 +94,30 @@ public final class Webhooks {
 
     private void send(Waiting waiting) {
         if (catalog.write(handle -> handle.execute(
-                        "update notifications set attempts = attempts + 1, due_at = ? where id = ? and attempts = ? and due_at = ?",
+                        "update notifications set attempts = attempts + 1, due_at = ?, created_at = ? where id = ? and attempts = ? and due_at = ?",
                         catalog.now().plus(CLAIM).toEpochMilli(),
+                        Comparators.min(waiting.createdAt, catalog.now()).toEpochMilli(),
                         waiting.id,
                         waiting.attempts,
                         waiting.dueAt))
                 == 0) {
             return;
         }
-        Optional<String> fault = urls.apply(waiting.campaign).flatMap(url -> post(url, waiting.document));
-        fault.ifPresent(why -> LoggerFactory.getLogger(Webhooks.class)
-                .warn("The webhook of campaign {} took no notification: {}", waiting.campaign, why));
-        if (fault.isPresent() && waiting.createdAt.plus(GIVE_UP).isAfter(catalog.now())) {
-            Duration pause = Collections.min(
-                    List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(waiting.attempts, 20)), LONGEST_PAUSE));
+        Optional<WebhookRetry.Fault> fault = schedules
+                .apply(waiting.campaign)
+                .flatMap(schedule -> Optional.ofNullable(schedule.webhook())
+                        .flatMap(url -> post(
+                                url,
+                                WebhookBodies.of(
+                                        Json.read(waiting.document, Notification.class), schedule.webhookFormat()))));
+        fault.ifPresent(found -> LoggerFactory.getLogger(Webhooks.class)
+                .warn("The webhook of campaign {} took no notification: {}", waiting.campaign, found.why()));
+        Optional<Instant> next = fault.flatMap(
+                found -> WebhookRetry.nextAttempt(found, waiting.attempts, waiting.createdAt, catalog.now()));
+        if (next.isPresent()) {
             catalog.change(handle -> handle.execute(
                     "update notifications set due_at = ? where id = ?",
-                    catalog.now().plus(pause).toEpochMilli(),
+                    next.get().toEpochMilli(),
                     waiting.id));
         } else {
             abandoned.addAndGet(fault.isPresent() ? 1 : 0);
@@ -123,7 +126,7 @@ public final class Webhooks {
     }
 
     /** Returns what went wrong, in words without the URL, which may hold a secret. */
-    private Optional<String> post(String url, String document) {
+    private Optional<WebhookRetry.Fault> post(String url, String document) {
         CompletableFuture<HttpResponse<Void>> answer = http.get()
                 .sendAsync(
                         HttpRequest.newBuilder(URI.create(url))
@@ -132,12 +135,18 @@ public final class Webhooks {
                                 .build(),
                         HttpResponse.BodyHandlers.discarding());
         try {
-            int status = requireNonNull(Uninterruptibles.getUninterruptibly(answer, TIMEOUT))
-                    .statusCode();
-            return status / 100 == 2 ? Optional.empty() : Optional.of("it answered " + status);
+            HttpResponse<Void> response = requireNonNull(Uninterruptibles.getUninterruptibly(answer, TIMEOUT));
+            int status = response.statusCode();
+            return status / 100 == 2
+                    ? Optional.empty()
+                    : Optional.of(new WebhookRetry.Fault(
+                            "it answered " + status,
+                            status,
+                            response.headers().firstValue("Retry-After").orElse(null)));
         } catch (ExecutionException | TimeoutException e) {
             answer.cancel(true);
-            return Optional.of(Throwables.getRootCause(e).getClass().getSimpleName());
+            return Optional.of(
+                    new WebhookRetry.Fault(Throwables.getRootCause(e).getClass().getSimpleName(), null, null));
         }
     }
 }

@@ -29,6 +29,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,20 @@ public final class CampaignService extends DefinedKind<Campaign> {
             schedules.set(name, schedule);
             return change;
         });
+    }
+
+    @Override
+    @Nullable
+    String secretUrlOf(Campaign campaign) {
+        return Optional.ofNullable(campaign.schedule()).map(Schedule::webhook).orElse(null);
+    }
+
+    @Override
+    Campaign withSecretUrl(Campaign campaign, UnaryOperator<String> change) {
+        Schedule schedule = campaign.schedule();
+        return schedule == null || schedule.webhook() == null
+                ? campaign
+                : campaign.with(schedule.withWebhook(change.apply(schedule.webhook())));
     }
 
     @Override
@@ -123,11 +138,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
         Schedule schedule = entry.definition().schedule();
         return caller.may().manageDelivery().isGranted() || schedule == null
                 ? entry
-                : new Definitions.Entry<>(
-                        entry.name(),
-                        entry.definition().with(schedule.withoutPlaces()),
-                        entry.definedBy(),
-                        entry.version());
+                : entry.with(entry.definition().with(schedule.withoutPlaces()));
     }
 
     @Override

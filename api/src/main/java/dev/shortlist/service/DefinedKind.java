@@ -9,11 +9,13 @@ import dev.shortlist.access.Permission;
 import dev.shortlist.access.Protection;
 import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.catalog.SecretUrls;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A kind whose things are documents that analysts may change, unless an admin defined them. */
@@ -54,14 +56,23 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
                 definitions.find(name).map(Definitions.Entry::version).orElse(null));
     }
 
-    Definitions.Change store(Caller caller, String name, T definition, Precondition precondition) {
+    Definitions.Change store(Caller caller, String name, T sent, Precondition precondition) {
         return engine.catalog().write(handle -> {
             permission(caller, name).require();
             requirePrecondition(precondition, name);
+            String storedUrl = definitions
+                    .find(name)
+                    .map(entry -> secretUrlOf(entry.definition()))
+                    .orElse(null);
+            T definition = withSecretUrl(sent, url -> SecretUrls.restored(url, storedUrl));
             Definitions.Change change =
                     definitions.put(name, definition, definer(caller, name, definition, precondition));
             if (change != Definitions.Change.UNCHANGED) {
-                audit.record(caller, change.toString(), new Ref(name(), name), Json.write(definition));
+                audit.record(
+                        caller,
+                        change.toString(),
+                        new Ref(name(), name),
+                        Json.write(withSecretUrl(definition, SecretUrls::shown)));
             }
             return change;
         });
@@ -72,6 +83,17 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         return caller.isAdmin() && precondition instanceof Precondition.Version && !needsAdmin(definition)
                 ? definitions.entry(name).definedBy()
                 : caller.role().toString();
+    }
+
+    /** The URL of its database or webhook, if it has one. */
+    @Nullable
+    String secretUrlOf(T definition) {
+        return null;
+    }
+
+    /** The definition with a change to that URL. */
+    T withSecretUrl(T definition, UnaryOperator<String> change) {
+        return definition;
     }
 
     /** Whether it holds or hides what only an admin may see. */
@@ -88,7 +110,8 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
 
     @Override
     public Definitions.Entry<T> show(Caller caller, String name) {
-        return definitions.entry(name);
+        Definitions.Entry<T> entry = definitions.entry(name);
+        return entry.with(withSecretUrl(entry.definition(), SecretUrls::shown));
     }
 
     @Override

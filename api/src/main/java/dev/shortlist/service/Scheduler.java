@@ -89,8 +89,7 @@ public final class Scheduler {
         this.queue = queue;
         this.audit = audit;
         firings = new Firings(engine.catalog());
-        webhooks =
-                new Webhooks(engine.catalog(), campaign -> scheduleOf(campaign).map(Schedule::webhook));
+        webhooks = new Webhooks(engine.catalog(), this::scheduleOf);
     }
 
     public Webhooks webhooks() {

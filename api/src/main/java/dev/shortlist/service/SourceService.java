@@ -30,6 +30,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Sources: an admin points at the warehouse, and anyone may upload a file. */
@@ -177,6 +178,17 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     }
 
     @Override
+    @Nullable
+    String secretUrlOf(SourceDefinition source) {
+        return source.jdbcUrl();
+    }
+
+    @Override
+    SourceDefinition withSecretUrl(SourceDefinition source, UnaryOperator<String> change) {
+        return source.withJdbcUrl(change);
+    }
+
+    @Override
     boolean needsAdmin(SourceDefinition source) {
         return source.upload() == null || source.columns() != null;
     }
@@ -228,8 +240,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         Definitions.Entry<SourceDefinition> entry = super.show(caller, name);
         return caller.may().accessWarehouse().isGranted()
                 ? entry
-                : new Definitions.Entry<>(
-                        entry.name(), entry.definition().withoutOrigin(), entry.definedBy(), entry.version());
+                : entry.with(entry.definition().withoutOrigin());
     }
 
     @Override

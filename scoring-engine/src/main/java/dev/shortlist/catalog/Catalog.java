@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
  * needs no further locking. A call made inside another on the same thread joins it.
  */
 public final class Catalog implements AutoCloseable {
-    /** The number of the last migration. All but {@link ExportsMigration} are files in resources/catalog. */
-    static final int SCHEMA_VERSION = 10;
+    /** The number of the last migration. All but {@link ExportsMigration} and {@link AuditMigration} are files in resources/catalog. */
+    static final int SCHEMA_VERSION = 12;
 
     static final String SQLITE = "jdbc:sqlite:";
     private static final String SCHEMA = "shortlist";
@@ -123,7 +123,8 @@ public final class Catalog implements AutoCloseable {
         } catch (RuntimeException e) {
             // Not passed on as the cause: it may quote the URL, password and all.
             throw ShortlistException.failed("The catalog cannot be opened: "
-                    + String.valueOf(Throwables.getRootCause(e).getMessage()).replaceAll("jdbc:\\S+", "its URL")
+                    + SecretUrls.hideIn(
+                            String.valueOf(Throwables.getRootCause(e).getMessage()), url)
                     + ". Check --catalog and --workspace.");
         }
         try {
@@ -142,10 +143,16 @@ public final class Catalog implements AutoCloseable {
     public <T> T write(Function<Handle, T> transaction) {
         return jdbi.inTransaction(handle -> {
             if (!sqlite) {
-                handle.execute("select pg_advisory_xact_lock(?)", WRITE_LOCK);
+                lock(handle, WRITE_LOCK);
             }
             return transaction.apply(handle);
         });
+    }
+
+    /** Under a stricter isolation level, a transaction would not see what was committed while it waited for the lock. */
+    private static void lock(Handle handle, long lock) {
+        handle.execute("set transaction isolation level read committed");
+        handle.execute("select pg_advisory_xact_lock(?)", lock);
     }
 
     public void change(Consumer<Handle> transaction) {
@@ -165,7 +172,7 @@ public final class Catalog implements AutoCloseable {
             return;
         }
         jdbi.useTransaction(handle -> {
-            handle.execute("select pg_advisory_xact_lock(?)", FILE_LOCK);
+            lock(handle, FILE_LOCK);
             action.run();
         });
     }
@@ -203,18 +210,7 @@ public final class Catalog implements AutoCloseable {
     public boolean compact() {
         return read(handle -> {
             if (!sqlite) {
-                Stream.of(
-                                "runs",
-                                "pieces",
-                                "releases",
-                                "audit",
-                                "jobs",
-                                "firings",
-                                "evaluations",
-                                "reports",
-                                "holdout_reports")
-                        .forEach(table -> handle.execute("vacuum (full, analyze) " + table));
-                return true;
+                return PostgresCompaction.run(handle);
             }
             handle.execute("vacuum");
             return handle.select("pragma wal_checkpoint(truncate)")
@@ -284,7 +280,7 @@ public final class Catalog implements AutoCloseable {
                 .dataSource(pool)
                 .schemas(Stream.ofNullable(pool.getSchema()).toArray(String[]::new))
                 .locations("classpath:catalog")
-                .javaMigrations(new ExportsMigration())
+                .javaMigrations(new ExportsMigration(), new AuditMigration())
                 .placeholders(Map.of("serial", serial))
                 .load()
                 .migrate();

@@ -29,6 +29,11 @@ public final class Definitions<T> {
      * @param version differs whenever the definition does
      */
     public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {
+        /** The same entry, shown with less of its definition. */
+        public Entry<T> with(T shown) {
+            return new Entry<>(name, shown, definedBy, version);
+        }
+
         public boolean isDefinedByAdmin() {
             return definedBy.equals("admin");
         }

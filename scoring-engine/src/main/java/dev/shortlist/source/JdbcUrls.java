@@ -1,14 +1,12 @@
 package dev.shortlist.source;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.SecretUrls;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
 
 /** The locations that are databases. */
 final class JdbcUrls {
     private static final String SQLITE = "jdbc:sqlite:";
-    private static final Pattern SECRET = Pattern.compile(
-            "(?i)[?&;:,(][\\w.-]*(password|pwd|secret|token)=|//[^/?;@]*:[^/?;@]*@|:(thin|oci):[^@/]+/[^@]*@");
 
     private JdbcUrls() {}
 
@@ -18,9 +16,9 @@ final class JdbcUrls {
 
     /** A URL fit to be stored: it has no password, and a SQLite file's path is absolute. */
     static String checked(String url, Path base) {
-        if (SECRET.matcher(url).find()) {
+        if (SecretUrls.holdsSecret(url)) {
             throw ShortlistException.invalid(
-                    "the URL holds a password, which would be stored. Put it in an environment variable, and name that with password_env.");
+                    "the URL holds a password or another secret, which would be stored. Put it in an environment variable, and name that with password_env, or for another property with properties_env.");
         }
         return url.startsWith(SQLITE) && !url.startsWith(SQLITE + "file:")
                 ? SQLITE
@@ -28,5 +26,13 @@ final class JdbcUrls {
                                 .toAbsolutePath()
                                 .normalize()
                 : url;
+    }
+
+    static String variableName(String name) {
+        if (!name.matches("[A-Za-z_]\\w*")) {
+            throw ShortlistException.invalid(
+                    "give the name of the environment variable that holds the secret, not the secret.");
+        }
+        return name;
     }
 }

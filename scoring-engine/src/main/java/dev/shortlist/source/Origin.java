@@ -12,6 +12,7 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +24,21 @@ public sealed interface Origin extends Serializable {
     /** A CSV file that is kept in the workspace. */
     record Upload(@JsonProperty("upload") String file) implements Origin {}
 
-    /** A table or a query of a database; with neither, the database is only written to. */
+    /**
+     * A table or a query of a database; with neither, the database is only written to.
+     *
+     * @param propertiesEnv by driver property, the environment variable that holds its value
+     */
     record Jdbc(
             @JsonProperty("location") String url,
             @JsonProperty("table") @Nullable String table,
             @JsonProperty("query") @Nullable String query,
             @JsonProperty("password_env") @Nullable String passwordEnv,
-            @JsonProperty("connections") @Nullable Integer connections)
+            @JsonProperty("connections") @Nullable Integer connections,
+            @JsonProperty("properties_env") @Nullable Map<String, String> propertiesEnv)
             implements Origin {
         Jdbc with(String otherUrl, @Nullable String otherQuery) {
-            return new Jdbc(otherUrl, table, otherQuery, passwordEnv, connections);
+            return new Jdbc(otherUrl, table, otherQuery, passwordEnv, connections, propertiesEnv);
         }
     }
 
@@ -66,12 +72,13 @@ public sealed interface Origin extends Serializable {
             @JsonProperty("table") @Nullable String table,
             @JsonProperty("query") @Nullable String query,
             @JsonProperty("password_env") @Nullable String passwordEnv,
-            @JsonProperty("connections") @Nullable Integer connections) {
+            @JsonProperty("connections") @Nullable Integer connections,
+            @JsonProperty("properties_env") @Nullable Map<String, String> propertiesEnv) {
         if (upload != null) {
             return new Upload(upload);
         } else if (location != null) {
             return JdbcUrls.isOne(location)
-                    ? new Jdbc(location, table, query, passwordEnv, connections)
+                    ? new Jdbc(location, table, query, passwordEnv, connections, propertiesEnv)
                     : new Files(location);
         }
         return query != null ? new Query(query) : new CatalogTable(requireNonNullElse(table, ""));
@@ -85,21 +92,23 @@ public sealed interface Origin extends Serializable {
         boolean database = located && JdbcUrls.isOne(String.valueOf(fields.text("location")));
         String table = fields.text("table");
         String query = located ? fields.text("query") : fields.checked("query", sql -> new Query(sql).tables());
-        String passwordEnv = fields.checked("password_env", name -> {
-            if (!name.matches("[A-Za-z_]\\w*")) {
-                throw ShortlistException.invalid(
-                        "give the name of the environment variable that holds the password, not the password.");
-            }
-        });
+        String passwordEnv = fields.checked("password_env", JdbcUrls::variableName);
+        Map<String, String> propertiesEnv = fields.textsByName("properties_env");
+        propertiesEnv.forEach(
+                (property, name) -> fields.attempt("properties_env." + property, () -> JdbcUrls.variableName(name)));
         Integer connections = fields.integer("connections", 1, 1000);
         if (!located && table == null && fields.node("query") == null) {
             fields.problem("say where its rows are, with location, table or query.");
         } else if (table != null && query != null) {
             fields.problem("give a table or a query, not both.");
         } else if (!database
-                && (passwordEnv != null || connections != null || (located && (table != null || query != null)))) {
+                && (passwordEnv != null
+                        || !propertiesEnv.isEmpty()
+                        || connections != null
+                        || (located && (table != null || query != null)))) {
             fields.problem("with these keys the location must be a JDBC URL, which starts with jdbc:.");
         }
-        return of(location, null, table, query, passwordEnv, connections);
+        return of(
+                location, null, table, query, passwordEnv, connections, propertiesEnv.isEmpty() ? null : propertiesEnv);
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,18 @@ public record SourceDefinition(
     public SourceDefinition withoutOrigin() {
         return new SourceDefinition(
                 upload() != null ? origin : new Origin.Withheld(), key, entity, columns, csv, values, null);
+    }
+
+    /** Null unless the source is a database. */
+    public @Nullable String jdbcUrl() {
+        return origin instanceof Origin.Jdbc database ? database.url() : null;
+    }
+
+    /** The same with a change to its JDBC URL, if it has one. */
+    public SourceDefinition withJdbcUrl(UnaryOperator<String> change) {
+        return origin instanceof Origin.Jdbc database
+                ? with(database.with(change.apply(database.url()), database.query()))
+                : this;
     }
 
     SourceDefinition with(Origin other) {

@@ -12,6 +12,11 @@ import org.apache.spark.SparkConf;
 public final class Logs {
     private Logs() {}
 
+    /** PostgreSQL's driver would print a malformed URL, password and all, through java.util.logging. */
+    public static void silenceJavaLogging() {
+        java.util.logging.LogManager.getLogManager().reset();
+    }
+
     public static void sendTo(Path file) {
         if (System.getProperty("spark.submit.deployMode") != null) {
             // Under spark-submit, Spark's first use of its log puts its own settings back. So that use comes first.

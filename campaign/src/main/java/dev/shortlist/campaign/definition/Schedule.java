@@ -1,6 +1,8 @@
 package dev.shortlist.campaign.definition;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.joining;
 
 import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
@@ -9,6 +11,7 @@ import com.cronutils.parser.CronParser;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Ints;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.export.FileDestination;
@@ -25,8 +28,13 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param out where the list goes, with placeholders; null to release only
  * @param webhook where each outcome is posted
+ * @param notifyFormat null to go by the webhook's host
  * @param maxRejects null for a run's default
  */
 public record Schedule(
@@ -44,9 +53,16 @@ public record Schedule(
         @JsonProperty("zone") String zone,
         @JsonProperty("out") @Nullable String out,
         @JsonProperty("notify") @Nullable String webhook,
+        @JsonProperty("notify_format") @Nullable WebhookFormat notifyFormat,
         @JsonProperty("max_rejects") @Nullable Portion maxRejects) {
     private static final CronParser PARSER = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
     private static final int MAX_CRON_LENGTH = 200;
+    private static final List<String> WEEKDAYS = List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT");
+    private static final String WEEKDAY = "([0-7]|" + String.join("|", WEEKDAYS) + ")";
+
+    /** A range in the last field, perhaps with a step. */
+    private static final Pattern WEEKDAY_RANGE =
+            Pattern.compile("(?i)(?<=[\\s,])" + WEEKDAY + "-" + WEEKDAY + "(?:/([1-7]))?(?=(,\\S*)?$)");
 
     /** @param usualZone the workspace's, for a schedule that names none */
     static Schedule read(Fields fields, Path base, String usualZone) {
@@ -58,6 +74,7 @@ public record Schedule(
                         () -> findZone(usualZone).orElse("UTC")),
                 fields.parsed("out", text -> parseOut(text, base)),
                 fields.checked("notify", Schedule::requireWebhook),
+                fields.parsed("notify_format", WebhookFormat::parse),
                 fields.parsed("max_rejects", Portion::parse));
     }
 
@@ -119,7 +136,23 @@ public record Schedule(
     }
 
     private static ExecutionTime times(String cron) {
-        return ExecutionTime.forCron(PARSER.parse(cron.strip()));
+        return ExecutionTime.forCron(
+                PARSER.parse(WEEKDAY_RANGE.matcher(cron.strip()).replaceAll(Schedule::listOfWeekdays)));
+    }
+
+    /** The parser counts Sunday only as 7, and so refuses SUN-THU. It takes any list of days. */
+    private static String listOfWeekdays(MatchResult range) {
+        int first = weekday(range.group(1));
+        int last = weekday(range.group(2));
+        int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
+        return IntStream.iterate(first, day -> day <= (last < first ? last + 7 : last), day -> day + step)
+                .mapToObj(day -> WEEKDAYS.get(day % 7))
+                .distinct()
+                .collect(joining(","));
+    }
+
+    private static int weekday(String name) {
+        return requireNonNullElse(Ints.tryParse(name), WEEKDAYS.indexOf(name.toUpperCase(Locale.ROOT)));
     }
 
     /** What the clocks of its zone show. */
@@ -156,6 +189,14 @@ public record Schedule(
 
     /** Without the server's path and the webhook, which may hold a secret. */
     public Schedule withoutPlaces() {
-        return new Schedule(cron, zone, null, null, maxRejects);
+        return new Schedule(cron, zone, null, null, null, maxRejects);
+    }
+
+    public Schedule withWebhook(String url) {
+        return new Schedule(cron, zone, out, url, notifyFormat, maxRejects);
+    }
+
+    public WebhookFormat webhookFormat() {
+        return notifyFormat != null ? notifyFormat : WebhookFormat.of(String.valueOf(webhook));
     }
 }

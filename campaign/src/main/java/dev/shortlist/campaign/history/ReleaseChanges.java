@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -45,7 +46,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
     public Release apply(Command.OnRelease command) {
         return workspace.catalog().write(handle -> {
             Release release = releases.get(command.release());
-            decide(release.campaign(), release.date(), command).forEach(event -> store(handle, event, release));
+            storeAll(handle, decide(release.campaign(), release.date(), command), release);
             return release;
         });
     }
@@ -55,8 +56,9 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         Release.Frozen frozen = draft.frozen();
         return workspace.catalog().write(handle -> {
             List<Event> events = decide(draft.campaign(), draft.date(), command);
+            // The row starts in a final state, which no constraint counts, and gets its real one from its event.
             Release added = releases.get(handle.select(
-                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true) returning id",
+                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions, state) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true, 'cancelled') returning id",
                             draft.campaign(),
                             draft.date().toString(),
                             draft.campaign(),
@@ -68,7 +70,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
                             Json.write(frozen))
                     .mapTo(Long.class)
                     .one());
-            events.forEach(event -> store(handle, event, added));
+            storeAll(handle, events, added);
             Pins.set(
                     handle,
                     added.ref(),
@@ -160,6 +162,13 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
                         workspace.catalog().now().toEpochMilli(),
                         notWithheld,
                         Json.write(bounced)));
+    }
+
+    /** The replaced releases make way first, since the catalog's constraints hold after every statement. */
+    private void storeAll(Handle handle, List<Event> events, Release subject) {
+        events.stream()
+                .sorted(Comparator.comparing(event -> !(event instanceof Event.Replaced)))
+                .forEach(event -> store(handle, event, subject));
     }
 
     /** @param subject the release that the event's command is about */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.SecretUrls;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Origin;
 import dev.shortlist.source.Source;
@@ -14,14 +15,16 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The way into one database. It can travel to executors, and shows its password in no text. */
+/** The way into one database. It can travel to executors, and shows its secrets in no text. */
 public final class Database implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final String SQLITE = "jdbc:sqlite:";
@@ -39,26 +42,26 @@ public final class Database implements Serializable {
 
     private final String title;
     private final String url;
-    private final @Nullable String password;
+    /** The driver properties that came from the environment. */
+    private final Map<String, String> secrets;
 
-    private Database(String title, String url, @Nullable String password) {
+    private Database(String title, String url, Map<String, String> secrets) {
         this.title = title;
         this.url = url;
-        this.password = password;
+        this.secrets = secrets;
     }
 
-    /** Takes the password from this process's environment. */
+    /** Takes the password and the other secrets from this process's environment. */
     public static Database of(Source source) {
         Origin.Jdbc origin = originOf(source);
-        String variable = origin.passwordEnv();
-        String password = variable == null ? null : System.getenv(variable);
-        if (variable != null && password == null) {
-            throw ShortlistException.invalid(Message.of("The environment variable ")
-                    .thenServerDetail(variable)
-                    .then(", which holds the password of " + source.title()
-                            + ", is not set where Shortlist runs. Set it."));
-        }
-        return new Database(source.title(), origin.url(), password);
+        Map<String, String> secrets = new HashMap<>(requireNonNullElse(origin.propertiesEnv(), Map.of()));
+        Optional.ofNullable(origin.passwordEnv()).ifPresent(variable -> secrets.put("password", variable));
+        secrets.replaceAll((property, variable) -> Optional.ofNullable(System.getenv(variable))
+                .orElseThrow(() -> ShortlistException.invalid(Message.of("The environment variable ")
+                        .thenServerDetail(variable)
+                        .then(", which holds the " + property + " of " + source.title()
+                                + ", is not set where Shortlist runs. Set it."))));
+        return new Database(source.title(), origin.url(), secrets);
     }
 
     static Origin.Jdbc originOf(Source source) {
@@ -83,9 +86,7 @@ public final class Database implements Serializable {
     Connection connect() throws SQLException {
         Properties properties = new Properties();
         dialect().configure(properties);
-        if (password != null) {
-            properties.setProperty("password", password);
-        }
+        properties.putAll(secrets);
         Connection connection = requireNonNull(driver().connect(url, properties));
         try {
             dialect().start(connection);
@@ -124,16 +125,19 @@ public final class Database implements Serializable {
     ShortlistException explain(SQLException failure) {
         String message =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
-        String safe = password == null || password.isEmpty() ? message : message.replace(password, "****");
+        String safe = SecretUrls.hideIn(message, url);
+        for (String secret : secrets.values()) {
+            safe = secret.isEmpty() ? safe : safe.replace(secret, "****");
+        }
         boolean mayPass = failure instanceof SQLTransientException
                 || failure instanceof SQLRecoverableException
                 || TRANSIENT_STATE
                         .matcher(String.valueOf(failure.getSQLState()))
                         .matches()
-                || safe.contains("SQLITE_BUSY");
+                || message.contains("SQLITE_BUSY");
         boolean users =
                 USERS_STATE.matcher(String.valueOf(failure.getSQLState())).matches()
-                        || safe.matches(".*SQLITE_(ERROR|CANTOPEN|NOTADB).*");
+                        || message.matches(".*SQLITE_(ERROR|CANTOPEN|NOTADB).*");
         return ShortlistException.of(
                 users ? ShortlistException.Code.INVALID : ShortlistException.Code.FAILED,
                 List.of(Message.of("The database of " + title + " says: ")
@@ -153,11 +157,11 @@ public final class Database implements Serializable {
         }
         throw ShortlistException.invalid(
                 "No JDBC driver takes the URL of " + title
-                        + ". PostgreSQL, MariaDB and SQLite are built in; add another driver's jar with SHORTLIST_CLASSPATH, or with spark-submit --jars.");
+                        + ". Check its spelling. PostgreSQL, MariaDB and SQLite are built in; add another driver's jar with SHORTLIST_CLASSPATH, or with spark-submit --jars.");
     }
 
     @Override
     public String toString() {
-        return url;
+        return SecretUrls.shown(url);
     }
 }

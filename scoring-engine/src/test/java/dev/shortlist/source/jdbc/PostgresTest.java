@@ -212,4 +212,15 @@ class PostgresTest extends EngineTest {
                     .containsExactly("3", "1");
         }
     }
+
+    @Test
+    void anyDriverPropertyMayComeFromTheEnvironment() {
+        database.execute("create table secured (id int, x int)", "insert into secured values (1, 1)");
+        assertThat(keys(scoreByX(
+                        "{location: '" + database.url()
+                                + "', table: secured, key: id, properties_env: {password: SHORTLIST_TEST_PASSWORD}}",
+                        "",
+                        "")))
+                .containsExactly("1");
+    }
 }
