@@ -65,7 +65,8 @@ public final class Names {
         return (text.length() > QUOTED ? text.substring(0, QUOTED) + "..." : text).replaceAll("\\p{Cc}", " ");
     }
 
-    private static String fold(String name) {
+    /** A name without letter case, spaces, dots, hyphens and underscores. Only names that fold alike can match. */
+    public static String fold(String name) {
         return SPACING.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
     }
 

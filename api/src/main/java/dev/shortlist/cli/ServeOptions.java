@@ -4,8 +4,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.rest.Server;
 import dev.shortlist.service.Services;
+import dev.shortlist.text.Ages;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Where the server listens. */
@@ -20,6 +23,14 @@ final class ServeOptions {
     @Option(names = "--port", paramLabel = "PORT", order = 51, description = "Default: 8080. With 0, any that is free.")
     private int port = 8080;
 
+    @Option(
+            names = "--deadline",
+            paramLabel = "TIME",
+            order = 52,
+            description =
+                    "How long an interactive job may take, such as 90s or 2h. Default: 5m for a sample, a count or a reason, and 1h for the others.")
+    private @Nullable String deadline;
+
     /**
      * Serves the workspace until the process is stopped.
      *
@@ -30,11 +41,12 @@ final class ServeOptions {
             throw ShortlistException.invalid(
                     "The job jar holds no server. Start it with shortlist serve, on the same workspace.");
         }
+        Duration limit = deadline == null ? null : Ages.parse(deadline);
         main.warmUp();
         Services services = main.services();
         // A master that cannot be reached should stop the start, not the first run.
         services.engine().spark().start();
-        Server server = Server.start(services, host, port);
+        Server server = Server.start(services, host, port, limit);
         CountDownLatch stopped = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             try {

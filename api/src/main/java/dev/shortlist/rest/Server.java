@@ -21,6 +21,7 @@ import io.javalin.util.JavalinBindException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The server. Every request needs a bearer token, but for {@link OpenRoutes} and the console, which has its own sign-in. */
 public final class Server implements AutoCloseable {
@@ -35,10 +36,10 @@ public final class Server implements AutoCloseable {
     private final Console console;
     private final Javalin javalin;
 
-    private Server(Services services, Duration patience) {
+    private Server(Services services, Duration patience, @Nullable Duration deadline) {
         JobRoutes jobs = new JobRoutes(services, patience);
         this.services = services;
-        workers = new JobWorkers(services.queue(), services.jobs()::perform);
+        workers = new JobWorkers(services.queue(), job -> services.jobs().perform(job, deadline));
         console = new Console(services);
         RequestMemory memory = new RequestMemory();
         Metrics metrics = new Metrics(services);
@@ -81,14 +82,17 @@ public final class Server implements AutoCloseable {
         });
     }
 
-    /** @param port 0 for any that is free */
-    public static Server start(Services services, String host, int port) {
-        return start(services, host, port, PATIENCE);
+    /**
+     * @param port 0 for any that is free
+     * @param deadline how long an interactive job may take; null for the usual time of each kind
+     */
+    public static Server start(Services services, String host, int port, @Nullable Duration deadline) {
+        return start(services, host, port, deadline, PATIENCE);
     }
 
     /** @param patience how long a request waits for its job before it is told where to poll */
-    static Server start(Services services, String host, int port, Duration patience) {
-        Server server = new Server(services, patience);
+    static Server start(Services services, String host, int port, @Nullable Duration deadline, Duration patience) {
+        Server server = new Server(services, patience, deadline);
         try {
             server.javalin.start(host, port);
         } catch (RuntimeException e) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
+import dev.shortlist.job.Deadline;
 import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Takes {@link Work} from callers, does it when its turn comes, and tells them how it went. */
@@ -49,8 +51,10 @@ public record JobService(Services services) {
     /**
      * Does a job's work. A run or a firing records its own failures, so whatever else stops its job is thrown, and the
      * job is tried again.
+     *
+     * @param deadline replaces that of any work which has one; null to keep those
      */
-    public Job.Outcome perform(Job job) {
+    public Job.Outcome perform(Job job, @Nullable Duration deadline) {
         if (workOf(job).recordsItself()) {
             return Job.Outcome.of(answer(job));
         }
@@ -66,13 +70,31 @@ public record JobService(Services services) {
                     "The token that asked for this work has been revoked, so it was not done."));
         }
         try {
-            return Job.Outcome.of(answer(job));
+            return Job.Outcome.of(workOf(job)
+                    .deadline()
+                    .map(usual -> answerWithin(requireNonNullElse(deadline, usual), job))
+                    .orElseGet(() -> answer(job)));
         } catch (Exception | OutOfMemoryError | StackOverflowError e) {
             ShortlistException failure = Spark.explain(e);
             if (failure.code() == ShortlistException.Code.FAILED) {
                 LoggerFactory.getLogger(JobService.class).error("Job {} failed", job.id(), e);
             }
             return Job.Outcome.of(failure);
+        }
+    }
+
+    private Job.Answer answerWithin(Duration limit, Job job) {
+        Deadline deadline = new Deadline(services.engine().spark(), limit);
+        try (deadline) {
+            return answer(job);
+        } catch (Exception e) {
+            if (deadline.hasPassed()) {
+                throw ShortlistException.invalid(
+                        "The work was stopped at its deadline of " + limit.toSeconds()
+                                + " seconds. Simplify its filter or its source's query, use the command line, or start the server with a longer --deadline.",
+                        e);
+            }
+            throw e;
         }
     }
 

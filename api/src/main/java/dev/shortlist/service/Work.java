@@ -17,7 +17,9 @@ import dev.shortlist.job.Lane;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.source.SourceDefinition;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,15 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Work {
     default Lane lane() {
         return Lane.CAMPAIGNS;
+    }
+
+    /** How long it may take once it has started. It is empty for work that must run to its end. */
+    default Optional<Duration> deadline() {
+        return switch (lane()) {
+            case LOOKUPS -> Optional.of(Duration.ofMinutes(5));
+            case CAMPAIGNS -> Optional.of(Duration.ofHours(1));
+            case RUNS, EXPORTS -> Optional.empty();
+        };
     }
 
     /** Whether it is watched as a run or a firing, which records how it went. Nobody polls its job. */
@@ -236,6 +247,11 @@ public sealed interface Work {
 
     /** Erases the customers whose hashes are in a file. */
     record Erase(String file) implements Work {
+        @Override
+        public Optional<Duration> deadline() {
+            return Optional.empty();
+        }
+
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             Supplier<ErasureService.View> work = services.erasures().erase(caller, file);

@@ -156,7 +156,7 @@ class CampaignRoutesTest extends ServedTest {
 
     @Test
     void longWorkIsAJobToPoll() {
-        try (Server impatient = Server.start(services, "127.0.0.1", 0, Duration.ZERO)) {
+        try (Server impatient = Server.start(services, "127.0.0.1", 0, null, Duration.ZERO)) {
             Client client = new Client(impatient.port(), analyst.token());
             Client.Reply accepted = client.send("POST", "/api/campaigns/offer/releases", DATE);
             assertThat(accepted.status()).isEqualTo(202);

@@ -50,7 +50,7 @@ class JobsTest extends ServedTest {
     }
 
     private JsonNode afterRestart(long job) {
-        server = Server.start(services, "127.0.0.1", 0);
+        server = Server.start(services, "127.0.0.1", 0, null);
         assertThat(new Client(server.port(), modeler.token())
                         .get("/api/jobs/" + job)
                         .status())
@@ -121,7 +121,7 @@ class JobsTest extends ServedTest {
     void aRunWhoseServerDiedBeforeStartingItIsStillMade() {
         services.runs().queue(ANALYST, List.of(RunRequest.of("x", "x", RunSpec.Options.DEFAULT)));
         sql("update jobs set status = 'running', lease_holder = 'gone', lease_until = 1 where status = 'queued'");
-        server = Server.start(services, "127.0.0.1", 0);
+        server = Server.start(services, "127.0.0.1", 0, null);
         assertThat(new Client(server.port(), analyst.token())
                         .awaitEnd(2)
                         .path("status")
@@ -144,7 +144,7 @@ class JobsTest extends ServedTest {
                 Uninterruptibles.awaitUninterruptibly(done);
                 return Job.Outcome.of(ShortlistException.failed("held"));
             }
-            return services.jobs().perform(job);
+            return services.jobs().perform(job, null);
         })) {
             workers.start();
             try {

@@ -144,7 +144,7 @@ abstract class ScheduledTest {
     /** With a catalog connection of its own. Clients talk to the last. */
     void startServer() {
         Services own = Services.open(address, EngineTest.SPARK, clock);
-        Server server = Server.start(own, "127.0.0.1", 0);
+        Server server = Server.start(own, "127.0.0.1", 0, null);
         running.push(own);
         running.push(server);
         admin = new Client(

@@ -36,7 +36,7 @@ abstract class ServedTest {
     void start() {
         cli = new Cli(directory.resolve("workspace"), catalog());
         services = Services.open(new Workspace.Address(cli.workspace().toString(), cli.catalog()), EngineTest.SPARK);
-        server = Server.start(services, "127.0.0.1", 0);
+        server = Server.start(services, "127.0.0.1", 0, null);
         admin = client("admin");
         modeler = client("modeler");
         analyst = client("analyst");

@@ -38,7 +38,7 @@ class InterruptedExportTest {
 
     /** Does a job that the schedule has queued. */
     private static Answer work(Services services, long job) {
-        services.jobs().perform(services.queue().find(job).orElseThrow());
+        services.jobs().perform(services.queue().find(job).orElseThrow(), null);
         return new Answer.Done();
     }
 

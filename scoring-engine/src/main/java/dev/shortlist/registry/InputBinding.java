@@ -1,5 +1,7 @@
 package dev.shortlist.registry;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Doubles;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
@@ -12,8 +14,12 @@ import dev.shortlist.text.TextFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DatetimeType;
@@ -23,42 +29,62 @@ import org.apache.spark.sql.types.StringType;
 
 /** Finds the column for each input of a model before any row is read, and reports all that have none together. */
 public final class InputBinding {
+    /** Finding the nearest name reads all the columns, so only so many mistakes are described. */
+    private static final int MAX_REPORTED = 20;
+
     private InputBinding() {}
 
-    /**
-     * By input: the column that {@code map} names, else the one of the same name, else the only one whose name differs
-     * in case and spacing.
-     */
+    /** By input: the column that {@code map} names, else the one of the same name, else the only one whose name differs in case and spacing. */
     public static List<String> bind(List<Input> inputs, Map<String, String> map, Table table, String model) {
-        Problems problems = new Problems();
-        List<String> names = inputs.stream().map(Input::name).distinct().toList();
+        Set<String> names = inputs.stream().map(Input::name).collect(Collectors.toSet());
+        ListMultimap<String, String> inputsByFold = Multimaps.index(names, Names::fold);
+        ListMultimap<String, String> columnsByFold = Multimaps.index(table.columns(), Names::fold);
         Map<String, String> mapped = new HashMap<>();
         // A segment's map serves many models, so an entry that this one does not need is no mistake.
-        map.forEach((field, column) -> Optional.of(Names.matches(field, names))
+        map.forEach((field, column) -> Optional.of(Names.matches(field, inputsByFold.get(Names.fold(field))))
                 .filter(found -> found.size() == 1)
                 .ifPresent(found -> mapped.put(found.get(0), column)));
+
+        Problems problems = new Problems();
         List<String> columns = new ArrayList<>();
+        int unbound = 0;
         for (Input input : inputs) {
-            problems.check(() -> {
-                String column = mapped.containsKey(input.name())
-                        ? table.column(mapped.get(input.name()))
-                        : byName(input, names, table, model);
-                checkType(input, column, table.type(column), model);
-                columns.add(column);
-            });
+            String wanted = mapped.getOrDefault(input.name(), input.name());
+            Predicate<String> isFree =
+                    column -> mapped.containsKey(input.name()) || column.equals(wanted) || !names.contains(column);
+            List<String> found = Names.matches(
+                    wanted,
+                    columnsByFold.get(Names.fold(wanted)).stream()
+                            .filter(isFree)
+                            .toList());
+            if (found.size() == 1) {
+                columns.add(found.get(0));
+                problems.check(() -> checkType(input, found.get(0), table.type(found.get(0)), model));
+            } else if (++unbound <= MAX_REPORTED) {
+                problems.check(
+                        mapped.containsKey(input.name())
+                                ? () -> table.column(wanted)
+                                : () -> refuse(
+                                        input,
+                                        found,
+                                        table.columns().stream().filter(isFree).toList(),
+                                        table,
+                                        model));
+            }
+        }
+        if (unbound > MAX_REPORTED) {
+            problems.add(String.format(
+                    Locale.ROOT, "Model %s has %,d more inputs with no column.", model, unbound - MAX_REPORTED));
         }
         problems.throwIfAny();
         return columns;
     }
 
-    private static String byName(Input input, List<String> inputs, Table table, String model) {
-        List<String> others = table.columns().stream()
-                .filter(column -> column.equals(input.name()) || !inputs.contains(column))
-                .toList();
-        List<String> found = Names.matches(input.name(), others);
-        if (found.size() == 1) {
-            return found.get(0);
-        }
+    /**
+     * @param found the columns that match its name
+     * @param others those that no other input has the name of
+     */
+    private static void refuse(Input input, List<String> found, List<String> others, Table table, String model) {
         Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), others));
         String trouble = found.isEmpty()
                 ? "has no such column."

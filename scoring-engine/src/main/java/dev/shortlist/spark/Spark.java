@@ -85,6 +85,20 @@ public final class Spark implements AutoCloseable {
         context().setLocalProperty(POOL, name);
     }
 
+    /** Puts the Spark jobs that this thread starts in a group, which can be cancelled as one. */
+    public void joinJobGroup(String group, String description) {
+        context().setJobGroup(group, description, true);
+    }
+
+    public void leaveJobGroup() {
+        context().clearJobGroup();
+    }
+
+    /** Interrupts the tasks of a group's jobs, and refuses its later jobs. */
+    public void cancelJobs(String group) {
+        session().sparkContext().cancelJobGroupAndFutureJobs(group);
+    }
+
     /** Whether the driver runs on a machine that the cluster chose, whose disk is gone when the job ends. */
     public static boolean isDeployedOnCluster() {
         return "cluster".equals(System.getProperty("spark.submit.deployMode"))

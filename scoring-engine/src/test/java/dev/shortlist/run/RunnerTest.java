@@ -307,4 +307,16 @@ class RunnerTest extends EngineTest {
                 SPARK);
         assertThat(keys(engine.runs().get(id))).containsExactly("2", "1", "0");
     }
+
+    @Test
+    void ofThousandsOfInputsWithNoColumnTheFirstAreDescribedAndTheOthersCounted() {
+        write("data.csv", IntStream.range(0, 3000).mapToObj(i -> "column_" + i).collect(joining(",", "id,", "\n")));
+        define(
+                "{location: data.csv, key: id}",
+                "",
+                Pmml.sumOf(IntStream.range(0, 3000).mapToObj(i -> "input_" + i).toArray(String[]::new)));
+        assertThatThrownBy(() -> run(""))
+                .hasMessageContainingAll("input_19", "2,980 more inputs")
+                .hasMessageNotContaining("input_20");
+    }
 }

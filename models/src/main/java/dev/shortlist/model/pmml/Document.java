@@ -16,6 +16,7 @@ public record Document(PMML pmml, Model model, ModelEvaluator<?> evaluator) {
 
     /** Lets JPMML optimise the file in place, so check it first: afterwards equal elements are one. */
     public static Document of(PmmlFile file) {
+        new BoundedPatterns().applyTo(file.pmml());
         new ModelEvaluatorVisitorBattery(false).applyTo(file.pmml());
         ModelEvaluatorBuilder builder = new ModelEvaluatorBuilder(file.pmml(), file.model())
                 .setModelEvaluatorFactory(new BranchingTree.Factory())

@@ -11,9 +11,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.dmg.pmml.Apply;
 import org.dmg.pmml.Constant;
 import org.dmg.pmml.DataType;
+import org.dmg.pmml.DefineFunction;
 import org.dmg.pmml.Expression;
 import org.dmg.pmml.Field;
 import org.dmg.pmml.OpType;
@@ -28,11 +30,13 @@ import org.jpmml.model.UnsupportedMarkupException;
 public final class MarkupCheck {
     private static final int MAX_NESTING = 200;
     private static final int MAX_REPORTED = 10;
+    private static final int MAX_EXPANDED_TERMS = 100_000;
     private static final Pattern LIBRARY_FUNCTION = Pattern.compile("org\\.jpmml\\.evaluator\\.functions\\.\\w+|[^.]+");
 
     private final Usage usage;
     private final Map<String, String> faults = new LinkedHashMap<>();
     private final Map<PMMLObject, Integer> heights = new HashMap<>();
+    private final Map<Expression, Double> sizes = new HashMap<>();
 
     private MarkupCheck(Usage usage) {
         this.usage = usage;
@@ -51,6 +55,15 @@ public final class MarkupCheck {
         usage.readers().asMap().forEach(check::checkReaders);
         usage.calls().forEach(check::checkCall);
         check.height(file.model(), Sets.newIdentityHashSet());
+        // The size of a function that is defined in terms of itself has no end.
+        if (check.faults.isEmpty()) {
+            usage.calls().stream()
+                    .filter(call -> check.expandedSize(call) > MAX_EXPANDED_TERMS)
+                    .forEach(call -> check.fault(
+                            call,
+                            "with its functions written out, it has more than the limit of " + MAX_EXPANDED_TERMS
+                                    + " terms"));
+        }
         Problems problems = new Problems();
         check.faults.values().stream().limit(MAX_REPORTED).forEach(problems::add);
         problems.throwIfAny();
@@ -109,7 +122,7 @@ public final class MarkupCheck {
     /** JPMML would load any other name as a Java class. */
     private void checkCall(Apply call) {
         String name = call.requireFunction();
-        if (!usage.defines(name)
+        if (usage.function(name).isEmpty()
                 && !(LIBRARY_FUNCTION.matcher(name).matches() && FunctionRegistry.getFunction(name) != null)) {
             fault(
                     call,
@@ -153,6 +166,24 @@ public final class MarkupCheck {
         path.remove(element);
         heights.put(element, height);
         return height;
+    }
+
+    /** A function that calls another twice, which calls a third twice, doubles the work at each step. */
+    private double expandedSize(Expression expression) {
+        if (expression instanceof Apply call && !sizes.containsKey(call)) {
+            sizes.put(
+                    call,
+                    1
+                            + Stream.concat(
+                                            call.getExpressions().stream(),
+                                            usage
+                                                    .function(call.requireFunction())
+                                                    .map(DefineFunction::requireExpression)
+                                                    .stream())
+                                    .mapToDouble(this::expandedSize)
+                                    .sum());
+        }
+        return sizes.getOrDefault(expression, 1.0);
     }
 
     private void fault(PMMLObject element, String cause) {

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -142,8 +143,9 @@ public final class Usage {
         return calls;
     }
 
-    boolean defines(String function) {
-        return functions.containsKey(function);
+    /** The function of this name that the file defines, if it does. */
+    Optional<DefineFunction> function(String name) {
+        return Optional.ofNullable(functions.get(name));
     }
 
     /** For the model and each derived field and function that it reaches, the derived fields and functions used. */

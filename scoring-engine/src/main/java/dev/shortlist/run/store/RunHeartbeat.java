@@ -52,7 +52,7 @@ public final class RunHeartbeat implements AutoCloseable {
             throw ShortlistException.failed("The run was stopped.");
         }
         long start = System.nanoTime();
-        spark.context().setJobGroup(group, "Shortlist run " + numbers() + ": " + name, true);
+        spark.joinJobGroup(group, "Shortlist run " + numbers() + ": " + name);
         try (Meter meter = new Meter(spark)) {
             progress = () -> new Progress(
                     name,
@@ -61,14 +61,14 @@ public final class RunHeartbeat implements AutoCloseable {
                     Math.round(meter.rows() * 1e9 / (System.nanoTime() - start)));
             return work.apply(meter.counter());
         } finally {
-            spark.context().clearJobGroup();
+            spark.leaveJobGroup();
         }
     }
 
     /** Stops the work from any thread. */
     public void stop() {
         stopped = true;
-        spark.session().sparkContext().cancelJobGroupAndFutureJobs(group);
+        spark.cancelJobs(group);
     }
 
     public boolean isStopped() {

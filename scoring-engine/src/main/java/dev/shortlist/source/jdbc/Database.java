@@ -89,6 +89,7 @@ public final class Database implements Serializable {
         properties.putAll(secrets);
         Connection connection = requireNonNull(driver().connect(url, properties));
         try {
+            Interrupts.watch(Thread.currentThread(), connection, dialect());
             dialect().start(connection);
             return connection;
         } catch (SQLException e) {

@@ -177,4 +177,9 @@ abstract class Dialect {
     String forDriver(String query) {
         return query;
     }
+
+    /** Ends what a connection is doing, from another thread. */
+    void stop(Connection connection) throws SQLException {
+        connection.abort(Runnable::run);
+    }
 }

@@ -289,4 +289,11 @@ final class Postgres extends Dialect {
     String forDriver(String query) {
         return QUESTION_MARKS.matcher(query).replaceAll(token -> token.group().startsWith("?") ? "??" : "$0");
     }
+
+    /** The server would not notice a closed connection until its query has a row to send. */
+    @Override
+    void stop(Connection connection) throws SQLException {
+        connection.unwrap(PGConnection.class).cancelQuery();
+        super.stop(connection);
+    }
 }

@@ -10,6 +10,7 @@ import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConnection;
 
 /** SQLite, where any cell can hold any type, so each is checked against what its column declares. */
 final class Sqlite extends Dialect {
@@ -111,5 +112,10 @@ final class Sqlite extends Dialect {
                 "drop table if exists " + load.target(),
                 "alter table " + load.staging() + " rename to "
                         + quote(connection, load.table().name()));
+    }
+
+    @Override
+    void stop(Connection connection) throws SQLException {
+        connection.unwrap(SQLiteConnection.class).getDatabase().interrupt();
     }
 }
