@@ -7,16 +7,21 @@ import dev.shortlist.source.CellType;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.Table;
 import dev.shortlist.source.TimeColumns;
+import dev.shortlist.spark.Spark;
 import dev.shortlist.text.DateOrder;
 import dev.shortlist.text.TextFormat;
 import dev.shortlist.text.WrittenTime;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
@@ -25,10 +30,12 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
@@ -45,19 +52,49 @@ final class Conversions {
 
     private record Conversion(Column values, DataType type) {}
 
+    /** @param readError null, or the read error of a cell that did not convert */
+    private record Converted(Operand value, Column readError) {}
+
     private final Table table;
     private final TextFormat literals;
-    private final Map<Conversion, Operand> done = new HashMap<>();
-    private final List<Column> readErrors = new ArrayList<>();
+    private final Map<List<Object>, Operand> columns = new HashMap<>();
+
+    /** A conversion knows the words for a missing value itself, so it reads a column as it is stored. */
+    private final Map<Column, Column> stored = new IdentityHashMap<>();
+
+    private final Map<Conversion, Converted> done = new HashMap<>();
+    private final Set<Column> readErrors = new LinkedHashSet<>();
 
     Conversions(Table table) {
         this.table = table;
         literals = TextFormat.TYPED.in(table.format().zone());
     }
 
-    /** One for each conversion: null, or the read error of a cell that did not convert. */
-    List<Column> readErrors() {
-        return readErrors;
+    /** The read errors of the conversions that were asked for since the last call. Each is null for a cell that converts. */
+    Set<Column> takeReadErrors() {
+        Set<Column> taken = new LinkedHashSet<>(readErrors);
+        readErrors.clear();
+        return taken;
+    }
+
+    /** @param written the texts in the condition: NA is a country where the condition says so, and otherwise a missing value */
+    Operand column(String name, Set<String> written) {
+        Set<String> meant = Stream.concat(Stream.of(""), table.format().missing().stream())
+                .filter(written::contains)
+                .collect(Collectors.toSet());
+        return columns.computeIfAbsent(List.of(name, meant), unused -> {
+            DataType type = table.type(name);
+            TimeColumns times = new TimeColumns(table);
+            Column values =
+                    times.withDays(name, table.withDecimalFloats(name, table.withoutMarkers(name, meant::contains)));
+            stored.put(values, Spark.column(name));
+            Operand.Text text = table.cells().contains(name)
+                    ? Operand.Text.ANYTHING
+                    : type instanceof StringType && !table.isPartition(name) ? Operand.Text.DATE : Operand.Text.ITSELF;
+            Operand read = new Operand(
+                    values, type instanceof FloatType ? DataTypes.DoubleType : type, name, null, text, null);
+            return read.isTimestamp() ? read.as(times.times(name), type).withDay(times.days(name)) : read;
+        });
     }
 
     /** The operands of a comparison. A timestamp that is compared with a date counts by its day. */
@@ -159,9 +196,14 @@ final class Conversions {
         } else if (value.literal() instanceof String text) {
             return convertLiteral(text, type);
         }
-        return value.isText()
-                ? done.computeIfAbsent(new Conversion(value.column(), type), unused -> convertText(value, type))
-                : value;
+        if (!value.isText()) {
+            return value;
+        }
+        Column cells = stored.getOrDefault(value.column(), value.column());
+        Converted converted =
+                done.computeIfAbsent(new Conversion(cells, type), unused -> convertText(value, cells, type));
+        readErrors.add(converted.readError);
+        return converted.value;
     }
 
     private Operand convertLiteral(String text, DataType type) {
@@ -181,10 +223,9 @@ final class Conversions {
         return Operand.literal(converted, type);
     }
 
-    private Operand convertText(Operand value, DataType type) {
+    private Converted convertText(Operand value, Column cells, DataType type) {
         TextFormat format = table.format(value.name());
         CellType target = new CellType(type);
-        Column cells = value.column();
         Operand converted = type instanceof DateType
                 ? value.as(TimeColumns.days(cells, format), type)
                 : type instanceof TimestampNTZType
@@ -192,10 +233,11 @@ final class Conversions {
                         : value.as(target.convert(cells, format), type);
         Column absent =
                 functions.udf(new Absence(format), DataTypes.BooleanType).apply(cells);
-        readErrors.add(functions.when(
-                converted.column().isNull().and(functions.not(absent)),
-                functions.concat(functions.lit(ReadError.prefix(value.name(), target.complaint())), cells)));
-        return converted;
+        return new Converted(
+                converted,
+                functions.when(
+                        converted.column().isNull().and(functions.not(absent)),
+                        functions.concat(functions.lit(ReadError.prefix(value.name(), target.complaint())), cells)));
     }
 
     private record Absence(TextFormat format) implements UDF1<@Nullable String, Boolean> {

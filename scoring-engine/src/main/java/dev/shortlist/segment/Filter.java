@@ -1,6 +1,8 @@
 package dev.shortlist.segment;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
@@ -8,7 +10,6 @@ import dev.shortlist.source.Table;
 import dev.shortlist.spark.ParsedSql;
 import dev.shortlist.spark.Spark;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,6 +30,7 @@ public final class Filter {
     static final int MAX_LENGTH = 20_000;
     static final int MAX_DEPTH = 40;
     static final int MAX_REPEATS = 2_000;
+    private static final int MAX_COMPILED_DEPTH = 10;
     private static final Set<String> COMPARISONS = Set.of(
             "EqualTo",
             "EqualNullSafe",
@@ -97,12 +99,14 @@ public final class Filter {
                         "Written out in full, the " + kind + " repeats more than the limit of " + MAX_REPEATS
                                 + " terms, because nullif, between and \"case x when\" repeat their first value. Nest fewer of them inside each other.");
             }
-            requireShallow(tree, 0);
+            if (tree.depth() > 2 * MAX_DEPTH) {
+                throw tooDeep();
+            }
             return tree;
         } catch (StackOverflowError e) {
             throw tooDeep();
         } catch (Exception e) {
-            if (e instanceof AnalysisException) {
+            if (e instanceof AnalysisException || e instanceof ArithmeticException) {
                 throw ShortlistException.invalid(
                         "The " + kind + " " + Names.quote(text) + " cannot be read. "
                                 + Spark.explain(e).getMessage().strip()
@@ -111,13 +115,6 @@ public final class Filter {
             }
             throw Spark.explain(e);
         }
-    }
-
-    private static void requireShallow(ParsedSql node, int depth) {
-        if (depth > 2 * MAX_DEPTH) {
-            throw tooDeep();
-        }
-        node.children().forEach(child -> requireShallow(child, depth + 1));
     }
 
     private static void requireAllowed(ParsedSql node, String kind) {
@@ -179,7 +176,19 @@ public final class Filter {
 
     /** The same language, giving a number: null where that cannot be told. */
     public Column number(Table table, LocalDate today) {
-        return new FilterTranslator(table, today, tree).number();
+        return interpretedIfDeep(tree, new FilterTranslator(table, today, new Conversions(table), tree).number());
+    }
+
+    /**
+     * Spark's time to generate code doubles with each level of shared terms inside one another. It generates none for the
+     * body of a lambda, so a deep expression is put into one.
+     */
+    private static Column interpretedIfDeep(ParsedSql source, Column value) {
+        return source.depth() <= MAX_COMPILED_DEPTH
+                ? value
+                : functions
+                        .transform(functions.array(functions.lit(0)), unused -> value)
+                        .getItem(0);
     }
 
     /** The filter of a segment, which may have none. */
@@ -198,32 +207,38 @@ public final class Filter {
     private Bound bind(Table table, LocalDate today, Column readError) {
         Problems problems = new Problems();
         Set<String> columns = new LinkedHashSet<>();
-        List<Column> tests = new ArrayList<>();
-        List<Column> candidates = new ArrayList<>();
-        List<Column> readErrors = new ArrayList<>(List.of(readError));
-        // Each part of an "and" stands alone, so that Spark can still push it down or prune partitions by it.
+        Conversions conversions = new Conversions(table);
+        // Each part of an "and" goes with the reasons for which it may be unknown, so that Spark can still push the
+        // others down.
+        LinkedListMultimap<Set<Column>, Column> testsByDoubts = LinkedListMultimap.create();
+        Set<Column> readErrors = new LinkedHashSet<>(List.of(readError));
         conjuncts(tree)
                 .forEach(part -> problems.check(() -> {
                     part.nodes().forEach(node -> refuseQuotedName(node, table));
-                    FilterTranslator translation = new FilterTranslator(table, today, part);
-                    Column test = translation.condition();
-                    tests.add(test);
+                    FilterTranslator translation = new FilterTranslator(table, today, conversions, part);
+                    Column test = interpretedIfDeep(part, translation.condition());
+                    List<Column> unconverted = conversions.takeReadErrors().stream()
+                            .map(error -> interpretedIfDeep(part, error))
+                            .toList();
                     columns.addAll(translation.columns());
-                    readErrors.addAll(translation.readErrors());
+                    readErrors.addAll(unconverted);
                     Stream<Column> unread = translation.columns().stream()
                             .filter(table::mayBeUnreadable)
                             .map(name -> Spark.column(name).isNull().and(readError.isNotNull()));
-                    candidates.add(balanced(
-                            Streams.concat(
-                                            Stream.of(test),
-                                            translation.readErrors().stream().map(Column::isNotNull),
-                                            unread)
-                                    .toList(),
-                            Column::or));
+                    testsByDoubts.put(
+                            Stream.concat(unconverted.stream().map(Column::isNotNull), unread)
+                                    .collect(ImmutableSet.toImmutableSet()),
+                            test);
                 }));
         problems.throwIfAny();
+        List<Column> candidates = Multimaps.asMap(testsByDoubts).entrySet().stream()
+                .map(group -> balanced(
+                        Stream.concat(Stream.of(balanced(group.getValue(), Column::and)), group.getKey().stream())
+                                .toList(),
+                        Column::or))
+                .toList();
         return new Bound(
-                balanced(tests, Column::and),
+                balanced(testsByDoubts.values(), Column::and),
                 balanced(candidates, Column::and),
                 functions.coalesce(readErrors.toArray(Column[]::new)),
                 columns);

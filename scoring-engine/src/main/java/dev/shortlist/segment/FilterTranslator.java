@@ -7,7 +7,6 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.Table;
-import dev.shortlist.source.TimeColumns;
 import dev.shortlist.spark.Decimals;
 import dev.shortlist.spark.ParsedSql;
 import dev.shortlist.spark.Spark;
@@ -15,6 +14,7 @@ import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +31,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NullType;
@@ -94,13 +93,13 @@ final class FilterTranslator {
     private final ParsedSql root;
     private final Conversions conversions;
     private final Set<String> literals = new HashSet<>();
-    private final Map<String, Operand> columns = new LinkedHashMap<>();
+    private final Set<String> columns = new LinkedHashSet<>();
 
-    FilterTranslator(Table table, LocalDate today, ParsedSql root) {
+    FilterTranslator(Table table, LocalDate today, Conversions conversions, ParsedSql root) {
         this.table = table;
         this.today = today;
         this.root = root;
-        conversions = new Conversions(table);
+        this.conversions = conversions;
         root.nodes()
                 .flatMap(node -> node.constant().stream())
                 .forEach(constant -> literals.add(String.valueOf(constant.value())));
@@ -140,17 +139,12 @@ final class FilterTranslator {
                     + value.type().simpleString() + ".");
         }
         return functions.when(
-                readErrors().stream().map(Column::isNull).reduce(functions.lit(true), Column::and),
+                conversions.takeReadErrors().stream().map(Column::isNull).reduce(functions.lit(true), Column::and),
                 value.column().cast(DataTypes.DoubleType));
     }
 
     Set<String> columns() {
-        return columns.keySet();
-    }
-
-    /** See {@link Conversions#readErrors}. */
-    List<Column> readErrors() {
-        return conversions.readErrors();
+        return columns;
     }
 
     private Operand translate(ParsedSql node) {
@@ -169,27 +163,11 @@ final class FilterTranslator {
         if (name.equals("CurrentDate") || name.equals("current_date") || "current_date".equalsIgnoreCase(attribute)) {
             return Operand.literal(today, DataTypes.DateType);
         } else if (attribute != null) {
-            return columns.computeIfAbsent(table.column(attribute), this::column);
+            String column = table.column(attribute);
+            columns.add(column);
+            return conversions.column(column, literals);
         }
         return apply(name, node, node.children().stream().map(this::translate).toList());
-    }
-
-    private Operand column(String name) {
-        DataType type = table.type(name);
-        // NA is a country where the filter says so, and otherwise nothing.
-        Column values = table.withDecimalFloats(name, table.withoutMarkers(name, literals::contains));
-        Operand.Text text = table.cells().contains(name)
-                ? Operand.Text.ANYTHING
-                : type instanceof StringType && !table.isPartition(name) ? Operand.Text.DATE : Operand.Text.ITSELF;
-        TimeColumns times = new TimeColumns(table);
-        Operand read = new Operand(
-                times.withDays(name, values),
-                type instanceof FloatType ? DataTypes.DoubleType : type,
-                name,
-                null,
-                text,
-                null);
-        return read.isTimestamp() ? read.as(times.times(name), type).withDay(times.days(name)) : read;
     }
 
     /** @param name the operator, which is not the node's own where one is written out in terms of others */
@@ -211,9 +189,11 @@ final class FilterTranslator {
             return apply("CaseWhen", node, List.of(apply("EqualTo", node, values), nothing, values.get(0)));
         }
         Column column = call(name, node, values);
-        DataType type = isPlainTest(wanted, values) ? DataTypes.BooleanType : typeOf(column);
+        DataType type = isDecimalArithmetic(name, values)
+                ? DataTypes.DoubleType
+                : isPlainTest(name, wanted, values) ? DataTypes.BooleanType : typeOf(column);
         Operand result = new Operand(
-                Table.withoutNaN(column, type),
+                column,
                 type,
                 values.stream()
                         .map(Operand::name)
@@ -240,14 +220,22 @@ final class FilterTranslator {
     }
 
     /** Whether this is a condition on operands of one kind. Asking Spark for the type of each would make a long filter slow. */
-    private static boolean isPlainTest(Operands wanted, List<Operand> values) {
+    private static boolean isPlainTest(String name, Operands wanted, List<Operand> values) {
         Set<DataType> kinds =
                 values.stream().map(value -> Conversions.kindOf(value.type())).collect(Collectors.toSet());
         return wanted == Operands.FLAGS
                 ? kinds.equals(Set.of(DataTypes.BooleanType))
-                : (wanted == Operands.EQUAL || wanted == Operands.ORDERED)
+                : (wanted == Operands.EQUAL || wanted == Operands.ORDERED || name.endsWith("Like"))
                         && kinds.size() == 1
                         && values.get(0).type() instanceof AtomicType;
+    }
+
+    /** Whole numbers stay whole, and Spark itself works out the arithmetic of literals, exactly and only once. */
+    private static boolean isDecimalArithmetic(String name, List<Operand> values) {
+        return ARITHMETIC.containsKey(name)
+                && values.stream().allMatch(value -> value.type() instanceof NumericType)
+                && values.stream().anyMatch(value -> !value.name().isEmpty())
+                && (name.equals("Divide") || !values.stream().allMatch(value -> value.type() instanceof IntegralType));
     }
 
     private DataType typeOf(Column column) {
@@ -264,14 +252,12 @@ final class FilterTranslator {
     private Column call(String name, ParsedSql node, List<Operand> values) {
         Column[] operands = values.stream().map(Operand::column).toArray(Column[]::new);
         String function = requireNonNull(RULES.get(name)).function;
-        if (ARITHMETIC.containsKey(name)
-                && values.stream().allMatch(value -> value.type() instanceof NumericType)
-                && values.stream().anyMatch(value -> !value.name().isEmpty())) {
-            boolean whole =
-                    !name.equals("Divide") && values.stream().allMatch(value -> value.type() instanceof IntegralType);
-            if (!whole) {
-                return ARITHMETIC.get(name).of(operands[0], operands[1]);
-            }
+        if (isDecimalArithmetic(name, values)) {
+            return requireNonNull(ARITHMETIC.get(name)).of(operands[0], operands[1]);
+        } else if (name.equals("sqrt") && values.size() == 1) {
+            return Decimals.squareRoot(operands[0]);
+        } else if (ARITHMETIC.containsKey(name)
+                && values.stream().allMatch(value -> value.type() instanceof IntegralType)) {
             operands[0] = operands[0].cast(DataTypes.LongType);
         }
         return function != null

@@ -53,6 +53,18 @@ public final class Decimals {
 
     private Decimals() {}
 
+    /** Null for a negative number. Spark's own gives NaN, which it takes for the greatest number. */
+    public static Column squareRoot(Column values) {
+        return functions.udf(new SquareRoot(), DataTypes.DoubleType).apply(values.cast(DataTypes.DoubleType));
+    }
+
+    private record SquareRoot() implements UDF1<@Nullable Double, @Nullable Double> {
+        @Override
+        public @Nullable Double call(@Nullable Double value) {
+            return value == null || value < 0 ? null : Math.sqrt(value);
+        }
+    }
+
     /** Each value that a 32-bit float can hold becomes the double with the fewest digits that stand for that float. */
     public static Column ofFloats(Column values) {
         return functions.udf(new Widening(), DataTypes.DoubleType).apply(values.cast(DataTypes.DoubleType));

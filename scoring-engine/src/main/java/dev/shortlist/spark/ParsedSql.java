@@ -84,6 +84,11 @@ public final class ParsedSql {
         return Stream.concat(Stream.of(this), children().stream().flatMap(ParsedSql::nodes));
     }
 
+    /** How many levels lie below this node. */
+    public int depth() {
+        return children().stream().mapToInt(child -> 1 + child.depth()).max().orElse(0);
+    }
+
     public Optional<String> columnName() {
         return node instanceof UnresolvedAttribute column
                 ? Optional.of(column.nameParts().mkString("."))

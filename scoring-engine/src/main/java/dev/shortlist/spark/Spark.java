@@ -158,6 +158,8 @@ public final class Spark implements AutoCloseable {
         conf.set("spark.sql.files.openCostInBytes", conf.get(PIECE_BYTES));
         // Kryo cannot rebuild a record. Rows travel as packed bytes, so it would gain nothing.
         conf.set("spark.serializer", JavaSerializer.class.getName());
+        // Spark would record a stack trace for every part of every expression, which makes a long filter slow to build.
+        conf.setIfMissing("spark.sql.dataFrameQueryContext.enabled", "false");
         // Results must not depend on a cluster's defaults.
         conf.set("spark.sql.ansi.enabled", "true");
         conf.set("spark.sql.session.timeZone", "UTC");

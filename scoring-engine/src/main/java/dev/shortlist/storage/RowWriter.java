@@ -172,7 +172,7 @@ public final class RowWriter implements AutoCloseable {
         }
 
         private ColumnSink sink(int column) {
-            ColumnDescriptor stored = schema.getColumns().get(column);
+            ColumnDescriptor stored = schema.getColumnDescription(new String[] {schema.getFieldName(column)});
             return isPlain(column)
                     ? new PlainColumn(
                             fields[column].type(),

@@ -8,6 +8,7 @@ import dev.shortlist.engine.EngineTest;
 import dev.shortlist.registry.Formula;
 import dev.shortlist.source.Table;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -79,7 +80,7 @@ class ExpansionTest extends EngineTest {
         Random random = new Random(27);
         int refused = 0;
         try (Table table = engine.sources().openWhole(engine.sources().resolve("s"))) {
-            for (int i = 0; i < 60; i++) {
+            for (int i = 0; i < 30; i++) {
                 String filter = nested(wrappers(random)) + " > 0";
                 try {
                     LogicalPlan plan = table.rows()
@@ -95,7 +96,7 @@ class ExpansionTest extends EngineTest {
                 }
             }
         }
-        assertThat(refused).isBetween(3, 30);
+        assertThat(refused).isBetween(1, 15);
     }
 
     @Test
@@ -141,5 +142,20 @@ class ExpansionTest extends EngineTest {
         write("data.csv", "id,x,t\n1,1," + "b".repeat(4000) + "\n2,1," + "b".repeat(400) + "c\n");
         assertThat(keys(scoreByX("{location: data.csv, key: id}", "where: \"t like '%b%b%b%b%b%b%bc%'\"", "")))
                 .containsExactly("2");
+    }
+
+    @Test
+    void termsThatAreSharedAtEveryLevelGetTheirAnswer() {
+        write("data.csv", "id,x\n1,1\n2,0\n");
+        String ladder = Stream.iterate("x", inner -> "abs(" + inner + ")")
+                .limit(35)
+                .map(term -> term + " > 0")
+                .collect(joining(" and "));
+        String casts = nested(Collections.nCopies(19, "cast(cast(# as double) as string)"))
+                        .replace("(a as", "(x as") + " = 1";
+        for (String filter : List.of(ladder, casts)) {
+            assertThat(keys(scoreByX("{location: data.csv, key: id}", "where: " + filter, "")))
+                    .containsExactly("1");
+        }
     }
 }

@@ -9,6 +9,7 @@ import org.dmg.pmml.ResultFeature;
 import org.jpmml.evaluator.ModelEvaluator;
 import org.jpmml.evaluator.ModelEvaluatorBuilder;
 import org.jpmml.evaluator.visitors.ModelEvaluatorVisitorBattery;
+import org.jpmml.model.visitors.MiningFieldInterner;
 
 /** A PMML file with JPMML's evaluator for it. */
 public record Document(PMML pmml, Model model, ModelEvaluator<?> evaluator) {
@@ -17,7 +18,10 @@ public record Document(PMML pmml, Model model, ModelEvaluator<?> evaluator) {
     /** Lets JPMML optimise the file in place, so check it first: afterwards equal elements are one. */
     public static Document of(PmmlFile file) {
         new BoundedPatterns().applyTo(file.pmml());
-        new ModelEvaluatorVisitorBattery(false).applyTo(file.pmml());
+        ModelEvaluatorVisitorBattery optimisations = new ModelEvaluatorVisitorBattery(false);
+        // This one saves little memory, and takes seconds for a model with thousands of inputs.
+        optimisations.remove(MiningFieldInterner.class);
+        optimisations.applyTo(file.pmml());
         ModelEvaluatorBuilder builder = new ModelEvaluatorBuilder(file.pmml(), file.model())
                 .setModelEvaluatorFactory(new BranchingTree.Factory())
                 .setCheckSchema(false);

@@ -1,5 +1,6 @@
 package dev.shortlist.source.csv;
 
+import com.google.common.collect.Maps;
 import dev.shortlist.source.ReadError;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.spark.Spark;
@@ -7,6 +8,7 @@ import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.DateOrder;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -39,10 +41,9 @@ final class ColumnStyles {
 
     /** The styles of these columns that are in use: those that were settled, and are not plain. */
     Map<String, ColumnStyle> known(List<String> columns) {
-        Map<String, ColumnStyle> known = new TreeMap<>(found);
-        known.entrySet()
-                .removeIf(style ->
-                        !columns.contains(style.getKey()) || style.getValue().equals(ColumnStyle.PLAIN));
+        Map<String, ColumnStyle> known =
+                new TreeMap<>(Maps.filterValues(found, style -> !style.equals(ColumnStyle.PLAIN)));
+        known.keySet().retainAll(Set.copyOf(columns));
         return known;
     }
 
