@@ -23,6 +23,7 @@ import org.apache.spark.sql.functions;
 public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
     private static final String GIVEN = "given";
     private static final String LOOSE = "loose";
+    private static final int KEYS_PER_TASK = 50_000;
 
     public void check(List<String> keys) {
         boolean onlyPlainNumbers =
@@ -32,8 +33,13 @@ public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
             return;
         }
 
+        // As part of the plan, a million keys would be copied at every step of its optimisation.
         Dataset<Row> given = spark.session()
-                .createDataset(keys, Encoders.STRING())
+                .createDataset(
+                        spark.context()
+                                .parallelize(keys, 1 + keys.size() / KEYS_PER_TASK)
+                                .rdd(),
+                        Encoders.STRING())
                 .toDF(GIVEN)
                 .withColumn(LOOSE, Keys.loose(functions.col(GIVEN)));
         List<Row> misspelled = stored.stream()

@@ -60,7 +60,7 @@ final class Conversions {
     private final Map<List<Object>, Operand> columns = new HashMap<>();
 
     /** A conversion knows the words for a missing value itself, so it reads a column as it is stored. */
-    private final Map<Column, Column> stored = new IdentityHashMap<>();
+    private final IdentityHashMap<Column, Column> stored = new IdentityHashMap<>();
 
     private final Map<Conversion, Converted> done = new HashMap<>();
     private final Set<Column> readErrors = new LinkedHashSet<>();

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A quick look at a source, for whoever is about to write a filter on it. */
 public record SourcePreview(Sources sources) {
     private static final int ROWS = 10;
+    private static final int SHOWN_CHARS = 200;
 
     /**
      * The columns of a source.
@@ -69,7 +71,7 @@ public record SourcePreview(Sources sources) {
         Column[] cells = Stream.concat(
                         table.columns().stream()
                                 .map(name -> shown.test(name)
-                                        ? functions.left(table.asText(name), functions.lit(200))
+                                        ? table.asText(name)
                                         : functions.lit(null).cast(DataTypes.StringType)),
                         Stream.of(table.readError()))
                 .toArray(Column[]::new);
@@ -81,7 +83,7 @@ public record SourcePreview(Sources sources) {
                 .takeAsList(ROWS)
                 .stream()
                 .map(row -> IntStream.range(0, table.columns().size())
-                        .<@Nullable String>mapToObj(row::getString)
+                        .<@Nullable String>mapToObj(column -> StringUtils.left(row.getString(column), SHOWN_CHARS))
                         .toList())
                 .toList();
     }

@@ -199,7 +199,7 @@ public record Table(
 
     /** Spark would spell a double of 12345678 as 1.2345678E7. */
     public static Column asText(Column values, DataType type) {
-        Column text = values.cast(DataTypes.StringType);
+        Column text = type instanceof StringType ? values : values.cast(DataTypes.StringType);
         return isFloating(type)
                 ? functions
                         .when(

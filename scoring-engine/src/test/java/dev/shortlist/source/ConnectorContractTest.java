@@ -145,18 +145,19 @@ class ConnectorContractTest extends EngineTest {
     /** Returns the source's definition. */
     private String store(String kind) throws IOException {
         write("data.csv", CSV);
-        switch (kind) {
-            case "csv":
-                return "{location: data.csv, key: id}";
-            case "typed csv":
-                return "{location: data.csv, key: id, types: {discount: double, price: 'decimal(10,2)', qty: integer, due: date, ordered: timestamp, seen: timestamp}}";
-            case "query":
+        return switch (kind) {
+            case "csv" -> "{location: data.csv, key: id}";
+            case "typed csv" ->
+                "{location: data.csv, key: id, types: {discount: double, price: 'decimal(10,2)', qty: integer, due: date, ordered: timestamp, seen: timestamp}}";
+            case "query" -> {
                 source("typed", store("typed csv"));
-                return "{query: select * from typed, key: id}";
-            case "xlsx":
+                yield "{query: select * from typed, key: id}";
+            }
+            case "xlsx" -> {
                 writeWorkbook();
-                return "{location: data.xlsx, key: id}";
-            case "parquet", "delta":
+                yield "{location: data.xlsx, key: id}";
+            }
+            case "parquet", "delta" -> {
                 SPARK.session()
                         .read()
                         .option("header", true)
@@ -167,10 +168,10 @@ class ConnectorContractTest extends EngineTest {
                 if (kind.equals("delta")) {
                     writeDeltaLog();
                 }
-                return "{location: data, key: id}";
-            default:
-                return createTable(TestDatabase.create(kind, directory));
-        }
+                yield "{location: data, key: id}";
+            }
+            default -> createTable(TestDatabase.create(kind, directory));
+        };
     }
 
     private void writeWorkbook() throws IOException {

@@ -1,10 +1,7 @@
 package dev.shortlist.campaign.measure;
 
-import com.google.common.collect.ImmutableMultiset;
-import com.google.common.collect.Multiset;
 import java.math.BigDecimal;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.analysis.UnivariateFunction;
 import org.apache.commons.math3.analysis.solvers.BrentSolver;
@@ -26,17 +23,14 @@ public final class DetectableUplift {
             return null;
         }
         BinomialDistribution inControl = new BinomialDistribution(Math.toIntExact(control), baseRate);
-        Map<Integer, Integer> neededFor = new HashMap<>();
-        Multiset<Integer> needed = IntStream.range(0, QUANTILES)
-                .mapToObj(i -> inControl.inverseCumulativeProbability((i + 0.5) / QUANTILES))
-                .map(count -> neededFor.computeIfAbsent(
-                        count, unused -> respondersForGain(treated, responding(count, control))))
-                .collect(ImmutableMultiset.toImmutableMultiset());
+        int[] needed = IntStream.range(0, QUANTILES)
+                .map(i -> inControl.inverseCumulativeProbability((i + 0.5) / QUANTILES))
+                .map(count -> respondersForGain(treated, responding(count, control)))
+                .toArray();
         UnivariateFunction surplusPower = rate -> {
             BinomialDistribution inTreated = new BinomialDistribution(Math.toIntExact(treated), rate);
-            return needed.entrySet().stream()
-                                    .mapToDouble(each -> each.getCount()
-                                            * (1 - inTreated.cumulativeProbability(each.getElement() - 1)))
+            return Arrays.stream(needed)
+                                    .mapToDouble(count -> 1 - inTreated.cumulativeProbability(count - 1))
                                     .sum()
                             / QUANTILES
                     - POWER;

@@ -60,7 +60,7 @@ record CsvRange(long start, long end) {
     /** Only where a byte that looks like a quote or a line feed is one. */
     static boolean canCut(Folder file, SourceDefinition source) {
         return !CsvRecords.isPacked(file)
-                && (CsvRecords.charsetOf(file, source).name().matches("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d"));
+                && CsvRecords.charsetOf(file, source).name().matches("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
     }
 
     /** @param size of a piece; the one that is wanted starts at {@code from} */
