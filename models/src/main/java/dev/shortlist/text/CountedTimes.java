@@ -48,6 +48,11 @@ final class CountedTimes {
         return NUMBER.matcher(text).matches();
     }
 
+    /** Whether a text is a number below a million, and so no Unix time of this century and no date like 20261101. */
+    static boolean isShortCount(String text) {
+        return isCount(text) && Double.parseDouble(text) < 1e6;
+    }
+
     static WrittenTime read(String count, String unit) {
         return requireNonNull(UNITS.get(unit)).apply(new BigDecimal(count));
     }

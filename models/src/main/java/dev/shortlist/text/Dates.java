@@ -34,7 +34,7 @@ public final class Dates {
 
     /** The groups are the date, hour, minute, second, fraction, A or P of the half day, and zone. */
     private static final Pattern TIME = Pattern.compile(
-            "(.{6,40}?)(?:T|:|,? (?:at )?)(\\d{1,2})[:.](\\d\\d)(?:[:.](\\d\\d)?(?:[.,:](\\d{0,9}))?)? ?(?:([AaPp])\\.? ?[Mm]\\.?)? ?(.*)");
+            "(.{6,40}?)(?:T|:|,? (?:at )?)(\\d{1,2})[:.](\\d\\d)(?:[:.](\\d\\d)?(?:[.,:](\\d{0,9}))?)? ?(?:([AaPp])\\.? ?[Mm]\\b\\.?)? ?(.*)");
 
     /** As in 20261101T203000Z and 20261101203000. */
     private static final Pattern COMPACT_TIME = Pattern.compile(
@@ -53,10 +53,12 @@ public final class Dates {
             .split(
                     "UTC=+0 GMT=+0 WET=+0 WEST=+1 CET=+1 CEST=+2 EET=+2 EEST=+3 JST=+9 EST=-5 EDT=-4 MST=-7 MDT=-6 PST=-8 PDT=-7");
 
-    private static final Pattern WEEKDAY_OR_ORDINAL =
-            Pattern.compile("(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\\d)(?:st|nd|rd|th)\\b");
+    /** A weekday, the end of 1st, and the t of Sept. */
+    private static final Pattern NEEDLESS_LETTERS =
+            Pattern.compile("(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\\d)(?:st|nd|rd|th)\\b|(?<=sep)t\\b");
+
     private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})");
-    private static final Pattern COMPACT = Pattern.compile("(\\d{4})(0\\d|1[0-2])(\\d\\d)");
+    private static final Pattern COMPACT = Pattern.compile("(\\d{4})(0\\d|1[0-2])(\\d\\d)(?:\\.0)?");
     private static final Pattern COMPACT_YEAR_LAST = Pattern.compile("(\\d\\d)(\\d\\d)((?:19|20)\\d\\d)");
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d{1,2})[-/.](\\d{1,2})[-/.](\\d{4}|\\d\\d)");
     private static final List<DateTimeFormatter> MONTH_NAMES = Stream.of(
@@ -148,7 +150,7 @@ public final class Dates {
         }
         return CountedTimes.isCount(text)
                 ? null
-                : withMonthName(WEEKDAY_OR_ORDINAL.matcher(text).replaceAll(""));
+                : withMonthName(NEEDLESS_LETTERS.matcher(text).replaceAll(""));
     }
 
     private static @Nullable LocalDate withMonthName(String text) {

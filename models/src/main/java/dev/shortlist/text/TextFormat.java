@@ -95,7 +95,8 @@ public record TextFormat(
     }
 
     public @Nullable WrittenTime time(String stripped) {
-        return Dates.parse(stripped, dateFormat, style.dateOrder());
+        boolean junk = style.spellsDates() && dateFormat == null && CountedTimes.isShortCount(stripped);
+        return junk ? null : Dates.parse(stripped, dateFormat, style.dateOrder());
     }
 
     public static @Nullable Boolean flag(String stripped) {

@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -138,7 +139,8 @@ class TextFormatTest {
     2026-11-01 20:30:00 +0300 +03 m=+0.001                    |           | 2026-11-01T17:30        | 2026-11-01
     2026-11-01T00:30+01:00[Europe/Berlin]                     |           | 2026-10-31T23:30        | 2026-11-01
     2026-07-01 00:30:00 Europe/Berlin                         |           | 2026-06-30T22:30        | 2026-07-01
-    2026-11-01 20:30 PST                                      |           | 2026-11-02T04:30        | 2026-11-01
+    2026-11-01 20:30 America/Chicago                          |           | 2026-11-02T02:30        | 2026-11-01
+            2026-11-01 20:30 PST                                      |           | 2026-11-02T04:30        | 2026-11-01
     Sun Nov 01 2026 20:30:00 GMT-0500 (Eastern Standard Time) |           | 2026-11-02T01:30        | 2026-11-01
     Sun, 01 Nov 2026 20:30:00 GMT                             |           | 2026-11-01T20:30        | 2026-11-01
     Sun Nov  1 20:30:00 UTC 2026                              |           | 2026-11-01T20:30        | 2026-11-01
@@ -152,7 +154,9 @@ class TextFormatTest {
     20261101203000                                            |           | 2026-11-01T20:30        | 2026-11-01
     20261101203000250                                         |           | 2026-11-01T20:30:00.250 | 2026-11-01
     202611012030                                              |           | 2026-11-01T20:30        | 2026-11-01
-    25112026                                                  |           | 2026-11-25T00:00        | 2026-11-25
+    20261101.0                                                |           | 2026-11-01T00:00        | 2026-11-01
+            1 Sept 2026                                               |           | 2026-09-01T00:00        | 2026-09-01
+            25112026                                                  |           | 2026-11-25T00:00        | 2026-11-25
     1798452000                                                |           | 2026-12-28T10:00        | 2026-12-28
     1798452000.5                                              | d/M/yyyy  | 2026-12-28T10:00:00.500 | 2026-12-28
     1.798452E12                                               |           | 2026-12-28T10:00        | 2026-12-28
@@ -193,5 +197,12 @@ class TextFormatTest {
             })
     void otherNumbersAndWordsAreNoDates(String text) {
         assertThat(Dates.parse(text, null, null)).isNull();
+    }
+
+    @Test
+    void amongSpelledDatesAShortNumberIsJunk() {
+        TextFormat format = TextFormat.CSV.with(ColumnStyle.shownBy(List.of("2026-11-01", "1 Nov 2026", "12345")));
+        assertThat(Stream.of("12345", "45000", "123456").map(format::time)).containsOnlyNulls();
+        assertThat(format.dateTime("20261101")).hasYear(2026);
     }
 }

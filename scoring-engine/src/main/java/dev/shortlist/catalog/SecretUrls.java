@@ -4,6 +4,7 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The URL of a database or a webhook may hold a secret under any name. So only its host and database are ever shown or logged. */
@@ -55,14 +56,12 @@ public final class SecretUrls {
         return sent;
     }
 
-    /** A driver's message, without the hidden part of a URL or the value of any of its properties but the user. */
+    /** A driver's message without the URL's login and properties, which a driver may quote as part of a host's or a database's name. */
     public static String hideIn(String message, String url) {
-        String safe = message.replace(url, shown(url)).replaceAll("jdbc:(?!\\S*\\?\\.\\.\\.)\\S+", "its URL");
-        for (MatchResult property : PROPERTY.matcher(url).results().toList()) {
-            safe = property.group(1).equals("user") || property.group(2).length() < 3
-                    ? safe
-                    : safe.replace(property.group(2), "****");
-        }
-        return safe;
+        return Stream.concat(LOGIN.matcher(url).results(), PROPERTY.matcher(url).results())
+                .map(MatchResult::group)
+                .reduce(
+                        message.replace(url, shown(url)).replaceAll("jdbc:(?!\\S*\\?\\.\\.\\.)\\S+", "its URL"),
+                        (safe, secret) -> safe.replace(secret, "****"));
     }
 }

@@ -134,7 +134,7 @@ public final class ErasedKeys implements Serializable {
         int before = 0;
         for (Salted group : key == null ? List.<Salted>of() : groups) {
             String text = Keys.text(String.valueOf(key));
-            int index = Math.max(group.indexOf(text), group.indexOf(asFormula(text)));
+            int index = Math.max(group.indexOf(text), group.indexOf(otherSpelling(text)));
             if (index >= 0) {
                 return before + index;
             }
@@ -143,9 +143,11 @@ public final class ErasedKeys implements Serializable {
         return ABSENT;
     }
 
-    /** The key 00123 may have been erased in the spelling ="00123", which some CSV files give it. */
-    private static String asFormula(String key) {
-        return "=\"" + key + '"';
+    /** Some CSV files write the key 00123 as ="00123", and it may have been stored or erased in either spelling. */
+    private static String otherSpelling(String key) {
+        return key.length() > 2 && key.startsWith("=\"") && key.endsWith("\"")
+                ? key.substring(2, key.length() - 1)
+                : "=\"" + key + '"';
     }
 
     /** Whether it has the key in a row's first cell. This makes no object for most whole numbers. */
@@ -153,7 +155,7 @@ public final class ErasedKeys implements Serializable {
         for (Salted group : groups) {
             if (group.mayHave(hasher.hash(row, type, group.seed))
                     || (type != Field.Type.INTEGER
-                            && group.mayHave(Keys.hash(asFormula(row.getString(0)), group.seed)))) {
+                            && group.mayHave(Keys.hash(otherSpelling(row.getString(0)), group.seed)))) {
                 return contains(type == Field.Type.INTEGER ? Long.toString(row.getLong(0)) : row.getString(0));
             }
         }

@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
@@ -103,7 +104,51 @@ final class Conversions {
         boolean byDay = common instanceof DatetimeType
                 && values.stream().anyMatch(value -> value.type() instanceof DateType || isLiteralTime(value, false))
                 && values.stream().noneMatch(value -> isLiteralTime(value, true));
+        if (common == null
+                && values.size() == 2
+                && values.stream().allMatch(value -> value.text() == Operand.Text.ANYTHING)) {
+            rejectLookalikes(values.get(0), values.get(1));
+        }
         return all(values, byDay ? DataTypes.DateType : common);
+    }
+
+    /** The cells 10.50 and 10.5 differ as text and are equal as numbers, and nothing says which is meant. */
+    private void rejectLookalikes(Operand one, Operand other) {
+        String reason = "equals " + other.name()
+                + " as a number or a day but not as text, so give both columns types on the source";
+        readErrors.add(functions.when(
+                functions
+                        .udf(
+                                new Lookalikes(table.format(one.name()), table.format(other.name())),
+                                DataTypes.BooleanType)
+                        .apply(one.column(), other.column()),
+                functions.concat(functions.lit(ReadError.prefix(one.name(), reason)), one.column())));
+    }
+
+    private record Lookalikes(TextFormat first, TextFormat second)
+            implements UDF2<@Nullable String, @Nullable String, Boolean> {
+        @Override
+        public Boolean call(@Nullable String one, @Nullable String other) {
+            if (one == null || other == null || one.equals(other)) {
+                return false;
+            }
+            try {
+                String digits = first.digits(one);
+                String otherDigits = second.digits(other);
+                if (digits != null && otherDigits != null) {
+                    return new BigDecimal(digits).compareTo(new BigDecimal(otherDigits)) == 0;
+                }
+                WrittenTime time = first.time(one);
+                WrittenTime otherTime = time == null ? null : second.time(other);
+                return time != null
+                        && otherTime != null
+                        && (time.hasTime() && otherTime.hasTime()
+                                ? time.on(first.zone()).equals(otherTime.on(first.zone()))
+                                : time.day(first.zone()).equals(otherTime.day(first.zone())));
+            } catch (ShortlistException | NumberFormatException neitherNumberNorDate) {
+                return false;
+            }
+        }
     }
 
     /** The operands of a function that gives one of them, such as {@code coalesce}. */

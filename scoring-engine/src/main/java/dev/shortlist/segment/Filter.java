@@ -210,7 +210,7 @@ public final class Filter {
         Conversions conversions = new Conversions(table);
         // Each part of an "and" goes with the reasons for which it may be unknown, so that Spark can still push the
         // others down.
-        LinkedListMultimap<Set<Column>, Column> testsByDoubts = LinkedListMultimap.create();
+        LinkedListMultimap<Set<Column>, Column> testsByReadErrors = LinkedListMultimap.create();
         Set<Column> readErrors = new LinkedHashSet<>(List.of(readError));
         conjuncts(tree)
                 .forEach(part -> problems.check(() -> {
@@ -225,20 +225,20 @@ public final class Filter {
                     Stream<Column> unread = translation.columns().stream()
                             .filter(table::mayBeUnreadable)
                             .map(name -> Spark.column(name).isNull().and(readError.isNotNull()));
-                    testsByDoubts.put(
+                    testsByReadErrors.put(
                             Stream.concat(unconverted.stream().map(Column::isNotNull), unread)
                                     .collect(ImmutableSet.toImmutableSet()),
                             test);
                 }));
         problems.throwIfAny();
-        List<Column> candidates = Multimaps.asMap(testsByDoubts).entrySet().stream()
+        List<Column> candidates = Multimaps.asMap(testsByReadErrors).entrySet().stream()
                 .map(group -> balanced(
                         Stream.concat(Stream.of(balanced(group.getValue(), Column::and)), group.getKey().stream())
                                 .toList(),
                         Column::or))
                 .toList();
         return new Bound(
-                balanced(testsByDoubts.values(), Column::and),
+                balanced(testsByReadErrors.values(), Column::and),
                 balanced(candidates, Column::and),
                 functions.coalesce(readErrors.toArray(Column[]::new)),
                 columns);

@@ -24,7 +24,7 @@ record Operand(
         @Nullable Object literal,
         Text text,
         @Nullable Column day) {
-    /** What text may stand for when it is compared with other text. */
+    /** What text may stand for when it is compared with other text. Each constant allows more than the one before. */
     enum Text {
         /** Only for itself, like a literal or the name of a partition. */
         ITSELF,

@@ -102,7 +102,7 @@ public record SourcePreview(Sources sources) {
                     source,
                     counts.getLong(0),
                     counts.getLong(1),
-                    where == null || counts.getLong(0) > 0
+                    where == null || counts.getLong(0) + counts.getLong(1) > 0
                             ? null
                             : letterCaseHint(table, filter, Filter.parse(where).texts()));
         } catch (Exception e) {

@@ -26,6 +26,7 @@ final class TableFormats {
     private static final Pattern ICEBERG_METADATA =
             Pattern.compile("(v\\d+|\\d+-.*)(\\.gz)?\\.metadata\\.json(\\.gz)?");
 
+    private static final String SINK = "streaming sink";
     private static final String SINK_LOG = "_spark_metadata";
 
     @JsonIgnoreProperties(ignoreUnknown = true)
@@ -43,7 +44,7 @@ final class TableFormats {
         starts.forEach(start -> {
             for (Folder folder = start; seen.add(folder.toString()); folder = folder.parent()) {
                 Optional<String> format = formatAt(folder);
-                if (format.filter(found -> !found.equals(SINK_LOG)).isPresent()) {
+                if (format.filter(found -> !found.equals(SINK)).isPresent()) {
                     throw ShortlistException.invalid(
                             Message.of("The files of " + source.title() + " belong to the " + format.get()
                                             + " table at ")
@@ -76,14 +77,15 @@ final class TableFormats {
 
     private static Optional<String> formatAt(Folder folder) {
         try {
-            return Optional.ofNullable(
-                    folder.exists("_delta_log")
-                            ? "Delta"
-                            : folder.exists(".hoodie")
-                                    ? "Hudi"
-                                    : folder.names("metadata").stream().anyMatch(ICEBERG_METADATA.asMatchPredicate())
-                                            ? "Iceberg"
-                                            : folder.exists(SINK_LOG) ? SINK_LOG : null);
+            if (folder.exists("_delta_log")) {
+                return Optional.of("Delta");
+            } else if (folder.exists(".hoodie")) {
+                return Optional.of("Hudi");
+            } else if (folder.exists(SINK_LOG)) {
+                return Optional.of(SINK);
+            }
+            return Optional.of("Iceberg")
+                    .filter(unused -> folder.names("metadata").stream().anyMatch(ICEBERG_METADATA.asMatchPredicate()));
         } catch (ShortlistException e) {
             // A user may have no right to the folders above their own.
             return Optional.empty();

@@ -24,11 +24,7 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
     private static final int EXAMPLES = 3;
 
     public static UploadCheck of(Table table) {
-        if (table.columns().stream().anyMatch(name -> name.indexOf(0) >= 0)) {
-            throw ShortlistException.invalid(Message.of("The file is no CSV or Excel table. If it is UTF-16 text, ")
-                    .then(Remedy.sourceSetting("encoding"))
-                    .then("."));
-        }
+
         // A cell is converted to its stated type only if its column is read.
         Stream<Column> typed = table.columns().stream()
                 .filter(name -> !table.cells().contains(name))

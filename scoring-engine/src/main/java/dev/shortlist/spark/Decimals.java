@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives binary floating-point numbers the results of decimal ones, so that 0.1 + 0.2 = 0.3 holds for the cells of a CSV
- * file as it does for a database's decimals. Like a spreadsheet, it rounds each result to 15 digits.
+ * file as it does for a database's decimals. A result that differs from a short decimal only by its rounding error becomes that decimal.
  */
 public final class Decimals {
-    private static final int DIGITS = 15;
+    /** A decimal of up to so many digits is short. */
+    private static final int DIGITS = 13;
 
     /** Higher powers of ten are not exact doubles. */
     private static final double[] POWERS_OF_TEN =
@@ -47,7 +48,8 @@ public final class Decimals {
             };
             // The error of 100.1 - 100 is that of its operands, which is far more than the last digit of 0.1.
             double size = this == ADD || this == SUBTRACT ? Math.max(Math.abs(left), Math.abs(right)) : result;
-            return Double.isNaN(result) ? null : rounded(result, size, DIGITS);
+            double decimal = rounded(result, size, DIGITS);
+            return Double.isNaN(result) ? null : Math.abs(decimal - result) <= 4 * Math.ulp(size) ? decimal : result;
         }
     }
 

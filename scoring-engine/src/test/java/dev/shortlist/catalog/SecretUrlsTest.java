@@ -41,4 +41,12 @@ class SecretUrlsTest {
                         SecretUrls.restored("jdbc:other://elsewhere/crm?...", "jdbc:other://dwh/crm?sesame=hunter2"))
                 .hasMessageContaining("whole URL");
     }
+
+    @Test
+    void aSecretIsHiddenAlsoWhereADriverTakesItForPartOfAName() {
+        assertThat(SecretUrls.hideIn("app:hunter2@db: unknown host", "jdbc:postgresql://app:hunter2@db:5432/cat"))
+                .isEqualTo("****db: unknown host");
+        assertThat(SecretUrls.hideIn("no database cat&sesame=hunter2", "jdbc:postgresql://db/cat&sesame=hunter2"))
+                .isEqualTo("no database cat&****");
+    }
 }

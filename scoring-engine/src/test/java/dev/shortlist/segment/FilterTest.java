@@ -108,4 +108,12 @@ class FilterTest extends EngineTest {
         assertThatThrownBy(() -> scoreByX("{location: data.csv, key: id}", "where: '\"Home Country\" > 5'", ""))
                 .hasMessageContaining("backticks");
     }
+
+    @Test
+    void twoCellsThatDifferOnlyInSpellingAreARejectUntilTheirColumnsHaveTypes() {
+        write("data.csv", "id,x,a,b\n1,1,10.50,10.5\n2,1,2026-11-01 20:30,2026-11-01\n3,1,7,8\n4,1,Leeds,Leeds\n");
+        Run run = scoreByX("{location: data.csv, key: id}", "where: a <> b", "max_rejects: 2");
+        assertThat(keys(run)).containsExactly("3");
+        assertThat(rejects(run)).hasSize(2).allMatch(reject -> reject.contains("give both columns types"));
+    }
 }

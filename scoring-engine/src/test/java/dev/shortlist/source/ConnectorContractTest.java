@@ -49,7 +49,9 @@ class ConnectorContractTest extends EngineTest {
         price * qty = 0.3                                         | 1
         price % 0.1 = 0                                           | 1 2
         qty * qty > 10                                            | 2
-        qty / 2 = 1.5                                             | 1
+        qty / 9 >= 1 / 3 and qty / 9 <= 1 / 3                     | 1
+            price / 3 * 3 = price                                     | 1 2 3
+            qty / 2 = 1.5                                             | 1
         card % 10 = 9                                             | 1
         nullif(qty, 0) is null                                    | 3 4
         case when qty > 0 then price else 0 end > 0.05            | 1 2

@@ -80,7 +80,7 @@ public record Schedule(
 
     private static void requireTimes(String cron) {
         String refusal = Names.quote(cron)
-                + " names no time. Give the minute, hour, day, month and weekday, like \"0 6 * * MON\".";
+                + " names no time. Give the minute, hour, day, month and weekday, like \"0 6 * * MON\". Only a range of weekdays may run backwards.";
         try {
             if (cron.strip().matches("\\S+\\s+\\S+\\s+(?!\\*\\s)\\S+\\s+\\S+\\s+(?!\\*$)\\S+")) {
                 throw ShortlistException.invalid(
@@ -124,7 +124,7 @@ public record Schedule(
 
     private static void requireWebhook(String url) {
         // The URL is not quoted, since it may hold a secret.
-        String refusal = "give a URL that starts with http:// or https://, with no user name in it.";
+        String refusal = "give a URL that starts with http:// or https://, with no space or user name in it.";
         try {
             URI uri = new URI(url);
             if (!url.matches("https?://.*") || uri.getHost() == null || uri.getUserInfo() != null) {

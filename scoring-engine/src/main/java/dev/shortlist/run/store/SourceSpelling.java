@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells the kept columns that were cells of a file
  * @param dateOrders by those of them whose dates settled it
  * @param currencies by those of them that named one
+ * @param spelledDates those of them that hold dates with separators
  * @param localTimes the kept columns of timestamps that name no zone
  */
 public record SourceSpelling(
@@ -36,6 +37,9 @@ public record SourceSpelling(
 
         @JsonProperty("currencies") @JsonSetter(nulls = Nulls.AS_EMPTY)
         Map<String, String> currencies,
+
+        @JsonProperty("spelled_dates") @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> spelledDates,
 
         @JsonProperty("local_times") @JsonSetter(nulls = Nulls.AS_EMPTY)
         List<String> localTimes) {
@@ -56,6 +60,9 @@ public record SourceSpelling(
                 cells,
                 stated(styles, ColumnStyle::dateOrder),
                 stated(styles, ColumnStyle::currency),
+                cells.stream()
+                        .filter(name -> table.styles().apply(name).spellsDates())
+                        .toList(),
                 kept.stream()
                         .filter(name -> table.type(name) instanceof TimestampNTZType)
                         .toList());
@@ -69,7 +76,7 @@ public record SourceSpelling(
     }
 
     public ColumnStyle styleOf(String column) {
-        return new ColumnStyle(dateOrders.get(column), currencies.get(column));
+        return new ColumnStyle(dateOrders.get(column), currencies.get(column), spelledDates.contains(column));
     }
 
     public TextFormat format() {

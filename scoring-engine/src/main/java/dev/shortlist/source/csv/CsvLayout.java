@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.shortlist.Message;
 import dev.shortlist.Names;
+import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.CsvSettings;
 import dev.shortlist.source.SourceDefinition;
@@ -111,6 +113,11 @@ public record CsvLayout(
         if (sample.rows.isEmpty()) {
             throw ShortlistException.invalid("The file " + (source.upload() == null ? file.name() + " " : "")
                     + "is empty. It needs a header that names the columns.");
+        }
+        if (firstLines.stream().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
+            throw ShortlistException.invalid(Message.of("The file is no CSV or Excel table. If it is UTF-16 text, ")
+                    .then(Remedy.sourceSetting("encoding"))
+                    .then("."));
         }
         boolean rowNames = hasRowNames(sample, firstLines, source);
         int header = rowNames ? 0 : header(sample, source);

@@ -57,7 +57,7 @@ public final class JdbcTable {
     private final Connector.Purpose purpose;
     private final String from;
     private final Map<String, JdbcColumn> columns = new LinkedHashMap<>();
-    /** Those, and the hidden ones. */
+    /** The table's columns, and the hidden ones of {@link TimeColumns#textOf}. */
     private final Map<String, JdbcColumn> readable = new LinkedHashMap<>();
 
     private final TextFormat format;

@@ -41,6 +41,8 @@ final class Postgres extends Dialect {
     void configure(Properties properties) {
         properties.setProperty("ApplicationName", "shortlist");
         properties.setProperty("tcpKeepAlive", "true");
+        // Without this, the driver waits for a silent server for ever, and cannot be interrupted.
+        properties.setProperty("loginTimeout", "30");
         properties.setProperty("prepareThreshold", "0");
     }
 
