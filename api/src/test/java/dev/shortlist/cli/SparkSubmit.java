@@ -30,7 +30,7 @@ public record SparkSubmit(
 
     /** What the job jar must bring for itself, and so is kept from the cluster's jars. */
     private static final Pattern OURS = Pattern.compile(
-            "shortlist|jpmml|pmml|jaxb|jdbi|flyway|picocli|sqlite|postgresql|mariadb|Hikari|javalin|jetty|micrometer|delta|jdk8|fastexcel|aalto|stax2");
+            "shortlist|jpmml|pmml|jaxb|jdbi|flyway|picocli|sqlite|postgresql|mariadb|Hikari|javalin|jetty|micrometer|delta|jdk8|fastexcel|aalto|stax2|re2j");
 
     public SparkSubmit(Path home, Path directory, String master) {
         this(home, directory, master, List.of(), Map.of());

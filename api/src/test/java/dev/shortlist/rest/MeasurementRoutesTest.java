@@ -24,7 +24,8 @@ class MeasurementRoutesTest extends ServedTest {
                         .json(200)
                         .path("detectable_uplift")
                         .asDouble())
-                .isCloseTo(2.8 * Math.sqrt(0.25 * (1 / 100.0 + 1 / 101.0)), within(1e-3));
+                // By summing over every pair of outcomes of 100 and 101 customers.
+                .isCloseTo(0.1923, within(1e-3));
         analyst.send("POST", "/api/campaigns/c/releases", "{'date': '2024-01-01'}")
                 .json(201);
 

@@ -110,9 +110,12 @@ public final class Dates {
 
     private static String inUsualOrder(String text) {
         String spaced = CharMatcher.whitespace().collapseFrom(text, ' ');
-        return TIME_BEFORE_YEAR
-                .matcher(COMPACT_TIME.matcher(spaced).replaceFirst("$1T$2:$3:$4.$5$6"))
-                .replaceFirst("$1 $3 $2");
+        // Most cells start like 2026-, and trying the other orders would slow every one of them.
+        return spaced.indexOf('-') == 4
+                ? spaced
+                : TIME_BEFORE_YEAR
+                        .matcher(COMPACT_TIME.matcher(spaced).replaceFirst("$1T$2:$3:$4.$5$6"))
+                        .replaceFirst("$1 $3 $2");
     }
 
     /** Refuses a pattern that cannot read back the date that it wrote. */
