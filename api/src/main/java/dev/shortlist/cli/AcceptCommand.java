@@ -7,9 +7,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "accept",
-        sortOptions = false,
         description = "Accept for good the present size of a feed that has shrunk. The refusal names the feed.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist accept segment opted-out", "  shortlist accept source mail-log"})
 final class AcceptCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "segment|source")

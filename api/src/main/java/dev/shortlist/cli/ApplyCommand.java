@@ -11,9 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "apply",
-        sortOptions = false,
         description = "Define sources, segments, models and campaigns from a YAML file. Repeating it changes nothing.",
-        footerHeading = "%nExample:%n",
         footer = {
             "  shortlist apply shortlist.yaml, where that file holds:",
             "    sources:",

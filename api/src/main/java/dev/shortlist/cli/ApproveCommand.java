@@ -9,9 +9,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "approve",
-        sortOptions = false,
         description = "Let a pending release that someone else made be exported. See it first with review.",
-        footerHeading = "%nExample:%n",
         footer = "  shortlist approve 3")
 final class ApproveCommand extends Subcommand {
     @Parameters(paramLabel = "RELEASE", description = "The release's number.")

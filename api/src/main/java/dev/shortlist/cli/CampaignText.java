@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static dev.shortlist.display.Numbers.count;
 import static dev.shortlist.display.Numbers.money;
 import static java.util.Objects.requireNonNull;
@@ -16,7 +17,6 @@ import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseView;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -114,10 +114,8 @@ final class CampaignText {
         }
         return power.detectableUplift() == null
                 ? "No uplift can be detected: it takes more contacted customers or a larger control.\n"
-                : String.format(
-                        Locale.ROOT,
+                : formatted(
                         "At a response rate of %s, this control can detect an uplift of %.2f points or more.%n",
-                        power.expectedRate(),
-                        100 * power.detectableUplift());
+                        power.expectedRate(), 100 * power.detectableUplift());
     }
 }

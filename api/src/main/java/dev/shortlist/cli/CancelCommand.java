@@ -11,9 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "cancel",
-        sortOptions = false,
         description = "Stop a run; or mark a release as unsent, so that it is no contact.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist cancel run 12", "  shortlist cancel release 3"})
 final class CancelCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "run|release")

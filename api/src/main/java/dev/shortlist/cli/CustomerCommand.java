@@ -9,9 +9,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "customer",
-        sortOptions = false,
         description = "Show all that the workspace holds under one key, as for an access request.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist customer 1042 --json", "  shortlist customer H17 --entity household"})
 final class CustomerCommand extends Subcommand {
     static final String ENTITY = "What the key stands for. Default: customer, or the workspace's only entity.";

@@ -17,10 +17,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        sortOptions = false,
         description =
                 "Make up retail customers, score women aged 30 to 40 by their bakery share of spend, release the top 30%% as a campaign, report on it, and plan a week of three offers.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist demo", "  shortlist demo --serve", "  shortlist demo --customers 20000000"})
 final class DemoCommand extends Subcommand {
     @Option(names = "--customers", paramLabel = "N", description = "How many synthetic customers. Default: a million.")

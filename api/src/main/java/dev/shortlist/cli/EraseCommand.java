@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Names;
@@ -22,11 +23,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "erase",
-        sortOptions = false,
         abbreviateSynopsis = true,
         description =
                 "Remove customers from all that is stored, and from every later run and list. It cannot be undone, and is safe to repeat.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist erase 1042",
             "  shortlist erase --from requests.csv",
@@ -93,8 +92,7 @@ final class EraseCommand extends Subcommand {
         ErasureReceipt receipt = erasure.receipt();
         ErasureReceipt.Removed removed = receipt.removed();
         ErasureReceipt.Cleanup cleanup = receipt.cleanup();
-        StringBuilder text = new StringBuilder(String.format(
-                Locale.ROOT,
+        StringBuilder text = new StringBuilder(formatted(
                 "Erasure %d of %,d key(s) of entity %s: %s%nRemoved %,d score(s), %,d reject(s) and %,d sampled row(s) from %,d run(s), and %,d decision(s) from %,d release(s).%n",
                 erasure.erasure(),
                 receipt.keys(),
@@ -107,18 +105,16 @@ final class EraseCommand extends Subcommand {
                 removed.decisions(),
                 receipt.releases().size()));
         cleanup.uploadedRows()
-                .forEach((source, rows) -> text.append(String.format(
-                        Locale.ROOT, "Removed %,d row(s) from the uploads of source %s.%n", rows, source)));
+                .forEach((source, rows) ->
+                        text.append(formatted("Removed %,d row(s) from the uploads of source %s.%n", rows, source)));
         if (receipt.alreadyErased() > 0) {
-            text.append(String.format(
-                    Locale.ROOT,
+            text.append(formatted(
                     "Erased before: %,d. The earlier receipts have their exports: shortlist list erasures%n",
                     receipt.alreadyErased()));
         }
         long unknown = receipt.keys() - receipt.found() - receipt.alreadyErased();
         if (unknown > 0) {
-            text.append(String.format(
-                    Locale.ROOT, "In no run or release: %,d. Check the spelling and the entity.%n", unknown));
+            text.append(formatted("In no run or release: %,d. Check the spelling and the entity.%n", unknown));
         }
         text.append(
                 receipt.exports().isEmpty()

@@ -11,9 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "evaluate",
-        sortOptions = false,
         description = "Compare a run with known outcomes: lift, gain, AUC, and how deep it pays to mail.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist evaluate 12 --outcomes purchases --response \"amount > 0\" \\",
             "      --cost 0.60 --response-value 14",

@@ -6,9 +6,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
-        sortOptions = false,
         description = "Say why a customer got a release's offer, or did not.",
-        footerHeading = "%nExample:%n",
         footer = "  shortlist explain 3 1042")
 final class ExplainCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "RELEASE", description = "The release's number.")

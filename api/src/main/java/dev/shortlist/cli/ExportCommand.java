@@ -13,11 +13,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "export",
-        sortOptions = false,
         abbreviateSynopsis = true,
         description =
                 "Write a release's list again, without those who have opted out since; or the keys of the holdout.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist export 3 --out offer.csv",
             "  shortlist export --holdout --segment households --out holdout.csv"

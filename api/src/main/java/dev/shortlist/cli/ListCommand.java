@@ -15,9 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "list",
-        sortOptions = false,
         description = "List the things of one kind.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
     static final String KINDS =

@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of the command line, and of spark-submit. */
 @Command(
         name = "shortlist",
+        scope = ScopeType.INHERIT,
         sortOptions = false,
         description = "Scores customer segments with PMML models on Spark, and selects the best for campaigns.",
         subcommands = {

@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static dev.shortlist.display.Numbers.count;
 import static dev.shortlist.display.Numbers.format;
 import static dev.shortlist.display.Numbers.money;
@@ -23,7 +24,6 @@ import dev.shortlist.display.Grids;
 import dev.shortlist.display.OfferGrids;
 import dev.shortlist.display.PayoffGrids;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +46,7 @@ final class MeasurementText {
             Evaluation.Overlap overlap = requireNonNull(evaluation.overlap());
             text.append('\n')
                     .append(run(against, unit))
-                    .append(String.format(
-                            Locale.ROOT,
+                    .append(formatted(
                             "%nTheir top %s lists share %,d customers (%s). That of run %d holds %,d responders, and that of run %d holds %,d.%n",
                             overlap.top(),
                             overlap.both(),
@@ -104,8 +103,7 @@ final class MeasurementText {
 
     private static String run(RunFigures figures, Unit unit) {
         Curves curves = figures.curves();
-        return String.format(
-                Locale.ROOT,
+        return formatted(
                 "Run %d with %s: %,d of %,d responded (%s)%s%n%s%s",
                 figures.run(),
                 Names.shorten(figures.model()),

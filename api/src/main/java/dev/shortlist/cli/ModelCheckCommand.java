@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Message;
@@ -12,7 +13,6 @@ import dev.shortlist.source.Table;
 import dev.shortlist.storage.Folder;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,10 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        sortOptions = false,
         abbreviateSynopsis = true,
         description = "Compare a model's results with those of the tool that trained it. Exits with 2 if they differ.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist model check churn.pmml --data test.csv --expected predicted.csv",
             "  shortlist model check churn.pmml --data test.csv --expected predicted.csv \\",
@@ -111,7 +109,7 @@ final class ModelCheckCommand extends Subcommand {
                 .forEach(column -> table.add(
                         column.column(),
                         column.result(),
-                        String.format(Locale.ROOT, "%.1e", column.largestError()),
+                        formatted("%.1e", column.largestError()),
                         column.differing()));
         return TextTable.cell(report.rows()) + " rows " + (report.agrees() ? "agree" : "were compared") + ", under "
                 + (report.engine().equals("compiled") ? "both engines" : "JPMML") + ".\n" + table

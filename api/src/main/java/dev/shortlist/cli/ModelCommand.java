@@ -18,20 +18,16 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "model",
-        sortOptions = false,
         description = "Add a version of a model, move an alias, or check a file against known results.",
         subcommands = {ModelCommand.Add.class, ModelCommand.Alias.class, ModelCheckCommand.class},
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist model add bakery bakery.pmml", "  shortlist model alias bakery champion 3"})
 final class ModelCommand {
     private ModelCommand() {}
 
     @Command(
             name = "add",
-            sortOptions = false,
             description =
                     "Check a PMML file or a formula, and store it as the next version. The same bytes and ranking again make no new one.",
-            footerHeading = "%nExamples:%n",
             footer = {
                 "  shortlist model add bakery bakery.pmml",
                 "  shortlist model add risk risk.pmml.gz --class bad --ascending",
@@ -79,9 +75,7 @@ final class ModelCommand {
 
     @Command(
             name = "alias",
-            sortOptions = false,
             description = "Point an alias at a version. A model's plain name means its champion.",
-            footerHeading = "%nExamples:%n",
             footer = {"  shortlist model alias bakery champion 3", "  shortlist model alias bakery champion challenger"
             })
     static final class Alias extends Subcommand {

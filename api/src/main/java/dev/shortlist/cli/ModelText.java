@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -8,7 +9,6 @@ import dev.shortlist.registry.ModelDescription;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelVersion;
 import java.util.List;
-import java.util.Locale;
 
 /** A model version in words, for the terminal. */
 final class ModelText {
@@ -64,6 +64,6 @@ final class ModelText {
     }
 
     private static String line(String label, String value) {
-        return value.isEmpty() ? "" : String.format(Locale.ROOT, "  %-9s %s%n", label, value);
+        return value.isEmpty() ? "" : formatted("  %-9s %s%n", label, value);
     }
 }

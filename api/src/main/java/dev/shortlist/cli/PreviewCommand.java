@@ -10,9 +10,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "preview",
-        sortOptions = false,
         description = "Show what each rule of a campaign removes. Nothing is stored.",
-        footerHeading = "%nExample:%n",
         footer = "  shortlist preview bakery-offer --date 2027-01-15 --expected-rate 2%%")
 final class PreviewCommand extends Subcommand {
     @Parameters(paramLabel = "CAMPAIGN")

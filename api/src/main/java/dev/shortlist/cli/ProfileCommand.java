@@ -15,10 +15,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "profile",
-        sortOptions = false,
         description =
                 "Show how the top of a run, or a release's audience, differs from the rest, and which inputs drive the scores.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist profile 12 --top 10%%", "  shortlist profile --release 3"})
 final class ProfileCommand extends Subcommand {
     @Parameters(paramLabel = "RUN", arity = "0..1")

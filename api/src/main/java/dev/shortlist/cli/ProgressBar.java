@@ -1,8 +1,9 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.run.store.Progress;
 import java.io.PrintStream;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
 /** Shows a run's progress: redrawn in place on a terminal, and as a line now and then in a log. */
@@ -25,8 +26,7 @@ final class ProgressBar implements AutoCloseable {
             return;
         }
         int filled = (int) (WIDTH * progress.fraction());
-        String line = String.format(
-                Locale.ROOT,
+        String line = formatted(
                 "%-8s [%s%s] %3.0f%%  %,d rows  %,d rows/s",
                 progress.stage(),
                 "#".repeat(filled),

@@ -1,21 +1,20 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.text.Ages;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "prune",
-        sortOptions = false,
         description =
                 "Remove old runs, and the files of abandoned ones. The newest run of each segment and model stays, as does any that is in progress or pinned.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist prune", "  shortlist prune --older-than 7d --dry-run"})
 final class PruneCommand extends Subcommand {
     private record Output(@JsonUnwrapped Pruner.Pruned runs, List<Long> releases) {}
@@ -47,8 +46,7 @@ final class PruneCommand extends Subcommand {
         }
         return main().print(
                         new Output(pruned, releases),
-                        () -> String.format(
-                                        Locale.ROOT,
+                        () -> formatted(
                                         "%s %,.1f MB: old runs %s; the files of abandoned runs %s; all but the contact history of releases %s.",
                                         dryRun ? "Would free" : "Freed",
                                         pruned.bytes() / 1e6,

@@ -1,5 +1,7 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Names;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.display.Grid;
@@ -8,7 +10,6 @@ import dev.shortlist.display.Numbers;
 import dev.shortlist.reasons.Reasons;
 import dev.shortlist.reasons.RunReasons;
 import java.math.BigDecimal;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,7 @@ final class ReasonsText {
 
     static String of(AudienceProfile profile) {
         String group = profile.release() == null ? "top" : "audience";
-        StringBuilder text = new StringBuilder(String.format(
-                Locale.ROOT,
+        StringBuilder text = new StringBuilder(formatted(
                 "The %s%s %,d against the other %,d of run %d. An index of 100 is as common as among those.%n",
                 group,
                 profile.release() == null ? "" : " of release " + profile.release() + ":",

@@ -8,9 +8,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "reject",
-        sortOptions = false,
         description = "Turn down a pending release, which frees its customers for other campaigns.",
-        footerHeading = "%nExample:%n",
         footer = "  shortlist reject 3 --reason \"The coupon has expired\"")
 final class RejectCommand extends Subcommand {
     @Parameters(paramLabel = "RELEASE", description = "The release's number.")

@@ -17,10 +17,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "release",
-        sortOptions = false,
         abbreviateSynopsis = true,
         description = "Freeze a campaign's audience for a send date. Asking again gives the same release.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist release bakery-offer --date 2027-01-15 --out offer.csv",
             "  shortlist release bakery-offer --score --out outbox/offer.csv",

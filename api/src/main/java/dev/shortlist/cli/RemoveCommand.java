@@ -7,9 +7,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "remove",
-        sortOptions = false,
         description = "Remove one thing, unless another uses it.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist remove segment women-30-40", "  shortlist remove run 12"})
 final class RemoveCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "KIND", description = ListCommand.KINDS)

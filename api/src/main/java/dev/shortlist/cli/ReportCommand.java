@@ -14,9 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
-        sortOptions = false,
         description = "Compare a release's cells with its control; or, over a period, a segment with its holdout.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist report 3 --outcomes purchases --margin 30%%",
             "  shortlist report 3 --outcomes sales --days 14 --date-column day --value net",

@@ -8,9 +8,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "resume",
-        sortOptions = false,
         description = "Finish a run that failed or was interrupted, reading only what is left.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist resume 12", "  shortlist resume 12 --allow-shrink --top 30%% --out top.csv"})
 final class ResumeCommand extends Subcommand {
     @Parameters(

@@ -1,5 +1,8 @@
 package dev.shortlist.cli;
 
+import dev.shortlist.source.Changes;
+
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -10,17 +13,14 @@ import dev.shortlist.json.Json;
 import dev.shortlist.service.ApprovalService;
 import dev.shortlist.service.ReleaseView;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "review",
-        sortOptions = false,
         description =
                 "Show what an approver needs: a release's rules, waterfall and spend, a sample, and what has changed since the last one.",
-        footerHeading = "%nExample:%n",
         footer = "  shortlist review 3")
 final class ReviewCommand extends Subcommand {
     @Parameters(paramLabel = "RELEASE", description = "The release's number.")
@@ -72,15 +72,9 @@ final class ReviewCommand extends Subcommand {
                     Numbers.money(changes.spendBefore()),
                     Numbers.money(release.summary().totals().spend()));
         }
-        return String.format(
-                        Locale.ROOT,
+        return formatted(
                         "Since release %d for %s, %,d of the selected are new, %,d are the same, and %,d are gone.%n%s",
-                        changes.since(),
-                        changes.date(),
-                        changes.entered(),
-                        changes.stayed(),
-                        changes.left(),
-                        figures)
+                        changes.since(), changes.date(), changes.entered(), changes.stayed(), changes.left(), figures)
                 + (changes.rules().isEmpty()
                         ? "No rule and no model has changed.\n"
                         : changes.rules().stream()

@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
@@ -16,7 +17,6 @@ import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunResult;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.ToLongFunction;
 
 /** A run in words, for the terminal. */
@@ -27,8 +27,7 @@ final class RunText {
     private RunText() {}
 
     static String summary(Run run) {
-        StringBuilder text = new StringBuilder(String.format(
-                Locale.ROOT,
+        StringBuilder text = new StringBuilder(formatted(
                 "Run %d%s %s: %s, scored with %s%n",
                 run.id(),
                 run.spec().asOfDate() != null
@@ -44,8 +43,7 @@ final class RunText {
         if (result == null) {
             return text.toString();
         }
-        text.append(String.format(
-                Locale.ROOT,
+        text.append(formatted(
                 "  Rows     %,d read = %,d scored + %,d rejected%s, in %.1f s%n",
                 result.rows().read(),
                 result.rows().scored(),
@@ -56,13 +54,9 @@ final class RunText {
                 result.seconds()));
         Lineage.Increment increment = result.lineage().increment();
         if (increment != null) {
-            text.append(String.format(
-                    Locale.ROOT,
+            text.append(formatted(
                     "  Mode     incremental, on run %d: %,d entered, %,d left, %,d scored anew%n",
-                    increment.base(),
-                    increment.entered(),
-                    increment.left(),
-                    increment.rescored()));
+                    increment.base(), increment.entered(), increment.left(), increment.rescored()));
         } else if (!run.spec().trial()) {
             text.append("  Mode     full: ")
                     .append(result.lineage().fullReason())
@@ -85,12 +79,11 @@ final class RunText {
         RankedScores ranking = run.ranking();
         Drift drift = ranking == null ? null : ranking.drift();
         if (drift != null) {
-            text.append(String.format(
-                    Locale.ROOT,
+            text.append(formatted(
                     "  Drift    since run %d: %s%n",
                     drift.against(),
                     drift.moved().isEmpty()
-                            ? String.format(Locale.ROOT, "nothing moved (the score's PSI is %.3f)", drift.score())
+                            ? formatted("nothing moved (the score's PSI is %.3f)", drift.score())
                             : String.join("; ", drift.moved())));
         }
         result.warnings()
@@ -112,12 +105,8 @@ final class RunText {
                 run.result() == null ? List.of() : run.result().rejectReasons();
         StringBuilder text = new StringBuilder();
         for (RejectReason reason : Iterables.limit(reasons, MAX_REASONS)) {
-            text.append(String.format(
-                    Locale.ROOT,
-                    "  %,d rejected: %s %s%n",
-                    reason.count(),
-                    Names.shorten(reason.field()),
-                    reason.reason()));
+            text.append(formatted(
+                    "  %,d rejected: %s %s%n", reason.count(), Names.shorten(reason.field()), reason.reason()));
             String examples = reason.examples().stream()
                     .map(RunText::example)
                     .filter(example -> !example.isEmpty())

@@ -21,10 +21,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "score",
-        sortOptions = false,
         abbreviateSynopsis = true,
         description = "Score a segment with one model or several, rank it, and select the best.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist score --segment women-30-40 --model bakery --top 30%% --out top.csv",
             "  shortlist score --segment households --model bakery --model meat",

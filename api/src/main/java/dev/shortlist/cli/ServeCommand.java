@@ -8,9 +8,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "serve",
-        sortOptions = false,
         description = "Serve the workspace over REST and as a web console, with Spark kept warm.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist serve", "  shortlist serve --port 9000 --master spark://spark.internal:7077"})
 final class ServeCommand extends Subcommand {
     @Mixin

@@ -22,9 +22,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "show",
-        sortOptions = false,
         description = "Show one thing in full.",
-        footerHeading = "%nExamples:%n",
         footer = {"  shortlist show model bakery@2", "  shortlist show run 12"})
 final class ShowCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "KIND", description = ListCommand.KINDS)

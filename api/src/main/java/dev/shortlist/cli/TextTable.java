@@ -1,5 +1,6 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
@@ -9,7 +10,6 @@ import dev.shortlist.display.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ final class TextTable {
 
     static String cell(@Nullable Object value) {
         if (value instanceof Long || value instanceof Integer) {
-            return String.format(Locale.ROOT, "%,d", ((Number) value).longValue());
+            return formatted("%,d", ((Number) value).longValue());
         }
         if (value instanceof Double number) {
             return Numbers.score(number);

@@ -9,10 +9,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "token",
-        sortOptions = false,
         description = "Make or revoke a token for REST.",
         subcommands = {TokenCommand.Add.class, TokenCommand.Revoke.class},
-        footerHeading = "%nExamples:%n",
         footer = {
             "  shortlist token add marketing --role analyst",
             "  shortlist token revoke marketing",
@@ -23,9 +21,7 @@ final class TokenCommand {
 
     @Command(
             name = "add",
-            sortOptions = false,
             description = "Make a token, and print it this once.",
-            footerHeading = "%nExample:%n",
             footer = "  shortlist token add marketing --role analyst")
     static final class Add extends Subcommand {
         @Parameters(paramLabel = "NAME", description = "Whose it is, as the audit log will show.")
@@ -47,9 +43,7 @@ final class TokenCommand {
 
     @Command(
             name = "revoke",
-            sortOptions = false,
             description = "Stop a token from working, at once.",
-            footerHeading = "%nExample:%n",
             footer = "  shortlist token revoke marketing")
     static final class Revoke extends Subcommand {
         @Parameters(paramLabel = "NAME")

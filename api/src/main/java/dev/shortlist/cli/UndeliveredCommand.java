@@ -1,11 +1,11 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Names;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.ledger.Confirmation;
-import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,11 +13,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "undelivered",
-        sortOptions = false,
         abbreviateSynopsis = true,
         description =
                 "Take back the contacts whose messages bounced, so that they count against no cap. Repeating it changes nothing.",
-        footerHeading = "%nExample:%n",
         footer = "  shortlist undelivered 3 bounces.csv")
 final class UndeliveredCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "RELEASE", description = "The release's number.")
@@ -48,8 +46,7 @@ final class UndeliveredCommand extends Subcommand {
                 .get();
         return main().print(
                         result,
-                        () -> String.format(
-                                        Locale.ROOT,
+                        () -> formatted(
                                         "Of the file's %,d keys, %,d are newly undelivered and %,d were already. Release %d now has %,d undelivered.%n",
                                         result.keys(),
                                         result.added(),

@@ -6,9 +6,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "why",
-        sortOptions = false,
         description = "Say how much each input adds to one customer's score, or takes from it.",
-        footerHeading = "%nExample:%n",
         footer = "  shortlist why 12 1042")
 final class WhyCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "RUN")

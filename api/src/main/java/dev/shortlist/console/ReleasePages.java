@@ -1,5 +1,7 @@
 package dev.shortlist.console;
 
+import static dev.shortlist.Texts.formatted;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.ledger.Confirmation;
@@ -18,7 +20,6 @@ import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Releases: approving them, taking their lists, and noting what comes back. */
@@ -117,13 +118,9 @@ final class ReleasePages {
                 services.jobs(), new Work.Undelivered(view.path("id"), file, confirmation), BounceLoader.Result.class);
         view.go(
                 "/releases/" + result.release(),
-                String.format(
-                        Locale.ROOT,
+                formatted(
                         "Of the file's %,d keys, %,d are now noted as undelivered, %,d were already, and %,d were not sent this release.",
-                        result.keys(),
-                        result.added(),
-                        result.already(),
-                        result.unmatched()));
+                        result.keys(), result.added(), result.already(), result.unmatched()));
     }
 
     private static String pageOf(ReleaseView release) {

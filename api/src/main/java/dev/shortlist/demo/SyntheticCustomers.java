@@ -1,10 +1,11 @@
 package dev.shortlist.demo;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowWriter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -33,8 +34,7 @@ final class SyntheticCustomers {
         LongStream.range(0, (customers + ROWS_PER_FILE - 1) / ROWS_PER_FILE)
                 .parallel()
                 .forEach(file -> {
-                    try (RowWriter writer =
-                            new RowWriter(folder, String.format(Locale.ROOT, "part-%05d.parquet", file), FIELDS, 0)) {
+                    try (RowWriter writer = new RowWriter(folder, formatted("part-%05d.parquet", file), FIELDS, 0)) {
                         LongStream.rangeClosed(
                                         file * ROWS_PER_FILE + 1, Math.min(customers, (file + 1) * ROWS_PER_FILE))
                                 .forEach(id -> writer.write(customer(id)));

@@ -1,5 +1,6 @@
 package dev.shortlist.schedule;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -12,7 +13,6 @@ import dev.shortlist.export.WrittenFile;
 import dev.shortlist.run.store.RunFailure;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -51,12 +51,7 @@ public record Notification(
         List<String> warnings = receipt == null ? List.of() : receipt.warnings();
         String news = count == null
                 ? firing.status() + ". " + error
-                : String.format(
-                        Locale.ROOT,
-                        "release %d, of %,d customers, %s",
-                        firing.release(),
-                        count,
-                        outcome(firing, receipt));
+                : formatted("release %d, of %,d customers, %s", firing.release(), count, outcome(firing, receipt));
         // Chat tools take angle brackets for links and mentions.
         String text = CharMatcher.anyOf("<>")
                 .replaceFrom(
@@ -84,8 +79,6 @@ public record Notification(
             return firing.status() == Firing.Status.PENDING ? "waits for approval." : "is ready.";
         }
         return "has been exported."
-                + (receipt.withheld() == 0
-                        ? ""
-                        : String.format(Locale.ROOT, " %,d more were withheld.", receipt.withheld()));
+                + (receipt.withheld() == 0 ? "" : formatted(" %,d more were withheld.", receipt.withheld()));
     }
 }

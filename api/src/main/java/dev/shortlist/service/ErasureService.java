@@ -1,5 +1,6 @@
 package dev.shortlist.service;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -26,7 +27,6 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -86,8 +86,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
             throw ShortlistException.invalid("There is no key to erase. Give at least one.");
         }
         if (keys.size() > MAX_KEYS) {
-            throw ShortlistException.tooLarge(
-                    String.format(Locale.ROOT, "One erasure takes up to %,d keys. Split the file.", MAX_KEYS));
+            throw ShortlistException.tooLarge(formatted("One erasure takes up to %,d keys. Split the file.", MAX_KEYS));
         }
         String entity = entities.resolve(asked.entity);
         if (!asked.confirmed) {

@@ -1,11 +1,12 @@
 package dev.shortlist.drift;
 
+import static dev.shortlist.Texts.formatted;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
@@ -80,15 +81,12 @@ public record Drift(
         if (Math.abs(rowsChange) >= ROWS_MOVED
                 && new ChiSquareTest().chiSquareTest(new double[] {1, 1}, new long[] {before.read, now.read})
                         < MAX_CHANCE) {
-            moved.add(String.format(Locale.ROOT, "the rows went from %,d to %,d", before.read, now.read));
+            moved.add(formatted("the rows went from %,d to %,d", before.read, now.read));
         }
         if (Math.abs(rejectRateChange) >= REJECTS_MOVED
                 && Stability.chance(new long[][] {before.outcomes(), now.outcomes()}) < MAX_CHANCE) {
-            moved.add(String.format(
-                    Locale.ROOT,
-                    "the rejects went from %.2f%% to %.2f%%",
-                    100 * before.rejectRate(),
-                    100 * now.rejectRate()));
+            moved.add(formatted(
+                    "the rejects went from %.2f%% to %.2f%%", 100 * before.rejectRate(), 100 * now.rejectRate()));
         }
         return new Drift(
                 before.run,
@@ -102,7 +100,6 @@ public record Drift(
     }
 
     private static String describe(String subject, double psi) {
-        return String.format(
-                Locale.ROOT, "%s %s (PSI %.2f)", subject, psi >= SHIFTED ? "has shifted" : "is worth a look", psi);
+        return formatted("%s %s (PSI %.2f)", subject, psi >= SHIFTED ? "has shifted" : "is worth a look", psi);
     }
 }

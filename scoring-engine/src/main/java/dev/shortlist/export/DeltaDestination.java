@@ -1,5 +1,7 @@
 package dev.shortlist.export;
 
+import static dev.shortlist.Texts.formatted;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
@@ -37,7 +39,6 @@ import io.delta.kernel.types.TimestampType;
 import io.delta.kernel.utils.CloseableIterable;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -72,7 +73,7 @@ record DeltaDestination(Folder place) implements Destination {
             List<Row> added = IntStream.range(0, rows.parts())
                     .parallel()
                     .mapToObj(part -> {
-                        String file = String.format(Locale.ROOT, "%s-%05d.parquet", prefix, part);
+                        String file = formatted("%s-%05d.parquet", prefix, part);
                         try (RowWriter writer = new RowWriter(place, file, stored, 0)) {
                             rows.read(part, writer::write);
                         }

@@ -1,12 +1,13 @@
 package dev.shortlist.export;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
 import dev.shortlist.storage.RowWriter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -60,7 +61,7 @@ record ParquetDestination(Folder place, Folder workspace) implements Destination
     }
 
     private static String nameOf(int part) {
-        return String.format(Locale.ROOT, "part-%05d.parquet", part);
+        return formatted("part-%05d.parquet", part);
     }
 
     @Override

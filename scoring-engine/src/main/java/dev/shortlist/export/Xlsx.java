@@ -1,5 +1,7 @@
 package dev.shortlist.export;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.storage.Field;
@@ -10,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -31,11 +32,8 @@ final class Xlsx {
 
     static void write(ListFile file, OutputStream out) throws IOException {
         if (file.count() > MAX_ROWS) {
-            throw ShortlistException.tooLarge(String.format(
-                    Locale.ROOT,
-                    "The list has %,d rows, and a spreadsheet holds %,d. Write it as CSV.",
-                    file.count(),
-                    MAX_ROWS));
+            throw ShortlistException.tooLarge(formatted(
+                    "The list has %,d rows, and a spreadsheet holds %,d. Write it as CSV.", file.count(), MAX_ROWS));
         }
         RowSource rows = file.rows();
         List<Field> fields = rows.fields();
@@ -82,11 +80,9 @@ final class Xlsx {
         } else {
             String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
             if (text.length() > MAX_CELL_CHARS) {
-                throw ShortlistException.tooLarge(String.format(
-                        Locale.ROOT,
+                throw ShortlistException.tooLarge(formatted(
                         "The column %s has a value of over %,d characters, which a spreadsheet cannot hold. Write the list as CSV.",
-                        Names.quote(field.name()),
-                        MAX_CELL_CHARS));
+                        Names.quote(field.name()), MAX_CELL_CHARS));
             }
             sheet.inlineString(line, column, text);
         }

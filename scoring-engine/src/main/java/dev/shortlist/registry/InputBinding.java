@@ -1,5 +1,7 @@
 package dev.shortlist.registry;
 
+import static dev.shortlist.Texts.formatted;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Doubles;
@@ -14,7 +16,6 @@ import dev.shortlist.text.TextFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -73,8 +74,7 @@ public final class InputBinding {
             }
         }
         if (unbound > MAX_REPORTED) {
-            problems.add(String.format(
-                    Locale.ROOT, "Model %s has %,d more inputs with no column.", model, unbound - MAX_REPORTED));
+            problems.add(formatted("Model %s has %,d more inputs with no column.", model, unbound - MAX_REPORTED));
         }
         problems.throwIfAny();
         return columns;

@@ -1,5 +1,6 @@
 package dev.shortlist.run;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -20,7 +21,6 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.function.Predicate;
@@ -49,8 +49,7 @@ record PublishChecks(ScoredPieces pieces) {
         }
         if (rows.scored() == 0 || spec.options().maxRejects().isExceededBy(rows.rejected(), rows.read())) {
             RejectReason commonest = pieces.reasons().get(0);
-            Message cause = Message.of(String.format(
-                    Locale.ROOT,
+            Message cause = Message.of(formatted(
                     "%,d of %,d rows were rejected%s, so nothing was published. Most often (%,d rows), %s %s. Fix the data or the model",
                     rows.rejected(),
                     rows.read(),
@@ -85,14 +84,10 @@ record PublishChecks(ScoredPieces pieces) {
                     .ifPresent(last -> {
                         long before = last.published().rows().read();
                         if (5 * rows.read() < 4 * before) {
-                            throw ShortlistException.invalid(Message.of(String.format(
-                                            Locale.ROOT,
+                            throw ShortlistException.invalid(Message.of(formatted(
                                             "Segment %s has %,d rows, and had %,d in run %d: it has lost over a fifth, so nothing was published."
                                                     + " Check that the warehouse is fully loaded. If the drop is real, ",
-                                            spec.segmentName(),
-                                            rows.read(),
-                                            before,
-                                            last.id()))
+                                            spec.segmentName(), rows.read(), before, last.id()))
                                     .then(Remedy.flag("allow_shrink"))
                                     .then("."));
                         }

@@ -1,5 +1,7 @@
 package dev.shortlist.source;
 
+import static dev.shortlist.Texts.formatted;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -15,7 +17,6 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -69,7 +70,7 @@ record SheetCells(DecimalMark mark, boolean besideCommas, LocalDate dayZero) {
 
     private String digits(double number, String format) {
         String digits = Math.abs(number) >= FIRST_ROUNDED
-                ? String.format(Locale.ROOT, "%.14E", number)
+                ? formatted("%.14E", number)
                 : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
         if (format.matches("0+") && digits.matches("\\d+")) {
             // An account or a postcode, whose format gives back its leading zeros.

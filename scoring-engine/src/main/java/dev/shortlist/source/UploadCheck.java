@@ -1,5 +1,6 @@
 package dev.shortlist.source;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Message;
@@ -8,7 +9,6 @@ import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.spark.Spark;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
@@ -39,11 +39,8 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
                 .first();
         UploadCheck check = new UploadCheck(table.columns(), found.getLong(0), found.getLong(1));
         if (2 * check.unreadable > check.rows) {
-            throw ShortlistException.invalid(Message.of(String.format(
-                            Locale.ROOT,
-                            "Of the file's %,d rows, %,d cannot be read, such as: ",
-                            check.rows,
-                            check.unreadable))
+            throw ShortlistException.invalid(Message.of(formatted(
+                            "Of the file's %,d rows, %,d cannot be read, such as: ", check.rows, check.unreadable))
                     .then(ReadError.toReject(found.getString(2)).toString(), Message.Clearance.CUSTOMER_DATA)
                     .then(". Check that it is a table, and its separator, header row and column types."));
         }
@@ -82,7 +79,7 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
 
     private static String describe(Row fault) {
         return (fault.isNullAt(0) ? "it is blank" : Names.quote(fault.getString(0)) + " occurs")
-                + (fault.getLong(1) == 1 ? " once" : String.format(Locale.ROOT, " %,d times", fault.getLong(1)));
+                + (fault.getLong(1) == 1 ? " once" : formatted(" %,d times", fault.getLong(1)));
     }
 
     private static ShortlistException unlessMeant(Message fault) {

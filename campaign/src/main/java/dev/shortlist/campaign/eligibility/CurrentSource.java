@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.eligibility;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Names;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
@@ -15,7 +17,6 @@ import dev.shortlist.run.store.SourceState;
 import dev.shortlist.source.Source;
 import dev.shortlist.source.Table;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
@@ -84,14 +85,10 @@ public final class CurrentSource {
         if (FeedPolicy.lacksCustomers(missing, present)) {
             findings.block(
                     rule.name(),
-                    String.format(
-                            Locale.ROOT,
+                    formatted(
                             "The rule %s cannot tell the consent of %,d of the run's %,d customers, who are no longer in %s."
                                     + " If it is being loaded, wait for that: going on leaves them out of this release for good.",
-                            Names.quote(rule.name()),
-                            missing,
-                            present,
-                            source.title()));
+                            Names.quote(rule.name()), missing, present, source.title()));
         }
         return answers;
     }

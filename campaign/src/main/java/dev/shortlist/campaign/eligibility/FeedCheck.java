@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.eligibility;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
@@ -12,7 +14,6 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,10 +34,8 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
     boolean checkRecords(KeyedValues records, long size, long matches, boolean mayBeEmpty) {
         Optional<Message> keyless = Optional.of(records.keyless())
                 .filter(rows -> rows > 0)
-                .map(rows -> Message.of(String.format(
-                        Locale.ROOT,
-                        "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.",
-                        rows)));
+                .map(rows -> Message.of(formatted(
+                        "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.", rows)));
         Optional<Message> incomplete = size == 0 && !mayBeEmpty
                 ? Optional.of(Message.of("is empty. Check how it was loaded, and try again."))
                 : shrinkage(size)
@@ -60,13 +59,9 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
         if (halved) {
             findings.block(
                     rule,
-                    orAccept(String.format(
-                            Locale.ROOT,
+                    orAccept(formatted(
                             "The rule %s finds %,d opt-outs in the run, and found %,d when it was last used. The keys or values of %s may be broken.",
-                            Names.quote(rule),
-                            matches,
-                            before,
-                            feed)));
+                            Names.quote(rule), matches, before, feed)));
         }
         findings.feeds.add(new Findings.Feed(ref, matches, !halved));
     }
@@ -95,11 +90,9 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
 
     /** Reports the past contacts whose dates cannot be read. */
     void checkDates(long undated, long contacts) {
-        String count = String.format(
-                Locale.ROOT,
+        String count = formatted(
                 "has %,d of %,d rows whose date cannot be read. Each counts as a contact on the send date",
-                undated,
-                contacts);
+                undated, contacts);
         if (FeedPolicy.hasTooManyUndated(undated, contacts)) {
             block(Message.of(count + ". Correct the dates, or ")
                     .then(Remedy.sourceSetting("date_format"))
@@ -125,8 +118,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
 
     private Optional<Message> shrinkage(long size) {
         return FeedPolicy.shrinkage(use, size, sizes.of(feed))
-                .map(loss -> orAccept(String.format(
-                        Locale.ROOT,
+                .map(loss -> orAccept(formatted(
                         "has %,d %s, and had %,d %s. Its feed may be broken.",
                         size,
                         feed.kind().equals("segment") && use != FeedPolicy.Use.HOLDOUT ? "keys" : "rows",

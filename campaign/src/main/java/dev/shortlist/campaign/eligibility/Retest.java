@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.eligibility;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.Names;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
@@ -73,11 +73,9 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
                 .filter(name -> rules.contains(name) && counts[rules.indexOf(name) + 1] > 0)
                 .forEach(name -> eligibility
                         .findings()
-                        .warn(String.format(
-                                Locale.ROOT,
+                        .warn(formatted(
                                 "This export withheld %,d by the rule %s, as that applies today.",
-                                counts[rules.indexOf(name) + 1],
-                                Names.quote(name))));
+                                counts[rules.indexOf(name) + 1], Names.quote(name))));
         return new Retest(reasons, rules, Arrays.stream(counts).skip(1).sum());
     }
 

@@ -1,10 +1,11 @@
 package dev.shortlist.campaign.feed;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Names;
 import dev.shortlist.drift.RunSummary;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -94,17 +95,13 @@ public final class FeedPolicy {
         run.missingShares().forEach((input, share) -> {
             Double before = released == null ? null : released.missingShares().get(input);
             if (before == null ? share == 1 : Math.round(1e6 * (share - before)) >= 1e4 * MISSING_INPUT_RISE_POINTS) {
-                signs.add(String.format(
-                                Locale.ROOT,
-                                "the input %s is missing in %.0f%% of the rows",
-                                Names.quote(input),
-                                100 * share)
-                        + (before == null ? "" : String.format(Locale.ROOT, ", and was in %.0f%%", 100 * before)));
+                signs.add(formatted("the input %s is missing in %.0f%% of the rows", Names.quote(input), 100 * share)
+                        + (before == null ? "" : formatted(", and was in %.0f%%", 100 * before)));
             }
         });
         RunSummary.Shift shift = released == null ? null : run.scoreShiftSince(released);
         if (shift != null && shift.psi() >= SHIFTED_PSI && shift.chance() < MAX_CHANCE) {
-            signs.add(String.format(Locale.ROOT, "the scores have shifted (PSI %.2f)", shift.psi()));
+            signs.add(formatted("the scores have shifted (PSI %.2f)", shift.psi()));
         }
         return signs;
     }

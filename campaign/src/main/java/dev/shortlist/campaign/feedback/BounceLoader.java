@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.feedback;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
@@ -19,7 +21,6 @@ import dev.shortlist.key.Keys;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -143,18 +144,13 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
     private static void requirePlausible(Release release, long keys, long unmatched, long added) {
         String sign = null;
         if (added > 0 && unmatched > FEW && 2 * unmatched > keys) {
-            sign = String.format(
-                    Locale.ROOT,
+            sign = formatted(
                     "Of the file's %,d keys, %,d were not sent release %d, so it may be of another.",
-                    keys,
-                    unmatched,
-                    release.id());
+                    keys, unmatched, release.id());
         } else if (added > FEW && 2 * added > release.count()) {
-            sign = String.format(
-                    Locale.ROOT,
+            sign = formatted(
                     "The file has %,d of the release's %,d customers, so it may list the delivered too.",
-                    added,
-                    release.count());
+                    added, release.count());
         }
         if (sign != null) {
             throw ShortlistException.conflict(Message.of(sign + " Nothing was noted. If they have all bounced, ")

@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.layout;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.Message;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
@@ -13,7 +15,6 @@ import dev.shortlist.storage.SortedFiles;
 import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -110,11 +111,9 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
                 .agg(functions.count(StoredRows.KEY), functions.min(StoredRows.KEY))
                 .first();
         if (repeated.getLong(0) > 0) {
-            throw ShortlistException.conflict(Message.of(String.format(
-                            Locale.ROOT,
+            throw ShortlistException.conflict(Message.of(formatted(
                             "Source %s has rows that differ for %,d of the list's customers, such as ",
-                            source,
-                            repeated.getLong(0)))
+                            source, repeated.getLong(0)))
                     .thenValue(repeated.getString(1))
                     .then(", so the layout cannot tell which to send. Give it one row for each key."));
         }

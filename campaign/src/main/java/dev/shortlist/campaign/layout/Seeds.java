@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.layout;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -31,7 +32,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -112,10 +112,8 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
                         .toArray(Column[]::new))
                 .takeAsList(MAX_ROWS + 1);
         if (found.size() > MAX_ROWS) {
-            throw ShortlistException.tooLarge(String.format(
-                    Locale.ROOT,
-                    "It has more than %,d rows, which is the limit for seeds. Name a smaller source.",
-                    MAX_ROWS));
+            throw ShortlistException.tooLarge(formatted(
+                    "It has more than %,d rows, which is the limit for seeds. Name a smaller source.", MAX_ROWS));
         }
         Seeds seeds = with(
                 Stream.concat(Stream.of(new Field(key.orElse(""), Field.Type.TEXT)), columns.stream())

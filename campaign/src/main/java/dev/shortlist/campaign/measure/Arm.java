@@ -1,8 +1,9 @@
 package dev.shortlist.campaign.measure;
 
+import static dev.shortlist.Texts.formatted;
+
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -143,11 +144,9 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
 
     /** A warning if revenue is compared with a control, and either group has few buyers. */
     Optional<String> fewBuyers(Arm control, @Nullable String value) {
-        return Optional.of(String.format(
-                        Locale.ROOT,
+        return Optional.of(formatted(
                         "There are too few buyers to tell the effect on revenue or profit: %,d, against %,d in the control. Use a larger control or a longer period.",
-                        responders,
-                        control.responders))
+                        responders, control.responders))
                 .filter(warning -> value != null
                         && control.customers > 0
                         && Math.min(responders, control.responders) < FEW_BUYERS);
@@ -187,14 +186,12 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
         if (customers == 0) {
             return "Nobody was contacted, so there is no effect to measure.";
         }
-        String ours = String.format(
-                Locale.ROOT, "%.2f%% of the %,d who were contacted responded", 100 * rate().value, customers);
+        String ours = formatted("%.2f%% of the %,d who were contacted responded", 100 * rate().value, customers);
         if (control.customers == 0) {
             return ours + "; with no control, nothing says how many would have anyway.";
         }
         Estimate points = uplift(control).times(100);
-        return String.format(
-                Locale.ROOT,
+        return formatted(
                 "%s, against %.2f%% of the %,d controls: %+.2f points (95%% interval %+.2f to %+.2f), %s.",
                 ours,
                 100 * control.rate().value,

@@ -1,12 +1,13 @@
 package dev.shortlist.campaign.measure;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.OfferFacts;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.storage.StoredRows;
-import java.util.Locale;
 import java.util.Optional;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -57,11 +58,9 @@ record Balance(ScoringEngine engine, Releases releases) {
                         distance(rank, control))
                 .first();
         // A few huge scores can pull the means apart by chance. They cannot do that to the ranks.
-        return Optional.of(String.format(
-                        Locale.ROOT,
+        return Optional.of(formatted(
                         "the control's mean score is %.4g and that of the contacted %.4g, which is too far apart for a fair draw",
-                        figures.getDouble(0),
-                        figures.getDouble(1)))
+                        figures.getDouble(0), figures.getDouble(1)))
                 .filter(unused -> figures.getDouble(2) > CLEARLY_APART && figures.getDouble(3) > CLEARLY_APART);
     }
 

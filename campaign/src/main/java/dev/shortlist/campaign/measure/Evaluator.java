@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.measure;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.Names;
@@ -11,7 +12,6 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -119,8 +119,7 @@ public record Evaluator(ScoringEngine engine) {
                     "The outcomes list only responders, so they cannot show an uplift. Give them a row for each customer of the trial, buyer or not.");
         }
         if (unknown > 0) {
-            warnings.add(String.format(
-                    Locale.ROOT,
+            warnings.add(formatted(
                     "The outcomes do not say whether %,d customers were treated, so the uplift leaves them out."
                             + " It holds only if the outcomes list non-responders too.",
                     unknown));
@@ -192,7 +191,7 @@ public record Evaluator(ScoringEngine engine) {
         long ours = run.published().rows().scored() - run.ranked().scores().gaps();
         long theirs =
                 against.published().rows().scored() - against.ranked().scores().gaps();
-        String shared = String.format(Locale.ROOT, "of their %,d and %,d, they share %,d.", ours, theirs, both);
+        String shared = formatted("of their %,d and %,d, they share %,d.", ours, theirs, both);
         if (both < MIN_SHARED * Math.max(ours, theirs)) {
             throw ShortlistException.invalid(refusal + shared + remedy);
         }

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.measure;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,7 +20,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -119,8 +119,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                 .forEach(id -> warnings.add("Release " + id
                         + " has not been exported, and its cost is counted. If it was not sent, cancel it."));
         if (switched > 0) {
-            warnings.add(String.format(
-                    Locale.ROOT,
+            warnings.add(formatted(
                     "The holdout changed in the period. The %,d who were in it for only a part are left out, with what their contacts cost.",
                     switched));
         }
@@ -196,11 +195,9 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         BinomialDistribution chance = new BinomialDistribution(Math.toIntExact(all), expected);
         double tail =
                 Math.min(chance.cumulativeProbability((int) held), 1 - chance.cumulativeProbability((int) held - 1));
-        return Optional.of(String.format(
-                        Locale.ROOT,
+        return Optional.of(formatted(
                         "No uplift is claimed, because %.2f%% of the segment was held out and not %.2f%%, which chance does not explain. Choose a segment that the campaigns cannot move people into or out of.",
-                        100.0 * held / all,
-                        100 * expected))
+                        100.0 * held / all, 100 * expected))
                 .filter(unused -> 2 * tail < TOO_RARE);
     }
 
@@ -247,8 +244,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
 
     private static String verdict(Arm rest, Arm held, @Nullable String value) {
         Arm.Estimate points = rest.uplift(held).times(100);
-        String responses = String.format(
-                Locale.ROOT,
+        String responses = formatted(
                 "%.2f%% of the %,d who could be contacted responded, against %.2f%% of the %,d held out: %+.2f points (95%% interval %+.2f to %+.2f), %s.",
                 100 * rest.rate().value(),
                 rest.customers(),
@@ -263,12 +259,8 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         }
         Arm.Estimate revenue = rest.revenueUplift(held);
         return responses
-                + String.format(
-                        Locale.ROOT,
+                + formatted(
                         " Their revenue per head was %+,.2f (%+,.2f to %+,.2f), %s.",
-                        revenue.value(),
-                        revenue.low(),
-                        revenue.high(),
-                        revenue.judgement());
+                        revenue.value(), revenue.low(), revenue.high(), revenue.judgement());
     }
 }

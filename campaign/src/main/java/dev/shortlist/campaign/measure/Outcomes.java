@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.measure;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.Message;
@@ -21,7 +22,6 @@ import dev.shortlist.storage.StoredRows;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -182,14 +182,9 @@ final class Outcomes implements AutoCloseable {
         }
         if (unreadable > 0) {
             Reject example = ReadError.toReject(all.getString(4));
-            String trouble = String.format(
-                    Locale.ROOT,
+            String trouble = formatted(
                     "%,d of the %,d rows of %s cannot be read, as where %s %s.",
-                    unreadable,
-                    rows,
-                    table.title(),
-                    Names.shorten(example.field()),
-                    example.reason());
+                    unreadable, rows, table.title(), Names.shorten(example.field()), example.reason());
             if (100 * unreadable > rows) {
                 throw ShortlistException.invalid(
                         trouble + " That is over 1%. Fix them, or set date_format, decimal or missing on the source.");
@@ -234,12 +229,9 @@ final class Outcomes implements AutoCloseable {
                 .select(Keys.loose(functions.col(StoredRows.KEY).cast(DataTypes.StringType)))
                 .intersect(known.join(customers, matches(), "left_anti").select(Keys.loose(functions.col(KEY))))
                 .count();
-        String trouble = String.format(
-                Locale.ROOT,
+        String trouble = formatted(
                 "%,d keys of %s differ from those of %s only in letter case, leading zeros or the like, as 123 from 00123.",
-                respelled,
-                table.title(),
-                whom);
+                respelled, table.title(), whom);
         if (100 * respelled > matched) {
             throw ShortlistException.invalid(trouble + " Their responses would be lost. Spell the keys alike.");
         } else if (respelled > 0) {

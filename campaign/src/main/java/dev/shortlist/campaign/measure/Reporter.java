@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.measure;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,7 +21,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
@@ -72,8 +72,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         boolean provisional = !window.last().isBefore(engine.catalog().today());
         long contaminated = all.control().customers() == 0 ? 0 : contactedControls(release, window.last());
         if (contaminated > 0) {
-            warnings.add(String.format(
-                    Locale.ROOT,
+            warnings.add(formatted(
                     "Another release contacted %,d of the controls in the window. They still count as controls.",
                     contaminated));
         }
@@ -86,11 +85,9 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             warnings.add("The release has not been exported. If it was not sent, cancel it.");
         }
         if (release.withheld() + release.undelivered() > 0) {
-            warnings.add(String.format(
-                    Locale.ROOT,
+            warnings.add(formatted(
                     "The contacted include, as they were assigned, %,d who were withheld and %,d who were undelivered.",
-                    release.withheld(),
-                    release.undelivered()));
+                    release.withheld(), release.undelivered()));
         }
         return new Report(
                 release.id(),

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.release;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
@@ -18,7 +19,6 @@ import dev.shortlist.run.store.Run;
 import dev.shortlist.storage.Folder;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -155,8 +155,8 @@ public final class Explainer {
     }
 
     private Answer scored(Decision decision, Explanation.Standing standing, long scored) {
-        String withScore = String.format(
-                Locale.ROOT, " with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
+        String withScore =
+                formatted(" with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
         return switch (decision.outcome()) {
             case CONTROL, SELECTED, WITHHELD, UNDELIVERED -> selected(decision, withScore);
             case BELOW_CUT -> belowCut(decision, standing.score(), withScore);

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.release;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -35,7 +36,6 @@ import dev.shortlist.export.OutgoingList;
 import dev.shortlist.export.Written;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -137,12 +137,8 @@ final class ExportAttempt {
         long missing = count - lookup.rows().count();
         long blank = lookup.countBlank(engine);
         if (blank > 0) {
-            findings.warn(String.format(
-                    Locale.ROOT,
-                    "For %,d of the list, source %s has nothing under %s.",
-                    blank,
-                    source,
-                    Names.list(columns)));
+            findings.warn(formatted(
+                    "For %,d of the list, source %s has nothing under %s.", blank, source, Names.list(columns)));
         }
         FeedPolicy.Use use = missing == 0 ? FeedPolicy.Use.COMPLETE_LOOKUP : FeedPolicy.Use.INCOMPLETE_LOOKUP;
         new FeedCheck(source, Ref.source(source), use, new FeedSizes(engine), findings).checkSize(lookup.size());
@@ -150,12 +146,9 @@ final class ExportAttempt {
             if (FeedPolicy.lacksRecipients(missing, count)) {
                 findings.block(
                         source,
-                        String.format(
-                                Locale.ROOT,
+                        formatted(
                                 "Source %s, which the layout reads, has no row for %,d of the list's %,d customers. Check its key; and if it is being loaded, wait for that: going on leaves them out of this release for good.",
-                                source,
-                                missing,
-                                count));
+                                source, missing, count));
             }
             findings.throwIfBlocked();
             DecisionFileWriter.Subject subject = release.subject();

@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.release;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.Names;
@@ -22,7 +23,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Whether a run is fit to make a campaign's list from. */
@@ -52,8 +52,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
         }
         if (!campaign.offers().isEmpty()
                 && (run.distribution().min() < -1 || run.distribution().max() > 1)) {
-            findings.warn(String.format(
-                    Locale.ROOT,
+            findings.warn(formatted(
                     "The scores of %s go from %.4g to %.4g, which is outside -1 to 1. Score times value is a profit only for a probability or an uplift.",
                     run.spec().modelTitle(),
                     run.distribution().min(),

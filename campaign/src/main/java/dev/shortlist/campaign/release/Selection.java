@@ -1,5 +1,7 @@
 package dev.shortlist.campaign.release;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.campaign.allocation.Allocation;
 import dev.shortlist.campaign.allocation.GroupCuts;
 import dev.shortlist.campaign.allocation.OfferAllocation;
@@ -14,7 +16,6 @@ import dev.shortlist.campaign.eligibility.SelectionRequest;
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Waterfall;
 import java.math.BigDecimal;
-import java.util.Locale;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +71,7 @@ public record Selection(
             Campaign campaign, Allocation allocation, Assignment assignment, Findings findings) {
         SelectionState state = assignment.state();
         if (allocation.shortfall() > 0) {
-            findings.warn(String.format(
-                    Locale.ROOT, "Too few are eligible: the cut asked for %,d more.", allocation.shortfall()));
+            findings.warn(formatted("Too few are eligible: the cut asked for %,d more.", allocation.shortfall()));
         } else if (state.remaining() == 0) {
             findings.warn("Too few are eligible: nobody is selected.");
         }
@@ -101,19 +101,16 @@ public record Selection(
                         "Offer " + name + " goes to nobody. If that is a surprise, check its value and its cost.");
             }
             if (offer.closed().unvalued() > 0) {
-                findings.warn(String.format(
-                        Locale.ROOT,
+                findings.warn(formatted(
                         "The value of offer %s is missing or cannot be read for %,d customers, so it is not open to them.",
-                        name,
-                        offer.closed().unvalued()));
+                        name, offer.closed().unvalued()));
             }
         });
         if (state.remaining() == 0) {
             findings.warn("Nobody is selected.");
         }
         if (plan.gap() > 0.001) {
-            findings.warn(String.format(
-                    Locale.ROOT,
+            findings.warn(formatted(
                     "The search ended before it had proved the plan: it may be up to %.2f%% below the best.",
                     100 * plan.gap()));
         }

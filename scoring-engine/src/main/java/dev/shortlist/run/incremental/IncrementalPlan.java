@@ -1,5 +1,6 @@
 package dev.shortlist.run.incremental;
 
+import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
@@ -19,7 +20,6 @@ import dev.shortlist.storage.Folder;
 import dev.shortlist.text.Ages;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -201,11 +201,9 @@ public record IncrementalPlan(
         }
         long changes = feed.countSince(before.watermark());
         return changes > Math.max(FEW_CHANGES, previous.published().rows().read() / LOOK_UP_COST)
-                ? String.format(
-                        Locale.ROOT,
+                ? formatted(
                         "looking up the %,d keys that have changed%s would take longer than reading everything",
-                        changes,
-                        since)
+                        changes, since)
                 : null;
     }
 }

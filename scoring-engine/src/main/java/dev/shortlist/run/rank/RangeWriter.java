@@ -1,5 +1,7 @@
 package dev.shortlist.run.rank;
 
+import static dev.shortlist.Texts.formatted;
+
 import dev.shortlist.drift.Histogram;
 import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
@@ -9,7 +11,6 @@ import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
@@ -58,13 +59,9 @@ final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
     public void visit(byte[] records, int at) {
         if (file == null) {
             // Each attempt writes files of its own, and the catalog names those that count.
-            String name = String.format(
-                    Locale.ROOT,
+            String name = formatted(
                     "%s/part-%05d-%d-%d.parquet",
-                    target.directory,
-                    range,
-                    parts.size(),
-                    TaskContext.get().taskAttemptId());
+                    target.directory, range, parts.size(), TaskContext.get().taskAttemptId());
             file = new RowWriter(target.folder, name, StoredRows.stored(target.fields), mostRows - count);
         }
         double score = StagedRecords.score(StagedRecords.order(records, at), target.ascending);
