@@ -8,15 +8,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a user's document.
+ * The location of a field in a JSON or YAML document that a user wrote.
  *
- * @param parents the objects that hold it, outermost first
- * @param key null for the innermost of those as a whole
+ * @param parents the objects that enclose the field, outermost first
+ * @param key the field's key, or null if the path refers to the whole innermost parent
  */
 public record FieldPath(List<Parent> parents, @Nullable String key) implements Serializable {
     public static final FieldPath DOCUMENT = new FieldPath(List.of(), null);
 
-    /** @param item which one, from 1, if the key holds a list */
+    /** @param item the position in the list, counted from 1, if the key holds a list; otherwise null */
     public record Parent(String key, @Nullable Integer item) implements Serializable {}
 
     public FieldPath inside(Parent parent) {
@@ -27,7 +27,7 @@ public record FieldPath(List<Parent> parents, @Nullable String key) implements S
         return new FieldPath(parents, field);
     }
 
-    /** As a JSON pointer, such as {@code /exclude/0/where}; empty for the whole document. */
+    /** Returns the path as a JSON pointer, such as {@code /exclude/0/where}. The pointer to the whole document is empty. */
     public String pointer() {
         return parents.stream()
                         .map(parent -> "/" + parent.key + (parent.item == null ? "" : "/" + (parent.item - 1)))

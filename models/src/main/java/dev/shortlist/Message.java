@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Text for a user, in parts that each say who may read them. A value from a customer's row or a path on the server is
- * a part of its own, so it is never searched for in the text.
+ * Text for a user, split into parts that each carry the clearance needed to read them. A customer's value or a server
+ * path is a separate part, so it can be redacted without searching the text.
  */
 public record Message(List<Part> parts) implements Serializable {
     public static final String WITHHELD = "(withheld from your role)";
@@ -18,16 +18,16 @@ public record Message(List<Part> parts) implements Serializable {
     /** How much a reader may see. Each level includes those before it. */
     public enum Clearance {
         EVERYONE,
-        /** Keys and cell values, and other programs' words about them. */
+        /** Also shows customer keys and cell values, and error text from other programs that may quote them. */
         CUSTOMER_DATA,
-        /** Paths, hosts and SQL, and other programs' words about them. */
+        /** Also shows paths, hosts and SQL, and error text from other programs that may quote them. */
         SERVER
     }
 
     /**
-     * A stretch of the text.
+     * One part of a message's text.
      *
-     * @param remedy what it says, if it is one
+     * @param remedy the remedy that the text describes, or null if the part is ordinary text
      */
     public record Part(
             String text, Clearance needs, @Nullable Remedy remedy) implements Serializable {
@@ -53,7 +53,7 @@ public record Message(List<Part> parts) implements Serializable {
         return then(Names.quote(value), Clearance.CUSTOMER_DATA);
     }
 
-    /** Adds a path, or what a database or a library said. */
+    /** Appends a server path, or error text from a database or a library. Only readers with SERVER clearance see this part. */
     public Message thenServerDetail(Object detail) {
         return then(detail.toString(), Clearance.SERVER);
     }
@@ -84,7 +84,7 @@ public record Message(List<Part> parts) implements Serializable {
                 .collect(joining());
     }
 
-    /** The whole text. */
+    /** Returns the whole text, with nothing redacted. */
     @Override
     public String toString() {
         return shownWith(Clearance.SERVER, Remedy::toString);

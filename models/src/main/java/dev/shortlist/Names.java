@@ -19,8 +19,9 @@ public final class Names {
     private Names() {}
 
     /**
-     * The closest matches: the exact name; else those that differ in letter case; else those that also differ in
-     * spaces, dots, hyphens and underscores. More than one means that the name is ambiguous.
+     * Returns the names that best match {@code wanted}: the exact name if there is one, else names that differ only in
+     * letter case, else names that also differ in spaces, dots, hyphens and underscores. Several matches mean that
+     * {@code wanted} is ambiguous.
      */
     public static List<String> matches(String wanted, Collection<String> names) {
         if (names.contains(wanted)) {
@@ -55,17 +56,17 @@ public final class Names {
         return names.size() > LISTED ? shown + " and " + (names.size() - LISTED) + " more" : shown;
     }
 
-    /** Users' text made fit for a message: short, on one line and in quotes. */
+    /** Prepares a user's text for a message: truncates it to 80 characters, puts it on one line and quotes it. */
     public static String quote(String text) {
         return '"' + shorten(text) + '"';
     }
 
-    /** The text cut to a length that can be shown, with no character that a terminal would obey. */
+    /** Truncates the text to 80 characters, and replaces control characters, such as terminal escapes, with spaces. */
     public static String shorten(String text) {
         return (text.length() > QUOTED ? text.substring(0, QUOTED) + "..." : text).replaceAll("\\p{Cc}", " ");
     }
 
-    /** A name without letter case, spaces, dots, hyphens and underscores. Only names that fold alike can match. */
+    /** Normalises a name for matching: lower case, without spaces, dots, hyphens or underscores. "Total Spend" becomes "totalspend". */
     public static String fold(String name) {
         return SPACING.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
     }

@@ -11,7 +11,7 @@ import java.util.Objects;
  * @param atField says only what is wrong, for a reader who sees it beside the field
  */
 public record Problem(Message message, FieldPath field, Message atField) implements Serializable {
-    /** It belongs beside the option that its remedy names, if it names just one. */
+    /** Creates a problem. If the message's remedies name exactly one option or flag, the problem is attached to that field. */
     public static Problem of(Message message) {
         List<String> options = message.parts().stream()
                 .map(Message.Part::remedy)
@@ -22,7 +22,7 @@ public record Problem(Message message, FieldPath field, Message atField) impleme
         return new Problem(message, FieldPath.DOCUMENT.at(options.size() == 1 ? options.get(0) : null), message);
     }
 
-    /** @param place the words for the field, which start the message */
+    /** @param place the field's location in words, which is put before the message */
     public Problem at(FieldPath path, String place) {
         return new Problem(Message.of(place).then(message), path, message);
     }

@@ -18,7 +18,7 @@ public final class Problems {
         found.add(problem);
     }
 
-    /** The result of {@code step}; or null, with its complaints about the input noted. */
+    /** Returns the result of {@code step}. If the step throws INVALID or NOT_FOUND, records its problems and returns null. */
     public <T> @Nullable T attempt(Supplier<T> step) {
         try {
             return step.get();

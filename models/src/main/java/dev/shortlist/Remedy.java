@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a user can do about a failure, as data. Each way in has its own words for it: a flag, a key or a control.
+ * What a user can do about a failure, as data. Each interface words a remedy in its own way: the command line names a
+ * flag, REST a key, and the console a control.
  *
  * @param name the key of the option or setting in a request, or the kind of thing that the remedy is about
  */
@@ -24,37 +25,37 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         CHAMPION
     }
 
-    /** Reads like "pass --max-rejects". */
+    /** A remedy that names an option. The command line words it like "pass --max-rejects". */
     public static Remedy option(String key) {
         return new Remedy(Kind.OPTION, key, List.of());
     }
 
-    /** The same, with the value to give. */
+    /** A remedy that names an option and the value to give that option. */
     public static Remedy option(String key, String value) {
         return new Remedy(Kind.OPTION, key, List.of(value));
     }
 
-    /** Reads like "pass --confirm". */
+    /** A remedy that names a flag. The command line words it like "pass --confirm". */
     public static Remedy flag(String key) {
         return new Remedy(Kind.FLAG, key, List.of());
     }
 
-    /** Reads like "set key on the source, or pass --key". */
+    /** A remedy that names a source setting. The command line words it like "set decimal on the source, or pass --decimal". */
     public static Remedy sourceSetting(String key) {
         return new Remedy(Kind.SOURCE_SETTING, key, List.of());
     }
 
-    /** Follows "Map it with". */
+    /** A remedy that maps a model input to a column. Its text is written to follow the words "Map it with". */
     public static Remedy map(String input, String column) {
         return new Remedy(Kind.MAP, "map", List.of(input, column));
     }
 
-    /** The command that accepts a feed's size. */
+    /** A remedy that accepts a feed's current size: the {@code shortlist accept} command. */
     public static Remedy accept(String feedKind, String feed) {
         return new Remedy(Kind.ACCEPT, feedKind, List.of(feed));
     }
 
-    /** The command that makes the runs. */
+    /** A remedy that scores a segment with the given models: the {@code shortlist score} command. */
     public static Remedy score(String segment, Collection<String> models) {
         return new Remedy(
                 Kind.SCORE,
@@ -62,22 +63,22 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
                 Stream.concat(Stream.of(segment), models.stream()).toList());
     }
 
-    /** How to get a release's list. */
+    /** A remedy that tells the user to export a release's list. */
     public static Remedy export(long release) {
         return new Remedy(Kind.EXPORT, "release", List.of(Long.toString(release)));
     }
 
-    /** How a second person approves a release. */
+    /** A remedy that tells a second person to approve a release. */
     public static Remedy approve(long release) {
         return new Remedy(Kind.APPROVE, "release", List.of(Long.toString(release)));
     }
 
-    /** How to make a version of a model its champion. */
+    /** A remedy that makes a model version the champion. */
     public static Remedy champion(String model, int version) {
         return new Remedy(Kind.CHAMPION, "model", List.of(model, Integer.toString(version)));
     }
 
-    /** For text that is stored, and so read on every way in. */
+    /** Words the remedy for stored text, which users may later read on the command line, over REST or in the console. */
     public String inPlainWords() {
         return switch (kind) {
             case ACCEPT -> "accept " + name + " " + values.get(0);
@@ -86,7 +87,7 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         };
     }
 
-    /** As the command line and the log word it. */
+    /** Words the remedy for the command line and the log. */
     @Override
     public String toString() {
         String flag = "--" + name.replace('_', '-');

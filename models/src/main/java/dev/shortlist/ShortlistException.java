@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
 public final class ShortlistException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    /** What went wrong. Each way in maps this to its own status: an exit code, or an HTTP status. */
+    /** The kind of failure. The command line maps each code to an exit code, and the server maps it to an HTTP status. */
     public enum Code {
         INVALID,
         NOT_FOUND,
         CONFLICT,
-        /** The thing has changed since the user read it. */
+        /** The resource has changed since the user read it, so the user's edit is based on a stale version. */
         OUTDATED,
         TOO_LARGE,
         FORBIDDEN,
         BUSY,
-        /** A fault of Shortlist or of what it runs on, and not of the request. */
+        /** The fault lies with Shortlist or its environment, not with the request. */
         FAILED
     }
 
@@ -85,7 +85,7 @@ public final class ShortlistException extends RuntimeException {
         return new ShortlistException(Code.FAILED, message);
     }
 
-    /** The user's explanation inside {@code failure}, however deeply wrapped; else one made of its root cause. */
+    /** Returns the first ShortlistException in the cause chain of {@code failure}, or else a new one that describes the root cause. */
     public static ShortlistException from(Throwable failure) {
         Throwable root = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -106,7 +106,7 @@ public final class ShortlistException extends RuntimeException {
                 failure);
     }
 
-    /** What to add to the system's own words for a failure. */
+    /** Returns advice to append to a system error, such as a full disk or an HTTP 403, or an empty string if there is none. */
     public static String remedyFor(String detail) {
         if (detail.contains("Status Code: 403")) {
             return ". Check the credentials, and their right to that place.";
@@ -121,7 +121,7 @@ public final class ShortlistException extends RuntimeException {
         return message().toString();
     }
 
-    /** All the mistakes, each on a line. */
+    /** Returns the messages of all the problems, one on each line. */
     public Message message() {
         return problems.stream()
                 .map(Problem::message)
@@ -140,7 +140,7 @@ public final class ShortlistException extends RuntimeException {
                 this);
     }
 
-    /** The same failure as that of one field, with the words for its place before each message. */
+    /** Returns a copy with every problem attached to {@code field}, and with {@code place}, the location in words, before each message. */
     public ShortlistException at(FieldPath field, String place) {
         return new ShortlistException(
                 this,
@@ -148,7 +148,7 @@ public final class ShortlistException extends RuntimeException {
                 problems.stream().map(problem -> problem.at(field, place)).toList());
     }
 
-    /** The same failure, for a reader whose own data it is about. */
+    /** Returns a copy in which customer values are not redacted, for a reader who supplied that data. */
     public ShortlistException disclosingValues() {
         return new ShortlistException(
                 this, code, problems.stream().map(Problem::disclosingValues).toList());

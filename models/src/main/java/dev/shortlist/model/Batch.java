@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows on their way through a model, for one thread. Set every input of rows 0 to n - 1, call {@link #score}, and read
- * the answers; then {@link #clear} and go again. Each row ends with a finite score or with a reject.
+ * A batch of rows to score, for use by one thread. Set every input of rows 0 to n - 1, call {@link #score}, and read
+ * the results; then call {@link #clear} before reusing the batch. Each row ends with a finite score or a reject.
  */
 public final class Batch {
     private final Scorer scorer;
@@ -73,7 +73,7 @@ public final class Batch {
         }
     }
 
-    /** Null if the row was scored. */
+    /** Returns why the row was rejected, or null if the row was scored. */
     public @Nullable Reject rejectOf(int row) {
         return rejects[row];
     }
@@ -82,12 +82,12 @@ public final class Batch {
         return session.score(row) + 0.0;
     }
 
-    /** The result at this position in {@link Scorer#kept}. */
+    /** Returns the row's value for the extra result at position {@code index} in {@link Scorer#kept}. */
     public @Nullable Object keptOf(int index, int row) {
         return session.kept(index, row);
     }
 
-    /** A row's inputs as the model takes them, as text; null where one is missing. */
+    /** Returns a row's inputs as text, after conversion to the model's types. A missing input is null. */
     public List<@Nullable String> inputsOf(int row) {
         return Arrays.stream(columns).map(column -> column.text(row)).toList();
     }
@@ -103,9 +103,9 @@ public final class Batch {
     }
 
     /**
-     * Scores a row again with JPMML, unless that scored it in the first place.
+     * Rescores a row with JPMML to check the compiled model. Does nothing if the scorer already runs on JPMML.
      *
-     * @throws Disagreement if the answers differ
+     * @throws Disagreement if the two engines give different answers
      */
     public void verify(int row) {
         if (scorer.isCompiled()) {

@@ -16,16 +16,16 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Matches the texts of one column to the categories of one input, and remembers the answers. For one thread. */
+/** Matches the text cells of one column to the categories of one model input, and caches the matches. Not thread-safe. */
 final class Categories {
     private static final int MAX_REMEMBERED = 1 << 15;
     private static final int MAX_PROBES = 8;
     private static final int LONGEST_REMEMBERED = 200;
 
-    /** @param text null for missing */
+    /** @param text the category's text, or null for a missing value */
     record Category(@Nullable String text, double code, boolean known) {}
 
-    /** The first and last eight bytes and the length are the whole of a text of up to sixteen. */
+    /** A cache entry. The length with the first and last 8 bytes identifies a text of up to 16 bytes, so only longer texts compare all bytes. */
     private record Seen(long head, long tail, int length, byte[] bytes, Category category) {}
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -60,7 +60,7 @@ final class Categories {
         return category;
     }
 
-    /** A flag takes whichever spelling the model uses: TRUE, yes or 1. */
+    /** Returns the category for a boolean, in whichever spelling the model uses, such as TRUE, yes or 1. */
     Category of(boolean flag) {
         List<String> spelled = input.knownValues().stream()
                 .filter(known -> Objects.equals(TextFormat.flag(known.strip()), flag))
@@ -68,7 +68,7 @@ final class Categories {
         return of(spelled.size() == 1 ? spelled.get(0) : Boolean.toString(flag));
     }
 
-    /** Reads whole words, since a loop over the bytes would end at a place that the processor cannot predict. */
+    /** Looks up UTF-8 text. Reads 8 bytes at a time, because the exit of a byte-by-byte loop would be a mispredicted branch. */
     Category of(byte[] bytes, int offset, int length) {
         if (bytes.length - offset < Long.BYTES) {
             return of(Arrays.copyOfRange(bytes, offset, offset + Long.BYTES), 0, length);
@@ -99,7 +99,7 @@ final class Categories {
         Category category = of(new String(bytes, UTF_8));
         if (seenCount < MAX_REMEMBERED && bytes.length <= LONGEST_REMEMBERED) {
             byBytes[slot] = new Seen(head, tail, bytes.length, bytes, category);
-            // A sparse table keeps second probes, which are mispredicted, rare.
+            // Keep the hash table sparse, because each collision costs a mispredicted branch.
             if (++seenCount > byBytes.length / 16 && byBytes.length < 4 * MAX_REMEMBERED) {
                 byBytes = new Seen[4 * byBytes.length];
                 seenCount = 0;
@@ -123,8 +123,9 @@ final class Categories {
     }
 
     /**
-     * What is left of a category when a tool pads it, respells TRUE, or writes 1 as 1.0. Other letter case is ignored only
-     * if the model lists all the valid values: otherwise "a" may be a category of its own that the model never tests.
+     * Normalises a category for matching: strips padding, and turns TRUE into true and 1.0 into 1. Other letter case is
+     * ignored only if the model lists all the valid values, because otherwise "a" may be a separate category from "A"
+     * that the model never tests.
      */
     private String spelling(String text) {
         String plain = Results.plain(text);

@@ -6,12 +6,12 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Scores a batch with each of several models, and combines their scores. Its inputs are theirs, one model after another. */
+/** Scores a batch with several models, and combines their scores with a formula. The inputs are those of each model, concatenated in order. */
 final class CombinedEngine implements Engine {
     private final List<Engine> parts;
     private final ToDoubleFunction<double[]> formula;
 
-    /** By part, the position of its first input; and last, how many there are. */
+    /** The position of each model's first input. The last element is the total number of inputs. */
     private final int[] starts;
 
     CombinedEngine(List<Scorer> scorers, Function<Scorer, Engine> engine, ToDoubleFunction<double[]> formula) {
@@ -57,7 +57,7 @@ final class CombinedEngine implements Engine {
             scores = new double[capacity];
         }
 
-        /** A row that any part cannot score has no score. */
+        /** Scores the rows. If any of the models cannot score a row, the row's combined score is NaN. */
         @Override
         public void evaluate(int rows) {
             for (Session session : sessions) {
@@ -88,7 +88,7 @@ final class CombinedEngine implements Engine {
             return scores[row];
         }
 
-        /** The score is its only result. */
+        /** Returns the combined score, which is the only result that a formula has. */
         @Override
         public Object kept(int index, int row) {
             return scores[row] + 0.0;

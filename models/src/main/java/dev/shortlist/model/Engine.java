@@ -2,33 +2,34 @@ package dev.shortlist.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** One of the two ways to evaluate a model. Both read the same converted inputs, and must give the same answers. */
+/** Evaluates a model, either compiled or with JPMML. Both engines read the same converted inputs, and must give the same answers. */
 public interface Engine {
     /** What {@link Session#invalidInput} gives for a row whose inputs the model accepts. */
     int ALL_VALID = -1;
 
     /**
-     * Starts one thread's work on columns that the caller fills.
+     * Opens a session for one thread, over input columns that the caller fills.
      *
-     * @param numbers by input and row: the number, flag, text code or {@link Moments moment}; NaN for missing
-     * @param objects by input and row: the text or date, for inputs of those types
+     * @param numbers indexed by input, then row: the number, boolean, text code or {@link Moments moment}; NaN if
+     *     missing
+     * @param objects indexed by input, then row: the text or date, for inputs of those types
      */
     Session open(double[][] numbers, @Nullable Object[][] objects, int capacity);
 
-    /** What to put in {@code numbers} for this text of the input at that position. */
+    /** Returns the numeric code that stands for {@code text} in the {@code numbers} column of the given input. */
     double code(int input, String text);
 
-    /** The answers are those of the last evaluation. */
+    /** One thread's use of an engine. Its accessors return the results of the latest call to {@code evaluate}. */
     interface Session {
         void evaluate(int rows);
 
-        /** The first input whose value the model refuses. */
+        /** Returns the position of the row's first input that the model rejects as invalid, or {@code ALL_VALID}. */
         int invalidInput(int row);
 
-        /** NaN if the model gave none. */
+        /** Returns the row's score, or NaN if the model gave no score. */
         double score(int row);
 
-        /** A kept result: a String, Integer, Double or Boolean. */
+        /** Returns an extra result that was requested beside the score: a String, Integer, Double or Boolean, or null if the row has none. */
         @Nullable
         Object kept(int index, int row);
     }

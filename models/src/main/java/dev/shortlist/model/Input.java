@@ -19,7 +19,7 @@ public record Input(
         @Nullable String validRange,
         List<String> knownValues,
         List<String> missingValues) {
-    /** PMML's data types, as far as they differ in how a cell becomes one. */
+    /** PMML's data types, merged where cells are converted in the same way. For example, all the date types are DATE. */
     public enum Type {
         TEXT,
         INTEGER,

@@ -45,7 +45,7 @@ public final class InputColumn {
         numbers[row] = Double.NaN;
     }
 
-    /** NaN is missing, as it is to the tools that train models. */
+    /** Sets a cell from a double. NaN counts as a missing value, as it does in the tools that train models. */
     public void setDouble(int row, double value) {
         if (type == Input.Type.DOUBLE || Double.isNaN(value)) {
             numbers[row] = Double.isNaN(value) ? Double.NaN : value + 0.0;
@@ -117,7 +117,7 @@ public final class InputColumn {
         }
     }
 
-    /** Text as UTF-8. A category that was seen before is found without making a String. */
+    /** Sets a cell from UTF-8 bytes. A category that was seen before is looked up without allocating a String. */
     public void setUtf8(int row, byte[] bytes, int offset, int length) {
         if (type == Input.Type.TEXT) {
             setCategory(row, categories.of(bytes, offset, length));
@@ -161,23 +161,23 @@ public final class InputColumn {
         }
     }
 
-    /** Such an input takes any cell, and rejects none. */
+    /** Whether the input's type is text. Conversion to text never rejects a cell. */
     public boolean takesText() {
         return type == Input.Type.TEXT;
     }
 
-    /** Gives a row the text of an earlier one. */
+    /** Copies the converted text of row {@code earlier} to {@code row}. */
     public void repeatText(int row, int earlier) {
         numbers[row] = numbers[earlier];
         objects[row] = objects[earlier];
     }
 
-    /** Whether any text so far was one that the model mentions. */
+    /** Whether any cell so far matched a category that the model mentions. */
     public boolean sawKnownCategory() {
         return sawKnown;
     }
 
-    /** One text so far that the model does not mention. */
+    /** Returns the first cell that matched no category that the model mentions, or null if there has been no such cell. */
     public @Nullable String unknownCategory() {
         return unknown;
     }

@@ -6,7 +6,10 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 
-/** Dates and times as the numbers that a kernel compares: days since 1970, and microseconds since 1970 or since midnight. */
+/**
+ * Encodes dates and times as numbers for the kernel: a date as days since 1970, a timestamp as microseconds since 1970,
+ * and a time as microseconds since midnight.
+ */
 public final class Moments {
     public static final long MICROS_A_SECOND = 1_000_000;
     public static final long MICROS_A_DAY = 86_400 * MICROS_A_SECOND;
@@ -26,8 +29,8 @@ public final class Moments {
     }
 
     /**
-     * Without the digits that its number could not hold. Far from now, as at the end of 9999, that is any fraction of a
-     * second.
+     * Truncates a timestamp to the precision that its double can hold: microseconds within about 285 years of 1970, and
+     * whole seconds beyond that, as at the end of 9999.
      */
     static LocalDateTime truncated(LocalDateTime moment) {
         return moment.truncatedTo(Math.abs(of(moment)) < 0x1p53 ? ChronoUnit.MICROS : ChronoUnit.SECONDS);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a row got no score.
  *
- * @param reason holds nothing from the row, so that rejects can be counted by it
+ * @param reason contains no value from the row, so that rejects can be grouped and counted by reason
  */
 public record Reject(String field, String reason, @Nullable String value) implements Serializable {
     @Override

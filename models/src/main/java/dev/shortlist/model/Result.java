@@ -4,9 +4,9 @@ import java.io.Serializable;
 import java.util.Optional;
 
 /**
- * Something that a model says about a row.
+ * Identifies one value that a model computes for a row, such as a class probability or an output field.
  *
- * @param name a class label, or for a field its name in the PMML file
+ * @param name the class label, or the field's name in the PMML file
  */
 public record Result(Kind kind, String name) implements Serializable {
     /** The name of a target that the file leaves unnamed. */
@@ -20,7 +20,7 @@ public record Result(Kind kind, String name) implements Serializable {
         TARGET,
         /** An output field. */
         OUTPUT,
-        /** 1 if this class is predicted, else 0: all that a model without probabilities can be ranked by. */
+        /** 1 if this class is the predicted one, else 0. This lets a classifier without probabilities rank customers. */
         PREDICTED,
         /** A row's distance from, or similarity to, its cluster. */
         AFFINITY
@@ -31,14 +31,14 @@ public record Result(Kind kind, String name) implements Serializable {
         return new Result(Kind.OUTPUT, "margin(" + label + ")");
     }
 
-    /** The class whose margin this is, if it is one. */
+    /** Returns the class label if this result is a margin, such as "yes" for {@code margin(yes)}; otherwise empty. */
     Optional<String> classOfMargin() {
         return Optional.of(name)
                 .filter(text -> kind == Kind.OUTPUT && text.matches("margin\\(.*\\)"))
                 .map(text -> text.substring("margin(".length(), text.length() - 1));
     }
 
-    /** How users name it. */
+    /** Returns the name by which users refer to the result, such as {@code probability(yes)}. */
     @Override
     public String toString() {
         return switch (kind) {

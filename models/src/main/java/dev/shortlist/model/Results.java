@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a model can say, and which of that can order customers.
+ * The results that a model can compute, and which of them can rank customers.
  *
  * @param classes the classes that have a probability
  * @param rankable the fields that hold numbers
@@ -32,7 +32,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
         fields = ImmutableMap.copyOf(fields);
     }
 
-    /** The result that was asked for. A class is never picked by its position. */
+    /** Returns the result that {@code rankBy} asks for. A class is always chosen by its label, never by its position. */
     public Result resolve(RankBy rankBy) {
         if (rankBy.classLabel() != null) {
             return scoreOfClass(rankBy.classLabel());
@@ -50,7 +50,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                         Message.of("Say what to rank by. ").then(choices())));
     }
 
-    /** The probability of the positive of two classes, or a regression's one prediction. */
+    /** Returns the default score, if any: that of a binary classifier's positive class (1, true or yes), or a regression's single prediction. */
     public Optional<Result> obvious() {
         String positive =
                 POSITIVE.get(rankedClasses().stream().map(Results::plain).collect(Collectors.toSet()));
@@ -65,7 +65,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
         return targets.size() == 1 && !labels ? Optional.of(targets.get(0)) : Optional.empty();
     }
 
-    /** Any result by its name, numeric or not. */
+    /** Finds a result by name, whether or not the result is numeric. */
     public Optional<Result> find(String name) {
         return find(name, all());
     }
@@ -76,7 +76,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                         "The model has no output " + Names.quote(name) + ". " + Names.hint(name, names(all()))));
     }
 
-    /** Integer, double, boolean or text. */
+    /** Returns the result's type, which is INTEGER, DOUBLE, BOOLEAN or TEXT. */
     public Input.Type typeOf(Result result) {
         return fields.getOrDefault(result, Input.Type.DOUBLE);
     }
@@ -87,7 +87,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                 .toList();
     }
 
-    /** Something that the model can rank by, for when it does not matter which. */
+    /** Returns the first result that the model can rank by, for callers that need a score and do not care which. */
     public Optional<Result> any() {
         return Stream.concat(probabilities().stream(), rankable.stream()).findFirst();
     }
@@ -99,7 +99,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
                 .toList();
     }
 
-    /** Those that have a probability, or else a margin. */
+    /** Returns the classes that have a probability or, if the model has no probabilities, the classes that have a margin. */
     private List<String> rankedClasses() {
         return classes.isEmpty()
                 ? rankable.stream()
@@ -150,7 +150,7 @@ public record Results(List<String> classes, List<Result> rankable, Map<Result, I
         return results.stream().map(Result::toString).distinct().toList();
     }
 
-    /** A label without the differences that tools introduce: 1.0 is 1, and TRUE is true. */
+    /** Normalises a class label that tools spell differently: 1.0 becomes 1, and TRUE becomes true. */
     public static String plain(String label) {
         return label.strip().toLowerCase(Locale.ROOT).replaceFirst("^(-?\\d+)\\.0*$", "$1");
     }

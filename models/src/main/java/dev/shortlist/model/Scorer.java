@@ -29,7 +29,7 @@ public final class Scorer {
         this.reason = reason;
     }
 
-    /** A scorer of a formula over the scores of others. It is compiled if all of them are. */
+    /** Returns a scorer that applies a formula to the scores of {@code parts}. The scorer counts as compiled only if every part is compiled. */
     public static Scorer combining(List<Scorer> parts, Request request, ToDoubleFunction<double[]> formula) {
         List<Input> inputs =
                 parts.stream().flatMap(part -> part.inputs.stream()).toList();
@@ -50,12 +50,12 @@ public final class Scorer {
         return newBatch(Collections.nCopies(inputs.size(), format), capacity);
     }
 
-    /** @param formats by input */
+    /** @param formats the text format of each input, in the order of the inputs */
     public Batch newBatch(List<TextFormat> formats, int capacity) {
         return new Batch(this, formats, capacity);
     }
 
-    /** The same scorer on JPMML, and why. */
+    /** Returns a copy of this scorer that runs on JPMML, with {@code why} as the reason to report. */
     public Scorer onReference(String why) {
         return new Scorer(inputs, request, reference, reference, why);
     }
@@ -80,7 +80,7 @@ public final class Scorer {
         return engine != reference;
     }
 
-    /** {@code compiled} or {@code reference}. */
+    /** Returns {@code compiled}, or {@code reference} if the scorer runs on JPMML. */
     public String engineName() {
         return isCompiled() ? "compiled" : "reference";
     }

@@ -4,18 +4,18 @@ import java.util.List;
 
 /** Something that scores rows: a PMML file, or a formula over such files. Safe to share between threads. */
 public interface ScoringModel {
-    /** Of the file that it was loaded from. */
+    /** Returns the SHA-256 hash of the file that the model was loaded from. */
     String sha256();
 
-    /** The fields that it reads. A formula lists a field once for each of its parts that reads it. */
+    /** Returns the fields that the model reads. A formula lists a field once for each of its models that reads the field. */
     List<Input> inputs();
 
     Results results();
 
-    /** Whether it carries rows with known answers; if it does, it passed them. */
+    /** Whether the file has ModelVerification rows (test rows with expected answers). A model that fails those rows does not load. */
     boolean isVerified();
 
-    /** A compiled scorer, if all the markup is understood and it agrees with JPMML on the probe rows; else JPMML. */
+    /** Returns a compiled scorer if the model compiles and agrees with JPMML on the generated probe rows, or else a scorer on JPMML. */
     Scorer scorer(Scorer.Request request);
 
     /** A scorer on JPMML, without any compiling. */

@@ -21,17 +21,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares the distance between a row's score and the mean score of a sample out among the inputs. For one thread.
+ * Explains a score: divides the difference between a row's score and a background sample's mean score among the inputs.
+ * Not thread-safe.
  *
  * <p>These are interventional Shapley values. A coalition of inputs is worth the mean score of the sample's rows with
- * just those inputs taken from the explained row, so the model is only ever asked for scores. With few inputs, every
- * coalition is scored. With more, inputs join one at a time in seeded random orders, each order also reversed; every
- * order's steps add up to the whole distance, so the estimates do too.
+ * just those inputs taken from the explained row, so the model is only ever asked for scores. With up to 12 inputs,
+ * every coalition is scored. With more, inputs join one at a time in seeded random permutations, each also reversed.
+ * The steps of each permutation add up to the whole difference, so the estimates do too.
  */
 public final class Shapley {
     private static final int MOST_EXACT = 12;
 
-    /** About how many rows are scored for an estimate. */
+    /** The approximate number of rows to score for one sampled explanation. */
     private static final int SAMPLED_ROWS = 80_000;
 
     private static final int FEWEST_PAIRS = 2;
@@ -40,40 +41,41 @@ public final class Shapley {
     private static final TextFormat FORMAT = new TextFormat(List.of(), DecimalMark.POINT, null);
 
     /**
-     * @param value a Double for a number, and otherwise text; null if it is missing
-     * @param standardError of the estimate, against this sample; 0 if it is exact
+     * @param value the input's value: a Double for a number, otherwise text, or null if the value is missing
+     * @param standardError the standard error of the contribution for this background sample; 0 if the result is exact
      */
     public record Contribution(String input, @Nullable Object value, double contribution, double standardError) {}
 
     /**
-     * @param contributions the largest first
-     * @param sample how many of the sample's rows it is against: those for which every mix with the explained row has a score
+     * @param contributions sorted by absolute size, largest first
+     * @param sample the number of background rows used; a row is skipped if any mix of it with the explained row has no
+     *     score
      */
     public record Attribution(
             double score, double baseline, List<Contribution> contributions, boolean exact, int sample) {}
 
-    /** Whether a coalition, by its number, has an input, by its place among those that differ. */
+    /** Tells whether a numbered coalition contains an input. {@code place} indexes the inputs in which the explained and background rows differ. */
     private interface Coalitions {
         boolean has(int coalition, int place);
     }
 
-    /** Against one row of the sample. */
+    /** The contributions of the inputs, measured against one background row. */
     private record Shares(double baseline, double[] contributions, double[] variances) {}
 
     private final List<Input> inputs;
     private final List<String> names;
 
-    /** By input, the place of its name. A formula has an input for each of its parts that reads a name. */
+    /** For each input, the index of its name in {@code names}. Names can repeat, because several models of a formula may read the same field. */
     private final int[] nameOf;
 
     private final List<List<@Nullable String>> sample;
 
-    /** The sample's rows, and last the explained one. */
+    /** Holds the background sample's rows, followed by the row being explained. */
     private final Batch known;
 
     private final Batch mixed;
 
-    /** @param sample rows as {@link Batch#inputsOf} gives them */
+    /** @param sample the background rows, each in the form that {@link Batch#inputsOf} returns */
     public Shapley(Scorer scorer, List<List<@Nullable String>> sample) {
         inputs = scorer.inputs();
         names = inputs.stream().map(Input::name).distinct().toList();
@@ -88,18 +90,18 @@ public final class Shapley {
         IntStream.range(0, sample.size()).forEach(row -> fill(row, sample.get(row)));
     }
 
-    /** Empty if no row of the sample can be mixed with this one, as where the model gives no score between them. */
+    /** Explains a row's score. Returns empty if every background row, when mixed with this row, gives some row that the model cannot score. */
     public Optional<Attribution> explain(List<@Nullable String> row) {
         int pairs = SAMPLED_ROWS / Math.max(1, 2 * sample.size() * (names.size() + 1));
         return attribute(row, names.size() <= MOST_EXACT ? 0 : Math.max(FEWEST_PAIRS, Math.min(MOST_PAIRS, pairs)));
     }
 
-    /** The quickest estimate, for averaging over many rows. */
+    /** Explains a row's score from only two pairs of permutations. The estimate is fast but noisy, and is meant for averaging over many rows. */
     public Optional<Attribution> explainRoughly(List<@Nullable String> row) {
         return attribute(row, FEWEST_PAIRS);
     }
 
-    /** @param pairs how many orders to draw for each row of the sample; 0 for every coalition */
+    /** @param pairs how many permutations to draw, each with its reverse, for each background row; 0 scores every coalition */
     private Optional<Attribution> attribute(List<@Nullable String> row, int pairs) {
         fill(sample.size(), row);
         double[] sums = new double[names.size()];
@@ -146,7 +148,7 @@ public final class Shapley {
     private Shares exactly(int other, int[] differing) {
         int size = differing.length;
         double[] scores = scores(other, differing, 1 << size, (coalition, place) -> (coalition >> place & 1) == 1);
-        // The share of all orders in which an input joins one given coalition of so many.
+        // The Shapley weights: the share of permutations in which an input joins a given coalition of each size.
         double[] weights = IntStream.range(0, size)
                 .mapToDouble(members -> 1.0 / size / IntMath.binomial(size - 1, members))
                 .toArray();
@@ -165,7 +167,7 @@ public final class Shapley {
     private Shares sampled(int other, int[] differing, int pairs) {
         int size = differing.length;
         Random random = new Random(new SplittableRandom(other).nextLong());
-        // By order, the step at which each input joins.
+        // For each permutation, the step at which each input joins the coalition.
         int[][] joins = new int[2 * pairs][];
         for (int pair = 0; pair < pairs; pair++) {
             int[] steps = IntStream.range(0, size).toArray();
@@ -194,7 +196,7 @@ public final class Shapley {
         return new Shares(scores[0], contributions, variances);
     }
 
-    /** Of a known row with each coalition's inputs taken from the explained one; NaN where the model gives none. */
+    /** Scores row {@code other} once for each coalition, with the coalition's inputs taken from the explained row. A rejected mix scores NaN. */
     private double[] scores(int other, int[] differing, int count, Coalitions coalitions) {
         int[] placeOf = new int[names.size()];
         Arrays.fill(placeOf, -1);

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Has JPMML score single rows again, and insists on the same answer to the last bit. */
+/** Rescores single rows with JPMML, and throws Disagreement unless the compiled model's answer is identical, bit for bit. */
 final class Witness {
     private final Scorer scorer;
     private final double[][] numbers;

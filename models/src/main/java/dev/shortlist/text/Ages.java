@@ -7,13 +7,13 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lengths of time as users write them. */
+/** Parses durations as users write them. */
 public final class Ages {
     private static final Pattern FORM = Pattern.compile("(\\d{1,6}) ?([dhms])|0");
 
     private Ages() {}
 
-    /** Such as 30d, 12h or 0. */
+    /** Parses a duration such as 30d, 12h, 15m, 90s or 0. */
     public static Duration parse(String text) {
         Matcher form = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!form.matches()) {

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers as a spreadsheet shows them: with a currency, a percent sign, or brackets for a minus. */
+/** Parses numbers as a spreadsheet shows them: with a currency, a percent sign, or parentheses for a negative amount. */
 final class Amounts {
     private static final String CURRENCY = "[A-Z]{0,3}\\p{Sc}|USD|EUR|GBP|CHF|[Kk]r[.]?|z\\u0142|K\\u010d";
 
@@ -23,9 +23,10 @@ final class Amounts {
     private Amounts() {}
 
     /**
-     * The number in Java's spelling, or null if the text is no amount.
+     * Returns the amount in the syntax of {@code Double.parseDouble}, or null if the text is not an amount.
      *
-     * @param plain does the same for digits with their marks
+     * @param plain normalises the digits with their decimal and thousands separators, or returns null if they are
+     *     malformed
      */
     static @Nullable String normalize(String text, Function<String, @Nullable String> plain) {
         Matcher amount = match(text);

@@ -6,11 +6,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the cells of one column show about how the others are to be read.
+ * The conventions inferred from a sample of one column's cells, which decide how all its cells are parsed.
  *
- * @param dateOrder null unless they settle it
- * @param currency the first that they name, if any
- * @param spellsDates whether most are dates with separators, among which a short number is junk and no serial number
+ * @param dateOrder whether the day or the month comes first, or null if the sample does not show which
+ * @param currency the first currency in the sample, or null if there is none
+ * @param spellsDates whether most cells are dates with separators; if so, a short number is junk, not a serial date
  */
 public record ColumnStyle(
         @Nullable DateOrder dateOrder, @Nullable String currency, boolean spellsDates) implements Serializable {
@@ -18,7 +18,7 @@ public record ColumnStyle(
 
     private static final Pattern SPELLED_DATE = Pattern.compile("\\w{1,4}[-/. ]\\w{1,3}[-/., ]+\\d\\d");
 
-    /** @param cells some of the column's, without the missing */
+    /** @param cells a sample of the column's cells, without missing values */
     public static ColumnStyle shownBy(List<String> cells) {
         return new ColumnStyle(
                 DateOrder.shownBy(cells),

@@ -14,11 +14,11 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Dates that are written as a count from some day: Unix times, and the serial numbers of spreadsheets. */
+/** Parses dates that are written as a count since an epoch: Unix times, and the serial dates of spreadsheets. */
 final class CountedTimes {
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,19}(\\.\\d{0,20})?(E\\d\\d?)?");
 
-    /** Read as days since 1970 or 1960, a serial number from here on would lie after 2040. A lower one may be either. */
+    /** The lowest number taken as a spreadsheet serial date (in 1982). As days since 1960 or 1970 it would be after 2040. Lower numbers are ambiguous. */
     private static final double FIRST_SURE_SERIAL = 30_000;
 
     /** The serial number of a day in 2064. */
@@ -27,11 +27,11 @@ final class CountedTimes {
     /** The Unix time of a day in 2039. */
     private static final double LAST_SECOND = 2.2e9;
 
-    /** Six digits may be yyMMdd, ddMMyy, MMddyy or yyyyMM. Ten may be yyyyMMddHH. */
+    /** Matches numbers that could be compact dates. Six digits may be yyMMdd, ddMMyy, MMddyy or yyyyMM, and ten may be yyyyMMddHH. */
     private static final Pattern LIKE_COMPACT_DATE =
             Pattern.compile("[0-3]\\d{5}|\\d\\d[01]\\d[0-3]\\d|(19|20)\\d\\d[01]\\d[0-3]\\d[0-2]\\d");
 
-    /** By its name as a {@code date_format}, how a count is read. */
+    /** The parser for each {@code date_format} that names a unit, such as unix or excel. */
     private static final Map<String, Function<BigDecimal, WrittenTime>> UNITS = Map.of(
             "unix", seconds -> instant(seconds, 0),
             "unix_ms", millis -> instant(millis, 3),
@@ -48,7 +48,7 @@ final class CountedTimes {
         return NUMBER.matcher(text).matches();
     }
 
-    /** Whether a text is a number below a million, and so no Unix time of this century and no date like 20261101. */
+    /** Whether a text is a number below a million, which is too small for a Unix time of this century or a date like 20261101. */
     static boolean isShortCount(String text) {
         return isCount(text) && Double.parseDouble(text) < 1e6;
     }
@@ -57,7 +57,7 @@ final class CountedTimes {
         return requireNonNull(UNITS.get(unit)).apply(new BigDecimal(count));
     }
 
-    /** Reads a count whose size shows its unit. Returns null if no unit makes it a likely date, and throws if several do. */
+    /** Parses a count, inferring its unit from its size. Returns null if no unit gives a plausible date, and throws if the count is ambiguous. */
     static @Nullable WrittenTime readBySize(String text) {
         BigDecimal count = new BigDecimal(text);
         double size = count.doubleValue();
@@ -72,8 +72,8 @@ final class CountedTimes {
         } else if (size >= FIRST_SURE_SERIAL && size < LAST_SERIAL) {
             return serial(count);
         }
-        // Seconds count from 1973. Milliseconds, microseconds and nanoseconds count from 2001, when they outgrew
-        // compact dates.
+        // Seconds are recognised for dates from 1973. Milliseconds, microseconds and nanoseconds are recognised from
+        // 2001, because smaller counts could be compact dates.
         for (int places = 0; places <= 9; places += 3) {
             double seconds = size / Math.pow(10, places);
             if (seconds >= (places == 0 ? 1e8 : 1e9) && seconds < LAST_SECOND) {

@@ -10,19 +10,19 @@ public enum DateOrder {
     DAY_FIRST,
     MONTH_FIRST;
 
-    /** Finds the cells that can settle the order: those with a day past the 12th. */
+    /** A regular expression for the cells that show the order, because their day is above 12, as in 25/01/2024. */
     public static final String TELLING = "^\\s*((1[3-9]|[23]\\d)[-/.]\\d\\d?|\\d\\d?[-/.](1[3-9]|[23]\\d))[-/.]\\d\\d";
 
     private static final Pattern DATE = Pattern.compile("(\\d{1,2})[-/.](\\d{1,2})[-/.](\\d{4}|\\d\\d)(?:[T, ].*)?");
     private static final int MONTHS = 12;
     private static final int DAYS = 31;
 
-    /** Whether a cell is a date that needs an order. */
+    /** Whether a cell is a numeric date with the year last, such as 01/02/2024, so that parsing it depends on the order. */
     public static boolean bearsOn(String cell) {
         return DATE.matcher(cell).matches();
     }
 
-    /** Null if no cell tells, or if they contradict each other. */
+    /** Infers the order from sample cells. Returns null if no cell shows the order, or if the cells contradict each other. */
     static @Nullable DateOrder shownBy(List<String> cells) {
         List<Matcher> dates =
                 cells.stream().map(DATE::matcher).filter(Matcher::matches).toList();
@@ -35,8 +35,8 @@ public enum DateOrder {
     }
 
     /**
-     * 24/01/25 may be a day in 2024 or in 2025. The year is taken to be last only where days, which take more values
-     * than years, are first.
+     * Whether the dates might start with a two-digit year: 24/01/25 may be in 2024 or in 2025. The year is taken to be
+     * last only if the first part varies at least as much as the last, since days take more values than years.
      */
     private static boolean mayStartWithYear(List<Matcher> dates) {
         boolean possible = dates.stream()

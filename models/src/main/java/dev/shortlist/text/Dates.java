@@ -29,31 +29,31 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times as people spell them.  */
+/** Parses dates and times in the formats that people and their tools write. */
 public final class Dates {
 
-    /** The groups are the date, hour, minute, second, fraction, A or P of the half day, and zone. */
+    /** Matches a date with a time. The groups are the date, hour, minute, second, fraction, A or P (for AM or PM), and zone. */
     private static final Pattern TIME = Pattern.compile(
             "(.{6,40}?)(?:T|:|,? (?:at )?)(\\d{1,2})[:.](\\d\\d)(?:[:.](\\d\\d)?(?:[.,:](\\d{0,9}))?)? ?(?:([AaPp])\\.? ?[Mm]\\b\\.?)? ?(.*)");
 
-    /** As in 20261101T203000Z and 20261101203000. */
+    /** Matches a timestamp without separators in its date and time, such as 20261101T203000Z or 20261101203000. */
     private static final Pattern COMPACT_TIME = Pattern.compile(
             "^((?:19|20)\\d{6})[T _-]?(\\d\\d)(\\d\\d)(?:(\\d\\d)(?:[.,](\\d{1,9})|(\\d{3}))?)?(?=$|[^\\d.,])");
 
-    /** As in Sun Nov 1 20:30:00 UTC 2026. */
+    /** Matches a timestamp whose year comes after the time, such as Sun Nov 1 20:30:00 UTC 2026. */
     private static final Pattern TIME_BEFORE_YEAR =
             Pattern.compile("^([A-Z]\\w\\w \\w{3} \\d\\d?) (\\d\\d:\\d\\d:\\d\\d(?: \\S+)?) (\\d{4})$");
 
-    /** An offset decides, whatever name follows it: -0500 EST, +01:00[Europe/Berlin] or GMT-0500 (Eastern Standard Time). */
+    /** Matches a UTC offset, and ignores any zone name after it: -0500 EST, +01:00[Europe/Berlin] or GMT-0500 (Eastern Standard Time). */
     private static final Pattern OFFSET = Pattern.compile("(?:UTC|GMT)?(Z|[+-]\\d(?:\\d(?::?\\d\\d)?)?)(?:[ \\[].*)?");
 
-    /** Hours ahead of UTC. Others, such as CST, BST and IST, stand for several zones. */
+    /** The UTC offset in hours of each accepted zone abbreviation. CST, BST and IST are left out, because each stands for several zones. */
     private static final Map<String, String> ZONE_ABBREVIATIONS = Splitter.on(' ')
             .withKeyValueSeparator('=')
             .split(
                     "UTC=+0 GMT=+0 WET=+0 WEST=+1 CET=+1 CEST=+2 EET=+2 EEST=+3 JST=+9 EST=-5 EDT=-4 MST=-7 MDT=-6 PST=-8 PDT=-7");
 
-    /** A weekday, the end of 1st, and the t of Sept. */
+    /** Matches the letters to remove before parsing: a leading weekday, an ordinal suffix as in 1st, and the t of Sept. */
     private static final Pattern NEEDLESS_LETTERS =
             Pattern.compile("(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\\d)(?:st|nd|rd|th)\\b|(?<=sep)t\\b");
 
@@ -74,17 +74,17 @@ public final class Dates {
     private static final DateTimeFormatter EXCEL = formatter("d-MMM-uu");
     private static final Map<String, DateTimeFormatter> STATED = new ConcurrentHashMap<>();
 
-    /** Two digits are a year from this one on, as in Excel. */
+    /** Two-digit years are read as 1950 to 2049, as in Excel. */
     private static final int FIRST_SHORT_YEAR = 1950;
 
     private Dates() {}
 
     /**
-     * The date or time that {@code text} spells, or null if it spells none.
+     * Parses a date or a timestamp. Returns null if {@code text} is neither.
      *
-     * @param dateFormat how the source says that it writes the date part, if it does
-     * @param order what the other cells of its column show, if they do
-     * @throws ShortlistException if it could be either of two dates
+     * @param dateFormat the source's {@code date_format} for the date part, or null if the source sets none
+     * @param order the order of day and month inferred from the column's other cells, or null if unknown
+     * @throws ShortlistException if the text could be either of two dates
      */
     public static @Nullable WrittenTime parse(String text, @Nullable String dateFormat, @Nullable DateOrder order) {
         try {
@@ -118,7 +118,7 @@ public final class Dates {
                         .replaceFirst("$1 $3 $2");
     }
 
-    /** Refuses a pattern that cannot read back the date that it wrote. */
+    /** Validates a {@code date_format}: throws if a sample date that is formatted with the pattern cannot be parsed back. */
     public static void check(String pattern) {
         if (CountedTimes.isUnit(pattern)) {
             return;
@@ -192,7 +192,7 @@ public final class Dates {
         return LocalDate.of(fullYear, month, day);
     }
 
-    /** A birthday and the end of a contract look alike. */
+    /** Throws if a two-digit year was read as a future year. The year 45 could be a birth in 1945 or the end of a contract in 2045. */
     private static void requireKnownCentury(String text, int year) {
         if (year > Year.now(ZoneOffset.UTC).getValue()) {
             throw ambiguous(

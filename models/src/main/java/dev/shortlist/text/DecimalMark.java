@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 public enum DecimalMark {
     POINT,
     COMMA,
-    /** Nothing says: a point is a decimal point, and {@code 1,234} is ambiguous. */
+    /** The decimal mark is unknown. A point is read as a decimal point, and {@code 1,234} is ambiguous. */
     UNSTATED,
-    /** Nothing says, and thousands may well have points: {@code 1.234} is ambiguous too. */
+    /** The decimal mark is unknown, and points may well separate thousands, so both {@code 1,234} and {@code 1.234} are ambiguous. */
     DOUBTFUL;
 
     private static final String EXPONENT = "(?:[eE][+-]?\\d+)?";
@@ -32,9 +32,9 @@ public enum DecimalMark {
             .toArray();
 
     /**
-     * The number that {@code text} spells, or NaN if it spells none.
+     * Parses a number. Returns NaN if {@code text} is not a number.
      *
-     * @throws ShortlistException if it could be either of two numbers
+     * @throws ShortlistException if the text could be either of two numbers
      */
     public double parse(String text) {
         double plain =
@@ -46,7 +46,7 @@ public enum DecimalMark {
         return digits == null ? Double.NaN : Double.parseDouble(digits);
     }
 
-    /** The number in Java's spelling, or null if the text is no number. */
+    /** Returns the number in the syntax of {@code Double.parseDouble}, such as 1234.5 for 1.234,5, or null if the text is not a number. */
     public @Nullable String normalize(String text) {
         String withPoint = this == COMMA ? null : asPoint(text);
         String withComma = this == POINT ? null : asComma(text);
@@ -65,9 +65,10 @@ public enum DecimalMark {
     }
 
     /**
-     * The mark that a sample of a file's columns proves. Columns that hold other text too prove nothing.
+     * Infers the decimal mark from a sample of a file's columns. A column that also holds non-numeric text is ignored.
      *
-     * @param separator of its cells; a semicolon, like a currency sign, makes points in thousands likely
+     * @param separator the file's delimiter; a semicolon, like a currency sign, suggests that points may separate
+     *     thousands
      */
     public static DecimalMark shownBy(List<List<String>> columns, char separator) {
         boolean doubtful = separator == ';';
@@ -113,7 +114,7 @@ public enum DecimalMark {
         return grouped.matcher(text).matches() ? text.replaceAll(grouping, "") : null;
     }
 
-    /** Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly. */
+    /** A fast path for up to 15 digits. The digits and their power of ten are both exact doubles, so one division rounds correctly. */
     private static double parsePlain(String text, char mark) {
         int start = text.startsWith("-") ? 1 : 0;
         if (text.length() == start || text.length() - start > EXACT_DIGITS) {

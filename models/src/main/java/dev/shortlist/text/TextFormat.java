@@ -11,12 +11,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a source spells values as text. Model inputs, filters and typed columns all convert through this, so a cell
- * means the same to each.
+ * How a source writes values as text. Model inputs, filters and typed columns all convert cells through this format, so
+ * a cell means the same to each of them.
  *
- * @param missing the words that stand for no value, besides a blank
- * @param style of the one column that this is the format of
- * @param zone the one that decides the day of an instant; null if the workspace sets none
+ * @param missing the words that stand for a missing value, besides a blank
+ * @param style the conventions inferred for the column that this format applies to
+ * @param zone the time zone that decides which day an instant falls on; null if the workspace sets none
  */
 public record TextFormat(
         List<String> missing,
@@ -25,7 +25,7 @@ public record TextFormat(
         ColumnStyle style,
         @Nullable ZoneId zone)
         implements Serializable {
-    /** For sources that have real nulls. */
+    /** The format for typed sources, which have real nulls, so that no word stands for a missing value. */
     public static final TextFormat TYPED = new TextFormat(List.of(), DecimalMark.UNSTATED, null);
 
     public static final TextFormat CSV = new TextFormat(
@@ -47,7 +47,7 @@ public record TextFormat(
         return new TextFormat(missing, decimal, dateFormat, style, other);
     }
 
-    /** The exact number in Java's spelling, or null if the text is none. */
+    /** Returns the number with all its digits, in the syntax of {@code Double.parseDouble}, or null if the text is not a number. */
     public @Nullable String digits(String stripped) {
         requireOneCurrency(stripped);
         return decimal.normalize(stripped);
@@ -66,7 +66,7 @@ public record TextFormat(
         }
     }
 
-    /** Whether a cell that should hold a number, a date or a flag holds nothing. No such value is spelled NA. */
+    /** Whether a numeric, date or boolean cell is missing. Markers such as NA always count as missing, since no value of those types is spelled so. */
     public boolean isAbsent(String stripped) {
         return stripped.isEmpty()
                 || missing.contains(stripped)
@@ -74,7 +74,7 @@ public record TextFormat(
                         && CSV.missing.stream().anyMatch(stripped::equalsIgnoreCase));
     }
 
-    /** The number, with true as 1 and false as 0; NaN if the text is neither. */
+    /** Parses a number, reading true as 1 and false as 0. Returns NaN for any other text. */
     public double number(String stripped) {
         requireOneCurrency(stripped);
         double number = decimal.parse(stripped);
@@ -88,7 +88,7 @@ public record TextFormat(
         };
     }
 
-    /** What a model receives: an instant is moved to UTC, whatever the zone. */
+    /** Parses a timestamp for a model, or returns null. A time with an offset is converted to UTC, whatever this format's zone is. */
     public @Nullable LocalDateTime dateTime(String stripped) {
         WrittenTime time = time(stripped);
         return time == null ? null : time.on(ZoneOffset.UTC);

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param hasTime false for a date alone
  */
 public record WrittenTime(LocalDateTime local, @Nullable ZoneOffset offset, boolean hasTime) {
-    /** An instant as the clocks of a zone show it, or those of UTC if the zone is null. A local time stays as it is. */
+    /** Converts an instant to the local time in {@code zone}, or in UTC if the zone is null. A time without an offset is returned unchanged. */
     public LocalDateTime on(@Nullable ZoneId zone) {
         return offset == null
                 ? local
                 : LocalDateTime.ofInstant(local.toInstant(offset), requireNonNullElse(zone, ZoneOffset.UTC));
     }
 
-    /** The day of an instant in a zone. If the zone is null, it is the day that is written. */
+    /** Returns the date in {@code zone}. If the zone is null or the time has no offset, returns the date as it was written. */
     public LocalDate day(@Nullable ZoneId zone) {
         return (zone == null ? local : on(zone)).toLocalDate();
     }

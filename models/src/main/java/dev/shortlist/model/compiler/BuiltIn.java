@@ -23,10 +23,10 @@ import org.dmg.pmml.OpType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of PMML's own functions, fitted to the types of its arguments.
+ * A PMML built-in function, specialised to the types of its arguments.
  *
- * @param body gives NaN where the result is undefined, which the caller may treat as missing, and {@link
- *     Absent#FAILED} for errors that it may not
+ * @param body returns NaN for an undefined result, which the caller may treat as missing, and {@link Absent#FAILED} for
+ *     an error that must not be treated as missing
  */
 record BuiltIn(List<Term> arguments, DataType type, OnMissing onMissing, ToDoubleFunction<double[]> body) {
     enum OnMissing {
@@ -163,7 +163,8 @@ record BuiltIn(List<Term> arguments, DataType type, OnMissing onMissing, ToDoubl
         Supplier<List<Term>> flags = () -> arguments.stream()
                 .map(argument -> vocabulary.cast(argument, DataType.BOOLEAN).term())
                 .toList();
-        // Others are compared in the type of the first. Two texts that are both unseen cannot be told apart.
+        // Arguments are compared in the type of the first argument. Two texts that the model never mentions share one
+        // code, so they cannot be compared.
         Supplier<List<Term>> alike = () -> arguments.stream()
                 .map(argument -> vocabulary.cast(argument, first.type()).term())
                 .toList();

@@ -12,7 +12,7 @@ import org.dmg.pmml.Expression;
 import org.dmg.pmml.InvalidValueTreatmentMethod;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles one Apply: the order in which it meets missing values and errors, and its fallbacks. */
+/** Compiles one Apply element (a function call), including its fallback values and the order in which it checks for missing values and errors. */
 final class Calls {
     private final Expressions expressions;
     private final Vocabulary vocabulary;
@@ -44,7 +44,7 @@ final class Calls {
         if (result == null) {
             BuiltIn function = BuiltIn.of(call, arguments, vocabulary);
             result = builtIn(function, invalid == InvalidValueTreatmentMethod.AS_MISSING);
-            // A function that skips missing arguments takes its type from those that are left.
+            // A function that skips missing arguments takes its result type from the arguments that are present.
             if (function.onMissing() == BuiltIn.OnMissing.COMPUTE
                     && result.isNumber()
                     && arguments.stream()
@@ -117,7 +117,7 @@ final class Calls {
                         : unlessMissing(condition, result));
     }
 
-    /** The result; or mapMissingTo, where {@code present} is missing. */
+    /** Returns the call's mapMissingTo value for rows where {@code present} is missing, and {@code result} for the other rows. */
     private Term unlessMissing(Term present, Typed result) {
         Term position = Terms.orElse(Terms.map(present, value -> 0), 1);
         return Terms.choose(

@@ -26,9 +26,9 @@ import org.dmg.pmml.clustering.ClusteringField;
 import org.dmg.pmml.clustering.ClusteringModel;
 import org.jpmml.evaluator.ArrayUtil;
 
-/** Compiles a ClusteringModel whose clusters are centres, as in k-means. The nearest wins; of equals, the first. */
+/** Compiles a centre-based ClusteringModel, such as k-means. The nearest cluster wins, and a tie goes to the first cluster. */
 final class Clusters {
-    /** A distance is the root of this degree of a sum of differences, each raised to that power. */
+    /** A distance metric: raise each difference to {@code power}, sum them, and take the {@code root}. Euclidean distance is (2, 2). */
     private record Metric(double power, double root) {}
 
     private Clusters() {}
@@ -66,7 +66,7 @@ final class Clusters {
         return new Prediction(new Typed(nearest.value().term(), DataType.STRING), nearest.presence(), distances);
     }
 
-    /** What an output of a clustering would be called in a classifier, given that distances stand where its probabilities do. */
+    /** Maps a clustering's output feature to the classifier's equivalent: a cluster id to the predicted value, and an affinity to the probability. */
     static ResultFeature meaning(OutputField field) {
         ResultFeature feature = field.getResultFeature();
         if (field.getRank() != 1) {
@@ -107,7 +107,7 @@ final class Clusters {
         throw new Unsupported(measure);
     }
 
-    /** Where fields are missing, the others stand for them in proportion. */
+    /** Returns the distance to a centre. If some fields are missing, the sum is scaled up by (all fields / fields present). */
     private static double distance(double[] row, double[] weights, Metric metric) {
         double sum = 0;
         int present = 0;

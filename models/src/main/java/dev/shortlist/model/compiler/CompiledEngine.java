@@ -27,10 +27,10 @@ public final class CompiledEngine implements Engine {
     private final Set<String> delegated;
     private final List<DataType> keptTypes;
 
-    /** The inputs that the model can refuse. */
+    /** The positions of the inputs whose values the model can reject as invalid. */
     private final int[] checkedInputs;
 
-    /** Its results are the score, the kept results, then the checked inputs. */
+    /** The kernel's result columns are the score, then the kept results, then the checked inputs. */
     private final Kernel kernel;
 
     private CompiledEngine(Document document, List<Input> inputs, Scorer.Request request) {
@@ -90,7 +90,7 @@ public final class CompiledEngine implements Engine {
         return value;
     }
 
-    /** The derived fields that JPMML works out for it. */
+    /** Returns the names of the derived fields that were not compiled, and that JPMML evaluates instead. */
     public List<String> delegatedFields() {
         return List.copyOf(delegated);
     }

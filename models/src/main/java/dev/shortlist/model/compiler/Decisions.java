@@ -30,7 +30,7 @@ final class Decisions {
     private static final int MAX_MERGED = 8;
     private static final int MAX_COMPOUND_DEPTH = 6;
 
-    /** A predicate on one field. {@code ifMissing} is its answer for a missing value; null is unknown. */
+    /** A predicate on one field. {@code ifMissing} is the predicate's result for a missing value, or null if that result is UNKNOWN. */
     private record Test(Term field, Ranges ranges, @Nullable Boolean ifMissing) {}
 
     private final Scope scope;
@@ -39,7 +39,7 @@ final class Decisions {
         this.scope = scope;
     }
 
-    /** The position of the first true predicate, as the leaf of a tree. Unknown counts as false. */
+    /** Returns a tree whose leaf number gives the position of the first true predicate. UNKNOWN counts as false. */
     Tree firstTrue(List<Predicate> predicates) {
         List<Branch> leaves = IntStream.range(0, predicates.size())
                 .<Branch>mapToObj(i -> new Branch.Leaf(Tree.FIRST_LEAF + i))
@@ -47,7 +47,7 @@ final class Decisions {
         return new Tree(firstTrue(predicates, leaves, Tree.NONE, null));
     }
 
-    /** @param ifUnknown where to go when a predicate is unknown; null to try the next one */
+    /** @param ifUnknown the branch to take when a predicate is UNKNOWN, or null to try the next predicate */
     Branch firstTrue(List<Predicate> predicates, List<Branch> targets, Branch ifNone, @Nullable Branch ifUnknown) {
         int count = Iterables.indexOf(predicates, True.class::isInstance);
         Branch otherwise = count < 0 ? ifNone : targets.get(count);
@@ -67,7 +67,7 @@ final class Decisions {
         return next;
     }
 
-    /** Siblings that test one field, such as x &lt; 5 and x &gt;= 5, need one test fewer than they have outcomes. */
+    /** Merges sibling predicates on one field, such as {@code x < 5} and {@code x >= 5}, so that n outcomes need only n - 1 tests. */
     private static Branch merged(List<Test> tests, List<Branch> targets, Branch otherwise, @Nullable Branch ifUnknown) {
         Map<Branch, Ranges> outcomes = new LinkedHashMap<>();
         Ranges left = Ranges.ALL;
@@ -114,8 +114,8 @@ final class Decisions {
         if (parts.size() < 2 || depth > MAX_COMPOUND_DEPTH) {
             throw new Unsupported(compound);
         }
-        // Built backwards: where to go on from, given the answer so far. JPMML evaluates every part of an and or an
-        // or; the tests that cannot change the answer vanish, unless their field can fail.
+        // Build from the last part to the first, keeping a branch for each result so far. JPMML evaluates every part of
+        // an AND or OR, so a test that cannot change the result is dropped only if its field cannot fail.
         Branch ifTrue = yes;
         Branch ifFalse = no;
         Branch ifUnknown = unknown;

@@ -10,10 +10,10 @@ import java.util.Objects;
 import org.jpmml.evaluator.FieldValue;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a {@link Delegation} over a batch. Each thread asks JPMML once for each distinct input, for as long as that pays. */
+/** Runs a {@link Delegation} over a batch. Each thread caches JPMML's answer for each distinct input, unless the hit rate is too low. */
 record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Scope.Globals globals)
         implements Operation.Factory {
-    /** For all the delegated fields of a model together. */
+    /** The most answers that one thread caches, shared among all the delegated fields of a model. */
     private static final int MOST_REMEMBERED = 1 << 17;
 
     private static final int LONGEST_REMEMBERED = 200;
@@ -29,7 +29,7 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
             FieldValue value = field.value(values);
             return value == null ? Absent.MISSING : globals.vocabulary().lookUp(value.getValue());
         } catch (RuntimeException e) {
-            // This rejects the row, if the model reads the field.
+            // FAILED rejects the row only if the model goes on to read this field.
             return Absent.FAILED;
         }
     }
@@ -59,7 +59,10 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
             }
         }
 
-        /** A field of one category nearly always meets the very String again, so this boxes and compares nothing. */
+        /**
+         * A fast cache for a field with one argument. A category nearly always arrives as the same String instance, so
+         * identity is compared, without boxing.
+         */
         @SuppressWarnings("ReferenceEquality")
         private double recall(double[][] arguments, int row) {
             long bits = Double.doubleToRawLongBits(arguments[0][row]);
@@ -83,7 +86,7 @@ record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Sc
             return known != null ? known : remember(values, evaluate(values));
         }
 
-        /** A memory that fills with few hits is given up, and any other starts afresh. */
+        /** Caches an answer. A full cache is cleared, and is also switched off if its hits were fewer than an eighth of its capacity. */
         private double remember(@Nullable Object[] values, double answer) {
             if (answers.size() >= capacity) {
                 capacity = hits < capacity / 8 ? 0 : capacity;

@@ -24,23 +24,24 @@ import org.jpmml.evaluator.VirtualEvaluationContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has JPMML work out one derived field that the compiler does not know, such as a text function, while the rest of the model
- * stays compiled.
+ * Delegates to JPMML one derived field that the compiler does not support, such as a text function, while the rest of
+ * the model stays compiled.
  *
- * <p>Its leaves are what it needs of the kernel. A compiled field is one if its code tells its whole value. Where it does not,
- * as for a text that the model never mentions, JPMML works out that field too, down to the input itself.
+ * <p>The leaves are the kernel columns that the derived field reads. A compiled field can be a leaf if its numeric code
+ * identifies its value. Otherwise, as for text that the model never mentions, JPMML evaluates that field too, from the
+ * raw input if necessary.
  */
 final class Delegation {
-    /** One field, as JPMML holds it. */
+    /** Computes one field's value in the form that JPMML uses. */
     interface Operand {
-        /** @param leaves each as {@link Leaf#read} gives it */
+        /** @param leaves the row's value for each leaf, as {@link Leaf#read} returns it */
         @Nullable
         FieldValue value(@Nullable Object[] leaves);
     }
 
-    /** @param textInput the input whose text it is; negative if its number is all there is */
+    /** @param textInput the position of the input that holds this leaf's text, or -1 if the leaf is only a number */
     record Leaf(Term term, int textInput) {
-        /** The text, or else the bits of the number, which tell a failure from a missing value. */
+        /** Returns the row's text, or else the raw bits of its number. The bits distinguish a failure from a missing value, which are both NaN. */
         @Nullable
         Object read(double number, @Nullable Object[][] texts, int row) {
             Object text = text(number, texts, row);
@@ -91,7 +92,7 @@ final class Delegation {
         return values -> FieldValueUtil.create(value.opType(), value.type(), decode(value.type(), values[leaf]));
     }
 
-    /** An input of the whole model, before it is treated. */
+    /** Returns an operand that reads a raw input of the top-level model, and lets JPMML apply the missing, invalid and outlier treatments. */
     Operand input(InputField field, int position) {
         DataType type = field.getDataType();
         int leaf = add(new Leaf(new Term.Input(position), type == DataType.STRING ? position : -1));
@@ -112,7 +113,7 @@ final class Delegation {
         return globals.vocabulary().decode(type, Double.longBitsToDouble(bits));
     }
 
-    /** Works out a field only when the expression reads it, so that an error in a branch not taken does not count. */
+    /** Evaluates a field only when the expression reads it, so that an error in a branch that is not taken does not reject the row. */
     private static final class Fields extends VirtualEvaluationContext {
         private final Map<String, Operand> operands;
         private final @Nullable Object[] leaves;

@@ -113,7 +113,7 @@ final class Ensembles {
                 .distinct()
                 .boxed()
                 .toList();
-        // JPMML adds the classes' votes in the order in which they first got one, which shows if the sum is inexact.
+        // JPMML adds up the classes in the order of their first votes, which changes the total if the sum is inexact.
         if (labels.isEmpty()
                 || (labels.size() > 2
                         && Arrays.stream(weights).anyMatch(weight -> weight * 1024 != Math.rint(weight * 1024)))) {
@@ -136,8 +136,8 @@ final class Ensembles {
         List<Term> shares = Links.simpleMax(votes, precision).stream()
                 .map(share -> Terms.guard(conditions, share))
                 .toList();
-        // Of classes with equal votes, the one that got a vote first wins. Ballots worth 1, 1/4, 1/16 and so on tell
-        // which.
+        // A tie goes to the class that got a vote first. To find that class, sum ballots whose worth falls with each
+        // member: 1, 1/4, 1/16 and so on.
         List<Term> ranks = new ArrayList<>(shares);
         labels.forEach(label ->
                 ranks.add(sum(index -> ballot(index, label, Math.scalb(1.0, 1000 - 2 * index), 0), Precision.DOUBLE)));
@@ -187,7 +187,7 @@ final class Ensembles {
         }));
     }
 
-    /** The weighted sum, over the members that have a value if the others may be skipped. */
+    /** Returns the weighted sum of the members' values. Under skipSegment, members without a value are left out. */
     private Term total(List<Term> values) {
         boolean skips = treatment == MissingPredictionTreatment.SKIP_SEGMENT;
         Term total = sum(
@@ -212,7 +212,7 @@ final class Ensembles {
         return Terms.constant(precision.sum(weights));
     }
 
-    /** Missing where the members without a prediction weigh more than the threshold allows. */
+    /** Returns a term that is missing for rows where members without a prediction hold more than missingThreshold of the total weight. */
     private Term enoughPresent() {
         double all = precision.sum(declaredWeights);
         double threshold = model.requireSegmentation().getMissingThreshold().doubleValue();

@@ -55,12 +55,12 @@ final class Expressions {
         this.inlinedCalls = inlinedCalls;
     }
 
-    /** The expression, in the type that its owner declares. */
+    /** Compiles an expression, and converts it to the data type that {@code owner} declares. */
     Typed typed(HasType<?> owner, Expression expression) {
         return compile(expression, owner.getDataType()).as(owner.getOpType());
     }
 
-    /** @param wanted the type to convert to, if known; it settles the type of fallback values, which have none */
+    /** @param wanted the type to convert to, or null if unknown; fallback values, which have no declared type, take this type too */
     Typed compile(Expression expression, @Nullable DataType wanted) {
         if (expression instanceof FieldRef reference) {
             return orElse(
@@ -98,7 +98,7 @@ final class Expressions {
         return vocabulary.cast(value, wanted);
     }
 
-    /** An untyped fallback is text to JPMML, so it is usable only where a declared type converts it. */
+    /** Encodes a fallback such as mapMissingTo. JPMML reads an untyped fallback as text, so another type needs a declared type to convert it. */
     double fallback(Typed value, @Nullable Object literal, @Nullable DataType wanted, Expression owner) {
         if (literal != null && wanted == null && value.type() != TypeUtil.getDataType(literal)) {
             throw new Unsupported("a fallback value of another type", owner);
@@ -110,7 +110,7 @@ final class Expressions {
         return value.with(Terms.orElse(value.term(), fallback(value, literal, wanted, owner)));
     }
 
-    /** The value that goes with the first key that the field equals. */
+    /** Returns a table look-up: {@code values[i]} for the first key i that equals the field, or {@code otherwise} if no key does. */
     Term lookUp(Typed field, List<Object> keys, double[] values, double otherwise, double missing) {
         Map<Double, Double> table = new HashMap<>();
         for (int i = 0; i < values.length; i++) {
@@ -122,7 +122,7 @@ final class Expressions {
         return Terms.steps(field.term(), cuts, key -> table.getOrDefault(key, otherwise), missing);
     }
 
-    /** A call of a function that the file defines, compiled in place; or null if it defines none of that name. */
+    /** Inlines a call to one of the file's DefineFunction elements. Returns null if the file defines no function of that name. */
     @Nullable
     Typed inline(Apply call, List<Typed> arguments) {
         DefineFunction function = globals.functions().get(call.requireFunction());
@@ -205,7 +205,7 @@ final class Expressions {
         return new Typed(term, type).as(OpType.CATEGORICAL);
     }
 
-    /** Each key column becomes one digit of a number, with a digit to spare for the values that it does not list. */
+    /** Compiles MapValues. Each key column is one digit of a mixed-radix number, with one extra digit value for keys that the table does not list. */
     private Typed map(MapValues mapping) {
         DataType type = mapping.getDataType(DataType.STRING);
         List<FieldColumnPair> pairs = mapping.getFieldColumnPairs();

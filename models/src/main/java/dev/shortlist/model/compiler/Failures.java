@@ -4,11 +4,11 @@ import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
 import java.util.List;
 
-/** For values that JPMML computes whether or not they are used: their errors count, and their missing values do not. */
+/** Propagates errors from values that JPMML computes even when they are unused. An error in such a value fails the row; a missing value does not. */
 final class Failures {
     private Failures() {}
 
-    /** Conditions for {@link Terms#guard} that are absent just where one of the terms has failed. */
+    /** Returns conditions for {@link Terms#guard} that are absent only in rows where one of the terms has failed. */
     static List<Term> of(List<Term> terms) {
         return terms.stream()
                 .filter(Term::mayFail)

@@ -26,7 +26,7 @@ import org.dmg.pmml.general_regression.PPCell;
 import org.dmg.pmml.general_regression.Predictor;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles a GeneralRegressionModel other than Cox's. */
+/** Compiles a GeneralRegressionModel of any type except Cox regression. */
 final class GeneralRegressions {
     private final GeneralRegressionModel model;
     private final Scope scope;
@@ -122,7 +122,7 @@ final class GeneralRegressions {
         return addends.sum();
     }
 
-    /** The product of its factors' indicators and, unless that is zero, its covariates' powers. */
+    /** Returns a parameter's value: the product of its factors' 0/1 indicators and, unless that product is zero, its covariates' powers. */
     private Term parameter(String name) {
         List<Term> indicators = cells.get(name).stream()
                 .filter(cell -> factors.containsKey(cell.requireField()))

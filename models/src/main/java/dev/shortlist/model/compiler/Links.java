@@ -10,13 +10,13 @@ import java.util.function.DoubleUnaryOperator;
 import org.apache.commons.math3.distribution.NormalDistribution;
 import org.dmg.pmml.PMMLObject;
 
-/** The functions that turn sums into predictions and probabilities, rounded step by step as a model's precision asks. */
+/** Link and activation functions, which turn sums into predictions and probabilities. Each step is rounded to the model's precision. */
 final class Links {
     private static final NormalDistribution NORMAL = new NormalDistribution(null, 0, 1);
 
     private Links() {}
 
-    /** By its name in PMML, which regressions and neural networks share. */
+    /** Applies the link or activation function that PMML calls {@code name}, such as logit or tanh. */
     static Term apply(String name, Term sum, Precision precision, PMMLObject owner) {
         if (name.equals("none") || name.equals("identity")) {
             return sum;

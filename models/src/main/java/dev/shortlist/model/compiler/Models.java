@@ -38,8 +38,10 @@ import org.dmg.pmml.tree.TreeModel;
 /** Compiles a model of any kind with its output fields, and the MiningModels that chain or choose other models. */
 final class Models {
     /**
-     * @param outputs by name, each compiled only if it is asked for; absent where there is no prediction
-     * @param members by the ids of their segments, those of an ensemble that combines them all
+     * @param outputs the output fields by name, each compiled on demand; an output is absent in rows without a
+     *     prediction
+     * @param members the prediction of each segment by its id, if the model is an ensemble that combines all its
+     *     segments
      */
     record Compiled(Prediction prediction, Map<String, Supplier<Typed>> outputs, Map<String, Prediction> members) {
         Compiled(Prediction prediction, Map<String, Supplier<Typed>> outputs) {
@@ -116,7 +118,8 @@ final class Models {
         for (Segment segment : model.requireSegmentation().requireSegments()) {
             Model link = segment.requireModel();
             Compiled compiled = compile(link, scope.inner(link));
-            // A chain that goes on after no prediction cannot find the outputs that were to come from it.
+            // If the chain continues after a missing prediction, that segment's outputs are undefined and the row
+            // fails.
             boolean needed = outputFields(link).stream().anyMatch(field -> !isFormula(field));
             conditions.add(
                     stopsAtMissing

@@ -19,7 +19,7 @@ import org.dmg.pmml.naive_bayes.PairCounts;
 import org.dmg.pmml.naive_bayes.TargetValueCount;
 import org.dmg.pmml.naive_bayes.TargetValueStat;
 
-/** Compiles a NaiveBayesModel: for each class, a sum of logarithms, to which a missing or unlisted value adds nothing. */
+/** Compiles a NaiveBayesModel. Each class gets a sum of log probabilities, to which a missing or unlisted value adds nothing. */
 final class NaiveBayes {
     private final Scope scope;
     private final double threshold;
@@ -74,7 +74,7 @@ final class NaiveBayes {
                         0));
     }
 
-    /** A count of zero takes the threshold, though a share may be below that. */
+    /** Adds a categorical input. The model's threshold replaces the probability of a zero count only, even if other probabilities are smaller. */
     private void addCounts(BayesInput input) {
         Typed field = scope.field(input.requireField());
         DerivedField bins = input.getDerivedField();

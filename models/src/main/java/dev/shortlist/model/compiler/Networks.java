@@ -28,7 +28,7 @@ import org.dmg.pmml.neural_network.NeuralNetwork;
 import org.dmg.pmml.neural_network.NeuralOutput;
 import org.dmg.pmml.neural_network.Neuron;
 
-/** Compiles a NeuralNetwork: a column for each neuron. */
+/** Compiles a NeuralNetwork into one kernel column for each neuron. */
 final class Networks {
     private final NeuralNetwork model;
     private final Scope scope;
@@ -46,13 +46,13 @@ final class Networks {
         List<Term> inputs = new ArrayList<>();
         for (NeuralInput input : model.requireNeuralInputs()) {
             DerivedField field = input.requireDerivedField();
-            // A number that is declared to be text is parsed straight back.
+            // An input declared as text would be parsed straight back to a number, so compile it as a double.
             DataType type = field.getDataType() == DataType.STRING ? DataType.DOUBLE : field.getDataType();
             inputs.add(scope.vocabulary.number(scope.expressions().compile(field.requireExpression(), type)));
             network.neurons.put(input.requireId(), inputs.get(inputs.size() - 1));
         }
         model.requireNeuralLayers().forEach(network::add);
-        // Any absent input leaves the network without a prediction, connected or not.
+        // A missing or failed input leaves the network without a prediction, even if no neuron reads that input.
         List<Term> present = List.of(Terms.guard(inputs, Terms.constant(0)));
         List<NeuralOutput> outputs = model.requireNeuralOutputs().requireNeuralOutputs();
         if (model.requireMiningFunction() == MiningFunction.REGRESSION) {

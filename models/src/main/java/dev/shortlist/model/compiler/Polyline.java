@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.dmg.pmml.LinearNorm;
 import org.dmg.pmml.NormContinuous;
 
-/** The straight pieces of a NormContinuous, in either direction. */
+/** The piecewise linear function of a NormContinuous element, or the inverse of that function. */
 final class Polyline {
     private final double[] from;
     private final double[] to;
@@ -37,9 +37,9 @@ final class Polyline {
         return to[value < from[0] ? 0 : to.length - 1];
     }
 
-    /** On the line, or on its first or last piece drawn further. */
+    /** Interpolates at {@code value}. Outside the range of the points, extrapolates along the first or last piece. */
     double at(double value) {
-        // On a corner the two pieces can round differently. Halving, as JPMML does, lands on the same one.
+        // At a breakpoint the two pieces can round differently. Binary search picks the same piece as JPMML.
         int low = 0;
         int high = from.length - 1;
         int piece = value < from[0] ? 0 : from.length - 2;

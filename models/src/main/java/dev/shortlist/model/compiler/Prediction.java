@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a model predicts.
  *
- * @param value the number or class
- * @param presence absent wherever the prediction is, and cheaper than the winning class
- * @param probabilities by encoded class, in the order that breaks ties; empty if the model has none. Of a clustering,
- *     the distance to each cluster.
- * @param node the id of the node that a row ends at; null unless the model is one tree
+ * @param value the predicted number or class
+ * @param presence a term that is absent in the same rows as the prediction, and cheaper to compute than the winning
+ *     class
+ * @param probabilities the probability of each encoded class, in tie-breaking order; empty if the model has none. For a
+ *     clustering, these are the distances to each cluster.
+ * @param node the id of the node that a row ends at; null unless the model is a single tree
  */
 record Prediction(
         Typed value,
@@ -40,7 +41,7 @@ record Prediction(
         return new Prediction(value, value.term(), Map.of());
     }
 
-    /** The class with the highest probability wins; of equals, the first. */
+    /** Predicts the class with the highest probability. A tie goes to the first class. */
     static Prediction of(Map<Double, Term> probabilities, Scope scope) {
         double[] labels = Doubles.toArray(probabilities.keySet());
         Term winner = Terms.rowwise(List.copyOf(probabilities.values()), row -> {
@@ -58,7 +59,7 @@ record Prediction(
         return new Typed(term, scope.targetType()).as(OpType.CATEGORICAL);
     }
 
-    /** Zero for a class that the model never predicts. */
+    /** Returns the probability of the encoded class, which is zero for a class that the model never predicts. */
     Term probability(double label) {
         if (probabilities.isEmpty()) {
             throw new Unsupported("a probability from a model that has none");

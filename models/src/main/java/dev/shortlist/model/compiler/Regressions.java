@@ -39,7 +39,7 @@ final class Regressions {
         List<Term> whole =
                 sums.stream().filter(sum -> Terms.constantValue(sum).isEmpty()).toList();
         Prediction prediction = Prediction.of(Links.byLabel(labels, probabilities(model, link, sums, scope)), scope);
-        // One table with no value leaves every class without one.
+        // If any regression table has no value for a row, no class gets a probability.
         return Rescaling.classification(
                 whole.size() > 1 || !whole.contains(sums.get(0))
                         ? prediction.map(term -> Terms.guard(whole, term))

@@ -12,7 +12,7 @@ import org.dmg.pmml.Model;
 import org.dmg.pmml.Target;
 import org.jspecify.annotations.Nullable;
 
-/** A model's Targets element: what stands in for no prediction, and the last arithmetic on a predicted number. */
+/** Compiles a model's Targets element: the default for a missing prediction, and the clipping, rescaling and rounding of a predicted number. */
 final class Rescaling {
     private Rescaling() {}
 
@@ -53,7 +53,7 @@ final class Rescaling {
         return Prediction.of(new Typed(fits ? value : Vocabulary.convertNumber(value, type), type));
     }
 
-    /** Where there is no prediction, the prior probabilities are one. */
+    /** Applies the target's prior probabilities, which become the prediction for rows that the model gives no prediction. */
     static Prediction classification(Prediction prediction, Model model, Scope scope) {
         Target target = target(model);
         if (target == null || !target.hasTargetValues()) {
@@ -97,7 +97,7 @@ final class Rescaling {
         return new Prediction(value, Terms.orElse(prediction.presence(), 0), probabilities);
     }
 
-    /** For models that pass on another model's prediction, where JPMML uses only the fallbacks. */
+    /** Refuses to compile a default prediction on a model chain or selectFirst model. JPMML applies only the defaults of such a model's Targets. */
     static void requireNoFallback(Model model) {
         Target target = target(model);
         if (target != null && target.hasTargetValues()) {

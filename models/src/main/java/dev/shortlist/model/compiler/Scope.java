@@ -31,7 +31,7 @@ import org.dmg.pmml.TransformationDictionary;
 import org.jpmml.evaluator.InputField;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that one model of a file can see. Each is compiled once, when it is first read. */
+/** The fields that are visible to one model in a PMML file. Each field is compiled once, when it is first read. */
 final class Scope {
     /**
      * What all the scopes of a file share.
@@ -118,7 +118,7 @@ final class Scope {
         return new Expressions(globals, this::field);
     }
 
-    /** Makes an output field readable from here on. It is compiled only if something reads it. */
+    /** Makes an output field visible to later expressions and segments. The field is compiled only if something reads it. */
     void declare(Field<?> field, Supplier<Typed> value) {
         outputs.put(field.requireName(), new Output(field, Suppliers.memoize(value::get)));
     }
@@ -143,7 +143,7 @@ final class Scope {
     DataType targetType() {
         DataField target = target();
         boolean regression = model.requireMiningFunction() == MiningFunction.REGRESSION;
-        // The trees of a boosted classifier may name its text target. Their numbers lose nothing by passing as text.
+        // A boosted classifier's regression trees may name its text target. A double survives conversion to text.
         if (target != null
                 && !(regression && target.requireDataType() == DataType.STRING && precision == Precision.DOUBLE)) {
             return Vocabulary.supported(target.requireDataType());
@@ -156,7 +156,7 @@ final class Scope {
                 : DataType.STRING;
     }
 
-    /** A class, encoded in the target's type. */
+    /** Returns the numeric code of a class label, read in the target's data type. */
     double label(Object literal) {
         return vocabulary.require(targetType(), literal);
     }
@@ -186,10 +186,10 @@ final class Scope {
                 raw.type() == DataType.STRING ? raw.alsoOf(Set.of(Typed.Trait.OPEN)) : raw, field, mining, vocabulary);
     }
 
-    /** Compiled if it can be, and else left to JPMML. */
+    /** Compiles a derived field, or delegates it to JPMML if the compiler does not support its expression. */
     Typed derive(DerivedField field) {
-        // Outside the try, or a chain of fields that ends in one which nobody can work out would be tried twice at each
-        // link.
+        // Compile the operands outside the try. Otherwise a chain of derived fields that ends in an unsupported field
+        // would be tried twice at each link, which takes exponential time.
         Usage.fieldsIn(field.requireExpression()).forEach(this::field);
         try {
             return expressions().typed(field, field.requireExpression());
@@ -201,10 +201,10 @@ final class Scope {
         }
     }
 
-    /** A field as JPMML would have it here. */
+    /** Returns the named field as an operand of a delegated expression, with the value that JPMML would give it in this scope. */
     Delegation.Operand operand(String name, Delegation delegation) {
         Typed value = field(name);
-        // Ordered text also needs the list of its values.
+        // Ordinal text cannot be passed as a code alone, because JPMML also needs its ordered list of values.
         if (value.traits().isEmpty() && !(value.opType() == OpType.ORDINAL && value.type() == DataType.STRING)) {
             return delegation.compiled(value);
         }

@@ -4,8 +4,9 @@ import dev.shortlist.model.kernel.Operation;
 import org.dmg.pmml.DataType;
 
 /**
- * The commonest functions over whole columns, without a call for each row. One leaves NaN where an argument is absent or
- * the result is odd, and the {@link BuiltIn} itself settles those rows.
+ * A fast path that runs the commonest functions over whole columns, without a call for each row. It writes NaN where an
+ * argument is absent or the result is undefined or overflows an integer, and the {@link BuiltIn} then computes those
+ * rows.
  */
 record Shortcut(Shortcut.Kind kind, DataType type) implements Operation {
     enum Kind {

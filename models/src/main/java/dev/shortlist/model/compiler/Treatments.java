@@ -25,7 +25,7 @@ import org.dmg.pmml.Value.Property;
 final class Treatments {
     private Treatments() {}
 
-    /** Whether an inner model takes the value just as the outer one has it. */
+    /** Whether a nested model takes the field's value unchanged from its parent, with no treatment or op type of its own. */
     static boolean isPlain(Field<?> field, MiningField mining) {
         boolean sameOpType =
                 mining.getOpType() == null || (field instanceof DataField && mining.getOpType() == field.getOpType());
@@ -52,7 +52,7 @@ final class Treatments {
         Ranges valid = domain.minus(meansMissing).minus(listed.apply(Property.INVALID));
 
         Object stated = mining.getMissingValueReplacement();
-        // A median of 1.5 cannot stand in for an integer, which JPMML finds out on each row that needs it.
+        // A replacement of the wrong type, such as 1.5 for an integer, fails only the rows that need it, as in JPMML.
         double replacement = stated != null && Literals.parse(type, stated) == null
                 ? Absent.FAILED
                 : vocabulary.require(type, stated);

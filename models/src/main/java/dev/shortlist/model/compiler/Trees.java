@@ -123,7 +123,7 @@ final class Trees {
         return new Prediction(label, label.term(), probabilities);
     }
 
-    /** A row that ends nowhere may still get the model's fallback, which has no id. */
+    /** Returns the id of each row's final node. A row that reaches no node fails, because the model's default prediction has no node id. */
     private Typed ids(Tree tree) {
         if (leaves.stream().anyMatch(leaf -> leaf.getId() == null)) {
             throw new Unsupported("the id of a node that has none", model);

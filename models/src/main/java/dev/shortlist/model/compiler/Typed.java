@@ -8,12 +8,12 @@ import org.dmg.pmml.DataType;
 import org.dmg.pmml.OpType;
 import org.jspecify.annotations.Nullable;
 
-/** A term with its PMML type, and what else is known of it before any row is seen. */
+/** A kernel term with its PMML data type, its op type, and the traits that are known at compile time. */
 record Typed(Term term, DataType type, OpType opType, Set<Trait> traits) {
     enum Trait {
-        /** Text that the model does not mention can occur; all such text has one code. */
+        /** The term can hold text that the model never mentions. All such text shares one code. */
         OPEN,
-        /** An invalid value can have been let through. JPMML marks it, and refuses it as a function's result. */
+        /** The term can hold an invalid value that was let through. JPMML marks such a value, and refuses it as a function's result. */
         TAINTED,
         /** The type of the number differs from row to row. */
         MIXED
@@ -51,7 +51,7 @@ record Typed(Term term, DataType type, OpType opType, Set<Trait> traits) {
         return type == DataType.DATE || type == DataType.DATE_TIME || type == DataType.TIME;
     }
 
-    /** The rows that equal one of these encoded values. */
+    /** Returns the ranges that contain exactly these encoded values. */
     Ranges oneOf(double... values) {
         return Ranges.of(
                 values,

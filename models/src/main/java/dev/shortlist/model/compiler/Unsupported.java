@@ -3,7 +3,7 @@ package dev.shortlist.model.compiler;
 import dev.shortlist.model.pmml.Faults;
 import org.dmg.pmml.PMMLObject;
 
-/** Markup that is not on the compiler's list. The whole model then runs on JPMML. */
+/** Thrown for markup that the compiler does not support. The derived field that has the markup, or else the whole model, then runs on JPMML. */
 public final class Unsupported extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -27,13 +27,13 @@ final class Vocabulary {
     private final Map<String, Integer> codes = new HashMap<>();
     private final List<String> texts = new ArrayList<>();
 
-    /** Looks text up without learning it. */
+    /** Returns the code of a text, or UNSEEN. The text is not added to the vocabulary. */
     double code(String text) {
         Integer code = codes.get(text);
         return code == null ? UNSEEN : code;
     }
 
-    /** The literal in that type; missing for null, and failed if it is not one. */
+    /** Encodes a literal as the given type, adding new text to the vocabulary. Returns MISSING for null, and FAILED if the literal does not parse. */
     double encode(DataType type, @Nullable Object literal) {
         if (literal == null) {
             return Absent.MISSING;
@@ -48,7 +48,7 @@ final class Vocabulary {
         return lookUp(value);
     }
 
-    /** A value of JPMML's, without learning a text; failed if it is of no type that the kernel has. */
+    /** Encodes a value from JPMML without adding text to the vocabulary. Returns FAILED if the kernel does not support the value's type. */
     double lookUp(@Nullable Object value) {
         if (value instanceof String text) {
             return code(text);
@@ -64,7 +64,7 @@ final class Vocabulary {
         return value instanceof Number number ? Absent.checked(number.doubleValue()) : Absent.FAILED;
     }
 
-    /** A literal that JPMML would hold as it is; so a NaN, which there is a value of a kind, will not do. */
+    /** Encodes a literal, and throws Unsupported if it does not parse or is NaN. JPMML treats NaN as a value, but the kernel uses NaN for absence. */
     double require(DataType type, @Nullable Object literal) {
         double value = encode(type, literal);
         if (Absent.isFailed(value)) {
@@ -95,7 +95,7 @@ final class Vocabulary {
         return new Typed(convert(value, supported(type)), type, value.opType(), Set.of());
     }
 
-    /** The value where a number is needed: flags count as 0 and 1, and text is parsed. */
+    /** Converts a value for use as a number: booleans count as 0 and 1, and text is parsed. */
     Term number(Typed value) {
         return value.type() == DataType.STRING || value.isMoment() ? convert(value, DataType.DOUBLE) : value.term();
     }
@@ -119,7 +119,7 @@ final class Vocabulary {
         return convertNumber(value.term(), type);
     }
 
-    /** Rounds a number to a float, and fails one that is not the integer or flag that it should be. */
+    /** Converts a number to the given type. FLOAT rounds; INTEGER fails unless the number is a 32-bit integer, and BOOLEAN unless it is 0 or 1. */
     static Term convertNumber(Term number, DataType type) {
         return switch (type) {
             case DOUBLE -> number;

@@ -1,8 +1,8 @@
 package dev.shortlist.model.kernel;
 
 /**
- * The two ways in which a kernel value can be no number. Both are NaNs, so arithmetic carries them at no cost; an
- * operation that meets one looks again to tell which.
+ * The two markers for a kernel value that is not a number: missing and failed. Both are NaNs, so arithmetic propagates
+ * them at no cost. An operation that gets a NaN checks its arguments' bits to tell which marker applies.
  */
 public final class Absent {
     /** PMML's missing value. */
@@ -10,7 +10,7 @@ public final class Absent {
 
     private static final long FAILED_BITS = 0x7ffc_0000_0000_0000L;
 
-    /** An error, such as an invalid input or a division by zero. It rejects the row only if the model consults it. */
+    /** An error, such as an invalid input or a division by zero. The error rejects the row only if the model uses the value. */
     public static final double FAILED = Double.longBitsToDouble(FAILED_BITS);
 
     private Absent() {}
@@ -23,7 +23,7 @@ public final class Absent {
         return Double.isNaN(value) && !isFailed(value);
     }
 
-    /** The result of arithmetic on numbers: a NaN is an error, and there is one zero. */
+    /** Normalises the result of arithmetic: NaN becomes FAILED, and -0.0 becomes 0.0. */
     public static double checked(double result) {
         return Double.isNaN(result) ? FAILED : result + 0.0;
     }

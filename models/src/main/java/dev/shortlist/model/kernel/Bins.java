@@ -6,16 +6,17 @@ import java.util.Comparator;
 import java.util.stream.IntStream;
 
 /**
- * Places numbers among sorted cuts. Bin {@code b} holds the numbers that have reached {@code b} cuts.
+ * Assigns numbers to bins between sorted cut points. A number is in bin {@code b} if exactly {@code b} cuts are less
+ * than or equal to it.
  *
- * <p>An even grid over the cuts gives the first bin that a number can be in, and a search with no branches finishes
- * from there. The grid is made finer until that takes one step, within a limit; very skewed cuts need no more than a
- * binary search.
+ * <p>A uniform grid over the cuts gives the first bin that a number can be in, and a branchless search finishes from
+ * there. The grid is refined, up to 8 cells for each cut, until the search takes one step. Very skewed cuts cost no
+ * more than a binary search.
  */
 final class Bins {
     private static final int MOST_CELLS_PER_CUT = 8;
 
-    /** @param last the number of its last cell */
+    /** @param last the index of the grid's last cell */
     private record Grid(double origin, double scale, int last) {
         static Grid over(double[] cuts, int cellsPerCut) {
             double fitted =
@@ -24,7 +25,7 @@ final class Bins {
                     cuts.length == 0 ? 0 : cuts[0], Double.isFinite(fitted) ? fitted : 1, cellsPerCut * cuts.length);
         }
 
-        /** Never falls as the value rises, which is all that the search relies on. */
+        /** Returns the grid cell of a value. The search relies only on this function being monotonic (non-decreasing). */
         int cell(double value) {
             return (int) Math.max(0, Math.min(last, (value - origin) * scale));
         }
@@ -42,7 +43,7 @@ final class Bins {
 
     private final double[] cuts;
 
-    /** For each cut the greatest number below it, and then NaNs. */
+    /** For each cut, the greatest double below that cut. The array is padded with NaNs so that the search can read past the last cut. */
     private final double[] below;
 
     private final Grid grid;
@@ -83,7 +84,7 @@ final class Bins {
         for (int step = firstStep; step > 0; step >>= 1) {
             for (int row = 0; row < rows; row++) {
                 int bin = bins[row];
-                // The JIT would make a comparison a branch, which no processor can predict.
+                // Use arithmetic, because the JIT would compile a comparison to an unpredictable branch.
                 int passed = (int) Math.signum(limits[bin + step - 1] - values[from + row]) >> 31;
                 bins[row] = bin + (step & passed);
             }

@@ -1,8 +1,8 @@
 package dev.shortlist.model.kernel;
 
-/** A place in a binary decision graph. Branches may be shared, and compare by identity. */
+/** A node of a binary decision graph. Several parents may share a node, and splits compare by identity. */
 public sealed interface Branch {
-    /** An outcome, by its number in its tree. */
+    /** A leaf, identified by its number within its tree. */
     record Leaf(int number) implements Branch {}
 
     /** A test of one field. A failed value leads to {@link Tree#FAILED}. */

@@ -10,15 +10,18 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * The top of a tree, through which a block of rows goes at once, with bit operations on the answers of {@link Questions}.
+ * Evaluates the top levels of a tree (its crown) for a block of rows at once, with bit operations on the answers of
+ * {@link Questions}.
  *
- * <p>It is cut into subtrees of three levels. In each, the first answer picks which of two is the second, and those pick
- * which of four is the third: that takes twelve operations for 64 rows, and no branch. The three bits go into bit planes, and
- * transposing eight planes gives each row a byte, the code of its exit. A code's low three bits are the way through the row's
- * last subtree, and the others are that subtree's number. The top subtree's own way is the number of those just below it, so
- * a tree of six levels needs no more than that.
+ * <p>The crown is cut into subtrees of three levels. In each subtree, the first test selects one of two second tests,
+ * and those two results select one of four third tests. That takes twelve operations for 64 rows, with no branch. The
+ * three result bits (the row's "way", or path) go into bit planes, and transposing eight planes gives each row one
+ * byte, its exit code. The low three bits of a code are the path through the row's last subtree, and the other bits are
+ * that subtree's number. The path through the top subtree serves as the number of the subtree just below, so a tree of
+ * six levels needs no further numbers.
  *
- * <p>Every row pays a share of every subtree, so only small trees are all crown. In the others it ends after six levels.
+ * <p>Every subtree is evaluated for every row, so the crown covers the whole tree only if the tree is small. In a
+ * larger tree, the crown ends after six levels.
  */
 final class Crown {
     private static final int LANES = Questions.LANES;
@@ -36,15 +39,15 @@ final class Crown {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /**
-     * @param answers of its seven splits, level by level
-     * @param rows where the rows that reach it are
-     * @param planes where its way goes
-     * @param renumbering the bits in which its number differs from the one that its rows have so far
-     * @param fan where to put its rows by their way, for the subtrees below
+     * @param answers the offsets of the answers to the subtree's seven splits, in breadth-first order
+     * @param rows the scratch offset of the bit mask of the rows that reach the subtree
+     * @param planes the scratch offset of the three bit planes that receive each row's path
+     * @param renumbering the XOR of the subtree's number and the number that its rows have so far
+     * @param fan the scratch offset of the eight row masks, one for each path, that the subtrees below read
      */
     private record Subtree(int[] answers, int rows, int planes, int renumbering, int fan) {}
 
-    /** A split at which some rows arrive with one code. */
+    /** A split that is waiting to become the root of a subtree, with the mask offset and the code of the rows that reach it. */
     private record Arrival(Branch branch, int rows, int code, int depth) {}
 
     private final Subtree[] subtrees;
@@ -98,7 +101,7 @@ final class Crown {
         return waiting.stream().filter(arrival -> arrival.depth >= 2).count();
     }
 
-    /** Three levels and then their exits, level by level. A leaf that comes early is repeated below itself. */
+    /** Lists the 7 nodes of three levels and then their 8 exits, breadth first. A leaf above the last level is repeated as its own children. */
     private static List<Branch> unfold(Branch top) {
         List<Branch> branches = new ArrayList<>(List.of(top));
         for (int i = 0; i < WAYS - 1; i++) {
@@ -111,7 +114,7 @@ final class Crown {
         return branches;
     }
 
-    /** Where each code leads. Their number is a power of two. */
+    /** Returns the branch that each exit code leads to. The list's size is a power of two. */
     List<Branch> exits() {
         return List.of(exits);
     }
@@ -121,7 +124,7 @@ final class Crown {
         return whole;
     }
 
-    /** One thread's working memory. */
+    /** Allocates the working memory for one thread. */
     static long[] newScratch() {
         long[] scratch = new long[FIRST_FAN + LANES * WAYS * (MOST_NUMBERS + 1)];
         Arrays.fill(scratch, ALL_ROWS, ALL_ROWS + LANES, -1L);

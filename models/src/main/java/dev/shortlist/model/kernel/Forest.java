@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes several sums over one list of trees, such as a probability for each class, finding each leaf once. */
 final class Forest {
-    /** Below this many rows, following each one down beats answering every question. */
+    /** For a batch of fewer rows than this, walking each row down the trees is faster than evaluating every test in the forest. */
     private static final int FEW_ROWS = 4;
 
-    /** So many trees are added in one pass over the totals. */
+    /** The number of trees whose leaf values are added in one pass over the totals. */
     private static final int TOGETHER = 4;
 
     private final List<Term.TreeSum> sums;
@@ -22,7 +22,7 @@ final class Forest {
     private final Crown[] crowns;
     private final Walk[] walks;
 
-    /** By sum, then tree. Float sums have only the second table. */
+    /** The leaf values, indexed by sum, tree and slot. A sum in float precision uses {@code floatLeaves} instead. */
     private final double[][][] doubleLeaves;
 
     private final float[][][] floatLeaves;
@@ -49,7 +49,7 @@ final class Forest {
         }
     }
 
-    /** One thread's way to run the forest on its own columns. */
+    /** Binds the forest to one thread's columns. The returned consumer takes a row count, and evaluates that many rows. */
     IntConsumer bind(Function<Term, double[]> columns) {
         return new Worker(columns)::run;
     }

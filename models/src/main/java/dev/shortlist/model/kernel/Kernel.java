@@ -21,11 +21,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps that compute some terms over a batch of rows. It is immutable and shared; each thread binds it to columns
- * of its own. Only what the results need is computed, and a column is reused once its last reader has run.
+ * The steps that compute a list of terms over a batch of rows. A kernel is immutable and shared; each thread binds it
+ * to its own columns. Only the terms that the results need are computed, and a column is reused once its last reader
+ * has run.
  */
 public final class Kernel {
-    /** Writes the {@code outputs}, given where each term's column is. */
+    /** One step of the kernel. Given each term's column, {@code binder} returns the code that computes {@code outputs} for a number of rows. */
     private record Step(
             List<? extends Term> outputs,
             List<Term> arguments,
@@ -70,7 +71,7 @@ public final class Kernel {
         asSums.put(term, sum);
         forests.computeIfAbsent(sum.parts.stream().map(part -> part.tree).toList(), trees -> {
                     List<Term.TreeSum> sums = new ArrayList<>();
-                    // Built at the first binding, when every sum over these trees has joined the list.
+                    // The forest is built at the first binding, when every sum over these trees has joined the list.
                     Supplier<Forest> forest = Suppliers.memoize(() -> new Forest(sums));
                     steps.add(new Step(
                             sums,
@@ -81,7 +82,7 @@ public final class Kernel {
                 .add(sum);
     }
 
-    /** Arguments before their readers, without recursion: a chain of terms can be as long as a model is wide. */
+    /** Sorts terms topologically, arguments first. Avoids recursion, because a chain of terms can be as long as the model has inputs. */
     private static List<Term> order(List<Term> results) {
         Set<Term> ordered = new LinkedHashSet<>();
         Set<Term> opened = new HashSet<>();

@@ -5,13 +5,13 @@ import org.jspecify.annotations.Nullable;
 /** Computes a column from other columns. */
 @FunctionalInterface
 public interface Operation {
-    /** The result is never one of the arguments, so an operation may go over the rows twice. */
+    /** Computes the first {@code rows} rows. {@code result} is never one of the argument arrays, so an operation may make two passes. */
     void apply(double[][] arguments, double[] result, int rows);
 
-    /** Makes an operation for one thread, which may therefore have state. */
+    /** Creates an operation for one thread, so the operation may hold mutable state. */
     @FunctionalInterface
     interface Factory {
-        /** @param texts by input and row, the text of each input that is one */
+        /** @param texts the values of the text inputs, indexed by input, then row */
         Operation bind(@Nullable Object[][] texts);
     }
 }

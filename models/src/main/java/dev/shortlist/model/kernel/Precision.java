@@ -2,12 +2,12 @@ package dev.shortlist.model.kernel;
 
 import java.util.Arrays;
 
-/** The arithmetic of a model. Floats are held in doubles and rounded after each step, which gives the same bits. */
+/** The floating-point precision of a model. Floats are held in doubles and rounded after each step, which matches float arithmetic bit for bit. */
 public enum Precision {
     FLOAT,
     DOUBLE;
 
-    /** Float models raise this base, as their training libraries do; it is e to the digits of a float. */
+    /** The number e to float precision. Float models use this base for exp, as their training libraries do. */
     private static final double FLOAT_E = 2.7182817;
 
     private static final double LOG_FLOAT_E = Math.log(FLOAT_E);
@@ -16,7 +16,7 @@ public enum Precision {
         return this == FLOAT ? (float) value : value;
     }
 
-    /** Added from left to right. */
+    /** Adds the values from left to right, rounding after each addition. */
     public double sum(double[] values) {
         return Arrays.stream(values).reduce(0, (sum, value) -> round(sum + value));
     }
@@ -25,7 +25,7 @@ public enum Precision {
         if (this == DOUBLE) {
             return Math.exp(value);
         }
-        // exp is several times as fast as pow, and as good unless the result lies on the edge between two floats.
+        // exp is several times faster than pow, and gives the same float except near a rounding boundary.
         double estimate = Math.exp(value * LOG_FLOAT_E);
         float low = (float) (estimate * (1 - 1e-13));
         return low == (float) (estimate * (1 + 1e-13)) ? low : (float) Math.pow(FLOAT_E, value);

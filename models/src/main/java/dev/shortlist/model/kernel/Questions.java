@@ -11,25 +11,26 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Answers every test in a forest for a block of rows, one bit for each row and test.
+ * Evaluates every test in a forest for a block of 512 rows. The answer to a test is a bit mask with one bit for each
+ * row.
  *
- * <p>Each row sets one bit in the bin of each field. A running OR from the top bin down then gives "has reached this
- * cut" for every cut, and a test with several cuts is the XOR of those. The cost depends on the number of distinct
- * tests, not on how often the trees repeat them.
+ * <p>For each field, a row sets its bit in the bin that holds its value. A running OR from the top bin down then gives
+ * {@code value >= cut} for every cut, and a test with several cuts is the XOR of those masks. The cost depends on the
+ * number of distinct tests, not on how often the trees repeat them.
  */
 final class Questions {
-    /** An answer is this many words side by side, which fill a line of the processor's cache. */
+    /** The number of 64-bit words in one answer. Eight words fill a 64-byte cache line. */
     static final int LANES = 8;
 
     static final int BLOCK = LANES * Long.SIZE;
 
-    /** The answer that is no for every row. */
+    /** The offset of an answer that is false for every row. */
     static final int NEVER = 0;
 
     /**
-     * @param offset of its answers: one for each cut, and then "is missing"
-     * @param missingOnTop whether a missing value counts as having reached every cut, as suits most of its tests
-     * @param detours whether some test sends a missing value neither inside nor outside
+     * @param offset where the field's answers start: one for each cut, and then one for "is missing"
+     * @param missingOnTop whether a missing value counts as above every cut; chosen to suit most of the field's tests
+     * @param detours whether some test sends a missing value to a third branch, neither inside nor outside
      */
     private record Field(Term term, Bins bins, int offset, boolean missingOnTop, boolean detours) {
         int missing() {
@@ -72,7 +73,7 @@ final class Questions {
                 .toArray();
     }
 
-    /** Where the words lie whose bits say "this row goes inside". */
+    /** Returns the offset of the split's answer, in which a bit is set for each row that takes the inside branch. */
     int answerTo(Branch.Split split) {
         Field field = requireNonNull(fields.get(split.field));
         int[] cuts =
@@ -82,7 +83,7 @@ final class Questions {
         return holdsMissing == split.missing.equals(split.inside) ? answer : xor(answer, field.missing());
     }
 
-    /** Splits at the highest bit in which the cuts' numbers differ, so that sets share their halves. */
+    /** Returns the XOR of several cuts' answers. Divides the cuts at the highest differing bit of their indexes, so that tests share partial XORs. */
     private int combine(Field field, int[] cuts, int from, int to) {
         if (to - from == 1) {
             return field.offset + LANES * cuts[from];
@@ -99,7 +100,7 @@ final class Questions {
         return combined.computeIfAbsent(new Pair(left, right), unused -> combinedOffset + LANES * combined.size());
     }
 
-    /** A row's bit within its word. Rows are laid out transposed, so that leaf numbers come out in row order. */
+    /** Returns a row's bit position within its word. Rows are laid out transposed, so that leaf numbers come out in row order. */
     static int bit(int row) {
         return (row & 7) << 3 | (row >> 3 & 7);
     }
@@ -111,12 +112,12 @@ final class Questions {
 
         final long[] words = new long[combinedOffset + LANES * combined.size()];
 
-        /** The rows for which the words do not tell the whole story. */
+        /** Marks the rows that must be walked down the trees one by one, such as rows with a failed value, because the bit masks cannot decide them. */
         final boolean[] irregular = new boolean[BLOCK];
 
         private final int[] bins = new int[BLOCK];
 
-        /** By lane and bin. Masking by a length that is a power of two spares a check of bounds. */
+        /** The mask of the rows in each bin, indexed by lane, then bin. The length is a power of two, so that masking the index avoids a bounds check. */
         private final long[][] seeds = new long[LANES]
                 [Integer.highestOneBit(2
                                 * fields.values().stream()
@@ -156,7 +157,7 @@ final class Questions {
             }
         }
 
-        /** A NaN is in bin 0, so only that bin's rows need a look. */
+        /** Returns the mask of the lane's rows whose value is NaN. A NaN is always in bin 0, so only that bin's rows are checked. */
         private long findMissing(Field field, int lane, double[] values, int from) {
             long found = 0;
             for (long left = seeds[lane][0]; left != 0; left &= left - 1) {
@@ -170,7 +171,7 @@ final class Questions {
             return found;
         }
 
-        /** Takes four lanes, whose ORs do not wait for each other. */
+        /** Computes the running OR over the bins for four lanes at once, so that the processor can overlap the four independent chains. */
         private void accumulate(Field field, int lane) {
             long[] all = words;
             long[] seeds0 = seeds[lane];

@@ -6,7 +6,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 
-/** A set of numbers, held as the rising points at which membership flips. Every predicate on one field is one. */
+/** A set of numbers, stored as the ascending cut points at which membership flips. Any predicate on one field can be written as such a set. */
 public final class Ranges {
     public static final Ranges NONE = new Ranges(false, new double[0]);
     public static final Ranges ALL = NONE.complement();
@@ -28,9 +28,10 @@ public final class Ranges {
     }
 
     /**
-     * Exactly these values.
+     * Returns the set that contains exactly these values.
      *
-     * @param next the least value above a given one that the field can take; neighbours then merge into one range
+     * @param next gives the field's next possible value above a given value, so that adjacent values merge into one
+     *     range
      */
     public static Ranges of(double[] values, DoubleUnaryOperator next) {
         double[] sorted = Arrays.stream(values)
@@ -91,7 +92,7 @@ public final class Ranges {
         return cuts.length == 0 && !holdsLowest;
     }
 
-    /** Not a copy; never changed. */
+    /** Returns the internal array of cut points, not a copy. Callers must not modify it. */
     public double[] cuts() {
         return cuts;
     }

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A column of doubles that a kernel can compute: text is a code, a flag is 0 or 1, and see {@link Absent}. Terms
- * compare by identity; one that is used twice is computed once.
+ * A column of doubles that a kernel can compute. Text is a numeric code, a boolean is 0 or 1, and {@link Absent} marks
+ * missing and failed values. Terms compare by identity, and a term that is used twice is computed once.
  */
 public abstract sealed class Term {
     private final boolean mayFail;
@@ -34,7 +34,7 @@ public abstract sealed class Term {
         }
     }
 
-    /** A value for each leaf of a tree. A constant is the tree that tests nothing. */
+    /** A tree with a value for each leaf. A constant is represented as a tree with no splits. */
     static final class Leaves extends Term {
         final Tree tree;
         final double[] values;
@@ -51,7 +51,7 @@ public abstract sealed class Term {
         }
     }
 
-    /** Trees added in order. */
+    /** The sum of several trees' leaf values, added in order. */
     static final class TreeSum extends Term {
         final List<Leaves> parts;
         final Precision precision;

@@ -14,19 +14,19 @@ import java.util.stream.DoubleStream;
 /**
  * The few batch operations that every compiled model is made of.
  *
- * <p>An operation whose arguments are constants, or the leaves of one tree, is done here and now on the leaf values.
- * So a cast, a weight or a vote on each tree of an ensemble costs nothing for each row, and the ensemble stays a sum
- * of trees.
+ * <p>An operation whose arguments are constants, or the leaves of one tree, is folded into the leaf values at compile
+ * time. So a cast, a weight or a vote on each tree of an ensemble costs nothing for each row, and the ensemble stays a
+ * sum of trees.
  */
 public final class Terms {
-    /** What a sum is worth when one part is missing and another has failed. */
+    /** Decides whether a sum is missing or failed when one addend is missing and another has failed. */
     public enum Absence {
         /** Evaluation stops at the first part that has no value. */
         FIRST,
-        /** Every part is evaluated, so a failure is always met. */
+        /** Every addend is evaluated, so a failure takes precedence over a missing value. */
         FAILURE_FIRST;
 
-        /** The verdict once {@code next} has been seen too; a number means that all parts so far had values. */
+        /** Updates the sum's status ({@code verdict}) with the next addend. The status is a number as long as every addend so far had a value. */
         double after(double verdict, double next) {
             return !Double.isNaN(verdict) || (this == FAILURE_FIRST && Absent.isFailed(next)) ? next : verdict;
         }
@@ -44,19 +44,19 @@ public final class Terms {
                 : OptionalDouble.empty();
     }
 
-    /** Every number that the term can hold, if it is the leaves of a tree. */
+    /** Returns every number that the term can hold if the term is a tree's leaves or a constant; otherwise empty. */
     public static Optional<DoubleStream> possibleValues(Term term) {
         return term instanceof Term.Leaves leaves
                 ? Optional.of(Arrays.stream(leaves.values).filter(value -> !Double.isNaN(value)))
                 : Optional.empty();
     }
 
-    /** Applies an operation, which must itself pass on failed arguments, and may fail on its own account. */
+    /** Applies an operation to terms. The operation must propagate failed arguments itself, and may also produce new failures. */
     public static Term apply(Operation operation, List<Term> arguments) {
         return apply(operation, arguments, true);
     }
 
-    /** The same for one that must be made for each thread, and so is never done on the leaves of a tree. */
+    /** Applies an operation that is created separately for each thread. Such an operation is never folded into a tree's leaves. */
     public static Term applyBound(Operation.Factory operation, List<Term> arguments) {
         return new Term.Computed(operation, arguments, true);
     }
@@ -74,7 +74,7 @@ public final class Terms {
                 List.of(argument));
     }
 
-    /** A function of two numbers. The first absent argument passes through. */
+    /** Applies a function of two numbers. If an argument is missing or failed, the result is the first such argument. */
     public static Term map(Term left, Term right, DoubleBinaryOperator function) {
         return apply(
                 (arguments, result, rows) -> {
@@ -89,12 +89,12 @@ public final class Terms {
                 List.of(left, right));
     }
 
-    /** A function that sees each row's arguments as they are, absent ones too. */
+    /** Applies a function to each row's arguments. Missing and failed values are passed to the function as they are. */
     public static Term rowwise(List<Term> terms, ToDoubleFunction<double[]> function) {
         return rowwise(terms, (arguments, result, rows) -> Arrays.fill(result, 0, rows, Double.NaN), function);
     }
 
-    /** The same, but only for the rows that a quicker operation has left NaN. */
+    /** Runs {@code quicker} over the whole batch, and then applies {@code function} only to the rows whose result is NaN. */
     public static Term rowwise(List<Term> terms, Operation quicker, ToDoubleFunction<double[]> function) {
         return apply(
                 (arguments, result, rows) -> {
@@ -165,7 +165,7 @@ public final class Terms {
                 mayFail);
     }
 
-    /** A function that changes only at the {@code cuts}, as a table look-up. */
+    /** Applies a step function, whose value changes only at the {@code cuts}, as a table look-up. */
     public static Term steps(Term argument, double[] cuts, DoubleUnaryOperator function, double missing) {
         double[] sorted = Arrays.stream(cuts)
                 .map(cut -> cut + 0.0)
@@ -195,7 +195,7 @@ public final class Terms {
                 mayFail);
     }
 
-    /** The value, where all the conditions have one; else the first absent condition. */
+    /** Returns {@code value} for rows where no condition is missing or failed. Other rows get the first missing or failed condition. */
     public static Term guard(List<Term> conditions, Term value) {
         Term guarded = value;
         for (Term condition : Lists.reverse(conditions)) {
@@ -211,7 +211,7 @@ public final class Terms {
         return guarded;
     }
 
-    /** For each row, the option at that position. Only the chosen option's absence matters. */
+    /** Selects for each row the option that {@code position} indexes. A missing or failed value in any other option is ignored. */
     public static Term choose(Term position, List<Term> options) {
         List<Term> all = new ArrayList<>(options);
         all.add(position);

@@ -10,15 +10,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
-/** A decision graph that leads each row to a numbered leaf. What the leaves are worth is held apart, in terms. */
+/** A decision graph that leads each row to a numbered leaf. The leaf values are stored separately, in terms, so several terms can share a tree. */
 public final class Tree {
     /** Where a row goes when a test meets a failed value. */
     public static final Branch.Leaf FAILED = new Branch.Leaf(0);
 
-    /** Where a row goes that gets no prediction. */
+    /** The leaf for a row that gets no prediction. */
     public static final Branch.Leaf NONE = new Branch.Leaf(1);
 
-    /** The number of a tree's first leaf of its own. */
+    /** The number of the first ordinary leaf. Leaves 0 and 1 are reserved for FAILED and NONE. */
     public static final int FIRST_LEAF = 2;
 
     static final Tree CONSTANT = new Tree(NONE);
@@ -42,12 +42,12 @@ public final class Tree {
         }
     }
 
-    /** The term that is worth {@code values[i]} at this tree's own leaf {@code i}, and {@code none} at NONE. */
+    /** Returns a term whose value is {@code values[i]} at leaf {@code FIRST_LEAF + i}, and {@code none} at the leaf NONE. */
     public Term valued(double[] values, double none) {
         return new Term.Leaves(this, Doubles.concat(new double[] {mayFail ? Absent.FAILED : none, none}, values));
     }
 
-    /** Follows one row down, by the full rules. */
+    /** Walks one row down the tree, handling missing and failed values, and returns the number of the row's leaf. */
     int leaf(ToDoubleFunction<Term> row) {
         Branch branch = root;
         while (branch instanceof Branch.Split split) {

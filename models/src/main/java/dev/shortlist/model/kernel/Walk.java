@@ -13,22 +13,22 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The way on from the exits of a {@link Crown} to the leaves. All rows go down together, a level at a time, which keeps many
- * loads from memory in flight.
+ * Takes rows from the exits of a {@link Crown} down to the leaves. All rows descend together, one level at a time, so
+ * that many memory loads overlap.
  *
- * <p>A row is at a slot. The first slots are the crown's exits, and each split has two more, side by side, for no and yes. A
- * leaf leads to itself, so those who have arrived need be taken out only now and then.
+ * <p>A row's position is a slot. The first slots are the crown's exits, and each split adds two adjacent slots, for no
+ * and yes. A leaf's slot leads to itself, so rows that have reached a leaf need to be removed only every few levels.
  */
 final class Walk {
     private static final int LEVELS_PER_ROUND = 6;
 
-    /** By slot: above, its answer; below, the slot to which a no leads. */
+    /** For each slot, the high 32 bits hold the offset of its split's answer, and the low 32 bits hold the slot that a "no" leads to. */
     private final long[] steps;
 
-    /** By slot, the number of its leaf. */
+    /** The leaf number of each slot. */
     private final int[] leaves;
 
-    /** The levels of the first round: all there are, if that is few. */
+    /** The number of levels to descend before finished rows are first removed: the remaining depth of the tree, up to 6. */
     private final int firstLevels;
 
     private final boolean oneRound;
@@ -73,7 +73,7 @@ final class Walk {
 
     /** One thread's working memory. */
     static final class Scratch {
-        /** A row's number, and below that its bit, which is all that a shift looks at. */
+        /** Each entry packs a row's index above its 6-bit position in a word. A long shift uses only the low 6 bits, so the entry needs no masking. */
         private static final int[] ALL_ROWS = IntStream.range(0, Questions.BLOCK)
                 .map(row -> row << 6 | Questions.bit(row))
                 .toArray();
@@ -111,7 +111,7 @@ final class Walk {
         }
     }
 
-    /** Lists in the scratch those who have not arrived, and returns their number. */
+    /** Copies the rows that have not yet reached a leaf into the scratch arrays, and returns how many there are. */
     private int keepWalking(int[] walkers, int[] slots, int count, Scratch scratch) {
         long[] all = steps;
         int left = 0;

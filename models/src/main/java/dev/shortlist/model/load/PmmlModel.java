@@ -33,7 +33,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
-/** A PMML file that has been loaded and shown to score. Safe to share between threads. */
+/** A PMML file that has been loaded, checked and test-scored on generated probe rows. Safe to share between threads. */
 public final class PmmlModel implements ScoringModel {
     /** The most bytes that a file may have, before and after unzipping. */
     public static final int MAX_BYTES = 256 << 20;
@@ -89,7 +89,7 @@ public final class PmmlModel implements ScoringModel {
         return sha256;
     }
 
-    /** A field that the file lists and never uses is left out. */
+    /** Returns the fields that the model reads. A field that the file lists but never uses is left out. */
     @Override
     public List<Input> inputs() {
         return inputs;

@@ -9,11 +9,11 @@ import org.jpmml.evaluator.HasProbability;
 import org.jpmml.evaluator.TargetField;
 import org.jspecify.annotations.Nullable;
 
-/** Picks one result out of all that JPMML says about a row. */
+/** Extracts one result from the map of values that JPMML returns for a row. */
 final class Answers {
     private Answers() {}
 
-    /** A String, Integer, Double or Boolean; or null. */
+    /** Returns the result's value as a String, Integer, Double or Boolean, or null if the row has no such value. */
     static @Nullable Object value(Document document, Map<String, ?> answer, Result result) {
         Object target = target(document, answer);
         Object value = switch (result.kind()) {
@@ -39,7 +39,7 @@ final class Answers {
         return answer.get(answer.containsKey(name) ? name : null);
     }
 
-    /** JPMML's keys are typed, and it gives 0 for one of the wrong type; so the class is found by its text. */
+    /** Finds a class's probability by the text of its label. JPMML's keys are typed, and a key of the wrong type would silently give 0. */
     private static double probability(HasProbability distribution, String label) {
         for (Object category : distribution.getCategories()) {
             if (Literals.text(category).equals(label)) {

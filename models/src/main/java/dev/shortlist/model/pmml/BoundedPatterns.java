@@ -30,11 +30,12 @@ import org.jpmml.model.visitors.AbstractVisitor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the time of a model's regular expressions in proportion to the text.
+ * Keeps the running time of a model's regular expressions proportional to the length of the text.
  *
- * <p>Java's matcher defines what a pattern means, and it can backtrack for years, as {@code ^(.*b){25}$} does. So it
- * gets a budget of steps. Past that, {@code matches} and {@code replace} turn to RE2/J, which takes linear time.
- * JPMML runs the patterns of a {@code TextIndex} itself, so those are tried on repetitive texts when the model is loaded.
+ * <p>Java's matcher defines what a pattern means, but it can backtrack for years, as on {@code ^(.*b){25}$}. So the
+ * matcher gets a budget of steps. When the budget runs out, {@code matches} and {@code replace} fall back to RE2/J,
+ * which takes linear time. JPMML runs the patterns of a {@code TextIndex} itself, so those patterns are tested on
+ * repetitive texts when the model is loaded.
  */
 final class BoundedPatterns extends AbstractVisitor {
     private static final String PREFIX = "bounded ";
@@ -42,7 +43,7 @@ final class BoundedPatterns extends AbstractVisitor {
     private static final int PROBE_LENGTH = 200;
     private static final int MAX_TEXT_LENGTH = 1 << 20;
 
-    /** RE2/J writes out each counted repetition, so nested ones multiply its memory. */
+    /** Limits the product of a pattern's repetition counts. RE2/J expands each counted repetition, so nested repetitions multiply its memory use. */
     private static final int MAX_REPETITIONS = 10_000;
 
     private static final Pattern COUNT = Pattern.compile("\\{(?:\\d*,)?(\\d+),?}");
@@ -62,7 +63,7 @@ final class BoundedPatterns extends AbstractVisitor {
         FunctionRegistry.putFunction(new TernaryFunction(PREFIX + "replace") {
             @Override
             public FieldValue evaluate(FieldValue text, FieldValue pattern, FieldValue replacement) {
-                // PMML writes a dollar sign as two.
+                // PMML escapes a literal dollar sign as $$, whereas Java uses a backslash.
                 String escaped = replacement.asString().replace("$$", "\\$");
                 String replaced = withinBudget(
                                 pattern.asString(), text.asString(), matcher -> matcher.replaceAll(escaped))

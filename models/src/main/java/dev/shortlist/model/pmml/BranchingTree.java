@@ -30,14 +30,14 @@ import org.jpmml.model.MissingAttributeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tree whose missing-value strategy is weightedConfidence or aggregateNodes, which JPMML lacks. Where a predicate is
- * unknown, the row follows several children, and what they predict is put together as the PMML specification says. A
- * regression gets the mean of their scores, by record count.
+ * Evaluates a tree whose missing-value strategy is weightedConfidence or aggregateNodes, which JPMML lacks. Where a
+ * predicate is UNKNOWN, the row follows several children, and their predictions are combined as the PMML specification
+ * says. A regression gets the mean of the children's scores, weighted by record count.
  */
 final class BranchingTree extends ModelEvaluator<TreeModel> {
     private static final long serialVersionUID = 1L;
 
-    /** Builds JPMML's own evaluator for every other model. */
+    /** Builds a BranchingTree for a tree that needs one, and JPMML's own evaluator for every other model. */
     static final class Factory extends ModelEvaluatorFactory {
         private static final long serialVersionUID = 1L;
 
@@ -49,7 +49,7 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
         }
     }
 
-    /** A node that a row ends at, and how much it counts. */
+    /** A node that a row ends at, and that node's weight in the prediction. */
     private record End(Node node, double weight) {}
 
     private BranchingTree(PMML pmml, TreeModel model) {
@@ -121,7 +121,7 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
                 .doubleValue();
     }
 
-    /** Zero for a node without distributions. */
+    /** Returns the sum of the node's ScoreDistribution counts or probabilities, or zero if the node has no distributions. */
     private static double sumOf(Node node, boolean byCount) {
         return node.hasScoreDistributions()
                 ? node.getScoreDistributions().stream()
@@ -135,8 +135,8 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
     }
 
     /**
-     * Their weights add up to 1. With aggregateNodes each counts by its own records; otherwise the children of a node
-     * share its weight by theirs.
+     * Returns the nodes that a row ends at, with weights that add up to 1. With aggregateNodes, each node is weighted
+     * by its own record count. Otherwise a parent's weight is divided among its children by their record counts.
      */
     private List<End> ends(EvaluationContext row) {
         Node root = getModel().requireNode();

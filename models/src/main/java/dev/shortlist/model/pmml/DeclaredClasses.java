@@ -14,7 +14,7 @@ import org.dmg.pmml.tree.TreeModel;
 import org.jpmml.model.visitors.AbstractVisitor;
 import org.jspecify.annotations.Nullable;
 
-/** The classes that a model's markup names, for when it took no probe row and its target lists none. */
+/** Collects the class labels in a model's markup. Used when the target lists no classes and the probe rows revealed none. */
 final class DeclaredClasses extends AbstractVisitor {
     private final Set<String> labels = new TreeSet<>();
 

@@ -15,11 +15,11 @@ import org.jpmml.model.visitors.MiningFieldInterner;
 public record Document(PMML pmml, Model model, ModelEvaluator<?> evaluator) {
     private static final int MAX_INPUTS = 10_000;
 
-    /** Lets JPMML optimise the file in place, so check it first: afterwards equal elements are one. */
+    /** Builds the evaluator. JPMML optimises the file in place and merges equal elements, so run the markup checks before this. */
     public static Document of(PmmlFile file) {
         new BoundedPatterns().applyTo(file.pmml());
         ModelEvaluatorVisitorBattery optimisations = new ModelEvaluatorVisitorBattery(false);
-        // This one saves little memory, and takes seconds for a model with thousands of inputs.
+        // MiningFieldInterner saves little memory, and takes seconds for a model with thousands of inputs.
         optimisations.remove(MiningFieldInterner.class);
         optimisations.applyTo(file.pmml());
         ModelEvaluatorBuilder builder = new ModelEvaluatorBuilder(file.pmml(), file.model())

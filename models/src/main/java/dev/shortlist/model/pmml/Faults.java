@@ -31,7 +31,7 @@ import org.jpmml.model.PMMLException;
 import org.jpmml.model.UnsupportedMarkupException;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a fault of the model, which stops everything, from a row that the model cannot score. */
+/** Distinguishes a fault in the model, which stops the run, from a row that the model cannot score, and words model faults for the user. */
 public final class Faults {
     private static final Pattern STRUCTURAL =
             Pattern.compile("cannot be used in comparison|not scorable|^Function .* is not defined|No PMML data type");
@@ -46,7 +46,7 @@ public final class Faults {
 
     private Faults() {}
 
-    /** Runs a step of loading, and words whatever JPMML throws for the user. */
+    /** Runs one step of loading a model, and turns JPMML's exceptions into messages for the user. */
     public static <T> T explain(Supplier<T> step) {
         try {
             return step.get();
@@ -63,7 +63,7 @@ public final class Faults {
                     || missing.getContext() instanceof org.dmg.pmml.rule_set.RuleSet;
         }
         if (failure instanceof MissingFieldException) {
-            // A model that predicts nothing declares no outputs, and whatever reads one then finds no such field.
+            // A segment with no prediction sets no outputs, so reading one of its outputs fails as a missing field.
             return Usage.outputNames(document).stream()
                     .anyMatch(name -> String.valueOf(failure.getMessage()).contains('"' + name + '"'));
         }
@@ -76,7 +76,7 @@ public final class Faults {
         return isAboutValue(failure);
     }
 
-    /** Whether other values might have done: one would not convert, or a function is not defined for it. */
+    /** Whether the failure depends on the row's values: a value did not convert, or a function is not defined for the value. */
     static boolean isAboutValue(RuntimeException failure) {
         return failure instanceof ArithmeticException
                 || failure instanceof IllegalArgumentException
@@ -156,7 +156,7 @@ public final class Faults {
         return "it has too many or too few parts, or one that does not go with the others";
     }
 
-    /** JPMML's words may quote the row. */
+    /** Reports a model fault found while scoring real data. JPMML's message may quote the row, so it is marked as customer data. */
     static ShortlistException onRealRow(RuntimeException failure, PMMLObject whole) {
         Message message = Message.of("On a row of the data: ")
                 .then(of(failure, whole).getMessage(), Message.Clearance.CUSTOMER_DATA);
@@ -168,7 +168,7 @@ public final class Faults {
                 + ". Export the model again, or fix the file.";
     }
 
-    /** Such as "element Apply at line 12". */
+    /** Describes where an element is in the file, such as "element Apply at line 12". */
     public static String place(PMMLObject element) {
         Class<?> type = element.getClass();
         while (!type.isAnnotationPresent(jakarta.xml.bind.annotation.XmlRootElement.class)

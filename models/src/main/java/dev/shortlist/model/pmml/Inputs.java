@@ -12,7 +12,7 @@ import org.dmg.pmml.Field;
 import org.dmg.pmml.Interval;
 import org.dmg.pmml.Value.Property;
 
-/** Describes a model's inputs in our own terms. */
+/** Converts JPMML's input fields to Shortlist's Input records. */
 public final class Inputs {
     private Inputs() {}
 

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Literals {
     private Literals() {}
 
-    /** The value in that type, or null if it is not one. */
+    /** Parses a literal as the given type. Returns null if the literal is not a value of that type. */
     public static @Nullable Object parse(DataType type, Object literal) {
         try {
             return TypeUtil.parseOrCast(type, literal);
@@ -71,7 +71,7 @@ public final class Literals {
                 : org.jpmml.evaluator.ArrayUtil.getContent(array);
     }
 
-    /** What a field lists as valid, invalid or missing. */
+    /** Returns the values that a field lists with the given property: valid, invalid or missing. */
     public static List<Object> listed(Field<?> field, org.dmg.pmml.Value.Property property) {
         return field instanceof HasDiscreteDomain<?> domain && domain.hasValues()
                 ? domain.getValues().stream()
@@ -95,7 +95,7 @@ public final class Literals {
                 : InlineTableUtil.getContent(table).rowMap().values();
     }
 
-    /** The values at which an element's treatment of the field that it reads can change. */
+    /** Returns the constants that an element compares its field with, such as thresholds, categories and the edges of bins. */
     static List<Object> comparedWith(PMMLObject reader) {
         Stream<?> values = Stream.empty();
         if (reader instanceof SimpleSetPredicate predicate) {

@@ -34,19 +34,16 @@ import org.dmg.pmml.tree.Node;
 import org.dmg.pmml.tree.TreeModel;
 
 /**
- * Gives a classifier's margin as an output where its own results would tie all the best customers. PMML clips the
- * margin of a linear one without a link function, such as Spark MLlib's SVM, to 0 and 1; and CatBoost's gives only the
- * class.
+ * Exposes a classifier's margin (its raw score) as an output, where the classifier's own results would tie all the best
+ * customers. For a linear classifier without a link function, such as Spark MLlib's SVM, PMML clips the margin to
+ * between 0 and 1. A CatBoost classifier gives only the class.
  */
 final class Margins {
     private static final String SUM = "shortlist:margin";
 
     private Margins() {}
 
-    /**
-     * The model to evaluate. A linear classifier becomes a chain, CatBoost's chain gains outputs, and any other stays
-     * as it is.
-     */
+    /** Returns the model to evaluate. A linear classifier becomes a model chain, a CatBoost chain gains margin outputs, and any other model is unchanged. */
     static Model expose(PMML pmml, Model model) {
         if (model instanceof MiningModel chain
                 && chain.requireSegmentation().requireMultipleModelMethod()
@@ -101,7 +98,7 @@ final class Margins {
         return chain;
     }
 
-    /** CatBoost's last model is one test of the margin: above it is one class, and all else the other. */
+    /** Adds margin outputs to the last model of a CatBoost chain, a one-split tree that picks the class by comparing the margin with a threshold. */
     private static void exposeThreshold(TreeModel tree) {
         List<Node> classes = tree.requireNode().hasNodes() ? tree.requireNode().getNodes() : List.of();
         if (tree.getMiningFunction() == MiningFunction.CLASSIFICATION
@@ -121,7 +118,7 @@ final class Margins {
         }
     }
 
-    /** The chain has treated the values already, so its members take them as they are. */
+    /** Builds the schema of a chain member. The chain has already treated missing and invalid values, so the member takes values as they are. */
     private static MiningSchema schema(Stream<MiningField> fields) {
         MiningSchema schema = new MiningSchema();
         fields.forEach(field -> schema.addMiningFields(new MiningField(field.requireName())

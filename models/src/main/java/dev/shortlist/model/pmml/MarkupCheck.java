@@ -26,7 +26,7 @@ import org.jpmml.evaluator.FunctionRegistry;
 import org.jpmml.evaluator.visitors.UnsupportedMarkupInspector;
 import org.jpmml.model.UnsupportedMarkupException;
 
-/** Finds the faults that JPMML would meet only when some row takes the branch that has them. */
+/** Finds, at load time, the faults that JPMML would report only when some row reaches the faulty branch. */
 public final class MarkupCheck {
     private static final int MAX_NESTING = 200;
     private static final int MAX_REPORTED = 10;
@@ -55,7 +55,7 @@ public final class MarkupCheck {
         usage.readers().asMap().forEach(check::checkReaders);
         usage.calls().forEach(check::checkCall);
         check.height(file.model(), Sets.newIdentityHashSet());
-        // The size of a function that is defined in terms of itself has no end.
+        // Check sizes only if there are no faults so far, because a recursive function would expand forever.
         if (check.faults.isEmpty()) {
             usage.calls().stream()
                     .filter(call -> check.expandedSize(call) > MAX_EXPANDED_TERMS)
@@ -119,7 +119,7 @@ public final class MarkupCheck {
         }
     }
 
-    /** JPMML would load any other name as a Java class. */
+    /** Checks a call's constants, and that its function is built in or defined in the file. JPMML would load any other name as a Java class. */
     private void checkCall(Apply call) {
         String name = call.requireFunction();
         if (usage.function(name).isEmpty()
@@ -168,7 +168,7 @@ public final class MarkupCheck {
         return height;
     }
 
-    /** A function that calls another twice, which calls a third twice, doubles the work at each step. */
+    /** Counts an expression's terms with all functions inlined. The count can grow exponentially, as when each function calls the next one twice. */
     private double expandedSize(Expression expression) {
         if (expression instanceof Apply call && !sizes.containsKey(call)) {
             sizes.put(

@@ -29,7 +29,7 @@ final class OutputRepairs {
         pmml.getModels().forEach(OutputRepairs::repair);
     }
 
-    /** Returns the names that are gone from the model and its segments. */
+    /** Repairs a model and its segments, and returns the names of the output fields that no longer exist. */
     private static Set<String> repair(Model model) {
         List<Model> members = model instanceof MiningModel ensemble
                 ? ensemble.requireSegmentation().requireSegments().stream()
@@ -56,7 +56,7 @@ final class OutputRepairs {
         return gone;
     }
 
-    /** A residual needs the outcome, which nobody knows when customers are scored; and a tree's probability its distributions. */
+    /** Whether an output cannot be computed: a residual, which needs the actual outcome, or the probability of a tree without score distributions. */
     private static boolean isUnknowable(OutputField field, Model model) {
         return field.getResultFeature() == ResultFeature.RESIDUAL
                 || (field.getResultFeature() == ResultFeature.PROBABILITY
@@ -69,7 +69,7 @@ final class OutputRepairs {
                 || (node.hasNodes() && node.getNodes().stream().anyMatch(OutputRepairs::hasDistributions));
     }
 
-    /** A chain has the outputs of its last model, and Nyoka declares them on both. */
+    /** Returns the outputs that a chain inherits from its last model. The Nyoka exporter declares those outputs on the chain as well. */
     private static Stream<OutputField> passedOn(Model model) {
         if (!(model instanceof MiningModel chain)
                 || chain.requireSegmentation().requireMultipleModelMethod()

@@ -18,7 +18,7 @@ import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.XMLFilterImpl;
 
-/** A PMML file as it was parsed, every element with its line. */
+/** A parsed PMML file, in which every element records its line number. */
 public record PmmlFile(PMML pmml, Model model, boolean declaresProbability) {
     private static final int MAX_DEPTH = 500;
 
@@ -43,7 +43,7 @@ public record PmmlFile(PMML pmml, Model model, boolean declaresProbability) {
         return new PmmlFile(pmml, model, reading.declaresProbability);
     }
 
-    /** Limits the depth of the XML, and knows where the parser is when it fails. */
+    /** An XML filter that limits the nesting depth, and tracks the current element and line for error messages. */
     private static final class Reading extends XMLFilterImpl {
         private @Nullable Locator locator;
         private String element = "";

@@ -20,18 +20,18 @@ import org.jpmml.evaluator.DiscretizationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes rows that try a model where it is most likely to go wrong: on and beside its thresholds and the ends of its
- * ranges, and with missing, unseen and out-of-range values. The same file always gives the same rows.
+ * Generates probe rows, which test a model where it is most likely to go wrong: at and next to its thresholds and range
+ * limits, and with missing, unseen and out-of-range values. The same file always gives the same rows.
  */
 public final class Probes {
     private static final int ORDINARY_ROWS = 200;
     private static final int MAX_HOSTILE_ROWS = 200;
 
-    /** A model may convert a text that it does not list. */
+    /** Probe values for a text input with no list of valid values. The model may parse such text as a date or a number. */
     private static final List<String> ANY_TEXT =
             List.of("unseen category", "2024-02-29", "2024-02-29T23:59:59", "1234");
 
-    /** The values to try for one input. Null is missing. */
+    /** The values to try for one input. {@code hostile} holds values that are not valid, and null for a missing value. */
     private record Candidates(List<Object> valid, List<@Nullable Object> hostile) {}
 
     private Probes() {}

@@ -29,7 +29,7 @@ import org.jpmml.evaluator.HasProbability;
 import org.jpmml.evaluator.TargetField;
 import org.jspecify.annotations.Nullable;
 
-/** Scores the probe rows with JPMML, to learn what a model can say, and whether its markup fails. */
+/** Scores the probe rows with JPMML, to learn which results a model gives and to detect faulty markup. */
 public final class Probing {
     private final Document document;
     private final List<Map<String, ?>> answers = new ArrayList<>();
@@ -65,9 +65,9 @@ public final class Probing {
             try {
                 Map<String, ?> answer = document.evaluator().evaluate(arguments);
                 if (answer.values().stream().anyMatch(Objects::nonNull)) {
-                    // A copy, since an ensemble's answer holds on to the answer of every tree.
+                    // Copy the answer, because an ensemble's answer keeps every tree's answer in memory.
                     answers.add(new LinkedHashMap<>(answer));
-                    // A broken formula can go unnoticed on a row that lacks its input.
+                    // Count only complete rows, because a missing input can hide a broken formula.
                     scored += arguments.containsValue(null) ? 0 : 1;
                 }
             } catch (RuntimeException e) {
@@ -78,7 +78,7 @@ public final class Probing {
                 refusedValues |= Faults.isAboutValue(e) && !arguments.containsValue(null);
             }
         }
-        // The probes are invented, so a model that can take none of their values may still take real ones.
+        // Probe values are invented, so a model that rejects all of them as bad values may still score real rows.
         if (scored == 0 && !refusedValues && firstFailure != null) {
             throw Faults.of(firstFailure, document.model());
         }
@@ -137,7 +137,7 @@ public final class Probing {
         return new Results(List.of(), rankable, types);
     }
 
-    /** JPMML offers the share of an SVM's votes as a probability. It is not one, unless the file says to use it so. */
+    /** Whether the model is an SVM that declares no probability output. JPMML reports its share of votes as a probability, which it is not. */
     private boolean isVoteOfMachines() {
         return document.model() instanceof SupportVectorMachineModel
                 && document.evaluator().getOutputFields().stream()
@@ -153,7 +153,7 @@ public final class Probing {
                 : Stream.ofNullable(EvaluatorUtil.decode(prediction));
     }
 
-    /** For a model that scored no probe. */
+    /** Returns a result's type as the file declares it. Used when the model scored no probe row, so that no type was observed. */
     private Input.Type declaredTypeOf(Result field) {
         DataType type = Stream.<org.jpmml.evaluator.ModelField>concat(
                         document.evaluator().getTargetFields().stream(),

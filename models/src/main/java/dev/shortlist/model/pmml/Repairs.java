@@ -33,16 +33,16 @@ import org.jpmml.model.visitors.AbstractVisitor;
 import org.xml.sax.Attributes;
 import org.xml.sax.helpers.AttributesImpl;
 
-/** Brings what producers really write into line with what JPMML reads, where the meaning is not in doubt. */
+/** Corrects the quirks of PMML exporters so that JPMML can read their files, where the intended meaning is clear. */
 final class Repairs extends AbstractVisitor {
     private Repairs() {}
 
-    /** SAS writes the namespace with https. */
+    /** Changes an https PMML namespace, as SAS writes it, to the standard http form. */
     static String namespace(String uri) {
         return uri.startsWith("https://www.dmg.org/") ? "http" + uri.substring("https".length()) : uri;
     }
 
-    /** An infinite margin is no margin. */
+    /** Removes an Interval's leftMargin or rightMargin if it is infinite, because an absent bound means the same. */
     static Attributes attributes(String element, Attributes attributes) {
         if (!element.equals("Interval")) {
             return attributes;
@@ -79,7 +79,7 @@ final class Repairs extends AbstractVisitor {
             if (model.requireMiningFunction() == MiningFunction.REGRESSION
                     && !rounds
                     && field.getDataType() == DataType.INTEGER) {
-                // A regression trained on whole numbers predicts fractions, and JPMML would refuse each as no integer.
+                // A regression on an integer target predicts fractions, which JPMML would reject as non-integers.
                 field.setDataType(DataType.DOUBLE);
             } else if (model.requireMiningFunction() == MiningFunction.CLASSIFICATION
                     && field.getOpType() == OpType.CONTINUOUS) {
@@ -94,8 +94,9 @@ final class Repairs extends AbstractVisitor {
     }
 
     /**
-     * After a segment that takes its inputs as they are, JPMML keeps their values, and the next segment's own replacements
-     * and outlier limits are skipped. It forgets the values of a segment that has a derived field, so each gets one.
+     * Works around JPMML's cache of input values. After a segment that takes its inputs unchanged, JPMML reuses the
+     * values, and skips the next segment's replacements and outlier limits. JPMML does not reuse the values of a
+     * segment that has a derived field, so each segment gets a dummy one.
      */
     @Override
     public VisitorAction visit(Segmentation segmentation) {
@@ -116,7 +117,7 @@ final class Repairs extends AbstractVisitor {
         return VisitorAction.CONTINUE;
     }
 
-    /** The type was optional before PMML 3.1. */
+    /** Supplies a missing dataType attribute, which was optional before PMML 3.1. */
     @Override
     public VisitorAction visit(DataField field) {
         if (field.getDataType() == null) {
@@ -125,7 +126,7 @@ final class Repairs extends AbstractVisitor {
         return VisitorAction.CONTINUE;
     }
 
-    /** Both margins were infinite, and an interval must have one. */
+    /** Gives an interval a lower bound of negative infinity if both its bounds were removed as infinite. JPMML requires at least one bound. */
     @Override
     public VisitorAction visit(Interval interval) {
         if (interval.getLeftMargin() == null && interval.getRightMargin() == null) {
@@ -134,7 +135,7 @@ final class Repairs extends AbstractVisitor {
         return VisitorAction.SKIP;
     }
 
-    /** Reason codes are on by default, and JPMML then insists on their baselines though no output asks for one. */
+    /** Turns reason codes off unless an output asks for one. They are on by default, and JPMML would then require baseline scores. */
     @Override
     public VisitorAction visit(Scorecard scorecard) {
         if (Stream.concat(Stream.of(scorecard), Streams.stream(Iterables.filter(getParents(), Model.class)))
@@ -145,7 +146,7 @@ final class Repairs extends AbstractVisitor {
         return VisitorAction.CONTINUE;
     }
 
-    /** SAS Enterprise Miner writes a parameter such as FMTWIDTH as a constant of that name, and calls text continuous. */
+    /** Repairs SAS Enterprise Miner functions, which write a parameter reference such as FMTWIDTH as a constant, and mark text as continuous. */
     @Override
     public VisitorAction visit(Apply call) {
         if (Iterables.find(getParents(), DefineFunction.class::isInstance, null) instanceof DefineFunction function
@@ -168,8 +169,8 @@ final class Repairs extends AbstractVisitor {
     }
 
     /**
-     * Before PMML 4.1 a pairwise machine could not name its second class, so R put it in an extension. Without that
-     * class the machines are read as one against all, and predict wrongly.
+     * Reads an SVM's second class from an Extension, where R put it because PMML before 4.1 had no attribute for it.
+     * Without that class, one-against-one machines are read as one-against-all, and predict wrongly.
      */
     @Override
     public VisitorAction visit(SupportVectorMachine machine) {

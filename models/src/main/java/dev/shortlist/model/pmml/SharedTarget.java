@@ -18,10 +18,10 @@ import org.dmg.pmml.tree.Node;
 import org.jpmml.model.visitors.AbstractVisitor;
 
 /**
- * Makes an ensemble and the classifiers that decide its class name the same target.
+ * Declares the same target field on an ensemble and on the member classifiers that decide its class.
  *
- * <p>JPMML types a class label by the target of the model that it stands in, and as text if that names none. It then
- * looks for the class 1 among "0" and "1", and answers with a probability of zero.
+ * <p>JPMML gives a class label the type of its own model's target, or the type text if that model names no target.
+ * JPMML would then look for the integer class 1 among the texts "0" and "1", and return a probability of zero.
  */
 final class SharedTarget extends AbstractVisitor {
     private final Set<String> typedFields;
@@ -59,7 +59,7 @@ final class SharedTarget extends AbstractVisitor {
         return VisitorAction.CONTINUE;
     }
 
-    /** In a chain only the last member decides; the others may have classes of their own. */
+    /** Returns a classifier and the members that decide its class. In a chain only the last member decides; the others may have other classes. */
     private static Stream<Model> withDecidingMembers(Model model) {
         if (model.getMiningFunction() != MiningFunction.CLASSIFICATION) {
             return Stream.empty();

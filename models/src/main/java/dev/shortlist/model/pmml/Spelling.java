@@ -21,14 +21,14 @@ import org.xml.sax.helpers.AttributesImpl;
 import org.xml.sax.helpers.XMLFilterImpl;
 
 /**
- * Catches misspelt attributes and keywords. The parser would drop them without a word, and the model would score by their
- * defaults. A keyword in another letter case is plain, and is corrected.
+ * Rejects misspelt attributes and keywords. The parser would silently drop them, and the model would score with default
+ * values. A keyword that differs only in letter case is corrected.
  */
 final class Spelling extends XMLFilterImpl {
-    /** By element and attribute, the keywords that it may hold; none if it holds anything else. */
+    /** The allowed keywords, by element and then attribute. The set is empty for an attribute that is not an enumeration. */
     private static final Map<String, Map<String, Set<String>>> KEYWORDS = keywords();
 
-    /** These hold markup of the producer's own, or nothing that bears on a score. */
+    /** Elements whose contents are not checked, because they hold the exporter's own markup or do not affect the score. */
     private static final Set<String> FOREIGN =
             Set.of("Extension", "row", "Header", "MiningBuildTask", "ModelStats", "ModelExplanation");
 

@@ -52,8 +52,8 @@ import org.jpmml.model.visitors.AbstractVisitor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a model really reads: the elements that can be reached from it, following derived fields and functions by name.
- * Scopes are not told apart, so it may count too much, never too little.
+ * Finds what a model really reads: the elements that can be reached from the model, following derived fields and
+ * functions by name. Scopes are ignored, so the result may include unused elements, but never omits a used one.
  */
 public final class Usage {
     private static final Pattern COMPARISON = Pattern.compile("equal|notEqual|(less|greater).*|is(Not)?In");
@@ -113,12 +113,12 @@ public final class Usage {
         }
     }
 
-    /** By field name, the elements that read it. */
+    /** Returns the elements that read each field, keyed by field name. */
     ListMultimap<String, PMMLObject> readers() {
         return readers;
     }
 
-    /** The values that the model compares a field with, or a derived field that is a copy of it in another type. */
+    /** Returns the values that the model compares with the named field, or with any derived field that is a cast of that field. */
     Set<Object> mentions(String name) {
         List<String> names = new ArrayList<>(List.of(name));
         for (int i = 0; i < names.size(); i++) {
@@ -143,12 +143,12 @@ public final class Usage {
         return calls;
     }
 
-    /** The function of this name that the file defines, if it does. */
+    /** Returns the file's DefineFunction of this name, or empty if there is none. */
     Optional<DefineFunction> function(String name) {
         return Optional.ofNullable(functions.get(name));
     }
 
-    /** For the model and each derived field and function that it reaches, the derived fields and functions used. */
+    /** Maps the model, and each derived field and function that it reaches, to the derived fields and functions that each uses directly. */
     ListMultimap<PMMLObject, PMMLObject> dependencies() {
         return dependencies;
     }
