@@ -1,109 +1,194 @@
 package dev.shortlist.campaign.optimiser;
 
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Doubles;
+import dev.shortlist.campaign.optimiser.MasterProblem.Cut;
+import dev.shortlist.campaign.optimiser.MasterProblem.Relaxation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Finds how many contacts each offer should have.
+ * Finds how many contacts each offer should have, by Benders decomposition with branch and bound.
  *
- * <p>The limits depend on those counts alone. {@link Transport} gives the best profit for any counts, and with its
- * prices a plane that lies above that profit everywhere. A linear programme over the planes so far proposes the next
- * counts, and bounds what any could earn (Benders decomposition). Branch and bound then makes the counts whole.
+ * <p>The limits depend on those counts alone. For any counts, {@link Transport} gives the best profit, and for each offer
+ * the price: what one more contact would earn. Profit is concave in the counts, so these give a <em>cut</em>, a linear
+ * upper bound on the profit of all counts. The {@link MasterProblem} proposes the best counts under the cuts so far, and
+ * their value there is the <em>bound</em>. The best counts tried that keep to the limits are the <em>incumbent</em>. The
+ * search ends when the bound meets the incumbent's profit. Where a proposal has fractions, it branches on one count.
+ *
+ * <p>For example, three customers would earn 5, 4 and 1 from offer A, and 4, 1 and 2 from offer B. The limit is two contacts.
+ *
+ * <ol>
+ *   <li>The counts (2, 0) earn 9, with the prices 1 and 2. The cut is {@code 7 + a + 2b}, which proposes (0, 2) with the bound 11.
+ *   <li>The counts (0, 2) earn 6, and give the cut {@code 4 + 4a + b}. The bound falls to 9.75, at (1.25, 0.75).
+ *   <li>The counts (1, 1) earn 8, and give the cut {@code 3 + 3a + 2b}. The bound falls to 9, so the incumbent (2, 0) is optimal.
+ * </ol>
  */
 final class CountSearch {
     /** Makes the highest profit about 1, which suits the tolerances of the linear programme. */
     private static final double SCALE = Math.scalb(1.0, -Population.PROFIT_BITS);
 
-    /** These end a hard search after the same work on every machine. The bound then says what may have been missed. */
-    private static final int MAX_PLANES = 4000;
+    /** This limit and the next end a hard search after the same work on every machine. The bound then says what may have been missed. */
+    private static final int MAX_CUTS = 4000;
 
     private static final int MAX_BRANCHES = 3000;
-    private static final double WHOLE = 1e-7;
 
-    private record Plane(double[] prices, double atZero) {
-        double at(double[] counts) {
-            return atZero
-                    + IntStream.range(0, prices.length)
-                            .mapToDouble(offer -> prices[offer] * counts[offer])
-                            .sum();
-        }
-    }
+    /** A count that is this close to a whole number counts as whole. */
+    private static final double INTEGRALITY_TOLERANCE = 1e-7;
 
-    /** The counts between two corners, and the best that the planes allow there. */
-    private record Box(long[] low, long[] high, double[] counts, double bound, double[] duals) {}
+    /** A new cut must lower the bound by this share and by {@link #MIN_CUT_DEPTH}. Less than that is rounding error. */
+    private static final double MIN_RELATIVE_CUT_DEPTH = 1e-11;
+
+    private static final double MIN_CUT_DEPTH = 1e-15;
+
+    /** Counts of contacts by offer, with their best profit and the cut that touches it. */
+    private record Trial(long[] counts, double profit, Cut cut) {}
 
     private final Transport transport;
     private final Places places;
     private final List<Limit> limits;
     private final long[] most;
-    private final double tolerance;
-    private final List<Plane> planes = new ArrayList<>();
-    private final Box root;
-    private long[] best;
-    private double bestProfit;
+    private final long[] start;
+    private final double relativeGap;
+    private final MasterProblem master = new MasterProblem();
+    private final Supplier<Relaxation> root = Suppliers.memoize(this::relaxAllCounts);
+    private long[] incumbent;
+    private double incumbentProfit;
 
     /**
-     * @param most by offer, the contacts that would take every unit that it is open to
+     * @param most by offer, the contacts that would take every unit that the offer is open to
      * @param start counts that are likely to be near the best
-     * @param tolerance the share of the profit that is not worth searching for
+     * @param relativeGap the search ends when the bound is within this share of the incumbent's profit
      */
-    CountSearch(Transport transport, Places places, List<Limit> limits, long[] most, long[] start, double tolerance) {
+    CountSearch(Transport transport, Places places, List<Limit> limits, long[] most, long[] start, double relativeGap) {
         this.transport = transport;
         this.places = places;
         this.limits = limits;
         this.most = most;
-        this.tolerance = tolerance;
-        best = new long[most.length];
-        planes.add(visit(start));
-        root = relax(new long[most.length], most, limits);
+        this.start = start;
+        this.relativeGap = relativeGap;
+        incumbent = new long[most.length];
     }
 
-    /** Leaves the transport at the best counts that the limits allow, and returns a bound on what any would earn. */
+    /** Leaves the transport at the best counts that the limits allow, and returns a bound on what any counts would earn. */
     double run() {
-        PriorityQueue<Box> open =
-                new PriorityQueue<>(Comparator.comparingDouble(Box::bound).reversed());
-        open.add(root);
-        double unsplit = 0;
+        PriorityQueue<Relaxation> open = new PriorityQueue<>(
+                Comparator.comparingDouble(Relaxation::bound).reversed());
+        open.add(root.get());
+        double closedBound = 0;
         for (int branches = 0; branches < MAX_BRANCHES && !open.isEmpty(); branches++) {
-            Box box = open.remove();
-            visit(rounded(box.counts, WHOLE));
-            fill();
-            int offer = leastWhole(box.counts);
-            if (offer < 0 || box.bound <= bestProfit * (1 + tolerance)) {
-                unsplit = Math.max(unsplit, box.bound);
+            Relaxation node = open.remove();
+            consider(evaluate(roundedDown(node.counts(), INTEGRALITY_TOLERANCE)));
+            addContactsGreedily();
+            int offer = mostFractional(node.counts());
+            if (offer < 0 || node.bound() <= incumbentProfit * (1 + relativeGap)) {
+                closedBound = Math.max(closedBound, node.bound());
                 continue;
             }
-            long[] below = box.high.clone();
-            below[offer] = (long) box.counts[offer];
-            open.add(relax(box.low, below, limits));
-            long[] above = box.low.clone();
+            long[] below = node.high().clone();
+            below[offer] = (long) node.counts()[offer];
+            open.add(relax(node.low(), below, limits));
+            long[] above = node.low().clone();
             above[offer] = below[offer] + 1;
             if (Limit.allAllow(limits, above)) {
-                open.add(relax(above, box.high, limits));
+                open.add(relax(above, node.high(), limits));
             }
         }
-        transport.resize(places.forContacts(best));
-        return Math.max(bestProfit, Math.min(root.bound, Math.max(unsplit, open.isEmpty() ? 0 : open.element().bound)))
-                / SCALE;
+        transport.resize(places.forContacts(incumbent));
+        double openBound = open.isEmpty() ? 0 : open.element().bound();
+        return Math.max(incumbentProfit, Math.min(root.get().bound(), Math.max(closedBound, openBound))) / SCALE;
     }
 
-    /** What the best counts earn only because their controls are rounded up, and the bound does not count. */
+    /** The profit that the incumbent earns only because its control groups are rounded up. The bound does not include it. */
     double profitOfRounding() {
-        return Math.max(0, (double) transport.profit() - bestProfit / SCALE);
+        return Math.max(0, (double) transport.profit() - incumbentProfit / SCALE);
     }
 
-    /** Adds to the transport's counts the contact that earns most, for as long as the limits allow one. */
-    private void fill() {
+    /** By limit, its dual price, in the units of {@link Transport#profit}. With these, one pass over all the customers gives a bound. */
+    double[] duals() {
+        return Arrays.stream(root.get().duals()).map(dual -> dual / SCALE).toArray();
+    }
+
+    /**
+     * By limit, what one more step of the limit would earn if contacts could be split, in the units of {@link Transport#profit}.
+     *
+     * @param reach how many more contacts the transport has customers for; a longer step is extrapolated
+     */
+    double[] worthOfOneMore(double reach) {
+        long[] none = root.get().low();
+        double[] steps = limits.stream()
+                .mapToDouble(limit -> Math.min(1, reach * smallestWeight(limit) / limit.step()))
+                .toArray();
+        // All the cuts are found first, so that both sides of each difference rest on the same ones.
+        IntStream.range(0, steps.length).forEach(limit -> relax(none, most, loosened(limit, steps[limit])));
+        double now = master.solve(none, most, limits).bound();
+        return IntStream.range(0, steps.length)
+                .mapToDouble(limit -> Math.max(
+                                0,
+                                master.solve(none, most, loosened(limit, steps[limit]))
+                                                .bound()
+                                        - now)
+                        / steps[limit]
+                        / SCALE)
+                .toArray();
+    }
+
+    private static double smallestWeight(Limit limit) {
+        return Arrays.stream(limit.weights()).filter(weight -> weight > 0).min().orElse(1);
+    }
+
+    private List<Limit> loosened(int index, double steps) {
+        List<Limit> all = new ArrayList<>(limits);
+        Limit limit = limits.get(index);
+        all.set(index, limit.withMost(limit.most() + steps * limit.step()));
+        return all;
+    }
+
+    private Relaxation relaxAllCounts() {
+        master.add(consider(evaluate(start)).cut);
+        return relax(new long[most.length], most, limits);
+    }
+
+    /** Solves the master problem for a range of counts, and adds cuts until none lowers the bound at its proposal. */
+    private Relaxation relax(long[] low, long[] high, List<Limit> within) {
+        while (true) {
+            Relaxation proposal = master.solve(low, high, within);
+            Optional<Cut> cut = master.cutCount() < MAX_CUTS ? cutOff(proposal.counts()) : Optional.empty();
+            if (cut.isEmpty()) {
+                return proposal;
+            }
+            master.add(cut.get());
+        }
+    }
+
+    /** Tries whole counts near a proposal, until one gives a cut that lowers the bound there. */
+    private Optional<Cut> cutOff(double[] proposed) {
+        double threshold = master.boundAt(proposed) * (1 - MIN_RELATIVE_CUT_DEPTH) - MIN_CUT_DEPTH;
+        // The transport reaches the point halfway from the incumbent sooner, and that point usually gives a deeper cut.
+        double[] halfway = new double[proposed.length];
+        Arrays.setAll(halfway, offer -> (proposed[offer] + (double) incumbent[offer]) / 2);
+        for (long[] counts : List.of(
+                roundedDown(halfway, 0), roundedDown(proposed, INTEGRALITY_TOLERANCE), roundedDown(proposed, 0.5))) {
+            Cut cut = consider(evaluate(counts)).cut;
+            if (cut.at(proposed) < threshold) {
+                return Optional.of(cut);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Looks for a better incumbent: from the transport's counts, it adds the contact that earns most for as long as the limits allow one. */
+    private void addContactsGreedily() {
         Optional<long[]> counts = Optional.of(places.contactsOf(transport.filled()));
         while (counts.isPresent()) {
             long[] now = counts.get();
-            double[] prices = visit(now).prices;
+            double[] prices = consider(evaluate(now)).cut.prices();
             counts = IntStream.range(0, now.length)
                     .boxed()
                     .filter(offer -> prices[offer] > 0)
@@ -118,151 +203,43 @@ final class CountSearch {
         }
     }
 
-    /** By limit, its price in whole profits: with these, a pass over all the units gives a bound. */
-    double[] duals() {
-        return Arrays.stream(root.duals).map(dual -> dual / SCALE).toArray();
-    }
-
-    /**
-     * By limit, what one more step of it would earn, in whole profits, if units could be split.
-     *
-     * @param reach for how many more contacts the units are known; a longer step is taken to go on at the same rate
-     */
-    double[] worthOfOneMore(double reach) {
-        double[] parts = limits.stream()
-                .mapToDouble(limit -> Math.min(
-                        1,
-                        reach
-                                * Arrays.stream(limit.weights())
-                                        .filter(weight -> weight > 0)
-                                        .min()
-                                        .orElse(1)
-                                / limit.step()))
-                .toArray();
-        // All the planes are found first, so that both sides of each difference rest on the same ones.
-        IntStream.range(0, parts.length).forEach(limit -> relax(root.low, most, loosened(limit, parts[limit])));
-        double now = solve(root.low, most, limits).bound;
-        return IntStream.range(0, parts.length)
-                .mapToDouble(limit -> Math.max(0, solve(root.low, most, loosened(limit, parts[limit])).bound - now)
-                        / parts[limit]
-                        / SCALE)
-                .toArray();
-    }
-
-    private List<Limit> loosened(int limit, double steps) {
-        List<Limit> all = new ArrayList<>(limits);
-        all.set(
-                limit,
-                limits.get(limit)
-                        .withMost(limits.get(limit).most()
-                                + steps * limits.get(limit).step()));
-        return all;
-    }
-
-    /** Adds planes until those near the programme's answer no longer cut it off. */
-    private Box relax(long[] low, long[] high, List<Limit> within) {
-        while (true) {
-            Box box = solve(low, high, within);
-            double believed = planes.stream()
-                    .mapToDouble(plane -> plane.at(box.counts))
-                    .min()
-                    .orElseThrow();
-            // A point halfway from the best so far is nearer, and usually gives a deeper plane.
-            double[] halfway = IntStream.range(0, best.length)
-                    .mapToDouble(offer -> (box.counts[offer] + (double) best[offer]) / 2)
-                    .toArray();
-            Plane lower = null;
-            for (long[] counts : List.of(rounded(halfway, 0), rounded(box.counts, WHOLE), rounded(box.counts, 0.5))) {
-                Plane plane = lower != null || planes.size() >= MAX_PLANES ? null : visit(counts);
-                lower = plane != null && plane.at(box.counts) < believed * (1 - 1e-11) - 1e-15 ? plane : lower;
-            }
-            if (lower == null) {
-                return box;
-            }
-            planes.add(lower);
-        }
-    }
-
-    /** The variables are each count above the box's low corner, and last the profit. */
-    private Box solve(long[] low, long[] high, List<Limit> within) {
-        int offers = low.length;
-        double[] corner = Arrays.stream(low).asDoubleStream().toArray();
-        double[] sizes = within.stream()
-                .mapToDouble(limit -> Math.max(1, Doubles.max(limit.weights())))
-                .toArray();
-        List<LinearProgram.Row> rows = new ArrayList<>();
-        for (Limit limit : within) {
-            double size = sizes[rows.size()];
-            rows.add(new LinearProgram.Row(
-                    Arrays.copyOf(
-                            Arrays.stream(limit.weights())
-                                    .map(weight -> weight / size)
-                                    .toArray(),
-                            offers + 1),
-                    (limit.most() - limit.usedBy(low)) / size));
-        }
-        for (Plane plane : planes) {
-            double[] weights = new double[offers + 1];
-            Arrays.setAll(weights, variable -> variable == offers ? 1 : -plane.prices[variable]);
-            rows.add(new LinearProgram.Row(weights, Math.max(0, plane.at(corner))));
-        }
-        double[] objective = new double[offers + 1];
-        objective[offers] = 1;
-        double[] widths = new double[offers + 1];
-        Arrays.setAll(
-                widths,
-                variable -> variable == offers
-                        ? planes.get(0).at(Arrays.stream(high).asDoubleStream().toArray())
-                        : (double) (high[variable] - low[variable]));
-        LinearProgram solved = LinearProgram.maximise(objective, rows, widths);
-        return new Box(
-                low,
-                high,
-                IntStream.range(0, offers)
-                        .mapToDouble(offer -> corner[offer] + solved.point()[offer])
-                        .toArray(),
-                solved.bound(),
-                IntStream.range(0, sizes.length)
-                        .mapToDouble(limit -> solved.duals()[limit] / sizes[limit])
-                        .toArray());
-    }
-
-    /** Moves the transport to some counts, and notes them if they are the best yet that the limits allow. */
-    private Plane visit(long[] counts) {
+    /** Moves the transport to some counts, and returns their profit without what the rounding of control groups adds. */
+    private Trial evaluate(long[] counts) {
         long[] whole = places.forContacts(counts);
         transport.resize(whole);
-        long[] ofPlaces = transport.prices();
+        long[] placePrices = transport.prices();
         double[] unrounded = places.unrounded(counts);
-        double profit = SCALE
-                * ((double) transport.profit()
-                        - IntStream.range(0, whole.length)
-                                .mapToDouble(
-                                        offer -> (double) ofPlaces[offer] * ((double) whole[offer] - unrounded[offer]))
-                                .sum());
-        if (profit > bestProfit && Limit.allAllow(limits, counts)) {
-            best = counts;
-            bestProfit = profit;
-        }
-        double[] prices = Arrays.stream(ofPlaces)
+        double ofRounding = IntStream.range(0, whole.length)
+                .mapToDouble(offer -> (double) placePrices[offer] * ((double) whole[offer] - unrounded[offer]))
+                .sum();
+        double profit = SCALE * ((double) transport.profit() - ofRounding);
+        double[] prices = Arrays.stream(placePrices)
                 .mapToDouble(price -> (double) price * places.perContact() * SCALE)
                 .toArray();
-        return new Plane(
-                prices,
-                profit
-                        - new Plane(prices, 0)
-                                .at(Arrays.stream(counts).asDoubleStream().toArray()));
+        return new Trial(counts, profit, Cut.through(counts, profit, prices));
     }
 
-    private static long[] rounded(double[] counts, double up) {
-        return Arrays.stream(counts).mapToLong(count -> (long) (count + up)).toArray();
+    /** Makes a trial the incumbent if it earns more and keeps to the limits. Returns the same trial. */
+    private Trial consider(Trial trial) {
+        if (trial.profit > incumbentProfit && Limit.allAllow(limits, trial.counts)) {
+            incumbent = trial.counts;
+            incumbentProfit = trial.profit;
+        }
+        return trial;
+    }
+
+    private static long[] roundedDown(double[] counts, double addedFirst) {
+        return Arrays.stream(counts)
+                .mapToLong(count -> (long) (count + addedFirst))
+                .toArray();
     }
 
     /** The offer whose count is furthest from a whole number; -1 if all are whole. */
-    private static int leastWhole(double[] counts) {
+    private static int mostFractional(double[] counts) {
         double[] distances = Arrays.stream(counts)
                 .map(count -> Math.abs(count - Math.rint(count)))
                 .toArray();
         double furthest = Doubles.max(distances);
-        return furthest < WHOLE ? -1 : Doubles.indexOf(distances, furthest);
+        return furthest < INTEGRALITY_TOLERANCE ? -1 : Doubles.indexOf(distances, furthest);
     }
 }

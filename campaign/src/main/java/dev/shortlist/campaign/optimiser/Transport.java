@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.optimiser;
 
+import com.google.common.base.Preconditions;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -17,6 +18,9 @@ final class Transport {
     private static final long NO_EDGE = Long.MIN_VALUE;
     private static final int EMPTY_PLACE = -1;
 
+    /** The search for paths keeps one bit of an int for each offer, and one for no offer. */
+    private static final int MAX_OFFERS = Integer.SIZE - 1;
+
     private final List<Survey.Unit> units;
     private final int none;
     private final int[] options;
@@ -29,6 +33,7 @@ final class Transport {
     private long profit;
 
     Transport(List<Survey.Unit> units, int offers) {
+        Preconditions.checkArgument(offers <= MAX_OFFERS, "%s offers are more than %s", offers, MAX_OFFERS);
         this.units = units;
         none = offers;
         options = new int[units.size()];

@@ -7,6 +7,11 @@ import java.util.stream.IntStream;
 
 /** The few units that the driver solves exactly, while all the others keep the offers that a {@link Survey} found them with. */
 final class Undecided {
+    /** The relative gap at which the search stops for a tiny problem, which is solved exactly but for rounding errors. */
+    private static final double EXACT_GAP = 1e-10;
+
+    private static final double USUAL_GAP = 1e-6;
+
     /** Up to so many units, the search goes on until nothing better can exist. */
     private static final int TINY = 1000;
 
@@ -45,7 +50,7 @@ final class Undecided {
                         .toList(),
                 places.contactsForAll(most),
                 places.contactsOf(own),
-                units.size() <= TINY ? 1e-10 : 1e-6);
+                units.size() <= TINY ? EXACT_GAP : USUAL_GAP);
     }
 
     CountSearch search() {
