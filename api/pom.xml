@@ -195,6 +195,10 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
+      <resource>
         <directory>../examples</directory>
         <targetPath>examples</targetPath>
         <includes>

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.erasure.Erasures;
+import dev.shortlist.privacy.Eraser;
 import dev.shortlist.privacy.ErasureReceipt;
 import dev.shortlist.service.ErasureService;
 import dev.shortlist.storage.Folder;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Remove customers from all that is stored, and from every later run and list. It cannot be undone, and is safe to repeat.",
         footer = {
+            "  shortlist erase 1042 --dry-run",
             "  shortlist erase 1042",
             "  shortlist erase --from requests.csv",
             "  shortlist erase --replay /old/workspace/erasures"
@@ -54,13 +56,19 @@ final class EraseCommand extends Subcommand {
             description = "A key that looks like another spelling of a customer's is somebody else's.")
     private boolean confirm;
 
+    @Option(
+            names = "--dry-run",
+            order = 5,
+            description = "Say which runs and releases hold the keys, and erase nothing.")
+    private boolean dryRun;
+
     @Mixin
     private CsvOptions csv;
 
     @Override
     public Integer call() {
-        if (replay != null && (file != null || entity != null || !keys.isEmpty())) {
-            throw ShortlistException.invalid("--replay takes no keys, file or entity.");
+        if (replay != null && (dryRun || file != null || entity != null || !keys.isEmpty())) {
+            throw ShortlistException.invalid("--replay takes no keys, file, entity or --dry-run.");
         }
         if (keys.stream().anyMatch(key -> key.toLowerCase(Locale.ROOT).endsWith(".csv"))) {
             throw ShortlistException.invalid("That looks like a file, and not a key. Name a file of keys with --from.");
@@ -75,16 +83,22 @@ final class EraseCommand extends Subcommand {
                             () -> all.stream().map(EraseCommand::text).collect(joining("\n")));
         }
         List<String> listed = file == null ? List.of() : erasures.keysIn(csv.source(file, null), entity);
-        ErasureService.View done = erasures.erase(
-                        CALLER,
-                        erasures.prepare(
-                                CALLER,
-                                () -> new ErasureService.Request(
-                                        Stream.concat(keys.stream(), listed.stream())
-                                                .toList(),
-                                        entity,
-                                        confirm)))
-                .get();
+        ErasureService.Request request = new ErasureService.Request(
+                Stream.concat(keys.stream(), listed.stream()).toList(), entity, confirm);
+        if (dryRun) {
+            Eraser.DryRun found = erasures.dryRun(CALLER, request);
+            return main().print(
+                            found,
+                            () -> formatted(
+                                    "Nothing has been erased. Of %,d key(s) of entity %s, %,d are in the runs %s and the releases %s.%nAn erasure also takes their rows out of uploaded files.",
+                                    found.keys(),
+                                    Names.shorten(found.entity()),
+                                    found.found(),
+                                    found.runs(),
+                                    found.releases()));
+        }
+        ErasureService.View done =
+                erasures.erase(CALLER, erasures.prepare(CALLER, () -> request)).get();
         return main().print(done, () -> text(done));
     }
 

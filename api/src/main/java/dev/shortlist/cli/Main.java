@@ -2,6 +2,7 @@ package dev.shortlist.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.Resources;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
@@ -13,6 +14,8 @@ import dev.shortlist.spark.Logs;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.SparkVersion;
 import dev.shortlist.storage.Folder;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -23,6 +26,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,6 +36,8 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "shortlist",
         scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
         sortOptions = false,
         description = "Scores customer segments with PMML models on Spark, and selects the best for campaigns.",
         subcommands = {
@@ -61,7 +67,14 @@ import picocli.CommandLine.ScopeType;
             RemoveCommand.class,
             PruneCommand.class,
             TokenCommand.class,
-            ServeCommand.class
+            ServeCommand.class,
+            AutoComplete.GenerateCompletion.class
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:Success.",
+            "1:A failure that may pass, such as a lost connection. Try again.",
+            "2:The input is at fault, so trying again would not help."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -105,13 +118,18 @@ public final class Main {
     private boolean json;
 
     @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
+            names = "--verbose",
             scope = ScopeType.INHERIT,
-            order = 94,
-            description = "Show this help, with examples.")
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    private boolean help;
+            order = 95,
+            description = "Also print the log, Spark's too, on standard error.")
+    private boolean verbose;
+
+    @Option(
+            names = "--quiet",
+            scope = ScopeType.INHERIT,
+            order = 96,
+            description = "Print no progress and no text. Errors and --json still appear.")
+    private boolean quiet;
 
     private final PrintStream out;
     private final PrintStream err;
@@ -126,6 +144,15 @@ public final class Main {
         this.out = out;
         this.err = err;
         this.sparks = sparks;
+    }
+
+    /** Reads the version that the build has written. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() throws IOException {
+            return Resources.readLines(Resources.getResource(Main.class, "/shortlist-version.txt"), UTF_8)
+                    .toArray(String[]::new);
+        }
     }
 
     public static void main(String[] arguments) {
@@ -168,6 +195,9 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(out, true, UTF_8))
                 .setErr(new PrintWriter(err, true, UTF_8));
+
+        line.getHelpSectionMap().remove(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
+        line.getHelpSectionMap().put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST, new CommandGroups());
         line.setParameterExceptionHandler((mistake, given) -> {
             json = List.of(given).contains("--json");
             String hint = mistake instanceof CommandLine.UnmatchedArgumentException unknown
@@ -242,7 +272,7 @@ public final class Main {
             // A cluster keeps its drivers' output, and not their disks.
             if (!Spark.isDeployedOnCluster()) {
                 log = Workspace.logFile(folder);
-                Logs.sendTo(log);
+                Logs.sendTo(log, verbose ? Logs.Echo.STANDARD_ERROR : Logs.Echo.NONE);
             }
             spark = sparks.apply(master);
         }
@@ -251,7 +281,11 @@ public final class Main {
 
     /** Prints a command's result, in the form that was asked for. */
     int print(Object document, Supplier<String> text) {
-        out.println(json ? Json.tree(document).toPrettyString() : text.get().stripTrailing());
+        if (json) {
+            out.println(Json.tree(document).toPrettyString());
+        } else if (!quiet) {
+            out.println(text.get().stripTrailing());
+        }
         return 0;
     }
 
@@ -261,7 +295,7 @@ public final class Main {
 
     /** For progress and notes, which are no part of the result. */
     PrintStream err() {
-        return err;
+        return quiet ? new PrintStream(OutputStream.nullOutputStream(), false, UTF_8) : err;
     }
 
     private static Optional<String> setting(String name) {

@@ -1,7 +1,5 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.source.Changes;
-
 import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;

@@ -7,18 +7,23 @@ import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.erasure.HashFile;
 import dev.shortlist.erasure.RowEraser;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunOutcome;
+import dev.shortlist.run.store.Runs;
 import dev.shortlist.storage.StoredRows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import scala.Tuple2;
 
 /**
  * Erases customers from all that is published, at one moment.
@@ -39,6 +44,43 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
                             releases.stream().flatMap(release -> release.targets().stream()))
                     .toList();
         }
+    }
+
+    /**
+     * What an erasure would find.
+     *
+     * @param keys how many different keys it was given, and {@code found} how many of those some run or release holds
+     */
+    public record DryRun(String entity, long keys, long found, List<Long> runs, List<Long> releases) {}
+
+    /** Looks for some keys in all that is published, and changes nothing. */
+    public DryRun dryRun(String entity, List<String> keys) {
+        RowEraser finder =
+                new RowEraser(engine.folder(), ErasedKeys.of(UUID.randomUUID().toString(), keys), "");
+        return engine.committer().read(attempt -> {
+            Holders holders = holders(entity);
+            Map<String, RoaringBitmap> byFolder = engine.spark()
+                    .context()
+                    .parallelize(holders.targets())
+                    .mapToPair(target -> new Tuple2<>(target.home(), finder.keysIn(target)))
+                    .filter(found -> !found._2().isEmpty())
+                    .reduceByKeyLocally((some, more) -> RoaringBitmap.or(some, more));
+            return new DryRun(
+                    entity,
+                    finder.keys().size(),
+                    RoaringBitmap.or(byFolder.values().iterator()).getLongCardinality(),
+                    holders.runs.stream()
+                            .map(Run::id)
+                            .filter(run -> byFolder.containsKey(Runs.directory(run)))
+                            .sorted()
+                            .toList(),
+                    holders.releases.stream()
+                            .filter(files ->
+                                    files.targets().stream().anyMatch(target -> byFolder.containsKey(target.home())))
+                            .map(files -> files.release().id())
+                            .sorted()
+                            .toList());
+        });
     }
 
     /** @param file of the hashes of their keys */
@@ -67,11 +109,11 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
     private Erasures.Entry switchTo(Copies copies, Holders holders, Caller caller, String entity, String file) {
         List<Run> runs = holders.runs.stream()
                 .filter(run -> run.outcome()
-                        .filter(outcome -> copies.touch(outcome.files(run.id())))
+                        .filter(outcome -> copies.containsAnyOf(outcome.files(run.id())))
                         .isPresent())
                 .toList();
         List<ReleaseFiles> touched = holders.releases.stream()
-                .filter(release -> copies.touch(release.targets()))
+                .filter(release -> copies.containsAnyOf(release.targets()))
                 .toList();
         PastExports exports = new PastExports(engine.exports(), copies);
         ErasureReceipt receipt = new ErasureReceipt(

@@ -1,6 +1,7 @@
 package dev.shortlist.service;
 
 import static dev.shortlist.Texts.formatted;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -77,7 +78,19 @@ public final class ErasureService implements Kind<ErasureService.View> {
      */
     public String prepare(Caller caller, Supplier<Request> request) {
         caller.may().erase().require();
-        Request asked = request.get();
+        Request checked = checked(request.get());
+        return erasures.prepare(requireNonNull(checked.entity), checked.keys);
+    }
+
+    /** Makes the checks of an erasure and looks for its keys, but changes nothing. */
+    public Eraser.DryRun dryRun(Caller caller, Request request) {
+        caller.may().erase().require();
+        Request checked = checked(request);
+        return eraser.dryRun(requireNonNull(checked.entity), checked.keys);
+    }
+
+    /** Returns the request with its entity named and its keys trimmed, unless it is refused. */
+    private Request checked(Request asked) {
         List<String> keys = asked.keys.stream()
                 .map(Keys::text)
                 .filter(key -> !key.isEmpty())
@@ -99,7 +112,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
                 return true;
             });
         }
-        return erasures.prepare(entity, keys);
+        return new Request(keys, entity, asked.confirmed);
     }
 
     /** Of each segment. */

@@ -15,7 +15,7 @@ public final class Benchmarks {
 
     public static void main(String[] arguments) throws Exception {
         List<String> rest = Arrays.stream(arguments).skip(1).toList();
-        Logs.sendTo(Workspace.logFile(Folder.at(scratch().toString())));
+        Logs.sendTo(Workspace.logFile(Folder.at(scratch().toString())), Logs.Echo.NONE);
         switch (arguments.length == 0 ? "" : arguments[0]) {
             case "kernels" -> Kernels.run(rest);
             case "run" -> WholeRun.run(rest);

@@ -54,7 +54,7 @@ public final class Copies {
         return targets.stream().allMatch(target -> seen.contains(target.part().file()));
     }
 
-    public boolean touch(List<RowEraser.Target> targets) {
+    public boolean containsAnyOf(List<RowEraser.Target> targets) {
         return targets.stream()
                 .anyMatch(target -> byOriginal.containsKey(target.part().file()));
     }

@@ -82,7 +82,7 @@ public final class ErasedKeys implements Serializable {
     }
 
     /** @param keys their text, as {@link Keys} has it */
-    static ErasedKeys of(String salt, List<String> keys) {
+    public static ErasedKeys of(String salt, List<String> keys) {
         long seed = Keys.hash(salt, 0);
         return new ErasedKeys(List.of(new Salted(
                 salt,

@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -131,5 +132,17 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
 
     private void read(Target target, int columns, Consumer<@Nullable Object[]> action) {
         new StoredRows(target.fields.subList(0, columns), List.of()).forMatching(folder, target.part, null, action);
+    }
+
+    /** The {@link ErasedKeys#numberOf numbers} of the keys that a file holds. It writes nothing. */
+    public RoaringBitmap keysIn(Target target) {
+        RoaringBitmap found = new RoaringBitmap();
+        read(
+                target,
+                1,
+                row -> IntStream.of(keys.numberOf(row[0]))
+                        .filter(number -> number >= 0)
+                        .forEach(found::add));
+        return found;
     }
 }

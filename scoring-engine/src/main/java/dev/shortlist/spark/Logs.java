@@ -5,6 +5,7 @@ import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
+import org.apache.logging.log4j.core.config.builder.api.RootLoggerComponentBuilder;
 import org.apache.logging.log4j.core.config.builder.impl.BuiltConfiguration;
 import org.apache.spark.SparkConf;
 
@@ -17,7 +18,13 @@ public final class Logs {
         java.util.logging.LogManager.getLogManager().reset();
     }
 
-    public static void sendTo(Path file) {
+    /** Where the log goes besides its file. */
+    public enum Echo {
+        NONE,
+        STANDARD_ERROR
+    }
+
+    public static void sendTo(Path file, Echo echo) {
         if (System.getProperty("spark.submit.deployMode") != null) {
             // Under spark-submit, Spark's first use of its log puts its own settings back. So that use comes first.
             new SparkConf(false).log();
@@ -30,8 +37,18 @@ public final class Logs {
                 .addAttribute("filePermissions", "rw-------")
                 .add(builder.newLayout("PatternLayout").addAttribute("pattern", "%d{ISO8601} %pid %p %c{1}: %m%n%ex"))
                 .addComponent(builder.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", "20MB")));
-        builder.add(builder.newRootLogger(Level.toLevel(System.getenv("SHORTLIST_LOG_LEVEL"), Level.WARN))
-                .add(builder.newAppenderRef("file")));
+        Level level = Level.toLevel(System.getenv("SHORTLIST_LOG_LEVEL"), Level.WARN);
+        // The file keeps its own level, so that --verbose leaves no more about customers in the workspace.
+        RootLoggerComponentBuilder root = builder.newRootLogger(
+                        echo == Echo.NONE || level.isLessSpecificThan(Level.INFO) ? level : Level.INFO)
+                .add(builder.newAppenderRef("file").addAttribute("level", level));
+        if (echo == Echo.STANDARD_ERROR) {
+            builder.add(builder.newAppender("terminal", "Console")
+                    .addAttribute("target", "SYSTEM_ERR")
+                    .add(builder.newLayout("PatternLayout").addAttribute("pattern", "%d{HH:mm:ss} %p %c{1}: %m%n%ex")));
+            root.add(builder.newAppenderRef("terminal"));
+        }
+        builder.add(root);
         Configurator.reconfigure(builder.build());
     }
 }
