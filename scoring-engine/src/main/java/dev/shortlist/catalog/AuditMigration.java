@@ -12,7 +12,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts the URLs of databases and webhooks in the audit log's definitions down to what {@link SecretUrls} shows. */
+/** Migration V12: redacts the database and webhook URLs in the audit log's definitions, as {@link SecretUrls} does for display. */
 final class AuditMigration implements JavaMigration {
     private static final Pattern URL =
             Pattern.compile("(\"location\":(?=\"jdbc:)|\"notify\":)(\"(?:[^\"\\\\]++|\\\\.)*+\")");

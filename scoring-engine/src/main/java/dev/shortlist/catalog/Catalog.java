@@ -33,8 +33,8 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The database of a workspace. Writes take turns, across processes too, so a transaction that checks and then changes
- * needs no further locking. A call made inside another on the same thread joins it.
+ * The database of a workspace. Write transactions are serialized, across processes too, so a transaction that checks
+ * and then changes needs no further locking. A nested call on the same thread joins the outer transaction.
  */
 public final class Catalog implements AutoCloseable {
     /** The number of the last migration. All but {@link ExportsMigration} and {@link AuditMigration} are files in resources/catalog. */
@@ -45,7 +45,7 @@ public final class Catalog implements AutoCloseable {
     private static final long WRITE_LOCK = 0x73686f72746c6973L;
     private static final long FILE_LOCK = WRITE_LOCK + 1;
 
-    /** The other settings belong to the campaign module. */
+    /** The time zone in the workspace's settings. The other settings belong to the campaign module and are ignored here. */
     @JsonIgnoreProperties(ignoreUnknown = true)
     private record ZoneSetting(
             @JsonProperty("zone") @Nullable ZoneId zone) {}
@@ -99,7 +99,7 @@ public final class Catalog implements AutoCloseable {
         }
     }
 
-    /** The search path must name the schema first. With any other, even "$user", Flyway would set its own for the session. */
+    /** Returns true if the catalog's schema is first on the search path. Otherwise, even with "$user", Flyway would set the session's path. */
     private static boolean startsInOwnSchema(Handle handle) {
         return handle.select(
                         "select current_schema() = ? and split_part(current_setting('search_path'), ',', 1) = ?",
@@ -121,7 +121,7 @@ public final class Catalog implements AutoCloseable {
         } catch (ShortlistException e) {
             throw e;
         } catch (RuntimeException e) {
-            // Not passed on as the cause: it may quote the URL, password and all.
+            // The exception is not kept as the cause, because its message may quote the URL with the password.
             throw ShortlistException.failed("The catalog cannot be opened: "
                     + SecretUrls.hideIn(
                             String.valueOf(Throwables.getRootCause(e).getMessage()), url)
@@ -163,8 +163,8 @@ public final class Catalog implements AutoCloseable {
     }
 
     /**
-     * Runs an action on files while no other process runs one. Storage can be slow, so this holds up no write, and no
-     * lease lapses for it.
+     * Runs an action under the workspace's cross-process file lock. Storage can be slow, so this lock is separate from
+     * the write lock: it blocks no catalog write and no lease renewal.
      */
     public void withFileLock(Runnable action) {
         if (sqlite) {
@@ -177,7 +177,7 @@ public final class Catalog implements AutoCloseable {
         });
     }
 
-    /** Runs an action under the lock of a file beside the catalog's. */
+    /** Runs an action while holding the {@code .lock} file next to the SQLite database. */
     private void besideSqlite(Runnable action) {
         Path lock = Path.of(pool.getJdbcUrl().substring(SQLITE.length()) + ".lock");
         // A process cannot wait for its own lock on a file.
@@ -204,8 +204,8 @@ public final class Catalog implements AutoCloseable {
     }
 
     /**
-     * Writes the database anew, so that what has been deleted from it is in no free page and no log. False if a reader
-     * kept that from ending.
+     * Rewrites the database, so that no deleted data remains in a free page or a log. Returns false if a concurrent
+     * reader prevented the rewrite from completing.
      */
     public boolean compact() {
         return read(handle -> {
@@ -286,7 +286,7 @@ public final class Catalog implements AutoCloseable {
                 .migrate();
     }
 
-    /** Asked directly, since starting Flyway takes longer than most commands. */
+    /** Returns the schema version from Flyway's history table. The table is queried directly, since starting Flyway takes longer than most commands. */
     private int version() {
         int version;
         try {

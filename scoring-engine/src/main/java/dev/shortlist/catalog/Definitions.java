@@ -25,11 +25,11 @@ public final class Definitions<T> {
     /**
      * A definition as it is stored.
      *
-     * @param definedBy the role that it belongs to
-     * @param version differs whenever the definition does
+     * @param definedBy the role that owns the definition
+     * @param version a digest that changes whenever the definition changes
      */
     public record Entry<T>(String name, @JsonUnwrapped T definition, String definedBy, String version) {
-        /** The same entry, shown with less of its definition. */
+        /** Returns a copy of this entry with a redacted definition, for display. */
         public Entry<T> with(T shown) {
             return new Entry<>(name, shown, definedBy, version);
         }
@@ -44,7 +44,7 @@ public final class Definitions<T> {
     private final Class<T> type;
     private final BiFunction<String, T, List<Ref>> needs;
 
-    /** @param needs what a definition refers to; it throws if any of that is not there */
+    /** @param needs returns the objects that a definition refers to, and throws if any of them does not exist */
     public Definitions(Catalog catalog, String kind, Class<T> type, BiFunction<String, T, List<Ref>> needs) {
         this.catalog = catalog;
         this.kind = kind;

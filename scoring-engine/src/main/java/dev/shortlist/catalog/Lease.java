@@ -17,14 +17,14 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The right to work on a run, a job or an export: a row of the catalog with a status, a holder and an end of term. It lapses
- * unless it is renewed, and only its holder can end the work; so a process that was thought dead and wakes up can
- * record no result.
+ * The exclusive right to work on a run, a job or an export, stored in its catalog row as a status, a holder and an
+ * expiry time. A lease expires after 30 seconds unless it is renewed. Only the holder can finish the work, so a process
+ * that was presumed dead and wakes up cannot record a result.
  */
 public final class Lease {
     public static final Duration TERM = Duration.ofSeconds(30);
 
-    /** Where process numbers mean the same: one boot of one machine, and one container. Empty if that is not known. */
+    /** Identifies the scope in which process ids are comparable: one boot, PID namespace and user. Empty if the scope is unknown. */
     private static final String PROCESS_SPACE = processSpace();
 
     private record Held(long id, String holder, long until) {}
@@ -63,7 +63,7 @@ public final class Lease {
         return id;
     }
 
-    /** Differs between the leases of a row, so that their files never meet. */
+    /** Returns a random token that is unique to this lease, so that two holders of the same row never write to the same files. */
     public String token() {
         return token;
     }
@@ -81,7 +81,7 @@ public final class Lease {
         }
     }
 
-    /** False if the lease is lost. */
+    /** Extends the lease by one term. Returns false if this process no longer holds the lease. */
     public boolean renew() {
         return ifHeld(handle -> handle.execute(
                 "update " + table + " set lease_until = ? where id = ?",

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** Who needs what. Whatever removes a thing asks here first, and needs no knowledge of the holders. */
+/** Records which objects depend on which, such as a segment on its source. Code that removes an object checks here first. */
 public final class Pins {
     private Pins() {}
 
-    /** Replaces all that the holder pins. */
+    /** Replaces the holder's pins with pins on the given targets. */
     public static void set(Handle handle, Ref holder, Collection<Ref> targets) {
         handle.execute("delete from pins where holder = ?", holder.toString());
         targets.stream()
@@ -38,7 +38,7 @@ public final class Pins {
         return graph;
     }
 
-    /** Lets go of what a thing pins, as it is removed; or refuses, if it is pinned itself. */
+    /** Deletes the pins held by an object that is being removed. Throws if another object still pins that object. */
     public static void release(Handle handle, Ref removed) {
         List<String> holders =
                 holders(handle, removed).stream().map(Ref::toString).toList();

@@ -7,13 +7,13 @@ import java.sql.Statement;
 import org.postgresql.PGConnection;
 
 /**
- * A pooler such as PgBouncer may hand a PostgreSQL session to another client after each transaction, with all that was
- * left in it.
+ * Detects connection poolers such as PgBouncer, which may hand a PostgreSQL session, with its state, to another client
+ * after each transaction.
  */
 public final class Poolers {
     private Poolers() {}
 
-    /** A pooler makes up the process number that a client is told when it connects. */
+    /** Returns true if the backend's process id differs from the id announced at connection time, which a pooler makes up. */
     public static boolean isBehindPooler(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet process = statement.executeQuery("select pg_backend_pid()")) {

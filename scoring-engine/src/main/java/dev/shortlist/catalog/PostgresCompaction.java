@@ -7,7 +7,7 @@ import org.jdbi.v3.core.Handle;
 
 /** Rewrites the tables of a PostgreSQL catalog that can name a customer, so that no deleted row stays in their files. */
 final class PostgresCompaction {
-    /** The small ones come first, since one table that cannot be cleared ends the work. */
+    /** The small tables come first, since compaction stops at the first table that cannot be cleared. */
     private static final List<String> TABLES = List.of(
             "jobs", "firings", "holdout_reports", "reports", "evaluations", "releases", "runs", "pieces", "audit");
 
@@ -32,7 +32,7 @@ final class PostgresCompaction {
         return cleared;
     }
 
-    /** A rewritten table records the oldest transaction whose view it had to keep. */
+    /** Rewrites one table, and returns true if its {@code relfrozenxid} shows that no rows were kept for an older transaction. */
     private static boolean rewrite(Handle handle, String table, String transaction) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             long file = handle.select("select pg_relation_filenode(to_regclass(?))::bigint", table)

@@ -33,7 +33,7 @@ public record Ref(String kind, String name) {
         return new Ref(stored.substring(0, space), stored.substring(space + 1));
     }
 
-    /** A source in lower case, since SQL reads a source under any letter case. Other things stay as they are. */
+    /** Returns this reference with a source's name in lower case, since SQL ignores the case of source names. Other kinds are unchanged. */
     public Ref folded() {
         return kind.equals("source") ? source(name.toLowerCase(Locale.ROOT)) : this;
     }

@@ -7,15 +7,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The URL of a database or a webhook may hold a secret under any name. So only its host and database are ever shown or logged. */
+/** Redacts database and webhook URLs. Any parameter may hold a secret, so only the host and the database are ever shown or logged. */
 public final class SecretUrls {
     private static final String HIDDEN = "...";
 
-    /** A user and password before the host. After a host's name and its colon comes a port, and not a word. */
+    /** Matches a user and password before the host. A colon that is followed by a number is a port, and does not start a password. */
     private static final Pattern LOGIN = Pattern.compile(
             "(?<=//)(?:[^/?;@]*:[^?;=]*|[^/?;@:\\[]*:(?!\\d+(?:[/?;,:]|$)).*)@|(?<=:thin:|:oci:)[^@/]+/.*(?=@)");
 
-    /** From the first property on, whatever mark a driver starts those with. */
+    /** Matches a URL from its first property to its end, whichever separator the driver uses. */
     private static final Pattern PROPERTIES = Pattern.compile("(?s)[?;&#(].*|[/:,\\s][\\w.-]*+\\s*+=.*");
 
     private static final Pattern PROPERTY = Pattern.compile("(?<![\\w.-])([\\w.-]++)\\s*+=\\s*+([^?;&,)]*+)");
@@ -36,7 +36,7 @@ public final class SecretUrls {
                                         && !property.group(2).matches("(?i)true|false"));
     }
 
-    /** Such as {@code jdbc:postgresql://dwh/crm?...} or {@code https://hooks.example.com/...}. */
+    /** Returns the URL without secrets, such as {@code jdbc:postgresql://dwh/crm?...} or {@code https://hooks.example.com/...}. */
     public static String shown(String url) {
         if (url.startsWith("http")) {
             return url.replaceFirst("(?s)^(\\w+://[^/?#]*)[/?#].+", "$1/" + HIDDEN);
@@ -45,7 +45,7 @@ public final class SecretUrls {
         return place.equals(url) ? url : place + "?" + HIDDEN;
     }
 
-    /** The URL that a user means. One who sends a definition back as it was shown keeps the stored URL. */
+    /** Returns the stored URL if the user sent back its redacted form, and otherwise the sent URL. Rejects any other redacted URL. */
     public static String restored(String sent, @Nullable String stored) {
         if (stored != null && sent.equals(shown(stored))) {
             return stored;

@@ -99,7 +99,7 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
         }
     }
 
-    /** Makes the log: in the workspace if that is on this machine, else in a temporary folder. */
+    /** Creates the log file and returns its path: in the workspace if the workspace is local, and otherwise in a temporary folder. */
     public static Path logFile(Folder workspace) {
         return workspace.io(LOGS, () -> {
             Path directory = workspace.local().isPresent()

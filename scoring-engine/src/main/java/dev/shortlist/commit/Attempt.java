@@ -9,7 +9,7 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** One try at some work of a {@link Committer}: the folders that it writes, and its commit. */
+/** One attempt at a {@link Committer}'s work. The attempt tracks the folders that the work writes, and commits the result. */
 public final class Attempt implements AutoCloseable {
     private final Committer committer;
     private final Erasures.Stamp start;

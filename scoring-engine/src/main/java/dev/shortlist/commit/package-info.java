@@ -1,2 +1,2 @@
-/** The one way in which long work is stored: it is done with no lock held, and committed only if what it read still holds. */
+/** Optimistic concurrency for long work: the work runs with no lock held, and commits only if the data that it read is unchanged. */
 package dev.shortlist.commit;

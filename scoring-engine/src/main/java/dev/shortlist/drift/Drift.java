@@ -14,12 +14,12 @@ import org.apache.commons.math3.stat.inference.ChiSquareTest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a run differs from the one before it of the same segment and model.
+ * How a run differs from the previous run of the same segment and model.
  *
- * @param rowsChange as a share of the rows that the earlier run read
- * @param inputs the PSI of each input, the highest first; empty if this run did not read them all
+ * @param rowsChange the change in the row count, as a share of the rows that the earlier run read
+ * @param inputs the PSI of each input, highest first; empty if this run did not read every row
  * @param inputsAgainst the run with which the inputs are compared
- * @param moved in words, whatever has moved by more than chance explains
+ * @param moved a description of each change that is both large and statistically significant
  */
 public record Drift(
         @JsonProperty("against") long against,
@@ -35,10 +35,10 @@ public record Drift(
     private static final double ROWS_MOVED = 0.1;
     private static final double REJECTS_MOVED = 0.005;
 
-    /** How often chance alone may raise an alarm, for each of: any PSI, the number of rows and the reject rate. */
+    /** The significance level (1%) of each of the three tests: all PSIs together, the row count, and the reject rate. */
     private static final double MAX_CHANCE = 0.01;
 
-    /** One of the two runs. */
+    /** The row counts and profile of one of the two runs that are compared. */
     public record Side(long run, long read, long rejected, Profile profile) {
         double rejectRate() {
             return (double) rejected / read;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * the same histogram however it was split.
  *
  * @param text whether the codes are hashes of categories; otherwise they rise with the numbers
- * @param buckets in rising order
+ * @param buckets the buckets in use, in ascending order
  */
 public record Histogram(
         @JsonProperty("text") boolean text,
@@ -40,14 +40,14 @@ public record Histogram(
         private int shift;
         private long missing;
 
-        /** @param capacity the most buckets; a power of two */
+        /** @param capacity the maximum number of buckets, which must be a power of two */
         public Builder(int capacity) {
             this.capacity = capacity;
             buckets = new long[4 * capacity];
             counts = new long[4 * capacity];
         }
 
-        /** NaN is missing. */
+        /** Counts a number {@code weight} times. NaN counts as a missing value. */
         public void add(double number, long weight) {
             if (Double.isNaN(number)) {
                 missing += weight;
@@ -95,7 +95,7 @@ public record Histogram(
             }
         }
 
-        /** How many bits can go before any two buckets meet. */
+        /** Returns the smallest number of low bits whose removal merges two buckets. */
         private int idleBits() {
             long[] used = build().buckets;
             return IntStream.range(1, used.length)
@@ -134,7 +134,7 @@ public record Histogram(
         }
     }
 
-    /** The count of each of so many bins, and then of the missing. */
+    /** Returns the count in each of the {@code bins} bins, followed by the count of missing values. */
     long[] binned(int bins, LongToIntFunction binOfCode) {
         long[] binned = new long[bins + 1];
         for (int i = 0; i < buckets.length; i++) {

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Builds the histograms of one piece's inputs. Its first rows all count; after those, one row stands for several. */
+/** Builds the histograms of one piece's inputs. The first 32,768 rows are all counted; after that, every 17th row counts 17 times. */
 public final class InputProfiler {
     public static final int BUCKETS = 256;
     private static final int MAX_INPUTS = 200;
     private static final int EXACT_ROWS = 1 << 15;
 
-    /** A prime, so that rows which repeat in twos or tens are all met. */
+    /** The sampling interval. It is prime, so that data with a period such as 2 or 10 rows is sampled evenly. */
     private static final int STRIDE = 17;
 
     private record Watched(Input input, InputColumn column, Histogram.Builder histogram) {}
@@ -22,7 +22,7 @@ public final class InputProfiler {
     private final List<Watched> watched;
     private long seen;
 
-    /** Dates are left out: they move by nature. */
+    /** Profiles the first 200 inputs, skipping dates and times, which are expected to drift. */
     public InputProfiler(List<Input> inputs, Batch batch) {
         watched = IntStream.range(0, inputs.size())
                 .filter(i -> inputs.get(i).type() != Input.Type.DATE
@@ -33,7 +33,7 @@ public final class InputProfiler {
                 .toList();
     }
 
-    /** Takes in the batch as it is filled, before the model treats any value. */
+    /** Counts the batch's raw values. Call this before scoring, since the model may replace values. */
     public void add(int rows) {
         int step = seen < EXACT_ROWS ? 1 : STRIDE;
         int first = (int) (seen % step);

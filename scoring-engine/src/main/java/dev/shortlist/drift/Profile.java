@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Map;
 
 /**
- * How a run's scores and inputs were spread, kept for the next run to compare itself with.
+ * The histograms of a run's scores and inputs, stored as the baseline for the next run's drift check.
  *
- * @param inputsOf the run that read these inputs; an incremental run hands on those of the last full one
+ * @param inputsOf the id of the run that read these inputs; an incremental run reuses the last full run's histograms
  */
 public record Profile(
         @JsonProperty("score") Histogram score,

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * What a release needs to know of a run to tell whether a later run's data is broken.
+ * The statistics of a run that a release stores as a baseline, to detect broken data in a later run.
  *
  * @param missingShares by input, the share of the rows that had no value
  */
@@ -15,7 +15,7 @@ public record RunSummary(
         @JsonProperty("run") long run,
         @JsonProperty("scores") Histogram scores,
         @JsonProperty("missing_shares") Map<String, Double> missingShares) {
-    /** @param chance how often two samples of these sizes from one population would differ at least as much */
+    /** @param chance the p-value: the probability that two samples of these sizes from one population differ at least as much */
     public record Shift(double psi, double chance) {}
 
     public static RunSummary of(long run, Profile profile) {

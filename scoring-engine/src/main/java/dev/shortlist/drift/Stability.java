@@ -9,11 +9,11 @@ import java.util.stream.LongStream;
 import org.apache.commons.math3.stat.inference.ChiSquareTest;
 import org.apache.commons.math3.stat.inference.GTest;
 
-/** The population stability index (PSI) of a column between two runs, in bins that the earlier one decides. */
+/** The population stability index (PSI) of a column between two runs, with bins taken from the earlier run. */
 final class Stability {
     private static final int MAX_CATEGORIES = 20;
 
-    /** The share of an empty bin, whose logarithm would be infinite. */
+    /** The share that is assumed for an empty bin, since the logarithm of zero is infinite. */
     private static final double EMPTY = 1e-4;
 
     private Stability() {}
@@ -23,8 +23,8 @@ final class Stability {
     }
 
     /**
-     * How often two samples of these sizes from one population would differ at least as much. The bins come from both
-     * samples together, because the commonest categories of one sample are partly so by luck.
+     * Returns the p-value of the difference between two histograms. The bins come from both samples together, because
+     * the commonest categories of one sample are partly so by luck.
      */
     static double chance(Histogram reference, Histogram now) {
         Histogram.Builder both =
@@ -34,7 +34,7 @@ final class Stability {
         return chance(binned(both.build(), reference, now));
     }
 
-    /** The same for two rows of counts. The chi-square test and the G-test err on different sparse tables, so the more cautious one counts. */
+    /** Returns the p-value for two rows of counts: the larger of the chi-square test's and the G-test's, which err on different sparse tables. */
     static double chance(long[][] bins) {
         int[] used = IntStream.range(0, bins[0].length)
                 .filter(bin -> bins[0][bin] + bins[1][bin] > 0)
@@ -77,7 +77,7 @@ final class Stability {
         });
     }
 
-    /** A value that fills a tenth or more is a bin by itself, so that a move to either side of it shows. */
+    /** Returns the upper ends of the decile bins. A value with over a tenth of the rows gets its own bin, so that a shift to either side shows. */
     private static long[] deciles(Histogram reference, long low) {
         long total = Arrays.stream(reference.counts()).sum();
         LongStream.Builder ends = LongStream.builder();

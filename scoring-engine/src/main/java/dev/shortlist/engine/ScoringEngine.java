@@ -25,7 +25,7 @@ import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.util.List;
 
-/** The services of one workspace, wired together. Every way in goes through these. */
+/** The services of one workspace, wired together. Every entry point, such as the command line or the REST API, uses these services. */
 public record ScoringEngine(
         Workspace workspace,
         Spark spark,

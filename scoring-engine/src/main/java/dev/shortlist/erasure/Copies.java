@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The copies that one erasure has made so far. Published files never change, so each is looked at once. */
+/** The rewritten files that one erasure has made so far. Published files never change, so each file is scanned only once. */
 public final class Copies {
     /** Starts the name of each folder of copies. */
     public static final String PREFIX = "erased-";
@@ -33,7 +33,7 @@ public final class Copies {
         return eraser.keys();
     }
 
-    /** Looks at those of the files that it has not seen. */
+    /** Scans the files that have not been scanned yet, and copies each file that holds erased customers without their rows. */
     public void make(List<RowEraser.Target> targets) {
         List<RowEraser.Target> fresh = targets.stream()
                 .filter(target -> !seen.contains(target.part().file()))
@@ -72,13 +72,13 @@ public final class Copies {
         return of(rows).mapToLong(RowEraser.Copy::removed).sum();
     }
 
-    /** The same among the ranks from {@code first} to {@code last}. */
+    /** Returns how many rows were erased from these files with ranks from {@code first} to {@code last}, inclusive. */
     public long removedFrom(StoredRows rows, long first, long last) {
         return of(rows).mapToLong(copy -> copy.ranks().rangeCardinality(first, last + 1))
                 .sum();
     }
 
-    /** The same rows in their copies. */
+    /** Returns the stored rows with each rewritten file replaced by its copy. */
     public StoredRows of(StoredRows rows, RowEraser.Kind kind) {
         return new StoredRows(
                 rows.fields(),
@@ -95,7 +95,7 @@ public final class Copies {
         return RoaringBitmap.or(copies.map(numbers).iterator());
     }
 
-    /** How many of the keys any file had. */
+    /** Returns how many of the erased keys were found in at least one file. */
     public long keysFound() {
         return union(byOriginal.values().stream(), RowEraser.Copy::keys).getLongCardinality();
     }

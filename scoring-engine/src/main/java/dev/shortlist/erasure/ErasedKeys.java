@@ -28,11 +28,11 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keys, of which only salted hashes are kept.
+ * A set of erased customer keys, stored only as salted hashes.
  *
- * <p>A key is in the set if 64 bits of its SHA-256 are, so among a hundred million keys and a million erased, the
- * chance of any mix-up is five in a million. That hash is too slow to take of every row of a run, so a quick one rules
- * out all but a few first.
+ * <p>Keys are compared by 64 bits of their SHA-256, so among a hundred million keys and a million erased, the chance of
+ * any collision is five in a million. SHA-256 is too slow to compute for every row of a run, so a fast hash first rules
+ * out nearly all keys.
  */
 public final class ErasedKeys implements Serializable {
     public static final ErasedKeys NONE = new ErasedKeys(List.of());
@@ -40,7 +40,7 @@ public final class ErasedKeys implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int ABSENT = -1;
 
-    /** Those with one salt. */
+    /** The hashes of the keys that share one salt. */
     private static final class Salted implements Serializable {
         private static final long serialVersionUID = 1L;
 
@@ -81,7 +81,7 @@ public final class ErasedKeys implements Serializable {
         this.groups = groups;
     }
 
-    /** @param keys their text, as {@link Keys} has it */
+    /** @param keys the text of each key, as {@link Keys} normalizes it */
     public static ErasedKeys of(String salt, List<String> keys) {
         long seed = Keys.hash(salt, 0);
         return new ErasedKeys(List.of(new Salted(
@@ -115,7 +115,7 @@ public final class ErasedKeys implements Serializable {
         return groups.isEmpty();
     }
 
-    /** How many of its keys another set has too, under the same salt. */
+    /** Returns how many keys are in both sets under the same salt. */
     public int sharedWith(ErasedKeys other) {
         return size() + other.size() - union(List.of(this, other)).size();
     }
@@ -124,12 +124,12 @@ public final class ErasedKeys implements Serializable {
         return groups.stream().mapToInt(group -> group.digests.length).sum();
     }
 
-    /** @param key a Long or a text; version 0.1.0 stored some with spaces around them */
+    /** @param key a Long or a string; surrounding spaces, which version 0.1.0 sometimes stored, are ignored */
     public boolean contains(@Nullable Object key) {
         return numberOf(key) != ABSENT;
     }
 
-    /** A number for each key of the set, from 0; negative for any other. */
+    /** Returns the key's index in this set, counting from 0, or a negative number if the key is not in the set. */
     public int numberOf(@Nullable Object key) {
         int before = 0;
         for (Salted group : key == null ? List.<Salted>of() : groups) {
@@ -150,7 +150,7 @@ public final class ErasedKeys implements Serializable {
                 : "=\"" + key + '"';
     }
 
-    /** Whether it has the key in a row's first cell. This makes no object for most whole numbers. */
+    /** Returns true if the key in the row's first cell is in this set. For most integer keys, the check allocates nothing. */
     public boolean contains(Cells row, Field.Type type, Keys hasher) {
         for (Salted group : groups) {
             if (group.mayHave(hasher.hash(row, type, group.seed))
@@ -162,7 +162,7 @@ public final class ErasedKeys implements Serializable {
         return false;
     }
 
-    /** Whether a column's keys are not in the set. */
+    /** Returns a Spark condition that is true for the rows whose key is not in this set. */
     public Column lacks(Column key) {
         return isEmpty()
                 ? functions.lit(true)

@@ -11,7 +11,7 @@ import java.util.UUID;
  * people out, its hashes still match, also after later uploads.
  */
 public record ErasedRows(Folder workspace, String source) {
-    /** Is called before the rows are taken out, so that no crash can lose both a row and its hash. */
+    /** Stores the hashes of these keys. Call this before the rows are removed, so that no crash can lose both a row and its hash. */
     public void add(String entity, ErasedKeys erasure, List<String> keys) {
         ErasedKeys known = looseKeys();
         List<String> fresh = keys.stream()
@@ -31,7 +31,7 @@ public record ErasedRows(Folder workspace, String source) {
                 .toList());
     }
 
-    /** Is called when the source is removed. */
+    /** Deletes the source's hashes. This is called when the source is removed. */
     public void delete() {
         workspace.delete(directory());
     }

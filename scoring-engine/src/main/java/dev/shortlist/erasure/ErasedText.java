@@ -12,20 +12,20 @@ public record ErasedText(ErasedKeys keys) {
     private static final Pattern LITERAL = Pattern.compile("(?<=')[^'\\n]{1,200}+(?=')");
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_@+-]++(?:\\.[\\p{L}\\p{N}_@+-]++)*+");
 
-    /** Shorter numbers, and plain words, are all over any text, and tell nothing of a customer. */
+    /** Matches words of 4 or more characters with a digit or an at sign. Other words are too common to identify a customer. */
     private static final Pattern DISTINCTIVE = Pattern.compile("(?=.*[\\d@]).{4,}");
 
-    /** From what a user wrote, such as a filter or a reason. */
+    /** Masks erased keys in text that a user wrote, such as a filter or a reason. */
     public String fromProse(String text) {
         return replace(WORD, replace(LITERAL, text, literal -> true), DISTINCTIVE.asMatchPredicate());
     }
 
-    /** From the name of a range of keys. */
+    /** Masks erased keys, however short, in the label of a key range. */
     public String fromLabel(String label) {
         return replace(WORD, replace(LITERAL, label, literal -> true), word -> true);
     }
 
-    /** A failure can quote a value without its key, so all that it quotes of any customer goes. */
+    /** Masks every customer value in an error message, since a message can quote a value without the key that it belongs to. */
     public static Message withoutValues(Message message) {
         return new Message(message.parts().stream()
                 .map(part -> switch (part.needs()) {

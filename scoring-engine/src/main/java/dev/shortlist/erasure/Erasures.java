@@ -17,18 +17,19 @@ import java.util.stream.Stream;
 /**
  * The erasures in the catalog.
  *
- * <p>An erasure first writes copies of the published files without its customers. One transaction then adds it here and
- * points the catalog at the copies, so from that moment nothing published has them. Work that began before must not
- * store what it read: a run takes them out as it publishes, and the {@code Committer} starts all other work again.
+ * <p>An erasure first writes copies of the published files without the erased customers. One transaction then records
+ * the erasure and points the catalog at the copies, so from that moment no published file holds those customers. Work
+ * that began earlier must not store what it read: a run removes the erased customers as it publishes, and the
+ * {@code Committer} restarts all other work.
  */
 public final class Erasures {
     public static final String DIRECTORY = "erasures";
 
     /** How far an erasure has got since its commit. */
     public enum Status {
-        /** The old files are being deleted; or its process was killed. */
+        /** The old files are being deleted, or the process that was deleting them was killed. */
         REMOVING,
-        /** All is done that can be for now. */
+        /** The erasure has done all that it can for now, and must be continued later. */
         WAITING,
         DONE;
 
@@ -39,15 +40,15 @@ public final class Erasures {
         }
     }
 
-    /** @param receipt as JSON */
+    /** @param receipt the erasure's receipt, as JSON */
     public record Entry(long id, String entity, String file, Status status, Instant erasedAt, String receipt) {}
 
-    /** Who is erased of one entity, up to the erasure of this number. */
+    /** The erased keys of one entity, up to and including the erasure whose id is {@code version}. */
     public record State(long version, ErasedKeys keys) {
         public static final State NONE = new State(0, ErasedKeys.NONE);
     }
 
-    /** Tells whether files may have changed under some work. */
+    /** The last erasure's id, and how many erasures are still deleting files. Work compares stamps to detect that files may have changed. */
     public record Stamp(long version, long removing) {}
 
     private final Catalog catalog;
@@ -71,7 +72,7 @@ public final class Erasures {
         return file;
     }
 
-    /** In the transaction that points the catalog at the copies. */
+    /** Records an erasure. Call this in the transaction that points the catalog at the rewritten files. */
     public Entry add(String entity, String file, Object receipt) {
         return catalog.write(handle -> {
             folder.write(markerOf(file), out -> {});
@@ -95,7 +96,7 @@ public final class Erasures {
                 id));
     }
 
-    /** When it was committed, by the clock that dates the workspace's files. Whatever wrote an older file began before it. */
+    /** Returns the erasure's commit time in epoch milliseconds, by the file system's clock. Work that wrote an older file began before the erasure. */
     public long committedAt(Entry erasure) {
         return folder.modified(markerOf(erasure.file));
     }
@@ -136,7 +137,7 @@ public final class Erasures {
                         "There is no such erasure. List the erasures to see their numbers."));
     }
 
-    /** The newest first. */
+    /** Returns a page of erasures, newest first. */
     public List<Entry> list(int limit, long offset) {
         return select("true order by id desc limit ? offset ?", limit, offset);
     }

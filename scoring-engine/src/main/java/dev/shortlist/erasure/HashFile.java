@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** What an erasure keeps of its customers. The file needs no catalog, so it can be applied again to a backup. */
+/** The file of salted key hashes that an erasure keeps. The file needs no catalog, so the erasure can be reapplied to a restored backup. */
 public record HashFile(String entity, ErasedKeys keys) {
     public static final String EXTENSION = ".hashes";
 
@@ -33,7 +33,7 @@ public record HashFile(String entity, ErasedKeys keys) {
         }
     }
 
-    /** Those of a folder, one for each entity. The keys of an erasure that was stopped before its commit are left out. */
+    /** Reads a folder's hash files, merged into one for each entity. Erasures that were stopped before their commit are skipped. */
     public static List<HashFile> readAll(Folder folder) {
         return folder.names("").stream()
                 .filter(name -> name.endsWith(EXTENSION) && folder.exists(Erasures.markerOf(name)))

@@ -16,7 +16,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 
 /**
- * Stops the erasure of a key that is most likely a customer's in another spelling. That would leave the customer in place.
+ * Rejects an erasure request if a key matches a stored key only in another spelling, since erasing that key would leave
+ * the customer in place.
  *
  * @param stored the customers to compare with
  */
@@ -33,7 +34,7 @@ public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
             return;
         }
 
-        // As part of the plan, a million keys would be copied at every step of its optimisation.
+        // The keys go in an RDD. As literals in the plan, a million keys would be copied at every optimizer step.
         Dataset<Row> given = spark.session()
                 .createDataset(
                         spark.context()

@@ -24,9 +24,9 @@ import org.roaringbitmap.RoaringBitmap;
 /** Copies a stored Parquet file without the rows of erased customers, if it has any. It runs on executors. */
 public record RowEraser(Folder folder, ErasedKeys keys, String copies) implements Serializable {
 
-    /** What a file holds, which decides how a row leaves it. */
+    /** The kind of file, which decides how an erased row is removed. */
     public enum Kind {
-        /** A row for each rank. An erased one becomes a gap, so that the others keep their places. */
+        /** The file has a row for each rank. An erased row becomes a gap (a row with no key), so that other rows keep their positions. */
         RANKED,
         /** Rows that are looked up by key. */
         INDEXED,
@@ -34,7 +34,7 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     }
 
     /**
-     * One file.
+     * A file to scan for erased customers.
      *
      * @param home the folder of its run or release
      */
@@ -45,17 +45,17 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     }
 
     /**
-     * A copy.
+     * A copy of a file without the rows of erased customers.
      *
-     * @param keys the {@link ErasedKeys#numberOf numbers} of those whom it lost, and {@code ranks} their ranks, where
-     *     the file has any; 0 for one that is not known
-     * @param selected the ranks of those of them whose outcome was {@code selected}
+     * @param keys the {@link ErasedKeys#numberOf numbers} of the removed keys
+     * @param selected the ranks of the removed rows whose outcome was {@code selected}; {@code ranks} has those of all
+     *     removed rows, if the file has ranks, with 0 for an unknown rank
      */
     public record Copy(
             String original, String file, long removed, RoaringBitmap keys, RoaringBitmap ranks, RoaringBitmap selected)
             implements Serializable {}
 
-    /** Empty also if the file is gone, since whatever removed it has removed them too. */
+    /** Returns the rewritten copy, or empty if the file holds no erased customer or has been deleted. */
     Optional<Copy> copy(Target target) {
         try {
             return holdsAny(target) ? Optional.of(rewrite(target)) : Optional.empty();
@@ -115,8 +115,8 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     }
 
     /**
-     * A gap takes the score above it, which keeps the scores in order and tells nothing of its own. Those at the top
-     * take this one; in a file that loses everyone, its last.
+     * Returns the score for gaps at the top of a file: the first remaining customer's score, or the last score if
+     * nobody remains. Other gaps take the score above them, which keeps the order and hides the erased score.
      */
     private Object firstScoreKept(Target target, int score) {
         AtomicReference<@Nullable Object> first = new AtomicReference<>();

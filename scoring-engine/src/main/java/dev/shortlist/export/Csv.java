@@ -33,12 +33,12 @@ import org.jspecify.annotations.Nullable;
 public record Csv(char separator, Charset encoding) {
     public static final Csv PLAIN = new Csv(',', UTF_8);
 
-    /** A number or a phone number: a spreadsheet may do sums on it, and can call nothing. */
+    /** Matches a signed number or a phone number. A spreadsheet may evaluate such text as arithmetic, but the text can call no function. */
     private static final Pattern HARMLESS = Pattern.compile("[+-][\\d ().,/-]*+([eE][+-]?\\d+)?");
 
     private static final Pattern EMAIL = Pattern.compile("[^@]++@[^@.]++\\.[^@]++");
 
-    /** Without one of these, a formula can call no function and no program. */
+    /** The characters that a spreadsheet formula needs in order to call a function or a program. */
     private static final CharMatcher CALLS = CharMatcher.anyOf("()[]{}|!").or(CharMatcher.whitespace());
 
     private static final CharMatcher NEEDS_QUOTES =
@@ -46,7 +46,7 @@ public record Csv(char separator, Charset encoding) {
     private static final int FLUSH_CHARS = 1 << 16;
     private static final int PARTS_AT_ONCE = Math.min(4, Runtime.getRuntime().availableProcessors() + 1);
 
-    /** Returns how many cells got a leading apostrophe, lest a spreadsheet run them. */
+    /** Writes the rows, and returns how many cells got a leading apostrophe to prevent formula injection. */
     public long write(RowSource rows, OutputStream out) throws IOException {
         Writer text = new OutputStreamWriter(out, encoding);
         Lines lines = new Lines(this, rows, chunk -> {
@@ -98,7 +98,7 @@ public record Csv(char separator, Charset encoding) {
         });
     }
 
-    /** Turns rows into text, and passes that on in chunks. For one thread. */
+    /** Formats rows as CSV, and passes the text on in chunks. This class is not thread-safe. */
     private static final class Lines {
         private final char separator;
         private final RowSource rows;
@@ -107,7 +107,7 @@ public record Csv(char separator, Charset encoding) {
         private final Consumer<String> chunks;
         private final StringBuilder text = new StringBuilder();
 
-        /** Null if the encoding has every character. */
+        /** Detects characters that the encoding cannot represent. The encoder is null for encodings such as UTF-8, which cover all of Unicode. */
         private final @Nullable CharsetEncoder encoder;
 
         private long guarded;
@@ -181,7 +181,7 @@ public record Csv(char separator, Charset encoding) {
         }
     }
 
-    /** Tools store whole numbers as doubles where some are blank, and 1.2345678E7 would match no account. */
+    /** Returns true for a whole float or double, which is written as an integer: an id written as 1.2345678E7 would match no account. */
     private static boolean isWhole(@Nullable Object value) {
         return (value instanceof Double || value instanceof Float)
                 && Math.abs(((Number) value).doubleValue()) < 0x1p53
@@ -195,7 +195,7 @@ public record Csv(char separator, Charset encoding) {
                 && !HARMLESS.matcher(text).matches();
     }
 
-    /** A sending tool must be able to match a key or an e-mail address, so those stay as they are where they can do no harm. */
+    /** Returns true for a key or e-mail address that can call no function. Such text gets no apostrophe, so that a sending tool can match it. */
     private static boolean isSafeIdentifier(String text, boolean isKey) {
         return text.charAt(0) != '='
                 && CALLS.matchesNoneOf(text)

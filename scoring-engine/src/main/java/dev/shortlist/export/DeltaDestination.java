@@ -46,12 +46,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.slf4j.LoggerFactory;
 
-/** A Delta table, whose rows and columns one commit replaces. That is atomic on any store. */
+/** Writes a list to a Delta table. One commit replaces the table's rows and columns, which is atomic on any store. */
 record DeltaDestination(Folder place) implements Destination {
     private static final String WRITER = "Shortlist";
     private static final String MAPPING = ColumnMapping.COLUMN_MAPPING_MODE_KEY;
 
-    /** Delta allows these in a column's name only with column mapping, which older readers lack. */
+    /** Delta allows these characters in a column name only with column mapping, which older readers lack. */
     private static final CharMatcher NEEDS_MAPPING = CharMatcher.anyOf(" ,;{}()\n\t=");
 
     @Override
@@ -107,7 +107,7 @@ record DeltaDestination(Folder place) implements Destination {
                     List.of(Message.of("Delta cannot write ").thenServerDetail(place + ": " + e.getMessage())),
                     e);
         } finally {
-            // A commit that fails may have happened all the same.
+            // A commit that throws may still have succeeded, so files are deleted only if the commit never began.
             if (!committing.get()) {
                 place.names("").stream().filter(name -> name.startsWith(prefix)).forEach(place::delete);
             }

@@ -2,7 +2,7 @@ package dev.shortlist.export;
 
 /** Where a list is written, whole or not at all. Its {@code toString} is how the user named it. */
 public interface Destination {
-    /** Is called when the list is complete and nobody can see it yet. */
+    /** A callback that runs when the list is fully written but not yet visible. */
     interface Gate {
         /** @param publish makes the list visible; unless the gate runs it, nobody will see the list */
         void pass(Written written, Runnable publish);

@@ -66,7 +66,7 @@ public final class Download implements Destination, AutoCloseable {
         return mediaType;
     }
 
-    /** With its dot. */
+    /** Returns the file's extension with its dot, such as {@code .csv}. */
     public String extension() {
         return file.substring(file.lastIndexOf('.'));
     }

@@ -48,8 +48,9 @@ public final class Draft implements AutoCloseable {
     }
 
     /**
-     * On the outbox's own disk, since only there can a file be moved in at once: in the workspace, or else beside the
-     * outbox, or as the last resort hidden in it. An object store takes an upload at once, from anywhere.
+     * Creates a draft on the outbox's file system, since only there is a move atomic: in the workspace, or else beside
+     * the outbox, or as a last resort hidden inside the outbox. For an object store, where uploads are atomic, the
+     * workspace is used.
      */
     static Draft near(Folder outbox, Folder workspace) {
         if (outbox.isObjectStore()) {
@@ -81,8 +82,8 @@ public final class Draft implements AutoCloseable {
     }
 
     /**
-     * Starts a file empty in the outbox and moves it here, so that it has the group and the access list that the outbox
-     * gives.
+     * Creates an empty file in the outbox and moves it into this draft, so that the file inherits the outbox's group
+     * and ACL.
      */
     void adopt(String file, Folder outbox) {
         if (outbox.isObjectStore()) {
@@ -104,7 +105,7 @@ public final class Draft implements AutoCloseable {
         return folder;
     }
 
-    /** @param csv writes the rows as text, if that is the format */
+    /** @param csv writes the file's content if the format is CSV */
     WrittenFile write(String name, ListFile file, ListFormat format, Content csv) {
         return write(
                 name,
@@ -118,7 +119,7 @@ public final class Draft implements AutoCloseable {
                         });
     }
 
-    /** Returns its SHA-256. */
+    /** Writes the manifest, and returns its SHA-256. */
     String write(String name, Manifest manifest) {
         return requireNonNull(write(name, 0, 0, out -> {
                     out.write(manifest.bytes());

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * The permanent record of one list of customers that left Shortlist.
  *
  * @param subject the release or the run; for the holdout, the segment
- * @param day the day on which it left, for contact caps
+ * @param day the day of the export, as contact caps count it
  */
 public record Export(long id, Ref subject, String actor, Instant at, LocalDate day, Status status, Facts facts) {
     /** Whether the list's files are in place. */
     public enum Status {
-        /** They are being moved into place. */
+        /** The files are being moved into place. */
         RUNNING,
         DONE,
         /** The export broke off, and some of the list may have arrived. */
@@ -37,8 +37,8 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
     }
 
     /**
-     * @param destination null for a download
-     * @param detail the same in words, as the audit log and erasure receipts show it
+     * @param destination where the list was written; null for a download
+     * @param detail a description of the export, as the audit log and erasure receipts show it
      */
     public record Facts(
             @Nullable String destination,
@@ -71,7 +71,7 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
      * The customers whom a release selected for contact, without those in its first {@code withholdings} batches of
      * withheld customers and its first {@code bounces} batches of bounced ones.
      *
-     * @param written null if the export was made before catalog V8
+     * @param written the files that were written; null if the export was made before catalog V8
      * @param layoutVersions by name, the version of each source whose columns the layout looked up
      */
     public record Sent(

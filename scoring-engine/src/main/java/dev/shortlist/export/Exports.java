@@ -40,7 +40,7 @@ public record Exports(Catalog catalog) {
     /** A running export, with the lease of the process that writes it. */
     public record Started(Export export, Lease lease) {}
 
-    /** Records an export as running in this process. Unless it is a download, it takes the place of any interrupted one. */
+    /** Records an export as running in this process. Unless it is a download, the subject's interrupted exports will no longer be resumed. */
     public Started start(Ref subject, String actor, LocalDate day, Export.Facts facts) {
         return catalog.write(handle -> {
             if (facts.destination() != null) {
@@ -63,7 +63,7 @@ public record Exports(Catalog catalog) {
         Lease.endLapsed(catalog, TABLE, (handle, id) -> action.accept(get(id)));
     }
 
-    /** Returns the interrupted exports that are still to be written again. No other call returns them for the next minutes. */
+    /** Claims and returns the interrupted exports that must be written again. No other call returns them for the next 10 minutes. */
     public List<Export> takeToResume() {
         long now = catalog.leaseTime().toEpochMilli();
         String due = "status in ('partial', 'failed') and to_resume and coalesce(lease_until, 0) < ?";
@@ -81,12 +81,12 @@ public record Exports(Catalog catalog) {
         catalog.change(handle -> handle.execute("update exports set to_resume = ? where id = ?", resume, id));
     }
 
-    /** The oldest first, with the failed ones. */
+    /** Returns the subject's exports, oldest first, including failed exports. */
     public List<Export> of(Ref subject) {
         return select("subject = ?", subject.toString());
     }
 
-    /** Everything of which a list has left, in the order of the first exports. */
+    /** Returns every subject that has an export which did not fail, in the order of first export. */
     public List<Ref> subjects() {
         return catalog.read(handle -> handle.select(
                         "select subject from exports where status <> 'failed' group by subject order by min(id)")

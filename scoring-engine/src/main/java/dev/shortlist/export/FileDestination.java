@@ -30,7 +30,7 @@ public final class FileDestination implements Destination {
     private final Folder place;
     private final Folder workspace;
 
-    /** Null for a folder, whose files are CSV. */
+    /** The format that the file name's extension implies. It is null if the destination is a folder, whose files are CSV. */
     private final @Nullable ListFormat named;
 
     private final List<Folder> inputs;
@@ -43,7 +43,8 @@ public final class FileDestination implements Destination {
     }
 
     /**
-     * Refuses at once what could not be written at the end of a long run.
+     * Returns the destination for a location. Checks now that the location is writable, so that a long run does not
+     * fail at its end.
      *
      * @param inputs the places that sources read
      */
@@ -75,7 +76,7 @@ public final class FileDestination implements Destination {
                         : new FileDestination(place, workspace, named, inputs);
     }
 
-    /** Refuses a name that is of no format and does not look like a folder's. */
+    /** Rejects a location with an unsupported extension, such as {@code list.txt}. */
     public static void requireKnownKind(String location) {
         if (formatOf(location).isEmpty()
                 && !endsIn(location, PARQUET)
@@ -174,7 +175,7 @@ public final class FileDestination implements Destination {
         }
     }
 
-    /** They go, lest the file of an offer that the list no longer has be sent with it. */
+    /** Returns the previous list's files, which are deleted so that the file of a dropped offer is not sent with the new list. */
     private static List<String> filesOfEarlierList(Folder target, String manifest, Manifest.Subject subject) {
         if (!target.exists(manifest)) {
             return List.of();

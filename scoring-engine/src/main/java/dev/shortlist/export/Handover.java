@@ -22,7 +22,7 @@ public record Handover(
     /** The SQLSTATE class of a lost connection. */
     private static final String CONNECTION_LOST = "08";
 
-    /** A table's commit may have happened all the same if the connection or the file system failed during it. */
+    /** Returns PARTIAL if a file was moved, or if a connection or I/O error leaves a table's commit in doubt. Otherwise returns FAILED. */
     public Export.Status statusAfter(RuntimeException failure) {
         boolean mayHaveArrived = drafts.isEmpty()
                 ? Throwables.getCausalChain(failure).stream()
@@ -33,7 +33,7 @@ public record Handover(
         return mayHaveArrived ? Export.Status.PARTIAL : Export.Status.FAILED;
     }
 
-    /** A file that has left its draft has arrived, even if it has been collected from the destination since. */
+    /** Infers the status of a crashed export. A file missing from the draft counts as delivered, even if it has since left the destination. */
     public Export.Status statusAfterCrash() {
         if (draft().filter(folder -> folder.exists("")).isEmpty()) {
             return Export.Status.PARTIAL;

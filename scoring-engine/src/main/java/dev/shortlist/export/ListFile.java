@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of one file of a list.
  *
- * @param name tells it from the list's other files; null if it is the only one
- * @param count how many rows it has, and {@code seeds} how many of those are seeds
+ * @param name distinguishes this file from the list's other files; null if the list is not split
+ * @param count the number of rows, of which {@code seeds} are seed rows
  */
 public record ListFile(@Nullable String name, RowSource rows, long count, long seeds) {}

@@ -9,16 +9,16 @@ import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the files of a list hold. It is written last, so whoever finds it can take the files. */
+/** Describes the files of a list. The manifest is written last, so its presence tells a consumer that the files are complete. */
 public record Manifest(
         @JsonUnwrapped Subject subject,
         @JsonProperty("files") List<WrittenFile> files) {
 
     /**
-     * Whose list it is.
+     * Identifies the campaign or other subject that a list belongs to.
      *
-     * @param name the campaign's, or what else the list is of; it can be part of a file's name
-     * @param release null, like the send date, unless it is a release's
+     * @param name the name of the campaign or other subject, which may be used in file names
+     * @param release the release's id; both this and the send date are null for a list that is not from a release
      */
     public record Subject(
             @JsonProperty("name") String name,

@@ -4,10 +4,10 @@ import dev.shortlist.storage.RowSource;
 import java.util.List;
 
 /**
- * A list that is about to leave.
+ * A list that is about to be exported.
  *
- * @param files at least one, all with the same columns
- * @param csv how to write them as text
+ * @param files one or more files, all with the same columns
+ * @param csv the separator and encoding for CSV output
  */
 public record OutgoingList(List<ListFile> files, Csv csv, Manifest.Subject subject) {
 
@@ -20,7 +20,7 @@ public record OutgoingList(List<ListFile> files, Csv csv, Manifest.Subject subje
         return files.get(0).name() != null;
     }
 
-    /** The rows of all its files in turn, for a destination that has no files. */
+    /** Concatenates the rows of all the list's files, for a destination such as a table that cannot be split into files. */
     public ListFile joined() {
         return new ListFile(
                 null,

@@ -12,11 +12,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * A folder of Parquet files, which appears whole or not at all. An object store can replace only a single file at once,
- * so there it holds one.
+ * Writes a list as a folder of Parquet files, which appears whole or not at all. An object store can replace only one
+ * file atomically, so on an object store the folder holds a single Parquet file.
  */
 record ParquetDestination(Folder place, Folder workspace) implements Destination {
-    /** Marks a folder as ours, and so as one that may be replaced. */
+    /** The marker file which shows that Shortlist wrote a folder, and so may replace it. */
     static final String MARKER = "_SHORTLIST";
 
     @Override

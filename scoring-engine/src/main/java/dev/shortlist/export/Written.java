@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a destination made of a list.
+ * The files that a destination wrote for a list.
  *
- * @param checksum the SHA-256 of its one file, or of the manifest of several; null for a table or a Parquet folder
- * @param handover null for a download
+ * @param checksum the SHA-256 of the single file, or of a split list's manifest; null for a table or a Parquet folder
+ * @param handover how the list is moved to its destination; null for a download
  */
 public record Written(
         @JsonProperty("files") List<WrittenFile> files,
@@ -23,7 +23,7 @@ public record Written(
         return files.stream().mapToLong(WrittenFile::guardedCells).sum();
     }
 
-    /** Null for a download. */
+    /** Returns where the list was written, or null for a download. */
     public @Nullable String destination() {
         return handover == null ? null : handover.place();
     }

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file or a table that holds rows of a list.
  *
- * @param count its rows without the header, and {@code seeds} how many of those are seeds
- * @param sha256 of its bytes; null for a table or a Parquet folder
- * @param guardedCells how many of its cells got a guard against being run as a formula
+ * @param count the number of rows without the header, of which {@code seeds} are seed rows
+ * @param sha256 the file's checksum; null for a table or a Parquet folder
+ * @param guardedCells how many cells got a leading apostrophe to prevent formula injection
  */
 public record WrittenFile(
         @JsonProperty("file") String file,

@@ -18,12 +18,12 @@ import org.dhatim.fastexcel.Worksheet;
 
 /** Writes rows as a spreadsheet. Text is stored as text, so none of it is run or turned into a number. */
 final class Xlsx {
-    /** A sheet has so many rows under its header. */
+    /** The most data rows that fit in a sheet under its header: 1,048,575. */
     private static final long MAX_ROWS = Worksheet.MAX_ROWS - 1L;
 
     private static final int MAX_CELL_CHARS = 32_767;
 
-    /** A spreadsheet rounds a number that has more. */
+    /** A spreadsheet rounds numbers to 15 significant digits, so longer integers and decimals are written as text. */
     private static final int MAX_DIGITS = 15;
 
     private static final int FLUSH_ROWS = 1000;

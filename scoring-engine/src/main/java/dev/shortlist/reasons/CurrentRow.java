@@ -30,7 +30,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one customer's inputs from a run's source, as that is now. */
+/** Reads one customer's current inputs from a run's source. */
 record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
 
     List<@Nullable String> inputsOf(String key) {
@@ -72,7 +72,7 @@ record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
         }
     }
 
-    /** A source that has been defined anew may offer fewer columns, so its present definition holds. */
+    /** Returns the source under its current definition, since a redefined source may expose fewer columns than the run saw. */
     private Source source() {
         Source scored = run.spec().source();
         String name = scored.name();
@@ -85,8 +85,8 @@ record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
     }
 
     /**
-     * Of several rows with the key, the one that is in the segment. A plain comparison comes first, since a database
-     * can answer that from its index.
+     * Finds the row with this key, preferring a row in the segment if there are several. A plain comparison is tried
+     * first, since a database can answer it from an index.
      */
     private Optional<Cells> find(Table table, List<String> columns, String key) {
         Column exact = KeyColumn.of(table, table.requireKey());

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Reasons(double baseline, List<Contribution> contributions, String method, int sample) {
 
-    /** @param standardError null if it is exact */
+    /** @param standardError the sampling error of the contribution; null if the contribution is exact */
     public record Contribution(
             String input,
             @JsonInclude(ALWAYS) @Nullable Object value,

@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Explains scores against the sample that a run kept. For one thread. */
+/** Explains scores against the sample that a run kept. This class is not thread-safe. */
 public final class RunReasons {
-    /** Which inputs drive a model is told from so many customers, each against so many others. */
+    /** Input importance is estimated from 50 sampled customers, each explained against 20 others. */
     private static final int PROFILED = 50;
 
     private static final int PROFILED_AGAINST = 20;
@@ -28,8 +28,8 @@ public final class RunReasons {
     /**
      * Why a customer scored as they did.
      *
-     * @param score what their row gives now, which is what the reasons add up to
-     * @param matchesStored whether that is still the run's {@code storedScore}
+     * @param score the score of the customer's current row, which the reasons add up to
+     * @param matchesStored whether {@code score} still equals the run's {@code storedScore}
      */
     public record Why(
             long run,
@@ -45,7 +45,8 @@ public final class RunReasons {
     /**
      * How far an input moves a model's scores.
      *
-     * @param importance the mean size of its contribution, and {@code share} its part of that of all inputs
+     * @param importance the input's mean absolute contribution; {@code share} is its fraction of the total over all
+     *     inputs
      */
     public record Driver(String model, String input, double importance, double share) {}
 
@@ -80,12 +81,12 @@ public final class RunReasons {
         return scorer.score();
     }
 
-    /** @param inputs as {@link Batch#inputsOf} gives them, of a row that has a score */
+    /** @param inputs the inputs of a row that has a score, as {@link Batch#inputsOf} returns them */
     public Optional<Reasons> of(List<@Nullable String> inputs) {
         return shapley.explain(inputs).map(Reasons::of);
     }
 
-    /** Reads the customer's row from the source as that is now. */
+    /** Explains a customer's score, using the customer's current row in the source. */
     public Why why(String key, double storedScore, long rank) {
         Shapley.Attribution found = shapley.explain(new CurrentRow(engine, run, scorer).inputsOf(key))
                 .orElseThrow(
@@ -113,12 +114,12 @@ public final class RunReasons {
                 warnings);
     }
 
-    /** The strongest first. */
+    /** Returns the importance of each input, highest first. */
     public List<Driver> drivers() {
         Map<String, Double> sums = new LinkedHashMap<>();
         int explained = 0;
         for (int row = 0; row < Math.min(PROFILED, sample.size()); row++) {
-            // Each against other rows, so that no few of them decide.
+            // Each customer is explained against different rows, so that a few rows cannot dominate the result.
             int first = row + 1;
             List<List<@Nullable String>> others = IntStream.range(
                             first, first + Math.min(PROFILED_AGAINST, sample.size()))

@@ -45,14 +45,14 @@ public final class BatchFeeder {
     private final Kind[] kinds;
     private final int[] positions;
 
-    /** The rows that wait for {@link #complete}: their columns, and by row the position there. */
+    /** The column vectors that {@link #complete} has yet to copy. {@code sourceRows} maps each batch row to its position in the vectors. */
     private Cells.@Nullable Columns waiting;
 
     private final int[] sourceRows;
     private int firstWaiting;
     private int endWaiting;
 
-    /** By the low bits of a dictionary's id, the last such id and the row that has it. */
+    /** A cache indexed by the low bits of a dictionary id: the last id seen in each slot, and the batch row that holds its text. */
     private final int[] seenIds;
 
     private final int[] seenRows;
@@ -74,7 +74,7 @@ public final class BatchFeeder {
                 .toArray(Kind[]::new);
     }
 
-    /** Rows come in order. Cells that have stayed in {@link Cells#columns} are copied only by {@link #complete}. */
+    /** Adds a row to the batch; rows must be fed in order. Cells backed by {@link Cells#columns} are not copied until {@link #complete}. */
     public void feed(Cells cells, int row) {
         if (cells.columns() == null) {
             for (int input = 0; input < columns.length; input++) {

@@ -85,7 +85,7 @@ public final class Formula {
         return text;
     }
 
-    /** The models that it names, each once: {@code bakery}, or with a version or an alias. */
+    /** Returns the distinct model references in the formula, such as {@code bakery} or {@code bakery@champion}. */
     public List<String> names() {
         return names;
     }
@@ -164,7 +164,7 @@ public final class Formula {
                         : holds.test(Double.compare(first + 0.0, second + 0.0)) ? 1 : 0);
     }
 
-    /** Works out the operand once, however many items there are. */
+    /** Compiles SQL's IN. The operand is evaluated once, however many items there are. */
     private static Term among(Term operand, List<Term> items) {
         return scores -> {
             double value = operand.applyAsDouble(scores);
@@ -177,7 +177,7 @@ public final class Formula {
         };
     }
 
-    /** @param operands each condition with its value, and then perhaps the value of else */
+    /** @param operands alternating conditions and values of a CASE, optionally followed by the ELSE value */
     private Term firstCase(List<ParsedSql> operands) {
         Term[] terms = IntStream.range(0, operands.size())
                 .mapToObj(i ->
@@ -231,7 +231,7 @@ public final class Formula {
         return 1 - and(1 - left, 1 - right);
     }
 
-    /** Halves go away from zero. A double has no digits beyond 400 places. */
+    /** Rounds half away from zero. Returns NaN for 400 or more places, where a double has no digits. */
     private static double round(double value, double places) {
         return Double.isFinite(value) && Math.abs(places) < 400
                 ? BigDecimal.valueOf(value)

@@ -26,7 +26,7 @@ final class FormulaModel implements ScoringModel {
     /**
      * What is stored in place of a PMML file.
      *
-     * @param parts in the order of the formula's names
+     * @param parts the model versions, in the order in which the formula names them
      */
     record Definition(
             @JsonProperty("formula") String formula,
@@ -80,7 +80,7 @@ final class FormulaModel implements ScoringModel {
         return definition;
     }
 
-    /** The names of its parts, and of theirs. */
+    /** Returns the names of all models that this formula uses, including those in nested formulas. */
     Stream<String> modelNames() {
         return Stream.concat(
                 definition.parts.stream().map(Part::model),

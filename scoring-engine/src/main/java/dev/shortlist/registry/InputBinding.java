@@ -28,14 +28,14 @@ import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 
-/** Finds the column for each input of a model before any row is read, and reports all that have none together. */
+/** Finds the column for each input of a model before any row is read, and reports all unmatched inputs in one error. */
 public final class InputBinding {
-    /** Finding the nearest name reads all the columns, so only so many mistakes are described. */
+    /** At most 20 unmatched inputs are described, since each suggestion of a similar name scans all the columns. */
     private static final int MAX_REPORTED = 20;
 
     private InputBinding() {}
 
-    /** By input: the column that {@code map} names, else the one of the same name, else the only one whose name differs in case and spacing. */
+    /** Returns each input's column: the column that {@code map} names, else the column of the same name, else the only match ignoring case and spacing. */
     public static List<String> bind(List<Input> inputs, Map<String, String> map, Table table, String model) {
         Set<String> names = inputs.stream().map(Input::name).collect(Collectors.toSet());
         ListMultimap<String, String> inputsByFold = Multimaps.index(names, Names::fold);
@@ -81,8 +81,8 @@ public final class InputBinding {
     }
 
     /**
-     * @param found the columns that match its name
-     * @param others those that no other input has the name of
+     * @param found the columns that match the input's name
+     * @param others the columns that may be suggested, because no other input has their name
      */
     private static void refuse(Input input, List<String> found, List<String> others, Table table, String model) {
         Optional<String> nearest = found.stream().findFirst().or(() -> Names.nearest(input.name(), others));

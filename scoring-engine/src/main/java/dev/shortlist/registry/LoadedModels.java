@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class LoadedModels {
     private record Loaded(PmmlModel model, int bytes) {}
 
-    /** A loaded model takes a few times the memory of its file. One that is larger than this stays, alone. */
+    /** The cache's limit in file bytes; a loaded model takes a few times its file's size. A single model over the limit is still cached. */
     private static final int MAX_FILE_BYTES =
             (int) Math.min(PmmlModel.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16);
 
@@ -32,7 +32,7 @@ final class LoadedModels {
 
     private LoadedModels() {}
 
-    /** Null unless it is loaded. */
+    /** Returns the cached model with this SHA-256, or null if the model is not loaded. */
     static @Nullable ScoringModel find(String sha256) {
         Loaded loaded = CACHE.getIfPresent(sha256);
         return loaded != null ? loaded.model : FORMULAS.getIfPresent(sha256);

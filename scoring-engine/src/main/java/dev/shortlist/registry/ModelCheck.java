@@ -35,7 +35,7 @@ public final class ModelCheck {
     private static final int EXAMPLES = 5;
 
     /**
-     * @param compare by column of the expected file, the result that it holds; empty to match them by name
+     * @param compare maps each column of the expected file to a model result; empty to match columns by name
      * @param tolerance the most that a number may differ: absolute up to 1, and relative above
      */
     public record Request(
@@ -84,7 +84,7 @@ public final class ModelCheck {
     public static Report run(Request request, Table data, Table expected) {
         Map<String, Result> columns = columns(request, expected);
         Results results = request.model.results();
-        // Any score will do to tell the rejects; the compared results are kept beside it.
+        // Any score serves to detect rejected rows. The results to compare are requested as kept outputs.
         Result score = results.obvious().or(results::any).orElseGet(() -> results.resolve(RankBy.DEFAULT));
         List<Result> kept = List.copyOf(columns.values());
         Scorer scorer = request.model.scorer(new Scorer.Request(score, kept));

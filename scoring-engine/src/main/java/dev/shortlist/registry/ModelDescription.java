@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What was learned of a PMML file or a formula when it was added.
  *
- * @param engine null if the model gives no number to rank by
- * @param ranksBy null until a user chooses
+ * @param engine the engine that scores the model; null if the model gives no number to rank by
+ * @param ranksBy the result to rank by; null if no result is the obvious choice and the user has not chosen one
  * @param canKeep the results that a segment can keep beside the scores
  * @param parts the versions that a formula is pinned to; null for a PMML file
  */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The version that a reference means, with all the aliases and versions of its model. */
 public record ModelDetails(@JsonUnwrapped ModelVersion current, Map<String, Integer> aliases, List<Summary> versions) {
-    /** One of the versions. */
+    /** A summary of one version of the model. */
     public record Summary(
             int version,
             String sha256,

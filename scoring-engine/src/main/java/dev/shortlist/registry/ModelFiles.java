@@ -54,7 +54,7 @@ public final class ModelFiles {
         return folder.read(file(sha256));
     }
 
-    /** On the driver or on an executor. */
+    /** Loads a PMML model or a formula by its SHA-256, using this JVM's cache. Works on the driver and on executors. */
     public ScoringModel load(String sha256) {
         ScoringModel loaded = LoadedModels.find(sha256);
         if (loaded != null) {

@@ -43,7 +43,7 @@ public final class Models {
         return files;
     }
 
-    /** Refuses what {@link #add} would refuse. It also compiles, which can take too long for a transaction. */
+    /** Validates and compiles a model as {@link #add} would, without storing it. Compiling can take too long to do inside a transaction. */
     public PmmlModel check(String name, byte[] pmml, RankOverrides ranking) {
         Ref.model(name).checked();
         PmmlModel model = ModelFiles.check(pmml);
@@ -53,14 +53,14 @@ public final class Models {
         return model;
     }
 
-    /** Adds a version, unless one has these bytes and ranking already. */
+    /** Adds a version, unless an existing version has the same bytes and the same ranking. */
     public Added add(String name, byte[] pmml, RankOverrides ranking) {
         PmmlModel model = check(name, pmml, ranking);
         files.store(model, pmml);
         return add(name, model, ranking);
     }
 
-    /** Adds a version that is pinned to what the formula's names mean now, unless its newest version is. */
+    /** Adds a formula version, pinned to the model versions that its names resolve to now. Adds nothing if the newest version is identical. */
     public Added add(String name, Formula formula, RankOverrides ranking) {
         Ref.model(name).checked();
         return catalog.write(handle -> {
@@ -108,7 +108,7 @@ public final class Models {
     }
 
     private Optional<ModelVersion> existing(String name, ScoringModel model, RankOverrides ranking) {
-        // When a part is rolled back, the formula's name must follow, and so it needs a newer version.
+        // Only a formula's newest version is reused, so that re-adding it after a part's rollback makes a new version.
         return versions(name).stream()
                 .limit(model instanceof FormulaModel ? 1 : Long.MAX_VALUE)
                 .filter(version -> version.sha256().equals(model.sha256())
@@ -139,7 +139,7 @@ public final class Models {
                     ? e
                     : e.prefixed("A new version ranks by what " + last.get() + " does, unless you say otherwise. ");
         }
-        // Runs outlive a removed model, and a number that they record is never given to another file.
+        // Runs outlive a removed model, so a version number that a run records is never reused for another file.
         int used = catalog.read(
                 handle -> handle.select("select coalesce(max(model_version), 0) from runs where model = ?", name)
                         .mapTo(Integer.class)
@@ -164,7 +164,7 @@ public final class Models {
         return reference.split("@", 2)[0];
     }
 
-    /** {@code bakery@3}, {@code bakery@champion}, or {@code bakery}: its champion if it has one, else its newest version. */
+    /** Resolves {@code bakery@3}, {@code bakery@champion} or {@code bakery}. A bare name means the champion, or else the newest version. */
     public ModelVersion resolve(String reference) {
         String name = nameIn(reference);
         String wanted = reference.equals(name) ? null : reference.substring(name.length() + 1);
@@ -248,7 +248,7 @@ public final class Models {
         return aliases;
     }
 
-    /** Newest first. */
+    /** Returns the model's versions, newest first. */
     private List<ModelVersion> versions(String name) {
         return select("name = ? order by version desc", name);
     }

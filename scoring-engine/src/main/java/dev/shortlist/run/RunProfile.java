@@ -14,9 +14,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's stored profile, and what comparing it with the run before found.
+ * The file that holds a run's profile, and the run's drift from the previous run.
  *
- * @param drift null if there is no run before
+ * @param drift null if there is no previous run
  */
 public record RunProfile(String file, @Nullable Drift drift) {
 

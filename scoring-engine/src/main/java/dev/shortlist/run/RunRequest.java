@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run as a user asks for it.
  *
- * @param segment a segment's name; or null, and then {@code data} and {@code where} stand in for one
+ * @param segment the segment's name; null if {@code data} and {@code where} define the rows instead
  * @param model a reference such as {@code bakery@3}, or the name of the file whose bytes are in {@code pmml}
  * @param asOf what {@code current_date} is to mean; null for today
  */
@@ -46,7 +46,7 @@ public record RunRequest(
         return new RunRequest(segment, null, null, List.of(), Map.of(), model, null, RankOverrides.NONE, options, null);
     }
 
-    /** Looks up the names, so that later changes to what they mean do not touch the run. */
+    /** Resolves the segment, source and model names now, so that later changes to their definitions do not affect the run. */
     public RunSpec resolve(Sources sources, Definitions<SegmentDefinition> segments, Models models) {
         Problems problems = new Problems();
         SegmentDefinition defined = segment == null ? null : problems.attempt(() -> segments.get(segment));

@@ -61,7 +61,7 @@ final class RunSteps {
         return run.id();
     }
 
-    /** Before a row is read, so that the run resumes on the same ones. */
+    /** Records the source's snapshot ids before any row is read, so that a resumed run reads the same snapshots. */
     void noteSnapshots(Pass pass) {
         Optional.of(pass.table().snapshot().ids()).filter(ids -> !ids.isEmpty()).ifPresent(lease::noteSnapshots);
     }
@@ -130,7 +130,7 @@ final class RunSteps {
         }
     }
 
-    /** Takes out whoever has been erased since the pass began, as their erasure would have done with a published run. */
+    /** Publishes the run, first removing any customers who were erased after the pass began. */
     private void publishWithoutErased(RunOutcome found) {
         AtomicReference<RunOutcome> latest = new AtomicReference<>(found);
         committer.run(attempt -> {
@@ -181,7 +181,7 @@ final class RunSteps {
         return run.spec().keyedEntity().map(committer.erasures()::version).orElse(0L);
     }
 
-    /** A piece of a database is named by its first and last keys. */
+    /** Returns the piece's label. A database piece is labelled with its first and last keys, so erased keys are masked. */
     private String labelOf(PieceResult piece) {
         return run.spec().source().definition().origin() instanceof Origin.Jdbc
                 ? new ErasedText(scoring.erased().keys()).fromLabel(piece.label())

@@ -63,12 +63,12 @@ public final class Runner {
         committer = new Committer(workspace, sources.erasures());
     }
 
-    /** Finds the mistakes that show without reading a row. */
+    /** Validates the runs against their source and models, without reading a row. */
     public void check(List<RunSpec> specs) {
         plan(specs, catalog.now()).close();
     }
 
-    /** A failure here leaves no run, so it is noted: a campaign must not go on as if nobody had tried to score. */
+    /** Plans the pass. A failure creates no run, so it is recorded as a failed start, which tells campaigns that scoring was attempted. */
     private Pass plan(List<RunSpec> specs, Instant asOf) {
         requireOnePass(specs);
         try {
@@ -88,7 +88,7 @@ public final class Runner {
     }
 
     /**
-     * Makes runs in this process, and returns them however they ended.
+     * Executes runs in this process, and returns them whether or not they succeeded.
      *
      * @throws ShortlistException for what {@link #check} would find; no run is then recorded
      */
@@ -123,7 +123,7 @@ public final class Runner {
                 Instant.now());
     }
 
-    /** Makes runs that were queued together, but for those that have been cancelled or taken since. */
+    /** Executes runs that were queued together, skipping any that have since been cancelled or taken by another process. */
     public void runQueued(List<Long> ids) {
         List<RunLease> leases = runs.take(ids);
         if (!leases.isEmpty()) {
@@ -136,7 +136,7 @@ public final class Runner {
         underWay.forEach(RunHeartbeat::stop);
     }
 
-    /** Holds the leases while the work goes on, and ends the runs however that does. */
+    /** Executes the runs while renewing their leases, and records each run's final status even if the work throws. */
     private List<Run> supervise(
             List<RunLease> leases, @Nullable Pass checked, Consumer<Progress> listener, Instant start) {
         Erasures.State erased = erasedFor(leases);
@@ -157,7 +157,7 @@ public final class Runner {
         return scoring.runs().stream().map(runs::get).toList();
     }
 
-    /** The pieces of an attempt from before an erasure may hold its customers, and so are read again. */
+    /** Returns the erased keys. Deletes pieces that were staged before the last erasure, since they may hold erased customers. */
     private Erasures.State erasedFor(List<RunLease> leases) {
         Erasures.State erased = runs.get(leases.get(0).run())
                 .spec()

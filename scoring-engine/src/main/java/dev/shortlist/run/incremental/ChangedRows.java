@@ -25,15 +25,15 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 
 /**
- * A database's changes since a watermark, fetched once into the workspace, so that what is scored and what is dropped
- * agree however the table moves on.
+ * A database's changes since a watermark. The changes are fetched once into the workspace, so that the rescored rows
+ * and the dropped rows stay consistent even if the table keeps changing.
  *
  * @param table the changed rows, whether or not they pass the filter
- * @param keys those that may be gone, if {@code listsGone}; and otherwise all that are in the segment now
- * @param scratch where they are kept
+ * @param keys the keys that may have been deleted, if {@code listsGone}; otherwise every key now in the segment
+ * @param scratch the folder that holds the fetched rows and keys
  */
 record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scratch) {
-    /** Empty if keys came or went while the rows were read, so that the two would show different states of the table. */
+    /** Fetches the changes. Returns empty if keys were added or removed meanwhile, since the rows and the keys would then be inconsistent. */
     static Optional<ChangedRows> fetch(Pass pass, Watermark watermark, Folder scratch) {
         Table source = pass.table();
         ChangeFeed feed = requireNonNull(source.changes());
@@ -95,7 +95,7 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                         .isEmpty();
     }
 
-    /** The keys whose results in a run no longer hold. They may repeat. */
+    /** Returns the keys that have changed or left the segment since the base run. The result may contain duplicates. */
     Dataset<Row> staleIn(Run base, Folder workspace) {
         Dataset<Row> gone = listsGone
                 ? keys
@@ -115,7 +115,7 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
         return KeyColumn.of(table, table.requireKey()).as(StoredRows.KEY);
     }
 
-    /** As a file, whose size also tells Spark whether a join can broadcast it. */
+    /** Writes the rows as Parquet and reads them back. The file size also tells Spark whether a join can broadcast the rows. */
     private static Dataset<Row> stored(Dataset<Row> rows, Folder scratch, String name) {
         rows.write().parquet(scratch.url(name));
         return rows.sparkSession()

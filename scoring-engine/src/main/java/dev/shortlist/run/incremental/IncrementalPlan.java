@@ -29,9 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a run may build on the last published one of its segment and model version.
+ * Decides whether a run can be incremental, building on the last published run of its segment and model version.
  *
- * @param obstacle why it may not; null if it may
+ * @param obstacle why a full run is needed; null if the run can be incremental
  * @param lasting whether later runs could build on this one
  */
 public record IncrementalPlan(
@@ -41,17 +41,17 @@ public record IncrementalPlan(
         boolean lasting,
         @Nullable Watermark watermark,
         Map<String, String> types) {
-    /** Words for the clock, in a filter or in a database's SQL. One that is mere text costs only a full run. */
+    /** Matches SQL that reads the clock, such as {@code current_date}. A false match, as in a string literal, only causes a full run. */
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow|timeofday|sysdatetime|getutcdate|systimestamp)\\b"
                     + "|\\bage\\s*\\(|\\b(date|time|datetime|unixepoch|julianday)\\s*\\(\\s*\\)");
 
-    /** Looking a row up by its key costs about as much as reading so many in sequence. */
+    /** Looking up one row by its key costs about as much as reading 10 rows in sequence. */
     private static final int LOOK_UP_COST = 10;
 
     private static final long FEW_CHANGES = 100_000;
 
-    /** For each run of a pass. The runs of a database share one watermark, so that they can fetch its next changes together. */
+    /** Returns a plan for each run of a pass. Runs over a database share one watermark, so that they can fetch the next changes together. */
     public static List<IncrementalPlan> find(List<Run> all, Pass pass, Runs runs, Folder folder) {
         List<IncrementalPlan> plans = Streams.zip(
                         all.stream(), pass.plans().stream(), (run, plan) -> alone(run, plan, runs, folder))
@@ -111,7 +111,7 @@ public record IncrementalPlan(
         return Optional.ofNullable(obstacle == null ? previous : null);
     }
 
-    /** A file's pieces stay staged after their run is published, for the next run to take. */
+    /** Returns true if the staged pieces are kept after publishing, for the next run to reuse. A database's pieces are never kept. */
     public boolean keepsPieces() {
         return lasting && !(run.spec().source().definition().origin() instanceof Origin.Jdbc);
     }

@@ -36,7 +36,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
     /** The pieces of the whole result, and where they came from. */
     public record Scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage lineage, SourceState source) {}
 
-    /** @param plans by run; for a database, all of them have a base or none */
+    /** @param plans one plan for each run; for a database, either every plan has a base run or none has */
     public List<Scored> run(Pass pass, List<IncrementalPlan> plans) {
         if (pass.table().changes() != null && plans.get(0).base().isPresent()) {
             return changedRows(pass, plans);
@@ -55,7 +55,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                 .toList();
     }
 
-    /** A piece that is taken over keeps the name of its staged file. */
+    /** Counts the changes since the base run by comparing staged file names, since a reused piece keeps its file's name. */
     private Lineage.Increment changedFiles(ScoredPieces pieces, Run base) {
         Folder folder = scoring.folder();
 
@@ -140,7 +140,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                 increment(base, unchanged.dropped(), fresh.pieces(), OptionalLong.of(changed.fetched())));
     }
 
-    /** @param dropped the staged files of the base's rows that were not kept as they were */
+    /** @param dropped the staged files that list the base run's rows which were changed or removed */
     private Lineage.Increment increment(Run base, List<String> dropped, List<PieceResult> fresh, OptionalLong fetched) {
         List<String> added = fresh.stream().map(piece -> piece.scores().file()).toList();
         long rescored = fresh.stream().mapToLong(PieceResult::read).sum();

@@ -27,7 +27,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
 /**
- * The results of an earlier run without the stale ones. Its scores stay where they are until they are ranked, and its
+ * The results of an earlier run that are still valid. The scores stay in the earlier run's files until ranking, and the
  * rejects are copied.
  *
  * @param dropped staged files with the hashes of the keys that were left out
@@ -35,7 +35,7 @@ import org.apache.spark.sql.functions;
 record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sample, List<String> dropped) {
     private static final int BLOCK_BYTES = 1 << 18;
 
-    /** @param stale keys, which may repeat */
+    /** @param stale the keys that have changed or left the segment, possibly with duplicates */
     static UnchangedRows of(Run base, Dataset<Row> stale, long run, Spark spark, Folder folder) {
         Scores scores = base.scores(folder);
         Field.Type keyType = scores.rows().fields().get(0).type();
@@ -75,7 +75,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                 dropped);
     }
 
-    /** Those of a run's sample who are not stale. */
+    /** Returns the customers in the base run's sample whose rows have not changed. */
     private static List<InputSample.Customer> sampleOf(Run base, Dataset<Row> stale, Folder folder) {
         List<InputSample.Customer> sample = InputSample.of(base, folder);
         List<String> gone = stale
@@ -92,7 +92,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                 .toList();
     }
 
-    /** Of a run's scores and its rejects. */
+    /** Returns the keys of a run's scored and rejected rows. */
     static Dataset<Row> keysOf(Run base, SparkSession session, Folder folder) {
         return base.scores(folder)
                 .rows()
@@ -101,7 +101,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                 .union(rejectsOf(base, session, folder).select(StoredRows.KEY));
     }
 
-    /** With keys of the type that the scores have. */
+    /** Returns a run's rejects, with the key cast to the same type as in the run's scores. */
     private static Dataset<Row> rejectsOf(Run base, SparkSession session, Folder folder) {
         return base.published()
                 .rejects()
@@ -112,7 +112,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                                 .cast(base.scores(folder).rows().fields().get(0).sparkType()));
     }
 
-    /** @param rows a key, and its rank or else the order of a reject */
+    /** @param rows pairs of a key and its rank; a rejected row has {@code StagedRecords.REJECTED} as its rank */
     private static String stageDropped(Iterator<Cells> rows, Field.Type keyType, Folder folder, long run) {
         String file = Runs.staged(run) + "/" + UUID.randomUUID() + ".dropped";
         Keys keys = new Keys();

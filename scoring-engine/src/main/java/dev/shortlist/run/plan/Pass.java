@@ -30,24 +30,24 @@ import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One reading of a segment, for one run or for several with different models. Each gets the rows and the rejects that
+ * One scan of a segment, shared by one or more runs with different models. Each run gets the same rows and rejects as
  * it would get alone.
  *
  * @param today what {@code current_date} means
  */
 public record Pass(Table table, LocalDate today, List<Plan> plans) implements AutoCloseable {
-    /** Where in a row the key is. */
+    /** The position of the key in each row. */
     public static final int KEY = 0;
 
     /**
-     * Where in a row one run finds its other cells.
+     * The positions of the cells, other than the key, that one run reads from each row.
      *
-     * @param belongs of a flag that says whether the row is this run's; null if every row is
+     * @param belongs the position of a flag that says whether the row belongs to this run; null if every row does
      */
     public record Positions(@Nullable Integer belongs, int readError, int[] inputs, int[] kept)
             implements Serializable {}
 
-    /** @param positions by plan */
+    /** @param positions the cell positions for each plan, in the order of the plans */
     public record Rows(Dataset<Row> dataset, List<Positions> positions) {
         /** The positions that only models read. */
         public Set<Integer> inputs() {
@@ -57,7 +57,7 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
         }
     }
 
-    /** @param specs all of one segment and source */
+    /** @param specs the runs, which must all have the same segment and source */
     public static Pass of(List<RunSpec> specs, LocalDate today, Supplier<Table> open, ModelFiles files) {
         List<ScoringModel> models =
                 specs.stream().map(spec -> files.load(spec.sha256())).toList();
@@ -130,7 +130,7 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
                         .toArray());
     }
 
-    /** The same, with one run's model on JPMML. */
+    /** Returns a copy of this pass in which one run's model is scored by JPMML, the reference engine. */
     public Pass onReference(int plan, String why) {
         List<Plan> changed = new ArrayList<>(plans);
         changed.set(plan, plans.get(plan).onReference(why));
@@ -147,7 +147,7 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
         final List<Column> columns = new ArrayList<>();
         private final Map<Object, Integer> positions = new HashMap<>();
 
-        /** @param identity equal for columns that hold the same */
+        /** @param identity a key that is equal for columns with the same values, so that they are selected only once */
         int add(Object identity, Column column) {
             return positions.computeIfAbsent(identity, unused -> {
                 columns.add(column.as("c" + columns.size()));

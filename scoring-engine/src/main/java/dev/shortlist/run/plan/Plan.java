@@ -95,7 +95,7 @@ public record Plan(
         return new Plan(spec, table, scorer.onReference(why), inputs, fields, columns);
     }
 
-    /** What is stored beside the scores. A name is a column if there is one, and else an output of the model. */
+    /** The columns and model outputs that are stored beside the scores. If a name matches both, the source's column wins. */
     private static final class Kept {
         final Set<Field> columns = new LinkedHashSet<>();
         final Map<Result, Field> outputs = new LinkedHashMap<>();

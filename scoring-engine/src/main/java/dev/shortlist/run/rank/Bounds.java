@@ -6,12 +6,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Places that cut the order into ranges. Each starts a range.
+ * The boundaries that split the sort order into ranges. Each boundary is the first place of a range.
  *
- * @param places an order and a hash for each, rising
+ * @param places pairs of a sort key (order) and a key hash, one pair for each boundary, in ascending order
  */
 record Bounds(long[] places) implements RecordShuffle.Router {
-    /** One place in the order. */
+    /** A position in the sort order: the score's sort key, and the key hash that breaks ties. */
     record Place(long order, long hash) implements Serializable {
         static final Comparator<Place> BEST_FIRST =
                 Comparator.comparingLong(Place::order).thenComparingLong(Place::hash);
@@ -29,8 +29,8 @@ record Bounds(long[] places) implements RecordShuffle.Router {
     }
 
     int rangeOf(long order, long hash) {
-        // Counts the places of a lower order with no branch, which would be mispredicted. Halving keeps the differences
-        // in range.
+        // A branchless binary search counts the boundaries with a lower order, since branches would be mispredicted.
+        // Halving the values keeps their difference from overflowing.
         int low = 0;
         for (int left = ranges(); left > 1; left -= left >> 1) {
             int half = left >> 1;

@@ -32,11 +32,11 @@ public record CarriedScores(List<Part> parts, double lowest, double highest) {
     private static final int SCORE_CELL_BYTES = 1 + Long.BYTES;
 
     /**
-     * What is carried of one file.
+     * The rows that are carried over from one file of the earlier run.
      *
-     * @param start the place of its first row, carried or not
-     * @param dropped the file that lists the positions of the other rows
-     * @param firstRank of the first row that is carried, in the earlier run
+     * @param start the sort position of the file's first row, whether or not that row is carried over
+     * @param dropped the file that lists the positions of the rows that are not carried over
+     * @param firstRank the rank, in the earlier run, of the first row that is carried over
      */
     record Part(
             StoredRows rows,
@@ -80,7 +80,7 @@ public record CarriedScores(List<Part> parts, double lowest, double highest) {
 
     /**
      * @param dropped staged files with a record for each row that is not carried, whose order is its rank
-     * @param directory for the files that this writes
+     * @param directory the folder in which the lists of dropped positions are written
      */
     public static CarriedScores of(
             Spark spark, Scores earlier, boolean ascending, List<String> dropped, String directory) {

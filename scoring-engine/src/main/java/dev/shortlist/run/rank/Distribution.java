@@ -26,7 +26,7 @@ public record Distribution(
             @JsonProperty("worst") double worst,
             @JsonProperty("mean") double mean) {}
 
-    /** The last customer in the top so many percent. */
+    /** The rank and score of the last customer in the top {@code percentile} percent. */
     public record Percentile(
             @JsonProperty("percentile") int percentile,
             @JsonProperty("rank") long rank,

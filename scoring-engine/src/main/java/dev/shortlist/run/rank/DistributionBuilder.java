@@ -16,7 +16,7 @@ final class DistributionBuilder implements Serializable {
     private final double highest;
     private final long[] bins = new long[BINS];
 
-    /** By percentile: the first and last score, and the mean's share of each. A part adds only those that it holds. */
+    /** For each percentile: the first score, the last score, and the contribution to the mean. A partial builder fills in only its own ranks. */
     private final double[] first = new double[101];
 
     private final double[] last = new double[101];

@@ -19,12 +19,12 @@ import org.apache.spark.api.java.function.FlatMapFunction;
 public final class DuplicateKeys {
     private static final int HASHES_PER_BUCKET = 2_000_000;
 
-    /** Chance alone makes so many hashes repeat only among hundreds of billions of keys. */
+    /** The most repeated hashes to check. Collisions alone would give 1,000 repeats only among hundreds of billions of keys. */
     private static final int MAX_SUSPECTS = 1000;
 
     private DuplicateKeys() {}
 
-    /** Some keys that repeat, in order, with how often; empty if all are unique. */
+    /** Returns up to about 1,000 duplicated keys, sorted, with their counts. The result is empty if all keys are unique. */
     public static SortedMap<String, Long> find(Spark spark, Folder folder, List<String> files, long rows, Field key) {
         int buckets = (int) Math.max(
                 rows / HASHES_PER_BUCKET + 1, rows > 100_000 ? spark.context().defaultParallelism() : 1);
@@ -81,7 +81,7 @@ public final class DuplicateKeys {
         }
     }
 
-    /** A set with open addressing, which holds each hash once however often a key repeats. */
+    /** Finds repeated hashes with an open-addressing set, which stores each hash once however often a key repeats. */
     private record Repeats() implements FlatMapFunction<Iterator<byte[]>, Long> {
         @Override
         public Iterator<Long> call(Iterator<byte[]> blocks) {

@@ -12,7 +12,7 @@ import java.math.RoundingMode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** So many rows, as a percentage or a count. Its arithmetic is exact: 7% of 100 is 7. */
+/** A number of rows, given as a percentage (30%) or a count (5000). The arithmetic is exact: 7% of 100 is 7. */
 public record Portion(BigDecimal amount, boolean percent) implements Serializable {
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
     private static final Pattern FORM = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,12})?|\\.\\d{1,12}) ?%|(\\d{1,18})");
@@ -39,7 +39,7 @@ public record Portion(BigDecimal amount, boolean percent) implements Serializabl
         return portion;
     }
 
-    /** The rows that it asks for out of {@code total}, rounded up. A count may be more than there are. */
+    /** Returns the number of rows out of {@code total}, rounded up. A fixed count is returned as it is, even if it exceeds the total. */
     public long of(long total) {
         return exact(total).setScale(0, RoundingMode.CEILING).longValueExact();
     }

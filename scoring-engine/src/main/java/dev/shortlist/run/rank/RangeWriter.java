@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
     static final int SCORE_BUCKETS = 2048;
 
-    /** Only a range that has grown through incremental runs is this large. */
+    /** The size in staged bytes at which a new file is started. Only a range that has grown through incremental runs reaches this size. */
     private static final long FILE_BYTES = 2 * Ranker.RANGE_BYTES;
 
     /** What all the ranges of a run have in common. */
@@ -58,7 +58,7 @@ final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
     @Override
     public void visit(byte[] records, int at) {
         if (file == null) {
-            // Each attempt writes files of its own, and the catalog names those that count.
+            // Each task attempt writes its own files, and the catalog lists only the successful attempt's files.
             String name = formatted(
                     "%s/part-%05d-%d-%d.parquet",
                     target.directory, range, parts.size(), TaskContext.get().taskAttemptId());

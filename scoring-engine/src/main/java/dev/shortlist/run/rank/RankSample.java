@@ -55,7 +55,7 @@ public record RankSample(
             }
         }
 
-        /** With no more than so many rows. */
+        /** Builds the sample, thinned to at most {@code most} rows. */
         public RankSample build(long most) {
             while (size / 2 > most && level < Long.SIZE) {
                 thin(level + 1);
@@ -68,7 +68,7 @@ public record RankSample(
         }
     }
 
-    /** Places that cut the order into so many ranges of about equal size. */
+    /** Returns the boundaries that split the sort order into {@code ranges} ranges of about equal size. */
     Stream<Bounds.Place> cuts(int ranges) {
         List<Bounds.Place> sorted = IntStream.range(0, ranges == 1 ? 0 : points.length / 2)
                 .mapToObj(i -> new Bounds.Place(points[2 * i], points[2 * i + 1]))

@@ -29,17 +29,17 @@ import org.apache.spark.api.java.function.Function2;
  * merges the two.
  */
 public final class Ranker {
-    /** For tests: a number of ranges to cut even a few hundred rows into. */
+    /** A Spark setting for tests: the minimum number of ranges, so that even a few hundred rows are split. */
     public static final String MIN_RANGES = "spark.shortlist.leastRanges";
 
     /** How many staged bytes one task sorts. */
     static final long RANGE_BYTES = 24 << 20;
 
     /**
-     * What scoring left behind.
+     * The output of scoring, which is the input to ranking.
      *
-     * @param rows those in the staged files
-     * @param lowest of all, with the carried scores
+     * @param rows the number of scored rows in the staged files
+     * @param lowest the lowest score, including the carried scores
      * @param fields the key, then the kept columns
      */
     public record Input(
@@ -100,7 +100,7 @@ public final class Ranker {
         int cores = spark.context().defaultParallelism();
         long ranges = input.bytes / RANGE_BYTES + 1;
         if (input.carried.parts().isEmpty()) {
-            // No core is idle while the last ranges are sorted.
+            // Rounds up to a multiple of the core count, so that no core is idle while the last ranges are sorted.
             ranges = Math.max(
                     ranges, Math.min(cores * LongMath.divide(ranges, cores, RoundingMode.UP), input.rows / 50_000));
         }
@@ -145,7 +145,7 @@ public final class Ranker {
             }
         }
 
-        /** Writes the carried rows that are in the range, each after the new ones that beat it. */
+        /** Writes the carried rows that fall in this range, each after the newly scored rows that rank above it. */
         private void merge(CarriedScores.Part earlier, int range, SortedRecords fresh, RangeWriter out) {
             earlier.forEach(target.folder(), (record, at) -> {
                 long order = StagedRecords.order(record, at);

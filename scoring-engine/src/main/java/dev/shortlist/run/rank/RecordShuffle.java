@@ -27,9 +27,9 @@ import scala.Tuple2;
 final class RecordShuffle {
     private static final int FLUSH_BYTES = 16 << 20;
 
-    /** Decides where a record goes, and what of it. */
+    /** Chooses each record's bucket, and which part of the record is sent there. */
     interface Router extends Serializable {
-        /** The bucket; negative to leave the record out. */
+        /** Returns the record's bucket, or a negative number to drop the record. */
         int bucket(byte[] records, int at);
 
         default void copy(byte[] records, int at, Block bucket) {
@@ -54,7 +54,7 @@ final class RecordShuffle {
         return Block.longAt(block, 0);
     }
 
-    /** For a block of whole records. */
+    /** Visits each record of a shuffled block. The router must have copied whole records, and not just their hashes. */
     static void forEach(byte[] block, StagedRecords.Visitor visitor) {
         for (int at = Long.BYTES; at < block.length; at += StagedRecords.length(block, at)) {
             visitor.visit(block, at);

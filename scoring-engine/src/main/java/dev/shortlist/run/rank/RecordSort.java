@@ -34,7 +34,7 @@ final class RecordSort {
         sparePositions = new int[positions.length];
     }
 
-    /** Where the records start, best first. */
+    /** Returns the offsets of the block's records, in rank order. */
     static int[] positionsInOrder(Block block, Field key) {
         int[] positions = IntStream.iterate(
                         0, at -> at < block.size(), at -> at + StagedRecords.length(block.bytes(), at))

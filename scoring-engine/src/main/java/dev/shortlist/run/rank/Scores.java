@@ -29,8 +29,8 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
     }
 
     /**
-     * The rows with ranks from {@code first} to {@code last}, found by Parquet's page indexes. The rank of an erased
-     * customer has none.
+     * Visits the rows with ranks from {@code first} to {@code last}, found by Parquet's page indexes. The ranks of
+     * erased customers are skipped.
      */
     public void forRanks(long first, long last, Consumer<@Nullable Object[]> action) {
         forRanksWithGaps(first, last, row -> {
@@ -64,7 +64,7 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
                 FilterApi.ltEq(FilterApi.longColumn("rank"), last));
     }
 
-    /** A gap has the score of a neighbour. */
+    /** Returns the score at a rank. For an erased customer's rank, the result is a neighbouring row's score. */
     public double scoreAt(long rank) {
         return (Double) requireNonNull(withoutKept().at(rank)[SCORE]);
     }

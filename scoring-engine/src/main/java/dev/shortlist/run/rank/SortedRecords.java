@@ -22,7 +22,7 @@ final class SortedRecords {
     private int[] positions = {};
     private int next;
 
-    /** @param blocks as {@link RecordShuffle} delivers them */
+    /** @param blocks the range's blocks, as {@link RecordShuffle} delivers them */
     SortedRecords(List<byte[]> blocks, Field key) {
         this.key = key;
         long bytes = blocks.stream().mapToLong(block -> block.length).sum();
@@ -60,7 +60,7 @@ final class SortedRecords {
         return hasNext() && StagedRecords.compare(records, positions[next], other, at, key) < 0;
     }
 
-    /** Only if there is one. */
+    /** Visits the next record. Call this only after {@code hasNext} or {@code isNextBefore} has returned true. */
     void visitNext(StagedRecords.Visitor visitor) {
         visitor.visit(records, positions[next++]);
     }

@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
  * the hash of its key, the length of its cells, and the cells, the key first.
  */
 public final class StagedRecords {
-    /** The order of a reject, which is here only so that its key is checked for repeats. No finite score has it. */
+    /** The sort key of a rejected row, which is staged only for the duplicate-key check. No finite score has this sort key. */
     public static final long REJECTED = Long.MAX_VALUE;
 
     static final int HEADER = 2 * Long.BYTES + Integer.BYTES;
 
-    /** Sees each record where it lies. */
+    /** Visits each record in place, without copying it. */
     interface Visitor {
         void visit(byte[] records, int at);
     }
 
     private StagedRecords() {}
 
-    /** A number that is the lower, the better the score. */
+    /** Converts a score to its sort key, called its order: the better the score, the lower the number. */
     public static long order(double score, boolean ascending) {
         long bits = Double.doubleToRawLongBits(score);
         long rising = bits ^ (bits >> 63 >>> 1);
@@ -52,7 +52,7 @@ public final class StagedRecords {
         return at;
     }
 
-    /** Gives a record the hash of its key, once that cell is there. */
+    /** Stores the key's hash in the record's header. The key's cell must already be written. */
     public static void hashKey(Block block, int at, Field key, Keys keys) {
         int value = at + HEADER + 1;
         block.setLong(
@@ -99,7 +99,7 @@ public final class StagedRecords {
                 : new String(records, cell + 1 + Integer.BYTES, Block.intAt(records, cell + 1), UTF_8);
     }
 
-    /** By order, then hash, then the bytes of the key's text. */
+    /** Compares two records by order, then by hash, then by the UTF-8 bytes of the key's text. */
     static int compare(byte[] left, int leftAt, byte[] right, int rightAt, Field key) {
         int byOrder = Long.compare(order(left, leftAt), order(right, rightAt));
         int byPlace = byOrder != 0 ? byOrder : Long.compare(hash(left, leftAt), hash(right, rightAt));

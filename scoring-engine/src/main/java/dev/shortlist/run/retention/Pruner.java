@@ -26,7 +26,7 @@ public final class Pruner {
     /** Where earlier versions moved files before they deleted them. */
     public static final String TRASH = "trash";
 
-    /** A file this young may be one that another process has yet to record. */
+    /** A file is kept until it is a day old, since another process may not yet have recorded it in the catalog. */
     private static final Duration SETTLED = Duration.ofDays(1);
 
     /**
@@ -55,7 +55,7 @@ public final class Pruner {
         this.uploads = uploads;
     }
 
-    /** Removes the runs older than {@code age} but the newest of each segment and model, and empties the abandoned. */
+    /** Removes runs older than {@code age}, except the newest of each segment and model, and deletes the files of newer unsuccessful runs. */
     public Pruned prune(Duration age, Mode mode) {
         Instant oldest = catalog.now().minus(age);
         List<Long> removed = new ArrayList<>();
@@ -83,7 +83,7 @@ public final class Pruner {
         return new Pruned(removed, emptied, bytes);
     }
 
-    /** The newest first. */
+    /** Returns the runs that may be pruned, newest first: those that are not active, pinned, or the latest of their segment and model. */
     private List<Run> unneeded() {
         Set<List<Object>> pairs = new HashSet<>();
         List<Run> unneeded = new ArrayList<>();
@@ -110,7 +110,7 @@ public final class Pruner {
         });
     }
 
-    /** A champion's run stays beside a newer one of its challenger. */
+    /** Returns true for the first run seen of a segment and model, or of an aliased version, so a champion's run outlives a newer challenger's. */
     private boolean isFirstOfItsKind(RunSpec spec, Set<List<Object>> seen) {
         String segment = requireNonNull(spec.segmentName());
         boolean ofModel = seen.add(List.of(segment, spec.modelName(), spec.trial()));

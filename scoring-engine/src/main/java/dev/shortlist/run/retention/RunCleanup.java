@@ -44,7 +44,7 @@ public record RunCleanup(Folder folder, Runs runs) {
             for (String name : folder.names(Runs.directory(run.id()))) {
                 String directory = Runs.directory(run.id()) + "/" + name;
                 if (name.startsWith(Copies.PREFIX)) {
-                    // An erasure may be about to publish these.
+                    // An erasure may be about to publish the copies in this folder.
                     continue;
                 }
                 if (published.stream().noneMatch(file -> file.startsWith(directory + "/"))) {

@@ -29,7 +29,7 @@ public final class InputSample {
     private static final int FEWEST_ROWS = 10;
     private static final int MOST_CELLS = 20_000;
 
-    /** @param inputs as {@link Batch#inputsOf} gives them */
+    /** @param inputs the customer's input values, as {@link Batch#inputsOf} returns them */
     public record Customer(
             @JsonProperty("key") String key,
             @JsonProperty("inputs") List<@Nullable String> inputs) implements Serializable {}
@@ -42,7 +42,7 @@ public final class InputSample {
         size = Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, MOST_CELLS / Math.max(1, inputs)));
     }
 
-    /** @param keyHash the one that breaks ties */
+    /** @param keyHash the hash of the customer's key that also breaks ties in ranking */
     boolean wants(long keyHash) {
         return Keys.mix(keyHash) < limit;
     }
@@ -69,7 +69,7 @@ public final class InputSample {
         }
     }
 
-    /** Empty for a run from before samples were kept. */
+    /** Reads a run's sample. The result is empty for a run that was made before samples were stored. */
     public static List<Customer> of(Run run, Folder folder) {
         List<Customer> customers = new ArrayList<>();
         Optional.ofNullable(run.ranked().sample())

@@ -20,11 +20,11 @@ import org.apache.spark.TaskContext;
 import scala.Tuple2;
 
 /**
- * What was noticed of the rows of one piece, or of many. Its size is bounded, and may be a megabyte even for one piece;
- * so the executors add up those of a run's pieces, and the driver gets only the sum.
+ * Statistics and samples from the rows of one or more pieces. The size is bounded but can reach a megabyte for one
+ * piece, so the executors merge the pieces' observations and the driver receives only the total.
  *
- * @param unknown by input, a text that the model does not mention
- * @param known the inputs that held a text which it does mention
+ * @param unknown for each input, an example of a category that the model does not know
+ * @param known the inputs that held at least one category that the model knows
  */
 public record Observations(
         @JsonProperty("ranks") RankSample ranks,
@@ -35,15 +35,15 @@ public record Observations(
         implements Serializable {
     private static final int RANK_SAMPLE_SIZE = 1 << 17;
 
-    /** Up to this many, reading the pieces' notes on the driver is quicker than starting a job. */
+    /** With up to 16 pieces, reading their notes on the driver is quicker than starting a Spark job. */
     private static final int FEW_NOTES = 16;
 
-    /** Of rows that were not read again. */
+    /** Returns the observations for rows that an incremental run carried over without reading them again. */
     public static Observations ofEarlierRows(List<String> known, List<InputSample.Customer> sample) {
         return new Observations(new RankSample(0, new long[0]), Map.of(), known, Map.of(), sample);
     }
 
-    /** @param inputCount of the model */
+    /** @param inputCount the number of the model's inputs */
     public static Observations sum(Iterator<Observations> parts, int inputCount) {
         RankSample.Builder ranks = new RankSample.Builder(RANK_SAMPLE_SIZE);
         Map<String, String> unknown = new LinkedHashMap<>();

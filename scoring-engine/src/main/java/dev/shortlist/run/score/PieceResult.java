@@ -11,7 +11,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What scoring one piece left behind. The driver holds one for each piece, so anything large is among the {@link Observations}.
+ * The result of scoring one piece. The driver holds one result for each piece, so large data belongs in
+ * {@link Observations}.
  *
  * @param keyRange the first and last key, if the keys are whole numbers that only rise; else null
  */
@@ -35,12 +36,12 @@ public record PieceResult(
             @JsonProperty("highest") double highest)
             implements Serializable {}
 
-    /** @param files none if there are no rejects */
+    /** @param files the files of rejected rows; empty if no row was rejected */
     public record Rejects(
             @JsonProperty("files") List<StoredRows.Part> files,
             @JsonProperty("reasons") List<RejectReason> reasons) implements Serializable {}
 
-    /** Copies its files from one run to another, which then needs nothing of the first. */
+    /** Copies the piece's files to another run's folder, so that the new run does not depend on the old run. */
     PieceResult copy(Folder folder, long from, String directory) {
         UnaryOperator<String> copy = file -> {
             String target = directory + file.substring(Runs.directory(from).length());

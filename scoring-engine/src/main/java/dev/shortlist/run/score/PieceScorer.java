@@ -38,7 +38,7 @@ final class PieceScorer implements Closeable {
 
     private static final int BYTES_PER_SAMPLED_ROW = 1 << 13;
 
-    /** JPMML cross-checks so many rows of the first batch, and then one row in every so many batches. */
+    /** JPMML cross-checks 16 rows of the first batch, and then one row in every 16th batch. */
     private static final int FIRST_BATCH_CHECKS = 16;
 
     private static final int BATCHES_PER_CHECK = 16;
@@ -66,7 +66,7 @@ final class PieceScorer implements Closeable {
     private final Block pending = new Block();
     private final Block withOutputs = new Block();
 
-    /** By row of the batch, where its record starts in {@link #pending}. */
+    /** For each row of the batch, the offset of its record in {@link #pending}. */
     private final int[] records;
 
     private final RankSample.Builder sample = new RankSample.Builder(SAMPLE_SIZE);
@@ -81,7 +81,7 @@ final class PieceScorer implements Closeable {
     private long firstKey = Long.MAX_VALUE;
     private long lastKey = Long.MIN_VALUE;
 
-    /** @param progress told how many rows each batch had */
+    /** @param progress receives the row count of each scored batch */
     PieceScorer(Folder folder, ScoringJob.Target target, ErasedKeys erasedKeys, LongConsumer progress) {
         this.folder = folder;
         this.progress = progress;
@@ -123,7 +123,7 @@ final class PieceScorer implements Closeable {
         feeder.complete();
     }
 
-    /** After the last row.  */
+    /** Scores any remaining rows, syncs the files and returns the piece's note. Call this after the last row. */
     PieceNote finish(String label, long startNanos, int attempts) {
         if (filled > 0) {
             flush();

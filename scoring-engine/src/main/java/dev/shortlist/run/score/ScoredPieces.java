@@ -21,10 +21,10 @@ import java.util.stream.Stream;
 /**
  * The pieces of a run, before they are ranked.
  *
- * @param observed of all of them
+ * @param observed the merged observations of all the pieces
  */
 public record ScoredPieces(Plan plan, List<PieceResult> pieces, Carried carried, Observations observed) {
-    /** Rows of an earlier run, whose keys are unique and none of which is in a piece. */
+    /** The rows carried over from an earlier run. Their keys are unique, and appear in none of this run's pieces. */
     public record Carried(CarriedScores scores, List<PieceResult.Rejects> rejects) {
         static final Carried NONE = new Carried(CarriedScores.NONE, List.of());
 
@@ -121,7 +121,7 @@ public record ScoredPieces(Plan plan, List<PieceResult> pieces, Carried carried,
         return neverKnown().keySet().stream().map(Input::name).toList();
     }
 
-    /** The inputs for which the model lists categories and met none of them, each with a text that it did meet. */
+    /** Returns the inputs whose values never matched a category that the model lists, each with an example of an unknown value. */
     public Map<Input, String> neverKnown() {
         Map<Input, String> found = new LinkedHashMap<>();
         for (Input input : plan.scorer().inputs()) {

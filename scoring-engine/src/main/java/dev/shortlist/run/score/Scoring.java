@@ -25,9 +25,10 @@ import java.util.stream.Stream;
 import scala.Tuple2;
 
 /**
- * Scores all the rows of a pass. If a compiled model and JPMML disagree on one, JPMML scores them all again for that run.
+ * Scores all the rows of a pass. If a compiled model and JPMML disagree on any row, JPMML rescores every row of that
+ * run.
  *
- * @param runs in the order of the pass's plans
+ * @param runs the run ids, in the order of the pass's plans
  * @param erased who had been erased when the pass began
  */
 public record Scoring(
@@ -35,12 +36,12 @@ public record Scoring(
     private static final int TASKS_PER_CORE = 2;
     private static final double MOST_BY_ESTIMATE = 0.95;
 
-    /** The same, for only some of the runs. */
+    /** Returns a copy that scores only the given runs. */
     public Scoring of(List<Long> some) {
         return new Scoring(folder, spark, models, some, erased, heartbeat);
     }
 
-    /** @param earlierRuns for each run, those whose unchanged pieces it may take over */
+    /** @param earlierRuns for each run's index, the ids of earlier runs whose unchanged pieces can be reused */
     public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
         long expectedRows = pass.table().pieces().expectedRows();
@@ -81,7 +82,7 @@ public record Scoring(
                                 spark, folder, notes, plan.inputs().size())));
     }
 
-    /** @param pieces set to how many there are, before any is read */
+    /** @param pieces is set to the number of pieces before any piece is read */
     private List<List<ScoringJob.Finished>> runJob(
             Pass pass, IntFunction<List<Long>> earlierRuns, Meter.Counter counter, AtomicInteger pieces) {
         Piece.Inspector inspector = pass.table().pieces();
@@ -124,8 +125,8 @@ public record Scoring(
     }
 
     /**
-     * By their indexes, the splits that earlier runs scored. A task takes many, since one for each would cost more than
-     * the work.
+     * Returns the reusable results of earlier runs, by split index. Each Spark task handles many splits, since a task
+     * for each split would cost more than the work itself.
      */
     private Map<Integer, List<ScoringJob.Finished>> takeOver(ScoringJob job, List<Split> splits) {
         List<Tuple2<Integer, String>> identities = splits.stream()

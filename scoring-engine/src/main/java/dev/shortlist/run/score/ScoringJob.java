@@ -41,11 +41,11 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.DataType;
 
 /**
- * Scores every piece of a pass, for each of its runs. This is all that travels to executors: plain data. They load the
+ * Scores every piece of a pass, for each of its runs. Only this plain data is sent to the executors, which load the
  * model from the workspace.
  *
- * <p>A piece that an earlier lease finished is not read again, if its rows are known to be the same. Nor is one that an
- * earlier run scored.
+ * <p>A piece is not read again if an earlier attempt or an earlier run scored it and its rows are known to be
+ * unchanged.
  */
 public record ScoringJob(
         Folder folder, List<Target> targets, ErasedKeys erased, ExecutorPreflight preflight, Meter.Counter counter)
@@ -54,9 +54,9 @@ public record ScoringJob(
     record Finished(PieceResult result, String note) implements Serializable {}
 
     /**
-     * One run.
+     * One of the runs that this job scores.
      *
-     * @param earlierRuns those whose pieces it may take over
+     * @param earlierRuns the ids of earlier runs whose pieces this run can reuse
      */
     record Target(long run, List<Long> earlierRuns, Model model, RowLayout layout, Pass.Positions positions)
             implements Serializable {
@@ -64,7 +64,7 @@ public record ScoringJob(
             return Runs.directory(run);
         }
 
-        /** The file, within a run's, that records a finished piece. */
+        /** Returns the path, relative to the run's folder, of the note that records a finished piece. */
         String note(String pieceIdentity) {
             return Runs.STAGED + "/"
                     + Hashing.sha256()
@@ -95,7 +95,7 @@ public record ScoringJob(
         }
     }
 
-    /** @param fields the key, then what is kept */
+    /** @param fields the key, then the kept columns and model outputs */
     record RowLayout(List<TextFormat> formats, List<DataType> inputTypes, List<Field> fields, boolean ascending)
             implements Serializable {
         static RowLayout of(Plan plan) {
@@ -127,14 +127,14 @@ public record ScoringJob(
         return finished(identity, notes);
     }
 
-    /** Finishes a piece without opening it; empty if some run has yet to score it. */
+    /** Returns a piece's stored results without reading its rows, or an empty list if any run has yet to score the piece. */
     List<Finished> takeOver(String identity) {
         preflight.checkWorkspace();
         Map<Long, PieceNote> notes = known(identity);
         return notes.size() < targets.size() ? List.of() : finished(identity, notes);
     }
 
-    /** By run, for those that need not read the piece. */
+    /** Returns the piece's existing notes by run id. A run that has a note does not need to read the piece. */
     private Map<Long, PieceNote> known(String identity) {
         Map<Long, PieceNote> notes = new HashMap<>();
         targets.forEach(target -> recall(target.directory() + target.note(identity))

@@ -8,13 +8,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a run relates to the one before, and what the next needs to build on it.
+ * How a run relates to the previous run, and what the next incremental run needs in order to build on this run.
  *
- * @param fullReason why it read everything; null if it is incremental
- * @param fullAt when everything was last read, in milliseconds
- * @param watermark where a database's changes ended when it began
- * @param version of the rules by which its rows were read and scored
- * @param types of the columns in use
+ * @param fullReason why the run read every row; null if the run was incremental
+ * @param fullAt the time of the last full run, in epoch milliseconds
+ * @param watermark the position in the database's changes when the run began
+ * @param version the version of the rules by which the run read and scored its rows
+ * @param types the type of each column in use
  * @param known the inputs that have held a category which the model knows
  */
 @JsonIgnoreProperties("mark")
@@ -27,8 +27,8 @@ public record Lineage(
         @JsonProperty("types") Map<String, String> types,
         @JsonProperty("known") List<String> known) {
     /**
-     * Raise it whenever the same row could get another key or score, or a piece records more, so that no run builds on
-     * an older one.
+     * Increase this version whenever the same row could get a different key or score, or a piece records more data, so
+     * that no incremental run builds on an incompatible run.
      */
     public static final int VERSION = 3;
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
  * How far a run has come.
  *
  * @param stage {@code scoring}, {@code checking} or {@code ranking}
- * @param fraction of this stage
+ * @param fraction the completed share of this stage, from 0 to 1
  */
 public record Progress(
         @JsonProperty("stage") String stage,

@@ -8,10 +8,10 @@ import dev.shortlist.storage.StoredRows;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only a published run has. It is stored in one document with the {@link RunResult}.
+ * The ranked scores and statistics of a published run. They are stored in one document with the {@link RunResult}.
  *
  * @param profile the file against which the next run's drift is measured
- * @param drift null if there is no run before
+ * @param drift null if there is no previous run
  * @param sample the inputs of a few customers, against whom scores are explained; null in runs from before those were kept
  */
 @JsonIgnoreProperties(ignoreUnknown = true)

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One model version applied to one segment, as the catalog has it now.
  *
  * @param author the name of the token that queued it; null for a run that was not queued
- * @param snapshots by source, that of each Delta or Iceberg table which it has begun to read
+ * @param snapshots for each Delta or Iceberg source that the run has begun to read, the snapshot's id
  */
 public record Run(
         long id,
@@ -85,25 +85,25 @@ public record Run(
         return result;
     }
 
-    /** What the keys of a published run stand for. Row numbers of a file whose content was not recorded match no others. */
+    /** Returns the entity that a published run's keys identify. Row numbers of a file with unrecorded content match no other run's keys. */
     public String entity() {
         SourceState found = published().source();
         SourceDefinition source = spec.source().definition();
         return found != null ? found.entity() : source.key() == null ? Table.rowEntity("run " + id) : source.entity();
     }
 
-    /** When a published run read its source. For one that was resumed, that is later than {@link #asOf}. */
+    /** Returns when a published run read its source. For a resumed run, this can be later than {@link #asOf}. */
     public Instant readAt() {
         SourceState found = published().source();
         return found == null || found.readAt() == null ? asOf : Instant.ofEpochMilli(found.readAt());
     }
 
-    /** Empty unless it got as far as counting. */
+    /** Returns the run's outcome, or empty if the run has not got as far as counting its rows. */
     public Optional<RunOutcome> outcome() {
         return Optional.ofNullable(result).map(found -> new RunOutcome(found, ranking));
     }
 
-    /** Whether any of its customers has been erased since it read them. */
+    /** Returns true if any of the run's customers was erased after the run read them. */
     public boolean hasLostRows() {
         return result != null
                 && (result.rejects().count() < result.rows().rejected()

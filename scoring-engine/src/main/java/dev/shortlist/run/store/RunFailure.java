@@ -41,7 +41,7 @@ public record RunFailure(
                 cause.code() != ShortlistException.Code.FAILED);
     }
 
-    /** A message that was stored without its parts may hold anything. */
+    /** Returns the message in parts. A message stored without parts may hold anything, so all of it is treated as server detail. */
     public Message inParts() {
         return parts == null
                 ? Message.of("").thenServerDetail(message)

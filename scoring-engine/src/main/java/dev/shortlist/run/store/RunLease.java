@@ -32,12 +32,12 @@ public final class RunLease {
         return run;
     }
 
-    /** Differs between the leases of a run, so that their files never meet. */
+    /** Returns a random token that is unique to this lease, so that two attempts at a run never write to the same files. */
     public String token() {
         return lease.token();
     }
 
-    /** False if the work should stop: the run was cancelled, or the lease is lost. */
+    /** Renews the lease and stores the progress. Returns false if the work should stop, because the run was cancelled or the lease is lost. */
     public boolean renew(@Nullable Progress progress) {
         return catalog.write(handle -> {
             if (!lease.renew()) {
@@ -88,7 +88,7 @@ public final class RunLease {
         end(Run.Status.SUCCEEDED, outcome, null);
     }
 
-    /** @param result null if it did not get as far as counting */
+    /** @param result null if the run failed before its rows were counted */
     public void fail(@Nullable RunResult result, ShortlistException cause) {
         end(Run.Status.FAILED, result, RunFailure.of(cause));
     }
@@ -97,7 +97,7 @@ public final class RunLease {
         end(Run.Status.INTERRUPTED, null, null);
     }
 
-    /** A cancelled run ends as cancelled, however its work did. */
+    /** Records the run's final status. If cancellation was requested, the run ends as cancelled even if its work succeeded or failed. */
     private void end(Run.Status status, @Nullable Object outcome, @Nullable RunFailure failure) {
         lease.ifHeld(handle -> {
             if (isCancelled(handle)) {

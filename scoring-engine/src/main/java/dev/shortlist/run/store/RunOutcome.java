@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run that got as far as counting stores.
+ * The stored outcome of a run that got as far as counting its rows.
  *
- * @param ranking null unless it is published
+ * @param ranking the ranked scores; null unless the run is published
  */
 public record RunOutcome(
         @JsonUnwrapped RunResult result,
@@ -31,7 +31,7 @@ public record RunOutcome(
                 .toList();
     }
 
-    /** The same without the erased. Its totals stay. */
+    /** Returns this outcome with erased customers removed from its files and reject examples. The row totals do not change. */
     public RunOutcome in(Copies copies) {
         StoredRows sample = ranking == null ? null : ranking.sample();
         return new RunOutcome(

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run found. A failed run has one too, if it got as far as counting.
+ * A run's row counts, rejects and warnings. A failed run also has a result if its rows were counted before the failure.
  *
  * @param source null in runs of version 0.1.0
  * @param unseenInputs the inputs whose every category was new to the model

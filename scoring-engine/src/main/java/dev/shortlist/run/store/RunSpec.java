@@ -39,7 +39,7 @@ public record RunSpec(
         @JsonProperty("options") Options options,
         @JsonProperty("as_of_date") @Nullable LocalDate asOfDate) {
     /**
-     * How a run is made and checked. None of it changes a score.
+     * Options for how a run is executed and checked. No option changes a score.
      *
      * @param reference whether to score with JPMML even if the model compiles
      * @param full whether to read everything, even if an earlier run could be built on
@@ -51,7 +51,7 @@ public record RunSpec(
             @JsonProperty("full") boolean full) {
         public static final Options DEFAULT = new Options(Portion.parse("1%"), false, false, false);
 
-        /** These options, with whatever is given in their place. */
+        /** Returns these options with the reject limit replaced if {@code rejects} is not null, and shrinking allowed if {@code shrink} is true. */
         public Options loosened(@Nullable Portion rejects, boolean shrink) {
             return new Options(requireNonNullElse(rejects, maxRejects), allowShrink || shrink, reference, full);
         }
@@ -125,7 +125,7 @@ public record RunSpec(
         return segmentName != null ? "segment " + segmentName : source.title();
     }
 
-    /** What its keys stand for; empty if they are row numbers. */
+    /** Returns the entity that the source's keys identify, or empty if the keys are row numbers. */
     public Optional<String> keyedEntity() {
         return Optional.ofNullable(source.definition().key())
                 .map(key -> source.definition().entity());

@@ -38,10 +38,10 @@ public final class Runs {
 
     public static final String STAGED = "/staged";
 
-    /** After this, a process that was deleting a run's files is taken for dead. */
+    /** After one hour, a process that was deleting a run's files is presumed dead. */
     private static final Duration LONGEST_EMPTYING = Duration.ofHours(1);
 
-    /** The column of that name. */
+    /** The JSON document in the {@code snapshots} column of the {@code runs} table. */
     record Snapshots(@JsonProperty("ids") Map<String, SnapshotId> ids) {}
 
     /** How one piece of a run went. */
@@ -60,14 +60,14 @@ public final class Runs {
         return "runs/" + id;
     }
 
-    /** Where its rows wait to be ranked. */
+    /** Returns the folder in which a run's scored rows wait to be ranked. */
     public static String staged(long id) {
         return directory(id) + STAGED;
     }
 
     /**
-     * The last published run of the same segment and model version, or else of any version of the model. It is kept
-     * from now until this one ends. A trial has none.
+     * Returns the last published run of the same segment and model version, or else of any version of the model, and
+     * pins that run until the given run ends. Returns empty for a trial run.
      */
     public Optional<Run> pinPrevious(Run run) {
         if (run.spec().trial()) {
@@ -100,7 +100,7 @@ public final class Runs {
                         ShortlistException.notFound("There is no run " + id + ". List the runs to see their numbers."));
     }
 
-    /** By its number as a user typed it. */
+    /** Returns the run with the id that a user typed, such as "12". */
     public Run get(String id) {
         Long number = Longs.tryParse(id);
         if (number == null) {
@@ -109,12 +109,12 @@ public final class Runs {
         return get(number);
     }
 
-    /** The newest first. */
+    /** Returns a page of runs, newest first. */
     public List<Run> list(int limit, long offset) {
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 
-    /** The published run that read the segment last, of those that pass the test. */
+    /** Returns the segment's most recent published run that passes the test. */
     public Optional<Run> latest(String segment, Predicate<Run> test) {
         return catalog
                 .read(handle -> handle.select(
@@ -128,7 +128,7 @@ public final class Runs {
                 .findFirst();
     }
 
-    /** In words, a later attempt to score this run's segment with its model version that published nothing. */
+    /** Describes a later unsuccessful attempt to score the same segment and model version, such as "run 13 failed", if there was one. */
     public Optional<String> failureAfter(Run run) {
         Object[] since = {
             run.spec().segmentName(),
@@ -160,7 +160,7 @@ public final class Runs {
         }
     }
 
-    /** Those whose keys are of an entity, the newest first. */
+    /** Returns the runs whose keys identify this entity, newest first. */
     public List<Run> ofEntity(String entity) {
         return list(Integer.MAX_VALUE, 0).stream()
                 .filter(run -> run.spec().keyedEntity().equals(Optional.of(entity)))
@@ -171,14 +171,14 @@ public final class Runs {
         return select("status = 'running' order by id");
     }
 
-    /** The numbers of those that last read their source before an erasure. */
+    /** Returns the ids of the runs that last read their source before the given erasure. */
     public Set<Long> readBefore(long erasure) {
         return catalog.read(handle -> handle.select("select id from runs where erasure_seen < ?", erasure)
                 .mapTo(Long.class)
                 .set());
     }
 
-    /** For an erasure. */
+    /** Replaces a run's stored outcome, after an erasure has rewritten the run's files. */
     public void replace(long id, RunOutcome outcome) {
         catalog.change(handle -> handle.execute("update runs set outcome = ? where id = ?", Json.write(outcome), id));
     }
@@ -215,7 +215,7 @@ public final class Runs {
         return catalog.write(handle -> new RunLease(catalog, insert(handle, spec, asOf)));
     }
 
-    /** Takes those of some runs that are still queued. */
+    /** Takes a lease on each of the given runs that is still queued. */
     public List<RunLease> take(List<Long> ids) {
         long now = catalog.now().toEpochMilli();
         return catalog.write(handle -> ids.stream()
@@ -260,8 +260,9 @@ public final class Runs {
     }
 
     /**
-     * Deletes the files of an unfinished run, unless it has been resumed since it was read. It cannot be resumed meanwhile.
-     * Its pieces' notes go first, so that a crash leaves no note of a piece that has lost a file.
+     * Deletes the files of an unfinished run, unless the run has been resumed or pinned since {@code seen} was loaded.
+     * The run cannot be resumed during the deletion. Piece notes are deleted first, so that a crash leaves no note
+     * whose files are missing.
      */
     public boolean empty(Run seen) {
         long id = seen.id();

@@ -18,12 +18,13 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the source of a run wrote values as text, so that a later filter reads the kept columns as the run's own did.
+ * How a run's source formatted values as text, so that a later filter parses the kept columns as the run's own filter
+ * did.
  *
  * @param cells the kept columns that were cells of a file
- * @param dateOrders by those of them whose dates settled it
- * @param currencies by those of them that named one
- * @param spelledDates those of them that hold dates with separators
+ * @param dateOrders the day and month order of each column in {@code cells} whose values revealed the order
+ * @param currencies the currency of each column in {@code cells} whose values named a currency
+ * @param spelledDates the columns in {@code cells} that hold dates with separators
  * @param localTimes the kept columns of timestamps that name no zone
  */
 public record SourceSpelling(

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run found its source to be.
+ * The state of a source when a run read it.
  *
- * @param entity what its keys stand for
- * @param version the same while the source holds the same rows; null if that cannot be told
+ * @param entity the entity that the source's keys identify
+ * @param version a value that stays the same while the source holds the same rows; null if the source has no such value
  * @param readAt when the pass that finished the run began, in milliseconds; null in older runs
  */
 public record SourceState(
