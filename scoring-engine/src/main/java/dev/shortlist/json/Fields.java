@@ -41,7 +41,7 @@ public final class Fields {
     }
 
     /**
-     * @param subject what the document is, to start a message: "Segment women"
+     * @param subject the name of the document that starts each message, such as "Segment women"
      * @throws ShortlistException with every mistake
      */
     public static <T> T read(JsonNode node, String subject, Function<Fields, T> reader) {
@@ -71,12 +71,12 @@ public final class Fields {
         problem(null, message);
     }
 
-    /** Notes a mistake that belongs beside a key. The message names the key itself. */
+    /** Records a mistake at a key. The key is not added to the text, so {@code message} must name it. */
     public void problem(@Nullable String key, String message) {
         problems.add(Problem.of(Message.of(message)).at(path.at(key), subject + ": "));
     }
 
-    /** The value as it is, or null if there is none. */
+    /** Returns a key's raw JSON value, or null if the key is absent or null. */
     public @Nullable JsonNode node(String key) {
         known.add(key);
         return node.hasNonNull(key) ? node.get(key) : null;
@@ -87,7 +87,7 @@ public final class Fields {
         return value == null ? null : text(key, value);
     }
 
-    /** The document's keys, for where they are the user's own names. */
+    /** Returns the document's keys, for a document in which the user chooses the key names. */
     public List<String> keys() {
         return ImmutableList.copyOf(node.fieldNames());
     }
@@ -96,7 +96,7 @@ public final class Fields {
         return node.path(key).isObject();
     }
 
-    /** Text that must stay exactly as it was typed, which a number does not: 007 would lose its zeros. */
+    /** Returns a required text exactly as typed. An unquoted number is recorded as a mistake, since 007 would lose its zeros. */
     public String verbatim(String key) {
         if (node.path(key).isNumber()) {
             problem(key, "put " + Names.shorten(key) + "'s value in quotes, so that it stays as you typed it.");
@@ -104,7 +104,7 @@ public final class Fields {
         return required(key);
     }
 
-    /** Empty, with the mistake noted, if the key is absent. */
+    /** Returns a key's text. If the key is absent, this records a mistake and returns an empty string. */
     public String required(String key) {
         if (node(key) == null) {
             problem(key, key + " is required.");
@@ -112,13 +112,13 @@ public final class Fields {
         return requireNonNullElse(text(key), "");
     }
 
-    /** The text, turned into a value by a function that may refuse it. */
+    /** Parses a key's text. Returns null if the key is absent, or if the parser refuses the text, which is recorded as a mistake. */
     public <T> @Nullable T parsed(String key, Function<String, T> parser) {
         String text = text(key);
         return text == null ? null : attempt(key, () -> parser.apply(text));
     }
 
-    /** The text, if a check accepts it. */
+    /** Returns a key's text, or null if the key is absent or {@code check} refuses the text, which is recorded as a mistake. */
     public @Nullable String checked(String key, Consumer<String> check) {
         return parsed(key, text -> {
             check.accept(text);
@@ -148,7 +148,7 @@ public final class Fields {
         });
     }
 
-    /** A list; a single value is a list of one. */
+    /** Returns a key's list of texts, or null if the key is absent. A single value counts as a list of one. */
     public @Nullable List<String> texts(String key) {
         JsonNode value = node(key);
         return value == null
@@ -184,7 +184,7 @@ public final class Fields {
                         () -> read(value, subject + ", " + key, path.inside(new FieldPath.Parent(key, null)), reader));
     }
 
-    /** A set of names, each with an object. */
+    /** Reads a key whose value maps names to objects, applying {@code reader} to each object. */
     public <T> Map<String, T> objectsByName(String key, Function<Fields, T> reader) {
         Map<String, T> entries = new LinkedHashMap<>();
         FieldPath inside = path.inside(new FieldPath.Parent(key, null));
@@ -211,12 +211,12 @@ public final class Fields {
                 .toList();
     }
 
-    /** Runs a step, and notes its complaints as this document's. */
+    /** Runs a step. If the step throws a ShortlistException, this records it as a mistake in the document and returns null. */
     public <T> @Nullable T attempt(Supplier<T> step) {
         return attempt(path, subject + ": ", step);
     }
 
-    /** Runs a step, and notes its complaints as those of a key. */
+    /** Runs a step. If the step throws a ShortlistException, this records it as a mistake at {@code key} and returns null. */
     public <T> @Nullable T attempt(String key, Supplier<T> step) {
         return attempt(path.at(key), subject + ": " + key + ": ", step);
     }

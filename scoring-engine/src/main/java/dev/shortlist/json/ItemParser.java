@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a document with one long list, an item at a time. Each item, and all the rest together, must be small. */
+/** Reads a document with one long list, an item at a time. Each item, and the rest of the document, is limited to 100,000 tokens. */
 final class ItemParser extends JsonParserDelegate {
     private static final int MAX_TOKENS = 100_000;
 

@@ -77,7 +77,7 @@ public final class Json {
         }
     }
 
-    /** After a failure the document is left unfinished, so that no reader takes it for whole. */
+    /** Writes JSON to a stream. After a failure the brackets are left unclosed, so that no reader mistakes the document for a complete one. */
     public static void write(Object value, OutputStream out) throws IOException {
         MAPPER.writer()
                 .withoutFeatures(
@@ -87,7 +87,7 @@ public final class Json {
                 .writeValue(out, value);
     }
 
-    /** A short text that differs whenever the value's JSON does. */
+    /** Returns the first 16 hex digits of the SHA-256 of the value's JSON. */
     public static String digest(Object value) {
         return Hashing.sha256().hashString(write(value), UTF_8).toString().substring(0, 16);
     }
@@ -113,8 +113,8 @@ public final class Json {
     }
 
     /**
-     * Jackson makes an unwrapped record even if none of its keys is there. This gives null for such a one. The
-     * component that holds it must not be named like one of those keys.
+     * Returns null for an unwrapped record whose required key is absent, since Jackson creates the record even if none
+     * of its keys is present. The component that holds the record must not be named like one of those keys.
      */
     public static <T> @Nullable T ifPresent(@Nullable T unwrapped, Function<T, @Nullable Object> requiredKey) {
         return unwrapped == null || requiredKey.apply(unwrapped) == null ? null : unwrapped;
@@ -126,7 +126,7 @@ public final class Json {
     }
 
     /**
-     * Reads what a user sent, and never holds more than one item of its long list.
+     * Parses a user's JSON, passing the items of the list at {@code listKey} to {@code eachItem} so that only one is in memory at a time.
      *
      * @return the document, in which that list is empty
      */
@@ -176,7 +176,7 @@ public final class Json {
     public record Difference(
             String key, @Nullable String before, @Nullable String after) {}
 
-    /** Nested keys are joined by dots, and a list is one value. */
+    /** Lists the keys whose values differ. Nested keys are joined by dots, and a list is compared as one value. */
     public static List<Difference> differences(Object before, Object after) {
         return differences("", tree(before), tree(after));
     }

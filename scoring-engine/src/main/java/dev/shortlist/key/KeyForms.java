@@ -27,19 +27,19 @@ public final class KeyForms implements Serializable {
     private static final int SPACES = 4;
     private static final int PUNCTUATION = 8;
 
-    /** A phone number that starts with a plus, and one that starts with a single zero or a bracket. */
+    /** The flags for phone numbers: an international number starts with a plus, and a national number with a single zero or a bracket. */
     private static final int INTERNATIONAL = 16;
 
     private static final int NATIONAL = 32;
 
     private static final int CHARACTERS = ADDRESS | LETTERS | SPACES | PUNCTUATION;
 
-    /** A form is its marks plus its length times this. Addresses have no length, since theirs always vary. */
+    /** A form is encoded as its flags plus the key's length times this constant. Email addresses get no length, since their lengths always vary. */
     private static final int LENGTH = 64;
 
     private static final int MAX_LENGTH = 100;
 
-    /** Shorter keys are mostly serial numbers, which may all have one length by chance. */
+    /** The shortest length that counts as a fixed key length. Shorter keys are mostly serial numbers, which may share a length by chance. */
     private static final int MIN_FIXED_LENGTH = 8;
 
     private static final int MIN_FIXED_DIGITS = 10;
@@ -51,7 +51,7 @@ public final class KeyForms implements Serializable {
             IntStream.range(0, 0x80).map(KeyForms::marksOf).toArray();
     private static final CharMatcher NOT_ZERO = CharMatcher.isNot('0');
 
-    /** The keys of {@code examples}, for a test on every row that boxes nothing. */
+    /** The keys of {@code examples} as a bit set, so that the test on every row needs no boxing. */
     private final BitSet forms = new BitSet();
 
     private final Map<Integer, String> examples = new HashMap<>();
@@ -112,7 +112,7 @@ public final class KeyForms implements Serializable {
         return examples.values().stream().findFirst();
     }
 
-    /** Returns a key whose form is unlike that of all the customers' keys. */
+    /** Returns an example key whose form does not fit the forms of the customers' keys; empty if every form fits. */
     public Optional<String> foreignTo(KeyForms customers) {
         Set<Integer> known = customers.examples.keySet();
         int inAny = known.stream().reduce(0, (left, right) -> left | right);

@@ -61,7 +61,7 @@ public final class Keys {
         return mixed ^ mixed >>> 31;
     }
 
-    /** The hash of a whole number's text. For one thread. */
+    /** Hashes a whole number's decimal text. This is not thread-safe, because it reuses a buffer. */
     public long hash(long number, long seed) {
         int at = digits.length;
         long rest = number;
@@ -75,20 +75,21 @@ public final class Keys {
         return hash(digits, at, digits.length - at, seed);
     }
 
-    /** The hash of the key in a row's first cell, which is a long if {@code type} says so and otherwise text. For one thread. */
+    /** Hashes the key in a row's first cell, which is a long if {@code type} is INTEGER and otherwise text. This is not thread-safe. */
     public long hash(Cells row, Field.Type type, long seed) {
         return type == Field.Type.INTEGER ? hash(row.getLong(0), seed) : hash(row.getUtf8(0), seed);
     }
 
-    /** The text of a key as it was typed or stored. */
+    /** Returns a key's canonical text, which is the key without surrounding spaces. */
     public static String text(String key) {
         return SPACE.trimFrom(key);
     }
 
     /**
-     * A key without what other systems do to one: letter case, leading zeros, a trailing ".0", a leading apostrophe,
-     * invisible marks, {@code ="..."}, {@code mailto:}, the display name and punctuation around an address, and the punctuation and the
-     * {@code +} or {@code 00} of a phone number.
+     * Normalizes a key for loose matching by removing the differences that other systems introduce: letter case,
+     * leading zeros, a trailing ".0", a leading apostrophe, invisible marks, {@code ="..."}, {@code mailto:}, the
+     * display name and punctuation around an email address, and the punctuation and the {@code +} or {@code 00} of a
+     * phone number.
      */
     public static String loose(String key) {
         String text = PADDING.trimFrom(isAscii(key) ? key : INVISIBLE.removeFrom(key));
@@ -131,7 +132,7 @@ public final class Keys {
         return text.indexOf('.') != text.lastIndexOf('.') && isPhoneNumber(text);
     }
 
-    /** The same for a column of text. */
+    /** Normalizes each key of a text column for loose matching. */
     public static Column loose(Column keys) {
         return functions
                 .udf((UDF1<String, String>) key -> key == null ? null : loose(key), DataTypes.StringType)

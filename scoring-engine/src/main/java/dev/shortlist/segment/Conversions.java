@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * that will not convert is reported instead of being compared as text or dropped.
  */
 final class Conversions {
-    /** Holds an identifier of many digits, which a double would round. */
+    /** A decimal type wide enough for a long identifier, which a double would round. */
     static final DataType EXACT = DataTypes.createDecimalType(38, 12);
 
     private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?");
@@ -60,7 +60,7 @@ final class Conversions {
     private final TextFormat literals;
     private final Map<List<Object>, Operand> columns = new HashMap<>();
 
-    /** A conversion knows the words for a missing value itself, so it reads a column as it is stored. */
+    /** Maps each cleaned column to the stored column. Conversions read the stored column, because they handle missing-value markers themselves. */
     private final IdentityHashMap<Column, Column> stored = new IdentityHashMap<>();
 
     private final Map<Conversion, Converted> done = new HashMap<>();
@@ -78,7 +78,7 @@ final class Conversions {
         return taken;
     }
 
-    /** @param written the texts in the condition: NA is a country where the condition says so, and otherwise a missing value */
+    /** @param written the literals in the condition; a marker such as NA is a real value if it is among them, and otherwise a missing value */
     Operand column(String name, Set<String> written) {
         Set<String> meant = Stream.concat(Stream.of(""), table.format().missing().stream())
                 .filter(written::contains)
@@ -98,7 +98,7 @@ final class Conversions {
         });
     }
 
-    /** The operands of a comparison. A timestamp that is compared with a date counts by its day. */
+    /** Converts the operands of a comparison to a common type. A timestamp that is compared with a date is reduced to its date. */
     List<Operand> compared(List<Operand> values, boolean ordered) {
         DataType common = commonType(values, ordered);
         boolean byDay = common instanceof DatetimeType
@@ -112,7 +112,7 @@ final class Conversions {
         return all(values, byDay ? DataTypes.DateType : common);
     }
 
-    /** The cells 10.50 and 10.5 differ as text and are equal as numbers, and nothing says which is meant. */
+    /** Rejects a row whose two cells differ as text but are equal as numbers or dates, such as 10.50 and 10.5, since the comparison is ambiguous. */
     private void rejectLookalikes(Operand one, Operand other) {
         String reason = "equals " + other.name()
                 + " as a number or a day but not as text, so give both columns types on the source";
@@ -151,7 +151,7 @@ final class Conversions {
         }
     }
 
-    /** The operands of a function that gives one of them, such as {@code coalesce}. */
+    /** Converts to a common type the operands of a function that returns one of them, such as {@code coalesce}. */
     List<Operand> alternatives(List<Operand> values, boolean ordered) {
         DataType common = commonType(values, ordered);
         boolean onlyDates = common instanceof DatetimeType
@@ -168,7 +168,7 @@ final class Conversions {
                 : values.stream().map(value -> convert(value, type)).toList();
     }
 
-    /** The type that text is converted to; null if all is text and stays so. */
+    /** Returns the type to convert text operands to, or null if all operands are text and are compared as text. */
     private static @Nullable DataType commonType(List<Operand> values, boolean ordered) {
         List<String> texts = values.stream()
                 .map(Operand::literal)
@@ -207,7 +207,7 @@ final class Conversions {
         return texts.stream().allMatch(text -> Doubles.tryParse(text) != null) ? DataTypes.DoubleType : null;
     }
 
-    /** The type that stands for all of its kind. */
+    /** Returns the representative of a type's family: double for any number, and local timestamp for any timestamp. */
     static DataType kindOf(DataType type) {
         return type instanceof NumericType
                 ? DataTypes.DoubleType

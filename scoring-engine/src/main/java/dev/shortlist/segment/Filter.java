@@ -50,8 +50,8 @@ public final class Filter {
     /**
      * A filter on one table.
      *
-     * @param passes true, false, or null where it cannot be told
-     * @param candidates the rows that pass, and those that might but for a cell that cannot be read
+     * @param passes whether a row passes; null for a row on which the condition is unknown
+     * @param candidates the rows that pass, plus the rows that might pass if an unreadable cell could be read
      * @param readError why a candidate cannot be judged; null for the others
      */
     public record Bound(Column passes, Column candidates, Column readError, Set<String> columns) {}
@@ -65,8 +65,8 @@ public final class Filter {
     }
 
     /**
-     * @param kind what messages call it
-     * @param advice for text that is no expression
+     * @param kind what messages call the expression, such as "filter"
+     * @param advice the remedy to add to the message for a syntax error
      */
     public static Filter parse(String text, String kind, String advice) {
         ParsedSql tree = expression(text, kind, advice);
@@ -74,7 +74,7 @@ public final class Filter {
         return new Filter(tree);
     }
 
-    /** Within the limits of size, and with any functions; the caller must refuse those that it does not know. */
+    /** Parses an expression and checks its length and depth, but allows any function. The caller must refuse the functions that it does not know. */
     public static ParsedSql expression(String text, String kind, String advice) {
         if (text.length() > MAX_LENGTH) {
             throw ShortlistException.invalid("The " + kind + " is longer than the limit of " + MAX_LENGTH
@@ -137,7 +137,7 @@ public final class Filter {
                 "The filter nests deeper than the limit of " + MAX_DEPTH + ". Flatten it, as with in (...).");
     }
 
-    /** The columns that it names, as it spells them. */
+    /** Returns the column names in the filter, as the user wrote them. */
     public List<String> columnNames() {
         return tree.nodes()
                 .flatMap(node -> node.columnName().stream())
@@ -145,7 +145,7 @@ public final class Filter {
                 .toList();
     }
 
-    /** The texts in quotes that it holds. */
+    /** Returns the string literals in the filter. */
     List<String> texts() {
         return textsIn(tree);
     }
@@ -159,7 +159,7 @@ public final class Filter {
                 .toList();
     }
 
-    /** Other databases put names in double quotes. Here that makes a text, and so a test that is the same for every row. */
+    /** Throws if a comparison has a column name in quotes and no real column. In Spark SQL "age" is a string, so the test would be constant. */
     private static void refuseQuotedName(ParsedSql node, Table table) {
         if (COMPARISONS.contains(node.name())
                 && node.nodes().allMatch(each -> each.columnName().isEmpty())) {
@@ -174,7 +174,7 @@ public final class Filter {
         }
     }
 
-    /** The same language, giving a number: null where that cannot be told. */
+    /** Evaluates the expression as a number for each row. The result is null where a value is missing or cannot be converted. */
     public Column number(Table table, LocalDate today) {
         return interpretedIfDeep(tree, new FilterTranslator(table, today, new Conversions(table), tree).number());
     }
@@ -191,12 +191,12 @@ public final class Filter {
                         .getItem(0);
     }
 
-    /** The filter of a segment, which may have none. */
+    /** Parses a segment's filter and binds it to a table. A null {@code where} passes every row. */
     public static Bound bind(@Nullable String where, Table table, LocalDate today) {
         return bind(where, table, today, table.readError());
     }
 
-    /** @param readError those of the table's read errors that count */
+    /** @param readError the table's read errors that should reject a row */
     public static Bound bind(@Nullable String where, Table table, LocalDate today, Column readError) {
         return where == null
                 ? new Bound(functions.lit(true), functions.lit(true), readError, Set.of())
@@ -208,8 +208,8 @@ public final class Filter {
         Problems problems = new Problems();
         Set<String> columns = new LinkedHashSet<>();
         Conversions conversions = new Conversions(table);
-        // Each part of an "and" goes with the reasons for which it may be unknown, so that Spark can still push the
-        // others down.
+        // Each conjunct is grouped with the read errors that can make it unknown, so that Spark can still push the
+        // other conjuncts down.
         LinkedListMultimap<Set<Column>, Column> testsByReadErrors = LinkedListMultimap.create();
         Set<Column> readErrors = new LinkedHashSet<>(List.of(readError));
         conjuncts(tree)

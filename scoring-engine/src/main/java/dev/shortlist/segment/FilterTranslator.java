@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a Spark column from a checked filter, which selects the same rows whatever format holds the data. */
 final class FilterTranslator {
-    /** A decimal has no more digits, and rounding to a billion places would take minutes. */
+    /** The most places that round, floor and ceil accept. A decimal has at most 38 digits, and rounding to a billion places would take minutes. */
     private static final int MAX_PLACES = 38;
 
     /** What an operator asks of its operands. */
@@ -56,7 +56,7 @@ final class FilterTranslator {
         DATE_AND_NUMBERS
     }
 
-    /** @param function its name in Spark; null if {@link #call} knows it */
+    /** @param function the function's name in Spark; null if {@link #call} implements the operator itself */
     private record Rule(@Nullable String function, Operands operands) {}
 
     private static final Map<String, Rule> RULES = new LinkedHashMap<>();
@@ -170,7 +170,7 @@ final class FilterTranslator {
         return apply(name, node, node.children().stream().map(this::translate).toList());
     }
 
-    /** @param name the operator, which is not the node's own where one is written out in terms of others */
+    /** @param name the operator to apply; it differs from the node's own when an operator such as between is expanded into others */
     private Operand apply(String name, ParsedSql node, List<Operand> given) {
         if (name.equals("between")) {
             requireOperands(given, 3, "age between 30 and 40");
@@ -219,7 +219,7 @@ final class FilterTranslator {
         }
     }
 
-    /** Whether this is a condition on operands of one kind. Asking Spark for the type of each would make a long filter slow. */
+    /** Whether an operator is known to return a boolean from its operand types alone. Asking Spark for each node's type would make a long filter slow. */
     private static boolean isPlainTest(String name, Operands wanted, List<Operand> values) {
         Set<DataType> kinds =
                 values.stream().map(value -> Conversions.kindOf(value.type())).collect(Collectors.toSet());
@@ -230,7 +230,7 @@ final class FilterTranslator {
                         && values.get(0).type() instanceof AtomicType;
     }
 
-    /** Whole numbers stay whole, and Spark itself works out the arithmetic of literals, exactly and only once. */
+    /** Whether to use decimal arithmetic. It is not used for integers, except in division, or for literals alone, which Spark computes exactly. */
     private static boolean isDecimalArithmetic(String name, List<Operand> values) {
         return ARITHMETIC.containsKey(name)
                 && values.stream().allMatch(value -> value.type() instanceof NumericType)
@@ -331,7 +331,7 @@ final class FilterTranslator {
         return conversions.all(values, DataTypes.DoubleType);
     }
 
-    /** @param values each condition with its value, and then perhaps the value of else */
+    /** @param values alternating WHEN conditions and THEN values, followed by the ELSE value if there is one */
     private List<Operand> coerceCases(List<Operand> values) {
         IntPredicate isCondition = i -> i % 2 == 0 && i + 1 < values.size();
         Iterator<Operand> results = conversions

@@ -11,11 +11,11 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
-/** Matches {@code like} in time that grows with the length of the text, and not as a power of it. */
+/** Matches {@code like} patterns without the catastrophic backtracking of a naive regular expression. */
 final class LikePattern {
     private static final int MAX_WILDCARDS = 100;
 
-    /** Spark turns these into a search for a start, an end or a part, and can push that down to the source. */
+    /** Matches the patterns that Spark turns into a starts-with, ends-with or contains test, which it can push down to the source. */
     private static final Pattern SIMPLE = Pattern.compile("%?[^%]*%?");
 
     private LikePattern() {}

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The value of one part of a filter.
  *
- * @param column for a timestamp, its time on the clocks of the workspace's zone
+ * @param column the value; for a timestamp, the local time in the workspace's zone
  * @param name the table's column that it comes from, for messages; empty if it comes from none
- * @param literal its value, if that is written in the filter
- * @param day the day of a timestamp, where a cast of {@code column} may give another
+ * @param literal the value if the operand is a literal, and otherwise null
+ * @param day the date of a timestamp, kept separately because casting {@code column} may give a different date
  */
 record Operand(
         Column column,
@@ -26,11 +26,11 @@ record Operand(
         @Nullable Column day) {
     /** What text may stand for when it is compared with other text. Each constant allows more than the one before. */
     enum Text {
-        /** Only for itself, like a literal or the name of a partition. */
+        /** The text is always text, like a literal or a partition value. */
         ITSELF,
-        /** Also for a date, since many databases and files hold dates as text. */
+        /** The text may also be a date, since many databases and files store dates as text. */
         DATE,
-        /** Also for a date or a number, like the cell of a CSV file. */
+        /** The text may also be a date or a number, like a CSV cell. */
         ANYTHING
     }
 

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  * Which rows of a source to score.
  *
  * @param keep the columns, or further outputs of the model, to store beside the scores
- * @param map by model input, the column that feeds it, where their names differ
+ * @param map maps a model input to the column that feeds it, where their names differ
  */
 public record SegmentDefinition(
         @JsonProperty("source") String source,
         @JsonProperty("where") @Nullable String where,
         @JsonProperty("keep") List<String> keep,
         @JsonProperty("map") Map<String, String> map) {
-    /** Starts a kept name that is an output of the model, whatever columns the source has. */
+    /** The prefix that marks a name in {@code keep} as a model output, even if the source has a column of that name. */
     public static final String OUTPUT_PREFIX = "model.";
 
     /** The kept names that are not marked as outputs of the model. */
@@ -32,7 +32,7 @@ public record SegmentDefinition(
         return keep.stream().filter(name -> !name.startsWith(OUTPUT_PREFIX)).toList();
     }
 
-    /** @param sources the names that its source may have */
+    /** @param sources the names of the existing sources, one of which the segment must name */
     public static SegmentDefinition read(Fields fields, Collection<String> sources) {
         String source = fields.required("source");
         fields.checked("source", name -> Ref.source(name).requireAmong(sources));

@@ -37,7 +37,7 @@ public record SourcePreview(Sources sources) {
 
     /**
      * @param unreadable the rows that a run would reject because the filter cannot judge them
-     * @param hint why nobody matches, if that can be told
+     * @param hint a possible reason why no row matches, or null
      */
     public record Count(
             String source,
@@ -51,7 +51,7 @@ public record SourcePreview(Sources sources) {
         }
     }
 
-    /** The columns, and the first rows as text. A column that the files cannot give is blank. */
+    /** Returns the columns and the first 10 rows as text. A column that some files cannot supply may be left blank. */
     public Sample sample(String source) {
         try (Table table = sources.openWhole(sources.resolve(source))) {
             try {
@@ -65,9 +65,9 @@ public record SourcePreview(Sources sources) {
         }
     }
 
-    /** @param shown the columns that are not left blank */
+    /** @param shown accepts the columns to read; the other columns are left blank */
     private List<List<@Nullable String>> firstRows(String source, Table table, Predicate<String> shown) {
-        // A reader that is not asked for its read errors fails on a broken row.
+        // The read error is selected too, since the reader would otherwise fail on a malformed row.
         Column[] cells = Stream.concat(
                         table.columns().stream()
                                 .map(name -> shown.test(name)

@@ -8,14 +8,14 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Sets {@code current_date} in the SQL of sources, so that they give what they would have given on another day. */
+/** Replaces {@code current_date} in a source's SQL with a fixed date, so that the query runs as of that date. */
 public final class AsOf {
     private static final String CLOCK = "'(?:now|today|yesterday|tomorrow)'"
             + "|\\b(?:current_timestamp|localtime(?:stamp)?|sysdate|systimestamp|utc_date|utc_timestamp)\\b"
             + "|\\b(?:now|curdate|getdate|getutcdate|sysdatetime|timeofday|(?:clock|statement|transaction|unix)_timestamp|date|datetime|unixepoch|julianday)\\s*\\(\\s*\\)"
             + "|\\bage\\s*\\([^,()]*+\\)";
 
-    /** Text, quoted names, comments and qualified names are matched only so that they are passed over. */
+    /** String literals, quoted names, comments and qualified names are matched only so that they are left unchanged. */
     private static final String PASSED_OVER = "\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|\\.\\w++";
 
     private static final String TODAY = "\\bcurrent_date\\b(?:\\s*\\(\\s*\\))?";
@@ -32,7 +32,7 @@ public final class AsOf {
         }
     }
 
-    /** The source, and those that it reads, with that day written in place of {@code current_date}. Other uses of the clock are refused. */
+    /** Returns the source and its inputs with {@code day} in place of {@code current_date}. Throws if a query uses another clock function, such as now(). */
     public static Source source(Source source, LocalDate day) {
         return rewritten(source, day, clock -> {
             throw ShortlistException.invalid("The query of " + source.title() + " reads the clock with " + clock
@@ -40,7 +40,7 @@ public final class AsOf {
         });
     }
 
-    /** The same for today, which the workspace's zone may put on another date than the database's. Other uses of the clock stay. */
+    /** Writes today's date in the workspace's zone, which may differ from the database's, in place of {@code current_date}. Other clock functions stay. */
     static Source today(Source source, LocalDate today) {
         return rewritten(source, today, clock -> clock);
     }
@@ -64,7 +64,7 @@ public final class AsOf {
                 source.zone());
     }
 
-    /** Whether a source that {@link #source} gave has that day in any query. */
+    /** Whether {@code day} appears as a literal in the query of a source that {@link #source} returned, or in the query of any of its inputs. */
     public static boolean isSetIn(Source source, LocalDate day) {
         Origin origin = source.definition().origin();
         String sql = origin instanceof Origin.Query query

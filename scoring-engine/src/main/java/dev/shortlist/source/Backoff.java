@@ -6,19 +6,19 @@ import java.time.Duration;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
-/** Tries again after a transient failure, waiting twice as long each time. */
+/** Retries after a transient error with exponential backoff: at most 5 attempts, with a first pause of 500 ms. */
 public final class Backoff {
     private static final int MAX_ATTEMPTS = 5;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
 
     private Backoff() {}
 
-    /** Whether a failure may be gone in a moment, as a lost connection to a database. */
+    /** Whether a failure is a transient database error, such as a lost connection. */
     public static boolean isTransient(Throwable failure) {
         return Throwables.getCausalChain(failure).stream().anyMatch(SQLTransientException.class::isInstance);
     }
 
-    /** @param attempt is told its number, from 1 */
+    /** @param attempt the work to try; it is passed the attempt number, starting at 1 */
     public static <T> T retry(Predicate<Throwable> isTransient, IntFunction<T> attempt) {
         for (int number = 1; ; number++) {
             try {

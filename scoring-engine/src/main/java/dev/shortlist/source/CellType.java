@@ -50,7 +50,7 @@ public record CellType(DataType sparkType) implements Serializable {
                 });
     }
 
-    /** This type for a column whose times name no zone. */
+    /** Returns the type to use when a column's times have no zone: a timestamp becomes a local timestamp, and other types stay the same. */
     public CellType local() {
         return sparkType instanceof TimestampType ? new CellType(DataTypes.TimestampNTZType) : this;
     }
@@ -74,7 +74,7 @@ public record CellType(DataType sparkType) implements Serializable {
         };
     }
 
-    /** A column of text in this type; null where a cell is missing or will not convert. */
+    /** Converts a text column to this type. A cell that is missing or cannot be converted becomes null. */
     public org.apache.spark.sql.Column convert(org.apache.spark.sql.Column cells, TextFormat format) {
         return org.apache
                 .spark
@@ -92,7 +92,7 @@ public record CellType(DataType sparkType) implements Serializable {
         }
     }
 
-    /** A cell as Spark holds it; null if it is missing, or has a {@link #readError}. */
+    /** Converts a cell to Spark's internal value. Returns null if the cell is missing or has a {@link #readError}. */
     public @Nullable Object toSpark(String cell, TextFormat format) {
         if (sparkType instanceof StringType) {
             return SparkValues.text(cell);
@@ -100,7 +100,7 @@ public record CellType(DataType sparkType) implements Serializable {
         return format.isAbsent(cell.strip()) ? null : SparkValues.of(convert(cell.strip(), format));
     }
 
-    /** For a cell that became null: its {@link ReadError}, or null if it was simply missing. */
+    /** Returns the {@link ReadError} for a cell that converted to null, or null if the cell was simply a missing value. */
     public @Nullable String readError(String column, String cell, TextFormat format) {
         return format.isAbsent(cell.strip()) ? null : ReadError.prefix(column, complaint()) + cell;
     }

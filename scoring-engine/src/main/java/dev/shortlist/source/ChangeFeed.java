@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What has changed in a table since a {@link Watermark}. */
 public interface ChangeFeed {
-    /** In words, why the source does not tell keys apart, and from no key, as Shortlist does. */
+    /** Returns the reason why the database does not compare keys, or detect blank keys, as Shortlist does; empty if the two agree. */
     Optional<String> keyMismatch(TextFormat format);
 
     /**
-     * Where the changes end now; null if there is nothing to tell by. It must be taken before any row is read.
+     * Returns the current watermark, or null if the table has no update time to take one from. Call this before any row is read.
      *
-     * @param before that of the last run on this source
+     * @param before the watermark of the last run on this source
      */
     @Nullable
     Watermark watermark(@Nullable Watermark before);
@@ -22,15 +22,15 @@ public interface ChangeFeed {
     /** Whether {@link #rowsSince} and the keys are read in one snapshot. */
     boolean readsOneState();
 
-    /** False if changes may have been purged since the watermark. */
+    /** Returns false if the record of some changes since the watermark may have been purged. */
     boolean reachesBackTo(Watermark watermark);
 
-    /** How many keys there are to look up, without those in a table of deleted ones. */
+    /** Counts the keys that changed since the watermark. Keys in a separate table of deleted keys are not counted. */
     long countSince(Watermark watermark);
 
-    /** Every row of the keys that have changed, and every row without a key, which no change can name. */
+    /** Returns all rows of the changed keys, plus all rows without a key, whose changes cannot be tracked. */
     Dataset<Row> rowsSince(Watermark watermark);
 
-    /** The keys that may be gone, as rows of which only the key can be read; empty if the source does not list them. */
+    /** Returns the keys that may have been deleted, as rows in which only the key can be read; empty if the source does not record deletions. */
     Optional<Dataset<Row>> keysSince(Watermark watermark);
 }

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * How to find what has changed in a source.
  *
  * @param updated the column that holds when a row last changed
- * @param overlap how far before the mark to read: an age; or, for a log, so many sequence numbers
- * @param deleted a table of deleted keys; without one, keys are compared
- * @param log a change table, in place of all those
- * @param fullEvery how long runs may build on each other before one reads everything again
+ * @param overlap how far before the watermark to start reading: an age such as 2d or, for a log, a count of sequence numbers
+ * @param deleted a table of deleted keys; without such a table, deletions are found by comparing keys
+ * @param log a change log table, used in place of {@code updated} and {@code deleted}
+ * @param fullEvery the longest time between full reads; the runs in between are incremental
  */
 public record Changes(
         @JsonProperty("updated") @Nullable String updated,
@@ -31,7 +31,7 @@ public record Changes(
         @JsonProperty("sequence") @Nullable String sequence,
         @JsonProperty("full_every") String fullEvery)
         implements Serializable {
-    /** For a source that says nothing. */
+    /** The defaults for a source that has no {@code changes} setting. */
     public static final Changes UNSTATED = new Changes(null, "2d", null, null, null, null, null, null, "7d");
 
     static Changes read(Fields fields) {

@@ -10,10 +10,7 @@ import java.io.Serializable;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a source says of the layout of its CSV files or spreadsheets. Whatever it leaves out is detected, but for the
- * encoding.
- */
+/** A source's settings for the layout of its CSV files or spreadsheets. An omitted setting is detected, except the encoding, which defaults to UTF-8. */
 public record CsvSettings(
         @JsonProperty("separator") @Nullable String separator,
         @JsonProperty("encoding") @Nullable String encoding,
@@ -52,7 +49,7 @@ public record CsvSettings(
         }
     }
 
-    /** These, with another's for what they leave out. */
+    /** Returns these settings, with the separator and the encoding taken from {@code other} where they are unset. */
     public CsvSettings or(CsvSettings other) {
         return new CsvSettings(
                 separator != null ? separator : other.separator,

@@ -6,7 +6,7 @@ import dev.shortlist.storage.Folder;
 import java.io.InputStream;
 import java.util.List;
 
-/** A file, a folder of files or an upload, in the first of these formats that recognises it. */
+/** Opens a file, a folder of files or an upload, using the first of {@code formats} that recognises the data. */
 public record FileConnector(Folder workspace, List<FileFormat> formats) implements Connector {
     private static final int MAGIC_BYTES = 4;
 

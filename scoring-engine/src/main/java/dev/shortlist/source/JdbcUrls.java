@@ -4,7 +4,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.SecretUrls;
 import java.nio.file.Path;
 
-/** The locations that are databases. */
+/** Recognises and validates source locations that are JDBC URLs. */
 final class JdbcUrls {
     private static final String SQLITE = "jdbc:sqlite:";
 
@@ -14,7 +14,7 @@ final class JdbcUrls {
         return location.regionMatches(true, 0, "jdbc:", 0, "jdbc:".length());
     }
 
-    /** A URL fit to be stored: it has no password, and a SQLite file's path is absolute. */
+    /** Returns the URL to store, with a SQLite file's path made absolute. Throws if the URL contains a password or another secret. */
     static String checked(String url, Path base) {
         if (SecretUrls.holdsSecret(url)) {
             throw ShortlistException.invalid(

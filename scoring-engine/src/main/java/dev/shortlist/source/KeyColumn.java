@@ -29,15 +29,15 @@ public final class KeyColumn {
     private static final Pattern ROUND_IN_R = Pattern.compile("[1-9]([.]\\d\\d?)?e[+](0[5-9]|1[0-4])");
     private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+[Ee]\\+?|[Ee]\\+)\\d+");
 
-    /** A spreadsheet keeps so many digits of a number, and shows zeros for the others. */
+    /** A spreadsheet keeps 15 significant digits of a number, and replaces the rest with zeros. */
     private static final int KEPT_DIGITS = 15;
 
-    /** Chance gives so many zeros in a row once in a million times. */
+    /** Six zeros are taken as evidence of rounding, since they occur by chance only once in a million times. */
     private static final int TELLING_ZEROS = 6;
 
     private KeyColumn() {}
 
-    /** A table's column as a key: a long if it holds whole numbers that fit one, else its text; null where it is blank. */
+    /** Returns a column as a key: a long if it holds whole numbers that fit in a long, and otherwise text. A blank key is null. */
     public static Column of(Table table, String name) {
         Column column = Spark.column(name);
         DataType type = table.type(name);
@@ -80,7 +80,7 @@ public final class KeyColumn {
                 : exact;
     }
 
-    /** Whether a double or a float is a whole number that no other could have been rounded to. */
+    /** Whether a value is a whole number small enough to be exact: below 2^24 for a float, or 2^53 for a double. */
     static Column isExactlyWhole(Column values, DataType type) {
         return functions
                 .abs(values)
@@ -99,12 +99,12 @@ public final class KeyColumn {
         }
     }
 
-    /** R writes a round number such as 100000 as 1e+05, which is exact. */
+    /** Expands a key that R wrote in scientific notation, such as 1e+05, to 100000. Any other key is returned unchanged. */
     public static String inFull(String key) {
         return key.contains("e+") && ROUND_IN_R.matcher(key).matches() ? new BigDecimal(key).toPlainString() : key;
     }
 
-    /** A spreadsheet saves a long number as 1.23457E+11, and nothing can tell whose key that was. */
+    /** Throws if a spreadsheet has rounded the key, as in 1.23457E+11, because the original key cannot be recovered. */
     public static void refuseIfRounded(String key, String column, String title) {
         if (ROUNDED.matcher(inFull(key)).matches()) {
             throw rounded(key, column, title);
@@ -119,7 +119,7 @@ public final class KeyColumn {
                                 ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text."));
     }
 
-    /** Long keys that went through a spreadsheet's number format all end in zeros. */
+    /** Throws if the sampled keys have only zeros after their 15th digit, which shows that a spreadsheet has rounded them. */
     public static void refuseIfZeroed(List<String> sample, String column, String title) {
         List<String> longKeys = sample.stream()
                 .filter(cell -> cell.length() > KEPT_DIGITS && cell.matches("[1-9]\\d+"))

@@ -19,12 +19,12 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** A user's file of keys, whose column may have any of some names. */
+/** A user's file of customer keys. The key column may have any of the given {@code names}. */
 public record KeyFile(Sources sources, SourceDefinition file, List<String> names) {
 
     private static final CharMatcher KEY_SIGNS = CharMatcher.anyOf("0123456789@");
 
-    /** Writes the text of each row's key to the workspace; it is null where that is blank. */
+    /** Writes each row's key to the workspace as text. A blank key is written as null. */
     public StoredRows copyTo(Folder workspace, String directory) {
         try (Table table = open(keyColumn().orElseThrow(this::headerless))) {
             return table.read(() -> new SortedFiles(
@@ -36,10 +36,7 @@ public record KeyFile(Sources sources, SourceDefinition file, List<String> names
         }
     }
 
-    /**
-     * The keys of up to so many rows. A file of one column needs no header, unless its first key could be the name of
-     * some other column.
-     */
+    /** Returns the keys of the first {@code most} rows. A one-column file needs no header if its first key contains a digit or an at sign. */
     public List<String> first(int most) {
         Optional<String> named = keyColumn();
         String column = named.or(() ->
@@ -62,7 +59,7 @@ public record KeyFile(Sources sources, SourceDefinition file, List<String> names
         }
     }
 
-    /** A reader that is not asked for its read errors fails on a broken row, whose key may well be whole. */
+    /** Selects the read error too, since the reader would otherwise fail on a malformed row whose key may be intact. */
     private static Dataset<Row> keys(Table table) {
         return table.rows()
                 .select(
@@ -71,7 +68,7 @@ public record KeyFile(Sources sources, SourceDefinition file, List<String> names
                         table.readError());
     }
 
-    /** A title above the header is told from it by the key's name, so the file is opened with each name in turn. */
+    /** Finds the key column by opening the file with each name in turn, because header detection uses the key's name to skip title rows. */
     private Optional<String> keyColumn() {
         return names.stream()
                 .filter(name -> {

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Where the rows of a source are. Each {@link Connector} reads some of these. */
+/** Where the rows of a source are stored. Each {@link Connector} accepts certain kinds of origin. */
 public sealed interface Origin extends Serializable {
     /** A file or a folder of files. */
     record Files(@JsonProperty("location") String location) implements Origin {}
@@ -27,7 +27,7 @@ public sealed interface Origin extends Serializable {
     /**
      * A table or a query of a database; with neither, the database is only written to.
      *
-     * @param propertiesEnv by driver property, the environment variable that holds its value
+     * @param propertiesEnv maps a driver property to the environment variable that holds its value
      */
     record Jdbc(
             @JsonProperty("location") String url,
@@ -47,7 +47,7 @@ public sealed interface Origin extends Serializable {
 
     /** Spark SQL over other sources and the tables of Spark's catalog. */
     record Query(@JsonProperty("query") String sql) implements Origin {
-        /** The names that it reads, in lower case. */
+        /** Returns the names of the tables that the query reads, in lower case. */
         Set<String> tables() {
             try {
                 return ParsedSql.tablesIn(sql);
@@ -60,11 +60,11 @@ public sealed interface Origin extends Serializable {
         }
     }
 
-    /** Stands in for the origin where a reader may not know it. It is never stored. */
+    /** A placeholder for the origin, shown to users who may not see the real location. It is never stored. */
     @JsonInclude
     record Withheld() implements Origin {}
 
-    /** Which kind it is shows in the keys that are given. */
+    /** Creates the kind of origin that the given JSON keys imply. For example, {@code query} without {@code location} is a Spark SQL query. */
     @JsonCreator
     static Origin of(
             @JsonProperty("location") @Nullable String location,
@@ -84,7 +84,7 @@ public sealed interface Origin extends Serializable {
         return query != null ? new Query(query) : new CatalogTable(requireNonNullElse(table, ""));
     }
 
-    /** @param base where a relative location starts */
+    /** @param base the folder against which a relative location is resolved */
     static Origin read(Fields fields, Path base) {
         String location = fields.parsed(
                 "location", text -> JdbcUrls.isOne(text) ? JdbcUrls.checked(text, base) : Folder.absolute(text, base));

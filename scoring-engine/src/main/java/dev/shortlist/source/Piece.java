@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a source that is read, scored and retried as a unit.
  *
- * @param identity the same whenever the piece holds the same rows, as far as can be told; null if that is unknown
+ * @param identity a fingerprint that stays the same while the piece holds the same rows; null if the source cannot provide one
  */
 public record Piece(String label, @Nullable String identity) implements Serializable {
     /** Reads a piece of a table that Spark has no reader for. */
@@ -18,7 +18,7 @@ public record Piece(String label, @Nullable String identity) implements Serializ
         Piece piece();
     }
 
-    /** The split's piece if it is of a Shortlist reader or of known files; otherwise a numbered piece with no identity. */
+    /** Returns the piece that a split reads. A split with neither a Shortlist reader nor known files gets a numbered piece with no identity. */
     public static Piece of(Split split) {
         if (split.reader() instanceof Reader reader) {
             return reader.piece();
@@ -42,7 +42,7 @@ public record Piece(String label, @Nullable String identity) implements Serializ
         private static final long serialVersionUID = 1L;
     }
 
-    /** What a source knows of the splits of a job that reads it. It travels to executors. */
+    /** Describes the splits of a job that reads a source, and how to schedule and retry them. It is serialized to the executors. */
     public interface Inspector extends Serializable {
         Piece describe(Split split);
 
@@ -56,7 +56,7 @@ public record Piece(String label, @Nullable String identity) implements Serializ
             return Integer.MAX_VALUE;
         }
 
-        /** About how many rows the source has; zero if that is not known. It shows progress within a piece. */
+        /** Estimates the source's row count, for showing progress within a piece. Returns 0 if the count is unknown. */
         default long expectedRows() {
             return 0;
         }

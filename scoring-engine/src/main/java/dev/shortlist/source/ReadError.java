@@ -16,7 +16,7 @@ import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
-/** A reject in the making, as one text column can carry it from a reader or a filter to the scorer. */
+/** Encodes why a row cannot be read as one string, which a text column carries from a reader or a filter to the scorer. There it becomes a reject. */
 public final class ReadError {
     /** The column in which a source's reader reports a row that it could not read. */
     public static final String COLUMN = "_shortlist_read_error";
@@ -30,12 +30,12 @@ public final class ReadError {
         return field + SEPARATOR + reason + SEPARATOR;
     }
 
-    /** The same, for a fault of the whole row. */
+    /** Returns the prefix of a read error that concerns the whole row and not one field. */
     public static String ofRow(String reason) {
         return prefix("", reason);
     }
 
-    /** A reader lists every cell that it could not read, since a pass for several models may need only some for each. */
+    /** Appends {@code next} to a row's earlier read errors. All are kept, because each model in a shared pass may use different columns. */
     public static @Nullable String both(@Nullable String earlier, @Nullable String next) {
         if (next == null) {
             return earlier;
@@ -45,7 +45,7 @@ public final class ReadError {
         return earlier == null ? plain : earlier + SEPARATOR + plain;
     }
 
-    /** A reader's errors without those of some columns; null if none is left. */
+    /** Returns each row's first read error that is not about one of {@code columns}, or null if there is no such error. */
     public static Column without(Column errors, Set<String> columns) {
         return functions.when(
                 errors.isNotNull(),
@@ -67,7 +67,7 @@ public final class ReadError {
         }
     }
 
-    /** A column of a table that we read, marked if its reader can fail on a cell and leave it null. */
+    /** Returns the schema field for a column of one of our own readers. {@code mayFail} marks a column in which an unreadable cell becomes null. */
     public static StructField field(String name, DataType type, boolean mayFail) {
         return DataTypes.createStructField(
                 name,
@@ -78,14 +78,14 @@ public final class ReadError {
                         .build());
     }
 
-    /** For a reader that was not asked for its read errors, and so has no way to account for the row. */
+    /** Returns the exception for an unreadable row when the job did not select the read error column, and so cannot record a reject. */
     public static ShortlistException inQuery(String place, String readError) {
         return ShortlistException.invalid(Message.of("In ")
                 .then(place + ": " + toReject(readError), Message.Clearance.CUSTOMER_DATA)
                 .then(". A query cannot set a row aside as a reject, so fix the data."));
     }
 
-    /** Of the first error. */
+    /** Converts the first of a row's read errors to a reject. */
     public static Reject toReject(String readError) {
         String[] parts = readError.split(SEPARATOR, 4);
         return new Reject(parts[0].isEmpty() ? "row" : parts[0], parts[1], parts[2]);

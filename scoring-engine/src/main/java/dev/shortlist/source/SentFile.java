@@ -20,7 +20,7 @@ final class SentFile {
     private static final int MAGIC_BYTES = 4;
     private static final int START_BYTES = 64;
 
-    /** The starts of PDF, Parquet, PNG, JPEG, XML, HTML and JSON. */
+    /** Matches the first bytes of a PDF, Parquet, PNG, JPEG, XML, HTML or JSON file. */
     private static final Pattern NO_TABLE = Pattern.compile(
             "%PDF-|PAR1\\x15|\\x89PNG|\\xff\\xd8\\xff|(\\xef\\xbb\\xbf)?\\s*((?i)<(\\?xml|!doctype|html|pmml)|\\{\\s*\"|\\[\\s*\\{)");
 

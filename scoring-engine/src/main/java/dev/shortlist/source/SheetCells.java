@@ -21,11 +21,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Spells the cells of a spreadsheet: a number with all its digits, however few are shown, and a date as in ISO 8601.
+ * Formats spreadsheet cells as text: a number with all its digits, however few are displayed, and a date in ISO 8601.
  *
- * @param mark the one that the source states
- * @param besideCommas whether some text has a comma between digits, beside which 1.234 could pass for a thousand
- * @param dayZero the day that its dates count from
+ * @param mark the decimal mark that the source's settings give
+ * @param besideCommas whether a text cell has a comma between digits, in which case 1.234 could be misread as 1234
+ * @param dayZero the date of serial number 0 in the workbook
  */
 record SheetCells(DecimalMark mark, boolean besideCommas, LocalDate dayZero) {
     /** A spreadsheet keeps 15 digits of a number. */

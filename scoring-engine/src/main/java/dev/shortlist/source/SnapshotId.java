@@ -6,14 +6,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One state of a Delta or Iceberg table.
+ * Identifies one snapshot of a Delta or Iceberg table.
  *
- * @param table tells it from another that has had the same name and numbers
+ * @param table the table's identity, which distinguishes it from an earlier table with the same name and snapshot numbers
  */
 public record SnapshotId(
         @JsonProperty("table") String table,
         @JsonProperty("number") long number) {
-    /** For a resumed run that cannot open it. */
+    /** Returns the error for a resumed run whose snapshot the table no longer has. */
     public ShortlistException gone(Source source, @Nullable Exception cause) {
         return new ShortlistException(
                 ShortlistException.Code.INVALID,

@@ -28,7 +28,7 @@ public record SourceDefinition(
         @JsonProperty("changes") @Nullable Changes changes)
         implements Serializable {
 
-    /** @param base where a relative location starts */
+    /** @param base the folder against which a relative location is resolved */
     public static SourceDefinition read(Fields fields, Path base) {
         return read(fields, Origin.read(fields, base));
     }
@@ -54,33 +54,33 @@ public record SourceDefinition(
                 changes);
     }
 
-    /** The workspace's file, if the source is an upload. */
+    /** Returns the path of the uploaded file in the workspace, or null if the source is not an upload. */
     public @Nullable String upload() {
         return origin instanceof Origin.Upload upload ? upload.file() : null;
     }
 
-    /** Whether both take a row for the same customer. */
+    /** Whether both definitions have the same key column and entity, and so assign a row to the same customer. */
     public boolean identifiesAlike(SourceDefinition other) {
         return Objects.equals(key, other.key) && entity.equals(other.entity);
     }
 
-    /** The sources that its query may read, in lower case. */
+    /** Returns the table names in the source's Spark SQL query, in lower case. Each may be the name of another source. */
     Set<String> inputNames() {
         return origin instanceof Origin.Query query ? query.tables() : Set.of();
     }
 
-    /** Without its paths, hosts and SQL. */
+    /** Returns a copy with the paths, hosts and SQL removed. */
     public SourceDefinition withoutOrigin() {
         return new SourceDefinition(
                 upload() != null ? origin : new Origin.Withheld(), key, entity, columns, csv, values, null);
     }
 
-    /** Null unless the source is a database. */
+    /** Returns the JDBC URL, or null if the source is not a database. */
     public @Nullable String jdbcUrl() {
         return origin instanceof Origin.Jdbc database ? database.url() : null;
     }
 
-    /** The same with a change to its JDBC URL, if it has one. */
+    /** Returns a copy with {@code change} applied to the JDBC URL. A source that is not a database is returned unchanged. */
     public SourceDefinition withJdbcUrl(UnaryOperator<String> change) {
         return origin instanceof Origin.Jdbc database
                 ? with(database.with(change.apply(database.url()), database.query()))

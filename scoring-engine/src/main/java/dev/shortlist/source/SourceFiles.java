@@ -21,17 +21,17 @@ import java.util.stream.Collectors;
 /**
  * The data files of a source, as they were when it was opened. Files that arrive later are no part of this reading.
  *
- * @param files in the order of their paths, without the empty and the stray ones in a folder
+ * @param files the data files in path order; in a folder, empty files and files such as a README are left out
  */
 public record SourceFiles(String title, Folder place, List<DataFile> files) implements SourceSnapshot {
-    /** What people and tools leave beside data. A file that may hold customers is never passed over, lest it be opt-outs. */
+    /** Matches the names of non-data files, such as a README. A file that may hold customers is never skipped, since it could list opt-outs. */
     private static final Pattern STRAY = Pattern.compile(
             "(?i)(readme|licen[cs]e|notes?)([.]txt)?|.*(manifest|schema|metadata)([.](json|ya?ml))?"
                     + "|~[$].*|.*_[$]folder[$]|thumbs[.]db|desktop[.]ini|.*[.](md|rst|pdf|docx?|png|jpe?g|crc|md5|sha\\d+|sql|py|r|sh|ipynb)");
 
     /** One file. */
     public record DataFile(Folder location, Folder.Entry entry) implements Serializable {
-        /** From the source's location; empty if that is the file itself. */
+        /** Returns the file's path relative to the source's location; empty if the location is the file itself. */
         public String path() {
             return entry.path();
         }
@@ -46,7 +46,7 @@ public record SourceFiles(String title, Folder place, List<DataFile> files) impl
             return names.subList(0, names.size() - 1);
         }
 
-        /** The values in a path such as region=north/part-0.csv. A null is empty. */
+        /** Returns the Hive partition values in a path such as region=north/part-0.csv. A null value is returned as an empty string. */
         public Map<String, String> partitionValues() {
             Map<String, String> values = new LinkedHashMap<>();
             for (String name : folders()) {
@@ -75,7 +75,7 @@ public record SourceFiles(String title, Folder place, List<DataFile> files) impl
                         .toList());
     }
 
-    /** The file that shows the format of all. */
+    /** Returns the file from which the source's format is detected: the first .parquet file, or else the first file. */
     DataFile typical() {
         return files.stream()
                 .filter(file -> file.path().endsWith(".parquet"))

@@ -5,20 +5,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One opening of a source: the state in which it was found, and whatever holds that state. */
+/** The state in which a source was opened, and any resource that holds that state, such as a database connection. */
 public interface SourceSnapshot extends AutoCloseable {
-    /** For rows in the workspace, which never change. */
+    /** The snapshot of rows stored in the workspace, which never change. */
     SourceSnapshot OF_STORED_ROWS = new SourceSnapshot() {};
 
     /** Throws if the rows that were read may be a mix of two states of the source. */
     default void requireUnchanged() {}
 
-    /** The same for two snapshots only if they see the same rows; empty if that cannot be told. */
+    /** Returns a version that is equal for two snapshots only if they see the same rows; empty if the source has no such version. */
     default Optional<String> version() {
         return Optional.empty();
     }
 
-    /** By {@link Source#label}, the snapshot of each table that can be read in the same state later. */
+    /** Returns the snapshot ID of each table that can be read again in the same state later, keyed by {@link Source#label}. */
     default Map<String, SnapshotId> ids() {
         return Map.of();
     }
@@ -45,7 +45,7 @@ public interface SourceSnapshot extends AutoCloseable {
         };
     }
 
-    /** The snapshots of the sources under a query. */
+    /** Combines the snapshots of a query's input sources into one. */
     static SourceSnapshot ofAll(List<SourceSnapshot> snapshots) {
         return new SourceSnapshot() {
             @Override

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 
-/** The sources of a workspace, and the way from a definition to its rows. */
+/** Holds the source definitions of a workspace, and opens them as tables. */
 public final class Sources {
 
     private final Definitions<SourceDefinition> definitions;
@@ -46,7 +46,7 @@ public final class Sources {
         return erasures;
     }
 
-    /** Whether a row of a source's table is not that of an erased customer. */
+    /** Returns a condition that is true for the rows whose key does not belong to an erased customer. */
     public Column isNotErased(Table table, SourceDefinition source) {
         ErasedKeys erased = source.key() == null
                 ? ErasedKeys.NONE
@@ -54,7 +54,7 @@ public final class Sources {
         return erased.isEmpty() ? functions.lit(true) : erased.lacks(KeyColumn.of(table, table.requireKey()));
     }
 
-    /** The same, for showing rows: nor does a column that is named like any source's key hold an erased one. */
+    /** Returns a condition for displaying rows: no column that is named like any source's key holds the key of an erased customer. */
     public Column namesNobodyErased(Table table) {
         return definitions.list().stream()
                 .map(Definitions.Entry::definition)
@@ -65,7 +65,7 @@ public final class Sources {
                 .reduce(functions.lit(true), Column::and);
     }
 
-    /** The names that the sources of an entity give its key. */
+    /** Returns the distinct key column names of all the sources of an entity. */
     public List<String> keyNames(String entity) {
         return definitions.list().stream()
                 .map(Definitions.Entry::definition)
@@ -85,13 +85,13 @@ public final class Sources {
         return resolve(name, definitions.get(name), List.of());
     }
 
-    /** Data that is given by its path. */
+    /** Returns a source with no name, for data that the user gave by its path. */
     public Source unnamed(SourceDefinition definition) {
         return new Source(
                 null, definition, List.of(), workspace.catalog().zone().orElse(null));
     }
 
-    /** What {@code current_date} means now. */
+    /** Returns the workspace's current date, which is the value of {@code current_date}. */
     public LocalDate today() {
         return workspace.catalog().today();
     }
@@ -119,7 +119,7 @@ public final class Sources {
                 workspace.catalog().zone().orElse(null));
     }
 
-    /** SQL ignores letter case. Of two names that it cannot tell apart, an uploaded file is never the one that is meant. */
+    /** Whether {@code input} is an upload whose name matches a non-upload's, ignoring case. SQL ignores case, and the non-upload wins. */
     private static boolean shadows(Source input, List<Source> inputs) {
         return input.definition().upload() != null
                 && inputs.stream()
@@ -127,7 +127,7 @@ public final class Sources {
                                 && requireNonNull(other.name()).equalsIgnoreCase(input.name()));
     }
 
-    /** A name that is no source now may become one, or be a table of Spark's catalog. */
+    /** Returns the sources that a definition depends on. Every table name in its query counts, since a source of that name may be defined later. */
     private List<Ref> pins(String name, SourceDefinition definition) {
         return Stream.concat(
                         resolve(name, definition, List.of()).inputs().stream()
@@ -137,12 +137,12 @@ public final class Sources {
                 .toList();
     }
 
-    /** For a run, which reads it piece by piece. */
+    /** Opens a source for a scoring run, which reads it piece by piece. */
     public Table open(Source source) {
         return open(source, Connector.Purpose.RUN, Map.of());
     }
 
-    /** For a job that reads all the pieces at once, as far as Spark has room. */
+    /** Opens a source for a job that reads as many pieces at once as Spark can. */
     public Table openWhole(Source source) {
         return open(source, Connector.Purpose.FULL_SCAN, Map.of());
     }

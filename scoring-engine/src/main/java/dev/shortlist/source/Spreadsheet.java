@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One sheet of an .xlsx file as CSV in UTF-8, with a line for each row, so that it is read like any other file. */
 public final class Spreadsheet {
-    /** The whole file and its shared text are held in memory. */
+    /** The size limit of an .xlsx file, needed because the whole file and its shared strings are held in memory. */
     static final int MAX_BYTES = 200 << 20;
 
     private static final long MAX_SHEET_BYTES = 2L << 30;
@@ -44,7 +44,7 @@ public final class Spreadsheet {
     private final String title;
     private final SourceDefinition source;
 
-    /** @param title to start a message */
+    /** @param title how error messages refer to the file, such as "The file customers.xlsx" */
     public Spreadsheet(String title, SourceDefinition source) {
         this.title = title;
         this.source = source;
@@ -54,7 +54,7 @@ public final class Spreadsheet {
         return file.name().toLowerCase(Locale.ROOT).matches(".*[.]xls[xm]");
     }
 
-    /** Closes the stream that it is given. */
+    /** Converts the sheet to CSV, and closes {@code file}. */
     public InputStream asCsv(InputStream file) throws IOException {
         byte[] bytes;
         try (file) {
@@ -148,7 +148,7 @@ public final class Spreadsheet {
                 return new ByteArrayInputStream(line.getBytes(UTF_8));
             }
         })) {
-            /** Without reading the rows that are left. */
+            /** Closes the workbook without reading the remaining rows. */
             @Override
             public void close() throws IOException {
                 zip.close();

@@ -33,13 +33,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source that has been opened. Nothing is read until a job runs on its rows.
  *
- * @param title how messages refer to it
- * @param columns what users may name; the rows can hold more
- * @param cells the columns that are cells of a CSV file, where text is all there is
+ * @param title how messages refer to the source
+ * @param columns the columns that users may name; the rows can also have hidden columns
+ * @param cells the untyped text columns, such as those of a CSV file, whose values may stand for numbers or dates
  * @param key the column that is the key; null if the source has none
- * @param styles by column; finding one may take a look at the data
+ * @param styles returns a column's number and date style, which may require reading data
  * @param snapshot closed when the work on the table is done
- * @param changes null unless it is a database that says how to find them
+ * @param changes the change feed; null unless the source is a database with change tracking configured
  */
 public record Table(
         String title,
@@ -93,12 +93,12 @@ public record Table(
                 snapshot);
     }
 
-    /** Marks a column whose values are in the names of folders. */
+    /** Returns the metadata that marks a Hive partition column, whose values come from folder names. */
     public static Metadata partitionMark() {
         return new MetadataBuilder().putBoolean(PARTITION, true).build();
     }
 
-    /** The entity of the row numbers of one file. */
+    /** Returns the entity name for keys that are the row numbers of one file. */
     public static String rowEntity(String file) {
         return ROW_ENTITY + file;
     }
@@ -107,12 +107,12 @@ public record Table(
         return entity.startsWith(ROW_ENTITY);
     }
 
-    /** What its keys stand for. Row numbers stand for the rows of a file with exactly this content, and for nothing else. */
+    /** Returns the entity that the table's keys identify. Row numbers get an entity of their own, tied to the hash of the file's content. */
     public String entity(SourceDefinition source) {
         return ROW_NUMBER.equals(key) ? rowEntity("file " + snapshot.contentHash()) : source.entity();
     }
 
-    /** Does work that reads the rows, and fails if the source changed meanwhile. That also explains any other failure. */
+    /** Runs work that reads the rows, and throws if the source changed meanwhile. That error replaces any failure of the work itself. */
     public <T> T read(Supplier<T> work) {
         T result;
         try {
@@ -125,7 +125,7 @@ public record Table(
         return result;
     }
 
-    /** The column that a user means by a name. */
+    /** Resolves a name that a user typed to a column's exact name. Throws if no column matches, or several do. */
     public String column(String name) {
         return column(title, name, columns);
     }
@@ -143,7 +143,7 @@ public record Table(
         return found.get(0);
     }
 
-    /** How one column spells its values. */
+    /** Returns the text format of one column, including the number and date style detected in it. */
     public TextFormat format(String column) {
         return cells.contains(column) ? format.with(styles.apply(column)) : format;
     }
@@ -156,7 +156,7 @@ public record Table(
         return rows.schema().apply(column).dataType();
     }
 
-    /** Null on the rows that were read well; see {@link ReadError}. */
+    /** Returns each row's {@link ReadError}, which is null for a row that was read without error. */
     public Column readError() {
         return has(ReadError.COLUMN)
                 ? Spark.column(ReadError.COLUMN)
@@ -168,10 +168,7 @@ public record Table(
         return rows.schema().apply(column).metadata().contains(ReadError.COLUMN);
     }
 
-    /**
-     * The column, with null for NaN, the blanks and the words that stand for no value, except those that {@code
-     * isMeant} accepts as real values.
-     */
+    /** Returns the column with NaN, blanks and missing-value markers such as NA replaced by null. A marker that {@code isMeant} accepts is kept. */
     public Column withoutMarkers(String name, Predicate<String> isMeant) {
         Column column = Spark.column(name);
         if (!rows.schema().apply(name).metadata().contains(NEVER_NAN)) {
@@ -188,7 +185,7 @@ public record Table(
         return functions.when(functions.not(functions.trim(column).isin(markers)), column);
     }
 
-    /** Whether reading a column fails the job in some of the files. */
+    /** Whether some of the source's files cannot supply the column, so that a job which reads it may fail. */
     public boolean mayBeRefused(String column) {
         return rows.schema().apply(column).metadata().contains(REFUSED);
     }
@@ -197,7 +194,7 @@ public record Table(
         return asText(Spark.column(column), type(column));
     }
 
-    /** Spark would spell a double of 12345678 as 1.2345678E7. */
+    /** Casts values to text, writing a whole double as 12345678 where Spark would write 1.2345678E7. */
     public static Column asText(Column values, DataType type) {
         Column text = type instanceof StringType ? values : values.cast(DataTypes.StringType);
         return isFloating(type)
@@ -213,7 +210,7 @@ public record Table(
         return type instanceof DoubleType || type instanceof FloatType;
     }
 
-    /** Spark takes NaN for the greatest number. Here it is a missing one. */
+    /** Replaces NaN with null. Spark treats NaN as the greatest number, but Shortlist treats it as missing. */
     public static Column withoutNaN(Column values, DataType type) {
         return isFloating(type) ? functions.nanvl(values, functions.lit(null).cast(type)) : values;
     }
@@ -223,7 +220,7 @@ public record Table(
         return new TimeColumns(this).days(name);
     }
 
-    /** A column of numbers as their digits say: a 32-bit 0.1 becomes the double 0.1, and not 0.10000000149. */
+    /** Widens floats to doubles by their decimal digits: a 32-bit 0.1 becomes the double 0.1, and not 0.10000000149. */
     public Column withDecimalFloats(String name, Column values) {
         return type(name) instanceof FloatType
                         || rows.schema().apply(name).metadata().contains(KeyColumn.FROM_FLOAT)
@@ -249,7 +246,7 @@ public record Table(
         return key;
     }
 
-    /** The table as a definition narrows and keys it. */
+    /** Applies a definition's key, column list and value settings to the table. */
     Table as(SourceDefinition source, @Nullable ZoneId zone) {
         Problems problems = new Problems();
         String keyName = source.key();

@@ -34,7 +34,7 @@ final class TableFormats {
 
     private TableFormats() {}
 
-    /** Looks at the source's location, and at every folder above and below it. */
+    /** Returns the committed files, after looking for a table log at the source's location and in every folder above and below it. */
     static SourceFiles committed(SourceFiles source) {
         List<SourceFiles.DataFile> files = new ArrayList<>(source.files());
         Set<String> seen = new HashSet<>();
@@ -65,7 +65,7 @@ final class TableFormats {
         return new SourceFiles(source.title(), source.place(), files);
     }
 
-    /** By their names, which are unique, because the log still has the old paths if the folder has been moved. */
+    /** Returns the names of the committed files. Names are unique and, unlike the paths in the log, stay valid if the folder is moved. */
     private static Set<String> committedNames(Folder log) {
         return log.names("").stream()
                 .filter(name -> name.matches("\\d+(\\.compact)?"))
@@ -87,7 +87,7 @@ final class TableFormats {
             return Optional.of("Iceberg")
                     .filter(unused -> folder.names("metadata").stream().anyMatch(ICEBERG_METADATA.asMatchPredicate()));
         } catch (ShortlistException e) {
-            // A user may have no right to the folders above their own.
+            // A user may have no permission to read the folders above their own.
             return Optional.empty();
         }
     }

@@ -31,12 +31,12 @@ public record TimeColumns(Table table) {
         return TEXT_PREFIX + column;
     }
 
-    /** The column whose text a hidden one holds. Any other name stays as it is. */
+    /** Returns the name of the column that a hidden text column belongs to. Any other name is returned unchanged. */
     public static String withoutTextPrefix(String name) {
         return name.startsWith(TEXT_PREFIX) ? name.substring(TEXT_PREFIX.length()) : name;
     }
 
-    /** A column as dates, however it holds them; null where a cell is no date. */
+    /** Converts a column of any type to dates. A cell that is not a date becomes null. */
     public Column days(String name) {
         Column column = Spark.column(name);
         ZoneId zone = table.format().zone();
@@ -50,7 +50,7 @@ public record TimeColumns(Table table) {
                 : column.cast(DataTypes.DateType);
     }
 
-    /** A column of timestamps as the clocks of the workspace's zone show them. */
+    /** Converts a timestamp column to local times in the workspace's zone. */
     public Column times(String name) {
         Column column = Spark.column(name);
         ZoneId zone = table.format().zone();
@@ -62,7 +62,7 @@ public record TimeColumns(Table table) {
                 : column;
     }
 
-    /** What a run keeps of a column, or a query reads: a date is its day by the rule above, and any other value stays as it is. */
+    /** Returns the values that a run stores or a query reads: a date column follows the class's time zone rule, and other columns are unchanged. */
     public Column withDays(String name, Column values) {
         return table.type(name) instanceof DateType ? days(name) : values;
     }

@@ -16,7 +16,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * Reads an uploaded file to its end, so that what would fail a run is told at once.
+ * The result of reading a whole upload, which reports at upload time the problems that would fail a run.
  *
  * @param unreadable the rows that a run would reject whatever its model
  */

@@ -28,7 +28,7 @@ public final class Uploads {
         this.workspace = workspace;
     }
 
-    /** A name that no file has. */
+    /** Returns a new, unique path for an upload. */
     public static String newFile() {
         return DIRECTORY + "/" + UUID.randomUUID() + ".csv";
     }
@@ -52,16 +52,16 @@ public final class Uploads {
     }
 
     /**
-     * Stores a source's file again, to be read with other settings.
+     * Copies a source's uploaded file, so that the copy can be read with other settings.
      *
-     * @param editor counts as its uploader if none is known
+     * @param editor the user to record as the uploader if the original uploader is unknown
      */
     public void copy(SourceDefinition from, SourceDefinition to, String source, String editor) {
         String file = requireNonNull(from.upload());
         workspace
                 .folder()
                 .write(requireNonNull(to.upload()), out -> workspace.folder().copy(file, out));
-        // Asked after copying, since an erasure may have shortened the file meanwhile.
+        // The lineage is read after the copy, since an erasure may have shortened the file meanwhile.
         Lineage lineage = lineageOf(file);
         if (lineage.shortened && !from.identifiesAlike(to)) {
             throw ShortlistException.invalid(
@@ -109,7 +109,7 @@ public final class Uploads {
         workspace.catalog().change(handle -> handle.execute("update uploads set shortened = 1 where file = ?", file));
     }
 
-    /** Has the earlier files of a source searched with the settings that it has now, since theirs named a wrong key. */
+    /** Clears the stored settings of a source's earlier uploads, which named a wrong key, so that they are searched with the current settings. */
     public void forgetEarlierSettings(String source, SourceDefinition now) {
         workspace
                 .catalog()
@@ -117,7 +117,7 @@ public final class Uploads {
                         "update uploads set definition = null where source = ? and file <> ?", source, now.upload()));
     }
 
-    /** Whether a source is a file that this uploader sent. That is still known once the file is gone. */
+    /** Whether a source is a file that this uploader sent. The answer is still known after the file has been deleted. */
     public boolean isFrom(SourceDefinition source, String uploader) {
         return source.upload() != null && uploaderOf(source.upload()).equals(Optional.of(uploader));
     }
@@ -139,7 +139,7 @@ public final class Uploads {
                         .findOne());
     }
 
-    /** How a file was read when it was sent, if that is known and still holds. */
+    /** Returns the definition that a file was uploaded with; empty if that is unknown or has been cleared. */
     public Optional<SourceDefinition> definitionOf(String file) {
         return workspace
                 .catalog()
@@ -150,7 +150,7 @@ public final class Uploads {
                 .map(stored -> Json.read(stored, SourceDefinition.class));
     }
 
-    /** Deletes the files of a source that nothing reads any more. */
+    /** Deletes a source's uploaded files, except those that a definition or an unfinished run still uses. */
     public void deleteAllOf(String source) {
         workspace
                 .catalog()

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a source says of how its values are written as text. */
+/** A source's settings for values written as text: the decimal mark, date format, missing-value markers and column types. */
 public record ValueSettings(
         @JsonProperty("decimal") @Nullable String decimal,
         @JsonProperty("date_format") @Nullable String dateFormat,
@@ -33,7 +33,7 @@ public record ValueSettings(
                 types.isEmpty() ? null : types);
     }
 
-    /** How this source spells values, where it says so; else as {@code otherwise}. */
+    /** Returns the source's text format. An unset decimal mark or list of missing-value markers is taken from {@code otherwise}. */
     public TextFormat textFormat(TextFormat otherwise) {
         return new TextFormat(
                 missing == null ? otherwise.missing() : missing,
@@ -41,7 +41,7 @@ public record ValueSettings(
                 dateFormat);
     }
 
-    /** The stated types, by the columns that they name. */
+    /** Returns the types from the {@code types} setting, keyed by exact column name. */
     public Map<String, CellType> cellTypes(String title, List<String> columnNames) {
         Map<String, CellType> found = new HashMap<>();
         Problems problems = new Problems();
@@ -52,7 +52,7 @@ public record ValueSettings(
         return found;
     }
 
-    /** For a source whose columns have types of their own. */
+    /** Throws if {@code types} is set. Sources whose columns are already typed, such as Parquet, call this. */
     public void requireNoTypes(String title) {
         if (types != null) {
             throw ShortlistException.invalid(

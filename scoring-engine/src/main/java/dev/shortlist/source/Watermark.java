@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a table's changes ended when a run began, with what the next run needs to tell that it has missed none.
  *
- * @param position a moment in microseconds, or a sequence number
- * @param takenAt in milliseconds
+ * @param position a timestamp in epoch microseconds, or a change log's sequence number
+ * @param takenAt when the watermark was taken, in epoch milliseconds
  * @param gaps the numbers below the position that a log lacked; their transactions may yet commit
- * @param lastEntries by number, a hash of the log's last entries, which a log that has started again will not have
- * @param deletions the newest timestamp in the table of deleted keys, or else its size; null if there was none
+ * @param lastEntries hashes of the log's last entries by sequence number, used to detect a log whose numbering has restarted
+ * @param deletions the newest timestamp in the table of deleted keys, or its row count if it has no timestamp column; null if neither is available
  */
 public record Watermark(
         @JsonProperty("position") long position,
@@ -20,7 +20,7 @@ public record Watermark(
         @JsonProperty("gaps") List<Gap> gaps,
         @JsonProperty("last_entries") Map<Long, Long> lastEntries,
         @JsonProperty("deletions") @Nullable Long deletions) {
-    /** The numbers from one to another, and when they were first missed. */
+    /** An inclusive range of sequence numbers missing from a change log, and when the gap was first seen. */
     public record Gap(
             @JsonProperty("from") long from,
             @JsonProperty("to") long to,

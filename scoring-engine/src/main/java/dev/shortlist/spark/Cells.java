@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cells {
     /**
-     * A batch of Spark's reader, in which some cells of its rows have stayed.
+     * A column batch of Spark's vectorised reader, which holds the cells that were not copied into the rows.
      *
-     * @param vectors by position in the row, the column of the batch
+     * @param vectors maps a position in the row to a column of the batch
      */
     public record Columns(ColumnarBatch batch, int[] vectors) {}
 
@@ -36,14 +36,14 @@ public final class Cells {
         return rows.queryExecution().toRdd().toJavaRDD().mapPartitions(Cells::of);
     }
 
-    /** The first rows, each an object of its own. */
+    /** Collects the first {@code most} rows, each as a separate object. */
     public static List<Cells> first(Dataset<Row> rows, int most) {
         return Arrays.stream(rows.limit(most).queryExecution().executedPlan().executeCollect())
                 .map(Cells::new)
                 .toList();
     }
 
-    /** Unlike Spark's own, this iterator may be asked for the next row without asking whether there is one. */
+    /** Wraps Spark's rows. Unlike Spark's own iterator, the result allows {@code next()} without a preceding {@code hasNext()}. */
     static Iterator<Cells> of(Iterator<InternalRow> rows) {
         Cells current = new Cells(InternalRow.empty());
         return new Iterator<>() {
@@ -70,17 +70,17 @@ public final class Cells {
         return this;
     }
 
-    /** Null if the row holds all its cells. */
+    /** Returns the batch that holds some of this row's cells, or null if the row holds all its cells itself. */
     public @Nullable Columns columns() {
         return columns;
     }
 
-    /** Where in its {@link #columns} the row is. */
+    /** Returns the row's index in its {@link #columns} batch. */
     public int position() {
         return position;
     }
 
-    /** For the loop that feeds a model, which reads text in place. */
+    /** Returns Spark's underlying row, so that the scoring loop can read text without copying it. */
     public InternalRow internal() {
         return row;
     }

@@ -32,16 +32,16 @@ import scala.jdk.javaapi.CollectionConverters;
  * A query that only filters and selects from Parquet files, run on the column batches of Spark's reader. Some columns stay in
  * those batches, where a dictionary's values can be looked up once; the others are made into rows, as Spark would.
  *
- * @param cells null literals at the positions that stay
- * @param vectors by position in the query, which column of a batch it is; negative for those in the rows
+ * @param cells the expressions that build a row, with a null literal for each column that stays in the batch
+ * @param vectors maps a position in the query to a column of the batch; negative for a column that is copied into the rows
  */
 record ColumnScan(
         RDD<ColumnarBatch> batches, Seq<Attribute> stored, Expression filter, Seq<Expression> cells, int[] vectors)
         implements Splits.Reading {
     /**
-     * Empty if the query does more than that, or computes one of the columns.
+     * Returns empty if the query does more than filter and select from columnar files, or if it computes a column in {@code staying}.
      *
-     * @param staying positions in the query
+     * @param staying the positions in the query of the columns to leave in the batches
      */
     static Optional<Splits.Reading> of(Dataset<Row> query, Set<Integer> staying) {
         if (!(query.queryExecution().sparkPlan() instanceof ProjectExec select)
@@ -78,7 +78,7 @@ record ColumnScan(
                 vectors));
     }
 
-    /** Spark's own filter leaves a row at the first condition that is null, so a later one cannot fail on it. */
+    /** Makes AND short-circuit on null as well as false, as Spark's own filter does, so that a later condition cannot fail on that row. */
     private static Expression stoppingAtNull(Expression condition) {
         return condition instanceof And both
                 ? new And(stoppingAtNull(both.left()), stoppingAtNull(both.right()))

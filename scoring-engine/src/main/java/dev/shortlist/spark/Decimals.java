@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * file as it does for a database's decimals. A result that differs from a short decimal only by its rounding error becomes that decimal.
  */
 public final class Decimals {
-    /** A decimal of up to so many digits is short. */
+    /** The most significant digits that a result may have to count as a short decimal. */
     private static final int DIGITS = 13;
 
-    /** Higher powers of ten are not exact doubles. */
+    /** The powers of ten up to 1e22. Higher powers are not exact as doubles. */
     private static final double[] POWERS_OF_TEN =
             IntStream.rangeClosed(0, 22).mapToDouble(n -> Math.pow(10, n)).toArray();
 
@@ -55,7 +55,7 @@ public final class Decimals {
 
     private Decimals() {}
 
-    /** Null for a negative number. Spark's own gives NaN, which it takes for the greatest number. */
+    /** Returns the square root, or null for a negative number. Spark's sqrt returns NaN, which Spark treats as the greatest number. */
     public static Column squareRoot(Column values) {
         return functions.udf(new SquareRoot(), DataTypes.DoubleType).apply(values.cast(DataTypes.DoubleType));
     }
@@ -88,7 +88,7 @@ public final class Decimals {
         }
     }
 
-    /** Rounds the fraction of a value at the place where a number of this size has so many digits. */
+    /** Rounds {@code value} to the decimal place at which a number as large as {@code size} has {@code digits} significant digits. */
     private static double rounded(double value, double size, int digits) {
         double places = digits - 1 - Math.floor(Math.log10(Math.abs(size)));
         if (places >= POWERS_OF_TEN.length && value != 0) {

@@ -13,7 +13,7 @@ import org.apache.spark.SparkConf;
 public final class Logs {
     private Logs() {}
 
-    /** PostgreSQL's driver would print a malformed URL, password and all, through java.util.logging. */
+    /** Turns off java.util.logging, through which PostgreSQL's driver would print a malformed URL, including its password. */
     public static void silenceJavaLogging() {
         java.util.logging.LogManager.getLogManager().reset();
     }
@@ -26,7 +26,7 @@ public final class Logs {
 
     public static void sendTo(Path file, Echo echo) {
         if (System.getProperty("spark.submit.deployMode") != null) {
-            // Under spark-submit, Spark's first use of its log puts its own settings back. So that use comes first.
+            // Under spark-submit, Spark restores its own log settings when it first logs, so trigger that first.
             new SparkConf(false).log();
         }
         ConfigurationBuilder<BuiltConfiguration> builder = ConfigurationBuilderFactory.newConfigurationBuilder();
@@ -38,7 +38,7 @@ public final class Logs {
                 .add(builder.newLayout("PatternLayout").addAttribute("pattern", "%d{ISO8601} %pid %p %c{1}: %m%n%ex"))
                 .addComponent(builder.newComponent("SizeBasedTriggeringPolicy").addAttribute("size", "20MB")));
         Level level = Level.toLevel(System.getenv("SHORTLIST_LOG_LEVEL"), Level.WARN);
-        // The file keeps its own level, so that --verbose leaves no more about customers in the workspace.
+        // The file keeps its own level, so that --verbose writes no extra customer data to the workspace.
         RootLoggerComponentBuilder root = builder.newRootLogger(
                         echo == Echo.NONE || level.isLessSpecificThan(Level.INFO) ? level : Level.INFO)
                 .add(builder.newAppenderRef("file").addAttribute("level", level));

@@ -13,7 +13,7 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** Counts the rows and tasks of a job while it runs. Retries can inflate the counts, so they are only for show. */
 public final class Meter extends SparkListener implements AutoCloseable {
-    /** The tasks' end of the meter. */
+    /** The accumulators to which tasks add their counts. */
     public record Counter(LongAccumulator rows, LongAccumulator tasks) implements Serializable {}
 
     private final SparkContext context;

@@ -53,10 +53,10 @@ public final class ParquetScan {
     /**
      * One file.
      *
-     * @param label how messages refer to it
-     * @param version the same for as long as it gives the same rows
-     * @param partitionValues by column; empty for null
-     * @param deletions where to find its deleted rows; empty if it has none
+     * @param label how messages refer to the file
+     * @param version a value that stays the same as long as the file gives the same rows
+     * @param partitionValues the partition values by column; an empty string stands for null
+     * @param deletions the descriptor of the file's deletion vector; empty if no rows are deleted
      */
     public record File(
             URI location,
@@ -70,7 +70,7 @@ public final class ParquetScan {
     private ParquetScan() {}
 
     /**
-     * The stored columns, then the partition columns as text.
+     * Scans the files. The result has the stored columns, followed by the partition columns as text.
      *
      * @param rowByRow the columns that Spark's vectorised reader refuses; a job that needs one gets the slower reader
      */
@@ -79,7 +79,7 @@ public final class ParquetScan {
         return of(session, files, stored, partitions, new Format(new HashSet<>(rowByRow), false));
     }
 
-    /** The same for the files of a table whose columns each file may spell in another letter case. */
+    /** Scans the files like {@code of}, but matches column names case-insensitively, since their letter case may differ between files. */
     public static Dataset<Row> ignoringCase(
             SparkSession session, List<File> files, StructType stored, List<String> partitions) {
         return of(session, files, stored, partitions, new Format(new HashSet<>(), true));
@@ -114,12 +114,12 @@ public final class ParquetScan {
         }
     }
 
-    /** Of each row's file. */
+    /** Returns a column with the label of each row's file. */
     public static Column label(Dataset<Row> scan) {
         return metadata(scan, LABEL);
     }
 
-    /** Of each row's file. */
+    /** Returns a column with the deletion vector descriptor of each row's file. */
     public static Column deletions(Dataset<Row> scan) {
         return metadata(scan, DELETIONS);
     }
@@ -146,7 +146,7 @@ public final class ParquetScan {
             this.partitionSchema = partitionSchema;
         }
 
-        /** Spark does not apply the partition filters again. */
+        /** Lists the files that pass the partition filters. The test must be exact, because Spark does not apply these filters again. */
         @Override
         public Seq<PartitionDirectory> listFiles(Seq<Expression> partitionFilters, Seq<Expression> dataFilters) {
             Stream<File> passing = files.stream();

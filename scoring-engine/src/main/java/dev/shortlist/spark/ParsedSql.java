@@ -30,7 +30,7 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** A node of an expression in Spark SQL, parsed with no substitution of variables, and not yet bound to any table. */
 public final class ParsedSql {
-    /** A value that is written out. */
+    /** A literal value. */
     public record Constant(
             Column column, DataType type, @Nullable Object value) {}
 
@@ -40,12 +40,12 @@ public final class ParsedSql {
         this.node = node;
     }
 
-    /** Spark throws an AnalysisException if the text is no expression. */
+    /** Parses an expression. Spark throws an AnalysisException if the text is not a valid expression. */
     public static ParsedSql expression(String text) {
         return new ParsedSql(new CatalystSqlParser().parseExpression(text));
     }
 
-    /** The plain names that a query reads from, in lower case. Only a query parses; a command does not. */
+    /** Returns the unqualified table names that a query reads, in lower case. Throws if the text is a command and not a query. */
     public static Set<String> tablesIn(String query) {
         Set<String> names = new LinkedHashSet<>();
         collectTables(new CatalystSqlParser().parseQuery(query), names);
@@ -104,12 +104,12 @@ public final class ParsedSql {
                 : Optional.empty();
     }
 
-    /** Of a {@code Cast}. */
+    /** Returns the target type of a {@code Cast} node. */
     public DataType castType() {
         return ((Cast) node).dataType();
     }
 
-    /** Of a {@code Like} or an {@code ILike}. */
+    /** Returns the escape character of a {@code Like} or {@code ILike} node. */
     public String escape() {
         return String.valueOf(node instanceof Like like ? like.escapeChar() : ((ILike) node).escapeChar());
     }
@@ -126,8 +126,9 @@ public final class ParsedSql {
     }
 
     /**
-     * Whether writing this out in full repeats more than so many nodes. Some operators repeat their first operand, so that
-     * nesting them multiplies the size: {@code nullif(a, b)} is {@code case when a = b then null else a end}.
+     * Whether expanding this expression repeats more than {@code most} nodes. Some operators repeat their first
+     * operand, so nesting them multiplies the size: {@code nullif(a, b)} is
+     * {@code case when a = b then null else a end}.
      */
     public boolean repeatsMoreThan(int most) {
         Set<Expression> seen = Sets.newIdentityHashSet();

@@ -34,7 +34,7 @@ public final class Scan extends BaseRelation implements PrunedFilteredScan {
     /** One piece and the way to read it, on an executor. */
     public interface Reader extends Serializable {
 
-        /** The iterator may hand out one array of {@link SparkValues} again and again. It is closed when the task ends. */
+        /** Opens the piece. The cursor may reuse one array of {@link SparkValues} for every row, and is closed when the task ends. */
         Cursor open();
     }
 
@@ -89,7 +89,7 @@ public final class Scan extends BaseRelation implements PrunedFilteredScan {
         return new Rows<>(session.sparkContext(), () -> planner.plan(List.of(columns), List.of(conditions)));
     }
 
-    /** Spark declares these as Row, and takes them for InternalRow since no conversion is asked for. */
+    /** An RDD of the pieces' rows. Spark declares the elements as Row, but treats them as InternalRow because {@code needConversion} is false. */
     private static final class Rows<T> extends RDD<T> {
         private static final long serialVersionUID = 1L;
         private final transient Supplier<List<? extends Reader>> pieces;

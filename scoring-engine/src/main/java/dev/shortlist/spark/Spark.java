@@ -27,7 +27,7 @@ import org.apache.spark.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The one Spark of this process, started when it is first needed. */
+/** The single Spark session of this process, started on first use. */
 public final class Spark implements AutoCloseable {
     private static final String POOL = "spark.scheduler.pool";
     private static final String PIECE_BYTES = "spark.sql.files.maxPartitionBytes";
@@ -37,8 +37,8 @@ public final class Spark implements AutoCloseable {
     private volatile @Nullable SparkSession session;
 
     /**
-     * @param master null for the one that spark-submit was given, or else all the cores of this machine
-     * @param settings Spark's own, in place of our defaults
+     * @param master the master URL; null to use spark-submit's master, or else all the cores of this machine
+     * @param settings Spark properties that override Shortlist's defaults
      */
     public Spark(@Nullable String master, Map<String, String> settings) {
         this.master = master;
@@ -49,7 +49,7 @@ public final class Spark implements AutoCloseable {
     public void warmUp() {
         Thread thread = new Thread(() -> session().range(1).queryExecution().executedPlan(), "spark-start");
         thread.setDaemon(true);
-        // Whoever needs the session starts it again, and reports the failure.
+        // A failure is only logged here. The next caller of session() tries again and reports it.
         thread.setUncaughtExceptionHandler(
                 (unused, failure) -> LoggerFactory.getLogger(Spark.class).warn("Spark did not start", failure));
         thread.start();
@@ -118,7 +118,7 @@ public final class Spark implements AutoCloseable {
         if (conf.get("spark.master").matches("local(\\[.*)?")) {
             conf.setIfMissing("spark.driver.host", "127.0.0.1");
             conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1");
-            // There is no network to spare.
+            // In local mode a shuffle uses no network, so compression is not worth its cost.
             conf.setIfMissing("spark.shuffle.compress", "false");
             conf.setIfMissing(
                     "spark.sql.shuffle.partitions",
@@ -127,7 +127,7 @@ public final class Spark implements AutoCloseable {
             conf.setIfMissing("spark.jars", System.getProperty("shortlist.job.jar", ""));
         }
         if (!submitted) {
-            // Spark would make this folder in the current one.
+            // By default Spark would create its warehouse folder in the working directory.
             conf.setIfMissing(
                     "spark.sql.warehouse.dir",
                     Path.of(System.getProperty("java.io.tmpdir"), "shortlist-spark-warehouse")
@@ -153,7 +153,8 @@ public final class Spark implements AutoCloseable {
         // Heartbeats carry the row counts that progress shows.
         conf.setIfMissing("spark.executor.heartbeatInterval", "1s");
         conf.setIfMissing("spark.executor.heartbeat.maxFailures", "600");
-        // With these two equal, files are never packed together, so a change to one file changes no other piece.
+        // With the open cost equal to the piece size, files are never packed together, so a change to one file affects
+        // no other file's pieces.
         conf.setIfMissing(PIECE_BYTES, "32m");
         conf.set("spark.sql.files.openCostInBytes", conf.get(PIECE_BYTES));
         // Kryo cannot rebuild a record. Rows travel as packed bytes, so it would gain nothing.
@@ -175,7 +176,7 @@ public final class Spark implements AutoCloseable {
         return conf;
     }
 
-    /** The connector's table that these rows are, with nothing done to them. */
+    /** Returns the DataSource V2 table behind these rows; empty unless the rows are a plain read of such a table. */
     public static Optional<org.apache.spark.sql.connector.catalog.Table> connectorTable(Dataset<Row> rows) {
         LogicalPlan plan = rows.queryExecution().analyzed();
         while (plan instanceof SubqueryAlias alias) {
@@ -189,7 +190,7 @@ public final class Spark implements AutoCloseable {
         return org.apache.spark.sql.functions.col("`" + name.replace("`", "``") + "`");
     }
 
-    /** About how much of a file one task reads. */
+    /** Returns the approximate number of bytes of a file that one task reads. */
     public static long pieceBytes(SparkSession session) {
         return JavaUtils.byteStringAsBytes(session.conf().get(PIECE_BYTES));
     }
@@ -198,13 +199,13 @@ public final class Spark implements AutoCloseable {
         return ShutdownHookManager.inShutdown();
     }
 
-    /** Whether a task's failure is a signal to Spark's scheduler, which must reach it as it is. */
+    /** Whether a task's failure is a kill or a shuffle fetch failure, which must reach Spark's scheduler unwrapped. */
     public static boolean isSchedulerSignal(Throwable failure) {
         return failure instanceof TaskKilledException
                 || Throwables.getCausalChain(failure).stream().anyMatch(FetchFailedException.class::isInstance);
     }
 
-    /** Spark's complaints about a query or a value are the user's to act on; other failures are not. */
+    /** Converts a failure to a user-facing exception. Spark's errors about a query, a value or a corrupt Parquet file count as invalid input. */
     public static ShortlistException explain(Throwable failure) {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         if (chain.stream().noneMatch(ShortlistException.class::isInstance)) {

@@ -14,7 +14,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
-/** Values as Spark holds them, for the readers of a {@link Scan}. Numbers and flags are their own boxes. */
+/** Converts values to Spark's internal representation, for the readers of a {@link Scan}. Boxed numbers and booleans need no conversion. */
 public final class SparkValues {
     private SparkValues() {}
 
@@ -30,24 +30,24 @@ public final class SparkValues {
         return DateTimeUtils.instantToMicros(moment);
     }
 
-    /** Any value that a Row could hold. */
+    /** Converts any value that a Row can hold to Spark's internal representation. */
     public static @Nullable Object of(@Nullable Object value) {
         return CatalystTypeConverters.convertToCatalyst(value);
     }
 
-    /** 0 for what is no text. */
+    /** Returns the length of a text value in UTF-8 bytes, or 0 for any other value. */
     public static int textBytes(@Nullable Object value) {
         return value instanceof UTF8String text ? text.numBytes() : 0;
     }
 
-    /** A name or a value in the path of a Hive partition. A null is empty. */
+    /** Unescapes a column name or value from a Hive partition path. Hive's marker for null becomes an empty string. */
     public static String inPartitionPath(String escaped) {
         return escaped.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
                 ? ""
                 : ExternalCatalogUtils.unescapePathName(escaped);
     }
 
-    /** The day of an instant in a zone. Unlike a shift of the time, Spark can push a comparison of this down to the source. */
+    /** Returns the date of each instant in a zone. This is a cast and not a time shift, so that Spark can push comparisons down to the source. */
     public static Column dayIn(ZoneId zone, Column instants) {
         return ExpressionUtils.column(new Cast(
                 ExpressionUtils.expression(instants), DataTypes.DateType, Option.apply(zone.getId()), EvalMode.ANSI()));

@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.Properties;
 
-/** Tells a Spark that is too old before any class is loaded that would fail to link with it. */
+/** Detects a Spark version that is too old, before any class is loaded that would fail to link with it. */
 public final class SparkVersion {
     private static final int OLDEST = 4;
 

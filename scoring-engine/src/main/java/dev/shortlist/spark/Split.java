@@ -18,16 +18,16 @@ import scala.jdk.javaapi.CollectionConverters;
 /**
  * What one task of a job reads.
  *
- * @param reader null unless it reads a {@link Scan}
- * @param files empty unless it reads a {@link ParquetScan}
- * @param input null unless it reads a table of a connector, such as Iceberg's
+ * @param reader null unless the task reads a {@link Scan}
+ * @param files empty unless the task reads a {@link ParquetScan}
+ * @param input null unless the task reads a DataSource V2 table, such as an Iceberg table
  */
 public record Split(
         int index,
         Scan.@Nullable Reader reader,
         List<FileRange> files,
         @Nullable InputPartition input) {
-    /** Some bytes of a {@link ParquetScan.File}. */
+    /** A byte range of a {@link ParquetScan.File}. */
     public record FileRange(String url, long start, long length, long fileSize, String label, String version) {}
 
     static Split of(Partition task) {
@@ -58,7 +58,7 @@ public record Split(
                         version.toString()));
     }
 
-    /** Spark 4.1 has a sequence where later versions have an option, under another name. */
+    /** Gets the input partition by reflection: Spark 4.1 has a sequence named inputPartitions, and later versions an option named inputPartition. */
     private static @Nullable InputPartition inputOf(DataSourceRDDPartition partition) {
         try {
             String accessor = MethodUtils.getAccessibleMethod(DataSourceRDDPartition.class, "inputPartition") != null

@@ -25,13 +25,13 @@ public final class Splits {
     public interface Sink {
         void add(Cells row);
 
-        /** The last moment at which the {@link Cells#columns} of the rows so far can be read. */
+        /** Called at the end of each batch. After this call, the {@link Cells#columns} of the rows added so far can no longer be read. */
         void endBatch();
     }
 
     /** What a task does with its split. It travels to executors. */
     public interface Task<T> extends Serializable {
-        /** @param rows reads the split, as often as it is asked to */
+        /** @param rows reads the split into a sink; it may be called again, as for a retry */
         T run(Split split, Consumer<Sink> rows);
     }
 
@@ -54,7 +54,7 @@ public final class Splits {
         return Arrays.stream(reading.rdd().partitions()).map(Split::of).toList();
     }
 
-    /** A job that runs a task on each of some splits. */
+    /** Returns an RDD that runs {@code task} once on each of the given splits. */
     public <T> JavaRDD<T> map(List<Split> some, Task<T> task) {
         return new Job<>(
                         reading,

@@ -11,11 +11,11 @@ import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a job's tasks, no more than so many at once; Spark itself has no such limit for one job. */
+/** Runs a job with a limit on the number of concurrent tasks. Spark itself has no such limit for one job. */
 public final class Tasks {
     private Tasks() {}
 
-    /** The results in the order of their partitions. */
+    /** Runs at most {@code atOnce} tasks at a time, and returns the results in partition order. */
     public static <T> List<T> collect(JavaRDD<T> job, int atOnce) {
         if (atOnce >= job.getNumPartitions()) {
             return job.collect();

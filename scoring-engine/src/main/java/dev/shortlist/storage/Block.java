@@ -41,7 +41,7 @@ public final class Block {
         return (int) INTS.get(bytes, at);
     }
 
-    /** Not a copy, and valid until the next addition. */
+    /** Returns the backing array without copying it. The array is valid only until the next addition. */
     public byte[] bytes() {
         return bytes;
     }
@@ -85,7 +85,7 @@ public final class Block {
         addLong(bits);
     }
 
-    /** Adds a cell that is null unless it is present. */
+    /** Adds a cell that holds {@code bits} if {@code present} is true, and a null cell otherwise. */
     public void addCellIf(boolean present, long bits) {
         if (present) {
             addCell(bits);
@@ -117,7 +117,7 @@ public final class Block {
         }
     }
 
-    /** Adds a value of the class that the field's type is read back as. */
+    /** Adds a cell from a Java value, whose class must match the field's type: for example, LocalDate for a date. */
     public void addCell(Field field, @Nullable Object value) {
         if (value == null) {
             addByte(0);

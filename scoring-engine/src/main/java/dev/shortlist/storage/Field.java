@@ -7,14 +7,14 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 
-/** A column of stored rows. Precision and scale are those of a decimal. */
+/** A column of stored rows. Precision and scale apply only to decimals. */
 public record Field(
         @JsonProperty("name") String name,
         @JsonProperty("type") Type type,
         @JsonProperty("precision") int precision,
         @JsonProperty("scale") int scale)
         implements Serializable {
-    /** Read back as String, Long, Double, Float, BigDecimal, Boolean, LocalDate and Instant. */
+    /** The stored types. In order, they are read back as String, Long, Double, Float, BigDecimal, Boolean, LocalDate and Instant. */
     public enum Type {
         @JsonProperty("text")
         TEXT,
@@ -38,7 +38,7 @@ public record Field(
         this(name, type, 0, 0);
     }
 
-    /** How a column of this Spark type is stored. What has no type of its own here is stored as text. */
+    /** Returns the field that stores a column of this Spark type. A type with no equivalent here, such as an array, is stored as text. */
     public static Field of(String name, DataType type) {
         if (type instanceof DecimalType decimal) {
             return new Field(name, Type.DECIMAL, decimal.precision(), decimal.scale());
@@ -69,7 +69,7 @@ public record Field(
         };
     }
 
-    /** Whether a value needs more than the eight bytes of a long. */
+    /** Whether values are stored as variable-length bytes, which is true of text and of decimals with more than 18 digits. */
     boolean isBytes() {
         return type == Type.TEXT || precision > Decimal.MAX_LONG_DIGITS();
     }

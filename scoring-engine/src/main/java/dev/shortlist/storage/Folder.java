@@ -53,11 +53,10 @@ public final class Folder implements Serializable {
     /**
      * A file that was found.
      *
-     * @param tag what else changes when it is written: its ETag or, on a local disk, the status-change time, which no
-     *     copy can set back
+     * @param tag another value that changes with each write: the file's ETag or, on a local disk, its ctime, which a copy cannot set back
      */
     public record Entry(String path, long bytes, long modified, String tag) implements Serializable {
-        /** Differs whenever the file has been written. */
+        /** Returns a value that changes whenever the file is written. */
         public String version() {
             return bytes + " " + modified + " " + tag;
         }
@@ -87,14 +86,14 @@ public final class Folder implements Serializable {
                 root, false, root.getScheme().equals("file") ? HadoopSettings.NONE : HadoopSettings.ofDriver());
     }
 
-    /** A URL as it is, and a path resolved against {@code base}. */
+    /** Returns a URL unchanged, or a path resolved against {@code base}. */
     public static String absolute(String location, java.nio.file.Path base) {
         return URL.matcher(location).matches()
                 ? location
                 : base.resolve(location).toAbsolutePath().normalize().toString();
     }
 
-    /** The same place, where all that is created is readable by its owner alone. */
+    /** Returns the same folder, set to create files and subfolders that only their owner can read. */
     public Folder ownerOnly() {
         return new Folder(root, true, settings);
     }
@@ -111,15 +110,15 @@ public final class Folder implements Serializable {
         return path("").getName();
     }
 
-    /** Present if this is on the local disk. */
+    /** Returns the local path, or empty if the folder is not on the local file system. */
     public Optional<java.nio.file.Path> local() {
         return root.getScheme().equals("file") ? Optional.of(java.nio.file.Path.of(root.getPath())) : Optional.empty();
     }
 
     /**
-     * Refuses a place for results that would vanish with the driver.
+     * Throws if the folder is on the driver's own disk in cluster deploy mode, where results would be lost when the job ends.
      *
-     * @param role what it is, to start the message
+     * @param role what the folder is used for, as the first words of the message
      */
     public void requireLasting(String role) {
         if (local().isPresent() && Spark.isDeployedOnCluster() && !Boolean.getBoolean("spark.shortlist.sharedDisk")) {
@@ -143,17 +142,17 @@ public final class Folder implements Serializable {
         return io(relative, () -> fileSystem().exists(path(relative)));
     }
 
-    /** Whether a rename here is a copy, which a reader can see half done. */
+    /** Whether the folder is in an object store such as S3, where a rename is a copy and is not atomic. */
     public boolean isObjectStore() {
         return !RENAMING_SCHEMES.contains(root.getScheme());
     }
 
-    /** For a library that reads this place by itself. It must not be changed. */
+    /** Returns the Hadoop configuration, for a library that reads this folder itself. The object is shared and must not be modified. */
     public Configuration hadoopConfiguration() {
         return settings.configuration();
     }
 
-    /** The same place, without symbolic links. */
+    /** Returns the same folder with symbolic links resolved. */
     public Folder real() {
         return local().map(path -> at(io("", path.toFile()::getCanonicalPath))).orElse(this);
     }
@@ -204,7 +203,7 @@ public final class Folder implements Serializable {
         write(relative, out -> out.write(Json.write(value).getBytes(UTF_8)));
     }
 
-    /** Writes a file, in place of any that is there, so that a reader sees all of either. */
+    /** Writes or replaces a file atomically, so that a reader sees either the whole old file or the whole new file. */
     public void write(String relative, IoConsumer content) {
         if (io(
                 relative,
@@ -227,7 +226,7 @@ public final class Folder implements Serializable {
         }
     }
 
-    /** An object appears when its upload is closed, so one that is incomplete must be aborted first. */
+    /** Writes to an object store. Closing the stream publishes the object, so a failed upload is aborted instead. */
     private void upload(String relative, IoConsumer content) {
         io(relative, () -> {
             FSDataOutputStream out = create(relative);
@@ -247,7 +246,7 @@ public final class Folder implements Serializable {
         void accept(OutputStream out) throws IOException;
     }
 
-    /** Makes what was written outlast a power cut, where closing the file does not. */
+    /** Flushes written data to disk with hsync, where the stream supports it, so that the data survives a power cut. */
     public static void sync(FSDataOutputStream out) throws IOException {
         if (out.hasCapability(StreamCapabilities.HSYNC)) {
             out.hsync();
@@ -259,7 +258,7 @@ public final class Folder implements Serializable {
         move(from, this, to);
     }
 
-    /** The same into another folder. Into an object store, a file is uploaded; anywhere else, both must be on one disk. */
+    /** Moves a file to another folder. An object store receives an upload; any other target must be on the same file system. */
     public void move(String from, Folder target, String to) {
         if (target.isObjectStore()) {
             target.write(to, out -> copy(from, out));
@@ -321,7 +320,7 @@ public final class Folder implements Serializable {
         return dataFiles("", io("", () -> fileSystem().getFileStatus(path(""))));
     }
 
-    /** Every file under a folder, hidden ones too, by its path from this place. Those that go meanwhile are passed over. */
+    /** Lists every file under a folder, including hidden files, with paths relative to this folder. Files deleted during the listing are skipped. */
     public List<Entry> allFiles(String relative) {
         return io(relative, () -> {
             List<Entry> files = new ArrayList<>();

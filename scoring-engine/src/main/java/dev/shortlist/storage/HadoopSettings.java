@@ -41,7 +41,7 @@ record HadoopSettings(Map<String, String> changed) implements Serializable {
         return new HadoopSettings(changed);
     }
 
-    /** Shared, and so not to be changed. */
+    /** Returns the configuration with these settings. The object is shared and must not be modified. */
     Configuration configuration() {
         return LOADED.computeIfAbsent(this, unused -> {
             Configuration configuration = new Configuration();
@@ -50,7 +50,7 @@ record HadoopSettings(Map<String, String> changed) implements Serializable {
         });
     }
 
-    /** Hadoop keeps one for each store, and closes it when the process ends. */
+    /** Returns the file system for a location. Hadoop caches one instance for each store, and closes it when the process ends. */
     FileSystem fileSystem(URI place) throws IOException {
         String scheme = place.getScheme();
         try {

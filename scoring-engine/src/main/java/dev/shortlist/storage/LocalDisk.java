@@ -25,7 +25,7 @@ public final class LocalDisk extends RawLocalFileSystem {
         initialize(URI.create("file:///"), new Configuration(false));
     }
 
-    /** The type of the mount that a file is or would be on, if that is another machine's. */
+    /** Returns the file system type, such as nfs, if the file is or would be created on a network mount; otherwise empty. */
     public static Optional<String> networkMountOf(java.nio.file.Path file) {
         java.nio.file.Path present = Stream.iterate(file.toAbsolutePath(), java.nio.file.Path::getParent)
                 .filter(Files::exists)
@@ -52,7 +52,7 @@ public final class LocalDisk extends RawLocalFileSystem {
         }
     }
 
-    /** Hadoop falls back on copying, which is not atomic. */
+    /** Renames atomically or fails. Hadoop's own rename falls back on copying, which is not atomic. */
     @Override
     public boolean rename(Path from, Path to) throws IOException {
         Files.move(pathToFile(from).toPath(), pathToFile(to).toPath(), StandardCopyOption.ATOMIC_MOVE);

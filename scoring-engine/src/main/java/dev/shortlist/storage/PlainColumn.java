@@ -31,7 +31,7 @@ final class PlainColumn implements RowWriter.ColumnSink {
     private final BitSet nulls = new BitSet();
     private int rows;
 
-    /** @param valuesToIndex how many to size a Bloom filter for; 0 for none */
+    /** @param valuesToIndex the number of values to size the Bloom filter for; 0 for no filter */
     PlainColumn(
             Field.Type type,
             ColumnDescriptor column,
@@ -104,7 +104,7 @@ final class PlainColumn implements RowWriter.ColumnSink {
         nulls.clear();
     }
 
-    /** Whether each row has a value, as Parquet's runs of equal bits: their length in bytes, then a count and a bit for each. */
+    /** Encodes which rows have a value as Parquet's run-length definition levels: the length in bytes, then a count and a bit for each run. */
     private BytesInput definitionLevels() throws IOException {
         ByteArrayOutputStream runs = new ByteArrayOutputStream();
         for (int row = 0; row < rows; ) {

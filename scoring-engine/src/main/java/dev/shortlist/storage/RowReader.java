@@ -97,7 +97,7 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
         });
     }
 
-    /** Passes every row, with its cells as a {@link Block} packs them. This makes no object for a row. */
+    /** Passes every row to {@code action}, packed in one reused {@link Block}, so that no object is allocated for each row. */
     public static void readPacked(Folder folder, String file, List<Field> fields, Consumer<Block> action) {
         folder.io(file, () -> {
             try (ParquetFileReader reader = open(folder, file, FilterCompat.NOOP)) {
@@ -158,7 +158,7 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
         return wanted.getColumns().stream().map(store::getColumnReader).toArray(ColumnReader[]::new);
     }
 
-    /** Where the first row with this key is, from 0. Only row groups that the indexes do not rule out are scanned. */
+    /** Returns the zero-based position of the first row with this key. Only row groups that the indexes do not rule out are scanned. */
     static OptionalLong positionOf(Folder folder, String file, Operators.Eq<?> key) {
         return folder.io(file, () -> {
             try (ParquetFileReader reader = open(folder, file, FilterCompat.get(key))) {
@@ -184,7 +184,7 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
         });
     }
 
-    /** Of any Parquet file. */
+    /** Reads the footer of any Parquet file, including files that Shortlist did not write. */
     public static ParquetMetadata footer(Folder file) {
         return file.io("", () -> {
             try (ParquetFileReader reader = open(file, "", FilterCompat.NOOP)) {

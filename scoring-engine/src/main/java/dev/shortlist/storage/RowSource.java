@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface RowSource {
     List<Field> fields();
 
-    /** Which of the fields is the customer's key; negative if none is. */
+    /** Returns the index of the field that holds the customer's key, or a negative number if there is no key. */
     default int keyColumn() {
         return 0;
     }
@@ -25,7 +25,7 @@ public interface RowSource {
         }
     }
 
-    /** The parts of each in turn. They have the same fields. */
+    /** Concatenates row sources, which must all have the same fields. */
     static RowSource concat(List<RowSource> sources) {
         List<Map.Entry<RowSource, Integer>> parts = sources.stream()
                 .flatMap(source -> IntStream.range(0, source.parts()).mapToObj(part -> Map.entry(source, part)))

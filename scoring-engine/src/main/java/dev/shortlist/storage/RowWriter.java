@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * itself, since the Parquet of Spark 4.0 cannot limit their number of rows.
  */
 public final class RowWriter implements AutoCloseable {
-    /** Small enough that finding one key decodes little, and large enough to scan well. */
+    /** The most rows in a row group: few enough that a key lookup decodes little, and enough for efficient scans. */
     private static final int GROUP_ROWS = 1 << 17;
 
     private static final long GROUP_BYTES = 32L << 20;
@@ -43,7 +43,7 @@ public final class RowWriter implements AutoCloseable {
 
     /** One column of a row group. */
     interface ColumnSink {
-        /** Takes the cell that starts here, and returns where it ends. */
+        /** Adds the packed cell that starts at offset {@code at}, and returns the offset just after it. */
         int add(byte[] cells, int at) throws IOException;
 
         default void finish() throws IOException {}
@@ -165,7 +165,7 @@ public final class RowWriter implements AutoCloseable {
         private int count;
         private long bytes;
 
-        /** Keys, scores and ranks repeat too little for a dictionary. */
+        /** Whether a column is written without a dictionary. Keys, scores and ranks repeat too little to benefit from one. */
         private boolean isPlain(int column) {
             return PlainColumn.takes(fields[column].type())
                     && (column == 0 || List.of("score", "rank").contains(fields[column].name()));
@@ -212,7 +212,7 @@ public final class RowWriter implements AutoCloseable {
         }
     }
 
-    /** Written by Parquet's own writer, which gives up the dictionary if it does not pay. */
+    /** A column written by Parquet's own writer, which falls back to plain encoding if the dictionary does not save space. */
     private record DictionaryColumn(Field field, ColumnWriter column) implements ColumnSink {
         @Override
         public int add(byte[] cells, int at) {

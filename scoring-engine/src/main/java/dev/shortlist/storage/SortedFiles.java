@@ -16,14 +16,14 @@ import org.apache.spark.sql.Row;
 
 /** Writes sorted rows from the executors to files that keep their order, for the driver to read a few at a time. */
 public record SortedFiles(Folder folder, String directory, List<Field> fields) implements Serializable {
-    /** Few enough that a reader can hold some files as text. */
+    /** The most rows in one file, small enough that a reader can hold several files in memory as text. */
     private static final int FILE_ROWS = 250_000;
 
     private record GroupPart(int group, StoredRows.Part part) implements Serializable {}
 
     /**
-     * @param sorted a column for each of the fields, and last the number of the row's group, which they are sorted by first
-     * @return by the number of each group, its rows
+     * @param sorted rows with one column for each field and a final column with the group number, sorted first by that number
+     * @return the rows of each group, indexed by group number
      */
     public List<StoredRows> write(Dataset<Row> sorted, int groups) {
         List<GroupPart> parts = Cells.of(sorted)

@@ -40,8 +40,8 @@ public record StoredRows(
     /**
      * One file.
      *
-     * @param gaps how many of its rows are those of erased customers. They have no key, and only keep the others in
-     *     their places; readers pass over them.
+     * @param gaps the number of placeholder rows left by erased customers. A placeholder has no key and only preserves
+     *     the other rows' positions; readers skip it.
      */
     public record Part(
             @JsonProperty("file") String file,
@@ -67,7 +67,7 @@ public record StoredRows(
                 .toList();
     }
 
-    /** With the gaps. */
+    /** Returns the number of rows, including the gaps left by erased customers. */
     public long count() {
         return parts.stream().mapToLong(Part::rows).sum();
     }
@@ -76,7 +76,7 @@ public record StoredRows(
         return parts.stream().mapToLong(Part::gaps).sum();
     }
 
-    /** How many of the first rows are no gaps. */
+    /** Counts how many of the first {@code count} rows are customers and not gaps left by an erasure. */
     public long presentAmongFirst(Folder folder, long count) {
         LongAdder present = new LongAdder();
         long left = count;
@@ -92,7 +92,7 @@ public record StoredRows(
         return present.sum();
     }
 
-    /** How many rows, with the gaps, it takes to have so many that are none. */
+    /** Returns how many leading rows, including gaps left by erasures, are needed to hold {@code present} customers. */
     public long rowsHolding(Folder folder, long present) {
         long[] rows = {0};
         long[] wanted = {present};
@@ -134,7 +134,7 @@ public record StoredRows(
         return new StoredRows(fields.subList(0, columns), parts);
     }
 
-    /** The rows, to be read from this workspace. */
+    /** Returns a row source that reads these rows from the given workspace folder. */
     public RowSource in(Folder folder) {
         return new RowSource() {
             @Override
@@ -154,7 +154,7 @@ public record StoredRows(
         };
     }
 
-    /** The rows at positions {@code from} up to {@code to}, counted from 0. It scans the part in which they start. */
+    /** Passes on the rows at zero-based positions {@code from} (inclusive) to {@code to} (exclusive). The first part needed is scanned from its start. */
     public void forEach(Folder folder, long from, long to, Consumer<@Nullable Object[]> action) {
         long start = 0;
         for (Part part : parts) {
@@ -179,7 +179,7 @@ public record StoredRows(
         return rows;
     }
 
-    /** The gaps are among them. */
+    /** Passes the rows of one part that match a filter to {@code action}, including any matching gaps left by erased customers. */
     public void forMatching(
             Folder folder, Part part, @Nullable FilterPredicate filter, Consumer<@Nullable Object[]> action) {
         RowReader.read(folder, part.file, stored(fields), filter, row -> {
@@ -196,7 +196,7 @@ public record StoredRows(
                         .findFirst());
     }
 
-    /** The position of that row, from 0. This is quicker, as it decodes only keys. */
+    /** Returns the zero-based position of the row with this key. This is quicker than {@code find}, as it decodes only keys. */
     public OptionalLong positionOf(Folder folder, String key) {
         Optional<Operators.Eq<?>> filter = keyFilter(key);
         long before = 0;
@@ -210,7 +210,7 @@ public record StoredRows(
         return OptionalLong.empty();
     }
 
-    /** Empty if no key can have that text. */
+    /** Returns the Parquet filter for a key; empty if no stored key can have this text, such as "007" when the keys are integers. */
     private Optional<Operators.Eq<?>> keyFilter(String key) {
         if (fields.get(0).type() != Field.Type.INTEGER) {
             return Optional.of(FilterApi.eq(FilterApi.binaryColumn(KEY), Binary.fromString(key)));
@@ -240,7 +240,7 @@ public record StoredRows(
                 .parquet(parts.stream().map(part -> folder.url(part.file)).toArray(String[]::new));
     }
 
-    /** The identity of the keys in a {@link #dataset}, whatever their type. */
+    /** Returns the key of a {@link #dataset} as trimmed text, so that keys of different types can be compared. */
     public static Column keyText() {
         return functions.trim(functions.col(KEY).cast(DataTypes.StringType));
     }

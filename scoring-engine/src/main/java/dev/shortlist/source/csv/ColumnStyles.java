@@ -17,8 +17,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * Finds the style of a column when it is first asked for. The first rows mostly show it; where they leave the order of
- * its dates open, as in a sorted file, the others are searched.
+ * Detects a column's number and date style on first use. The first rows usually suffice. If they leave the order of day
+ * and month ambiguous, as in a sorted file, the remaining rows are searched.
  */
 final class ColumnStyles {
     private static final int TELLING_CELLS = 1000;
@@ -39,7 +39,7 @@ final class ColumnStyles {
         return layout.names().contains(column) ? found.computeIfAbsent(column, this::find) : ColumnStyle.PLAIN;
     }
 
-    /** The styles of these columns that are in use: those that were settled, and are not plain. */
+    /** Returns the styles already detected for these columns, leaving out plain styles. */
     Map<String, ColumnStyle> known(List<String> columns) {
         Map<String, ColumnStyle> known =
                 new TreeMap<>(Maps.filterValues(found, style -> !style.equals(ColumnStyle.PLAIN)));
@@ -55,7 +55,7 @@ final class ColumnStyles {
                 || sample.stream().noneMatch(DateOrder::bearsOn)) {
             return style;
         }
-        // A reader that is not asked for its read errors fails on a broken row.
+        // The read error is selected too, since the reader would otherwise fail on a malformed row.
         List<Row> telling = cells.get()
                 .where(Spark.column(column).rlike(DateOrder.TELLING))
                 .select(Spark.column(column), Spark.column(ReadError.COLUMN))

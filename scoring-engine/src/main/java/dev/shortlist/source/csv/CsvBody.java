@@ -21,9 +21,9 @@ final class CsvBody implements AutoCloseable {
     private long line;
 
     /**
-     * @param skipped how many records the titles and the header are
-     * @param keyPosition negative if the file has no key
-     * @param endsFile whether no record follows these
+     * @param skipped the number of title and header records to skip
+     * @param keyPosition the index of the key column; negative if the file has no key
+     * @param endsFile whether these records are the last in the file
      */
     CsvBody(CsvRecords records, int skipped, int keyPosition, BooleanSupplier endsFile) {
         this.records = records;
@@ -54,7 +54,7 @@ final class CsvBody implements AutoCloseable {
         return foot ? null : cells;
     }
 
-    /** Whether a record above the foot is labelled like "Subtotal" or "North Total". Outside a key, those may be values. */
+    /** Whether a record is a subtotal row. "Subtotal" counts in the key or the first column, but "North Total" only in the key. */
     boolean isSubtotal(@Nullable String[] cells) {
         String label = label(cells);
         if (label == null

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * ReadError}; where that column is not asked for, as in a join, there is no way to account for the row, and reading
  * stops.
  *
- * @param from where the part starts, and {@code size} how many bytes it has, before both ends are moved to records
- * @param styles of those columns that are known to have one
+ * @param from the part's byte offset, and {@code size} its length, before both ends are moved to record boundaries
+ * @param styles the detected number and date styles, by column
  */
 record CsvFile(
         SourceFiles.DataFile file,

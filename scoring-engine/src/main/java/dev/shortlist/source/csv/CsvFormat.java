@@ -66,7 +66,7 @@ public record CsvFormat() implements FileFormat {
                 source.values().textFormat(new TextFormat(TextFormat.CSV.missing(), layout.decimal(), null));
         Reading reading = new Reading(session, listing, source, layout, columns, format);
         ColumnStyles styles = new ColumnStyles(layout, source, () -> reading.rows(Map.of(), wanted -> Map.of()));
-        // The reader itself converts these, so it needs their styles.
+        // The reader itself converts the typed columns, so their styles must be detected first.
         types.forEach((column, type) -> {
             if (!(type.sparkType() instanceof StringType)) {
                 styles.settle(column);
@@ -103,7 +103,7 @@ public record CsvFormat() implements FileFormat {
             CsvLayout layout,
             List<String> columns,
             TextFormat format) {
-        /** @param styles gives those of the columns that are wanted */
+        /** @param styles returns the styles of the columns that a job selects */
         Dataset<Row> rows(Map<String, CellType> types, Function<List<String>, Map<String, ColumnStyle>> styles) {
             List<StructField> fields = new ArrayList<>();
             Set<String> inFile = Set.copyOf(layout.names());
@@ -143,7 +143,7 @@ public record CsvFormat() implements FileFormat {
                             .toList());
         }
 
-        /** Without a key the rows are numbered, which takes one reader. */
+        /** Returns the piece size for a file. A file without a key is one piece, because a single reader must number its rows. */
         private long pieceBytes(SourceFiles.DataFile file) {
             long bytes = Math.max(1, file.entry().bytes());
             long most = Spark.pieceBytes(session);

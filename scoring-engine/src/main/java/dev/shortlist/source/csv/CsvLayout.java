@@ -37,14 +37,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param records how many records precede the first row: titles, then the header
  * @param names a name for each cell of a row
- * @param sample by column, its first cells without the missing
+ * @param sample for each column, the non-missing cells of the first rows
  */
 public record CsvLayout(
         char separator, int records, List<String> names, DecimalMark decimal, List<List<String>> sample) {
     private static final int SAMPLE_ROWS = CsvSettings.LAST_HEADER_ROW;
     private static final int SAMPLE_CHARS = 4 << 20;
     private static final int MAX_TITLES = 50;
-    /** The header of R's write.table. */
+    /** Matches the header that R's write.table writes: quoted names separated by spaces. */
     private static final Pattern QUOTED_WITH_SPACES = Pattern.compile("\"[^\"]*+\"(?: \"[^\"]*+\")++");
 
     private static final String SEPARATORS = ",;\t|";
@@ -55,7 +55,7 @@ public record CsvLayout(
             List<@Nullable String[]> rows,
             List<Long> lines,
             @Nullable ShortlistException failure) {
-        /** The number of cells that most rows have; of two as common, the greater. */
+        /** Returns the most common number of cells in a row. A tie goes to the greater number. */
         int width() {
             return rows.stream()
                     .collect(Collectors.groupingBy(row -> row.length, Collectors.counting()))
@@ -66,7 +66,7 @@ public record CsvLayout(
                     .orElse(0);
         }
 
-        /** How many rows it cuts into the usual number of cells. */
+        /** Scores the separator by how many rows have the most common width. Returns 0 if that width is under two cells. */
         long fit() {
             int width = width();
             return width < 2
@@ -75,7 +75,7 @@ public record CsvLayout(
         }
     }
 
-    /** About how long a row is. */
+    /** Estimates the average length of a row, in characters. */
     long rowLength() {
         return names.size()
                 + sample.stream()
@@ -123,7 +123,7 @@ public record CsvLayout(
         int header = rowNames ? 0 : header(sample, source);
         List<@Nullable String[]> body = sample.rows.subList(header + 1, sample.rows.size());
         @Nullable String[] titles = sample.rows.get(header);
-        // Some programs end each row with a separator, and the header without.
+        // Some programs end each data row with a separator, but not the header.
         boolean trailing = !body.isEmpty()
                 && body.stream().allMatch(row -> row.length == titles.length + 1 && row[titles.length] == null);
         if (rowNames == trailing && !body.isEmpty() && body.stream().allMatch(row -> row.length == titles.length + 1)) {
@@ -159,7 +159,7 @@ public record CsvLayout(
         }
     }
 
-    /** R writes each row's number in quotes before its cells, and no heading for those. It quotes no other number. */
+    /** Detects R's row names: each row starts with a quoted number that has no heading. R quotes no other numbers. */
     private static boolean hasRowNames(Sample sample, List<String> firstLines, SourceDefinition source) {
         @Nullable String[] header = sample.rows.get(0);
         List<String> names =
@@ -191,12 +191,12 @@ public record CsvLayout(
             }
             return new Sample(separator, rows, lines, null);
         } catch (ShortlistException e) {
-            // With the wrong separator, good quotes look stray.
+            // With the wrong separator, valid quotes look like stray quotes, so the failure is only recorded.
             return new Sample(separator, rows, lines, e);
         }
     }
 
-    /** A title fills few cells, even where a spreadsheet has padded it to the full width. */
+    /** Returns the index of the header row. Title rows are skipped: they have few non-empty cells, even when padded to the full width. */
     private static int header(Sample sample, SourceDefinition source) {
         Integer stated = source.csv().headerRow();
         if (stated != null) {
@@ -231,7 +231,7 @@ public record CsvLayout(
         return Arrays.stream(row).filter(Objects::nonNull).count();
     }
 
-    /** A name that is used twice would be a guess between two columns, so neither gets it. */
+    /** Names the columns. A duplicate heading gets its position appended, as in "spend (column 3)", so that the bare name matches neither. */
     private static List<String> names(@Nullable String[] header) {
         List<String> given = Arrays.stream(header)
                 .map(cell -> cell == null ? "" : CharMatcher.whitespace().trimFrom(cell))

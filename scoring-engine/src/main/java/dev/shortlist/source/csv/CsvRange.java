@@ -29,7 +29,7 @@ record CsvRange(long start, long end) {
     private static final long NONE = -1;
     private static final int BUFFER = 1 << 16;
 
-    /** By file and offset, the line ends in the piece that starts there. Only a message needs them. */
+    /** Caches the number of line ends in each piece of a file. The counts are needed only for line numbers in messages. */
     private static final Cache<List<Object>, Long> LINE_ENDS =
             CacheBuilder.newBuilder().maximumSize(10_000).build();
 
@@ -40,7 +40,7 @@ record CsvRange(long start, long end) {
         AFTER_QUOTE,
         AFTER_QUOTE_AND_SPACE,
         IMPOSSIBLE,
-        /** The parser may or may not accept it. */
+        /** Text follows a closing quote and a space, which the parser may or may not accept. */
         DOUBTFUL;
 
         State after(int next, char separator) {
@@ -57,13 +57,13 @@ record CsvRange(long start, long end) {
         }
     }
 
-    /** Only where a byte that looks like a quote or a line feed is one. */
+    /** Whether a file can be split by byte offset: it must be uncompressed, in an encoding where a quote or line feed byte is always that character. */
     static boolean canCut(Folder file, SourceDefinition source) {
         return !CsvRecords.isPacked(file)
                 && CsvRecords.charsetOf(file, source).name().matches("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
     }
 
-    /** @param size of a piece; the one that is wanted starts at {@code from} */
+    /** @param size the size of a piece in bytes; the wanted piece starts at {@code from} */
     static CsvRange of(SourceFiles.DataFile file, long from, long size, char separator) {
         long start = from == 0 ? 0 : boundary(file, from, size, separator);
         if (start == NONE) {
@@ -101,7 +101,7 @@ record CsvRange(long start, long end) {
         return distance == NONE || distance >= size ? NONE : cut + distance;
     }
 
-    /** Reads on from the first whole line after a cut, as if that started outside a quoted cell and as if inside one. */
+    /** Finds a record boundary by parsing from the first whole line after a cut under two assumptions: outside a quoted cell, and inside one. */
     private static final class Search {
         private final char separator;
         private State outside = State.CELL_START;
@@ -115,7 +115,7 @@ record CsvRange(long start, long end) {
             this.separator = separator;
         }
 
-        /** How far after the cut a record surely starts, once that is known. */
+        /** Consumes one byte. Returns the distance from the cut to a certain record start, or {@code NONE} while that is still unknown. */
         long take(int next) {
             taken++;
             if (line == NONE) {
@@ -140,12 +140,12 @@ record CsvRange(long start, long end) {
         return ByteStreams.limit(in, end - start);
     }
 
-    /** The rest of the file; empty if there is none. */
+    /** Returns the range from the end of this range to the end of the file; empty if this range reaches the end. */
     Optional<CsvRange> rest() {
         return end == Long.MAX_VALUE ? Optional.empty() : Optional.of(new CsvRange(end, Long.MAX_VALUE));
     }
 
-    /** @param size of a piece */
+    /** @param size the size of a piece in bytes */
     long linesBefore(SourceFiles.DataFile file, long size) {
         return LongStream.iterate(0, from -> from < start, from -> from + size)
                 .map(from -> LINE_ENDS

@@ -39,7 +39,7 @@ final class CsvRecords implements AutoCloseable {
     static final int MAX_CELL_CHARS = 1 << 20;
     private static final int MAX_COLUMNS = 20_000;
 
-    /** Follows the file. A quote that is never closed swallows every later row, and this line with them. */
+    /** A sentinel line appended to the file. An unclosed quote swallows every later row and this line too, which is how it is detected. */
     private static final String END = "\uffff";
 
     private final Folder file;
@@ -53,7 +53,7 @@ final class CsvRecords implements AutoCloseable {
         this(file, source, separator, CsvRange.WHOLE, () -> 0);
     }
 
-    /** @param linesBefore those above the range; asked only for a message */
+    /** @param linesBefore counts the lines before the range; called only to build a message */
     CsvRecords(Folder file, SourceDefinition source, char separator, CsvRange range, LongSupplier linesBefore) {
         this.linesBefore = linesBefore;
         this.file = file;
@@ -160,7 +160,7 @@ final class CsvRecords implements AutoCloseable {
         return cells;
     }
 
-    /** The number in the whole file of a line of the range. */
+    /** Converts a line number within the range to a line number in the whole file. */
     long inFile(long number) {
         return linesBefore.getAsLong() + number;
     }
@@ -170,12 +170,12 @@ final class CsvRecords implements AutoCloseable {
         return line;
     }
 
-    /** The line on which it ended. */
+    /** The line of the range on which the last record ended. */
     long lastLine() {
         return lastLine;
     }
 
-    /** The parser's own count of lines leaves these out. */
+    /** Counts the line breaks inside quoted cells, which the parser's own line count leaves out. */
     private static int lineBreaksIn(@Nullable String[] cells) {
         int breaks = 0;
         for (String cell : cells) {

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of some customers in a CSV file, read with no Spark job.
  *
- * @param keyNames what to take for the key if the source has none
+ * @param keyNames the column names to try as the key if the source defines no key
  */
 public record CustomerRows(Folder file, SourceDefinition source, List<String> keyNames, Predicate<String> wanted) {
 
@@ -40,7 +40,7 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
         void visit(List<String> names, @Nullable String[] cells, String key, Range<Long> lines);
     }
 
-    /** Each by the names of its columns. */
+    /** Returns the wanted customers' rows, each as a map from column name to cell. */
     public List<Map<String, @Nullable String>> read() {
         List<Map<String, @Nullable String>> rows = new ArrayList<>();
         scan((names, cells, key, lines) -> {
@@ -54,13 +54,13 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
     }
 
     /**
-     * Replaces the file by one without them, in which every other line is as it was. Returns how many rows went; with
-     * none, the file is not touched.
+     * Rewrites the file without the wanted customers' rows, leaving every other line as it was. Returns the number of
+     * rows removed. If there are none, the file is not touched.
      *
      * <p>Another erasure may replace it meanwhile. That always shortens it, so an unchanged size proves that the lines
      * are those which were found.
      *
-     * @param lock runs an action while no other process runs one
+     * @param lock runs an action under a lock that excludes other processes
      * @param beforeRemoval is given the keys of the rows that are about to go
      */
     public long remove(Consumer<Runnable> lock, Consumer<List<String>> beforeRemoval) {
@@ -158,7 +158,7 @@ public record CustomerRows(Folder file, SourceDefinition source, List<String> ke
         }
     }
 
-    /** A separator too many, before the key, moves it to the right. A row that is too short has most likely lost its end. */
+    /** Returns the cells that may hold the key. An extra separator shifts the key to the right; a short row is assumed to have lost its end. */
     private static Stream<@Nullable String> possibleKeys(@Nullable String[] cells, int position, int width) {
         return Arrays.stream(cells).skip(position).limit(position == 0 ? 1 : 1 + Math.max(0, cells.length - width));
     }

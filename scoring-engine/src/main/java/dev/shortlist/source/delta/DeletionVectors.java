@@ -17,7 +17,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a row is missing from its file's deletion vector. Each task has its own, and reads one file. */
+/** Tests that a row is not marked as deleted in its file's deletion vector. Each task has its own instance, and reads one file. */
 final class DeletionVectors implements UDF2<String, Long, Boolean> {
     private static final long serialVersionUID = 1L;
 
@@ -36,7 +36,7 @@ final class DeletionVectors implements UDF2<String, Long, Boolean> {
         this.table = table;
     }
 
-    /** As text, since that is how it reaches the task; empty for none. */
+    /** Serializes a deletion vector's descriptor as JSON, so that it can reach the task. Returns an empty string if the file has no vector. */
     static String describe(@Nullable DeletionVectorDescriptor vector) {
         return vector == null
                 ? ""

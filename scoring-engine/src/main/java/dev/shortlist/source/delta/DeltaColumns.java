@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** The columns of a Delta table. With column mapping, its files know them by other names, or by numbers. */
+/** The columns of a Delta table. With column mapping, the data files identify columns by physical names or field IDs. */
 record DeltaColumns(List<Mapped> columns) {
 
     /** One column, as users see it and as it is stored. */
@@ -41,7 +41,7 @@ record DeltaColumns(List<Mapped> columns) {
         return ((StructType) DataType.fromJson(schema.toJson())).asNullable().fields();
     }
 
-    /** Differs whenever a name comes to stand for other stored values. */
+    /** Returns a digest of the column mapping, which changes whenever a column name is mapped to another physical column. */
     String mapping() {
         return Json.digest(columns.stream()
                 .filter(column -> !column.shown.name().equals(column.stored.name()))

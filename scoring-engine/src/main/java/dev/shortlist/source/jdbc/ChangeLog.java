@@ -22,23 +22,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change table, whose entries have rising numbers. Numbers are drawn before they are committed, so a lower one can
- * appear after a higher one was read; and a purge can start them again from 1.
+ * A change log table, whose entries have increasing sequence numbers. A number is assigned before its transaction
+ * commits, so a lower number can appear after a higher one was read. A purge can also restart the numbers from 1.
  *
- * @param from the table, as it stands after "from"
- * @param sequence its column of numbers, quoted
+ * @param from the table's name, as written in a FROM clause
+ * @param sequence the quoted name of the sequence number column
  */
 record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn> columns, String sequence) {
-    /** A gap that is older than this was rolled back. */
+    /** A gap older than this is assumed to come from a transaction that was rolled back. */
     private static final Duration LONGEST_TRANSACTION = Duration.ofDays(2);
 
-    /** Beyond these, the oldest gaps are read as one, with the entries between them. */
+    /** The most gaps that a watermark keeps. Beyond this, the oldest are merged into one range that includes the entries between them. */
     private static final int MAX_GAPS = 400;
 
     private static final int LAST_ENTRIES = 100;
     private static final long NO_START = Long.MIN_VALUE;
 
-    /** @param before the last run's, whose gaps stay open */
+    /** @param before the last run's watermark, whose recent gaps are carried over */
     Watermark watermark(@Nullable Watermark before) {
         long now = Instant.now().toEpochMilli();
         long position = bound("max").orElse(0L);
@@ -61,7 +61,7 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
         return new Watermark(position, now, gaps, entriesUpTo(position), null);
     }
 
-    /** False if entries may have come and gone since the watermark, above it or in a gap that was new then. */
+    /** Returns false if unread entries may have been purged, either above the watermark or in a gap that the watermark first recorded. */
     boolean reachesBackTo(Watermark mark) {
         if (!continues(mark)) {
             return false;
@@ -71,7 +71,7 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
                 .filter(gap -> gap.seenAt() == mark.takenAt())
                 // The numbers below a log's first entry were purged before, and always look like a gap.
                 .filter(gap -> gap.from() > NO_START + 1)
-                // The entry that followed a gap is gone, so a late one in the gap would be gone too.
+                // If the entry after a gap has been purged, a late entry in the gap would have been purged too.
                 .noneMatch(gap -> first > gap.to() + 1);
     }
 
@@ -100,7 +100,7 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
                                         entries.get(number), mark.lastEntries().get(number)));
     }
 
-    /** In order. */
+    /** Returns the gaps in the sequence numbers above {@code after} and up to {@code last}, in ascending order. */
     private List<Watermark.Gap> gapsBetween(long after, long last, long now) {
         Sql edges = new Sql(
                 "select shortlist_before, shortlist_number from (select " + sequence + " shortlist_number, lag("

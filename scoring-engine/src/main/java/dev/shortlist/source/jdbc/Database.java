@@ -24,15 +24,15 @@ import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 
-/** The way into one database. It can travel to executors, and shows its secrets in no text. */
+/** Opens connections to one database. It can be serialized to executors, and keeps its secrets out of all messages. */
 public final class Database implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final String SQLITE = "jdbc:sqlite:";
 
-    /** Connection lost, deadlock, out of resources, shut down, killed. */
+    /** Matches the SQLSTATE of a transient error: a lost connection, deadlock, lack of resources, shutdown, lock timeout or killed query. */
     private static final Pattern TRANSIENT_STATE = Pattern.compile("08(?!004).*|40.*|53.*|57P0.|55P03|70100");
 
-    /** Bad data, a refused login, no such database or schema, bad SQL or no right to it. */
+    /** Matches the SQLSTATE of an error for the user to fix: bad data, a refused login, an unknown database or schema, bad SQL or a missing privilege. */
     private static final Pattern USERS_STATE = Pattern.compile("(08004|22|28|3D|3F|42|2B).*");
 
     /** An action on a connection. */
@@ -82,7 +82,7 @@ public final class Database implements Serializable {
                                 : url.startsWith("jdbc:mysql:") ? new MySql() : new OtherDatabase(url);
     }
 
-    /** A connection in a transaction of its own, with times in UTC. */
+    /** Opens a connection with auto-commit off and, where the dialect can set it, the session in UTC. */
     Connection connect() throws SQLException {
         Properties properties = new Properties();
         dialect().configure(properties);
@@ -98,7 +98,7 @@ public final class Database implements Serializable {
         }
     }
 
-    /** Does some work on a connection of its own, and again after a transient failure. What is not committed is undone. */
+    /** Runs work on a new connection, and retries after a transient error. Whatever the work does not commit is rolled back. */
     <T> T use(Work<T> work) {
         return Backoff.retry(Backoff::isTransient, attempt -> {
             try (Connection connection = connect()) {
@@ -113,7 +113,7 @@ public final class Database implements Serializable {
         });
     }
 
-    /** Some drivers commit when they are closed, and others refuse to close. */
+    /** Rolls back before a close, because with an open transaction some drivers commit on close and others refuse to close. */
     static void undo(Connection connection) {
         try {
             connection.rollback();
@@ -122,7 +122,7 @@ public final class Database implements Serializable {
         }
     }
 
-    /** The driver's own exception is left out, since its text is not ours to vouch for. */
+    /** Converts a driver's exception to a user-facing error with secrets masked. The original is not kept as the cause, since it may contain them. */
     ShortlistException explain(SQLException failure) {
         String message =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
@@ -147,7 +147,7 @@ public final class Database implements Serializable {
                 mayPass && !users ? new SQLTransientException(safe, failure.getSQLState()) : null);
     }
 
-    /** DriverManager would miss a driver that came with spark-submit's --jars. */
+    /** Finds the driver with ServiceLoader, because DriverManager would miss a driver that came with spark-submit's --jars. */
     private Driver driver() throws SQLException {
         for (Driver driver : ServiceLoader.load(
                 Driver.class,

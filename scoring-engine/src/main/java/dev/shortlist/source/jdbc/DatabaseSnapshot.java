@@ -20,13 +20,13 @@ final class DatabaseSnapshot implements SourceSnapshot {
     private @Nullable Connection holder;
     private Dialect.@Nullable Snapshot snapshot;
 
-    /** @param tables all that will be read, each as it stands after "from" */
+    /** @param tables all the tables that will be read, each as written in a FROM clause */
     DatabaseSnapshot(Database database, List<String> tables) {
         this.database = database;
         this.tables = tables;
     }
 
-    /** From now on, everything is read in one snapshot, where there is such a thing. */
+    /** Exports a snapshot for all later reads to use. Does nothing if one is already held, or if the database cannot share snapshots. */
     synchronized void pin() {
         Dialect dialect = database.dialect();
         if (holder == null && dialect.sharesSnapshots()) {
@@ -47,7 +47,7 @@ final class DatabaseSnapshot implements SourceSnapshot {
         return snapshot;
     }
 
-    /** The same for two snapshots only if their pieces hold the same rows. */
+    /** Returns a version that is equal for two snapshots only if their pieces hold the same rows. */
     synchronized String pieceVersion() {
         return snapshot == null ? ownVersion : snapshot.version();
     }

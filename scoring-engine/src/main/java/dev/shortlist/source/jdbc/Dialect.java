@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What differs between databases. Where they agree, it keeps to plain JDBC and standard SQL. */
 abstract class Dialect {
-    /** Whose a table is. */
+    /** Who created a table. {@code NOBODY} means that the table does not exist. */
     enum Owner {
         NOBODY,
         SHORTLIST,
         ANOTHER;
-        /** @param comments that of the table, if it exists */
+        /** @param comments a list with the table's comment, or an empty list if the table does not exist */
         static Owner by(List<@Nullable String> comments) {
             return comments.isEmpty() ? NOBODY : comments.contains(TableDestination.MARK) ? SHORTLIST : ANOTHER;
         }
     }
 
-    /** A table or partition, as it stands after "from". */
+    /** A table or partition. {@code from} is its name as written in a FROM clause. */
     record Part(String label, String from) {}
 
-    /** Some rows that stand for a table's, and the share of them that they are. */
+    /** A sample of a table: the FROM clause that reads it, and the fraction of the table's rows that it holds. */
     record Sample(String from, double share) {}
 
     /**
@@ -44,15 +44,15 @@ abstract class Dialect {
         connection.setAutoCommit(false);
     }
 
-    /** Keeps the warehouse safe from a query that would change it. */
+    /** Makes the connection read-only, so that a source's query cannot change the database. */
     abstract void startReading(Connection connection) throws SQLException;
 
-    /** Has a statement fetch its rows as they are read, about so many at a time. */
+    /** Makes a statement stream its results, fetching about {@code rows} rows at a time. */
     void stream(PreparedStatement statement, int rows) throws SQLException {
         statement.setFetchSize(rows);
     }
 
-    /** What to select in place of *, for a user with a right to only some columns; empty if the database cannot tell. */
+    /** Returns the columns that the user has the privilege to select, for use in place of *; empty if the database cannot tell. */
     List<String> grantedColumns(Connection connection, String table) throws SQLException {
         return List.of();
     }
@@ -66,12 +66,12 @@ abstract class Dialect {
         throw new UnsupportedOperationException();
     }
 
-    /** @param query what is about to be run in it */
+    /** @param query the query that is about to run in the snapshot */
     void importSnapshot(Connection connection, Snapshot snapshot, Sql query) throws SQLException {
         throw new UnsupportedOperationException();
     }
 
-    /** Those that may hold rows which pass. Empty if the table has none, or they cannot be read one by one. */
+    /** Returns the partitions that may hold rows matching {@code where}; empty if the table has no partitions or they cannot be read separately. */
     List<Part> partitions(Connection connection, String table, Sql where) throws SQLException {
         return List.of();
     }
@@ -108,7 +108,7 @@ abstract class Dialect {
         };
     }
 
-    /** See {@link JdbcColumn}. */
+    /** Returns the SQL template that selects a column in a form the driver can read, with %s for the column; see {@link JdbcColumn}. */
     String selection(ResultSetMetaData columns, int index) throws SQLException {
         return "%s";
     }
@@ -118,7 +118,7 @@ abstract class Dialect {
         return TimeAccess.JAVA_TIME;
     }
 
-    /** Whether the database finds every row of this column that equals a text here, whatever else it finds too. */
+    /** Whether text equality on this column can be pushed down: the database must return every row that Spark would match, and may return more. */
     boolean comparesText(JdbcColumn column) {
         return column.kind() == JdbcColumn.Kind.TEXT;
     }
@@ -128,13 +128,13 @@ abstract class Dialect {
         return value;
     }
 
-    /** A condition for the cells of a column that are not of its declared type; null if there can be none. */
+    /** Returns a SQL condition for the cells that do not fit the column's declared type, or null if such cells cannot occur. */
     @Nullable
     String misfits(JdbcColumn column) {
         return null;
     }
 
-    /** The same text in SQL that names exactly this column or table. */
+    /** Quotes a column or table name as a SQL identifier. */
     static String quote(Connection connection, String name) throws SQLException {
         String mark = connection.getMetaData().getIdentifierQuoteString().strip();
         return mark + (mark.isEmpty() ? name : name.replace(mark, mark + mark)) + mark;
@@ -158,14 +158,14 @@ abstract class Dialect {
         Sql.execute(connection, "create table " + load.staging() + " (" + load.columns() + ")");
     }
 
-    /** It must not fail for a table that is absent, since that would end the transaction. */
+    /** Returns who created a table. This must not raise a SQL error for a missing table, since that would abort the transaction. */
     abstract Owner ownerOf(Connection connection, TableDestination.Name table) throws SQLException;
 
     void fill(Connection connection, TableDestination.Load load) throws SQLException {
         load.insertInBatches(connection, this);
     }
 
-    /** Puts the staged rows in place of the old ones, so that a reader sees all of either, and marks the table as Shortlist's. */
+    /** Atomically replaces the table's rows with the staged rows, and marks the table as Shortlist's. */
     abstract void swap(Connection connection, TableDestination.Load load, boolean exists) throws SQLException;
 
     /** Whether the driver gives a text cell's bytes as UTF-8, which spares decoding them only to encode them again. */
@@ -173,7 +173,7 @@ abstract class Dialect {
         return false;
     }
 
-    /** A user's query as the driver must be given it. */
+    /** Returns a user's query with any escaping that the driver needs. */
     String forDriver(String query) {
         return query;
     }

@@ -136,8 +136,7 @@ final class JdbcChangeFeed implements ChangeFeed {
                 .flatMap(Optional::stream)
                 .reduce(Sql::unionAll)
                 .orElseThrow();
-        // Oracle takes empty text for null, so there a blank key trims to null, and the other test is never true or
-        // false.
+        // Oracle treats empty text as null, so a blank key trims to null there, and = '' is never true or false.
         String keyless = Stream.of(
                         key.sql() + " is null",
                         dialect.misfits(key),
@@ -246,7 +245,7 @@ final class JdbcChangeFeed implements ChangeFeed {
                 || key.kind() == JdbcColumn.Kind.ANY_AS_TEXT;
     }
 
-    /** A misspelt key column shows here, in the first run, and not only in the second. */
+    /** Describes the table of deleted keys, and checks its key column so that a misspelling fails the first run and not the second. */
     private Optional<Described> deleted() {
         Optional<Described> deleted = Optional.ofNullable(changes.deleted()).map(this::describe);
         deleted.ifPresent(keys -> keys.column(requireNonNullElse(changes.deletedKey(), keyName)));

@@ -54,17 +54,17 @@ record JdbcColumn(
         LOCAL_TIME(DataTypes.TimestampNTZType),
         ZONED_TIME(DataTypes.TimestampType),
         TEXT(DataTypes.StringType),
-        /** CHAR, which loses its padding. */
+        /** A CHAR column, whose trailing spaces are removed. */
         PADDED(DataTypes.StringType),
-        /** A number too wide or too free for a decimal, read as its plain digits. */
+        /** A number with more than 38 digits or no declared scale, which is read as text. */
         DIGITS(DataTypes.StringType),
-        /** A double that the database will not compare with one. */
+        /** PostgreSQL's money type, which is read as a double but cannot be compared with a double in SQL. */
         MONEY(DataTypes.DoubleType),
         /** Bytes, read as hexadecimal digits. */
         BINARY(DataTypes.StringType),
         /** Read as the driver prints it. */
         OTHER(DataTypes.StringType),
-        /** A flag that is a small integer, and so may be 2. */
+        /** A boolean stored as a small integer, which can also hold other values such as 2. */
         SMALL_FLAG(DataTypes.BooleanType),
         ANY_AS_INTEGER(DataTypes.LongType),
         ANY_AS_DOUBLE(DataTypes.DoubleType),
@@ -86,7 +86,7 @@ record JdbcColumn(
         }
     }
 
-    /** @param stated the type that the source's definition gives it, if any */
+    /** @param stated the column's type from the source's {@code types} setting, or null */
     static JdbcColumn of(
             Connection connection, Dialect dialect, ResultSetMetaData columns, int index, @Nullable CellType stated)
             throws SQLException {
@@ -112,7 +112,7 @@ record JdbcColumn(
                 dialect.timeAccess());
     }
 
-    /** The hidden column with the text that this one's dates or times are converted from, if they are; see {@link TimeColumns#textOf}. */
+    /** Returns the hidden text column for a date or timestamp column that is converted from text; see {@link TimeColumns#textOf}. */
     Optional<JdbcColumn> textOfTimes() {
         return Optional.of(new JdbcColumn(
                         TimeColumns.textOf(name),
@@ -134,12 +134,12 @@ record JdbcColumn(
         return selection.formatted(value);
     }
 
-    /** Whether it is text only for want of a better type, and so should be compared as a CSV cell is. */
+    /** Whether the column is text only for lack of a better type, and so should be compared like a CSV cell. */
     boolean isCell() {
         return type instanceof StringType && (kind == Kind.DIGITS || kind == Kind.ANY_AS_TEXT);
     }
 
-    /** The cell as Spark holds it; or, as a String, one that the converter has yet to convert. */
+    /** Reads a cell as Spark's internal value. A Java String result is raw text that the converter has yet to convert. */
     @Nullable
     Object read(ResultSet row, int index) throws SQLException {
         return switch (kind) {

@@ -19,9 +19,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Streams one piece of a database table.
  *
- * @param version of the table; a piece of another is not the same piece
+ * @param version the table's version, which is part of the piece's identity
  * @param columns what the query selects
- * @param errorColumn where in the row the {@link ReadError} goes, among those; negative if it is not asked for
+ * @param errorColumn the position of the {@link ReadError} in the output row; negative if the job does not select it
  */
 record JdbcPiece(
         String label,
@@ -37,7 +37,7 @@ record JdbcPiece(
     private static final int MAX_FETCHED = 20_000;
     private static final long FETCH_BYTES = 4 << 20;
 
-    /** What a driver spends on a cell besides its content. */
+    /** The estimated memory overhead of one cell in a driver, in bytes. */
     private static final int CELL_BYTES = 24;
 
     @Override
@@ -111,7 +111,7 @@ record JdbcPiece(
             }
         }
 
-        /** Declared widths say little, as text has none; so each fetch is sized by the rows of the one before. */
+        /** Sizes the next fetch to about 4 MiB from the rows just fetched. Declared column widths are no guide, since text may have no limit. */
         private void resize(ResultSet source) throws SQLException {
             fetchSize = (int) Math.max(
                     1,
@@ -121,7 +121,7 @@ record JdbcPiece(
             fetchedBytes = 0;
         }
 
-        /** Aborts, since a driver that is asked to close politely may first read all the rows that are left. */
+        /** Closes the connection. An unfinished MariaDB or MySQL read is aborted, since a normal close may first read all remaining rows. */
         @Override
         public void close() {
             try (Connection open = connection) {

@@ -125,7 +125,7 @@ public final class JdbcTable {
                                 table, source, table.from, List.copyOf(table.columns.values()), table.dialect));
     }
 
-    /** The rows that these from-clauses give, each as one piece. */
+    /** Returns the rows of the given FROM clauses, with one piece for each clause. */
     Dataset<Row> scan(List<Sql> froms) {
         return Scan.of(
                 session,
@@ -166,9 +166,9 @@ public final class JdbcTable {
     }
 
     /**
-     * All the columns of a table; or, where the user has no right to all, those that are granted or that the source lists.
+     * Describes all columns of a table. If the user may not select them all, it describes the granted columns, or else those that the source lists.
      *
-     * @param stated given the names of the columns, the types that some are to have
+     * @param stated takes the column names, and returns the configured types by column
      */
     List<JdbcColumn> describe(String table, Function<List<String>, Map<String, CellType>> stated) {
         try {
@@ -184,7 +184,7 @@ public final class JdbcTable {
         }
     }
 
-    /** Quoted. */
+    /** Returns the quoted names of the columns to try when {@code select *} is refused. */
     private List<String> someColumns(Connection connection, String table) throws SQLException {
         List<String> quoted = new ArrayList<>();
         for (String name : dialect.grantedColumns(connection, table)) {
@@ -256,7 +256,7 @@ public final class JdbcTable {
                 .toList();
     }
 
-    /** Enough to keep the readers busy to the end, and a multiple of their number, so that they finish together. */
+    /** Returns how many key ranges to make: enough to keep all readers busy, and if possible a multiple of their number, so that they finish together. */
     private long pieceCount(long rows) {
         long pieceRows = session.sparkContext().getConf().getLong(PIECE_ROWS, 1_000_000);
         long lanes = Math.min(readers, session.sparkContext().defaultParallelism());
@@ -277,7 +277,7 @@ public final class JdbcTable {
         });
     }
 
-    /** The one whole number that a query gives, unless that is null. */
+    /** Runs a query that returns a single whole number. The result is empty if that value is null. */
     Optional<Long> number(String query) {
         return read(connection -> new Sql(query)
                 .list(

@@ -14,8 +14,9 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 
 /**
- * Cuts a table at quantiles of its key. The database both sorts the keys and tests the ranges, so its own collation
- * holds throughout; and with both ends open and a piece for null, each row is in exactly one.
+ * Splits a table at quantiles of its key. The database both sorts the keys and tests the ranges, so one collation
+ * applies throughout. The first and last ranges are unbounded and null keys get their own piece, so each row is in
+ * exactly one piece.
  */
 record KeyRanges(List<Cut> cuts) {
     private static final int MAX_PIECES = 2000;
@@ -39,7 +40,7 @@ record KeyRanges(List<Cut> cuts) {
     /** Some of a table's rows. */
     record Range(String label, Sql where) {}
 
-    /** @param pieces how many to make of so many rows */
+    /** @param pieces takes the estimated row count, and returns how many pieces to make */
     static KeyRanges find(
             Connection connection,
             Dialect dialect,

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** MariaDB: its unsigned and one-digit integers, and an atomic rename. */
+/** The MariaDB dialect, which handles unsigned integers and TINYINT(1), and replaces a table by an atomic rename. */
 class MariaDb extends Dialect {
     @Override
     void configure(Properties properties) {
@@ -22,7 +22,7 @@ class MariaDb extends Dialect {
         properties.setProperty("allowLocalInfile", "false");
     }
 
-    /** The server hangs up on a reader that keeps it waiting for a minute, and scoring can. */
+    /** Sets UTC and strict mode, and raises the write timeout: by default the server drops a reader that pauses for a minute, as scoring can. */
     @Override
     void start(Connection connection) throws SQLException {
         Sql.execute(
@@ -72,7 +72,7 @@ class MariaDb extends Dialect {
         };
     }
 
-    /** The session is in UTC, and the driver would move an instant to the zone of this machine. */
+    /** Binds an instant as a local time, because the session is in UTC and the driver would convert it to this machine's zone. */
     @Override
     void bind(PreparedStatement statement, int index, Object value) throws SQLException {
         if (value instanceof OffsetDateTime moment) {

@@ -6,7 +6,7 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Properties;
 
-/** MySQL's own driver. The servers speak the same SQL as MariaDB. */
+/** The dialect for MySQL's own driver. MySQL servers accept the same SQL as MariaDB. */
 final class MySql extends MariaDb {
     @Override
     void configure(Properties properties) {
@@ -15,18 +15,18 @@ final class MySql extends MariaDb {
         properties.setProperty("yearIsDateType", "false");
         properties.setProperty("useServerPrepStmts", "true");
         properties.setProperty("rewriteBatchedStatements", "true");
-        // It would also move times between zones, and have the server wait only ten minutes for a reader.
+        // The driver would also convert times between zones, and limit the server's wait for a reader to ten minutes.
         properties.setProperty("connectionTimeZone", "+00:00");
         properties.setProperty("netTimeoutForStreamingResults", "0");
     }
 
-    /** With any other size, the driver first holds all the rows in memory. */
+    /** Streams row by row. With any fetch size but {@code Integer.MIN_VALUE}, the driver first loads all rows into memory. */
     @Override
     void stream(PreparedStatement statement, int rows) throws SQLException {
         statement.setFetchSize(Integer.MIN_VALUE);
     }
 
-    /** To a MariaDB server, the driver would send no fraction of a second. */
+    /** Binds a timestamp as text, because the driver drops fractional seconds when it talks to a MariaDB server. */
     @Override
     void bind(PreparedStatement statement, int index, Object value) throws SQLException {
         super.bind(

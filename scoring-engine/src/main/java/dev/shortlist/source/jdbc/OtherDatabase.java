@@ -27,8 +27,8 @@ import org.slf4j.LoggerFactory;
 import scala.Option;
 
 /**
- * Any other driver. It is asked for nothing that Snowflake's or Trino's refuses: no java.time and no savepoints. Types that
- * differ between databases come from Spark's own dialect for the URL.
+ * The dialect for any other driver. It avoids java.time and savepoints, which the Snowflake and Trino drivers refuse.
+ * Types that differ between databases come from Spark's own dialect for the URL.
  */
 final class OtherDatabase extends Dialect {
     private static final int TEXT_CHARS = 4000;
@@ -41,7 +41,7 @@ final class OtherDatabase extends Dialect {
         spark = JdbcDialects.get(url);
     }
 
-    /** Drivers may refuse a property that is not theirs. */
+    /** Sets each property only for its own driver, since a driver may refuse a property that it does not know. */
     @Override
     void configure(Properties properties) {
         if (url.startsWith("jdbc:oracle:")) {
@@ -73,7 +73,7 @@ final class OtherDatabase extends Dialect {
         if (value instanceof LocalDate date) {
             statement.setDate(index, java.sql.Date.valueOf(date));
         } else if (value instanceof LocalDateTime moment && !url.startsWith("jdbc:duckdb:")) {
-            // DuckDB's driver would cut this to milliseconds.
+            // DuckDB is excluded because its driver would truncate this timestamp to milliseconds.
             statement.setTimestamp(index, Timestamp.from(moment.toInstant(ZoneOffset.UTC)), TimeAccess.utc());
         } else if (value instanceof OffsetDateTime moment) {
             statement.setTimestamp(index, Timestamp.from(moment.toInstant()));
@@ -106,7 +106,7 @@ final class OtherDatabase extends Dialect {
         return type.isDefined() ? type.get().typeName() : "";
     }
 
-    /** Spark's types do not serve for fractions: on Oracle it would round a score to four places. */
+    /** Uses standard SQL types for fractional numbers, because Spark's type for Oracle would round a score to four places. */
     @Override
     String typeOf(Field field) {
         return switch (field.type()) {
@@ -133,7 +133,7 @@ final class OtherDatabase extends Dialect {
     Owner ownerOf(Connection connection, TableDestination.Name table) throws SQLException {
         String schema = table.schema() != null ? table.schema() : connection.getSchema();
         List<@Nullable String> comments = new ArrayList<>();
-        // The names are patterns, in which an underscore matches anything.
+        // getTables treats names as LIKE patterns, where _ matches any character, so the results are checked.
         try (ResultSet found =
                 connection.getMetaData().getTables(connection.getCatalog(), schema, table.name(), null)) {
             while (found.next()) {

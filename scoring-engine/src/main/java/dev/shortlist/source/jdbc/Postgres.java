@@ -33,7 +33,7 @@ import org.postgresql.copy.PGCopyOutputStream;
 final class Postgres extends Dialect {
     private static final int SAMPLE_PAGES = 1000;
 
-    /** Text, quoted names and comments are matched only so that they are passed over. */
+    /** Finds question marks. String literals, quoted names and comments are matched only so that they are left unchanged. */
     private static final Pattern QUESTION_MARKS = Pattern.compile(
             "(?s)\\b[Ee]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?\\*/|(?<![\\w$])(\\$\\w*+\\$).*?\\1|\\?\\??");
 
@@ -57,7 +57,7 @@ final class Postgres extends Dialect {
         Sql.execute(connection, "set transaction read only");
     }
 
-    /** Numbers arrive as bytes, and are not printed and parsed, only from a named statement, which stays in the session. */
+    /** Requests binary transfer of numbers, unless behind a connection pooler: it needs a named statement, which stays in the session. */
     @Override
     void stream(PreparedStatement statement, int rows) throws SQLException {
         if (!Poolers.isBehindPooler(statement.getConnection())) {
@@ -74,7 +74,7 @@ final class Postgres extends Dialect {
                 .list(connection, this, row -> row.getString(1));
     }
 
-    /** The driver would parse the server's spelling of money, and fail on a thousands separator. */
+    /** Casts money to numeric, because the driver would parse the server's formatted text and fail on a thousands separator. */
     @Override
     String selection(ResultSetMetaData columns, int index) throws SQLException {
         return columns.getColumnTypeName(index).equals("money") ? "%s::numeric" : "%s";
@@ -93,8 +93,8 @@ final class Postgres extends Dialect {
     Snapshot exportSnapshot(Connection connection, List<String> tables) throws SQLException {
         Sql.execute(connection, "set transaction isolation level read committed");
         for (String table : tables) {
-            // Planning locks all that a view or a query reads, but in a partitioned table every index of every
-            // partition too.
+            // EXPLAIN locks every table that a view or query reads. A partitioned table is locked directly, since
+            // EXPLAIN would also lock every index of every partition.
             Sql.execute(
                     connection,
                     mayLockPartitioned(connection, table)
@@ -143,7 +143,7 @@ final class Postgres extends Dialect {
         }
     }
 
-    /** A right to a table is no right to its partitions, and reading one directly would get round row security. */
+    /** Returns no partitions if the user may not select from one of them, or if reading one directly would bypass row-level security. */
     @Override
     List<Part> partitions(Connection connection, String table, Sql where) throws SQLException {
         List<Part> parts = new Sql("""
@@ -161,7 +161,7 @@ final class Postgres extends Dialect {
         return parts.stream().filter(part -> planned.contains(part.label())).toList();
     }
 
-    /** The planner prunes partitions only for a query of their parent, so it is asked which it would read. */
+    /** Returns the partitions that a query would read, from its EXPLAIN plan. PostgreSQL prunes partitions only in a query of the parent table. */
     private Set<String> plannedTables(Connection connection, Sql query) throws SQLException {
         String plan = query.between("explain (verbose, format json) ", "")
                 .list(connection, this, row -> row.getString(1))
@@ -203,7 +203,7 @@ final class Postgres extends Dialect {
             case "timestamptz" -> JdbcColumn.Kind.ZONED_TIME;
             case "text", "varchar", "bpchar", "bool" -> usual;
             case "money" -> JdbcColumn.Kind.MONEY;
-            // An enum passes for varchar, and fails when it is compared with a text that it does not list.
+            // The driver reports an enum as varchar, but comparing an enum with an unlisted value fails.
             default ->
                 usual == JdbcColumn.Kind.TEXT || usual == JdbcColumn.Kind.PADDED || usual == JdbcColumn.Kind.BOOLEAN
                         ? JdbcColumn.Kind.OTHER
@@ -211,7 +211,7 @@ final class Postgres extends Dialect {
         };
     }
 
-    /** The driver insists on that client encoding, whatever the database's is. */
+    /** Returns true, because the driver always uses UTF-8 as the client encoding, whatever the database's encoding is. */
     @Override
     boolean givesUtf8() {
         return true;
@@ -235,7 +235,7 @@ final class Postgres extends Dialect {
                 .list(connection, this, row -> row.getString(1)));
     }
 
-    /** Frozen rows are seen even by a reader whose transaction began before the load. */
+    /** Loads the rows with COPY FREEZE, so that even a reader whose transaction began before the load sees them. */
     @Override
     void fill(Connection connection, TableDestination.Load load) throws SQLException {
         try (Writer out = new BufferedWriter(
@@ -259,7 +259,7 @@ final class Postgres extends Dialect {
         }
     }
 
-    /** A table that has the right columns stays, and so do its grants, its indexes and the views on it. */
+    /** Refills the existing table if its columns match, which keeps its grants, indexes and views. Otherwise the staging table replaces it. */
     @Override
     void swap(Connection connection, TableDestination.Load load, boolean exists) throws SQLException {
         if (exists && shape(connection, load.target()).equals(shape(connection, load.staging()))) {
@@ -286,13 +286,13 @@ final class Postgres extends Dialect {
                 .list(connection, this, row -> row.getString(1));
     }
 
-    /** The driver takes ? for a parameter, and wants the operators ?, ?| and ?& written with two. A query may do either. */
+    /** Doubles the question mark in operators such as {@code ?|}, which the driver would take for a parameter. One already doubled is left alone. */
     @Override
     String forDriver(String query) {
         return QUESTION_MARKS.matcher(query).replaceAll(token -> token.group().startsWith("?") ? "??" : "$0");
     }
 
-    /** The server would not notice a closed connection until its query has a row to send. */
+    /** Cancels the query first, because the server would not notice a closed connection until it has a row to send. */
     @Override
     void stop(Connection connection) throws SQLException {
         connection.unwrap(PGConnection.class).cancelQuery();

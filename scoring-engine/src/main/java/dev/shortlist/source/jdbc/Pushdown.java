@@ -27,9 +27,9 @@ import org.apache.spark.sql.sources.Or;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns Spark's conditions into a "where" that keeps at least the rows which they keep. Spark applies the whole filter
- * again, so too many rows do no harm; too few would. Text is therefore only ever tested for equality, which a
- * collation can widen and never narrow.
+ * Translates Spark's filters to a WHERE clause that keeps at least the rows that they keep. Spark applies the whole
+ * filter again, so extra rows are harmless, but missing rows are not. Text is therefore tested only for equality, which
+ * a collation can widen but never narrow.
  */
 record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
     private static final int MAX_VALUES = 1000;
@@ -71,7 +71,7 @@ record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
         if (condition instanceof IsNotNull) {
             return Optional.of(new Sql(column.sql() + " is not null"));
         } else if (condition instanceof IsNull) {
-            // Elsewhere a value can be null here and not there: NaN, or MariaDB's zero date.
+            // In other types a value can be null in Spark but not in the database: NaN, or MariaDB's zero date.
             return column.kind() == JdbcColumn.Kind.INTEGER || column.kind() == JdbcColumn.Kind.TEXT
                     ? Optional.of(new Sql(column.sql() + " is null"))
                     : Optional.empty();
@@ -113,7 +113,7 @@ record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
         return ordered(column, value).map(bound -> new Sql(column.sql() + " " + operator + " ?", bound));
     }
 
-    /** Only ASCII, which every character set of a column can hold. Some databases take empty text for null. */
+    /** Pushes down only non-empty printable ASCII, since every character set can hold it and some databases treat empty text as null. */
     private Optional<Object> text(JdbcColumn column, String value) {
         return column.converter() == null && dialect.comparesText(column) && value.matches("[ -~]+")
                 ? Optional.of(new Sql.Spelled(value))
@@ -126,7 +126,7 @@ record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
                 : Optional.empty();
     }
 
-    /** The value, if the database orders this column as Spark does. */
+    /** Returns the value to bind if the database orders this column as Spark does, and otherwise empty. */
     private static Optional<Object> ordered(JdbcColumn column, @Nullable Object value) {
         return Optional.ofNullable(
                 switch (column.kind()) {
@@ -146,7 +146,7 @@ record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
                 });
     }
 
-    /** Calendars differ before, and infinity is read as the year after. */
+    /** Whether a year is safe to push down. Calendars differ for early dates, and infinity is read as the year 9999. */
     private static boolean isOrdinary(int year) {
         return year > 1600 && year < 9999;
     }

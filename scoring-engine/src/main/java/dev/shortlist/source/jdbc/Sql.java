@@ -18,10 +18,10 @@ record Sql(String text, List<Object> values) implements Serializable {
     /** A value in the database's own spelling, whose type the database works out. */
     record Spelled(String text) implements Serializable {}
 
-    /** Bytes, as a value that equals another of the same content. */
+    /** A binary value, held as hex so that two values with the same bytes are equal. */
     record Bytes(String hex) implements Serializable {}
 
-    /** What reads the current row. */
+    /** Maps the current row of a result set to a value. */
     interface Reader<T> {
         T read(ResultSet row) throws SQLException;
     }
@@ -65,7 +65,7 @@ record Sql(String text, List<Object> values) implements Serializable {
         return first(0, connection, dialect, reader);
     }
 
-    /** @param most 0 for all the rows */
+    /** @param most the maximum number of rows to return; 0 for no limit */
     <T> List<T> first(int most, Connection connection, Dialect dialect, Reader<T> reader) throws SQLException {
         try (PreparedStatement statement = prepare(connection, dialect)) {
             statement.setMaxRows(most);

@@ -14,7 +14,7 @@ import org.sqlite.SQLiteConnection;
 
 /** SQLite, where any cell can hold any type, so each is checked against what its column declares. */
 final class Sqlite extends Dialect {
-    /** Opens for reading and writing, and never creates: a misspelt path must not leave an empty database. */
+    /** The open mode for reading and writing without creating, so that a misspelt path does not leave an empty database. */
     private static final String OPEN_EXISTING = "66";
 
     @Override
@@ -28,7 +28,7 @@ final class Sqlite extends Dialect {
         Sql.execute(connection, "pragma query_only = true");
     }
 
-    /** The driver would write a date as a number of milliseconds. */
+    /** Binds dates, times and decimals as text. The driver would write a date as a number of milliseconds. */
     @Override
     void bind(PreparedStatement statement, int index, Object value) throws SQLException {
         super.bind(
@@ -39,7 +39,7 @@ final class Sqlite extends Dialect {
                         : value instanceof BigDecimal number ? number.toPlainString() : value);
     }
 
-    /** By SQLite's rules of affinity. A column that declares nothing more exact is read as text. */
+    /** Chooses a column's kind by SQLite's type affinity rules. A column with no more specific declared type is read as text. */
     @Override
     JdbcColumn.Kind kind(ResultSetMetaData columns, int index) throws SQLException {
         String type = columns.getColumnTypeName(index).toUpperCase(Locale.ROOT);
@@ -70,7 +70,7 @@ final class Sqlite extends Dialect {
         };
     }
 
-    /** Seconds since 1970, however a cell spells its time; null if SQLite cannot read it. */
+    /** Returns SQL that converts a time in any of SQLite's formats to Unix seconds, or to null if SQLite cannot parse it. */
     @Override
     String moment(String value) {
         return "unixepoch(" + value + ", 'auto')";
@@ -86,7 +86,7 @@ final class Sqlite extends Dialect {
         };
     }
 
-    /** SQLite keeps a comment that is inside the statement. */
+    /** Puts Shortlist's mark in a SQL comment inside the CREATE statement, which SQLite stores with the table. */
     @Override
     void create(Connection connection, TableDestination.Load load) throws SQLException {
         Sql.execute(

@@ -55,7 +55,7 @@ public final class TableDestination implements Destination {
         REPLACE
     }
 
-    /** A table's name in the letter case that the database gives it, and quoted. */
+    /** A table's name in the letter case that the database stores. {@code sql} is the quoted, qualified form. */
     record Name(@Nullable String schema, String name, String sql) {
         static Name of(Connection connection, @Nullable String schema, String name) throws SQLException {
             DatabaseMetaData database = connection.getMetaData();
@@ -70,7 +70,7 @@ public final class TableDestination implements Destination {
                             + Dialect.quote(connection, stored.apply(name)));
         }
 
-        /** A new name in the same schema. */
+        /** Returns a new, quoted name for a staging table in the same schema. */
         String sibling(Connection connection) throws SQLException {
             return of(
                             connection,
@@ -80,15 +80,15 @@ public final class TableDestination implements Destination {
         }
     }
 
-    /** What takes one row. */
+    /** A callback that receives one row. */
     interface RowAction {
         void accept(@Nullable Object[] row) throws IOException, SQLException;
     }
 
     /**
-     * One writing of the table.
+     * One load of rows into the table, through a staging table.
      *
-     * @param names the quoted columns, and {@code columns} the same with their types
+     * @param names the quoted column names, separated by commas; {@code columns} is the same list with types
      */
     record Load(Name table, String staging, String names, String columns, RowSource rows) {
         String target() {
@@ -168,7 +168,7 @@ public final class TableDestination implements Destination {
     }
 
     /**
-     * Refuses at once what could not be written at the end of a long run.
+     * Creates the destination, and checks now that the table may be replaced, so that a long run does not fail at its end.
      *
      * @param target {@code SOURCE:TABLE}
      */
@@ -195,7 +195,7 @@ public final class TableDestination implements Destination {
         return out;
     }
 
-    /** Users and schemas may be spelled in many ways, so it goes by the database and the table's own name. */
+    /** Whether a source reads the table. Only the URL without options and the unqualified table name are compared, since users and schemas vary in spelling. */
     private static boolean reads(SourceDefinition source, SourceDefinition database, String table) {
         UnaryOperator<String> withoutOptions = url -> url.replaceFirst("\\?.*", "");
         return source.origin() instanceof Origin.Jdbc read
@@ -245,7 +245,7 @@ public final class TableDestination implements Destination {
         }
     }
 
-    /** Where a rollback does not undo "create table". */
+    /** Rolls back and drops the staging table, because in some databases a rollback does not undo CREATE TABLE. */
     private static void discard(Connection connection, Load load) {
         Database.undo(connection);
         try {
@@ -256,7 +256,7 @@ public final class TableDestination implements Destination {
         }
     }
 
-    /** Whether the table exists. Throws if it does, and is someone else's. */
+    /** Whether the table exists. Throws if Shortlist did not create it and the user has not allowed replacing it. */
     private boolean existsAndMayGo(Connection connection) throws SQLException {
         Dialect.Owner owner = dialect.ownerOf(connection, table);
         if (foreign == Foreign.KEEP && owner == Dialect.Owner.ANOTHER) {

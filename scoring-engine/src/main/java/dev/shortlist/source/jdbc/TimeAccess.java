@@ -18,10 +18,10 @@ enum TimeAccess {
     JAVA_TIME,
     /** The classes of java.sql, which every driver has. */
     JAVA_SQL,
-    /** Text, where a cell may hold a day that no calendar has, such as 1975-00-00. */
+    /** Reads dates as text, for databases in which a cell may hold an invalid date such as 1975-00-00. */
     TEXT;
 
-    /** A LocalDateTime; or null; or, for a day that there never was, its text. */
+    /** Reads a date as a LocalDateTime. Returns null for a missing date, and the raw text for an invalid date. */
     @Nullable
     Object date(ResultSet row, int index) throws SQLException {
         return switch (this) {
@@ -32,7 +32,7 @@ enum TimeAccess {
         };
     }
 
-    /** As {@link #date}. */
+    /** Reads a timestamp without a zone. The possible results are those of {@link #date}. */
     @Nullable
     Object localTime(ResultSet row, int index) throws SQLException {
         return switch (this) {
@@ -42,7 +42,7 @@ enum TimeAccess {
         };
     }
 
-    /** As {@link #date}, in UTC. */
+    /** Reads a timestamp with a zone, converted to UTC. The possible results are those of {@link #date}. */
     @Nullable
     Object zonedTime(ResultSet row, int index) throws SQLException {
         return switch (this) {
@@ -57,7 +57,7 @@ enum TimeAccess {
         };
     }
 
-    /** With the leap years of ISO 8601 before 1582 too. */
+    /** Returns a proleptic Gregorian calendar in UTC, which follows ISO 8601 before 1582 too. */
     static Calendar utc() {
         return new Calendar.Builder()
                 .setCalendarType("iso8601")
@@ -69,7 +69,7 @@ enum TimeAccess {
         return LocalDateTime.ofInstant(moment.toInstant(), ZoneOffset.UTC);
     }
 
-    /** All zeros are how MariaDB writes a missing date. */
+    /** Parses a date or timestamp. Returns null for 0000-00-00, which is MariaDB's missing date, and the text itself if it is invalid. */
     private static @Nullable Object parse(String text) {
         try {
             return text.startsWith("0000-00-00")

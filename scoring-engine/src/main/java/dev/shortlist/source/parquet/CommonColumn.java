@@ -30,14 +30,14 @@ import org.jspecify.annotations.Nullable;
  * A column as all the files of a source give it. Tools choose its type anew for each file that they write: pandas turns
  * whole numbers into doubles where one is blank, and Arrow gives a column with only nulls a type of its own.
  *
- * @param forms the ways in which the files that have values hold it
- * @param type one that holds them all, or else that of the first
- * @param lacking whether some file does not have it
+ * @param forms the distinct stored forms of the column, in the files where it has values
+ * @param type a type that can hold all the forms; a form that conflicts with the earlier forms is ignored
+ * @param lacking whether the column is absent from some file
  */
 record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolean lacking) {
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
-    /** @param forms all the ways in which files hold it, with {@code filled} those that have values */
+    /** @param forms all stored forms of the column; {@code filled} lists only the forms in files where it has values */
     static CommonColumn of(List<StoredColumn> forms, List<StoredColumn> filled, boolean lacking) {
         DataType type = filled.stream()
                 .filter(form -> form.problem() == null)
@@ -59,7 +59,7 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
         return marks.build();
     }
 
-    /** Whether a file's column is read, or else is all null or refused. */
+    /** Whether a stored form of the column is read. A form that is not read either holds only nulls or is refused. */
     boolean isRead(StoredColumn stored) {
         return forms.contains(stored)
                 && stored.problem() == null
@@ -67,10 +67,10 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
     }
 
     /**
-     * The values of some files.
+     * Returns the column's values, in the common type, for a group of files that store it the same way.
      *
-     * @param stored null if they lack the column. Spark would fill it with nulls, which would lose a feed's keys or be
-     *     scored as missing values.
+     * @param stored null if the files lack the column, which is then refused: Spark would fill it with nulls, which
+     *     would lose a feed's keys or be scored as missing values
      */
     Column values(Dataset<Row> scan, @Nullable StoredColumn stored) {
         if (stored == null) {

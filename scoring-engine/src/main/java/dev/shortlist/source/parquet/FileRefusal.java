@@ -13,9 +13,9 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands for values that a file cannot give. It fails any job that uses them, and no other.
+ * A placeholder for a column that a file cannot supply. Only a job that uses the column fails.
  *
- * @param complaint follows the file's name
+ * @param complaint the rest of the error message, after the file's name
  */
 record FileRefusal(String complaint) implements UDF1<String, @Nullable Object> {
     static FileRefusal ofColumn(String column, String problem) {

@@ -42,7 +42,7 @@ import scala.Tuple2;
  * alike are read together, and converted to the types that all have in common.
  */
 public record ParquetFormat() implements FileFormat {
-    /** Up to this many, reading the files' footers on the driver is quicker than starting a job. */
+    /** For up to this many files, reading the footers on the driver is quicker than starting a job. */
     private static final int FEW_FILES = 64;
 
     /** Stands for a broken file, which fails only the jobs that read it. */
@@ -128,7 +128,7 @@ public record ParquetFormat() implements FileFormat {
                 "");
     }
 
-    /** Where a file also holds a partition column, the path's value counts. */
+    /** Merges the files' columns. A stored column that is also a partition column is left out, since the value in the path wins. */
     private static List<CommonColumn> commonColumns(Set<StoredColumn.All> footers, List<String> partitions) {
         SetMultimap<String, StoredColumn> forms = LinkedHashMultimap.create();
         SetMultimap<String, StoredColumn> filled = LinkedHashMultimap.create();
@@ -149,7 +149,7 @@ public record ParquetFormat() implements FileFormat {
                 .toList();
     }
 
-    /** A file outside the Hive partitions would have no values for them. */
+    /** Throws unless all files have the same Hive partition columns, since a file outside the partitions would have no values for them. */
     private static void requireOneLayout(SourceFiles listing) {
         Function<SourceFiles.DataFile, List<String>> layout = file -> {
             List<String> folders = file.folders().stream()
@@ -174,7 +174,7 @@ public record ParquetFormat() implements FileFormat {
         }
     }
 
-    /** The positions of the files, by their columns. */
+    /** Reads the files' footers, and groups the files' positions in the listing by schema. */
     private static Map<StoredColumn.All, List<Integer>> footers(SourceFiles listing, SparkSession session) {
         List<Tuple2<Integer, Folder>> files = IntStream.range(0, listing.files().size())
                 .mapToObj(i -> new Tuple2<>(i, listing.files().get(i).location()))

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one Parquet file holds a column.
  *
- * @param type what Spark's reader is asked for
- * @param problem why it cannot be read, to follow its name in a sentence; null if it can
+ * @param type the type to request from Spark's reader
+ * @param problem why the column cannot be read, worded to follow its name in a sentence; null if it is readable
  */
 record StoredColumn(
         String name, DataType type, Form form, @Nullable String problem) implements Serializable {
@@ -94,7 +94,7 @@ record StoredColumn(
             return new StoredColumn(field.getName(), DataTypes.BinaryType, Form.UUID, null);
         }
         return Optional.of(field)
-                // Only some versions of Spark have a time of day.
+                // Only some versions of Spark have a TIME type, so it is refused in all of them.
                 .filter(unused -> !(meaning instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation))
                 .flatMap(ParquetScan::typeOf)
                 .map(type -> new StoredColumn(field.getName(), type, Form.THEMSELVES, null))
@@ -115,7 +115,7 @@ record StoredColumn(
                 && field.asPrimitiveType().getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY;
     }
 
-    /** By its name, since the Parquet of Spark 4.0 has no class for it. */
+    /** Detects Parquet's null type by name, since the Parquet library in Spark 4.0 has no class for that type. */
     private static boolean isNullType(Type field) {
         return String.valueOf(field.getLogicalTypeAnnotation()).equals("UNKNOWN");
     }
@@ -136,7 +136,7 @@ record StoredColumn(
         };
     }
 
-    /** The values in that type. */
+    /** Returns the column's values, converted to {@code shownType()}. */
     Column values(Dataset<Row> scan) {
         Column stored = Spark.column(name);
         return switch (form) {

@@ -13,10 +13,10 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** A table of Spark's own catalog. One of Iceberg is read in one snapshot, by the runtime that the cluster has. */
+/** Opens a table of Spark's own catalog. An Iceberg table is read in one snapshot, using the cluster's Iceberg runtime. */
 public record CatalogTableConnector(Spark spark) implements Connector {
 
-    /** Iceberg's names for other states than the current one, whose snapshot it does not tell. */
+    /** Matches a table name that selects an Iceberg branch, tag or past snapshot, for which Iceberg does not report the snapshot ID. */
     private static final Pattern OTHER_STATE =
             Pattern.compile("(?i).*[.]`?(branch|tag|snapshot_id|at_timestamp)_[^.]*");
 
@@ -61,7 +61,7 @@ public record CatalogTableConnector(Spark spark) implements Connector {
         }
     }
 
-    /** With the cost of a file equal to the size of a split, files are never packed together. */
+    /** Reads a table as of a snapshot. The file-open cost is set to the split size, so that files are never packed into one split. */
     private static Dataset<Row> rowsAsOf(SparkSession session, String name, SnapshotId id) {
         long bytes = Spark.pieceBytes(session);
         return session.read()

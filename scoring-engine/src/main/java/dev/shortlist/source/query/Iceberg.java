@@ -12,12 +12,9 @@ import java.util.Optional;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.slf4j.LoggerFactory;
 
-/** What Iceberg tells of its tables. It comes with the cluster, so it is asked by reflection. */
+/** Reads the snapshot and file metadata of Iceberg tables. It uses reflection, because the cluster supplies the Iceberg library. */
 record Iceberg() implements Piece.Inspector {
-    /**
-     * Empty for a table of another kind, and for one whose columns have changed since its last write: a snapshot has the
-     * columns of its day.
-     */
+    /** Returns the current snapshot; empty if the table is not Iceberg, or if its schema has changed since that snapshot was written. */
     static Optional<SnapshotId> currentSnapshot(org.apache.spark.sql.connector.catalog.Table table) {
         Long number = Longs.tryParse(table.properties().getOrDefault("current-snapshot-id", ""));
         try {

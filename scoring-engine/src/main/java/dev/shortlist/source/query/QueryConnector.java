@@ -79,7 +79,7 @@ public record QueryConnector(Spark spark) implements Connector {
         }
     }
 
-    /** A session of its own keeps a query's views from other runs, and lets SQL ignore letter case as it usually does. */
+    /** Returns a separate, case-insensitive session for a query, so that its temporary views are hidden from other runs. */
     static SparkSession sessionFor(Spark spark, Context context) {
         SparkSession session =
                 context.session() == spark.session() ? context.session().newSession() : context.session();
@@ -94,14 +94,14 @@ public record QueryConnector(Spark spark) implements Connector {
                 : explained;
     }
 
-    /** A column that has the name of just one input's is taken for that one. */
+    /** Returns the style of the input column with the same name if exactly one input has such a column, and otherwise the plain style. */
     private static ColumnStyle styleOf(String column, List<Table> inputs) {
         List<Table> holders =
                 inputs.stream().filter(input -> input.cells().contains(column)).toList();
         return holders.size() == 1 ? holders.get(0).styles().apply(column) : ColumnStyle.PLAIN;
     }
 
-    /** NA is nothing, unless the query itself names it. */
+    /** Replaces missing-value markers such as NA with null, unless the query contains the marker as a literal, as in {@code country = 'NA'}. */
     private static Column cleaned(Table table, String column, String query) {
         return new TimeColumns(table)
                 .withDays(column, table.withoutMarkers(column, marker -> query.contains("'" + marker + "'")))

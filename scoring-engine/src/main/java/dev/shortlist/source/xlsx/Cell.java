@@ -3,7 +3,7 @@ package dev.shortlist.source.xlsx;
 /**
  * A cell of a sheet.
  *
- * @param column from 0
+ * @param column the column index, starting at 0
  * @param value a number's digits, or else its text; empty for an empty cell
  */
 public record Cell(int row, int column, Kind kind, String value, Format format) {
@@ -11,7 +11,7 @@ public record Cell(int row, int column, Kind kind, String value, Format format) 
     public enum Kind {
         TEXT,
         NUMBER,
-        /** A formula whose result was never worked out. */
+        /** A formula with no saved result. */
         UNCALCULATED
     }
 
@@ -20,7 +20,7 @@ public record Cell(int row, int column, Kind kind, String value, Format format) 
         static final Format GENERAL = new Format(0, "");
     }
 
-    /** Such as B3. */
+    /** Returns the cell's address, such as B3. */
     public String address() {
         String letters = "";
         for (int rest = column + 1; rest > 0; rest = (rest - 1) / 26) {

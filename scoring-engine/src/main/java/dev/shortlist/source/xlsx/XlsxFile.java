@@ -27,10 +27,10 @@ public final class XlsxFile {
     private static final int MAX_ROWS = 1 << 20;
     private static final int MAX_COLUMNS = 1 << 14;
 
-    /** @param part the path of its XML in the archive */
+    /** @param part the path of the sheet's XML file in the archive */
     public record Sheet(String name, boolean visible, String part) {}
 
-    /** @param cells those that are not empty */
+    /** @param cells the row's non-empty cells */
     public record Row(int number, List<Cell> cells) {
         public int width() {
             return cells.stream().mapToInt(cell -> cell.column() + 1).max().orElse(0);
@@ -76,7 +76,7 @@ public final class XlsxFile {
         return countsFrom1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30);
     }
 
-    /** Reads the rows as they are asked for. */
+    /** Returns an iterator that reads the sheet's rows lazily. */
     public Iterator<Row> rowsOf(Sheet sheet) {
         XmlPart xml = open(sheet.part);
         return new AbstractIterator<>() {
@@ -152,7 +152,7 @@ public final class XlsxFile {
                 style < formats.size() ? formats.get(style) : Cell.Format.GENERAL);
     }
 
-    /** Reads no further than it must, so that a look at the first rows is quick. */
+    /** Returns a shared string, parsing the string table only as far as {@code index}, so that a preview of the first rows is quick. */
     private String sharedString(int index) {
         while (strings.size() <= index && requireNonNull(unreadStrings).next()) {
             strings.add(unreadStrings.richText());
@@ -177,7 +177,7 @@ public final class XlsxFile {
         }
     }
 
-    /** By their ids, the parts that a part refers to. */
+    /** Returns the parts of the archive that a part refers to, keyed by relationship ID. */
     private Map<String, Relationship> relationshipsOf(String part) {
         String folder = FilenameUtils.getPath(part);
         Map<String, Relationship> related = new HashMap<>();

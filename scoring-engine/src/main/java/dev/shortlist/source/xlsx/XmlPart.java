@@ -31,7 +31,7 @@ final class XmlPart {
         return nextIn(root);
     }
 
-    /** The same, but it returns false if the element named {@code parent} ends first. */
+    /** Moves to the next element, at any depth. Returns false if the element named {@code parent} ends first. */
     boolean nextIn(String parent) {
         return unchecked(() -> {
             while (reader.next() != XMLStreamConstants.START_ELEMENT) {
@@ -47,7 +47,7 @@ final class XmlPart {
         return reader.getLocalName().equals(name);
     }
 
-    /** Empty if the element has no such attribute. */
+    /** Returns an attribute's value, or an empty string if the element has no such attribute. */
     String attribute(String name) {
         return Strings.nullToEmpty(reader.getAttributeValue(null, name));
     }
@@ -56,7 +56,7 @@ final class XmlPart {
         return attribute(name).matches("1|true");
     }
 
-    /** Reads the element to its end. */
+    /** Returns the current element's text, and moves to the element's end. */
     String text() {
         return unchecked(reader::getElementText);
     }
