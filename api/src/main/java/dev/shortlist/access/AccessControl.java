@@ -34,14 +34,14 @@ public record AccessControl(Caller caller) {
         return only(Role.ADMIN, "accept a feed's smaller size");
     }
 
-    /** To name or to see the paths, hosts and SQL of sources. */
+    /** Permission to set or see the server paths, hosts and SQL of sources. */
     public Permission accessWarehouse() {
         return only(
                 Role.ADMIN,
                 "name a server path, a database or SQL (to upload a file, send it with Content-Type: text/csv)");
     }
 
-    /** To set or to see a schedule's destination and webhook. */
+    /** Permission to set or see a schedule's destination and webhook. */
     public Permission manageDelivery() {
         return only(Role.ADMIN, "set a schedule's out and notify");
     }
@@ -54,7 +54,7 @@ public record AccessControl(Caller caller) {
         return only(Role.ANALYST, "plan a campaign, or try rules on the kept columns");
     }
 
-    /** A run whose checks were loosened by somebody who may not release is a trial. */
+    /** Permission to release a campaign. If a caller without this permission loosens a run's checks, the run becomes a trial. */
     public Permission release() {
         return only(Role.ANALYST, "release a campaign");
     }
@@ -101,13 +101,13 @@ public record AccessControl(Caller caller) {
         return only(Role.ANALYST, "read the sums of a value column").unless(ownFile);
     }
 
-    /** A source's {@code columns} setting hides the other columns of its file. */
+    /** Permission to change the {@code columns} setting of an uploaded source, which hides the file's other columns. */
     public Permission uncoverColumns(boolean ownFile) {
         return only(Role.ADMIN, "change which columns of another's file may be used")
                 .unless(ownFile);
     }
 
-    /** To cancel a run, or to resume it with looser checks. */
+    /** Permission to cancel a run, or to resume it with looser checks. The run's author always has this permission. */
     public Permission controlRun(@Nullable String author) {
         return only(Role.ANALYST, "cancel or loosen a run that somebody else started")
                 .unless(caller.name().equals(author));
@@ -117,7 +117,7 @@ public record AccessControl(Caller caller) {
         return only(Role.ADMIN, "see another caller's job").unless(owner.equals(caller));
     }
 
-    /** Otherwise any analyst could switch off the workspace's rules while their feeds are empty. */
+    /** Only an admin may pass a workspace rule to {@code allow}. Otherwise an analyst could bypass a suppression list whose feed is empty. */
     public Permission allow(List<String> names, List<String> workspaceRules) {
         return workspaceRules.stream()
                 .filter(names::contains)
@@ -127,7 +127,7 @@ public record AccessControl(Caller caller) {
 
     /**
      * @param ownFile whether the definition is a modeler's own upload, or a segment of one
-     * @param protection is looked up only if the answer depends on it
+     * @param protection finds why the definition is admin-only; called only if the answer depends on it
      */
     public Permission changeDefinition(
             Ref definition, boolean ownFile, boolean definedByAdmin, Supplier<Optional<Protection>> protection) {
@@ -143,7 +143,7 @@ public record AccessControl(Caller caller) {
                         .orElse(byOwner);
     }
 
-    /** A consent filter reads the source of a campaign's segment, so another source would be another consent. */
+    /** Permission to change a segment's source. A consent filter reads that source, so changing the source would change who counts as consenting. */
     public Permission moveSegment(String segment, boolean hasConsentFilter) {
         return only(Role.ADMIN, "change the source of segment " + segment + ", " + Protection.FEED.reason)
                 .unless(!hasConsentFilter);

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Who changed what, and who took a list of customers. An entry made inside a transaction stands or falls with it. */
+/** Records who changed what, and who downloaded a list of customers. An entry made inside a transaction commits or rolls back with it. */
 public final class AuditLog {
     /** One action. */
     public record Entry(Instant at, String actor, String role, String action, String subject, String detail) {}
@@ -35,13 +35,13 @@ public final class AuditLog {
                 detail));
     }
 
-    /** The newest first. */
+    /** Returns a page of audit entries, newest first. */
     public List<Entry> list(Caller caller, int limit, long offset) {
         caller.may().readAuditLog().require();
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 
-    /** Records a list that is sent at once, in the {@code exports} table and in this log. */
+    /** Records an export that completes in one step, such as a download of scores, in both the {@code exports} table and the audit log. */
     public void recordExport(Caller caller, Ref subject, Export.Facts facts) {
         catalog.change(handle -> {
             new Exports(catalog).add(subject, caller.name(), catalog.today(), facts);
@@ -61,7 +61,7 @@ public final class AuditLog {
                 .list());
     }
 
-    /** Of those with a role, who last wrote a definition. */
+    /** Returns the name of the last caller with the given role who created or changed the definition. */
     public Optional<String> lastEditor(Ref subject, String role) {
         return catalog.read(handle -> handle.select(
                         "select actor from audit where subject = ? and role = ? and action in ('created', 'changed') order by id desc limit 1",

@@ -3,7 +3,7 @@ package dev.shortlist.access;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.Message;
 
-/** Who is asking, and by which way in. */
+/** The user behind a request: their name, their role, and the interface they used (command line, REST or console). */
 public record Caller(
         @JsonProperty("name") String name,
         @JsonProperty("role") Role role,
@@ -21,12 +21,12 @@ public record Caller(
         return new AccessControl(this);
     }
 
-    /** A message without what they may not read, and with its remedies in the words of their way in. */
+    /** Renders a message for this caller: parts above their clearance are redacted, and remedies are worded for their interface. */
     public String read(Message message) {
         return message.shownWith(clearance(), channel::word);
     }
 
-    /** How much of an error's text they may read. */
+    /** Returns which parts of an error message this caller may read, such as customer data or server paths. */
     public Message.Clearance clearance() {
         return switch (role) {
             case ADMIN -> Message.Clearance.SERVER;

@@ -5,13 +5,13 @@ import dev.shortlist.Remedy;
 import java.util.List;
 import java.util.Map;
 
-/** The way in that a caller took, which decides how a remedy is worded for them. */
+/** The interface that a caller used. It decides how an error's remedy is worded: as a flag, a JSON key or a form control. */
 public enum Channel {
     COMMAND_LINE,
     REST,
     CONSOLE;
 
-    /** By the key of an option or a setting, the label of its control in the console. */
+    /** Maps the key of an option or setting to the label of its control in the console. */
     static final Map<String, String> CONTROLS = Map.ofEntries(
             Map.entry("allow", "Allow what looks broken"),
             Map.entry("allow_shrink", "The segment has really shrunk"),

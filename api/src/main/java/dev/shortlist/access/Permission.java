@@ -21,7 +21,7 @@ public record Permission(@Nullable String refusal) {
         }
     }
 
-    /** Returns the first refusal of the two. */
+    /** Returns this permission if it is a refusal, and otherwise {@code next}, so both must be granted. */
     Permission and(Permission next) {
         return isGranted() ? next : this;
     }

@@ -4,7 +4,7 @@ package dev.shortlist.access;
 public enum Protection {
     FEED("which a consent rule, a rule of the workspace or its past contacts read"),
     LAYOUT("which fills a list that an approver or a schedule is to send"),
-    /** The source does not exist yet. */
+    /** The source does not exist yet, but another source's SQL already refers to its name. */
     NAMED_IN_SQL("which a source's SQL would then read");
 
     final String reason;

@@ -5,7 +5,7 @@ import dev.shortlist.ShortlistException;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** What a token allows. Every role can read definitions and figures, and can run. */
+/** The role of a token. Every role can read definitions and aggregate figures, and can start runs. */
 public enum Role {
     /** May do anything, and alone may name server paths, databases and SQL. */
     ADMIN,

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public final class Tokens {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** A token that works, without its secret. */
+    /** An active token, without its secret. */
     public record Entry(String name, String role, Instant addedAt) {}
 
     private final Catalog catalog;
@@ -29,7 +29,7 @@ public final class Tokens {
         this.catalog = catalog;
     }
 
-    /** Returns the token, which cannot be shown again. */
+    /** Creates a token and returns its secret. Only the hash is stored, so the secret cannot be shown again. */
     public String add(String name, Role role) {
         new Ref("token", name).checked();
         String token = random();
@@ -48,7 +48,7 @@ public final class Tokens {
         return token;
     }
 
-    /** The revoked count too. */
+    /** Returns true if the workspace has ever had a token, including tokens that have been revoked. */
     public boolean hasHadAny() {
         return catalog.read(handle -> handle.select("select count(*) from tokens")
                         .mapTo(Long.class)
@@ -56,7 +56,7 @@ public final class Tokens {
                 > 0;
     }
 
-    /** It stops working at once, in every server. */
+    /** Revokes a token. The token stops working immediately on every server. */
     public void revoke(String name) {
         catalog.change(handle -> {
             if (handle.execute(
@@ -69,7 +69,7 @@ public final class Tokens {
         });
     }
 
-    /** A token that is stored nowhere, and so works only in this process and until it ends. It may travel in a link. */
+    /** Creates a temporary token that is held in memory, so it works only in this process. Such a token may be put in a sign-in link. */
     public String lend(String name, Role role) {
         String token = random();
         lent.put(hash(token), new Entry(name, role.toString(), Instant.now()));
@@ -91,7 +91,7 @@ public final class Tokens {
                 .findOne());
     }
 
-    /** Whether a token of that name and role still works. */
+    /** Returns true if an active token still has the caller's name and role. */
     public boolean stillAdmits(Caller caller) {
         return Stream.concat(lent.values().stream(), list().stream())
                 .anyMatch(token -> token.name.equals(caller.name())

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A preview or a release in words, for the terminal. */
+/** Formats a preview or a release as text for the terminal. */
 final class CampaignText {
     private static final int MAX_GROUPS = 30;
 

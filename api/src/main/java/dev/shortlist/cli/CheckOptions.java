@@ -6,7 +6,7 @@ import dev.shortlist.run.store.RunSpec;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The checks that a run must pass, where the user may loosen them. */
+/** The command-line options that loosen a run's checks: {@code --max-rejects} and {@code --allow-shrink}. */
 final class CheckOptions {
     @Option(
             names = "--max-rejects",
@@ -21,7 +21,7 @@ final class CheckOptions {
             description = "Publish even if the segment has lost over a fifth of its rows.")
     private boolean allowShrink;
 
-    /** As the keys of a request. */
+    /** Adds these options to a JSON request, as {@code max_rejects} and {@code allow_shrink}. */
     ObjectNode addTo(ObjectNode request) {
         return request.put("max_rejects", maxRejects).put("allow_shrink", allowShrink);
     }

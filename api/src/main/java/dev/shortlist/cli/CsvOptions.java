@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How a file given by its path is written, where the file itself leaves that open. */
+/** The command-line options for a file's format, such as its separator or date format, for when detection is not enough. */
 final class CsvOptions {
     @Option(
             names = "--separator",

@@ -12,13 +12,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The places that a list goes to, which have been checked. */
+/** The validated destinations of a list: a file, a database table, both or neither. */
 record Destinations(@Nullable Destination file, @Nullable Destination table) {
 
     /**
-     * Where a list went.
+     * Where a list was written.
      *
-     * @param export null unless it is a release's
+     * @param export the export's receipt; null unless the list belongs to a release
      */
     record Sent(
             @Nullable String out,
@@ -86,7 +86,7 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
         return new Sent(Objects.toString(file, null), Objects.toString(table, null), guardedCells, receipt);
     }
 
-    /** For the audit log. */
+    /** Names the destinations for the audit log. */
     @Override
     public String toString() {
         return join(file, table);

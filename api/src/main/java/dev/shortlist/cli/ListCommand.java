@@ -21,7 +21,7 @@ final class ListCommand extends Subcommand {
     static final String KINDS =
             "sources, segments, models, runs, campaigns, releases, schedules, evaluations, reports, holdout_reports, erasures, settings or tokens.";
 
-    /** By kind, the paths in its JSON that say most about one. */
+    /** For each kind, the JSON paths of the fields that {@code shortlist list} prints as columns. */
     private static final Map<String, List<String>> COLUMNS = ImmutableMap.<String, List<String>>builder()
             .put("source", List.of("name", "location", "table", "key"))
             .put("segment", List.of("name", "source", "where"))

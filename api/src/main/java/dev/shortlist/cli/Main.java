@@ -139,7 +139,7 @@ public final class Main {
     private @Nullable Path log;
     private Message complaint = Message.of("The command failed.");
 
-    /** @param sparks gives the Spark for a master; whoever made this closes it */
+    /** @param sparks returns the Spark for a master URL; the code that constructs this object must close that Spark */
     Main(PrintStream out, PrintStream err, Function<@Nullable String, Spark> sparks) {
         this.out = out;
         this.err = err;
@@ -176,8 +176,9 @@ public final class Main {
     }
 
     /**
-     * YARN takes a call of exit, and a driver that never started Spark, for a failure. Only an exception's message
-     * reaches whoever submitted the job; since everyone on the cluster can read that, it has no customer's data.
+     * Ends a driver that runs on a cluster. YARN reports a failure if the driver calls {@code System.exit} or never
+     * starts Spark. Only an exception's message reaches the submitter, and every cluster user can read that message, so
+     * customer data is redacted from it.
      */
     private void endOnCluster(int status) {
         try (Spark started = spark != null ? spark : sparks.apply(master)) {
@@ -245,7 +246,7 @@ public final class Main {
         return new Workspace.Address(workspace, catalog);
     }
 
-    /** For commands that rest on the contact history: in a new workspace it would be empty, and pass every cap. */
+    /** Throws unless the workspace exists. A new workspace would have no contact history, so every customer would pass the contact cap. */
     void requireWorkspace() {
         if (!Workspace.exists(address())) {
             throw ShortlistException.invalid("There is no workspace at " + Folder.at(workspace)
@@ -269,7 +270,7 @@ public final class Main {
         if (spark == null) {
             Logs.silenceJavaLogging();
             Folder folder = Workspace.prepare(address());
-            // A cluster keeps its drivers' output, and not their disks.
+            // A cluster keeps a driver's output but not its local disk, so no log file is written there.
             if (!Spark.isDeployedOnCluster()) {
                 log = Workspace.logFile(folder);
                 Logs.sendTo(log, verbose ? Logs.Echo.STANDARD_ERROR : Logs.Echo.NONE);
@@ -279,7 +280,7 @@ public final class Main {
         return spark;
     }
 
-    /** Prints a command's result, in the form that was asked for. */
+    /** Prints a command's result as JSON with {@code --json}, and otherwise as text unless {@code --quiet} is set. */
     int print(Object document, Supplier<String> text) {
         if (json) {
             out.println(Json.tree(document).toPrettyString());
@@ -293,7 +294,7 @@ public final class Main {
         return json;
     }
 
-    /** For progress and notes, which are no part of the result. */
+    /** Returns the stream for progress and notes: standard error, or a stream that discards them with {@code --quiet}. */
     PrintStream err() {
         return quiet ? new PrintStream(OutputStream.nullOutputStream(), false, UTF_8) : err;
     }

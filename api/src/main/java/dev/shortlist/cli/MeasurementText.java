@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An evaluation or a report in words, for the terminal. */
+/** Formats an evaluation or a report as text for the terminal. */
 final class MeasurementText {
     /** Which table of an evaluation to show. */
     enum Unit {

@@ -10,7 +10,7 @@ import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelVersion;
 import java.util.List;
 
-/** A model version in words, for the terminal. */
+/** Formats a model version as text for the terminal. */
 final class ModelText {
     private ModelText() {}
 

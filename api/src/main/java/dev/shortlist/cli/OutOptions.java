@@ -38,9 +38,9 @@ final class OutOptions {
     private boolean replaceTable;
 
     /**
-     * Checks the places now, before the long work starts.
+     * Validates the destinations up front, so that a bad path fails before the scoring or export starts.
      *
-     * @param inputs what must not be overwritten, besides the files of every source
+     * @param inputs the input paths that must not be overwritten, in addition to the files of every source
      */
     Destinations destinations(ScoringEngine engine, List<Folder> inputs) {
         Sources sources = engine.sources();

@@ -4,7 +4,7 @@ import dev.shortlist.registry.RankOverrides;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What to rank by. */
+/** The command-line options that choose which model result to rank by, and in which direction. */
 final class RankOptions {
     @Option(
             names = "--class",

@@ -13,7 +13,7 @@ import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The reasons for a score, or a profile, with bars for the terminal. */
+/** Formats a score's reasons, or an audience profile, as text with bar charts for the terminal. */
 final class ReasonsText {
     private static final int BAR_WIDTH = 30;
 

@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
             "  shortlist release bakery-offer --date 2027-01-15 --revise --out-table crm:offer"
         })
 final class ReleaseCommand extends Subcommand {
-    /** @param created null where the release was only exported */
+    /** @param created whether this command created the release; null if the command only exported it */
     record Output(
             @JsonUnwrapped ReleaseView release,
             @Nullable Boolean created,

@@ -18,15 +18,15 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts the runs that have just ended, writes their list, and reports on both. */
+/** Selects the top of each finished run, writes the list to its destinations, and prints a summary. */
 record RunOutput(@Nullable Portion top, Destinations destinations) {
-    /** @param cut null unless the run succeeded */
+    /** @param cut the selected top of the run; null unless the run succeeded */
     private record Output(
             @JsonUnwrapped RunView run,
             @JsonUnwrapped @Nullable Cut cut,
             @JsonUnwrapped Destinations.@Nullable Sent written) {}
 
-    /** Returns the exit status. */
+    /** Executes the runs with a progress bar, writes and prints their results, and returns the exit status. */
     int deliver(Main main, Function<Consumer<Progress>, List<Run>> work) {
         List<Run> runs;
         try (ProgressBar bar = new ProgressBar(main.err())) {

@@ -19,7 +19,7 @@ import dev.shortlist.run.store.RunResult;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-/** A run in words, for the terminal. */
+/** Formats a run as text for the terminal. */
 final class RunText {
     private static final int BAR_WIDTH = 40;
     private static final int MAX_REASONS = 8;
@@ -139,7 +139,7 @@ final class RunText {
         return example.value() == null ? key : Names.quote(example.value()) + (key.isEmpty() ? "" : " (" + key + ")");
     }
 
-    /** Two bins to a line, which keeps the summary on one screen. */
+    /** Draws the score histogram with two bins on each line, which keeps the summary on one screen. */
     private static String histogram(Distribution distribution) {
         List<List<Distribution.Bin>> pairs = Lists.partition(distribution.histogram(), 2);
         ToLongFunction<List<Distribution.Bin>> count =

@@ -34,7 +34,7 @@ final class ServeOptions {
     /**
      * Serves the workspace until the process is stopped.
      *
-     * @param started told the server's URL
+     * @param started called with the server's URL once the server is listening
      */
     void serve(Main main, Consumer<String> started) {
         if (ServeOptions.class.getResource("/io/javalin/Javalin.class") == null) {

@@ -29,7 +29,7 @@ final class TextTable {
         return table.toString();
     }
 
-    /** Whole numbers get separators, and others four significant digits. */
+    /** Adds a row. Integers get thousands separators, and doubles are formatted as scores, usually with four significant digits. */
     void add(@Nullable Object... cells) {
         rows.add(Arrays.stream(cells).map(TextTable::cell).toList());
     }

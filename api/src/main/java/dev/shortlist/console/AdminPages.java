@@ -42,7 +42,7 @@ final class AdminPages {
         });
         console.post("/settings", view -> {
             ObjectNode form = view.form().put("name", Campaigns.SETTINGS);
-            // A document that leaves these two out keeps them as they are.
+            // Omitting exclude or approval would keep the stored value, so set both even when the form has neither.
             form.putIfAbsent("exclude", form.arrayNode());
             form.put("approval", form.has("approval"));
             if (!Requests.takeConfirm(form)

@@ -31,7 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Campaigns: their rules beside their preview, and releasing them. */
+/** The console pages for editing, previewing and releasing campaigns. */
 final class CampaignPages {
     private static final List<String> PREVIEW_FIELDS = List.of("date", "expected_rate");
 
@@ -144,7 +144,7 @@ final class CampaignPages {
                                 Review.LaidOut.class)));
     }
 
-    /** A form that nobody has touched stands for the saved campaign, even where it could not spell that exactly. */
+    /** Builds a preview request from the form. An unedited form previews the saved campaign, because the form cannot express every definition exactly. */
     private Work.Preview previewIn(PageContext view) {
         ObjectNode form = view.form();
         String name = Form.removeField(form, "name");
@@ -179,7 +179,7 @@ final class CampaignPages {
                         : "This release existed already for that date, so no other was made.");
     }
 
-    /** @param seen the number of the release that the page showed as standing */
+    /** @param seen the number of the date's current release, as the page showed it to the user */
     private void requireReplaceable(Releaser.Order order, String seen) {
         Optional<Long> standing = services.releases().standing(order.campaign(), order.date());
         if (!standing.map(String::valueOf).equals(Optional.of(seen))) {
@@ -192,7 +192,10 @@ final class CampaignPages {
         }
     }
 
-    /** A layout's column is the name of a column, where the form has a group of controls. One with nothing is blank. */
+    /**
+     * Converts the form to a campaign definition. A layout column's group of controls becomes a plain column name if it
+     * gives one, and an empty constant if all its controls are blank.
+     */
     private static ObjectNode asRules(ObjectNode form) {
         form.remove("scores_from");
         if (form.at("/layout/columns") instanceof ObjectNode columns) {

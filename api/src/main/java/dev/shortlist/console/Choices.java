@@ -3,7 +3,7 @@ package dev.shortlist.console;
 import dev.shortlist.service.Services;
 import java.util.List;
 
-/** The names that a form offers. */
+/** The source, segment and model names that a form offers as choices. */
 public record Choices(List<String> sources, List<String> segments, List<String> models) {
     static Choices of(Services services) {
         return new Choices(

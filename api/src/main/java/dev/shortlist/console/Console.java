@@ -41,7 +41,7 @@ public final class Console {
             "live.js",
             "charts.js");
 
-    /** What answers a request. */
+    /** Handles one console request. */
     interface Action {
         void answer(PageContext view) throws IOException;
     }
@@ -77,7 +77,7 @@ public final class Console {
         OWN_ASSETS.forEach(name -> addAsset(config, name, "/console/" + name, "no-cache"));
     }
 
-    /** Tells a browser that there is no such page. False for any other client, which is not answered. */
+    /** Shows a browser the "not found" page and returns true. For any other client, sends nothing and returns false. */
     public boolean answerUnknownPage(Context context) {
         boolean wantsPage = context.method().equals(HandlerType.GET)
                 && String.valueOf(context.header("Accept")).contains("text/html")
@@ -115,7 +115,7 @@ public final class Console {
                         .result(Resources.toByteArray(Resources.getResource(Console.class, resource))));
     }
 
-    /** Whether the console decides who may have this path. */
+    /** Returns true if the path belongs to the console, which authenticates by session cookie instead of bearer token. */
     public boolean owns(String path) {
         return roots.contains(rootOf(path));
     }
@@ -124,12 +124,12 @@ public final class Console {
         open(HandlerType.GET, path, sessions.guard(action, UnaryOperator.identity()));
     }
 
-    /** A file of the page one level up. Signing in leads back to that page, so that no link alone takes a list. */
+    /** Adds a download route. After signing in, the user lands on the parent page, so following a link cannot by itself export a list. */
     void download(String path, Action action) {
         open(HandlerType.GET, path, sessions.guard(action, address -> address.replaceFirst("/[^/?]*(\\?.*)?$", "")));
     }
 
-    /** Lets the things of a kind be removed, and then goes to their list. */
+    /** Adds the route that removes an item of the given kind and then redirects to the {@code list} page. */
     void removes(Kind<?> kind, String list) {
         post("/" + kind.plural() + "/{name}/remove", view -> {
             kind.remove(view.caller(), view.path("name"));

@@ -9,7 +9,7 @@ import dev.shortlist.service.Work;
 import java.util.List;
 import java.util.Map;
 
-/** One customer: what is held of them, why they scored so, and erasing them. */
+/** The console pages for one customer: their stored data, the reasons for their score, and erasure. */
 final class CustomerPages {
     private CustomerPages() {}
 

@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How templates write values that are no numbers. What is absent is empty. */
+/** Formats times, statuses and other values for templates. A null value becomes an empty string. */
 public final class Display {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -45,8 +45,8 @@ public final class Display {
     }
 
     /**
-     * Both lists, each entry once. A form offers what is chosen now as well as the usual choices, so that saving loses
-     * nothing.
+     * Returns the union of two lists, without blanks. A form offers the current selection as well as the usual choices,
+     * so that saving the form loses nothing.
      */
     public static List<String> including(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream())
@@ -55,7 +55,7 @@ public final class Display {
                 .toList();
     }
 
-    /** A cell of a customer's row, without the digits that nobody reads. */
+    /** Formats a cell of a customer's row. A double is rounded to 4 decimal places, or to 4 significant digits if its magnitude is below 1. */
     public static String value(@Nullable Object cell) {
         if (!(cell instanceof Double number) || !Double.isFinite(number)) {
             return text(cell);
@@ -68,7 +68,7 @@ public final class Display {
                 .toPlainString();
     }
 
-    /** The cells of a row after their columns' names, on one line. */
+    /** Formats a row on one line, as in {@code age: 35, region: north}. */
     public static String cells(@Nullable Map<String, ?> row) {
         return row == null
                 ? ""
@@ -77,7 +77,7 @@ public final class Display {
                         .collect(joining(", "));
     }
 
-    /** A time on the clocks of a schedule's zone. */
+    /** Formats a due time, which is a local time in the schedule's time zone. */
     public static String due(@Nullable LocalDateTime time) {
         return time == null ? "" : DUE.format(time);
     }
@@ -95,7 +95,7 @@ public final class Display {
         return "\t".equals(separator) ? "tab" : text(separator);
     }
 
-    /** How far a whole run is. Scoring takes about as long as the rest. */
+    /** Returns a run's overall progress from 0 to 1. Scoring counts as the first half, since it takes about as long as the other stages. */
     public static double fractionDone(Progress progress) {
         return switch (progress.stage()) {
             case "scoring" -> progress.fraction() / 2;
@@ -109,7 +109,7 @@ public final class Display {
         return "/customers?key=" + URLEncoder.encode(key, UTF_8) + "&entity=" + URLEncoder.encode(entity, UTF_8);
     }
 
-    /** By their numbers. */
+    /** Maps each run's number to a title that gives the number, model and time. */
     public static Map<String, String> titles(List<RunView> runs) {
         return runs.stream()
                 .collect(ImmutableMap.toImmutableMap(

@@ -1,5 +1,5 @@
 package dev.shortlist.console;
 
-/** Which of the things on the way from a file to a list a workspace has. */
+/** The home page's getting-started checklist: whether the workspace has at least one source, segment, model and so on. */
 public record FirstSteps(
         boolean source, boolean segment, boolean model, boolean run, boolean campaign, boolean release) {}

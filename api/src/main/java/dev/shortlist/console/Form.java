@@ -23,20 +23,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A posted form as the document that REST would take. It remembers which control each part came from, so that a complaint
- * about the document can be shown beside that.
+ * Converts a posted form to the JSON document that REST accepts. It remembers which control each value came from, so
+ * that a validation error can be shown beside that control.
  *
- * <p>A control named {@code a.b} is key b of object a, to any depth. In {@code a.3.b}, a is a list. In {@code a.n3.b}, it is a
- * set of objects under the names that their controls {@code a.n3.name} give. {@code a[]} is an item of a list, {@code a[*]} a
- * list with an item on each line, and <code>a{}</code> a set of lines like {@code name = value}. Blank controls are left out.
+ * <p>A control named {@code a.b} is key b of object a, to any depth. In {@code a.3.b}, a is a list. In {@code a.n3.b},
+ * a is a map of objects, each keyed by the value of its control {@code a.n3.name}. {@code a[]} is an item of a list,
+ * {@code a[*]} a list with an item on each line, and <code>a{}</code> a set of lines like {@code name = value}. Blank
+ * controls are left out.
  */
 final class Form {
     private static final Pattern NAME = Pattern.compile("(\\w{1,40}(?:\\.\\w{1,40}){0,5})(\\[]|\\[\\*]|\\{}|)");
 
-    /** A space can be the whole of these. */
+    /** The controls whose values are not trimmed, because a single space is a valid value for them. */
     private static final Set<String> VERBATIM = Set.of("separator", "constant");
 
-    /** The controls whose names start alike. */
+    /** The controls whose names share a prefix, such as {@code layout.columns}. */
     private record Group(Map<String, Group> parts, List<String> values, String suffix) {
         Group(String suffix) {
             this(new LinkedHashMap<>(), new ArrayList<>(), suffix);
@@ -77,9 +78,9 @@ final class Form {
         return value == null ? "" : value.asText();
     }
 
-    /** The name of the control for a place in the document, or of the group that holds it; empty for the whole. */
+    /** Returns the name of the control, or enclosing group of controls, for a field of the document. The root gives an empty string. */
     String controlOf(FieldPath field) {
-        // A preview sends the form as its definition.
+        // A preview request nests the form under "definition", which is not part of any control's name.
         List<String> path = Stream.concat(
                         field.parents().stream()
                                 .dropWhile(parent -> parent.key().equals("definition"))

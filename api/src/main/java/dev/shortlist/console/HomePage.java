@@ -6,7 +6,7 @@ import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import java.util.Map;
 
-/** What needs a person now. */
+/** The home page, which shows what needs attention: pending and rejected releases, failed runs, schedules and recent results. */
 final class HomePage {
     private static final Page RECENT = new Page(0, 5);
 

@@ -32,7 +32,7 @@ public final class Lines {
         return filledLines(text).stream().map(Lines::unquote).toList();
     }
 
-    /** @param control where a mistake is shown */
+    /** @param control the name of the form control beside which a parse error is shown */
     static Map<String, String> readPairs(String text, String control) {
         Map<String, String> pairs = new LinkedHashMap<>();
         for (String line : filledLines(text)) {

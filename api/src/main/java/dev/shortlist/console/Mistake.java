@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A complaint as a page shows it.
+ * A validation error, as a console page shows it.
  *
- * @param field the name of the control that it belongs beside, or of a group of them; empty for the whole form
- * @param remedies the names of the controls that its remedies are about
- * @param links to the other pages that those are about
+ * @param field the name of the control, or group of controls, to show the error beside; empty for the whole form
+ * @param remedies the names of the controls that can fix the error
+ * @param links links to the other pages on which the error can be fixed
  */
 record Mistake(String field, String message, List<String> remedies, List<Link> links) {
     record Link(String text, String path) {}

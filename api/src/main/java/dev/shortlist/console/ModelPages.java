@@ -75,7 +75,7 @@ final class ModelPages {
                                 .current()
                                 .name()));
         console.post("/models/{name}/score", view -> {
-            // An input's name can be any text, so its field goes by its position.
+            // An input's name can be any text, so its form field is named by position: input_0, input_1 and so on.
             ObjectNode form = view.form();
             List<String> inputs =
                     inputsOf(models.show(view.caller(), view.path("name")).current());

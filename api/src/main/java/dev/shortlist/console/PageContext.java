@@ -32,9 +32,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One request of a browser, and the page that answers it. Templates see it, and the records that the services return. */
+/** One browser request and its response. Templates receive this object, along with the records that the services return. */
 public final class PageContext {
-    /** How many things a list shows at once. */
+    /** The number of items on one page of a list. */
     public static final int PAGE = 50;
 
     private final Call call;
@@ -57,12 +57,12 @@ public final class PageContext {
         return requireNonNull(caller);
     }
 
-    /** Decides which controls a page offers. The services check each request all the same. */
+    /** Returns the caller's permissions, which decide which controls a page shows. The services still check every request. */
     public AccessControl may() {
         return caller().may();
     }
 
-    /** Those that the caller's role may open. */
+    /** Returns the navigation sections that the caller's role may open. */
     public List<String> sections() {
         return Streams.concat(
                         Stream.of("Sources", "Segments", "Models", "Runs", "Campaigns", "Results"),
@@ -72,22 +72,22 @@ public final class PageContext {
                 .toList();
     }
 
-    /** The headers that htmx sends with every change. */
+    /** Returns, as JSON, the CSRF token header that htmx sends with every modifying request. */
     public String headers() {
         return Json.object().put(SessionAuth.PROOF_HEADER, proof).toString();
     }
 
-    /** As JSON, what was wrong with the form that led to this page; null if nothing was. */
+    /** Returns the validation errors of the submitted form as JSON, or null if there were none. */
     public @Nullable String mistakes() {
         return mistakes.isEmpty() ? null : Json.write(mistakes);
     }
 
-    /** A parameter of the address; empty if there is none. */
+    /** Returns a query parameter of the URL, trimmed, or an empty string if the parameter is absent. */
     public String asked(String name) {
         return requireNonNullElse(call.context().queryParam(name), "").strip();
     }
 
-    /** Where a list starts. */
+    /** Returns the {@code offset} query parameter for paging, or 0 if it is absent or invalid. */
     public int offset() {
         return Math.max(
                 0,
@@ -113,12 +113,12 @@ public final class PageContext {
         return form.parse(call.text());
     }
 
-    /** Those of a form that sent a file as its body, and so the rest in its query. */
+    /** Returns the form fields in the query string. An upload form sends its fields there, because the body holds the file. */
     ObjectNode query() {
         return form.parse(requireNonNullElse(call.context().queryString(), ""));
     }
 
-    /** Stores the definition in a form, which has its name and the version that it is meant to replace. Returns its page. */
+    /** Saves the definition in a form, which also gives its name and the version to replace. Returns the path of the definition's page. */
     String save(DefinitionReader<?> reader, ObjectNode document) {
         String name = Form.removeField(document, "name");
         Precondition precondition = takePrecondition(document);
@@ -126,13 +126,13 @@ public final class PageContext {
         return "/" + reader.kind().plural() + "/" + name;
     }
 
-    /** A form without a version is meant to add something. */
+    /** Removes the form's version field and returns it as a precondition. With no version, the definition must not exist yet. */
     static Precondition takePrecondition(ObjectNode document) {
         String version = Form.removeField(document, "version");
         return version.isEmpty() ? new Precondition.Absent() : new Precondition.Version(List.of(version));
     }
 
-    /** For a form that a browser sends as an address: if its action is refused, its page comes again with the reason. */
+    /** Runs the action of a GET form. If the action is refused, renders {@code page} again with the error beside its field. */
     void orShowRefusal(Console.Action action, Console.Action page) throws IOException {
         try {
             action.answer(this);
@@ -151,7 +151,7 @@ public final class PageContext {
         return kind.list(caller(), new Page(offset(), PAGE));
     }
 
-    /** @param parameters the template's own, by their names */
+    /** @param parameters the template's parameters by name; {@code view} is added automatically */
     void show(String template, Map<String, ?> parameters) {
         Map<String, Object> all = new HashMap<>(parameters);
         all.put("view", this);
@@ -162,22 +162,22 @@ public final class PageContext {
                 .result(html.toString().getBytes(UTF_8));
     }
 
-    /** Waits for some work, and gives what it found. */
+    /** Submits a job, waits for it, and returns its result as the given type. */
     <T> T await(JobService jobs, Work work, Class<T> found) {
         return Json.read(jobs.await(caller(), work).document(), found);
     }
 
-    /** Waits for some work, and goes to the page of what it stored. */
+    /** Submits a job, waits for it, and redirects to the page of the item that the job stored. */
     void goAfter(JobService jobs, Work work) {
         go("/" + jobs.await(caller(), work).path());
     }
 
-    /** Shows one sentence, as a part of a page. */
+    /** Responds with one sentence as an HTML fragment. */
     void say(String sentence) {
         show("parts/sentence", Map.of("sentence", sentence));
     }
 
-    /** The page then starts with the notice. */
+    /** Redirects to a page, which shows the notice at its top. */
     void go(String path, String notice) {
         call.context()
                 .header("Shortlist-Notice", UrlEscapers.urlPathSegmentEscaper().escape(notice));
@@ -192,7 +192,7 @@ public final class PageContext {
         }
     }
 
-    /** A mistake in a form is part of filling it in, so it is answered with 200 and the page puts it beside its field. */
+    /** Reports a failure. For an htmx request, validation errors are sent with status 200, and the page shows each beside its field. */
     void complain(ShortlistException failure, Function<Message, String> wording) {
         int status = ProblemDocument.statusOf(failure);
         if (isPart()) {

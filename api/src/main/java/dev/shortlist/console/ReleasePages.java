@@ -22,7 +22,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** Releases: approving them, taking their lists, and noting what comes back. */
+/** The console pages for releases: approval, list downloads and bounce uploads. */
 final class ReleasePages {
     private ReleasePages() {}
 

@@ -20,8 +20,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
- * Signs people in and out. The token is kept in a cookie that no script can read and no other site can send. A change
- * also needs a proof that only our own pages hold, since other ports of one host count as the same site.
+ * Signs users in and out. The token is kept in an HttpOnly, SameSite=Strict cookie. A modifying request also needs a
+ * CSRF token that only the console's pages hold, because browsers treat other ports of the same host as the same site.
  */
 record SessionAuth(Tokens tokens) {
     static final String SIGN_IN = "/sign-in";
@@ -30,7 +30,7 @@ record SessionAuth(Tokens tokens) {
     private static final String COOKIE = "shortlist";
     static final String PROOF_HEADER = "X-CSRF-Token";
 
-    /** @param page gives the address to come back to after signing in, for the one that was asked for */
+    /** @param page maps the requested URL to the URL to return to after signing in */
     Console.Action guard(Console.Action action, UnaryOperator<String> page) {
         return view -> {
             Context context = view.call().context();
@@ -60,7 +60,7 @@ record SessionAuth(Tokens tokens) {
         };
     }
 
-    /** Only a token that ends with this process is taken from a link, since browsers remember links. */
+    /** Shows the sign-in page, or signs in from a link. A link may carry only a temporary token, because browsers keep links in their history. */
     void offer(PageContext view) {
         String token = view.call().context().queryParam("token");
         if (token != null && tokens.isLent(token)) {
@@ -93,7 +93,7 @@ record SessionAuth(Tokens tokens) {
         }
     }
 
-    /** Anything but a plain path could lead to another site. */
+    /** Returns the address if it is a local path other than the sign-in page, and otherwise the home page. This prevents open redirects. */
     private static String ownPage(String address) {
         return OWN_PAGE.matcher(address).matches() && !address.startsWith(SIGN_IN) ? address : HOME;
     }
@@ -102,7 +102,7 @@ record SessionAuth(Tokens tokens) {
         keep(view, "", SIGN_IN);
     }
 
-    /** @param token kept for as long as the browser stays open; empty to forget it */
+    /** @param token the token to store in a session cookie; an empty string deletes the cookie */
     private static void keep(PageContext view, String token, String next) {
         Context context = view.call().context();
         Cookie cookie = new Cookie(COOKIE, token);

@@ -31,7 +31,7 @@ public final class Demo {
     private static final int FEWEST = 100;
     private static final int MOST = 1_000_000_000;
 
-    /** So long ago that the report's window has ended. */
+    /** The demo's release is dated this many days ago, so that the report's 30-day window has ended. */
     private static final int DAYS_SINCE_SENDING = 31;
 
     private static final String OUTCOMES = "demo-synthetic-outcomes";
@@ -65,7 +65,7 @@ public final class Demo {
         return directory;
     }
 
-    /** One pass for the three models; the first run is the bakery's. */
+    /** Generates the customers and scores them with three models in one pass. The first run returned is the bakery model's. */
     public List<Run> score(long customers, Consumer<Progress> listener) {
         SyntheticCustomers.write(folder.resolve("customers"), customers);
         for (String file : List.of("demo.yaml", "bakery.pmml", "meat.pmml", "wine.pmml")) {
@@ -83,7 +83,7 @@ public final class Demo {
                         listener);
     }
 
-    /** A demo of another size has another number of opt-outs, which is no broken feed. */
+    /** Releases the bakery campaign. First resets the opt-out feed's baseline, so that a demo with fewer customers does not fail the shrink check. */
     public Releaser.Released release() {
         FeedService.Accepted unused =
                 services.feeds().accept(caller, Ref.segment("demo-opted-out")).get();
@@ -97,7 +97,7 @@ public final class Demo {
         return services.releases().order(caller, order).get();
     }
 
-    /** Shares the same customers out among three offers, for today. */
+    /** Releases today's multi-offer campaign, which allocates the same customers among three offers. */
     public Release releaseWeek() {
         return services.releases()
                 .order(

@@ -11,7 +11,7 @@ import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes up retail customers. A customer depends only on its number, so every demo of one size has the same ones. */
+/** Generates retail customers. Each customer's values are seeded by their ID, so two demos of the same size have the same data. */
 final class SyntheticCustomers {
     private static final int ROWS_PER_FILE = 250_000;
     private static final List<String> REGIONS = List.of("north", "south", "east", "west", "centre");
@@ -28,7 +28,7 @@ final class SyntheticCustomers {
 
     private SyntheticCustomers() {}
 
-    /** Replaces the folder with Parquet files of so many customers. */
+    /** Replaces the folder's contents with Parquet files that hold the given number of customers. */
     static void write(Folder folder, long customers) {
         folder.delete("");
         LongStream.range(0, (customers + ROWS_PER_FILE - 1) / ROWS_PER_FILE)
@@ -45,7 +45,8 @@ final class SyntheticCustomers {
     private static @Nullable Object[] customer(long id) {
         // Unlike the newer generators, Random gives the same Gaussians on every JDK.
         Random random = new Random(new SplittableRandom(id).nextLong());
-        // One in a thousand has bought nothing, and so has no share: the demo's rejects.
+        // Past ID 10,000, one customer in 1,000 spends nothing and so has no bakery share. These are the demo's
+        // rejects.
         double total =
                 random.nextInt(1000) == 0 && id > 10_000 ? 0 : cents(Math.exp(6.5 + 0.8 * random.nextGaussian()));
         double share = 1 / (1 + Math.exp(2.2 - 0.8 * random.nextGaussian()));

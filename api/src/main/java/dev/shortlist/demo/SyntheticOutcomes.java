@@ -15,7 +15,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Makes up what the demo's customers did after a release. A higher score buys more often, and so does the offer. */
+/** Generates the purchases that follow the demo's release. A higher score and receiving the offer both make a purchase more likely. */
 final class SyntheticOutcomes {
     private static final int DAYS = 30;
     private static final List<Field> FIELDS = List.of(

@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cells of a report, or the treated of an evaluation, beside the control.
+ * The arms of an experiment for display: a report's cells, or an evaluation's treated group, and the control group.
  *
- * @param cells by name, with a line for all of them where there are several
- * @param summary one sentence on the difference
+ * @param cells each cell's figures by name, plus an "all cells" entry if there are several
+ * @param summary one sentence on how the treated customers differ from the control
  */
 public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, String controlName, String summary) {
     public static Arms of(RunFigures.Trial trial) {

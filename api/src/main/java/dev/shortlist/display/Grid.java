@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 
-/** A table whose cells are text already. */
+/** A table whose cells are already formatted as text. */
 public record Grid(List<String> header, List<List<String>> rows) {
     private record Column<T>(String heading, Function<T, String> cell) {}
 
@@ -23,7 +23,7 @@ public record Grid(List<String> header, List<List<String>> rows) {
             return this;
         }
 
-        /** A column that is left out if all its cells are empty. */
+        /** Adds a column, unless all its cells are empty. */
         public Builder<T> optional(String heading, Function<T, String> cell) {
             return rows.stream().map(cell).allMatch(String::isEmpty) ? this : column(heading, cell);
         }

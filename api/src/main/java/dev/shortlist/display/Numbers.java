@@ -3,11 +3,11 @@ package dev.shortlist.display;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers as a person reads them. Where there is none, the text is empty. */
+/** Formats numbers for display. A null number becomes an empty string. */
 public final class Numbers {
     private Numbers() {}
 
-    /** @param format one that ends in a percent sign shows a share as a percentage */
+    /** @param format a format string; if it ends in {@code %%}, the value is multiplied by 100, so 0.3 shows as 30% */
     public static String format(@Nullable Number value, String format) {
         return value == null
                 ? ""
@@ -26,7 +26,7 @@ public final class Numbers {
         return format(share, "%.2f%%");
     }
 
-    /** Four significant digits, or all those before the point. */
+    /** Formats a score with four significant digits. A magnitude from 1,000 up to 1e12 is shown as a whole number instead. */
     public static String score(@Nullable Double score) {
         return score != null && Math.abs(score) >= 1000 && Math.abs(score) < 1e12
                 ? count(score)

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 
-/** A plan of several offers, and what came of it, as both the terminal and the console show them. */
+/** The tables for a multi-offer plan and its results, shared by the terminal and the console. */
 public final class OfferGrids {
     private OfferGrids() {}
 
@@ -50,7 +50,7 @@ public final class OfferGrids {
                 .build();
     }
 
-    /** How good a plan is, in a sentence or two. */
+    /** Describes the plan's expected profit, its gap to the upper bound, and the profit from filling the offers in their written order. */
     public static String verdict(OfferPlan plan) {
         return "The expected profit is " + money(plan.expectedProfit()) + ". No plan could earn more than "
                 + money(plan.bound()) + ", so this one is within " + format(plan.gap(), "%.4f%%")
@@ -58,7 +58,7 @@ public final class OfferGrids {
                 + money(plan.writtenOrderProfit()) + ".";
     }
 
-    /** What more budget would earn, in a sentence; empty without a budget. */
+    /** Describes the profit that extra budget would add. Returns an empty string if the plan has no budget. */
     public static String budgetVerdict(OfferPlan plan) {
         return plan.limits().stream()
                 .filter(limit -> limit.name().equals(OfferPlan.LimitUse.BUDGET))

@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What contacts cost and earned. */
+/** The tables and text for a report's payoff: contact cost, incremental margin and ROI. */
 public final class PayoffGrids {
     private PayoffGrids() {}
 
-    /** Empty without an incremental margin. */
+    /** Returns the incremental margin, net profit and ROI with their 95% intervals. The grid has no rows if the margin is unknown. */
     public static Grid estimates(Payoff payoff) {
         return new Grid(
                 List.of("payoff", "estimate", "95% from", "to"),
@@ -28,7 +28,7 @@ public final class PayoffGrids {
                         .toList());
     }
 
-    /** @param valueColumn the one that revenue came from; null if there was none */
+    /** @param valueColumn the column that revenue was read from; null if there was none */
     public static String assumptions(Payoff payoff, @Nullable String valueColumn) {
         Payoff.Assumptions assumed = payoff.assumptions();
         String cost = payoff.cost() == null

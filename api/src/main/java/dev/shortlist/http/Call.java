@@ -39,7 +39,7 @@ import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One request and its response, in the terms that routes use. Bodies are read only up to their limits. */
+/** One HTTP request and its response, with helpers for routes. Every method that reads the body enforces a size limit. */
 public record Call(Context context) {
     private static final int MAX_DOCUMENT_BYTES = 1 << 20;
     private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -75,19 +75,19 @@ public record Call(Context context) {
         return Fields.read(query(), "The query", reader);
     }
 
-    /** An empty body is an empty document. */
+    /** Parses the body as JSON. An empty body gives an empty object. */
     public JsonNode json() {
         byte[] body = bytes(MAX_DOCUMENT_BYTES);
         return body.length == 0 ? Json.object() : Json.parse(body);
     }
 
-    /** Someone who has not signed in can send only what needs no share of the {@link RequestMemory}. */
+    /** Reads the body as text. A caller who has not signed in may send at most 8 KiB, which needs no {@link RequestMemory} reservation. */
     public String text() {
         return new String(
                 bytes(context.attribute(CALLER) == null ? RequestMemory.FREE_BYTES : MAX_DOCUMENT_BYTES), UTF_8);
     }
 
-    /** A body of which no more than a document's worth is parsed at a time. */
+    /** Reads a JSON body as bytes. The memory reservation assumes that at most 1 MiB of the body is parsed into a tree at a time. */
     public byte[] bytes(int maxBytes) {
         byte[] body = read(maxBytes, RequestMemory::costOfJson, InputStream::readAllBytes);
         RequestMemory.Share.of(context).shrinkTo(RequestMemory.costOfJson(body.length));
@@ -102,7 +102,7 @@ public record Call(Context context) {
         byte[] read(InputStream body) throws IOException;
     }
 
-    /** @param cost the memory that a body of some length takes */
+    /** @param cost maps the body's length to the bytes of heap to reserve for it */
     private byte[] read(long maxBytes, LongUnaryOperator cost, Reader reader) {
         InputStream body = body(maxBytes);
         long length = context.header("Transfer-Encoding") != null
@@ -118,7 +118,7 @@ public record Call(Context context) {
         }
     }
 
-    /** The body, for a caller that passes it on and does not hold it. */
+    /** Returns the body as a size-limited stream. No memory is reserved, so the caller must not buffer the whole body. */
     public InputStream body(long maxBytes) {
         Supplier<ShortlistException> tooLarge =
                 () -> ShortlistException.tooLarge("The body is larger than the limit of "
@@ -148,7 +148,7 @@ public record Call(Context context) {
         };
     }
 
-    /** What the If-Match and If-None-Match headers ask. */
+    /** Returns the precondition given by the If-Match and If-None-Match headers. */
     public Precondition precondition() {
         String match = context.header("If-Match");
         String noneMatch = context.header("If-None-Match");
@@ -171,7 +171,7 @@ public record Call(Context context) {
         reply(status, definition);
     }
 
-    /** Whether the body is a table's file: CSV, plain or gzipped, or a spreadsheet. */
+    /** Returns true if the Content-Type is that of a data file: CSV, gzip or an .xlsx spreadsheet. */
     public boolean sendsFile() {
         return FILE_TYPES.matcher(String.valueOf(context.contentType())).find();
     }
@@ -186,7 +186,7 @@ public record Call(Context context) {
                 .result(Json.write(document).getBytes(UTF_8));
     }
 
-    /** Answers with a document whose rows are read as they are written. */
+    /** Streams a JSON response, so that the document's rows are never all in memory. */
     public void replyStreamed(Object document) throws IOException {
         Json.write(document, context.contentType("application/json").outputStream());
     }
@@ -197,14 +197,14 @@ public record Call(Context context) {
         Csv.PLAIN.write(rows, context.outputStream());
     }
 
-    /** Answers with the file that a list was made into. */
+    /** Sends an exported list as a file attachment. */
     public void replyFile(String name, Download download) throws IOException {
         context.contentType(download.mediaType())
                 .header("Content-Disposition", "attachment; filename=\"" + name + download.extension() + "\"");
         download.copyTo(context.outputStream());
     }
 
-    /** Tells the client of a failure, in the form that {@code answer} gives it with the wording for that client. */
+    /** Reports a failure to the client. {@code answer} writes the response, given the failure and a function that words messages for this client. */
     public void fail(Exception cause, BiConsumer<ShortlistException, Function<Message, String>> answer) {
         ShortlistException failure = Spark.explain(cause);
         if (failure.code() == ShortlistException.Code.FAILED) {
@@ -212,7 +212,7 @@ public record Call(Context context) {
                     .error("{} {} failed", context.method(), Names.shorten(context.path()), cause);
         }
         if (context.res().isCommitted()) {
-            // Part of a list has gone out. Only a broken connection tells the client that it is not all.
+            // Part of the response has been sent. Only aborting the connection tells the client it is incomplete.
             ServletContextRequest.getServletContextRequest(context.req())
                     .getServletChannel()
                     .abort(cause);
@@ -232,7 +232,7 @@ public record Call(Context context) {
         drain();
     }
 
-    /** Many clients read no answer until they have sent all their body, so they get a moment to finish. */
+    /** Discards the unread body for about 2 seconds at most, because many clients read no response until they have sent their whole body. */
     public void drain() {
         long declared = context.req().getContentLengthLong();
         boolean more = (declared > 0 || context.header("Transfer-Encoding") != null)
@@ -250,7 +250,7 @@ public record Call(Context context) {
         }
     }
 
-    /** Whether more of the body comes soon. A client that announced a body and sends none is not waited for. */
+    /** Returns true if more of the body arrives within about 200 ms, so that a client that announces a body and sends none cannot hold the thread. */
     private static boolean awaitMore(InputStream body) throws IOException {
         for (int waited = 0; waited < 200 && body.available() == 0; waited++) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));

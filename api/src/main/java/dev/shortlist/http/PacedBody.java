@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 
-/** Refuses a body that only trickles in, which would otherwise hold its share of the {@link RequestMemory} for good. */
+/** Rejects a body slower than 64 KiB a second, after 30 seconds' grace. Such a body could hold its {@link RequestMemory} reservation indefinitely. */
 final class PacedBody extends FilterInputStream {
     private static final Duration GRACE = Duration.ofSeconds(30);
     private static final int MIN_BYTES_A_SECOND = 64 << 10;

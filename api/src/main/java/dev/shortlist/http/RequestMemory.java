@@ -9,11 +9,11 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 
 /**
- * The heap that the bodies of all requests may take together. A request reserves its share before it reads a byte, so
- * one that has begun never waits for another.
+ * Limits the heap that all request bodies may use together. A request reserves its share before it reads a byte, so a
+ * request that has started reading never waits for another.
  */
 public final class RequestMemory {
-    /** A body up to this size needs no share: the server has too few threads for such bodies to matter. */
+    /** A body up to this size needs no reservation: the server has too few threads for such bodies to exhaust the heap. */
     static final int FREE_BYTES = 8 << 10;
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -21,25 +21,25 @@ public final class RequestMemory {
     private final Semaphore freeKibibytes;
     private final long largestShare;
 
-    /** The rest of the heap is for Spark and the loaded models. */
+    /** Gives request bodies a third of the heap. The rest is for Spark and the loaded models. */
     public RequestMemory() {
         long bytes = Runtime.getRuntime().maxMemory() / 3;
         freeKibibytes = new Semaphore(kibibytes(bytes));
-        // The largest request runs with no other large one, and leaves room for the small.
+        // Cap one reservation at three quarters of the pool, so that the largest request leaves room for small ones.
         largestShare = bytes / 4 * 3;
     }
 
-    /** The bytes are copied as they are read, and a tree of empty objects is up to 40 times the size of its text. */
+    /** Estimates the heap for a JSON body: 4 times its length for copies, plus 40 times the part (up to 1 MiB) that is parsed into a tree. */
     static long costOfJson(long length) {
         return 4 * length + 40 * Math.min(length, 1 << 20);
     }
 
-    /** Allows for a file that is zipped to a twentieth, and takes ten times its size while it is checked. */
+    /** Estimates the heap for a PMML body. The file may be compressed 20 to 1, and validation takes 10 times its uncompressed size. */
     static long costOfPmml(long length) {
         return 200 * length;
     }
 
-    /** Gives a request its share, which is empty until it reads a body. */
+    /** Attaches a memory reservation to the request. The reservation is zero until the request reads a body. */
     public void open(Context context) {
         context.attribute(Share.ATTRIBUTE, new Share(this));
     }
@@ -52,7 +52,7 @@ public final class RequestMemory {
         return Math.toIntExact(bytes >> 10);
     }
 
-    /** What one request holds. */
+    /** The memory that one request has reserved. */
     static final class Share {
         private static final String ATTRIBUTE = "memory";
 

@@ -1,2 +1,2 @@
-/** One HTTP call, as REST and the console share it. */
+/** HTTP request and response handling that REST and the console share. */
 package dev.shortlist.http;

@@ -31,7 +31,7 @@ public final class Deadline implements AutoCloseable {
         return !endedInTime.getNow(true);
     }
 
-    /** Leaves the thread fit for its next work. */
+    /** Cancels the timer and clears the thread's interrupt flag and Spark job group, so that the thread can be reused. */
     @Override
     public void close() {
         endedInTime.complete(true);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Work that a server has accepted.
  *
  * @param work the JSON that says what to do
- * @param outcome null until it has ended
+ * @param outcome the job's result or failure; null until the job has ended
  */
 public record Job(
         long id,
@@ -24,10 +24,10 @@ public record Job(
         Instant queuedAt,
         @Nullable Outcome outcome) {
     /**
-     * What a job made.
+     * The result of a successful job.
      *
-     * @param path where the thing that it stored can be read, such as {@code releases/3}
-     * @param created false if that was there already, or nothing was stored
+     * @param path the path of the item that the job stored, such as {@code releases/3}
+     * @param created false if the item already existed, or if the job stored nothing
      * @param document the JSON that the caller is shown
      */
     public record Answer(
@@ -35,7 +35,7 @@ public record Job(
             @JsonProperty("created") boolean created,
             @JsonProperty("document") String document) {}
 
-    /** An answer, or else the failure's code and problems. */
+    /** How a job ended: with an answer if it succeeded, or with an error code and problems if it failed. */
     public record Outcome(
             @JsonProperty("answer") @Nullable Answer answer,
             @JsonProperty("code") ShortlistException.@Nullable Code code,

@@ -13,17 +13,18 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The jobs in the catalog. Any server of the workspace may take one, and holds a {@link Lease} while it works.
+ * The job queue, stored in the catalog. Any server of the workspace may take a job, and holds a {@link Lease} while it
+ * works.
  *
- * <p>A job that waits outlives its server. One that was under way fails, since what it did is not known; but those of runs and
- * schedules go back in the queue, since they record how far they got.
+ * <p>A queued job survives a restart. If a server dies during a job, the job fails, because its effects are unknown.
+ * Jobs in the runs and exports lanes are requeued instead, because they are safe to repeat.
  */
 public final class JobQueue {
     private static final String TABLE = "jobs";
     private static final int MAX_WAITING = 20;
     private static final Duration KEPT = Duration.ofDays(1);
 
-    /** How soon a change that another process made is seen. */
+    /** How often to poll the catalog for changes that other processes have made to the queue. */
     private static final Duration POLL = Duration.ofSeconds(1);
 
     record Taken(Job job, Lease lease) {}
@@ -36,7 +37,7 @@ public final class JobQueue {
         this.catalog = catalog;
     }
 
-    /** As {@link #add}, unless the lane is full. */
+    /** Queues a job like {@link #add}, but throws a BUSY error if 20 jobs are already waiting in the lane. */
     public long addIfRoom(Lane lane, Caller caller, Object work) {
         return catalog.write(handle -> {
             if (select("status = 'queued' and lane = ?", lane.name()).size() >= MAX_WAITING) {
@@ -54,7 +55,7 @@ public final class JobQueue {
         });
     }
 
-    /** Returns the job's number. Inside a transaction, the job stands or falls with that. */
+    /** Queues a job and returns its ID. Inside a transaction, the job commits or rolls back with that transaction. */
     public long add(Lane lane, Caller caller, Object work) {
         return catalog.write(handle -> {
             catalog.afterCommit(this::signal);
@@ -74,7 +75,7 @@ public final class JobQueue {
         return select("id = ?", id).stream().findFirst();
     }
 
-    /** The outcome of a job that ends within the time. The job is then forgotten, since its answer can hold customers' data. */
+    /** Waits for a job's outcome, and returns empty on timeout. A finished job is deleted, because its result can contain customer data. */
     public Optional<Job.Outcome> awaitAndForget(long id, Duration patience) {
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
@@ -94,7 +95,7 @@ public final class JobQueue {
         }
     }
 
-    /** Of the callers who wait in a lane, serves the one with the fewest jobs under way there; and of equals, who came first. */
+    /** Leases the lane's next job. The caller with the fewest running jobs in the lane goes first, and ties go to the oldest job. */
     Optional<Taken> take(Lane lane) {
         endLapsed();
         if (next(lane).isEmpty()) {
@@ -115,7 +116,7 @@ public final class JobQueue {
         }
     }
 
-    /** How often this process has changed the queue. */
+    /** Returns a counter that increases each time this process changes the queue. */
     long changes() {
         synchronized (changed) {
             return changes;

@@ -30,7 +30,7 @@ public final class JobWorkers implements AutoCloseable {
     private final ExecutorService workers = Executors.newCachedThreadPool(threads);
     private final Repeater timer = new Repeater();
 
-    /** @param perform does a job's work; if it throws, the job is treated like one whose server died */
+    /** @param perform does a job's work; if it throws, the job's lease expires, as if its server had died */
     public JobWorkers(JobQueue queue, Function<Job, Job.Outcome> perform) {
         this.queue = queue;
         this.perform = perform;
@@ -47,13 +47,13 @@ public final class JobWorkers implements AutoCloseable {
         });
     }
 
-    /** Takes no more jobs of a lane. Those that wait stay in the queue. */
+    /** Stops taking jobs from a lane. The lane's waiting jobs stay in the queue. */
     public void close(Lane lane) {
         open.remove(lane);
         queue.signal();
     }
 
-    /** Gives the jobs under way a moment to end. */
+    /** Stops taking jobs, and waits up to 20 seconds for the running jobs to finish. */
     @Override
     public void close() {
         List.of(Lane.values()).forEach(this::close);

@@ -13,7 +13,7 @@ public enum Lane {
 
     final int workers;
 
-    /** Whether its jobs are safe to repeat, and so go back in the queue when their server dies. */
+    /** Returns true if this lane's jobs are safe to repeat, and so are requeued when their server dies. */
     boolean isResumed() {
         return this == RUNS || this == EXPORTS;
     }

@@ -9,10 +9,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
-/**
- * Does some things again and again while a server runs, each on a thread of its own. A failure is logged, and the next
- * turn comes all the same.
- */
+/** Runs periodic background tasks on a pool of three threads. If a task throws, the failure is logged and the task runs again after its usual delay. */
 public final class Repeater implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final int THREADS = 3;
@@ -24,7 +21,7 @@ public final class Repeater implements AutoCloseable {
                     .setNameFormat("repeater-%d")
                     .build());
 
-    /** @param failure what the log says if a turn fails */
+    /** @param failure the message to log when the task throws */
     public void every(Duration pause, String failure, Runnable turn) {
         ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(
                 () -> {
@@ -39,7 +36,7 @@ public final class Repeater implements AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
-    /** Lets the turns under way end. */
+    /** Stops scheduling tasks, and waits up to 15 seconds for the running tasks to finish. */
     @Override
     public void close() {
         timer.shutdown();

@@ -1,5 +1,5 @@
 /**
- * The one way in which a server does long work: a queue in the catalog, and the threads that work through it. It knows
- * nothing of what the work is. Start at {@code JobQueue}.
+ * Runs all of a server's long work, through a job queue in the catalog and a pool of worker threads. This package does
+ * not know what the jobs do. Start at {@code JobQueue}.
  */
 package dev.shortlist.job;

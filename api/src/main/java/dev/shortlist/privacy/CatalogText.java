@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Takes erased customers out of what the catalog quotes. Reject examples go with their run's files. */
+/** Redacts erased customers from text in the catalog, such as audit details and errors. Reject examples are erased with their run's files. */
 record CatalogText(Catalog catalog, ErasedKeys keys) {
 
     private static final Pattern JSON_TEXT = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
@@ -58,7 +58,7 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
                     .filter(job -> keys.contains(
                             Json.read(job.text, JsonNode.class).path("key").textValue()))
                     .forEach(job -> handle.execute("delete from jobs where id = ?", job.row));
-            // A piece of a database is named by its first and last keys.
+            // The label of a piece of a database source contains the piece's first and last keys.
             handle
                     .select(
                             "select distinct label from pieces where run in (select id from runs where spec like '%\"jdbc:%')")
@@ -71,7 +71,7 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
         });
     }
 
-    /** What has a filter or a query that names an erased key. Changing that would change what it means. */
+    /** Lists the definitions, runs and releases whose filter or query names an erased key. Redacting the key would change their meaning. */
     List<String> stillNamingThem() {
         ErasedText erased = new ErasedText(keys);
         return catalog.read(handle -> handle
@@ -89,7 +89,7 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
                 .toList());
     }
 
-    /** Only from its texts: a number in a definition is no key. */
+    /** Redacts erased keys from the strings of a JSON document. Numbers are left alone, because a number in a definition is not a key. */
     private static String withoutKeys(String document, ErasedText erased) {
         return JSON_TEXT.matcher(document).replaceAll(text -> Matcher.quoteReplacement(erased.fromProse(text.group())));
     }

@@ -122,7 +122,7 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
                 });
     }
 
-    /** @param scored what the release's run has of them */
+    /** @param scored the customer's score in the release's run; null if that run has no score for them */
     private Optional<Explanation> decision(Release release, CustomerRecord.@Nullable Score scored) {
         if (scored != null && !release.pruned()) {
             return Optional.of(
@@ -135,7 +135,7 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
                         !List.of("not_selected", "outside_segment", "rejected").contains(found.outcome()));
     }
 
-    /** A cancelled release counts if its list left all the same. */
+    /** Returns the customer's contact in a release, if any. A cancelled release still counts as a contact if its list was exported. */
     private static Optional<CustomerRecord.Contact> contact(Release release, Explanation found) {
         String cell = null;
         if (found.details() instanceof Explanation.Selected selected

@@ -9,11 +9,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a workspace holds under one key. Each list has the newest first.
+ * All the data that a workspace holds under one key. Each list is ordered newest first.
  *
- * @param inHoldout by today's settings
- * @param samples the inputs that runs kept of them, to explain other customers' scores against
- * @param contacts the releases that they were to be sent; {@code bounces} are those of them that came back
+ * @param inHoldout whether the customer is in the holdout under the current settings
+ * @param samples the customer's model inputs that runs kept in their background sample, to explain other scores
+ * @param contacts the releases that selected the customer for contact; {@code bounces} are the undelivered ones
  * @param unread the uploads that could not be searched, and why
  */
 public record CustomerRecord(
@@ -30,7 +30,7 @@ public record CustomerRecord(
         List<UploadedRow> uploads,
         List<String> unread) {
 
-    /** @param kept by column */
+    /** @param kept the values of the run's kept columns, by column name */
     public record Score(
             long run,
             @Nullable String segment,
@@ -40,7 +40,7 @@ public record CustomerRecord(
             long rank,
             Map<String, @Nullable Object> kept) {}
 
-    /** Why a run gave them no score. */
+    /** Why a run gave the customer no score. */
     public record Rejection(
             long run,
             String model,
@@ -49,17 +49,17 @@ public record CustomerRecord(
             String reason,
             @Nullable String value) {}
 
-    /** @param inputs by name */
+    /** @param inputs the customer's model input values, by input name */
     public record Sampled(long run, Map<String, @Nullable String> inputs) {}
 
-    /** @param status that of the release */
+    /** @param status the release's status */
     public record Decided(
             String campaign,
             LocalDate date,
             String status,
             @JsonUnwrapped Explanation explanation) {}
 
-    /** @param exportedAt null if the list has not left */
+    /** @param exportedAt when the release's list was exported; null if it has not been */
     public record Contact(
             long release,
             String campaign,
@@ -68,6 +68,6 @@ public record CustomerRecord(
             String cell,
             @Nullable Instant exportedAt) {}
 
-    /** @param replaced whether the source has had a newer file since */
+    /** @param replaced whether a newer upload has replaced the file that holds this row */
     public record UploadedRow(String source, boolean replaced, Map<String, @Nullable String> row) {}
 }

@@ -26,15 +26,15 @@ import org.roaringbitmap.RoaringBitmap;
 import scala.Tuple2;
 
 /**
- * Erases customers from all that is published, at one moment.
+ * Atomically erases customers from all published runs and releases.
  *
- * <p>It copies the files that hold them, with no lock held. Then one transaction points the catalog at the copies,
- * unless something has been published meanwhile, which is copied first. So an erasure that is killed has either not
- * happened or has, and then {@link ErasureCleanup} deletes the originals.
+ * <p>The eraser first copies the affected files without those customers, holding no lock. One transaction then points
+ * the catalog at the copies; anything published in the meantime is copied first. A killed erasure has therefore either
+ * committed fully or not at all. After the commit, {@link ErasureCleanup} deletes the originals.
  */
 public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
 
-    /** What holds customers of one entity. */
+    /** The runs and releases that hold customers of one entity. */
     private record Holders(List<Run> runs, List<ReleaseFiles> releases) {
         List<RowEraser.Target> targets() {
             return Stream.concat(
@@ -49,7 +49,7 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
     /**
      * What an erasure would find.
      *
-     * @param keys how many different keys it was given, and {@code found} how many of those some run or release holds
+     * @param keys the number of distinct keys requested; {@code found} is how many of them are in a run or release
      */
     public record DryRun(String entity, long keys, long found, List<Long> runs, List<Long> releases) {}
 
@@ -83,10 +83,10 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
         });
     }
 
-    /** @param file of the hashes of their keys */
+    /** @param file the path of the file that holds the hashes of the keys to erase */
     public Erasures.Entry commit(Caller caller, String file) {
         HashFile hashes = HashFile.read(engine.folder(), file);
-        // An attempt builds on the copies of the one before it, unless another erasure has deleted them meanwhile.
+        // A retry reuses the previous attempt's copies, unless another erasure has deleted them in the meantime.
         Map<Erasures.Stamp, Copies> made = new HashMap<>();
         return engine.committer().run(attempt -> {
             Copies copies = made.computeIfAbsent(

@@ -36,7 +36,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Deletes what is left of erased customers once nothing published has them. Every step can be repeated. */
+/** Deletes the remaining traces of erased customers after the erasure has committed. Every step is idempotent. */
 public record ErasureCleanup(ScoringEngine engine, Releases releases) {
 
     public Erasures.Entry finish(Erasures.Entry erasure) {
@@ -52,7 +52,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         uploads.list().forEach(upload -> clean(uploads, upload, keys, committedAt, uploadedRows, waitsFor));
         if (erasure.status() == Erasures.Status.WAITING
                 && waitsFor.equals(receipt.cleanup().waitsFor())) {
-            // Nothing has changed, so the logs and the catalog are left in peace.
+            // The erasure is still blocked for the same reasons, so skip emptying the logs and compacting the catalog.
             return erasure;
         }
         deleteLeftoversOfRuns(erasure, committedAt);
@@ -79,7 +79,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         return engine.erasures().get(erasure.id());
     }
 
-    /** Those that may have read the erased, and are still at work. */
+    /** Returns the IDs of the active runs that started reading before the erasure, and so may hold erased customers. */
     public List<Long> runsUnderWay(Erasures.Entry erasure) {
         Set<Long> earlier = engine.runs().readBefore(erasure.id());
         return engine.runs().running().stream()
@@ -89,7 +89,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
                 .toList();
     }
 
-    /** A file that no source reads is deleted if it cannot be searched. */
+    /** Removes the erased customers' rows from one upload. An upload that no source uses is deleted if it cannot be searched. */
     private void clean(
             UploadedFiles uploads,
             UploadedFiles.Upload upload,
@@ -124,7 +124,10 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         }
     }
 
-    /** Only those that have surely lost so many, since a baseline that is too low would let a broken feed pass. */
+    /**
+     * Lowers the size baselines of the source and its unfiltered segments. A filtered segment may have lost fewer rows,
+     * and too low a baseline would let a broken feed pass.
+     */
     private void lowerFeeds(String source, long rows) {
         FeedSizes sizes = new FeedSizes(engine);
         sizes.lower(Ref.source(source), rows);
@@ -134,7 +137,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
                 .forEach(segment -> sizes.lower(Ref.segment(segment.name()), rows));
     }
 
-    /** The files are listed before the catalog is read, so that whatever is published meanwhile is known by then. */
+    /** Deletes run files that the catalog no longer references. Files are listed before the catalog is read, so newly published files are kept. */
     private void deleteLeftoversOfRuns(Erasures.Entry erasure, long committedAt) {
         Map<String, List<Folder.Entry>> byRun = engine.folder().allFiles("runs").stream()
                 .collect(Collectors.groupingBy(file ->
@@ -163,7 +166,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
 
     private static boolean isKept(Run run, Folder.Entry file, long committedAt) {
         if (file.path().contains("/" + Copies.PREFIX)) {
-            // A later erasure may be about to publish it.
+            // A copy made after this commit may belong to a later erasure that is about to publish it.
             return file.modified() > committedAt;
         }
         RankedScores ranking = run.ranking();
@@ -182,7 +185,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         deleteOlder(files.stream().filter(file -> !named.contains(file.path())).toList(), committedAt);
     }
 
-    /** What began before the commit starts again, and so needs none of its files. */
+    /** Deletes the files written before the erasure committed. Work that began before the commit restarts, so it does not need them. */
     private void deleteOlder(List<Folder.Entry> files, long committedAt) {
         files.stream()
                 .filter(file -> file.modified() < committedAt)
@@ -193,7 +196,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         releases.find(id)
                 .filter(release -> release.frozen().waterfall().groups() != null)
                 .ifPresent(release -> {
-                    // Of a pruned release only the sizes tell whether a group had anybody else.
+                    // A pruned release has no candidate rows, so keep only the names of groups with several members.
                     Set<String> present = release.pruned()
                             ? requireNonNull(release.frozen().waterfall().groups()).stream()
                                     .filter(group -> group.eligible() > 1)
@@ -207,7 +210,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
                 });
     }
 
-    /** A log can quote a value without its key, so none of it stays. */
+    /** Truncates every log file. A log can quote a customer's value without their key, so selective redaction is not possible. */
     private void emptyLogs() {
         engine.folder()
                 .allFiles(Workspace.LOGS)

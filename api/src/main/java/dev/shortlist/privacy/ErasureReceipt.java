@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What an erasure did. It holds no key.
+ * A record of what an erasure did. The receipt contains no customer key.
  *
- * @param keys how many it was given, and {@code found} how many of those some run or release had
- * @param runs those that lost rows; likewise {@code releases}
- * @param exports the lists that had any of the customers, which are out of Shortlist's reach
- * @param uncheckedExports what else has been exported and may have had them: holdouts, and runs that are gone
+ * @param keys the number of keys requested; {@code found} is how many of them were in a run or release
+ * @param runs the IDs of the runs that lost rows; {@code releases} is the same for releases
+ * @param exports the past exports that contained any of the customers, which Shortlist cannot recall
+ * @param uncheckedExports other exports that may have contained the customers: holdouts, and removed runs and releases
  */
 public record ErasureReceipt(
         @JsonProperty("keys") long keys,
@@ -27,7 +27,7 @@ public record ErasureReceipt(
         @JsonProperty("unchecked_exports") List<String> uncheckedExports,
         @JsonUnwrapped Cleanup cleanup) {
 
-    /** How many rows went from what is published. */
+    /** The number of rows removed from published runs and releases, by kind of row. */
     public record Removed(
             @JsonProperty("scores") long scores,
             @JsonProperty("rejects") long rejects,
@@ -35,9 +35,9 @@ public record ErasureReceipt(
             @JsonProperty("decisions") long decisions) {}
 
     /**
-     * A list that left.
+     * A past export that contained erased customers.
      *
-     * @param customers how many of the erased it had
+     * @param customers the number of erased customers in the export
      */
     public record Export(
             @JsonProperty("subject") String subject,
@@ -47,11 +47,12 @@ public record ErasureReceipt(
             @JsonProperty("customers") long customers) {}
 
     /**
-     * What was done after the commit.
+     * The result of the cleanup that follows the erasure's commit.
      *
-     * @param uploadedRows by source
-     * @param stillNamedIn the things whose filters name an erased key, which only their authors can change
-     * @param waitsFor what keeps it from being done
+     * @param uploadedRows the number of rows removed from uploads, by source
+     * @param stillNamedIn the items whose filters or non-key columns name an erased key, which only their authors can
+     *     change
+     * @param waitsFor the reasons why the cleanup cannot finish yet
      */
     public record Cleanup(
             @JsonProperty("uploaded_rows") Map<String, Long> uploadedRows,

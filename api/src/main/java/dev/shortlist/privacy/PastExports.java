@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Finds the exports that had erased customers. */
 record PastExports(Exports exports, Copies copies) {
-    /** The oldest first. */
+    /** Returns the exports of these runs and releases that contained erased customers, oldest first. */
     List<ErasureReceipt.Export> of(List<Run> runs, List<ReleaseFiles> releases) {
         return Stream.concat(
                         runs.stream()
@@ -35,7 +35,7 @@ record PastExports(Exports exports, Copies copies) {
                 .toList();
     }
 
-    /** The exported holdouts, and the exported runs and releases of which no copy is left to look in. */
+    /** Lists the exports that cannot be searched: holdouts, and runs and releases that have since been removed. */
     List<String> unchecked(List<Run> allRuns, Releases releases) {
         Set<Ref> kept = Stream.concat(
                         allRuns.stream().map(run -> Ref.run(run.id())),
@@ -58,7 +58,7 @@ record PastExports(Exports exports, Copies copies) {
                         customers.applyAsLong(export)));
     }
 
-    /** A download of some rejects is taken to have had them all. */
+    /** Counts the erased customers in an export of a run. A download of any rejects is assumed to have included all of them. */
     private long among(RunOutcome run, Export export) {
         return export.facts().contents() instanceof Export.Ranks ranks
                 ? copies.removedFrom(requireNonNull(run.ranking()).scores(), ranks.first(), ranks.last())

@@ -15,13 +15,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The uploads that may hold customers of one entity, the replaced ones among them. */
+/** The uploaded files that may hold customers of one entity, including files that newer uploads have replaced. */
 public record UploadedFiles(ScoringEngine engine, String entity) {
 
     /**
-     * @param source the one that it was sent for; null for a file that only waits to be loaded, or was left by a crash
-     * @param definition how to read it; null if that is not known any more
-     * @param current whether its source still reads it
+     * @param source the source that the file was uploaded for; null if the file is waiting to be loaded or was left by
+     *     a crash
+     * @param definition the settings for reading the file; null if they are no longer known
+     * @param current whether the source still reads this file
      */
     record Upload(
             Folder.Entry file,
@@ -58,7 +59,7 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
     }
 
     /**
-     * Returns how many rows went.
+     * Removes the erased customers' rows from an uploaded file, and returns the number of rows removed.
      *
      * @param source the source that reads the file, or is about to; null for a file that has been replaced
      */
@@ -75,8 +76,8 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
     }
 
     /**
-     * The sources whose file has such a key in a column that is not its own key, but is named like one. Those may as
-     * well be other numbers, so their rows stay.
+     * Lists the sources whose upload has a matching value in a non-key column that is named like one of the entity's
+     * keys. The value may identify someone else, so those rows are not erased.
      */
     List<String> naming(Predicate<String> keys) {
         List<String> keyNames = engine.sources().keyNames(entity);
@@ -104,7 +105,7 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
         }
     }
 
-    /** Without a key, a file's customers are told by a column that is named like the key of another source. */
+    /** Returns a file's rows for the given keys. If the file has no key column, a column named like another source's key is used. */
     CustomerRows rowsOf(String file, SourceDefinition definition, Predicate<String> keys) {
         return new CustomerRows(
                 engine.folder().resolve(file), definition, engine.sources().keyNames(entity), keys);

@@ -1,2 +1,2 @@
-/** All that a workspace holds of one customer, and erasing it. Start at {@link dev.shortlist.privacy.Eraser}. */
+/** Finds and erases the data that a workspace holds about a customer. Start at {@link dev.shortlist.privacy.Eraser}. */
 package dev.shortlist.privacy;

@@ -29,10 +29,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/**
- * Reads single definitions of one kind, each by its name and against what the workspace has now, and hands them to
- * their service.
- */
+/** Parses one definition of a given kind, validates it against the workspace's current contents, and passes it to that kind's service. */
 public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields, T> reader) {
     public static DefinitionReader<SourceDefinition> sources(Services services) {
         return new DefinitionReader<>(services.sources(), (name, fields) -> SourceDefinition.read(fields, Path.of("")));
@@ -55,7 +52,7 @@ public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields
                         services.campaigns().knownNames()));
     }
 
-    /** Defines a thing from its document, which may still hold the keys that showing it adds. */
+    /** Creates or replaces a definition. The document may include the keys that {@code show} adds: name, version and defined_by. */
     public Definitions.Change put(Caller caller, String name, Supplier<JsonNode> document, Precondition precondition) {
         return kind.put(caller, name, () -> read(name, document.get()), precondition);
     }
@@ -75,7 +72,7 @@ public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields
         return requireNonNull(submitted);
     }
 
-    /** The columns that its layout looks up are checked at once, like those of a segment. */
+    /** Parses a campaign, and checks that the columns which its layout looks up exist in their sources. */
     private static Campaign campaign(Services services, String name, Fields fields) {
         Campaign campaign =
                 Campaign.read(fields, services.campaigns().knownNames().withCampaign(name), Path.of(""));
@@ -101,7 +98,7 @@ public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields
         }
     }
 
-    /** With Spark warm, the columns are checked at once. A source that is not there yet is no fault of the segment. */
+    /** Parses a segment and checks its columns, which is quick with Spark running. The check is skipped if the source cannot be opened yet. */
     private static SegmentDefinition segment(ScoringEngine engine, Fields fields) {
         SegmentDefinition segment =
                 SegmentDefinition.read(fields, engine.sources().definitions().names());

@@ -36,7 +36,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a YAML file of sources, segments, models, campaigns and settings: all of it or, if it has any mistake, none. */
+/** Applies a YAML file of sources, segments, models, campaigns and settings atomically. If the file has any error, nothing changes. */
 public final class DefinitionsFile {
     private static final int MAX_BYTES = 2 << 20;
 
@@ -147,7 +147,7 @@ public final class DefinitionsFile {
         return true;
     }
 
-    /** After the formulas of this file that it uses. */
+    /** Adds the step that stores a formula, after the steps for any formulas in this file that it depends on. */
     private void addFormula(String name) {
         ModelService.FormulaRequest request = formulas.remove(name);
         if (request != null) {

@@ -24,7 +24,7 @@ public final class JsonRecords {
 
     private JsonRecords() {}
 
-    /** The body is parsed twice, since what to score by may come after the records, which are never held together. */
+    /** Parses a scoring request. The body is read twice, because the options may follow the records, and the records are streamed. */
     public static RecordScoring.Request read(byte[] body) {
         AtomicInteger count = new AtomicInteger();
         JsonNode withoutRecords = Json.parse(body, RECORDS, record -> {
@@ -53,7 +53,7 @@ public final class JsonRecords {
         });
     }
 
-    /** One record, to be scored by what the model ranks by. */
+    /** Returns a request to score one record with the model's own ranking settings. */
     public static RecordScoring.Request of(JsonNode record) {
         return new RecordScoring.Request(RankOverrides.NONE, List.of(), null, each -> each.accept(inputsOf(record)));
     }

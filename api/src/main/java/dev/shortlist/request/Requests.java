@@ -38,11 +38,11 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what users ask for, and tells all the mistakes of a document at once. */
+/** Parses users' JSON requests into typed records, and reports all the errors in a document at once. */
 public record Requests(Services services) {
     private static final int MAX_REASON = 1000;
 
-    /** One for each model, of which there can be a list. */
+    /** Parses a run request, and returns one request for each model. The {@code model} key may be a name or a list of names. */
     public List<RunRequest> runs(JsonNode document) {
         return Fields.read(document, "The run", fields -> {
             String segment = fields.required("segment");
@@ -64,7 +64,7 @@ public record Requests(Services services) {
         });
     }
 
-    /** The checks that a resumed run loosens. */
+    /** Parses a resume request into a function that applies its {@code max_rejects} and {@code allow_shrink} to the run's options. */
     public UnaryOperator<RunSpec.Options> resume(JsonNode document) {
         return Fields.read(document, "The request", fields -> {
             Portion rejects = fields.parsed("max_rejects", Portion::parse);
@@ -73,7 +73,7 @@ public record Requests(Services services) {
         });
     }
 
-    /** Null, with the mistake noted, if there is no formula that can be read. */
+    /** Parses a formula model. If the formula is missing or invalid, records the problem in {@code fields} and returns null. */
     static ModelService.@Nullable FormulaRequest formula(Fields fields) {
         fields.required("formula");
         Formula formula = fields.parsed("formula", Formula::parse);
@@ -136,7 +136,7 @@ public record Requests(Services services) {
                 fields -> new ApprovalService.Request(fields.text("checksum"), confirmation(fields)));
     }
 
-    /** The send date whose firing is to be tried again. */
+    /** Parses a request to retry a schedule, and returns the send date to retry. */
     public static LocalDate retry(JsonNode document) {
         return requireNonNull(Fields.read(document, "The retry", fields -> {
             fields.required("date");
@@ -144,7 +144,7 @@ public record Requests(Services services) {
         }));
     }
 
-    /** Its reason. */
+    /** Parses a request to reject a release, and returns the reason, which must have 1 to 1,000 characters. */
     public static String rejection(JsonNode document) {
         return Fields.read(document, "The rejection", fields -> {
             String reason = requireNonNullElse(fields.text("reason"), "").strip();
@@ -177,23 +177,23 @@ public record Requests(Services services) {
                         fields.isSet("confirm")));
     }
 
-    /** The share of a run to profile. */
+    /** Returns the top portion of a run to profile, which defaults to 10%. */
     public static Portion top(Fields fields) {
         return requireNonNullElse(fields.parsed("top", Portion::parsePositive), Portion.parse("10%"));
     }
 
-    /** Gives the settings of a file of keys, once the name that it is stored under is known. */
+    /** Returns a function from a key file's stored name to a definition that reads the file with these settings. */
     public static Function<String, SourceDefinition> keyFile(JsonNode settings) {
         return file -> Fields.read(settings, "The query", fields -> SourceDefinition.readUpload(fields, file));
     }
 
-    /** Takes {@code confirm} out of the query of a file of keys, whose other parameters are the file's settings. */
+    /** Removes {@code confirm} from a query or form, so that only the settings remain, and returns whether it was set. */
     public static boolean takeConfirm(ObjectNode query) {
         return Fields.read(
                 Json.object().set("confirm", query.remove("confirm")), "The query", fields -> fields.isSet("confirm"));
     }
 
-    /** The names of what may look broken. */
+    /** Returns the {@code allow} list: the names of the feeds or runs to use even though they fail a safety check. */
     public static List<String> allowed(Fields fields) {
         return requireNonNullElse(fields.texts("allow"), List.of());
     }
@@ -220,7 +220,7 @@ public record Requests(Services services) {
                 fields -> Reporter.Request.read(fields, services.sources().names()));
     }
 
-    /** Gives the source of an uploaded file, once the name that it is stored under is known. */
+    /** Returns a function from an upload's stored name to a source definition that reads the file with these settings. */
     public Function<String, SourceDefinition> upload(String name, JsonNode settings) {
         return file -> Fields.read(
                 settings, services.sources().title(name), fields -> SourceDefinition.readUpload(fields, file));

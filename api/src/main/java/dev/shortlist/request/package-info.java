@@ -1,5 +1,2 @@
-/**
- * Where users' JSON and YAML become the records that the services take, the same for every way in. Start at
- * {@code Requests}.
- */
+/** Parses users' JSON and YAML into the records that the services take, for the command line, REST and the console alike. Start at {@code Requests}. */
 package dev.shortlist.request;

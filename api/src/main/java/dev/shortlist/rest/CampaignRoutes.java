@@ -11,7 +11,7 @@ import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.Map;
 
-/** Campaigns, their schedules, and the settings that hold for them all. */
+/** The REST routes for campaigns, their schedules and the workspace's settings. */
 final class CampaignRoutes {
     private CampaignRoutes() {}
 

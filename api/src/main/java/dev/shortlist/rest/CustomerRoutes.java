@@ -11,7 +11,7 @@ import dev.shortlist.service.Work;
 import io.javalin.http.HandlerType;
 import java.util.Optional;
 
-/** One customer: what is held of them, why they scored so, and erasing them. And the profiles of many. */
+/** The REST routes for customer lookups, score reasons, erasures and audience profiles. */
 final class CustomerRoutes {
     private static final long MAX_KEY_FILE_BYTES = 256L << 20;
 

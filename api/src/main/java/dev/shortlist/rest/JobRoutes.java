@@ -17,8 +17,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work that is usually quick and can be long. It is answered at once if it ends soon, and else with 202 and a place to
- * poll.
+ * Serves requests that run as jobs. If the job finishes in time, the response is its result. Otherwise the response is
+ * 202 with a Location to poll.
  *
  * @param patience how long a request waits for its job
  */
@@ -36,7 +36,7 @@ record JobRoutes(Services services, Duration patience) {
                                         .outcome())));
     }
 
-    /** A route's action that answers with the work which the request asks for. */
+    /** Returns a route action that submits the request as a job, and responds with the job's result or with 202. */
     Routes.Action doing(Function<Call, Work> request) {
         return call -> {
             long id = services.jobs().submit(call.caller(), request.apply(call));
@@ -55,7 +55,7 @@ record JobRoutes(Services services, Duration patience) {
         };
     }
 
-    /** The status, with the job's own document once it has succeeded. */
+    /** Returns a job's status as JSON, together with its result if it succeeded or its error if it failed. */
     private static ObjectNode status(Caller caller, Job.@Nullable Outcome outcome) {
         if (outcome == null) {
             return Json.object().put("status", "running");

@@ -46,7 +46,7 @@ final class Metrics {
         }
     }
 
-    /** Labelled by the route's pattern, never by anything that a client chose. */
+    /** Records a request's duration. The label is the route's pattern, never the raw path, so that clients cannot create label values. */
     void record(Context context, float millis) {
         io.javalin.router.Endpoint endpoint = context.endpoints().lastHttpEndpoint();
         registry.timer(

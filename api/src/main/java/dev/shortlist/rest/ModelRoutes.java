@@ -10,7 +10,7 @@ import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
 
-/** Models. Where one is read, its name may carry a version or an alias. */
+/** The REST routes for models. A route that reads a model also accepts a version or alias, as in {@code bakery@3}. */
 final class ModelRoutes {
     private static final int MAX_RECORDS_BYTES = 32 << 20;
 
@@ -38,7 +38,7 @@ final class ModelRoutes {
                                 call.path("name"),
                                 () -> new Requests(services).formula(call.path("name"), call.json()))),
                 Routes.Reads.BODY);
-        // As an attachment, so that a browser runs nothing that the file may hold.
+        // The file is sent as an attachment, so that a browser does not run any script in it.
         routes.add(
                 HandlerType.GET,
                 "/api/models/{name}/pmml",

@@ -6,7 +6,7 @@ import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
 import java.util.Map;
 
-/** All that needs no token: the health check and the description of the API. */
+/** The routes that need no token: the health check and the API documentation. */
 final class OpenRoutes {
     private static final String SWAGGER_UI = "/META-INF/resources/webjars/swagger-ui/5.35.1/";
 

@@ -20,7 +20,7 @@ import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.List;
 
-/** Releases: their approval, their lists, and what comes back. */
+/** The REST routes for releases: approval, list downloads and bounce uploads. */
 final class ReleaseRoutes {
     private record ListQuery(List<String> allowed, ListFormat format) {
         static ListQuery read(Fields fields) {

@@ -12,9 +12,9 @@ import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.List;
 
-/** Where routes are registered. A route refuses a query or a body that it does not read, so that no request is half obeyed. */
+/** Registers REST routes. A route rejects a query or body that it does not read, so that no part of a request is silently ignored. */
 record Routes(RoutesConfig config) {
-    /** What answers a request. */
+    /** Handles one REST request. */
     interface Action {
         void answer(Call call) throws IOException;
     }
@@ -39,7 +39,7 @@ record Routes(RoutesConfig config) {
         });
     }
 
-    /** Those of {@link #addDefinitions}, and one that defines a thing from JSON. */
+    /** Adds the routes of {@link #addDefinitions}, plus a PUT route that creates or replaces a definition from JSON. */
     void addDefinedKind(DefinitionReader<?> reader) {
         DefinedKind<?> kind = reader.kind();
         addDefinitions(kind);

@@ -96,7 +96,7 @@ final class RunRoutes {
                 Routes.Reads.QUERY);
     }
 
-    /** CSV is never paged, so there an offset or a limit is an unknown key. */
+    /** Reads the paging parameters. CSV responses are never paged, so a CSV request with an offset or limit is rejected. */
     private static Page page(Call call, Fields query) {
         return call.acceptsCsv() ? Page.ALL : Page.read(query);
     }

@@ -83,8 +83,8 @@ public final class Server implements AutoCloseable {
     }
 
     /**
-     * @param port 0 for any that is free
-     * @param deadline how long an interactive job may take; null for the usual time of each kind
+     * @param port the port to listen on, or 0 for any free port
+     * @param deadline how long an interactive job may take; null for the default of each kind of job
      */
     public static Server start(Services services, String host, int port, @Nullable Duration deadline) {
         return start(services, host, port, deadline, PATIENCE);

@@ -6,15 +6,15 @@ import java.time.LocalDateTime;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Turns the times of schedules that have come into firings, each once. */
+/** Creates a firing when a schedule's time comes due, and never more than one for the same time. */
 public record DueTimes(Catalog catalog) {
 
-    /** @param added runs in the transaction that adds a firing, which may be of a day that is over */
+    /** @param added called inside the transaction that adds each firing; the firing may be for a past day */
     public void fire(Consumer<Firing> added) {
         Instant now = catalog.now();
         for (Schedules.Entry schedule : new Schedules(catalog).list()) {
             LocalDateTime local = schedule.times().localTime(now);
-            // The last time before today comes first, so that it is told as missed if nothing fired.
+            // Check the last due time before today first, so that it is reported as missed if it never fired.
             Stream.of(local.toLocalDate().atStartOfDay().minusMinutes(1), local)
                     .flatMap(moment -> schedule.times().lastDue(moment).stream())
                     .distinct()
@@ -32,7 +32,7 @@ public record DueTimes(Catalog catalog) {
         }
     }
 
-    /** A campaign has one release a day, so a later time only tries again what has failed today. */
+    /** A campaign has one release a day, so a later due time fires only if today's earlier firings all failed or were missed. */
     private boolean needsFiring(String campaign, LocalDateTime due, LocalDateTime now) {
         boolean today = due.toLocalDate().equals(now.toLocalDate());
         return new Firings(catalog)

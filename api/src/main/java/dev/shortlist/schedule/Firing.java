@@ -10,12 +10,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One time of a campaign's schedule, and how far it has got.
+ * One occurrence of a campaign's schedule, and its progress.
  *
- * @param due on the clocks of the zone; its day is the send date
- * @param attempts how often its present step has been started
- * @param retriedAt when an admin last had it tried again
- * @param failure why it ended without a list
+ * @param due the local time in the schedule's zone; its date is the send date
+ * @param attempts how many times the current step has been started
+ * @param retriedAt when an admin last retried the firing
+ * @param failure why the firing ended without a list
  */
 public record Firing(
         long id,
@@ -36,16 +36,16 @@ public record Firing(
         EXPORTING,
         SUCCEEDED,
         FAILED,
-        /** Its release was rejected or cancelled. It goes on if another is made for the date. */
+        /** The release was rejected or cancelled. The firing continues if another release is made for the same date. */
         REJECTED,
-        /** No server was there in time. */
+        /** No server started the firing on its send date, or exported its release within a day. */
         MISSED,
-        /** Someone has done its work by hand, or removed the schedule. */
+        /** Someone released or exported the campaign manually, or removed the schedule. */
         SKIPPED,
-        /** Its release was cancelled or replaced after the export. */
+        /** The release was cancelled or replaced after it was exported. */
         WITHDRAWN;
 
-        /** Whether nothing came of it, so that a later time of the same day may try again. */
+        /** Returns true if the firing failed or was missed, in which case a later due time on the same day may try again. */
         public boolean isFailure() {
             return this == FAILED || this == MISSED;
         }

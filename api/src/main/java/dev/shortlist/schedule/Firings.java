@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The firings in the catalog. Whichever server adds one first has fired; the others find it there. */
+/** The firings stored in the catalog. The first server to insert a firing starts it; other servers see the row and add no duplicate. */
 public record Firings(Catalog catalog) {
 
     /** How many firings of a campaign have one status. */
@@ -34,14 +34,14 @@ public record Firings(Catalog catalog) {
         return select("campaign = ? and due like ? order by id", campaign, date + "T%");
     }
 
-    /** The newest first. */
+    /** Returns a campaign's most recent firings, newest first. */
     public List<Firing> latest(String campaign, int limit) {
         return select("campaign = ? order by id desc limit ?", campaign, limit);
     }
 
     /**
-     * Those that something may have happened to: the pending; the rejected, once another release stands and until the
-     * next firing; and those whose exported release is cancelled.
+     * Returns the firings whose status may need updating: pending firings; a campaign's latest firing, if it was
+     * rejected and its date now has another release; and succeeded firings whose release was cancelled or superseded.
      */
     public List<Firing> toFollow() {
         return select("""
@@ -59,13 +59,13 @@ public record Firings(Catalog catalog) {
                 "update firings set retried_at = ? where id = ?", catalog.now().toEpochMilli(), id));
     }
 
-    /** Counts one more start of its present step. */
+    /** Increments the attempt count of the firing's current step, and returns the updated firing. */
     public Firing begin(long id) {
         catalog.change(handle -> handle.execute("update firings set attempts = attempts + 1 where id = ?", id));
         return get(id);
     }
 
-    /** False if another server has moved it since it was read, and nothing changes then. */
+    /** Sets a firing's status by compare-and-set. Returns false, changing nothing, if its status or release has changed since it was read. */
     public boolean move(Firing seen, Firing.Status status, @Nullable Long release, @Nullable RunFailure failure) {
         return catalog.write(handle -> {
             Firing now = get(seen.id());

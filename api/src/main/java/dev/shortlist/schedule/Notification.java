@@ -17,11 +17,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a webhook is told. It holds no customer's data, and no path of the server.
+ * The payload that is posted to a webhook. It contains no customer data and no server paths.
  *
- * @param id the same in every try, by which a receiver can drop a repeat
- * @param count how many are to be contacted, or were exported; and {@code withheld} how many more the export left out
- * @param text all of it in a sentence, which is what chat tools show
+ * @param id stays the same across retries, so that a receiver can drop duplicates
+ * @param count the number of customers to contact, or exported; {@code withheld} is how many more the export left out
+ * @param text a one-line summary, which chat tools display
  */
 public record Notification(
         @JsonProperty("id") String id,

@@ -6,10 +6,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Since when each campaign has had the times of its schedule. */
+/** Stores each campaign's cron expression and time zone, and when they took effect. */
 public record Schedules(Catalog catalog) {
 
-    /** @param schedule null if the campaign has none, or is gone */
+    /** @param schedule null if the campaign has no schedule or has been removed */
     public void set(String campaign, @Nullable Schedule schedule) {
         catalog.change(handle -> {
             if (schedule == null) {
@@ -30,7 +30,7 @@ public record Schedules(Catalog catalog) {
         });
     }
 
-    /** A campaign's times. */
+    /** A campaign's cron expression and time zone, and the instant at which they took effect. */
     public record Entry(String campaign, Schedule times, Instant since) {}
 
     public List<Entry> list() {

@@ -3,7 +3,7 @@ package dev.shortlist.schedule;
 import dev.shortlist.campaign.definition.WebhookFormat;
 import dev.shortlist.json.Json;
 
-/** The body that each chat tool documents for its incoming webhooks. Text stays text in each: it makes no link, mention or markup. */
+/** Builds the webhook body in each chat tool's documented format. The text is sent so that it cannot form a link, a mention or markup. */
 final class WebhookBodies {
     private record Slack(String text, boolean mrkdwn) {}
 

@@ -9,18 +9,18 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when a notification that was not taken is posted again. */
+/** Decides when to retry a failed webhook call: exponential backoff from 2 seconds to 15 minutes, for up to a day. */
 final class WebhookRetry {
     static final Duration GIVE_UP = Duration.ofDays(1);
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
 
-    /** Timeout, too early and too many requests. Any other status below 500 would be the same the next time. */
+    /** The transient client errors: Request Timeout, Too Early and Too Many Requests. Any other status below 500 is permanent. */
     private static final Set<Integer> TRANSIENT = Set.of(408, 425, 429);
 
     /**
-     * @param status null if there was no answer
-     * @param retryAfter that header, in seconds or as a date
+     * @param status the HTTP status; null if there was no response
+     * @param retryAfter the Retry-After header, in seconds or as a date
      */
     record Fault(
             String why, @Nullable Integer status, @Nullable String retryAfter) {}
@@ -28,9 +28,10 @@ final class WebhookRetry {
     private WebhookRetry() {}
 
     /**
-     * Empty if it is given up.
+     * Returns the time of the next attempt, or empty if the error is permanent or the notification would be a day old
+     * by then.
      *
-     * @param earlierAttempts how many came before the one that failed
+     * @param earlierAttempts the number of attempts before the one that just failed
      */
     static Optional<Instant> nextAttempt(Fault fault, int earlierAttempts, Instant createdAt, Instant now) {
         Instant afterPause =

@@ -25,13 +25,13 @@ import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /**
- * Posts notifications to the webhooks of campaigns, at least once and each campaign's in order. They wait in the
- * catalog, so any server may send one, also after a restart.
+ * Posts notifications to campaigns' webhooks, at least once and in order within each campaign. Notifications are queued
+ * in the catalog, so any server can send them, even after a restart.
  */
 public final class Webhooks {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    /** For so long after a server has taken one, no other does. */
+    /** After a server claims a notification, no other server sends that notification for this long. */
     private static final Duration CLAIM = Duration.ofMinutes(1);
 
     private record Waiting(long id, String campaign, String document, int attempts, Instant createdAt, long dueAt) {}
@@ -44,13 +44,13 @@ public final class Webhooks {
             .build());
     private final AtomicLong abandoned = new AtomicLong();
 
-    /** @param schedules by campaign, its schedule as that is now */
+    /** @param schedules looks up a campaign's current schedule by the campaign's name */
     public Webhooks(Catalog catalog, Function<String, Optional<Schedule>> schedules) {
         this.catalog = catalog;
         this.schedules = schedules;
     }
 
-    /** Inside a transaction, it stands or falls with that. */
+    /** Queues a notification if the campaign has a webhook. Inside a transaction, the notification commits or rolls back with it. */
     public void add(Notification notification) {
         if (schedules.apply(notification.campaign()).map(Schedule::webhook).isPresent()) {
             long now = catalog.now().toEpochMilli();
@@ -62,10 +62,10 @@ public final class Webhooks {
         }
     }
 
-    /** Tries the oldest of each campaign, if its time has come. */
+    /** Posts the oldest queued notification of each campaign, if that notification is due. */
     public void sendDue() {
         long now = catalog.now().toEpochMilli();
-        // One that was made in the future was put off before the clock was set back.
+        // A creation time in the future means that the clock was set back, so treat that notification as due.
         catalog.read(handle -> handle.select(
                                 "select * from notifications where id in (select min(id) from notifications group by campaign) and (due_at <= ? or created_at > ?) order by id",
                                 now,
@@ -87,7 +87,7 @@ public final class Webhooks {
                 .one());
     }
 
-    /** By this process. */
+    /** Returns the number of notifications that this process has given up on. */
     public long countAbandoned() {
         return abandoned.get();
     }
@@ -125,7 +125,7 @@ public final class Webhooks {
         }
     }
 
-    /** Returns what went wrong, in words without the URL, which may hold a secret. */
+    /** Posts the body, and returns the fault, or empty on a 2xx status. The fault omits the URL, which may contain a secret. */
     private Optional<WebhookRetry.Fault> post(String url, String document) {
         CompletableFuture<HttpResponse<Void>> answer = http.get()
                 .sendAsync(

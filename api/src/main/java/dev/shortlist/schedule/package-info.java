@@ -1,2 +1,2 @@
-/** What the catalog keeps of schedules: their firings, and the news for their webhooks. {@code service.Scheduler} drives them. */
+/** Stores schedules, their firings and their webhook notifications in the catalog. {@code service.Scheduler} drives them. */
 package dev.shortlist.schedule;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a release to a second person, and takes their decision. */
 public final class ApprovalService {
-    /** A release, with what an approver needs besides. */
+    /** A release, together with the review details that an approver needs. */
     public record ReviewView(
             @JsonUnwrapped ReleaseView release,
             @JsonUnwrapped Review review) {}
@@ -32,7 +32,7 @@ public final class ApprovalService {
         this.audit = audit;
     }
 
-    /** Checks the right, and returns the long work. */
+    /** Checks the caller's permission, and returns a task that builds the release's review. */
     public Supplier<ReviewView> review(Caller caller, String id) {
         caller.may().decideOnRelease().require();
         Ref ref = releases.get(id).ref();
@@ -50,8 +50,8 @@ public final class ApprovalService {
     }
 
     /**
-     * @param checksum that of the list which the approver looked at; null if they do not say
-     * @param unsent whether they confirm that nobody was sent the list that the release revises
+     * @param checksum the checksum of the list that the approver reviewed; null to skip the comparison
+     * @param unsent whether the approver confirms that the list which this release revises was never sent
      */
     public record Request(@Nullable String checksum, Confirmation unsent) {}
 
@@ -69,7 +69,7 @@ public final class ApprovalService {
         });
     }
 
-    /** @param reason read only once the caller is known to have the right */
+    /** @param reason supplies the reason for the rejection; called only after the permission check */
     public ReleaseView reject(Caller caller, String id, Supplier<String> reason) {
         caller.may().decideOnRelease().require();
         String why = reason.get();

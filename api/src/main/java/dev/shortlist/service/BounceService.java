@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Files of the keys that bounced. */
+/** Loads bounce files, which list the customers whose messages were not delivered. */
 public final class BounceService {
     private final ScoringEngine engine;
     private final Releases releases;
@@ -29,9 +29,9 @@ public final class BounceService {
     }
 
     /**
-     * Keeps a file that a client sends until it has been loaded.
+     * Stores an uploaded bounce file until it has been loaded.
      *
-     * @param definition gives its settings, for the name under which it is stored
+     * @param definition maps the file's stored name to the settings for reading it
      */
     public SourceDefinition upload(
             Caller caller, String id, Function<String, SourceDefinition> definition, Supplier<InputStream> csv) {
@@ -41,7 +41,7 @@ public final class BounceService {
         return file;
     }
 
-    /** Checks the right, and returns the long work. */
+    /** Checks the caller's permission, and returns a task that marks the file's customers as undelivered. */
     public Supplier<BounceLoader.Result> load(
             Caller caller, String id, SourceDefinition file, Confirmation confirmation) {
         Release release = requireRight(caller, id);

@@ -16,12 +16,12 @@ import java.util.function.Consumer;
 /** Makes the runs that a campaign needs, in one pass. */
 record CampaignScoring(RunService runs) {
 
-    /** Throws unless all of them are published. */
+    /** Scores the campaign's models, and throws unless every run is published. */
     void score(Caller caller, Campaign campaign, RunSpec.Options options, Consumer<Progress> listener) {
         runs.run(caller, specsOf(campaign, options), listener).forEach(CampaignScoring::requirePublished);
     }
 
-    /** Offers that name one version of a model, in whatever way, share a run. */
+    /** Returns one run spec for each distinct model version. Offers that name the same version, by number or by alias, share a run. */
     List<RunSpec> specsOf(Campaign campaign, RunSpec.Options options) {
         String segment = segmentOf(campaign);
         List<RunRequest> requests = campaign.models().stream()

@@ -97,7 +97,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
         return schedule != null && !schedule.equals(schedule.withoutPlaces());
     }
 
-    /** A run's segment and model, if those mean this very run now; else the run itself. */
+    /** Returns a choice by segment and model if that currently resolves to the given run, and otherwise a choice fixed to the run's ID. */
     public RunChoice choiceOf(String id) {
         Run run = engine.runs().get(id);
         RunSpec spec = run.spec();
@@ -131,7 +131,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
         }
     }
 
-    /** Where its lists and its news go is an admin's business. */
+    /** Returns the campaign. Its schedule's destination and webhook are hidden unless the caller is an admin. */
     @Override
     public Definitions.Entry<Campaign> show(Caller caller, String name) {
         Definitions.Entry<Campaign> entry = super.show(caller, name);
@@ -149,7 +149,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
         });
     }
 
-    /** Checks the right, and returns the long work. */
+    /** Checks the caller's permission to try draft rules, if there are any, and returns a task that computes the preview. */
     public Supplier<PreviewView> preview(Caller caller, String name, PreviewRequest request) {
         Campaign draft = request.draft();
         if (draft != null) {
@@ -176,7 +176,7 @@ public final class CampaignService extends DefinedKind<Campaign> {
         };
     }
 
-    /** Checks the right, and returns the work of laying out a few rows of the list. */
+    /** Checks the caller's permission, and returns a task that formats a few rows of the list in the campaign's layout. */
     public Supplier<Review.LaidOut> sampleFile(Caller caller, String name, PreviewRequest request) {
         caller.may().seeCustomers().require();
         return () -> {

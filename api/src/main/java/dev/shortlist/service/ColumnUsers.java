@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the definitions that would break if a source lost some columns. */
 record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
-    /** The columns that a source has now, and that are not among these. None if it cannot be read. */
+    /** Returns the source's current columns that are missing from {@code columns}, or an empty list if the source cannot be read. */
     List<String> dropped(String source, List<String> columns) {
         try (Table table = engine.sources().open(engine.sources().resolve(source))) {
             return table.columns().stream()
@@ -85,7 +85,7 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
         return names;
     }
 
-    /** Those of the model that scored a segment last, which it reads under their own names. */
+    /** Returns the inputs of the model that last scored the segment, except those that the segment maps to other columns. */
     private Stream<String> lastInputs(String name, SegmentDefinition segment) {
         return engine.runs().latest(name, run -> !run.spec().trial()).stream()
                 .map(run -> run.spec().modelName())

@@ -17,7 +17,7 @@ import dev.shortlist.run.rank.Portion;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Questions about one customer, and about what sets some apart. Each look at a single customer is logged. */
+/** Customer lookups, score reasons and audience profiles. Every lookup of a single customer is written to the audit log. */
 public final class CustomerService {
     private final ScoringEngine engine;
     private final Campaigns campaigns;
@@ -35,7 +35,7 @@ public final class CustomerService {
         this.audit = audit;
     }
 
-    /** @param entity null for the usual one */
+    /** @param entity what the key identifies; null means "customer", or the workspace's only entity */
     public CustomerRecord find(Caller caller, String key, @Nullable String entity) {
         caller.may().seeCustomers().require();
         CustomerLookup lookup = new CustomerLookup(
@@ -54,7 +54,7 @@ public final class CustomerService {
         });
     }
 
-    /** Checks the right and the key, and returns the long work. */
+    /** Checks the caller's permission and that the key has a score, and returns a task that explains the score. */
     public Supplier<RunReasons.Why> why(Caller caller, String id, String key) {
         scores.customer(caller, id, key);
         return () -> engine.committer().run(attempt -> {
@@ -68,14 +68,14 @@ public final class CustomerService {
         });
     }
 
-    /** Checks the right, and returns the long work. */
+    /** Checks the caller's permission, and returns a task that compares the top of a run with the rest. */
     public Supplier<AudienceProfile> profileOfTop(Caller caller, String id, Portion top) {
         access.to(caller, engine.runs().get(id)).require();
         return () -> engine.committer()
                 .read(attempt -> new Profiler(engine).ofTop(engine.runs().get(id), top));
     }
 
-    /** The same for a release's audience. */
+    /** Checks the caller's permission, and returns a task that compares a release's audience with the rest of its run. */
     public Supplier<AudienceProfile> profileOfRelease(Caller caller, String id) {
         caller.may().seeCustomers().require();
         releases.get(id);

@@ -18,12 +18,12 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A kind whose things are documents that analysts may change, unless an admin defined them. */
+/** The base service for definitions, such as sources and campaigns. Analysts may change a definition unless an admin defined it. */
 public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     /**
      * A definition as a user sent it.
      *
-     * @param version the one that they read, if the document says; it is the precondition where there is no other
+     * @param version the version that the user read, if given; used as the precondition when the request has no other
      */
     public record Submitted<T>(T definition, @Nullable String version) {}
 
@@ -37,7 +37,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         this.audit = audit;
     }
 
-    /** @param request read only once the caller is known to have the right */
+    /** @param request supplies the definition; called only after the permission check */
     public Definitions.Change put(
             Caller caller, String name, Supplier<Submitted<T>> request, Precondition precondition) {
         permission(caller, name).require();
@@ -78,25 +78,28 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         });
     }
 
-    /** An admin who edits a version that they have read leaves it its definer's. One who defines it afresh takes it over. */
+    /**
+     * Returns the role to record as the definition's owner. When an admin edits a specific version, the owner stays the
+     * same unless the definition has admin-only parts. Any other write makes the caller's role the owner.
+     */
     private String definer(Caller caller, String name, T definition, Precondition precondition) {
         return caller.isAdmin() && precondition instanceof Precondition.Version && !needsAdmin(definition)
                 ? definitions.entry(name).definedBy()
                 : caller.role().toString();
     }
 
-    /** The URL of its database or webhook, if it has one. */
+    /** Returns the definition's JDBC or webhook URL, which may contain a secret, or null if it has none. */
     @Nullable
     String secretUrlOf(T definition) {
         return null;
     }
 
-    /** The definition with a change to that URL. */
+    /** Returns the definition with {@code change} applied to its JDBC or webhook URL. */
     T withSecretUrl(T definition, UnaryOperator<String> change) {
         return definition;
     }
 
-    /** Whether it holds or hides what only an admin may see. */
+    /** Returns true if the definition has admin-only parts, such as a server path, a webhook or hidden columns. */
     boolean needsAdmin(T definition) {
         return false;
     }
@@ -118,7 +121,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
     public void remove(Caller caller, String name) {
         engine.catalog().change(handle -> {
             if (definitions.find(name).isEmpty()) {
-                // A modeler may add a definition under a free name, but has no right to remove under it.
+                // A modeler may create a definition under an unused name, but that gives no permission to remove one.
                 caller.may()
                         .changeDefinition(new Ref(name(), name), false, false, Optional::empty)
                         .require();
@@ -137,12 +140,12 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         });
     }
 
-    /** Whether this is a modeler's to change: a file of their own, or a segment of one. */
+    /** Returns true if a modeler may change this definition: their own upload, or a segment of that upload. */
     boolean isOpenToModeler(Caller modeler, String name) {
         return false;
     }
 
-    /** Why only an admin may change or add the definition of this name, besides having defined it. */
+    /** Returns why only an admin may change or add the named definition, such as a consent rule reading it. Ownership is checked separately. */
     Optional<Protection> protectionOf(String name) {
         return Optional.empty();
     }
@@ -163,7 +166,7 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         return Strings.nullToEmpty(permission(caller, name).refusal());
     }
 
-    /** To start a message. */
+    /** Returns the kind and name for the start of a message, as in "Segment women-30-40". */
     public String title(String name) {
         return CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, name()) + " " + Names.shorten(name);
     }

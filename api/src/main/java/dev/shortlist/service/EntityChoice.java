@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which entity a user means by a key. */
+/** Decides which entity, such as customer or household, a user's key refers to. */
 record EntityChoice(ScoringEngine engine, Releases releases) {
     private static final String USUAL = "customer";
 
-    /** @param named null for customers, or for the only entity that the workspace has */
+    /** @param named the entity that the user named; null means "customer", or the workspace's only entity */
     String resolve(@Nullable String named) {
         List<String> known = Stream.concat(
                         engine.sources().definitions().list().stream()

@@ -52,8 +52,8 @@ public final class ErasureService implements Kind<ErasureService.View> {
     }
 
     /**
-     * @param entity null for the usual one
-     * @param confirmed whether to take also a key that looks like another spelling of a customer's
+     * @param entity what the keys identify; null means "customer", or the workspace's only entity
+     * @param confirmed whether to accept a key that looks like a different spelling of an existing customer's key
      */
     public record Request(List<String> keys, @Nullable String entity, boolean confirmed) {}
 
@@ -72,9 +72,9 @@ public final class ErasureService implements Kind<ErasureService.View> {
     }
 
     /**
-     * Stores the hashes of the keys, so that no job holds the keys themselves. Returns their file.
+     * Stores the hashes of the keys in a file and returns its path, so that no queued job holds the keys themselves.
      *
-     * @param request read only once the caller is known to have the right
+     * @param request supplies the keys; called only after the permission check
      */
     public String prepare(Caller caller, Supplier<Request> request) {
         caller.may().erase().require();
@@ -89,7 +89,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         return eraser.dryRun(requireNonNull(checked.entity), checked.keys);
     }
 
-    /** Returns the request with its entity named and its keys trimmed, unless it is refused. */
+    /** Validates the request, and returns it with its entity resolved and its keys trimmed. */
     private Request checked(Request asked) {
         List<String> keys = asked.keys.stream()
                 .map(Keys::text)
@@ -115,7 +115,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         return new Request(keys, entity, asked.confirmed);
     }
 
-    /** Of each segment. */
+    /** Returns the scores of the newest ranked run of each segment of the entity. */
     private List<StoredRows> newestScores(String entity) {
         Map<Optional<String>, StoredRows> bySegment = new LinkedHashMap<>();
         engine.runs().ofEntity(entity).stream()
@@ -126,7 +126,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         return List.copyOf(bySegment.values());
     }
 
-    /** The keys of a file, and one more than the limit if it has too many. */
+    /** Reads the keys in a file. Stops after {@code MAX_KEYS + 1} keys, so that the caller can tell that the file is over the limit. */
     public List<String> keysIn(SourceDefinition file, @Nullable String entity) {
         List<String> names = Stream.concat(
                         engine.sources().keyNames(entities.resolve(entity)).stream(), Stream.of("key"))
@@ -135,7 +135,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         return new KeyFile(engine.sources(), file, names).first(MAX_KEYS + 1);
     }
 
-    /** The same for a file that a client sends, which is not kept. */
+    /** Reads the keys in an uploaded file, and then deletes the file. */
     public List<String> keysIn(
             Function<String, SourceDefinition> definition, InputStream csv, @Nullable String entity) {
         String name = Uploads.newFile();
@@ -148,7 +148,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         }
     }
 
-    /** Checks the right, and returns the long work, which also finishes any earlier erasure that was left undone. */
+    /** Checks the caller's permission, and returns a task that erases the keys and also finishes any earlier incomplete erasure. */
     public Supplier<View> erase(Caller caller, String file) {
         caller.may().erase().require();
         return () -> {
@@ -158,7 +158,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         };
     }
 
-    /** Erases again everyone whom the files of a folder of erasures name: one erasure for each entity. */
+    /** Reapplies the erasures recorded in a folder, as after restoring a backup. Makes one erasure for each entity. */
     public List<View> replay(Caller caller, Folder folder) {
         caller.may().erase().require();
         List<HashFile> all = HashFile.readAll(folder);

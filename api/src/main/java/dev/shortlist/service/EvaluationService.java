@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Runs, compared with known outcomes. */
+/** Evaluates runs against known outcomes. */
 public final class EvaluationService extends MeasurementService<EvaluationRequest, Evaluation> {
     EvaluationService(ScoringEngine engine, AuditLog audit) {
         super(engine, Measurements.evaluations(engine.catalog()), audit);

@@ -22,9 +22,9 @@ import dev.shortlist.export.Written;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
-/** Lets the lists of releases and of the holdout leave, and logs the checksum of each file before it does. */
+/** Exports the lists of releases and of the holdout. Each file's checksum is logged before the file is delivered. */
 public final class ExportService {
-    /** No token can have a name with a space. */
+    /** The audit log's actor for resumed exports. Token names cannot contain spaces, so no user can have this name. */
     private static final Caller RESTART = new Caller("the restart", Role.ADMIN, Channel.COMMAND_LINE);
 
     private final ScoringEngine engine;
@@ -41,12 +41,12 @@ public final class ExportService {
         this.audit = audit;
     }
 
-    /** Writes the list as it may be sent now, and returns the receipt of the first destination. */
+    /** Exports a release after rechecking consent, and returns the receipt of the first destination. */
     public Receipt export(Caller caller, String id, List<String> allowed, List<Destination> destinations) {
         return export(caller, id, Exporter.Consent.RETEST, allowed, destinations);
     }
 
-    /** The same, but a release that is only now made has been tested already. */
+    /** Exports a release. If the release has only just been created, its consent rules are not checked a second time. */
     public Receipt export(
             Caller caller, Releaser.Released released, List<String> allowed, List<Destination> destinations) {
         return export(
@@ -77,8 +77,8 @@ public final class ExportService {
     }
 
     /**
-     * Completes the exports that a crash interrupted. Each list is tested and made afresh, since consent may have changed
-     * meanwhile. A failure here stops no other work.
+     * Completes the exports that a crash interrupted. Each list is rebuilt, since consent may have changed in the
+     * meantime. A failure is logged and does not stop other work.
      */
     public void finishInterrupted() {
         try {
@@ -88,7 +88,7 @@ public final class ExportService {
         }
     }
 
-    /** Gives up on a refusal, and throws a failure that may pass. */
+    /** Retries an interrupted export. A transient error is rethrown, and any other error abandons the export. */
     private void resume(Export export) {
         try {
             exporter.export(
@@ -121,7 +121,7 @@ public final class ExportService {
                 Exporter.Consent.RETEST);
     }
 
-    /** Writes the keys of a segment's held-out customers, and returns what the first destination made of them. */
+    /** Exports the keys of a segment's held-out customers, and returns the result of writing to the first destination. */
     public Written exportHoldout(Caller caller, String segment, List<String> allowed, List<Destination> destinations) {
         caller.may().exportLists().require();
         List<Written> all = destinations.stream()

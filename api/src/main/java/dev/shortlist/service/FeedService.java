@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** An admin's word that a feed which has shrunk is right. */
+/** Lets an admin accept the smaller size of a feed that has shrunk as its new baseline. */
 public final class FeedService {
-    /** The size that a feed is compared with from now on. */
+    /** A feed's new baseline size, and its largest size before that. */
     public record Accepted(String kind, String name, long size, long largestBefore) {}
 
     private final ScoringEngine engine;
@@ -27,7 +27,7 @@ public final class FeedService {
         this.audit = audit;
     }
 
-    /** Checks the right, and returns the work of reading the feed and taking its present size as the baseline. */
+    /** Checks the caller's permission, and returns a task that measures the feed and stores its size as the baseline. */
     public Supplier<Accepted> accept(Caller caller, Ref feed) {
         caller.may().acceptFeed().require();
         if (!List.of("segment", "source").contains(feed.kind())) {

@@ -11,7 +11,7 @@ import dev.shortlist.engine.ScoringEngine;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The whole programme, compared with the holdout. */
+/** Reports the combined effect of all campaigns, by comparing a segment's holdout with the rest of the segment. */
 public final class HoldoutReportService extends MeasurementService<HoldoutReporter.Request, HoldoutReport> {
     private final Campaigns campaigns;
     private final Releases releases;
@@ -22,7 +22,7 @@ public final class HoldoutReportService extends MeasurementService<HoldoutReport
         this.releases = releases;
     }
 
-    /** It is of no one run or release. */
+    /** Returns 0, because a holdout report belongs to no single run or release. */
     @Override
     long subject(String segment) {
         return 0;

@@ -17,20 +17,20 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Takes {@link Work} from callers, does it when its turn comes, and tells them how it went. */
+/** Submits {@link Work} to the job queue, executes queued jobs, and reports their outcomes. */
 public record JobService(Services services) {
-    /** A release may allow a feed that looks broken, and nobody meant that for the feed of another hour. */
+    /** A job expires after this long in the queue, because a release's {@code allow} list was meant for the feeds as they were at submission. */
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
     private static final Duration LONGEST_WAIT_BEHIND_RUNS = Duration.ofDays(1);
 
-    /** Returns the job's number, if the caller has the right to the work. */
+    /** Checks the caller's permission, queues the work, and returns the job's ID. */
     public long submit(Caller caller, Work work) {
         Supplier<Job.Answer> unused = work.prepare(services, caller);
         return services.queue().addIfRoom(work.lane(), caller, work);
     }
 
-    /** For a browser, which waits however long it takes. */
+    /** Submits the work and waits for its result with no timeout. The console uses this instead of polling. */
     public Job.Answer await(Caller caller, Work work) {
         return services.queue()
                 .awaitAndForget(submit(caller, work), ChronoUnit.YEARS.getDuration())
@@ -38,7 +38,7 @@ public record JobService(Services services) {
                 .orThrow();
     }
 
-    /** By its number as a user typed it. Only its caller and admins see a job, and a run is watched as a run. */
+    /** Returns a job by ID. Only its submitter and admins can see a job. Jobs for runs and firings are hidden, since those have their own status. */
     public Job get(Caller caller, String id) {
         return services.queue()
                 .find(requireNonNullElse(Longs.tryParse(id), 0L))
@@ -52,7 +52,7 @@ public record JobService(Services services) {
      * Does a job's work. A run or a firing records its own failures, so whatever else stops its job is thrown, and the
      * job is tried again.
      *
-     * @param deadline replaces that of any work which has one; null to keep those
+     * @param deadline overrides the default deadline of any work that has one; null keeps the defaults
      */
     public Job.Outcome perform(Job job, @Nullable Duration deadline) {
         if (workOf(job).recordsItself()) {

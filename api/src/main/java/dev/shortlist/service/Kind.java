@@ -4,12 +4,13 @@ import dev.shortlist.access.Caller;
 import java.util.List;
 
 /**
- * A kind of thing in a workspace, as every way in lists, shows and removes it. Roles are enforced here, not there.
+ * A kind of workspace item, such as runs or models, that can be listed, shown and removed. Implementations enforce
+ * roles, so the command line, REST and the console do not have to.
  *
- * @param <V> what a caller is shown of one
+ * @param <V> the view of one item that a caller is shown
  */
 public interface Kind<V> {
-    /** In the singular. */
+    /** Returns the kind's singular name, such as "run". */
     String name();
 
     List<V> list(Caller caller, Page page);

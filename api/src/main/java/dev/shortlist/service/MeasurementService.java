@@ -14,9 +14,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * A kind of measurement: made once in Spark, and read from the catalog after that.
+ * The base service for evaluations and reports, which are computed once in Spark and then read from the catalog.
  *
- * @param <R> the request for one
+ * @param <R> the type of the request for a measurement
  */
 public abstract class MeasurementService<R, T extends Measurement<T>> implements Kind<Measurements.Stored<T>> {
     final ScoringEngine engine;
@@ -32,15 +32,15 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
     /** The number of the run or release that a user named. */
     abstract long subject(String id);
 
-    /** Checks the right, and returns the long work. */
+    /** Checks the caller's permission, and returns a task that computes the measurement. */
     abstract Supplier<T> plan(Caller caller, String id, R request);
 
-    /** What was found, with whatever has happened since that bears on it. */
+    /** Returns a stored measurement updated for later events, such as the cancellation of its release. */
     T current(T found) {
         return found;
     }
 
-    /** Checks the right, and returns the long work, which stores what it finds. */
+    /** Checks the caller's permission, and returns a task that computes and stores the measurement. */
     public Supplier<Measurements.Stored<T>> order(Caller caller, String id, R request) {
         Supplier<T> work = plan(caller, id, request);
         long subject = subject(id);
@@ -54,7 +54,7 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
         });
     }
 
-    /** Those of one run or release, the newest first. */
+    /** Returns the measurements of one run or release, newest first. */
     public List<Measurements.Stored<T>> of(Caller caller, String id, Page page) {
         return brief(caller, stored.of(subject(id), page.limit(), page.offset()));
     }
@@ -87,7 +87,7 @@ public abstract class MeasurementService<R, T extends Measurement<T>> implements
         });
     }
 
-    /** The newest of a run or release, if the caller may read it. */
+    /** Returns the newest measurement of a run or release, if the caller may read it. */
     Optional<Measurements.Stored<T>> newestOf(Caller caller, long subject) {
         return visible(caller, stored.of(subject, 1, 0)).findFirst();
     }

@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Models: their versions and aliases. */
 public final class ModelService implements Kind<ModelDetails> {
-    /** @param ascending null to keep the order of the version before */
+    /** @param ascending whether the lowest score ranks first; null keeps the previous version's order */
     public record FormulaRequest(Formula formula, @Nullable Boolean ascending) {}
 
-    /** @param note null if the model's plain name now means this version */
+    /** @param note says how to put this version in use; null if the model's plain name already resolves to this version */
     public record Upload(
             @JsonUnwrapped Models.Added added, @Nullable String note) {}
 
@@ -38,7 +38,7 @@ public final class ModelService implements Kind<ModelDetails> {
     private final Catalog catalog;
     private final AuditLog audit;
 
-    /** A large file takes several times its size to load, so only so many are at hand at once. */
+    /** Limits concurrent model uploads to two, because loading a large file takes several times its size in memory. */
     private final Semaphore loading = new Semaphore(2, true);
 
     ModelService(ScoringEngine engine, Campaigns campaigns, AuditLog audit) {
@@ -89,7 +89,7 @@ public final class ModelService implements Kind<ModelDetails> {
                         "added",
                         Ref.model(added.version().toString()),
                         added.version().sha256());
-                // Otherwise the newest version would decide the next list, with nobody there to look at it.
+                // Pin the version in use as champion, or a schedule would use the new version without any review.
                 if (inUse != null) {
                     alias(caller, name, Models.CHAMPION, () -> Integer.toString(inUse.version()));
                 }
@@ -153,7 +153,7 @@ public final class ModelService implements Kind<ModelDetails> {
         return models.names();
     }
 
-    /** Each name, and for a model with several versions each of those, the newest first. */
+    /** Returns each model's name, followed by its versions, newest first, if it has several: {@code bakery, bakery@2, bakery@1}. */
     public List<String> references() {
         return models.names().stream()
                 .flatMap(name -> {

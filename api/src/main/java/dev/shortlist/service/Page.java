@@ -7,7 +7,7 @@ import dev.shortlist.json.Fields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A stretch of a list. */
+/** The offset and limit of one page of a list. */
 public record Page(long offset, int limit) {
     public static final Page ALL = new Page(0, Integer.MAX_VALUE);
     public static final int MAX_LIMIT = 10_000;
@@ -23,7 +23,7 @@ public record Page(long offset, int limit) {
         return all.stream().skip(offset).limit(limit).toList();
     }
 
-    /** The position after this page's last, in a list of that length. */
+    /** Returns the exclusive end index of this page in a list of {@code total} items. */
     long end(long total) {
         return Math.min(total, offset + limit);
     }

@@ -5,24 +5,24 @@ import dev.shortlist.ShortlistException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a user believes of a definition as they change it, so that they never overwrite a change that they have not seen. */
+/** The state that a user expects a definition to be in when saving it. This optimistic locking prevents overwriting an unseen change. */
 public sealed interface Precondition {
 
-    /** Whatever is there is replaced. */
+    /** No check is made: any stored definition is replaced. */
     record None() implements Precondition {}
 
-    /** They mean to add one. */
+    /** The definition must not exist yet. */
     record Absent() implements Precondition {}
 
-    /** They mean to replace one. */
+    /** The definition must already exist, in any version. */
     record Present() implements Precondition {}
 
-    /** They read one of these versions. */
+    /** The stored definition must have one of these versions. */
     record Version(List<String> versions) implements Precondition {}
 
     /**
-     * @param title of the definition, to start a message
-     * @param stored its version now; null if there is none
+     * @param title the definition's title, which starts the error message
+     * @param stored the stored definition's version; null if the definition does not exist
      */
     default void check(String title, @Nullable String stored) {
         if (this instanceof Absent && stored != null) {

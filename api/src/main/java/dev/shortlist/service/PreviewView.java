@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A preview, as a caller is shown it.
  *
- * @param evaluation the one from which the depths have their estimates
+ * @param evaluation the ID of the evaluation that supplied the depths' gain and profit estimates
  * @param draft whether the rules that were tried differ from the saved ones; null if none were sent
  */
 public record PreviewView(
@@ -25,7 +25,7 @@ public record PreviewView(
         @Nullable Long evaluation,
         @Nullable Boolean draft,
         @JsonUnwrapped @Nullable Power power) {
-    /** A depth, with what the run's newest evaluation found down to its rank. */
+    /** A selection depth, with the cumulative gain and profit that the run's newest evaluation found at that rank. */
     public record EstimatedDepth(
             @JsonUnwrapped Depth depth,
             @Nullable Double gain,

@@ -7,7 +7,7 @@ import dev.shortlist.ShortlistException;
 import java.util.List;
 import java.util.function.Function;
 
-/** A failure as RFC 9457 has it, for REST and for {@code --json}. */
+/** An RFC 9457 problem details document, which reports a failure over REST and with {@code --json}. */
 public record ProblemDocument(
         String type, String title, int status, String detail, List<String> errors, List<FieldError> fields) {
     /** One of the errors, with the JSON pointer to the key of the request that it is about. */

@@ -47,7 +47,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                         && latest.segment().equals(segment));
     }
 
-    /** What the consent rules, the workspace's rules and the past contacts read directly. */
+    /** Returns the segments and sources that consent rules, workspace rules and past contacts read directly. */
     private Stream<Ref> feeds() {
         Settings settings = campaigns.settings();
         List<Release> open = releases.exportable();
@@ -75,7 +75,10 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                 sources.filter(Objects::nonNull).map(Ref::source));
     }
 
-    /** Otherwise an author could add any recipients as seeds, or change their addresses, after the approval. */
+    /**
+     * Returns the layout sources of approval-bound or scheduled lists. If an author could edit these, they could add
+     * seed recipients or change addresses after the approval.
+     */
     private Stream<Ref> layoutSources() {
         return Stream.concat(
                 releases.exportable().stream()
@@ -89,7 +92,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                         .map(Ref::source));
     }
 
-    /** A release of catalog V7 has no frozen seeds, so each of its exports reads their source. */
+    /** Returns the layout sources that a release has yet to read. A release from catalog V7 has no frozen seeds, so every export reads the seed source. */
     private static Stream<Ref> unsentSources(Release release) {
         return Stream.ofNullable(release.frozen().campaign().layout())
                 .flatMap(layout -> release.exports().isEmpty()

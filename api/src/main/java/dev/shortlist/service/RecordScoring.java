@@ -34,19 +34,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Scores records that come with a request. A bad record gets an error of its own, and its neighbours their scores. */
+/** Scores the records in a request. An invalid record gets its own error, and the other records are still scored. */
 public final class RecordScoring {
 
     private static final int BATCH_ROWS = 256;
     private static final int MAX_IDLE = 8;
 
-    /** Each takes up to some hundred thousand scores. */
+    /** The most records in a request for reasons. Explaining one record can take a few hundred thousand model evaluations. */
     public static final int MAX_WITH_REASONS = 100;
 
-    /** What a record comes to. */
+    /** The result for one record: a score or a rejection. */
     public sealed interface Answer {}
 
-    /** @param kept the further results that were asked for, if any; likewise {@code reasons} */
+    /** @param kept the extra model outputs that were requested; null if none were, as is {@code reasons} */
     public record Scored(
             double score,
             @Nullable Map<String, @Nullable Object> kept,
@@ -77,7 +77,7 @@ public final class RecordScoring {
     private final ScoringEngine engine;
     private final Models models;
 
-    /** Making a batch takes longer than scoring a record with it, so idle ones are kept. */
+    /** A pool of idle batches for each scorer, because allocating a batch takes longer than scoring a record. */
     private final LoadingCache<Scorer, BlockingQueue<Batch>> idle = CacheBuilder.newBuilder()
             .maximumSize(16)
             .expireAfterAccess(Duration.ofMinutes(5))
@@ -128,7 +128,7 @@ public final class RecordScoring {
                 results);
     }
 
-    /** A model can be made so that its reasons give away the inputs of the sample. */
+    /** Prepares reasons against a run's sample. This needs access to the run's customers, because a crafted model's reasons could leak the sample's inputs. */
     private RunReasons reasonsAgainst(Caller caller, long id, ModelVersion version, Scorer scorer) {
         Run run = engine.runs().get(id);
         new CustomerAccess(engine).to(caller, run).require();

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What can be done about a run that published nothing.
+ * The ways to recover from a run that published nothing.
  *
- * @param outdated whether its segment or source has changed since, which a resumed run would not see
- * @param loosenable the options that would let it pass the check that it failed
- * @param model to run again with: the run's own version, unless a newer one has been put in use
+ * @param outdated whether the segment or source has changed since the run, which a resumed run would not see
+ * @param loosenable the options, such as {@code max_rejects}, that would let the run pass the check it failed
+ * @param model the model for a new run: this run's version, unless a newer version has been put in use
  */
 public record RecoveryOptions(boolean resumable, boolean outdated, List<String> loosenable, String model) {
     static RecoveryOptions of(ScoringEngine engine, Run run) {

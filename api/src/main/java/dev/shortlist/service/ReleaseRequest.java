@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * @param askedAt a revision replaces only what its author can have seen by then
- * @param scoring how to score first what the campaign needs; null to take the runs that there are
+ * @param askedAt when the request was made; a revision cannot replace a release created after this time
+ * @param scoring the options for scoring the campaign's models first; null to use existing runs
  */
 public record ReleaseRequest(Releaser.Order order, RunSpec.@Nullable Options scoring, Instant askedAt) {}

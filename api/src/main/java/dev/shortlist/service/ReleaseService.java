@@ -55,17 +55,17 @@ public final class ReleaseService implements Kind<ReleaseView> {
         return "release";
     }
 
-    /** Checks the right, and returns the long work. */
+    /** Checks the caller's permission, and returns a task that makes the release from existing runs. */
     public Supplier<Releaser.Released> order(Caller caller, Releaser.Order order) {
         return order(caller, new ReleaseRequest(order, null, engine.catalog().now()), progress -> {});
     }
 
-    /** @param listener told of the scoring, if there is any */
+    /** @param listener receives scoring progress, if the request scores first */
     public Supplier<Releaser.Released> order(Caller caller, ReleaseRequest request, Consumer<Progress> listener) {
         return order(caller, caller.name(), request, listener);
     }
 
-    /** @param author who may not approve it */
+    /** @param author the name recorded as the release's author, who may not approve the release */
     Supplier<Releaser.Released> order(
             Caller caller, String author, ReleaseRequest request, Consumer<Progress> listener) {
         Releaser.Order order = request.order();
@@ -78,7 +78,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
         }
         return () -> {
             if (options != null) {
-                // A retry finds its release standing, and goes on with that.
+                // If the date already has a release, as on a retry, return that release without scoring again.
                 Optional<Releaser.Released> standing = order.revise() ? Optional.empty() : releaser.standing(order);
                 if (standing.isPresent()) {
                     return standing.get();
@@ -117,7 +117,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
         });
     }
 
-    /** @param age of the send date; null to keep every release whole */
+    /** @param age releases with a send date older than this are pruned; null prunes none */
     public List<Long> prune(Caller caller, @Nullable Duration age, Pruner.Mode mode) {
         List<Release> old = age == null
                 ? List.of()
@@ -139,21 +139,21 @@ public final class ReleaseService implements Kind<ReleaseView> {
                 .toList();
     }
 
-    /** Those of one campaign, the newest first. */
+    /** Returns a campaign's releases, newest first. */
     public List<ReleaseView> of(Caller caller, String campaign, Page page) {
         return releases.list(campaign, page.limit(), page.offset()).stream()
                 .map(release -> ReleaseView.of(caller, release))
                 .toList();
     }
 
-    /** Those that wait for approval, or for their send date; the soonest first. */
+    /** Returns the releases that are waiting for approval or for their send date, soonest first. */
     public List<ReleaseView> upcoming(Caller caller) {
         return releases.upcoming(engine.catalog().today()).stream()
                 .map(release -> ReleaseView.of(caller, release))
                 .toList();
     }
 
-    /** The recent ones that were rejected, and that no other has made up for. */
+    /** Returns the rejected releases, among the 50 most recent releases, that no later release has replaced. */
     public List<ReleaseView> rejected(Caller caller) {
         List<ReleaseView> recent = list(caller, new Page(0, RECENT));
         return recent.stream()
@@ -162,7 +162,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
                 .toList();
     }
 
-    /** Until the send date has passed, only a release for the same date does. */
+    /** A later release of the campaign replaces a rejected one if it has the same send date, or if the rejected release's date has passed. */
     private boolean makesUpFor(ReleaseView other, ReleaseView rejected) {
         LocalDate date = rejected.summary().date();
         return other.release() > rejected.release()
@@ -171,7 +171,7 @@ public final class ReleaseService implements Kind<ReleaseView> {
                         || date.isBefore(engine.catalog().today()));
     }
 
-    /** The number of the release that stands for a date. */
+    /** Returns the ID of the campaign's current release for a send date, if there is one. */
     public Optional<Long> standing(String campaign, LocalDate date) {
         return releases.standing(campaign, date).map(Release::id);
     }

@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A release, as a caller is shown it.
  *
- * @param count how many were to be contacted, and {@code withheld} how many of those have been left out since
- * @param status {@code succeeded} for a ready or an exported release, {@code cancelled} for a superseded one, and else its state
- * @param approval null if it needs none
+ * @param count the number of customers to contact; {@code withheld} is how many of them have since been left out
+ * @param status {@code succeeded} for a ready or an exported release, {@code cancelled} for a superseded one, and else
+ *     its state
+ * @param approval null if the release needs no approval
  */
 public record ReleaseView(
         long release,

@@ -9,7 +9,7 @@ import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.function.Supplier;
 
-/** Releases, compared with what their customers did. */
+/** Reports on releases, by comparing their cells with the control on customers' outcomes. */
 public final class ReportService extends MeasurementService<Reporter.Request, Report> {
     private final Releases releases;
 
@@ -29,7 +29,7 @@ public final class ReportService extends MeasurementService<Reporter.Request, Re
         return () -> new Reporter(engine, releases).report(releases.get(id), request);
     }
 
-    /** Only a release that was cancelled can have been removed. */
+    /** Marks the report if its release was cancelled. A missing release counts as cancelled, since only cancelled releases can be removed. */
     @Override
     Report current(Report report) {
         return releases.find(report.release())

@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs: asking for them, watching them and ending them. */
+/** Starts, resumes, shows, cancels and removes runs. */
 public final class RunService implements Kind<RunView> {
     private static final int SLOWEST = 5;
     private static final int RECENT = 200;
@@ -50,7 +50,7 @@ public final class RunService implements Kind<RunView> {
         return "run";
     }
 
-    /** Queues runs for one pass, unless they have a mistake that shows without reading a row. */
+    /** Queues runs that share one pass over the data. Throws first for any error that can be found without reading a row. */
     public List<Run> queue(Caller caller, List<RunRequest> requests) {
         return queueResolved(
                 caller,
@@ -78,7 +78,7 @@ public final class RunService implements Kind<RunView> {
         return queueResolved(caller, new CampaignScoring(this).specsOf(campaign, RunSpec.Options.DEFAULT));
     }
 
-    /** Looks up the names, and tells the mistakes of all the requests at once. */
+    /** Resolves the segment and model names in the requests, and reports the errors of all the requests at once. */
     public List<RunSpec> resolve(List<RunRequest> requests) {
         Problems problems = new Problems();
         List<RunSpec> specs = requests.stream()
@@ -88,12 +88,12 @@ public final class RunService implements Kind<RunView> {
         return specs;
     }
 
-    /** Makes runs in this process, in one pass. */
+    /** Executes runs in this process, in one pass over the data. */
     public List<Run> run(Caller caller, List<RunSpec> specs, Consumer<Progress> listener) {
         return recordedAll(caller, "ran", engine.runner().run(specs, listener));
     }
 
-    /** Finishes runs in this process, in one pass. */
+    /** Resumes runs in this process, in one pass over the data. */
     public List<Run> resume(
             Caller caller, List<Long> ids, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
         return recordedAll(caller, "resumed", engine.runner().resume(ids, options, listener));
@@ -144,7 +144,7 @@ public final class RunService implements Kind<RunView> {
         return RecoveryOptions.of(engine, runs.get(id));
     }
 
-    /** The recent runs that failed or were interrupted, where no later one has tried their segment and model again. */
+    /** Returns the recent failed or interrupted runs that have no later run of the same segment and model. Trials are ignored. */
     public List<RunView> unresolved(Caller caller) {
         Set<List<@Nullable String>> tried = new HashSet<>();
         return list(caller, new Page(0, RECENT)).stream()

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run, as a caller is shown it.
  *
- * @param snapshots by source, that of each Delta or Iceberg table; as text, since JavaScript would round it
- * @param result null until its rows have been counted
- * @param slowestPieces null where runs are listed
+ * @param snapshots the snapshot ID of each Delta or Iceberg source, as text because JavaScript would round it
+ * @param result null until the run's rows have been counted
+ * @param slowestPieces null in a list of runs
  */
 public record RunView(
         long run,
@@ -54,7 +54,8 @@ public record RunView(
     /**
      * What the run found.
      *
-     * @param fullReason why it read everything; or else {@code baseRun}, which it built on
+     * @param fullReason why the run read every row; an incremental run has {@code baseRun}, the run it built on,
+     *     instead
      */
     public record Result(
             String engine,
@@ -73,7 +74,7 @@ public record RunView(
             @JsonUnwrapped RunResult.Rows totals,
             @JsonUnwrapped @Nullable Changes changes) {}
 
-    /** The runs of one pass. */
+    /** The runs that share one pass over the data. */
     public record Several(List<RunView> runs) {}
 
     /** What an incremental run did. */
@@ -135,7 +136,7 @@ public record RunView(
                 ranking == null ? null : ranking.drift());
     }
 
-    /** A piece is named by its keys, or by the values of its partition. */
+    /** Redacts a piece's name, which can contain customer keys or partition values. */
     private static Runs.PieceTiming unnamed(Runs.PieceTiming piece) {
         return new Runs.PieceTiming(Message.WITHHELD, piece.rows(), piece.seconds(), piece.attempts());
     }

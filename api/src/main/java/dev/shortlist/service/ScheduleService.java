@@ -14,14 +14,14 @@ import java.time.LocalDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shows when campaigns go out next, and how their last times went. */
+/** Shows each schedule's next due time and its recent firings. */
 public final class ScheduleService implements Kind<ScheduleService.View> {
     private static final int FIRINGS_SHOWN = 20;
 
     /**
-     * A campaign's schedule. Its times are on the clocks of its zone.
+     * A campaign's schedule. All due times are local times in the schedule's zone.
      *
-     * @param firings the last ones, the newest first
+     * @param firings the 20 most recent firings, newest first
      */
     public record View(
             String campaign,
@@ -38,7 +38,7 @@ public final class ScheduleService implements Kind<ScheduleService.View> {
         }
     }
 
-    /** @param error why it ended without a list */
+    /** @param error why the firing ended without a list */
     public record FiringView(
             LocalDateTime due,
             Firing.Status status,

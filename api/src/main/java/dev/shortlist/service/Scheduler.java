@@ -50,17 +50,17 @@ import org.slf4j.LoggerFactory;
  * Takes each campaign's schedule through its steps: fire, score and release, wait for approval, export.
  *
  * <p>Each step is one change of a {@link Firing} in the catalog, in one transaction with the job for the next step and
- * the news for the webhook. So any number of servers may do this at once, and a step whose server dies is started
+ * the webhook notification. So any number of servers may do this at once, and a step whose server dies is started
  * again.
  */
 public final class Scheduler {
-    /** No token can have a name with a space. */
+    /** The audit log's actor for scheduled work. Token names cannot contain spaces, so no user can have this name. */
     private static final Caller CALLER = new Caller("the schedule", Role.ADMIN, Channel.COMMAND_LINE);
 
-    /** A step that keeps stopping its server is given up. */
+    /** A firing fails once a step has been interrupted this many times, in case the step itself is crashing the server. */
     private static final int MAX_ATTEMPTS = 3;
 
-    /** How long after a list is cleared it is still exported. */
+    /** A firing is missed if its list is not exported within this time of its due time, retry, or release's approval or creation, whichever is last. */
     private static final Duration EXPORT_WITHIN = Duration.ofDays(1);
 
     private final ScoringEngine engine;
@@ -96,7 +96,7 @@ public final class Scheduler {
         return webhooks;
     }
 
-    /** Starts what is due, and goes on with what has been decided. */
+    /** Starts the firings that are due, and advances the firings whose release has been approved, rejected or cancelled. */
     public void tick() {
         new DueTimes(engine.catalog()).fire(firing -> {
             if (isOnItsDay(firing)) {
@@ -112,7 +112,7 @@ public final class Scheduler {
         return LocalDate.ofInstant(engine.catalog().now(), firing.zone()).equals(firing.date());
     }
 
-    /** Takes up a firing that failed or was missed: at the export if its release stands, and otherwise at the scoring. */
+    /** Retries a failed or missed firing. It continues with the date's current release if there is one, and otherwise scores again. */
     public void retry(Caller caller, String campaign, Supplier<LocalDate> request) {
         caller.may().retrySchedule().require();
         LocalDate date = request.get();
@@ -140,7 +140,7 @@ public final class Scheduler {
         });
     }
 
-    /** Scores and releases. */
+    /** Runs a firing's first step, which scores and releases the campaign. */
     void fire(long id) {
         step(id, Firing.Status.RUNNING, firing -> {
             Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
@@ -175,7 +175,7 @@ public final class Scheduler {
         });
     }
 
-    /** An analyst must not get round approval by having a schedule release what they wrote. */
+    /** Returns the author of a scheduled release. For an analyst's campaign this is the last analyst to edit it, so that they cannot approve their own work. */
     private String authorOf(String campaign) {
         String role = campaigns.definitions().entry(campaign).definedBy();
         return audit.lastEditor(new Ref("campaign", campaign), role)
@@ -183,7 +183,7 @@ public final class Scheduler {
                 .orElse(CALLER.name());
     }
 
-    /** Follows the release that stands for the firing's date, which may be a revision of its own. */
+    /** Updates a firing to match the current release for its date, which may be a revision of the firing's original release. */
     private void follow(Firing firing) {
         Release release = releases.standing(firing.campaign(), firing.date()).orElse(null);
         if (firing.status() == Firing.Status.SUCCEEDED) {
@@ -211,7 +211,7 @@ public final class Scheduler {
         }
     }
 
-    /** The first list may have been collected, so only a person can decide to send a second. */
+    /** Withdraws a firing whose exported release was cancelled or replaced. The first list may have been collected, so only a person may send a second. */
     private void withdraw(Firing firing, @Nullable Release standing) {
         if (standing == null || (standing.state().isCleared() && !Objects.equals(standing.id(), firing.release()))) {
             end(
@@ -235,7 +235,7 @@ public final class Scheduler {
         });
     }
 
-    /** Exports. */
+    /** Runs a firing's last step, which exports the release to the schedule's destination. */
     void deliver(long id) {
         step(id, Firing.Status.EXPORTING, firing -> {
             exports.finishInterrupted();
@@ -249,7 +249,7 @@ public final class Scheduler {
             Optional<Long> standing =
                     releases.standing(firing.campaign(), firing.date()).map(Release::id);
             if (written == null && !standing.equals(Optional.of(release.id()))) {
-                // The next tick follows whatever stands now.
+                // The release was cancelled or replaced. The next tick picks up the date's current release, if any.
                 firings.move(firing, Firing.Status.PENDING, release.id(), null);
             } else if (schedule == null) {
                 end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
@@ -309,7 +309,7 @@ public final class Scheduler {
                         .orElse(release.entry().createdAt())));
     }
 
-    /** What only stopped the step for now is thrown on, so that its job is tried again. */
+    /** Runs one step of a firing. A BUSY error or a shutdown is rethrown so that the job is retried; any other error fails the firing. */
     private void step(long id, Firing.Status expected, Consumer<Firing> work) {
         Firing firing = firings.begin(id);
         if (firing.status() != expected) {
@@ -348,7 +348,7 @@ public final class Scheduler {
         move(firing, status, null, RunFailure.of(ShortlistException.conflict(why)), null);
     }
 
-    /** @param release null to keep the firing's own */
+    /** @param release the release to record on the firing; null keeps the firing's current release */
     private void move(
             Firing firing,
             Firing.Status status,

@@ -29,10 +29,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the scores and rejects of runs, for those who may see them, and logs each list that is taken. */
+/** Reads the scores and rejects of runs for permitted callers, and records each download in the audit log. */
 public final class ScoreService {
     /**
-     * @param key text, since many readers of JSON would round a long number
+     * @param key the customer's key as text, because many JSON parsers would round a long number
      * @param kept null if the run kept no columns
      */
     public record ScoredCustomer(
@@ -90,7 +90,7 @@ public final class ScoreService {
                 each -> scores.forRanks(first, last, row -> each.accept(scoredCustomer(scores, row))));
     }
 
-    /** The best of a run, to be written out whole. */
+    /** Returns the top of a run as one unpaged list, and records the export in the audit log. */
     public OutgoingList list(Caller caller, String id, @Nullable Portion top, String destination) {
         Run run = runs.get(id);
         Scores scores = visible(caller, run);
@@ -141,7 +141,7 @@ public final class ScoreService {
                         folder, page.offset(), page.end(rejects.count()), row -> each.accept(rejects.byName(row, 0))));
     }
 
-    /** All the rejects, to be written out whole. */
+    /** Returns all of a run's rejects, unpaged, and records the download in the audit log. */
     public RowSource allRejects(Caller caller, String id) {
         Run run = runs.get(id);
         StoredRows rejects = withVisibleRejects(caller, run).rejects();
@@ -162,7 +162,7 @@ public final class ScoreService {
         return run.scores(folder);
     }
 
-    /** A run that failed for its rejects has them too. */
+    /** Checks the caller's permission and returns the run's result. A run that failed for too many rejects also has a result. */
     private RunResult withVisibleRejects(Caller caller, Run run) {
         access.to(caller, run).require();
         return run.result() != null ? run.result() : run.published();

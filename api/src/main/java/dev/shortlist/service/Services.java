@@ -96,7 +96,7 @@ public record Services(
         return new JobService(this);
     }
 
-    /** By its name, singular or plural. */
+    /** Returns the service for a kind by its singular or plural name, such as "run" or "runs". */
     public Kind<?> kind(String name) {
         List<Kind<?>> kinds = List.of(
                 sources,

@@ -29,7 +29,7 @@ public final class SettingsService extends DefinedKind<Settings> {
         return name();
     }
 
-    /** Empty if none have been stored. */
+    /** Returns the stored settings, or empty if the workspace has never saved any. */
     public Optional<Definitions.Entry<Settings>> stored() {
         return definitions.find(Campaigns.SETTINGS);
     }

@@ -35,21 +35,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Sources: an admin points at the warehouse, and anyone may upload a file. */
 public final class SourceService extends DefinedKind<SourceDefinition> {
-    /** What a file must pass, besides being readable to its end. */
+    /** The optional checks on an uploaded file. Every upload must also be readable to its end. */
     public enum Guard {
-        /** It has one row for each key, and so can be scored. */
+        /** The file must have one row for each key, so that it can be scored. */
         SCORABLE,
-        /** It has every column that is used of the file that it replaces. */
+        /** The file must keep every column of the previous upload that a segment, campaign or setting uses. */
         KEEPS_USED_COLUMNS
     }
 
-    /** @param definition gives the source for the name under which the file is stored */
+    /** @param definition maps the file's stored name to the source's definition */
     public record Upload(
             String name, Function<String, SourceDefinition> definition, Precondition precondition, Set<Guard> guards) {}
 
     /**
-     * @param dropped the columns that only the file before it had
-     * @param erased how many of the rows found were of erased customers, and are not kept
+     * @param dropped the columns that the previous upload had and this file lacks
+     * @param erased the number of rows that were removed because they belong to erased customers
      */
     public record Uploaded(Definitions.Change change, UploadCheck found, List<String> dropped, long erased) {}
 
@@ -94,7 +94,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
                 source -> engine.sources().uploads().store(source, csv.get(), upload.name, caller.name()));
     }
 
-    /** Gives an uploaded file other settings. It is copied, since earlier runs go on reading it the old way. */
+    /** Changes the settings for reading an uploaded file. The file is copied, because earlier runs still read it with the old settings. */
     public Uploaded readAgain(Caller caller, Upload upload) {
         permission(caller, upload.name).require();
         String file = uploadOf(upload.name)
@@ -110,13 +110,13 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
             uploads.forgetEarlierSettings(upload.name, definitions.get(upload.name));
         }
         if (again.erased > 0) {
-            // The earlier copies still have those rows.
+            // The earlier copies of the file still contain the erased customers' rows.
             uploads.deleteAllOf(upload.name);
         }
         return again;
     }
 
-    /** The key can always be seen. */
+    /** Returns true if the new settings could expose a hidden column. Changing the key counts, because the key column is always visible. */
     private static boolean mayUncoverColumns(SourceDefinition before, SourceDefinition after) {
         return before.columns() != null
                 && !(before.columns().equals(after.columns()) && Objects.equals(before.key(), after.key()));
@@ -158,7 +158,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         }
     }
 
-    /** @param removed counts the rows that go, over all attempts */
+    /** @param removed accumulates the number of erased customers' rows removed, across all attempts */
     private Definitions.Change storeWithoutErased(
             Caller caller, Upload upload, SourceDefinition source, AtomicLong removed) {
         String file = requireNonNull(source.upload());
@@ -193,7 +193,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         return source.upload() == null || source.columns() != null;
     }
 
-    /** A file that is replaced stays until {@code prune}, since a backup that is under way may refer to it. */
+    /** Stores the source. A replaced upload stays until {@code prune}, because a backup in progress may refer to it. */
     @Override
     Definitions.Change store(Caller caller, String name, SourceDefinition definition, Precondition precondition) {
         return engine.catalog().write(handle -> {
@@ -222,19 +222,19 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
         return sample;
     }
 
-    /** Checks the right, and returns the work of counting the rows that pass a filter. */
+    /** Checks the caller's permission, and returns a task that counts the rows that match a filter. */
     public Supplier<SourcePreview.Count> count(Caller caller, String name, @Nullable String where) {
         caller.may().querySource(access.isOwn(caller, name)).require();
 
         return () -> new SourcePreview(engine.sources()).count(name, where);
     }
 
-    /** Whether the caller may count its rows, make segments of it and add up its columns. */
+    /** Returns true if the caller may count the source's rows, define segments on it and sum its columns. */
     public boolean mayQuery(Caller caller, String name) {
         return caller.may().querySource(access.isOwn(caller, name)).isGranted();
     }
 
-    /** Where the warehouse is, is an admin's business. */
+    /** Returns the source. Its path, database and SQL are hidden unless the caller is an admin. */
     @Override
     public Definitions.Entry<SourceDefinition> show(Caller caller, String name) {
         Definitions.Entry<SourceDefinition> entry = super.show(caller, name);

@@ -32,7 +32,7 @@ public final class TokenService implements Kind<Tokens.Entry> {
         });
     }
 
-    /** An admin's token, if the workspace has never had a token. Revoking them all does not bring this back. */
+    /** Creates an admin token if the workspace has never had a token. Revoking every token does not enable this again. */
     public Optional<String> addFirst(Caller caller) {
         return catalog.write(
                 handle -> tokens.hasHadAny() ? Optional.empty() : Optional.of(add(caller, "admin", Role.ADMIN)));

@@ -14,15 +14,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a server does by itself: it prunes by the settings' retention, and finishes the exports and erasures that were
- * interrupted. For one thread.
- */
+/** A server's background maintenance: pruning by the retention settings, and finishing interrupted exports and erasures. This class is not thread-safe. */
 public final class Upkeep {
     private static final Caller CALLER = new Caller("the retention", Role.ADMIN, Channel.COMMAND_LINE);
     private static final Duration BETWEEN_PRUNES = Duration.ofHours(1);
 
-    /** How long an erasure is left to its own process, and how long after one try the next comes. */
+    /** The delay between cleanup attempts for an erasure. The process that began the erasure also gets this long to finish it. */
     private static final Duration BETWEEN_TRIES = Duration.ofMinutes(10);
 
     private final Services services;

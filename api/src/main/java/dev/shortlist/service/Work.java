@@ -50,7 +50,7 @@ public sealed interface Work {
         return Lane.CAMPAIGNS;
     }
 
-    /** How long it may take once it has started. It is empty for work that must run to its end. */
+    /** Returns how long the work may take once started, or empty if the work must run to completion. */
     default Optional<Duration> deadline() {
         return switch (lane()) {
             case LOOKUPS -> Optional.of(Duration.ofMinutes(5));
@@ -59,15 +59,15 @@ public sealed interface Work {
         };
     }
 
-    /** Whether it is watched as a run or a firing, which records how it went. Nobody polls its job. */
+    /** Returns true if a run or firing records this work's outcome, so that clients watch that record instead of polling the job. */
     default boolean recordsItself() {
         return false;
     }
 
-    /** Checks the caller's right, and returns the long part. It is called when the job is added, and again when it starts. */
+    /** Checks the caller's permission, and returns the task to execute. Called when the job is queued, and again when it starts. */
     Supplier<Job.Answer> prepare(Services services, Caller caller);
 
-    /** Makes runs that have been queued, in one pass. */
+    /** Executes queued runs in one pass over the data. */
     record Score(@JsonProperty("runs") List<Long> runs) implements Work {
         @Override
         public Lane lane() {

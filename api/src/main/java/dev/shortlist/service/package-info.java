@@ -1,2 +1,2 @@
-/** What a caller can do, whichever way they come in. Roles are checked and changes audited here. */
+/** The operations behind the command line, REST and the console. This layer checks roles and writes the audit log. */
 package dev.shortlist.service;
