@@ -7,12 +7,11 @@ import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The second stage of a selection: which of the eligible get the offer. It comes after every rule, since any earlier it
- * would under-fill the list.
+ * The second stage of a selection, which decides which eligible customers get the offer. It runs after every rule, or the list would be under-filled.
  *
- * @param cutoff the worst score that is in; null if nobody is
+ * @param cutoff the worst selected score; null if nobody is selected
  * @param groupCutoffs by customer, the cutoff of their group; empty arrays if the cut has no groups
- * @param shortfall how many more were asked for than are eligible
+ * @param shortfall how many more customers the cut asked for than are eligible
  */
 public record Allocation(
         SelectionState state,

@@ -11,14 +11,14 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Holds a cut to the campaign's one budget, whatever its groups and ties. The best ranks are paid for first. */
+/** Keeps a cut within the campaign's single budget, across all groups and ties. The best ranks are paid for first. */
 final class Budget {
     private Budget() {}
 
     /**
-     * The worst rank that can be paid for; empty if all can.
+     * Returns the worst rank that the budget can pay for, or empty if it can pay for the whole cut.
      *
-     * @param cut what the cut's other limits say of the eligible
+     * @param cut each eligible customer's verdict under the cut's other limits
      */
     static OptionalLong lastRank(Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<byte[]> cut) {
         BigDecimal budget = campaign.cut().budget();
@@ -44,7 +44,7 @@ final class Budget {
         return OptionalLong.empty();
     }
 
-    /** The most that may be selected. Controls cost nothing. */
+    /** Returns the largest number of customers that the budget allows to be selected. Controls cost nothing. */
     private static long affordable(Campaign campaign, BigDecimal budget, long most) {
         long low = 0;
         long high = most;

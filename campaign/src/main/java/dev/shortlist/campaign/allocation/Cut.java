@@ -6,13 +6,13 @@ import dev.shortlist.run.rank.Scores;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The best so many customers of a run: exactly that many, with ties broken by the run's order.
+ * The top N customers of a run: exactly N, with ties broken by rank.
  *
- * @param wanted more than {@code selected} where too few were scored
- * @param cutoff the score of the last one in
+ * @param wanted the number asked for, which exceeds {@code selected} if too few customers were scored
+ * @param cutoff the score of the last selected customer
  */
 public record Cut(long wanted, long selected, double cutoff, Waterfall.Ties ties) {
-    /** Everyone, if no portion is given. */
+    /** Returns the cut that takes this portion of the run, or the whole run if the portion is null. */
     public static Cut top(Scores scores, @Nullable Portion portion) {
         long wanted = portion == null ? scores.count() : portion.of(scores.count());
         long selected = size(scores, portion);
@@ -25,7 +25,7 @@ public record Cut(long wanted, long selected, double cutoff, Waterfall.Ties ties
                         scores.endOfTie(selected, scores.count()) - firstTied + 1, selected - firstTied + 1));
     }
 
-    /** How many {@link #top} selects, found without reading a score. */
+    /** Returns how many customers {@link #top} selects, without reading any score. */
     public static long size(Scores scores, @Nullable Portion portion) {
         return portion == null ? scores.count() : Math.min(portion.of(scores.count()), scores.count());
     }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import scala.Tuple2;
 
-/** What a cut of so many percent, and no other limit, would take of the eligible: how many, down to which score and rank. */
+/** The result of cutting the eligible customers at one percentage, with no other limit: the number selected, and the last score and rank. */
 public record Depth(
         @JsonProperty("percent") int percent,
         @JsonProperty("selected") long selected,
@@ -27,7 +27,7 @@ public record Depth(
         @JsonProperty("rank") long rank)
         implements Serializable {
 
-    /** One for each whole percent; none if nobody is eligible. */
+    /** Returns a depth for each whole percent from 1 to 100, or an empty list if nobody is eligible. */
     public static List<Depth> all(SelectionState state, CutLimits limits) {
         Candidates candidates = state.candidates();
         int cut = state.steps().size() - 1;
@@ -71,7 +71,7 @@ public record Depth(
         return limits.includesTies() ? withTies(exact, state, before) : exact;
     }
 
-    /** @param before by partition, how many of the eligible rank above it */
+    /** @param before for each partition, how many eligible customers rank above its first row */
     private static List<Depth> withTies(List<Depth> exact, SelectionState state, long[] before) {
         int cut = state.steps().size() - 1;
         Candidates.Layout layout = state.candidates().layout();

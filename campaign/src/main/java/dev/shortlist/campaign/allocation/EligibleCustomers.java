@@ -7,10 +7,9 @@ import java.io.Serializable;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * The eligible customers of one partition, each as a unit for the optimiser, and by offer why it is not open to some.
+ * The eligible customers of one partition as units for the optimiser, with counts of the customers to whom each offer is not open.
  *
- * @param unscored how many its model has no score for, and {@code unvalued} how many more have no value, of those whom
- *     its exclusions leave
+ * @param unscored for each offer, how many customers pass its exclusions but have no score; {@code unvalued} counts those with a score but no value
  */
 record EligibleCustomers(Units units, long[] unscored, long[] unvalued) implements Serializable {
     static JavaRDD<EligibleCustomers> of(Candidates candidates, JavaRDD<OfferRows> offers) {

@@ -20,14 +20,14 @@ import org.apache.spark.sql.types.DataTypes;
 import scala.Tuple2;
 
 /**
- * What a cut within groups did in each.
+ * The totals of each group, for a cut that is made within groups.
  *
- * @param largest by how many were eligible, up to {@link #MAX_LISTED}
+ * @param largest the groups with the most eligible customers, up to {@link #MAX_LISTED}
  */
 public record GroupCuts(List<Waterfall.Group> largest, long count) {
     private static final int MAX_LISTED = 1000;
 
-    /** @param bestRank tells the group's value, and orders groups of one size */
+    /** @param bestRank the group's best rank, which is used to look up the group's name and to order groups of equal size */
     private record Tally(
             long bestRank, double cutoff, long eligible, long selected, long contacted, long tied, long tiedSelected)
             implements Serializable, Comparable<Tally> {

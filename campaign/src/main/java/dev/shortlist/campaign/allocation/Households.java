@@ -15,14 +15,14 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
-/** Merges the customers of each household into one unit, which for each offer stands for the member who would bring most. */
+/** Merges the customers of each household into one unit. For each offer, the unit stands for the member with the highest expected profit. */
 final class Households {
     private static final int BUCKET_BYTES = 24 << 20;
     private static final int ID = 2 * Long.BYTES;
 
     private Households() {}
 
-    /** @param ids of each candidate's household; a customer without one is a household alone */
+    /** @param ids each candidate's household id; a customer with a blank id counts as a household of one */
     static JavaRDD<Units> of(Candidates candidates, JavaRDD<Units> customers, JavaRDD<long[]> ids, int offers) {
         Candidates.Layout layout = candidates.layout();
         int buckets = (int) Math.max(
@@ -80,7 +80,7 @@ final class Households {
         return new Units(units.toArray(), offers, offers);
     }
 
-    /** By offer, its best member so far; of equals, the one with the lowest hash. */
+    /** A household's most profitable member so far for each offer. The lowest hash wins a tie. */
     private static final class Household {
         private final long hash;
         private final double[] profits;

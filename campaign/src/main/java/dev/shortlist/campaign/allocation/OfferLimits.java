@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A campaign's capacities and budget.  They count those who are contacted. */
+/** A campaign's capacities and budget. These limits count contacted customers only, and not controls. */
 final class OfferLimits {
-    /** @param weights by offer, how much of it one contact uses */
+    /** @param weights for each offer, how much of the limit one contact uses */
     private record OnContacts(String name, List<String> offers, List<BigDecimal> weights, BigDecimal most) {}
 
     private final Campaign campaign;
@@ -27,7 +27,7 @@ final class OfferLimits {
     private final long eligible;
     private final List<OnContacts> limits = new ArrayList<>();
 
-    /** @param eligible what a percentage is of */
+    /** @param eligible the number of eligible customers or households, which is the base of a capacity such as 10% */
     OfferLimits(Campaign campaign, long eligible) {
         this.campaign = campaign;
         this.eligible = eligible;
@@ -51,17 +51,17 @@ final class OfferLimits {
         }
     }
 
-    /** Whether so many selected, by offer, keep within every limit once the controls are drawn. The arithmetic is exact. */
+    /** Returns whether these counts of selected customers, one for each offer, keep within every limit once controls are drawn. The arithmetic is exact. */
     boolean allow(long[] selected) {
         return limits.stream().allMatch(limit -> allows(limit, selected));
     }
 
-    /** For the optimiser. */
+    /** Returns the limits as linear constraints for the optimiser. */
     List<Limit> linear() {
         return limits.stream().map(this::linear).toList();
     }
 
-    /** @param worthOfOneMore by limit, what its next step would earn */
+    /** @param worthOfOneMore for each limit, the profit that one more contact or one more unit of money would add */
     List<OfferPlan.LimitUse> use(long[] selected, double[] worthOfOneMore) {
         return IntStream.range(0, limits.size())
                 .mapToObj(index -> {
@@ -69,8 +69,8 @@ final class OfferLimits {
                     BigDecimal used = used(limit, selected);
                     BigDecimal left = limit.most.subtract(used);
                     boolean full = limit.weights.stream().anyMatch(weight -> weight.compareTo(left) > 0);
-                    // Whole contacts can leave a little of a limit that binds unused. With more left, more of it would
-                    // earn nothing.
+                    // Whole contacts can leave up to 1% of a binding limit unused. If more is left, raising the limit
+                    // would earn nothing.
                     boolean binding = full
                             || (OfferPlan.rounded(worthOfOneMore[index]) > 0
                                     && left.movePointRight(2).compareTo(limit.most) <= 0);
@@ -95,10 +95,7 @@ final class OfferLimits {
                 BigDecimal.valueOf(capacity.of(eligible))));
     }
 
-    /**
-     * In whole multiples of the weights' greatest common divisor, since a remainder can buy nothing and would loosen
-     * the bound.
-     */
+    /** Expresses a limit in whole multiples of its weights' greatest common divisor, since a remainder buys no contact and would loosen the bound. */
     private Limit linear(OnContacts limit) {
         int decimals = limit.weights.stream().mapToInt(BigDecimal::scale).max().orElseThrow();
         BigInteger divisor = limit.weights.stream()

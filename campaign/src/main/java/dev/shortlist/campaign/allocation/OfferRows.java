@@ -23,24 +23,24 @@ import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each offer would bring from each customer of one partition. The arrays are by offer, and then by row.
+ * The inputs to each offer's expected profit, for the customers of one partition. The arrays are indexed by offer, and then by row.
  *
  * @param values empty for an offer whose value is constant
  * @param exclusions see {@link OfferExclusions#codes}
  */
 public record OfferRows(List<Terms> terms, RunScores scores, List<double[]> values, List<byte[]> exclusions) {
-    /** A profit that is this small beside the cost is a rounding error of one that breaks even. */
+    /** A profit that is at most this share of the cost is a rounding error, and counts as zero. */
     private static final double ROUNDING = 1e-12;
 
     /**
-     * One offer, as executors need it.
+     * The terms of one offer that the executors need.
      *
      * @param run the position of its run in the {@link RunScores}
      * @param rules the names of its own exclusions
      */
     public record Terms(int run, double constantValue, double cost, List<String> rules) implements Serializable {}
 
-    /** They are worked out again for each use, since they are too large to keep. */
+    /** Returns the rows of each partition. They are recomputed on each use, since they are too large to cache. */
     static JavaRDD<OfferRows> of(
             ScoringEngine engine,
             Candidates candidates,
@@ -77,29 +77,29 @@ public record OfferRows(List<Terms> terms, RunScores scores, List<double[]> valu
         return exclusions.get(0)[row] != StateCode.removed(0, Verdict.REMOVE);
     }
 
-    /** NaN if its model gave none. */
+    /** Returns the customer's score for the offer, or NaN if the offer's model gave no score. */
     public double score(int offer, int row) {
         return scores.scores()[terms.get(offer).run][row];
     }
 
-    /** In the offer's own run. */
+    /** Returns the customer's rank in the offer's own run. */
     public int rank(int offer, int row) {
         return scores.ranks()[terms.get(offer).run][row];
     }
 
-    /** NaN if it cannot be told. */
+    /** Returns what the customer's response to the offer is worth, or NaN if the value is missing or unreadable. */
     public double value(int offer, int row) {
         return values.get(offer).length == 0 ? terms.get(offer).constantValue : values.get(offer)[row];
     }
 
-    /** Whether or not the offer is open to the customer; NaN without a score or a value. */
+    /** Returns score times value minus cost, even if the offer excludes the customer. Returns NaN if the score or the value is missing. */
     public double profit(int offer, int row) {
         double cost = terms.get(offer).cost;
         double profit = score(offer, row) * value(offer, row) - cost;
         return Double.isInfinite(profit) ? Double.NaN : Math.abs(profit) <= ROUNDING * cost ? 0 : profit;
     }
 
-    /** The offer's own exclusion that removed an eligible customer, if any. */
+    /** Returns the name of the offer's own exclusion that removed this eligible customer, or null if none did. */
     public @Nullable String excludedBy(int offer, int row) {
         byte code = exclusions.get(offer)[row];
         return code == StateCode.ELIGIBLE || !isEligible(row)

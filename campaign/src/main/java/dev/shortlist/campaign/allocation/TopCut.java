@@ -29,29 +29,29 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * Removes those who are eligible and not among the best, overall or within each group.
+ * Removes the eligible customers who rank below the cut, overall or within each group.
  *
- * <p>Rows are in rank order already, so only counts travel: each partition tells how many of each group it has, hears
- * how many of them to take, and the one that takes a group's last tells the others its score.
+ * <p>Rows are already in rank order, so only counts are shuffled. Each partition reports its number of rows in each group, and is
+ * told how many to take. The partition that takes a group's last row sends that score to the others as the cutoff.
  */
 public final class TopCut {
     private record Group(long first, long second) implements Serializable {}
 
-    /** One partition's eligible rows of one group, and how many of them have a good enough score. */
+    /** One partition's count of eligible rows in one group. {@code good} counts the rows that are also within the score limit and the budget. */
     private record Share(int partition, long firstRank, long eligible, long good) implements Serializable {}
 
-    /** @param shortfall how many more were asked for than the group has; told to its first partition alone */
+    /** @param shortfall how many more customers were asked for than the group has; set only for the group's first partition */
     private record Quota(int partition, long take, boolean takesLast, long shortfall, double cutoff)
             implements Serializable {}
 
-    /** @param groupOf by row, the place of its group in {@code groups} */
+    /** @param groupOf for each row, the index of its group in {@code groups} */
     private record Part(
             int partition, long firstRank, byte[] codes, double[] scores, int[] groupOf, List<Group> groups) {}
 
-    /** @param cutoffs by row, that of its group; empty if there are no groups */
+    /** @param cutoffs for each row, the cutoff score of its group; empty if there are no groups */
     private record Result(byte[] answers, double[] cutoffs, Totals totals) implements Serializable {}
 
-    /** @param worst the worst score that is in, made negative for an ascending run */
+    /** @param worst the worst selected score, negated for an ascending run */
     record Totals(double worst, long tied, long tiedSelected, long shortfall) implements Serializable {
         Totals plus(Totals other) {
             return new Totals(
@@ -77,7 +77,7 @@ public final class TopCut {
         this.campaign = campaign;
     }
 
-    /** For each eligible customer, a hit if they are below the cut. */
+    /** Returns each customer's verdict, which is REMOVE for an eligible customer who is below the cut. */
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes) {
         JavaRDD<byte[]> answers = cut(candidates, codes, limits(candidates.run(), Long.MAX_VALUE));
         OptionalLong lastRank = Budget.lastRank(campaign, candidates, codes, answers);
@@ -103,7 +103,7 @@ public final class TopCut {
         return requireNonNull(results).map(Result::totals).reduce(Totals::plus);
     }
 
-    /** By row, the cutoff of its group; NaN if nobody of that is in. Empty arrays if there are no groups. */
+    /** Returns the cutoff of each row's group, or NaN if nobody in the group is selected. The arrays are empty if there are no groups. */
     JavaRDD<double[]> groupCutoffs() {
         return requireNonNull(results).map(Result::cutoffs);
     }

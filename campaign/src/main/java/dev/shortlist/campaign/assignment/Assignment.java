@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * The third stage of a selection: which of the selected are controls, and which cell each of the others is in.
+ * The third stage of a selection, which draws the control group and assigns each other selected customer to a cell.
  *
- * @param cells by name, how many each has
+ * @param cells the number of customers in each cell, by cell name
  */
 public record Assignment(SelectionState state, long control, Map<String, Long> cells) {
     public static Assignment of(String name, Campaign campaign, LocalDate date, SelectionState selected) {
@@ -37,7 +37,7 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
     }
 
     /**
-     * Draws within each offer, so that each has a control of its own.
+     * Draws separately within each offer, so that each offer has its own control group.
      *
      * @param offers for each customer, the position of their offer; negative for none
      */
@@ -61,7 +61,7 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
         return counted(campaign, selected, codes);
     }
 
-    /** Each send date has draws of its own, or the same customers would be the controls week after week. */
+    /** The salt includes the send date, or the same customers would be the controls week after week. */
     private static String salt(String draw, String campaign, LocalDate date) {
         return draw + ":" + campaign + ":" + date;
     }
@@ -79,7 +79,7 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
             codes = RandomDraw.deal(
                     candidates, codes, hashes.apply("control"), new long[] {controls}, new byte[] {StateCode.CONTROL});
         }
-        // The last cell takes those who are left, so a campaign with one cell draws nothing.
+        // The last cell takes the remaining customers, so a campaign with one cell needs no draw.
         int last = campaign.cellNames().size() - 1;
         if (last > 0) {
             long[] sizes = RandomDraw.apportion(

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Deals exact numbers of the eligible into groups, by the lowest hashes of their keys. */
+/** Randomly assigns exact numbers of eligible customers to groups, in the order of their keys' hashes. */
 public final class RandomDraw {
     private static final int DIGIT_BITS = 11;
 
     private RandomDraw() {}
 
-    /** Splits so many by percentages. Those with the largest remainders get the rows left over; of equals, the first. */
+    /** Splits a total by percentages with the largest remainder method. The earlier share wins a tie. */
     static long[] apportion(long total, List<Portion> shares) {
         List<BigDecimal> exact = shares.stream()
                 .map(share -> share.amount().multiply(BigDecimal.valueOf(total)).movePointLeft(2))
@@ -32,7 +32,7 @@ public final class RandomDraw {
         return counts;
     }
 
-    /** Gives the first {@code counts[0]} the verdict {@code groups[0]}, and so on. Any others stay eligible. */
+    /** Gives the code {@code groups[0]} to the {@code counts[0]} eligible customers with the lowest hashes, and so on. The rest stay eligible. */
     static JavaRDD<byte[]> deal(
             Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<long[]> allHashes, long[] counts, byte[] groups) {
         JavaRDD<long[]> hashes = candidates.keep(codes.zip(allHashes)
@@ -62,7 +62,7 @@ public final class RandomDraw {
         }));
     }
 
-    /** A bound that just the lowest so many hashes are within, unsigned. It is found a digit at a time, from counts. */
+    /** Returns an unsigned upper bound that includes exactly the lowest {@code count} hashes. It is found by radix selection, with one histogram a digit. */
     private static long lowest(JavaRDD<long[]> hashes, long count) {
         long prefix = 0;
         long left = count;

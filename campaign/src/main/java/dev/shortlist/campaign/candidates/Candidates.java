@@ -51,17 +51,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The customers of a run, laid out for selection: one partition for each of its files, which holds a range of ranks.
  *
- * <p>Whatever is known of the customers, a column or a rule's verdicts, is one array for each partition, indexed by
- * rank. Two such things are put together with no join, and only keys that must meet other keys are shuffled. That is
- * faster than the same selection on Datasets; docs/performance.md has the figures. It rests on every scan giving each
- * row at the place of its rank, so {@link #column} checks that on every row.
+ * <p>Each fact about the customers, such as a column or a rule's verdicts, is one array for each partition, indexed by rank. Two
+ * such arrays are combined with no join, and only keys that must be matched with other keys are shuffled. That is faster than the
+ * same selection on Datasets; docs/performance.md has the figures. The design needs every scan to return its rows in rank order,
+ * so {@link #column} checks the rank of every row.
  */
 public final class Candidates implements AutoCloseable {
     /**
-     * Where the ranks lie.
+     * The range of ranks that each partition holds.
      *
-     * @param parts by partition, the index of its file among the run's
-     * @param starts by that index, how many rows come before; and last, how many there are
+     * @param parts for each partition, the index of its file among the run's files
+     * @param starts for each file index, how many rows come before that file; the last element is the total number of rows
      */
     public record Layout(int[] parts, long[] starts) implements Serializable {
         public long firstRank(int partition) {
@@ -98,7 +98,7 @@ public final class Candidates implements AutoCloseable {
     }
 
     /**
-     * For a campaign with offers, whose rules cannot use the score and the rank since each offer has its own.
+     * Creates the candidates of a campaign with offers. Rules cannot use the score or the rank, since each offer has its own.
      *
      * @param rescued further customers; see {@link RescuedRows}
      */
@@ -189,7 +189,7 @@ public final class Candidates implements AutoCloseable {
         return context;
     }
 
-    /** The same answer for every customer. */
+    /** Returns the same byte for every customer. */
     public JavaRDD<byte[]> filled(byte answer) {
         Layout shape = layout;
         return partitions().map(partition -> {
@@ -199,7 +199,7 @@ public final class Candidates implements AutoCloseable {
         });
     }
 
-    /** The number of each partition. */
+    /** Returns an RDD in which each partition holds only its own index. */
     public JavaRDD<Integer> partitions() {
         return context.parallelize(
                 IntStream.range(0, layout.parts.length).boxed().toList(), layout.parts.length);
@@ -209,12 +209,12 @@ public final class Candidates implements AutoCloseable {
         return column(Spark.column(table.requireKey()));
     }
 
-    /** A column's value for each customer, as the first cell of a row. Each partition has its ranks in order, or it fails. */
+    /** Returns a column's value for each customer, as the first cell of a row. The job fails if a partition's rows are not in rank order. */
     public JavaRDD<Cells> column(Column column) {
         return inRankOrder(table.rows().select(column, Spark.column("rank")), layout);
     }
 
-    /** @param rows whose second cell is the rank */
+    /** @param rows a Dataset whose second column is the rank */
     static JavaRDD<Cells> inRankOrder(Dataset<Row> rows, Layout layout) {
         return Cells.of(rows)
                 .mapPartitionsWithIndex(
@@ -239,7 +239,7 @@ public final class Candidates implements AutoCloseable {
                         true);
     }
 
-    /** Does something with some kept columns, and says how to keep one that is not there. */
+    /** Runs code that reads kept columns. If a column is missing, the error names the rule and says how to keep the column. */
     public <T> T usingKept(String rule, Collection<String> columns, Supplier<T> use) {
         try {
             return use.get();
@@ -263,7 +263,7 @@ public final class Candidates implements AutoCloseable {
         }
     }
 
-    /** The {@link KeyIds} of a column's values, or of the keys. */
+    /** Returns the {@link KeyIds} of a column's values, or of the customers' keys if the column is null. */
     public JavaRDD<long[]> ids(String rule, @Nullable String column) {
         String name =
                 column == null ? table.requireKey() : usingKept(rule, List.of(column), () -> table.column(column));
@@ -279,19 +279,19 @@ public final class Candidates implements AutoCloseable {
         });
     }
 
-    /** The forms of the keys behind some {@link #ids}, once a job has read those. */
+    /** Returns the forms of the keys that a result of {@link #ids} was hashed from. Call this only after a Spark job has read that result. */
     public KeyForms formsOf(JavaRDD<long[]> read) {
         return KeyForms.union(requireNonNull(formsByRdd.get(read.id())).value());
     }
 
-    /** A column of stored keys as their identity. */
+    /** Returns a column of stored keys ready for matching: text keys are trimmed, and other keys are unchanged. */
     static Column trimmed(Dataset<Row> rows, String key) {
         return rows.schema().apply(key).dataType() instanceof StringType
                 ? functions.trim(Spark.column(key))
                 : Spark.column(key);
     }
 
-    /** For each key, its hash with this salt. */
+    /** Returns the salted hash of each customer's key. */
     public JavaRDD<long[]> hashes(String salt) {
         long seed = Keys.hash(salt, 0);
         return perRow(
@@ -300,7 +300,7 @@ public final class Candidates implements AutoCloseable {
                 (row, type, keys, unused, hashes, at) -> hashes[at] = row.isNull(0) ? 0 : keys.hash(row, type, seed));
     }
 
-    /** Turns a row's first cell into some longs. */
+    /** Hashes a row's first cell into one or more longs. */
     private interface Hasher extends Serializable {
         void hash(Cells row, Field.Type type, Keys keys, KeyForms forms, long[] hashes, int at);
     }
@@ -348,7 +348,7 @@ public final class Candidates implements AutoCloseable {
                         true);
     }
 
-    /** Keeps something on the executors until the candidates are closed. */
+    /** Caches an RDD on the executors until the candidates are closed. */
     public <T> JavaRDD<T> keep(JavaRDD<T> values) {
         kept.add(values);
         return values.persist(StorageLevel.MEMORY_AND_DISK());

@@ -18,7 +18,7 @@ public final class CodeCounts {
                 .toArray();
     }
 
-    /** How many customers have each verdict, by its unsigned number. */
+    /** Returns how many customers have each code, indexed by the code's unsigned value. */
     public static long[] of(JavaRDD<byte[]> codes) {
         return sum(codes.map(part -> {
             long[] counts = new long[1 << Byte.SIZE];
@@ -29,7 +29,7 @@ public final class CodeCounts {
         }));
     }
 
-    /** How many customers got any answer from a rule. */
+    /** Returns how many customers have a verdict other than KEEP. */
     public static long ofAnswers(JavaRDD<byte[]> answers) {
         return Arrays.stream(of(answers)).skip(1).sum();
     }

@@ -7,7 +7,7 @@ import dev.shortlist.storage.Field;
 import java.util.Arrays;
 
 /**
- * Numbers the distinct ids that it is shown, from 0.
+ * Gives each distinct key id a sequential number, starting at 0.
  *
  * <p>An id stands for a key's text: a hash of its {@link Keys#loose} form and a hash of the text itself, or two zeros for no
  * text. With 128 bits, the chance that any two of a billion keys share an id is below one in 10^20; and every record is
@@ -22,7 +22,7 @@ public final class KeyIds {
     private long[] ids = new long[16];
     private int count;
 
-    /** Puts the id of a row's first cell at that place and the next, and adds the key's form to {@code forms}. */
+    /** Writes the id of a row's first cell to {@code ids[at]} and {@code ids[at + 1]}, and adds the key's form to {@code forms}. */
     static void of(Cells row, Field.Type type, Keys keys, KeyForms forms, long[] ids, int at) {
         if (row.isNull(0)) {
             return;
@@ -52,7 +52,7 @@ public final class KeyIds {
         return count;
     }
 
-    /** Two longs for each number. */
+    /** Returns the ids in the order of their numbers, as two longs each. */
     public long[] toArray() {
         return Arrays.copyOf(ids, 2 * count);
     }
@@ -61,7 +61,7 @@ public final class KeyIds {
         return slots[slot(first, second)] - 1;
     }
 
-    /** The id's number, which is the old {@link #count} if it is new. */
+    /** Adds an id if it is new, and returns its number. A new id's number is the previous {@link #count}. */
     public int add(long first, long second) {
         int slot = slot(first, second);
         if (slots[slot] != 0) {

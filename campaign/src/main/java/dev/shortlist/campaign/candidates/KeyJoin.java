@@ -20,16 +20,16 @@ import scala.Tuple2;
 public final class KeyJoin {
     private static final int RECORDS_PER_BUCKET = 600_000;
 
-    /** Decides about the customers whose id has been met elsewhere. */
+    /** Gives the verdict on a customer whose id matches at least one record. */
     public interface Judge extends Serializable {
-        /** What the rule says, given the values that came with that id. */
+        /** Returns the rule's verdict, given the values of the records that match the customer's id. */
         byte judge(int[] values);
     }
 
-    /** Which records count for a row. */
+    /** How a record's key must match a customer's key. */
     public enum Match {
         EXACT,
-        /** Also those that match no row exactly, and this one in its loose form. */
+        /** A record that matches no customer exactly also counts for each customer whose key matches it loosely, such as 123 for 00123. */
         EXACT_OR_LOOSE
     }
 
@@ -38,7 +38,7 @@ public final class KeyJoin {
 
     private KeyJoin() {}
 
-    /** What the judge says of each row, by the records that have its id. */
+    /** Returns the judge's verdict on each customer, based on the records with that customer's id. A customer with no record gets KEEP. */
     public static JavaRDD<byte[]> match(
             Candidates candidates, JavaRDD<long[]> ids, KeyedValues others, Match match, Judge judge) {
         int buckets = buckets(candidates, candidates.count() + others.count());
@@ -120,7 +120,7 @@ public final class KeyJoin {
         return replies.sent();
     }
 
-    /** A hit for the best eligible row of each id. */
+    /** Marks the best-ranked eligible row of each id with the byte REMOVE, which here is only a flag. Every other row gets 0. */
     public static JavaRDD<byte[]> best(Candidates candidates, JavaRDD<long[]> ids, JavaRDD<byte[]> codes) {
         int buckets = buckets(candidates, candidates.count());
         Candidates.Layout layout = candidates.layout();
@@ -129,7 +129,7 @@ public final class KeyJoin {
                         (partition, only) -> {
                             Tuple2<long[], byte[]> part = only.next();
                             long[] id = part._1();
-                            // Only a partition's first goes on, so that a value which millions share swamps no bucket.
+                            // A partition sends only its first row of each id, so a very common id swamps no bucket.
                             KeyIds seen = new KeyIds();
                             Outbox outbox = new Outbox(buckets, ROWS);
                             for (int row = 0; row < part._2().length; row++) {

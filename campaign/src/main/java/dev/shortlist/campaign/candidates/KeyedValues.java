@@ -18,17 +18,17 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.util.CollectionAccumulator;
 
 /**
- * Keys from outside a run, each with a small number, read once and held on the executors.
+ * Keys from outside a run, each with an int value, read once and cached on the executors.
  *
- * @param chunks three longs for each: its {@link KeyIds id}, then the number
- * @param count how many have a key, and {@code keyless} how many more had none
+ * @param chunks three longs for each record: the two halves of its {@link KeyIds id}, and then the value
+ * @param count how many records have a key; {@code keyless} counts the records without a key
  */
 public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless, KeyForms forms) {
     private static final int CHUNK = 1 << 17;
 
     /**
-     * @param keep holds the records for as long as they are needed
-     * @param pairs the key, then the number
+     * @param keep caches the records for as long as they are needed
+     * @param pairs rows whose first column is the key and whose second is the value
      */
     public static KeyedValues of(UnaryOperator<JavaRDD<long[]>> keep, Dataset<Row> pairs) {
         Field.Type type = Field.of("key", pairs.schema().fields()[0].dataType()).type();
@@ -46,7 +46,7 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless, KeyF
         return new KeyedValues(chunks, counts[0], counts[1], KeyForms.union(forms.value()));
     }
 
-    /** The keys of rows that Shortlist stored, which version 0.1.0 did with the spaces around them. */
+    /** Reads the keys of rows that Shortlist stored. The keys are trimmed, since version 0.1.0 stored them with surrounding spaces. */
     public static KeyedValues ofStored(Candidates candidates, Dataset<Row> rows, Column value) {
         return of(candidates::keep, rows.select(Candidates.trimmed(rows, StoredRows.KEY), value));
     }
@@ -70,7 +70,7 @@ public record KeyedValues(JavaRDD<long[]> chunks, long count, long keyless, KeyF
         return counts;
     }
 
-    /** How many of the records have this number. */
+    /** Returns how many records have this value. */
     public long countOf(int value) {
         return chunks.map(chunk -> IntStream.range(0, chunk.length / 3)
                         .filter(at -> chunk[3 * at + 2] == value)

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import scala.Tuple2;
 
-/** Packs records of three longs into a block for each bucket of a shuffle, by the first of them. Each block starts with a tag. */
+/** Packs records of three longs into one block for each shuffle bucket. A record's first long chooses its bucket. Each block starts with a tag. */
 final class Outbox {
     static final int RECORD = 3 * Long.BYTES;
 
@@ -39,7 +39,7 @@ final class Outbox {
                 .iterator();
     }
 
-    /** Visits the records of the blocks that have a tag. */
+    /** Visits every record in the blocks that start with this tag. */
     static void forEach(List<byte[]> blocks, long tag, Visitor visitor) {
         for (byte[] block : blocks) {
             for (int at = Block.longAt(block, 0) == tag ? Long.BYTES : block.length; at < block.length; at += RECORD) {

@@ -11,10 +11,7 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
-/**
- * What a shuffle has found out about customers, on its way back to their partitions. Each reply is a row's position,
- * and then some bytes.
- */
+/** The results of a shuffle, packed to be sent back to the customers' partitions. Each reply is a row's position followed by a payload. */
 public final class Replies {
     private final Candidates.Layout layout;
     private final Block[] byPart;
@@ -24,7 +21,7 @@ public final class Replies {
         byPart = Stream.generate(Block::new).limit(layout.parts().length).toArray(Block[]::new);
     }
 
-    /** Starts a reply. The caller adds its bytes. */
+    /** Starts a reply about the customer at this rank. The caller appends the payload to the returned block. */
     public Block about(long rank) {
         int found = Arrays.binarySearch(layout.starts(), rank - 1);
         int part = found >= 0 ? found : ~found - 1;
@@ -39,12 +36,12 @@ public final class Replies {
                 .iterator();
     }
 
-    /** The blocks of replies, in the partitions of their customers. */
+    /** Shuffles the blocks of replies to the partitions of their customers. */
     static JavaRDD<byte[]> delivered(Candidates.Layout layout, JavaPairRDD<Integer, byte[]> sent) {
         return sent.partitionBy(new HashPartitioner(layout.parts().length)).values();
     }
 
-    /** For replies of one byte: each customer's, or 0. */
+    /** Delivers one-byte replies, and returns each customer's byte. A customer with no reply gets 0. */
     public static JavaRDD<byte[]> asBytes(Candidates.Layout layout, JavaPairRDD<Integer, byte[]> sent) {
         return delivered(layout, sent)
                 .mapPartitionsWithIndex(

@@ -34,7 +34,7 @@ public final class RescuedRows {
 
     private RescuedRows() {}
 
-    /** Writes them in the form of the lead's own files, with NaN for its score. */
+    /** Writes the rescued customers in the format of the lead run's files, with NaN as the lead run's score. */
     public static List<StoredRows.Part> write(ScoringEngine engine, CampaignRuns runs, String directory) {
         Folder folder = engine.folder();
         StoredRows lead = runs.lead().scores(folder).rows();

@@ -24,7 +24,7 @@ import scala.Tuple2;
  * The scores that several runs gave to the customers of one partition.
  *
  * @param scores by run and row; NaN where that run has none
- * @param ranks the same for their ranks in that run
+ * @param ranks by run and row, the customer's rank in that run
  */
 public record RunScores(double[][] scores, int[][] ranks) {
     private static final int RECORDS_PER_BUCKET = 2_000_000;
@@ -35,7 +35,7 @@ public record RunScores(double[][] scores, int[][] ranks) {
      * Joins runs to the candidates by 96 bits of a hash of the key, which for a whole number are the key itself. A
      * record is those bits with the rank after them, and the score.
      *
-     * @param runs the first is the candidates' own
+     * @param runs the runs to join, starting with the candidates' own run
      */
     public static JavaRDD<RunScores> of(ScoringEngine engine, Candidates candidates, List<Run> runs) {
         Candidates.Layout layout = candidates.layout();
@@ -125,7 +125,7 @@ public record RunScores(double[][] scores, int[][] ranks) {
         return all;
     }
 
-    /** A rank of 0 stands for no score. */
+    /** Unpacks a block of replies. A rank of 0 means that the run has no score for the customer. */
     private void read(byte[] block) {
         for (int at = 0; at < block.length; ) {
             int row = Block.intAt(block, at);

@@ -18,14 +18,14 @@ public record SelectionState(Candidates candidates, JavaRDD<byte[]> codes, List<
         return new SelectionState(candidates, candidates.filled(StateCode.ELIGIBLE), List.of());
     }
 
-    /** How many no rule has removed. */
+    /** Returns how many customers no rule has removed. */
     public long remaining() {
         return steps.isEmpty()
                 ? candidates.count()
                 : steps.get(steps.size() - 1).remaining();
     }
 
-    /** Removes those of the remaining whom a rule does not pass. */
+    /** Returns the state after one more rule, which removes each remaining customer whose verdict is not KEEP. */
     public SelectionState after(String rule, JavaRDD<byte[]> verdicts) {
         int step = steps.size();
         JavaRDD<Tuple2<byte[], long[]>> applied =

@@ -2,7 +2,7 @@ package dev.shortlist.campaign.candidates;
 
 /** What has been decided about a customer so far, in one byte. It is never stored: a release writes it out in words. */
 public final class StateCode {
-    /** Not removed so far. */
+    /** The customer has not been removed so far. */
     public static final byte ELIGIBLE = 0;
 
     public static final byte CONTROL = 127;

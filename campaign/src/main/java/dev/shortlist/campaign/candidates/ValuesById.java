@@ -8,7 +8,7 @@ final class ValuesById {
 
     private final KeyIds ids = new KeyIds();
 
-    /** The values of an id are a chain: each entry holds a value, and the place of the one before it plus one. */
+    /** Each id's values form a linked list. An entry packs a value with the index of the previous entry plus one, or 0 at the end. */
     private long[] chain = new long[16];
 
     private int[] last = new int[chain.length];
@@ -24,7 +24,7 @@ final class ValuesById {
         last[number] = ++used;
     }
 
-    /** From 0, or {@link KeyIds#ABSENT}. */
+    /** Returns the id's number, counted from 0, or {@link KeyIds#ABSENT} if the id was never added. */
     int numberOf(long first, long second) {
         return ids.find(first, second);
     }

@@ -6,13 +6,13 @@ import com.google.common.primitives.Ints;
 public final class Verdict {
     public static final byte KEEP = 0;
 
-    /** The rule removes them. */
+    /** The rule removes the customer. */
     public static final byte REMOVE = 1;
 
-    /** It removes them because it cannot judge them. */
+    /** The rule removes the customer because it cannot be evaluated for them, as when a filter meets a null. */
     public static final byte UNKNOWN = 2;
 
-    /** It removes them only by a loose match of their key. */
+    /** The rule removes the customer only because their key matches loosely, such as 123 for 00123. */
     public static final byte LOOSE = 3;
 
     private Verdict() {}

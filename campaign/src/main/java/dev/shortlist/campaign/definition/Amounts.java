@@ -5,7 +5,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.run.rank.Portion;
 import java.math.BigDecimal;
 
-/** Numbers as a campaign or a measurement takes them from its user. */
+/** Parses the numbers and percentages that users write in campaigns and measurement requests. */
 public final class Amounts {
     private Amounts() {}
 

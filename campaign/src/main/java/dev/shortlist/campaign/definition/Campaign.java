@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rules that turn a run into an audience. It is stored as one flat document, as users write it.
  *
- * @param cells by name, each cell's percentage of those who are not controls
+ * @param cells by cell name, the cell's percentage of the selected customers who are not controls
  */
 public record Campaign(
         @JsonUnwrapped RunChoice runChoice,
@@ -35,20 +35,20 @@ public record Campaign(
         @JsonProperty("layout") @Nullable Layout layout,
         @JsonProperty("schedule") @Nullable Schedule schedule) {
 
-    /** The cell of those who are selected and not contacted. */
+    /** The cell name of the control group: customers who are selected but not contacted. */
     public static final String CONTROL = "control";
 
     private static final int MAX_CELLS = 26;
     private static final String DEFAULT_MAX_AGE = "7d";
 
-    /** Rules to start from: the best 30%, of whom a tenth are controls. */
+    /** Returns default rules for a new campaign: select the top 30%, and make 10% of the selected customers controls. */
     public static Campaign suggested(RunChoice runs) {
         CutLimits cut = new CutLimits(List.of(Portion.parse("30%")), null, null, null, null, null, "break");
         return new Campaign(
                 runs, List.of(), null, null, cut, Portion.parse("10%"), Map.of(), DEFAULT_MAX_AGE, null, null);
     }
 
-    /** @param base where a relative path starts */
+    /** @param base the directory against which relative paths are resolved */
     public static Campaign read(Fields fields, KnownNames known, Path base) {
         Map<String, Portion> cells = new LinkedHashMap<>();
         fields.textsByName("cells")
@@ -105,23 +105,23 @@ public record Campaign(
         }
     }
 
-    /** By name, in the order in which they are written; empty for a campaign with one model and a cut. */
+    /** Returns the offers by name, in their written order. The map is empty for a campaign with one model and a cut. */
     public Map<String, Offer> offers() {
         return runChoice instanceof RunChoice.Offers several ? several.offers() : Map.of();
     }
 
-    /** Its own, and those of its offers. */
+    /** Returns the campaign's own exclusions, followed by the exclusions of its offers. */
     public List<Exclusion> allExclusions() {
         return Stream.concat(exclude.stream(), offers().values().stream().flatMap(offer -> offer.exclude().stream()))
                 .toList();
     }
 
-    /** The cells of those who are contacted. */
+    /** Returns the names of the cells other than the control. A campaign that defines no cells has one, named "treated". */
     public List<String> cellNames() {
         return cells.isEmpty() ? List.of("treated") : List.copyOf(cells.keySet());
     }
 
-    /** Each offer with each cell. */
+    /** Returns every combination of an offer and a cell. */
     public List<Variant> variants() {
         return cellNames().stream()
                 .flatMap(cell -> offers().isEmpty()
@@ -130,21 +130,21 @@ public record Campaign(
                 .toList();
     }
 
-    /** The models whose latest runs it needs; none if it fixes a run. */
+    /** Returns the models whose latest runs the campaign needs. The list is empty if the campaign names a fixed run. */
     public List<String> models() {
         return runChoice instanceof RunChoice.Latest latest
                 ? List.of(latest.model())
                 : offers().values().stream().map(Offer::model).distinct().toList();
     }
 
-    /** What one contact costs; null if the campaign does not say. */
+    /** Returns the cost of one contact with this offer, or null if a campaign without offers sets no cost. */
     public @Nullable BigDecimal costOf(@Nullable String offer) {
         return offers().isEmpty()
                 ? cut.costPerContact()
                 : requireNonNull(offers().get(offer)).costOrZero();
     }
 
-    /** All that decides its lists, which the schedule does not. */
+    /** Returns the campaign without its schedule, which has no effect on who is selected. */
     public Campaign withoutSchedule() {
         return with(null);
     }
@@ -153,7 +153,7 @@ public record Campaign(
         return new Campaign(runChoice, exclude, contactCap, onePer, cut, control, cells, maxAge, layout, other);
     }
 
-    /** How many of so many selected are drawn into the control. */
+    /** Returns the size of the control group for this number of selected customers. */
     public long controlsAmong(long selected) {
         return control == null ? 0 : control.of(selected);
     }

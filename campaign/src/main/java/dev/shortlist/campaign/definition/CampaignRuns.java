@@ -14,14 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The runs that a campaign selects from.
  *
- * @param lead its one run; or of several, the one that read the segment last, which says who is in the segment and
- *     gives the kept columns
+ * @param lead the only run, or the run that read the segment last; it decides who is in the segment and supplies the kept columns
  * @param byOffer empty for a campaign without offers
  */
 public record CampaignRuns(Run lead, Map<String, Run> byOffer) {
     static CampaignRuns of(Map<String, Run> byOffer) {
-        // Of runs that shared a pass, the one with the fewest rejects leaves the fewest customers to fetch from the
-        // others.
+        // Among runs of one pass, the run with the fewest rejects leaves the fewest customers to fetch from the others.
         Run lead = byOffer.values().stream()
                 .min(Comparator.comparing(Run::readAt)
                         .reversed()
@@ -30,7 +28,7 @@ public record CampaignRuns(Run lead, Map<String, Run> byOffer) {
         return new CampaignRuns(lead, byOffer);
     }
 
-    /** Whether they are known to have read one state of the source. */
+    /** Returns whether all the runs are known to have read the same snapshot of the source. */
     public boolean areOfOneState() {
         return all().stream().map(Run::readAt).distinct().count() == 1
                 || all().stream()
@@ -42,7 +40,7 @@ public record CampaignRuns(Run lead, Map<String, Run> byOffer) {
         return state == null ? null : state.version();
     }
 
-    /** Each once: the lead, and then the others, the newest first. */
+    /** Returns each distinct run: the lead run first, and then the others from newest to oldest. */
     public List<Run> all() {
         Set<Long> seen = new HashSet<>();
         return Stream.concat(

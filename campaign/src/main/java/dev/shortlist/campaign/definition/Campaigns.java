@@ -37,7 +37,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The campaigns and settings of a workspace, and the run that each campaign means now. */
+/** Stores a workspace's campaigns and settings, and finds the runs that a campaign would select from now. */
 public final class Campaigns {
     /** The name under which the one set of settings is stored. */
     public static final String SETTINGS = "workspace";
@@ -49,8 +49,8 @@ public final class Campaigns {
     private final Definitions<Settings> settings;
 
     /**
-     * @param releases the release of a number; it throws if there is none
-     * @param releasedCampaigns the campaigns that have releases, which outlive them
+     * @param releases looks up a release by its number, and throws if there is no such release
+     * @param releasedCampaigns the names of the campaigns that have releases, including campaigns that have since been removed
      */
     public Campaigns(ScoringEngine engine, LongFunction<Ref> releases, Supplier<List<String>> releasedCampaigns) {
         this.releasedCampaigns = releasedCampaigns;
@@ -84,7 +84,7 @@ public final class Campaigns {
         return settings.find(SETTINGS).map(Definitions.Entry::definition).orElse(Settings.NONE);
     }
 
-    /** What the workspace has now. */
+    /** Returns the names of the workspace's current sources, segments, models and campaigns, and its time zone. */
     public KnownNames knownNames() {
         return new KnownNames(
                 engine.sources().definitions().names(),
@@ -96,7 +96,7 @@ public final class Campaigns {
                 engine.catalog().zone().map(ZoneId::getId).orElse("UTC"));
     }
 
-    /** Its own run; or else the last to read its segment and source as they are defined now, with each of its model versions. */
+    /** Returns the campaign's fixed run, or else each model version's latest run on the segment and source as they are defined now. */
     public CampaignRuns runsOf(Campaign campaign) {
         if (campaign.runChoice() instanceof RunChoice.Fixed fixed) {
             Run run = engine.runs().get(fixed.run());
@@ -211,7 +211,7 @@ public final class Campaigns {
         }
     }
 
-    /** A source's {@code columns} are all that anyone may take from it. */
+    /** Refuses a layout's lookup if the source has no key, or if the source's {@code columns} setting leaves out a requested column. */
     private void requireOffered(String name, List<String> columns) {
         SourceDefinition source = engine.sources().definitions().get(name);
         List<String> offered = source.columns();

@@ -7,7 +7,7 @@ import dev.shortlist.json.Fields;
 import java.io.Serializable;
 import java.util.stream.Stream;
 
-/** At most so many contacts in any so many calendar days. */
+/** A limit on contacts with one customer in any window of consecutive calendar days, such as 2 contacts in 7 days. */
 public record ContactCap(
         @JsonProperty("contacts") int contacts,
         @JsonProperty("days") int days) implements Serializable {

@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The limits on how many of the eligible are selected. The tightest holds.
+ * The limits on how many eligible customers are selected. The tightest limit applies.
  *
- * @param top percentages and counts
- * @param per the kept column within each value of which the cut is made
+ * @param top limits given as percentages or counts, such as 30% or 5000
+ * @param per a kept column, such as region; the cut is made separately for each of its values
  */
 public record CutLimits(
         @JsonProperty("top") List<Portion> top,
@@ -59,7 +59,7 @@ public record CutLimits(
         return ties.equals("include");
     }
 
-    /** What contacting so many costs; null if the campaign does not say. */
+    /** Returns the cost of contacting this many customers, or null if the campaign sets no cost per contact. */
     public @Nullable BigDecimal costOf(long contacted) {
         return costPerContact == null ? null : costPerContact.multiply(BigDecimal.valueOf(contacted));
     }

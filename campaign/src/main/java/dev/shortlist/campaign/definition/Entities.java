@@ -8,8 +8,8 @@ public final class Entities {
     private Entities() {}
 
     /**
-     * @param subject whose keys are to be matched with a run's, to start a sentence
-     * @param remedy for where both have real keys
+     * @param subject the owner of the keys to match with the run's, such as "Segment lapsed"; it starts the error message
+     * @param remedy the advice to give if both sides have real keys, but of different entities
      */
     public static void requireSame(String subject, String entity, String runEntity, String remedy) {
         if (entity.equals(runEntity)) {

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Customers to leave out: by a filter on the kept columns, by a segment, or by earlier releases.
  *
- * @param campaign whose releases count, if their send dates are up to {@code days} from this one
+ * @param campaign a campaign whose releases are excluded, if their send dates are within {@code days} of the new release's
  * @param matchOn the kept column that holds the keys of the segment or release, where those are of another entity
- * @param consent whether every export tests it again
+ * @param consent whether this is a consent rule, which every export tests again
  * @param mayBeEmpty whether a segment that is empty or matches nobody is no cause for alarm
  */
 public record Exclusion(
@@ -28,12 +28,12 @@ public record Exclusion(
         @JsonProperty("consent") boolean consent,
         @JsonProperty("may_be_empty") boolean mayBeEmpty) {
 
-    /** The most that a campaign and the workspace may have together. */
+    /** The most exclusions that a campaign and the workspace may have together. */
     public static final int MAX_TOTAL = 56;
 
     static final int MAX_IN_A_LIST = 50;
 
-    /** The list under the key {@code exclude}. */
+    /** Reads the list of exclusions under the key {@code exclude}. */
     static List<Exclusion> readAll(Fields fields, KnownNames known) {
         List<Exclusion> all = fields.objects("exclude", exclusion -> read(exclusion, known));
         if (all.size() > MAX_IN_A_LIST
@@ -43,7 +43,7 @@ public record Exclusion(
         return all;
     }
 
-    /** Whether it reads the source of the run, as that is when a list is made. */
+    /** Returns whether this is a consent filter, which reads the run's source afresh whenever a list is made. */
     public boolean readsRunSource() {
         return consent && where != null;
     }

@@ -8,11 +8,11 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Those who never get any offer. Each key is tested alone, so adding customers moves nobody in or out. */
+/** The global holdout: customers who never get any offer. Each key is hashed on its own, so adding customers moves nobody in or out. */
 public record Holdout(Portion share, String salt) implements Serializable {
     private static final int BITS = 53;
 
-    /** The test of a key's hash with {@link #hashSalt}. */
+    /** Tells whether a key is held out, given its hash salted with {@link #hashSalt}. */
     public interface HashTest extends Serializable {
         boolean holds(long hash);
     }
@@ -30,7 +30,7 @@ public record Holdout(Portion share, String salt) implements Serializable {
         return test().holds(Keys.hash(key, Keys.hash(hashSalt(), 0)));
     }
 
-    /** Whether a column's keys, as text, are held out. */
+    /** Returns a boolean column that is true where the key, given as text, is held out. */
     public Column holds(Column key) {
         HashTest test = test();
         long seed = Keys.hash(hashSalt(), 0);

@@ -16,7 +16,7 @@ public record KnownNames(
         Collection<String> campaigns,
         String zone) {
 
-    /** These names and more, with this zone. */
+    /** Returns the union of both sets of names, keeping this object's time zone. */
     public KnownNames with(KnownNames more) {
         return new KnownNames(
                 union(sources, more.sources),

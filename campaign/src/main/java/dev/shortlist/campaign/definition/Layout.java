@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The form in which a campaign's list leaves.
+ * The format of a campaign's exported files.
  *
- * @param columns by their headings, in order; null for the list's own
+ * @param columns the columns by heading, in order; null to use the list's default columns
  * @param seeds the source whose rows are added to every file
  * @param filePer {@code offer} or {@code cell}
  */
@@ -108,7 +108,7 @@ public record Layout(
                 fields.object("code", codes -> Maps.toMap(codes.keys(), codes::verbatim)));
     }
 
-    /** Notes what does not fit the campaign's offers and cells. */
+    /** Reports a problem for each code or {@code file_per} setting that does not fit the campaign's offers and cells. */
     void checkAgainst(List<Variant> variants, Fields campaign) {
         if (BY_OFFER.equals(filePer) && variants.get(0).offer() == null) {
             campaign.problem("layout", "the layout has a file for each offer, and the campaign has no offers.");
@@ -145,22 +145,22 @@ public record Layout(
                 encoding == null ? Csv.PLAIN.encoding() : CsvSettings.charset(encoding));
     }
 
-    /** Its columns, for a list whose own are these. */
+    /** Returns the layout's columns by heading, or the list's default columns {@code own} if the layout defines none. */
     public Map<String, LayoutColumn> columnsFor(List<String> own) {
         return columns != null ? columns : Maps.toMap(own, name -> new LayoutColumn.Reference(null, name));
     }
 
-    /** The name of the file that a variant goes in; null if there is just one. */
+    /** Returns the name of the file that a variant goes in, or null if the layout has a single file. */
     public @Nullable String fileOf(Variant variant) {
         return filePer == null ? null : filePer.equals(BY_OFFER) ? variant.offer() : variant.cell();
     }
 
-    /** The columns that it takes from the list itself. */
+    /** Returns the columns that the layout takes from the list itself, and not from a source. */
     public List<LayoutColumn.Reference> ownColumns() {
         return references().filter(reference -> reference.source() == null).toList();
     }
 
-    /** By source, the columns that it looks up there. */
+    /** Returns the columns that the layout looks up, grouped by source name. */
     public Map<String, List<String>> lookups() {
         return references()
                 .filter(reference -> reference.source() != null)
@@ -171,13 +171,13 @@ public record Layout(
                         Collectors.mapping(LayoutColumn.Reference::column, Collectors.toList())));
     }
 
-    /** Every source that an export reads for it. */
+    /** Returns every source that an export reads for this layout: the lookup sources and the seeds. */
     public Stream<Ref> sources() {
         return Stream.concat(lookups().keySet().stream(), Stream.ofNullable(seeds))
                 .map(Ref::source);
     }
 
-    /** The headings under which it writes the key. */
+    /** Returns the headings of the layout's columns that hold the customer's key. */
     public List<String> headingsOfKey(String key) {
         return List.copyOf(Maps.filterValues(
                         givenColumns(),

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface LayoutColumn {
 
     /**
-     * A column of the list, or of a source as that is at the export. It is written {@code email} or {@code
-     * crm.address}, with backticks around a name that has a dot.
+     * A column of the list, or of a source as it is at export time. It is written {@code email} or {@code crm.address}, with
+     * backticks around a name that has a dot.
      *
-     * @param source null for the list's own
+     * @param source null for a column of the list itself
      */
     record Reference(@Nullable String source, String column) implements LayoutColumn {
         private static final Pattern FORM = Pattern.compile("(?:(?:`([^`]+)`|([^`.]+))\\.)?(?:`([^`]+)`|([^`]+))");
@@ -40,7 +40,7 @@ public sealed interface LayoutColumn {
                     requireNonNullElse(form.group(3), form.group(4)));
         }
 
-        /** The one of a list's columns that it means. The first of those is the key, which {@code key} means too. */
+        /** Returns the list column that this reference names. The name {@code key} also refers to the first column, which is the key. */
         public String among(List<String> columns) {
             if (Names.matches(column, columns).isEmpty()) {
                 if (column.equalsIgnoreCase("key")) {
@@ -68,7 +68,7 @@ public sealed interface LayoutColumn {
     /** The same text in every row. */
     record Constant(@JsonProperty("constant") String constant) implements LayoutColumn {}
 
-    /** @param code by the name of an offer, of a cell, or of both as {@code offer/cell} */
+    /** @param code the text to write, keyed by the name of an offer, of a cell, or of both as {@code offer/cell} */
     record Code(@JsonProperty("code") Map<String, String> code) implements LayoutColumn {
         public Optional<String> of(Variant variant) {
             return variant.names().stream()

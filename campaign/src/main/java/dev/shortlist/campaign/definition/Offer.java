@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * One of the offers that compete for a campaign's customers. Its expected profit is the score times the value, less the cost.
  *
  * @param value what a response is worth: a number, or an expression over the kept columns
- * @param cost of one contact
- * @param capacity the most that may be sent it; a percentage is of the eligible
- * @param exclude those to whom it is not open
+ * @param cost the cost of one contact
+ * @param capacity the most customers who may be sent the offer, as a count or a percentage of the eligible customers
+ * @param exclude the exclusions that apply to this offer only
  */
 public record Offer(
         @JsonProperty("model") String model,
@@ -48,7 +48,7 @@ public record Offer(
                 Exclusion.readAll(fields, known));
     }
 
-    /** Null if it differs between customers. */
+    /** Returns the value of a response if it is a plain number, or null if it is an expression over columns. */
     public @Nullable Double constantValue() {
         return Doubles.tryParse(value);
     }

@@ -7,16 +7,16 @@ import dev.shortlist.text.Ages;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a server keeps things before it prunes them; null for as long as nobody does.
+ * How long a server keeps runs and releases before pruning them. A null age means that the server never prunes them.
  *
- * @param runs from when a run ended
- * @param releases from the send date; after that only its contact history is left
+ * @param runs the age of a run, counted from when it ended
+ * @param releases the age of a release, counted from its send date; pruning leaves only its contact history
  */
 public record Retention(
         @JsonProperty("runs") @Nullable String runs,
         @JsonProperty("releases") @Nullable String releases) {
 
-    /** The key {@code retention}, where one age stands for both. */
+    /** Reads the key {@code retention}. A single age, such as 90d, applies to both runs and releases. */
     static @Nullable Retention read(Fields settings) {
         return settings.isObject("retention")
                 ? settings.object(
@@ -26,7 +26,7 @@ public record Retention(
                 : settings.parsed("retention", age -> new Retention(checked(age), age));
     }
 
-    /** Zero often means "never", and would prune everything at once. */
+    /** Refuses an age under one day. Users may write zero to mean "never", but it would prune everything at once. */
     private static String checked(String age) {
         if (Ages.parse(age).toDays() < 1) {
             throw ShortlistException.invalid("A retention must be at least 1d. To keep everything, leave it out.");

@@ -23,19 +23,19 @@ public sealed interface RunChoice {
         String segment();
     }
 
-    /** The latest of one model version. */
+    /** The latest published run of one model version on a segment. */
     record Latest(
             @JsonProperty("segment") String segment,
             @JsonProperty("model") String model) implements OfSegment {}
 
-    /** The latest of each offer's model version. */
+    /** The latest published run of each offer's model version on a segment. */
     record Offers(
             @JsonProperty("segment") String segment,
             @JsonProperty("offers") Map<String, Offer> offers,
             @JsonProperty("limits") List<SharedLimit> limits)
             implements OfSegment {}
 
-    /** One run, whatever is scored after it. */
+    /** One run chosen by its number, even if newer runs exist. */
     record Fixed(@JsonProperty("run") int run) implements RunChoice {}
 
     @JsonCreator

@@ -40,13 +40,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * When a server scores, releases and exports a campaign by itself.
  *
- * <p>Its times are those on the clocks of its zone. One that a change of the clocks skips is due as soon as they are
- * past it, and one that they show twice is one time.
+ * <p>Times are wall-clock times in the schedule's zone. A time that daylight saving skips is due as soon as the clocks are past
+ * it, and a time that occurs twice is due once.
  *
  * @param out where the list goes, with placeholders; null to release only
  * @param webhook where each outcome is posted
- * @param notifyFormat null to go by the webhook's host
- * @param maxRejects null for a run's default
+ * @param notifyFormat null to infer the format from the webhook's host
+ * @param maxRejects null to use a run's default reject limit
  */
 public record Schedule(
         @JsonProperty("cron") String cron,
@@ -60,11 +60,11 @@ public record Schedule(
     private static final List<String> WEEKDAYS = List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT");
     private static final String WEEKDAY = "([0-7]|" + String.join("|", WEEKDAYS) + ")";
 
-    /** A range in the last field, perhaps with a step. */
+    /** Matches a range of weekdays in the last cron field, with an optional step, such as MON-FRI or 1-5/2. */
     private static final Pattern WEEKDAY_RANGE =
             Pattern.compile("(?i)(?<=[\\s,])" + WEEKDAY + "-" + WEEKDAY + "(?:/([1-7]))?(?=(,\\S*)?$)");
 
-    /** @param usualZone the workspace's, for a schedule that names none */
+    /** @param usualZone the workspace's time zone, used if the schedule names no zone */
     static Schedule read(Fields fields, Path base, String usualZone) {
         fields.checked("cron", Schedule::requireTimes);
         return new Schedule(
@@ -140,7 +140,7 @@ public record Schedule(
                 PARSER.parse(WEEKDAY_RANGE.matcher(cron.strip()).replaceAll(Schedule::listOfWeekdays)));
     }
 
-    /** The parser counts Sunday only as 7, and so refuses SUN-THU. It takes any list of days. */
+    /** Expands a range of weekdays into a list. The cron parser counts Sunday only as 7 and so refuses SUN-THU, but accepts any list of days. */
     private static String listOfWeekdays(MatchResult range) {
         int first = weekday(range.group(1));
         int last = weekday(range.group(2));
@@ -155,12 +155,12 @@ public record Schedule(
         return requireNonNullElse(Ints.tryParse(name), WEEKDAYS.indexOf(name.toUpperCase(Locale.ROOT)));
     }
 
-    /** What the clocks of its zone show. */
+    /** Converts an instant to local time in the schedule's zone. */
     public LocalDateTime localTime(Instant moment) {
         return LocalDateTime.ofInstant(moment, ZoneId.of(zone));
     }
 
-    /** The last of its times that has come when the clocks show this. */
+    /** Returns the latest scheduled time at or before the local time {@code now}. */
     public Optional<LocalDateTime> lastDue(LocalDateTime now) {
         return times(cron)
                 .lastExecution(
@@ -174,7 +174,7 @@ public record Schedule(
                 .map(ZonedDateTime::toLocalDateTime);
     }
 
-    /** Where one release's list goes. */
+    /** Returns the export path for one release with its placeholders filled in, or empty if the schedule does not export. */
     public Optional<String> outFor(String campaign, LocalDate date, long release) {
         return Optional.ofNullable(out).map(pattern -> filled(pattern, campaign, date, release));
     }
@@ -183,7 +183,7 @@ public record Schedule(
         String place = pattern.replace("{campaign}", campaign)
                 .replace("{date}", date.toString())
                 .replace("{release}", Long.toString(release));
-        // A dot in a campaign's name starts no extension.
+        // The slash marks a folder, so that a dot in a campaign's name is not read as a file extension.
         return pattern.endsWith("}") ? place + "/" : place;
     }
 

@@ -7,9 +7,9 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.Optional;
 
-/** The day on which a list is sent. */
+/** Parses send dates, the days on which lists are sent. */
 public final class SendDates {
-    /** Any other year is a slip of the pen, and would put the release outside every cap's window. */
+    /** A year outside this range is a typo, and would put the release outside every contact cap's window. */
     private static final Range<Integer> YEARS = Range.closed(1970, 2099);
 
     private SendDates() {}

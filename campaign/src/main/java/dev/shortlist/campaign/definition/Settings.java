@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What holds for every campaign of a workspace.
+ * The settings that apply to every campaign of a workspace.
  *
  * @param holdoutSalt chosen at random the first time, and then kept, so that the holdout stays the same people
  * @param exclude applied before a campaign's own exclusions
- * @param contactCap holds beside a campaign's own
+ * @param contactCap applies in addition to a campaign's own cap
  * @param approval whether a release waits for a second person
  * @param zone decides today's date and the day of an instant; null if it is not set
  */
@@ -45,7 +45,7 @@ public record Settings(
     /**
      * A source with a row for each contact that was made outside Shortlist, and its column of dates.
      *
-     * @param mayBeEmpty whether it is no cause for alarm if it is empty or matches nobody
+     * @param mayBeEmpty whether the source may be empty or match nobody without blocking the list
      */
     public record PastContacts(
             @JsonProperty("source") String source,
@@ -78,7 +78,7 @@ public record Settings(
                 .toList();
     }
 
-    /** Empty if nobody is held out. */
+    /** Returns the global holdout, or empty if the workspace has no holdout. */
     public Optional<Holdout> heldOut() {
         return Optional.ofNullable(holdout).map(share -> new Holdout(share, holdoutSalt));
     }
@@ -88,7 +88,7 @@ public record Settings(
         return Stream.concat(exclude.stream(), campaign.exclude().stream()).toList();
     }
 
-    /** Those, and the ones that hold for single offers. */
+    /** Returns the workspace's and the campaign's exclusions, followed by the exclusions of the campaign's offers. */
     public List<Exclusion> allExclusionsOf(Campaign campaign) {
         return Stream.concat(exclude.stream(), campaign.allExclusions().stream())
                 .toList();

@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * A capacity that several offers share, such as that of one call centre.
  *
- * @param capacity a percentage is of the eligible
+ * @param capacity a count of contacts, or a percentage of the eligible customers
  */
 public record SharedLimit(
         @JsonProperty("offers") List<String> offers,

@@ -24,12 +24,12 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
 /**
- * Removes those for whom one more contact would break a cap. A control takes a slot as the treated do: otherwise the
- * controls would be selected again while the treated are capped, and the two could not be compared.
+ * Removes the customers for whom one more contact would break a cap. A control uses up a slot just as a contacted customer does.
+ * Otherwise controls would be selected again while the contacted are capped, and the two groups could not be compared.
  */
 public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, Releases releases, ScoringEngine engine)
         implements Rule {
-    /** The join carries a past contact as this number plus its days from the send date. A release's entries are never negative. */
+    /** The join encodes a past contact as this number plus its offset in days from the send date. A release's entries are never negative. */
     private static final int PAST = Integer.MIN_VALUE / 2;
 
     @Override
@@ -61,7 +61,7 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
                 .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 
-    /** One customer's contacts that were not taken back. See {@link ContactHistory#ENTRY}. */
+    /** Decodes one customer's contacts, leaving out contacts that were withheld or bounced. See {@link ContactHistory#ENTRY}. */
     private static List<CapCheck.Contact> contactsOf(int[] entries, CapCheck test) {
         List<CapCheck.Contact> contacts = new ArrayList<>(entries.length);
         for (int entry : entries) {

@@ -23,12 +23,12 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
 /**
- * The run's source as it is now. Consent cannot be told of a customer who is no longer in it, and a source that has
- * lost many is probably being reloaded. Who is missing and who passes a filter come from one reading, so that no reload
- * can fall between them.
+ * Reads the run's source as it is now. A customer who is no longer in the source has unknown consent, and a source that has lost
+ * many customers is probably being reloaded. One read finds both who is missing and who passes a filter, so no reload can come
+ * between the two.
  */
 public final class CurrentSource {
-    /** Of a customer who has no row. The other answers are a filter's. */
+    /** The answer for a customer who has no row in the source. The other answers are the filter's verdicts. */
     static final byte MISSING = 0;
 
     /** The customer is present and the filter is not true for them. It reuses LOOSE, which an exact join never gives. */
@@ -41,7 +41,7 @@ public final class CurrentSource {
         this.engine = engine;
     }
 
-    /** For each customer of the run, what a consent rule's filter says of their row. A rule without one passes nobody. */
+    /** Returns the result of a consent rule's filter on each customer's current row. For a rule with no filter, every present customer gets FILTER_FALSE. */
     JavaRDD<byte[]> answers(Exclusion rule, Candidates candidates, Findings findings) {
         return read.computeIfAbsent(
                 rule, unused -> FeedReader.forRule(rule.name(), () -> read(rule, candidates, findings)));

@@ -48,7 +48,7 @@ public record Eligibility(
         if (!request.withheld().isEmpty()) {
             rules.add(new WithheldRule(request.withheld(), engine));
         }
-        // Offers add steps to the waterfall, whose codes are few.
+        // Offers add steps to the waterfall, and a one-byte state code has room for only 63 steps.
         requireAtMost(exclusions, Exclusion.MAX_TOTAL - (campaign.offers().isEmpty() ? 0 : 1));
         presenceUnder(settings.allExclusionsOf(campaign)).ifPresent(rules::add);
         rules.addAll(rulesOf(exclusions));
@@ -63,7 +63,7 @@ public record Eligibility(
         return apply(SelectionState.allEligible(candidates), rules);
     }
 
-    /** The workspace's consent filter reads the run's source, and an analyst's old extract would pass everybody. */
+    /** Refuses the list if the workspace has a consent filter and no admin defined the run's source. An analyst's old extract would miss new opt-outs. */
     public void requireVouchedSource(Run run, Settings settings) {
         String name = run.spec().source().name();
         settings.exclude().stream()
@@ -82,7 +82,7 @@ public record Eligibility(
         return apply(before, rulesOf(exclusions));
     }
 
-    /** Removes those who are no longer in the source, if any of these is a consent rule. */
+    /** Removes the customers who are no longer in the source, if any of the exclusions is a consent rule. */
     SelectionState afterPresence(SelectionState before, List<Exclusion> exclusions) {
         return apply(before, presenceUnder(exclusions).stream().toList());
     }

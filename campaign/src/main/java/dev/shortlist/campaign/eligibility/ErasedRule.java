@@ -5,7 +5,7 @@ import dev.shortlist.campaign.candidates.KeyIds;
 import dev.shortlist.campaign.candidates.Verdict;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Removes the gaps that customers who were erased after the run have left in it. */
+/** Removes the placeholder rows of customers who were erased after the run was scored. */
 public record ErasedRule() implements Rule {
     private static final String NAME = "erased since the run";
 

@@ -20,16 +20,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies the {@link FeedPolicy} to one feed, and words what it finds.
+ * Applies the {@link FeedPolicy} to one feed, and reports each problem as a warning or a blocker.
  *
- * @param rule the name by which a user allows the feed all the same
+ * @param rule the name that a user passes to {@code allow} to use the feed despite a problem
  * @param feed a segment or a source
  */
 public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes sizes, Findings findings) {
     /**
      * Checks a feed that leaves people out, and returns whether it looks sound.
      *
-     * @param matches how many customers of the run it has
+     * @param matches how many of the run's customers the feed matches
      */
     boolean checkRecords(KeyedValues records, long size, long matches, boolean mayBeEmpty) {
         Optional<Message> keyless = Optional.of(records.keyless())
@@ -66,7 +66,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
         findings.feeds.add(new Findings.Feed(ref, matches, !halved));
     }
 
-    /** @param inSource the forms in the run's whole source, which also has the customers outside the run's segment */
+    /** @param inSource the key forms in the run's whole source, which also has the customers outside the run's segment */
     void checkForms(KeyForms forms, KeyForms inRun, Supplier<KeyForms> inSource) {
         forms.foreignTo(inRun)
                 .flatMap(unused -> forms.foreignTo(KeyForms.union(List.of(inRun, inSource.get()))))
@@ -80,7 +80,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                                                 ". Those opt-outs can match nobody. Spell them as the customers' source does, or take out the rows that are no customer's.")));
     }
 
-    /** SQL that turns a list of households into customers cannot be run on the hash that an erased household's row leaves. */
+    /** Blocks a feed whose SQL reads erased rows of another entity. For example, SQL cannot map an erased household's hash to its customers. */
     void checkInputs(FeedReader.Feed read) {
         read.unmatchableInputs()
                 .forEach(input -> block(Message.of("is made by SQL from source " + input

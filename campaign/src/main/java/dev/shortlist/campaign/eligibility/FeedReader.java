@@ -36,13 +36,13 @@ import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way in which a source is read to leave people out. It fails closed: a row that a filter cannot judge counts
- * as passing, and a source that cannot be read whole, in one state, gives nothing.
+ * The only reader of sources that exclude customers. It fails closed: a row that a filter cannot evaluate counts as matching, and
+ * the read fails unless the whole source comes from one snapshot.
  *
- * @param keep holds what was read on the executors for as long as it is needed
+ * @param keep caches the records on the executors for as long as they are needed
  */
 record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
-    /** What other tools write where they lost a value. From a file with real nulls these arrive as text. */
+    /** Markers that other tools write for a lost value, such as #REF!. In a file format with real nulls they arrive as text, and count as no key. */
     private static final Object[] NO_KEY = Stream.concat(
                     TextFormat.CSV.missing().stream(),
                     Stream.of("#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"))
@@ -51,21 +51,21 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
     /** The value of a past contact whose date cannot be read. */
     static final int UNDATED = Integer.MIN_VALUE;
 
-    /** How the rows that are read relate to their source. */
+    /** Whether a read covers the run's own source, every row of another source, or only a filtered part of another source. */
     enum Scope {
         RUN_SOURCE,
         ALL_ROWS,
         SOME_ROWS
     }
 
-    /** Which rows of a table count, and the number that goes with each. */
+    /** A condition that selects a table's rows, and the int value to record for each selected row. */
     record Rows(Column counts, Column value) {}
 
     /**
-     * @param entity what the keys stand for
+     * @param entity what the keys identify, such as customer or household
      * @param sourceRows how many rows of the whole source have a key; null for the run's own source
-     * @param erasedRows the loose keys of the rows that erasure has taken out of it
-     * @param unmatchableInputs the uploads of another entity that its SQL reads, and that erasure has taken rows out of
+     * @param erasedRows the loose keys of the rows that erasures have removed from the feed
+     * @param unmatchableInputs the uploads of another entity that the feed's SQL reads, and that erasures have removed rows from
      */
     record Feed(
             KeyedValues records,
@@ -73,7 +73,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
             @Nullable Long sourceRows,
             ErasedKeys erasedRows,
             List<String> unmatchableInputs) {
-        /** Whether erasure has taken rows out of it, and no others are left. */
+        /** Returns whether the feed is empty and erasures have removed rows from it. */
         boolean isErased() {
             return records.count() == 0 && !erasedRows.isEmpty();
         }
@@ -91,7 +91,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         }
     }
 
-    /** For each row of a table, {@link Verdict#REMOVE} if it passes a filter, unknown if that cannot be told, and else 0. */
+    /** Gives each row the value {@link Verdict#REMOVE} if it passes the filter, UNKNOWN if the filter cannot be evaluated, and otherwise 0. */
     Rows judgedBy(@Nullable String where, Table table) {
         Filter.Bound filter = Filter.bind(where, table, engine.catalog().today());
         Column member = filter.candidates().or(filter.passes().isNull());
@@ -103,7 +103,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                         .otherwise(0));
     }
 
-    /** @param scored the source of the run, where a row without a key is a reject and an erased row was a customer's own */
+    /** @param scored the run's source, if any; in that source a row without a key is a reject, and an erased row is an erased customer and no opt-out */
     Feed members(String segment, @Nullable Source scored) {
         SegmentDefinition definition = engine.segments().get(segment);
         boolean own = scored != null && definition.source().equals(scored.name());
@@ -119,7 +119,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                 });
     }
 
-    /** Each contact as {@code base} plus its days from a date, or as {@link #UNDATED}. */
+    /** Reads past contacts. Each value is {@code base} plus the days from {@code date} to the contact, or {@link #UNDATED} if the date is unreadable. */
     Feed contacts(Settings.PastContacts past, LocalDate date, int base) {
         return read(engine.sources().resolve(past.source()), Scope.ALL_ROWS, table -> {
             Column sent = table.dates(table.column(past.date()));
@@ -140,7 +140,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                 Column readable = table.type(table.requireKey()) instanceof StringType
                         ? functions.when(functions.not(key.isin(NO_KEY)), key)
                         : key;
-                // A reader that is not asked for its read errors fails on a broken row, whose key may well be whole.
+                // Selecting the read errors keeps the reader from failing on a broken row, whose key may be intact.
                 KeyedValues records = KeyedValues.of(
                         keep,
                         table.rows()
@@ -175,7 +175,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         }
     }
 
-    /** The erased rows of a source and of the sources that its SQL reads, for those whose entity passes a test. */
+    /** Returns the erased rows of a source and of each source that its SQL reads, limited to sources whose entity passes the test. */
     private Stream<ErasedRows> uploadsOf(Source source, Predicate<String> entity) {
         return Streams.stream(Traverser.forTree(Source::inputs).breadthFirst(source))
                 .filter(each ->
@@ -183,7 +183,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                 .map(each -> new ErasedRows(engine.folder(), requireNonNull(each.name())));
     }
 
-    /** The forms of a column's values in all of a source; of its key, if the column is null or the source lacks it. */
+    /** Returns the forms of a column's values across a whole source. The key is used if the column is null or the source lacks it. */
     KeyForms formsIn(Source source, @Nullable String column) {
         try (Table table = engine.sources().openWhole(source)) {
             String name =
@@ -197,7 +197,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         }
     }
 
-    /** Runs the reading of a rule's feed, and says whose feed it was if that fails. */
+    /** Reads a rule's feed, and adds the rule's name to any error. */
     static <T> T forRule(String rule, Supplier<T> reading) {
         try {
             return reading.get();

@@ -11,7 +11,7 @@ import dev.shortlist.engine.ScoringEngine;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** How large each feed has been, which is what it is compared with. A feed that was only allowed never lowers that. */
+/** Stores each feed's baseline size, against which its next size is checked. Overriding a check with {@code allow} never lowers the baseline. */
 public final class FeedSizes {
 
     private final ScoringEngine engine;
@@ -27,7 +27,7 @@ public final class FeedSizes {
         return new Ref("matches", "of " + feed + " in " + runs);
     }
 
-    /** Version 0.1.0 kept a segment's size only in the releases that read it. */
+    /** Returns the feed's baseline. If none is stored, it is rebuilt from the releases of version 0.1.0, which kept segment sizes only there. */
     public Baseline of(Ref feed) {
         return catalog.read(handle -> handle.select(
                                 "select last_size, largest_size from feed_sizes where feed = ?", feed.toString())
@@ -42,12 +42,12 @@ public final class FeedSizes {
                                                 new Baseline(next.last(), Math.max(before.largest(), next.largest()))));
     }
 
-    /** Notes what a release or an export saw, in the transaction that commits it. */
+    /** Records the feed sizes that a release or an export saw. Call this in the transaction that commits the release or export. */
     public void record(Findings findings) {
         findings.feeds.forEach(feed -> set(feed.ref(), of(feed.ref()).after(feed.size(), feed.sound())));
     }
 
-    /** Reads a segment or a source as a rule would, and returns its size now, and that of a segment's source. */
+    /** Reads a segment or a source as a rule would, and returns its current size. For a segment, the result also has the size of its source. */
     public Map<Ref, Long> measure(Ref feed) {
         FeedReader reader = new FeedReader(engine, UnaryOperator.identity());
         if (feed.kind().equals("source")) {
@@ -68,7 +68,7 @@ public final class FeedSizes {
                 requireNonNull(members.sourceRows()));
     }
 
-    /** Makes this the size that the feed is compared with, as if it had never been larger. */
+    /** Resets the feed's baseline to this size, and forgets its largest size and its match counts. */
     public void accept(Ref feed, long size) {
         set(feed, new Baseline(size, size));
         catalog.change(handle -> handle.execute(
@@ -77,7 +77,7 @@ public final class FeedSizes {
                 matchesOf(feed, "").toString()));
     }
 
-    /** An erasure takes rows from an uploaded feed, which is no sign that it is broken. */
+    /** Lowers the baseline by the rows that an erasure removed from an uploaded feed, so that the loss does not look like a broken feed. */
     public void lower(Ref feed, long rows) {
         catalog.change(handle -> {
             Baseline before = of(feed);
@@ -85,7 +85,7 @@ public final class FeedSizes {
         });
     }
 
-    /** For a feed that is removed, so that another can take its name. */
+    /** Clears the baseline of a removed feed, so that a new feed can reuse its name. */
     public void forget(Ref feed) {
         accept(feed, 0);
     }

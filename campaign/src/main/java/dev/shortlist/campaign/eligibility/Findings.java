@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the rules noticed on the way. */
+/** Collects the warnings, blockers, feed sizes and opt-outs that the rules find while a list is made. */
 public final class Findings {
     /** A feed that was read, and whether it passed its checks. */
     record Feed(Ref ref, long size, boolean sound) {}
@@ -27,7 +27,7 @@ public final class Findings {
     private final Collection<String> allowed;
     private final Set<Message> blockers = new LinkedHashSet<>();
 
-    /** Null unless these are the findings of a preview. */
+    /** Turns a blocker into the text of a warning. It is null except in a preview. */
     private final @Nullable Function<Message, String> wording;
 
     /** @param allowed the names whose blockers the user has allowed */
@@ -40,7 +40,7 @@ public final class Findings {
         this.wording = wording;
     }
 
-    /** Findings whose warnings also tell what would stop a release, in the words for their reader. */
+    /** Returns findings for a preview, in which each blocker becomes a warning worded by {@code wording}. */
     public static Findings ofPreview(Function<Message, String> wording) {
         return new Findings(List.of(), wording);
     }
@@ -49,7 +49,7 @@ public final class Findings {
         warnings.add(message);
     }
 
-    /** Notes a sign that the list would be wrong, such as a broken feed. */
+    /** Records a sign that the list would be wrong, such as a broken feed. It stops the list unless the user has allowed {@code name}. */
     public void block(String name, String message) {
         block(name, Message.of(message));
     }
@@ -64,7 +64,7 @@ public final class Findings {
         }
     }
 
-    /** Notes what stops the list, whatever the user allows. */
+    /** Records a problem that stops the list and that {@code allow} cannot override. */
     public void refuse(String message) {
         refuse(Message.of(message));
     }

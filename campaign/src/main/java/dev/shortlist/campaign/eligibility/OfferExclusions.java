@@ -9,10 +9,9 @@ import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * Whom one offer's own exclusions keep from it.
+ * The customers that one offer's own exclusions remove.
  *
- * @param codes for each customer, a {@link StateCode} whose step is a place in {@code steps}, from 1; step 0 is for
- *     those who were not eligible anyway
+ * @param codes for each customer, a {@link StateCode} whose step is a 1-based index into {@code steps}; step 0 marks customers who were already ineligible
  */
 public record OfferExclusions(JavaRDD<byte[]> codes, List<Waterfall.Step> steps) {
     public static OfferExclusions of(Eligibility eligibility, SelectionState eligible, List<Exclusion> exclusions) {

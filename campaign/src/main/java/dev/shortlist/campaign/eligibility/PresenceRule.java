@@ -6,7 +6,7 @@ import dev.shortlist.campaign.definition.Exclusion;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * Removes those who are no longer in the run's source.
+ * Removes the customers who are no longer in the run's source.
  *
  * @param consent the consent rule on whose behalf the source is read
  */

@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
-/** Removes the audiences of other releases. That includes their controls, who would otherwise be controls no more. */
+/** Removes the customers that other releases selected. Their controls are removed too, since contacting a control would spoil the comparison. */
 public record ReleaseRule(Exclusion exclusion, ScoringEngine engine, List<Release> releases) implements Rule {
     @Override
     public String name() {

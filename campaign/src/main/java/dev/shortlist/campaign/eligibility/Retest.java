@@ -27,7 +27,7 @@ import scala.Tuple2;
 /**
  * A release's recipients, tested at an export against the consent rules as they are now and against any further rules.
  *
- * @param reasons for each who must be withheld, the place of their rule in {@code rules}, from 1; else 0
+ * @param reasons for each customer, the 1-based index in {@code rules} of the rule that withholds them, or 0 if no rule does
  */
 public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
     public static Retest of(
@@ -80,8 +80,8 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
     }
 
     /**
-     * @param reasonOfStep by the step of {@code now} that removes a customer
-     * @param offer whose recipients it applies to; null for all
+     * @param reasonOfStep for each step of {@code now}, the reason code of a customer whom that step removes
+     * @param offer the offer whose recipients are tested; null to test all recipients
      */
     private static JavaRDD<byte[]> withhold(
             JavaRDD<byte[]> before,

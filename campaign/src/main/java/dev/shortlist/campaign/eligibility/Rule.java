@@ -21,7 +21,7 @@ public interface Rule {
      */
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings);
 
-    /** Returns whether the run has a key. If it has none, this stops the list, since row numbers name other people each week. */
+    /** Returns whether the run has a key. A run without a key stops the list, since the same row number is a different person each week. */
     static boolean isKeyed(Candidates candidates, String neededBy, Findings findings) {
         boolean keyed = !Table.isRowEntity(candidates.entity());
         if (!keyed) {

@@ -15,7 +15,7 @@ import dev.shortlist.engine.ScoringEngine;
 import java.util.function.Function;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Removes those who are in a segment, which is read afresh. */
+/** Removes the customers who are in a segment, which is read afresh. */
 public record SegmentRule(Exclusion exclusion, ScoringEngine engine) implements Rule {
     @Override
     public String name() {

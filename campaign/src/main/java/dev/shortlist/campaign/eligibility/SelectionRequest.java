@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * All that decides a selection besides the run and the feeds.
  *
  * @param withheld the customers who were left out of earlier releases for this date
- * @param recent for each exclusion that names a campaign, the releases that it means
+ * @param recent for each exclusion that names a campaign, that campaign's releases within the exclusion's days
  */
 public record SelectionRequest(
         String name,
@@ -26,7 +26,7 @@ public record SelectionRequest(
         CapCheck caps,
         List<DecisionTable> withheld,
         Map<Exclusion, List<Release>> recent) {
-    /** Whether a selection by this request leaves out everybody whom one by a later request would. */
+    /** Returns whether this request already excludes every customer that the later request would exclude. */
     public boolean covers(SelectionRequest later) {
         return caps.covers(later.caps)
                 && withheld.equals(later.withheld)

@@ -10,7 +10,7 @@ import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
-/** Removes those who were left out of another release for the same date, whatever their feed says by now. */
+/** Removes the customers who were withheld or bounced in another release of the campaign for the same date, even if their feed has changed since. */
 public record WithheldRule(List<DecisionTable> withholdings, ScoringEngine engine) implements Rule {
     @Override
     public String name() {

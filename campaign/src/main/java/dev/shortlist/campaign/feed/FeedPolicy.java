@@ -21,33 +21,33 @@ public final class FeedPolicy {
     private static final int MISSING_INPUT_RISE_POINTS = 20;
     private static final double SHIFTED_PSI = 0.25;
 
-    /** A shift that chance gives less often than this is taken as real. */
+    /** The significance level: a score shift counts as real if its p-value is below this. */
     private static final double MAX_CHANCE = 0.001;
 
     /** What a feed is read for. */
     public enum Use {
         CONSENT,
-        /** Any other exclusion, or past contacts. */
+        /** The feed is an exclusion other than consent, or holds past contacts. */
         EXCLUSION,
-        /** A source of a layout that lacks some of the list. */
+        /** The feed is a layout's lookup source that has no row for some recipients. */
         INCOMPLETE_LOOKUP,
-        /** A source of a layout that has all of the list, and so may be of any size. */
+        /** The feed is a layout's lookup source that has a row for every recipient, so its size is not checked. */
         COMPLETE_LOOKUP,
         /** The segment whose holdout is exported. */
         HOLDOUT
     }
 
-    /** The size of a feed when it last passed its checks, and the most that it has had. */
+    /** The size of a feed when it last passed its checks, and the largest size that it has had. */
     public record Baseline(long last, long largest) {
         public static final Baseline NONE = new Baseline(0, 0);
 
-        /** A feed that failed its checks, and was only allowed, never lowers its baseline. */
+        /** Returns the baseline after a read of this size. A feed that failed its checks never lowers its baseline, even if the user allowed it. */
         public Baseline after(long size, boolean sound) {
             return new Baseline(sound ? size : last, Math.max(size, largest));
         }
     }
 
-    /** @param when ends a sentence such as "It had 500 rows ..." */
+    /** @param when the words that date the earlier size in a message, such as "at its largest" */
     public record Shrinkage(long before, String when) {}
 
     private FeedPolicy() {}

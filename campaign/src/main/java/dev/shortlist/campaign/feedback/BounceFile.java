@@ -39,7 +39,7 @@ record BounceFile(ScoringEngine engine, Release release) {
                 failures.add(e);
             }
         }
-        // With the layout's encoding, a complaint is the likeliest to be about the file itself.
+        // Report the attempt with the layout's encoding: its error is the likeliest to be about the file itself.
         throw failures.get(Math.min(1, failures.size() - 1));
     }
 }

@@ -30,10 +30,10 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
 
-/** Reads a file of keys that bounced, and notes them as undelivered. Those that are noted already stay as they are. */
+/** Reads a file of bounced keys, and records those customers as undelivered. Customers who are already recorded are unchanged. */
 public record BounceLoader(ScoringEngine engine, Releases releases) {
 
-    /** So few keys are no sign of anything. */
+    /** Up to this many unmatched or newly bounced keys are too few to suggest a wrong file. */
     private static final int FEW = 10;
 
     private static final String GIVEN = "given";
@@ -42,8 +42,8 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
     /**
      * Accounts for the keys of a file: {@code keys} = {@code added} + {@code already} + {@code unmatched}.
      *
-     * @param unmatched those that no export had as a customer, such as seeds
-     * @param undelivered how many of the release are undelivered now, by all files
+     * @param unmatched how many keys belong to no exported customer, such as the keys of seeds
+     * @param undelivered how many of the release's customers are now undelivered, counting all bounce files
      */
     public record Result(
             long release,
@@ -55,7 +55,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             long rowsWithoutKey,
             long undelivered) {}
 
-    /** @param committed runs in the transaction that adds any */
+    /** @param committed runs in the transaction that adds the bounces; it is not called if no bounce is new */
     public Result load(long id, SourceDefinition file, Confirmation confirmation, Consumer<Result> committed) {
         return engine.committer().run(attempt -> {
             Release release = exported(id);
@@ -67,7 +67,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
         });
     }
 
-    /** Refuses a release from which nothing can have come back. */
+    /** Returns the release, or throws if its state is not exported, since no message can then have bounced. */
     public Release exported(long id) {
         return releases.changes().check(new Command.LoadBounces(id));
     }
@@ -140,7 +140,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
         }
     }
 
-    /** Nothing can undo a bounce, and one week's list has many of another's customers. */
+    /** Refuses a file that seems to be of another release, or to list delivered customers too. Bounces cannot be undone, and weekly lists overlap. */
     private static void requirePlausible(Release release, long keys, long unmatched, long added) {
         String sign = null;
         if (added > 0 && unmatched > FEW && 2 * unmatched > keys) {
@@ -164,10 +164,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                 recipients.dataset(engine.spark().session(), engine.folder()), StoredRows.KEY, "left_semi");
     }
 
-    /**
-     * Each given key with the selected customer whom it means: exactly; or else loosely, as after a spreadsheet, if
-     * that fits just one.
-     */
+    /** Pairs each given key with a selected customer. A key matches exactly, or loosely (123 for 00123) if that fits only one customer. */
     private static Dataset<Row> match(Dataset<Row> given, Dataset<Row> selected) {
         Dataset<Row> near = given.withColumn(LOOSE, Keys.loose(functions.col(GIVEN)))
                 .join(

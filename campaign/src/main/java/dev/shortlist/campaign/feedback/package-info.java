@@ -1,2 +1,2 @@
-/** Takes back the contacts whose messages did not arrive. */
+/** Loads bounces, and removes the undelivered messages from the contact history. */
 package dev.shortlist.campaign.feedback;

@@ -6,11 +6,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a release that needs a second person's approval stands.
+ * The approval status of a release that needs a second person's approval.
  *
- * @param by who decided; null, like {@code at}, while it is pending
- * @param checksum that of the list which they decided on
- * @param reason why they rejected it
+ * @param by who decided; null, like {@code at}, while the release is pending
+ * @param checksum the checksum of the list that the approver decided on
+ * @param reason why the approver rejected the release
  */
 public record Approval(
         @JsonProperty("status") Status status,
@@ -20,7 +20,7 @@ public record Approval(
         @JsonProperty("reason") @Nullable String reason) {
     static final Approval PENDING = new Approval(Status.PENDING, null, null, null, null);
 
-    /** Only the decision. Whether the release can still be sent is told by its state. */
+    /** The approver's decision. The release's state, and not this status, says whether the release can still be sent. */
     public enum Status {
         @JsonProperty("pending")
         PENDING,
@@ -34,7 +34,7 @@ public record Approval(
         return new Approval(status, by, at, checksum, reason == null ? null : change.apply(reason));
     }
 
-    /** A reason may name customers. */
+    /** Returns a copy without the rejection reason, which may name customers. */
     public Approval withoutReason() {
         return new Approval(status, by, at, checksum, null);
     }

@@ -3,8 +3,8 @@ package dev.shortlist.campaign.history;
 import java.time.Instant;
 
 /**
- * Those of a release whom one file was the first to name as undelivered. They are no contacts, and no later export has them.
+ * The customers of a release that one bounce file newly reported as undelivered. They do not count as contacts, and later exports omit them.
  *
- * @param notWithheld how many of them no export had left out already
+ * @param notWithheld how many of these customers had not already been withheld from an export
  */
 public record Bounces(DecisionTable decisions, long notWithheld, Instant at) {}

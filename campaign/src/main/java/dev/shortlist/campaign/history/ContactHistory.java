@@ -22,14 +22,14 @@ import org.apache.spark.sql.types.StructType;
 
 /** The customers whom some releases selected, read in one scan however many releases there are. */
 public final class ContactHistory {
-    /** The column that holds twice the release's place in the list, plus 1 in a row that takes a contact back. */
+    /** The column that holds twice the release's index in the list, plus 1 in a row that cancels a contact. */
     public static final String ENTRY = "entry";
 
     private ContactHistory() {}
 
     /**
-     * Returns one Dataset of keys and cells for each type of key. Each selected customer has a row. One who was withheld before any
-     * export, or whose message bounced, has a second row that takes the contact back.
+     * Returns one Dataset of keys and cells for each type of key. Each selected customer has a row. A customer who was withheld
+     * before any export, or whose message bounced, has a second row that cancels the contact.
      */
     public static List<Dataset<Row>> of(List<Release> releases, Spark spark, Folder folder) {
         SparkSession session = spark.session().newSession();

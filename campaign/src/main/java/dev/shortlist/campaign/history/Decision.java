@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key a Long or a String, as in the run
  * @param rank null if version 0.1.0 pruned the release
- * @param rule the one that removed or withheld them
- * @param cutoff that of their group, if they were below it
+ * @param rule the rule that removed or withheld the customer
+ * @param cutoff the cutoff score of the customer's group, if the customer was below it
  * @param offers null unless the campaign has offers
  */
 public record Decision(
@@ -25,17 +25,17 @@ public record Decision(
         @Nullable String cell,
         @Nullable Double cutoff,
         @Nullable OfferFacts offers) {
-    /** Stored in lower case. */
+    /** What happened to the customer. The name is stored in lower case. */
     public enum Outcome {
         REMOVED,
-        /** Removed by a rule that could not judge them. */
+        /** Removed by a rule that could not be evaluated for the customer. */
         NOT_JUDGED,
         BELOW_CUT,
         CONTROL,
         SELECTED,
         /** Selected, and then left out of an export. */
         WITHHELD,
-        /** Selected and exported, and then their message came back. */
+        /** Selected and exported, but the message bounced. */
         UNDELIVERED;
 
         @Override
@@ -69,7 +69,7 @@ public record Decision(
                 row.length == OWN_COLUMNS ? null : OfferFacts.of(row));
     }
 
-    /** Null unless they were selected for one of several offers. */
+    /** Returns the offer that the customer was selected for, or null if they were not selected or the campaign has no offers. */
     public OfferFacts.@Nullable Given given() {
         return offers == null ? null : offers.given();
     }

@@ -16,7 +16,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one file of a {@link DecisionTable}, in rank order. Without a row there is no file. */
+/** Writes one file of a {@link DecisionTable}, in rank order. No file is created until the first row is written. */
 public final class DecisionFileWriter implements AutoCloseable {
     /** The release that the decisions belong to. */
     public record Subject(Field key, long run, String offer, LocalDate date) implements Serializable {
@@ -43,12 +43,12 @@ public final class DecisionFileWriter implements AutoCloseable {
     private long firstRank;
     private long lastRank;
 
-    /** @param keysToIndex about how many rows there will be; 0 if they will be looked up by rank alone */
+    /** @param keysToIndex the expected number of rows, which sizes the key index; 0 if rows will be looked up by rank alone */
     public DecisionFileWriter(Folder folder, String directory, Field key, long keysToIndex) {
         this(folder, directory, key, keysToIndex, 0);
     }
 
-    /** @param offers how many each row has {@link OfferFacts} on */
+    /** @param offers the number of offers that each row has {@link OfferFacts} for */
     public DecisionFileWriter(Folder folder, String directory, Field key, long keysToIndex, int offers) {
         this.folder = folder;
         this.file = directory + "/" + UUID.randomUUID() + ".parquet";
@@ -63,14 +63,14 @@ public final class DecisionFileWriter implements AutoCloseable {
     }
 
     /**
-     * @param rank 0 if it is not known
-     * @param cutoff NaN for none
+     * @param rank 0 if the rank is not known
+     * @param cutoff NaN if there is no cutoff
      */
     public void finish(long rank, double cutoff, byte[] label) {
         finish(rank, cutoff, label, unused -> {});
     }
 
-    /** @param offerFacts adds their cells */
+    /** @param offerFacts appends the cells about the offers to the row */
     public void finish(long rank, double cutoff, byte[] label, Consumer<Block> offerFacts) {
         if (writer == null) {
             writer = new RowWriter(folder, file, fields, keysToIndex);
@@ -98,9 +98,9 @@ public final class DecisionFileWriter implements AutoCloseable {
     }
 
     /**
-     * Writes the same decision on each of some customers.
+     * Writes the same decision for every given customer.
      *
-     * @param customers the key as the release stores it, and {@code rank}
+     * @param customers rows with the key as the release stores it, and {@code rank}
      */
     public static DecisionTable writeAll(
             Dataset<Row> customers, Folder folder, String directory, Field key, byte[] label) {

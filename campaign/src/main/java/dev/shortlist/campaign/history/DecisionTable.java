@@ -20,13 +20,13 @@ import org.apache.spark.sql.SparkSession;
 /**
  * Some of a release's {@link Decision decisions}, in Parquet files that each hold a range of ranks in order.
  *
- * @param offers how many it has {@link OfferFacts} on
+ * @param offers the number of offers that each row has {@link OfferFacts} for
  */
 public record DecisionTable(
         @JsonProperty("key") Field key,
         @JsonProperty("files") List<File> files,
         @JsonProperty("offers") int offers) implements Serializable {
-    /** @param rows how many it was written with, of which an erasure may have taken some */
+    /** @param rows how many rows the file was written with; an erasure may have removed some since */
     public record File(
             @JsonProperty("file") String file,
             @JsonProperty("rows") long rows,
@@ -46,19 +46,19 @@ public record DecisionTable(
         return files.stream().mapToLong(File::rows).sum();
     }
 
-    /** Every row for Spark, with the key as {@code _key}. */
+    /** Returns every row as a Dataset, with the key in the column {@code _key}. */
     public Dataset<Row> dataset(SparkSession session, Folder folder) {
         return rows().dataset(session, folder);
     }
 
-    /** Those of the ranks from {@code first} to {@code last}. */
+    /** Returns the decisions with ranks from {@code first} to {@code last}, inclusive. */
     public List<Decision> between(Folder folder, long first, long last) {
         List<Decision> found = new ArrayList<>();
         read(whole(), folder, first, last, found::add);
         return found;
     }
 
-    /** Without what each single offer would have brought. */
+    /** Visits the decisions in a range of ranks, without reading the score, profit and exclusion columns of each offer. */
     void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
         read(
                 rows().narrowed(offers == 0 ? Decision.OWN_COLUMNS : OfferFacts.SHARED_COLUMNS),
@@ -81,12 +81,12 @@ public record DecisionTable(
         }
     }
 
-    /** By a search of every file, for where the rank is not known. */
+    /** Finds a customer's decision by searching every file for the key. Use this when the rank is not known. */
     public Optional<Decision> find(Folder folder, String text) {
         return whole().find(folder, text).map(Decision::of);
     }
 
-    /** The same in an erasure's copies. */
+    /** Returns this table with each file that an erasure rewrote replaced by its copy. */
     DecisionTable in(Copies copies) {
         return new DecisionTable(
                 key,

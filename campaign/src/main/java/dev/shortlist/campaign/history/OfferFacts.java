@@ -9,10 +9,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a decision table holds of one customer where the campaign has offers.
+ * The offer columns of one customer's decision, in a campaign with offers.
  *
- * @param given null unless they were selected
- * @param each in the order of the offers; empty if those columns were not read
+ * @param given null unless the customer was selected
+ * @param each one prospect for each offer, in order; empty if those columns were not read
  */
 public record OfferFacts(@Nullable Given given, List<Prospect> each) {
     /** The columns of the given offer: the score and rank in its run, and what a response is worth. */
@@ -24,24 +24,24 @@ public record OfferFacts(@Nullable Given given, List<Prospect> each) {
     private static final int OFFER = 6;
     private static final int GIVEN = 1 + Decision.FIELDS.size();
 
-    /** How many columns come before those of the single offers. */
+    /** The number of columns that come before the per-offer columns. */
     static final int SHARED_COLUMNS = GIVEN + 3;
 
-    /** The offer that they were selected for, with their score and rank in its run. */
+    /** The offer that the customer was selected for, with the customer's score and rank in that offer's run. */
     public record Given(String offer, double score, long rank) {}
 
     /**
-     * What one offer would have brought.
+     * One offer's score and expected profit for the customer.
      *
      * @param profit null without a score or a value
-     * @param excludedBy the offer's own exclusion that removed them
+     * @param excludedBy the offer's own exclusion that removed the customer, if any
      */
     public record Prospect(
             @Nullable Double score,
             @Nullable Double profit,
             @Nullable String excludedBy) {}
 
-    /** The columns that such a table has after the usual ones. */
+    /** Returns the extra columns that a decision table has when the campaign has offers. */
     static Stream<Field> fields(int offers) {
         return Stream.concat(
                 Stream.of(

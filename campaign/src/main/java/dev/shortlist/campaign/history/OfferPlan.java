@@ -7,11 +7,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How a campaign's offers were shared out, and how close that is to the best possible. Money counts only those who are
- * contacted.
+ * How a campaign's offers were allocated, and how close the plan is to the optimum. Amounts of money count contacted customers only.
  *
- * @param bound what no plan could beat. The plan is made before the controls are drawn, so with controls this, like
- *     {@code writtenOrderProfit}, is scaled by the share of the plan's profit that is sent.
+ * @param bound an upper bound on any plan's profit. The plan is made before the controls are drawn, so with controls the bound,
+ *     like {@code writtenOrderProfit}, is scaled by the share of the plan's profit that comes from contacted customers.
  * @param gap the share of the bound by which the plan falls short of it
  * @param writtenOrderProfit what filling the offers in their written order would have earned
  */
@@ -23,10 +22,10 @@ public record OfferPlan(
         @JsonProperty("offers") Map<String, OfferTotals> offers,
         @JsonProperty("limits") List<LimitUse> limits) {
     /**
-     * One offer.
+     * The plan's totals for one offer.
      *
-     * @param count how many are to be contacted
-     * @param bound its share of the campaign's
+     * @param count how many customers are to be contacted
+     * @param bound the offer's share of the campaign's bound
      */
     public record OfferTotals(
             @JsonProperty("run") long run,
@@ -41,10 +40,10 @@ public record OfferPlan(
             @JsonProperty("closed") Closed closed) {}
 
     /**
-     * To how many of the eligible an offer was not open.
+     * Counts of the eligible customers to whom an offer was not open.
      *
-     * @param unscored those whom its model rejected
-     * @param unvalued those whose value could not be told
+     * @param unscored how many customers the offer's model rejected
+     * @param unvalued how many customers had a missing or unreadable value
      */
     public record Closed(
             @JsonProperty("exclusions") List<Waterfall.Step> exclusions,
@@ -52,9 +51,9 @@ public record OfferPlan(
             @JsonProperty("unvalued") long unvalued) {}
 
     /**
-     * A capacity or the budget.
+     * How much of a capacity or of the budget the plan uses.
      *
-     * @param binding whether it holds any of its offers back
+     * @param binding whether the limit holds back any of its offers
      * @param price what one more contact, or for the budget one more unit of money, would earn
      */
     public record LimitUse(
@@ -67,7 +66,7 @@ public record OfferPlan(
         public static final String BUDGET = "budget";
     }
 
-    /** Without the digits that come only from binary fractions. */
+    /** Rounds an amount to 6 decimals, which removes floating-point noise. */
     public static double rounded(double money) {
         return BigDecimal.valueOf(money).setScale(6, RoundingMode.HALF_EVEN).doubleValue();
     }

@@ -12,9 +12,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
-/** Those of a release who are to be contacted: the selected, but for the controls and those who have been left out since. */
+/** The customers of a release who are to be contacted: everyone selected, except the controls and the customers left out since. */
 public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) implements Serializable {
-    /** Those of the ranks from {@code first} to {@code last}, in order. */
+    /** Visits the recipients with ranks from {@code first} to {@code last}, in rank order. */
     public void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
         Set<Object> gone = leftOut.stream()
                 .flatMap(table -> table.between(folder, first, last).stream())
@@ -27,7 +27,7 @@ public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) im
         });
     }
 
-    /** Their decisions, for Spark. */
+    /** Returns the recipients' decisions as a Dataset. */
     public Dataset<Row> dataset(SparkSession session, Folder folder) {
         Dataset<Row> all = selected.dataset(session, folder)
                 .where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));

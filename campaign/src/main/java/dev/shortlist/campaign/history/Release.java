@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A campaign's audience, frozen for a send date.
  *
- * @param entry its place in the ledger
- * @param approval null if it needs none
- * @param exports those that have left or are being written, the oldest first
+ * @param entry the release's state as the ledger sees it
+ * @param approval null if the release needs no approval
+ * @param exports the exports that have been delivered or are being written, the oldest first
  */
 public record Release(
         LedgerEntry entry,
@@ -50,17 +50,17 @@ public record Release(
     public static final String OFFER = "offer";
 
     /**
-     * What was decided, and from what.
+     * The release's decisions, and the rules and run that they came from.
      *
-     * @param settings as they were, with the share and the salt that decided the holdout
-     * @param directory where its files are
+     * @param settings the workspace's settings at the time, with the share and the salt that decided the holdout
+     * @param directory the folder of the release's files
      * @param selected the decisions on everyone who was selected, controls included; they are the contact history
-     * @param others those on the rest of the run, which are deleted when the release is pruned
+     * @param others the decisions on the rest of the run, which are deleted when the release is pruned
      * @param checksum the SHA-256 of the audience as CSV
-     * @param guardedCells how many cells of that have a formula guard; null if version 0.1.0 made the release
+     * @param guardedCells how many cells of that CSV have a formula guard; null if version 0.1.0 made the release
      * @param rescued with offers, the candidates whom only another run than {@code run} scored
-     * @param seeds null if its layout has none, or if it was made before catalog V8
-     * @param erased how many have been erased who would still be on its list
+     * @param seeds null if the layout has no seeds, or if the release was made before catalog V8
+     * @param erased how many erased customers would otherwise still be on the list
      */
     public record Frozen(
             @JsonProperty("campaign") Campaign campaign,
@@ -117,7 +117,7 @@ public record Release(
                     .map(StoredRows.Part::file);
         }
 
-        /** Every run that it selected from. */
+        /** Returns the id of every run that the release selected from. */
         public List<Long> runs() {
             return Stream.concat(
                             Stream.of(run),
@@ -128,13 +128,13 @@ public record Release(
                     .toList();
         }
 
-        /** That version drew the same controls every week, and guarded more cells. */
+        /** Returns whether version 0.1.0 made the release. That version drew the same controls every week, and put formula guards on more cells. */
         public boolean isOfFirstVersion() {
             return guardedCells == null;
         }
     }
 
-    /** A release that is only tried out, and has no number. */
+    /** Returns a draft release that is not in the catalog, and whose id is 0. */
     public static Release unstored(String campaign, LocalDate date, String entity, Instant now, Frozen frozen) {
         LedgerEntry entry =
                 new LedgerEntry(0, campaign, date, 1, ReleaseState.READY, null, false, now, null, 0, false, List.of());
@@ -169,17 +169,17 @@ public record Release(
         return new Ref("release", Long.toString(id));
     }
 
-    /** Its last export to a file or a table, which a download is not. */
+    /** Returns the release's last export to a file or a table. Downloads do not count. */
     public Optional<Export> lastWritten() {
         return Streams.findLast(exports.stream().filter(export -> export.facts().destination() != null));
     }
 
-    /** When its list first left; null if it never has. */
+    /** Returns the time of the release's first export, or null if it has never been exported. */
     public @Nullable Instant exportedAt() {
         return exports.isEmpty() ? null : exports.get(0).at();
     }
 
-    /** Its state as the {@code status} of REST and {@code --json}. */
+    /** Returns the release's state as the {@code status} field of REST and {@code --json} shows it. */
     public String status() {
         return switch (state()) {
             case READY, EXPORTED -> "succeeded";
@@ -188,17 +188,17 @@ public record Release(
         };
     }
 
-    /** What the decisions that are added to it later share. */
+    /** Returns the fields shared by every decision that is added to the release later, such as a withholding or a bounce. */
     public DecisionFileWriter.Subject subject() {
         return new DecisionFileWriter.Subject(frozen.selected.key(), frozen.run, campaign(), date());
     }
 
-    /** How many are to be contacted. */
+    /** Returns how many customers were selected to be contacted, which leaves out the controls. */
     public long count() {
         return frozen.waterfall.selected() - frozen.waterfall.control();
     }
 
-    /** The consent rules that an export tests: those that it was made with, and any that have been added since. */
+    /** Returns the consent rules that an export tests: the rules that the release was made with, and any added since. */
     public List<Exclusion> consents(Campaigns campaigns) {
         return Stream.of(
                         campaigns.settings().exclude(),
@@ -214,10 +214,7 @@ public record Release(
                 .toList();
     }
 
-    /**
-     * The same for the rules of one of its offers alone. An offer that the campaign no longer has may have been renamed
-     * to any new one.
-     */
+    /** Returns one offer's own consent rules, old and new. If the campaign has lost that offer, it may be renamed, so every new offer's rules apply. */
     public List<Exclusion> consentsOf(String offer, Campaigns campaigns) {
         Map<String, Offer> then = frozen.campaign.offers();
         Map<String, Offer> now = campaigns
@@ -242,14 +239,14 @@ public record Release(
                 .toList();
     }
 
-    /** The customers that it chose among, with their kept columns. */
+    /** Returns the customers that the release chose among, with their kept columns. */
     public Scores candidates(ScoringEngine engine) {
         return new Scores(
                 engine.folder(),
                 engine.runs().get(frozen.run).scores(engine.folder()).rows().followedBy(frozen.rescued));
     }
 
-    /** The columns of a list without a layout, for a campaign with so many offers. */
+    /** Returns the columns of a list without a layout. They include an offer column if {@code offers} is above 0. */
     public static List<Field> fieldsOf(Scores scores, int offers) {
         List<Field> fields = new ArrayList<>(scores.rows().fields());
         fields.addAll(
@@ -260,22 +257,22 @@ public record Release(
         return fields;
     }
 
-    /** The names of its list's columns without a layout. */
+    /** Returns the names of the list's columns before any layout is applied. */
     public List<String> columns(ScoringEngine engine) {
         return Lists.transform(fieldsOf(candidates(engine), frozen.selected.offers()), Field::name);
     }
 
-    /** The list as it stands. */
+    /** Returns the current recipients, after every withholding and bounce so far. */
     public Recipients recipients() {
         return recipientsAfter(withholdings.size(), bounces.size());
     }
 
-    /** Those whom some export had, or the first will have. Each costs a contact, delivered or not. */
+    /** Returns the customers who were in any export, or will be in the first. Each costs a contact, even if the message bounced. */
     public Recipients addressees() {
         return new Recipients(frozen.selected, neverExported());
     }
 
-    /** Those who were withheld before any export had them. */
+    /** Returns the decisions on the customers who were withheld before any export included them. */
     public List<DecisionTable> neverExported() {
         int batches = exports.isEmpty()
                 ? withholdings.size()
@@ -285,7 +282,7 @@ public record Release(
                 .toList();
     }
 
-    /** The customers that one of its exports had. */
+    /** Returns the customers that one export of this release included. */
     public Recipients recipientsOf(Export export) {
         return recipientsAfter(
                 contentsOf(export).withholdings(), contentsOf(export).bounces());
@@ -328,7 +325,7 @@ public record Release(
         return bounces.stream().mapToLong(each -> each.decisions().count()).sum();
     }
 
-    /** Whether nobody has been withheld from it or has bounced since it was read. */
+    /** Returns whether no customer has been withheld or has bounced since {@code seen} was read. */
     public boolean hasSameRecipientsAs(Release seen) {
         return withholdings.size() == seen.withholdings.size() && bounces.size() == seen.bounces.size();
     }

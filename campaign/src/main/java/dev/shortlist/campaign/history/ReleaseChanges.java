@@ -30,19 +30,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes releases. Each method loads the history, asks the {@link Ledger}, and stores its events in one transaction. */
 public record ReleaseChanges(Workspace workspace, Releases releases) {
-    /** Throws the refusal of a command, if there is one, and changes nothing. */
+    /** Returns the events that a command would cause, or throws if the ledger refuses the command. Nothing is stored. */
     public List<Event> decide(String campaign, LocalDate date, Command command) {
         return new Ledger(Lists.transform(releases.ofDate(campaign, date), Release::entry)).decide(command);
     }
 
-    /** Throws the refusal of a command about one release, or else returns that release. It changes nothing. */
+    /** Returns the release that a command is about, or throws if the ledger refuses the command. Nothing is stored. */
     public Release check(Command.OnRelease command) {
         Release release = releases.get(command.release());
         decide(release.campaign(), release.date(), command);
         return release;
     }
 
-    /** Returns the release as it was before the command. */
+    /** Applies a command, and returns the release as it was before the command. */
     public Release apply(Command.OnRelease command) {
         return workspace.catalog().write(handle -> {
             Release release = releases.get(command.release());
@@ -51,12 +51,12 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         });
     }
 
-    /** Adds the next revision. It pins what its exports and explanations need. */
+    /** Adds the next revision of a release, and pins the runs, sources and segments that its exports and explanations need. */
     public Release add(Command.Add command, Release draft, String author) {
         Release.Frozen frozen = draft.frozen();
         return workspace.catalog().write(handle -> {
             List<Event> events = decide(draft.campaign(), draft.date(), command);
-            // The row starts in a final state, which no constraint counts, and gets its real one from its event.
+            // The row starts as cancelled, which no constraint counts. Its Added event then sets the real state.
             Release added = releases.get(handle.select(
                             "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions, state) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true, 'cancelled') returning id",
                             draft.campaign(),
@@ -88,7 +88,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         });
     }
 
-    /** @param checksum that of the list which the approver looked at; null if they do not say */
+    /** @param checksum the checksum of the list that the approver reviewed; null to skip that check */
     public Release approve(Release release, String approver, @Nullable String checksum, Confirmation unsent) {
         if (checksum != null && !checksum.equalsIgnoreCase(release.frozen().checksum())) {
             throw ShortlistException.conflict(
@@ -125,7 +125,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         });
     }
 
-    /** Adds the customers whom an export is the first to leave out. */
+    /** Checks that the release may be exported, and stores the customers that this export newly withholds. */
     public void startExport(long id, List<Withholding> withheld) {
         workspace.catalog().change(handle -> {
             int number = apply(new Command.StartExport(id)).withholdings().size();
@@ -164,7 +164,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
                         Json.write(bounced)));
     }
 
-    /** The replaced releases make way first, since the catalog's constraints hold after every statement. */
+    /** Stores the Replaced events first, since the catalog checks its constraints after every statement. */
     private void storeAll(Handle handle, List<Event> events, Release subject) {
         events.stream()
                 .sorted(Comparator.comparing(event -> !(event instanceof Event.Replaced)))

@@ -32,19 +32,19 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                 .toList();
     }
 
-    /** How many customers' decisions the copies lack. */
+    /** Returns how many customers' decisions the erasure removed from its copies of the release's files. */
     public long removed(Copies copies) {
         return copies.removedFrom(release.frozen().selected().rows())
                 + copies.removedFrom(release.frozen().others().rows());
     }
 
-    /** How many of the erased were in one of the release's exports, or among its seeds. */
+    /** Returns how many erased customers were in this export of the release, or among the release's seeds. */
     public long erasedIn(Export export, Copies copies) {
         return listed(copies, release.recipientsOf(export).leftOut().stream())
                 + seeds().mapToLong(copies::removedFrom).sum();
     }
 
-    /** Points the catalog at the copies. Its totals stay. */
+    /** Points the catalog at the erasure's copies of the files. The release's waterfall totals do not change. */
     public void replaceBy(Copies copies) {
         Release.Frozen frozen = release.frozen();
         store(frozen.with(
@@ -65,7 +65,7 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
         replace("bounces", release.bounces().stream().map(Bounces::decisions).toList(), copies);
     }
 
-    /** Takes the name from each of its groups that is not among these, since that value was only ever an erased customer's. */
+    /** Masks each group name that is not in {@code present}, since only erased customers had that value. */
     public void keepGroupNames(Set<String> present) {
         Release.Frozen frozen = release.frozen();
         store(frozen.with(

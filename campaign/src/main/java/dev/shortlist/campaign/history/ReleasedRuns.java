@@ -16,7 +16,7 @@ public record ReleasedRuns(ScoringEngine engine) {
         return RunSummary.of(run.id(), engine.folder().readJson(run.ranked().profile(), Profile.class));
     }
 
-    /** A trial is no baseline for other runs. */
+    /** Records a released run as a baseline for later runs. A trial run is not recorded. */
     public void add(long release, Run run) {
         RunSpec spec = run.spec();
         if (!spec.trial()) {
@@ -32,7 +32,7 @@ public record ReleasedRuns(ScoringEngine engine) {
         }
     }
 
-    /** The run of the same segment and model version in the newest release that was cleared and still stands. */
+    /** Returns the run with the same segment and model version from the newest release that is ready or exported. */
     public Optional<RunSummary> lastLike(Run run) {
         RunSpec spec = run.spec();
         return engine.catalog()

@@ -56,24 +56,24 @@ public final class Releases {
         return get(Long.toString(id));
     }
 
-    /** By its number as a user typed it. */
+    /** Returns the release whose number a user typed, or throws if there is no such release. */
     public Release get(String id) {
         return find(requireNonNullElse(Longs.tryParse(id), 0L))
                 .orElseThrow(() -> ShortlistException.notFound(
                         "There is no release " + Names.quote(id) + ". List the releases to see their numbers."));
     }
 
-    /** The newest first. */
+    /** Returns a page of releases, the newest first. */
     public List<Release> list(int limit, long offset) {
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 
-    /** The same, of one campaign. */
+    /** Returns a page of one campaign's releases, the newest first. */
     public List<Release> list(String campaign, int limit, long offset) {
         return select("campaign = ? order by id desc limit ? offset ?", campaign, limit, offset);
     }
 
-    /** Those that wait for approval, and those that stand for a day or a later one; the soonest first. */
+    /** Returns the pending releases, and the ready or exported releases with a send date on or after {@code day}, the soonest first. */
     public List<Release> upcoming(LocalDate day) {
         return select(OPEN + " and (send_date >= ? or state = 'pending') order by send_date, id", day.toString());
     }
@@ -90,7 +90,7 @@ public final class Releases {
                 .flatMap(entry -> find(entry.id()));
     }
 
-    /** The releases that count as contacts, and can share a window of these caps with a day from one to another. */
+    /** Returns the releases that count as contacts and can share a window of these caps with any day between {@code from} and {@code to}. */
     public List<LedgerEntry> contacts(String entity, List<ContactCap> caps, LocalDate from, LocalDate to) {
         String first = from.minusDays(CapCheck.reachOf(caps)).toString();
         String last = to.plusDays(CapCheck.reachOf(caps)).toString();
@@ -106,7 +106,7 @@ public final class Releases {
                 Release::entry);
     }
 
-    /** A campaign's releases that stand, with send dates up to so many days before or after a date. */
+    /** Returns a campaign's pending, ready and exported releases whose send dates are within {@code days} before or after {@code date}. */
     public List<Release> ofCampaign(String campaign, LocalDate date, int days) {
         return select(
                 OPEN + " and campaign = ? and send_date between ? and ? order by id",
@@ -115,7 +115,7 @@ public final class Releases {
                 date.plusDays(days).toString());
     }
 
-    /** The last one of its campaign before it that was cleared for sending, even if it has been revised since. */
+    /** Returns the campaign's last earlier release that was cleared for sending, even if that release has been revised since. */
     public Optional<Release> clearedBefore(Release release) {
         return select(
                         "campaign = ? and id < ? and state in ('ready', 'exported', 'superseded') order by id desc limit 1",
@@ -125,7 +125,7 @@ public final class Releases {
                 .findFirst();
     }
 
-    /** The newest first. */
+    /** Returns every release of an entity, the newest first. */
     public List<Release> ofEntity(String entity) {
         return select("entity = ? order by id desc", entity);
     }
@@ -142,14 +142,14 @@ public final class Releases {
                 .one());
     }
 
-    /** The campaigns that have any. */
+    /** Returns the names of the campaigns that have at least one release. */
     public List<String> campaignNames() {
         return catalog.read(handle -> handle.select("select distinct campaign from releases order by campaign")
                 .mapTo(String.class)
                 .list());
     }
 
-    /** The cleared releases with send dates from one day to another. */
+    /** Returns an entity's ready and exported releases with send dates from {@code first} to {@code last}, inclusive. */
     public List<Release> sent(String entity, LocalDate first, LocalDate last) {
         return select(
                 "entity = ? and send_date between ? and ? and state in ('ready', 'exported') order by id",
@@ -167,7 +167,7 @@ public final class Releases {
                 .toList();
     }
 
-    /** Those whose lists can still be exported. */
+    /** Returns the releases that are neither final nor pruned, whose lists can therefore still be exported. */
     public List<Release> exportable() {
         return select(OPEN + " and not pruned order by id");
     }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a campaign's rules did to a run.
  *
- * @param selected those who passed every rule, the controls among them
- * @param cutoff the worst score that is in; null if nobody is, or if each group has its own, like its ties
- * @param groups the largest of those that the cut was made within, and {@code groupCount} how many there are
+ * @param selected how many customers passed every rule, including the controls
+ * @param cutoff the worst selected score; null if nobody is selected. Like {@code ties}, it is also null if the cut has groups.
+ * @param groups the largest groups of a cut within groups; {@code groupCount} counts all the groups
  * @param spend what the contacts cost; null if the campaign does not say
  * @param segmentSizes how many keys each excluded segment had
  * @param plan null unless the campaign has offers
@@ -41,10 +41,7 @@ public record Waterfall(
         plan = Json.ifPresent(plan, OfferPlan::offers);
     }
 
-    /**
-     * @param unknown those of the removed whom the rule could not judge, and {@code loose} those whose keys matched
-     *     only loosely
-     */
+    /** @param unknown how many removed customers the rule could not be evaluated for; {@code loose} counts removals by a loose key match */
     public record Step(
             @JsonProperty("step") String step,
             @JsonProperty("removed") long removed,
@@ -64,12 +61,12 @@ public record Waterfall(
             @JsonProperty("ties") Ties ties,
             @JsonProperty("spend") @Nullable BigDecimal spend) {}
 
-    /** How many eligible customers have the cutoff's score, and how many of them are in. */
+    /** How many eligible customers have exactly the cutoff score, and how many of them are selected. */
     public record Ties(
             @JsonProperty("at_cutoff") long atCutoff,
             @JsonProperty("selected") long selected) {}
 
-    /** @param shownPlan in place of its own */
+    /** @param shownPlan the offer plan that replaces this waterfall's plan in the copy */
     public Waterfall withoutGroups(@Nullable OfferPlan shownPlan) {
         return with(null, shownPlan);
     }

@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The customers whom one export was the first to leave out of a release. They stay out of every later export.
+ * The customers that one export newly withheld from a release. They stay out of every later export.
  *
  * @param missingFrom the source of the layout in which they had no row; null if a rule withheld them
  */

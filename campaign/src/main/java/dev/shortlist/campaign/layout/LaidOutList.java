@@ -34,12 +34,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Puts a release's recipients and the seeds in the columns and files of its layout. The executors write them to the
- * workspace, each file's in rank order.
- */
+/** Arranges a release's recipients and seeds in the columns and files of its layout. The executors write the files to the workspace, each in rank order. */
 public final class LaidOutList {
-    /** @param warnings on the seeds */
+    /** @param warnings the warnings about the seeds */
     public record Result(OutgoingList list, List<String> warnings) {}
 
     /** One column of the layout, with its value for a customer and for a seed. */
@@ -52,7 +49,7 @@ public final class LaidOutList {
             return new OutputColumn(field, customer, functions.lit(null), isKey);
         }
 
-        /** Where the two differ in type, both are text. */
+        /** Returns this column with the seeds' values taken from a field. If the seeds' type differs from the customers', the column becomes text. */
         OutputColumn filledBy(Field seeds) {
             Field common =
                     field.sparkType().equals(seeds.sparkType()) ? field : new Field(field.name(), Field.Type.TEXT);
@@ -90,7 +87,7 @@ public final class LaidOutList {
         scores = release.candidates(engine).rows();
     }
 
-    /** @param recipients their decisions; each has a row in every lookup */
+    /** @param recipients the recipients' decisions; every recipient must have a row in every lookup */
     public Result write(Dataset<Row> recipients, Seeds seeds, Manifest.Subject subject, String directory) {
         List<OutputColumn> columns = layout.columnsFor(own).entrySet().stream()
                 .map(column -> bind(column.getKey(), column.getValue()))
@@ -161,7 +158,7 @@ public final class LaidOutList {
         return OutputColumn.of(field, functions.col(scored(place)), place == 0);
     }
 
-    /** The name of a column of the run, beside those of the decisions. */
+    /** Returns an alias for the run's column at this index, which cannot clash with the decisions' columns in a join. */
     private static String scored(int place) {
         return "scored_" + place;
     }

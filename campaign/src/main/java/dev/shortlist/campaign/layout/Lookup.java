@@ -23,7 +23,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * The rows that a source of a layout has for a release's recipients, copied from one state of it.
+ * The rows that a layout's lookup source has for a release's recipients, copied from one snapshot of the source.
  *
  * @param columns as the layout names them
  * @param rows the key's text, and then those columns
@@ -79,7 +79,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
         return lookup;
     }
 
-    /** Opens a source of a layout, and says that it is one if anything fails. */
+    /** Opens a layout's source and runs {@code work} on it. Any error is prefixed with "The layout cannot use source" and the source's name. */
     static <T> T using(ScoringEngine engine, String source, Function<Table, T> work) {
         try (Table table = engine.sources().openWhole(engine.sources().resolve(source))) {
             return work.apply(table);
@@ -88,7 +88,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
         }
     }
 
-    /** The table's own names for the columns, if its keys are those of the list. */
+    /** Returns the table's own names for the columns. Throws if a column is unknown, or if the table's entity differs from the list's. */
     static List<String> resolve(ScoringEngine engine, String source, Table table, List<String> columns, String entity) {
         Entities.requireSame(
                 "It",
@@ -119,7 +119,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
         }
     }
 
-    /** How many have a row with nothing in any of the columns. */
+    /** Returns how many recipients have a row in which every looked-up column is blank. */
     public long countBlank(ScoringEngine engine) {
         Column text = functions.concat_ws(
                 "",
@@ -132,7 +132,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
                 .count();
     }
 
-    /** Those of the recipients who have no row. */
+    /** Returns the recipients who have no row in the source. */
     public Dataset<Row> missingAmong(Dataset<Row> recipients, ScoringEngine engine) {
         return joinedTo(recipients, engine, "left_anti");
     }

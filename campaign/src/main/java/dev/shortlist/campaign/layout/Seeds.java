@@ -49,24 +49,23 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A layout's seeds: people of the sender's own, who get every file's message to see that it arrives. They are frozen
- * with the release, and so are part of what is approved.
+ * A layout's seeds: the sender's own people, who are added to every file to check that the message arrives. Seeds are frozen with
+ * the release, so approval covers them.
  *
  * @param wanted by heading, the column that fills it for customers; the seeds' source may have either name
  * @param keyName the name of the customers' key
  * @param fields first the text of the seed's key, under the name of its column, and then every column of the source
  */
 public record Seeds(Map<String, String> wanted, String keyName, List<Field> fields, List<@Nullable Object[]> rows) {
-    /** Seeds pass no cap, so they must not be a way to send a second list. */
+    /** Contact caps do not apply to seeds, so this limit keeps them from being used to send a second list. */
     private static final int MAX_ROWS = 1000;
 
-    /** Starts the name of each stored column, so that an erasure takes none of them for a rank or a score. */
+    /** The prefix of each stored column's name, which keeps an erasure from mistaking a column for a rank or a score. */
     private static final String STORED = "seed_";
 
     private static final Set<String> ONLY_OF_CUSTOMERS = Set.of("score", "rank", Release.CELL, Release.OFFER);
 
-    /**
-     * Returns the release's frozen seeds, or those that the source has now if the release has frozen none. */
+    /** Returns the release's frozen seeds. If the release has no frozen seeds, they are read from the source as it is now. */
     public static Seeds of(ScoringEngine engine, Release release) {
         List<String> own = release.columns(engine);
         Layout layout = requireNonNull(release.frozen().campaign().layout());
@@ -194,7 +193,7 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
                 .toList();
     }
 
-    /** Each seed once for each of the variants, with its {@code offer}, its {@code cell}, and a {@code rank} after every customer's. */
+    /** Returns a row for each seed and variant, with its {@code offer}, its {@code cell}, and a {@code rank} that sorts after all customers. */
     Dataset<Row> dataset(SparkSession session, Collection<Variant> variants) {
         List<Row> all = new ArrayList<>();
         for (Variant variant : variants) {

@@ -9,17 +9,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Decides who has room under the contact caps for one more contact. A contact counts once in any window that includes
- * its send date or the day on which its list first left. Days are numbered as by {@link LocalDate#toEpochDay}.
+ * Decides who has room under the contact caps for one more contact. A contact counts once in any window that includes its send
+ * date or the day of its list's first export. Days are numbered as by {@link LocalDate#toEpochDay}.
  *
  * @param own the contact that is to be added
- * @param others the releases that can share a window with it
+ * @param others the releases that can share a window with the new contact
  */
 public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others) implements Serializable {
     /**
      * @param release 0 for a contact that was made outside Shortlist
      * @param revises for a pending revision, the release that it would replace; or 0. Only one of the two will be sent.
-     * @param leftDay the send day, if the list has not left
+     * @param leftDay the day of the list's first export, or the send day if the list has not been exported
      */
     public record Contact(long release, long revises, long sendDay, long leftDay) implements Serializable {
         public static Contact on(long day) {
@@ -31,17 +31,17 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
         }
     }
 
-    /** The test for a new release. Every release that is not final holds its slots, whether or not it has left. */
+    /** Returns the check for a new release. Every release that is not final counts as a contact, whether or not it has been exported. */
     public static CapCheck ofRelease(
             List<ContactCap> caps, String campaign, LocalDate date, List<LedgerEntry> history) {
         return of(caps, campaign, date, date, history);
     }
 
     /**
-     * The test for an export; empty if the release's own test still holds, or if the list has left before.
+     * Returns the check for an export, or empty if the release's own check still holds or the list has been exported before.
      *
-     * <p>An export after the send date is tested like a new release for that day. Any other is tested against the
-     * lists that have left, if one has left or the caps have changed since the release was made.
+     * <p>An export after the send date is checked like a new release for that day. Any other export is checked against the
+     * exported lists, if another list has been exported or the caps have changed since the release was made.
      */
     public static Optional<CapCheck> ofExport(
             LedgerEntry release,
@@ -82,7 +82,7 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
                         .toList());
     }
 
-    /** Otherwise exporting next week's list first would take its customers out of this week's, which already holds them. */
+    /** Ignores export days that precede the send date. Otherwise exporting next week's list first would remove its customers from this week's list. */
     private CapCheck withoutEarlyDays() {
         return new CapCheck(
                 caps,
@@ -112,7 +112,7 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
         return new Contact(entry.id(), revises, entry.date().toEpochDay(), left.toEpochDay());
     }
 
-    /** Whether nobody who passed this test could fail a later one. */
+    /** Returns whether every customer who passes this check also passes the {@code later} check. */
     public boolean covers(CapCheck later) {
         return caps.equals(later.caps) && own.equals(later.own) && others.containsAll(later.others);
     }

@@ -9,7 +9,7 @@ public sealed interface Command {
     /**
      * Adds a release.
      *
-     * @param revise whether it may replace the release that stands for its date
+     * @param revise whether the new release may replace the current release for its date
      * @param askedAt when the user asked, which is long before now if the request waited in a queue
      */
     record Add(boolean needsApproval, boolean revise, Confirmation unsent, Instant askedAt) implements Command {}
@@ -21,7 +21,7 @@ public sealed interface Command {
 
     /**
      * @param maxAge the campaign's {@code max_age}
-     * @param now in the workspace's time zone
+     * @param now the current time in the workspace's time zone
      */
     record Approve(long release, String approver, Confirmation unsent, Duration maxAge, ZonedDateTime now)
             implements OnRelease {}
@@ -30,7 +30,7 @@ public sealed interface Command {
 
     record Cancel(long release, Confirmation unsent) implements OnRelease {}
 
-    /** Asks whether a file of the release may leave. */
+    /** Asks whether the release may be exported. */
     record StartExport(long release) implements OnRelease {}
 
     /** Reports that a file of the release has arrived at its destination. */

@@ -5,7 +5,7 @@ public enum Confirmation {
     NOT_GIVEN,
     GIVEN;
 
-    /** Ends an entry of the audit log. */
+    /** Returns the suffix for an audit log entry: ", confirmed" or an empty string. */
     public String note() {
         return this == GIVEN ? ", confirmed" : "";
     }

@@ -7,7 +7,7 @@ public sealed interface Event {
 
     record Moved(long release, ReleaseState state) implements Event {}
 
-    /** The release that the command adds or approves takes the place of this one. */
+    /** The release that the command adds or approves replaces {@code release}, which moves to {@code state}. */
     record Replaced(long release, ReleaseState state) implements Event {}
 
     record Pruned(long release) implements Event {}

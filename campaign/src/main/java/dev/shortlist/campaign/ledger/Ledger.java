@@ -138,7 +138,7 @@ public record Ledger(List<LedgerEntry> history) {
     /**
      * Refuses to take a release out of the contact history if it may have been sent.
      *
-     * @param confirmedExport the last of its exports that an earlier confirmation covers
+     * @param confirmedExport the id of the last export that was already confirmed as never sent; or 0
      */
     private static void requireUnsent(LedgerEntry release, long confirmedExport, Confirmation unsent, String action) {
         if (release.departures().stream().anyMatch(LedgerEntry.Departure::isBeingWritten)) {

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the {@link Ledger} knows of one release.
  *
- * @param pruned whether only its contact history is left
+ * @param pruned whether only the release's contact history is left
  * @param confirmedExport for a revision, the last export of the revised release that was confirmed as never sent; or 0
- * @param departures its exports that have left or are being written, the oldest first
+ * @param departures the release's exports that have been delivered or are being written, the oldest first
  */
 public record LedgerEntry(
         long id,
@@ -25,14 +25,14 @@ public record LedgerEntry(
         long confirmedExport,
         boolean hasBounces,
         List<Departure> departures) {
-    /** @param day the day that contact caps count it on, besides the send date */
+    /** @param day the day of the export, on which contact caps count the release in addition to its send date */
     public record Departure(long export, Instant at, LocalDate day, boolean isBeingWritten) {}
 
     public boolean isFor(String name, LocalDate day) {
         return campaign.equals(name) && date.equals(day);
     }
 
-    /** What became of a release that is final or pruned, to follow "it was". */
+    /** Describes what became of a final or pruned release, in words that follow "it was", such as "replaced by release 7". */
     public String fate() {
         if (replacedBy != null) {
             return "replaced by release " + replacedBy;

@@ -5,15 +5,15 @@ import java.util.Locale;
 
 /** Where a release is in its life. A campaign and send date have at most one pending and one cleared release. */
 public enum ReleaseState {
-    /** It waits for a second person's approval, and already holds its slots under the caps. */
+    /** The release waits for a second person's approval, and already counts towards the contact caps. */
     PENDING,
-    /** It is approved or needs no approval, and no export of it has finished yet. */
+    /** The release is approved or needs no approval, and no export of it has finished yet. */
     READY,
     EXPORTED,
     REJECTED,
-    /** It was called off as unsent, or was revised while it was pending. */
+    /** The release was cancelled as unsent, or was revised while it was pending. */
     CANCELLED,
-    /** A revision of it has become ready. */
+    /** A revision of the release has become ready and replaced it. */
     SUPERSEDED;
 
     /** Whether the release may be sent. */
@@ -21,7 +21,7 @@ public enum ReleaseState {
         return this == READY || this == EXPORTED;
     }
 
-    /** A release never leaves a final state, and then counts as no contact. */
+    /** Returns whether the state is rejected, cancelled or superseded. A release never leaves such a state, and no longer counts as a contact. */
     public boolean isFinal() {
         return this != PENDING && !isCleared();
     }

@@ -27,12 +27,12 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
     static final Arm EMPTY = new Arm(0, 0, 0, BigDecimal.ZERO, 0);
     private static final double CONFIDENCE = 0.95;
 
-    /** With fewer responders than this in a group, its revenue rests on too few amounts to estimate. */
+    /** A group with fewer responders than this has too few amounts for a reliable estimate of its revenue. */
     private static final int FEW_BUYERS = 10;
 
     /** An estimate, with the ends of its interval. */
     record Estimate(double value, double low, double high) {
-        /** Whether a difference can be told from none, to end a sentence. */
+        /** Returns a clause that says whether the difference is significant, such as "a gain that chance does not explain". */
         String judgement() {
             if (low <= 0 && high >= 0) {
                 return "which cannot be told from chance";
@@ -53,7 +53,7 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
         }
     }
 
-    /** By the value of a column, among customers who have been joined to their outcomes. */
+    /** Returns an arm for each value of the {@code group} column. The customers must already be joined to their outcomes. */
     static Map<String, Arm> by(Column group, Dataset<Row> customers) {
         Column responses = functions.col(Outcomes.RESPONSES);
         Column value = functions.col(Outcomes.VALUE);
@@ -153,8 +153,8 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
     }
 
     /**
-     * @param control empty if there is none, and then no uplift is claimed
-     * @param value the column that revenue came from; null if there was none
+     * @param control the control group; if it is empty, no uplift is claimed
+     * @param value the column that revenue came from; null if there is no such column
      */
     ArmFigures figures(@Nullable String cell, Arm control, @Nullable String value) {
         boolean hasRevenue = customers > 0 && value != null;

@@ -22,24 +22,24 @@ public record ArmFigures(
         @JsonUnwrapped @Nullable Uplift rateUplift,
         @JsonUnwrapped @Nullable Revenue revenues,
         @JsonUnwrapped @Nullable RevenueUplift revenueUplift) {
-    /** The share who responded. */
+    /** The share of the arm's customers who responded. */
     public record Rate(
             @JsonProperty("response_rate") double value,
             @JsonProperty("response_rate_interval") List<Double> interval) {}
 
-    /** How much higher that share is than the control's, and how many responders that makes. */
+    /** The arm's response rate minus the control's, and the number of incremental responders that this difference implies. */
     public record Uplift(
             @JsonProperty("uplift") double value,
             @JsonProperty("uplift_interval") List<Double> interval,
             @JsonProperty("incremental_responders") double responders,
             @JsonProperty("incremental_responders_interval") List<Double> respondersInterval) {}
 
-    /** What the responses brought. */
+    /** The arm's revenue, in total and per customer. */
     public record Revenue(
             @JsonProperty("revenue") Double total,
             @JsonProperty("revenue_per_head") double perHead) {}
 
-    /** How much more that is than the control brought. */
+    /** The arm's revenue above the control's, per customer and in total. */
     public record RevenueUplift(
             @JsonProperty("revenue_uplift_per_head") double perHead,
 

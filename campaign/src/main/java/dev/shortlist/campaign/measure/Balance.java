@@ -16,20 +16,20 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that a release's control is like its treated, as a fair draw makes it. Otherwise their difference is no uplift. */
+/** Checks that a release's controls have scores like its contacted customers, as a fair draw ensures. Otherwise their difference is not an uplift. */
 record Balance(ScoringEngine engine, Releases releases) {
-    /** In standard errors. Chance goes further about once in two thousand draws. */
+    /** The gap between the arms, in standard errors, that counts as imbalance. Chance exceeds it about once in 2,000 draws. */
     private static final double CLEARLY_APART = 3.5;
 
     /**
-     * In words, why the two cannot be compared; empty if they can. Each must have somebody.
+     * Returns why the controls and the contacted customers cannot be compared, or empty if they can. Neither group may be empty.
      *
      * @param offer null for the whole release
      */
     Optional<String> faultOf(Release release, @Nullable String offer) {
         boolean withOffers = release.frozen().selected().offers() > 0;
         if (withOffers && offer == null) {
-            // Its controls were drawn within each offer, whose scores cannot be pooled.
+            // Controls were drawn within each offer, and the scores of different offers cannot be pooled.
             return Optional.empty();
         }
         if (release.pruned() && !withOffers) {

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The cells of a release, or of one of its offers, against their control.
  *
- * @param imbalance why the two cannot be compared, if they cannot
+ * @param imbalance why the cells cannot be compared with the control; empty if they can
  */
 record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String> imbalance) {
-    /** @param balance asked only if there are both controls and contacted customers */
+    /** @param balance the balance check, which is called only if there are both controls and contacted customers */
     static Comparison of(Release release, Dataset<Row> withOutcomes, Supplier<Optional<String>> balance) {
         Comparison unchecked = new Comparison(
                 release.frozen().campaign().cellNames(),
@@ -38,7 +38,7 @@ record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String
                 .reduce(Arm.EMPTY, Arm::plus);
     }
 
-    /** The control, or nobody if it is unlike the treated. */
+    /** Returns the control, or an empty arm if the control failed the balance check. */
     Arm comparable() {
         return imbalance.isPresent() ? Arm.EMPTY : control();
     }

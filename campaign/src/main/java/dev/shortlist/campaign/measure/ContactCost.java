@@ -5,14 +5,14 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some contacts cost.
+ * A number of contacts and their total cost.
  *
- * @param cost null if a campaign does not say
+ * @param cost null if any of the campaigns sets no cost
  */
 record ContactCost(long contacts, @Nullable BigDecimal cost) {
     static final ContactCost NONE = new ContactCost(0, BigDecimal.ZERO);
 
-    /** @param offer any text, unless the release has offers */
+    /** @param offer the offer whose cost applies; ignored unless the release has offers */
     static ContactCost of(Release release, String offer, long contacts, OutcomeRequest request) {
         BigDecimal each = request.cost() != null
                 ? request.cost()

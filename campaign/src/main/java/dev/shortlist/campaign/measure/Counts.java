@@ -8,7 +8,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** What the customers in a stretch of a run did. Treated and control leave out those whose arm is not known. */
+/** The outcomes of the customers in a range of a run's ranks. The treated and control counts leave out customers whose arm is not known. */
 record Counts(
         long customers,
         long responders,
@@ -23,7 +23,7 @@ record Counts(
         implements Serializable {
     static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-    /** A row for each value of the column, which is named {@code stretch}, for {@link #of} to read. */
+    /** Returns a row of counts for each value of the column, for {@link #of} to read. The column is renamed {@code stretch}. */
     static Dataset<Row> by(Column stretch, Dataset<Row> customers) {
         Column responded = functions.col(Outcomes.RESPONSES).gt(0);
         Column treated = functions.col(Outcomes.TREATED);
@@ -84,7 +84,7 @@ record Counts(
         return (double) responders / customers;
     }
 
-    /** Null unless both arms have somebody. */
+    /** Returns the treated response rate minus the control's, or null if either arm is empty. */
     @Nullable
     Double uplift() {
         return treated == 0 || control == 0
@@ -92,7 +92,7 @@ record Counts(
                 : (double) treatedResponders / treated - (double) controlResponders / control;
     }
 
-    /** The responders whom treatment added, going by the control. */
+    /** Returns the Qini value: the treated responders minus the number that the control's response rate predicts. */
     double qini() {
         return treatedResponders - (double) controlResponders * treated / control;
     }

@@ -17,15 +17,15 @@ import org.apache.spark.storage.StorageLevel;
  * A walk down a run from its best score to its worst, which stops only where the score changes. Each partition of the
  * distinct scores is walked by itself, starting from the totals of those before it.
  *
- * @param points about a thousand at most, the last at full depth
- * @param pairs of a responder and another customer, those in which the responder scores better; a tie is a half
+ * @param points at most about 1,000 points of the curve, the last at full depth
+ * @param pairs how many pairs of a responder and a non-responder have the responder scoring better; a tie counts as a half
  * @param best the most profitable depth, which may be nobody
  */
 record CurveWalk(List<Point> points, double pairs, double ks, Point best) implements Serializable {
     private static final int POINTS = 1000;
     private static final Point NOBODY = new Point(Double.NaN, Counts.NONE);
 
-    /** Everyone down to a score. */
+    /** The cumulative counts of all customers from the best score down to this score. */
     record Point(double score, Counts through) implements Serializable {}
 
     private record Stretch(long scores, Counts counts) implements Serializable {}
@@ -100,7 +100,7 @@ record CurveWalk(List<Point> points, double pairs, double ks, Point best) implem
                 better(best, next.best, prices));
     }
 
-    /** Of two that pay the same, the shallower. */
+    /** Returns the more profitable point, or the shallower point if the profits are equal. */
     private static Point better(Point shallow, Point deep, Prices prices) {
         Double profit = prices.profit(deep.through);
         return profit != null && profit > requireNonNull(prices.profit(shallow.through)) ? deep : shallow;

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's figures by depth. The lists are null where measurements are listed.
+ * A run's figures by depth. The three lists are null in the brief form that is used to list measurements.
  *
  * @param auc null, like {@code ks}, if everyone responded
  * @param bestDepth null without a cost
@@ -26,9 +26,9 @@ public record Curves(
         @JsonProperty("curve") @Nullable List<Point> curve,
         @JsonProperty("qini") @Nullable List<QiniPoint> qini) {
     /**
-     * Everyone down to a score.
+     * The cumulative figures of all customers from the best score down to a cutoff.
      *
-     * @param cutoff null for a reader who may see no single score
+     * @param cutoff null for a reader who may not see individual scores
      */
     public record Point(
             @JsonUnwrapped @Nullable Cutoff cutoff,
@@ -40,12 +40,12 @@ public record Curves(
         }
     }
 
-    /** @param score null at the depth of nobody */
+    /** @param score null at depth 0, where nobody is contacted */
     public record Cutoff(
             @JsonProperty("score") @JsonInclude(ALWAYS) @Nullable
             Double score) {}
 
-    /** The responders whom treatment added, down to a score. */
+    /** A point of the Qini curve: the incremental responders among the customers down to a score. */
     public record QiniPoint(
             @JsonProperty("score") @Nullable Double score,
             @JsonProperty("depth") double depth,
@@ -61,7 +61,7 @@ public record Curves(
     /** The gain and the profit down to some rank. */
     public record Estimate(double gain, @Nullable Double profit) {}
 
-    /** On a straight line between the points of the curve; null if that is withheld. */
+    /** Interpolates the gain and the profit at a rank linearly between the curve's points. Returns null if the curve is withheld or ends earlier. */
     public @Nullable Estimate at(long rank) {
         Point above = new Point(null, 0, 0, new RunFigures.Cumulative(0, 0, null, null));
         for (Point below : requireNonNull(curve)) {

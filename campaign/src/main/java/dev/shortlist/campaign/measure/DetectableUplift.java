@@ -8,7 +8,7 @@ import org.apache.commons.math3.analysis.solvers.BrentSolver;
 import org.apache.commons.math3.distribution.BinomialDistribution;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the uplift at which a report's own test, {@link Arm#uplift}, shows a gain four times in five. */
+/** Finds the minimum detectable uplift: the uplift at which a report's own test, {@link Arm#uplift}, shows a gain with 80% power. */
 public final class DetectableUplift {
     private static final double POWER = 0.8;
 
@@ -17,7 +17,7 @@ public final class DetectableUplift {
 
     private DetectableUplift() {}
 
-    /** A difference of response rates. It is null if the groups are so small that no uplift would be detected. */
+    /** Returns the detectable uplift as a difference of response rates, or null if the groups are too small to detect any uplift. */
     public static @Nullable Double of(double baseRate, long treated, long control) {
         if (treated == 0 || control == 0) {
             return null;
@@ -38,7 +38,7 @@ public final class DetectableUplift {
         return surplusPower.value(1) < 0 ? null : new BrentSolver(1e-7).solve(1000, surplusPower, 0, 1) - baseRate;
     }
 
-    /** The fewest responders among the treated that show a gain over this control; one more than all if none do. */
+    /** Returns the fewest treated responders that show a significant gain over this control, or {@code treated + 1} if no number does. */
     private static int respondersForGain(long treated, Arm control) {
         long low = 0;
         long high = treated + 1;

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run, compared with known outcomes.
  *
- * @param against the figures of a second run, and {@code overlap} how the best of the two compare
- * @param owner who uploaded both the customers and the outcomes, if that is who asked for it
+ * @param against the figures of a second run; {@code overlap} compares the two runs' top lists
+ * @param owner the user who asked for the evaluation, if that user uploaded both the customers and the outcomes
  */
 public record Evaluation(
         @JsonUnwrapped RunFigures figures,

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * What to compare a run with.
  *
  * @param value the column that says what each response brought
- * @param responseValue what any response brings, in place of that column
- * @param against another run of the same segment, and {@code top} the lists of the two to compare
+ * @param responseValue a fixed value for every response, used instead of that column
+ * @param against another run of the same segment; {@code top} is the size of the two top lists to compare
  */
 public record EvaluationRequest(
         String outcomes,

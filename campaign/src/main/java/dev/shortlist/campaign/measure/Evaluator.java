@@ -172,7 +172,7 @@ public record Evaluator(ScoringEngine engine) {
                 .dataset(engine.spark().session(), engine.folder());
     }
 
-    /** Rejects and a night's changes make any two runs differ a little. */
+    /** Refuses runs that differ in entity or filter, or share under 95% of their customers. Rejects and overnight changes explain a smaller gap. */
     private void requireSameCustomers(Run run, Run against, List<String> warnings) {
         String refusal = "Runs " + run.id() + " and " + against.id()
                 + " are of different customers, so their figures cannot be compared: ";

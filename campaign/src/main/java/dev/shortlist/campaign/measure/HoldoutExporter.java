@@ -24,7 +24,7 @@ import org.apache.spark.sql.functions;
 /** Writes out the keys of a segment's held-out customers, so that other channels can leave them alone too. */
 public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
 
-    /** @param leaving runs before anyone can see the list */
+    /** @param leaving a callback that runs in the commit, before the list becomes visible at its destination */
     public Written export(String segment, List<String> allowed, Destination destination, Consumer<Written> leaving) {
         return engine.committer().run(attempt -> export(attempt, segment, allowed, destination, leaving));
     }

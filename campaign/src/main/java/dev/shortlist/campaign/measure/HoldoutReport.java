@@ -13,15 +13,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The whole programme from one day to another: a segment's customers who could be contacted, whether they were or not,
- * against those who were held out.
+ * The effect of all campaigns over a period. It compares a segment's customers who could be contacted, whether or not they were,
+ * with its held-out customers.
  *
- * @param shares those that the holdout had in the period
- * @param rest those who were never held out, with what they did more than the {@code holdout}, who always were
- * @param switched how many were held out for only a part of the period, and are in neither
- * @param comparable whether the segment has the share of the holdout that it should
- * @param releases those of the period that reached the segment, and {@code releasesCost} their sum
- * @param payoff of the contacts with {@code rest}
+ * @param shares the holdout percentages that applied during the period
+ * @param rest the customers who were never held out, with their uplift over {@code holdout}, the customers who always were
+ * @param switched how many customers were held out for only a part of the period, and are in neither group
+ * @param comparable whether the segment's held-out share is as expected, within chance
+ * @param releases the period's releases that reached the segment; {@code releasesCost} is their total cost
+ * @param payoff the return on the contacts with the customers in {@code rest}
  */
 public record HoldoutReport(
         @JsonProperty("segment") String segment,
@@ -53,7 +53,7 @@ public record HoldoutReport(
     /**
      * A release's contacts within the segment.
      *
-     * @param cost null if its campaign does not say
+     * @param cost null if the release's campaign sets no cost
      */
     public record Sent(
             @JsonProperty("release") long release,

@@ -33,20 +33,17 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Compares a segment's held-out customers with the rest. Everyone counts as the holdout's hash assigned them, contacted
- * or not.
- */
+/** Compares a segment's held-out customers with the rest, by intention to treat: the holdout's hash decides each customer's arm, contacted or not. */
 public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
     private static final String ARM = "arm";
     private static final String REST = "rest";
     private static final String HELD = "holdout";
     private static final String SWITCHED = "switched";
 
-    /** How seldom chance may give a segment so odd a share of the holdout before the two are not compared. */
+    /** The two arms are not compared if the segment's held-out share has a two-sided p-value below this. */
     private static final double TOO_RARE = 0.0005;
 
-    /** The period has both its days. */
+    /** A request for a holdout report. The period includes both {@code from} and {@code to}. */
     public record Request(
             String segment,
             LocalDate from,
@@ -149,7 +146,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                 warnings);
     }
 
-    /** Those that the releases were made with; without any, today's. */
+    /** Returns the distinct holdouts that the releases were made with, or the current holdout if there are no releases. */
     private List<Holdout> holdoutsOf(List<Release> sent) {
         if (sent.isEmpty()) {
             return List.of(
@@ -184,7 +181,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                 .otherwise(REST);
     }
 
-    /** A filter that the campaigns themselves can change, such as "bought lately", takes more of one arm than of the other. */
+    /** Returns a message if the held-out share is implausible. A segment filter that campaigns affect, such as "bought lately", can cause that. */
     private static Optional<String> imbalance(List<Holdout> holdouts, long held, long all) {
         double expected = holdouts.stream()
                 .collect(Collectors.toMap(

@@ -2,15 +2,15 @@ package dev.shortlist.campaign.measure;
 
 /** An {@link Evaluation}, a {@link Report} or a {@link HoldoutReport}. */
 public sealed interface Measurement<T> permits Evaluation, Report, HoldoutReport {
-    /** Whether it adds up a column, from which single values could be worked out. */
+    /** Returns whether the measurement sums a value column, from which individual customers' values could be inferred. */
     boolean sumsValues();
 
     /** Whether this user uploaded both the customers and the outcomes. */
     boolean isOwnedBy(String user);
 
-    /** Only figures: no key, no single score, and nothing that could give away the scores of a few chosen responders. */
+    /** Returns a copy with aggregates only: no key, no individual score, and nothing that could reveal the scores of a few chosen responders. */
     T withoutCustomerData();
 
-    /** Without the long tables, for a list. */
+    /** Returns a copy without the long tables, for use in a list of measurements. */
     T brief();
 }

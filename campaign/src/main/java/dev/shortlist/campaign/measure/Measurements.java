@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 
 /** The stored measurements of one kind. They hold totals, and outlive what they measured. */
 public final class Measurements<T> {
-    /** A measurement with its number, which in JSON has its kind for a key. */
+    /** A stored measurement with its id. In JSON the id's key is the kind, as in {@code "report": 3}. */
     @JsonPropertyOrder({"number", "status"})
     public record Stored<T>(
             @JsonIgnore String kind,
@@ -53,17 +53,17 @@ public final class Measurements<T> {
         this.reader = reader;
     }
 
-    /** Those of runs. */
+    /** Returns the store of evaluations, which measure runs. */
     public static Measurements<Evaluation> evaluations(Catalog catalog) {
         return new Measurements<>(catalog, "evaluation", Measurements::readEvaluation);
     }
 
-    /** Those of releases. */
+    /** Returns the store of reports, which measure releases. */
     public static Measurements<Report> reports(Catalog catalog) {
         return new Measurements<>(catalog, "report", stored -> Json.read(stored, Report.class));
     }
 
-    /** Those of the whole programme. */
+    /** Returns the store of holdout reports, which measure all campaigns together. */
     public static Measurements<HoldoutReport> holdoutReports(Catalog catalog) {
         return new Measurements<>(catalog, "holdout_report", stored -> Json.read(stored, HoldoutReport.class));
     }
@@ -90,12 +90,12 @@ public final class Measurements<T> {
                         + ". List the " + kind + "s to see their numbers."));
     }
 
-    /** The newest first. */
+    /** Returns a page of measurements, the newest first. */
     public List<Stored<T>> list(int limit, long offset) {
         return select("true order by id desc limit ? offset ?", limit, offset);
     }
 
-    /** Those of one run or release, the newest first. */
+    /** Returns a page of the measurements of one run or release, the newest first. */
     public List<Stored<T>> of(long subject, int limit, long offset) {
         return select("subject = ? order by id desc limit ? offset ?", subject, limit, offset);
     }
@@ -114,7 +114,7 @@ public final class Measurements<T> {
                 .list());
     }
 
-    /** For a trial, version 0.1.0 counted responses that would have come anyway. */
+    /** Reads a stored evaluation. It drops the profit of a trial that version 0.1.0 evaluated, which counted responses that would have come anyway. */
     private static Evaluation readEvaluation(String stored) {
         ObjectNode json = Json.read(stored, ObjectNode.class);
         if (json.hasNonNull("treated_where") && json.has("best_depth") && !json.has("profit_basis")) {

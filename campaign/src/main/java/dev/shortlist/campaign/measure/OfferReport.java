@@ -8,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One offer of a release, against its own control. A response is worth the offer's value, as it was in the plan.
  *
- * @param grossProfit what all the responses of the contacted were worth, less the spend: what a probability predicts
- * @param realisedProfit the same for only the responses that the offer added, which is what an uplift predicts; or
- *     without a control, the gross profit
- * @param profitBasis which of the two that is: {@code incremental} or {@code all responses}
+ * @param grossProfit the worth of all the contacted customers' responses, less the spend; this is what a probability model predicts
+ * @param realisedProfit the worth of the incremental responses, less the spend, as an uplift model predicts; without a control, the gross profit
+ * @param profitBasis which responses the realised profit counts: {@code incremental} or {@code all responses}
  */
 public record OfferReport(
         @JsonProperty("offer") String offer,

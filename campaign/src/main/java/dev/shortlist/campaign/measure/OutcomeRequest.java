@@ -19,11 +19,11 @@ import org.apache.spark.sql.types.DatetimeType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a report compares customers with, and what it assumes of money.
+ * The outcomes that a report reads, and its assumptions about margin and cost.
  *
- * @param response null if every row in the window is one
+ * @param response the filter that marks a response; null if every row in the window is a response
  * @param margin the share of revenue that is profit before the contacts are paid
- * @param cost of one contact, in place of what the campaigns say
+ * @param cost the cost of one contact, which overrides the campaigns' own costs
  */
 public record OutcomeRequest(
         String outcomes,
@@ -45,7 +45,7 @@ public record OutcomeRequest(
                 fields.parsed("cost", Amounts::positive));
     }
 
-    /** Which rows of the outcomes count from one day to another. */
+    /** Returns the criteria for the outcome rows that count from {@code first} to {@code last}. Unnamed date and value columns are inferred. */
     Outcomes.Criteria criteria(Table table, LocalDate first, LocalDate last, List<String> warnings) {
         String valueColumn = value != null
                 ? table.column(value)

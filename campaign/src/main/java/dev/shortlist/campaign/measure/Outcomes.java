@@ -50,7 +50,7 @@ final class Outcomes implements AutoCloseable {
     /**
      * Which rows count, and for how much.
      *
-     * @param response null if every row is one
+     * @param response the filter that marks a response; null if every row is a response
      * @param window null if rows of any date count
      */
     record Criteria(
@@ -59,13 +59,13 @@ final class Outcomes implements AutoCloseable {
             @Nullable String value,
             @Nullable Window window) {}
 
-    /** The days from {@code first} to {@code last}, by a column. */
+    /** The days from {@code first} to {@code last}, inclusive, and the column that holds each row's date. */
     record Window(String column, LocalDate first, LocalDate last) {}
 
     private final Table table;
     private final Dataset<Row> byKey;
 
-    /** The rows of erased customers are passed over. */
+    /** Reads and sums the outcomes, skipping the rows of erased customers. */
     Outcomes(ScoringEngine engine, String source, Table table, Criteria criteria) {
         this.table = table;
         LocalDate today = engine.catalog().today();
@@ -123,7 +123,7 @@ final class Outcomes implements AutoCloseable {
                 .persist(StorageLevel.MEMORY_AND_DISK());
     }
 
-    /** Opens a source whose keys are of the same entity as the measured customers', and works on one state of it. */
+    /** Opens a source of outcomes, checks that its keys are of this entity, and runs {@code work} on one snapshot of it. */
     static <T> T read(ScoringEngine engine, String name, String entity, Function<Table, T> work) {
         Source source = engine.sources().resolve(name);
         try (Table table = engine.sources().openWhole(source)) {
@@ -140,7 +140,7 @@ final class Outcomes implements AutoCloseable {
         }
     }
 
-    /** Each of the customers, with what they did. */
+    /** Returns the customers with their outcome columns added. A customer with no outcomes gets 0 responses and a value of 0. */
     Dataset<Row> joinedTo(Dataset<Row> customers) {
         return customers
                 .join(byKey.select(KEY, RESPONSES, VALUE, TREATED), matches(), "left")
@@ -149,7 +149,7 @@ final class Outcomes implements AutoCloseable {
                 .drop(KEY);
     }
 
-    /** Customers who have been joined to their outcomes, with another value: so much for each who responded. */
+    /** Replaces the value column of customers who are already joined to their outcomes: a responder gets {@code value}, and anyone else 0. */
     static Dataset<Row> valuedAt(Column value, Dataset<Row> customers) {
         return customers.withColumn(
                 VALUE,
@@ -221,7 +221,7 @@ final class Outcomes implements AutoCloseable {
                 source);
     }
 
-    /** A responder whose key a spreadsheet has respelled would count as somebody who did not respond. */
+    /** Looks for keys that match only loosely, such as 123 for 00123, since those responders would count as non-responders. Over 1% is an error. */
     private void checkSpelling(Dataset<Row> customers, long matched, String whom, List<String> warnings) {
         Dataset<Row> known = byKey.select(KEY).where(functions.col(KEY).isNotNull());
         long respelled = customers
@@ -247,7 +247,7 @@ final class Outcomes implements AutoCloseable {
         return StoredRows.keyText().equalTo(functions.col(KEY));
     }
 
-    /** A blank is no read error: one row for each customer leaves the date and value of most of them empty. */
+    /** Returns the read error of a cell that cannot be converted. A blank is no error, since non-responders' rows often have no date or value. */
     private Column readErrorOf(String column, Column converted, String reason) {
         Column cell =
                 functions.trim(table.withoutMarkers(column, marker -> false).cast(DataTypes.StringType));

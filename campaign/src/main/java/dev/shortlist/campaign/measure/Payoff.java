@@ -11,12 +11,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether some contacts paid. The intervals are those of the incremental revenue, since the margin and the cost are
- * taken as exact.
+ * The profit and return on investment of some contacts. The intervals come from the incremental revenue alone, since margin and cost are taken as exact.
  *
- * @param cost null if it is not known
+ * @param cost the total cost of the contacts; null if it is not known
  * @param incrementalMargin the margin on the revenue that the contacts added; null without a margin or a control
- * @param netProfit that, less the cost; and {@code roi} the same as a share of the cost
+ * @param netProfit the incremental margin less the cost; {@code roi} is the net profit divided by the cost
  */
 public record Payoff(
         @JsonProperty("cost") @Nullable BigDecimal cost,
@@ -32,8 +31,8 @@ public record Payoff(
         @JsonProperty("assumptions") Assumptions assumptions) {
 
     /**
-     * @param contacts how many are paid for: all whom an export had or will have, delivered or not
-     * @param costPerContact their mean
+     * @param contacts how many contacts are paid for: every customer who was or will be exported, delivered or not
+     * @param costPerContact the mean cost of those contacts
      * @param costFrom {@code campaign} or {@code request}
      */
     public record Assumptions(
@@ -48,7 +47,7 @@ public record Payoff(
             @JsonProperty("cost_from") @JsonInclude(ALWAYS) @Nullable
             String costFrom) {}
 
-    /** @param added null if no uplift is claimed */
+    /** @param added the incremental revenue; null if no uplift is claimed */
     static Payoff of(ArmFigures.@Nullable RevenueUplift added, ContactCost paid, OutcomeRequest request) {
         Portion share = request.margin();
         BigDecimal cost = paid.cost();

@@ -4,16 +4,17 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a contact costs and a response brings.
+ * The cost of a contact and the value of a response.
  *
- * @param response null if each brings its own value
+ * @param response the fixed value of a response; null if each response has its own value
  * @param lastInTrial the worst rank that was treated or a control; null if the outcomes have no such arms
  */
 record Prices(
         double contact, @Nullable Double response, @Nullable Long lastInTrial) implements Serializable {
     /**
-     * What contacting everyone down to a depth would earn. With a trial, responses that would have come anyway earn
-     * nothing, and neither do customers below all who were in it. Null at a depth that lacks one of its arms.
+     * Returns the profit of contacting everyone down to a depth. With a trial, responses that would have come anyway earn
+     * nothing, and neither do customers ranked below the whole trial. Returns null if either arm of the trial is empty at that
+     * depth.
      */
     @Nullable
     Double profit(Counts contacted) {

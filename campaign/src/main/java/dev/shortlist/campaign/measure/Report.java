@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A release, compared with what its customers did from one day to another.
  *
- * @param provisional whether the last of those days is not over yet
+ * @param provisional whether the day {@code to} is not over yet
  * @param comparable whether there is a control that is like the treated; null if version 0.1.0 made the report
  * @param controlsContacted how many controls another release contacted in those days
  * @param offers null unless the campaign has offers

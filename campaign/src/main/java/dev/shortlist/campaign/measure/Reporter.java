@@ -29,9 +29,9 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Compares releases with what their customers did afterwards. Everyone counts as assigned, exported or not. */
+/** Compares releases with what their customers did afterwards, by intention to treat: each customer counts in their assigned cell, exported or not. */
 public record Reporter(ScoringEngine engine, Releases releases) {
-    /** @param days how many after the send date count */
+    /** @param days the length of the response window, which starts on the day after the send date */
     public record Request(@JsonUnwrapped OutcomeRequest measure, int days) {
         public static Request read(Fields fields, Collection<String> sources) {
             return new Request(

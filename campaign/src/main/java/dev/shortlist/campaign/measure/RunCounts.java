@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Spark counted of one run and its outcomes, and the {@link RunFigures} that follow from it.
  *
- * @param percentiles by hundredth of the ranks, from 0; a small run leaves some out
+ * @param percentiles the counts by percentile of rank, from 0 to 99; a run of under 100 customers leaves some out
  */
 record RunCounts(
         Run run, EvaluationRequest request, Prices prices, SortedMap<Integer, Counts> percentiles, CurveWalk walk) {
@@ -38,7 +38,7 @@ record RunCounts(
                 run.id(), run.spec().modelTitle(), run.spec().segmentName(), responses(all), bins(10), curves, trial);
     }
 
-    /** @param width in percentiles */
+    /** @param width the number of percentiles in each bin: 1 for percentiles, or 10 for deciles */
     private List<RunFigures.Bin> bins(int width) {
         SortedMap<Integer, Counts> merged = new TreeMap<>();
         percentiles.forEach((percentile, counts) -> merged.merge(percentile / width + 1, counts, Counts::plus));

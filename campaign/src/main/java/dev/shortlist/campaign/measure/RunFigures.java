@@ -27,7 +27,7 @@ public record RunFigures(
         @JsonUnwrapped @Nullable Trial trial) {
     private static final int SMALLEST_GROUP = 10;
 
-    /** What some customers did. Scores from 0 to 1 give a predicted rate, and any others a mean score. */
+    /** The responses of a group of customers. The mean score is given as {@code predictedRate} if all scores are from 0 to 1, or else as {@code meanScore}. */
     public record Responses(
             @JsonProperty("customers") long customers,
             @JsonProperty("responders") long responders,
@@ -36,7 +36,7 @@ public record RunFigures(
             @JsonProperty("mean_score") @Nullable Double meanScore,
             @JsonProperty("value") @Nullable Double value) {}
 
-    /** What everyone down to a depth did. */
+    /** The cumulative figures of all customers from the best rank down to a depth. */
     public record Cumulative(
             @JsonProperty("depth") double depth,
             @JsonProperty("gain") double gain,
@@ -59,7 +59,7 @@ public record RunFigures(
         }
     }
 
-    /** The uplift in a bin. It is null unless both arms have somebody. */
+    /** The sizes of the two arms in a bin, and the uplift between them. An uplift is null if either arm is empty. */
     public record BinArms(
             @JsonProperty("treated") Long treated,
             @JsonProperty("control") long control,
@@ -71,9 +71,9 @@ public record RunFigures(
             Double cumulativeUplift) {}
 
     /**
-     * The treated against the control.
+     * Compares the treated customers with the controls.
      *
-     * @param unassigned how many are in neither
+     * @param unassigned how many customers are in neither arm
      */
     public record Trial(
             @JsonProperty("summary") String summary,

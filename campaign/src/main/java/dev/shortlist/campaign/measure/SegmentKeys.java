@@ -20,9 +20,9 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * The keys of a segment as it is now, each once and as text, copied to the workspace until this is closed.
+ * The distinct keys of a segment as it is now, as text. They are copied to the workspace, and deleted when this object is closed.
  *
- * @param entity what they stand for
+ * @param entity what the keys identify, such as customer or household
  */
 record SegmentKeys(ScoringEngine engine, String directory, StoredRows keys, String entity) implements AutoCloseable {
 

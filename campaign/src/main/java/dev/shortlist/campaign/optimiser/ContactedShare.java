@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
 
-/** The share of an offer's selected who are contacted. The others are its control, whose size is rounded up. */
+/** The share of an offer's selected customers who are contacted. The rest are the offer's control group, whose size is rounded up. */
 public record ContactedShare(BigDecimal share) {
     public static final ContactedShare ALL = new ContactedShare(BigDecimal.ONE);
 
@@ -14,14 +14,14 @@ public record ContactedShare(BigDecimal share) {
                 .longValueExact();
     }
 
-    /** The fewest selected that give so many contacts. */
+    /** Returns the fewest customers that must be selected to give this many contacts. */
     long selectedFor(long contacts) {
         return BigDecimal.valueOf(contacts)
                 .divide(share, 0, RoundingMode.CEILING)
                 .longValueExact();
     }
 
-    /** The fewest contacts for which all of so many are selected. */
+    /** Returns the fewest contacts that require at least this many selected customers. */
     long contactsForAll(long selected) {
         return selected == 0 ? 0 : contactsAmong(selected - 1) + 1;
     }

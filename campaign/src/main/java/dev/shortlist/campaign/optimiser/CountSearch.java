@@ -34,7 +34,7 @@ final class CountSearch {
     /** Makes the highest profit about 1, which suits the tolerances of the linear programme. */
     private static final double SCALE = Math.scalb(1.0, -Population.PROFIT_BITS);
 
-    /** This limit and the next end a hard search after the same work on every machine. The bound then says what may have been missed. */
+    /** This limit and the next end a hard search after the same work on every machine. The bound then shows how much profit may have been missed. */
     private static final int MAX_CUTS = 4000;
 
     private static final int MAX_BRANCHES = 3000;

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Each offer's contacts times its weight, added up, may be at most so much. Weights are never negative.
+ * A linear constraint: the sum of each offer's contacts times its weight may not exceed {@code most}. Weights are never negative.
  *
- * @param step how much more would be allowed by one more unit of whatever the user limits
+ * @param step how much {@code most} grows if the user's limit grows by one contact or one unit of money
  */
 public record Limit(double[] weights, double most, double step) {
     double usedBy(long[] counts) {

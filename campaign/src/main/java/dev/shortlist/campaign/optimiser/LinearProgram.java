@@ -5,21 +5,21 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A linear programme with a handful of variables, each from zero to a most, and any number of rows that zero satisfies.
- * The dense simplex method is enough for that, and gives the same answer on every machine.
+ * A linear programme with a handful of variables, each between zero and an upper bound, and any number of constraints that hold
+ * at zero. The dense simplex method is enough for that size, and gives the same answer on every machine.
  *
- * @param point where the objective is highest
- * @param duals by row, what one more unit of it would add
- * @param bound follows from the duals alone, and so holds whatever the rounding errors of the search
+ * @param point the values of the variables that maximise the objective
+ * @param duals for each constraint, what one more unit of it would add to the objective
+ * @param bound an upper bound on the objective, computed from the duals alone, so that it holds despite rounding errors in the search
  */
 record LinearProgram(double[] point, double[] duals, double bound) {
     private static final double LEAST_GAIN = 1e-13;
     private static final double LEAST_PIVOT = 1e-11;
 
-    /** Far more than are needed, unless it cycles; the bound holds then too. */
+    /** This is far more pivots than the simplex method needs unless it cycles. The bound is valid even then. */
     private static final int MAX_PIVOTS = 5000;
 
-    /** The weights times the variables add up to at most so much, which is not negative. */
+    /** A constraint: the weighted sum of the variables may not exceed {@code most}, which is never negative. */
     record Row(double[] weights, double most) {}
 
     static LinearProgram maximise(double[] objective, List<Row> rows, double[] most) {
@@ -33,7 +33,7 @@ record LinearProgram(double[] point, double[] duals, double bound) {
         IntStream.range(0, width).forEach(variable -> tableau[rows.size() + variable][variable] = 1);
         tableau[height] =
                 Arrays.copyOf(Arrays.stream(objective).map(weight -> -weight).toArray(), width + 1);
-        // Variables have the first numbers, and the slack of each row those after them.
+        // The variables are numbered first, followed by each row's slack variable.
         int[] inColumns = IntStream.range(0, width).toArray();
         int[] inRows = IntStream.range(width, width + height).toArray();
         for (int pivots = 0; pivots < MAX_PIVOTS; pivots++) {
@@ -84,7 +84,7 @@ record LinearProgram(double[] point, double[] duals, double bound) {
         return best;
     }
 
-    /** The row that stops it first. */
+    /** Returns the row whose constraint first stops the entering column from growing (the ratio test), or -1 if no row does. */
     private static int leaving(double[][] tableau, int column) {
         int best = -1;
         double nearest = Double.POSITIVE_INFINITY;

@@ -9,20 +9,20 @@ import org.apache.spark.api.java.JavaRDD;
 /**
  * Gives each unit at most one offer, for the highest profit within some limits, and bounds what any plan could earn.
  *
- * <p>A small problem is solved on the driver, exactly. So is one with small limits, since only the best few for each
- * offer can then matter.
+ * <p>The driver solves a small problem exactly. It also solves a problem with small limits exactly, since only the best few units
+ * for each offer can then matter.
  *
- * <p>A large one first solves a sample of an eighth, in the same way, which gives a price for each offer. At those
- * prices nearly every unit has the right offer. Each pass over the units then finds those that are nearest to another,
- * and the driver solves just them. The pass also gives a bound: for any prices of the limits, no plan earns more than
- * the limits cost at those prices, plus what each unit would gain above them (weak duality). Passes go on until the
- * plan is close to that.
+ * <p>For a large problem, a one-eighth sample is solved first in the same way, which gives a price for each offer. At those
+ * prices nearly every unit has the right offer. Each pass over the units then finds the units that are closest to changing offer,
+ * and the driver solves only those units. The pass also gives a bound: for any prices of the limits, no plan earns more than the
+ * limits cost at those prices, plus what each unit would gain above them (weak duality). Passes go on until the plan's profit is
+ * close to that bound.
  */
 public final class Optimiser {
     /** The most units that the driver solves in one piece; or, with small limits, four times as many. */
     private static final int DIRECT = 50_000;
 
-    /** Below the depth of any pass. */
+    /** How many extra contacts a pass is trusted to have found the best units for. It is less than the depth of any pass. */
     private static final int REACH = 50;
 
     private static final int SAMPLE_BITS = 3;
@@ -33,15 +33,14 @@ public final class Optimiser {
     private static final int MAX_PROFITS = 4_000_000;
 
     /**
-     * @param bound no plan within the limits earns more from those whom it selects, controls included, rounding them as
-     *     this one does
-     * @param worthOfOneMore by limit, what one more step of it would earn from those who are contacted
+     * @param bound an upper bound on any feasible plan's profit from its selected units, including controls, with control sizes rounded as in this plan
+     * @param worthOfOneMore for each limit, the profit that one more step of the limit would add from contacted customers
      */
     public record Solution(Policy policy, double bound, double[] worthOfOneMore) {}
 
     /**
-     * @param policy the one that {@code last} was found with
-     * @param prices by offer, for a population of which this is a sample
+     * @param policy the policy that {@code last} was found with
+     * @param prices each offer's price, which is the starting point for the population that this level is a sample of
      * @param reach for how many more contacts {@code last} has the best units
      */
     private record Level(Policy policy, Undecided last, double bound, long[] prices, double reach) {}
@@ -84,7 +83,7 @@ public final class Optimiser {
         return refine(population, limits, Policy.of(population.scale(), true, coarse.prices));
     }
 
-    /** Some best plan gives each offer only to those who are among its best so many, since one of those is always free. */
+    /** Solves on the driver, with only the best {@code places} units for each offer. An optimal plan needs no others, since one of those is always free. */
     private Level solveDirectly(Population population, List<Limit> limits, int places, boolean nudged) {
         long[] tooHigh = new long[population.offers()];
         Arrays.fill(tooHigh, Long.MAX_VALUE / 2);
@@ -113,7 +112,7 @@ public final class Optimiser {
         }
     }
 
-    /** A sample's counts are off by about the square root of its size. A search that takes long looks deeper. */
+    /** Makes one pass. Its depth is the square root of the population, about a sample's counting error, and doubles each round after the third. */
     private static Survey survey(Population population, Policy policy, long[] boundPrices, int round) {
         int offers = population.offers();
         int depth = (int) Math.min(
@@ -122,7 +121,7 @@ public final class Optimiser {
         return population.tally(() -> new Survey(policy, boundPrices, depth));
     }
 
-    /** Rounded down, which keeps the bound a bound. */
+    /** Converts the limits' dual prices to a price for each offer. The prices are rounded down, which keeps the upper bound valid. */
     private long[] offerPrices(List<Limit> limits, double[] duals, int offers) {
         return IntStream.range(0, offers)
                 .mapToLong(offer -> (long) IntStream.range(0, duals.length)

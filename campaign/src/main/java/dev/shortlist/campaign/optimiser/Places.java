@@ -4,9 +4,9 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Turns contacts into places for the {@link Undecided}. Both are counted beyond what the other units fill.
+ * Converts between contacts and places (selected units, including controls) for the {@link Undecided}. Both counts leave out the decided units.
  *
- * @param fixed by offer, how many of those others it has
+ * @param fixed for each offer, how many decided units it already has
  */
 record Places(ContactedShare contacted, long[] fixed) {
     long[] forContacts(long[] contacts) {
@@ -18,13 +18,13 @@ record Places(ContactedShare contacted, long[] fixed) {
         return byOffer(offer -> contacted.contactsAmong(fixed[offer] + places[offer]) - fixedContacts(offer));
     }
 
-    /** Enough to have a place for each of so many units. */
+    /** Returns, for each offer, the fewest contacts that give a place to the given number of units. */
     long[] contactsForAll(long[] units) {
         return byOffer(
                 offer -> Math.max(0, contacted.contactsForAll(fixed[offer] + units[offer]) - fixedContacts(offer)));
     }
 
-    /** The places that some contacts would need if a control could hold part of a unit. */
+    /** Returns the places that these contacts would need if control group sizes were not rounded. */
     double[] unrounded(long[] contacts) {
         return IntStream.range(0, fixed.length)
                 .mapToDouble(offer ->

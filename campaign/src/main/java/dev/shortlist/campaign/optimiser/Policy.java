@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Tells each unit's offer, and is small enough to send to every executor: a unit takes the offer that is worth most
- * above its price, unless it is one of the exceptions.
+ * Decides each unit's offer, and is small enough to send to every executor. A unit takes the offer whose profit most exceeds its
+ * price, unless the unit is listed as an exception.
  */
 public final class Policy implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -27,7 +27,7 @@ public final class Policy implements Serializable {
     private final long[] exceptions;
     private final byte[] options;
 
-    /** By the highest bits of a hash, whether it may be an exception. */
+    /** A quick filter, indexed by the top 22 bits of a unit's hash. A clear bit means that the unit is not an exception. */
     private final BitSet filter = new BitSet();
 
     private Policy(double scale, boolean nudged, long[] prices, SortedMap<Long, Integer> exceptions) {
@@ -39,7 +39,7 @@ public final class Policy implements Serializable {
         exceptions.keySet().forEach(hash -> filter.set(slot(hash)));
     }
 
-    /** @param nudged whether each profit is raised by a tiny share of its own, since no price can separate units that tie */
+    /** @param nudged whether each profit is raised by a tiny hash-based share, since no price can separate units that tie */
     static Policy of(double scale, boolean nudged, long[] prices) {
         return new Policy(scale, nudged, prices, new TreeMap<>());
     }
@@ -52,9 +52,9 @@ public final class Policy implements Serializable {
     }
 
     /**
-     * The unit's offer, or the number of offers for none.
+     * Returns the index of the unit's offer, or the number of offers if the unit gets no offer.
      *
-     * @param profits filled with the whole profits that the choice goes by
+     * @param profits an output array, filled with the whole profits that the choice is based on
      */
     public int choose(Units units, int unit, long[] profits) {
         long hash = units.hash(unit);

@@ -11,11 +11,11 @@ import org.apache.spark.api.java.function.Function0;
  * All the units of a problem, on the executors. Profits are compared and added as whole numbers, so that no result
  * depends on how the units are split.
  *
- * @param paying by offer, to how many it would bring a profit
+ * @param paying for each offer, how many units it would earn a positive profit from
  * @param scale what a profit is multiplied by to make it whole
  */
 public record Population(JavaRDD<Units> units, long count, long[] paying, double scale) {
-    /** No whole profit has more bits, so a million of them add up in a long. */
+    /** The most bits that a whole profit has, so that a million profits can be summed in a long. */
     static final int PROFIT_BITS = 42;
 
     /** A total that one task builds up. Merging must not depend on the order. */
@@ -38,13 +38,13 @@ public record Population(JavaRDD<Units> units, long count, long[] paying, double
         return paying.length;
     }
 
-    /** About one in 2 to the power of {@code bits}, at the same scale. */
+    /** Returns a sample of about one unit in 2 to the power of {@code bits}, with the same profit scale. */
     Population sample(int bits, UnaryOperator<JavaRDD<Units>> keep) {
         Population sample = of(keep.apply(units.map(all -> all.sample(bits))), offers());
         return new Population(sample.units, sample.count, sample.paying, scale);
     }
 
-    /** 0 for an offer that is closed or loses money. */
+    /** Scales and rounds a profit to a whole number of at least 1. Returns 0 if the offer is closed or earns nothing. */
     public static long whole(double profit, double scale) {
         return profit > 0 ? Math.max(1, Math.round(profit * scale)) : 0;
     }
@@ -70,7 +70,7 @@ public record Population(JavaRDD<Units> units, long count, long[] paying, double
         private final long[] paying;
         private long count;
 
-        /** Never so low that the scale would overflow. */
+        /** The highest profit so far. It starts above zero so that the scale cannot overflow. */
         private double highest = 1e-100;
 
         Census(int offers) {

@@ -9,16 +9,13 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * What one pass learns of a {@link Policy}: its counts and profit, a bound on any other, and the units that would best
- * change their offers.
- */
+/** The result of one pass under a {@link Policy}: its counts and profit, a bound on any other policy, and the best units to move between offers. */
 final class Survey implements Population.Tally<Survey> {
     private static final long serialVersionUID = 1L;
     private static final int PROFIT = 0;
     private static final int SURPLUS = 1;
 
-    /** @param option its offer now, or the number of offers for none */
+    /** @param option the index of the unit's current offer, or the number of offers if it has no offer */
     record Unit(long hash, int option, long[] profits) implements Serializable {}
 
     private record Move(long gain, Unit unit) implements Serializable {}
@@ -30,10 +27,10 @@ final class Survey implements Population.Tally<Survey> {
     private final long[] counts;
     private final ExactSums sums = new ExactSums(2);
 
-    /** For each option and each other, the units of the first that gain most by moving to the second. */
+    /** For each ordered pair of options, the units that gain most by moving from the first option to the second. */
     private final List<List<Move>> moves;
 
-    /** For each of those lists, a gain below which no unit can enter it. */
+    /** For each list in {@code moves}, the lowest gain with which a unit can still enter the list. */
     private final long[] floors;
 
     /**
@@ -86,7 +83,7 @@ final class Survey implements Population.Tally<Survey> {
         return this;
     }
 
-    /** By offer. */
+    /** Returns how many units the policy gives each offer. */
     long[] counts() {
         return Arrays.copyOf(counts, options - 1);
     }
@@ -95,12 +92,12 @@ final class Survey implements Population.Tally<Survey> {
         return sums.get(PROFIT);
     }
 
-    /** What all would gain if each took their best offer at the bound's prices, with no limit. */
+    /** Returns the total profit above the bound's prices if every unit took its best offer at those prices, ignoring the limits. */
     double surplus() {
         return sums.get(SURPLUS);
     }
 
-    /** Those that are among the best for some move, each once, in the order of their hashes. */
+    /** Returns the distinct units that are among the best for any move, in the order of their hashes. */
     List<Unit> undecided() {
         SortedMap<Long, Unit> units = new TreeMap<>();
         IntStream.range(0, floors.length).forEach(this::trim);

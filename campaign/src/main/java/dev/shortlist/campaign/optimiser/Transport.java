@@ -56,7 +56,7 @@ final class Transport {
         return profit;
     }
 
-    /** Its offer, or the number of offers for none. */
+    /** Returns the index of the unit's offer, or the number of offers if the unit has no offer. */
     int optionOf(int unit) {
         return options[unit];
     }
@@ -90,7 +90,7 @@ final class Transport {
 
     private void shift(int source, int target) {
         findPaths(source);
-        // From the end backwards, so that no unit that has just arrived is taken for the next edge.
+        // Walk the path backwards, so that a unit that has just moved is not picked again for the next edge.
         for (int to = target; to != source; to = previous[to]) {
             int from = previous[to];
             int unit = edges[from][to].best();
@@ -154,7 +154,7 @@ final class Transport {
         }
     }
 
-    /** The units of one option that could move to another. Those that have left are dropped as they reach the top. */
+    /** The units of one option that could move to another option. A unit that has moved away is dropped when it reaches the top of the heap. */
     private final class Edge {
         private final int from;
         private final int to;
@@ -177,7 +177,7 @@ final class Transport {
             }
         }
 
-        /** The unit to move, unless there is none or it is better to move an empty place. */
+        /** Returns the best unit to move, or EMPTY_PLACE if there is no unit or moving an empty place gains as much. */
         int best() {
             while (!heap.isEmpty() && options[heap.element().unit] != from) {
                 inHeap.clear(heap.remove().unit);

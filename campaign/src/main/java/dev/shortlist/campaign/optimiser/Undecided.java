@@ -12,7 +12,7 @@ final class Undecided {
 
     private static final double USUAL_GAP = 1e-6;
 
-    /** Up to so many units, the search goes on until nothing better can exist. */
+    /** With up to this many units, the search continues until the plan is proved optimal. */
     private static final int TINY = 1000;
 
     private final List<Survey.Unit> units;
@@ -21,7 +21,7 @@ final class Undecided {
     private final long[] prices;
     private final CountSearch search;
 
-    /** @param counts by offer, of all units, these among them */
+    /** @param counts for each offer, how many units of the whole population have it, including the undecided units */
     Undecided(List<Survey.Unit> units, long[] counts, List<Limit> limits, ContactedShare contacted) {
         this.units = units;
         int offers = counts.length;
@@ -40,7 +40,7 @@ final class Undecided {
         transport.resize(own);
         prices = transport.prices();
         Places places = new Places(contacted, fixed);
-        // Where the others alone break a limit, these all leave it, and the next round finds more.
+        // If the decided units alone break a limit, all undecided units leave it, and the next round finds more.
         search = new CountSearch(
                 transport,
                 places,
@@ -57,12 +57,12 @@ final class Undecided {
         return search;
     }
 
-    /** By offer, the prices at which the units would take the counts that they came with. */
+    /** Returns each offer's price at the counts that the units had before the search. */
     long[] pricesBefore() {
         return prices;
     }
 
-    /** The same for the counts that they have now. */
+    /** Returns each offer's price at the counts that the units have now. */
     long[] pricesNow() {
         return transport.prices();
     }

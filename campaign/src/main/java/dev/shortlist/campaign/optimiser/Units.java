@@ -5,10 +5,10 @@ import java.io.Serializable;
 import java.util.stream.IntStream;
 
 /**
- * Some of those who may each get one offer: customers, or households. Each is packed as a hash, a profit for each offer
- * and the ranks of its members, so that Spark stores and reads them as plain bytes.
+ * A block of units: customers or households that may each get one offer. A unit is packed as a hash, a profit for each offer and
+ * the ranks of its members, so that Spark stores and reads plain bytes.
  *
- * @param members how many ranks each has: one, or for a household that of its best member for each offer
+ * @param members how many ranks a unit has: one for a customer, or for a household the rank of its best member for each offer
  */
 public record Units(byte[] bytes, int offers, int members) implements Serializable {
     public static int width(int offers, int members) {
@@ -19,17 +19,17 @@ public record Units(byte[] bytes, int offers, int members) implements Serializab
         return bytes.length / width(offers, members);
     }
 
-    /** Stands for the unit, and breaks its ties. */
+    /** Returns the hash that identifies the unit and breaks its ties. */
     public long hash(int unit) {
         return Block.longAt(bytes, start(unit));
     }
 
-    /** NaN if the offer is not open to it. */
+    /** Returns the unit's expected profit from the offer, or NaN if the offer is not open to the unit. */
     public double profit(int unit, int offer) {
         return Double.longBitsToDouble(Block.longAt(bytes, start(unit) + Long.BYTES + Double.BYTES * offer));
     }
 
-    /** Of the customer who would get the offer. */
+    /** Returns the rank of the unit's customer who would get the offer. */
     public int rank(int unit, int offer) {
         return Block.intAt(
                 bytes, start(unit) + Long.BYTES + Double.BYTES * offers + (members == 1 ? 0 : Integer.BYTES * offer));
@@ -50,7 +50,7 @@ public record Units(byte[] bytes, int offers, int members) implements Serializab
         block.add(bytes, start(unit), width(offers, members));
     }
 
-    /** Those whose hashes end in so many zero bits. */
+    /** Returns the units whose hashes end in at least {@code bits} zero bits. */
     Units sample(int bits) {
         Block kept = new Block();
         IntStream.range(0, count())

@@ -4,7 +4,7 @@ import com.google.common.primitives.Longs;
 import java.util.Arrays;
 import java.util.List;
 
-/** What it would earn to fill the offers one after another, each with the best of those who are left, as far as the limits go. */
+/** Computes the profit of a greedy baseline: the offers are filled in written order, each with the best remaining units that the limits allow. */
 public final class WrittenOrder {
     private static final int DIGIT_BITS = 16;
     private static final int HASH_BITS = 32;
@@ -22,7 +22,7 @@ public final class WrittenOrder {
                     contacted.contactsForAll(population.paying()[offer]),
                     limits));
             long cutoff = 0;
-            // The last key that is in is found a digit at a time. All keys from there up have the offer.
+            // The cutoff key is found one digit at a time. Every unit with a key at or above it gets the offer.
             for (int known = 0; known < Long.SIZE; known += DIGIT_BITS) {
                 Digits digits = count(population, cutoffs, cutoff, known);
                 int digit = digits.counts.length - 1;
@@ -48,7 +48,7 @@ public final class WrittenOrder {
         return population.tally(() -> new Digits(scale, cutoffs, prefix, known));
     }
 
-    /** The most contacts that an offer can have beside those so far. */
+    /** Returns the most contacts that the limits allow an offer, given the counts of the earlier offers. */
     private static long room(long[] counts, int offer, long most, List<Limit> limits) {
         long[] tried = counts.clone();
         long low = 0;
@@ -74,7 +74,7 @@ public final class WrittenOrder {
         private final long[] counts = new long[1 << DIGIT_BITS];
         private final ExactSums profits = new ExactSums(1 << DIGIT_BITS);
 
-        /** @param cutoffs of the earlier offers */
+        /** @param cutoffs the lowest key that each earlier offer takes */
         Digits(double scale, long[] cutoffs, long prefix, int known) {
             this.scale = scale;
             this.cutoffs = cutoffs;

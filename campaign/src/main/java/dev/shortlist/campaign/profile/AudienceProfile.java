@@ -8,10 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How some customers of a run differ from its others.
+ * How a run's top customers, or a release's audience, differ from the rest of the run.
  *
  * @param release null for the top of a run
- * @param top how many they are, and {@code rest} how many the others
+ * @param top how many customers are profiled; {@code rest} counts the others
  * @param inputs what drives the scores of the whole run, for each of its models
  */
 public record AudienceProfile(
@@ -29,7 +29,7 @@ public record AudienceProfile(
     /**
      * One value of a column, or a range of them.
      *
-     * @param index 100 times the share of the top over the share of the rest; null if none of the rest has it
+     * @param index 100 times {@code topShare} divided by {@code restShare}; null if no customer in the rest has the value
      */
     public record Value(
             String value,

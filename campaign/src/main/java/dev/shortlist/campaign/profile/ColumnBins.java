@@ -30,22 +30,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The few values, or ranges of values, that a column is counted by.
  *
- * @param number of each row's bin, which is its place among the labels
+ * @param number a Spark expression for each row's bin, as an index into {@code labels}
  */
 record ColumnBins(List<String> labels, Column number) {
     private static final int MOST_VALUES = 10;
     private static final int RANGES = 5;
     private static final String MISSING = "(missing)";
 
-    /** Digits that start with a zero, as in a postcode, are no amount. */
+    /** Matches digits with a leading zero, such as a postcode, which are a code and not an amount. */
     private static final Pattern CODE = Pattern.compile("0\\d+");
 
-    /** A column without the words that stand for no value. */
+    /** Returns the column with its missing-value markers turned into nulls. */
     static Column valuesOf(Table table, String column) {
         return table.withoutMarkers(column, marker -> false);
     }
 
-    /** @param sample some of its values as text, without the missing */
+    /** @param sample a sample of the column's values as text, without missing values */
     static ColumnBins of(Table table, String column, List<String> sample) {
         Column values = valuesOf(table, column);
         DataType type = table.type(column);
@@ -103,7 +103,7 @@ record ColumnBins(List<String> labels, Column number) {
                 day -> LocalDate.ofEpochDay((long) day).toString());
     }
 
-    /** Fifths of all customers, as far as ties allow. */
+    /** Bins the values into quintiles of the sample. Ties can leave fewer than five ranges. */
     private static ColumnBins ranges(Column values, double[] sample, DoubleFunction<String> spelled) {
         double[] sorted = Arrays.stream(sample).sorted().toArray();
         double[] ends = IntStream.range(1, RANGES)
@@ -121,7 +121,7 @@ record ColumnBins(List<String> labels, Column number) {
         return new ColumnBins(labels, number.otherwise(labels.size() - 1));
     }
 
-    /** A value that only one customer has, such as an address, is not worth a line. */
+    /** Bins by the ten commonest values. A value that occurs only once in the sample, such as an address, gets no bin of its own. */
     private static ColumnBins commonest(Column values, List<String> sample) {
         List<String> labels = new ArrayList<>(List.of(MISSING));
         Column number = functions.when(values.isNull(), 0);

@@ -25,7 +25,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
-/** Makes an {@link AudienceProfile}. The counts are of everyone; only the choice of what to count by comes from a sample. */
+/** Makes an {@link AudienceProfile}. The counts cover every customer; only the choice of bins comes from a sample. */
 public record Profiler(ScoringEngine engine) {
     private static final int SAMPLE_ROWS = 10_000;
     private static final String IN_TOP = "_in_top";
@@ -45,7 +45,7 @@ public record Profiler(ScoringEngine engine) {
         }
     }
 
-    /** Of those whom it contacts. */
+    /** Profiles the customers that the release contacts against the rest of its run. */
     public AudienceProfile ofRelease(Release release) {
         if (release.pruned()) {
             throw ShortlistException.conflict("Release " + release.id()

@@ -1,2 +1,2 @@
-/** How the best of a run, or the audience of a release, differs from the rest. */
+/** Profiles how a run's top customers, or a release's audience, differ from the rest of the run. */
 package dev.shortlist.campaign.profile;

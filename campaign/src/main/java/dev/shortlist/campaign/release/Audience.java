@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Those who are to be contacted, in the order of the run: the key, score, rank and cell, then the kept columns. Never a control.
+ * The list of customers to contact, in rank order: the key, score, rank and cell, then the kept columns. It never includes a control.
  *
  * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run.
  */
@@ -56,7 +56,7 @@ record Audience(Scores scores, Recipients recipients) implements RowSource {
         scores.rows().forEach(scores.folder(), before, before + due.end, row -> due.send(row, action));
     }
 
-    /** The recipients in one of the run's files, in a few bytes a row, since a slow download holds them for long. */
+    /** The recipients in one of the run's files. They take only a few bytes a row, since a slow download keeps them in memory for a long time. */
     private static final class Due {
         private final long firstRank;
         private final @Nullable String[] cells;
@@ -89,7 +89,7 @@ record Audience(Scores scores, Recipients recipients) implements RowSource {
             end = Math.max(end, row + 1);
         }
 
-        /** Passes on a row of the run as one of the list, if it is a recipient's. */
+        /** Converts a row of the run to a row of the list and passes it to {@code action}. Rows of non-recipients are skipped. */
         void send(@Nullable Object[] scored, Consumer<@Nullable Object[]> action) {
             long rank = (Long) requireNonNull(scored[Scores.RANK]);
             int row = (int) (rank - firstRank);

@@ -39,7 +39,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
     /** The two parts of a decision table. */
     record Written(DecisionTable selected, DecisionTable others) implements Serializable {}
 
-    /** @param cutoffs empty if there are none */
+    /** @param cutoffs for each row below the cut, its group's cutoff score; empty if the cut has no groups */
     private record Partition(
             byte[] codes, double[] cutoffs, @Nullable Offers offers) {}
 
@@ -107,7 +107,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
                 .others;
     }
 
-    /** By a customer's code. */
+    /** Returns the packed label of each decision, indexed by the customer's unsigned state code. */
     private static byte[][] labels(DecisionFileWriter.Subject subject, List<Waterfall.Step> steps, List<String> cells) {
         byte[][] labels = new byte[CODES][];
         int cut = steps.size() - 1;
@@ -125,10 +125,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
         return labels;
     }
 
-    /**
-     * @param labels for those without an offer of several, and then for each offer; a customer whose code has none is
-     *     left out
-     */
+    /** @param labels labels by state code: first for customers with no named offer, then for each offer; a code with no label is not written */
     private Written writeAll(Candidates candidates, JavaRDD<Partition> partitions, List<byte[][]> labels) {
         Candidates.Layout layout = candidates.layout();
         List<Written> parts = candidates
@@ -159,7 +156,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
                 Cells key = keys.next();
                 byte[] label = labels.get(offers == null ? 0 : Math.max(0, offers.given[row] + 1))[
                         Byte.toUnsignedInt(codes[row])];
-                // The gap of an erased customer has no key.
+                // An erased customer's placeholder row has no key.
                 if (label != null && !key.isNull(0)) {
                     DecisionFileWriter writer = StateCode.isSelected(codes[row]) ? selected : others;
                     writer.start().addCell(subject.key(), key, 0);

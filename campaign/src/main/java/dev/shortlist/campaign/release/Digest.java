@@ -7,10 +7,10 @@ import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
 import java.io.OutputStream;
 
-/** A list as plain CSV, whatever form it is exported in: its SHA-256, and how many cells got a formula guard. */
+/** The SHA-256 of a list as plain CSV, whatever format it is exported in, and the number of cells that got a formula guard. */
 record Digest(String checksum, long guardedCells) {
 
-    /** One at a time: each uses every core, and holds a few parts of its list as text. */
+    /** Computes the digest. Calls are serialised, since each uses every core and holds a few parts of its list in memory as text. */
     static synchronized Digest of(RowSource rows, Folder workspace) {
         HashingOutputStream digest = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
         return workspace.io("", () -> {

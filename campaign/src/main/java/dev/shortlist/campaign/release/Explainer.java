@@ -55,7 +55,7 @@ public final class Explainer {
                         release.candidates(engine).withoutKept());
     }
 
-    /** What a release that has not been pruned decided about one whose place in its run is known. */
+    /** Explains the decision on a customer whose score and rank are already known. The release must not have been pruned. */
     public static Explanation explain(
             Release release, String key, Explanation.Standing standing, ScoringEngine engine) {
         return new Explainer(release, key, engine).at(standing);

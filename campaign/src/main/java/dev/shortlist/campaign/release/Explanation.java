@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a customer got a release's offer, or did not.
  *
- * @param standing null if they have no score, or the release has been pruned
- * @param details null for those who were outside the segment, or whose reason has been pruned
- * @param choice null unless the campaign has offers, and some model scored them
+ * @param standing null if the customer has no score, or the release has been pruned
+ * @param details null if the customer was outside the segment, or the reason has been pruned
+ * @param choice null unless the campaign has offers, and some model scored the customer
  */
 public record Explanation(
         long release,
@@ -25,13 +25,13 @@ public record Explanation(
         String outcome,
         String sentence,
         @JsonUnwrapped @Nullable Choice choice) {
-    /** Where they are in the run. */
+    /** The customer's score and rank in the run. */
     public record Standing(double score, long rank) {}
 
     /**
      * How the offers compared.
      *
-     * @param offer the one that they were selected for
+     * @param offer the offer that the customer was selected for; null if they were not selected
      */
     public record Choice(@JsonInclude(ALWAYS) @Nullable String offer, List<Prospect> offers) {}
 
@@ -40,7 +40,7 @@ public record Explanation(
      *
      * @param status {@code given}, {@code open}, {@code limited} by a capacity or the budget, {@code unprofitable},
      *     {@code excluded}, {@code unscored} or {@code unvalued}
-     * @param reason what kept it from them, in words; null if nothing did
+     * @param reason why the customer did not get the offer, in words; null if the offer was given or open
      */
     public record Prospect(
             String offer,
@@ -49,21 +49,21 @@ public record Explanation(
             String status,
             @Nullable String reason) {}
 
-    /** What there is to say of each outcome. */
+    /** The extra fields that each kind of outcome has. */
     public sealed interface Details {}
 
-    /** They got no score. */
+    /** The customer's row was rejected in scoring, and so has no score. */
     public record Rejected(String field, String reason) implements Details {}
 
-    /** @param unknown whether the rule could not judge them */
+    /** @param unknown whether the rule could not be evaluated for the customer */
     public record Removed(String rule, boolean unknown) implements Details {}
 
     /** @param cutoff null if nobody was selected */
     public record BelowCut(@JsonInclude(ALWAYS) @Nullable Double cutoff) implements Details {}
 
-    /** They are in a cell or in the control. */
+    /** The customer was selected, and is in a cell or in the control group. */
     public record Selected(String cell) implements Details {}
 
-    /** @param exported whether an export had them before they were withheld */
+    /** @param exported whether an export included the customer before they were withheld */
     public record Withheld(String cell, String rule, boolean exported) implements Details {}
 }

@@ -59,7 +59,7 @@ final class ExportAttempt {
     private final String scratch;
     private ExportRules rules;
 
-    /** Null without a layout. */
+    /** The layout's seeds; null if the campaign has no layout. */
     private @Nullable Seeds seeds;
 
     /** The release as it will be once the customers whom this export withholds are stored. */
@@ -130,7 +130,7 @@ final class ExportAttempt {
         return laidOut.list();
     }
 
-    /** Withholds those who have no row in the source. */
+    /** Reads a layout's lookup source, and withholds the recipients who have no row in it. */
     private Lookup lookUp(String source, List<String> columns) {
         Lookup lookup = Lookup.read(engine, source, columns, release.entity(), recipientRows(), scratch);
         long count = release.remaining();
@@ -183,7 +183,7 @@ final class ExportAttempt {
                 : Digest.of(list.joined().rows(), engine.folder()).checksum();
     }
 
-    /** A database calls this again after a transient error. */
+    /** Records the export, publishes the list and records the result. A database destination calls this again after a transient error. */
     private void handOver(Written written, Receipt receipt, Runnable publish) {
         Handover handover = written.handover();
         Exports.Started started =

@@ -33,10 +33,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What an export tests its release's recipients against, as it is at one moment.
+ * A snapshot of the rules that an export tests its release's recipients against.
  *
- * @param day today, on the clocks of the campaign's schedule if it has one
- * @param definitions a digest of the settings, the consent rules and the sources that those read
+ * @param day today's date, in the time zone of the campaign's schedule if it has a schedule
+ * @param definitions a digest of the settings, the consent rules and the sources that those rules read
  * @param layoutVersions see {@link Export.Sent}
  * @param withheld the customers who were left out of other releases for the same date
  */
@@ -93,7 +93,7 @@ record ExportRules(
         return CapCheck.ofExport(release.entry(), capsThen, capsNow, day, history);
     }
 
-    /** An upload gives its source a new definition, so an opt-out that is uploaded during an export changes this. */
+    /** Digests the definitions behind the consent rules. An upload redefines its source, so opt-outs uploaded during an export change the digest. */
     private static String digestOfDefinitions(Exporter exporter, Release release, Settings settings) {
         ScoringEngine engine = exporter.engine();
         List<Exclusion> consents = release.allConsents(exporter.campaigns());
@@ -111,7 +111,7 @@ record ExportRules(
         return Json.digest(definitions);
     }
 
-    /** Refuses a further export of an approved release if an analyst has replaced its addresses since the first one. */
+    /** Returns each lookup source's version. Throws if an analyst has replaced a source since an approved release was first exported. */
     private static Map<String, String> layoutVersions(ScoringEngine engine, Release release) {
         Map<String, String> atFirst =
                 release.approval() == null || release.exports().isEmpty()
@@ -130,7 +130,7 @@ record ExportRules(
         });
     }
 
-    /** The rules to test besides consent. There are none if nothing has happened that the release did not allow for. */
+    /** Returns the rules to test besides consent: other withholdings, a changed holdout and the caps. The list is empty if nothing has changed. */
     List<Rule> further(Exporter exporter) {
         List<Rule> rules = new ArrayList<>();
         if (!withheld.isEmpty()) {

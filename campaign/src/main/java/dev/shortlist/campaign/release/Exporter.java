@@ -17,16 +17,16 @@ import java.util.function.Consumer;
 
 /** Exports a release's list, and settles the exports that a crash has interrupted. */
 public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
-    /** Whether the consent rules are tested again. They have just been for a release that was made this moment. */
+    /** Whether an export tests the consent rules again. A release that was made a moment ago has just been tested. */
     public enum Consent {
         RETEST,
         JUST_TESTED
     }
 
     /**
-     * What the user asks for.
+     * A user's request to export a release.
      *
-     * @param allowed the names of what may look broken
+     * @param allowed the names of the checks that the user overrides with {@code allow}
      * @param unlessWrittenAfter the export is refused if the release has been written to a file or a table by an export
      *     with a higher number than this. So a schedule and a restart never write a second list.
      * @param journal writes the audit entry, in the transaction that records the export and in one that marks it as failed
@@ -38,7 +38,7 @@ public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases relea
             Destination destination,
             long unlessWrittenAfter,
             Consumer<Export> journal) {
-        /** For an export that a user asks for, however often the release has been written. */
+        /** The value of {@code unlessWrittenAfter} that never refuses. It is for an export that a user asks for. */
         public static final long ALWAYS = Long.MAX_VALUE;
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a customer got one offer of several, and not another.
  *
- * @param wasAllocated whether they passed every rule, and so competed for the offers
+ * @param wasAllocated whether the customer passed every rule, and so competed for the offers
  */
 record OfferReasons(Campaign campaign, OfferPlan plan, OfferFacts facts, boolean wasAllocated) {
     Explanation.Choice choice() {
@@ -26,7 +26,7 @@ record OfferReasons(Campaign campaign, OfferPlan plan, OfferFacts facts, boolean
                         .toList());
     }
 
-    /** Such as "meat was worth more, but it was full, so bakery". */
+    /** Explains why the customer got their offer, such as "meat was worth more, but it was full, so bakery". */
     String whyGiven() {
         String given = requireNonNull(facts.given()).offer();
         List<String> better = choice().offers().stream()
@@ -38,7 +38,7 @@ record OfferReasons(Campaign campaign, OfferPlan plan, OfferFacts facts, boolean
         return better.isEmpty() ? "no offer was worth more than " + given : String.join("; ", better) + ", so " + given;
     }
 
-    /** For one who got none; empty if a rule kept an offer from them that nothing else did. */
+    /** Explains, offer by offer, why the customer got no offer. Returns an empty string if an offer was open but a campaign rule removed the customer. */
     String whyNone() {
         List<Explanation.Prospect> all = choice().offers();
         return all.stream().anyMatch(offer -> offer.reason() == null)
@@ -95,7 +95,7 @@ record OfferReasons(Campaign campaign, OfferPlan plan, OfferFacts facts, boolean
                         : 1;
     }
 
-    /** Of the limits that bind, the one at whose price the change to that offer would cost most. */
+    /** Describes the limit that kept the customer from this offer: the binding limit at whose price the switch would cost most. */
     private String limitOn(String offer) {
         String given = facts.given() == null ? null : facts.given().offer();
         return plan.limits().stream()

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a release would do.
  *
- * @param fingerprint by which a release can be held to these rules and this run
- * @param depths null unless they were asked for, and the cut has no groups
+ * @param fingerprint a digest that a release request can pass, to be refused if the rules or the run have changed since the preview
+ * @param depths null unless depths were requested for a campaign with no groups and no offers
  */
 public record Preview(
         SelectionSummary summary,

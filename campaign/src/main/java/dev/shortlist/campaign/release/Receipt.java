@@ -12,13 +12,11 @@ import java.util.List;
 /**
  * What an export sent out.
  *
- * @param count how many customers, which does not count the seeds
- * @param withheld how many of the release are left out, {@code withoutRow} of them for having no row in a source of the
- *     layout, and the others by a rule
- * @param undelivered how many more are left out since their message came back, and {@code erased} since they were erased
+ * @param count how many customers were exported, not counting seeds
+ * @param withheld how many customers are withheld: {@code withoutRow} of them for having no row in a layout's source, and the others by a rule
+ * @param undelivered how many more customers are left out because they bounced; {@code erased} counts the customers left out by erasure
  * @param seeds how many rows of all the files are seeds
- * @param checksum the SHA-256 of the one file, or of what holds or lists several; for a table or Parquet, that of the
- *     rows as plain CSV
+ * @param checksum the SHA-256 of the single file, or of the archive or manifest of several files; for a table or Parquet, of the rows as plain CSV
  */
 public record Receipt(
         long count,

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * So a migration that is killed loses nothing, and the next start goes on with the releases that are left.
  */
 public final class ReleaseMigration {
-    /** The stored bytes: below these, twice a rule's place in the waterfall, plus 1 if it removed and 2 if it could not judge. */
+    /** The old byte codes. A code below CONTROL is twice the rule's index in the waterfall, plus 1 for removed or 2 for not judged. */
     private static final int CONTROL = 127;
 
     private static final int FIRST_CELL = 128;
@@ -155,7 +155,7 @@ public final class ReleaseMigration {
             return updated;
         });
         if (changed == 1) {
-            // Its old files, and those of attempts that were killed.
+            // Delete the release's old files, and the files of migrations that were killed.
             folder.names(old.directory).stream()
                     .map(name -> old.directory + "/" + name)
                     .filter(path -> !path.equals(directory) && !path.contains("/withheld-"))

@@ -56,11 +56,11 @@ import org.jspecify.annotations.Nullable;
 public final class Releaser {
 
     /**
-     * What the user asks for.
+     * A user's request to release a campaign.
      *
-     * @param revise whether to replace the release that stands for this date
+     * @param revise whether to replace the current release for this date
      * @param unsent whether the user has confirmed that nobody was sent the list that is replaced
-     * @param allowed the names of what may look broken
+     * @param allowed the names of the checks that the user overrides with {@code allow}
      * @param preview the fingerprint of the preview that the user saw; null to take the rules and the run as they are now
      */
     public record Order(
@@ -71,7 +71,7 @@ public final class Releaser {
             List<String> allowed,
             @Nullable String preview) {}
 
-    /** @param created false if the release stood already */
+    /** @param created false if the release already existed */
     public record Released(Release release, boolean created) {}
 
     /** Whether a preview gives the count and cutoff of every whole percent, which costs further jobs. */
@@ -90,7 +90,7 @@ public final class Releaser {
         this.releases = releases;
     }
 
-    /** What a release on that date would do. It stores nothing; what would stop a release is a warning here. */
+    /** Returns what a release on that date would do, and stores nothing. A problem that would stop a release is only a warning here. */
     public Preview preview(
             String name, Campaign campaign, LocalDate date, Depths depths, Function<Message, String> wording) {
         return engine.committer()
@@ -142,7 +142,7 @@ public final class Releaser {
     }
 
     /**
-     * @param askedAt a revision replaces only what its author can have seen by then
+     * @param askedAt when the user asked; a revision does not replace a release that was made or exported after this time
      * @param committed runs in the transaction that adds the release
      */
     public Released release(Order order, String author, Instant askedAt, Consumer<Release> committed) {
@@ -254,7 +254,7 @@ public final class Releaser {
                 .toList();
     }
 
-    /** @param directory for any files that they need */
+    /** @param directory where to write the rescued rows of a campaign with offers */
     private Candidates candidates(CampaignRuns runs, String directory) {
         return runs.byOffer().isEmpty()
                 ? new Candidates(engine, runs.lead())
@@ -283,7 +283,7 @@ public final class Releaser {
                                         .toList()));
     }
 
-    /** Differs whenever the date, the run or any rule does. Feeds and the contact history are always taken as they are now. */
+    /** Returns a digest that changes whenever the date, the run or any rule changes. It does not cover feed contents or the contact history. */
     private String fingerprint(SelectionRequest request, CampaignRuns runs) {
         List<SegmentDefinition> excluded = request.settings().allExclusionsOf(request.campaign()).stream()
                 .map(Exclusion::segment)
@@ -306,7 +306,7 @@ public final class Releaser {
         }
     }
 
-    /** The release that stands for an order, whatever has been scored since. It throws if the rules have changed. */
+    /** Returns the existing release for the order's campaign and date, even if newer runs exist. Throws if the rules have changed. */
     public Optional<Released> standing(Order order) {
         Optional<Release> standing = releases.standing(order.campaign, order.date);
         standing.ifPresent(release -> requireUnchanged(release, ruleChange(release, rulesOf(order))));

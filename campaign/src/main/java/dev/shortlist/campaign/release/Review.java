@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an approver needs besides the release itself.
  *
- * @param settings the workspace's rules, as they applied to it
+ * @param settings the workspace's settings when the release was made
  * @param laidOut null without a layout
  * @param changes null if the campaign has had no release that was cleared for sending
  */
@@ -32,18 +32,19 @@ public record Review(
     /**
      * The sample as the layout would give it now, with all the seeds.
      *
-     * @param text the same as the lines of a CSV file
-     * @param warnings such as why it cannot be given
+     * @param text the same rows as the lines of a CSV file
+     * @param warnings warnings about the sample, such as why the layout could not be applied
      */
     public record LaidOut(@JsonUnwrapped Sample sample, long seeds, String text, List<String> warnings) {}
 
     /**
      * What differs from the campaign's last release.
      *
-     * @param since that release, and {@code date} its send date
-     * @param rules of the campaign, the settings, the segment and the models
+     * @param since the id of that earlier release; {@code date} is its send date
+     * @param rules the differences in the campaign, the settings, the segment and the models
      * @param steps what each rule removed
-     * @param entered how many are selected only now, {@code left} only then, and {@code stayed} both times; controls included
+     * @param entered how many customers only this release selected; {@code left} counts only the earlier release's, and
+     *     {@code stayed} both. All include controls.
      */
     public record Changes(
             long since,
@@ -56,7 +57,7 @@ public record Review(
             long left,
             long stayed) {}
 
-    /** How many a rule removed then and now; null where there was no such rule. */
+    /** How many customers a rule removed in the earlier release and in this release; null where a release had no such rule. */
     public record Step(
             String step, @Nullable Long before, @Nullable Long now) {}
 }

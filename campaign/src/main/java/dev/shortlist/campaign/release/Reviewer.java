@@ -63,12 +63,12 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
                         .orElse(null));
     }
 
-    /** For a campaign with a layout. */
+    /** Returns sample rows in the format of the campaign's layout. The campaign must have a layout. */
     Review.LaidOut sampleFile(Release release) {
         return laidOut(release, sampleRanks(release));
     }
 
-    /** By a hash with the list's checksum, so it is the same each time and nobody can choose who is in it. */
+    /** Picks the sample by hashing each rank with the list's checksum, so the sample is repeatable and nobody can choose who is in it. */
     private List<Long> sampleRanks(Release release) {
         return recipients(release)
                 .orderBy(functions.xxhash64(functions.lit(release.frozen().checksum()), functions.col("rank")))

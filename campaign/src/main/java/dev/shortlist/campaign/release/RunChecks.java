@@ -25,7 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** Whether a run is fit to make a campaign's list from. */
+/** Checks whether a run is fit to make a campaign's list from. */
 record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
     /** Notes the signs that a run is not the one that the user means to send. */
     void noteWarningSigns(Findings findings) {
@@ -82,7 +82,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
         }
     }
 
-    /** Notes what rules the run out. */
+    /** Records the problems that make the run unusable: stale data, or a column whose name the list needs for itself. */
     void noteObstacles(Findings findings) {
         Instant dataFrom = run.spec().asOfDate() == null
                 ? run.asOf()
@@ -108,7 +108,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
         }
     }
 
-    /** Notes what would keep the list from being exported. */
+    /** Records the layout faults that would keep the list from being exported. */
     void noteLayoutFaults(Findings findings) {
         Layout layout = campaign.layout();
         if (layout != null) {
