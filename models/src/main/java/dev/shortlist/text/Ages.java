@@ -17,7 +17,7 @@ public final class Ages {
     public static Duration parse(String text) {
         Matcher form = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!form.matches()) {
-            throw ShortlistException.invalid(Names.quote(text) + " is no age. Write it like 30d or 12h.");
+            throw ShortlistException.invalid(Names.quote(text) + " is not a duration. Write it like 30d or 12h.");
         }
         return form.group(1) == null
                 ? Duration.ZERO

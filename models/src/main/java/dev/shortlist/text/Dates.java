@@ -183,7 +183,7 @@ public final class Dates {
         if (month > 12 && month <= 31 && day <= 12) {
             throw ambiguous(
                     text,
-                    " has its day and month in another order than the dates above it. Write them alike, or have one kind rejected.");
+                    " has its day and month in another order than the dates above it. Use one order throughout, or set date_format to reject the other.");
         }
         int fullYear = shortYear ? FIRST_SHORT_YEAR + Math.floorMod(year - FIRST_SHORT_YEAR, 100) : year;
         if (shortYear) {
@@ -197,7 +197,7 @@ public final class Dates {
         if (year > Year.now(ZoneOffset.UTC).getValue()) {
             throw ambiguous(
                     text,
-                    " could be in either century. Save the file with four digits for the year, unless it is in this one.");
+                    " could be in either century. Save the file with four digits for the year, or set date_format if the year starts with 20.");
         }
     }
 

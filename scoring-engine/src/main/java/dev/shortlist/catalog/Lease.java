@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
+import org.slf4j.LoggerFactory;
 
 /**
  * The exclusive right to work on a run, a job or an export, stored in its catalog row as a status, a holder and an
@@ -74,7 +75,7 @@ public final class Lease {
                 new ThreadFactoryBuilder().setDaemon(true).build());
         long pause = TERM.toSeconds() / 6;
         try {
-            ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(this::renew, pause, pause, TimeUnit.SECONDS);
+            ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(this::tryToRenew, pause, pause, TimeUnit.SECONDS);
             action.run();
         } finally {
             timer.shutdown();
@@ -104,6 +105,15 @@ public final class Lease {
             }
             return held;
         });
+    }
+
+    /** An exception would end the timer, although the catalog may be back before the lease lapses. */
+    private void tryToRenew() {
+        try {
+            renew();
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Lease.class).warn("The lease of {} {} was not renewed", table, id, e);
+        }
     }
 
     private static List<Long> lapsed(Catalog catalog, String table) {

@@ -39,7 +39,7 @@ final class Clusters {
                 .toList();
         ComparisonMeasure measure = model.requireComparisonMeasure();
         if (scope.precision != Precision.DOUBLE || model.getMissingValueWeights() != null) {
-            throw new Unsupported("this way of comparing", measure);
+            throw new Unsupported("this comparison measure", measure);
         }
         Metric metric = metricOf(measure.requireMeasure());
         double[] weights = fields.stream()
@@ -90,7 +90,7 @@ final class Clusters {
                                 new double[] {0},
                                 1,
                                 Absent.MISSING);
-            default -> throw new Unsupported("this way of comparing", field);
+            default -> throw new Unsupported("this comparison measure", field);
         };
     }
 

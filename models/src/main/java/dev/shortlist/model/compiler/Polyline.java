@@ -25,7 +25,7 @@ final class Polyline {
                 .mapToDouble(point -> precision.round(output.apply(point).doubleValue()))
                 .toArray();
         if (from.length < 2 || IntStream.range(1, from.length).anyMatch(i -> from[i - 1] >= from[i])) {
-            throw new Unsupported("points that do not rise", norm);
+            throw new Unsupported("LinearNorm points that are not in ascending order", norm);
         }
     }
 

@@ -166,7 +166,7 @@ final class Scope {
         if (mining == null) {
             DerivedField derived = derivedField(name);
             if (derived == null) {
-                throw new Unsupported("the field " + Names.quote(name) + ", which is out of sight", model);
+                throw new Unsupported("the field " + Names.quote(name) + ", which is not visible here", model);
             }
             return inherits(name) ? requireNonNull(parent).field(name) : derive(derived);
         }
@@ -174,7 +174,7 @@ final class Scope {
                 ? globals.dataFields.get(name)
                 : parent == null ? null : parent.declaration(name);
         if (field == null || (parent == null && !globals.inputs.contains(name))) {
-            throw new Unsupported("the field " + Names.quote(name) + ", which is no input", model);
+            throw new Unsupported("the field " + Names.quote(name) + ", which is not an input", model);
         }
         if (parent != null) {
             Typed value = parent.field(name);

@@ -130,7 +130,7 @@ public final class Faults {
                                     .to(CaseFormat.LOWER_UNDERSCORE, lacked.group(1))
                                     .replace('_', ' ') + ", and this kind of model has none"
                     : failure instanceof TypeCheckException
-                            ? "a value or a prediction is not of the kind that this needs"
+                            ? "a value or a prediction has the wrong type for this element"
                             : "JPMML cannot evaluate it";
         }
         return said;
