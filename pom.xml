@@ -21,6 +21,7 @@
     <errorprone.off>-Xep:OperatorPrecedence:OFF -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone.off>
     <jte.version>3.2.5</jte.version>
     <excludedGroups>slow</excludedGroups>
+    <testForks>2</testForks>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -219,7 +220,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- Spark generates code for every query, and on small inputs optimising it costs more than it saves. -->
+            <forkCount>${testForks}</forkCount>
+            <!-- On small inputs, Java's optimising compiler costs more time than it saves. -->
             <argLine>@${maven.multiModuleProjectDirectory}/config/jvm.options -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -251,6 +253,8 @@
       <id>slow</id>
       <properties>
         <excludedGroups>nothing</excludedGroups>
+        <!-- The tests of snapshots and erasure would see each other's transactions on the one PostgreSQL server. -->
+        <testForks>1</testForks>
       </properties>
     </profile>
     <profile>

@@ -14,7 +14,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -264,7 +263,6 @@ class CommandLineTest {
     }
 
     @Test
-    @Tag("slow")
     void theDemoSelectsTheTopThirtyPercentOfSyntheticCustomers() {
         Cli.Result demo = cli.run("demo", "--customers", 5000);
         assertThat(demo.out())

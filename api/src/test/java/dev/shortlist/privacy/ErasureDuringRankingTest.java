@@ -13,10 +13,8 @@ import dev.shortlist.source.jdbc.TestDatabase;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class ErasureDuringRankingTest extends EngineTest {
     @Override
     protected Workspace.Address address() {

@@ -20,7 +20,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -144,7 +143,6 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
-    @Tag("slow")
     void theDepthsOfADraftAreThoseOfTheEligibleAndNothingIsStored() {
         firstRun();
         analyst.send(
@@ -394,7 +392,6 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
-    @Tag("slow")
     void anEvaluationShowsWhatItAssumedAndNamesTheOtherModel() {
         firstRun();
         modeler.send("PUT", "/api/models/half", "{'formula': 'x / 2'}").json(201);
@@ -421,7 +418,6 @@ class ConsoleTest extends ServedTest {
     }
 
     @Test
-    @Tag("slow")
     void aCampaignIsScoredFromItsPageAndItsAuthorIsToldOfARejection() {
         firstRun();
         post(admin, "/settings", "approval=true");

@@ -25,10 +25,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class ErasureTest extends ServedTest {
     /** The keys of Zoe, who is sent everything, and of Yan, who is rejected; and values that only they have. */
     private static final List<String> RARE = List.of(

@@ -28,12 +28,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Tag("slow")
 class JobsTest extends ServedTest {
     private static final Caller ANALYST = new Caller("the-analyst", Role.ANALYST, Channel.REST);
     private final Work order = new Work.Release(new ReleaseRequest(

@@ -8,10 +8,8 @@ import dev.shortlist.json.Json;
 import dev.shortlist.service.PreviewView;
 import java.net.http.HttpRequest;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class OffersRoutesTest extends ServedTest {
     @Test
     void formulasAPassAndAWeekOfOffersWorkOverRest() {

@@ -12,7 +12,6 @@ import dev.shortlist.service.Work;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RunRoutesTest extends ServedTest {
@@ -65,7 +64,6 @@ class RunRoutesTest extends ServedTest {
     }
 
     @Test
-    @Tag("slow")
     void aRunShowsProgressAndCanBeCancelledWhileOthersWaitUpToTheLimit() {
         firstRun();
         EngineTest.SPARK

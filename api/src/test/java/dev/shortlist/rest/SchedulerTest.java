@@ -13,10 +13,8 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class SchedulerTest extends ScheduledTest {
     private void schedule(String cron) throws IOException {
         apply("""

@@ -11,10 +11,8 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class ThreeWeeksTest extends ScheduledTest {
     private static final String DEFINITIONS = """
             sources:

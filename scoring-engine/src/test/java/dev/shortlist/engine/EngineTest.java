@@ -34,10 +34,27 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A fresh workspace for each test, on one real Spark for them all. */
 public abstract class EngineTest {
-    /** Ranges so small that a few hundred rows are ranked by several tasks. */
+    /**
+     * Its ranges are so small that a few hundred rows are ranked by several tasks. It generates no code and replans nothing, since for so
+     * few rows that takes most of a query's time. The tests that start a process of their own run with Spark's usual settings.
+     */
     public static final Spark SPARK = new Spark(
             "local[2]",
-            Map.of(Ranker.MIN_RANGES, "5", JdbcTable.PIECE_ROWS, "1000", "spark.sql.shuffle.partitions", "3"));
+            Map.of(
+                    Ranker.MIN_RANGES,
+                    "5",
+                    JdbcTable.PIECE_ROWS,
+                    "1000",
+                    "spark.sql.shuffle.partitions",
+                    "2",
+                    "spark.sql.codegen.wholeStage",
+                    "false",
+                    "spark.sql.codegen.factoryMode",
+                    "NO_CODEGEN",
+                    "spark.sql.adaptive.enabled",
+                    "false",
+                    "spark.broadcast.compress",
+                    "false"));
 
     @TempDir
     protected Path directory;

@@ -63,7 +63,6 @@ class ControlTest extends CampaignTest {
     }
 
     @Test
-    @Tag("slow")
     void theFifthWeekOfACappedCampaignShowsNoEffect() {
         List<JsonNode> reports = reportsOnOffersThatDoNothing(5, List.of("30"));
         assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(4);

@@ -15,10 +15,8 @@ import dev.shortlist.source.SourceDefinition;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class FeedbackTest extends CampaignTest {
     private BounceLoader.Result load(Release release, byte[] csv) {
         write("bounces.csv", csv);

@@ -18,11 +18,9 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** On synthetic histories, whose effect is known. */
-@Tag("slow")
 class HoldoutReportTest extends CampaignTest {
     private static final int CUSTOMERS = 8000;
     private static final LocalDate START = LocalDate.of(2024, 1, 1);

@@ -37,7 +37,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,7 +122,6 @@ class OffersTest extends CampaignTest {
     }
 
     @Test
-    @Tag("slow")
     void theReasonIsTheLimitThatDecided() {
         customers("id,a,b,margin,home\n1,0.5,0.99,10,x\n2,0.5,0.85,10,y\n3,0.5,0,10,z\n4,0.5,0,10,w\n");
         week(
@@ -264,7 +262,6 @@ class OffersTest extends CampaignTest {
     }
 
     @Test
-    @Tag("slow")
     void underOneOffersConsentRuleWhoeverLeftTheSourceGetsNothingAndARenamedOfferKeepsItsOptOuts() {
         IntFunction<String> from = first -> IntStream.rangeClosed(first, 12)
                 .mapToObj(id -> id + (id % 2 == 0 ? ",0.2,0.9" : ",0.9,0.2") + ",10,\n")
@@ -285,7 +282,6 @@ class OffersTest extends CampaignTest {
     }
 
     @Test
-    @Tag("slow")
     void theReportHoldsEachOfferAgainstItsOwnControl() {
         customers(IntStream.rangeClosed(1, 200)
                 .mapToObj(id -> id + (id <= 100 ? ",0.5,0" : ",0,0.25") + ",20,\n")

@@ -17,7 +17,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -110,7 +109,6 @@ class OptOutTest extends CampaignTest {
     }
 
     @Test
-    @Tag("slow")
     void aConsentRuleThatSuddenlyFindsFewStopsTheRelease() {
         optIns("n".repeat(30) + "y".repeat(70));
         scoreByX("{location: data.csv, key: id}", "", "");

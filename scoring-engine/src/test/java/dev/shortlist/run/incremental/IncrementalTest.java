@@ -25,7 +25,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,7 +49,6 @@ class IncrementalTest extends EngineTest {
                 "sqlite | varchar(9) | updated: upd",
                 "sqlite | integer | log: cdc, log_key: k, sequence: seq"
             })
-    @Tag("slow")
     void aDatabaseThatChangesAtRandomGivesWhatAFullRunGives(String kind, String keyType, String changes) {
         database = TestDatabase.create(kind, directory);
         String time = kind.equals("mariadb") ? "datetime" : "timestamp";
@@ -300,7 +298,6 @@ class IncrementalTest extends EngineTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"false", "true"})
-    @Tag("slow")
     void keptScoresAndNewOnesMergeWhereverTheChangesFall(boolean ascending) {
         database = TestDatabase.create("postgres", directory);
         database.execute(
@@ -350,7 +347,6 @@ class IncrementalTest extends EngineTest {
     }
 
     @Test
-    @Tag("slow")
     void aTableThatIsLoadedAfreshIsReadInFull() {
         database = TestDatabase.create("postgres", directory);
         database.execute(
@@ -362,7 +358,6 @@ class IncrementalTest extends EngineTest {
     }
 
     @Test
-    @Tag("slow")
     void aFileThatGrowsFromRunToRunIsSplit() {
         database = TestDatabase.create("postgres", directory);
         database.execute("create table t as select 0 id, 0 x, '' note", "create table cdc as select 0 id, 0 seq");

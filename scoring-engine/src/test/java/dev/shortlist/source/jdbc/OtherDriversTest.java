@@ -28,7 +28,6 @@ import java.util.UUID;
 import org.apache.spark.sql.Row;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,7 +43,6 @@ class OtherDriversTest extends EngineTest {
     }
 
     @Test
-    @Tag("slow")
     void whereEmptyTextIsNullAChangeToATextKeyIsStillFound() {
         String url = "jdbc:h2:" + directory.resolve("oracle") + ";MODE=Oracle";
         try (Handle database = Jdbi.open(url)) {
@@ -68,7 +66,6 @@ class OtherDriversTest extends EngineTest {
     /** In a zone where the last moment of the table does not exist, and whose day is not UTC's. */
     @ParameterizedTest
     @ValueSource(strings = {"duckdb", "oracle:h2", "sqlserver:h2", "snowflake:h2"})
-    @Tag("slow")
     void anyOtherDatabaseIsReadWrittenTwiceAndAskedForItsChanges(String vendor) {
         TimeZone own = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone("Pacific/Auckland"));
