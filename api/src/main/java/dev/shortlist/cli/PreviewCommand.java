@@ -19,7 +19,7 @@ final class PreviewCommand extends Subcommand {
     @Option(
             names = "--date",
             paramLabel = "DATE",
-            description = "The send date, which the contact cap needs. Default: today, in UTC.")
+            description = "The send date, which the contact cap needs. Default: today.")
     private @Nullable String date;
 
     @Option(

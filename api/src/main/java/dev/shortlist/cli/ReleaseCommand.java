@@ -36,7 +36,7 @@ final class ReleaseCommand extends Subcommand {
     @Parameters(paramLabel = "CAMPAIGN")
     private String campaign;
 
-    @Option(names = "--date", paramLabel = "DATE", order = 1, description = "The send date. Default: today, in UTC.")
+    @Option(names = "--date", paramLabel = "DATE", order = 1, description = "The send date. Default: today.")
     private @Nullable String date;
 
     @Option(
