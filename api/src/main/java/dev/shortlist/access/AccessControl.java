@@ -54,7 +54,7 @@ public record AccessControl(Caller caller) {
         return only(Role.ANALYST, "plan a campaign, or try rules on the kept columns");
     }
 
-    /** Permission to release a campaign. If a caller without this permission loosens a run's checks, the run becomes a trial. */
+    /** Permission to release a campaign. If a caller without this permission loosens a run's checks, the run becomes a trial, which no campaign picks up. */
     public Permission release() {
         return only(Role.ANALYST, "release a campaign");
     }
@@ -117,7 +117,7 @@ public record AccessControl(Caller caller) {
         return only(Role.ADMIN, "see another caller's job").unless(owner.equals(caller));
     }
 
-    /** Only an admin may pass a workspace rule to {@code allow}. Otherwise an analyst could bypass a suppression list whose feed is empty. */
+    /** Only an admin may pass a workspace rule to {@code allow}. Otherwise an analyst could bypass a suppression list whose source is empty. */
     public Permission allow(List<String> names, List<String> workspaceRules) {
         return workspaceRules.stream()
                 .filter(names::contains)

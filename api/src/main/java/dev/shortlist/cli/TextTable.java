@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Lines up cells in columns: numbers to the right, words to the left. */
+/** Lines up values in columns: numbers to the right, words to the left. */
 final class TextTable {
     private static final Pattern NUMBER = Pattern.compile("[-+]?[\\d,.]+(e[-+]\\d+)?%?|");
 

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The workspace's settings, the audit log, and accepting a feed that has shrunk. */
+/** The workspace's settings, the audit log, and accepting the smaller size of a source or segment that lists depend on. */
 final class AdminPages {
     private AdminPages() {}
 

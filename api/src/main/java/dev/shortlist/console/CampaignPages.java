@@ -179,7 +179,7 @@ final class CampaignPages {
                         : "This release existed already for that date, so no other was made.");
     }
 
-    /** @param seen the number of the date's current release, as the page showed it to the user */
+    /** @param seen the number of the campaign's current release for the send date, as the page showed it to the user */
     private void requireReplaceable(Releaser.Order order, String seen) {
         Optional<Long> standing = services.releases().standing(order.campaign(), order.date());
         if (!standing.map(String::valueOf).equals(Optional.of(seen))) {
@@ -193,8 +193,8 @@ final class CampaignPages {
     }
 
     /**
-     * Converts the form to a campaign definition. A layout column's group of controls becomes a plain column name if it
-     * gives one, and an empty constant if all its controls are blank.
+     * Converts the form to a campaign definition. The form fields for one export column become a plain column name if they give one, and an
+     * empty constant if they are all blank.
      */
     private static ObjectNode asRules(ObjectNode form) {
         form.remove("scores_from");

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Models: adding a version, moving the champion, and trying a record. */
+/** Models: adding a version, choosing the version in use (the champion), and trying a record. */
 final class ModelPages {
     private ModelPages() {}
 

@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Sources, and the segments that are cut from them. */
+/** Sources, and the segments that are defined on them. */
 final class SourcePages {
     private SourcePages() {}
 

@@ -83,7 +83,7 @@ public final class Demo {
                         listener);
     }
 
-    /** Releases the bakery campaign. First resets the opt-out feed's baseline, so that a demo with fewer customers does not fail the shrink check. */
+    /** Releases the bakery campaign. First resets the opt-out list's expected size, so that a demo with fewer customers does not look like a broken load. */
     public Releaser.Released release() {
         FeedService.Accepted unused =
                 services.feeds().accept(caller, Ref.segment("demo-opted-out")).get();

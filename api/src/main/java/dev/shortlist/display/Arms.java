@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The arms of an experiment for display: a report's cells, or an evaluation's treated group, and the control group.
+ * The arms of an experiment for display: a report's test cells (variants of the message), or an evaluation's treated group, and the control
+ * group.
  *
  * @param cells each cell's figures by name, plus an "all cells" entry if there are several
  * @param summary one sentence on how the treated customers differ from the control
@@ -48,7 +49,7 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
         return new Arms(cells, control, "control", summary);
     }
 
-    /** The cells, and then the control if there is one. */
+    /** The test cells (variants of the message), and then the control if there is one. */
     public List<Map.Entry<String, ArmFigures>> all() {
         return Stream.concat(
                         cells.entrySet().stream(), Stream.ofNullable(control).map(arm -> Map.entry(controlName, arm)))
@@ -70,7 +71,7 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
                 .build();
     }
 
-    /** How a cell compares with the control: each estimate, and the ends of its interval. */
+    /** How a test cell compares with the control: each estimate, and the ends of its interval. */
     public static Grid effects(String heading, ArmFigures cell) {
         List<List<String>> rows = new ArrayList<>();
         ArmFigures.Uplift uplift = cell.rateUplift();

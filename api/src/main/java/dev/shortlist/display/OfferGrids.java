@@ -50,7 +50,7 @@ public final class OfferGrids {
                 .build();
     }
 
-    /** Describes the plan's expected profit, its gap to the upper bound, and the profit from filling the offers in their written order. */
+    /** Describes the plan's expected profit, how far it is below the upper bound on any plan's profit, and the profit from filling the offers in their written order. */
     public static String verdict(OfferPlan plan) {
         return "The expected profit is " + money(plan.expectedProfit()) + ". No plan could earn more than "
                 + money(plan.bound()) + ", so this one is within " + format(plan.gap(), "%.4f%%")

@@ -17,7 +17,7 @@ import org.jdbi.v3.core.Handle;
  * works.
  *
  * <p>A queued job survives a restart. If a server dies during a job, the job fails, because its effects are unknown.
- * Jobs in the runs and exports lanes are requeued instead, because they are safe to repeat.
+ * Jobs that score, or that export for a schedule, are requeued instead, because they are safe to repeat.
  */
 public final class JobQueue {
     private static final String TABLE = "jobs";
@@ -37,7 +37,7 @@ public final class JobQueue {
         this.catalog = catalog;
     }
 
-    /** Queues a job like {@link #add}, but throws a BUSY error if 20 jobs are already waiting in the lane. */
+    /** Queues a job like {@link #add}, but throws a BUSY error if 20 jobs are already waiting in the lane (the queue for this kind of work). */
     public long addIfRoom(Lane lane, Caller caller, Object work) {
         return catalog.write(handle -> {
             if (select("status = 'queued' and lane = ?", lane.name()).size() >= MAX_WAITING) {
@@ -95,7 +95,7 @@ public final class JobQueue {
         }
     }
 
-    /** Leases the lane's next job. The caller with the fewest running jobs in the lane goes first, and ties go to the oldest job. */
+    /** Leases the next job of a lane (the queue for one kind of work). The caller with the fewest running jobs in the lane goes first, and ties go to the oldest job. */
     Optional<Taken> take(Lane lane) {
         endLapsed();
         if (next(lane).isEmpty()) {

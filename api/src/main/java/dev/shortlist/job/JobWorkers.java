@@ -47,7 +47,7 @@ public final class JobWorkers implements AutoCloseable {
         });
     }
 
-    /** Stops taking jobs from a lane. The lane's waiting jobs stay in the queue. */
+    /** Stops taking jobs from a lane (the queue for one kind of work). The lane's waiting jobs stay in the queue. */
     public void close(Lane lane) {
         open.remove(lane);
         queue.signal();

@@ -1,10 +1,10 @@
 package dev.shortlist.job;
 
-/** Each lane has its own workers and its own share of Spark's cores, so short work never waits behind long work. */
+/** A queue for one kind of work. Each lane has its own workers and its own share of Spark's cores, so short work never waits behind long work. */
 public enum Lane {
     /** Runs, which can take hours, and the releases that score first. */
     RUNS(1),
-    /** Previews, releases, measurements, and the reading of whole feeds. */
+    /** Previews, releases, measurements, and the reading of whole sources or segments. */
     CAMPAIGNS(2),
     /** The exports of schedules. */
     EXPORTS(1),

@@ -58,7 +58,7 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
                     .filter(job -> keys.contains(
                             Json.read(job.text, JsonNode.class).path("key").textValue()))
                     .forEach(job -> handle.execute("delete from jobs where id = ?", job.row));
-            // The label of a piece of a database source contains the piece's first and last keys.
+            // A database source is read in key ranges, and each range's label contains its first and last keys.
             handle
                     .select(
                             "select distinct label from pieces where run in (select id from runs where spec like '%\"jdbc:%')")

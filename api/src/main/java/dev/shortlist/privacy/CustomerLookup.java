@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Gathers a {@link CustomerRecord} from the stored files, with no Spark job. */
 public record CustomerLookup(ScoringEngine engine, Releases releases, String entity, String key) {
 
-    /** @param everyColumn whether to show also the columns of an upload that its source does not offer */
+    /** @param everyColumn whether to show also the columns of an upload that its source's {@code columns} setting hides */
     public CustomerRecord find(Settings settings, boolean everyColumn) {
         boolean erased = engine.erasures().of(entity).keys().contains(key);
         List<Run> runs = erased ? List.of() : engine.runs().ofEntity(entity);

@@ -30,7 +30,7 @@ public record CustomerRecord(
         List<UploadedRow> uploads,
         List<String> unread) {
 
-    /** @param kept the values of the run's kept columns, by column name */
+    /** @param kept the values of the columns that the run stored beside the score, by column name */
     public record Score(
             long run,
             @Nullable String segment,

@@ -52,7 +52,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         uploads.list().forEach(upload -> clean(uploads, upload, keys, committedAt, uploadedRows, waitsFor));
         if (erasure.status() == Erasures.Status.WAITING
                 && waitsFor.equals(receipt.cleanup().waitsFor())) {
-            // The erasure is still blocked for the same reasons, so skip emptying the logs and compacting the catalog.
+            // Cleanup still waits for what it did last time, so skip emptying the logs and compacting the catalog.
             return erasure;
         }
         deleteLeftoversOfRuns(erasure, committedAt);
@@ -125,8 +125,8 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
     }
 
     /**
-     * Lowers the size baselines of the source and its unfiltered segments. A filtered segment may have lost fewer rows,
-     * and too low a baseline would let a broken feed pass.
+     * Lowers the expected sizes of the source and its unfiltered segments. A filtered segment may have lost fewer rows,
+     * and too low an expected size would let a broken load pass.
      */
     private void lowerFeeds(String source, long rows) {
         FeedSizes sizes = new FeedSizes(engine);
@@ -196,7 +196,8 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         releases.find(id)
                 .filter(release -> release.frozen().waterfall().groups() != null)
                 .ifPresent(release -> {
-                    // A pruned release has no candidate rows, so keep only the names of groups with several members.
+                    // A pruned release has lost its unselected customers, so keep only names of groups with several
+                    // members.
                     Set<String> present = release.pruned()
                             ? requireNonNull(release.frozen().waterfall().groups()).stream()
                                     .filter(group -> group.eligible() > 1)

@@ -72,7 +72,7 @@ public record DefinitionReader<T>(DefinedKind<T> kind, BiFunction<String, Fields
         return requireNonNull(submitted);
     }
 
-    /** Parses a campaign, and checks that the columns which its layout looks up exist in their sources. */
+    /** Parses a campaign, and checks that the columns which its export file looks up exist in their sources. */
     private static Campaign campaign(Services services, String name, Fields fields) {
         Campaign campaign =
                 Campaign.read(fields, services.campaigns().knownNames().withCampaign(name), Path.of(""));

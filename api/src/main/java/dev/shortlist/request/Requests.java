@@ -193,7 +193,7 @@ public record Requests(Services services) {
                 Json.object().set("confirm", query.remove("confirm")), "The query", fields -> fields.isSet("confirm"));
     }
 
-    /** Returns the {@code allow} list: the names of the feeds or runs to use even though they fail a safety check. */
+    /** Returns the {@code allow} list: the names of the rules, sources or runs to use even though they fail a safety check. */
     public static List<String> allowed(Fields fields) {
         return requireNonNullElse(fields.texts("allow"), List.of());
     }

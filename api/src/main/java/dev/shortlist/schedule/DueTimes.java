@@ -6,10 +6,10 @@ import java.time.LocalDateTime;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Creates a firing when a schedule's time comes due, and never more than one for the same time. */
+/** Creates a firing (one occurrence of a schedule) when a schedule's time comes due, and never more than one for the same time. */
 public record DueTimes(Catalog catalog) {
 
-    /** @param added called inside the transaction that adds each firing; the firing may be for a past day */
+    /** @param added called inside the transaction that adds each firing (one occurrence of a schedule), which may be for a past day */
     public void fire(Consumer<Firing> added) {
         Instant now = catalog.now();
         for (Schedules.Entry schedule : new Schedules(catalog).list()) {
@@ -32,7 +32,7 @@ public record DueTimes(Catalog catalog) {
         }
     }
 
-    /** A campaign has one release a day, so a later due time fires only if today's earlier firings all failed or were missed. */
+    /** A campaign has one release a day, so a later due time starts only if the schedule's earlier occurrences today all failed or were missed. */
     private boolean needsFiring(String campaign, LocalDateTime due, LocalDateTime now) {
         boolean today = due.toLocalDate().equals(now.toLocalDate());
         return new Firings(catalog)

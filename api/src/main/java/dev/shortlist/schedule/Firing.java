@@ -29,23 +29,23 @@ public record Firing(
         @Nullable Instant retriedAt,
         Instant changedAt) {
 
-    /** A firing goes from running, through pending if it needs approval, to exporting and succeeded. */
+    /** One occurrence of a schedule goes from running, through pending if it needs approval, to exporting and succeeded. */
     public enum Status {
         RUNNING,
         PENDING,
         EXPORTING,
         SUCCEEDED,
         FAILED,
-        /** The release was rejected or cancelled. The firing continues if another release is made for the same date. */
+        /** The release was rejected or cancelled. The schedule's occurrence continues if another release is made for the same date. */
         REJECTED,
-        /** No server started the firing on its send date, or exported its release within a day. */
+        /** No server started the schedule's occurrence on its send date, or exported its release within a day. */
         MISSED,
         /** Someone released or exported the campaign manually, or removed the schedule. */
         SKIPPED,
         /** The release was cancelled or replaced after it was exported. */
         WITHDRAWN;
 
-        /** Returns true if the firing failed or was missed, in which case a later due time on the same day may try again. */
+        /** Returns true if this occurrence of the schedule failed or was missed, in which case a later due time on the same day may try again. */
         public boolean isFailure() {
             return this == FAILED || this == MISSED;
         }

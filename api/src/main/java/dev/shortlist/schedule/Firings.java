@@ -12,10 +12,10 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The firings stored in the catalog. The first server to insert a firing starts it; other servers see the row and add no duplicate. */
+/** The firings (occurrences of schedules) stored in the catalog. The first server to insert a firing starts it; other servers see the row and add no duplicate. */
 public record Firings(Catalog catalog) {
 
-    /** How many firings of a campaign have one status. */
+    /** How many occurrences of a campaign's schedule have one status. */
     public record Count(String campaign, String status, long firings, Instant last) {}
 
     public Firing add(String campaign, LocalDateTime due, String zone) {
@@ -34,13 +34,13 @@ public record Firings(Catalog catalog) {
         return select("campaign = ? and due like ? order by id", campaign, date + "T%");
     }
 
-    /** Returns a campaign's most recent firings, newest first. */
+    /** Returns the most recent occurrences of a campaign's schedule, newest first. */
     public List<Firing> latest(String campaign, int limit) {
         return select("campaign = ? order by id desc limit ?", campaign, limit);
     }
 
     /**
-     * Returns the firings whose status may need updating: pending firings; a campaign's latest firing, if it was
+     * Returns the firings (occurrences of schedules) whose status may need updating: pending firings; a campaign's latest firing, if it was
      * rejected and its date now has another release; and succeeded firings whose release was cancelled or superseded.
      */
     public List<Firing> toFollow() {
@@ -59,13 +59,13 @@ public record Firings(Catalog catalog) {
                 "update firings set retried_at = ? where id = ?", catalog.now().toEpochMilli(), id));
     }
 
-    /** Increments the attempt count of the firing's current step, and returns the updated firing. */
+    /** Increments the attempt count of the current step of a schedule's occurrence, and returns the updated occurrence. */
     public Firing begin(long id) {
         catalog.change(handle -> handle.execute("update firings set attempts = attempts + 1 where id = ?", id));
         return get(id);
     }
 
-    /** Sets a firing's status by compare-and-set. Returns false, changing nothing, if its status or release has changed since it was read. */
+    /** Sets the status of a schedule's occurrence by compare-and-set. Returns false, changing nothing, if its status or release has changed since it was read. */
     public boolean move(Firing seen, Firing.Status status, @Nullable Long release, @Nullable RunFailure failure) {
         return catalog.write(handle -> {
             Firing now = get(seen.id());

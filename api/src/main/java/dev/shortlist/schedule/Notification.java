@@ -37,7 +37,7 @@ public record Notification(
         @JsonProperty("text") String text) {
 
     /**
-     * @param release null if the firing ended without a list
+     * @param release null if the schedule's occurrence ended without a list
      * @param receipt null unless a list was written
      */
     public static Notification of(Firing firing, @Nullable Release release, @Nullable Receipt receipt) {

@@ -1,2 +1,2 @@
-/** Stores schedules, their firings and their webhook notifications in the catalog. {@code service.Scheduler} drives them. */
+/** Stores schedules, their occurrences (firings) and their webhook notifications in the catalog. {@code service.Scheduler} drives them. */
 package dev.shortlist.schedule;

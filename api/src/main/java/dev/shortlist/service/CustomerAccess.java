@@ -35,8 +35,8 @@ record CustomerAccess(ScoringEngine engine) {
     }
 
     /**
-     * Redacts the summary of a preview or release for a modeler. It removes the groups, which are named by kept values,
-     * and any offer plan whose profit sums a kept column.
+     * Redacts the summary of a preview or release for a modeler. It removes the groups, which are named by customers' column values,
+     * and any offer plan whose profit sums a customer column.
      */
     static SelectionSummary shown(Caller caller, SelectionSummary summary, Campaign campaign) {
         if (caller.may().seeCustomers().isGranted()) {

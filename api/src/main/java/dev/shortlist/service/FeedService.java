@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Lets an admin accept the smaller size of a feed that has shrunk as its new baseline. */
+/** Lets an admin accept the smaller size of a source or segment that lists depend on, such as opt-outs, as its new expected size. */
 public final class FeedService {
-    /** A feed's new baseline size, and its largest size before that. */
+    /** The newly accepted size of a source or segment, and its largest size before that. */
     public record Accepted(String kind, String name, long size, long largestBefore) {}
 
     private final ScoringEngine engine;
@@ -27,7 +27,7 @@ public final class FeedService {
         this.audit = audit;
     }
 
-    /** Checks the caller's permission, and returns a task that measures the feed and stores its size as the baseline. */
+    /** Checks the caller's permission, and returns a task that measures a source or segment and stores the result as its expected size. */
     public Supplier<Accepted> accept(Caller caller, Ref feed) {
         caller.may().acceptFeed().require();
         if (!List.of("segment", "source").contains(feed.kind())) {

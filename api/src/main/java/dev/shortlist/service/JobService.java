@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /** Submits {@link Work} to the job queue, executes queued jobs, and reports their outcomes. */
 public record JobService(Services services) {
-    /** A job expires after this long in the queue, because a release's {@code allow} list was meant for the feeds as they were at submission. */
+    /** A job expires after this long in the queue, because the checks that a user overrode with {@code allow} concerned the data as it was at submission. */
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
     private static final Duration LONGEST_WAIT_BEHIND_RUNS = Duration.ofDays(1);
@@ -38,7 +38,7 @@ public record JobService(Services services) {
                 .orThrow();
     }
 
-    /** Returns a job by ID. Only its submitter and admins can see a job. Jobs for runs and firings are hidden, since those have their own status. */
+    /** Returns a job by ID. Only its submitter and admins can see a job. Jobs for runs and schedules are hidden, since those have their own status. */
     public Job get(Caller caller, String id) {
         return services.queue()
                 .find(requireNonNullElse(Longs.tryParse(id), 0L))
@@ -49,7 +49,7 @@ public record JobService(Services services) {
     }
 
     /**
-     * Does a job's work. A run or a firing records its own failures, so whatever else stops its job is thrown, and the
+     * Does a job's work. A run or a schedule's occurrence records its own failures, so whatever else stops its job is thrown, and the
      * job is tried again.
      *
      * @param deadline overrides the default deadline of any work that has one; null keeps the defaults

@@ -25,7 +25,7 @@ public record PreviewView(
         @Nullable Long evaluation,
         @Nullable Boolean draft,
         @JsonUnwrapped @Nullable Power power) {
-    /** A selection depth, with the cumulative gain and profit that the run's newest evaluation found at that rank. */
+    /** A top percentage of the customers to select, with the cumulative gain and profit that the run's newest evaluation found at that rank. */
     public record EstimatedDepth(
             @JsonUnwrapped Depth depth,
             @Nullable Double gain,

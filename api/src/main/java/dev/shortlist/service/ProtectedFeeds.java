@@ -76,8 +76,8 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
     }
 
     /**
-     * Returns the layout sources of approval-bound or scheduled lists. If an author could edit these, they could add
-     * seed recipients or change addresses after the approval.
+     * Returns the sources that fill the export files of lists that need approval or are scheduled. An author who could edit them
+     * could add recipients or change addresses after approval.
      */
     private Stream<Ref> layoutSources() {
         return Stream.concat(
@@ -92,7 +92,7 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                         .map(Ref::source));
     }
 
-    /** Returns the layout sources that a release has yet to read. A release from catalog V7 has no frozen seeds, so every export reads the seed source. */
+    /** Returns the sources that a release's export has yet to read. A release from catalog V7 did not store its seed addresses (own staff), so every export reads their source. */
     private static Stream<Ref> unsentSources(Release release) {
         return Stream.ofNullable(release.frozen().campaign().layout())
                 .flatMap(layout -> release.exports().isEmpty()

@@ -66,7 +66,7 @@ public final class RecordScoring {
 
     /**
      * @param keep further results of the model to give beside each score
-     * @param reasonsAgainst the run against whose sample to explain each score; null for no reasons
+     * @param reasonsAgainst the run against whose stored sample of customers to explain each score; null for no reasons
      */
     public record Request(
             RankOverrides ranking,
@@ -128,7 +128,7 @@ public final class RecordScoring {
                 results);
     }
 
-    /** Prepares reasons against a run's sample. This needs access to the run's customers, because a crafted model's reasons could leak the sample's inputs. */
+    /** Prepares to explain scores against a run's sample of customers. This needs access to those customers, because a crafted model's reasons could leak their inputs. */
     private RunReasons reasonsAgainst(Caller caller, long id, ModelVersion version, Scorer scorer) {
         Run run = engine.runs().get(id);
         new CustomerAccess(engine).to(caller, run).require();

@@ -9,7 +9,7 @@ import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.function.Supplier;
 
-/** Reports on releases, by comparing their cells with the control on customers' outcomes. */
+/** Reports on releases, by comparing their test cells (variants of the message) with the control on customers' outcomes. */
 public final class ReportService extends MeasurementService<Reporter.Request, Report> {
     private final Releases releases;
 

@@ -136,7 +136,7 @@ public record RunView(
                 ranking == null ? null : ranking.drift());
     }
 
-    /** Redacts a piece's name, which can contain customer keys or partition values. */
+    /** Redacts the name of a piece (one separately read part of the source), which can contain customer keys or partition values. */
     private static Runs.PieceTiming unnamed(Runs.PieceTiming piece) {
         return new Runs.PieceTiming(Message.WITHHELD, piece.rows(), piece.seconds(), piece.attempts());
     }

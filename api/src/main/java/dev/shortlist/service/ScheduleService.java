@@ -14,7 +14,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shows each schedule's next due time and its recent firings. */
+/** Shows each schedule's next due time and its recent occurrences (firings). */
 public final class ScheduleService implements Kind<ScheduleService.View> {
     private static final int FIRINGS_SHOWN = 20;
 
@@ -29,7 +29,7 @@ public final class ScheduleService implements Kind<ScheduleService.View> {
             String zone,
             @Nullable LocalDateTime next,
             List<FiringView> firings) {
-        /** Only the last firing of a date can be retried. */
+        /** Only a schedule's last occurrence on a date can be retried. */
         public boolean canRetry(FiringView firing) {
             return firing.status.isFailure()
                     && firings.stream()
@@ -38,7 +38,7 @@ public final class ScheduleService implements Kind<ScheduleService.View> {
         }
     }
 
-    /** @param error why the firing ended without a list */
+    /** @param error why the schedule's occurrence ended without a list */
     public record FiringView(
             LocalDateTime due,
             Firing.Status status,

@@ -57,10 +57,10 @@ public final class Scheduler {
     /** The audit log's actor for scheduled work. Token names cannot contain spaces, so no user can have this name. */
     private static final Caller CALLER = new Caller("the schedule", Role.ADMIN, Channel.COMMAND_LINE);
 
-    /** A firing fails once a step has been interrupted this many times, in case the step itself is crashing the server. */
+    /** A schedule's occurrence fails once a step has been interrupted this many times, in case the step itself is crashing the server. */
     private static final int MAX_ATTEMPTS = 3;
 
-    /** A firing is missed if its list is not exported within this time of its due time, retry, or release's approval or creation, whichever is last. */
+    /** A schedule's occurrence is missed if its list is not exported within this time of its due time, retry, or release's approval or creation, whichever is last. */
     private static final Duration EXPORT_WITHIN = Duration.ofDays(1);
 
     private final ScoringEngine engine;
@@ -96,7 +96,7 @@ public final class Scheduler {
         return webhooks;
     }
 
-    /** Starts the firings that are due, and advances the firings whose release has been approved, rejected or cancelled. */
+    /** Starts the occurrences of schedules that are due, and advances those whose release has been approved, rejected or cancelled. */
     public void tick() {
         new DueTimes(engine.catalog()).fire(firing -> {
             if (isOnItsDay(firing)) {
@@ -112,7 +112,7 @@ public final class Scheduler {
         return LocalDate.ofInstant(engine.catalog().now(), firing.zone()).equals(firing.date());
     }
 
-    /** Retries a failed or missed firing. It continues with the date's current release if there is one, and otherwise scores again. */
+    /** Retries a failed or missed occurrence of a schedule. It continues with the send date's current release if there is one, and otherwise scores again. */
     public void retry(Caller caller, String campaign, Supplier<LocalDate> request) {
         caller.may().retrySchedule().require();
         LocalDate date = request.get();
@@ -140,7 +140,7 @@ public final class Scheduler {
         });
     }
 
-    /** Runs a firing's first step, which scores and releases the campaign. */
+    /** Runs the first step of a schedule's occurrence, which scores and releases the campaign. */
     void fire(long id) {
         step(id, Firing.Status.RUNNING, firing -> {
             Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
@@ -183,7 +183,7 @@ public final class Scheduler {
                 .orElse(CALLER.name());
     }
 
-    /** Updates a firing to match the current release for its date, which may be a revision of the firing's original release. */
+    /** Updates a schedule's occurrence to match the current release for its date, which may be a revision of its original release. */
     private void follow(Firing firing) {
         Release release = releases.standing(firing.campaign(), firing.date()).orElse(null);
         if (firing.status() == Firing.Status.SUCCEEDED) {
@@ -211,7 +211,7 @@ public final class Scheduler {
         }
     }
 
-    /** Withdraws a firing whose exported release was cancelled or replaced. The first list may have been collected, so only a person may send a second. */
+    /** Withdraws a schedule's occurrence whose exported release was cancelled or replaced. The first list may have been collected, so only a person may send a second. */
     private void withdraw(Firing firing, @Nullable Release standing) {
         if (standing == null || (standing.state().isCleared() && !Objects.equals(standing.id(), firing.release()))) {
             end(
@@ -235,7 +235,7 @@ public final class Scheduler {
         });
     }
 
-    /** Runs a firing's last step, which exports the release to the schedule's destination. */
+    /** Runs the last step of a schedule's occurrence, which exports the release to the schedule's destination. */
     void deliver(long id) {
         step(id, Firing.Status.EXPORTING, firing -> {
             exports.finishInterrupted();
@@ -276,7 +276,7 @@ public final class Scheduler {
         });
     }
 
-    /** Ends a firing whose release has been written already: by hand, or by this firing just before its server stopped. */
+    /** Ends a schedule's occurrence whose release has been written already: by hand, or by this occurrence just before its server stopped. */
     private void acknowledge(Firing firing, Release release, Export export) {
         Written written = Release.contentsOf(export).written();
         if (export.status() == Export.Status.RUNNING) {
@@ -309,7 +309,7 @@ public final class Scheduler {
                         .orElse(release.entry().createdAt())));
     }
 
-    /** Runs one step of a firing. A BUSY error or a shutdown is rethrown so that the job is retried; any other error fails the firing. */
+    /** Runs one step of a schedule's occurrence. A BUSY error or a shutdown is rethrown so that the job is retried; any other error fails the occurrence. */
     private void step(long id, Firing.Status expected, Consumer<Firing> work) {
         Firing firing = firings.begin(id);
         if (firing.status() != expected) {
@@ -348,7 +348,7 @@ public final class Scheduler {
         move(firing, status, null, RunFailure.of(ShortlistException.conflict(why)), null);
     }
 
-    /** @param release the release to record on the firing; null keeps the firing's current release */
+    /** @param release the release to record on the schedule's occurrence; null keeps its current release */
     private void move(
             Firing firing,
             Firing.Status status,

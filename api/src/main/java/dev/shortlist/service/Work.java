@@ -59,7 +59,7 @@ public sealed interface Work {
         };
     }
 
-    /** Returns true if a run or firing records this work's outcome, so that clients watch that record instead of polling the job. */
+    /** Returns true if a run or a schedule's occurrence records this work's outcome, so that clients watch that record instead of polling the job. */
     default boolean recordsItself() {
         return false;
     }
@@ -103,7 +103,7 @@ public sealed interface Work {
         }
     }
 
-    /** Exports the release of a firing. */
+    /** Exports the release of one occurrence of a schedule. */
     record Deliver(@JsonProperty("firing") long firing) implements Work {
         @Override
         public Lane lane() {
@@ -147,7 +147,7 @@ public sealed interface Work {
         }
     }
 
-    /** Takes a feed's present size as its baseline. */
+    /** Accepts the present size of a source or segment as its expected size. */
     record Accept(Ref feed) implements Work {
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {

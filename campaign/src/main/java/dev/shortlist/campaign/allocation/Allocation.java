@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * The second stage of a selection, which decides which eligible customers get the offer. It runs after every rule, or the list would be under-filled.
  *
  * @param cutoff the worst selected score; null if nobody is selected
- * @param groupCutoffs by customer, the cutoff of their group; empty arrays if the cut has no groups
- * @param shortfall how many more customers the cut asked for than are eligible
+ * @param groupCutoffs by customer, the cutoff of their group; empty arrays if customers are not selected per group
+ * @param shortfall how many more customers the campaign asked for than are eligible
  */
 public record Allocation(
         SelectionState state,

@@ -11,14 +11,14 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Keeps a cut within the campaign's single budget, across all groups and ties. The best ranks are paid for first. */
+/** Keeps the selected top customers within the campaign's single budget, across all groups and ties. The best ranks are paid for first. */
 final class Budget {
     private Budget() {}
 
     /**
-     * Returns the worst rank that the budget can pay for, or empty if it can pay for the whole cut.
+     * Returns the worst rank that the budget can pay for, or empty if it can pay for everyone whom the other limits select.
      *
-     * @param cut each eligible customer's verdict under the cut's other limits
+     * @param cut each eligible customer's verdict under the campaign's limits other than the budget, such as {@code top}
      */
     static OptionalLong lastRank(Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes, JavaRDD<byte[]> cut) {
         BigDecimal budget = campaign.cut().budget();

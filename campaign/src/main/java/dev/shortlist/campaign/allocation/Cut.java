@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param cutoff the score of the last selected customer
  */
 public record Cut(long wanted, long selected, double cutoff, Waterfall.Ties ties) {
-    /** Returns the cut that takes this portion of the run, or the whole run if the portion is null. */
+    /** Selects this portion of the run's best customers, or the whole run if the portion is null. */
     public static Cut top(Scores scores, @Nullable Portion portion) {
         long wanted = portion == null ? scores.count() : portion.of(scores.count());
         long selected = size(scores, portion);

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import scala.Tuple2;
 
-/** The result of cutting the eligible customers at one percentage, with no other limit: the number selected, and the last score and rank. */
+/** The result of selecting a top percentage of the eligible customers, with no other limit: the number selected, and the last score and rank. */
 public record Depth(
         @JsonProperty("percent") int percent,
         @JsonProperty("selected") long selected,
@@ -27,7 +27,7 @@ public record Depth(
         @JsonProperty("rank") long rank)
         implements Serializable {
 
-    /** Returns a depth for each whole percent from 1 to 100, or an empty list if nobody is eligible. */
+    /** Returns the count and cutoff of selecting each whole percent from 1 to 100, or an empty list if nobody is eligible. */
     public static List<Depth> all(SelectionState state, CutLimits limits) {
         Candidates candidates = state.candidates();
         int cut = state.steps().size() - 1;

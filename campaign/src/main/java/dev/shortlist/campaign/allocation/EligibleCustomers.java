@@ -7,7 +7,7 @@ import java.io.Serializable;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * The eligible customers of one partition as units for the optimiser, with counts of the customers to whom each offer is not open.
+ * The eligible customers of one partition packed as the optimiser's input, with counts of the customers to whom each offer is not open.
  *
  * @param unscored for each offer, how many customers pass its exclusions but have no score; {@code unvalued} counts those with a score but no value
  */

@@ -20,7 +20,7 @@ import org.apache.spark.sql.types.DataTypes;
 import scala.Tuple2;
 
 /**
- * The totals of each group, for a cut that is made within groups.
+ * The totals of each group, for a campaign that selects its top customers separately in each group, such as each region.
  *
  * @param largest the groups with the most eligible customers, up to {@link #MAX_LISTED}
  */

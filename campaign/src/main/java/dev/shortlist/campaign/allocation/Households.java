@@ -15,7 +15,7 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
-/** Merges the customers of each household into one unit. For each offer, the unit stands for the member with the highest expected profit. */
+/** Merges the customers of each household into one entry for the optimiser. For each offer, the entry stands for the member with the highest expected profit. */
 final class Households {
     private static final int BUCKET_BYTES = 24 << 20;
     private static final int ID = 2 * Long.BYTES;
@@ -41,7 +41,7 @@ final class Households {
                 .mapPartitions(blocks -> List.of(merged(blocks, offers)).iterator());
     }
 
-    /** Each bucket gets the households' ids and their members' units, in two blocks. */
+    /** Packs customers for a shuffle by household: each bucket gets one block of household ids and one of the members' profits and ranks. */
     private static Iterator<Tuple2<Integer, byte[][]>> sent(Units customers, long[] ids, long firstRank, int buckets) {
         Block[] households = Stream.generate(Block::new).limit(buckets).toArray(Block[]::new);
         Block[] members = Stream.generate(Block::new).limit(buckets).toArray(Block[]::new);

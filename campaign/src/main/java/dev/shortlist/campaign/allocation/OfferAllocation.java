@@ -27,7 +27,7 @@ import org.apache.spark.api.java.JavaRDD;
 
 /** The second stage of a selection with offers, which decides which offer each eligible customer gets, if any. */
 public final class OfferAllocation {
-    /** The reply codes that are sent back to one customer of each unit. A code from {@link #FIRST_OFFER} upwards names the offer that the customer gets. */
+    /** The optimiser's decision, as a code sent to one customer of each household. A code from {@link #FIRST_OFFER} upwards names the offer that the customer gets. */
     private static final byte NONE_OPEN = 1;
 
     private static final byte NONE_PAYS = 2;
@@ -84,7 +84,7 @@ public final class OfferAllocation {
         });
     }
 
-    /** @param codes each customer's state code after the controls and cells have been drawn */
+    /** @param codes each customer's outcome as a {@code StateCode}, after the control group and the test cells have been drawn */
     public OfferPlan plan(JavaRDD<byte[]> codes) {
         SentTotals sent = SentTotals.of(
                 customers,
@@ -106,7 +106,7 @@ public final class OfferAllocation {
                 IntStream.range(0, count).mapToDouble(sent::profitOfContacted).sum();
         double planned = profit
                 + IntStream.range(0, count).mapToDouble(sent::profitOfControls).sum();
-        // Tie-breaking and rounding can put the plan's profit slightly above the bound.
+        // Tie-breaking and rounding can put the plan's profit slightly above its computed upper bound.
         Preconditions.checkState(planned <= solution.bound() * (1 + 1e-4) + 1e-6, "The plan earns more than its bound");
         double headroom = planned == 0 ? 1 : Math.max(1, solution.bound() / planned);
         Map<String, OfferPlan.OfferTotals> offers = new LinkedHashMap<>();
@@ -166,7 +166,7 @@ public final class OfferAllocation {
         });
     }
 
-    /** A household without an offer is represented by the member with the most profitable open offer. The other members get no reply. */
+    /** Sends each decision to one customer. A household without an offer is represented by the member with the most profitable offer that is not ruled out. */
     private static JavaRDD<byte[]> replies(Candidates.Layout layout, JavaRDD<Units> all, Policy policy) {
         return Replies.asBytes(layout, all.flatMapToPair(units -> {
             Replies replies = new Replies(layout);

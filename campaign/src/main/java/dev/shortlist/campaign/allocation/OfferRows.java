@@ -35,7 +35,7 @@ public record OfferRows(List<Terms> terms, RunScores scores, List<double[]> valu
     /**
      * The terms of one offer that the executors need.
      *
-     * @param run the position of its run in the {@link RunScores}
+     * @param run the position of the offer's run in the {@link RunScores}
      * @param rules the names of its own exclusions
      */
     public record Terms(int run, double constantValue, double cost, List<String> rules) implements Serializable {}

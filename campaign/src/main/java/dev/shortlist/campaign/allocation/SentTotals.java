@@ -12,7 +12,7 @@ import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
-/** A plan's counts and profit for each offer, added up from the actual decisions after the controls and cells are drawn. */
+/** A plan's counts and profit for each offer, added up from the actual decisions after the controls and test cells are drawn. */
 final class SentTotals implements Serializable {
     private static final long serialVersionUID = 1L;
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * Removes the eligible customers who rank below the cut, overall or within each group.
+ * Removes the eligible customers who rank below the campaign's top count or share, overall or within each group.
  *
  * <p>Rows are already in rank order, so only counts are shuffled. Each partition reports its number of rows in each group, and is
  * told how many to take. The partition that takes a group's last row sends that score to the others as the cutoff.
@@ -77,7 +77,7 @@ public final class TopCut {
         this.campaign = campaign;
     }
 
-    /** Returns each customer's verdict, which is REMOVE for an eligible customer who is below the cut. */
+    /** Returns each customer's verdict, which is REMOVE for an eligible customer who ranks too low to be selected. */
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes) {
         JavaRDD<byte[]> answers = cut(candidates, codes, limits(candidates.run(), Long.MAX_VALUE));
         OptionalLong lastRank = Budget.lastRank(campaign, candidates, codes, answers);

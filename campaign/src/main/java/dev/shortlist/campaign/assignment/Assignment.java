@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * The third stage of a selection, which draws the control group and assigns each other selected customer to a cell.
+ * The third stage of a selection, which draws the control group and assigns each other selected customer to a test cell (a variant of the
+ * message).
  *
  * @param cells the number of customers in each cell, by cell name
  */
@@ -66,7 +67,7 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
         return draw + ":" + campaign + ":" + date;
     }
 
-    /** @param hashes by the name of a draw, each customer's hash for it */
+    /** @param hashes gives each customer's hash for the named random draw, such as "control" */
     private static JavaRDD<byte[]> draw(
             Campaign campaign,
             Candidates candidates,
@@ -79,7 +80,7 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
             codes = RandomDraw.deal(
                     candidates, codes, hashes.apply("control"), new long[] {controls}, new byte[] {StateCode.CONTROL});
         }
-        // The last cell takes the remaining customers, so a campaign with one cell needs no draw.
+        // The last test cell takes the remaining customers, so a campaign with one cell needs no draw.
         int last = campaign.cellNames().size() - 1;
         if (last > 0) {
             long[] sizes = RandomDraw.apportion(

@@ -100,7 +100,7 @@ public final class Candidates implements AutoCloseable {
     /**
      * Creates the candidates of a campaign with offers. Rules cannot use the score or the rank, since each offer has its own.
      *
-     * @param rescued further customers; see {@link RescuedRows}
+     * @param rescued the customers whom {@code run} rejected and another offer's run scored; see {@link RescuedRows}
      */
     public Candidates(ScoringEngine engine, Run run, List<StoredRows.Part> rescued) {
         this(engine, run, rescued, OF_ONE_RUN);
@@ -209,7 +209,7 @@ public final class Candidates implements AutoCloseable {
         return column(Spark.column(table.requireKey()));
     }
 
-    /** Returns a column's value for each customer, as the first cell of a row. The job fails if a partition's rows are not in rank order. */
+    /** Returns a column's value for each customer, as the first field of a row. The job fails if a partition's rows are not in rank order. */
     public JavaRDD<Cells> column(Column column) {
         return inRankOrder(table.rows().select(column, Spark.column("rank")), layout);
     }
@@ -239,7 +239,7 @@ public final class Candidates implements AutoCloseable {
                         true);
     }
 
-    /** Runs code that reads kept columns. If a column is missing, the error names the rule and says how to keep the column. */
+    /** Runs code that reads columns that the run stored beside its scores. If a column is missing, the error names the rule and says how to keep the column. */
     public <T> T usingKept(String rule, Collection<String> columns, Supplier<T> use) {
         try {
             return use.get();
@@ -279,7 +279,7 @@ public final class Candidates implements AutoCloseable {
         });
     }
 
-    /** Returns the forms of the keys that a result of {@link #ids} was hashed from. Call this only after a Spark job has read that result. */
+    /** Returns the formats (such as the lengths) of the keys that a result of {@link #ids} was hashed from. Call this only after a Spark job has read that result. */
     public KeyForms formsOf(JavaRDD<long[]> read) {
         return KeyForms.union(requireNonNull(formsByRdd.get(read.id())).value());
     }
@@ -300,7 +300,7 @@ public final class Candidates implements AutoCloseable {
                 (row, type, keys, unused, hashes, at) -> hashes[at] = row.isNull(0) ? 0 : keys.hash(row, type, seed));
     }
 
-    /** Hashes a row's first cell into one or more longs. */
+    /** Hashes a row's first field into one or more longs. */
     private interface Hasher extends Serializable {
         void hash(Cells row, Field.Type type, Keys keys, KeyForms forms, long[] hashes, int at);
     }

@@ -29,7 +29,7 @@ public final class CodeCounts {
         }));
     }
 
-    /** Returns how many customers have a verdict other than KEEP. */
+    /** Returns how many customers have a rule's verdict other than KEEP, and so are removed by that rule. */
     public static long ofAnswers(JavaRDD<byte[]> answers) {
         return Arrays.stream(of(answers)).skip(1).sum();
     }

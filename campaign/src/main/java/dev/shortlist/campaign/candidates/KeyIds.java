@@ -7,7 +7,7 @@ import dev.shortlist.storage.Field;
 import java.util.Arrays;
 
 /**
- * Gives each distinct key id a sequential number, starting at 0.
+ * Gives each distinct key id (a 128-bit hash) a sequential number, starting at 0.
  *
  * <p>An id stands for a key's text: a hash of its {@link Keys#loose} form and a hash of the text itself, or two zeros for no
  * text. With 128 bits, the chance that any two of a billion keys share an id is below one in 10^20; and every record is
@@ -22,7 +22,7 @@ public final class KeyIds {
     private long[] ids = new long[16];
     private int count;
 
-    /** Writes the id of a row's first cell to {@code ids[at]} and {@code ids[at + 1]}, and adds the key's form to {@code forms}. */
+    /** Writes the 128-bit hash of the key in a row's first field to {@code ids[at]} and {@code ids[at + 1]}, and records the key's format in {@code forms}. */
     static void of(Cells row, Field.Type type, Keys keys, KeyForms forms, long[] ids, int at) {
         if (row.isNull(0)) {
             return;
@@ -39,7 +39,7 @@ public final class KeyIds {
         ids[at + 1] = keys.hash(row, type, EXACT_SEED);
     }
 
-    /** The first half of a key's id. */
+    /** The first half of a key's 128-bit id: a hash that is equal for different spellings of the key, such as 123 and 00123. */
     public static long looseHash(String key) {
         return Keys.hash(Keys.loose(key), LOOSE_SEED);
     }

@@ -20,9 +20,9 @@ import scala.Tuple2;
 public final class KeyJoin {
     private static final int RECORDS_PER_BUCKET = 600_000;
 
-    /** Gives the verdict on a customer whose id matches at least one record. */
+    /** Gives the verdict on a customer whose key matches at least one record of the joined data, such as an opt-out list. */
     public interface Judge extends Serializable {
-        /** Returns the rule's verdict, given the values of the records that match the customer's id. */
+        /** Returns the rule's verdict, given the values of the records that match the customer's key. */
         byte judge(int[] values);
     }
 
@@ -90,7 +90,7 @@ public final class KeyJoin {
         });
     }
 
-    /** Keys that match loosely share the first half of their ids, and so a bucket. */
+    /** Joins one shuffle bucket. Spellings of one key, such as 123 and 00123, share the first half of their hash, and so a bucket. */
     private static Iterator<Tuple2<Integer, byte[]>> meet(
             List<byte[]> blocks, Candidates.Layout layout, Match match, Judge judge) {
         ValuesById exact = new ValuesById();
@@ -120,7 +120,7 @@ public final class KeyJoin {
         return replies.sent();
     }
 
-    /** Marks the best-ranked eligible row of each id with the byte REMOVE, which here is only a flag. Every other row gets 0. */
+    /** Marks the best-ranked eligible row of each hashed key, such as a household's, with the byte REMOVE, which here is only a flag. Every other row gets 0. */
     public static JavaRDD<byte[]> best(Candidates candidates, JavaRDD<long[]> ids, JavaRDD<byte[]> codes) {
         int buckets = buckets(candidates, candidates.count());
         Candidates.Layout layout = candidates.layout();
@@ -129,7 +129,7 @@ public final class KeyJoin {
                         (partition, only) -> {
                             Tuple2<long[], byte[]> part = only.next();
                             long[] id = part._1();
-                            // A partition sends only its first row of each id, so a very common id swamps no bucket.
+                            // A partition sends only its first row of each key, so a very common key swamps no bucket.
                             KeyIds seen = new KeyIds();
                             Outbox outbox = new Outbox(buckets, ROWS);
                             for (int row = 0; row < part._2().length; row++) {

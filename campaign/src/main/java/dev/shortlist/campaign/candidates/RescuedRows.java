@@ -25,16 +25,13 @@ import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/**
- * The customers whom the lead run of a campaign rejected and another of its runs scored. They are candidates too, and
- * come after the lead's last rank.
- */
+/** The customers whom a campaign's main (lead) run rejected and another offer's run scored. They can be selected too, and come after the main run's last rank. */
 public final class RescuedRows {
     private static final String RUN = "_shortlist_run";
 
     private RescuedRows() {}
 
-    /** Writes the rescued customers in the format of the lead run's files, with NaN as the lead run's score. */
+    /** Writes the customers whom only another offer's run scored, in the file format of the campaign's main run and with NaN as its score. */
     public static List<StoredRows.Part> write(ScoringEngine engine, CampaignRuns runs, String directory) {
         Folder folder = engine.folder();
         StoredRows lead = runs.lead().scores(folder).rows();

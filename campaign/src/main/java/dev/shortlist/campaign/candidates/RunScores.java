@@ -32,7 +32,7 @@ public record RunScores(double[][] scores, int[][] ranks) {
     private static final int REPLY = Integer.BYTES + Long.BYTES;
 
     /**
-     * Joins runs to the candidates by 96 bits of a hash of the key, which for a whole number are the key itself. A
+     * Joins runs to the campaign's customers by 96 bits of a hash of the key, which for a whole number are the key itself. A
      * record is those bits with the rank after them, and the score.
      *
      * @param runs the runs to join, starting with the candidates' own run
@@ -125,7 +125,7 @@ public record RunScores(double[][] scores, int[][] ranks) {
         return all;
     }
 
-    /** Unpacks a block of replies. A rank of 0 means that the run has no score for the customer. */
+    /** Unpacks a shuffled block of scores and ranks. A rank of 0 means that the run has no score for the customer. */
     private void read(byte[] block) {
         for (int at = 0; at < block.length; ) {
             int row = Block.intAt(block, at);

@@ -51,7 +51,7 @@ public record SelectionState(Candidates candidates, JavaRDD<byte[]> codes, List<
                 Stream.concat(steps.stream(), Stream.of(added)).toList());
     }
 
-    /** The rows of one partition that had passed every rule before the last, which is the cut. */
+    /** The rows of one partition that had passed every rule before the last step, which selects the top customers. */
     public static int[] reachingCut(byte[] codes, int cutStep) {
         return IntStream.range(0, codes.length)
                 .filter(row -> StateCode.isSelected(codes[row]) || StateCode.stepOf(codes[row]) == cutStep)

@@ -11,7 +11,7 @@ public final class StateCode {
 
     private StateCode() {}
 
-    /** @param step the rule's place in the waterfall, from 0 */
+    /** @param step the rule's position in the order in which the rules are applied, from 0 */
     public static byte removed(int step, byte verdict) {
         return (byte) (2 * step + (verdict == Verdict.UNKNOWN ? 2 : 1));
     }
@@ -32,7 +32,7 @@ public final class StateCode {
         return code == CONTROL || isContacted(code);
     }
 
-    /** The place in the waterfall of the rule that removed the customer. */
+    /** The position, in the order in which rules are applied, of the rule that removed the customer. */
     public static int stepOf(byte code) {
         return (code - 1) / 2;
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rules that turn a run into an audience. It is stored as one flat document, as users write it.
  *
- * @param cells by cell name, the cell's percentage of the selected customers who are not controls
+ * @param cells by test cell (a variant of the message), its percentage of the selected customers who are not controls
  */
 public record Campaign(
         @JsonUnwrapped RunChoice runChoice,
@@ -35,7 +35,7 @@ public record Campaign(
         @JsonProperty("layout") @Nullable Layout layout,
         @JsonProperty("schedule") @Nullable Schedule schedule) {
 
-    /** The cell name of the control group: customers who are selected but not contacted. */
+    /** The name that the control group has among the test cells: customers who are selected but not contacted. */
     public static final String CONTROL = "control";
 
     private static final int MAX_CELLS = 26;
@@ -105,7 +105,7 @@ public record Campaign(
         }
     }
 
-    /** Returns the offers by name, in their written order. The map is empty for a campaign with one model and a cut. */
+    /** Returns the offers by name, in their written order. The map is empty for a campaign that just selects the top customers of one model. */
     public Map<String, Offer> offers() {
         return runChoice instanceof RunChoice.Offers several ? several.offers() : Map.of();
     }
@@ -116,12 +116,12 @@ public record Campaign(
                 .toList();
     }
 
-    /** Returns the names of the cells other than the control. A campaign that defines no cells has one, named "treated". */
+    /** Returns the names of the test cells (variants of the message) other than the control. A campaign that defines no cells has one, named "treated". */
     public List<String> cellNames() {
         return cells.isEmpty() ? List.of("treated") : List.copyOf(cells.keySet());
     }
 
-    /** Returns every combination of an offer and a cell. */
+    /** Returns every combination of an offer and a test cell (a variant of the message). */
     public List<Variant> variants() {
         return cellNames().stream()
                 .flatMap(cell -> offers().isEmpty()

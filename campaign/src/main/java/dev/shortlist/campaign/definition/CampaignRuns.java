@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CampaignRuns(Run lead, Map<String, Run> byOffer) {
     static CampaignRuns of(Map<String, Run> byOffer) {
-        // Among runs of one pass, the run with the fewest rejects leaves the fewest customers to fetch from the others.
+        // Of runs that read the data together, the one with the fewest rejects lacks the fewest customers.
         Run lead = byOffer.values().stream()
                 .min(Comparator.comparing(Run::readAt)
                         .reversed()
@@ -40,7 +40,7 @@ public record CampaignRuns(Run lead, Map<String, Run> byOffer) {
         return state == null ? null : state.version();
     }
 
-    /** Returns each distinct run: the lead run first, and then the others from newest to oldest. */
+    /** Returns each distinct run: first the run that decides who is in the segment, and then the others from newest to oldest. */
     public List<Run> all() {
         Set<Long> seen = new HashSet<>();
         return Stream.concat(

@@ -211,7 +211,7 @@ public final class Campaigns {
         }
     }
 
-    /** Refuses a layout's lookup if the source has no key, or if the source's {@code columns} setting leaves out a requested column. */
+    /** Refuses to fill export columns from a source if it has no key, or if the source's {@code columns} setting leaves out a requested column. */
     private void requireOffered(String name, List<String> columns) {
         SourceDefinition source = engine.sources().definitions().get(name);
         List<String> offered = source.columns();

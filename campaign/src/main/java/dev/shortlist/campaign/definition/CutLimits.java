@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The limits on how many eligible customers are selected. The tightest limit applies.
  *
  * @param top limits given as percentages or counts, such as 30% or 5000
- * @param per a kept column, such as region; the cut is made separately for each of its values
+ * @param per a column stored with the scores, such as region; the limits apply separately for each of its values
  */
 public record CutLimits(
         @JsonProperty("top") List<Portion> top,

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Customers to leave out: by a filter on the kept columns, by a segment, or by earlier releases.
+ * Customers to leave out: by a filter on the columns stored with the scores, by a segment, or by earlier releases.
  *
  * @param campaign a campaign whose releases are excluded, if their send dates are within {@code days} of the new release's
  * @param matchOn the kept column that holds the keys of the segment or release, where those are of another entity

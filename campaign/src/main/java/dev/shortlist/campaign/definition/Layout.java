@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The format of a campaign's exported files.
  *
  * @param columns the columns by heading, in order; null to use the list's default columns
- * @param seeds the source whose rows are added to every file
+ * @param seeds the source of seed addresses (the sender's own staff), which are added to every file
  * @param filePer {@code offer} or {@code cell}
  */
 public record Layout(
@@ -108,7 +108,7 @@ public record Layout(
                 fields.object("code", codes -> Maps.toMap(codes.keys(), codes::verbatim)));
     }
 
-    /** Reports a problem for each code or {@code file_per} setting that does not fit the campaign's offers and cells. */
+    /** Reports a problem for each per-offer code column or {@code file_per} setting that does not fit the campaign's offers and test cells. */
     void checkAgainst(List<Variant> variants, Fields campaign) {
         if (BY_OFFER.equals(filePer) && variants.get(0).offer() == null) {
             campaign.problem("layout", "the layout has a file for each offer, and the campaign has no offers.");
@@ -150,17 +150,17 @@ public record Layout(
         return columns != null ? columns : Maps.toMap(own, name -> new LayoutColumn.Reference(null, name));
     }
 
-    /** Returns the name of the file that a variant goes in, or null if the layout has a single file. */
+    /** Returns the name of the file for the customers with this offer and test cell, or null if the layout has a single file. */
     public @Nullable String fileOf(Variant variant) {
         return filePer == null ? null : filePer.equals(BY_OFFER) ? variant.offer() : variant.cell();
     }
 
-    /** Returns the columns that the layout takes from the list itself, and not from a source. */
+    /** Returns the columns of the export file that come from the list itself, such as the score, and are not looked up in a source. */
     public List<LayoutColumn.Reference> ownColumns() {
         return references().filter(reference -> reference.source() == null).toList();
     }
 
-    /** Returns the columns that the layout looks up, grouped by source name. */
+    /** Returns the columns that an export looks up by customer key, such as addresses, grouped by source name. */
     public Map<String, List<String>> lookups() {
         return references()
                 .filter(reference -> reference.source() != null)
@@ -171,7 +171,7 @@ public record Layout(
                         Collectors.mapping(LayoutColumn.Reference::column, Collectors.toList())));
     }
 
-    /** Returns every source that an export reads for this layout: the lookup sources and the seeds. */
+    /** Returns every source that an export reads for this layout: those it looks up columns in, and that of the seed addresses (the sender's own staff). */
     public Stream<Ref> sources() {
         return Stream.concat(lookups().keySet().stream(), Stream.ofNullable(seeds))
                 .map(Ref::source);

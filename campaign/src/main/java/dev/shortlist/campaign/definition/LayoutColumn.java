@@ -68,7 +68,7 @@ public sealed interface LayoutColumn {
     /** The same text in every row. */
     record Constant(@JsonProperty("constant") String constant) implements LayoutColumn {}
 
-    /** @param code the text to write, keyed by the name of an offer, of a cell, or of both as {@code offer/cell} */
+    /** @param code the text to write, keyed by the name of an offer, of a test cell, or of both as {@code offer/cell} */
     record Code(@JsonProperty("code") Map<String, String> code) implements LayoutColumn {
         public Optional<String> of(Variant variant) {
             return variant.names().stream()

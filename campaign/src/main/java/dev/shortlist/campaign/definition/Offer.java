@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of the offers that compete for a campaign's customers. Its expected profit is the score times the value, less the cost.
  *
- * @param value what a response is worth: a number, or an expression over the kept columns
+ * @param value what a response is worth: a number, or an expression over the columns stored with the scores
  * @param cost the cost of one contact
  * @param capacity the most customers who may be sent the offer, as a count or a percentage of the eligible customers
  * @param exclude the exclusions that apply to this offer only

@@ -187,7 +187,7 @@ public record Schedule(
         return pattern.endsWith("}") ? place + "/" : place;
     }
 
-    /** Without the server's path and the webhook, which may hold a secret. */
+    /** Returns a copy without the export path and the webhook URL, which may hold a secret. */
     public Schedule withoutPlaces() {
         return new Schedule(cron, zone, null, null, null, maxRejects);
     }

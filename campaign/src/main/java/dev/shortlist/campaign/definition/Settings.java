@@ -63,14 +63,14 @@ public record Settings(
                     past.checked("source", name -> Ref.source(name).requireAmong(known.sources()));
                     return new PastContacts(past.required("source"), past.required("date"), past.isSet("may_be_empty"));
                 }),
-                // An older file that is applied again must not switch off the opt-outs or approval.
+                // An older settings file that is applied again must not switch off the opt-outs or approval.
                 fields.node("exclude") == null ? before.exclude : Exclusion.readAll(fields, known),
                 requireNonNullElse(fields.flag("approval"), before.approval),
                 Retention.read(fields),
                 fields.parsed("zone", name -> ZoneId.of(Schedule.parseZone(name))));
     }
 
-    /** The names by which {@code allow} refers to the workspace's exclusions and past contacts. */
+    /** The names of the workspace's exclusions and past-contact sources, which a user passes to {@code allow} to override a failed check. */
     public List<String> ruleNames() {
         return Stream.concat(
                         exclude.stream().map(Exclusion::name),

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Variant(@Nullable String offer, String cell) {
 
-    /** Returns the names under which a layout can give this variant a code, the most specific first: offer/cell, offer, cell. */
+    /** Returns the names under which an export layout can give this offer and test cell a code, the most specific first: offer/cell, offer, cell. */
     List<String> names() {
         return offer == null ? List.of(cell) : List.of(offer + "/" + cell, offer, cell);
     }

@@ -24,7 +24,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
 /**
- * Removes the customers for whom one more contact would break a cap. A control uses up a slot just as a contacted customer does.
+ * Removes the customers for whom one more contact would break a cap. A control counts towards the cap just as a contacted customer does.
  * Otherwise controls would be selected again while the contacted are capped, and the two groups could not be compared.
  */
 public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, Releases releases, ScoringEngine engine)
@@ -61,7 +61,7 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
                 .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 
-    /** Decodes one customer's contacts, leaving out contacts that were withheld or bounced. See {@link ContactHistory#ENTRY}. */
+    /** Decodes one customer's contacts, leaving out contacts that were left out at export or bounced. See {@link ContactHistory#ENTRY}. */
     private static List<CapCheck.Contact> contactsOf(int[] entries, CapCheck test) {
         List<CapCheck.Contact> contacts = new ArrayList<>(entries.length);
         for (int entry : entries) {

@@ -10,8 +10,8 @@ import dev.shortlist.segment.Filter;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * A filter that is marked as consent. It is tested against the run's source as it is now, and also against the kept columns if
- * the run kept every column that the filter uses. Either test can remove a customer.
+ * A filter that is marked as consent. It is tested against the run's source as it is now, and also against the columns stored with the
+ * scores, if they include every column that the filter uses. Either test can remove a customer.
  */
 public record ConsentRule(Exclusion exclusion, CurrentSource source) implements Rule {
     @Override

@@ -31,7 +31,7 @@ public final class CurrentSource {
     /** The answer for a customer who has no row in the source. The other answers are the filter's verdicts. */
     static final byte MISSING = 0;
 
-    /** The customer is present and the filter is not true for them. It reuses LOOSE, which an exact join never gives. */
+    /** The customer is in the source and the consent filter is not true for them. The code reuses LOOSE, a verdict that a join on exact keys never gives. */
     static final byte FILTER_FALSE = Verdict.LOOSE;
 
     private final ScoringEngine engine;

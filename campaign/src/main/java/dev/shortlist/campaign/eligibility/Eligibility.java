@@ -19,14 +19,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The first stage of a selection: who may be contacted at all. A new kind of {@link Rule} gets its place in the order here. */
+/** The first stage of a selection: who may be contacted at all. A new kind of {@link Rule} is added to this class's ordered list of rules. */
 public record Eligibility(
         ScoringEngine engine,
         Releases releases,
         Findings findings,
         CurrentSource source,
         Map<Exclusion, List<Release>> recent) {
-    /** @param recent see {@link SelectionRequest} */
+    /** @param recent for each exclusion that names a campaign, that campaign's recent releases; see {@link SelectionRequest} */
     public Eligibility(
             ScoringEngine engine, Releases releases, Findings findings, Map<Exclusion, List<Release>> recent) {
         this(engine, releases, findings, new CurrentSource(engine), recent);
@@ -48,7 +48,7 @@ public record Eligibility(
         if (!request.withheld().isEmpty()) {
             rules.add(new WithheldRule(request.withheld(), engine));
         }
-        // Offers add steps to the waterfall, and a one-byte state code has room for only 63 steps.
+        // Offers add steps after the rules, and a customer's one-byte state can name only 63 steps.
         requireAtMost(exclusions, Exclusion.MAX_TOTAL - (campaign.offers().isEmpty() ? 0 : 1));
         presenceUnder(settings.allExclusionsOf(campaign)).ifPresent(rules::add);
         rules.addAll(rulesOf(exclusions));

@@ -20,14 +20,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies the {@link FeedPolicy} to one feed, and reports each problem as a warning or a blocker.
+ * Applies the {@link FeedPolicy} to one feed (data that a list depends on, such as opt-outs), and reports each problem as a warning or a
+ * blocker.
  *
  * @param rule the name that a user passes to {@code allow} to use the feed despite a problem
  * @param feed a segment or a source
  */
 public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes sizes, Findings findings) {
     /**
-     * Checks a feed that leaves people out, and returns whether it looks sound.
+     * Checks a source or segment of customers to exclude, and returns whether it looks sound.
      *
      * @param matches how many of the run's customers the feed matches
      */
@@ -45,12 +46,12 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
         return note(size, Stream.concat(keyless.stream(), incomplete.stream()).toList());
     }
 
-    /** Compares the feed's size with its baseline, and returns whether it looks sound. */
+    /** Compares the size of the source or segment with its last accepted size, and returns whether it looks sound. */
     public boolean checkSize(long size) {
         return note(size, shrinkage(size).stream().toList());
     }
 
-    /** Catches faults that leave a feed's size unchanged: reformatted keys, or reset opt-out flags. */
+    /** Catches faults that leave an opt-out list's size unchanged: reformatted keys, or reset opt-out flags. */
     void checkMatches(long matches, Run run, @Nullable String where) {
         SegmentDefinition scored = run.spec().segment();
         Ref ref = FeedSizes.matchesOf(feed, Json.digest(Arrays.asList(scored.source(), scored.where(), where)));
@@ -66,7 +67,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
         findings.feeds.add(new Findings.Feed(ref, matches, !halved));
     }
 
-    /** @param inSource the key forms in the run's whole source, which also has the customers outside the run's segment */
+    /** @param inSource the key formats (such as lengths) in the run's whole source, which also has the customers outside the run's segment */
     void checkForms(KeyForms forms, KeyForms inRun, Supplier<KeyForms> inSource) {
         forms.foreignTo(inRun)
                 .flatMap(unused -> forms.foreignTo(KeyForms.union(List.of(inRun, inSource.get()))))
@@ -80,7 +81,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                                                 ". Those opt-outs can match nobody. Spell them as the customers' source does, or take out the rows that are no customer's.")));
     }
 
-    /** Blocks a feed whose SQL reads erased rows of another entity. For example, SQL cannot map an erased household's hash to its customers. */
+    /** Blocks an exclusion whose SQL reads erased rows with another kind of key. For example, SQL cannot map an erased household's hash to its customers. */
     void checkInputs(FeedReader.Feed read) {
         read.unmatchableInputs()
                 .forEach(input -> block(Message.of("is made by SQL from source " + input

@@ -64,8 +64,8 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
     /**
      * @param entity what the keys identify, such as customer or household
      * @param sourceRows how many rows of the whole source have a key; null for the run's own source
-     * @param erasedRows the loose keys of the rows that erasures have removed from the feed
-     * @param unmatchableInputs the uploads of another entity that the feed's SQL reads, and that erasures have removed rows from
+     * @param erasedRows the normalised keys (123 for 00123) of the rows that erasures have removed from the source or segment that was read
+     * @param unmatchableInputs the uploads of another entity that the source's SQL reads, and that erasures have removed rows from
      */
     record Feed(
             KeyedValues records,
@@ -73,12 +73,12 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
             @Nullable Long sourceRows,
             ErasedKeys erasedRows,
             List<String> unmatchableInputs) {
-        /** Returns whether the feed is empty and erasures have removed rows from it. */
+        /** Returns whether the source or segment that was read is empty and erasures have removed rows from it. */
         boolean isErased() {
             return records.count() == 0 && !erasedRows.isEmpty();
         }
 
-        /** Adds a record with this value for each customer whom an erased row would have matched. */
+        /** Returns the records, plus one with this value for each customer who matches a row that an erasure removed from this exclusion's source. */
         KeyedValues withErasedRows(Candidates candidates, @Nullable String matchOn, int value) {
             if (erasedRows.isEmpty()) {
                 return records;
@@ -103,7 +103,12 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                         .otherwise(0));
     }
 
-    /** @param scored the run's source, if any; in that source a row without a key is a reject, and an erased row is an erased customer and no opt-out */
+    /**
+     * Reads the keys of a segment's members.
+     *
+     * @param scored the run's source, if any. If the segment is on that source, rows without a key are skipped, since scoring
+     *     rejected them, and rows that an erasure removed do not count as opt-outs.
+     */
     Feed members(String segment, @Nullable Source scored) {
         SegmentDefinition definition = engine.segments().get(segment);
         boolean own = scored != null && definition.source().equals(scored.name());
@@ -183,7 +188,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                 .map(each -> new ErasedRows(engine.folder(), requireNonNull(each.name())));
     }
 
-    /** Returns the forms of a column's values across a whole source. The key is used if the column is null or the source lacks it. */
+    /** Returns the formats (such as lengths) of a column's values across a whole source. The key is used if the column is null or the source lacks it. */
     KeyForms formsIn(Source source, @Nullable String column) {
         try (Table table = engine.sources().openWhole(source)) {
             String name =
@@ -197,7 +202,7 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
         }
     }
 
-    /** Reads a rule's feed, and adds the rule's name to any error. */
+    /** Runs code that reads a rule's source or segment, and adds the rule's name to any error. */
     static <T> T forRule(String rule, Supplier<T> reading) {
         try {
             return reading.get();

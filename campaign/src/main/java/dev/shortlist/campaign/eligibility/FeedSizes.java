@@ -11,7 +11,7 @@ import dev.shortlist.engine.ScoringEngine;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** Stores each feed's baseline size, against which its next size is checked. Overriding a check with {@code allow} never lowers the baseline. */
+/** Stores the last accepted size (baseline) of each source or segment that lists depend on, to check its next size. Overriding a check with {@code allow} never lowers it. */
 public final class FeedSizes {
 
     private final ScoringEngine engine;
@@ -22,12 +22,12 @@ public final class FeedSizes {
         catalog = engine.catalog();
     }
 
-    /** The catalog key under which a feed's last match count in runs of one kind is stored. */
+    /** The catalog key for how many customers an opt-out source or segment last matched. {@code runs} is a digest of the scored source and the filters. */
     static Ref matchesOf(Ref feed, String runs) {
         return new Ref("matches", "of " + feed + " in " + runs);
     }
 
-    /** Returns the feed's baseline. If none is stored, it is rebuilt from the releases of version 0.1.0, which kept segment sizes only there. */
+    /** Returns the last accepted and the largest size of a source or segment. If none is stored, they are rebuilt from the segment sizes in releases of version 0.1.0. */
     public Baseline of(Ref feed) {
         return catalog.read(handle -> handle.select(
                                 "select last_size, largest_size from feed_sizes where feed = ?", feed.toString())
@@ -42,7 +42,7 @@ public final class FeedSizes {
                                                 new Baseline(next.last(), Math.max(before.largest(), next.largest()))));
     }
 
-    /** Records the feed sizes that a release or an export saw. Call this in the transaction that commits the release or export. */
+    /** Records the sizes of the sources and segments that a release or an export read. Call this in the transaction that commits the release or export. */
     public void record(Findings findings) {
         findings.feeds.forEach(feed -> set(feed.ref(), of(feed.ref()).after(feed.size(), feed.sound())));
     }
@@ -68,7 +68,7 @@ public final class FeedSizes {
                 requireNonNull(members.sourceRows()));
     }
 
-    /** Resets the feed's baseline to this size, and forgets its largest size and its match counts. */
+    /** Accepts this size as normal for a source or segment, and forgets its largest size and how many customers it matched. */
     public void accept(Ref feed, long size) {
         set(feed, new Baseline(size, size));
         catalog.change(handle -> handle.execute(
@@ -77,7 +77,7 @@ public final class FeedSizes {
                 matchesOf(feed, "").toString()));
     }
 
-    /** Lowers the baseline by the rows that an erasure removed from an uploaded feed, so that the loss does not look like a broken feed. */
+    /** Lowers the expected size of an uploaded source, or its segment, by the rows that an erasure removed, so that the loss does not look like a broken load. */
     public void lower(Ref feed, long rows) {
         catalog.change(handle -> {
             Baseline before = of(feed);
@@ -85,7 +85,7 @@ public final class FeedSizes {
         });
     }
 
-    /** Clears the baseline of a removed feed, so that a new feed can reuse its name. */
+    /** Forgets the expected size of a removed source or segment, so that a new one can reuse its name. */
     public void forget(Ref feed) {
         accept(feed, 0);
     }

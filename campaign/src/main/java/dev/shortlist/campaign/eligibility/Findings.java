@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the warnings, blockers, feed sizes and opt-outs that the rules find while a list is made. */
+/** Collects the warnings, blocking problems, source and segment sizes and opt-outs that the rules find while a list is made. */
 public final class Findings {
-    /** A feed that was read, and whether it passed its checks. */
+    /** A source or segment that a rule read, and whether it passed its checks. */
     record Feed(Ref ref, long size, boolean sound) {}
 
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -27,10 +27,10 @@ public final class Findings {
     private final Collection<String> allowed;
     private final Set<Message> blockers = new LinkedHashSet<>();
 
-    /** Turns a blocker into the text of a warning. It is null except in a preview. */
+    /** Turns a problem that would stop a release into the text of a warning. It is null except in a preview. */
     private final @Nullable Function<Message, String> wording;
 
-    /** @param allowed the names whose blockers the user has allowed */
+    /** @param allowed the names of the rules, sources or runs whose failed checks the user has overridden with {@code allow} */
     public Findings(Collection<String> allowed) {
         this(allowed, null);
     }
@@ -40,7 +40,7 @@ public final class Findings {
         this.wording = wording;
     }
 
-    /** Returns findings for a preview, in which each blocker becomes a warning worded by {@code wording}. */
+    /** Returns findings for a preview, in which each problem that would stop a release becomes a warning worded by {@code wording}. */
     public static Findings ofPreview(Function<Message, String> wording) {
         return new Findings(List.of(), wording);
     }
@@ -49,7 +49,7 @@ public final class Findings {
         warnings.add(message);
     }
 
-    /** Records a sign that the list would be wrong, such as a broken feed. It stops the list unless the user has allowed {@code name}. */
+    /** Records a sign that the list would be wrong, such as a half-loaded opt-out source. It stops the list unless the user has allowed {@code name}. */
     public void block(String name, String message) {
         block(name, Message.of(message));
     }

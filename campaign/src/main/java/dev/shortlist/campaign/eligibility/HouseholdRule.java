@@ -6,7 +6,7 @@ import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.candidates.Verdict;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Removes all but the best eligible customer for each value of a column. Blank values are no household. */
+/** Removes all but the best eligible customer for each value of a column. Customers with a blank value are all kept. */
 public record HouseholdRule(String column) implements Rule {
     @Override
     public String name() {

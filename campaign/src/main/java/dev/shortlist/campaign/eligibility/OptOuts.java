@@ -12,13 +12,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one consent rule has read, kept so that a layout's seeds can be tested against it too.
+ * What one consent rule has read, kept so that seed addresses (the sender's own staff) can be tested against it too.
  *
  * @param matchOn the column that holds the keys; null for the customers' own key
  * @param records the rule's records; a record whose value is not 0 is an opt-out
  */
 public record OptOuts(@Nullable String matchOn, KeyedValues records, ErasedKeys erasedRows) {
-    /** Returns the given keys that loosely match an opt-out. It is meant for a small set of keys, such as the seeds. */
+    /** Returns the given keys that match an opt-out in any spelling, such as 123 for 00123. It is meant for a small set of keys, such as the sender's own seed addresses. */
     public Set<String> among(Collection<String> keys) {
         Set<Long> wanted = keys.stream().map(KeyIds::looseHash).collect(Collectors.toCollection(HashSet::new));
         Set<Long> found = Set.copyOf(records.chunks()

@@ -4,11 +4,11 @@ import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.source.Table;
 import org.apache.spark.api.java.JavaRDD;
 
-/** One step of the waterfall. */
+/** One eligibility rule, which removes some customers from a campaign's list. */
 public interface Rule {
     String name();
 
-    /** Whether the waterfall lists this rule when it removes nobody. False for rules that Shortlist adds itself. */
+    /** Whether the table of removals by rule (the waterfall) lists this rule when it removes nobody. False for rules that Shortlist adds itself. */
     default boolean isShownIfNoneRemoved() {
         return true;
     }

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * All that decides a selection besides the run and the feeds.
+ * All that decides a selection besides the run and the contents of the sources and segments that its rules read.
  *
  * @param withheld the customers who were left out of earlier releases for this date
  * @param recent for each exclusion that names a campaign, that campaign's releases within the exclusion's days

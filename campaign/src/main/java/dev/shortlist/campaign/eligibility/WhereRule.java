@@ -8,7 +8,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 
-/** Removes the customers whose kept columns pass a filter, and the customers for whom the filter is neither true nor false. */
+/** Removes the customers whose columns, as stored with the scores, pass a filter, and the customers for whom the filter is neither true nor false. */
 public record WhereRule(String name, String where) implements Rule {
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {

@@ -10,7 +10,7 @@ import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.functions;
 
-/** Removes the customers who were withheld or bounced in another release of the campaign for the same date, even if their feed has changed since. */
+/** Removes the customers who were left out at export, or bounced, in another release of the campaign for the same date, even if no rule would remove them now. */
 public record WithheldRule(List<DecisionTable> withholdings, ScoringEngine engine) implements Rule {
     @Override
     public String name() {

@@ -24,24 +24,24 @@ public final class FeedPolicy {
     /** The significance level: a score shift counts as real if its p-value is below this. */
     private static final double MAX_CHANCE = 0.001;
 
-    /** What a feed is read for. */
+    /** What a source or segment is read for. */
     public enum Use {
         CONSENT,
-        /** The feed is an exclusion other than consent, or holds past contacts. */
+        /** The source or segment is an exclusion other than consent, or holds past contacts. */
         EXCLUSION,
-        /** The feed is a layout's lookup source that has no row for some recipients. */
+        /** The source supplies columns of the export file, such as addresses, and has no row for some recipients. */
         INCOMPLETE_LOOKUP,
-        /** The feed is a layout's lookup source that has a row for every recipient, so its size is not checked. */
+        /** The source supplies columns of the export file and has a row for every recipient, so its size is not checked. */
         COMPLETE_LOOKUP,
         /** The segment whose holdout is exported. */
         HOLDOUT
     }
 
-    /** The size of a feed when it last passed its checks, and the largest size that it has had. */
+    /** The size of a source or segment when it last passed its checks, and the largest size that it has had. */
     public record Baseline(long last, long largest) {
         public static final Baseline NONE = new Baseline(0, 0);
 
-        /** Returns the baseline after a read of this size. A feed that failed its checks never lowers its baseline, even if the user allowed it. */
+        /** Returns the expected size after a read of this size. A source or segment that failed its checks never lowers it, even if the user overrode the checks. */
         public Baseline after(long size, boolean sound) {
             return new Baseline(sound ? size : last, Math.max(size, largest));
         }
@@ -75,7 +75,7 @@ public final class FeedPolicy {
         return 100 * missing > MAX_MISSING_PERCENT * customers;
     }
 
-    /** Whether a source of a layout lacks too many of the list's recipients. */
+    /** Whether too many recipients have no row in a source that supplies columns of the export file, such as addresses. */
     public static boolean lacksRecipients(long missing, long recipients) {
         return (missing > 0 && missing == recipients) || hasLost(recipients, recipients - missing, MAX_MISSING_PERCENT);
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** A file of bounces, which may have the headings, the encoding and the separator of the release's own file. */
 record BounceFile(ScoringEngine engine, Release release) {
 
-    /** Returns the text of each row's key, which is null where that is blank. */
+    /** Returns the text of each row's key, which is null for a blank key. */
     StoredRows copyKeys(SourceDefinition file, String directory) {
         Layout layout = release.frozen().campaign().layout();
         String key = release.frozen().selected().key().name();

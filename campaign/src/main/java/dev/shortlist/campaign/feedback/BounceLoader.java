@@ -42,7 +42,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
     /**
      * Accounts for the keys of a file: {@code keys} = {@code added} + {@code already} + {@code unmatched}.
      *
-     * @param unmatched how many keys belong to no exported customer, such as the keys of seeds
+     * @param unmatched how many keys belong to no exported customer, such as those of seed addresses (the sender's own staff)
      * @param undelivered how many of the release's customers are now undelivered, counting all bounce files
      */
     public record Result(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param key a Long or a String, as in the run
  * @param rank null if version 0.1.0 pruned the release
  * @param rule the rule that removed or withheld the customer
- * @param cutoff the cutoff score of the customer's group, if the customer was below it
+ * @param cutoff the cutoff score of the customer's group, if the customer scored below that cutoff
  * @param offers null unless the campaign has offers
  */
 public record Decision(

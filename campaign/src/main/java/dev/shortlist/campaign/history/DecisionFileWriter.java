@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DecisionFileWriter implements AutoCloseable {
     /** The release that the decisions belong to. */
     public record Subject(Field key, long run, String offer, LocalDate date) implements Serializable {
-        /** The cells that all rows with this outcome share, packed once. */
+        /** The column values that all rows with this outcome share, packed once. */
         public byte[] label(Decision.Outcome outcome, @Nullable String rule, @Nullable String cell) {
             boolean offered =
                     cell != null || outcome == Decision.Outcome.WITHHELD || outcome == Decision.Outcome.UNDELIVERED;
@@ -56,7 +56,7 @@ public final class DecisionFileWriter implements AutoCloseable {
         this.keysToIndex = keysToIndex;
     }
 
-    /** Starts a row. The caller adds the key's cell, and then calls {@link #finish}. */
+    /** Starts a row. The caller adds the key's value, and then calls {@link #finish}. */
     public Block start() {
         row.truncate(0);
         return row;
@@ -70,7 +70,7 @@ public final class DecisionFileWriter implements AutoCloseable {
         finish(rank, cutoff, label, unused -> {});
     }
 
-    /** @param offerFacts appends the cells about the offers to the row */
+    /** @param offerFacts appends the values of the offer columns to the row */
     public void finish(long rank, double cutoff, byte[] label, Consumer<Block> offerFacts) {
         if (writer == null) {
             writer = new RowWriter(folder, file, fields, keysToIndex);

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * The offer columns of one customer's decision, in a campaign with offers.
  *
  * @param given null unless the customer was selected
- * @param each one prospect for each offer, in order; empty if those columns were not read
+ * @param each the score and expected profit for each offer, in order; empty if those columns were not read
  */
 public record OfferFacts(@Nullable Given given, List<Prospect> each) {
-    /** The columns of the given offer: the score and rank in its run, and what a response is worth. */
+    /** The columns of the offer that the customer was selected for: the score and rank in its run, and what a response is worth. */
     public static final String SCORE = "offer_score";
 
     public static final String RANK = "offer_rank";

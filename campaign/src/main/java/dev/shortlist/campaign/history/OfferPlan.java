@@ -25,7 +25,7 @@ public record OfferPlan(
      * The plan's totals for one offer.
      *
      * @param count how many customers are to be contacted
-     * @param bound the offer's share of the campaign's bound
+     * @param bound the offer's share of the upper bound on the profit of any plan
      */
     public record OfferTotals(
             @JsonProperty("run") long run,
@@ -40,7 +40,7 @@ public record OfferPlan(
             @JsonProperty("closed") Closed closed) {}
 
     /**
-     * Counts of the eligible customers to whom an offer was not open.
+     * Counts of the eligible customers who could not get an offer, such as for lack of a score.
      *
      * @param unscored how many customers the offer's model rejected
      * @param unvalued how many customers had a missing or unreadable value

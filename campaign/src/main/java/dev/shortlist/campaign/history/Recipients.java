@@ -12,7 +12,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
-/** The customers of a release who are to be contacted: everyone selected, except the controls and the customers left out since. */
+/** The customers of a release who are to be contacted: everyone selected, except the controls and the customers left out at an export or bounced. */
 public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) implements Serializable {
     /** Visits the recipients with ranks from {@code first} to {@code last}, in rank order. */
     public void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A campaign's audience, frozen for a send date.
  *
- * @param entry the release's state as the ledger sees it
+ * @param entry the release's state and exports, as the rules for state changes need them
  * @param approval null if the release needs no approval
  * @param exports the exports that have been delivered or are being written, the oldest first
  */
@@ -43,7 +43,7 @@ public record Release(
         List<Withholding> withholdings,
         List<Bounces> bounces,
         Frozen frozen) {
-    /** The column of a list, and of the contact history, that holds the cell. */
+    /** The column of a list, and of the contact history, that holds the customer's test cell (a variant of the message). */
     public static final String CELL = "cell";
 
     /** The column of a list that holds the offer. */
@@ -57,9 +57,10 @@ public record Release(
      * @param selected the decisions on everyone who was selected, controls included; they are the contact history
      * @param others the decisions on the rest of the run, which are deleted when the release is pruned
      * @param checksum the SHA-256 of the audience as CSV
-     * @param guardedCells how many cells of that CSV have a formula guard; null if version 0.1.0 made the release
+     * @param guardedCells how many cells of that CSV are escaped so that a spreadsheet does not run them as formulas; null if version 0.1.0
+     *     made the release
      * @param rescued with offers, the candidates whom only another run than {@code run} scored
-     * @param seeds null if the layout has no seeds, or if the release was made before catalog V8
+     * @param seeds null if the layout has no seed addresses (the sender's own staff), or if the release was made before catalog V8
      * @param erased how many erased customers would otherwise still be on the list
      */
     public record Frozen(
@@ -108,7 +109,7 @@ public record Release(
             return with(waterfall, selected, others, rescued, seedRows, erased);
         }
 
-        /** The files that are no part of the contact history. */
+        /** The release's files that pruning deletes: all that the contact history does not need. */
         Stream<String> filesToPrune() {
             return Streams.concat(
                             others.rows().parts().stream(),
@@ -128,7 +129,7 @@ public record Release(
                     .toList();
         }
 
-        /** Returns whether version 0.1.0 made the release. That version drew the same controls every week, and put formula guards on more cells. */
+        /** Returns whether version 0.1.0 made the release. That version drew the same controls every week, and escaped more CSV values against spreadsheet formulas. */
         public boolean isOfFirstVersion() {
             return guardedCells == null;
         }
@@ -188,7 +189,7 @@ public record Release(
         };
     }
 
-    /** Returns the fields shared by every decision that is added to the release later, such as a withholding or a bounce. */
+    /** Returns the fields shared by every decision that is added to the release later, such as an opt-out found at export, or a bounce. */
     public DecisionFileWriter.Subject subject() {
         return new DecisionFileWriter.Subject(frozen.selected.key(), frozen.run, campaign(), date());
     }
@@ -214,7 +215,7 @@ public record Release(
                 .toList();
     }
 
-    /** Returns one offer's own consent rules, old and new. If the campaign has lost that offer, it may be renamed, so every new offer's rules apply. */
+    /** Returns one offer's consent rules, old and new. If the campaign no longer has the offer, it may have been renamed, so the rules of every new offer apply. */
     public List<Exclusion> consentsOf(String offer, Campaigns campaigns) {
         Map<String, Offer> then = frozen.campaign.offers();
         Map<String, Offer> now = campaigns
@@ -239,14 +240,14 @@ public record Release(
                 .toList();
     }
 
-    /** Returns the customers that the release chose among, with their kept columns. */
+    /** Returns the customers that the release chose among, with the columns that the run stored beside their scores. */
     public Scores candidates(ScoringEngine engine) {
         return new Scores(
                 engine.folder(),
                 engine.runs().get(frozen.run).scores(engine.folder()).rows().followedBy(frozen.rescued));
     }
 
-    /** Returns the columns of a list without a layout. They include an offer column if {@code offers} is above 0. */
+    /** Returns the columns of a list whose campaign defines no export layout. They include an offer column if {@code offers} is above 0. */
     public static List<Field> fieldsOf(Scores scores, int offers) {
         List<Field> fields = new ArrayList<>(scores.rows().fields());
         fields.addAll(
@@ -262,7 +263,7 @@ public record Release(
         return Lists.transform(fieldsOf(candidates(engine), frozen.selected.offers()), Field::name);
     }
 
-    /** Returns the current recipients, after every withholding and bounce so far. */
+    /** Returns the current recipients, without the customers who have been left out at an export or have bounced. */
     public Recipients recipients() {
         return recipientsAfter(withholdings.size(), bounces.size());
     }
@@ -301,7 +302,7 @@ public record Release(
                         .toList());
     }
 
-    /** The same release with more customers withheld. */
+    /** Returns a copy of the release with more customers left out of its exports. */
     public Release with(Withholding more) {
         return new Release(
                 entry,

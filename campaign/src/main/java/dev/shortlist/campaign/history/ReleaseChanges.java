@@ -51,12 +51,12 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         });
     }
 
-    /** Adds the next revision of a release, and pins the runs, sources and segments that its exports and explanations need. */
+    /** Adds the next revision of a release, and protects from removal the runs, sources and segments that its exports and explanations need. */
     public Release add(Command.Add command, Release draft, String author) {
         Release.Frozen frozen = draft.frozen();
         return workspace.catalog().write(handle -> {
             List<Event> events = decide(draft.campaign(), draft.date(), command);
-            // The row starts as cancelled, which no constraint counts. Its Added event then sets the real state.
+            // The row starts as cancelled, which unique constraints ignore. Its Added event then sets the real state.
             Release added = releases.get(handle.select(
                             "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions, state) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true, 'cancelled') returning id",
                             draft.campaign(),
@@ -164,7 +164,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
                         Json.write(bounced)));
     }
 
-    /** Stores the Replaced events first, since the catalog checks its constraints after every statement. */
+    /** Stores the events that replace an older release first, since the catalog checks its constraints after every statement. */
     private void storeAll(Handle handle, List<Event> events, Release subject) {
         events.stream()
                 .sorted(Comparator.comparing(event -> !(event instanceof Event.Replaced)))

@@ -35,7 +35,7 @@ import org.jdbi.v3.core.Handle;
 public final class Releases {
     public static final String DIRECTORY = "releases";
 
-    /** The condition for the releases that are not final. */
+    /** The SQL condition for the releases that have not been rejected, cancelled or superseded. */
     private static final String OPEN = "state in ('pending', 'ready', 'exported')";
 
     private final Workspace workspace;
@@ -83,7 +83,7 @@ public final class Releases {
         return select("campaign = ? and send_date = ? order by id", campaign, date.toString());
     }
 
-    /** See {@link Ledger#standing}. */
+    /** Returns the campaign's current release for a send date; see {@link Ledger#standing}. */
     public Optional<Release> standing(String campaign, LocalDate date) {
         return new Ledger(Lists.transform(ofDate(campaign, date), Release::entry))
                 .standing()
@@ -167,7 +167,7 @@ public final class Releases {
                 .toList();
     }
 
-    /** Returns the releases that are neither final nor pruned, whose lists can therefore still be exported. */
+    /** Returns the releases whose lists can still be exported: not rejected, cancelled, superseded or pruned down to their contact history. */
     public List<Release> exportable() {
         return select(OPEN + " and not pruned order by id");
     }
@@ -180,7 +180,7 @@ public final class Releases {
                 .toList();
     }
 
-    /** The releases with a send date before this one that have not been pruned. */
+    /** The releases with a send date before this one that have not been pruned down to their contact history. */
     public List<Release> unprunedBefore(LocalDate date) {
         return select("send_date < ? and not pruned order by id", date.toString());
     }

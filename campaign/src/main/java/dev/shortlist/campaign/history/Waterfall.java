@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * What a campaign's rules did to a run.
  *
  * @param selected how many customers passed every rule, including the controls
- * @param cutoff the worst selected score; null if nobody is selected. Like {@code ties}, it is also null if the cut has groups.
- * @param groups the largest groups of a cut within groups; {@code groupCount} counts all the groups
+ * @param cutoff the worst selected score; null if nobody is selected. Like {@code ties}, it is also null if customers are selected per
+ *     group, such as per region.
+ * @param groups the largest groups of such a selection; {@code groupCount} counts all the groups
  * @param spend what the contacts cost; null if the campaign does not say
  * @param segmentSizes how many keys each excluded segment had
  * @param plan null unless the campaign has offers
@@ -41,7 +42,7 @@ public record Waterfall(
         plan = Json.ifPresent(plan, OfferPlan::offers);
     }
 
-    /** @param unknown how many removed customers the rule could not be evaluated for; {@code loose} counts removals by a loose key match */
+    /** @param unknown how many removed customers the rule could not be evaluated for; {@code loose} counts removals by another spelling of the key, such as 123 for 00123 */
     public record Step(
             @JsonProperty("step") String step,
             @JsonProperty("removed") long removed,
@@ -49,7 +50,7 @@ public record Waterfall(
             @JsonProperty("unknown") long unknown,
             @JsonProperty("loose") long loose) {}
 
-    /** The cut within one value of a column. */
+    /** The selection within one group of customers who share a column's value, such as one region. */
     public record Group(
             @JsonProperty("group") String group,
             @JsonProperty("eligible") long eligible,
@@ -66,7 +67,7 @@ public record Waterfall(
             @JsonProperty("at_cutoff") long atCutoff,
             @JsonProperty("selected") long selected) {}
 
-    /** @param shownPlan the offer plan that replaces this waterfall's plan in the copy */
+    /** @param shownPlan the offer plan to put in the returned copy, in place of the stored plan */
     public Waterfall withoutGroups(@Nullable OfferPlan shownPlan) {
         return with(null, shownPlan);
     }

@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The customers that one export newly withheld from a release. They stay out of every later export.
  *
- * @param missingFrom the source of the layout in which they had no row; null if a rule withheld them
+ * @param missingFrom the source of export columns, such as addresses, in which they had no row; null if a rule withheld them
  */
 public record Withholding(DecisionTable decisions, @Nullable String missingFrom, Instant at) {}

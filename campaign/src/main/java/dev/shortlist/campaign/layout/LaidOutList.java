@@ -34,12 +34,15 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
-/** Arranges a release's recipients and seeds in the columns and files of its layout. The executors write the files to the workspace, each in rank order. */
+/**
+ * Arranges a release's recipients and seed addresses (the sender's own staff) in the columns and files of its export layout. The
+ * executors write the files to the workspace, each in rank order.
+ */
 public final class LaidOutList {
-    /** @param warnings the warnings about the seeds */
+    /** @param warnings the warnings about the seed addresses (the sender's own staff) */
     public record Result(OutgoingList list, List<String> warnings) {}
 
-    /** One column of the layout, with its value for a customer and for a seed. */
+    /** One column of the export file, with its value for a customer and for a seed address (the sender's own staff). */
     private record OutputColumn(Field field, Column customer, Column seed, boolean isKey) {
         static OutputColumn ofText(String heading, Column text) {
             return new OutputColumn(new Field(heading, Field.Type.TEXT), text, text, false);
@@ -49,7 +52,7 @@ public final class LaidOutList {
             return new OutputColumn(field, customer, functions.lit(null), isKey);
         }
 
-        /** Returns this column with the seeds' values taken from a field. If the seeds' type differs from the customers', the column becomes text. */
+        /** Returns this column with the values for seed addresses (the sender's own staff) taken from a field. If its type differs from the customers', the column becomes text. */
         OutputColumn filledBy(Field seeds) {
             Field common =
                     field.sparkType().equals(seeds.sparkType()) ? field : new Field(field.name(), Field.Type.TEXT);
@@ -87,7 +90,7 @@ public final class LaidOutList {
         scores = release.candidates(engine).rows();
     }
 
-    /** @param recipients the recipients' decisions; every recipient must have a row in every lookup */
+    /** @param recipients the recipients' decisions; every recipient must have a row in every source that supplies columns of the export file */
     public Result write(Dataset<Row> recipients, Seeds seeds, Manifest.Subject subject, String directory) {
         List<OutputColumn> columns = layout.columnsFor(own).entrySet().stream()
                 .map(column -> bind(column.getKey(), column.getValue()))
@@ -95,7 +98,7 @@ public final class LaidOutList {
                         seeds.fieldOf(column.field.name()).map(column::filledBy).orElse(column))
                 .toList();
 
-        // A seed gets the first variant that its file has.
+        // A seed address (the sender's own staff) gets the first offer and test cell of its file.
         Map<@Nullable String, Variant> firstByFile = new LinkedHashMap<>();
         variants.forEach(variant -> firstByFile.putIfAbsent(layout.fileOf(variant), variant));
         List<@Nullable String> names = new ArrayList<>(firstByFile.keySet());

@@ -7,7 +7,7 @@ import dev.shortlist.source.Table;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the layout faults that would stop an export and can be seen without reading any row, such as an unknown column. */
+/** Finds the faults in a campaign's file layout that would stop an export and can be seen without reading any row, such as an unknown column. */
 public record LayoutCheck(ScoringEngine engine, Layout layout) {
 
     /** @param own the columns of the list */

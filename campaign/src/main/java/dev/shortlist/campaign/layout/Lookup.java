@@ -23,7 +23,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * The rows that a layout's lookup source has for a release's recipients, copied from one snapshot of the source.
+ * The recipients' rows in a source that supplies columns of the export file, such as addresses, copied from one snapshot of the source.
  *
  * @param columns as the layout names them
  * @param rows the key's text, and then those columns
@@ -53,7 +53,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
                         fields.add(field);
                         cells.add(Spark.column(column).cast(field.sparkType()).as(field.name()));
                     }
-                    // In a row that cannot be read whole, the cells may have shifted.
+                    // In a row that cannot be read whole, values may have shifted into the wrong columns.
                     Dataset<Row> wanted = table.rows()
                             .where(table.readError().isNull())
                             .select(cells.toArray(Column[]::new))
@@ -79,7 +79,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
         return lookup;
     }
 
-    /** Opens a layout's source and runs {@code work} on it. Any error is prefixed with "The layout cannot use source" and the source's name. */
+    /** Opens a source that an export file takes data from, and runs {@code work} on it. Any error is prefixed with "The layout cannot use source" and the source's name. */
     static <T> T using(ScoringEngine engine, String source, Function<Table, T> work) {
         try (Table table = engine.sources().openWhole(engine.sources().resolve(source))) {
             return work.apply(table);

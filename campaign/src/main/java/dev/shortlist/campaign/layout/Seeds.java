@@ -65,7 +65,7 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
 
     private static final Set<String> ONLY_OF_CUSTOMERS = Set.of("score", "rank", Release.CELL, Release.OFFER);
 
-    /** Returns the release's frozen seeds. If the release has no frozen seeds, they are read from the source as it is now. */
+    /** Returns the seed addresses (the sender's own staff) stored with the release. If none were stored, they are read from their source as it is now. */
     public static Seeds of(ScoringEngine engine, Release release) {
         List<String> own = release.columns(engine);
         Layout layout = requireNonNull(release.frozen().campaign().layout());
@@ -130,7 +130,7 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
         return seeds;
     }
 
-    /** Leaves out the seeds who match a consent rule: by their key, by a column of theirs, or as a customer of the run. */
+    /** Leaves out the seed addresses (the sender's own staff) who match a consent rule: by their key, by a column of theirs, or as a customer of the run. */
     public Seeds without(List<OptOuts> rules, Candidates candidates) {
         List<@Nullable Object[]> kept = new ArrayList<>(rows);
         for (OptOuts rule : rows.isEmpty() ? List.<OptOuts>of() : rules) {
@@ -150,7 +150,7 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
         return with(fields, kept);
     }
 
-    /** By loose key, the value of a kept column for each seed who is a customer of the run. */
+    /** By normalised key, the value that the run stored in a column for each seed address (the sender's own staff) who is also a customer of the run. */
     private Multimap<String, String> keptValues(Candidates candidates, String column) {
         Table run = candidates.table();
         Column key = Keys.loose(Spark.column(run.requireKey()).cast(DataTypes.StringType));
@@ -177,7 +177,7 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
         }
     }
 
-    /** The column of {@link #dataset} that fills a heading, if the source has one. */
+    /** The column of {@link #dataset} that fills a heading of the export file, if the source of the seed addresses has one. */
     Optional<Field> fieldOf(String heading) {
         String column = wanted.get(heading);
         return Stream.of(heading, column, keyName.equals(column) ? fields.get(0).name() : null)
@@ -193,7 +193,10 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
                 .toList();
     }
 
-    /** Returns a row for each seed and variant, with its {@code offer}, its {@code cell}, and a {@code rank} that sorts after all customers. */
+    /**
+     * Returns a row for each seed address (the sender's own staff) and variant of the message, with its {@code offer}, its
+     * {@code cell}, and a {@code rank} that sorts after all customers.
+     */
     Dataset<Row> dataset(SparkSession session, Collection<Variant> variants) {
         List<Row> all = new ArrayList<>();
         for (Variant variant : variants) {
@@ -215,7 +218,7 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
                         .add("rank", DataTypes.LongType));
     }
 
-    /** Finds a customers' column among the seeds' columns, under one of its headings or under its own name. */
+    /** Finds a customer column in the source of the seed addresses (the sender's own staff), under one of its export headings or under its own name. */
     private Optional<String> columnOf(String column, List<String> names) {
         return Stream.concat(Maps.filterValues(wanted, column::equalsIgnoreCase).keySet().stream(), Stream.of(column))
                 .flatMap(name -> onlyMatch(name, names).stream())

@@ -31,7 +31,7 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
         }
     }
 
-    /** Returns the check for a new release. Every release that is not final counts as a contact, whether or not it has been exported. */
+    /** Returns the check for a new release. Every release that is not rejected, cancelled or superseded counts as a contact, whether or not it has been exported. */
     public static CapCheck ofRelease(
             List<ContactCap> caps, String campaign, LocalDate date, List<LedgerEntry> history) {
         return of(caps, campaign, date, date, history);
@@ -131,7 +131,7 @@ public record CapCheck(List<ContactCap> caps, Contact own, List<Contact> others)
     }
 
     /**
-     * Only the windows that start on a contact's day, or on the day itself, need be tried. For example, if the week from
+     * Only the windows that start on a contact's day, or on {@code day}, need be tried. For example, if the week from
      * Monday has its first contact on Wednesday, then the week from Wednesday has all of the same contacts.
      */
     private static boolean hasFullWindow(ContactCap cap, long day, List<Contact> all) {

@@ -19,14 +19,14 @@ import java.util.Optional;
  * <ul>
  *   <li>a campaign and send date have at most one release that can be exported;
  *   <li>a release that needs approval is exported only after somebody other than its author has approved it;
- *   <li>a list that has left stops counting as a contact only if a user has confirmed that none of its files was sent;
- *   <li>a release that has left is never removed, and a final state is never left.
+ *   <li>a list that has been exported stops counting as a contact only if a user has confirmed that none of its files was sent;
+ *   <li>an exported release is never removed, and a rejected, cancelled or superseded one never changes state.
  * </ul>
  *
  * @param history all the releases of one campaign and send date, the oldest first
  */
 public record Ledger(List<LedgerEntry> history) {
-    /** The newest release that is not final: the pending one if there is one, or else the cleared one. */
+    /** The current release for the date: the one that awaits approval if there is one, or else the ready or exported one. */
     public Optional<LedgerEntry> standing() {
         return Streams.findLast(history.stream().filter(entry -> !entry.state().isFinal()));
     }

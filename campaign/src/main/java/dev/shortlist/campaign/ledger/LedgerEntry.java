@@ -32,7 +32,7 @@ public record LedgerEntry(
         return campaign.equals(name) && date.equals(day);
     }
 
-    /** Describes what became of a final or pruned release, in words that follow "it was", such as "replaced by release 7". */
+    /** Describes what became of a release that can no longer be exported, in words that follow "it was", such as "replaced by release 7". */
     public String fate() {
         if (replacedBy != null) {
             return "replaced by release " + replacedBy;

@@ -3,7 +3,7 @@ package dev.shortlist.campaign.ledger;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** Where a release is in its life. A campaign and send date have at most one pending and one cleared release. */
+/** Where a release is in its life. A campaign and send date have at most one pending and one ready or exported release. */
 public enum ReleaseState {
     /** The release waits for a second person's approval, and already counts towards the contact caps. */
     PENDING,

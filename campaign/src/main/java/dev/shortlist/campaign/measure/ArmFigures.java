@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a cell or a control did. Each interval is its two ends, at 95%.
+ * What a test cell (a variant of the message) or a control group did. Each interval is its two ends, at 95%.
  *
  * @param rate null if the arm has nobody
  * @param rateUplift null without a control to compare with

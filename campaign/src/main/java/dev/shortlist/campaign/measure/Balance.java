@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that a release's controls have scores like its contacted customers, as a fair draw ensures. Otherwise their difference is not an uplift. */
 record Balance(ScoringEngine engine, Releases releases) {
-    /** The gap between the arms, in standard errors, that counts as imbalance. Chance exceeds it about once in 2,000 draws. */
+    /** The gap between the scores of controls and contacted customers, in standard errors, that counts as imbalance. Chance exceeds it about once in 2,000 draws. */
     private static final double CLEARLY_APART = 3.5;
 
     /**
@@ -57,14 +57,14 @@ record Balance(ScoringEngine engine, Releases releases) {
                         distance(score, control),
                         distance(rank, control))
                 .first();
-        // A few huge scores can pull the means apart by chance. They cannot do that to the ranks.
+        // A few huge scores can pull the mean scores apart by chance, but not the mean ranks.
         return Optional.of(formatted(
                         "the control's mean score is %.4g and that of the contacted %.4g, which is too far apart for a fair draw",
                         figures.getDouble(0), figures.getDouble(1)))
                 .filter(unused -> figures.getDouble(2) > CLEARLY_APART && figures.getDouble(3) > CLEARLY_APART);
     }
 
-    /** How many standard errors the means of the two arms are apart; 0 if all values are the same. */
+    /** How many standard errors the means of the controls and the contacted customers are apart; 0 if all values are the same. */
     private static Column distance(Column value, Column control) {
         Column treated = functions.not(control);
         Column gap = functions.avg(functions.when(control, value)).minus(functions.avg(functions.when(treated, value)));

@@ -12,12 +12,12 @@ import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cells of a release, or of one of its offers, against their control.
+ * The test cells (variants of the message) of a release, or of one of its offers, against their control.
  *
  * @param imbalance why the cells cannot be compared with the control; empty if they can
  */
 record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String> imbalance) {
-    /** @param balance the balance check, which is called only if there are both controls and contacted customers */
+    /** @param balance checks that the controls have scores like the contacted customers; called only if there are both controls and contacted customers */
     static Comparison of(Release release, Dataset<Row> withOutcomes, Supplier<Optional<String>> balance) {
         Comparison unchecked = new Comparison(
                 release.frozen().campaign().cellNames(),
@@ -38,7 +38,7 @@ record Comparison(List<String> cellNames, Map<String, Arm> arms, Optional<String
                 .reduce(Arm.EMPTY, Arm::plus);
     }
 
-    /** Returns the control, or an empty arm if the control failed the balance check. */
+    /** Returns the control, or an empty arm if its scores differ too much from the contacted customers' for a fair comparison. */
     Arm comparable() {
         return imbalance.isPresent() ? Arm.EMPTY : control();
     }

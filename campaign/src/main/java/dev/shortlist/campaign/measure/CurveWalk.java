@@ -100,7 +100,7 @@ record CurveWalk(List<Point> points, double pairs, double ks, Point best) implem
                 better(best, next.best, prices));
     }
 
-    /** Returns the more profitable point, or the shallower point if the profits are equal. */
+    /** Returns the more profitable point, or the one that contacts fewer customers if the profits are equal. */
     private static Point better(Point shallow, Point deep, Prices prices) {
         Double profit = prices.profit(deep.through);
         return profit != null && profit > requireNonNull(prices.profit(shallow.through)) ? deep : shallow;

@@ -11,11 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's figures by depth. The three lists are null in the brief form that is used to list measurements.
+ * A run's figures by depth, the share of its best customers who are contacted. The three lists are null in the brief form that is used to
+ * list measurements.
  *
  * @param auc null, like {@code ks}, if everyone responded
  * @param bestDepth null without a cost
- * @param qini null without a trial
+ * @param qini null unless the outcomes have treated customers and controls
  */
 public record Curves(
         @JsonProperty("auc") @Nullable Double auc,
@@ -61,7 +62,7 @@ public record Curves(
     /** The gain and the profit down to some rank. */
     public record Estimate(double gain, @Nullable Double profit) {}
 
-    /** Interpolates the gain and the profit at a rank linearly between the curve's points. Returns null if the curve is withheld or ends earlier. */
+    /** Interpolates the gain and the profit at a rank linearly between the curve's points. Returns null if the curve is hidden from this reader or ends earlier. */
     public @Nullable Estimate at(long rank) {
         Point above = new Point(null, 0, 0, new RunFigures.Cumulative(0, 0, null, null));
         for (Point below : requireNonNull(curve)) {

@@ -40,7 +40,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     private static final String HELD = "holdout";
     private static final String SWITCHED = "switched";
 
-    /** The two arms are not compared if the segment's held-out share has a two-sided p-value below this. */
+    /** The held-out customers and the rest are not compared if the segment's held-out share has a two-sided p-value below this. */
     private static final double TOO_RARE = 0.0005;
 
     /** A request for a holdout report. The period includes both {@code from} and {@code to}. */
@@ -65,7 +65,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         }
     }
 
-    /** A release's contacts with one offer in one arm. */
+    /** A release's contacts with one offer in one group of the report, such as the customers who were never held out. */
     private record Reached(Release release, String arm, ContactCost cost) {}
 
     public HoldoutReport report(Request request) {

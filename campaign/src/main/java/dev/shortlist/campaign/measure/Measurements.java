@@ -114,7 +114,7 @@ public final class Measurements<T> {
                 .list());
     }
 
-    /** Reads a stored evaluation. It drops the profit of a trial that version 0.1.0 evaluated, which counted responses that would have come anyway. */
+    /** Reads a stored evaluation. It drops the profit of an experiment with controls that version 0.1.0 evaluated, which counted responses that would have come anyway. */
     private static Evaluation readEvaluation(String stored) {
         ObjectNode json = Json.read(stored, ObjectNode.class);
         if (json.hasNonNull("treated_where") && json.has("best_depth") && !json.has("profit_basis")) {

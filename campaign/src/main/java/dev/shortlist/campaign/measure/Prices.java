@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 record Prices(
         double contact, @Nullable Double response, @Nullable Long lastInTrial) implements Serializable {
     /**
-     * Returns the profit of contacting everyone down to a depth. With a trial, responses that would have come anyway earn
-     * nothing, and neither do customers ranked below the whole trial. Returns null if either arm of the trial is empty at that
-     * depth.
+     * Returns the profit of contacting everyone down to a depth. With a control group in the outcomes, responses that would have come
+     * anyway earn nothing, and neither do customers ranked below everyone in the experiment. Returns null if the treated or the control
+     * group is empty at that depth.
      */
     @Nullable
     Double profit(Counts contacted) {

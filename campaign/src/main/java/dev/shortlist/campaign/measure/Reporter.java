@@ -29,7 +29,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Compares releases with what their customers did afterwards, by intention to treat: each customer counts in their assigned cell, exported or not. */
+/** Compares releases with what their customers did afterwards, by intention to treat: each customer counts in their assigned test cell, exported or not. */
 public record Reporter(ScoringEngine engine, Releases releases) {
     /** @param days the length of the response window, which starts on the day after the send date */
     public record Request(@JsonUnwrapped OutcomeRequest measure, int days) {

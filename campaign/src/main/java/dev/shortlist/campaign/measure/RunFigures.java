@@ -59,7 +59,7 @@ public record RunFigures(
         }
     }
 
-    /** The sizes of the two arms in a bin, and the uplift between them. An uplift is null if either arm is empty. */
+    /** The sizes of the treated and control groups in a decile or percentile, and the uplift between them. An uplift is null if either group is empty. */
     public record BinArms(
             @JsonProperty("treated") Long treated,
             @JsonProperty("control") long control,

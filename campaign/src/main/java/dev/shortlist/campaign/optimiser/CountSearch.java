@@ -34,7 +34,7 @@ final class CountSearch {
     /** Makes the highest profit about 1, which suits the tolerances of the linear programme. */
     private static final double SCALE = Math.scalb(1.0, -Population.PROFIT_BITS);
 
-    /** This limit and the next end a hard search after the same work on every machine. The bound then shows how much profit may have been missed. */
+    /** This limit and the next end a hard search for contact counts after equal work on every machine. The upper bound then shows how much profit may have been missed. */
     private static final int MAX_CUTS = 4000;
 
     private static final int MAX_BRANCHES = 3000;
@@ -42,12 +42,12 @@ final class CountSearch {
     /** A count that is this close to a whole number counts as whole. */
     private static final double INTEGRALITY_TOLERANCE = 1e-7;
 
-    /** A new cut must lower the bound by this share and by {@link #MIN_CUT_DEPTH}. Less than that is rounding error. */
+    /** A new Benders cut must lower the upper bound on profit by this share and by {@link #MIN_CUT_DEPTH}. Less than that is rounding error. */
     private static final double MIN_RELATIVE_CUT_DEPTH = 1e-11;
 
     private static final double MIN_CUT_DEPTH = 1e-15;
 
-    /** Counts of contacts by offer, with their best profit and the cut that touches it. */
+    /** Counts of contacts by offer, with their best profit and the linear upper bound on profit (Benders cut) that is exact at these counts. */
     private record Trial(long[] counts, double profit, Cut cut) {}
 
     private final Transport transport;
@@ -62,9 +62,9 @@ final class CountSearch {
     private double incumbentProfit;
 
     /**
-     * @param most by offer, the contacts that would take every unit that the offer is open to
+     * @param most by offer, the contacts that would take every customer or household that the offer would profit from
      * @param start counts that are likely to be near the best
-     * @param relativeGap the search ends when the bound is within this share of the incumbent's profit
+     * @param relativeGap the search ends when the upper bound is within this share of the best profit found
      */
     CountSearch(Transport transport, Places places, List<Limit> limits, long[] most, long[] start, double relativeGap) {
         this.transport = transport;
@@ -76,7 +76,7 @@ final class CountSearch {
         incumbent = new long[most.length];
     }
 
-    /** Leaves the transport at the best counts that the limits allow, and returns a bound on what any counts would earn. */
+    /** Finds the best contact counts that the limits allow, leaves the {@code Transport} assigned to them, and returns an upper bound on what any counts would earn. */
     double run() {
         PriorityQueue<Relaxation> open = new PriorityQueue<>(
                 Comparator.comparingDouble(Relaxation::bound).reversed());
@@ -105,27 +105,28 @@ final class CountSearch {
         return Math.max(incumbentProfit, Math.min(root.get().bound(), Math.max(closedBound, openBound))) / SCALE;
     }
 
-    /** The profit that the incumbent earns only because its control groups are rounded up. The bound does not include it. */
+    /** The profit that the best plan found earns only because its control groups are rounded up. The upper bound on profit does not include it. */
     double profitOfRounding() {
         return Math.max(0, (double) transport.profit() - incumbentProfit / SCALE);
     }
 
-    /** By limit, its dual price, in the units of {@link Transport#profit}. With these, one pass over all the customers gives a bound. */
+    /** By limit, its dual price, in the units of {@link Transport#profit}. With these prices, one pass over all the customers gives an upper bound on profit. */
     double[] duals() {
         return Arrays.stream(root.get().duals()).map(dual -> dual / SCALE).toArray();
     }
 
     /**
-     * By limit, what one more step of the limit would earn if contacts could be split, in the units of {@link Transport#profit}.
+     * By limit, what one more contact or unit of money in the limit would earn if contacts could be split, in the units of
+     * {@link Transport#profit}.
      *
-     * @param reach how many more contacts the transport has customers for; a longer step is extrapolated
+     * @param reach how many more contacts the customers on the driver can supply; a longer step is extrapolated
      */
     double[] worthOfOneMore(double reach) {
         long[] none = root.get().low();
         double[] steps = limits.stream()
                 .mapToDouble(limit -> Math.min(1, reach * smallestWeight(limit) / limit.step()))
                 .toArray();
-        // All the cuts are found first, so that both sides of each difference rest on the same ones.
+        // Find all Benders cuts first, so that the profits with and without a looser limit rest on the same cuts.
         IntStream.range(0, steps.length).forEach(limit -> relax(none, most, loosened(limit, steps[limit])));
         double now = master.solve(none, most, limits).bound();
         return IntStream.range(0, steps.length)
@@ -155,7 +156,7 @@ final class CountSearch {
         return relax(new long[most.length], most, limits);
     }
 
-    /** Solves the master problem for a range of counts, and adds cuts until none lowers the bound at its proposal. */
+    /** Solves the linear programme for a range of contact counts, and adds Benders cuts until none lowers the profit bound at the counts that it proposes. */
     private Relaxation relax(long[] low, long[] high, List<Limit> within) {
         while (true) {
             Relaxation proposal = master.solve(low, high, within);
@@ -167,10 +168,10 @@ final class CountSearch {
         }
     }
 
-    /** Tries whole counts near a proposal, until one gives a cut that lowers the bound there. */
+    /** Tries whole contact counts near the proposed ones, until one gives a Benders cut that lowers the upper bound on profit at the proposed counts. */
     private Optional<Cut> cutOff(double[] proposed) {
         double threshold = master.boundAt(proposed) * (1 - MIN_RELATIVE_CUT_DEPTH) - MIN_CUT_DEPTH;
-        // The transport reaches the point halfway from the incumbent sooner, and that point usually gives a deeper cut.
+        // Counts halfway from the best plan so far are quicker to reach, and usually give a tighter bound.
         double[] halfway = new double[proposed.length];
         Arrays.setAll(halfway, offer -> (proposed[offer] + (double) incumbent[offer]) / 2);
         for (long[] counts : List.of(
@@ -183,7 +184,7 @@ final class CountSearch {
         return Optional.empty();
     }
 
-    /** Looks for a better incumbent: from the transport's counts, it adds the contact that earns most for as long as the limits allow one. */
+    /** Looks for a better plan: from the current contact counts, it adds the contact that earns most for as long as the limits allow one. */
     private void addContactsGreedily() {
         Optional<long[]> counts = Optional.of(places.contactsOf(transport.filled()));
         while (counts.isPresent()) {
@@ -203,7 +204,7 @@ final class CountSearch {
         }
     }
 
-    /** Moves the transport to some counts, and returns their profit without what the rounding of control groups adds. */
+    /** Reassigns customers to fit these contact counts, and returns their profit without what the rounding of control groups adds. */
     private Trial evaluate(long[] counts) {
         long[] whole = places.forContacts(counts);
         transport.resize(whole);
@@ -219,7 +220,7 @@ final class CountSearch {
         return new Trial(counts, profit, Cut.through(counts, profit, prices));
     }
 
-    /** Makes a trial the incumbent if it earns more and keeps to the limits. Returns the same trial. */
+    /** Keeps the tried contact counts as the best so far if they earn more and keep to the limits. Returns its argument. */
     private Trial consider(Trial trial) {
         if (trial.profit > incumbentProfit && Limit.allAllow(limits, trial.counts)) {
             incumbent = trial.counts;

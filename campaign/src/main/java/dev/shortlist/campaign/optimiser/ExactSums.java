@@ -3,7 +3,7 @@ package dev.shortlist.campaign.optimiser;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/** An array of exact sums of {@link Population#whole whole profits}. Each sum is split over two longs, so billions of terms cannot overflow it. */
+/** An array of exact sums of {@link Population#whole profits scaled to integers}. Each sum is split over two longs, so billions of terms cannot overflow it. */
 public final class ExactSums implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int LOW_BITS = 21;

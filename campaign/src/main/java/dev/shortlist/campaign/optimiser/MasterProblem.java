@@ -6,11 +6,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The linear programme that proposes counts of contacts: the best counts within the limits, going by the cuts found so far. */
+/** The linear programme that proposes counts of contacts: the best counts within the limits, going by the linear upper bounds on profit (Benders cuts) found so far. */
 final class MasterProblem {
     /** An upper bound on the profit of any counts: {@code atZero}, plus each offer's price times its count. */
     record Cut(double[] prices, double atZero) {
-        /** The cut with these prices that gives exactly this profit at these counts. */
+        /** The linear upper bound (Benders cut) with these prices that gives exactly this profit at these counts. */
         static Cut through(long[] counts, double profit, double[] prices) {
             return new Cut(prices, profit - new Cut(prices, 0).at(asDoubles(counts)));
         }
@@ -42,7 +42,7 @@ final class MasterProblem {
         return cuts.size();
     }
 
-    /** The lowest bound that any cut gives for these counts. */
+    /** The lowest upper bound on profit that any Benders cut gives for these contact counts. */
     double boundAt(double[] counts) {
         return cuts.stream().mapToDouble(cut -> cut.at(counts)).min().orElseThrow();
     }

@@ -7,7 +7,8 @@ import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 
 /**
- * Gives each unit at most one offer, for the highest profit within some limits, and bounds what any plan could earn.
+ * Gives each unit (a customer or household) at most one offer, for the highest profit within some limits, and bounds what any plan could
+ * earn.
  *
  * <p>The driver solves a small problem exactly. It also solves a problem with small limits exactly, since only the best few units
  * for each offer can then matter.
@@ -19,29 +20,30 @@ import org.apache.spark.api.java.JavaRDD;
  * close to that bound.
  */
 public final class Optimiser {
-    /** The most units that the driver solves in one piece; or, with small limits, four times as many. */
+    /** The most customers or households that the driver solves at once; or, with small limits, four times as many. */
     private static final int DIRECT = 50_000;
 
-    /** How many extra contacts a pass is trusted to have found the best units for. It is less than the depth of any pass. */
+    /** For how many extra contacts a pass over the data is trusted to have found the best customers. Every pass collects more than this many. */
     private static final int REACH = 50;
 
     private static final int SAMPLE_BITS = 3;
     private static final double CLOSE = 5e-5;
     private static final int MAX_ROUNDS = 12;
 
-    /** The most profits that a pass brings to the driver. */
+    /** The most profit values, one for each customer and offer, that one pass over the data brings to the driver. */
     private static final int MAX_PROFITS = 4_000_000;
 
     /**
-     * @param bound an upper bound on any feasible plan's profit from its selected units, including controls, with control sizes rounded as in this plan
-     * @param worthOfOneMore for each limit, the profit that one more step of the limit would add from contacted customers
+     * @param bound an upper bound on any feasible plan's profit from its selected customers or households, including controls, with control sizes
+     *     rounded as in this plan
+     * @param worthOfOneMore for each limit, the profit that one more contact or unit of money in the limit would add from contacted customers
      */
     public record Solution(Policy policy, double bound, double[] worthOfOneMore) {}
 
     /**
-     * @param policy the policy that {@code last} was found with
+     * @param policy the rule for choosing offers under which {@code last}, the customers whom the driver solved, was found
      * @param prices each offer's price, which is the starting point for the population that this level is a sample of
-     * @param reach for how many more contacts {@code last} has the best units
+     * @param reach for how many more contacts {@code last} has the best customers
      */
     private record Level(Policy policy, Undecided last, double bound, long[] prices, double reach) {}
 
@@ -83,7 +85,7 @@ public final class Optimiser {
         return refine(population, limits, Policy.of(population.scale(), true, coarse.prices));
     }
 
-    /** Solves on the driver, with only the best {@code places} units for each offer. An optimal plan needs no others, since one of those is always free. */
+    /** Solves on the driver, with only the best {@code places} customers or households for each offer. An optimal plan needs no others, since one of the best is always free. */
     private Level solveDirectly(Population population, List<Limit> limits, int places, boolean nudged) {
         long[] tooHigh = new long[population.offers()];
         Arrays.fill(tooHigh, Long.MAX_VALUE / 2);
@@ -112,7 +114,10 @@ public final class Optimiser {
         }
     }
 
-    /** Makes one pass. Its depth is the square root of the population, about a sample's counting error, and doubles each round after the third. */
+    /**
+     * Makes one pass to find the customers closest to changing offer. For each move between offers it collects the square root of
+     * the population, about a sample's counting error, and doubles that number each round after the third.
+     */
     private static Survey survey(Population population, Policy policy, long[] boundPrices, int round) {
         int offers = population.offers();
         int depth = (int) Math.min(
@@ -138,7 +143,7 @@ public final class Optimiser {
                 .sum();
     }
 
-    /** The most units that a plan can select, even with one more step of each limit. */
+    /** The most customers or households that a plan can select, even with one more contact or unit of money in each limit. */
     private long mostPlaces(Population population, List<Limit> limits) {
         double[] each = new double[population.offers()];
         Arrays.fill(each, 1);

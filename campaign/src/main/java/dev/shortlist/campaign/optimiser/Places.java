@@ -4,9 +4,10 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Converts between contacts and places (selected units, including controls) for the {@link Undecided}. Both counts leave out the decided units.
+ * Converts between contacts and places (selected customers or households, including controls). Both counts cover only the {@link Undecided},
+ * whom the driver solves.
  *
- * @param fixed for each offer, how many decided units it already has
+ * @param fixed for each offer, how many other customers or households already have it
  */
 record Places(ContactedShare contacted, long[] fixed) {
     long[] forContacts(long[] contacts) {
@@ -18,13 +19,13 @@ record Places(ContactedShare contacted, long[] fixed) {
         return byOffer(offer -> contacted.contactsAmong(fixed[offer] + places[offer]) - fixedContacts(offer));
     }
 
-    /** Returns, for each offer, the fewest contacts that give a place to the given number of units. */
+    /** Returns, for each offer, the fewest contacts that need the given number of customers or households to be selected, including controls. */
     long[] contactsForAll(long[] units) {
         return byOffer(
                 offer -> Math.max(0, contacted.contactsForAll(fixed[offer] + units[offer]) - fixedContacts(offer)));
     }
 
-    /** Returns the places that these contacts would need if control group sizes were not rounded. */
+    /** Returns how many selected customers, including controls, these contacts would need if control group sizes were not rounded. */
     double[] unrounded(long[] contacts) {
         return IntStream.range(0, fixed.length)
                 .mapToDouble(offer ->

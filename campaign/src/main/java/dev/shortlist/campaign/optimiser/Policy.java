@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Decides each unit's offer, and is small enough to send to every executor. A unit takes the offer whose profit most exceeds its
- * price, unless the unit is listed as an exception.
+ * Decides the offer of each customer or household, and is small enough to send to every executor. Each takes the offer whose
+ * profit most exceeds the offer's price (its opportunity cost), unless listed as an exception.
  */
 public final class Policy implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -27,7 +27,7 @@ public final class Policy implements Serializable {
     private final long[] exceptions;
     private final byte[] options;
 
-    /** A quick filter, indexed by the top 22 bits of a unit's hash. A clear bit means that the unit is not an exception. */
+    /** A quick filter, indexed by the top 22 bits of a customer's or household's hash. A clear bit means that their offer is not set by an exception. */
     private final BitSet filter = new BitSet();
 
     private Policy(double scale, boolean nudged, long[] prices, SortedMap<Long, Integer> exceptions) {
@@ -39,12 +39,12 @@ public final class Policy implements Serializable {
         exceptions.keySet().forEach(hash -> filter.set(slot(hash)));
     }
 
-    /** @param nudged whether each profit is raised by a tiny hash-based share, since no price can separate units that tie */
+    /** @param nudged whether each profit is raised by a tiny hash-based share, since no price can separate customers who tie */
     static Policy of(double scale, boolean nudged, long[] prices) {
         return new Policy(scale, nudged, prices, new TreeMap<>());
     }
 
-    /** @param changes by hash, a unit's new option */
+    /** @param changes by hash, the new offer of a customer or household; the number of offers stands for no offer */
     Policy with(Map<Long, Integer> changes) {
         SortedMap<Long, Integer> all = new TreeMap<>(changes);
         IntStream.range(0, exceptions.length).forEach(i -> all.putIfAbsent(exceptions[i], (int) options[i]));
@@ -52,9 +52,9 @@ public final class Policy implements Serializable {
     }
 
     /**
-     * Returns the index of the unit's offer, or the number of offers if the unit gets no offer.
+     * Returns the index of a customer's or household's offer, or the number of offers if they get none.
      *
-     * @param profits an output array, filled with the whole profits that the choice is based on
+     * @param profits an output array, filled with the profits, scaled to integers, that the choice is based on
      */
     public int choose(Units units, int unit, long[] profits) {
         long hash = units.hash(unit);

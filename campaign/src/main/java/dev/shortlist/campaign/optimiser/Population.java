@@ -8,14 +8,14 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
 
 /**
- * All the units of a problem, on the executors. Profits are compared and added as whole numbers, so that no result
- * depends on how the units are split.
+ * All the units (customers or households) of a problem, on the executors. Profits are compared and added as whole numbers, so that no
+ * result depends on how the units are split.
  *
  * @param paying for each offer, how many units it would earn a positive profit from
  * @param scale what a profit is multiplied by to make it whole
  */
 public record Population(JavaRDD<Units> units, long count, long[] paying, double scale) {
-    /** The most bits that a whole profit has, so that a million profits can be summed in a long. */
+    /** The most bits that a profit has once it is scaled to an integer, so that a million profits can be summed in a long. */
     static final int PROFIT_BITS = 42;
 
     /** A total that one task builds up. Merging must not depend on the order. */
@@ -38,18 +38,18 @@ public record Population(JavaRDD<Units> units, long count, long[] paying, double
         return paying.length;
     }
 
-    /** Returns a sample of about one unit in 2 to the power of {@code bits}, with the same profit scale. */
+    /** Returns a sample of about one customer or household in 2 to the power of {@code bits}, with the same profit scale. */
     Population sample(int bits, UnaryOperator<JavaRDD<Units>> keep) {
         Population sample = of(keep.apply(units.map(all -> all.sample(bits))), offers());
         return new Population(sample.units, sample.count, sample.paying, scale);
     }
 
-    /** Scales and rounds a profit to a whole number of at least 1. Returns 0 if the offer is closed or earns nothing. */
+    /** Scales and rounds a profit to a whole number of at least 1. Returns 0 if the offer is ruled out for the customer or earns nothing. */
     public static long whole(double profit, double scale) {
         return profit > 0 ? Math.max(1, Math.round(profit * scale)) : 0;
     }
 
-    /** One pass over all the units. The driver gets one tally, however many partitions there are. */
+    /** One pass over all the customers or households. The driver gets one tally, however many partitions there are. */
     <T extends Tally<T>> T tally(Function0<T> empty) {
         return tally(units, empty);
     }

@@ -9,13 +9,13 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The result of one pass under a {@link Policy}: its counts and profit, a bound on any other policy, and the best units to move between offers. */
+/** The result of one pass under a {@link Policy}: its counts and profit, an upper bound on any other policy's profit, and the best customers to move between offers. */
 final class Survey implements Population.Tally<Survey> {
     private static final long serialVersionUID = 1L;
     private static final int PROFIT = 0;
     private static final int SURPLUS = 1;
 
-    /** @param option the index of the unit's current offer, or the number of offers if it has no offer */
+    /** @param option the index of the customer's or household's current offer, or the number of offers if it has no offer */
     record Unit(long hash, int option, long[] profits) implements Serializable {}
 
     private record Move(long gain, Unit unit) implements Serializable {}
@@ -27,15 +27,15 @@ final class Survey implements Population.Tally<Survey> {
     private final long[] counts;
     private final ExactSums sums = new ExactSums(2);
 
-    /** For each ordered pair of options, the units that gain most by moving from the first option to the second. */
+    /** For each ordered pair of offers (counting "no offer" as one), the customers or households that gain most by moving from the first to the second. */
     private final List<List<Move>> moves;
 
-    /** For each list in {@code moves}, the lowest gain with which a unit can still enter the list. */
+    /** For each list in {@code moves}, the lowest gain with which a customer or household can still enter the list. */
     private final long[] floors;
 
     /**
      * @param boundPrices by offer, the price at which {@link #surplus} is taken
-     * @param depth how many units to find for each pair of options
+     * @param depth how many customers or households to find for each move from one offer (or none) to another
      */
     Survey(Policy policy, long[] boundPrices, int depth) {
         this.policy = policy;
@@ -83,7 +83,7 @@ final class Survey implements Population.Tally<Survey> {
         return this;
     }
 
-    /** Returns how many units the policy gives each offer. */
+    /** Returns how many customers or households the policy gives each offer. */
     long[] counts() {
         return Arrays.copyOf(counts, options - 1);
     }
@@ -92,12 +92,12 @@ final class Survey implements Population.Tally<Survey> {
         return sums.get(PROFIT);
     }
 
-    /** Returns the total profit above the bound's prices if every unit took its best offer at those prices, ignoring the limits. */
+    /** Returns the total of profit minus the offer's price in {@code boundPrices}, if every customer or household took its best offer at those prices, ignoring the limits. */
     double surplus() {
         return sums.get(SURPLUS);
     }
 
-    /** Returns the distinct units that are among the best for any move, in the order of their hashes. */
+    /** Returns the distinct customers or households that are among the best for any change of offer, in the order of their hashes. */
     List<Unit> undecided() {
         SortedMap<Long, Unit> units = new TreeMap<>();
         IntStream.range(0, floors.length).forEach(this::trim);

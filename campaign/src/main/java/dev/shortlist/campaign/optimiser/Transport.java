@@ -8,7 +8,8 @@ import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 
 /**
- * The best way to fill a given number of places in each offer with some units. A place may stay empty.
+ * The best way to fill a given number of places (openings for one recipient) in each offer with units (customers or households). A place
+ * may stay empty.
  *
  * <p>This is the transportation problem, solved by successive shortest paths. The graph has only a node for each offer
  * and one for no offer; an edge is the unit that gains most by moving from one to the other, which a heap gives. Adding
@@ -56,19 +57,19 @@ final class Transport {
         return profit;
     }
 
-    /** Returns the index of the unit's offer, or the number of offers if the unit has no offer. */
+    /** Returns the index of a customer's or household's offer, or the number of offers if they have none. */
     int optionOf(int unit) {
         return options[unit];
     }
 
-    /** By offer, the places that have a unit. */
+    /** By offer, how many customers or households are assigned to it. */
     long[] filled() {
         return IntStream.range(0, none)
                 .mapToLong(offer -> places[offer] - empty[offer])
                 .toArray();
     }
 
-    /** By offer, what one more place would earn. At these prices every unit prefers the offer that it has. */
+    /** By offer, what room for one more recipient would earn. At these prices every customer or household prefers the offer that it has. */
     long[] prices() {
         findPaths(none);
         return Arrays.copyOf(distances, none);
@@ -90,7 +91,7 @@ final class Transport {
 
     private void shift(int source, int target) {
         findPaths(source);
-        // Walk the path backwards, so that a unit that has just moved is not picked again for the next edge.
+        // Walk the path backwards, so that a customer who has just moved is not picked again for the next edge.
         for (int to = target; to != source; to = previous[to]) {
             int from = previous[to];
             int unit = edges[from][to].best();
@@ -108,7 +109,7 @@ final class Transport {
         refresh(source);
     }
 
-    /** Bellman-Ford, for the paths that gain most. An optimal assignment has no cycle that gains. */
+    /** Bellman-Ford, for the chains of moves between offers that gain most. An optimal assignment has no cycle that gains. */
     private void findPaths(int source) {
         Arrays.fill(distances, NO_EDGE);
         distances[source] = 0;
@@ -154,7 +155,7 @@ final class Transport {
         }
     }
 
-    /** The units of one option that could move to another option. A unit that has moved away is dropped when it reaches the top of the heap. */
+    /** The customers or households that could move from one offer (or none) to another. One that has moved away is dropped when it reaches the top of the heap. */
     private final class Edge {
         private final int from;
         private final int to;
@@ -177,7 +178,7 @@ final class Transport {
             }
         }
 
-        /** Returns the best unit to move, or EMPTY_PLACE if there is no unit or moving an empty place gains as much. */
+        /** Returns the best customer or household to move, or EMPTY_PLACE if there is none or moving an offer's unfilled opening gains as much. */
         int best() {
             while (!heap.isEmpty() && options[heap.element().unit] != from) {
                 inHeap.clear(heap.remove().unit);

@@ -5,14 +5,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The few units that the driver solves exactly, while all the others keep the offers that a {@link Survey} found them with. */
+/** The few customers or households that the driver solves exactly, while all the others keep the offers that a {@link Survey} found them with. */
 final class Undecided {
-    /** The relative gap at which the search stops for a tiny problem, which is solved exactly but for rounding errors. */
+    /** For a tiny problem, the search for the best plan stops when its profit is within this share of the upper bound, which is exact but for rounding errors. */
     private static final double EXACT_GAP = 1e-10;
 
     private static final double USUAL_GAP = 1e-6;
 
-    /** With up to this many units, the search continues until the plan is proved optimal. */
+    /** With up to this many customers or households, the optimiser continues until the plan is proved optimal. */
     private static final int TINY = 1000;
 
     private final List<Survey.Unit> units;
@@ -21,7 +21,7 @@ final class Undecided {
     private final long[] prices;
     private final CountSearch search;
 
-    /** @param counts for each offer, how many units of the whole population have it, including the undecided units */
+    /** @param counts for each offer, how many customers or households of the whole population have it, including those in {@code units} */
     Undecided(List<Survey.Unit> units, long[] counts, List<Limit> limits, ContactedShare contacted) {
         this.units = units;
         int offers = counts.length;
@@ -40,7 +40,7 @@ final class Undecided {
         transport.resize(own);
         prices = transport.prices();
         Places places = new Places(contacted, fixed);
-        // If the decided units alone break a limit, all undecided units leave it, and the next round finds more.
+        // If customers outside this set break a limit on their own, this set gets none of it; later rounds move more.
         search = new CountSearch(
                 transport,
                 places,
@@ -57,17 +57,17 @@ final class Undecided {
         return search;
     }
 
-    /** Returns each offer's price at the counts that the units had before the search. */
+    /** Returns what one more recipient of each offer would earn, as the offers were assigned before the driver optimised them. */
     long[] pricesBefore() {
         return prices;
     }
 
-    /** Returns each offer's price at the counts that the units have now. */
+    /** Returns what one more recipient of each offer would earn, as the offers are assigned now. */
     long[] pricesNow() {
         return transport.prices();
     }
 
-    /** By hash, the new option of each unit that has moved. */
+    /** By hash, the new offer of each customer or household whose offer has changed. The number of offers stands for no offer. */
     Map<Long, Integer> changes() {
         return IntStream.range(0, units.size())
                 .boxed()

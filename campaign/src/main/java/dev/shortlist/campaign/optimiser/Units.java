@@ -19,23 +19,23 @@ public record Units(byte[] bytes, int offers, int members) implements Serializab
         return bytes.length / width(offers, members);
     }
 
-    /** Returns the hash that identifies the unit and breaks its ties. */
+    /** Returns the hash that identifies the customer or household and breaks its ties. */
     public long hash(int unit) {
         return Block.longAt(bytes, start(unit));
     }
 
-    /** Returns the unit's expected profit from the offer, or NaN if the offer is not open to the unit. */
+    /** Returns the customer's or household's expected profit from the offer, or NaN if they cannot get the offer. */
     public double profit(int unit, int offer) {
         return Double.longBitsToDouble(Block.longAt(bytes, start(unit) + Long.BYTES + Double.BYTES * offer));
     }
 
-    /** Returns the rank of the unit's customer who would get the offer. */
+    /** Returns the rank of the customer who would get the offer: for a household, its best member for that offer. */
     public int rank(int unit, int offer) {
         return Block.intAt(
                 bytes, start(unit) + Long.BYTES + Double.BYTES * offers + (members == 1 ? 0 : Integer.BYTES * offer));
     }
 
-    /** The open offer with the highest profit, even if that is a loss; -1 if none is open. */
+    /** Of the offers that the customer or household can get, the one with the highest profit, even if that is a loss; -1 if there is none. */
     public int bestOffer(int unit) {
         int best = -1;
         for (int offer = 0; offer < offers; offer++) {
@@ -50,7 +50,7 @@ public record Units(byte[] bytes, int offers, int members) implements Serializab
         block.add(bytes, start(unit), width(offers, members));
     }
 
-    /** Returns the units whose hashes end in at least {@code bits} zero bits. */
+    /** Returns the customers or households whose hashes end in at least {@code bits} zero bits. */
     Units sample(int bits) {
         Block kept = new Block();
         IntStream.range(0, count())

@@ -4,7 +4,7 @@ import com.google.common.primitives.Longs;
 import java.util.Arrays;
 import java.util.List;
 
-/** Computes the profit of a greedy baseline: the offers are filled in written order, each with the best remaining units that the limits allow. */
+/** Computes the profit of a greedy baseline: the offers are filled in written order, each with the best remaining customers that the limits allow. */
 public final class WrittenOrder {
     private static final int DIGIT_BITS = 16;
     private static final int HASH_BITS = 32;
@@ -22,7 +22,7 @@ public final class WrittenOrder {
                     contacted.contactsForAll(population.paying()[offer]),
                     limits));
             long cutoff = 0;
-            // The cutoff key is found one digit at a time. Every unit with a key at or above it gets the offer.
+            // The cutoff sort key is found one digit at a time. Every customer at or above it gets the offer.
             for (int known = 0; known < Long.SIZE; known += DIGIT_BITS) {
                 Digits digits = count(population, cutoffs, cutoff, known);
                 int digit = digits.counts.length - 1;
@@ -63,7 +63,7 @@ public final class WrittenOrder {
         return low;
     }
 
-    /** Counts, by the next digit of their keys, the units that no earlier offer has taken and whose keys start with a prefix. */
+    /** Counts, by the next digit of their sort keys (profit, then hash), the customers or households that no earlier offer has taken and whose keys start with a prefix. */
     private static final class Digits implements Population.Tally<Digits> {
         private static final long serialVersionUID = 1L;
 
@@ -74,7 +74,7 @@ public final class WrittenOrder {
         private final long[] counts = new long[1 << DIGIT_BITS];
         private final ExactSums profits = new ExactSums(1 << DIGIT_BITS);
 
-        /** @param cutoffs the lowest key that each earlier offer takes */
+        /** @param cutoffs the lowest sort key (profit, then hash) that each earlier offer takes */
         Digits(double scale, long[] cutoffs, long prefix, int known) {
             this.scale = scale;
             this.cutoffs = cutoffs;
@@ -112,7 +112,7 @@ public final class WrittenOrder {
             return false;
         }
 
-        /** The leading bits of the profit, and then some of the hash to break ties; -1 if the offer does not pay. */
+        /** A customer's sort key for an offer: the leading bits of the profit, and then some of the hash to break ties; -1 if the offer does not pay. */
         private long key(Units units, int unit, int offer) {
             long profit = Population.whole(units.profit(unit, offer), scale);
             return profit == 0

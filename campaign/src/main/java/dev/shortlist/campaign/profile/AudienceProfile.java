@@ -23,7 +23,7 @@ public record AudienceProfile(
         List<RunReasons.Driver> inputs,
         List<String> warnings) {
 
-    /** One kept column. */
+    /** The profile of one column that the run stored beside its scores. */
     public record KeptColumn(String column, List<Value> values) {}
 
     /**

@@ -19,7 +19,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The list of customers to contact, in rank order: the key, score, rank and cell, then the kept columns. It never includes a control.
+ * The list of customers to contact, in rank order: the key, score, rank and test cell, then the columns stored with the scores. It never
+ * includes a control.
  *
  * <p>With offers, the offer comes before the cell, and the score and rank are those in that offer's run.
  */

@@ -36,10 +36,10 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
     private static final int CODES = 1 << Byte.SIZE;
     private static final Field RULE = new Field("rule", Field.Type.TEXT);
 
-    /** The two parts of a decision table. */
+    /** The two parts of a release's decisions: on the selected customers, and on everyone else. */
     record Written(DecisionTable selected, DecisionTable others) implements Serializable {}
 
-    /** @param cutoffs for each row below the cut, its group's cutoff score; empty if the cut has no groups */
+    /** @param cutoffs for each row that ranks too low to be selected, its group's cutoff score; empty if customers are not selected per group */
     private record Partition(
             byte[] codes, double[] cutoffs, @Nullable Offers offers) {}
 
@@ -107,7 +107,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
                 .others;
     }
 
-    /** Returns the packed label of each decision, indexed by the customer's unsigned state code. */
+    /** Returns the encoded outcome, rule and test cell of each kind of decision, indexed by the customer's one-byte state as an unsigned number. */
     private static byte[][] labels(DecisionFileWriter.Subject subject, List<Waterfall.Step> steps, List<String> cells) {
         byte[][] labels = new byte[CODES][];
         int cut = steps.size() - 1;
@@ -125,7 +125,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
         return labels;
     }
 
-    /** @param labels labels by state code: first for customers with no named offer, then for each offer; a code with no label is not written */
+    /** @param labels the encoded outcome columns, by one-byte state code: first for customers with no named offer, then for each offer; a code with no label is not written */
     private Written writeAll(Candidates candidates, JavaRDD<Partition> partitions, List<byte[][]> labels) {
         Candidates.Layout layout = candidates.layout();
         List<Written> parts = candidates

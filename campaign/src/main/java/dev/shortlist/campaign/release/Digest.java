@@ -7,7 +7,7 @@ import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowSource;
 import java.io.OutputStream;
 
-/** The SHA-256 of a list as plain CSV, whatever format it is exported in, and the number of cells that got a formula guard. */
+/** The SHA-256 of a list as plain CSV, whatever format it is exported in, and the number of values that were escaped so that a spreadsheet does not run them as formulas. */
 record Digest(String checksum, long guardedCells) {
 
     /** Computes the digest. Calls are serialised, since each uses every core and holds a few parts of its list in memory as text. */

@@ -55,7 +55,7 @@ public final class Explainer {
                         release.candidates(engine).withoutKept());
     }
 
-    /** Explains the decision on a customer whose score and rank are already known. The release must not have been pruned. */
+    /** Explains the decision on a customer whose score and rank are already known. The release must not have been pruned, which deletes the decisions on unselected customers. */
     public static Explanation explain(
             Release release, String key, Explanation.Standing standing, ScoringEngine engine) {
         return new Explainer(release, key, engine).at(standing);

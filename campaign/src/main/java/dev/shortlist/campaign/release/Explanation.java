@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a customer got a release's offer, or did not.
  *
- * @param standing null if the customer has no score, or the release has been pruned
+ * @param standing null if the customer has no score, or the release has been pruned down to its contact history
  * @param details null if the customer was outside the segment, or the reason has been pruned
  * @param choice null unless the campaign has offers, and some model scored the customer
  */
@@ -61,7 +61,7 @@ public record Explanation(
     /** @param cutoff null if nobody was selected */
     public record BelowCut(@JsonInclude(ALWAYS) @Nullable Double cutoff) implements Details {}
 
-    /** The customer was selected, and is in a cell or in the control group. */
+    /** The customer was selected, and is in a test cell (a variant of the message) or in the control group. */
     public record Selected(String cell) implements Details {}
 
     /** @param exported whether an export included the customer before they were withheld */

@@ -59,7 +59,7 @@ final class ExportAttempt {
     private final String scratch;
     private ExportRules rules;
 
-    /** The layout's seeds; null if the campaign has no layout. */
+    /** The seed addresses (the sender's own staff) to add to every file; null if the campaign has no layout. */
     private @Nullable Seeds seeds;
 
     /** The release as it will be once the customers whom this export withholds are stored. */
@@ -130,7 +130,7 @@ final class ExportAttempt {
         return laidOut.list();
     }
 
-    /** Reads a layout's lookup source, and withholds the recipients who have no row in it. */
+    /** Reads a source that supplies columns of the export file, such as addresses, and leaves out the recipients who have no row in it. */
     private Lookup lookUp(String source, List<String> columns) {
         Lookup lookup = Lookup.read(engine, source, columns, release.entity(), recipientRows(), scratch);
         long count = release.remaining();

@@ -111,7 +111,7 @@ record ExportRules(
         return Json.digest(definitions);
     }
 
-    /** Returns each lookup source's version. Throws if an analyst has replaced a source since an approved release was first exported. */
+    /** Returns the version of each source that supplies columns of the export file. Throws if an analyst has replaced a source since an approved release was first exported. */
     private static Map<String, String> layoutVersions(ScoringEngine engine, Release release) {
         Map<String, String> atFirst =
                 release.approval() == null || release.exports().isEmpty()
@@ -130,7 +130,7 @@ record ExportRules(
         });
     }
 
-    /** Returns the rules to test besides consent: other withholdings, a changed holdout and the caps. The list is empty if nothing has changed. */
+    /** Returns the rules to test besides consent: customers left out of other releases for the date, a changed holdout and the caps. Empty if nothing has changed. */
     List<Rule> further(Exporter exporter) {
         List<Rule> rules = new ArrayList<>();
         if (!withheld.isEmpty()) {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** Exports a release's list, and settles the exports that a crash has interrupted. */
+/** Exports a release's list, and records the outcome of the exports that a crash has interrupted. */
 public record Exporter(ScoringEngine engine, Campaigns campaigns, Releases releases) {
     /** Whether an export tests the consent rules again. A release that was made a moment ago has just been tested. */
     public enum Consent {

@@ -12,8 +12,9 @@ import java.util.List;
 /**
  * What an export sent out.
  *
- * @param count how many customers were exported, not counting seeds
- * @param withheld how many customers are withheld: {@code withoutRow} of them for having no row in a layout's source, and the others by a rule
+ * @param count how many customers were exported, not counting seed addresses (the sender's own staff)
+ * @param withheld how many customers are withheld: {@code withoutRow} of them for having no row in a source of export columns, and the others by a
+ *     rule
  * @param undelivered how many more customers are left out because they bounced; {@code erased} counts the customers left out by erasure
  * @param seeds how many rows of all the files are seeds
  * @param checksum the SHA-256 of the single file, or of the archive or manifest of several files; for a table or Parquet, of the rows as plain CSV

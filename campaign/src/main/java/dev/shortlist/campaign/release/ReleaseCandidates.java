@@ -25,7 +25,7 @@ public final class ReleaseCandidates {
                 : new Candidates(engine, run, release.frozen().rescued());
     }
 
-    /** Returns the release's group names that at least one customer still has. */
+    /** Returns the values of the release's grouping column, such as regions, that at least one customer still has. */
     public static Set<String> groupsPresent(ScoringEngine engine, Release release) {
         try (Candidates candidates = of(engine, release)) {
             Table table = candidates.table();

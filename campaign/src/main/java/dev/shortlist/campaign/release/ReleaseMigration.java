@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * So a migration that is killed loses nothing, and the next start goes on with the releases that are left.
  */
 public final class ReleaseMigration {
-    /** The old byte codes. A code below CONTROL is twice the rule's index in the waterfall, plus 1 for removed or 2 for not judged. */
+    /** The old byte codes. A code below CONTROL is twice the rule's index in the order of the rules, plus 1 for removed or 2 for not judged. */
     private static final int CONTROL = 127;
 
     private static final int FIRST_CELL = 128;
@@ -176,7 +176,7 @@ public final class ReleaseMigration {
         }
     }
 
-    /** A file of verdicts has a byte for each row; and then, if the cut had groups, each row's cutoff as a double. */
+    /** A file of verdicts has a byte for each row; and then, if customers were selected per group, each row's cutoff as a double. */
     private void convertVerdicts(StoredRows scores, int part) {
         StoredRows.Part file = scores.parts().get(part);
         String name = verdicts() + "/part-" + part + ".gz";

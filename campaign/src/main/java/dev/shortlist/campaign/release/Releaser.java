@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * Previews and releases campaigns.
  *
  * <p>A release is worked out with no lock held, and is committed only if no other contact near its date has appeared
- * meanwhile. So two releases at once never both take a customer's last slot.
+ * meanwhile. So two releases at once never both take a customer's last contact under a cap.
  */
 public final class Releaser {
 
@@ -254,7 +254,7 @@ public final class Releaser {
                 .toList();
     }
 
-    /** @param directory where to write the rescued rows of a campaign with offers */
+    /** @param directory where to write the customers whom the campaign's main run rejected and another offer's run scored */
     private Candidates candidates(CampaignRuns runs, String directory) {
         return runs.byOffer().isEmpty()
                 ? new Candidates(engine, runs.lead())
@@ -283,7 +283,7 @@ public final class Releaser {
                                         .toList()));
     }
 
-    /** Returns a digest that changes whenever the date, the run or any rule changes. It does not cover feed contents or the contact history. */
+    /** Returns a digest that changes whenever the date, the run or any rule changes. It does not cover the contents of sources, such as opt-outs, or the contact history. */
     private String fingerprint(SelectionRequest request, CampaignRuns runs) {
         List<SegmentDefinition> excluded = request.settings().allExclusionsOf(request.campaign()).stream()
                 .map(Exclusion::segment)

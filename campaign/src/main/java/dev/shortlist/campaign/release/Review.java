@@ -30,7 +30,7 @@ public record Review(
     public record Sample(List<String> columns, List<List<@Nullable String>> rows) {}
 
     /**
-     * The sample as the layout would give it now, with all the seeds.
+     * Sample rows as the export file would show them now, with all the seed addresses (the sender's own staff).
      *
      * @param text the same rows as the lines of a CSV file
      * @param warnings warnings about the sample, such as why the layout could not be applied

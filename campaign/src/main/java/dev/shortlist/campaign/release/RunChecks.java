@@ -108,7 +108,7 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
         }
     }
 
-    /** Records the layout faults that would keep the list from being exported. */
+    /** Records the faults in the campaign's file layout that would keep the list from being exported. */
     void noteLayoutFaults(Findings findings) {
         Layout layout = campaign.layout();
         if (layout != null) {

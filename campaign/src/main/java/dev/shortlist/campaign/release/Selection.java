@@ -20,9 +20,9 @@ import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A campaign applied to its runs: a decision on each customer, held on the executors, and the waterfall.
+ * A campaign applied to its runs: a decision on each customer, held on the executors, and how many each rule removed.
  *
- * @param groupCutoffs by customer, the cutoff of their group; empty arrays if the cut has no groups
+ * @param groupCutoffs by customer, the cutoff of their group; empty arrays if customers are not selected per group
  * @param offers null unless the campaign has offers
  */
 public record Selection(
