@@ -50,7 +50,7 @@ public record Remedy(Kind kind, String name, List<String> values) implements Ser
         return new Remedy(Kind.MAP, "map", List.of(input, column));
     }
 
-    /** A remedy that accepts a feed's current size: the {@code shortlist accept} command. */
+    /** A remedy that accepts the current row count of a feed (a table such as opt-outs) whose size has changed suspiciously: the {@code shortlist accept} command. */
     public static Remedy accept(String feedKind, String feed) {
         return new Remedy(Kind.ACCEPT, feedKind, List.of(feed));
     }

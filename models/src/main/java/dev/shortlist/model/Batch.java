@@ -82,7 +82,7 @@ public final class Batch {
         return session.score(row) + 0.0;
     }
 
-    /** Returns the row's value for the extra result at position {@code index} in {@link Scorer#kept}. */
+    /** Returns the row's value for the model output that was requested beside the score, at position {@code index} in {@link Scorer#kept}. */
     public @Nullable Object keptOf(int index, int row) {
         return session.kept(index, row);
     }

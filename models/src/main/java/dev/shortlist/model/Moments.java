@@ -7,8 +7,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Encodes dates and times as numbers for the kernel: a date as days since 1970, a timestamp as microseconds since 1970,
- * and a time as microseconds since midnight.
+ * Encodes dates and times as numbers for a compiled model: a date as days since 1970, a timestamp as microseconds since
+ * 1970, and a time as microseconds since midnight.
  */
 public final class Moments {
     public static final long MICROS_A_SECOND = 1_000_000;

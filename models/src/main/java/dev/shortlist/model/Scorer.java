@@ -85,7 +85,7 @@ public final class Scorer {
         return isCompiled() ? "compiled" : "reference";
     }
 
-    /** Why this engine is used. */
+    /** Returns why the model is scored by compiled code or by JPMML, in words for the user. */
     public String reason() {
         return reason;
     }

@@ -54,7 +54,7 @@ public final class Shapley {
     public record Attribution(
             double score, double baseline, List<Contribution> contributions, boolean exact, int sample) {}
 
-    /** Tells whether a numbered coalition contains an input. {@code place} indexes the inputs in which the explained and background rows differ. */
+    /** Tells whether a numbered coalition (subset of inputs) contains an input. {@code place} indexes the inputs in which the explained and background rows differ. */
     private interface Coalitions {
         boolean has(int coalition, int place);
     }

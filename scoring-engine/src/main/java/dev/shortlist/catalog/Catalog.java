@@ -224,7 +224,7 @@ public final class Catalog implements AutoCloseable {
         return version() == SCHEMA_VERSION;
     }
 
-    /** The time by which runs, releases and schedules are dated. */
+    /** Returns the current time, by the clock that dates runs, releases and schedules. */
     public Instant now() {
         return clock.instant();
     }

@@ -10,7 +10,7 @@ import java.util.function.BiFunction;
 /** The named documents of one kind, such as the segments. */
 public final class Definitions<T> {
 
-    /** What storing a definition did. */
+    /** Whether storing a definition created it, changed it or left it unchanged. */
     public enum Change {
         CREATED,
         CHANGED,

@@ -69,7 +69,7 @@ public final class Lease {
         return token;
     }
 
-    /** Runs an action that may take longer than a term, and renews the lease meanwhile. */
+    /** Runs an action that may take longer than the lease's 30-second term, and renews the lease meanwhile. */
     public void holdDuring(Runnable action) {
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
                 new ThreadFactoryBuilder().setDaemon(true).build());
@@ -82,7 +82,7 @@ public final class Lease {
         }
     }
 
-    /** Extends the lease by one term. Returns false if this process no longer holds the lease. */
+    /** Extends the lease to 30 seconds from now. Returns false if this process no longer holds the lease. */
     public boolean renew() {
         return ifHeld(handle -> handle.execute(
                 "update " + table + " set lease_until = ? where id = ?",
@@ -107,7 +107,7 @@ public final class Lease {
         });
     }
 
-    /** An exception would end the timer, although the catalog may be back before the lease lapses. */
+    /** Renews the lease without throwing. An exception would stop the renewal timer, although the database may be back before the lease expires. */
     private void tryToRenew() {
         try {
             renew();

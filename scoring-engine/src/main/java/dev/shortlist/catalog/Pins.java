@@ -13,7 +13,7 @@ import org.jdbi.v3.core.Handle;
 public final class Pins {
     private Pins() {}
 
-    /** Replaces the holder's pins with pins on the given targets. */
+    /** Records that {@code holder} depends on exactly these targets, replacing its earlier dependencies. */
     public static void set(Handle handle, Ref holder, Collection<Ref> targets) {
         handle.execute("delete from pins where holder = ?", holder.toString());
         targets.stream()
@@ -29,7 +29,7 @@ public final class Pins {
                 .list();
     }
 
-    /** The dependency graph of the workspace: for each holder, what it pins. Each {@link Ref#folded} is a node. */
+    /** The dependency graph of the workspace: for each object, the objects that it depends on. Each {@link Ref#folded} is a node. */
     public static SetMultimap<Ref, Ref> graph(Handle handle) {
         SetMultimap<Ref, Ref> graph = HashMultimap.create();
         handle.select("select holder, target from pins")
@@ -38,7 +38,7 @@ public final class Pins {
         return graph;
     }
 
-    /** Deletes the pins held by an object that is being removed. Throws if another object still pins that object. */
+    /** Deletes the dependency records of an object that is being removed. Throws if another object still depends on it. */
     public static void release(Handle handle, Ref removed) {
         List<String> holders =
                 holders(handle, removed).stream().map(Ref::toString).toList();

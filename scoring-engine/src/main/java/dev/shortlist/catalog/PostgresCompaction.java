@@ -7,7 +7,7 @@ import org.jdbi.v3.core.Handle;
 
 /** Rewrites the tables of a PostgreSQL catalog that can name a customer, so that no deleted row stays in their files. */
 final class PostgresCompaction {
-    /** The small tables come first, since compaction stops at the first table that cannot be cleared. */
+    /** The tables to rewrite. The small ones come first, since compaction stops at the first table whose deleted rows cannot be cleared. */
     private static final List<String> TABLES = List.of(
             "jobs", "firings", "holdout_reports", "reports", "evaluations", "releases", "runs", "pieces", "audit");
 
@@ -38,7 +38,7 @@ final class PostgresCompaction {
             long file = handle.select("select pg_relation_filenode(to_regclass(?))::bigint", table)
                     .mapTo(Long.class)
                     .one();
-            // Waiting for the lock of a long reader would make every request wait behind this.
+            // Waiting for the lock of a long reader would make every request wait behind this vacuum.
             handle.execute("vacuum (full, analyze, skip_locked) " + table);
             if (handle.select(
                             "select relfilenode::bigint <> ? and age(relfrozenxid) < age(cast(cast(? as text) as xid)) from pg_class where oid = to_regclass(?)",

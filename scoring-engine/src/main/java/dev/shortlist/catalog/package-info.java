@@ -1,2 +1,2 @@
-/** The workspace and its database: migrations, versioned definitions, and the pins that keep them. */
+/** The workspace and its database: migrations, versioned definitions, and the dependencies that stop an object in use from being removed. */
 package dev.shortlist.catalog;

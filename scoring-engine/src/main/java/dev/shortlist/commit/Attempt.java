@@ -23,7 +23,7 @@ public final class Attempt implements AutoCloseable {
         this.start = start;
     }
 
-    /** The state of the erasures when this attempt began. */
+    /** Returns how far customer erasures had got when this attempt began, so that a later erasure can be detected. */
     public Erasures.Stamp start() {
         return start;
     }

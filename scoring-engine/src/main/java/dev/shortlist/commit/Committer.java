@@ -23,8 +23,8 @@ public record Committer(Workspace workspace, Erasures erasures) {
             try (attempt) {
                 return work.apply(attempt);
             } catch (Exception e) {
-                // A killed erasure stays in the same state forever, so the work is retried only once for the same
-                // stamp.
+                // A killed erasure never changes state, so the work is retried only once for each state of the
+                // erasures.
                 boolean disturbed = attempt.isDisturbed() && !erasures.stamp().equals(previous);
                 if (attempt.mayHaveCommitted() || !(attempt.wasOvertaken() || disturbed)) {
                     throw Spark.explain(e);

@@ -38,7 +38,7 @@ public record Drift(
     /** The significance level (1%) of each of the three tests: all PSIs together, the row count, and the reject rate. */
     private static final double MAX_CHANCE = 0.01;
 
-    /** The row counts and profile of one of the two runs that are compared. */
+    /** The row counts and histograms of one of the two runs that are compared. */
     public record Side(long run, long read, long rejected, Profile profile) {
         double rejectRate() {
             return (double) rejected / read;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Builds the histograms of one piece's inputs. The first 32,768 rows are all counted; after that, every 17th row counts 17 times. */
+/** Builds the histograms of the model inputs in one piece (partition) of the source. The first 32,768 rows are all counted; after that, every 17th row counts 17 times. */
 public final class InputProfiler {
     public static final int BUCKETS = 256;
     private static final int MAX_INPUTS = 200;

@@ -54,7 +54,7 @@ final class Stability {
     /** The counts of two histograms in the same bins, which are the deciles or commonest categories of {@code basis}. */
     private static long[][] binned(Histogram basis, Histogram reference, Histogram now) {
         int shift = Math.max(reference.shift(), now.shift());
-        // Every code stands for the highest of its bucket, in the coarser of the two histograms.
+        // Each value is rounded up to the top of its bucket in the coarser of the two histograms.
         long low = (1L << shift) - 1;
         if (!basis.text()) {
             return binned(reference, now, deciles(basis, low));
@@ -69,7 +69,7 @@ final class Stability {
         return binned(reference, now, commonest.size() + 1, code -> commonest.indexOf(code | low) + 1);
     }
 
-    /** @param ends the highest code of each bin but the last, which is open */
+    /** @param ends the highest encoded value of each bin but the last, which is open */
     static long[][] binned(Histogram reference, Histogram now, long[] ends) {
         return binned(reference, now, ends.length + 1, code -> {
             int found = Arrays.binarySearch(ends, code);

@@ -16,7 +16,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** The rewritten files that one erasure has made so far. Published files never change, so each file is scanned only once. */
 public final class Copies {
-    /** Starts the name of each folder of copies. */
+    /** The prefix of each folder that holds files rewritten without erased customers. */
     public static final String PREFIX = "erased-";
 
     private final Spark spark;

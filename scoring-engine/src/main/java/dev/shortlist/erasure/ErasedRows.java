@@ -7,8 +7,8 @@ import java.util.UUID;
 
 /**
  * Salted hashes of the {@link Keys#loose} keys of the rows that erasure took out of an uploaded source. Such a row may
- * have been the opt-out of a household, or of a customer under another spelling. So wherever the source is read to leave
- * people out, its hashes still match, also after later uploads.
+ * have been the opt-out of a household, or of a customer under another spelling. So wherever the source is read to
+ * leave people out, these hashes still exclude the matching customers, also after later uploads.
  */
 public record ErasedRows(Folder workspace, String source) {
     /** Stores the hashes of these keys. Call this before the rows are removed, so that no crash can lose both a row and its hash. */

@@ -28,7 +28,7 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     public enum Kind {
         /** The file has a row for each rank. An erased row becomes a gap (a row with no key), so that other rows keep their positions. */
         RANKED,
-        /** Rows that are looked up by key. */
+        /** The file's rows are looked up by key, so an erased row is simply left out. */
         INDEXED,
         PLAIN
     }
@@ -115,8 +115,9 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     }
 
     /**
-     * Returns the score for gaps at the top of a file: the first remaining customer's score, or the last score if
-     * nobody remains. Other gaps take the score above them, which keeps the order and hides the erased score.
+     * Returns the score for the blank rows (gaps) that replace erased customers at the top of a file: the first
+     * remaining customer's score, or the last score if nobody remains. Other gaps take the score above them, which
+     * keeps the order and hides the erased score.
      */
     private Object firstScoreKept(Target target, int score) {
         AtomicReference<@Nullable Object> first = new AtomicReference<>();

@@ -4,7 +4,7 @@ package dev.shortlist.export;
 public interface Destination {
     /** A callback that runs when the list is fully written but not yet visible. */
     interface Gate {
-        /** @param publish makes the list visible; unless the gate runs it, nobody will see the list */
+        /** @param publish makes the list visible; unless this method runs it, nobody will see the list */
         void pass(Written written, Runnable publish);
     }
 

@@ -19,17 +19,17 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A private folder in which the files of a list are made, so that a process which is killed leaves no part of it in the
- * outbox.
+ * destination folder (the outbox).
  */
 public final class Draft implements AutoCloseable {
-    /** The workspace's folder for drafts. */
+    /** The workspace's folder for export files that are still being written. */
     public static final String DIRECTORY = "drafts";
 
     private static final String PREFIX = ".shortlist-draft-";
     private static final Pattern NAME = Pattern.compile(Pattern.quote(PREFIX) + "(\\d{1,18})-.*");
     private static final Duration ABANDONED = Duration.ofDays(1);
 
-    /** Writes a file's content, and returns how many of its cells got a formula guard. */
+    /** Writes a file's content, and returns how many of its cells got a leading apostrophe to prevent formula injection. */
     interface Content {
         long write(OutputStream out) throws IOException;
     }
@@ -39,7 +39,7 @@ public final class Draft implements AutoCloseable {
     private Draft(Folder place) {
         String name = PREFIX + System.currentTimeMillis() + "-" + UUID.randomUUID();
         place.ownerOnly().makeDirectory(name);
-        // The folder keeps others out. Its files have the usual permissions, which they take to the outbox.
+        // Only the folder is private. Its files get the usual permissions, and keep them when they are moved.
         folder = Folder.at(place.resolve(name).toString());
     }
 
@@ -48,9 +48,9 @@ public final class Draft implements AutoCloseable {
     }
 
     /**
-     * Creates a draft on the outbox's file system, since only there is a move atomic: in the workspace, or else beside
-     * the outbox, or as a last resort hidden inside the outbox. For an object store, where uploads are atomic, the
-     * workspace is used.
+     * Creates a temporary folder on the file system of the destination folder (the outbox), since only there is a move
+     * atomic: in the workspace, or else beside the outbox, or as a last resort hidden inside the outbox. For an object
+     * store, where uploads are atomic, the workspace is used.
      */
     static Draft near(Folder outbox, Folder workspace) {
         if (outbox.isObjectStore()) {
@@ -72,7 +72,7 @@ public final class Draft implements AutoCloseable {
         return new Draft(outbox);
     }
 
-    /** Deletes the drafts that killed processes left in a place. */
+    /** Deletes the temporary export folders that killed processes left in {@code place}. */
     public static void sweep(Folder place) {
         long newest = Instant.now().minus(ABANDONED).toEpochMilli();
         place.names("").stream()
@@ -82,8 +82,8 @@ public final class Draft implements AutoCloseable {
     }
 
     /**
-     * Creates an empty file in the outbox and moves it into this draft, so that the file inherits the outbox's group
-     * and ACL.
+     * Creates an empty file in the destination folder and moves it into this temporary folder, so that the file
+     * inherits the destination's group and ACL.
      */
     void adopt(String file, Folder outbox) {
         if (outbox.isObjectStore()) {

@@ -47,7 +47,7 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
             String detail,
             Contents contents) {}
 
-    /** Which of the subject's customers the list had. */
+    /** Which customers an exported list held: a run's ranks or rejects, the holdout, or those whom a release selected. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
     @JsonSubTypes({
         @JsonSubTypes.Type(name = "scores", value = Ranks.class),
@@ -72,7 +72,7 @@ public record Export(long id, Ref subject, String actor, Instant at, LocalDate d
      * withheld customers and its first {@code bounces} batches of bounced ones.
      *
      * @param written the files that were written; null if the export was made before catalog V8
-     * @param layoutVersions by name, the version of each source whose columns the layout looked up
+     * @param layoutVersions by name, the version of each source from which the exported files took extra columns
      */
     public record Sent(
             @JsonProperty("withholdings") int withholdings,

@@ -40,7 +40,7 @@ public record Exports(Catalog catalog) {
     /** A running export, with the lease of the process that writes it. */
     public record Started(Export export, Lease lease) {}
 
-    /** Records an export as running in this process. Unless it is a download, the subject's interrupted exports will no longer be resumed. */
+    /** Records an export as running in this process. Unless it is a download, interrupted exports of the same release, run or holdout will no longer be resumed. */
     public Started start(Ref subject, String actor, LocalDate day, Export.Facts facts) {
         return catalog.write(handle -> {
             if (facts.destination() != null) {
@@ -81,12 +81,12 @@ public record Exports(Catalog catalog) {
         catalog.change(handle -> handle.execute("update exports set to_resume = ? where id = ?", resume, id));
     }
 
-    /** Returns the subject's exports, oldest first, including failed exports. */
+    /** Returns the exports of a release, run or holdout, oldest first, including failed exports. */
     public List<Export> of(Ref subject) {
         return select("subject = ?", subject.toString());
     }
 
-    /** Returns every subject that has an export which did not fail, in the order of first export. */
+    /** Returns every release, run or holdout that has an export which did not fail, in the order of first export. */
     public List<Ref> subjects() {
         return catalog.read(handle -> handle.select(
                         "select subject from exports where status <> 'failed' group by subject order by min(id)")

@@ -19,8 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files that a user asked for: one by its name, or a folder. Each is made in a {@link Draft} and then moved, so it
- * appears whole or not at all. The driver writes them, a row at a time, so they may be on the driver's own disk.
+ * Files that a user asked for: one by its name, or a folder. Each is made in a temporary folder ({@link Draft}) and
+ * then moved, so it appears whole or not at all. The driver writes them, a row at a time, so they may be on the
+ * driver's own disk.
  */
 public final class FileDestination implements Destination {
     private static final String PARQUET = ".parquet";
@@ -46,7 +47,7 @@ public final class FileDestination implements Destination {
      * Returns the destination for a location. Checks now that the location is writable, so that a long run does not
      * fail at its end.
      *
-     * @param inputs the places that sources read
+     * @param inputs the files and folders that sources read
      */
     public static Destination at(String location, Folder workspace, List<Folder> inputs) {
         requireKnownKind(location);

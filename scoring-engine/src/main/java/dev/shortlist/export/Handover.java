@@ -33,7 +33,7 @@ public record Handover(
         return mayHaveArrived ? Export.Status.PARTIAL : Export.Status.FAILED;
     }
 
-    /** Infers the status of a crashed export. A file missing from the draft counts as delivered, even if it has since left the destination. */
+    /** Infers the status of a crashed export. A file missing from the temporary folder counts as delivered, even if it has since left the destination. */
     public Export.Status statusAfterCrash() {
         if (draft().filter(folder -> folder.exists("")).isEmpty()) {
             return Export.Status.PARTIAL;

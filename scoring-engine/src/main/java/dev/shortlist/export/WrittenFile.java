@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file or a table that holds rows of a list.
  *
- * @param count the number of rows without the header, of which {@code seeds} are seed rows
+ * @param count the number of rows without the header, of which {@code seeds} are seed addresses (the sender's own
+ *     staff)
  * @param sha256 the file's checksum; null for a table or a Parquet folder
  * @param guardedCells how many cells got a leading apostrophe to prevent formula injection
  */

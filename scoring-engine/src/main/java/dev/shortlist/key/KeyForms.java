@@ -14,8 +14,9 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The forms that a column's keys have, each with one example. No list of spellings is complete, so a consent feed is also
- * compared with the customers by form: an opt-out of 15 characters can match nobody if every customer's key has 18.
+ * The forms (length and kinds of character) that a column's keys have, each with one example. No list of spellings is
+ * complete, so a table of consents or opt-outs is also compared with the customers by form: an opt-out of 15 characters
+ * can match nobody if every customer's key has 18.
  *
  * <p>A form describes the {@link Keys#loose} key, so a spelling that loose matching understands makes no difference.
  */
@@ -34,7 +35,10 @@ public final class KeyForms implements Serializable {
 
     private static final int CHARACTERS = ADDRESS | LETTERS | SPACES | PUNCTUATION;
 
-    /** A form is encoded as its flags plus the key's length times this constant. Email addresses get no length, since their lengths always vary. */
+    /**
+     * A key's form (its length and kinds of character) is encoded as its flags plus the key's length times this
+     * constant. Email addresses get no length, since their lengths always vary.
+     */
     private static final int LENGTH = 64;
 
     private static final int MAX_LENGTH = 100;
@@ -44,7 +48,7 @@ public final class KeyForms implements Serializable {
 
     private static final int MIN_FIXED_DIGITS = 10;
 
-    /** Marks a character that cannot be inside one address. It is no part of a form. */
+    /** Flags a character that cannot be inside one email address. This flag is not stored in a key's form. */
     private static final int SEPARATOR = 64;
 
     private static final int[] MARKS_OF_ASCII =
@@ -112,7 +116,7 @@ public final class KeyForms implements Serializable {
         return examples.values().stream().findFirst();
     }
 
-    /** Returns an example key whose form does not fit the forms of the customers' keys; empty if every form fits. */
+    /** Returns an example key whose length or kinds of character do not fit the customers' keys; empty if all keys fit. */
     public Optional<String> foreignTo(KeyForms customers) {
         Set<Integer> known = customers.examples.keySet();
         int inAny = known.stream().reduce(0, (left, right) -> left | right);

@@ -113,7 +113,7 @@ public final class Keys {
         return text.isEmpty() ? "0" : text.toLowerCase(Locale.ROOT);
     }
 
-    /** A plain loop, since this runs for every key of a run and a CharMatcher would make a call for each character. */
+    /** Whether the text is all ASCII. It is a plain loop, since this runs for every key of a run and a CharMatcher would make a call for each character. */
     private static boolean isAscii(String text) {
         int bits = 0;
         for (int i = 0; i < text.length(); i++) {

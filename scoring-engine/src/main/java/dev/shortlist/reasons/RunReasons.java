@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Explains scores against the sample that a run kept. This class is not thread-safe. */
+/** Explains scores against the sample of customers that a run stored as a baseline. This class is not thread-safe. */
 public final class RunReasons {
     /** Input importance is estimated from 50 sampled customers, each explained against 20 others. */
     private static final int PROFILED = 50;

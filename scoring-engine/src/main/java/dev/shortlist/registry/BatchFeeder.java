@@ -90,7 +90,7 @@ public final class BatchFeeder {
         endWaiting = row + 1;
     }
 
-    /** Copies the cells that wait, a column at a time. */
+    /** Copies into the batch the values that are still in Spark's column vectors, a column at a time. */
     public void complete() {
         Cells.Columns source = waiting;
         waiting = null;

@@ -26,7 +26,7 @@ final class LoadedModels {
                     (sha256, loaded) -> Math.min(MAX_FILE_BYTES * 3 / 4, Math.max(loaded.bytes, 1 << 18)))
             .build();
 
-    /** A formula holds on to its parts, so it is kept only while something uses it. */
+    /** The loaded formulas. A formula keeps its component models in memory, so it is cached only while something uses it. */
     private static final Cache<String, FormulaModel> FORMULAS =
             CacheBuilder.newBuilder().weakValues().build();
 

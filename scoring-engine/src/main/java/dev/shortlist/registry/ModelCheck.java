@@ -28,7 +28,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Compares a model's results, under both engines, with those that its training tool gave for the same rows. */
+/** Compares a model's results, both compiled and from JPMML, with those that its training tool gave for the same rows. */
 public final class ModelCheck {
     public static final int MAX_ROWS = 1_000_000;
     private static final int BATCH_ROWS = 1024;
@@ -80,7 +80,7 @@ public final class ModelCheck {
         differing = Stream.generate(BitSet::new).limit(columns).toList();
     }
 
-    /** The two tables are matched row for row. */
+    /** Scores {@code data} and compares the results with {@code expected}, matching the rows by position. */
     public static Report run(Request request, Table data, Table expected) {
         Map<String, Result> columns = columns(request, expected);
         Results results = request.model.results();

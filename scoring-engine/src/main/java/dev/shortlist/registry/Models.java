@@ -108,7 +108,7 @@ public final class Models {
     }
 
     private Optional<ModelVersion> existing(String name, ScoringModel model, RankOverrides ranking) {
-        // Only a formula's newest version is reused, so that re-adding it after a part's rollback makes a new version.
+        // Only a formula's newest version is reused, so re-adding it after a model's rollback makes a new version.
         return versions(name).stream()
                 .limit(model instanceof FormulaModel ? 1 : Long.MAX_VALUE)
                 .filter(version -> version.sha256().equals(model.sha256())

@@ -26,7 +26,7 @@ import java.util.SortedMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** The checks that a run's scored pieces must pass before they are ranked and published. */
+/** The checks that a run's scored rows must pass before they are ranked and published. */
 record PublishChecks(ScoredPieces pieces) {
     private static final int EXAMPLES = 5;
 
@@ -95,7 +95,7 @@ record PublishChecks(ScoredPieces pieces) {
         }
     }
 
-    /** Throws if a key is duplicated. Skips the search if integer keys ascend within each piece and the pieces' ranges do not overlap. */
+    /** Throws if a key is duplicated. Skips the search if integer keys ascend within each partition of the source and the partitions' key ranges do not overlap. */
     void checkKeys(Spark spark, Folder folder) {
         if (pieces.pieces().stream().allMatch(piece -> piece.keyRange() != null)) {
             List<long[]> ranges = pieces.pieces().stream()

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file that holds a run's profile, and the run's drift from the previous run.
+ * The file that holds a run's score and input histograms, and the run's drift from the previous run.
  *
  * @param drift null if there is no previous run
  */

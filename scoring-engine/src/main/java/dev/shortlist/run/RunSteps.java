@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The steps that each run of a pass takes by itself, once its rows are scored. {@link Runner} takes them in order. */
+/** The steps that each run takes by itself, once the scan that it may share with other runs has scored its rows. {@link Runner} takes them in order. */
 final class RunSteps {
     private final Scoring scoring;
     private final RunLease lease;
@@ -130,7 +130,7 @@ final class RunSteps {
         }
     }
 
-    /** Publishes the run, first removing any customers who were erased after the pass began. */
+    /** Publishes the run, first removing any customers who were erased after it began to read its source. */
     private void publishWithoutErased(RunOutcome found) {
         AtomicReference<RunOutcome> latest = new AtomicReference<>(found);
         committer.run(attempt -> {
@@ -181,7 +181,7 @@ final class RunSteps {
         return run.spec().keyedEntity().map(committer.erasures()::version).orElse(0L);
     }
 
-    /** Returns the piece's label. A database piece is labelled with its first and last keys, so erased keys are masked. */
+    /** Returns the label of a piece (a partition of the source). A database piece is labelled with its first and last keys, so erased keys are masked. */
     private String labelOf(PieceResult piece) {
         return run.spec().source().definition().origin() instanceof Origin.Jdbc
                 ? new ErasedText(scoring.erased().keys()).fromLabel(piece.label())

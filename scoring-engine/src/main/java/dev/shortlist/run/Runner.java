@@ -68,7 +68,7 @@ public final class Runner {
         plan(specs, catalog.now()).close();
     }
 
-    /** Plans the pass. A failure creates no run, so it is recorded as a failed start, which tells campaigns that scoring was attempted. */
+    /** Plans the runs' shared scan of the source. A failure creates no run, so it is recorded as a failed start, which tells campaigns that scoring was attempted. */
     private Pass plan(List<RunSpec> specs, Instant asOf) {
         requireOnePass(specs);
         try {
@@ -104,7 +104,7 @@ public final class Runner {
                 start);
     }
 
-    /** Finishes runs that failed or were stopped. Only the pieces that are unfinished, or have changed, are read. */
+    /** Finishes runs that failed or were stopped. Only the source partitions that are unfinished, or have changed, are read. */
     public List<Run> resume(List<Long> ids, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
         List<Run> stopped = ids.stream().map(runs::get).toList();
         requireOnePass(stopped.stream().map(Run::spec).toList());
@@ -157,7 +157,7 @@ public final class Runner {
         return scoring.runs().stream().map(runs::get).toList();
     }
 
-    /** Returns the erased keys. Deletes pieces that were staged before the last erasure, since they may hold erased customers. */
+    /** Returns the erased keys. Deletes unpublished scores that were written before the last erasure, since they may hold erased customers. */
     private Erasures.State erasedFor(List<RunLease> leases) {
         Erasures.State erased = runs.get(leases.get(0).run())
                 .spec()
@@ -177,7 +177,7 @@ public final class Runner {
      * An erasure rewrites uploads and replaces the files of the run that an incremental run builds on. The runs that
      * fail for such a reason are scored again.
      *
-     * @param checked the pass, if it has been planned already
+     * @param checked the runs' shared scan of the source, if it has been planned already
      */
     private void work(Scoring scoring, List<RunSteps> eachRun, @Nullable Pass checked) {
         Deque<RunSteps> unfinished = new ArrayDeque<>(eachRun);
@@ -223,7 +223,7 @@ public final class Runner {
                 models);
     }
 
-    /** Reads one state of the source, and stages for each run a score or a reject for every row. */
+    /** Reads one state of the source, and writes each run's score or reject for every row to intermediate files. */
     private List<IncrementalScoring.Scored> score(Scoring scoring, List<Run> started, Pass pass) {
         // A run that resumes on its snapshot has no newer rows than it had at first.
         Instant readAt = started.get(0).snapshots().isEmpty()
@@ -256,8 +256,9 @@ public final class Runner {
     }
 
     /**
-     * Pieces retry their own transient errors. The source is reopened only if its snapshot was lost, or
-     * if a database failed in an earlier Spark stage of a query source, where no piece has added its own explanation.
+     * Whether to reopen the source. Each task retries its own transient errors, so this is true only if the source's
+     * snapshot was lost, or if a database failed in an earlier Spark stage of a query source, where no scoring task has
+     * added its own explanation.
      */
     private static boolean needsNewSnapshot(Throwable failure) {
         List<Throwable> causes = Throwables.getCausalChain(failure);

@@ -42,8 +42,8 @@ import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts the operands of a filter to the types that they meet. Text is read by the source's own spelling, and a cell
- * that will not convert is reported instead of being compared as text or dropped.
+ * Converts the operands of a filter to the types that they meet. Text is read in the source's own number and date
+ * formats, and a cell that will not convert is reported instead of being compared as text or dropped.
  */
 final class Conversions {
     /** A decimal type wide enough for a long identifier, which a double would round. */
@@ -60,7 +60,7 @@ final class Conversions {
     private final TextFormat literals;
     private final Map<List<Object>, Operand> columns = new HashMap<>();
 
-    /** Maps each cleaned column to the stored column. Conversions read the stored column, because they handle missing-value markers themselves. */
+    /** Maps each column whose missing-value markers (such as NA) became null to the raw column. Conversions read the raw one, and handle the markers themselves. */
     private final IdentityHashMap<Column, Column> stored = new IdentityHashMap<>();
 
     private final Map<Conversion, Converted> done = new HashMap<>();

@@ -196,7 +196,7 @@ public final class Filter {
         return bind(where, table, today, table.readError());
     }
 
-    /** @param readError the table's read errors that should reject a row */
+    /** @param readError a column that says why a row could not be read, and so is rejected; null for a readable row */
     public static Bound bind(@Nullable String where, Table table, LocalDate today, Column readError) {
         return where == null
                 ? new Bound(functions.lit(true), functions.lit(true), readError, Set.of())

@@ -27,7 +27,7 @@ public record SegmentDefinition(
     /** The prefix that marks a name in {@code keep} as a model output, even if the source has a column of that name. */
     public static final String OUTPUT_PREFIX = "model.";
 
-    /** The kept names that are not marked as outputs of the model. */
+    /** The names in {@code keep} (to store beside the scores) that are not marked as outputs of the model. */
     public List<String> keptColumns() {
         return keep.stream().filter(name -> !name.startsWith(OUTPUT_PREFIX)).toList();
     }

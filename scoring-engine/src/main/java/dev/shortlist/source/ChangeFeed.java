@@ -19,7 +19,7 @@ public interface ChangeFeed {
     @Nullable
     Watermark watermark(@Nullable Watermark before);
 
-    /** Whether {@link #rowsSince} and the keys are read in one snapshot. */
+    /** Whether {@link #rowsSince} and the query for deleted or current keys are read in one snapshot. */
     boolean readsOneState();
 
     /** Returns false if the record of some changes since the watermark may have been purged. */

@@ -4,16 +4,17 @@ import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * Opens one kind of source as a {@link Table}. The table's rows define how they are split into pieces and read, and its
- * {@link SourceSnapshot} identifies the state of the source that they show. {@code ScoringEngine} lists the connectors.
+ * Opens one kind of source as a {@link Table}. The table's rows define how they are split into partitions (pieces) and
+ * read, and its {@link SourceSnapshot} identifies the state of the source that they show. {@code ScoringEngine} lists
+ * the connectors.
  */
 public interface Connector {
-    /** What a table is opened for, which decides how a database is cut into pieces. */
+    /** What a table is opened for, which decides how a database is split into partitions. */
     enum Purpose {
-        /** A scoring run, which limits how many pieces are read at once. */
+        /** A scoring run, which limits how many partitions are read at once. */
         RUN,
 
-        /** A read for a query over sources, a feed or outcomes, in which nothing limits how many pieces Spark reads at once. */
+        /** A read outside scoring, as of a query's inputs, an opt-out table or campaign outcomes, with no limit on how many partitions are read at once. */
         FULL_SCAN
     }
 

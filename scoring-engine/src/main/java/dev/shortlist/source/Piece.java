@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param identity a fingerprint that stays the same while the piece holds the same rows; null if the source cannot provide one
  */
 public record Piece(String label, @Nullable String identity) implements Serializable {
-    /** Reads a piece of a table that Spark has no reader for. */
+    /** Reads one partition of a table that Spark has no reader for. */
     public interface Reader extends Scan.Reader {
         Piece piece();
     }
 
-    /** Returns the piece that a split reads. A split with neither a Shortlist reader nor known files gets a numbered piece with no identity. */
+    /** Labels and identifies the partition that a Spark task reads. With neither a Shortlist reader nor known files, it gets a number and no identity. */
     public static Piece of(Split split) {
         if (split.reader() instanceof Reader reader) {
             return reader.piece();
@@ -42,21 +42,21 @@ public record Piece(String label, @Nullable String identity) implements Serializ
         private static final long serialVersionUID = 1L;
     }
 
-    /** Describes the splits of a job that reads a source, and how to schedule and retry them. It is serialized to the executors. */
+    /** Describes the partitions of a job that reads a source, and how to schedule and retry them. It is serialized to the executors. */
     public interface Inspector extends Serializable {
         Piece describe(Split split);
 
-        /** Whether reading the piece again may succeed. */
+        /** Whether reading the partition again may succeed. */
         default boolean isTransient(Throwable failure) {
             return false;
         }
 
-        /** The most pieces that may be read at once. */
+        /** The most partitions that may be read at once. */
         default int concurrency() {
             return Integer.MAX_VALUE;
         }
 
-        /** Estimates the source's row count, for showing progress within a piece. Returns 0 if the count is unknown. */
+        /** Estimates the source's row count, for showing progress within a partition. Returns 0 if the count is unknown. */
         default long expectedRows() {
             return 0;
         }

@@ -35,7 +35,7 @@ public final class ReadError {
         return prefix("", reason);
     }
 
-    /** Appends {@code next} to a row's earlier read errors. All are kept, because each model in a shared pass may use different columns. */
+    /** Appends {@code next} to a row's earlier read errors. All are kept, because each model that shares a scan may use different columns. */
     public static @Nullable String both(@Nullable String earlier, @Nullable String next) {
         if (next == null) {
             return earlier;

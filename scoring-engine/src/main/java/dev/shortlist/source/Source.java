@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source's definition with its inputs resolved. A run stores this copy, so later edits of the source do not affect the run.
+ * A source's definition with the sources that its query reads resolved. A run stores this copy, so later edits of the
+ * source do not affect the run.
  *
  * @param name null for a path that was given on the command line
  * @param inputs the sources that its query reads

@@ -137,17 +137,17 @@ public final class Sources {
                 .toList();
     }
 
-    /** Opens a source for a scoring run, which reads it piece by piece. */
+    /** Opens a source for a scoring run, which reads it a limited number of partitions at a time. */
     public Table open(Source source) {
         return open(source, Connector.Purpose.RUN, Map.of());
     }
 
-    /** Opens a source for a job that reads as many pieces at once as Spark can. */
+    /** Opens a source for a job that reads as many partitions at once as Spark can. */
     public Table openWhole(Source source) {
         return open(source, Connector.Purpose.FULL_SCAN, Map.of());
     }
 
-    /** @param snapshots see {@link Connector.Context} */
+    /** @param snapshots the Delta or Iceberg snapshots to read in place of the current state; see {@link Connector.Context} */
     public Table open(Source source, Connector.Purpose purpose, Map<String, SnapshotId> snapshots) {
         return open(source, new Connector.Context(spark.session(), purpose, this, snapshots));
     }

@@ -59,7 +59,7 @@ public record Table(
     /** Marks a column whose reader turns NaN into null. */
     public static final String NEVER_NAN = "_shortlist_never_nan";
 
-    /** Marks a column that {@link #mayBeRefused}. */
+    /** Marks a column that some of the source's files cannot supply; see {@link #mayBeRefused}. */
     public static final String REFUSED = "_shortlist_refused";
 
     private static final String PARTITION = "_shortlist_partition";
@@ -215,7 +215,7 @@ public record Table(
         return isFloating(type) ? functions.nanvl(values, functions.lit(null).cast(type)) : values;
     }
 
-    /** See {@link TimeColumns#days(String)}. */
+    /** Converts a column of any type to dates; see {@link TimeColumns#days(String)}. */
     public Column dates(String name) {
         return new TimeColumns(this).days(name);
     }

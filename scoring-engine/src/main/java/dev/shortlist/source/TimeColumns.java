@@ -62,7 +62,7 @@ public record TimeColumns(Table table) {
                 : column;
     }
 
-    /** Returns the values that a run stores or a query reads: a date column follows the class's time zone rule, and other columns are unchanged. */
+    /** Returns the values that a run stores or a query reads: a date that was written as an instant becomes its day in the workspace's zone, and other columns are unchanged. */
     public Column withDays(String name, Column values) {
         return table.type(name) instanceof DateType ? days(name) : values;
     }

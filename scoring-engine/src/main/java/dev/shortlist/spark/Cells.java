@@ -70,7 +70,7 @@ public final class Cells {
         return this;
     }
 
-    /** Returns the batch that holds some of this row's cells, or null if the row holds all its cells itself. */
+    /** Returns the Spark column batch that holds some of this row's values, or null if the row holds all its values itself. */
     public @Nullable Columns columns() {
         return columns;
     }

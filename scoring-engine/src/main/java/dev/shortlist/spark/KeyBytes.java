@@ -10,7 +10,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** A test of a text key on its bytes, which takes a fraction of the time of Spark's text functions. */
+/** Tests whether a text key can be used as it is, with no trimming or repair. Reading its bytes takes a fraction of the time of Spark's text functions. */
 public final class KeyBytes {
     private KeyBytes() {}
 
@@ -29,7 +29,7 @@ public final class KeyBytes {
                 Option.empty()));
     }
 
-    /** Spark's generated code calls this. */
+    /** Whether a key is not empty, has no space around it, and does not start like 1.2, 1,2 or 1E+. Spark's generated code calls this. */
     public static boolean areBytesPlain(UTF8String key) {
         int length = key.numBytes();
         return length > 0

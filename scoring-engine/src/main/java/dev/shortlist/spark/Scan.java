@@ -27,14 +27,14 @@ import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /**
- * Shows Spark a table that we read ourselves, one partition for each piece. Spark says which columns and conditions it
- * needs, and applies the whole filter again, so a reader may use as few of the conditions as it likes.
+ * Shows Spark a table that we read ourselves, in partitions (pieces) that we choose. Spark says which columns and
+ * conditions it needs, and applies the whole filter again, so a reader may use as few of the conditions as it likes.
  */
 public final class Scan extends BaseRelation implements PrunedFilteredScan {
-    /** One piece and the way to read it, on an executor. */
+    /** Reads one partition of a table, on an executor. */
     public interface Reader extends Serializable {
 
-        /** Opens the piece. The cursor may reuse one array of {@link SparkValues} for every row, and is closed when the task ends. */
+        /** Opens the partition. The cursor may reuse one array of {@link SparkValues} for every row, and is closed when the task ends. */
         Cursor open();
     }
 
@@ -44,7 +44,7 @@ public final class Scan extends BaseRelation implements PrunedFilteredScan {
         public abstract void close();
     }
 
-    /** Cuts the table into pieces that give the named columns, in that order. */
+    /** Splits the table into partitions that give the named columns, in that order. */
     public interface Planner {
         List<? extends Reader> plan(List<String> columns, List<org.apache.spark.sql.sources.Filter> conditions);
     }
@@ -89,7 +89,7 @@ public final class Scan extends BaseRelation implements PrunedFilteredScan {
         return new Rows<>(session.sparkContext(), () -> planner.plan(List.of(columns), List.of(conditions)));
     }
 
-    /** An RDD of the pieces' rows. Spark declares the elements as Row, but treats them as InternalRow because {@code needConversion} is false. */
+    /** An RDD of the rows from Shortlist's own readers. Spark declares the elements as Row, but treats them as InternalRow because {@code needConversion} is false. */
     private static final class Rows<T> extends RDD<T> {
         private static final long serialVersionUID = 1L;
         private final transient Supplier<List<? extends Reader>> pieces;

@@ -153,8 +153,8 @@ public final class Spark implements AutoCloseable {
         // Heartbeats carry the row counts that progress shows.
         conf.setIfMissing("spark.executor.heartbeatInterval", "1s");
         conf.setIfMissing("spark.executor.heartbeat.maxFailures", "600");
-        // With the open cost equal to the piece size, files are never packed together, so a change to one file affects
-        // no other file's pieces.
+        // With the open cost equal to the split size, files are never packed together, so a change to one file affects
+        // no other file's splits.
         conf.setIfMissing(PIECE_BYTES, "32m");
         conf.set("spark.sql.files.openCostInBytes", conf.get(PIECE_BYTES));
         // Kryo cannot rebuild a record. Rows travel as packed bytes, so it would gain nothing.

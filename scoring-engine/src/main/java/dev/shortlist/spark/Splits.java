@@ -19,9 +19,9 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
-/** The splits of a query, for jobs whose tasks know their split before they open it. */
+/** The partitions (splits) of a query, for jobs whose tasks must know which files or keys they cover before reading them. */
 public final class Splits {
-    /** Takes the rows of a split. */
+    /** Takes the rows of one partition of a query. */
     public interface Sink {
         void add(Cells row);
 
@@ -29,9 +29,9 @@ public final class Splits {
         void endBatch();
     }
 
-    /** What a task does with its split. It travels to executors. */
+    /** What a task does with its partition of a query. It travels to executors. */
     public interface Task<T> extends Serializable {
-        /** @param rows reads the split into a sink; it may be called again, as for a retry */
+        /** @param rows reads the partition's rows into a receiver; it may be called again, as for a retry */
         T run(Split split, Consumer<Sink> rows);
     }
 
@@ -44,7 +44,7 @@ public final class Splits {
 
     private final Reading reading;
 
-    /** @param byColumn the positions of the cells that may be left in {@link Cells#columns} */
+    /** @param byColumn the positions of the columns that may stay in Spark's column vectors ({@link Cells#columns}) and not be copied into each row */
     public Splits(Dataset<Row> query, Set<Integer> byColumn) {
         reading = ColumnScan.of(query, byColumn)
                 .orElseGet(() -> new RowByRow(query.queryExecution().toRdd()));
@@ -54,7 +54,7 @@ public final class Splits {
         return Arrays.stream(reading.rdd().partitions()).map(Split::of).toList();
     }
 
-    /** Returns an RDD that runs {@code task} once on each of the given splits. */
+    /** Returns an RDD that runs {@code task} once on each of the given partitions. */
     public <T> JavaRDD<T> map(List<Split> some, Task<T> task) {
         return new Job<>(
                         reading,

@@ -85,7 +85,7 @@ public final class Block {
         addLong(bits);
     }
 
-    /** Adds a cell that holds {@code bits} if {@code present} is true, and a null cell otherwise. */
+    /** Appends an eight-byte column value, {@code bits}, if {@code present} is true, and a null otherwise. */
     public void addCellIf(boolean present, long bits) {
         if (present) {
             addCell(bits);

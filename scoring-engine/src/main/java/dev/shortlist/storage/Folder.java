@@ -40,7 +40,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
-/** Files under one place of any Hadoop file system, named by relative paths. It can travel to executors. */
+/** Files under one path of any Hadoop file system, named by relative paths. It can travel to executors. */
 public final class Folder implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/.*");
@@ -315,7 +315,7 @@ public final class Folder implements Serializable {
                                 .toList());
     }
 
-    /** The data files at or under this place, in order, without those whose names start with a dot or an underscore. */
+    /** The data files at or under this folder's path, in order, without those whose names start with a dot or an underscore. */
     public Stream<Entry> dataFiles() {
         return dataFiles("", io("", () -> fileSystem().getFileStatus(path(""))));
     }

@@ -43,7 +43,7 @@ public final class RowWriter implements AutoCloseable {
 
     /** One column of a row group. */
     interface ColumnSink {
-        /** Adds the packed cell that starts at offset {@code at}, and returns the offset just after it. */
+        /** Adds the encoded column value that starts at offset {@code at}, and returns the offset just after it. */
         int add(byte[] cells, int at) throws IOException;
 
         default void finish() throws IOException {}

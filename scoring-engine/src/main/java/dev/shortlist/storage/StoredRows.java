@@ -67,7 +67,7 @@ public record StoredRows(
                 .toList();
     }
 
-    /** Returns the number of rows, including the gaps left by erased customers. */
+    /** Returns the number of rows, including the blank rows that stand in for erased customers. */
     public long count() {
         return parts.stream().mapToLong(Part::rows).sum();
     }
@@ -76,7 +76,7 @@ public record StoredRows(
         return parts.stream().mapToLong(Part::gaps).sum();
     }
 
-    /** Counts how many of the first {@code count} rows are customers and not gaps left by an erasure. */
+    /** Counts how many of the first {@code count} rows are customers and not blank rows that stand in for erased customers. */
     public long presentAmongFirst(Folder folder, long count) {
         LongAdder present = new LongAdder();
         long left = count;
@@ -92,7 +92,7 @@ public record StoredRows(
         return present.sum();
     }
 
-    /** Returns how many leading rows, including gaps left by erasures, are needed to hold {@code present} customers. */
+    /** Returns how many leading rows, including the blank rows left by erased customers, are needed to hold {@code present} customers. */
     public long rowsHolding(Folder folder, long present) {
         long[] rows = {0};
         long[] wanted = {present};
@@ -154,7 +154,7 @@ public record StoredRows(
         };
     }
 
-    /** Passes on the rows at zero-based positions {@code from} (inclusive) to {@code to} (exclusive). The first part needed is scanned from its start. */
+    /** Passes on the rows at zero-based positions {@code from} (inclusive) to {@code to} (exclusive). The first file needed is scanned from its start. */
     public void forEach(Folder folder, long from, long to, Consumer<@Nullable Object[]> action) {
         long start = 0;
         for (Part part : parts) {
@@ -172,14 +172,14 @@ public record StoredRows(
         }
     }
 
-    /** The rows of one part that pass a filter, found by Parquet's indexes. */
+    /** The rows of one file that pass a filter, found by Parquet's indexes. */
     private List<@Nullable Object[]> matching(Folder folder, Part part, @Nullable FilterPredicate filter) {
         List<@Nullable Object[]> rows = new ArrayList<>();
         forMatching(folder, part, filter, rows::add);
         return rows;
     }
 
-    /** Passes the rows of one part that match a filter to {@code action}, including any matching gaps left by erased customers. */
+    /** Passes the rows of one file that match a filter to {@code action}, including any matching blank rows left by erased customers. */
     public void forMatching(
             Folder folder, Part part, @Nullable FilterPredicate filter, Consumer<@Nullable Object[]> action) {
         RowReader.read(folder, part.file, stored(fields), filter, row -> {

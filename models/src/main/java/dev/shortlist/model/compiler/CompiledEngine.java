@@ -21,7 +21,7 @@ import org.dmg.pmml.DataType;
 import org.jpmml.model.PMMLException;
 import org.jspecify.annotations.Nullable;
 
-/** Scores whole batches with a kernel. No source code is generated, so nothing in a PMML file is ever run as code. */
+/** Scores whole batches with a kernel, a fixed list of operations on columns of numbers. No source code is generated, so nothing in a PMML file is ever run as code. */
 public final class CompiledEngine implements Engine {
     private final Vocabulary vocabulary;
     private final Set<String> delegated;

@@ -10,10 +10,10 @@ import java.util.Objects;
 import org.jpmml.evaluator.FieldValue;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a {@link Delegation} over a batch. Each thread caches JPMML's answer for each distinct input, unless the hit rate is too low. */
+/** Has JPMML compute an uncompiled derived field (a {@link Delegation}) for a batch. Each thread caches JPMML's answer for each distinct input, unless the hit rate is too low. */
 record DelegatedField(Delegation.Operand field, List<Delegation.Leaf> leaves, Scope.Globals globals)
         implements Operation.Factory {
-    /** The most answers that one thread caches, shared among all the delegated fields of a model. */
+    /** The most JPMML answers that one thread caches, shared among all the derived fields of a model that are left to JPMML. */
     private static final int MOST_REMEMBERED = 1 << 17;
 
     private static final int LONGEST_REMEMBERED = 200;

@@ -34,12 +34,12 @@ import org.jspecify.annotations.Nullable;
 final class Delegation {
     /** Computes one field's value in the form that JPMML uses. */
     interface Operand {
-        /** @param leaves the row's value for each leaf, as {@link Leaf#read} returns it */
+        /** @param leaves the row's value for each column that the field reads, as {@link Leaf#read} returns it */
         @Nullable
         FieldValue value(@Nullable Object[] leaves);
     }
 
-    /** @param textInput the position of the input that holds this leaf's text, or -1 if the leaf is only a number */
+    /** A column that a field left to JPMML reads. {@code textInput} is the position of the input that holds its text, or -1 if it is only a number. */
     record Leaf(Term term, int textInput) {
         /** Returns the row's text, or else the raw bits of its number. The bits distinguish a failure from a missing value, which are both NaN. */
         @Nullable

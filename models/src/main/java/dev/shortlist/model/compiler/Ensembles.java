@@ -212,7 +212,7 @@ final class Ensembles {
         return Terms.constant(precision.sum(weights));
     }
 
-    /** Returns a term that is missing for rows where members without a prediction hold more than missingThreshold of the total weight. */
+    /** Returns a computed column that is missing for rows where members without a prediction hold more than missingThreshold of the total weight. */
     private Term enoughPresent() {
         double all = precision.sum(declaredWeights);
         double threshold = model.requireSegmentation().getMissingThreshold().doubleValue();

@@ -8,7 +8,7 @@ import java.util.List;
 final class Failures {
     private Failures() {}
 
-    /** Returns conditions for {@link Terms#guard} that are absent only in rows where one of the terms has failed. */
+    /** Returns conditions for {@link Terms#guard} that lack a value only in rows where one of the given columns has an error. */
     static List<Term> of(List<Term> terms) {
         return terms.stream()
                 .filter(Term::mayFail)

@@ -28,7 +28,7 @@ import org.dmg.pmml.neural_network.NeuralNetwork;
 import org.dmg.pmml.neural_network.NeuralOutput;
 import org.dmg.pmml.neural_network.Neuron;
 
-/** Compiles a NeuralNetwork into one kernel column for each neuron. */
+/** Compiles a NeuralNetwork into one computed column for each neuron. */
 final class Networks {
     private final NeuralNetwork model;
     private final Scope scope;

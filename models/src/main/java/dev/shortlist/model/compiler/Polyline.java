@@ -37,9 +37,9 @@ final class Polyline {
         return to[value < from[0] ? 0 : to.length - 1];
     }
 
-    /** Interpolates at {@code value}. Outside the range of the points, extrapolates along the first or last piece. */
+    /** Interpolates at {@code value}. Outside the range of the points, extrapolates along the first or last line segment. */
     double at(double value) {
-        // At a breakpoint the two pieces can round differently. Binary search picks the same piece as JPMML.
+        // At a breakpoint the two line segments can round differently. Binary search picks the one that JPMML does.
         int low = 0;
         int high = from.length - 1;
         int piece = value < from[0] ? 0 : from.length - 2;

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * What a model predicts.
  *
  * @param value the predicted number or class
- * @param presence a term that is absent in the same rows as the prediction, and cheaper to compute than the winning
- *     class
+ * @param presence a computed column that has no value in the same rows as the prediction, and cheaper to compute than
+ *     the winning class
  * @param probabilities the probability of each encoded class, in tie-breaking order; empty if the model has none. For a
  *     clustering, these are the distances to each cluster.
  * @param node the id of the node that a row ends at; null unless the model is a single tree

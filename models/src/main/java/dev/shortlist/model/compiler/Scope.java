@@ -201,7 +201,7 @@ final class Scope {
         }
     }
 
-    /** Returns the named field as an operand of a delegated expression, with the value that JPMML would give it in this scope. */
+    /** Returns the named field as an operand of an expression that is left to JPMML, with the value that JPMML would give it in this scope. */
     Delegation.Operand operand(String name, Delegation delegation) {
         Typed value = field(name);
         // Ordinal text cannot be passed as a code alone, because JPMML also needs its ordered list of values.

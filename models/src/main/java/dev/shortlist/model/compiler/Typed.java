@@ -8,12 +8,12 @@ import org.dmg.pmml.DataType;
 import org.dmg.pmml.OpType;
 import org.jspecify.annotations.Nullable;
 
-/** A kernel term with its PMML data type, its op type, and the traits that are known at compile time. */
+/** A computed column (term) with its PMML data type, its op type, and the traits that are known at compile time. */
 record Typed(Term term, DataType type, OpType opType, Set<Trait> traits) {
     enum Trait {
-        /** The term can hold text that the model never mentions. All such text shares one code. */
+        /** The column can hold text that the model never mentions. All such text shares one code. */
         OPEN,
-        /** The term can hold an invalid value that was let through. JPMML marks such a value, and refuses it as a function's result. */
+        /** The column can hold an invalid value that was let through. JPMML marks such a value, and refuses it as a function's result. */
         TAINTED,
         /** The type of the number differs from row to row. */
         MIXED

@@ -1,2 +1,2 @@
-/** Lowers PMML to the batch operations of the kernel. */
+/** Lowers PMML to the kernel package's batch operations on columns of doubles. */
 package dev.shortlist.model.compiler;

@@ -43,7 +43,7 @@ final class Bins {
 
     private final double[] cuts;
 
-    /** For each cut, the greatest double below that cut. The array is padded with NaNs so that the search can read past the last cut. */
+    /** For each bin boundary (cut), the greatest double below it. The array is padded with NaNs so that the search can read past the last cut. */
     private final double[] below;
 
     private final Grid grid;
@@ -66,7 +66,7 @@ final class Bins {
         Arrays.setAll(below, cut -> cut < cuts.length ? Math.nextDown(cuts[cut]) : Double.NaN);
     }
 
-    /** The number of cuts. */
+    /** The number of cut points (the boundaries between bins). */
     int count() {
         return cuts.length;
     }

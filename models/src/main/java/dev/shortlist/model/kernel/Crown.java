@@ -39,7 +39,8 @@ final class Crown {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /**
-     * @param answers the offsets of the answers to the subtree's seven splits, in breadth-first order
+     * @param answers the offsets of the result bit masks of the seven splits in a three-level subtree, in breadth-first
+     *     order
      * @param rows the scratch offset of the bit mask of the rows that reach the subtree
      * @param planes the scratch offset of the three bit planes that receive each row's path
      * @param renumbering the XOR of the subtree's number and the number that its rows have so far
@@ -114,12 +115,12 @@ final class Crown {
         return branches;
     }
 
-    /** Returns the branch that each exit code leads to. The list's size is a power of two. */
+    /** Returns the branch that each exit code (a row's path through the tree's top levels) leads to. The list's size is a power of two. */
     List<Branch> exits() {
         return List.of(exits);
     }
 
-    /** Whether every exit is a leaf. */
+    /** Whether the top levels that this class evaluates are the whole tree, so that every path through them ends at a leaf. */
     boolean isWhole() {
         return whole;
     }
@@ -131,7 +132,7 @@ final class Crown {
         return scratch;
     }
 
-    /** Writes the code of each row's exit. */
+    /** Evaluates the tree's top levels, and writes for each row a byte that identifies the node at which the row leaves them. */
     void pass(long[] words, long[] scratch, byte[] codes) {
         Arrays.fill(scratch, 0, ALL_ROWS, 0);
         for (Subtree subtree : subtrees) {

@@ -22,7 +22,7 @@ final class Forest {
     private final Crown[] crowns;
     private final Walk[] walks;
 
-    /** The leaf values, indexed by sum, tree and slot. A sum in float precision uses {@code floatLeaves} instead. */
+    /** The leaf values, indexed by sum, tree and slot (a row's final position in the tree). A sum in float precision uses {@code floatLeaves} instead. */
     private final double[][][] doubleLeaves;
 
     private final float[][][] floatLeaves;

@@ -21,9 +21,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps that compute a list of terms over a batch of rows. A kernel is immutable and shared; each thread binds it
- * to its own columns. Only the terms that the results need are computed, and a column is reused once its last reader
- * has run.
+ * The steps that compute a list of terms (columns of doubles) over a batch of rows. A kernel is immutable and shared;
+ * each thread binds it to its own columns. Only the terms that the results need are computed, and a column is reused
+ * once its last reader has run.
  */
 public final class Kernel {
     /** One step of the kernel. Given each term's column, {@code binder} returns the code that computes {@code outputs} for a number of rows. */
@@ -132,7 +132,7 @@ public final class Kernel {
                 results.stream().map(columns).toList());
     }
 
-    /** A kernel with one thread's columns. */
+    /** A compiled model's steps, attached to one thread's input and result arrays. */
     public record Bound(List<IntConsumer> steps, List<double[]> results) {
         public void run(int rows) {
             for (IntConsumer step : steps) {

@@ -19,16 +19,17 @@ import java.util.stream.IntStream;
  * number of distinct tests, not on how often the trees repeat them.
  */
 final class Questions {
-    /** The number of 64-bit words in one answer. Eight words fill a 64-byte cache line. */
+    /** The number of 64-bit words in one test's results, which have a bit for each of 512 rows. Eight words fill a 64-byte cache line. */
     static final int LANES = 8;
 
     static final int BLOCK = LANES * Long.SIZE;
 
-    /** The offset of an answer that is false for every row. */
+    /** The offset of a test result (a bit mask of rows) that is false for every row. */
     static final int NEVER = 0;
 
     /**
-     * @param offset where the field's answers start: one for each cut, and then one for "is missing"
+     * @param offset where the field's bit masks of rows start: one for each cut (threshold), and then one for "is
+     *     missing"
      * @param missingOnTop whether a missing value counts as above every cut; chosen to suit most of the field's tests
      * @param detours whether some test sends a missing value to a third branch, neither inside nor outside
      */
@@ -73,7 +74,7 @@ final class Questions {
                 .toArray();
     }
 
-    /** Returns the offset of the split's answer, in which a bit is set for each row that takes the inside branch. */
+    /** Returns the offset of the split's bit mask, in which a bit is set for each row that passes the split's test. */
     int answerTo(Branch.Split split) {
         Field field = requireNonNull(fields.get(split.field));
         int[] cuts =
@@ -83,7 +84,7 @@ final class Questions {
         return holdsMissing == split.missing.equals(split.inside) ? answer : xor(answer, field.missing());
     }
 
-    /** Returns the XOR of several cuts' answers. Divides the cuts at the highest differing bit of their indexes, so that tests share partial XORs. */
+    /** Returns the XOR of the row masks of several thresholds (cuts). Divides the cuts at the highest differing bit of their indexes, so that tests share partial XORs. */
     private int combine(Field field, int[] cuts, int from, int to) {
         if (to - from == 1) {
             return field.offset + LANES * cuts[from];
@@ -105,7 +106,7 @@ final class Questions {
         return (row & 7) << 3 | (row >> 3 & 7);
     }
 
-    /** One thread's answers. */
+    /** One thread's results of every test in the forest, as bit masks over a block of rows. */
     final class Answers {
         private static final long[] BITS =
                 IntStream.range(0, Long.SIZE).mapToLong(row -> 1L << bit(row)).toArray();
@@ -117,7 +118,7 @@ final class Questions {
 
         private final int[] bins = new int[BLOCK];
 
-        /** The mask of the rows in each bin, indexed by lane, then bin. The length is a power of two, so that masking the index avoids a bounds check. */
+        /** The mask of the rows in each bin, indexed by lane (group of 64 rows), then bin. The length is a power of two, so that masking the index avoids a bounds check. */
         private final long[][] seeds = new long[LANES]
                 [Integer.highestOneBit(2
                                 * fields.values().stream()
@@ -157,7 +158,7 @@ final class Questions {
             }
         }
 
-        /** Returns the mask of the lane's rows whose value is NaN. A NaN is always in bin 0, so only that bin's rows are checked. */
+        /** Returns the mask of the rows in a lane (a group of 64) whose value is NaN. A NaN is always in bin 0, so only that bin's rows are checked. */
         private long findMissing(Field field, int lane, double[] values, int from) {
             long found = 0;
             for (long left = seeds[lane][0]; left != 0; left &= left - 1) {
@@ -171,7 +172,7 @@ final class Questions {
             return found;
         }
 
-        /** Computes the running OR over the bins for four lanes at once, so that the processor can overlap the four independent chains. */
+        /** Computes the running OR over the bins for four lanes (groups of 64 rows) at once, so that the processor can overlap the four independent chains. */
         private void accumulate(Field field, int lane) {
             long[] all = words;
             long[] seeds0 = seeds[lane];

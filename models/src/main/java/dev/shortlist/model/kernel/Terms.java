@@ -44,7 +44,7 @@ public final class Terms {
                 : OptionalDouble.empty();
     }
 
-    /** Returns every number that the term can hold if the term is a tree's leaves or a constant; otherwise empty. */
+    /** Returns every number that a computed column can hold if the column is a tree's leaves or a constant; otherwise empty. */
     public static Optional<DoubleStream> possibleValues(Term term) {
         return term instanceof Term.Leaves leaves
                 ? Optional.of(Arrays.stream(leaves.values).filter(value -> !Double.isNaN(value)))
@@ -61,7 +61,7 @@ public final class Terms {
         return new Term.Computed(operation, arguments, true);
     }
 
-    /** A function of each number. Missing and failed values pass through, and a NaN result is a failure. */
+    /** A function of each number. Missing values and error markers pass through, and a NaN result is a failure. */
     public static Term map(Term argument, DoubleUnaryOperator function) {
         return apply(
                 (arguments, result, rows) -> {

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
-/** A decision graph that leads each row to a numbered leaf. The leaf values are stored separately, in terms, so several terms can share a tree. */
+/** A decision graph that leads each row to a numbered leaf. The leaf values are stored separately, so several result columns can share a tree. */
 public final class Tree {
-    /** Where a row goes when a test meets a failed value. */
+    /** Where a row goes when a test meets a value whose computation failed, as by a division by zero. */
     public static final Branch.Leaf FAILED = new Branch.Leaf(0);
 
     /** The leaf for a row that gets no prediction. */
@@ -42,7 +42,7 @@ public final class Tree {
         }
     }
 
-    /** Returns a term whose value is {@code values[i]} at leaf {@code FIRST_LEAF + i}, and {@code none} at the leaf NONE. */
+    /** Returns a computed column whose value is {@code values[i]} at leaf {@code FIRST_LEAF + i}, and {@code none} at the leaf NONE. */
     public Term valued(double[] values, double none) {
         return new Term.Leaves(this, Doubles.concat(new double[] {mayFail ? Absent.FAILED : none, none}, values));
     }

@@ -13,8 +13,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Takes rows from the exits of a {@link Crown} down to the leaves. All rows descend together, one level at a time, so
- * that many memory loads overlap.
+ * Takes rows from where they leave a tree's top levels (its {@link Crown}) down to the leaves. All rows descend
+ * together, one level at a time, so that many memory loads overlap.
  *
  * <p>A row's position is a slot. The first slots are the crown's exits, and each split adds two adjacent slots, for no
  * and yes. A leaf's slot leads to itself, so rows that have reached a leaf need to be removed only every few levels.
@@ -22,10 +22,10 @@ import java.util.stream.Stream;
 final class Walk {
     private static final int LEVELS_PER_ROUND = 6;
 
-    /** For each slot, the high 32 bits hold the offset of its split's answer, and the low 32 bits hold the slot that a "no" leads to. */
+    /** For each slot (position in the tree), the high 32 bits hold the offset of its test's results, and the low 32 bits the slot that a "no" leads to. */
     private final long[] steps;
 
-    /** The leaf number of each slot. */
+    /** The leaf number at each slot (a position that a row can reach in the tree). */
     private final int[] leaves;
 
     /** The number of levels to descend before finished rows are first removed: the remaining depth of the tree, up to 6. */
@@ -66,7 +66,7 @@ final class Walk {
                 .toArray();
     }
 
-    /** The values of the tree's leaves, by slot. */
+    /** Rearranges the leaf values so that they are indexed by slot (a row's final position in the tree) and not by leaf number. */
     double[] bySlot(double[] values) {
         return Arrays.stream(leaves).mapToDouble(leaf -> values[leaf]).toArray();
     }
@@ -82,7 +82,7 @@ final class Walk {
         private final int[] slots = new int[Questions.BLOCK];
     }
 
-    /** Writes the slot of each row's leaf to {@code arrived}. */
+    /** Takes each row down to its leaf, and writes the leaf's position (slot) to {@code arrived}. */
     void finish(long[] words, byte[] codes, int rows, Scratch scratch, int[] arrived) {
         for (int row = 0; row < rows; row++) {
             arrived[row] = codes[row] & 0xff;

@@ -14,7 +14,7 @@ import org.dmg.pmml.tree.TreeModel;
 import org.jpmml.model.visitors.AbstractVisitor;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the class labels in a model's markup. Used when the target lists no classes and the probe rows revealed none. */
+/** Collects the class labels in a model's markup. Used when the target lists no classes and the generated test rows revealed none. */
 final class DeclaredClasses extends AbstractVisitor {
     private final Set<String> labels = new TreeSet<>();
 

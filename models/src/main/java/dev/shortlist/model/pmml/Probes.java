@@ -27,7 +27,7 @@ public final class Probes {
     private static final int ORDINARY_ROWS = 200;
     private static final int MAX_HOSTILE_ROWS = 200;
 
-    /** Probe values for a text input with no list of valid values. The model may parse such text as a date or a number. */
+    /** Test values for a text input with no list of valid values. The model may parse such text as a date or a number. */
     private static final List<String> ANY_TEXT =
             List.of("unseen category", "2024-02-29", "2024-02-29T23:59:59", "1234");
 

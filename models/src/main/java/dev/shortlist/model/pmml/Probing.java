@@ -29,7 +29,7 @@ import org.jpmml.evaluator.HasProbability;
 import org.jpmml.evaluator.TargetField;
 import org.jspecify.annotations.Nullable;
 
-/** Scores the probe rows with JPMML, to learn which results a model gives and to detect faulty markup. */
+/** Scores generated test rows (probes) with JPMML, to learn which results a model gives and to detect faulty markup. */
 public final class Probing {
     private final Document document;
     private final List<Map<String, ?>> answers = new ArrayList<>();
@@ -153,7 +153,7 @@ public final class Probing {
                 : Stream.ofNullable(EvaluatorUtil.decode(prediction));
     }
 
-    /** Returns a result's type as the file declares it. Used when the model scored no probe row, so that no type was observed. */
+    /** Returns a result's type as the file declares it. Used when the model scored none of the generated test rows, so that no type was observed. */
     private Input.Type declaredTypeOf(Result field) {
         DataType type = Stream.<org.jpmml.evaluator.ModelField>concat(
                         document.evaluator().getTargetFields().stream(),

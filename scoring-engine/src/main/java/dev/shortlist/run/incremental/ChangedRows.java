@@ -82,7 +82,7 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                 .first();
     }
 
-    /** The rows, and bare keys, that were taken from the source. */
+    /** Returns how many records were read from the source: the changed rows, plus the keys read to detect deletions. */
     long fetched() {
         return table.rows().count() + keys.count();
     }
@@ -95,7 +95,7 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                         .isEmpty();
     }
 
-    /** Returns the keys that have changed or left the segment since the base run. The result may contain duplicates. */
+    /** Returns the keys that have changed or left the segment since {@code base}, the earlier run that this one builds on. The result may contain duplicates. */
     Dataset<Row> staleIn(Run base, Folder workspace) {
         Dataset<Row> gone = listsGone
                 ? keys

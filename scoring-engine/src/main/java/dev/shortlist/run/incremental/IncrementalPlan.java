@@ -51,7 +51,7 @@ public record IncrementalPlan(
 
     private static final long FEW_CHANGES = 100_000;
 
-    /** Returns a plan for each run of a pass. Runs over a database share one watermark, so that they can fetch the next changes together. */
+    /** Returns a plan for each run that shares one scan of the source. Runs over a database share one watermark, so that they can fetch the next changes together. */
     public static List<IncrementalPlan> find(List<Run> all, Pass pass, Runs runs, Folder folder) {
         List<IncrementalPlan> plans = Streams.zip(
                         all.stream(), pass.plans().stream(), (run, plan) -> alone(run, plan, runs, folder))
@@ -106,12 +106,12 @@ public record IncrementalPlan(
         return new IncrementalPlan(run, previous, why, lasting, watermark, types);
     }
 
-    /** The run to build on. */
+    /** Returns the earlier run whose scores an incremental run reuses; empty if a full run is needed. */
     Optional<Run> base() {
         return Optional.ofNullable(obstacle == null ? previous : null);
     }
 
-    /** Returns true if the staged pieces are kept after publishing, for the next run to reuse. A database's pieces are never kept. */
+    /** Whether each source partition's unranked scores are kept after publishing, for the next run to reuse. They are never kept for a database. */
     public boolean keepsPieces() {
         return lasting && !(run.spec().source().definition().origin() instanceof Origin.Jdbc);
     }

@@ -31,12 +31,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The scoring step of a pass: only what has changed since the runs that it builds on, or else all of its source. */
+/** Scores one scan of a source: only the rows that changed since the earlier runs that it builds on, or else all the rows. */
 public record IncrementalScoring(Scoring scoring, Instant readAt) {
-    /** The pieces of the whole result, and where they came from. */
+    /** A run's scored rows before ranking, both new and reused, with a record of the earlier run and the source state that they came from. */
     public record Scored(ScoredPieces pieces, IncrementalPlan incremental, Lineage lineage, SourceState source) {}
 
-    /** @param plans one plan for each run; for a database, either every plan has a base run or none has */
+    /** @param plans one plan for each run; for a database, either every plan builds on an earlier run or none does */
     public List<Scored> run(Pass pass, List<IncrementalPlan> plans) {
         if (pass.table().changes() != null && plans.get(0).base().isPresent()) {
             return changedRows(pass, plans);
@@ -55,7 +55,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                 .toList();
     }
 
-    /** Counts the changes since the base run by comparing staged file names, since a reused piece keeps its file's name. */
+    /** Counts the changes since the earlier run {@code base} by comparing the names of score files, since a reused partition keeps its file's name. */
     private Lineage.Increment changedFiles(ScoredPieces pieces, Run base) {
         Folder folder = scoring.folder();
 
@@ -140,7 +140,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                 increment(base, unchanged.dropped(), fresh.pieces(), OptionalLong.of(changed.fetched())));
     }
 
-    /** @param dropped the staged files that list the base run's rows which were changed or removed */
+    /** @param dropped the intermediate files that list the earlier run's rows which were changed or removed */
     private Lineage.Increment increment(Run base, List<String> dropped, List<PieceResult> fresh, OptionalLong fetched) {
         List<String> added = fresh.stream().map(piece -> piece.scores().file()).toList();
         long rescored = fresh.stream().mapToLong(PieceResult::read).sum();

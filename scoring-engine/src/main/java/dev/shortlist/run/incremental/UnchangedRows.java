@@ -30,7 +30,7 @@ import org.apache.spark.sql.functions;
  * The results of an earlier run that are still valid. The scores stay in the earlier run's files until ranking, and the
  * rejects are copied.
  *
- * @param dropped staged files with the hashes of the keys that were left out
+ * @param dropped intermediate files with the hashes of the keys that were left out
  */
 record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sample, List<String> dropped) {
     private static final int BLOCK_BYTES = 1 << 18;
@@ -75,7 +75,7 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                 dropped);
     }
 
-    /** Returns the customers in the base run's sample whose rows have not changed. */
+    /** Returns the customers in the earlier run's sample (the baseline for explaining scores) whose rows have not changed. */
     private static List<InputSample.Customer> sampleOf(Run base, Dataset<Row> stale, Folder folder) {
         List<InputSample.Customer> sample = InputSample.of(base, folder);
         List<String> gone = stale

@@ -40,16 +40,16 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
     public static final int KEY = 0;
 
     /**
-     * The positions of the cells, other than the key, that one run reads from each row.
+     * The positions of the columns, other than the key, that one run reads from each row.
      *
      * @param belongs the position of a flag that says whether the row belongs to this run; null if every row does
      */
     public record Positions(@Nullable Integer belongs, int readError, int[] inputs, int[] kept)
             implements Serializable {}
 
-    /** @param positions the cell positions for each plan, in the order of the plans */
+    /** The rows of a scan that several runs share, with each run's column positions in the order of the runs' plans. */
     public record Rows(Dataset<Row> dataset, List<Positions> positions) {
-        /** The positions that only models read. */
+        /** Returns the positions of the columns that are model inputs in any of the runs. */
         public Set<Integer> inputs() {
             return positions.stream()
                     .flatMap(each -> Arrays.stream(each.inputs).boxed())
@@ -130,7 +130,7 @@ public record Pass(Table table, LocalDate today, List<Plan> plans) implements Au
                         .toArray());
     }
 
-    /** Returns a copy of this pass in which one run's model is scored by JPMML, the reference engine. */
+    /** Returns a copy of this scan's plan in which one run's model is scored by JPMML, the reference engine. */
     public Pass onReference(int plan, String why) {
         List<Plan> changed = new ArrayList<>(plans);
         changed.set(plan, plans.get(plan).onReference(why));

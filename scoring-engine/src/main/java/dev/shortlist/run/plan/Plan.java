@@ -37,7 +37,7 @@ import org.apache.spark.sql.Column;
  * A run that has been checked against its source and model, and has read no row yet.
  *
  * @param inputs the column for each input of the model
- * @param fields the key, the kept columns, then the kept outputs of the model
+ * @param fields the key, then the source columns and model outputs to store beside the scores
  * @param columns all the source's columns that it reads
  */
 public record Plan(

@@ -6,7 +6,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The boundaries that split the sort order into ranges. Each boundary is the first place of a range.
+ * The boundaries that split the sort order into ranges. Each boundary is the sort key and key hash at which a range
+ * starts.
  *
  * @param places pairs of a sort key (order) and a key hash, one pair for each boundary, in ascending order
  */
@@ -29,7 +30,7 @@ record Bounds(long[] places) implements RecordShuffle.Router {
     }
 
     int rangeOf(long order, long hash) {
-        // A branchless binary search counts the boundaries with a lower order, since branches would be mispredicted.
+        // A branchless binary search counts the boundaries with a lower sort key, since branches would be mispredicted.
         // Halving the values keeps their difference from overflowing.
         int low = 0;
         for (int left = ranges(); left > 1; left -= left >> 1) {
@@ -48,7 +49,7 @@ record Bounds(long[] places) implements RecordShuffle.Router {
         return low;
     }
 
-    /** Whether a place is in this range or a later one. */
+    /** Whether a row with this sort key ({@code order}) and key hash falls in the given range of the ranking, or in a later range. */
     boolean isFrom(int range, long order, long hash) {
         return range == 0
                 || (range < ranges()

@@ -47,7 +47,7 @@ public record CarriedScores(List<Part> parts, double lowest, double highest) {
             long firstRank,
             long lastRank)
             implements Serializable {
-        /** The carried rows in order, as staged records. */
+        /** Visits the rows reused from the earlier run in rank order, in the binary form that newly scored rows have. */
         void forEach(Folder folder, StagedRecords.Visitor visitor) {
             PeekableIntIterator gone = folder.io(dropped, () -> {
                 RoaringBitmap positions = new RoaringBitmap();
@@ -79,7 +79,7 @@ public record CarriedScores(List<Part> parts, double lowest, double highest) {
     }
 
     /**
-     * @param dropped staged files with a record for each row that is not carried, whose order is its rank
+     * @param dropped intermediate files with a record for each row that is not reused, whose sort key is its rank
      * @param directory the folder in which the lists of dropped positions are written
      */
     public static CarriedScores of(

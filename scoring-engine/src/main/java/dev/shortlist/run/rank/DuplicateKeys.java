@@ -94,7 +94,7 @@ public final class DuplicateKeys {
                     while (seen[slot] != 0 && seen[slot] != hash) {
                         slot = (slot + 1) & (seen.length - 1);
                     }
-                    // A hash of zero always looks repeated, and is cleared when the keys are checked.
+                    // A hash of zero always looks repeated, and is ruled out when the keys are compared.
                     if (seen[slot] == hash && repeats.add(hash) && repeats.size() > MAX_SUSPECTS) {
                         repeats.pollLast();
                     }

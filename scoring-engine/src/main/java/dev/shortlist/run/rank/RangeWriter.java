@@ -14,14 +14,14 @@ import java.util.List;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the records of one range, which come in order, as Parquet with their ranks. */
+/** Writes the records of one contiguous range of the ranking, which come in order, as Parquet with their ranks. */
 final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
     static final int SCORE_BUCKETS = 2048;
 
-    /** The size in staged bytes at which a new file is started. Only a range that has grown through incremental runs reaches this size. */
+    /** The bytes of unranked records after which a new file is started. Only a rank range that has grown through incremental runs reaches this size. */
     private static final long FILE_BYTES = 2 * Ranker.RANGE_BYTES;
 
-    /** What all the ranges of a run have in common. */
+    /** The output settings shared by all the tasks that write a run's ranked files. */
     record Target(Folder folder, String directory, List<Field> fields, boolean ascending, DistributionBuilder blank)
             implements Serializable {}
 
@@ -50,7 +50,7 @@ final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
         tally = target.blank.emptyCopy();
     }
 
-    /** Counts a row that ranks before the range. */
+    /** Counts a row that ranks before the range of ranks that this writer writes. */
     void skipRank() {
         firstRank++;
     }

@@ -8,10 +8,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A bounded, even sample of places in the order: the rows whose hashes end in {@code level} zero bits. The same rows
- * give the same sample however they were split or ordered.
+ * A bounded, even sample of positions in the ranking, used to split it into even ranges: the rows whose hashes end in
+ * {@code level} zero bits. The same rows give the same sample however they were split or ordered.
  *
- * @param points an order and a hash for each row
+ * @param points a sort key and a key hash for each row
  */
 public record RankSample(
         @JsonProperty("level") int level,

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.apache.spark.api.java.function.Function2;
 
 /**
- * Puts staged rows in order and writes them, with their ranks, as Parquet.
+ * Puts scored rows in order and writes them, with their ranks, as Parquet.
  *
  * <p>This is a sample sort. The sample was gathered while scoring, so the rows are read only once more. It holds
  * (score, hash) pairs, so ranges stay even when every customer has the same score. Each range is small enough to sort
@@ -29,17 +29,17 @@ import org.apache.spark.api.java.function.Function2;
  * merges the two.
  */
 public final class Ranker {
-    /** A Spark setting for tests: the minimum number of ranges, so that even a few hundred rows are split. */
+    /** A Spark setting for tests: the minimum number of separately sorted ranges, so that even a few hundred rows are split. */
     public static final String MIN_RANGES = "spark.shortlist.leastRanges";
 
-    /** How many staged bytes one task sorts. */
+    /** How many bytes of scored rows one task sorts. */
     static final long RANGE_BYTES = 24 << 20;
 
     /**
      * The output of scoring, which is the input to ranking.
      *
-     * @param rows the number of scored rows in the staged files
-     * @param lowest the lowest score, including the carried scores
+     * @param rows the number of scored rows in the intermediate files
+     * @param lowest the lowest score, including the scores reused from an earlier run
      * @param fields the key, then the kept columns
      */
     public record Input(
@@ -145,7 +145,7 @@ public final class Ranker {
             }
         }
 
-        /** Writes the carried rows that fall in this range, each after the newly scored rows that rank above it. */
+        /** Writes the rows reused from an earlier run that fall in this range of the ranking, each after the newly scored rows that rank above it. */
         private void merge(CarriedScores.Part earlier, int range, SortedRecords fresh, RangeWriter out) {
             earlier.forEach(target.folder(), (record, at) -> {
                 long order = StagedRecords.order(record, at);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * Moves staged records to buckets through Spark's shuffle, packed into blocks so that no object is made for a row.
+ * Moves scored records to buckets through Spark's shuffle, packed into blocks so that no object is made for a row.
  * Every block starts with the number of rows that its sender put in earlier buckets at the same time, so a bucket's
  * blocks add up to its offset in the whole, with no job to count them.
  */
@@ -49,7 +49,7 @@ final class RecordShuffle {
                 .values();
     }
 
-    /** How many rows the sender of a block put in earlier buckets. */
+    /** Reads a shuffled block's header: how many rows the sending task put in buckets that sort before this block's bucket. */
     static long rowsBefore(byte[] block) {
         return Block.longAt(block, 0);
     }

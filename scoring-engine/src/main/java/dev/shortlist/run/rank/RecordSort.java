@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Sorts the staged records of one block by order, then hash, then the bytes of the key's text.
+ * Sorts the scored records of one buffer by score, then key hash, then the bytes of the key's text.
  *
  * <p>It is a radix sort from the top, which scales each step to the range of the values at hand: scores crowd into a
  * narrow band, and ties are common. Values and positions move together, so memory is read in sequence.

@@ -14,7 +14,7 @@ import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The ranked rows of a run, read with no Spark job. A row is the key, the score, the rank, then the kept columns. */
+/** The ranked rows of a run, read with no Spark job. A row is the key, the score, the rank, then any columns stored beside the scores. */
 public record Scores(Folder folder, StoredRows rows) implements Serializable {
     public static final int SCORE = 1;
     public static final int RANK = 2;
@@ -80,7 +80,7 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
         long direction = Long.signum(limit - rank);
         long same = 0;
         long different = Math.abs(limit - rank) + 1;
-        // Most ties are short, so the step doubles before it halves.
+        // Most ties are short, so search with doubling steps first, and then by bisection.
         while (different - same > 1) {
             long tried = Math.min(2 * same + 1, (same + different) / 2);
             if (scoreAt(rank + direction * tried) == score) {

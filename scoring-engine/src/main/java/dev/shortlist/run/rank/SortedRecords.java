@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The records of one range, best first. They are dealt into groups that fit the processor's cache, and each group is sorted when
- * its turn comes.
+ * The records of one range of the ranking, best first. They are dealt into groups that fit the processor's cache, and
+ * each group is sorted when its turn comes.
  */
 final class SortedRecords {
     private static final int GROUP_BYTES = 1 << 19;
@@ -22,7 +22,7 @@ final class SortedRecords {
     private int[] positions = {};
     private int next;
 
-    /** @param blocks the range's blocks, as {@link RecordShuffle} delivers them */
+    /** @param blocks the packed records of one range of the ranking, as {@link RecordShuffle} delivers them */
     SortedRecords(List<byte[]> blocks, Field key) {
         this.key = key;
         long bytes = blocks.stream().mapToLong(block -> block.length).sum();
@@ -55,7 +55,7 @@ final class SortedRecords {
         return next < positions.length;
     }
 
-    /** Whether there is a next record, and it ranks before this other one. */
+    /** Whether there is a next record, and it ranks before the record at offset {@code at} of {@code other}. */
     boolean isNextBefore(byte[] other, int at) {
         return hasNext() && StagedRecords.compare(records, positions[next], other, at, key) < 0;
     }

@@ -15,11 +15,11 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scored rows as they wait to be ranked: a file of blocks, each a length and then whole records. A record is its order,
- * the hash of its key, the length of its cells, and the cells, the key first.
+ * Scored rows as they wait to be ranked: a file of blocks, each a length and then whole records. A record is its sort
+ * key, the hash of its key, the length of its column values (cells), and those values, the key first.
  */
 public final class StagedRecords {
-    /** The sort key of a rejected row, which is staged only for the duplicate-key check. No finite score has this sort key. */
+    /** The sort key of a rejected row, which is written with the scored rows only for the duplicate-key check. No finite score has this sort key. */
     public static final long REJECTED = Long.MAX_VALUE;
 
     static final int HEADER = 2 * Long.BYTES + Integer.BYTES;
@@ -43,7 +43,7 @@ public final class StagedRecords {
         return Double.longBitsToDouble(rising ^ (rising >> 63 >>> 1));
     }
 
-    /** Starts a record; its cells follow, and then {@link #finish}. */
+    /** Writes a record's header. The caller then adds the column values and calls {@link #finish}. */
     public static int start(Block block, long order, long hash) {
         int at = block.size();
         block.addLong(order);
@@ -52,7 +52,7 @@ public final class StagedRecords {
         return at;
     }
 
-    /** Stores the key's hash in the record's header. The key's cell must already be written. */
+    /** Stores the key's hash in the record's header. The key's value must already be written. */
     public static void hashKey(Block block, int at, Field key, Keys keys) {
         int value = at + HEADER + 1;
         block.setLong(
@@ -86,7 +86,7 @@ public final class StagedRecords {
         return HEADER + Block.intAt(records, at + 2 * Long.BYTES);
     }
 
-    /** The length of the key's cell, which starts at {@code cell}. */
+    /** Returns the length in bytes of the encoded key that starts at offset {@code cell}. */
     static int keyLength(byte[] records, int cell, Field key) {
         return 1 + (key.type() == Field.Type.INTEGER ? Long.BYTES : Integer.BYTES + Block.intAt(records, cell + 1));
     }
@@ -99,7 +99,7 @@ public final class StagedRecords {
                 : new String(records, cell + 1 + Integer.BYTES, Block.intAt(records, cell + 1), UTF_8);
     }
 
-    /** Compares two records by order, then by hash, then by the UTF-8 bytes of the key's text. */
+    /** Compares two records by sort key (score), then by key hash, then by the UTF-8 bytes of the key's text. */
     static int compare(byte[] left, int leftAt, byte[] right, int rightAt, Field key) {
         int byOrder = Long.compare(order(left, leftAt), order(right, rightAt));
         int byPlace = byOrder != 0 ? byOrder : Long.compare(hash(left, leftAt), hash(right, rightAt));
@@ -115,7 +115,7 @@ public final class StagedRecords {
         out.write(block.bytes(), 0, block.size());
     }
 
-    /** The blocks of some files, one after another. */
+    /** Reads files of unranked records one after another, a block of records at a time. */
     static final class Reader implements AutoCloseable {
         private final Folder folder;
         private final Iterator<String> files;

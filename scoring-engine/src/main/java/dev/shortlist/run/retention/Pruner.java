@@ -21,23 +21,23 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Frees the space of runs that are over. It never touches a run that is in progress or pinned. */
+/** Frees the space of runs that are over. It never touches a run that is in progress or that another object, such as a release, depends on. */
 public final class Pruner {
-    /** Where earlier versions moved files before they deleted them. */
+    /** The folder to which earlier versions of Shortlist moved files before they deleted them. */
     public static final String TRASH = "trash";
 
     /** A file is kept until it is a day old, since another process may not yet have recorded it in the catalog. */
     private static final Duration SETTLED = Duration.ofDays(1);
 
     /**
-     * What was pruned.
+     * The runs and files that a clean-up of old runs deleted.
      *
      * @param removed the runs that are gone
-     * @param emptied the unfinished runs that lost their files; resuming one reads all its pieces again
+     * @param emptied the unfinished runs that lost their files; resuming one reads its whole source again
      */
     public record Pruned(List<Long> removed, List<Long> emptied, long bytes) {}
 
-    /** Whether to prune, or only to say what would be. */
+    /** Whether to delete old runs, or only to report what would be deleted. */
     public enum Mode {
         PRUNE,
         DRY_RUN
@@ -83,7 +83,7 @@ public final class Pruner {
         return new Pruned(removed, emptied, bytes);
     }
 
-    /** Returns the runs that may be pruned, newest first: those that are not active, pinned, or the latest of their segment and model. */
+    /** Returns the runs that may be deleted, newest first: those that are not active, needed by another object, or the latest of their segment and model. */
     private List<Run> unneeded() {
         Set<List<Object>> pairs = new HashSet<>();
         List<Run> unneeded = new ArrayList<>();

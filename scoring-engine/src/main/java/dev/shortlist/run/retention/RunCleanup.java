@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 
 /** Frees what a run no longer needs once it is published. */
 public record RunCleanup(Folder folder, Runs runs) {
-    /** Deletes the staged rows that no later run can use, and what failed attempts wrote. A failure costs only space. */
+    /** Deletes the unranked score files that no later run can use, and what failed attempts wrote. A failure costs only space. */
     public void tidy(Run run, IncrementalScoring.Scored scored) {
         Set<String> published = Stream.of(
                         run.scores(folder).rows(), run.published().rejects())
@@ -44,7 +44,7 @@ public record RunCleanup(Folder folder, Runs runs) {
             for (String name : folder.names(Runs.directory(run.id()))) {
                 String directory = Runs.directory(run.id()) + "/" + name;
                 if (name.startsWith(Copies.PREFIX)) {
-                    // An erasure may be about to publish the copies in this folder.
+                    // An erasure may be about to publish the rewritten files in this folder.
                     continue;
                 }
                 if (published.stream().noneMatch(file -> file.startsWith(directory + "/"))) {

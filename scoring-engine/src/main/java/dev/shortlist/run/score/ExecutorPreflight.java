@@ -44,7 +44,7 @@ public record ExecutorPreflight(Folder folder, String marker, Piece.Inspector in
         }
     }
 
-    /** Throws if this executor cannot see the workspace. Every piece repeats the check, to cover executors that joined later. */
+    /** Throws if this executor cannot see the workspace. Every scoring task repeats the check, to cover executors that joined later. */
     void checkWorkspace() {
         if (!folder.exists(marker)) {
             throw ShortlistException.invalid(

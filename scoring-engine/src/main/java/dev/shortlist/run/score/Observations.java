@@ -20,8 +20,9 @@ import org.apache.spark.TaskContext;
 import scala.Tuple2;
 
 /**
- * Statistics and samples from the rows of one or more pieces. The size is bounded but can reach a megabyte for one
- * piece, so the executors merge the pieces' observations and the driver receives only the total.
+ * Statistics and samples from the rows of one or more pieces (partitions) of the source. The size is bounded but can
+ * reach a megabyte for one piece, so the executors merge the pieces' observations and the driver receives only the
+ * total.
  *
  * @param unknown for each input, an example of a category that the model does not know
  * @param known the inputs that held at least one category that the model knows
@@ -35,7 +36,7 @@ public record Observations(
         implements Serializable {
     private static final int RANK_SAMPLE_SIZE = 1 << 17;
 
-    /** With up to 16 pieces, reading their notes on the driver is quicker than starting a Spark job. */
+    /** For up to 16 source partitions, reading their result files on the driver is quicker than starting a Spark job. */
     private static final int FEW_NOTES = 16;
 
     /** Returns the observations for rows that an incremental run carried over without reading them again. */
@@ -67,7 +68,7 @@ public record Observations(
                 sample.customers());
     }
 
-    /** The sum of the pieces that have these {@link PieceNote notes}, in their order. */
+    /** Merges the statistics in the given result files ({@link PieceNote notes}), one for each source partition, in the order given. */
     static Observations ofNotes(Spark spark, Folder folder, List<String> notes, int inputCount) {
         if (notes.size() <= FEW_NOTES) {
             return read(folder, notes.iterator(), inputCount);

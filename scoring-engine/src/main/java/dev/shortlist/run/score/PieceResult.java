@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of scoring one piece. The driver holds one result for each piece, so large data belongs in
- * {@link Observations}.
+ * The result of scoring one piece (a partition of the source). The driver holds one result for each piece, so large
+ * data belongs in {@link Observations}.
  *
  * @param keyRange the first and last key, if the keys are whole numbers that only rise; else null
  */
@@ -41,7 +41,7 @@ public record PieceResult(
             @JsonProperty("files") List<StoredRows.Part> files,
             @JsonProperty("reasons") List<RejectReason> reasons) implements Serializable {}
 
-    /** Copies the piece's files to another run's folder, so that the new run does not depend on the old run. */
+    /** Copies this partition's score and reject files to another run's folder, so that the new run does not depend on the old run. */
     PieceResult copy(Folder folder, long from, String directory) {
         UnaryOperator<String> copy = file -> {
             String target = directory + file.substring(Runs.directory(from).length());

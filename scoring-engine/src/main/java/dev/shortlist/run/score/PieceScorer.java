@@ -29,11 +29,11 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 
-/** Scores the rows of one piece in batches, and writes each to the staged file or to the rejects. */
+/** Scores the rows of one piece (a partition of the source) in batches, and writes each to a file that waits to be ranked, or to the rejects. */
 final class PieceScorer implements Closeable {
     private static final int SAMPLE_SIZE = 2048;
 
-    /** A small piece keeps a smaller sample, or its note would be larger than its rows. */
+    /** The minimum size of a partition's sample of scores. A small partition keeps a small sample, or its summary would be larger than its rows. */
     private static final int SMALLEST_SAMPLE = 128;
 
     private static final int BYTES_PER_SAMPLED_ROW = 1 << 13;
@@ -104,7 +104,7 @@ final class PieceScorer implements Closeable {
         out = folder.create(staged);
     }
 
-    /** Takes the next row of the piece. */
+    /** Adds the next source row to the batch to be scored. */
     void add(Cells source) {
         if (positions.belongs() != null && !source.getBoolean(positions.belongs())) {
             return;
@@ -123,7 +123,7 @@ final class PieceScorer implements Closeable {
         feeder.complete();
     }
 
-    /** Scores any remaining rows, syncs the files and returns the piece's note. Call this after the last row. */
+    /** Scores any remaining rows, syncs the files and returns the record of this partition's results. Call this after the last row. */
     PieceNote finish(String label, long startNanos, int attempts) {
         if (filled > 0) {
             flush();

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Stores the rejects of one piece, and counts them by reason. A piece with none gets no file. */
+/** Stores the rejected rows of one source partition, and counts them by reason. A partition with none gets no file. */
 public final class RejectWriter implements AutoCloseable {
     static final List<Field> FIELDS = Stream.of("key", "field", "reason", "value")
             .map(name -> new Field(name, Field.Type.TEXT))

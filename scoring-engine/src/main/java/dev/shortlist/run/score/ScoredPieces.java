@@ -19,12 +19,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The pieces of a run, before they are ranked.
+ * A run's results for each piece (partition) of its source, before ranking.
  *
- * @param observed the merged observations of all the pieces
+ * @param observed the merged statistics and samples of all the pieces
  */
 public record ScoredPieces(Plan plan, List<PieceResult> pieces, Carried carried, Observations observed) {
-    /** The rows carried over from an earlier run. Their keys are unique, and appear in none of this run's pieces. */
+    /** The rows carried over from an earlier run. Their keys are unique, and are not among the rows that this run scored. */
     public record Carried(CarriedScores scores, List<PieceResult.Rejects> rejects) {
         static final Carried NONE = new Carried(CarriedScores.NONE, List.of());
 

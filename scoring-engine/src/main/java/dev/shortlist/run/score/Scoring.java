@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 import scala.Tuple2;
 
 /**
- * Scores all the rows of a pass. If a compiled model and JPMML disagree on any row, JPMML rescores every row of that
- * run.
+ * Scores all the rows of a pass (one scan of a source, shared by one or more runs). If a compiled model and JPMML
+ * disagree on any row, JPMML rescores every row of that run.
  *
  * @param runs the run ids, in the order of the pass's plans
  * @param erased who had been erased when the pass began
@@ -41,7 +41,7 @@ public record Scoring(
         return new Scoring(folder, spark, models, some, erased, heartbeat);
     }
 
-    /** @param earlierRuns for each run's index, the ids of earlier runs whose unchanged pieces can be reused */
+    /** @param earlierRuns for each run's index, the ids of earlier runs whose scores of unchanged partitions can be reused */
     public List<ScoredPieces> score(Pass pass, IntFunction<List<Long>> earlierRuns) {
         AtomicInteger pieces = new AtomicInteger(1);
         long expectedRows = pass.table().pieces().expectedRows();
@@ -82,7 +82,7 @@ public record Scoring(
                                 spark, folder, notes, plan.inputs().size())));
     }
 
-    /** @param pieces is set to the number of pieces before any piece is read */
+    /** @param pieces is set to the number of source partitions before any is read */
     private List<List<ScoringJob.Finished>> runJob(
             Pass pass, IntFunction<List<Long>> earlierRuns, Meter.Counter counter, AtomicInteger pieces) {
         Piece.Inspector inspector = pass.table().pieces();

@@ -41,8 +41,8 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.DataType;
 
 /**
- * Scores every piece of a pass, for each of its runs. Only this plain data is sent to the executors, which load the
- * model from the workspace.
+ * Scores every piece (partition) of a source, for each run that shares the scan. Only this plain data is sent to the
+ * executors, which load the model from the workspace.
  *
  * <p>A piece is not read again if an earlier attempt or an earlier run scored it and its rows are known to be
  * unchanged.
@@ -50,13 +50,13 @@ import org.apache.spark.sql.types.DataType;
 public record ScoringJob(
         Folder folder, List<Target> targets, ErasedKeys erased, ExecutorPreflight preflight, Meter.Counter counter)
         implements Splits.Task<List<ScoringJob.Finished>> {
-    /** @param note the file of its {@link PieceNote} */
+    /** The result of one scored source partition, and the path of the {@link PieceNote} file that records it. */
     record Finished(PieceResult result, String note) implements Serializable {}
 
     /**
      * One of the runs that this job scores.
      *
-     * @param earlierRuns the ids of earlier runs whose pieces this run can reuse
+     * @param earlierRuns the ids of earlier runs whose scores of unchanged partitions this run can reuse
      */
     record Target(long run, List<Long> earlierRuns, Model model, RowLayout layout, Pass.Positions positions)
             implements Serializable {
@@ -64,7 +64,7 @@ public record ScoringJob(
             return Runs.directory(run);
         }
 
-        /** Returns the path, relative to the run's folder, of the note that records a finished piece. */
+        /** Returns the path, relative to the run's folder, of the file that records a source partition as scored. */
         String note(String pieceIdentity) {
             return Runs.STAGED + "/"
                     + Hashing.sha256()
@@ -95,7 +95,7 @@ public record ScoringJob(
         }
     }
 
-    /** @param fields the key, then the kept columns and model outputs */
+    /** @param fields the key, then the source columns and model outputs to store beside the scores */
     record RowLayout(List<TextFormat> formats, List<DataType> inputTypes, List<Field> fields, boolean ascending)
             implements Serializable {
         static RowLayout of(Plan plan) {
@@ -127,14 +127,14 @@ public record ScoringJob(
         return finished(identity, notes);
     }
 
-    /** Returns a piece's stored results without reading its rows, or an empty list if any run has yet to score the piece. */
+    /** Returns a source partition's stored results without reading its rows, or an empty list if any run has yet to score the partition. */
     List<Finished> takeOver(String identity) {
         preflight.checkWorkspace();
         Map<Long, PieceNote> notes = known(identity);
         return notes.size() < targets.size() ? List.of() : finished(identity, notes);
     }
 
-    /** Returns the piece's existing notes by run id. A run that has a note does not need to read the piece. */
+    /** Returns the stored results of a source partition by run id. A run that has such a result does not need to read the partition. */
     private Map<Long, PieceNote> known(String identity) {
         Map<Long, PieceNote> notes = new HashMap<>();
         targets.forEach(target -> recall(target.directory() + target.note(identity))

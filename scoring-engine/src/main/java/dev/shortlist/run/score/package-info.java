@@ -1,2 +1,2 @@
-/** Reads each piece of a source, and stages a score or a reject for every row. */
+/** Reads each partition of a source, and writes a score or a reject for every row. */
 package dev.shortlist.run.score;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fullReason why the run read every row; null if the run was incremental
  * @param fullAt the time of the last full run, in epoch milliseconds
- * @param watermark the position in the database's changes when the run began
+ * @param watermark the latest update time or change log number in the database when the run began
  * @param version the version of the rules by which the run read and scored its rows
  * @param types the type of each column in use
  * @param known the inputs that have held a category which the model knows
@@ -27,8 +27,8 @@ public record Lineage(
         @JsonProperty("types") Map<String, String> types,
         @JsonProperty("known") List<String> known) {
     /**
-     * Increase this version whenever the same row could get a different key or score, or a piece records more data, so
-     * that no incremental run builds on an incompatible run.
+     * Increase this version whenever the same row could get a different key or score, or a partition's result holds
+     * more data, so that no incremental run builds on an incompatible run.
      */
     public static final int VERSION = 3;
 
@@ -36,7 +36,7 @@ public record Lineage(
      * What an incremental run did.
      *
      * @param base the run that it built on
-     * @param fetched the rows, and bare keys, that it took from the source
+     * @param fetched how many changed rows it read from the source, plus the keys that it read to detect deletions
      */
     public record Increment(
             @JsonProperty("base") long base,

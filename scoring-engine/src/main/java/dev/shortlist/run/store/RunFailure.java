@@ -12,7 +12,7 @@ public record RunFailure(
         @JsonProperty("message") String message,
         @JsonProperty("parts") @Nullable List<Part> parts,
         @JsonProperty("bad_input") boolean badInput) {
-    /** A stretch of the message, and the name of the clearance that its reader needs. */
+    /** A part of the message, and the permission level needed to read it, such as access to customer data. */
     record Part(
             @JsonProperty("text") String text,
             @JsonProperty("needs") Message.Clearance needs,
@@ -41,7 +41,7 @@ public record RunFailure(
                 cause.code() != ShortlistException.Code.FAILED);
     }
 
-    /** Returns the message in parts. A message stored without parts may hold anything, so all of it is treated as server detail. */
+    /** Returns the message in parts. A message stored without parts may hold anything, so all of it is shown only to readers who may see server details. */
     public Message inParts() {
         return parts == null
                 ? Message.of("").thenServerDetail(message)

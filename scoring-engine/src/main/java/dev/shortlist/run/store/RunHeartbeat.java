@@ -20,7 +20,7 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Renews the leases of one pass's runs, reports their progress, and cancels their Spark jobs once every run is cancelled or has lost its lease. */
+/** Renews the leases of the runs that share a scan, reports their progress, and cancels their Spark jobs once every run is cancelled or has lost its lease. */
 public final class RunHeartbeat implements AutoCloseable {
     private static final long TICK_MILLIS = 250;
     private static final int TICKS_PER_RENEWAL = 4;

@@ -18,7 +18,7 @@ public record RunOutcome(
         @JsonUnwrapped RunResult result,
         @JsonUnwrapped @Nullable RankedScores ranking) {
 
-    /** The files of a run that hold customers. */
+    /** The files of a run that hold customer rows, which an erasure must search. */
     public List<RowEraser.Target> files(long run) {
         String home = Runs.directory(run);
         return Streams.concat(

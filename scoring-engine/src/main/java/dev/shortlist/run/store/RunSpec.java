@@ -56,7 +56,7 @@ public record RunSpec(
             return new Options(requireNonNullElse(rejects, maxRejects), allowShrink || shrink, reference, full);
         }
 
-        /** Whether these options can pass a run that the others would fail. */
+        /** Whether these options can pass a run that {@code other} would fail, by allowing more rejects or a drop in the row count. */
         public boolean isLooserThan(Options other) {
             boolean comparable = maxRejects.percent() == other.maxRejects.percent()
                     || maxRejects.amount().signum() == 0;

@@ -44,7 +44,7 @@ public final class Runs {
     /** The JSON document in the {@code snapshots} column of the {@code runs} table. */
     record Snapshots(@JsonProperty("ids") Map<String, SnapshotId> ids) {}
 
-    /** How one piece of a run went. */
+    /** The row count, duration and number of attempts for one source partition of a run. */
     public record PieceTiming(String piece, long rows, double seconds, int attempts) {}
 
     private final Catalog catalog;
@@ -67,7 +67,7 @@ public final class Runs {
 
     /**
      * Returns the last published run of the same segment and model version, or else of any version of the model, and
-     * pins that run until the given run ends. Returns empty for a trial run.
+     * protects that run from deletion until the given run ends. Returns empty for a trial run.
      */
     public Optional<Run> pinPrevious(Run run) {
         if (run.spec().trial()) {
@@ -200,7 +200,7 @@ public final class Runs {
                 .list());
     }
 
-    /** Adds a run for a job to take. */
+    /** Queues a run, to be executed later by a background job. */
     public Run queue(RunSpec spec, String author) {
         return get(catalog.<Long>write(handle -> {
             requireRoom();
@@ -260,9 +260,9 @@ public final class Runs {
     }
 
     /**
-     * Deletes the files of an unfinished run, unless the run has been resumed or pinned since {@code seen} was loaded.
-     * The run cannot be resumed during the deletion. Piece notes are deleted first, so that a crash leaves no note
-     * whose files are missing.
+     * Deletes the files of an unfinished run, unless the run has been resumed or become a dependency of another object
+     * since {@code seen} was loaded. The run cannot be resumed during the deletion. The records of finished partitions
+     * go first, so that a crash leaves no record whose files are missing.
      */
     public boolean empty(Run seen) {
         long id = seen.id();
@@ -285,7 +285,7 @@ public final class Runs {
         return held;
     }
 
-    /** Whether a run that had ended is still there, and has been neither taken up again nor pinned. */
+    /** Whether a run that had ended is still there, has not been resumed, and has no object that depends on it. */
     public boolean isStillUnneeded(Run seen) {
         return select(
                                 "id = ? and finished_at = ?",

@@ -18,10 +18,10 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a run's source formatted values as text, so that a later filter parses the kept columns as the run's own filter
- * did.
+ * How a run's source formatted values as text, so that a later filter parses the kept columns (those stored beside the
+ * scores) as the run's own filter did.
  *
- * @param cells the kept columns that were cells of a file
+ * @param cells the kept columns that were untyped text, as in a CSV file
  * @param dateOrders the day and month order of each column in {@code cells} whose values revealed the order
  * @param currencies the currency of each column in {@code cells} whose values named a currency
  * @param spelledDates the columns in {@code cells} that hold dates with separators
@@ -44,7 +44,7 @@ public record SourceSpelling(
 
         @JsonProperty("local_times") @JsonSetter(nulls = Nulls.AS_EMPTY)
         List<String> localTimes) {
-    /** @param kept the columns of the table that a run keeps */
+    /** @param kept the columns of the table that a run stores beside its scores */
     public static SourceSpelling of(Table table, List<String> kept) {
         List<String> cells = kept.stream().filter(table.cells()::contains).toList();
         TextFormat format = table.format();

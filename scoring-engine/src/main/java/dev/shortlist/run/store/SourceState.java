@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entity the entity that the source's keys identify
  * @param version a value that stays the same while the source holds the same rows; null if the source has no such value
- * @param readAt when the pass that finished the run began, in milliseconds; null in older runs
+ * @param readAt when the scan that finished the run began, in milliseconds; null in older runs
  */
 public record SourceState(
         @JsonProperty("entity") String entity,

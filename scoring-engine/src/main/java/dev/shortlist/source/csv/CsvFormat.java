@@ -143,7 +143,7 @@ public record CsvFormat() implements FileFormat {
                             .toList());
         }
 
-        /** Returns the piece size for a file. A file without a key is one piece, because a single reader must number its rows. */
+        /** Returns the bytes of a file that one task reads. A file without a key is not split, because a single reader must number its rows. */
         private long pieceBytes(SourceFiles.DataFile file) {
             long bytes = Math.max(1, file.entry().bytes());
             long most = Spark.pieceBytes(session);

@@ -49,7 +49,7 @@ public record CsvLayout(
 
     private static final String SEPARATORS = ",;\t|";
 
-    /** The first records of a file, as one separator cuts them. */
+    /** The first records of a file, split into cells by one candidate separator. */
     private record Sample(
             char separator,
             List<@Nullable String[]> rows,

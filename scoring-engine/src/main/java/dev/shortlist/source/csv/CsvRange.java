@@ -17,10 +17,11 @@ import org.apache.hadoop.fs.FSDataInputStream;
 /**
  * The whole records that start in some bytes of a CSV file.
  *
- * <p>A line may start a record, or go on with a quoted cell. So the text after a cut is read under both assumptions, until
- * one meets a stray quote or outgrows the longest cell, or both end a record at the same place. If none of that happens,
- * the cut is not made, and the piece before reads on. Neighbours find the same boundary, each by itself. As a check, every
- * piece must end outside quotes, or the run fails.
+ * <p>A line may start a record, or go on with a quoted cell. The file is cut at byte offsets into pieces, one for each
+ * task. So the text after a cut is read under both assumptions, until one meets a stray quote or outgrows the longest
+ * cell, or both end a record at the same place. If none of that happens, the cut is not made, and the piece before
+ * reads on. Neighbours find the same boundary, each by itself. As a check, every piece must end outside quotes, or the
+ * run fails.
  */
 record CsvRange(long start, long end) {
     static final CsvRange WHOLE = new CsvRange(0, Long.MAX_VALUE);
@@ -29,7 +30,7 @@ record CsvRange(long start, long end) {
     private static final long NONE = -1;
     private static final int BUFFER = 1 << 16;
 
-    /** Caches the number of line ends in each piece of a file. The counts are needed only for line numbers in messages. */
+    /** Caches the number of line ends in each task's byte range of a file. The counts are needed only for line numbers in messages. */
     private static final Cache<List<Object>, Long> LINE_ENDS =
             CacheBuilder.newBuilder().maximumSize(10_000).build();
 
@@ -63,7 +64,7 @@ record CsvRange(long start, long end) {
                 && CsvRecords.charsetOf(file, source).name().matches("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
     }
 
-    /** @param size the size of a piece in bytes; the wanted piece starts at {@code from} */
+    /** Returns the records that start in one task's share of a file: the {@code size} bytes at offset {@code from}. */
     static CsvRange of(SourceFiles.DataFile file, long from, long size, char separator) {
         long start = from == 0 ? 0 : boundary(file, from, size, separator);
         if (start == NONE) {
@@ -101,7 +102,7 @@ record CsvRange(long start, long end) {
         return distance == NONE || distance >= size ? NONE : cut + distance;
     }
 
-    /** Finds a record boundary by parsing from the first whole line after a cut under two assumptions: outside a quoted cell, and inside one. */
+    /** Finds a record boundary by parsing from the first whole line after a byte offset under two assumptions: outside a quoted cell, and inside one. */
     private static final class Search {
         private final char separator;
         private State outside = State.CELL_START;
@@ -115,7 +116,7 @@ record CsvRange(long start, long end) {
             this.separator = separator;
         }
 
-        /** Consumes one byte. Returns the distance from the cut to a certain record start, or {@code NONE} while that is still unknown. */
+        /** Consumes one byte. Returns how many bytes after the search's starting offset a record is sure to begin, or {@code NONE} while that is unknown. */
         long take(int next) {
             taken++;
             if (line == NONE) {
@@ -145,7 +146,7 @@ record CsvRange(long start, long end) {
         return end == Long.MAX_VALUE ? Optional.empty() : Optional.of(new CsvRange(end, Long.MAX_VALUE));
     }
 
-    /** @param size the size of a piece in bytes */
+    /** Counts the file's lines before this byte range, for line numbers in messages. {@code size} is the number of bytes that one task reads. */
     long linesBefore(SourceFiles.DataFile file, long size) {
         return LongStream.iterate(0, from -> from < start, from -> from + size)
                 .map(from -> LINE_ENDS

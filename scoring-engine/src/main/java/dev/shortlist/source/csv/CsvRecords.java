@@ -53,7 +53,7 @@ final class CsvRecords implements AutoCloseable {
         this(file, source, separator, CsvRange.WHOLE, () -> 0);
     }
 
-    /** @param linesBefore counts the lines before the range; called only to build a message */
+    /** @param linesBefore counts the lines of the file before the byte range to read; called only to build a message */
     CsvRecords(Folder file, SourceDefinition source, char separator, CsvRange range, LongSupplier linesBefore) {
         this.linesBefore = linesBefore;
         this.file = file;
@@ -160,17 +160,17 @@ final class CsvRecords implements AutoCloseable {
         return cells;
     }
 
-    /** Converts a line number within the range to a line number in the whole file. */
+    /** Converts a line number within this reader's byte range to a line number in the whole file. */
     long inFile(long number) {
         return linesBefore.getAsLong() + number;
     }
 
-    /** The line of the range on which the last record started. */
+    /** The line on which the last record started, counted from the start of this reader's byte range. */
     long line() {
         return line;
     }
 
-    /** The line of the range on which the last record ended. */
+    /** The line on which the last record ended, counted from the start of this reader's byte range. */
     long lastLine() {
         return lastLine;
     }

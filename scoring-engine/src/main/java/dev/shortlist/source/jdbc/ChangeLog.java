@@ -29,16 +29,16 @@ import org.jspecify.annotations.Nullable;
  * @param sequence the quoted name of the sequence number column
  */
 record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn> columns, String sequence) {
-    /** A gap older than this is assumed to come from a transaction that was rolled back. */
+    /** A gap in the log's sequence numbers that is older than this is assumed to come from a transaction that was rolled back. */
     private static final Duration LONGEST_TRANSACTION = Duration.ofDays(2);
 
-    /** The most gaps that a watermark keeps. Beyond this, the oldest are merged into one range that includes the entries between them. */
+    /** The most ranges of missing sequence numbers to remember for the next run. Beyond this, the oldest are merged into one range. */
     private static final int MAX_GAPS = 400;
 
     private static final int LAST_ENTRIES = 100;
     private static final long NO_START = Long.MIN_VALUE;
 
-    /** @param before the last run's watermark, whose recent gaps are carried over */
+    /** @param before the last run's watermark, whose recently missing sequence numbers are carried over */
     Watermark watermark(@Nullable Watermark before) {
         long now = Instant.now().toEpochMilli();
         long position = bound("max").orElse(0L);
@@ -61,7 +61,7 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
         return new Watermark(position, now, gaps, entriesUpTo(position), null);
     }
 
-    /** Returns false if unread entries may have been purged, either above the watermark or in a gap that the watermark first recorded. */
+    /** Returns false if unread entries may have been purged, either above the watermark or among the missing sequence numbers that the watermark first recorded. */
     boolean reachesBackTo(Watermark mark) {
         if (!continues(mark)) {
             return false;
@@ -69,9 +69,9 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
         long first = bound("min").orElse(Long.MAX_VALUE);
         return mark.gaps().stream()
                 .filter(gap -> gap.seenAt() == mark.takenAt())
-                // The numbers below a log's first entry were purged before, and always look like a gap.
+                // The numbers below a log's first entry were purged before, and always look like missing entries.
                 .filter(gap -> gap.from() > NO_START + 1)
-                // If the entry after a gap has been purged, a late entry in the gap would have been purged too.
+                // If the entry after a missing number was purged, a late entry with that number would be gone too.
                 .noneMatch(gap -> first > gap.to() + 1);
     }
 

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sees to it that all pieces show one state of a table. Where a database can share a snapshot, one connection holds it
- * and every piece reads in it. In any other database the table is one piece, since one statement sees one state.
+ * Sees to it that all pieces (partitions that are read in parallel) show one state of a table. Where a database can
+ * share a snapshot, one connection holds it and every piece reads in it. In any other database the table is one piece,
+ * since one statement sees one state.
  */
 final class DatabaseSnapshot implements SourceSnapshot {
     private final Database database;
@@ -47,7 +48,7 @@ final class DatabaseSnapshot implements SourceSnapshot {
         return snapshot;
     }
 
-    /** Returns a version that is equal for two snapshots only if their pieces hold the same rows. */
+    /** Returns a version that is equal for two snapshots only if each partition read from them holds the same rows. */
     synchronized String pieceVersion() {
         return snapshot == null ? ownVersion : snapshot.version();
     }

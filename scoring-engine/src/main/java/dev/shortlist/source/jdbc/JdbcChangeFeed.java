@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * What has changed in a database table since a {@link Watermark}.
  *
  * <p>A change only says which key to look at. All the rows of that key are then read as they are now. So the kind and
- * order of changes do not matter, repeats are harmless, and a key that has gained a twin is noticed.
+ * order of changes do not matter, repeats are harmless, and a key that has gained a duplicate row is noticed.
  */
 final class JdbcChangeFeed implements ChangeFeed {
     private static final long MICROS_A_DAY = TimeUnit.DAYS.toMicros(1);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Streams one piece of a database table.
+ * Streams one piece (a partition or key range) of a database table.
  *
  * @param version the table's version, which is part of the piece's identity
  * @param columns what the query selects

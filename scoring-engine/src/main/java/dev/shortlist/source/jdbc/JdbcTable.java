@@ -41,7 +41,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** A table, view or query of a database, read in pieces that need no tuning. */
+/** A table, view or query of a database, read in partitions whose sizes are chosen automatically. */
 public final class JdbcTable {
     /** For tests and for tuning: about how many rows a key range holds. */
     public static final String PIECE_ROWS = "spark.shortlist.pieceRows";
@@ -57,7 +57,7 @@ public final class JdbcTable {
     private final Connector.Purpose purpose;
     private final String from;
     private final Map<String, JdbcColumn> columns = new LinkedHashMap<>();
-    /** The table's columns, and the hidden ones of {@link TimeColumns#textOf}. */
+    /** The table's columns, and the hidden ones that hold the original text of dates and times ({@link TimeColumns#textOf}). */
     private final Map<String, JdbcColumn> readable = new LinkedHashMap<>();
 
     private final TextFormat format;
@@ -125,7 +125,7 @@ public final class JdbcTable {
                                 table, source, table.from, List.copyOf(table.columns.values()), table.dialect));
     }
 
-    /** Returns the rows of the given FROM clauses, with one piece for each clause. */
+    /** Returns the rows of the given FROM clauses, with one Spark partition for each clause. */
     Dataset<Row> scan(List<Sql> froms) {
         return Scan.of(
                 session,

@@ -15,13 +15,13 @@ import java.util.stream.LongStream;
 
 /**
  * Splits a table at quantiles of its key. The database both sorts the keys and tests the ranges, so one collation
- * applies throughout. The first and last ranges are unbounded and null keys get their own piece, so each row is in
- * exactly one piece.
+ * applies throughout. The first and last ranges are unbounded and null keys get their own range, so each row is in
+ * exactly one range.
  */
 record KeyRanges(List<Cut> cuts) {
     private static final int MAX_PIECES = 2000;
 
-    /** A key at which a piece starts. */
+    /** The key at which one range of the table ends and the next starts. */
     record Cut(String text, Object value) {
         static Cut at(ResultSet row) throws SQLException {
             Object key = row.getObject(1);
@@ -40,7 +40,7 @@ record KeyRanges(List<Cut> cuts) {
     /** Some of a table's rows. */
     record Range(String label, Sql where) {}
 
-    /** @param pieces takes the estimated row count, and returns how many pieces to make */
+    /** @param pieces takes the estimated row count, and returns how many key ranges to make */
     static KeyRanges find(
             Connection connection,
             Dialect dialect,

@@ -27,8 +27,8 @@ import org.postgresql.PGStatement;
 import org.postgresql.copy.PGCopyOutputStream;
 
 /**
- * PostgreSQL: one snapshot for all pieces, partitions, sampling by page, and COPY. Nothing outlasts a transaction, so it
- * works behind a pooler.
+ * PostgreSQL: one snapshot for all parallel reads, partitions, sampling by page, and COPY. Nothing outlasts a
+ * transaction, so it works behind a pooler.
  */
 final class Postgres extends Dialect {
     private static final int SAMPLE_PAGES = 1000;
@@ -180,7 +180,7 @@ final class Postgres extends Dialect {
                 .list(connection, this, row -> row.getLong(1)).stream()
                         .findFirst()
                         .orElse(0L);
-        // Keys may cluster by page, so a large table needs more pages, to have enough for each of its many pieces.
+        // Keys may cluster by page, so a large table needs more pages, to have enough for each of its key ranges.
         double share = Math.max(SAMPLE_PAGES, pages / 200.0) / Math.max(1, pages);
         return share >= 1
                 ? new Sample(table, 1)

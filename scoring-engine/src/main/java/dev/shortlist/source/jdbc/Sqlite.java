@@ -86,7 +86,7 @@ final class Sqlite extends Dialect {
         };
     }
 
-    /** Puts Shortlist's mark in a SQL comment inside the CREATE statement, which SQLite stores with the table. */
+    /** Puts the note that Shortlist made the table in a SQL comment inside the CREATE statement, which SQLite stores with the table. */
     @Override
     void create(Connection connection, TableDestination.Load load) throws SQLException {
         Sql.execute(
@@ -103,7 +103,7 @@ final class Sqlite extends Dialect {
                 .list(connection, this, row -> row.getBoolean(1) ? TableDestination.MARK : ""));
     }
 
-    /** Without the pragma, a view on the table would stop the rename. */
+    /** Replaces the table by renaming the staging table. Without the pragma, a view on the table would stop the rename. */
     @Override
     void swap(Connection connection, TableDestination.Load load, boolean exists) throws SQLException {
         Sql.execute(

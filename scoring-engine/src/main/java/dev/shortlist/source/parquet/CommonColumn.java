@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolean lacking) {
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
-    /** @param forms all stored forms of the column; {@code filled} lists only the forms in files where it has values */
+    /** @param forms each way in which the files store the column; {@code filled} lists only those of files where it has values */
     static CommonColumn of(List<StoredColumn> forms, List<StoredColumn> filled, boolean lacking) {
         DataType type = filled.stream()
                 .filter(form -> form.problem() == null)
@@ -59,7 +59,7 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
         return marks.build();
     }
 
-    /** Whether a stored form of the column is read. A form that is not read either holds only nulls or is refused. */
+    /** Whether the column is read from files that store it in this way. If not, it holds only nulls there, or reading it is an error. */
     boolean isRead(StoredColumn stored) {
         return forms.contains(stored)
                 && stored.problem() == null
@@ -70,7 +70,7 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
      * Returns the column's values, in the common type, for a group of files that store it the same way.
      *
      * @param stored null if the files lack the column, which is then refused: Spark would fill it with nulls, which
-     *     would lose a feed's keys or be scored as missing values
+     *     would lose the keys of an opt-out list or be scored as missing values
      */
     Column values(Dataset<Row> scan, @Nullable StoredColumn stored) {
         if (stored == null) {

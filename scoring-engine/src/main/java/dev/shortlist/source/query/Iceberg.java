@@ -32,8 +32,8 @@ record Iceberg() implements Piece.Inspector {
     }
 
     /**
-     * Files are never changed, so a piece with the same data files, delete files and schema in two snapshots holds the
-     * same rows.
+     * Files are never changed, so a partition with the same data files, delete files and schema in two snapshots holds
+     * the same rows.
      */
     @Override
     public Piece describe(Split split) {
