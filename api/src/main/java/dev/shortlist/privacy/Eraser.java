@@ -23,7 +23,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import scala.Tuple2;
 
 /**
  * Atomically erases customers from all published runs and releases.
@@ -59,12 +58,7 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
                 new RowEraser(engine.folder(), ErasedKeys.of(UUID.randomUUID().toString(), keys), "");
         return engine.committer().read(attempt -> {
             Holders holders = holders(entity);
-            Map<String, RoaringBitmap> byFolder = engine.spark()
-                    .context()
-                    .parallelize(holders.targets())
-                    .mapToPair(target -> new Tuple2<>(target.home(), finder.keysIn(target)))
-                    .filter(found -> !found._2().isEmpty())
-                    .reduceByKeyLocally((some, more) -> RoaringBitmap.or(some, more));
+            Map<String, RoaringBitmap> byFolder = finder.findKeys(engine.spark(), holders.targets());
             return new DryRun(
                     entity,
                     finder.keys().size(),

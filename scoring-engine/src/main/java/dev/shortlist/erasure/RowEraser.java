@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowWriter;
 import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import scala.Tuple2;
 
 /** Copies a stored Parquet file without the rows of erased customers, if it has any. It runs on executors. */
 public record RowEraser(Folder folder, ErasedKeys keys, String copies) implements Serializable {
@@ -135,8 +138,16 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
         new StoredRows(target.fields.subList(0, columns), List.of()).forMatching(folder, target.part, null, action);
     }
 
-    /** The {@link ErasedKeys#numberOf numbers} of the keys that a file holds. It writes nothing. */
-    public RoaringBitmap keysIn(Target target) {
+    /** By the folder of each run or release that holds any of the keys, their {@link ErasedKeys#numberOf numbers}. This writes nothing. */
+    public Map<String, RoaringBitmap> findKeys(Spark spark, List<Target> targets) {
+        return spark.context()
+                .parallelize(targets)
+                .mapToPair(target -> new Tuple2<>(target.home, keysIn(target)))
+                .filter(found -> !found._2().isEmpty())
+                .reduceByKeyLocally((some, more) -> RoaringBitmap.or(some, more));
+    }
+
+    private RoaringBitmap keysIn(Target target) {
         RoaringBitmap found = new RoaringBitmap();
         read(
                 target,

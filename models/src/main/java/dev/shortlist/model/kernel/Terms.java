@@ -51,7 +51,7 @@ public final class Terms {
                 : Optional.empty();
     }
 
-    /** Applies an operation to terms. The operation must propagate failed arguments itself, and may also produce new failures. */
+    /** Builds an expression node from an operation and its operands. An operand that could not be evaluated arrives as FAILED, which the operation must pass on; it may also fail by itself. */
     public static Term apply(Operation operation, List<Term> arguments) {
         return apply(operation, arguments, true);
     }

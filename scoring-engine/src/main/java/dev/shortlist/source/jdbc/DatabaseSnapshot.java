@@ -48,7 +48,7 @@ final class DatabaseSnapshot implements SourceSnapshot {
         return snapshot;
     }
 
-    /** Returns a version that is equal for two snapshots only if each partition read from them holds the same rows. */
+    /** Returns a text that identifies this state of the database. Two reads get the same text only if they see the same rows. */
     synchronized String pieceVersion() {
         return snapshot == null ? ownVersion : snapshot.version();
     }
