@@ -161,6 +161,11 @@
         <artifactId>fastexcel</artifactId>
         <version>0.20.2</version>
       </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.4.240</version>
+      </dependency>
       <!-- An independent solver, as an oracle in tests and a peer in benchmarks. -->
       <dependency>
         <groupId>com.google.ortools</groupId>

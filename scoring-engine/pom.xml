@@ -112,7 +112,6 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.4.240</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -10,6 +10,7 @@ import dev.shortlist.cli.Cli;
 import dev.shortlist.cli.Launcher;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.source.jdbc.TestDatabase;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -135,5 +137,36 @@ class ServeIT {
         });
         assertThat(client.send("POST", "/api/models/x/score", body).json(200).path("results"))
                 .hasSize(10_000);
+    }
+
+    @Test
+    void theDemoServesOnAPostgresCatalogWithAnAddedDriverADeadlineAndItsLog() throws Exception {
+        Path log = directory.resolve("stderr");
+        ProcessBuilder builder = Launcher.of("demo --customers 2000 --serve --port 0 --json --deadline 0 --verbose")
+                .directory(directory.toFile())
+                .redirectError(log.toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "SHORTLIST_CATALOG",
+                                TestDatabase.create("postgres", directory).url(),
+                        "SHORTLIST_CATALOG_PASSWORD", TestDatabase.PASSWORD,
+                        "SHORTLIST_CLASSPATH",
+                                Path.of(Class.forName("org.h2.Driver")
+                                                .getProtectionDomain()
+                                                .getCodeSource()
+                                                .getLocation()
+                                                .toURI())
+                                        .toString()));
+        processes.add(builder.start());
+        URI link = URI.create(started(processes.get(0)).path("link").asText());
+        Client client = new Client(link.getPort(), link.getQuery().replace("token=", ""));
+
+        client.send("PUT", "/api/sources/h2", "{'location': 'jdbc:h2:mem:', 'query': 'select 1 id', 'key': 'id'}")
+                .json(201);
+        assertThat(client.send("PUT", "/api/segments/h2", "{'source': 'h2', 'where': 'absent = 1'}")
+                        .body())
+                .contains("There is no column");
+        assertThat(client.send("POST", "/api/sources/h2/count", "{}").body()).contains("deadline of 0 seconds");
+        assertThat(log).content().contains(" INFO ").doesNotContain(TestDatabase.PASSWORD);
     }
 }

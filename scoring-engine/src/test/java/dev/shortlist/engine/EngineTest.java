@@ -61,6 +61,16 @@ public abstract class EngineTest {
 
     protected ScoringEngine engine;
 
+    /** Gives this test Spark's usual settings, under which it generates code and reads Parquet in column batches. */
+    protected static void generateCode() {
+        setCodeGeneration(true, "FALLBACK");
+    }
+
+    private static void setCodeGeneration(boolean wholeStage, String factoryMode) {
+        SPARK.session().conf().set("spark.sql.codegen.wholeStage", wholeStage);
+        SPARK.session().conf().set("spark.sql.codegen.factoryMode", factoryMode);
+    }
+
     @BeforeEach
     void openWorkspace() {
         engine = ScoringEngine.on(Workspace.open(address()), SPARK);
@@ -68,6 +78,7 @@ public abstract class EngineTest {
 
     @AfterEach
     void closeWorkspace() {
+        setCodeGeneration(false, "NO_CODEGEN");
         if (engine != null) {
             engine.workspace().close();
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -29,6 +30,11 @@ class ColumnBatchesTest extends EngineTest {
                                     + 100_000 * tier + "'/>")
                             .collect(joining())
                     + "</RegressionTable></RegressionModel>");
+
+    @BeforeEach
+    void useUsualSettings() {
+        generateCode();
+    }
 
     @ParameterizedTest
     @ValueSource(ints = {3, 1500})

@@ -146,6 +146,7 @@ class ExpansionTest extends EngineTest {
 
     @Test
     void termsThatAreSharedAtEveryLevelGetTheirAnswer() {
+        generateCode();
         write("data.csv", "id,x\n1,1\n2,0\n");
         String ladder = Stream.iterate("x", inner -> "abs(" + inner + ")")
                 .limit(35)

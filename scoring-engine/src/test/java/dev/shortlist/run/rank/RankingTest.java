@@ -25,6 +25,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +37,11 @@ class RankingTest extends EngineTest {
     /** Spark's XXH64, which the product does not use. */
     private static long hash(String key) {
         return XXH64.hashUTF8String(UTF8String.fromString(key), 0x53484f52544c4953L);
+    }
+
+    @BeforeEach
+    void useUsualSettings() {
+        generateCode();
     }
 
     @Test

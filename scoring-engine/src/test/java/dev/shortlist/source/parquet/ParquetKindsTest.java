@@ -24,6 +24,7 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,6 +68,11 @@ public class ParquetKindsTest extends EngineTest {
 
     private void file(String name, String columns, Object... row) throws IOException {
         write(directory.resolve("data/" + name), columns, row);
+    }
+
+    @BeforeEach
+    void useUsualSettings() {
+        generateCode();
     }
 
     @Test
