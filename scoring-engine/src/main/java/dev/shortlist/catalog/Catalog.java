@@ -90,7 +90,7 @@ public final class Catalog implements AutoCloseable {
                 config.setSchema(SCHEMA);
             } else if (!startsInOwnSchema(handle)) {
                 throw ShortlistException.invalid(
-                        "The catalog is behind a connection pooler, which would hand its choice of schema to other clients. Connect directly; or give it a user of its own, and run: create schema if not exists "
+                        "The catalog is behind a connection pooler, which would leak the catalog's search_path to other clients. Connect directly; or give the catalog its own database user, and run: create schema if not exists "
                                 + SCHEMA + " authorization USER; alter role USER set search_path = " + SCHEMA
                                 + ". Then have the pooler reconnect.");
             }
@@ -299,7 +299,7 @@ public final class Catalog implements AutoCloseable {
         }
         if (version > SCHEMA_VERSION) {
             throw ShortlistException.invalid(
-                    "This workspace was written by a newer Shortlist. Upgrade this one to open it.");
+                    "This workspace was written by a newer Shortlist. Upgrade Shortlist to open it.");
         }
         return version;
     }

@@ -44,7 +44,7 @@ public final class Pins {
                 holders(handle, removed).stream().map(Ref::toString).toList();
         if (!holders.isEmpty()) {
             throw ShortlistException.conflict("Cannot remove " + removed + ": it is in use by " + Names.list(holders)
-                    + ". Remove or change that first.");
+                    + ". Remove or change what uses it first.");
         }
         set(handle, removed, List.of());
     }

@@ -51,7 +51,7 @@ public final class SecretUrls {
             return stored;
         } else if (sent.endsWith(HIDDEN)) {
             throw ShortlistException.invalid("The URL " + Names.quote(shown(sent))
-                    + " is cut short, as Shortlist shows it. Give the whole URL.");
+                    + " is the redacted form that Shortlist displays. Give the whole URL.");
         }
         return sent;
     }

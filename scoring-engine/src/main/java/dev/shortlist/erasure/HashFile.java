@@ -28,7 +28,7 @@ public record HashFile(String entity, ErasedKeys keys) {
             throw ShortlistException.failed(
                     Message.of("The file ")
                             .thenServerDetail(folder.resolve(file))
-                            .then(" is not the whole record of an erasure. Copy it again."),
+                            .then(" is truncated, or is not the hash file of an erasure. Copy it again."),
                     e);
         }
     }

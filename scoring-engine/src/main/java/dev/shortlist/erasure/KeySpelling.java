@@ -62,13 +62,13 @@ public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
                 .takeAsList(1);
         if (!misspelled.isEmpty()) {
             throw ShortlistException.invalid(
-                    Message.of("Nobody has been erased, since a key is spelled otherwise than in the runs: ")
+                    Message.of("Nobody has been erased, since a key is spelled differently in the runs: ")
                             .then(
                                     Names.quote(misspelled.get(0).getString(1)) + " for "
                                             + Names.quote(misspelled.get(0).getString(2)),
                                     Message.Clearance.CUSTOMER_DATA)
                             .then(
-                                    ". Give each key as the runs have it; other spellings may go beside it. If these are different customers, add ")
+                                    ". Give each key exactly as the runs store it; you may list other spellings too. If these are different customers, add ")
                             .then(Remedy.flag("confirm"))
                             .then("."));
         }

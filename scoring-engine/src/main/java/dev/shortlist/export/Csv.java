@@ -148,7 +148,7 @@ public record Csv(char separator, Charset encoding) {
                                         .thenValue(cell)
                                         .then(
                                                 ", which " + encoder.charset()
-                                                        + " cannot spell, so no list was written. Correct the value, or give the layout an encoding that can, such as UTF-8."));
+                                                        + " cannot encode, so no list was written. Correct the value, or give the layout an encoding that can, such as UTF-8."));
                     }
                     addText(cell, i == keyColumn);
                 } else if (value instanceof Long whole) {

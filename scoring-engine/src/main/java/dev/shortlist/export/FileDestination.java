@@ -68,7 +68,7 @@ public final class FileDestination implements Destination {
         } catch (ShortlistException e) {
             throw ShortlistException.invalid(about(place, " cannot be written (")
                     .thenServerDetail(String.valueOf(Throwables.getRootCause(e).getMessage()))
-                    .then("). Name another."));
+                    .then("). Choose another output path."));
         }
         return endsIn(location, DELTA)
                 ? new DeltaDestination(place)
@@ -105,7 +105,7 @@ public final class FileDestination implements Destination {
     private static void requireApart(Folder output, List<Folder> inputs) {
         if (inputs.stream().anyMatch(input -> holds(input, output) || holds(output, input))) {
             throw ShortlistException.invalid(
-                    about(output, " would overwrite, or become part of, the data of a source. Name another."));
+                    about(output, " would overwrite, or become part of, a source's data. Choose another path."));
         }
     }
 
@@ -115,7 +115,7 @@ public final class FileDestination implements Destination {
 
     private static ShortlistException foreign(Folder place) {
         return ShortlistException.invalid(
-                about(place, " exists, and Shortlist did not write it. Remove it, or name another."));
+                about(place, " exists, and Shortlist did not write it. Remove it, or choose another path."));
     }
 
     private static Message about(Folder place, String complaint) {

@@ -14,7 +14,7 @@ public enum ListFormat {
         return Enums.getIfPresent(ListFormat.class, text.toUpperCase(Locale.ROOT))
                 .toJavaUtil()
                 .orElseThrow(() ->
-                        ShortlistException.invalid(Names.quote(text) + " is no format of a list. Choose csv or xlsx."));
+                        ShortlistException.invalid(Names.quote(text) + " is not a list format. Choose csv or xlsx."));
     }
 
     String extension() {

@@ -39,8 +39,8 @@ record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
             return table.read(() -> {
                 if (!table.entity(source.definition()).equals(run.entity())) {
                     throw ShortlistException.conflict(
-                            "The keys of " + source.title() + " no longer stand for what they did in run " + run.id()
-                                    + ", so the row cannot be found. Score it again.");
+                            "The keys of " + source.title() + " no longer identify the same rows as in run " + run.id()
+                                    + ", so the row cannot be found. Score the segment again.");
                 }
                 List<String> columns = InputBinding.bind(
                         scorer.inputs(),

@@ -91,16 +91,16 @@ public final class RunReasons {
         Shapley.Attribution found = shapley.explain(new CurrentRow(engine, run, scorer).inputsOf(key))
                 .orElseThrow(
                         () -> ShortlistException.conflict(
-                                "The model gives no score for some mixes of this customer's inputs with any other's, so the score cannot be shared out among them."));
+                                "The model gives no score for some mixes of this customer's inputs with those of each baseline customer, so the score cannot be attributed to the inputs."));
         List<String> warnings = new ArrayList<>();
         if (found.score() != storedScore) {
-            warnings.add("Their row has changed since run " + run.id() + ": it now gives " + found.score()
+            warnings.add("The customer's row has changed since run " + run.id() + ": it now gives " + found.score()
                     + ", and the run has " + storedScore + ". These are the reasons for the score that it gives now.");
         }
         if (found.sample() < sample.size()) {
             warnings.add(
                     (sample.size() - found.sample())
-                            + " of the sample are left out, since the model gives no score for some mixes of their inputs with this customer's.");
+                            + " customers of the baseline sample are left out, since the model gives no score for some mixes of their inputs with this customer's.");
         }
         return new Why(
                 run.id(),

@@ -67,7 +67,7 @@ final class FormulaModel implements ScoringModel {
                 requests.add(new Scorer.Request(
                         model.results().resolve(new RankBy(part.classLabel, part.output, false)), List.of()));
             } catch (ShortlistException e) {
-                throw e.prefixed("Model " + part + " has no score for the formula to use. Add it again. ");
+                throw e.prefixed("Model " + part + " has no score for the formula to use. Add that model again. ");
             }
         });
         if (size() > MAX_MODELS) {

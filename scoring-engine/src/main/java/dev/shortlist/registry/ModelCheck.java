@@ -197,7 +197,7 @@ public final class ModelCheck {
         }
         if (columns.isEmpty()) {
             throw ShortlistException.invalid("No column of " + expected.title() + " (" + Names.list(expected.columns())
-                    + ") is named as a result of the model ("
+                    + ") has the name of a model result ("
                     + Names.list(results.all().stream().map(Result::toString).toList())
                     + "). Pair them with --compare COLUMN=RESULT.");
         }
@@ -209,7 +209,7 @@ public final class ModelCheck {
         if (Cells.of(rows).getNumPartitions() > 1) {
             throw ShortlistException.invalid(
                     "The rows of " + table.title()
-                            + " are in several pieces, and so in no certain order. Give one CSV file, or one small Parquet file.");
+                            + " are read in several partitions, so their order is undefined. Give one CSV file, or one small Parquet file.");
         }
         List<Cells> all = Cells.first(rows, MAX_ROWS + 1);
         if (all.size() > MAX_ROWS) {

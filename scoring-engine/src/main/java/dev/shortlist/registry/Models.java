@@ -72,7 +72,7 @@ public final class Models {
             FormulaModel model = files.store(new FormulaModel.Definition(formula.text(), parts));
             if (model.modelNames().anyMatch(name::equals)) {
                 throw ShortlistException.invalid(
-                        "The formula of " + name + " would use " + name + " itself. Give it another name.");
+                        "The formula of " + name + " would use " + name + " itself. Rename the formula.");
             }
             Added added = add(name, model, ranking);
             Pins.set(
@@ -137,7 +137,7 @@ public final class Models {
         } catch (ShortlistException e) {
             throw ranking.classLabel() != null || ranking.output() != null || last.isEmpty()
                     ? e
-                    : e.prefixed("A new version ranks by what " + last.get() + " does, unless you say otherwise. ");
+                    : e.prefixed("A new version inherits the class or output of " + last.get() + " by default. ");
         }
         // Runs outlive a removed model, so a version number that a run records is never reused for another file.
         int used = catalog.read(
@@ -214,7 +214,7 @@ public final class Models {
     public void remove(String name) {
         if (name.contains("@")) {
             throw ShortlistException.invalid(
-                    "Versions are kept for as long as their model. To stop using one, move the champion alias; or remove all of "
+                    "A single version cannot be removed. To stop using one, move the champion alias; or remove the whole model "
                             + nameIn(name) + ".");
         }
         catalog.change(handle -> {

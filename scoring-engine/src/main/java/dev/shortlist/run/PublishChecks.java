@@ -71,7 +71,7 @@ record PublishChecks(ScoredPieces pieces) {
                         "The model knows " + Names.quote(input.name()) + " as " + (codes ? "codes" : "labels") + " ("
                                 + Names.list(input.knownValues()) + "), and the column holds "
                                 + (codes ? "labels" : "codes")
-                                + ", so every row would count as unseen. Map the right column, or export the model with its encoding.");
+                                + ", so every value would be an unknown category. Map the right column, or export the model with its encoding.");
             }
         });
         String segment = spec.segmentName();

@@ -237,7 +237,7 @@ public final class Runner {
     private static void requireOnePass(List<RunSpec> specs) {
         if (specs.size() > MAX_MODELS) {
             throw ShortlistException.invalid(
-                    "One pass takes up to " + MAX_MODELS + " models. Score the others in a second one.");
+                    "At most " + MAX_MODELS + " models can be scored together. Score the others separately.");
         }
         if (specs.stream()
                         .map(spec -> List.of(spec.source(), spec.segment()))

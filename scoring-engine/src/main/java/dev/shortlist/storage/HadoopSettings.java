@@ -57,7 +57,7 @@ record HadoopSettings(Map<String, String> changed) implements Serializable {
             FileSystem.getFileSystemClass(scheme, configuration());
         } catch (UnsupportedFileSystemException | RuntimeException e) {
             throw ShortlistException.invalid(
-                    "There is no connector for " + scheme + ":// here. "
+                    "No Hadoop connector for " + scheme + ":// is installed. "
                             + (scheme.equals("s3")
                                     ? "Write s3a:// instead."
                                     : "Add its jars with SHORTLIST_CLASSPATH; or pass them to spark-submit, as with --packages org.apache.hadoop:hadoop-aws:"

@@ -64,8 +64,8 @@ public record IncrementalPlan(
                 plans.stream().map(IncrementalPlan::lastWatermark).distinct().count() == 1;
         Watermark watermark = feed.watermark(inStep ? plans.get(0).lastWatermark() : null);
         String shared = plans.stream().anyMatch(plan -> plan.obstacle != null)
-                ? "another model of the same pass needs a full run"
-                : inStep ? null : "its models last read the source at different times";
+                ? "another model that is scored with this one needs a full run"
+                : inStep ? null : "the models scored together last read the source at different times";
         return plans.stream()
                 .map(plan -> new IncrementalPlan(
                         plan.run,
@@ -137,7 +137,7 @@ public record IncrementalPlan(
         } else if (source.key() == null) {
             return "the source has no key";
         } else if (source.origin() instanceof Origin.Query) {
-            return "the source is SQL over others";
+            return "the source is a SQL query over other sources";
         } else if (source.origin() instanceof Origin.CatalogTable
                 && plan.table().snapshot().ids().isEmpty()) {
             return "the source is a table of Spark's catalog with no snapshot";
@@ -192,12 +192,12 @@ public record IncrementalPlan(
         } else if (feed == null) {
             return folder.exists(Runs.staged(previous.id()))
                     ? null
-                    : "the pieces of run " + previous.id() + " are gone";
+                    : "the partition files of run " + previous.id() + " are gone";
         } else if (before.watermark() == null) {
             return "run " + previous.id() + " found no timestamp to start from";
         }
         if (!feed.reachesBackTo(before.watermark())) {
-            return "the log no longer reaches back to run " + previous.id();
+            return "the change log no longer reaches back to run " + previous.id();
         }
         long changes = feed.countSince(before.watermark());
         return changes > Math.max(FEW_CHANGES, previous.published().rows().read() / LOOK_UP_COST)

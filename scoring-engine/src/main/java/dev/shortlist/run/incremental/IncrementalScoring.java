@@ -108,7 +108,7 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
         if (!fresh.plan().scorer().engineName().equals(base.published().engine())) {
             throw ShortlistException.failed(
                     Message.of("The compiled model and JPMML disagree on a changed row, so the scores of run "
-                                    + base.id() + " cannot be built on. Score again, and ")
+                                    + base.id() + " cannot be reused. Score again, and ")
                             .then(Remedy.flag("full"))
                             .then("."),
                     null);

@@ -144,7 +144,7 @@ public record Plan(
                         if (!taken.add(name.toLowerCase(Locale.ROOT))) {
                             throw ShortlistException.invalid(
                                     "The list would have two columns named " + Names.quote(name)
-                                            + ", since it starts with the key, score and rank. Leave that one out, or rename it in the source.");
+                                            + ", counting the key, score and rank that every list starts with. Leave that column out of keep, or rename it in the source.");
                         }
                     });
         }

@@ -40,7 +40,7 @@ public record ExecutorPreflight(Folder folder, String marker, Piece.Inspector in
             inspector.requireReachable();
             return true;
         } catch (ShortlistException e) {
-            throw e.prefixed("An executor cannot reach what the driver can, so scoring did not start. ");
+            throw e.prefixed("An executor cannot reach the workspace or source, so scoring did not start. ");
         }
     }
 
@@ -51,7 +51,7 @@ public record ExecutorPreflight(Folder folder, String marker, Piece.Inspector in
                     Message.of("An executor cannot see the workspace ")
                             .thenServerDetail(folder)
                             .then(
-                                    ". Put it on storage that all machines share, such as HDFS, S3 or NFS, and run them as one user."));
+                                    ". Put the workspace on storage that all machines share, such as HDFS, S3 or NFS, and run the driver and executors as one user."));
         }
     }
 }

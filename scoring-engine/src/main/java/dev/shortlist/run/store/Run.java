@@ -59,7 +59,7 @@ public record Run(
         if (status == Status.INTERRUPTED) {
             failure = RunFailure.of(
                     ShortlistException.failed(
-                            "It was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume it."));
+                            "The run was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume the run."));
         }
     }
 

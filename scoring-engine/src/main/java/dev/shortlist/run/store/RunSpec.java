@@ -69,7 +69,7 @@ public record RunSpec(
             String engine = fields.checked("engine", name -> {
                 if (!name.equals("compiled") && !name.equals("reference")) {
                     throw ShortlistException.invalid(
-                            Names.quote(name) + " is no engine. Choose compiled or reference.");
+                            Names.quote(name) + " is not an engine. Choose compiled or reference.");
                 }
             });
 
