@@ -31,7 +31,7 @@ public record AccessControl(Caller caller) {
     }
 
     public Permission acceptFeed() {
-        return only(Role.ADMIN, "accept a feed's smaller size");
+        return only(Role.ADMIN, "accept the smaller size of a source or segment");
     }
 
     /** Permission to set or see the server paths, hosts and SQL of sources. */
@@ -43,7 +43,7 @@ public record AccessControl(Caller caller) {
 
     /** Permission to set or see a schedule's destination and webhook. */
     public Permission manageDelivery() {
-        return only(Role.ADMIN, "set a schedule's out and notify");
+        return only(Role.ADMIN, "set a schedule's destination (out) and webhook (notify)");
     }
 
     public Permission retrySchedule() {
@@ -103,13 +103,13 @@ public record AccessControl(Caller caller) {
 
     /** Permission to change the {@code columns} setting of an uploaded source, which hides the file's other columns. */
     public Permission uncoverColumns(boolean ownFile) {
-        return only(Role.ADMIN, "change which columns of another's file may be used")
+        return only(Role.ADMIN, "change which columns of another user's file may be used")
                 .unless(ownFile);
     }
 
     /** Permission to cancel a run, or to resume it with looser checks. The run's author always has this permission. */
     public Permission controlRun(@Nullable String author) {
-        return only(Role.ANALYST, "cancel or loosen a run that somebody else started")
+        return only(Role.ANALYST, "cancel, or loosen the checks of, a run that somebody else started")
                 .unless(caller.name().equals(author));
     }
 

@@ -19,7 +19,7 @@ public enum Role {
                 .filter(role -> role.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.invalid(
-                        Names.quote(name) + " is no role. Choose admin, modeler or analyst."));
+                        Names.quote(name) + " is not a role. Choose admin, modeler or analyst."));
     }
 
     @Override

@@ -81,7 +81,7 @@ public final class JobQueue {
         while (true) {
             long seen = changes();
             Job.Outcome outcome = find(id).orElseThrow(() -> ShortlistException.conflict(
-                            "The answer named a customer who has been erased since. Ask again."))
+                            "The result was deleted: a customer in it has been erased. Try again."))
                     .outcome();
             if (outcome != null) {
                 catalog.change(handle -> handle.execute("delete from jobs where id = ?", id));

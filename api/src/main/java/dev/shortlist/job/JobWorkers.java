@@ -76,7 +76,7 @@ public final class JobWorkers implements AutoCloseable {
             next.ifPresent(this::workOn);
             return next.isPresent();
         } catch (RuntimeException | Error e) {
-            LoggerFactory.getLogger(JobWorkers.class).error("The queue cannot be worked", e);
+            LoggerFactory.getLogger(JobWorkers.class).error("A queued job could not be taken or finished", e);
             return false;
         }
     }

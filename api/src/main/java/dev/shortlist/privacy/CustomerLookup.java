@@ -182,7 +182,7 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
         }
         files.naming(key::equals)
                 .forEach(source -> unread.add("The file of " + source
-                        + " has this key in a column that is not its own key, so those rows may be somebody else's."));
+                        + " has this key outside its key column, so those rows may belong to another customer."));
         return rows;
     }
 

@@ -44,7 +44,7 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
         ErasedKeys keys = HashFile.read(engine.folder(), erasure.file()).keys();
         long committedAt = engine.erasures().committedAt(erasure);
         List<String> waitsFor = new ArrayList<>(runsUnderWay(erasure).stream()
-                .map(run -> "Run " + run + " began before the erasure. It takes them out as it ends.")
+                .map(run -> "Run " + run + " began before the erasure. It drops erased customers when it ends.")
                 .toList());
         Map<String, Long> uploadedRows = new TreeMap<>(receipt.cleanup().uploadedRows());
 

@@ -118,9 +118,9 @@ public record Requests(Services services) {
             boolean shrink = fields.isSet("allow_shrink");
             boolean score = fields.isSet("score");
             if (score && order.preview() != null) {
-                fields.problem("preview", "a preview's fingerprint names its run, so it cannot go with score.");
+                fields.problem("preview", "a preview is tied to an existing run. Leave out preview or score.");
             } else if (!score && (rejects != null || shrink)) {
-                fields.problem("score", "max_rejects and allow_shrink are checks of a run, and go with score.");
+                fields.problem("score", "max_rejects and allow_shrink apply only when score is true.");
             }
             return new ReleaseRequest(
                     order,

@@ -125,8 +125,8 @@ public final class CampaignService extends DefinedKind<Campaign> {
                     && theirs != null
                     && !other.name().equals(name)
                     && place.equals(theirs.outFor(other.name(), LocalDate.EPOCH, 1))) {
-                throw ShortlistException.invalid(title(name) + ": its schedule's out is that of campaign "
-                        + other.name() + ", so one list would replace the other. Put {campaign} in it.");
+                throw ShortlistException.invalid(title(name) + ": its schedule has the same out path as campaign "
+                        + other.name() + ", so one list would replace the other. Put {campaign} in the path.");
             }
         }
     }

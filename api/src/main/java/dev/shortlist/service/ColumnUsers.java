@@ -43,7 +43,7 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
         if (!uses.isEmpty()) {
             throw ShortlistException.conflict(
                     Message.of("The file lacks columns that are in use, so nothing was changed: " + Names.list(uses)
-                                    + ". Add them to the file; or, to change what uses them afterwards, ")
+                                    + ". Add the columns to the file; or, to upload the file without them, ")
                             .then(Remedy.flag("confirm"))
                             .then("."));
         }

@@ -26,7 +26,7 @@ record EntityChoice(ScoringEngine engine, Releases releases) {
                 .sorted()
                 .toList();
         if (named == null && known.size() > 1 && !known.contains(USUAL)) {
-            throw ShortlistException.invalid(Message.of("Say which of " + Names.list(known) + " the key is of: ")
+            throw ShortlistException.invalid(Message.of("Name the key's entity (" + Names.list(known) + "): ")
                     .then(Remedy.option("entity"))
                     .then("."));
         } else if (named == null) {

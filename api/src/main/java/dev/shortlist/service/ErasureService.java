@@ -194,6 +194,6 @@ public final class ErasureService implements Kind<ErasureService.View> {
 
     @Override
     public void remove(Caller caller, String id) {
-        throw ShortlistException.invalid("An erasure is for good, and cannot be removed.");
+        throw ShortlistException.invalid("An erasure is permanent, and cannot be removed.");
     }
 }

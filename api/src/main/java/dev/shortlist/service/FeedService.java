@@ -32,7 +32,7 @@ public final class FeedService {
         caller.may().acceptFeed().require();
         if (!List.of("segment", "source").contains(feed.kind())) {
             throw ShortlistException.invalid(
-                    "Only a segment or a source is a feed. Write it like: shortlist accept segment opted-out");
+                    "Only a segment's or a source's size can be accepted. Example: shortlist accept segment opted-out");
         }
         FeedSizes sizes = new FeedSizes(engine);
         return () -> {

@@ -99,7 +99,7 @@ public final class ModelService implements Kind<ModelDetails> {
                     added,
                     current.version() == added.version().version()
                             ? null
-                            : caller.read(Message.of("Plain " + name + " still means " + current + ", its "
+                            : caller.read(Message.of("The name " + name + " still means " + current + ", its "
                                             + (models.hasChampion(name) ? "champion" : "newest version")
                                             + (scheduled.isEmpty()
                                                     ? ""
@@ -125,7 +125,7 @@ public final class ModelService implements Kind<ModelDetails> {
         ModelVersion version = models.resolve(reference);
         if (version.description().formula() != null) {
             throw ShortlistException.notFound(
-                    version + " is a formula, and has no PMML file. Ask for those of its parts.");
+                    version + " is a formula, and has no PMML file. Download the models that it uses instead.");
         }
         return models.files().bytes(version.sha256());
     }

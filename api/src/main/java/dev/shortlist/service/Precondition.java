@@ -26,7 +26,7 @@ public sealed interface Precondition {
      */
     default void check(String title, @Nullable String stored) {
         if (this instanceof Absent && stored != null) {
-            throw outdated("there is one of that name already. Choose another, or open that one to change it.")
+            throw outdated("there is one of that name already. Choose another name, or edit the existing one.")
                     .at(FieldPath.DOCUMENT.at("name"), title + ": name: ");
         } else if (stored == null && (this instanceof Present || this instanceof Version)) {
             throw outdated(title + " is not there; someone may have removed it. Nothing was saved.");

@@ -136,7 +136,7 @@ public final class RecordScoring {
         if (reasons == null || !reasons.score().equals(scorer.score())) {
             throw ShortlistException.invalid(
                     "Run " + id + " was scored with " + run.spec().modelTitle() + " and ranks by "
-                            + run.published().ranksBy() + ", so its sample can explain only that. Name a run of "
+                            + run.published().ranksBy() + ", so its sample explains no other score. Name a run of "
                             + version + ".");
         }
         return reasons;

@@ -121,14 +121,15 @@ public final class Scheduler {
                     .filter(last -> last.status().isFailure())
                     .orElseThrow(
                             () -> ShortlistException.conflict(
-                                    "The last time that the schedule of " + Names.quote(campaign) + " was due on "
+                                    "The schedule of " + Names.quote(campaign) + " has nothing to retry for "
                                             + date
-                                            + ", if any, neither failed nor was missed, so there is nothing to retry. Look at the schedule."));
+                                            + ". Only a date whose last firing failed or was missed can be retried."));
             for (Release release : releases.ofDate(campaign, date)) {
                 if (!release.state().isFinal() && !release.exports().isEmpty()) {
                     throw ShortlistException.conflict(
                             "Release " + release.id() + " for " + date
-                                    + " has been exported or downloaded, and a retry never writes a second list. If nobody was sent it, cancel or revise it first.");
+                                    + " has been exported or downloaded, and a retry never writes a second list."
+                                    + " If the list was never sent, cancel or revise the release first.");
                 }
             }
             firings.noteRetry(firing.id());
@@ -198,7 +199,7 @@ public final class Scheduler {
                                 + releases.find(id)
                                         .map(gone -> gone.entry().fate())
                                         .orElse("cancelled")
-                                + ". If another is made for this date and approved, it is exported.");
+                                + ". The schedule will export a new release for this date once it is approved.");
             }
         } else if (release.approval() == null) {
             end(
@@ -264,7 +265,7 @@ public final class Scheduler {
                         firing,
                         Firing.Status.MISSED,
                         "No server exported release " + release.id()
-                                + " within a day. If it is still to be sent, an admin can retry it; if not, cancel it.");
+                                + " within a day. An admin can retry the schedule, or cancel the release.");
             } else {
                 Receipt receipt = exports.exportOnce(
                         CALLER,
@@ -319,7 +320,7 @@ public final class Scheduler {
             end(
                     firing,
                     Firing.Status.FAILED,
-                    "It was interrupted " + MAX_ATTEMPTS + " times. Look at the server's log.");
+                    "The scheduled job was interrupted " + MAX_ATTEMPTS + " times. Look at the server's log.");
             return;
         }
         try {
@@ -340,8 +341,8 @@ public final class Scheduler {
         end(
                 firing,
                 Firing.Status.MISSED,
-                "No server began it on " + firing.date()
-                        + ", and a later day is another send date. If it is still to be sent, an admin can retry it.");
+                "No server started the scheduled job on its send date, " + firing.date()
+                        + ". If the list should still be sent, an admin can retry the schedule for that date.");
     }
 
     private void end(Firing firing, Firing.Status status, String why) {

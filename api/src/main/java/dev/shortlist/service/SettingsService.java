@@ -41,7 +41,8 @@ public final class SettingsService extends DefinedKind<Settings> {
     @Override
     public void remove(Caller caller, String name) {
         throw ShortlistException.invalid(
-                "The settings hold the holdout's salt, so they stay. To switch them off, apply settings: {exclude: []}.");
+                "The settings cannot be removed, because they hold the salt that decides who is in the holdout."
+                        + " To switch them off, apply settings: {exclude: []}.");
     }
 
     @Override

@@ -98,7 +98,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     public Uploaded readAgain(Caller caller, Upload upload) {
         permission(caller, upload.name).require();
         String file = uploadOf(upload.name)
-                .orElseThrow(() -> ShortlistException.invalid(title(upload.name) + " is no uploaded file."));
+                .orElseThrow(() -> ShortlistException.invalid(title(upload.name) + " is not an uploaded file."));
         SourceDefinition before = definitions.get(upload.name);
         SourceDefinition after = upload.definition.apply(file);
         if (mayUncoverColumns(before, after)) {
@@ -170,7 +170,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
             return attempt.commit(() -> {
                 if (!engine.folder().exists(file)) {
                     throw new ShortlistException(
-                            ShortlistException.Code.BUSY, "An erasure took the file while it was sent. Send it again.");
+                            ShortlistException.Code.BUSY, "An erasure deleted the file mid-upload. Upload it again.");
                 }
                 return store(caller, upload.name, source, upload.precondition);
             });
@@ -203,7 +203,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
                         .findFirst()
                         .ifPresent(taken -> {
                             throw ShortlistException.conflict(
-                                            "SQL could not tell it from source " + taken + ". Choose another.")
+                                            "SQL ignores case, and source " + taken + " exists. Use another name.")
                                     .at(FieldPath.DOCUMENT.at("name"), title(name) + ": name: ");
                         });
             }
