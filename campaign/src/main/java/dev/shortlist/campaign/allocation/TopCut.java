@@ -112,7 +112,7 @@ public final class TopCut {
         boolean ascending = run.spec().ascending();
         if ((ascending ? campaign.cut().minScore() : campaign.cut().maxScore()) != null) {
             throw ShortlistException.invalid("In run " + run.id() + " the " + (ascending ? "lowest" : "highest")
-                    + " score is the best, so limit it with " + (ascending ? "max_score" : "min_score") + ".");
+                    + " score is the best, so limit the score with " + (ascending ? "max_score" : "min_score") + ".");
         }
         Double bound = ascending ? campaign.cut().maxScore() : campaign.cut().minScore();
 

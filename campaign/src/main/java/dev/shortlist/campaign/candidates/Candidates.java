@@ -255,7 +255,7 @@ public final class Candidates implements AutoCloseable {
                                             !Names.matches(column, OF_ONE_RUN).isEmpty())
                             ? " Each offer has its own score and rank, so no rule can use them. Limit an offer by its cost and capacity."
                             : " A rule sees only the columns that the run kept: "
-                                    + (segment == null ? "keep it" : "add it to keep in segment " + segment)
+                                    + (segment == null ? "keep the column" : "add it to keep in segment " + segment)
                                     + ", and score again.";
             throw ShortlistException.invalid(Message.of("The rule " + Names.quote(rule) + " cannot be applied. ")
                     .then(e.message())

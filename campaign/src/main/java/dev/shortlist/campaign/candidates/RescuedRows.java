@@ -94,7 +94,8 @@ public final class RescuedRows {
         if (!outputs.isEmpty()) {
             throw ShortlistException.conflict(
                     "Segment " + lead.spec().segmentName() + " keeps " + Names.list(outputs)
-                            + " from its model, and each offer's model would give another. Use a segment that keeps only columns.");
+                            + " from its model, but each offer has its own model, so those outputs would differ."
+                            + " Use a segment that keeps only columns of its source.");
         }
         if (!lead.entity().equals(other.entity())
                 || !lead.scores(folder)

@@ -145,7 +145,8 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
     /** A warning if revenue is compared with a control, and either group has few buyers. */
     Optional<String> fewBuyers(Arm control, @Nullable String value) {
         return Optional.of(formatted(
-                        "There are too few buyers to tell the effect on revenue or profit: %,d, against %,d in the control. Use a larger control or a longer period.",
+                        "There are too few buyers to estimate the effect on revenue or profit. The treated group has"
+                                + " %,d, against %,d in the control. Use a larger control or a longer period.",
                         responders, control.responders))
                 .filter(warning -> value != null
                         && control.customers > 0

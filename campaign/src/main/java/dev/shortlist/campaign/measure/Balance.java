@@ -34,7 +34,8 @@ record Balance(ScoringEngine engine, Releases releases) {
         }
         if (release.pruned() && !withOffers) {
             return Optional.of(
-                            "version 0.1.0 drew this control like the campaign's earlier ones, and the scores that could check it have been pruned")
+                            "version 0.1.0 drew this control group in the same order as the campaign's earlier ones,"
+                                    + " which can bias it, and the scores needed to check for bias have been pruned")
                     .filter(unused -> release.frozen().isOfFirstVersion() && followsCappedRelease(release));
         }
         SparkSession session = engine.spark().session();
@@ -59,7 +60,8 @@ record Balance(ScoringEngine engine, Releases releases) {
                 .first();
         // A few huge scores can pull the mean scores apart by chance, but not the mean ranks.
         return Optional.of(formatted(
-                        "the control's mean score is %.4g and that of the contacted %.4g, which is too far apart for a fair draw",
+                        "the control's mean score is %.4g and the contacted group's is %.4g,"
+                                + " which is too far apart for a fair draw",
                         figures.getDouble(0), figures.getDouble(1)))
                 .filter(unused -> figures.getDouble(2) > CLEARLY_APART && figures.getDouble(3) > CLEARLY_APART);
     }

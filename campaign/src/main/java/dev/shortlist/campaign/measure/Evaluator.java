@@ -38,10 +38,10 @@ public record Evaluator(ScoringEngine engine) {
             requireSameCustomers(run, against, warnings);
         }
         if (request.value() != null && (request.cost() == null || request.responseValue() != null)) {
-            warnings.add("The column " + Names.quote(request.value()) + " is added up, but gives no profit: "
+            warnings.add("The column " + Names.quote(request.value()) + " is summed, but gives no profit: "
                     + (request.cost() == null
-                            ? "that needs the cost of a contact."
-                            : "the one value of a response is used in its place."));
+                            ? "profit also needs the cost of a contact (cost)."
+                            : "the fixed value of a response (response_value) is used instead."));
         }
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
             try (Outcomes outcomes = new Outcomes(
@@ -96,7 +96,7 @@ public record Evaluator(ScoringEngine engine) {
             CurveWalk curve = CurveWalk.of(customers, run.spec().ascending(), prices);
 
             if (curve.all().others() == 0) {
-                warnings.add("Everyone responded, so there is no AUC or KS. Check the response.");
+                warnings.add("Everyone responded, so there is no AUC or KS. Check the response filter.");
             }
             return new RunCounts(run, request, prices, percentiles, curve)
                     .figures(request.treated() == null ? null : trial(customers, curve.all(), request, warnings));
@@ -111,7 +111,7 @@ public record Evaluator(ScoringEngine engine) {
             throw ShortlistException.invalid(
                     "Uplift needs treated customers and controls, and " + (all.treated() == 0 ? "nobody" : "everybody")
                             + " with an outcome passes " + Names.quote(String.valueOf(request.treated()))
-                            + ". The outcomes need a row for each customer of both.");
+                            + ". The outcomes need a row for each customer in both groups.");
         }
         long unknown = all.customers() - all.treated() - all.control();
         if (unknown > 0 && all.treatedResponders() == all.treated() && all.controlResponders() == all.control()) {
@@ -121,7 +121,7 @@ public record Evaluator(ScoringEngine engine) {
         if (unknown > 0) {
             warnings.add(formatted(
                     "The outcomes do not say whether %,d customers were treated, so the uplift leaves them out."
-                            + " It holds only if the outcomes list non-responders too.",
+                            + " The uplift is valid only if the outcomes list non-responders too.",
                     unknown));
         }
         Map<String, Arm> arms = Arm.by(functions.col(Outcomes.TREATED), customers);
@@ -191,7 +191,7 @@ public record Evaluator(ScoringEngine engine) {
         long ours = run.published().rows().scored() - run.ranked().scores().gaps();
         long theirs =
                 against.published().rows().scored() - against.ranked().scores().gaps();
-        String shared = formatted("of their %,d and %,d, they share %,d.", ours, theirs, both);
+        String shared = formatted("the runs have %,d and %,d customers, and share %,d.", ours, theirs, both);
         if (both < MIN_SHARED * Math.max(ours, theirs)) {
             throw ShortlistException.invalid(refusal + shared + remedy);
         }

@@ -40,7 +40,7 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
             if (members.keys().count() == 0) {
                 throw ShortlistException.conflict(
                         "Segment " + segment
-                                + " has nobody, so its holdout would leave nobody alone. Check that its source has been loaded.");
+                                + " has nobody, so its holdout would be empty. Check that its source has been loaded.");
             }
             Findings findings = new Findings(allowed);
             FeedSizes sizes = new FeedSizes(engine);

@@ -117,7 +117,8 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                         + " has not been exported, and its cost is counted. If it was not sent, cancel it."));
         if (switched > 0) {
             warnings.add(formatted(
-                    "The holdout changed in the period. The %,d who were in it for only a part are left out, with what their contacts cost.",
+                    "The holdout changed in the period. The %,d customers who were held out for only part of the period"
+                            + " are left out of the report, and so is the cost of contacting them.",
                     switched));
         }
         Optional<String> imbalance =
@@ -257,7 +258,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         Arm.Estimate revenue = rest.revenueUplift(held);
         return responses
                 + formatted(
-                        " Their revenue per head was %+,.2f (%+,.2f to %+,.2f), %s.",
+                        " The uplift in revenue per head was %+,.2f (%+,.2f to %+,.2f), %s.",
                         revenue.value(), revenue.low(), revenue.high(), revenue.judgement());
     }
 }

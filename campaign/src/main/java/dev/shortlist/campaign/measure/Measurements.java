@@ -121,7 +121,8 @@ public final class Measurements<T> {
             json.findParents("best_depth").forEach(run -> ((ObjectNode) run).remove("best_depth"));
             json.findParents("profit").forEach(depth -> ((ObjectNode) depth).remove("profit"));
             json.withArrayProperty("warnings")
-                    .add("Its profit was not incremental, and is left out. Evaluate the run again.");
+                    .add("Profit is left out, because version 0.1.0 counted responses that were not incremental."
+                            + " Evaluate the run again.");
         }
         return Json.read(json.toString(), Evaluation.class);
     }

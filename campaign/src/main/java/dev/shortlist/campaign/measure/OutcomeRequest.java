@@ -56,7 +56,7 @@ public record OutcomeRequest(
         if (valueColumn == null) {
             String lack = "There is no revenue, since no column is named " + Names.list(VALUE_NAMES) + ". ";
             if (margin != null) {
-                throw ShortlistException.invalid(Message.of(lack + "A margin needs it: ")
+                throw ShortlistException.invalid(Message.of(lack + "A margin needs a revenue column: ")
                         .then(Remedy.option("value"))
                         .then("."));
             }
@@ -80,7 +80,7 @@ public record OutcomeRequest(
                 .map(found -> found.get(0))
                 .findFirst()
                 .orElseThrow(() -> ShortlistException.invalid(
-                        Message.of("Say which column of " + table.title() + " dates an outcome: ")
+                        Message.of("Say which column of " + table.title() + " holds each outcome's date: ")
                                 .then(Remedy.option("date_column"))
                                 .then(". Its columns are: " + Names.list(table.columns()) + ".")));
     }

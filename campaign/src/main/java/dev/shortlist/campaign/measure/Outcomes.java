@@ -132,7 +132,7 @@ final class Outcomes implements AutoCloseable {
                         "Source " + name,
                         table.entity(source.definition()),
                         entity,
-                        "Give outcomes by " + entity + ", and say so with entity on their source.");
+                        "Use outcomes keyed by " + entity + ", and set entity on their source to match.");
                 return work.apply(table);
             });
         } catch (Exception e) {
@@ -183,11 +183,11 @@ final class Outcomes implements AutoCloseable {
         if (unreadable > 0) {
             Reject example = ReadError.toReject(all.getString(4));
             String trouble = formatted(
-                    "%,d of the %,d rows of %s cannot be read, as where %s %s.",
+                    "%,d of the %,d rows of %s cannot be read, for example because %s %s.",
                     unreadable, rows, table.title(), Names.shorten(example.field()), example.reason());
             if (100 * unreadable > rows) {
                 throw ShortlistException.invalid(
-                        trouble + " That is over 1%. Fix them, or set date_format, decimal or missing on the source.");
+                        trouble + " The limit is 1%. Fix them, or set date_format, decimal or missing on the source.");
             }
             warnings.add(trouble + " They count as no response.");
         }
@@ -235,7 +235,7 @@ final class Outcomes implements AutoCloseable {
         if (100 * respelled > matched) {
             throw ShortlistException.invalid(trouble + " Their responses would be lost. Spell the keys alike.");
         } else if (respelled > 0) {
-            warnings.add(trouble + " They count as other people.");
+            warnings.add(trouble + " These keys match no customer, so their responses are not counted.");
         }
     }
 

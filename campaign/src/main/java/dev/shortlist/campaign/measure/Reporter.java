@@ -86,7 +86,8 @@ public record Reporter(ScoringEngine engine, Releases releases) {
         }
         if (release.withheld() + release.undelivered() > 0) {
             warnings.add(formatted(
-                    "The contacted include, as they were assigned, %,d who were withheld and %,d who were undelivered.",
+                    "The contacted group includes %,d who were withheld and %,d who were undelivered,"
+                            + " because customers are counted as assigned (intention to treat).",
                     release.withheld(), release.undelivered()));
         }
         return new Report(

@@ -107,13 +107,13 @@ public record Profiler(ScoringEngine engine) {
                 .collectAsList();
         Row all = counts.isEmpty() ? RowFactory.create(0, 0, 0L, 0L) : counts.get(counts.size() - 1);
         if (all.getLong(2) == 0 || all.getLong(3) == 0) {
-            throw ShortlistException.invalid("That is " + (all.getLong(2) == 0 ? "nobody" : "everybody")
-                    + " of the run, so there are no two groups to compare.");
+            throw ShortlistException.invalid("The audience is " + (all.getLong(2) == 0 ? "nobody" : "everybody")
+                    + " in the run, so there are no two groups to compare. Profile only a part of the run.");
         }
 
         List<String> warnings = new ArrayList<>();
         if (kept.isEmpty()) {
-            warnings.add("The run kept no columns to compare. Add some to the segment's keep, and score again.");
+            warnings.add("The run kept no columns to compare. List some under keep in the segment, and score again.");
         }
         return new AudienceProfile(
                 candidates.run().id(),
