@@ -39,7 +39,7 @@ final class ItemParser extends JsonParserDelegate {
             }
         }
         if (nextToken() != null) {
-            throw new JsonParseException(this, "There is more after its end");
+            throw new JsonParseException(this, "There is more text after the end of the document");
         }
         return document;
     }

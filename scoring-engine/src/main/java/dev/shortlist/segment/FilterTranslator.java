@@ -135,7 +135,7 @@ final class FilterTranslator {
     Column number() {
         Operand value = conversions.convert(translate(root), DataTypes.DoubleType);
         if (!(value.type() instanceof NumericType)) {
-            throw ShortlistException.invalid("It must give a number for each row, and gives "
+            throw ShortlistException.invalid("The expression must give a number for each row, but gives "
                     + value.type().simpleString() + ".");
         }
         return functions.when(
@@ -310,8 +310,8 @@ final class FilterTranslator {
         if (name.matches("round|floor|ceil")
                 && values.size() > 1
                 && !(values.get(1).literal() instanceof Integer places && Math.abs((long) places) <= MAX_PLACES)) {
-            throw ShortlistException.invalid("The places of " + name + " must be a whole number from -" + MAX_PLACES
-                    + " to " + MAX_PLACES + ".");
+            throw ShortlistException.invalid("The number of decimal places in " + name + " must be a whole number"
+                    + " from -" + MAX_PLACES + " to " + MAX_PLACES + ".");
         } else if (values.stream()
                 .anyMatch(value -> value.type() instanceof DatetimeType || value.type() instanceof AnsiIntervalType)) {
             DataType time = values.stream().anyMatch(value -> value.type() instanceof DateType)

@@ -28,7 +28,7 @@ public final class AsOf {
         try {
             return LocalDate.parse(text);
         } catch (DateTimeException e) {
-            throw ShortlistException.invalid(Names.quote(text) + " is no date. Write it like 2027-01-15.", e);
+            throw ShortlistException.invalid(Names.quote(text) + " is not a date. Write it like 2027-01-15.", e);
         }
     }
 
@@ -36,7 +36,7 @@ public final class AsOf {
     public static Source source(Source source, LocalDate day) {
         return rewritten(source, day, clock -> {
             throw ShortlistException.invalid("The query of " + source.title() + " reads the clock with " + clock
-                    + ", which cannot be set to another day. Write current_date there.");
+                    + ", which cannot be set to another day. Use current_date instead.");
         });
     }
 

@@ -46,7 +46,8 @@ public record CellType(DataType sparkType) implements Serializable {
                     default ->
                         throw ShortlistException.invalid(
                                 Names.quote(name)
-                                        + " is no type. Choose from: text, integer, double, decimal(12,2), boolean, date, timestamp.");
+                                        + " is not a column type. Choose from: text, integer, double, decimal(12,2),"
+                                        + " boolean, date, timestamp.");
                 });
     }
 

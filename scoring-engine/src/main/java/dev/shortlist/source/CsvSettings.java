@@ -45,7 +45,7 @@ public record CsvSettings(
             return Charset.forName(name);
         } catch (IllegalArgumentException e) {
             throw ShortlistException.invalid(
-                    Names.quote(name) + " is no encoding that Java knows. Try windows-1252 or UTF-16.", e);
+                    Names.quote(name) + " is not a known encoding. Try windows-1252 or UTF-16.", e);
         }
     }
 

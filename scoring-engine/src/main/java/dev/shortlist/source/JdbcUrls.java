@@ -18,7 +18,9 @@ final class JdbcUrls {
     static String checked(String url, Path base) {
         if (SecretUrls.holdsSecret(url)) {
             throw ShortlistException.invalid(
-                    "the URL holds a password or another secret, which would be stored. Put it in an environment variable, and name that with password_env, or for another property with properties_env.");
+                    "the URL holds a password or another secret, which would be stored. Put it in an environment"
+                            + " variable, and give the variable's name in password_env, or in properties_env for a"
+                            + " secret other than the password.");
         }
         return url.startsWith(SQLITE) && !url.startsWith(SQLITE + "file:")
                 ? SQLITE

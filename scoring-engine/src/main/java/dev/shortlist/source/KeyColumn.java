@@ -55,7 +55,7 @@ public final class KeyColumn {
         if (!(type instanceof AtomicType) || type instanceof BinaryType) {
             throw ShortlistException.invalid(
                     "The key " + Names.quote(name) + " of " + table.title() + " is of type " + type.simpleString()
-                            + ", which has no exact text to tell customers apart by. Use a column of whole numbers or text.");
+                            + ", which cannot be used to identify customers. Use a column of whole numbers or text.");
         }
         if (Field.of(name, type).type() == Field.Type.INTEGER
                 || (type instanceof DecimalType whole && whole.scale() == 0 && whole.precision() <= 18)) {
@@ -130,7 +130,7 @@ public final class KeyColumn {
                 && longKeys.stream().anyMatch(cell -> cell.charAt(KEPT_DIGITS - 1) != '0')) {
             throw ShortlistException.invalid(rounded(longKeys.get(0), column, title)
                     .message()
-                    .then(" If the keys really end in zeros, give it the type text under the source's types."));
+                    .then(" If the keys really end in zeros, set that column to text in the source's types."));
         }
     }
 

@@ -106,7 +106,8 @@ public sealed interface Origin extends Serializable {
                         || !propertiesEnv.isEmpty()
                         || connections != null
                         || (located && (table != null || query != null)))) {
-            fields.problem("with these keys the location must be a JDBC URL, which starts with jdbc:.");
+            fields.problem("the location must be a JDBC URL, which starts with jdbc:, if it is given with table,"
+                    + " query, password_env, properties_env or connections.");
         }
         return of(
                 location, null, table, query, passwordEnv, connections, propertiesEnv.isEmpty() ? null : propertiesEnv);

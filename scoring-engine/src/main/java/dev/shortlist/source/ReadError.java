@@ -82,7 +82,7 @@ public final class ReadError {
     public static ShortlistException inQuery(String place, String readError) {
         return ShortlistException.invalid(Message.of("In ")
                 .then(place + ": " + toReject(readError), Message.Clearance.CUSTOMER_DATA)
-                .then(". A query cannot set a row aside as a reject, so fix the data."));
+                .then(". An unreadable row cannot be skipped in a query, so fix the data."));
     }
 
     /** Converts the first of a row's read errors to a reject. */

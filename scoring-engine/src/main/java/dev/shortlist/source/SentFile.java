@@ -54,12 +54,13 @@ final class SentFile {
                 case ZIP -> fromSheet(definition);
                 case OLD_EXCEL ->
                     throw ShortlistException.invalid(
-                            "The file is an old .xls, or has a password. Save it as .xlsx with none, or as CSV.");
+                            "The file is an old .xls, or has a password. Save it as .xlsx without a"
+                                    + " password, or as CSV.");
                 default -> start.startsWith(GZIP) ? new GZIPInputStream(sent) : sent;
             };
             if (ByteStreams.limit(requireTable(csv), Uploads.MAX_BYTES + 1).transferTo(out) > Uploads.MAX_BYTES) {
                 throw ShortlistException.tooLarge("Unpacked, the file is larger than the limit of "
-                        + (Uploads.MAX_BYTES >> 20) + " MiB. Send less.");
+                        + (Uploads.MAX_BYTES >> 20) + " MiB. Send a smaller file.");
             }
         } catch (ZipException | EOFException e) {
             throw start.startsWith(GZIP)
@@ -82,7 +83,7 @@ final class SentFile {
 
     private InputStream fromSheet(SourceDefinition definition) throws IOException {
         if (!definition.csv().charset().equals(UTF_8)) {
-            throw ShortlistException.invalid("A spreadsheet knows its own encoding. Leave that setting out.");
+            throw ShortlistException.invalid("The encoding setting does not apply to a spreadsheet. Remove it.");
         }
         return new Spreadsheet("The file", definition).asCsv(sent);
     }

@@ -42,7 +42,8 @@ public record SourceDefinition(
         if (changes != null
                 && changes.hasFeed()
                 && (fields.node("key") == null || !JdbcUrls.isOne(String.valueOf(fields.text("location"))))) {
-            fields.problem("changes by updated or log need a database and a key. Files need no setting.");
+            fields.problem("changes.updated and changes.log need a database source with a key. Changes to files are"
+                    + " detected without them.");
         }
         return new SourceDefinition(
                 origin,

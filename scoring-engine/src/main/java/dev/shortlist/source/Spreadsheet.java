@@ -87,8 +87,9 @@ public final class Spreadsheet {
     }
 
     private ShortlistException tooLarge() {
-        return ShortlistException.tooLarge(title + " is past the limits for a spreadsheet: " + (MAX_BYTES >> 20)
-                + " MiB, as much text, and " + (MAX_SHEET_BYTES >> 30) + " GiB unpacked. Save it as CSV.");
+        return ShortlistException.tooLarge(title + " exceeds a size limit for spreadsheets: " + (MAX_BYTES >> 20)
+                + " MiB for the file, the same for its unpacked text, and " + (MAX_SHEET_BYTES >> 30)
+                + " GiB for its unpacked sheets. Save it as CSV.");
     }
 
     private XlsxFile.Sheet sheetOf(XlsxFile book) {
@@ -158,7 +159,8 @@ public final class Spreadsheet {
 
     private ShortlistException broken(Exception cause) {
         return ShortlistException.invalid(
-                title + " is not a whole .xlsx file, or has a password. Save it again as .xlsx with none, or as CSV.",
+                title + " is not a whole .xlsx file, or has a password. Save it again as .xlsx without a"
+                        + " password, or as CSV.",
                 cause);
     }
 }

@@ -50,7 +50,7 @@ final class TableFormats {
                                             + " table at ")
                                     .thenServerDetail(folder)
                                     .then(
-                                            ", and they alone still hold deleted rows. "
+                                            ". Read as plain files, they would include deleted rows. "
                                                     + (format.get().equals("Delta")
                                                             ? "Give that folder as the location, and choose partitions with a filter."
                                                             : "Name it as a table of Spark's catalog, or export it to plain Parquet.")));

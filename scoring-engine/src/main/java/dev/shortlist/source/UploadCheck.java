@@ -42,7 +42,7 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
             throw ShortlistException.invalid(Message.of(formatted(
                             "Of the file's %,d rows, %,d cannot be read, such as: ", check.rows, check.unreadable))
                     .then(ReadError.toReject(found.getString(2)).toString(), Message.Clearance.CUSTOMER_DATA)
-                    .then(". Check that it is a table, and its separator, header row and column types."));
+                    .then(". Check that the file is a table, and check its separator, header row and column types."));
         }
         return check;
     }
@@ -69,7 +69,7 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
                 .orderBy("key")
                 .takeAsList(EXAMPLES);
         if (!faults.isEmpty()) {
-            throw unlessMeant(Message.of("The key " + Names.quote(key) + " does not tell the rows apart: ")
+            throw unlessMeant(Message.of("The key " + Names.quote(key) + " does not identify each row: ")
                     .then(
                             faults.stream().map(UploadCheck::describe).collect(joining(", ")),
                             Message.Clearance.CUSTOMER_DATA)
@@ -83,7 +83,7 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
     }
 
     private static ShortlistException unlessMeant(Message fault) {
-        return ShortlistException.invalid(fault.then(" If it is not to be scored, ")
+        return ShortlistException.invalid(fault.then(" If the file will not be scored, ")
                 .then(Remedy.flag("unscored"))
                 .then("."));
     }

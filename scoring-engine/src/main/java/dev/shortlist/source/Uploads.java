@@ -65,7 +65,9 @@ public final class Uploads {
         Lineage lineage = lineageOf(file);
         if (lineage.shortened && !from.identifiesAlike(to)) {
             throw ShortlistException.invalid(
-                    "Rows of erased customers were taken out of this file by its key. Under another key or entity they may be other people's, so replace the file.");
+                    "Rows of erased customers were removed from this file using its current key. Under another key or"
+                            + " entity, those rows may belong to other people. To change the key or entity,"
+                            + " replace the file.");
         } else if (lineage.fromWorkbook && !convertsAlike(from, to)) {
             throw ShortlistException.invalid(
                     "The workbook is kept as the text of one sheet, written with its encoding, separator and decimal mark. To change those or the sheet, replace the file.");

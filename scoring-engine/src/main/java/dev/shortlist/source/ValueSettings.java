@@ -56,7 +56,7 @@ public record ValueSettings(
     public void requireNoTypes(String title) {
         if (types != null) {
             throw ShortlistException.invalid(
-                    "The types setting is for CSV files and databases, and " + title + " is neither. Leave it out.");
+                    "The types setting is for CSV files and databases, and " + title + " is neither. Remove types.");
         }
     }
 
@@ -65,7 +65,7 @@ public record ValueSettings(
             case ".", "point" -> DecimalMark.POINT;
             case ",", "comma" -> DecimalMark.COMMA;
             default ->
-                throw ShortlistException.invalid(Names.quote(text) + " is no decimal mark. Give \".\" or \",\".");
+                throw ShortlistException.invalid(Names.quote(text) + " is not a decimal mark. Give \".\" or \",\".");
         };
     }
 }

@@ -221,7 +221,8 @@ public final class Spark implements AutoCloseable {
                             ShortlistException.Code.INVALID,
                             List.of(message.then(
                                     notParquet
-                                            ? "It is cut short, or no Parquet file. Copy it again, or move it away."
+                                            ? "The file is cut short, or is not Parquet. Copy it again, or move it out"
+                                                    + " of the folder."
                                             : "")),
                             failure);
                 }

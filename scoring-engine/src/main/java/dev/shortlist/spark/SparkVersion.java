@@ -26,6 +26,6 @@ public final class SparkVersion {
         return Integer.parseInt(version.substring(0, version.indexOf('.'))) >= OLDEST
                 ? Optional.empty()
                 : Optional.of("Shortlist needs Spark 4.0 or later, and this is Spark " + version
-                        + ". Submit it to a newer one, or run bin/shortlist, which brings its own.");
+                        + ". Submit the job to a newer Spark, or run bin/shortlist, which includes Spark.");
     }
 }

@@ -32,7 +32,8 @@ final class CsvBody implements AutoCloseable {
         for (int i = 0; i < skipped; i++) {
             if (records.next() == null) {
                 throw ShortlistException.invalid(
-                        "The header of a CSV file is longer than a piece. Raise spark.sql.files.maxPartitionBytes.");
+                        "The header of a CSV file is longer than one Spark partition. Raise"
+                                + " spark.sql.files.maxPartitionBytes.");
             }
         }
         upcoming = records.next();

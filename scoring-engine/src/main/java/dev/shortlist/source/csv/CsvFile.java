@@ -110,7 +110,8 @@ record CsvFile(
                     && (layout.decimal() == DecimalMark.COMMA) != (format.decimal() == DecimalMark.COMMA)) {
                 throw ShortlistException.invalid(
                         "The file " + name()
-                                + " writes fractions in another way than the first file of its source. Set decimal on the source, or save them alike.");
+                                + " uses a different decimal mark from the first file of its source. Set decimal on"
+                                + " the source, or save all files with the same mark.");
             }
             CsvRange range = isWhole() ? CsvRange.WHOLE : CsvRange.of(file, from, size, layout.separator());
             records = new CsvBody(
@@ -145,7 +146,7 @@ record CsvFile(
                                     + " columns")
                             + name() + ", line " + records.line();
             if (readError == null && records.isSubtotal(cells)) {
-                readError = ReadError.ofRow("is a total, and no customer") + name() + ", line " + records.line();
+                readError = ReadError.ofRow("is a total, not a customer") + name() + ", line " + records.line();
             }
             for (int i = 0; i < values.length; i++) {
                 // In a row of the wrong width only a leading key is certain to be in its place.

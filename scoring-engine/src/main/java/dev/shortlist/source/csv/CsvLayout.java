@@ -129,7 +129,8 @@ public record CsvLayout(
         if (rowNames == trailing && !body.isEmpty() && body.stream().allMatch(row -> row.length == titles.length + 1)) {
             throw ShortlistException.invalid(
                     "The header of the file " + (source.upload() == null ? file.name() + " " : "")
-                            + "has one cell fewer than its rows, and nothing shows which column it leaves out. Give every column a name, also the first if it holds row names.");
+                            + "has one cell fewer than its rows, and nothing shows which column it leaves out. Give"
+                            + " every column a name, including a first column of row names.");
         }
         List<String> names = names(
                 rowNames

@@ -131,7 +131,8 @@ final class CsvRecords implements AutoCloseable {
                 throw explain(e);
             }
             if (cells == null) {
-                throw invalid("has a quote that is never closed. Close it, and write a quote inside a cell as two");
+                throw invalid("has a quote that is never closed. Close it, and write a quote inside a cell"
+                        + " as two quotes");
             }
             lastLine = line + lineBreaksIn(cells);
             if (cells.length == 1 && END.equals(cells[0])) {
@@ -141,7 +142,7 @@ final class CsvRecords implements AutoCloseable {
                 if (cell != null) {
                     if (String.valueOf(cells[cells.length - 1]).endsWith(END + "\n")) {
                         throw invalid("has a quote on line " + inFile(line)
-                                + " that is never closed. Close it, and write a quote inside a cell as two");
+                                + " that is never closed. Close it, and write a quote inside a cell as two quotes");
                     }
                     return unwrapped(cells);
                 }
@@ -209,7 +210,7 @@ final class CsvRecords implements AutoCloseable {
         }
         if (root instanceof TextParsingException) {
             return invalid("has a stray or unclosed quote in the row that starts on line " + inFile(line)
-                    + ". Write a quote inside a cell as two");
+                    + ". Write a quote inside a cell as two quotes");
         }
         return ShortlistException.from(failure);
     }

@@ -219,7 +219,8 @@ final class JdbcChangeFeed implements ChangeFeed {
                 && !EnumSet.of(JdbcColumn.Kind.DATE, JdbcColumn.Kind.LOCAL_TIME, JdbcColumn.Kind.ZONED_TIME)
                         .contains(column.kind())) {
             throw ShortlistException.invalid("The column " + Names.quote(name) + " of " + from.title
-                    + " is no date or timestamp in the database, so it cannot tell changes. Name one that is.");
+                    + " is not a date or timestamp in the database, so it cannot show when a row changed. Name a date"
+                    + " or timestamp column.");
         }
         return column;
     }
@@ -260,7 +261,8 @@ final class JdbcChangeFeed implements ChangeFeed {
                 && !(column.type() instanceof DecimalType whole && whole.scale() == 0)
                 && column.kind() != JdbcColumn.Kind.DIGITS) {
             throw ShortlistException.invalid("The column " + Names.quote(column.name()) + " of " + log.title
-                    + " does not hold whole numbers, so it is no sequence. Name one that does.");
+                    + " does not hold whole numbers, so it cannot be the change log's sequence. Name an"
+                    + " integer column.");
         }
         return new ChangeLog(table, dialect, log.from, log.columns, column.sql());
     }

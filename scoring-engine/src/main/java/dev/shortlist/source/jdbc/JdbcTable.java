@@ -101,7 +101,7 @@ public final class JdbcTable {
         Origin.Jdbc origin = Database.originOf(source);
         if (origin.table() == null && origin.query() == null) {
             throw ShortlistException.invalid("There is no table or query in " + source.title()
-                    + ", so it can only be written to. Set one of them.");
+                    + ", so it can only be written to. To read it, set table or query.");
         }
         JdbcTable table = new JdbcTable(source, session, purpose);
         Changes changes = source.definition().changes();

@@ -164,7 +164,8 @@ final class OtherDatabase extends Dialect {
         } catch (SQLException | UnsupportedOperationException e) {
             Database.undo(connection);
             LoggerFactory.getLogger(OtherDatabase.class)
-                    .warn("{} takes no comment, so writing it again needs --replace-table", load.target());
+                    .warn("Table {} cannot be marked as Shortlist's with a comment, so writing it again needs"
+                            + " --replace-table", load.target());
         }
     }
 }

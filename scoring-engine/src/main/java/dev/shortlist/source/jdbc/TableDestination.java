@@ -190,7 +190,7 @@ public final class TableDestination implements Destination {
                 .findFirst()
                 .ifPresent(source -> {
                     throw ShortlistException.conflict("The table " + target + " is that of source " + source.name()
-                            + ". Name another, or pass --replace-table to lose what is in it.");
+                            + ". Name another table, or pass --replace-table to overwrite its rows.");
                 });
         return out;
     }
@@ -262,7 +262,8 @@ public final class TableDestination implements Destination {
         if (foreign == Foreign.KEEP && owner == Dialect.Owner.ANOTHER) {
             throw ShortlistException.conflict(
                     "The table " + title
-                            + " exists, and Shortlist did not create it. Name another, or pass --replace-table to lose what is in it.");
+                            + " exists, and Shortlist did not create it. Name another table, or pass --replace-table"
+                            + " to overwrite its rows.");
         }
         return owner != Dialect.Owner.NOBODY;
     }

@@ -76,7 +76,8 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
         if (stored == null) {
             return new FileRefusal(
                             "has no column " + Names.quote(name)
-                                    + ", which other files of the source have, in this very letter case. Write it again with that column, or move it away")
+                                    + ", which other files of the source have (letter case matters). Write the file"
+                                    + " again with that column, or move it out of the folder")
                     .column(scan, type);
         } else if (!forms.contains(stored)) {
             return functions.lit(null).cast(type);
@@ -87,7 +88,7 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
                                     stored.problem(),
                                     "holds " + stored.shownType().simpleString()
                                             + ", where other files of the source hold " + type.simpleString()
-                                            + ". Write them alike"))
+                                            + ". Use one type in all files"))
                     .column(scan, type);
         }
         Column values = stored.values(scan);

@@ -101,7 +101,7 @@ record StoredColumn(
                 .orElseGet(() -> unreadable(
                         field,
                         "is of the type " + (field.isPrimitive() ? meaning : "of a group")
-                                + ", which Spark cannot read. Write it as text or a number, or do without it"));
+                                + ", which Spark cannot read. Write it as text or a number, or do not use the column"));
     }
 
     private static StoredColumn unreadable(Type field, String problem) {
@@ -153,7 +153,8 @@ record StoredColumn(
                                 functions.not(functions.is_valid_utf8(stored)),
                                 FileRefusal.ofColumn(
                                                 name,
-                                                "holds bytes that are not UTF-8 text. Write it as text, or do without it")
+                                                "holds bytes that are not UTF-8 text. Write it as text, or do not"
+                                                        + " use the column")
                                         .column(scan, type))
                         .otherwise(stored);
         };

@@ -26,7 +26,7 @@ record Iceberg() implements Piece.Inspector {
                     : Optional.empty();
         } catch (ReflectiveOperationException e) {
             LoggerFactory.getLogger(Iceberg.class)
-                    .warn("This Iceberg does not tell a snapshot's columns, so none is recorded", e);
+                    .warn("This Iceberg version does not report a snapshot's schema, so no snapshot is recorded", e);
             return Optional.empty();
         }
     }
@@ -55,7 +55,8 @@ record Iceberg() implements Piece.Inspector {
             return new Piece(String.join(", ", labels), identity.toString());
         } catch (ReflectiveOperationException e) {
             LoggerFactory.getLogger(Iceberg.class)
-                    .warn("This Iceberg does not tell a piece's files, so no later run can reuse it", e);
+                    .warn("This Iceberg version does not report a partition's files, so later runs cannot reuse"
+                            + " its scores", e);
             return Piece.numbered(split);
         }
     }
