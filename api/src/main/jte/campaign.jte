@@ -67,7 +67,7 @@
               @template.parts.field(label = "Highest score", name = "max_score", value = Display.text(cut.maxScore()))
             </div>
             <div class="grid">
-              @template.parts.field(label = "Cut within each", name = "per", value = Display.text(cut.per()), hint = "A kept column")
+              @template.parts.field(label = "Select separately within each", name = "per", value = Display.text(cut.per()), hint = "A kept column")
               @template.parts.select(label = "Ties at the cutoff", name = "ties", choices = List.of("break", "include"), value = Display.text(cut.ties()))
             </div>
           </fieldset>

@@ -7,19 +7,19 @@
 @template.parts.layout(view = view, title = "Customer " + customer.key(), section = "Customers", body = @`
   <p class="lead">
     @if(customer.erased())
-      They have been erased, and no run scores them.
+      This customer has been erased, and no run scores them.
     @elseif(customer.scores().isEmpty() && customer.rejects().isEmpty() && customer.decisions().isEmpty() && customer.uploads().isEmpty())
       Nothing was found under this key of entity ${customer.entity()}. Check how it is spelled.
     @else
       All that is held under this key of entity ${customer.entity()}.
     @endif
-    @if(customer.inHoldout())They are in the holdout, and get no offer.@endif
+    @if(customer.inHoldout())This customer is in the holdout, and gets no offer.@endif
   </p>
   @template.parts.warnings(warnings = customer.unread())
   <article>
     <h2>Campaigns</h2>
     @if(customer.decisions().isEmpty())
-      <p class="empty">No release has decided on them.</p>
+      <p class="empty">No release has a decision for this customer.</p>
     @else
       <table>
         <thead><tr><th>Release</th><th>Campaign</th><th>Send date</th><th>Decision</th></tr></thead>
@@ -36,7 +36,7 @@
   <article>
     <h2>Scores</h2>
     @if(customer.scores().isEmpty())
-      <p class="empty">No run has scored them.</p>
+      <p class="empty">No run has scored this customer.</p>
     @else
       <table>
         <thead><tr><th>Run</th><th class="number">Score</th><th class="number">Rank</th><th>Reasons</th><th>Model</th><th>Read at</th><th>Kept</th></tr></thead>
@@ -65,10 +65,10 @@
   @if(view.may().erase().isGranted() && !customer.erased())
     <article>
       <h2>Erase</h2>
-      <p>This removes them from every run, release and uploaded file, and from all that is scored later. Lists that have left are out of reach; the receipt names them.</p>
+      <p>This removes the customer from every run, release and uploaded file, and from all that is scored later. Lists that were already exported cannot be changed; the receipt names them.</p>
       <form hx-post="/erasures" hx-confirm="Erase this customer for good? That cannot be undone.">
         <input type="hidden" name="keys[]" value="${customer.key()}"><input type="hidden" name="entity" value="${customer.entity()}">
-        @template.parts.confirm(meaning = "The key is spelled as meant.")
+        @template.parts.confirm(meaning = "Erase this key even if it looks like a misspelling of a stored key.")
         <p class="actions"><button class="secondary">Erase this customer</button></p>
       </form>
     </article>

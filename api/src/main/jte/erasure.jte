@@ -15,12 +15,12 @@
     @template.parts.fact(label = "Decisions removed", value = Numbers.count(receipt.removed().decisions()))
     @template.parts.fact(label = "Uploaded rows removed", value = Numbers.count(cleanup.uploadedRows().values().stream().mapToLong(rows -> rows).sum()))
   </dl>
-  @if(!cleanup.waitsFor().isEmpty())<p class="warning">It is not done yet. It waits for: ${String.join("; ", cleanup.waitsFor())}</p>@endif
+  @if(!cleanup.waitsFor().isEmpty())<p class="warning">The erasure is not done yet. It waits for: ${String.join("; ", cleanup.waitsFor())}</p>@endif
   @if(!cleanup.stillNamedIn().isEmpty())<p class="warning">A key is still named in: ${String.join(", ", cleanup.stillNamedIn())}.</p>@endif
   <article>
-    <h2>Lists that have left</h2>
-    @if(receipt.exports().isEmpty())<p class="empty">None is known to have had them.</p>@endif
+    <h2>Lists already exported</h2>
+    @if(receipt.exports().isEmpty())<p class="empty">No export is known to have had these customers.</p>@endif
     @for(var export : receipt.exports())<p>${export.actor()} took ${export.subject()} at ${Display.time(export.at())}, with ${Numbers.count(export.customers())} of them: ${export.detail()}</p>@endfor
-    @if(!receipt.uncheckedExports().isEmpty())<p>These may have had them too: ${String.join(", ", receipt.uncheckedExports())}.</p>@endif
+    @if(!receipt.uncheckedExports().isEmpty())<p>Exports of these may also have had the customers: ${String.join(", ", receipt.uncheckedExports())}.</p>@endif
   </article>
 `)

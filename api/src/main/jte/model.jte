@@ -20,7 +20,7 @@
   @if(file.parts() != null)<p>A formula over ${String.join(", ", file.parts())}.</p>@endif
   <p class="muted">Why this engine: ${file.engineReason()}.</p>
   @if(file.ranksBy() == null)
-    <p class="warning">It cannot score until a modeler chooses what it ranks by.</p>
+    <p class="warning">This model cannot score until a modeler chooses what it ranks by.</p>
   @endif
   <div class="grid">
     <article>

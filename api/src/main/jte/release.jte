@@ -19,7 +19,7 @@
       @if(release.replacedBy() != null)It was replaced by <a href="/releases/${release.replacedBy()}">release ${release.replacedBy()}</a>.@endif
       @if(release.isPending())It waits for an analyst or an admin other than its author to approve it.@endif
       @if(approval != null && approval.by() != null)${approval.status() == Approval.Status.APPROVED ? "Approved" : "Rejected"} by ${approval.by()} at ${Display.time(approval.at())}${approval.reason() == null ? "." : ": " + approval.reason()}@endif
-      @if(release.exportedAt() != null)Its list first left at ${Display.time(release.exportedAt())}.@endif
+      @if(release.exportedAt() != null)Its list was first exported at ${Display.time(release.exportedAt())}.@endif
       @if(release.pruned())Only its contact history is left.@endif
     </p>
     <dl class="facts">
@@ -46,7 +46,7 @@
           </form>
           <hr>
           <form hx-post="${url}/reject">
-            @template.parts.field(label = "Or why not", name = "reason", required = true)
+            @template.parts.field(label = "Reason for rejecting", name = "reason", required = true)
             <p class="actions"><button class="outline secondary">Reject</button></p>
           </form>
         </article>
@@ -54,11 +54,11 @@
       @if(cleared && hasList)
         <article>
           <h2>The list</h2>
-          <p class="muted">It has no controls. Each download tests the consent rules again, and withholds whoever has opted out since.</p>
+          <p class="muted">The list leaves out the control group. Each download tests the consent rules again, and withholds whoever has opted out since.</p>
           <form method="get" action="${url}/audience">
             <details>
               <summary>Exceptions</summary>
-              @template.parts.area(label = "Allow what looks broken", name = "allow[*]", hint = "The names that the refusal gives, one on each line, if you have checked them.")
+              @template.parts.area(label = "Allow what looks broken", name = "allow[*]", hint = "The names that the error gives, one on each line, if you have checked them.")
             </details>
             <p class="actions"><button>Download CSV</button> <button class="outline" name="format" value="xlsx">Download for Excel</button></p>
           </form>

@@ -9,7 +9,7 @@
 @param Choices choices
 !{var retention = settings.retention() != null ? settings.retention() : new Retention(null, null);}
 @template.parts.layout(view = view, title = "Settings", section = "Settings", body = @`
-  <p class="lead">These hold for every campaign.</p>
+  <p class="lead">These settings apply to every campaign.</p>
   <article>
     <form hx-post="/settings" autocomplete="off" data-draft>
       <input type="hidden" name="version" value="${version}">
@@ -26,12 +26,12 @@
         @endfor
       `, blank = @`@template.parts.pastContacts(row = "past_contacts.N", sources = choices.sources())`)
       <h2>Retention</h2>
-      <p class="muted">What is older is pruned as soon as you save. Leave these empty to keep everything.</p>
+      <p class="muted">Older runs and releases are pruned as soon as you save. Leave these empty to keep everything.</p>
       <div class="grid">
         @template.parts.field(label = "Keep runs for", name = "retention.runs", value = Display.text(retention.runs()), hint = "Such as 90d")
         @template.parts.field(label = "Keep releases whole for", name = "retention.releases", value = Display.text(retention.releases()), hint = "Their contact history stays")
       </div>
-      @template.parts.confirm(meaning = "What is older may be pruned.")
+      @template.parts.confirm(meaning = "Older runs and releases may be pruned.")
       <p class="actions"><button>Save settings</button></p>
     </form>
   </article>

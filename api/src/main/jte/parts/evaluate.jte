@@ -26,7 +26,7 @@
         @template.parts.field(label = "Cost of a contact", name = "cost")
         @template.parts.field(label = "Value of a response", name = "response_value")
         @if(addsUpValues)@template.parts.field(label = "Or its column", name = "value")@endif
-        @template.parts.select(label = "Beside run", name = "against", none = "", choices = List.copyOf(others.keySet()), labels = others)
+        @template.parts.select(label = "Compare with run", name = "against", none = "", choices = List.copyOf(others.keySet()), labels = others)
       </div>
       <p class="actions"><button>Evaluate</button></p>
     </form>

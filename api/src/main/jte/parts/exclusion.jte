@@ -22,7 +22,7 @@
     </div>
     <div class="grid">
       @template.parts.field(label = "Or those selected by campaign", name = prefix + "campaign", value = Display.text(rule.campaign()))
-      @template.parts.field(label = "Within so many days", name = prefix + "days", value = Display.text(rule.days()))
+      @template.parts.field(label = "Look-back in days", name = prefix + "days", value = Display.text(rule.days()))
     </div>
     @template.parts.check(label = "The segment may be empty", name = prefix + "may_be_empty", checked = rule.mayBeEmpty())
   </details>

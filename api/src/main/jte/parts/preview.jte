@@ -16,7 +16,7 @@
     <p class="warning">The exclusion “${rule.name()}” matches nobody here. Text matches only in its exact letter case.</p>
   @endif
 @endfor
-@if(standing != null)<p class="answer"><a href="/releases/${standing}">Release ${standing}</a> stands for ${date} already.</p>@endif
+@if(standing != null)<p class="answer"><a href="/releases/${standing}">Release ${standing}</a> already exists for ${date}.</p>@endif
 @if(Boolean.TRUE.equals(preview.draft()))
   <p class="warning">These rules are not saved. Only saved rules can be released.</p>
 @elseif(view.may().release().isGranted())
@@ -24,7 +24,7 @@
     <input type="hidden" name="date" value="${date}"><input type="hidden" name="preview" value="${preview.fingerprint()}"><input type="hidden" name="standing" value="${Display.text(standing)}">
     <details open="${standing != null}">
       <summary>Corrections and exceptions</summary>
-      @template.parts.check(label = "Replace the release that stands for this date", name = "revise")
+      @template.parts.check(label = "Replace the release that exists for this date", name = "revise")
       @template.parts.check(label = "I have checked, go ahead", name = "confirm")
       <p class="muted"><small>Tick this too if that release was downloaded or exported, but nobody was sent it.</small></p>
       @template.parts.area(label = "Allow what looks broken", name = "allow[*]", hint = "The names that the warnings give, one on each line, if you have checked them.")

@@ -2,7 +2,7 @@
 @import dev.shortlist.display.Grids
 @import dev.shortlist.display.Numbers
 @param AudienceProfile profile
-<p>These ${Numbers.count(profile.top())} beside the other ${Numbers.count(profile.rest())} of run ${profile.run()}. An index of 100 is as common as among those.</p>
+<p>These ${Numbers.count(profile.top())} beside the other ${Numbers.count(profile.rest())} of run ${profile.run()}. An index of 100 means equally common in both groups.</p>
 @template.parts.warnings(warnings = profile.warnings())
 <div class="pairs">
   @for(var column : profile.columns())

@@ -17,9 +17,9 @@
   </datalist>
   @template.parts.field(label = "Most rejects in its runs", name = "schedule.max_rejects", value = Display.text(schedule.maxRejects()), hint = "If not 1%")
   @if(view.may().manageDelivery().isGranted())
-    @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. Once it has this or a webhook, the campaign is for admins to change.")
+    @template.parts.field(label = "Export to", name = "schedule.out", value = Display.text(schedule.out()), hint = "A path on the server, such as outbox/{campaign}-{date}.csv. Only admins can change a campaign that has this path or a webhook.")
     @template.parts.field(label = "Webhook", name = "schedule.notify", value = Display.text(schedule.webhook()), hint = "Once it is saved, only its host is shown")
-    @template.parts.field(label = "Webhook format", name = "schedule.notify_format", value = Display.text(schedule.notifyFormat()), hint = "slack, teams, google_chat or json, if its host does not tell")
+    @template.parts.field(label = "Webhook format", name = "schedule.notify_format", value = Display.text(schedule.notifyFormat()), hint = "slack, teams, google_chat or json, if the webhook's host does not show which")
   @endif
   <p class="muted">Each time, the server scores the segment and makes a release. Empty these fields to stop that.</p>
 </details>

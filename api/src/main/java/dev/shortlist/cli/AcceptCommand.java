@@ -7,7 +7,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "accept",
-        description = "Accept for good the present size of a feed that has shrunk. The refusal names the feed.",
+        description = "Accept the smaller size of a segment or source as normal, after it stopped a list by shrinking.",
         footer = {"  shortlist accept segment opted-out", "  shortlist accept source mail-log"})
 final class AcceptCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "segment|source")

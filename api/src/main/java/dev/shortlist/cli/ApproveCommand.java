@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "approve",
-        description = "Let a pending release that someone else made be exported. See it first with review.",
+        description = "Approve someone else's pending release, so that it can be exported. Run review first.",
         footer = "  shortlist approve 3")
 final class ApproveCommand extends Subcommand {
     @Parameters(paramLabel = "RELEASE", description = "The release's number.")
@@ -18,12 +18,12 @@ final class ApproveCommand extends Subcommand {
     @Option(
             names = "--checksum",
             paramLabel = "SHA256",
-            description = "Approve only if it is the list with this checksum.")
+            description = "Approve only if the release's list has this checksum.")
     private @Nullable String checksum;
 
     @Option(
             names = "--confirm",
-            description = "The release that this one revises was exported, but nobody was sent it.")
+            description = "Confirm that the release which this one revises was exported but never sent.")
     private boolean confirm;
 
     @Override

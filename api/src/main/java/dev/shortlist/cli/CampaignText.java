@@ -37,7 +37,7 @@ final class CampaignText {
         return "Release " + release.release() + (release.revision() > 1 ? ", revision " + release.revision() + "," : "")
                 + (release.isCancelled() || release.isPending() ? " (" + release.status() + ")" : "")
                 + totals(release.summary())
-                + (release.withheld() == 0 ? "" : count(release.withheld()) + " have been withheld since.\n")
+                + (release.withheld() == 0 ? "" : count(release.withheld()) + " have been withheld from exports.\n")
                 + (release.undelivered() == 0 ? "" : count(release.undelivered()) + " were undelivered.\n")
                 + approval(release)
                 + warnings(release.summary().totals().warnings());

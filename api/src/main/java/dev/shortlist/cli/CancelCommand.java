@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "cancel",
-        description = "Stop a run; or mark a release as unsent, so that it is no contact.",
+        description = "Stop a run; or mark a release as unsent, so that it counts against no contact cap.",
         footer = {"  shortlist cancel run 12", "  shortlist cancel release 3"})
 final class CancelCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "run|release")
@@ -20,7 +20,7 @@ final class CancelCommand extends Subcommand {
     @Parameters(index = "1", paramLabel = "NUMBER")
     private String id;
 
-    @Option(names = "--confirm", description = "The release was exported, but nobody was sent it.")
+    @Option(names = "--confirm", description = "Confirm that the release was exported but never sent.")
     private boolean confirm;
 
     @Override

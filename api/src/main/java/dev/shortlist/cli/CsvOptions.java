@@ -18,21 +18,21 @@ final class CsvOptions {
             names = "--separator",
             paramLabel = "CHAR",
             order = 60,
-            description = "Between the cells of a CSV file. Default: as the file shows.")
+            description = "The delimiter of a CSV file. Default: detected from the file.")
     private @Nullable String separator;
 
     @Option(
             names = "--decimal",
             paramLabel = "MARK",
             order = 61,
-            description = "The decimal mark, . or , where 1,234 could be either.")
+            description = "The decimal mark (. or ,), for when numbers such as 1,234 are ambiguous.")
     private @Nullable String decimal;
 
     @Option(
             names = "--date-format",
             paramLabel = "PATTERN",
             order = 62,
-            description = "Such as d/M/yyyy, where 01/02/2024 could be either.")
+            description = "Such as d/M/yyyy, for when dates such as 01/02/2024 are ambiguous.")
     private @Nullable String dateFormat;
 
     @Option(
@@ -47,17 +47,17 @@ final class CsvOptions {
             paramLabel = "TEXT",
             split = ",",
             order = 64,
-            description = "What the file writes for no value. Default: NA, N/A, NULL and the like.")
+            description = "The text that marks a missing value. Default: NA, N/A, NULL and the like.")
     private @Nullable List<String> missing;
 
     @Option(
             names = "--header-row",
             paramLabel = "LINE",
             order = 65,
-            description = "The line of the header. Default: the first that is no title.")
+            description = "The line number of the header. Default: the first line after any titles.")
     private @Nullable String headerRow;
 
-    @Option(names = "--sheet", paramLabel = "NAME", order = 66, description = "Of an .xlsx file that has several.")
+    @Option(names = "--sheet", paramLabel = "NAME", order = 66, description = "The sheet to read in an .xlsx file.")
     private @Nullable String sheet;
 
     boolean isAnyGiven() {

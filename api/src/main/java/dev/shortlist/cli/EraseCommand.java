@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
             "  shortlist erase --replay /old/workspace/erasures"
         })
 final class EraseCommand extends Subcommand {
-    @Parameters(paramLabel = "KEY", arity = "0..*", description = "Spelled exactly as the source has it.")
+    @Parameters(paramLabel = "KEY", arity = "0..*", description = "A customer's key, exactly as in the source.")
     private List<String> keys = new ArrayList<>();
 
     @Option(names = "--from", paramLabel = "FILE.csv", order = 1, description = "A file of up to a million keys.")
@@ -53,7 +53,7 @@ final class EraseCommand extends Subcommand {
     @Option(
             names = "--confirm",
             order = 4,
-            description = "A key that looks like another spelling of a customer's is somebody else's.")
+            description = "Go ahead even if a key looks like a misspelling of a stored key.")
     private boolean confirm;
 
     @Option(
@@ -132,18 +132,18 @@ final class EraseCommand extends Subcommand {
         }
         text.append(
                 receipt.exports().isEmpty()
-                        ? "No export of a stored run or release had them.\n"
-                        : "These exports had them, and are out of Shortlist's reach:\n");
+                        ? "No export of a stored run or release had these customers.\n"
+                        : "These exports had the customers, and Shortlist cannot erase from them:\n");
         receipt.exports()
                 .forEach(export -> text.append(
                         "  " + export.at().truncatedTo(ChronoUnit.SECONDS) + "  " + export.subject() + ", by "
                                 + export.actor() + ": " + export.detail().replaceAll("\\p{Cc}", " ") + "\n"));
         if (!receipt.uncheckedExports().isEmpty()) {
-            text.append("Exports of these may have had them too; the audit log has each: "
+            text.append("Exports of these may also have had the customers (see the audit log): "
                     + String.join(", ", receipt.uncheckedExports()) + ".\n");
         }
         if (!cleanup.stillNamedIn().isEmpty()) {
-            text.append("A filter, or a column that is not the key, seems to name them in "
+            text.append("A filter, or a column that is not the key, seems to name the customers in "
                     + Names.list(cleanup.stillNamedIn()) + ". Change or remove those.\n");
         }
         cleanup.waitsFor().forEach(obstacle -> text.append(obstacle).append('\n'));

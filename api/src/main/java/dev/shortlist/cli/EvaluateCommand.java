@@ -26,14 +26,14 @@ final class EvaluateCommand extends Subcommand {
             names = "--outcomes",
             paramLabel = "SOURCE",
             required = true,
-            description = "A source with any number of rows for each key.")
+            description = "The source of known outcomes. It may have any number of rows for each key.")
     private String outcomes;
 
     @Option(
             names = "--response",
             paramLabel = "EXPR",
             required = true,
-            description = "Which of its rows are responses.")
+            description = "A SQL condition for the outcome rows that count as responses.")
     private String response;
 
     @Option(
@@ -42,7 +42,7 @@ final class EvaluateCommand extends Subcommand {
             description = "Which rows are of treated customers, for uplift and Qini. The rest are controls.")
     private @Nullable String treated;
 
-    @Option(names = "--value", paramLabel = "COLUMN", description = "What each response brought.")
+    @Option(names = "--value", paramLabel = "COLUMN", description = "The column with each response's value.")
     private @Nullable String value;
 
     @Option(names = "--cost", paramLabel = "AMOUNT", description = "The cost of a contact, for profit by depth.")
@@ -63,7 +63,7 @@ final class EvaluateCommand extends Subcommand {
     @Option(
             names = "--top",
             paramLabel = "30%|5000",
-            description = "The lists of the two runs to compare. Default: 30%%.")
+            description = "With --against, how much of the top of each run to compare. Default: 30%%.")
     private @Nullable String top;
 
     @Option(names = "--percentiles", description = "Print the table by percentile. JSON holds both tables.")

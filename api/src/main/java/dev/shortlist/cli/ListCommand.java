@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "list",
-        description = "List the things of one kind.",
+        description = "List the workspace's items of one kind, such as segments or runs.",
         footer = {"  shortlist list segments", "  shortlist list runs --json"})
 final class ListCommand extends Subcommand {
     static final String KINDS =

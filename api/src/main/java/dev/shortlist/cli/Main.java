@@ -73,7 +73,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Success.",
-            "1:A failure that may pass, such as a lost connection. Try again.",
+            "1:A transient failure, such as a lost connection. Try again.",
             "2:The input is at fault, so trying again would not help."
         },
         footerHeading = "%nExamples:%n",

@@ -47,7 +47,7 @@ final class MeasurementText {
             text.append('\n')
                     .append(run(against, unit))
                     .append(formatted(
-                            "%nTheir top %s lists share %,d customers (%s). That of run %d holds %,d responders, and that of run %d holds %,d.%n",
+                            "%nTheir top %s lists share %,d customers (%s). Run %d's list has %,d responders, and run %d's has %,d.%n",
                             overlap.top(),
                             overlap.both(),
                             percent(overlap.share()),
@@ -126,7 +126,7 @@ final class MeasurementText {
             return "";
         }
         return best.customers() == 0
-                ? "No depth pays for its contacts.\n"
+                ? "No list size is profitable: contacts cost more than they earn.\n"
                 : "The best depth is the top " + percent(best.through().depth()) + ": " + count(best.customers())
                         + " customers, down to a score of "
                         + score(requireNonNull(best.cutoff()).score())

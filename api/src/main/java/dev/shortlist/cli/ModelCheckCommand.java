@@ -59,7 +59,7 @@ final class ModelCheckCommand extends Subcommand {
             names = "--tolerance",
             paramLabel = "NUMBER",
             order = 4,
-            description = "Absolute up to 1, relative above. Default: 1e-5.")
+            description = "The allowed error: absolute for values up to 1, relative above. Default: 1e-5.")
     private double tolerance = 1e-5;
 
     @Option(

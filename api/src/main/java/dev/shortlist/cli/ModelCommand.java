@@ -27,7 +27,7 @@ final class ModelCommand {
     @Command(
             name = "add",
             description =
-                    "Check a PMML file or a formula, and store it as the next version. The same bytes and ranking again make no new one.",
+                    "Check a PMML file or a formula, and store it as the next version. An unchanged file and ranking add no version.",
             footer = {
                 "  shortlist model add bakery bakery.pmml",
                 "  shortlist model add risk risk.pmml.gz --class bad --ascending",

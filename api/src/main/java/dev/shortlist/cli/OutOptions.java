@@ -28,7 +28,7 @@ final class OutOptions {
             names = "--out-table",
             paramLabel = "SOURCE:TABLE",
             order = 42,
-            description = "Write the same to a table in that source's database.")
+            description = "Write the list to a table in that source's database.")
     private @Nullable String outTable;
 
     @Option(

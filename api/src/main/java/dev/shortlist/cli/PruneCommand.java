@@ -22,16 +22,16 @@ final class PruneCommand extends Subcommand {
     @Option(
             names = "--older-than",
             paramLabel = "AGE",
-            description = "When a run is old, like 12h or 7d. Default: 30d.")
+            description = "Remove runs older than this, such as 12h or 7d. Default: 30d.")
     private String age = "30d";
 
     @Option(
             names = "--releases-older-than",
             paramLabel = "AGE",
-            description = "Also cut the releases sent so long ago down to their contact history.")
+            description = "Also prune releases older than this, keeping only their contact history.")
     private @Nullable String releaseAge;
 
-    @Option(names = "--dry-run", description = "Only say what would go.")
+    @Option(names = "--dry-run", description = "List what would be removed, and remove nothing.")
     private boolean dryRun;
 
     @Override

@@ -11,7 +11,7 @@ final class RankOptions {
             paramLabel = "LABEL",
             order = 20,
             description =
-                    "Rank by this class's probability. Default: the second of 0 and 1, false and true, or no and yes.")
+                    "Rank by this class's probability. Default: the positive class (1, true or yes).")
     private @Nullable String classLabel;
 
     @Option(names = "--output", paramLabel = "FIELD", order = 21, description = "Rank by this output of the model.")

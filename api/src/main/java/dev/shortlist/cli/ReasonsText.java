@@ -40,7 +40,7 @@ final class ReasonsText {
     static String of(AudienceProfile profile) {
         String group = profile.release() == null ? "top" : "audience";
         StringBuilder text = new StringBuilder(formatted(
-                "The %s%s %,d against the other %,d of run %d. An index of 100 is as common as among those.%n",
+                "The %s%s %,d against the other %,d of run %d. An index of 100 means equally common in both.%n",
                 group,
                 profile.release() == null ? "" : " of release " + profile.release() + ":",
                 profile.top(),

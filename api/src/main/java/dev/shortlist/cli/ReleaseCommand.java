@@ -31,7 +31,7 @@ final class ReleaseCommand extends Subcommand {
             @Nullable Boolean created,
             @JsonUnwrapped Destinations.@Nullable Sent written) {}
 
-    static final String ALLOW = "Go on, this once, though this feed or run looks broken. The refusal gives the name.";
+    static final String ALLOW = "Go ahead once, although this feed or run failed a check. The error gives the name.";
 
     @Parameters(paramLabel = "CAMPAIGN")
     private String campaign;
@@ -48,7 +48,7 @@ final class ReleaseCommand extends Subcommand {
     @Option(
             names = "--confirm",
             order = 2,
-            description = "With --revise: that release was exported, but nobody was sent it.")
+            description = "With --revise: confirm that the replaced release was exported but never sent.")
     private boolean confirm;
 
     @Option(names = "--allow", paramLabel = "NAME", order = 3, description = ALLOW)
@@ -64,7 +64,7 @@ final class ReleaseCommand extends Subcommand {
     @Option(
             names = "--score",
             order = 5,
-            description = "First score what the campaign needs, unless the release for this date stands.")
+            description = "First score what the campaign needs, unless this date already has a release.")
     private boolean score;
 
     @Mixin

@@ -7,7 +7,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "remove",
-        description = "Remove one thing, unless another uses it.",
+        description = "Remove one item, such as a segment or a run, unless another item uses it.",
         footer = {"  shortlist remove segment women-30-40", "  shortlist remove run 12"})
 final class RemoveCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "KIND", description = ListCommand.KINDS)

@@ -41,10 +41,10 @@ final class ReportCommand extends Subcommand {
     @Option(
             names = "--date-column",
             paramLabel = "COLUMN",
-            description = "Default: the one named date, or else the only date.")
+            description = "The outcomes' date column. Default: the one named date, or else the only date column.")
     private @Nullable String dateColumn;
 
-    @Option(names = "--value", paramLabel = "COLUMN", description = "Default: the one named value, amount or revenue.")
+    @Option(names = "--value", paramLabel = "COLUMN", description = "Default: the column value, amount or revenue.")
     private @Nullable String value;
 
     @Option(
@@ -53,7 +53,7 @@ final class ReportCommand extends Subcommand {
             description = "The share of revenue that is profit, for the incremental margin and the ROI.")
     private @Nullable String margin;
 
-    @Option(names = "--cost", paramLabel = "AMOUNT", description = "Of one contact. Default: what the campaign says.")
+    @Option(names = "--cost", paramLabel = "AMOUNT", description = "Cost per contact. Default: the campaign's.")
     private @Nullable String cost;
 
     @Option(
@@ -67,7 +67,7 @@ final class ReportCommand extends Subcommand {
     @Option(names = "--from", paramLabel = "DATE", description = "The first day of the period.")
     private @Nullable String from;
 
-    @Option(names = "--to", paramLabel = "DATE", description = "Its last day.")
+    @Option(names = "--to", paramLabel = "DATE", description = "The last day of the period.")
     private @Nullable String to;
 
     @Override

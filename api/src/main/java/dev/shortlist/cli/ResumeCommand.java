@@ -14,7 +14,7 @@ final class ResumeCommand extends Subcommand {
     @Parameters(
             paramLabel = "RUN",
             arity = "1..*",
-            description = "The run's number. Several of one segment share a pass.")
+            description = "The run's number. Several runs of one segment share one read of the data.")
     private List<String> ids;
 
     @Mixin

@@ -41,7 +41,7 @@ final class ReviewCommand extends Subcommand {
                 + "\nA sample\n" + table(review.sample())
                 + (laidOut == null
                         ? ""
-                        : "\nThe same in the layout, with " + laidOut.seeds() + " seed rows\n" + table(laidOut.sample())
+                        : "\nAs exported, with " + laidOut.seeds() + " seed rows\n" + table(laidOut.sample())
                                 + CampaignText.warnings(laidOut.warnings()))
                 + "\n" + changes(release, review.changes())
                 + (release.isPending()

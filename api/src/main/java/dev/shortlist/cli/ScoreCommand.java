@@ -37,14 +37,14 @@ final class ScoreCommand extends Subcommand {
             names = "--data",
             paramLabel = "PATH",
             order = 2,
-            description = "Or, as a trial, a Parquet or CSV file or folder.")
+            description = "In place of --segment, a Parquet or CSV file or folder to score as a trial run.")
     private @Nullable String data;
 
     @Option(
             names = "--key",
             paramLabel = "COLUMN",
             order = 3,
-            description = "What identifies a customer. A single CSV gets row numbers without it.")
+            description = "The column that identifies a customer. Default for one CSV file: the row number.")
     private @Nullable String key;
 
     @Option(names = "--where", paramLabel = "EXPR", order = 4, description = "Which rows of the data to score, in SQL.")
@@ -88,7 +88,7 @@ final class ScoreCommand extends Subcommand {
             names = "--as-of",
             paramLabel = "DATE",
             order = 34,
-            description = "As a trial, what current_date means in filters and SQL sources.")
+            description = "Make a trial run in which current_date is this date, in filters and SQL sources.")
     private @Nullable String asOf;
 
     @Mixin

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "show",
-        description = "Show one thing in full.",
+        description = "Show one item in full, such as a model or a run.",
         footer = {"  shortlist show model bakery@2", "  shortlist show run 12"})
 final class ShowCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "KIND", description = ListCommand.KINDS)

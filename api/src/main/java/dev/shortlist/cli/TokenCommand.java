@@ -24,7 +24,7 @@ final class TokenCommand {
             description = "Make a token, and print it this once.",
             footer = "  shortlist token add marketing --role analyst")
     static final class Add extends Subcommand {
-        @Parameters(paramLabel = "NAME", description = "Whose it is, as the audit log will show.")
+        @Parameters(paramLabel = "NAME", description = "The token's owner, as the audit log will show.")
         private String name;
 
         @Option(names = "--role", required = true, paramLabel = "admin|modeler|analyst")

@@ -24,13 +24,13 @@ final class UndeliveredCommand extends Subcommand {
     @Parameters(
             index = "1",
             paramLabel = "FILE.csv",
-            description = "It has the keys under the key's name, or under the layout's heading for it.")
+            description = "The bounced keys, in a column named like the key column or its heading in the export.")
     private String file;
 
     @Option(
             names = "--confirm",
             description =
-                    "The file is right, though most of it is not of this release, or most of the release is in it.")
+                    "Load the file even if most keys are not in the release, or most of the release bounced.")
     private boolean confirm;
 
     @Mixin
@@ -56,7 +56,7 @@ final class UndeliveredCommand extends Subcommand {
                                 + (result.unmatched() == 0
                                         ? ""
                                         : TextTable.cell(result.unmatched())
-                                                + " are of no customer who was sent it, such as "
+                                                + " keys match no recipient of the release, such as "
                                                 + result.unmatchedExamples().stream()
                                                         .map(Names::quote)
                                                         .collect(joining(" and "))

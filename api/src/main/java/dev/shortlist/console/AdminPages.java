@@ -50,7 +50,7 @@ final class AdminPages {
                     && !form.get("retention")
                             .equals(Json.tree(settings.current().retention()))) {
                 throw ShortlistException.conflict(Message.of(
-                                "With this retention, all that is older is pruned at once and for good. If the ages are right, ")
+                                "Older runs and releases will be pruned at once and for good. If the ages are right, ")
                         .then(Remedy.flag("confirm"))
                         .then("."));
             }

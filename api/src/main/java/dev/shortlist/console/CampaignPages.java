@@ -186,7 +186,7 @@ final class CampaignPages {
             throw ShortlistException.conflict(standing.map(
                                     id -> "Release " + id
                                             + " was made for this date after the preview, so it was not replaced. Load the page again, and look at it.")
-                            .orElse("No release stands for " + order.date()
+                            .orElse("No release exists for " + order.date()
                                     + ", so there is nothing to replace. Check the send date, or untick this."))
                     .at(FieldPath.DOCUMENT.at("revise"), "");
         }
@@ -203,7 +203,7 @@ final class CampaignPages {
                 JsonNode column = columns.get(heading);
                 if (column.has("column") && column.size() > 1) {
                     throw ShortlistException.invalid(
-                                    "Give " + Names.quote(heading) + " one of a column, a fixed text and codes.")
+                                    "Give " + Names.quote(heading) + " just one of: column, fixed text or codes.")
                             .at(FieldPath.DOCUMENT.at("layout.columns"), "");
                 }
                 columns.set(

@@ -132,7 +132,7 @@ final class Form {
             Group given = item.parts.remove("name");
             String name = given == null ? "" : String.join("", given.values);
             if (name.isEmpty() || named.has(name)) {
-                throw ShortlistException.invalid("Give each a name of its own.")
+                throw ShortlistException.invalid("Give each entry a unique name.")
                         .at(FieldPath.DOCUMENT.at(control + "." + key + ".name"), "");
             }
             controls.put(childOf(path, name), control + "." + key);

@@ -39,7 +39,7 @@ public final class Lines {
             // A name may hold an equals sign, as in gender=F.
             String[] parts = line.split(line.contains(" = ") ? " = " : "=", 2);
             if (parts.length < 2 || pairs.containsKey(unquote(parts[0]))) {
-                throw ShortlistException.invalid("Write each on a line of its own, once, as name = value.")
+                throw ShortlistException.invalid("Write one name = value on each line, and use each name once.")
                         .at(FieldPath.DOCUMENT.at(control), "");
             }
             pairs.put(unquote(parts[0]), unquote(parts[1]));

@@ -70,7 +70,7 @@ record SessionAuth(Tokens tokens) {
                     "sign-in",
                     Map.of(
                             "error",
-                            token == null ? "" : "That link has lapsed. Sign in with a token.",
+                            token == null ? "" : "That sign-in link has expired. Sign in with a token.",
                             "next",
                             ownPage(view.asked("next"))));
         }

@@ -44,7 +44,7 @@ public final class Grids {
                 .column("selected", group -> count(group.selected()))
                 .column("cutoff", group -> score(group.cutoff()))
                 .column("at the cutoff", group -> count(group.ties().atCutoff()))
-                .column("of them in", group -> count(group.ties().selected()))
+                .column("ties selected", group -> count(group.ties().selected()))
                 .optional("spend", group -> money(group.spend()))
                 .build();
     }

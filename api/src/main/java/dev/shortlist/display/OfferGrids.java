@@ -65,7 +65,7 @@ public final class OfferGrids {
                 .map(budget -> budget.binding()
                         ? "Each further 1.00 of budget would add about " + format(budget.price(), "%,.2f")
                                 + " of profit, and less as the budget grows."
-                        : "More budget would earn nothing: it holds no offer back.")
+                        : "More budget would earn nothing: the budget does not limit any offer.")
                 .findFirst()
                 .orElse("");
     }

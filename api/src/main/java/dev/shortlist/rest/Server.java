@@ -105,7 +105,7 @@ public final class Server implements AutoCloseable {
                     e);
         }
         server.workers.start();
-        server.repeater.every(TICK, "The schedules were not looked at", services.scheduler()::tick);
+        server.repeater.every(TICK, "Checking the schedules failed", services.scheduler()::tick);
         server.repeater.every(TICK, "Old runs or erased customers were not removed", new Upkeep(services)::turn);
         server.repeater.every(
                 TICK, "Notifications were not sent", services.scheduler().webhooks()::sendDue);
