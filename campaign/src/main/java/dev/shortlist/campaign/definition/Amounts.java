@@ -11,7 +11,7 @@ public final class Amounts {
 
     public static Portion percentage(String text) {
         if (!text.strip().endsWith("%")) {
-            throw ShortlistException.invalid(Names.quote(text) + " is no percentage. Write it like 10%.");
+            throw ShortlistException.invalid(Names.quote(text) + " is not a percentage. Write it like 10%.");
         }
         return Portion.parse(text);
     }
@@ -26,7 +26,7 @@ public final class Amounts {
 
     static BigDecimal number(String text) {
         if (!text.matches("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?")) {
-            throw ShortlistException.invalid(Names.quote(text) + " is no number. Write it like 1250.50.");
+            throw ShortlistException.invalid(Names.quote(text) + " is not a number. Write it like 1250.50.");
         }
         return new BigDecimal(new BigDecimal(text).stripTrailingZeros().toPlainString());
     }

@@ -82,7 +82,7 @@ public record Campaign(
             fields.problem(
                     "cells",
                     "there can be up to " + MAX_CELLS
-                            + " cells, and none named control: set that with the key control.");
+                            + " cells, and none named control: set the control group with the key control.");
         } else if (!cells.isEmpty()
                 && cells.size() == fields.nodes("cells").size()
                 && shares.compareTo(BigDecimal.valueOf(100)) != 0) {

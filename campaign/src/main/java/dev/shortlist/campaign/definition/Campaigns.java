@@ -260,7 +260,8 @@ public final class Campaigns {
             if (Names.matches(column, kept).isEmpty()) {
                 throw ShortlistException.invalid("The value of offer " + name + " uses " + Names.quote(column)
                         + ", which segment " + segment + " does not keep. " + Names.hint(column, kept)
-                        + " Or add it to the segment's keep. The score is multiplied in for you.");
+                        + " Or add it to the segment's keep. Leave the score out:"
+                        + " Shortlist multiplies the value by the score.");
             }
         }
     }

@@ -22,13 +22,14 @@ public final class Entities {
         }
         requireKeyed(subject, entity);
         throw ShortlistException.invalid(
-                subject + " has keys of entity " + entity + ", and the run of " + runEntity + ". " + remedy);
+                subject + " has keys of entity " + entity + ", but the run has keys of entity "
+                        + runEntity + ". " + remedy);
     }
 
     public static void requireKeyed(String subject, String entity) {
         if (Table.isRowEntity(entity)) {
             throw ShortlistException.invalid(
-                    subject + " has no key, and its row numbers are no customers. Set the key of its source.");
+                    subject + " has no key, and row numbers do not identify customers. Set the key of its source.");
         }
     }
 }

@@ -68,7 +68,7 @@ public record Exclusion(
         } else if ((fields.node("campaign") == null) != (fields.node("days") == null)) {
             fields.problem("days", "campaign and days go together, as in {campaign: weekly, days: 14}.");
         } else if (campaign != null && fields.isSet("consent")) {
-            fields.problem("consent", "a campaign's selections are no opt-outs. Leave out consent.");
+            fields.problem("consent", "the customers that a campaign selected are not opt-outs. Leave out consent.");
         }
         String name = Stream.of(fields.text("name"), where, segment)
                 .filter(Objects::nonNull)

@@ -55,7 +55,7 @@ public record Layout(
         String separator = CsvSettings.separator(text);
         if (separator.matches("[\\p{L}\\p{N}.:+'=@-]")) {
             throw ShortlistException.invalid(Names.quote(text)
-                    + " cannot separate cells, since numbers, dates or formulas have it. Try | or ; or tab.");
+                    + " cannot be the separator, since it occurs in numbers, dates or formulas. Try | or ; or tab.");
         }
         return separator;
     }
@@ -124,7 +124,7 @@ public record Layout(
                         .forEach(name -> campaign.problem(
                                 "layout",
                                 "the layout's column " + heading + " has a code for " + Names.quote(name)
-                                        + ", which is no offer or cell. " + Names.hint(name, names)));
+                                        + ", which is not an offer or a cell. " + Names.hint(name, names)));
                 List<String> lacking = variants.stream()
                         .filter(variant -> codes.of(variant).isEmpty())
                         .map(variant -> variant.names().get(0))

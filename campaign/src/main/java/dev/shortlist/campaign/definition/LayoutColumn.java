@@ -49,7 +49,8 @@ public sealed interface LayoutColumn {
                 throw ShortlistException.invalid(
                         "The layout names " + Names.quote(column) + ", which the list does not have. "
                                 + Names.hint(column, columns)
-                                + " Or add it to the segment's keep; or write SOURCE.COLUMN for a source's, or {constant: TEXT} for fixed text.");
+                                + " Or add it to the segment's keep; or write SOURCE.COLUMN for a source's column,"
+                                + " or {constant: TEXT} for fixed text.");
             }
             return Table.column("the list", column, columns);
         }

@@ -79,7 +79,7 @@ public sealed interface RunChoice {
                 fields.problem(
                         "offers",
                         "the offers can have up to " + Exclusion.MAX_IN_A_LIST
-                                + " exclusions together. Join some filters with or.");
+                                + " exclusions together. Combine some filters with the operator OR.");
             }
         } else if (given.test("limits")) {
             fields.problem("limits", "limits go with offers. For one model, use top.");

@@ -84,7 +84,8 @@ public record Schedule(
         try {
             if (cron.strip().matches("\\S+\\s+\\S+\\s+(?!\\*\\s)\\S+\\s+\\S+\\s+(?!\\*$)\\S+")) {
                 throw ShortlistException.invalid(
-                        "with both a day and a weekday, cron fires on either, and not only where they meet. Write * for one of them.");
+                        "with both a day and a weekday, cron fires on either one, not only on days that match both."
+                                + " Write * for one of them.");
             }
             if (cron.length() > MAX_CRON_LENGTH
                     || times(cron)
@@ -100,7 +101,7 @@ public record Schedule(
     static String parseZone(String name) {
         Set<String> zones = ZoneId.getAvailableZoneIds();
         return findZone(name)
-                .orElseThrow(() -> ShortlistException.invalid(Names.quote(name) + " is no time zone. "
+                .orElseThrow(() -> ShortlistException.invalid(Names.quote(name) + " is not a time zone. "
                         + Names.nearest(name, Sets.filter(zones, zone -> zone.contains("/")))
                                 .map(zone -> "Did you mean " + zone + "?")
                                 .orElse("Write it like Europe/Berlin.")));

@@ -15,7 +15,7 @@ public final class SendDates {
     private SendDates() {}
 
     public static LocalDate parse(String text) {
-        String refusal = Names.quote(text) + " is no send date. Write it like 2027-01-15, with a year from "
+        String refusal = Names.quote(text) + " is not a send date. Write it like 2027-01-15, with a year from "
                 + YEARS.lowerEndpoint() + " to " + YEARS.upperEndpoint() + ".";
         try {
             return Optional.of(LocalDate.parse(text))

@@ -28,7 +28,7 @@ public enum WebhookFormat {
                 .findFirst()
                 .map(found -> values()[names.indexOf(found)])
                 .orElseThrow(() -> ShortlistException.invalid(
-                        Names.quote(name) + " is no format of a webhook. " + Names.hint(name, names)));
+                        Names.quote(name) + " is not a webhook format. " + Names.hint(name, names)));
     }
 
     /** The format of the chat tool that a URL belongs to, or else Shortlist's own. */

@@ -63,7 +63,8 @@ public final class CurrentSource {
                         where == null
                                 ? functions.lit(0)
                                 : reader.judgedBy(where, table).value()));
-        Entities.requireSame("As it is now, " + source.title(), feed.entity(), candidates.entity(), "Score it again.");
+        Entities.requireSame(
+                "As it is now, " + source.title(), feed.entity(), candidates.entity(), "Score the segment again.");
         JavaRDD<byte[]> answers = candidates.keep(KeyJoin.match(
                 candidates,
                 candidates.ids(rule.name(), null),
@@ -87,7 +88,8 @@ public final class CurrentSource {
                     rule.name(),
                     formatted(
                             "The rule %s cannot tell the consent of %,d of the run's %,d customers, who are no longer in %s."
-                                    + " If it is being loaded, wait for that: going on leaves them out of this release for good.",
+                                    + " If the source is being loaded, wait for the load to end."
+                                    + " Going on leaves these customers out of this release for good.",
                             Names.quote(rule.name()), missing, present, source.title()));
         }
         return answers;

@@ -105,7 +105,8 @@ public record Eligibility(
     private static void requireAtMost(List<Exclusion> exclusions, int most) {
         if (exclusions.size() > most) {
             throw ShortlistException.invalid("The campaign and the workspace have " + exclusions.size()
-                    + " exclusions together, and the limit is " + most + ". Join some filters with or.");
+                    + " exclusions together, and the limit is " + most
+                    + ". Combine some filters with the operator OR.");
         }
     }
 

@@ -36,12 +36,13 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
         Optional<Message> keyless = Optional.of(records.keyless())
                 .filter(rows -> rows > 0)
                 .map(rows -> Message.of(formatted(
-                        "has %,d row(s) whose key is blank or cannot be read, so they can leave nobody out.", rows)));
+                        "has %,d row(s) whose key is blank or cannot be read,"
+                                + " so those rows cannot exclude anyone.", rows)));
         Optional<Message> incomplete = size == 0 && !mayBeEmpty
                 ? Optional.of(Message.of("is empty. Check how it was loaded, and try again."))
                 : shrinkage(size)
                         .or(() -> Optional.of(Message.of(
-                                        "matches nobody in the run. Check that its key is the one that the run has."))
+                                        "matches nobody in the run. Check that its keys are those of the run."))
                                 .filter(unused -> matches == 0 && !mayBeEmpty));
         return note(size, Stream.concat(keyless.stream(), incomplete.stream()).toList());
     }
@@ -78,14 +79,17 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                                         .then(", where the customers have keys such as ")
                                         .thenValue(inRun.example().orElseThrow())
                                         .then(
-                                                ". Those opt-outs can match nobody. Spell them as the customers' source does, or take out the rows that are no customer's.")));
+                                                ". Those opt-outs can match nobody. Format the keys as the"
+                                                        + " customers' source does, or remove the rows that belong"
+                                                        + " to no customer.")));
     }
 
     /** Blocks an exclusion whose SQL reads erased rows with another kind of key. For example, SQL cannot map an erased household's hash to its customers. */
     void checkInputs(FeedReader.Feed read) {
         read.unmatchableInputs()
                 .forEach(input -> block(Message.of("is made by SQL from source " + input
-                        + ". An erasure has taken rows out of that source, and whom they left out cannot be told through SQL. Exclude a segment of source "
+                        + ". An erasure has removed rows from that source,"
+                        + " and SQL cannot tell which customers those rows excluded. Exclude a segment of source "
                         + input + " with match_on instead.")));
     }
 
@@ -120,7 +124,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
     private Optional<Message> shrinkage(long size) {
         return FeedPolicy.shrinkage(use, size, sizes.of(feed))
                 .map(loss -> orAccept(formatted(
-                        "has %,d %s, and had %,d %s. Its feed may be broken.",
+                        "has %,d %s, and had %,d %s. Its data may be incomplete.",
                         size,
                         feed.kind().equals("segment") && use != FeedPolicy.Use.HOLDOUT ? "keys" : "rows",
                         loss.before(),
@@ -130,7 +134,8 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
     private Message orAccept(String sign) {
         return Message.of(
                         sign
-                                + " Check how it was loaded, and try again. If it has really changed, as after an erasure, an admin accepts it as the new normal with: ")
+                                + " Check how the data was loaded, and try again. If the change is real,"
+                                + " as after an erasure, an admin accepts it as the new baseline with: ")
                 .then(Remedy.accept(feed.kind(), feed.name()))
                 .then(".");
     }

@@ -58,7 +58,7 @@ public final class Findings {
         if (allowed.contains(name)) {
             warnings.add(message.shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords));
         } else {
-            refuse(message.then(" To go on all the same, for this one list, ")
+            refuse(message.then(" To override this check for this list only, ")
                     .then(Remedy.option("allow", name))
                     .then("."));
         }

@@ -74,7 +74,7 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
                 .forEach(name -> eligibility
                         .findings()
                         .warn(formatted(
-                                "This export withheld %,d by the rule %s, as that applies today.",
+                                "This export withheld %,d customer(s) by the rule %s, as the rule applies today.",
                                 counts[rules.indexOf(name) + 1], Names.quote(name))));
         return new Retest(reasons, rules, Arrays.stream(counts).skip(1).sum());
     }

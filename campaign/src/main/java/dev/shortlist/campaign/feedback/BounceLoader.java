@@ -145,15 +145,17 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
         String sign = null;
         if (added > 0 && unmatched > FEW && 2 * unmatched > keys) {
             sign = formatted(
-                    "Of the file's %,d keys, %,d were not sent release %d, so it may be of another.",
+                    "Of the file's %,d keys, %,d were not sent release %d, so the file may belong to another release.",
                     keys, unmatched, release.id());
         } else if (added > FEW && 2 * added > release.count()) {
             sign = formatted(
-                    "The file has %,d of the release's %,d customers, so it may list the delivered too.",
+                    "The file has %,d of the release's %,d customers,"
+                            + " so it may also list customers whose message was delivered.",
                     added, release.count());
         }
         if (sign != null) {
-            throw ShortlistException.conflict(Message.of(sign + " Nothing was noted. If they have all bounced, ")
+            throw ShortlistException.conflict(Message.of(sign + " No bounces were recorded."
+                    + " If all these messages really bounced, ")
                     .then(Remedy.flag("confirm"))
                     .then("."));
         }

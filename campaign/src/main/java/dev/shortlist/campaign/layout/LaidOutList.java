@@ -212,7 +212,7 @@ public final class LaidOutList {
         }
         return seeds.blankHeadings().isEmpty()
                 ? List.of()
-                : List.of("The seeds have nothing under " + Names.list(seeds.blankHeadings()) + ", since source "
+                : List.of("The seed addresses are blank in " + Names.list(seeds.blankHeadings()) + ", since source "
                         + layout.seeds() + " has no such column.");
     }
 }

@@ -115,7 +115,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
                             "Source %s has rows that differ for %,d of the list's customers, such as ",
                             source, repeated.getLong(0)))
                     .thenValue(repeated.getString(1))
-                    .then(", so the layout cannot tell which to send. Give it one row for each key."));
+                    .then(", so the layout cannot tell which to send. Give the source one row for each key."));
         }
     }
 

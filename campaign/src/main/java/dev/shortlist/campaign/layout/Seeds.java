@@ -124,7 +124,8 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
                                 .toArray())
                         .toList());
         if (seeds.blankHeadings().size() == wanted.size()) {
-            throw ShortlistException.invalid("Its seeds would be blank. Name its columns like the layout's: "
+            throw ShortlistException.invalid("The seed rows would be blank."
+                    + " Name the source's columns like the layout's: "
                     + Names.list(wanted.keySet()) + ".");
         }
         return seeds;

@@ -53,7 +53,7 @@ public record Ledger(List<LedgerEntry> history) {
             throw refusal(
                     release,
                     (release.state().isFinal() ? "was " + release.fate() : "has not been exported")
-                            + ", so nothing of it can have bounced. Check the release's number.");
+                            + ", so none of its messages can have bounced. Check the release's number.");
         } else if (command instanceof Command.Prune) {
             return List.of(new Event.Pruned(id));
         } else if (command instanceof Command.Remove) {
@@ -68,12 +68,13 @@ public record Ledger(List<LedgerEntry> history) {
         for (LedgerEntry old :
                 history.stream().filter(entry -> !entry.state().isFinal()).toList()) {
             if (!add.revise()) {
-                throw refusal(old, "stands for this date already. Ask again to get that release.");
+                throw refusal(old, "already exists for this date. Repeat the request to get that release.");
             } else if (old.createdAt().isAfter(add.askedAt())
                     || old.departures().stream().anyMatch(export -> export.at().isAfter(add.askedAt()))) {
                 throw refusal(
                         old,
-                        "was made or exported while this revision waited, so it was not replaced. Look at it, and ask again.");
+                        "was made or exported while this revision waited, so it was not replaced. Review that release,"
+                                + " and request the revision again.");
             }
             requireUnsent(old, 0, add.unsent(), "Replacing");
             if (old.state() == ReleaseState.PENDING) {
@@ -130,7 +131,8 @@ public record Ledger(List<LedgerEntry> history) {
                             + ": it has been exported, so it is contact history and the record of who was in that file. Prune it instead.");
         } else if (!release.state().isFinal()) {
             throw ShortlistException.conflict("Cannot remove release " + release.id()
-                    + ": it is contact history. Cancel it if it was not sent, or prune it down to that history.");
+                    + ": it is contact history. Cancel it if it was not sent, or prune it,"
+                    + " which keeps only the contact history.");
         }
         return List.of(new Event.Removed(release.id()));
     }
@@ -153,7 +155,8 @@ public record Ledger(List<LedgerEntry> history) {
             Instant at = lastDepartureOf(release).orElseThrow().at().truncatedTo(ChronoUnit.SECONDS);
             throw ShortlistException.conflict(Message.of(
                             "Release " + release.id() + " was exported at " + at + ". " + action
-                                    + " it erases all its contacts from the history that caps count. If nobody was sent it, ")
+                                    + " the release erases all its contacts from the history that contact caps count."
+                                    + " If the list was sent to nobody, ")
                     .then(Remedy.flag("confirm"))
                     .then("."));
         }

@@ -138,7 +138,8 @@ final class ExportAttempt {
         long blank = lookup.countBlank(engine);
         if (blank > 0) {
             findings.warn(formatted(
-                    "For %,d of the list, source %s has nothing under %s.", blank, source, Names.list(columns)));
+                    "For %,d customer(s) on the list, source %s has no value in %s.",
+                    blank, source, Names.list(columns)));
         }
         FeedPolicy.Use use = missing == 0 ? FeedPolicy.Use.COMPLETE_LOOKUP : FeedPolicy.Use.INCOMPLETE_LOOKUP;
         new FeedCheck(source, Ref.source(source), use, new FeedSizes(engine), findings).checkSize(lookup.size());
@@ -147,7 +148,9 @@ final class ExportAttempt {
                 findings.block(
                         source,
                         formatted(
-                                "Source %s, which the layout reads, has no row for %,d of the list's %,d customers. Check its key; and if it is being loaded, wait for that: going on leaves them out of this release for good.",
+                                "Source %s, which the layout reads, has no row for %,d of the list's %,d customers."
+                                        + " Check the source's key. If the source is being loaded, wait for the load"
+                                        + " to end. Going on leaves these customers out of this release for good.",
                                 source, missing, count));
             }
             findings.throwIfBlocked();

@@ -66,7 +66,7 @@ record OfferReasons(Campaign campaign, OfferPlan plan, OfferFacts facts, boolean
         } else if (found.score() == null) {
             return as.apply("unscored", "its model gave them no score");
         } else if (profit == null) {
-            return as.apply("unvalued", "its value could not be told for them");
+            return as.apply("unvalued", "its value could not be computed for them");
         } else if (profit <= 0) {
             return as.apply("unprofitable", "it would not have paid for its cost");
         }

@@ -64,7 +64,8 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
             findings.block(
                     "unseen categories",
                     "In run " + run.id() + " the model knew no value of " + Names.list(unseen)
-                            + ", and so scored everyone without it. Check that the column is spelled as the model expects.");
+                            + ", and so scored everyone without that input."
+                            + " Check that the column is spelled as the model expects.");
         }
     }
 
@@ -78,7 +79,8 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                     "Run " + run.id() + " looks broken"
                             + last.map(before -> " beside run " + before.run() + ", which was released last")
                                     .orElse("") + ": " + String.join("; ", signs)
-                            + ". Check how its source was loaded, and score again. If it is released all the same, later runs are compared with it.");
+                            + ". Check how its source was loaded, and score again. If you release this run anyway,"
+                            + " it becomes the baseline for later runs.");
         }
     }
 

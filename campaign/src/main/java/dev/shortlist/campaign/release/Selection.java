@@ -55,7 +55,7 @@ public record Selection(
                     .findings()
                     .warn(
                             "The offers' models were not scored in one pass, so they may have seen the source at different times. Run "
-                                    + runs.lead().id() + ", the newest, says who is in the segment.");
+                                    + runs.lead().id() + ", the newest, decides who is in the segment.");
         }
         OfferAllocation allocation = new OfferAllocation(request.campaign(), runs, eligible, eligibility);
         Assignment assignment = Assignment.withinOffers(
@@ -71,9 +71,10 @@ public record Selection(
             Campaign campaign, Allocation allocation, Assignment assignment, Findings findings) {
         SelectionState state = assignment.state();
         if (allocation.shortfall() > 0) {
-            findings.warn(formatted("Too few are eligible: the cut asked for %,d more.", allocation.shortfall()));
+            findings.warn(formatted("Too few customers are eligible:"
+                    + " the campaign asked for %,d more.", allocation.shortfall()));
         } else if (state.remaining() == 0) {
-            findings.warn("Too few are eligible: nobody is selected.");
+            findings.warn("Too few customers are eligible: nobody is selected.");
         }
         GroupCuts groups =
                 campaign.cut().per() == null ? null : GroupCuts.of(campaign, state, allocation.groupCutoffs());
@@ -111,7 +112,8 @@ public record Selection(
         }
         if (plan.gap() > 0.001) {
             findings.warn(formatted(
-                    "The search ended before it had proved the plan: it may be up to %.2f%% below the best.",
+                    "The search ended before it proved the offer plan optimal:"
+                            + " the expected profit may be up to %.2f%% below the best possible.",
                     100 * plan.gap()));
         }
         return new Waterfall(
