@@ -21,7 +21,10 @@
     <errorprone.off>-Xep:OperatorPrecedence:OFF -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone.off>
     <jte.version>3.2.5</jte.version>
     <excludedGroups>slow</excludedGroups>
-    <testForks>2</testForks>
+    <!-- On small inputs, Java's optimising compiler costs more time than it saves. Turning it off also shrinks the
+      code cache to 48 MB, which Spark overflows, so the usual size is restored. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</test.jvm.options>
+    <test.argLine>@${maven.multiModuleProjectDirectory}/config/jvm.options ${test.jvm.options} -XX:+UseSerialGC -Xms1500m -Xmx3g</test.argLine>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -225,14 +228,17 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <forkCount>${testForks}</forkCount>
-            <!-- On small inputs, Java's optimising compiler costs more time than it saves. -->
-            <argLine>@${maven.multiModuleProjectDirectory}/config/jvm.options -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
+            <forkCount>2</forkCount>
+            <argLine>${test.argLine}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
             <systemPropertyVariables>
               <shortlist.root>${maven.multiModuleProjectDirectory}</shortlist.root>
+              <shortlist.fork>${surefire.forkNumber}</shortlist.fork>
+              <shortlist.jvm.options>${test.jvm.options}</shortlist.jvm.options>
+              <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+              <jdk.httpclient.allowRestrictedHeaders>connection</jdk.httpclient.allowRestrictedHeaders>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -240,12 +246,17 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>@${maven.multiModuleProjectDirectory}/config/jvm.options -Xmx3g -XX:+UseParallelGC</argLine>
+            <forkCount>2</forkCount>
+            <argLine>${test.argLine}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
             <systemPropertyVariables>
               <shortlist.root>${maven.multiModuleProjectDirectory}</shortlist.root>
+              <shortlist.fork>${surefire.forkNumber}</shortlist.fork>
+              <shortlist.jvm.options>${test.jvm.options}</shortlist.jvm.options>
+              <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+              <jdk.httpclient.allowRestrictedHeaders>connection</jdk.httpclient.allowRestrictedHeaders>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -258,8 +269,6 @@
       <id>slow</id>
       <properties>
         <excludedGroups>nothing</excludedGroups>
-        <!-- The tests of snapshots and erasure would see each other's transactions on the one PostgreSQL server. -->
-        <testForks>1</testForks>
       </properties>
     </profile>
     <profile>

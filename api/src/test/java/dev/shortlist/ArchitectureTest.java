@@ -7,7 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,6 +25,13 @@ class ArchitectureTest {
             "org[.]apache[.]spark[.](sql[.](catalyst|execution|classic)|unsafe|rdd|shuffle)[.].*"
                     + "|org[.]apache[.]spark[.]Partition|scala[.](collection|jdk|reflect)[.].*";
     private static final String JPMML = "org.jpmml.. org.dmg..";
+
+    private static final Map<String, JavaClasses> CLASSES = new HashMap<>();
+
+    @AfterAll
+    static void forgetTheClasses() {
+        CLASSES.clear();
+    }
 
     @ParameterizedTest
     @CsvSource({
@@ -91,7 +101,9 @@ class ArchitectureTest {
     }
 
     private static JavaClasses classes(String module) {
-        return new ClassFileImporter()
-                .importPath(Path.of(System.getProperty("shortlist.root"), module, "target", "classes"));
+        return CLASSES.computeIfAbsent(
+                module,
+                unused -> new ClassFileImporter()
+                        .importPath(Path.of(System.getProperty("shortlist.root"), module, "target", "classes")));
     }
 }

@@ -10,8 +10,7 @@ final class RankOptions {
             names = "--class",
             paramLabel = "LABEL",
             order = 20,
-            description =
-                    "Rank by this class's probability. Default: the positive class (1, true or yes).")
+            description = "Rank by this class's probability. Default: the positive class (1, true or yes).")
     private @Nullable String classLabel;
 
     @Option(names = "--output", paramLabel = "FIELD", order = 21, description = "Rank by this output of the model.")

@@ -29,8 +29,7 @@ final class UndeliveredCommand extends Subcommand {
 
     @Option(
             names = "--confirm",
-            description =
-                    "Load the file even if most keys are not in the release, or most of the release bounced.")
+            description = "Load the file even if most keys are not in the release, or most of the release bounced.")
     private boolean confirm;
 
     @Mixin

@@ -119,17 +119,15 @@ public final class Scheduler {
         engine.catalog().change(handle -> {
             Firing firing = Streams.findLast(firings.onDay(campaign, date).stream())
                     .filter(last -> last.status().isFailure())
-                    .orElseThrow(
-                            () -> ShortlistException.conflict(
-                                    "The schedule of " + Names.quote(campaign) + " has nothing to retry for "
-                                            + date
-                                            + ". Only a date whose last firing failed or was missed can be retried."));
+                    .orElseThrow(() -> ShortlistException.conflict(
+                            "The schedule of " + Names.quote(campaign) + " has nothing to retry for "
+                                    + date
+                                    + ". Only a date whose last firing failed or was missed can be retried."));
             for (Release release : releases.ofDate(campaign, date)) {
                 if (!release.state().isFinal() && !release.exports().isEmpty()) {
-                    throw ShortlistException.conflict(
-                            "Release " + release.id() + " for " + date
-                                    + " has been exported or downloaded, and a retry never writes a second list."
-                                    + " If the list was never sent, cancel or revise the release first.");
+                    throw ShortlistException.conflict("Release " + release.id() + " for " + date
+                            + " has been exported or downloaded, and a retry never writes a second list."
+                            + " If the list was never sent, cancel or revise the release first.");
                 }
             }
             firings.noteRetry(firing.id());

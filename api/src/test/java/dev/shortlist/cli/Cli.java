@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.engine.WorkspaceInvariants;
 import dev.shortlist.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -14,9 +16,14 @@ import java.util.stream.Stream;
 
 /** The command line, run in this JVM on a Spark that all tests share. */
 public record Cli(Path workspace, String catalog) {
+    public Cli {
+        WorkspaceInvariants.watch(new Workspace.Address(workspace.toString(), catalog));
+    }
+
     public Cli(Path workspace) {
         this(workspace, null);
     }
+
     /** How a command ended. */
     public record Result(int status, String out, String err) {
         public JsonNode json() {

@@ -112,7 +112,7 @@ class CampaignRoutesTest extends ServedTest {
         assertThat(analyst.send("POST", "/api/campaigns/offer/releases", "{'date': '0027-01-15'}")
                         .errors(400)
                         .get(0))
-                .contains("no send date");
+                .contains("not a send date");
     }
 
     @Test

@@ -87,6 +87,8 @@ record Client(int port, String token) {
     Reply unchecked(String method, String path, HttpRequest.BodyPublisher body, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
                 .method(method, body)
+                // A server that stops waits a second for each idle connection.
+                .header("Connection", "close")
                 .timeout(Duration.ofMinutes(1));
         if (headers.length > 0) {
             request.headers(headers);

@@ -88,7 +88,7 @@ class KeptWorkIT extends BrowserTest {
         follow("c");
         control("Top").fill("20%");
         submit("Save campaign");
-        see("Release 1 stands for 2099-01-05");
+        see("Release 1 already exists for 2099-01-05");
         control("Replace the release").check();
         button("Release for 2099-01-05").dblclick();
         see("revision 2");

@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shortlist.access.Caller;
+import dev.shortlist.access.Role;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.cli.Cli;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.engine.WorkspaceTemplate;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.service.Services;
 import java.nio.file.Path;
@@ -35,11 +38,14 @@ abstract class ServedTest {
     @BeforeEach
     void start() {
         cli = new Cli(directory.resolve("workspace"), catalog());
+        if (cli.catalog() == null) {
+            WorkspaceTemplate.EMPTY.copyTo(cli.workspace());
+        }
         services = Services.open(new Workspace.Address(cli.workspace().toString(), cli.catalog()), EngineTest.SPARK);
         server = Server.start(services, "127.0.0.1", 0, null);
-        admin = client("admin");
-        modeler = client("modeler");
-        analyst = client("analyst");
+        admin = client(Role.ADMIN);
+        modeler = client(Role.MODELER);
+        analyst = client(Role.ANALYST);
     }
 
     @AfterEach
@@ -55,12 +61,8 @@ abstract class ServedTest {
         return null;
     }
 
-    private Client client(String role) {
-        return new Client(
-                server.port(),
-                cli.json("token", "add", "the-" + role, "--role", role)
-                        .path("token")
-                        .asText());
+    private Client client(Role role) {
+        return new Client(server.port(), services.tokens().add(Caller.ofCommandLine(), "the-" + role, role));
     }
 
     /** Defines source, segment and model "x" as their users would, and makes run 1. */

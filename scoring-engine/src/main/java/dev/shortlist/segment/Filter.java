@@ -133,9 +133,8 @@ public final class Filter {
     }
 
     private static ShortlistException tooDeep() {
-        return ShortlistException.invalid(
-                "The filter nests deeper than the limit of " + MAX_DEPTH + ". Simplify it, for example by using in"
-                        + " (...) for a list of values.");
+        return ShortlistException.invalid("The filter nests deeper than the limit of " + MAX_DEPTH
+                + ". Simplify it, for example by using in" + " (...) for a list of values.");
     }
 
     /** Returns the column names in the filter, as the user wrote them. */

@@ -44,10 +44,9 @@ public record CellType(DataType sparkType) implements Serializable {
                     case "date" -> DataTypes.DateType;
                     case "timestamp" -> DataTypes.TimestampType;
                     default ->
-                        throw ShortlistException.invalid(
-                                Names.quote(name)
-                                        + " is not a column type. Choose from: text, integer, double, decimal(12,2),"
-                                        + " boolean, date, timestamp.");
+                        throw ShortlistException.invalid(Names.quote(name)
+                                + " is not a column type. Choose from: text, integer, double, decimal(12,2),"
+                                + " boolean, date, timestamp.");
                 });
     }
 

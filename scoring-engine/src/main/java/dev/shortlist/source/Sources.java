@@ -99,9 +99,8 @@ public final class Sources {
     private Source resolve(String name, SourceDefinition definition, List<String> readers) {
         List<String> path = Stream.concat(readers.stream(), Stream.of(name)).toList();
         if (readers.contains(name)) {
-            throw ShortlistException.invalid(
-                    "Source " + name + " reads itself: " + String.join(" reads ", path) + ". Change one of these"
-                            + " queries to remove the cycle.");
+            throw ShortlistException.invalid("Source " + name + " reads itself: " + String.join(" reads ", path)
+                    + ". Change one of these" + " queries to remove the cycle.");
         }
         Set<String> wanted = definition.inputNames();
         List<String> known = wanted.isEmpty()

@@ -148,6 +148,10 @@ public final class Spark implements AutoCloseable {
                 submitted ? List.<String>of() : List.of("shuffleExchange", "broadcastExchange", "resultQueryStage")) {
             conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32");
         }
+        // Spark describes the plan of every query for its UI, whether or not the UI is on.
+        if (!conf.getBoolean("spark.ui.enabled", true)) {
+            conf.setIfMissing("spark.sql.ui.explainMode", "simple");
+        }
         // Files are listed afresh for every read, so this cache would only grow.
         conf.setIfMissing("spark.sql.hive.filesourcePartitionFileCacheSize", "0");
         // Heartbeats carry the row counts that progress shows.

@@ -73,7 +73,12 @@ public abstract class EngineTest {
 
     @BeforeEach
     void openWorkspace() {
-        engine = ScoringEngine.on(Workspace.open(address()), SPARK);
+        Workspace.Address address = address();
+        if (address.catalog() == null) {
+            WorkspaceTemplate.EMPTY.copyTo(Path.of(address.folder()));
+        }
+        WorkspaceInvariants.watch(address);
+        engine = ScoringEngine.on(Workspace.open(address), SPARK);
     }
 
     @AfterEach

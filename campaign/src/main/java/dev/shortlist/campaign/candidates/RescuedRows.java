@@ -92,10 +92,9 @@ public final class RescuedRows {
                 .filter(name -> !lead.published().lineage().types().containsKey(name))
                 .toList();
         if (!outputs.isEmpty()) {
-            throw ShortlistException.conflict(
-                    "Segment " + lead.spec().segmentName() + " keeps " + Names.list(outputs)
-                            + " from its model, but each offer has its own model, so those outputs would differ."
-                            + " Use a segment that keeps only columns of its source.");
+            throw ShortlistException.conflict("Segment " + lead.spec().segmentName() + " keeps " + Names.list(outputs)
+                    + " from its model, but each offer has its own model, so those outputs would differ."
+                    + " Use a segment that keeps only columns of its source.");
         }
         if (!lead.entity().equals(other.entity())
                 || !lead.scores(folder)

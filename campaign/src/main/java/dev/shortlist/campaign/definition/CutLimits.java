@@ -50,8 +50,10 @@ public record CutLimits(
             fields.problem("budget", "a budget needs a cost_per_contact.");
         }
         if (!limits.ties.equals("break") && !limits.includesTies()) {
-            fields.problem("ties", "ties is break (select exactly the number asked for) or include (also select"
-                    + " everyone tied at the cutoff).");
+            fields.problem(
+                    "ties",
+                    "ties is break (select exactly the number asked for) or include (also select"
+                            + " everyone tied at the cutoff).");
         }
         return limits;
     }

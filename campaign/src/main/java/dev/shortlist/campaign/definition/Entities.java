@@ -21,9 +21,8 @@ public final class Entities {
                             + " only those of the very same file, unchanged. Set the key of the run's source, and score again.");
         }
         requireKeyed(subject, entity);
-        throw ShortlistException.invalid(
-                subject + " has keys of entity " + entity + ", but the run has keys of entity "
-                        + runEntity + ". " + remedy);
+        throw ShortlistException.invalid(subject + " has keys of entity " + entity + ", but the run has keys of entity "
+                + runEntity + ". " + remedy);
     }
 
     public static void requireKeyed(String subject, String entity) {

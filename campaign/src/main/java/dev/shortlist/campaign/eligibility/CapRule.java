@@ -90,8 +90,9 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
                             .equals(entity))) {
                 findings.warn(message);
             } else {
-                findings.block(past.source(), message + " No segment has that entity."
-                        + " Check the spelling of the source's entity.");
+                findings.block(
+                        past.source(),
+                        message + " No segment has that entity." + " Check the spelling of the source's entity.");
             }
             return Optional.empty();
         }

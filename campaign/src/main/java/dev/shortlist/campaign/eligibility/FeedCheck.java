@@ -37,7 +37,8 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                 .filter(rows -> rows > 0)
                 .map(rows -> Message.of(formatted(
                         "has %,d row(s) whose key is blank or cannot be read,"
-                                + " so those rows cannot exclude anyone.", rows)));
+                                + " so those rows cannot exclude anyone.",
+                        rows)));
         Optional<Message> incomplete = size == 0 && !mayBeEmpty
                 ? Optional.of(Message.of("is empty. Check how it was loaded, and try again."))
                 : shrinkage(size)
@@ -72,16 +73,13 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
     void checkForms(KeyForms forms, KeyForms inRun, Supplier<KeyForms> inSource) {
         forms.foreignTo(inRun)
                 .flatMap(unused -> forms.foreignTo(KeyForms.union(List.of(inRun, inSource.get()))))
-                .ifPresent(
-                        key -> block(
-                                Message.of("has keys in a form that no customer's key has, such as ")
-                                        .thenValue(key)
-                                        .then(", where the customers have keys such as ")
-                                        .thenValue(inRun.example().orElseThrow())
-                                        .then(
-                                                ". Those opt-outs can match nobody. Format the keys as the"
-                                                        + " customers' source does, or remove the rows that belong"
-                                                        + " to no customer.")));
+                .ifPresent(key -> block(Message.of("has keys in a form that no customer's key has, such as ")
+                        .thenValue(key)
+                        .then(", where the customers have keys such as ")
+                        .thenValue(inRun.example().orElseThrow())
+                        .then(". Those opt-outs can match nobody. Format the keys as the"
+                                + " customers' source does, or remove the rows that belong"
+                                + " to no customer.")));
     }
 
     /** Blocks an exclusion whose SQL reads erased rows with another kind of key. For example, SQL cannot map an erased household's hash to its customers. */
@@ -132,10 +130,9 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
     }
 
     private Message orAccept(String sign) {
-        return Message.of(
-                        sign
-                                + " Check how the data was loaded, and try again. If the change is real,"
-                                + " as after an erasure, an admin accepts it as the new baseline with: ")
+        return Message.of(sign
+                        + " Check how the data was loaded, and try again. If the change is real,"
+                        + " as after an erasure, an admin accepts it as the new baseline with: ")
                 .then(Remedy.accept(feed.kind(), feed.name()))
                 .then(".");
     }

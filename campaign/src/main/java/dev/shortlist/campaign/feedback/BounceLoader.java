@@ -154,10 +154,10 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                     added, release.count());
         }
         if (sign != null) {
-            throw ShortlistException.conflict(Message.of(sign + " No bounces were recorded."
-                    + " If all these messages really bounced, ")
-                    .then(Remedy.flag("confirm"))
-                    .then("."));
+            throw ShortlistException.conflict(
+                    Message.of(sign + " No bounces were recorded." + " If all these messages really bounced, ")
+                            .then(Remedy.flag("confirm"))
+                            .then("."));
         }
     }
 

@@ -153,12 +153,12 @@ public record Ledger(List<LedgerEntry> history) {
                     "has bounces, which prove that it was sent. So it can be neither replaced nor cancelled. Release the campaign for another date.");
         } else if (lastExportOf(release) > confirmedExport && unsent != Confirmation.GIVEN) {
             Instant at = lastDepartureOf(release).orElseThrow().at().truncatedTo(ChronoUnit.SECONDS);
-            throw ShortlistException.conflict(Message.of(
-                            "Release " + release.id() + " was exported at " + at + ". " + action
+            throw ShortlistException.conflict(
+                    Message.of("Release " + release.id() + " was exported at " + at + ". " + action
                                     + " the release erases all its contacts from the history that contact caps count."
                                     + " If the list was sent to nobody, ")
-                    .then(Remedy.flag("confirm"))
-                    .then("."));
+                            .then(Remedy.flag("confirm"))
+                            .then("."));
         }
     }
 

@@ -33,9 +33,8 @@ record Balance(ScoringEngine engine, Releases releases) {
             return Optional.empty();
         }
         if (release.pruned() && !withOffers) {
-            return Optional.of(
-                            "version 0.1.0 drew this control group in the same order as the campaign's earlier ones,"
-                                    + " which can bias it, and the scores needed to check for bias have been pruned")
+            return Optional.of("version 0.1.0 drew this control group in the same order as the campaign's earlier ones,"
+                            + " which can bias it, and the scores needed to check for bias have been pruned")
                     .filter(unused -> release.frozen().isOfFirstVersion() && followsCappedRelease(release));
         }
         SparkSession session = engine.spark().session();

@@ -38,9 +38,8 @@ public record HoldoutExporter(ScoringEngine engine, Campaigns campaigns) {
                         "The workspace has no holdout. An admin sets one in the settings, as in holdout: 5%."));
         try (SegmentKeys members = SegmentKeys.read(engine, segment)) {
             if (members.keys().count() == 0) {
-                throw ShortlistException.conflict(
-                        "Segment " + segment
-                                + " has nobody, so its holdout would be empty. Check that its source has been loaded.");
+                throw ShortlistException.conflict("Segment " + segment
+                        + " has nobody, so its holdout would be empty. Check that its source has been loaded.");
             }
             Findings findings = new Findings(allowed);
             FeedSizes sizes = new FeedSizes(engine);

@@ -71,8 +71,8 @@ public record Selection(
             Campaign campaign, Allocation allocation, Assignment assignment, Findings findings) {
         SelectionState state = assignment.state();
         if (allocation.shortfall() > 0) {
-            findings.warn(formatted("Too few customers are eligible:"
-                    + " the campaign asked for %,d more.", allocation.shortfall()));
+            findings.warn(formatted(
+                    "Too few customers are eligible:" + " the campaign asked for %,d more.", allocation.shortfall()));
         } else if (state.remaining() == 0) {
             findings.warn("Too few customers are eligible: nobody is selected.");
         }

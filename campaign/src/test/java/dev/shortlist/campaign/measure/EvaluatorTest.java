@@ -201,7 +201,7 @@ class EvaluatorTest extends EngineTest {
                         List.of("key: id, entity: household", "response: ok = 1"),
                         "of entity household",
                         List.of("", "response: ok = 1"),
-                        "row numbers are no customers",
+                        "row numbers do not identify customers",
                         List.of("key: id", "response: ok = 2"),
                         "Nobody in run 1 responded",
                         List.of("key: id", "response: bad = 1"),

@@ -106,7 +106,7 @@ class FeedbackTest extends CampaignTest {
         assertThatThrownBy(() -> load(release, "id\n" + Joiner.on("\n").join(range(60, 83))))
                 .hasMessageContainingAll("21 were not sent", "--confirm");
         assertThatThrownBy(() -> load(release, "id\n" + Joiner.on("\n").join(range(81, 100))))
-                .hasMessageContaining("may list the delivered too");
+                .hasMessageContaining("may also list customers whose message was delivered");
         assertThat(releases.get(release.id()).undelivered()).isZero();
     }
 

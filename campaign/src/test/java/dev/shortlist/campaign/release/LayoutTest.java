@@ -59,7 +59,7 @@ class LayoutTest extends CampaignTest {
         assertThat(List.of(receipt.count(), receipt.withheld(), receipt.withoutRow(), receipt.seeds()))
                 .containsExactly(2L, 1L, 1L, 2L);
         assertThat(receipt.checksum()).isEqualTo(sha256("list.csv"));
-        assertThat(receipt.warnings()).singleElement().asString().contains("nothing under HOME");
+        assertThat(receipt.warnings()).singleElement().asString().contains("are blank in HOME");
         assertThat(explain(release, 20).path("rule").asText()).isEqualTo("no row in source crm");
 
         addresses(1, 20, "New Street");
@@ -75,7 +75,7 @@ class LayoutTest extends CampaignTest {
         campaign("c", "layout: {encoding: windows-1252, columns: {ADDR: crm.address}}");
         Release release = release("c", DAY);
         assertThatThrownBy(() -> export(release, "out/list.csv"))
-                .hasMessageContainingAll("ADDR", "100 Łódź", "cannot spell");
+                .hasMessageContainingAll("ADDR", "100 Łódź", "cannot encode");
         addresses(1, 70, "Street");
         assertThatThrownBy(() -> export(release, "out/list.csv"))
                 .hasMessageContainingAll("no row for 30 of the list's 100", "--allow \"crm\"");
@@ -180,7 +180,7 @@ class LayoutTest extends CampaignTest {
                 "columns: {A: {code: {x: X}}}; has no code for y",
                 "columns: {A: id, a: id}; a heading of its own",
                 "file_per: offer; has no offers",
-                "separator: '.'; cannot separate"
+                "separator: '.'; cannot be the separator"
             })
     void aMistakeInALayoutIsRefusedWhenItIsSaved(String layout, String message) {
         define("{location: data.csv, key: id}", "keep: [home]", Pmml.sumOf("x"));

@@ -161,7 +161,7 @@ class RulesTest extends CampaignTest {
                         campaign("c", "budget: 5, control: 10, cells: {a: 50%, b: 40%}, exclude: [{name: x}], topp: 3"))
                 .hasMessageContainingAll(
                         "cost_per_contact",
-                        "no percentage",
+                        "not a percentage",
                         "add up to 90%",
                         "one of where, segment, release and campaign",
                         "topp");

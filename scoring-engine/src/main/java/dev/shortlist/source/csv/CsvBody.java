@@ -31,9 +31,8 @@ final class CsvBody implements AutoCloseable {
         this.keyPosition = keyPosition;
         for (int i = 0; i < skipped; i++) {
             if (records.next() == null) {
-                throw ShortlistException.invalid(
-                        "The header of a CSV file is longer than one Spark partition. Raise"
-                                + " spark.sql.files.maxPartitionBytes.");
+                throw ShortlistException.invalid("The header of a CSV file is longer than one Spark partition. Raise"
+                        + " spark.sql.files.maxPartitionBytes.");
             }
         }
         upcoming = records.next();

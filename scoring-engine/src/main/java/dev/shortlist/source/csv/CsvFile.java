@@ -108,10 +108,9 @@ record CsvFile(
                     && layout.decimal() != DecimalMark.UNSTATED
                     && layout.decimal() != DecimalMark.DOUBTFUL
                     && (layout.decimal() == DecimalMark.COMMA) != (format.decimal() == DecimalMark.COMMA)) {
-                throw ShortlistException.invalid(
-                        "The file " + name()
-                                + " uses a different decimal mark from the first file of its source. Set decimal on"
-                                + " the source, or save all files with the same mark.");
+                throw ShortlistException.invalid("The file " + name()
+                        + " uses a different decimal mark from the first file of its source. Set decimal on"
+                        + " the source, or save all files with the same mark.");
             }
             CsvRange range = isWhole() ? CsvRange.WHOLE : CsvRange.of(file, from, size, layout.separator());
             records = new CsvBody(

@@ -164,8 +164,10 @@ final class OtherDatabase extends Dialect {
         } catch (SQLException | UnsupportedOperationException e) {
             Database.undo(connection);
             LoggerFactory.getLogger(OtherDatabase.class)
-                    .warn("Table {} cannot be marked as Shortlist's with a comment, so writing it again needs"
-                            + " --replace-table", load.target());
+                    .warn(
+                            "Table {} cannot be marked as Shortlist's with a comment, so writing it again needs"
+                                    + " --replace-table",
+                            load.target());
         }
     }
 }

@@ -260,10 +260,9 @@ public final class TableDestination implements Destination {
     private boolean existsAndMayGo(Connection connection) throws SQLException {
         Dialect.Owner owner = dialect.ownerOf(connection, table);
         if (foreign == Foreign.KEEP && owner == Dialect.Owner.ANOTHER) {
-            throw ShortlistException.conflict(
-                    "The table " + title
-                            + " exists, and Shortlist did not create it. Name another table, or pass --replace-table"
-                            + " to overwrite its rows.");
+            throw ShortlistException.conflict("The table " + title
+                    + " exists, and Shortlist did not create it. Name another table, or pass --replace-table"
+                    + " to overwrite its rows.");
         }
         return owner != Dialect.Owner.NOBODY;
     }

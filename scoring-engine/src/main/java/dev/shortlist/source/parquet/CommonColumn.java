@@ -74,10 +74,9 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
      */
     Column values(Dataset<Row> scan, @Nullable StoredColumn stored) {
         if (stored == null) {
-            return new FileRefusal(
-                            "has no column " + Names.quote(name)
-                                    + ", which other files of the source have (letter case matters). Write the file"
-                                    + " again with that column, or move it out of the folder")
+            return new FileRefusal("has no column " + Names.quote(name)
+                            + ", which other files of the source have (letter case matters). Write the file"
+                            + " again with that column, or move it out of the folder")
                     .column(scan, type);
         } else if (!forms.contains(stored)) {
             return functions.lit(null).cast(type);

@@ -55,8 +55,10 @@ record Iceberg() implements Piece.Inspector {
             return new Piece(String.join(", ", labels), identity.toString());
         } catch (ReflectiveOperationException e) {
             LoggerFactory.getLogger(Iceberg.class)
-                    .warn("This Iceberg version does not report a partition's files, so later runs cannot reuse"
-                            + " its scores", e);
+                    .warn(
+                            "This Iceberg version does not report a partition's files, so later runs cannot reuse"
+                                    + " its scores",
+                            e);
             return Piece.numbered(split);
         }
     }
