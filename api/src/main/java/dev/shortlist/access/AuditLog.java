@@ -25,20 +25,21 @@ public final class AuditLog {
     }
 
     public void record(Caller caller, String action, Ref subject, String detail) {
-        catalog.change(handle -> handle.execute(
+        catalog.execute(
                 "insert into audit (logged_at, actor, role, action, subject, detail) values (?, ?, ?, ?, ?, ?)",
                 catalog.now().toEpochMilli(),
                 caller.name(),
                 caller.role().toString(),
                 action,
                 subject.toString(),
-                detail));
+                detail);
     }
 
     /** Returns a page of audit entries, newest first. */
     public List<Entry> list(Caller caller, int limit, long offset) {
         caller.may().readAuditLog().require();
-        return select("true order by id desc limit ? offset ?", limit, offset);
+        return catalog.list(
+                Entry.class, "select *, logged_at as at from audit order by id desc limit ? offset ?", limit, offset);
     }
 
     /** Records an export that completes in one step, such as a download of scores, in both the {@code exports} table and the audit log. */
@@ -49,25 +50,12 @@ public final class AuditLog {
         });
     }
 
-    private List<Entry> select(String condition, Object... arguments) {
-        return catalog.read(handle -> handle.select("select * from audit where " + condition, arguments)
-                .map((row, context) -> new Entry(
-                        Instant.ofEpochMilli(row.getLong("logged_at")),
-                        row.getString("actor"),
-                        row.getString("role"),
-                        row.getString("action"),
-                        row.getString("subject"),
-                        row.getString("detail")))
-                .list());
-    }
-
     /** Returns the name of the last caller with the given role who created or changed the definition. */
     public Optional<String> lastEditor(Ref subject, String role) {
-        return catalog.read(handle -> handle.select(
-                        "select actor from audit where subject = ? and role = ? and action in ('created', 'changed') order by id desc limit 1",
-                        subject.toString(),
-                        role)
-                .mapTo(String.class)
-                .findOne());
+        return catalog.first(
+                String.class,
+                "select actor from audit where subject = ? and role = ? and action in ('created', 'changed') order by id desc limit 1",
+                subject.toString(),
+                role);
     }
 }

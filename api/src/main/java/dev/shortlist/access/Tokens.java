@@ -50,23 +50,18 @@ public final class Tokens {
 
     /** Returns true if the workspace has ever had a token, including tokens that have been revoked. */
     public boolean hasHadAny() {
-        return catalog.read(handle -> handle.select("select count(*) from tokens")
-                        .mapTo(Long.class)
-                        .one())
-                > 0;
+        return catalog.exists("select 1 from tokens");
     }
 
     /** Revokes a token. The token stops working immediately on every server. */
     public void revoke(String name) {
-        catalog.change(handle -> {
-            if (handle.execute(
-                            "update tokens set revoked_at = ? where name = ? and revoked_at is null",
-                            Instant.now().toEpochMilli(),
-                            name)
-                    == 0) {
-                throw new Ref("token", name).notFound(names());
-            }
-        });
+        if (catalog.execute(
+                        "update tokens set revoked_at = ? where name = ? and revoked_at is null",
+                        Instant.now().toEpochMilli(),
+                        name)
+                == 0) {
+            throw new Ref("token", name).notFound(names());
+        }
     }
 
     /** Creates a temporary token that is held in memory, so it works only in this process. Such a token may be put in a sign-in link. */
@@ -81,14 +76,10 @@ public final class Tokens {
     }
 
     public Optional<Caller> caller(String token, Channel channel) {
-        if (isLent(token)) {
-            return Optional.ofNullable(lent.get(hash(token)))
-                    .map(holder -> new Caller(holder.name, Role.parse(holder.role), channel));
-        }
-        return catalog.read(handle -> handle.select(
-                        "select name, role from tokens where sha256 = ? and revoked_at is null", hash(token))
-                .map((row, context) -> new Caller(row.getString(1), Role.parse(row.getString(2)), channel))
-                .findOne());
+        return Optional.ofNullable(lent.get(hash(token)))
+                .or(() -> catalog.first(
+                        Entry.class, "select * from tokens where sha256 = ? and revoked_at is null", hash(token)))
+                .map(holder -> new Caller(holder.name, Role.parse(holder.role), channel));
     }
 
     /** Returns true if an active token still has the caller's name and role. */
@@ -99,11 +90,8 @@ public final class Tokens {
     }
 
     public List<Entry> list() {
-        return catalog.read(handle -> handle.select(
-                        "select name, role, added_at from tokens where revoked_at is null order by name")
-                .map((row, context) ->
-                        new Entry(row.getString(1), row.getString(2), Instant.ofEpochMilli(row.getLong(3))))
-                .list());
+        return catalog.list(
+                Entry.class, "select name, role, added_at from tokens where revoked_at is null order by name");
     }
 
     public Entry describe(String name) {

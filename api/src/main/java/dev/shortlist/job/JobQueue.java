@@ -59,14 +59,12 @@ public final class JobQueue {
     public long add(Lane lane, Caller caller, Object work) {
         return catalog.write(handle -> {
             catalog.afterCommit(this::signal);
-            return handle.select(
-                            "insert into jobs (lane, status, caller, work, queued_at) values (?, 'queued', ?, ?, ?) returning id",
-                            lane.name(),
-                            Json.write(caller),
-                            Json.write(work),
-                            Instant.now().toEpochMilli())
-                    .mapTo(Long.class)
-                    .one();
+            return catalog.insert(
+                    "insert into jobs (lane, status, caller, work, queued_at) values (?, 'queued', ?, ?, ?) returning id",
+                    lane.name(),
+                    Json.write(caller),
+                    Json.write(work),
+                    Instant.now().toEpochMilli());
         });
     }
 
@@ -84,7 +82,7 @@ public final class JobQueue {
                             "The result was deleted: a customer in it has been erased. Try again."))
                     .outcome();
             if (outcome != null) {
-                catalog.change(handle -> handle.execute("delete from jobs where id = ?", id));
+                catalog.execute("delete from jobs where id = ?", id);
                 return Optional.of(outcome);
             }
             Duration left = patience.minus(waiting.elapsed());
@@ -112,7 +110,7 @@ public final class JobQueue {
     public void sweep() {
         long oldest = Instant.now().minus(KEPT).toEpochMilli();
         if (!select("ended_at < ? limit 1", oldest).isEmpty()) {
-            catalog.change(handle -> handle.execute("delete from jobs where ended_at < ?", oldest));
+            catalog.execute("delete from jobs where ended_at < ?", oldest);
         }
     }
 
@@ -179,16 +177,6 @@ public final class JobQueue {
     }
 
     private List<Job> select(String condition, Object... arguments) {
-        return catalog.read(handle -> handle.select("select * from jobs where " + condition, arguments)
-                .map((row, context) -> new Job(
-                        row.getLong("id"),
-                        Lane.valueOf(row.getString("lane")),
-                        Json.read(row.getString("caller"), Caller.class),
-                        row.getString("work"),
-                        Instant.ofEpochMilli(row.getLong("queued_at")),
-                        row.getString("outcome") == null
-                                ? null
-                                : Json.read(row.getString("outcome"), Job.Outcome.class)))
-                .list());
+        return catalog.list(Job.class, "select * from jobs where " + condition, arguments);
     }
 }

@@ -141,16 +141,15 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
         for (Cell cell : cells(table, column, condition)) {
             String changed = change.apply(cell.text);
             if (!changed.equals(cell.text)) {
-                catalog.change(handle ->
-                        handle.execute("update " + table + " set " + column + " = ? where id = ?", changed, cell.row));
+                catalog.execute("update " + table + " set " + column + " = ? where id = ?", changed, cell.row);
             }
         }
     }
 
     private List<Cell> cells(String table, String column, String condition) {
-        return catalog.read(handle -> handle.select("select id, " + column + " from " + table + " where " + column
-                        + " is not null and " + condition)
-                .map((row, context) -> new Cell(row.getLong(1), row.getString(2)))
-                .list());
+        return catalog.list(
+                Cell.class,
+                "select id as row, " + column + " as text from " + table + " where " + column + " is not null and "
+                        + condition);
     }
 }

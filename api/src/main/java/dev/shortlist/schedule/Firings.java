@@ -6,9 +6,7 @@ import dev.shortlist.run.store.RunFailure;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +17,13 @@ public record Firings(Catalog catalog) {
     public record Count(String campaign, String status, long firings, Instant last) {}
 
     public Firing add(String campaign, LocalDateTime due, String zone) {
-        return catalog.write(handle -> get(handle.select(
-                        "insert into firings (campaign, due, zone, status, changed_at) values (?, ?, ?, ?, ?) returning id",
-                        campaign,
-                        due.toString(),
-                        zone,
-                        Firing.Status.RUNNING.toString(),
-                        catalog.now().toEpochMilli())
-                .mapTo(Long.class)
-                .one()));
+        return get(catalog.insert(
+                "insert into firings (campaign, due, zone, status, changed_at) values (?, ?, ?, ?, ?) returning id",
+                campaign,
+                due.toString(),
+                zone,
+                Firing.Status.RUNNING.toString(),
+                catalog.now().toEpochMilli()));
     }
 
     public List<Firing> onDay(String campaign, LocalDate date) {
@@ -55,13 +51,13 @@ public record Firings(Catalog catalog) {
     }
 
     public void noteRetry(long id) {
-        catalog.change(handle -> handle.execute(
-                "update firings set retried_at = ? where id = ?", catalog.now().toEpochMilli(), id));
+        catalog.execute(
+                "update firings set retried_at = ? where id = ?", catalog.now().toEpochMilli(), id);
     }
 
     /** Increments the attempt count of the current step of a schedule's occurrence, and returns the updated occurrence. */
     public Firing begin(long id) {
-        catalog.change(handle -> handle.execute("update firings set attempts = attempts + 1 where id = ?", id));
+        catalog.execute("update firings set attempts = attempts + 1 where id = ?", id);
         return get(id);
     }
 
@@ -83,11 +79,9 @@ public record Firings(Catalog catalog) {
     }
 
     public List<Count> counts() {
-        return catalog.read(handle -> handle.select(
-                        "select campaign, status, count(*), max(changed_at) from firings group by campaign, status")
-                .map((row, context) -> new Count(
-                        row.getString(1), row.getString(2), row.getLong(3), Instant.ofEpochMilli(row.getLong(4))))
-                .list());
+        return catalog.list(
+                Count.class,
+                "select campaign, status, count(*) as firings, max(changed_at) as last from firings group by campaign, status");
     }
 
     public Firing get(long id) {
@@ -95,18 +89,9 @@ public record Firings(Catalog catalog) {
     }
 
     private List<Firing> select(String condition, Object... arguments) {
-        return catalog.read(handle -> handle.select("select * from firings where " + condition, arguments)
-                .map((row, context) -> new Firing(
-                        row.getLong("id"),
-                        row.getString("campaign"),
-                        LocalDateTime.parse(row.getString("due")),
-                        ZoneId.of(row.getString("zone")),
-                        Firing.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
-                        row.getInt("attempts"),
-                        row.getObject("release_id") == null ? null : row.getLong("release_id"),
-                        row.getString("error") == null ? null : Json.read(row.getString("error"), RunFailure.class),
-                        row.getObject("retried_at") == null ? null : Instant.ofEpochMilli(row.getLong("retried_at")),
-                        Instant.ofEpochMilli(row.getLong("changed_at"))))
-                .list());
+        return catalog.list(
+                Firing.class,
+                "select *, release_id as \"release\", error as failure from firings where " + condition,
+                arguments);
     }
 }

@@ -54,11 +54,11 @@ public final class Webhooks {
     public void add(Notification notification) {
         if (schedules.apply(notification.campaign()).map(Schedule::webhook).isPresent()) {
             long now = catalog.now().toEpochMilli();
-            catalog.change(handle -> handle.execute(
+            catalog.execute(
                     "insert into notifications (campaign, document, created_at, due_at) values (?, ?, ?, 0)",
                     notification.campaign(),
                     Json.write(notification),
-                    now));
+                    now);
         }
     }
 
@@ -66,25 +66,16 @@ public final class Webhooks {
     public void sendDue() {
         long now = catalog.now().toEpochMilli();
         // A creation time in the future means that the clock was set back, so treat that notification as due.
-        catalog.read(handle -> handle.select(
-                                "select * from notifications where id in (select min(id) from notifications group by campaign) and (due_at <= ? or created_at > ?) order by id",
-                                now,
-                                now + CLAIM.toMillis())
-                        .map((row, context) -> new Waiting(
-                                row.getLong("id"),
-                                row.getString("campaign"),
-                                row.getString("document"),
-                                row.getInt("attempts"),
-                                Instant.ofEpochMilli(row.getLong("created_at")),
-                                row.getLong("due_at")))
-                        .list())
+        catalog.list(
+                        Waiting.class,
+                        "select * from notifications where id in (select min(id) from notifications group by campaign) and (due_at <= ? or created_at > ?) order by id",
+                        now,
+                        now + CLAIM.toMillis())
                 .forEach(this::send);
     }
 
     public long countWaiting() {
-        return catalog.read(handle -> handle.select("select count(*) from notifications")
-                .mapTo(Long.class)
-                .one());
+        return catalog.one(Long.class, "select count(*) from notifications");
     }
 
     /** Returns the number of notifications that this process has given up on. */
@@ -93,13 +84,13 @@ public final class Webhooks {
     }
 
     private void send(Waiting waiting) {
-        if (catalog.write(handle -> handle.execute(
+        if (catalog.execute(
                         "update notifications set attempts = attempts + 1, due_at = ?, created_at = ? where id = ? and attempts = ? and due_at = ?",
                         catalog.now().plus(CLAIM).toEpochMilli(),
                         Comparators.min(waiting.createdAt, catalog.now()).toEpochMilli(),
                         waiting.id,
                         waiting.attempts,
-                        waiting.dueAt))
+                        waiting.dueAt)
                 == 0) {
             return;
         }
@@ -115,13 +106,13 @@ public final class Webhooks {
         Optional<Instant> next = fault.flatMap(
                 found -> WebhookRetry.nextAttempt(found, waiting.attempts, waiting.createdAt, catalog.now()));
         if (next.isPresent()) {
-            catalog.change(handle -> handle.execute(
+            catalog.execute(
                     "update notifications set due_at = ? where id = ?",
                     next.get().toEpochMilli(),
-                    waiting.id));
+                    waiting.id);
         } else {
             abandoned.addAndGet(fault.isPresent() ? 1 : 0);
-            catalog.change(handle -> handle.execute("delete from notifications where id = ?", waiting.id));
+            catalog.execute("delete from notifications where id = ?", waiting.id);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.shortlist.catalog;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.shortlist.ShortlistException;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -30,6 +32,8 @@ import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +75,7 @@ public final class Catalog implements AutoCloseable {
             usePostgres(config);
         }
         pool = new HikariDataSource(config);
-        jdbi = Jdbi.create(pool);
+        jdbi = ColumnMappers.addTo(Jdbi.create(pool));
     }
 
     /** A schema of its own lets the catalog share a database with other tables. */
@@ -147,6 +151,39 @@ public final class Catalog implements AutoCloseable {
             }
             return transaction.apply(handle);
         });
+    }
+
+    /**
+     * Returns the rows of a query. A record is filled from the columns that are named like its components, as
+     * {@link ColumnMappers} reads them. Any other type is read from the first column.
+     */
+    public <T> List<T> list(Class<T> type, String query, Object... arguments) {
+        return read(handle -> {
+            Query rows = handle.select(query, arguments);
+            return (type.isRecord() ? rows.map(ConstructorMapper.of(type)) : rows.mapTo(type)).list();
+        });
+    }
+
+    public <T> Optional<T> first(Class<T> type, String query, Object... arguments) {
+        return list(type, query, arguments).stream().findFirst();
+    }
+
+    public <T> T one(Class<T> type, String query, Object... arguments) {
+        return Iterables.getOnlyElement(list(type, query, arguments));
+    }
+
+    public boolean exists(String query, Object... arguments) {
+        return one(Boolean.class, "select exists (" + query + ")", arguments);
+    }
+
+    /** Executes one statement in a write transaction, and returns how many rows it changed. */
+    public int execute(String statement, Object... arguments) {
+        return write(handle -> handle.execute(statement, arguments));
+    }
+
+    /** Executes a statement that ends in {@code returning id} in a write transaction, and returns that id. */
+    public long insert(String statement, Object... arguments) {
+        return write(handle -> one(Long.class, statement, arguments));
     }
 
     /** Under a stricter isolation level, a transaction would not see what was committed while it waited for the lock. */
@@ -240,9 +277,7 @@ public final class Catalog implements AutoCloseable {
 
     /** The {@code zone} of the workspace's settings. */
     public Optional<ZoneId> zone() {
-        return read(handle -> handle.select("select document from definitions where kind = 'settings'")
-                        .mapTo(String.class)
-                        .findOne())
+        return first(String.class, "select document from definitions where kind = 'settings'")
                 .map(settings -> Json.read(settings, ZoneSetting.class).zone());
     }
 
@@ -250,10 +285,7 @@ public final class Catalog implements AutoCloseable {
     public Instant leaseTime() {
         return sqlite
                 ? Instant.now()
-                : read(handle -> Instant.ofEpochMilli(
-                        handle.select("select cast(extract(epoch from clock_timestamp()) * 1000 as bigint)")
-                                .mapTo(Long.class)
-                                .one()));
+                : one(Instant.class, "select cast(extract(epoch from clock_timestamp()) * 1000 as bigint)");
     }
 
     private void migrate() {
@@ -290,10 +322,9 @@ public final class Catalog implements AutoCloseable {
     private int version() {
         int version;
         try {
-            version = read(handle -> handle.select(
-                            "select coalesce(max(cast(version as integer)), 0) from flyway_schema_history where success")
-                    .mapTo(Integer.class)
-                    .one());
+            version = one(
+                    Integer.class,
+                    "select coalesce(max(cast(version as integer)), 0) from flyway_schema_history where success");
         } catch (JdbiException e) {
             return 0;
         }

@@ -45,11 +45,11 @@ public final class Lease {
     /** Marks a row as running in this process. */
     public static Lease take(Catalog catalog, String table, long id) {
         Lease lease = new Lease(catalog, table, id);
-        catalog.change(handle -> handle.execute(
+        catalog.execute(
                 "update " + table + " set status = 'running', lease_holder = ?, lease_until = ? where id = ?",
                 lease.holder,
                 catalog.leaseTime().plus(TERM).toEpochMilli(),
-                id));
+                id);
         return lease;
     }
 
@@ -93,13 +93,8 @@ public final class Lease {
     /** Makes a change and returns true, unless the lease is lost. */
     public boolean ifHeld(Consumer<Handle> change) {
         return catalog.write(handle -> {
-            boolean held = handle.select(
-                            "select 1 from " + table + " where id = ? and status = 'running' and lease_holder = ?",
-                            id,
-                            holder)
-                    .mapTo(Integer.class)
-                    .findOne()
-                    .isPresent();
+            boolean held = catalog.exists(
+                    "select 1 from " + table + " where id = ? and status = 'running' and lease_holder = ?", id, holder);
             if (held) {
                 change.accept(handle);
             }
@@ -118,10 +113,10 @@ public final class Lease {
 
     private static List<Long> lapsed(Catalog catalog, String table) {
         return catalog
-                .read(handle -> handle.select(
-                                "select id, lease_holder, lease_until from " + table + " where status = 'running'")
-                        .map((row, context) -> new Held(row.getLong(1), row.getString(2), row.getLong(3)))
-                        .list())
+                .list(
+                        Held.class,
+                        "select id, lease_holder as holder, lease_until as until from " + table
+                                + " where status = 'running'")
                 .stream()
                 .filter(held -> held.until < catalog.leaseTime().toEpochMilli() || isGone(held.holder))
                 .map(Held::id)

@@ -76,24 +76,22 @@ public final class Erasures {
     public Entry add(String entity, String file, Object receipt) {
         return catalog.write(handle -> {
             folder.write(markerOf(file), out -> {});
-            return get(handle.select(
-                            "insert into erasures (entity, file, status, erased_at, document) values (?, ?, ?, ?, ?) returning id",
-                            entity,
-                            file,
-                            Status.REMOVING.toString(),
-                            catalog.now().toEpochMilli(),
-                            Json.write(receipt))
-                    .mapTo(Long.class)
-                    .one());
+            return get(catalog.insert(
+                    "insert into erasures (entity, file, status, erased_at, document) values (?, ?, ?, ?, ?) returning id",
+                    entity,
+                    file,
+                    Status.REMOVING.toString(),
+                    catalog.now().toEpochMilli(),
+                    Json.write(receipt)));
         });
     }
 
     public void update(long id, Status status, Object receipt) {
-        catalog.change(handle -> handle.execute(
+        catalog.execute(
                 "update erasures set status = ?, document = ? where id = ?",
                 status.toString(),
                 Json.write(receipt),
-                id));
+                id);
     }
 
     /** Returns the erasure's commit time in epoch milliseconds, by the file system's clock. Work that wrote an older file began before the erasure. */
@@ -106,10 +104,7 @@ public final class Erasures {
     }
 
     public long version(String entity) {
-        return catalog.read(
-                handle -> handle.select("select coalesce(max(id), 0) from erasures where entity = ?", entity)
-                        .mapTo(Long.class)
-                        .one());
+        return catalog.one(Long.class, "select coalesce(max(id), 0) from erasures where entity = ?", entity);
     }
 
     public State of(String entity) {
@@ -147,21 +142,12 @@ public final class Erasures {
     }
 
     public Stamp stamp() {
-        return catalog.read(handle -> handle.select(
-                        "select coalesce(max(id), 0), count(case when status = 'removing' then 1 end) from erasures")
-                .map((row, context) -> new Stamp(row.getLong(1), row.getLong(2)))
-                .one());
+        return catalog.one(
+                Stamp.class,
+                "select coalesce(max(id), 0) as version, count(case when status = 'removing' then 1 end) as removing from erasures");
     }
 
     private List<Entry> select(String condition, Object... arguments) {
-        return catalog.read(handle -> handle.select("select * from erasures where " + condition, arguments)
-                .map((row, context) -> new Entry(
-                        row.getLong("id"),
-                        row.getString("entity"),
-                        row.getString("file"),
-                        Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
-                        Instant.ofEpochMilli(row.getLong("erased_at")),
-                        row.getString("document")))
-                .list());
+        return catalog.list(Entry.class, "select *, document as receipt from erasures where " + condition, arguments);
     }
 }

@@ -22,19 +22,17 @@ public record Exports(Catalog catalog) {
 
     /** Records a list that is sent as soon as the transaction ends, such as a download. */
     public Export add(Ref subject, String actor, LocalDate day, Export.Facts facts) {
-        return catalog.write(handle -> get(handle.select(
-                        "insert into exports (subject, actor, exported_at, export_day, destination, row_count, checksum, detail, contents, status) values (?, ?, ?, ?, ?, ?, ?, ?, ?, 'done') returning id",
-                        subject.toString(),
-                        actor,
-                        catalog.now().toEpochMilli(),
-                        day.toString(),
-                        facts.destination(),
-                        facts.count(),
-                        facts.checksum(),
-                        facts.detail(),
-                        Json.write(facts.contents()))
-                .mapTo(Long.class)
-                .one()));
+        return get(catalog.insert(
+                "insert into exports (subject, actor, exported_at, export_day, destination, row_count, checksum, detail, contents, status) values (?, ?, ?, ?, ?, ?, ?, ?, ?, 'done') returning id",
+                subject.toString(),
+                actor,
+                catalog.now().toEpochMilli(),
+                day.toString(),
+                facts.destination(),
+                facts.count(),
+                facts.checksum(),
+                facts.detail(),
+                Json.write(facts.contents())));
     }
 
     /** A running export, with the lease of the process that writes it. */
@@ -53,8 +51,7 @@ public record Exports(Catalog catalog) {
     }
 
     public Export settle(long id, Export.Status status) {
-        catalog.change(handle -> handle.execute(
-                "update exports set status = ?, lease_until = null where id = ?", status.toString(), id));
+        catalog.execute("update exports set status = ?, lease_until = null where id = ?", status.toString(), id);
         return get(id);
     }
 
@@ -78,7 +75,7 @@ public record Exports(Catalog catalog) {
     }
 
     public void setToResume(long id, boolean resume) {
-        catalog.change(handle -> handle.execute("update exports set to_resume = ? where id = ?", resume, id));
+        catalog.execute("update exports set to_resume = ? where id = ?", resume, id);
     }
 
     /** Returns the exports of a release, run or holdout, oldest first, including failed exports. */

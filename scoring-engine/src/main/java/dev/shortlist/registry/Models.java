@@ -140,10 +140,7 @@ public final class Models {
                     : e.prefixed("A new version inherits the class or output of " + last.get() + " by default. ");
         }
         // Runs outlive a removed model, so a version number that a run records is never reused for another file.
-        int used = catalog.read(
-                handle -> handle.select("select coalesce(max(model_version), 0) from runs where model = ?", name)
-                        .mapTo(Integer.class)
-                        .one());
+        int used = catalog.one(Integer.class, "select coalesce(max(model_version), 0) from runs where model = ?", name);
         return new ModelVersion(
                 name,
                 Math.max(used, last.map(ModelVersion::version).orElse(0)) + 1,
@@ -224,9 +221,7 @@ public final class Models {
     }
 
     public List<String> names() {
-        return catalog.read(handle -> handle.select("select distinct name from model_versions order by name")
-                .mapTo(String.class)
-                .list());
+        return catalog.list(String.class, "select distinct name from model_versions order by name");
     }
 
     public ModelDetails describe(String reference) {
@@ -254,16 +249,9 @@ public final class Models {
     }
 
     private List<ModelVersion> select(String condition, Object... arguments) {
-        return catalog.read(handle -> handle.select("select * from model_versions where " + condition, arguments)
-                .map((row, context) -> new ModelVersion(
-                        row.getString("name"),
-                        row.getInt("version"),
-                        row.getString("sha256"),
-                        Instant.ofEpochMilli(row.getLong("added_at")),
-                        row.getString("rank_class"),
-                        row.getString("rank_output"),
-                        row.getBoolean("ascending"),
-                        Json.read(row.getString("description"), ModelDescription.class)))
-                .list());
+        return catalog.list(
+                ModelVersion.class,
+                "select *, rank_class as class_label, rank_output as output from model_versions where " + condition,
+                arguments);
     }
 }

@@ -86,37 +86,33 @@ public final class Uploads {
     private Lineage lineageOf(String file) {
         return workspace
                 .catalog()
-                .read(handle -> handle.select("select from_workbook, shortened from uploads where file = ?", file)
-                        .map((row, context) ->
-                                new Lineage(row.getInt("from_workbook") == 1, row.getInt("shortened") == 1))
-                        .findOne())
+                .first(Lineage.class, "select from_workbook, shortened from uploads where file = ?", file)
                 .orElse(new Lineage(false, false));
     }
 
     private void register(SourceDefinition definition, String source, String uploader, Lineage lineage) {
         workspace
                 .catalog()
-                .change(handle -> handle.execute(
+                .execute(
                         "insert into uploads (file, source, uploader, definition, from_workbook, shortened) values (?, ?, ?, ?, ?, ?)",
                         definition.upload(),
                         source,
                         uploader,
                         Json.write(definition),
                         lineage.fromWorkbook ? 1 : 0,
-                        lineage.shortened ? 1 : 0));
+                        lineage.shortened ? 1 : 0);
     }
 
     /** Notes that rows of erased customers have been taken out of a file. */
     public void markShortened(String file) {
-        workspace.catalog().change(handle -> handle.execute("update uploads set shortened = 1 where file = ?", file));
+        workspace.catalog().execute("update uploads set shortened = 1 where file = ?", file);
     }
 
     /** Clears the stored settings of a source's earlier uploads, which named a wrong key, so that they are searched with the current settings. */
     public void forgetEarlierSettings(String source, SourceDefinition now) {
         workspace
                 .catalog()
-                .change(handle -> handle.execute(
-                        "update uploads set definition = null where source = ? and file <> ?", source, now.upload()));
+                .execute("update uploads set definition = null where source = ? and file <> ?", source, now.upload());
     }
 
     /** Whether a source is a file that this uploader sent. The answer is still known after the file has been deleted. */
@@ -125,30 +121,19 @@ public final class Uploads {
     }
 
     private Optional<String> uploaderOf(String file) {
-        return workspace
-                .catalog()
-                .read(handle -> handle.select("select uploader from uploads where file = ?", file)
-                        .mapTo(String.class)
-                        .findOne());
+        return workspace.catalog().first(String.class, "select uploader from uploads where file = ?", file);
     }
 
     /** The name of the source that a file was sent for. */
     public Optional<String> sourceOf(String file) {
-        return workspace
-                .catalog()
-                .read(handle -> handle.select("select source from uploads where file = ?", file)
-                        .mapTo(String.class)
-                        .findOne());
+        return workspace.catalog().first(String.class, "select source from uploads where file = ?", file);
     }
 
     /** Returns the definition that a file was uploaded with; empty if that is unknown or has been cleared. */
     public Optional<SourceDefinition> definitionOf(String file) {
         return workspace
                 .catalog()
-                .read(handle -> handle.select(
-                                "select definition from uploads where file = ? and definition is not null", file)
-                        .mapTo(String.class)
-                        .findOne())
+                .first(String.class, "select definition from uploads where file = ? and definition is not null", file)
                 .map(stored -> Json.read(stored, SourceDefinition.class));
     }
 
@@ -156,9 +141,7 @@ public final class Uploads {
     public void deleteAllOf(String source) {
         workspace
                 .catalog()
-                .read(handle -> handle.select("select file from uploads where source = ?", source)
-                        .mapTo(String.class)
-                        .list())
+                .list(String.class, "select file from uploads where source = ?", source)
                 .forEach(this::deleteIfUnused);
     }
 
@@ -166,13 +149,10 @@ public final class Uploads {
         String mention = "%" + file + "%";
         boolean used = workspace
                 .catalog()
-                .read(handle -> handle.select(
-                                "select 1 from definitions where document like ? union all select 1 from runs where status <> 'succeeded' and spec like ?",
-                                mention,
-                                mention)
-                        .mapTo(Integer.class)
-                        .findFirst()
-                        .isPresent());
+                .exists(
+                        "select 1 from definitions where document like ? union all select 1 from runs where status <> 'succeeded' and spec like ?",
+                        mention,
+                        mention);
         if (!used) {
             workspace.folder().delete(file);
         }

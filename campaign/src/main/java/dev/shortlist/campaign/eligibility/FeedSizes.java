@@ -29,10 +29,10 @@ public final class FeedSizes {
 
     /** Returns the last accepted and the largest size of a source or segment. If none is stored, they are rebuilt from the segment sizes in releases of version 0.1.0. */
     public Baseline of(Ref feed) {
-        return catalog.read(handle -> handle.select(
-                                "select last_size, largest_size from feed_sizes where feed = ?", feed.toString())
-                        .map((row, context) -> new Baseline(row.getLong(1), row.getLong(2)))
-                        .findOne())
+        return catalog.first(
+                        Baseline.class,
+                        "select last_size as last, largest_size as largest from feed_sizes where feed = ?",
+                        feed.toString())
                 .orElseGet(() -> new Releases(engine.workspace())
                         .sizesInFirstVersion(feed).stream()
                                 .map(size -> new Baseline(size, size))
@@ -71,10 +71,10 @@ public final class FeedSizes {
     /** Accepts this size as normal for a source or segment, and forgets its largest size and how many customers it matched. */
     public void accept(Ref feed, long size) {
         set(feed, new Baseline(size, size));
-        catalog.change(handle -> handle.execute(
+        catalog.execute(
                 "delete from feed_sizes where substr(feed, 1, ?) = ?",
                 matchesOf(feed, "").toString().length(),
-                matchesOf(feed, "").toString()));
+                matchesOf(feed, "").toString());
     }
 
     /** Lowers the expected size of an uploaded source, or its segment, by the rows that an erasure removed, so that the loss does not look like a broken load. */
@@ -91,11 +91,11 @@ public final class FeedSizes {
     }
 
     private void set(Ref feed, Baseline baseline) {
-        catalog.change(handle -> handle.execute(
+        catalog.execute(
                 "insert into feed_sizes (feed, last_size, largest_size) values (?, ?, ?)"
                         + " on conflict (feed) do update set last_size = excluded.last_size, largest_size = excluded.largest_size",
                 feed.toString(),
                 baseline.last(),
-                baseline.largest()));
+                baseline.largest());
     }
 }

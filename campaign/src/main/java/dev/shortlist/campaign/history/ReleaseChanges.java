@@ -155,13 +155,13 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
     public void addBounces(long id, DecisionTable bounced, long notWithheld) {
         workspace
                 .catalog()
-                .change(handle -> handle.execute(
+                .execute(
                         "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
                         id,
                         apply(new Command.LoadBounces(id)).bounces().size(),
                         workspace.catalog().now().toEpochMilli(),
                         notWithheld,
-                        Json.write(bounced)));
+                        Json.write(bounced));
     }
 
     /** Stores the events that replace an older release first, since the catalog checks its constraints after every statement. */

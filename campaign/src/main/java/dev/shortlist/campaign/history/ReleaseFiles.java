@@ -96,9 +96,7 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
     }
 
     private void store(Release.Frozen frozen) {
-        engine.catalog()
-                .change(handle -> handle.execute(
-                        "update releases set document = ? where id = ?", Json.write(frozen), release.id()));
+        engine.catalog().execute("update releases set document = ? where id = ?", Json.write(frozen), release.id());
     }
 
     private void replace(String table, List<DecisionTable> byNumber, Copies copies) {

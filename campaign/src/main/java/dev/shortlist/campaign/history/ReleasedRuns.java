@@ -21,14 +21,14 @@ public record ReleasedRuns(ScoringEngine engine) {
         RunSpec spec = run.spec();
         if (!spec.trial()) {
             engine.catalog()
-                    .change(handle -> handle.execute(
+                    .execute(
                             "insert into released_runs (release_id, run, segment, model, model_version, summary) values (?, ?, ?, ?, ?, ?)",
                             release,
                             run.id(),
                             spec.segmentName(),
                             spec.model(),
                             spec.modelVersion(),
-                            Json.write(summaryOf(run))));
+                            Json.write(summaryOf(run)));
         }
     }
 

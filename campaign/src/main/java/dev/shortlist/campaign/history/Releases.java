@@ -29,7 +29,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** Reads the releases in the catalog, which are also the contact history. {@link ReleaseChanges} writes them. */
 public final class Releases {
@@ -131,22 +130,16 @@ public final class Releases {
     }
 
     public List<String> entities() {
-        return catalog.read(handle -> handle.select("select distinct entity from releases")
-                .mapTo(String.class)
-                .list());
+        return catalog.list(String.class, "select distinct entity from releases");
     }
 
     public long countPending() {
-        return catalog.read(handle -> handle.select("select count(*) from releases where state = 'pending'")
-                .mapTo(Long.class)
-                .one());
+        return catalog.one(Long.class, "select count(*) from releases where state = 'pending'");
     }
 
     /** Returns the names of the campaigns that have at least one release. */
     public List<String> campaignNames() {
-        return catalog.read(handle -> handle.select("select distinct campaign from releases order by campaign")
-                .mapTo(String.class)
-                .list());
+        return catalog.list(String.class, "select distinct campaign from releases order by campaign");
     }
 
     /** Returns an entity's ready and exported releases with send dates from {@code first} to {@code last}, inclusive. */
@@ -203,27 +196,29 @@ public final class Releases {
 
     private boolean isNamed(String directory) {
         String pattern = "%" + directory + "%";
-        return catalog.read(handle -> handle.select(
-                        "select 1 from releases where document like ? union all select 1 from withholdings where document like ? union all select 1 from bounces where document like ?",
-                        pattern,
-                        pattern,
-                        pattern)
-                .mapTo(Integer.class)
-                .findFirst()
-                .isPresent());
+        return catalog.exists(
+                "select 1 from releases where document like ? union all select 1 from withholdings where document like ? union all select 1 from bounces where document like ?",
+                pattern,
+                pattern,
+                pattern);
     }
 
     private List<Release> select(String condition, Object... arguments) {
         return catalog.read(handle -> handle.select("select * from releases where " + condition, arguments)
-                .map((row, context) -> read(handle, row))
+                .map((row, context) -> read(row))
                 .list());
     }
 
-    private Release read(Handle handle, ResultSet row) throws SQLException {
+    private Release read(ResultSet row) throws SQLException {
         long id = row.getLong("id");
         List<Export> all = new Exports(catalog).of(Release.ref(id));
         List<Export> left = all.stream().filter(Export::hasLeft).toList();
-        List<Bounces> bounces = all.isEmpty() ? List.of() : bounces(handle, id);
+        List<Bounces> bounces = all.isEmpty()
+                ? List.of()
+                : catalog.list(
+                        Bounces.class,
+                        "select *, document as decisions, loaded_at as at from bounces where release_id = ? order by number",
+                        id);
         LedgerEntry entry = new LedgerEntry(
                 id,
                 row.getString("campaign"),
@@ -245,27 +240,14 @@ public final class Releases {
                 row.getString("entity"),
                 row.getString("approval") == null ? null : Json.read(row.getString("approval"), Approval.class),
                 left,
-                all.isEmpty() ? List.of() : withholdings(handle, id),
+                all.isEmpty()
+                        ? List.of()
+                        : catalog.list(
+                                Withholding.class,
+                                "select *, document as decisions, withheld_at as at from withholdings where release_id = ? order by number",
+                                id),
                 bounces,
                 Json.read(row.getString("document"), Release.Frozen.class));
-    }
-
-    private static List<Withholding> withholdings(Handle handle, long release) {
-        return handle.select("select * from withholdings where release_id = ? order by number", release)
-                .map((row, context) -> new Withholding(
-                        Json.read(row.getString("document"), DecisionTable.class),
-                        row.getString("missing_from"),
-                        Instant.ofEpochMilli(row.getLong("withheld_at"))))
-                .list();
-    }
-
-    private static List<Bounces> bounces(Handle handle, long release) {
-        return handle.select("select * from bounces where release_id = ? order by number", release)
-                .map((row, context) -> new Bounces(
-                        Json.read(row.getString("document"), DecisionTable.class),
-                        row.getLong("not_withheld"),
-                        Instant.ofEpochMilli(row.getLong("loaded_at"))))
-                .list();
     }
 
     public Optional<Release> find(long id) {

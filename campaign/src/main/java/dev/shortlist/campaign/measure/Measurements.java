@@ -74,13 +74,11 @@ public final class Measurements<T> {
 
     /** @param subject the run or release that was measured */
     public Stored<T> add(long subject, T document) {
-        return catalog.write(handle -> get(handle.select(
-                        "insert into " + kind + "s (subject, created_at, document) values (?, ?, ?) returning id",
-                        subject,
-                        catalog.now().toEpochMilli(),
-                        Json.write(document))
-                .mapTo(String.class)
-                .one()));
+        return get(Long.toString(catalog.insert(
+                "insert into " + kind + "s (subject, created_at, document) values (?, ?, ?) returning id",
+                subject,
+                catalog.now().toEpochMilli(),
+                Json.write(document))));
     }
 
     public Stored<T> get(String id) {
@@ -101,7 +99,7 @@ public final class Measurements<T> {
     }
 
     public void remove(String id) {
-        catalog.change(handle -> handle.execute("delete from " + kind + "s where id = ?", get(id).id));
+        catalog.execute("delete from " + kind + "s where id = ?", get(id).id);
     }
 
     private List<Stored<T>> select(String condition, Object... arguments) {

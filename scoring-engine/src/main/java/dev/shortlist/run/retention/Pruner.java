@@ -116,7 +116,7 @@ public final class Pruner {
         boolean ofModel = seen.add(List.of(segment, spec.modelName(), spec.trial()));
         boolean ofVersion = !spec.trial()
                 && seen.add(List.of(segment, spec.modelTitle()))
-                && mentions("select 1 from model_aliases where name || '@' || version = ?", spec.modelTitle());
+                && catalog.exists("select 1 from model_aliases where name || '@' || version = ?", spec.modelTitle());
         return ofModel || ofVersion;
     }
 
@@ -126,8 +126,8 @@ public final class Pruner {
         settled(folder, "runs")
                 .map(file -> file.substring(0, Math.max(0, file.indexOf('/'))))
                 .distinct()
-                .filter(id ->
-                        Longs.tryParse(id) != null && !mentions("select 1 from runs where cast(id as text) = ?", id))
+                .filter(id -> Longs.tryParse(id) != null
+                        && !catalog.exists("select 1 from runs where cast(id as text) = ?", id))
                 .toList()
                 .forEach(id -> folder.delete("runs/" + id));
         settled(folder, "uploads").toList().forEach(file -> uploads.deleteIfUnused("uploads/" + file));
@@ -138,8 +138,8 @@ public final class Pruner {
     }
 
     private boolean isNeeded(String modelSha256) {
-        return mentions("select 1 from model_versions where sha256 = ?", modelSha256)
-                || mentions("select 1 from runs where spec like ?", "%" + modelSha256 + "%");
+        return catalog.exists("select 1 from model_versions where sha256 = ?", modelSha256)
+                || catalog.exists("select 1 from runs where spec like ?", "%" + modelSha256 + "%");
     }
 
     /** The files under a directory that are old enough to have been recorded, if they ever will be. */
@@ -151,10 +151,5 @@ public final class Pruner {
                         .dataFiles()
                         .filter(file -> file.modified() < newest)
                         .map(Folder.Entry::path);
-    }
-
-    private boolean mentions(String query, String value) {
-        return catalog.read(handle ->
-                handle.select(query, value).mapTo(Integer.class).findFirst().isPresent());
     }
 }

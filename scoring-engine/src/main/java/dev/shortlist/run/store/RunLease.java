@@ -52,9 +52,7 @@ public final class RunLease {
 
     /** The last erasure that the run knew of when it last read its source. */
     public long erasureSeen() {
-        return catalog.read(handle -> handle.select("select erasure_seen from runs where id = ?", run)
-                .mapTo(Long.class)
-                .one());
+        return catalog.one(Long.class, "select erasure_seen from runs where id = ?", run);
     }
 
     public void noteErasure(long erasure) {

@@ -117,11 +117,10 @@ public final class Runs {
     /** Returns the segment's most recent published run that passes the test. */
     public Optional<Run> latest(String segment, Predicate<Run> test) {
         return catalog
-                .read(handle -> handle.select(
-                                "select id from runs where status = 'succeeded' and segment = ? order by as_of desc, id desc",
-                                segment)
-                        .mapTo(Long.class)
-                        .list())
+                .list(
+                        Long.class,
+                        "select id from runs where status = 'succeeded' and segment = ? order by as_of desc, id desc",
+                        segment)
                 .stream()
                 .flatMap(id -> select("id = ?", id).stream())
                 .filter(test)
@@ -142,21 +141,19 @@ public final class Runs {
                 .map(later -> "run " + later.id()
                         + (later.status() == Run.Status.FAILED ? " failed" : " was " + later.status()))
                 .findFirst()
-                .or(() -> catalog.read(handle -> handle.select("select as_of from failed_starts where " + same, since)
-                                .mapTo(Long.class)
-                                .findFirst())
+                .or(() -> catalog.first(Long.class, "select as_of from failed_starts where " + same, since)
                         .map(moment -> "a run could not start at "
                                 + Instant.ofEpochMilli(moment).truncatedTo(ChronoUnit.SECONDS)));
     }
 
     public void noteFailedStart(RunSpec spec, Instant asOf) {
         if (!spec.trial()) {
-            catalog.change(handle -> handle.execute(
+            catalog.execute(
                     "insert into failed_starts (segment, model, model_version, as_of) values (?, ?, ?, ?) on conflict (segment, model, model_version) do update set as_of = excluded.as_of",
                     spec.segmentName(),
                     spec.model(),
                     spec.modelVersion(),
-                    asOf.toEpochMilli()));
+                    asOf.toEpochMilli());
         }
     }
 
@@ -173,31 +170,24 @@ public final class Runs {
 
     /** Returns the ids of the runs that last read their source before the given erasure. */
     public Set<Long> readBefore(long erasure) {
-        return catalog.read(handle -> handle.select("select id from runs where erasure_seen < ?", erasure)
-                .mapTo(Long.class)
-                .set());
+        return Set.copyOf(catalog.list(Long.class, "select id from runs where erasure_seen < ?", erasure));
     }
 
     /** Replaces a run's stored outcome, after an erasure has rewritten the run's files. */
     public void replace(long id, RunOutcome outcome) {
-        catalog.change(handle -> handle.execute("update runs set outcome = ? where id = ?", Json.write(outcome), id));
+        catalog.execute("update runs set outcome = ? where id = ?", Json.write(outcome), id);
     }
 
     public long count(Run.Status status) {
-        return catalog.read(handle -> handle.select("select count(*) from runs where status = ?", status.toString())
-                .mapTo(Long.class)
-                .one());
+        return catalog.one(Long.class, "select count(*) from runs where status = ?", status.toString());
     }
 
     public List<PieceTiming> slowestPieces(long id, int limit) {
-        return catalog.read(handle -> handle.select(
-                        "select * from pieces where run = ? order by seconds desc, number limit ?", id, limit)
-                .map((row, context) -> new PieceTiming(
-                        row.getString("label"),
-                        row.getLong("row_count"),
-                        row.getDouble("seconds"),
-                        row.getInt("attempts")))
-                .list());
+        return catalog.list(
+                PieceTiming.class,
+                "select *, label as piece, row_count as \"rows\" from pieces where run = ? order by seconds desc, number limit ?",
+                id,
+                limit);
     }
 
     /** Queues a run, to be executed later by a background job. */
@@ -267,7 +257,7 @@ public final class Runs {
     public boolean empty(Run seen) {
         long id = seen.id();
         boolean held = catalog.write(handle -> isStillUnneeded(seen)
-                && !isBeingEmptied(handle, id)
+                && !isBeingEmptied(id)
                 && handle.execute(
                                 "update runs set outcome = null, lease_until = ? where id = ?",
                                 catalog.leaseTime().plus(LONGEST_EMPTYING).toEpochMilli(),
@@ -278,8 +268,7 @@ public final class Runs {
                 folder.delete(staged(id));
                 folder.delete(directory(id));
             } finally {
-                catalog.change(handle ->
-                        handle.execute("update runs set lease_until = null where id = ? and status <> 'running'", id));
+                catalog.execute("update runs set lease_until = null where id = ? and status <> 'running'", id);
             }
         }
         return held;
@@ -300,14 +289,11 @@ public final class Runs {
         return !catalog.read(handle -> Pins.holders(handle, Ref.run(id))).isEmpty();
     }
 
-    private boolean isBeingEmptied(Handle handle, long id) {
-        return handle.select(
-                        "select 1 from runs where id = ? and lease_until > ?",
-                        id,
-                        catalog.leaseTime().toEpochMilli())
-                .mapTo(Integer.class)
-                .findOne()
-                .isPresent();
+    private boolean isBeingEmptied(long id) {
+        return catalog.exists(
+                "select 1 from runs where id = ? and lease_until > ?",
+                id,
+                catalog.leaseTime().toEpochMilli());
     }
 
     /** Removes a run and its files. The files go last, so a reader never finds a run without them. */
@@ -350,7 +336,7 @@ public final class Runs {
                                     + " seconds."
                             : "."));
         }
-        if (isBeingEmptied(handle, id)) {
+        if (isBeingEmptied(id)) {
             throw new ShortlistException(
                     ShortlistException.Code.BUSY,
                     "The files of run " + id + " are being pruned. Resume it when that is done, or start another run.");
@@ -363,15 +349,13 @@ public final class Runs {
     }
 
     private long insert(Handle handle, RunSpec spec, Instant asOf) {
-        long id = handle.select(
-                        "insert into runs (status, segment, model, model_version, spec, as_of) values ('queued', ?, ?, cast(? as integer), ?, ?) returning id",
-                        spec.segmentName(),
-                        spec.model(),
-                        spec.modelVersion(),
-                        Json.write(spec),
-                        asOf.toEpochMilli())
-                .mapTo(Long.class)
-                .one();
+        long id = catalog.insert(
+                "insert into runs (status, segment, model, model_version, spec, as_of) values ('queued', ?, ?, cast(? as integer), ?, ?) returning id",
+                spec.segmentName(),
+                spec.model(),
+                spec.modelVersion(),
+                Json.write(spec),
+                asOf.toEpochMilli());
         // A restored backup can hold the files of a run that its catalog never knew, under this very number.
         folder.delete(directory(id));
         pin(handle, id, spec, Stream.empty());
