@@ -73,6 +73,11 @@ public final class ShortlistException extends RuntimeException {
         return of(Code.CONFLICT, List.of(message), null);
     }
 
+    /** The work cannot be done now, and may be asked for again. */
+    public static ShortlistException busy(String message) {
+        return new ShortlistException(Code.BUSY, message);
+    }
+
     public static ShortlistException tooLarge(String message) {
         return new ShortlistException(Code.TOO_LARGE, message);
     }

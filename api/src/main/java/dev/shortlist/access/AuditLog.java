@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Records who changed what, and who downloaded a list of customers. An entry made inside a transaction commits or rolls back with it. */
-public final class AuditLog {
+public record AuditLog(Catalog catalog) {
     /** One action. */
     public record Entry(Instant at, String actor, String role, String action, String subject, String detail) {}
 
@@ -17,12 +17,6 @@ public final class AuditLog {
     public static final String LOOKED_UP = "looked up";
 
     public static final String DOWNLOADED = "downloaded";
-
-    private final Catalog catalog;
-
-    public AuditLog(Catalog catalog) {
-        this.catalog = catalog;
-    }
 
     public void record(Caller caller, String action, Ref subject, String detail) {
         catalog.execute(

@@ -32,19 +32,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The console pages for editing, previewing and releasing campaigns. */
-final class CampaignPages {
+record CampaignPages(Services services, CampaignService campaigns) {
     private static final List<String> PREVIEW_FIELDS = List.of("date", "expected_rate");
 
-    private final Services services;
-    private final CampaignService campaigns;
-
-    private CampaignPages(Services services) {
-        this.services = services;
-        campaigns = services.campaigns();
-    }
-
     static void add(Console console, Services services) {
-        CampaignPages pages = new CampaignPages(services);
+        CampaignPages pages = new CampaignPages(services, services.campaigns());
         console.get(
                 "/campaigns",
                 view -> view.show(

@@ -70,8 +70,7 @@ public final class RequestMemory {
         void reserve(long bytes) {
             int wanted = kibibytes(Math.min(bytes, memory.largestShare));
             if (!Uninterruptibles.tryAcquireUninterruptibly(memory.freeKibibytes, wanted, PATIENCE)) {
-                throw new ShortlistException(
-                        ShortlistException.Code.BUSY,
+                throw ShortlistException.busy(
                         "Other large requests hold the server's memory. Try again in a few seconds, or send less at once.");
             }
             held += wanted;

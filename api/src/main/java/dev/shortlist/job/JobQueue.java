@@ -41,15 +41,13 @@ public final class JobQueue {
     public long addIfRoom(Lane lane, Caller caller, Object work) {
         return catalog.write(handle -> {
             if (select("status = 'queued' and lane = ?", lane.name()).size() >= MAX_WAITING) {
-                throw new ShortlistException(
-                        ShortlistException.Code.BUSY,
-                        MAX_WAITING
-                                + switch (lane) {
-                                    case RUNS -> " runs";
-                                    case LOOKUPS -> " samples and counts";
-                                    case CAMPAIGNS, EXPORTS -> " previews, releases and measurements";
-                                }
-                                + " are waiting, which is the limit. Try again later.");
+                throw ShortlistException.busy(MAX_WAITING
+                        + switch (lane) {
+                            case RUNS -> " runs";
+                            case LOOKUPS -> " samples and counts";
+                            case CAMPAIGNS, EXPORTS -> " previews, releases and measurements";
+                        }
+                        + " are waiting, which is the limit. Try again later.");
             }
             return add(lane, caller, work);
         });

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.catalog.Lease;
+import dev.shortlist.catalog.Repeater;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +42,7 @@ public final class JobWorkers implements AutoCloseable {
             IntStream.range(0, lane.workers).forEach(worker -> workers.execute(() -> work(lane)));
         }
 
-        timer.every(RENEWAL, "The leases of jobs were not renewed", () -> {
+        timer.every(Duration.ZERO, RENEWAL, "The leases of jobs were not renewed", () -> {
             held.forEach(Lease::renew);
             queue.sweep();
         });

@@ -13,7 +13,6 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.release.Explainer;
 import dev.shortlist.campaign.release.Explanation;
-import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.model.Input;
 import dev.shortlist.run.rank.Scores;
@@ -162,11 +161,8 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
             SourceDefinition definition = upload.definition();
             String source = upload.source();
             if (definition != null && source != null) {
-                SourceDefinition today = engine.sources()
-                        .definitions()
-                        .find(source)
-                        .map(Definitions.Entry::definition)
-                        .orElse(definition);
+                SourceDefinition today =
+                        engine.sources().definitions().findDefinition(source).orElse(definition);
                 Predicate<String> shown =
                         everyColumn ? column -> true : offeredBy(definition).and(offeredBy(today));
                 try {

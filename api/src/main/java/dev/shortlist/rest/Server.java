@@ -3,12 +3,12 @@ package dev.shortlist.rest;
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Channel;
+import dev.shortlist.catalog.Repeater;
 import dev.shortlist.console.Console;
 import dev.shortlist.http.Call;
 import dev.shortlist.http.RequestMemory;
 import dev.shortlist.job.JobWorkers;
 import dev.shortlist.job.Lane;
-import dev.shortlist.job.Repeater;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Upkeep;
@@ -105,10 +105,14 @@ public final class Server implements AutoCloseable {
                     e);
         }
         server.workers.start();
-        server.repeater.every(TICK, "Checking the schedules failed", services.scheduler()::tick);
-        server.repeater.every(TICK, "Old runs or erased customers were not removed", new Upkeep(services)::turn);
+        server.repeater.every(Duration.ZERO, TICK, "Checking the schedules failed", services.scheduler()::tick);
         server.repeater.every(
-                TICK, "Notifications were not sent", services.scheduler().webhooks()::sendDue);
+                Duration.ZERO, TICK, "Old runs or erased customers were not removed", new Upkeep(services)::turn);
+        server.repeater.every(
+                Duration.ZERO,
+                TICK,
+                "Notifications were not sent",
+                services.scheduler().webhooks()::sendDue);
         return server;
     }
 

@@ -14,23 +14,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a release to a second person, and takes their decision. */
-public final class ApprovalService {
+public record ApprovalService(ScoringEngine engine, Releases releases, AuditLog audit) {
     /** A release, together with the review details that an approver needs. */
     public record ReviewView(
             @JsonUnwrapped ReleaseView release,
             @JsonUnwrapped Review review) {}
-
-    private final ScoringEngine engine;
-    private final Releases releases;
-
-    private final AuditLog audit;
-
-    ApprovalService(ScoringEngine engine, Releases releases, AuditLog audit) {
-        this.engine = engine;
-        this.releases = releases;
-
-        this.audit = audit;
-    }
 
     /** Checks the caller's permission, and returns a task that builds the release's review. */
     public Supplier<ReviewView> review(Caller caller, String id) {

@@ -15,18 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Loads bounce files, which list the customers whose messages were not delivered. */
-public final class BounceService {
-    private final ScoringEngine engine;
-    private final Releases releases;
-    private final BounceLoader loader;
-    private final AuditLog audit;
-
-    BounceService(ScoringEngine engine, Releases releases, AuditLog audit) {
-        this.engine = engine;
-        this.releases = releases;
-        loader = new BounceLoader(engine, releases);
-        this.audit = audit;
-    }
+public record BounceService(ScoringEngine engine, Releases releases, BounceLoader loader, AuditLog audit) {
 
     /**
      * Stores an uploaded bounce file until it has been loaded.

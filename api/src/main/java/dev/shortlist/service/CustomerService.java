@@ -18,22 +18,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Customer lookups, score reasons and audience profiles. Every lookup of a single customer is written to the audit log. */
-public final class CustomerService {
-    private final ScoringEngine engine;
-    private final Campaigns campaigns;
-    private final Releases releases;
-    private final ScoreService scores;
-    private final CustomerAccess access;
-    private final AuditLog audit;
-
-    CustomerService(ScoringEngine engine, Campaigns campaigns, Releases releases, ScoreService scores, AuditLog audit) {
-        this.engine = engine;
-        this.campaigns = campaigns;
-        this.releases = releases;
-        this.scores = scores;
-        access = new CustomerAccess(engine);
-        this.audit = audit;
-    }
+public record CustomerService(
+        ScoringEngine engine, Campaigns campaigns, Releases releases, ScoreService scores, AuditLog audit) {
 
     /** @param entity what the key identifies; null means "customer", or the workspace's only entity */
     public CustomerRecord find(Caller caller, String key, @Nullable String entity) {
@@ -70,7 +56,7 @@ public final class CustomerService {
 
     /** Checks the caller's permission, and returns a task that compares the top of a run with the rest. */
     public Supplier<AudienceProfile> profileOfTop(Caller caller, String id, Portion top) {
-        access.to(caller, engine.runs().get(id)).require();
+        new CustomerAccess(engine).to(caller, engine.runs().get(id)).require();
         return () -> engine.committer()
                 .read(attempt -> new Profiler(engine).ofTop(engine.runs().get(id), top));
     }

@@ -7,9 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
-import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.erasure.Erasures;
@@ -36,7 +34,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Erases customers for good, and keeps the receipts. */
-public final class ErasureService implements Kind<ErasureService.View> {
+public record ErasureService(ScoringEngine engine, Eraser eraser, ErasureCleanup cleanup, EntityChoice entities)
+        implements Kind<ErasureService.View> {
     public static final int MAX_KEYS = 1_000_000;
 
     /** An erasure with its receipt. */
@@ -57,20 +56,6 @@ public final class ErasureService implements Kind<ErasureService.View> {
      */
     public record Request(List<String> keys, @Nullable String entity, boolean confirmed) {}
 
-    private final ScoringEngine engine;
-    private final Erasures erasures;
-    private final Eraser eraser;
-    private final ErasureCleanup cleanup;
-    private final EntityChoice entities;
-
-    ErasureService(ScoringEngine engine, Releases releases, AuditLog audit) {
-        this.engine = engine;
-        erasures = engine.erasures();
-        eraser = new Eraser(engine, releases, audit);
-        cleanup = new ErasureCleanup(engine, releases);
-        entities = new EntityChoice(engine, releases);
-    }
-
     /**
      * Stores the hashes of the keys in a file and returns its path, so that no queued job holds the keys themselves.
      *
@@ -79,7 +64,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
     public String prepare(Caller caller, Supplier<Request> request) {
         caller.may().erase().require();
         Request checked = checked(request.get());
-        return erasures.prepare(requireNonNull(checked.entity), checked.keys);
+        return engine.erasures().prepare(requireNonNull(checked.entity), checked.keys);
     }
 
     /** Makes the checks of an erasure and looks for its keys, but changes nothing. */
@@ -104,7 +89,7 @@ public final class ErasureService implements Kind<ErasureService.View> {
         String entity = entities.resolve(asked.entity);
         if (!asked.confirmed) {
             engine.committer().read(attempt -> {
-                ErasedKeys before = erasures.of(entity).keys();
+                ErasedKeys before = engine.erasures().of(entity).keys();
                 new KeySpelling(engine.spark(), engine.folder(), newestScores(entity))
                         .check(keys.stream()
                                 .filter(key -> !before.contains(key))
@@ -153,8 +138,10 @@ public final class ErasureService implements Kind<ErasureService.View> {
         caller.may().erase().require();
         return () -> {
             long id = eraser.commit(caller, file).id();
-            erasures.unfinished().stream().filter(erasure -> erasure.id() <= id).forEach(cleanup::finish);
-            return View.of(erasures.get(id));
+            engine.erasures().unfinished().stream()
+                    .filter(erasure -> erasure.id() <= id)
+                    .forEach(cleanup::finish);
+            return View.of(engine.erasures().get(id));
         };
     }
 
@@ -167,12 +154,8 @@ public final class ErasureService implements Kind<ErasureService.View> {
                     + Erasures.DIRECTORY + " of the workspace as it was before the restore.");
         }
         return all.stream()
-                .map(hashes -> erase(caller, erasures.prepare(hashes)).get())
+                .map(hashes -> erase(caller, engine.erasures().prepare(hashes)).get())
                 .toList();
-    }
-
-    ErasureCleanup cleanup() {
-        return cleanup;
     }
 
     @Override
@@ -183,13 +166,15 @@ public final class ErasureService implements Kind<ErasureService.View> {
     @Override
     public List<View> list(Caller caller, Page page) {
         caller.may().erase().require();
-        return erasures.list(page.limit(), page.offset()).stream().map(View::of).toList();
+        return engine.erasures().list(page.limit(), page.offset()).stream()
+                .map(View::of)
+                .toList();
     }
 
     @Override
     public View show(Caller caller, String id) {
         caller.may().erase().require();
-        return View.of(erasures.get(requireNonNullElse(Longs.tryParse(id), 0L)));
+        return View.of(engine.erasures().get(requireNonNullElse(Longs.tryParse(id), 0L)));
     }
 
     @Override

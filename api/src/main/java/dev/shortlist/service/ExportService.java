@@ -23,23 +23,10 @@ import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** Exports the lists of releases and of the holdout. Each file's checksum is logged before the file is delivered. */
-public final class ExportService {
+public record ExportService(
+        ScoringEngine engine, Campaigns campaigns, Releases releases, Exporter exporter, AuditLog audit) {
     /** The audit log's actor for resumed exports. Token names cannot contain spaces, so no user can have this name. */
     private static final Caller RESTART = new Caller("the restart", Role.ADMIN, Channel.COMMAND_LINE);
-
-    private final ScoringEngine engine;
-    private final Campaigns campaigns;
-    private final Releases releases;
-    private final Exporter exporter;
-    private final AuditLog audit;
-
-    ExportService(ScoringEngine engine, Campaigns campaigns, Releases releases, AuditLog audit) {
-        this.engine = engine;
-        this.campaigns = campaigns;
-        this.releases = releases;
-        exporter = new Exporter(engine, campaigns, releases);
-        this.audit = audit;
-    }
 
     /** Exports a release after rechecking consent, and returns the receipt of the first destination. */
     public Receipt export(Caller caller, String id, List<String> allowed, List<Destination> destinations) {

@@ -13,19 +13,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Lets an admin accept the smaller size of a source or segment that lists depend on, such as opt-outs, as its new expected size. */
-public final class FeedService {
+public record FeedService(ScoringEngine engine, AuditLog audit) {
     /** The newly accepted size of a source or segment, and its largest size before that. */
     public record Accepted(String kind, String name, long size, long largestBefore) {}
-
-    private final ScoringEngine engine;
-
-    private final AuditLog audit;
-
-    FeedService(ScoringEngine engine, AuditLog audit) {
-        this.engine = engine;
-
-        this.audit = audit;
-    }
 
     /** Checks the caller's permission, and returns a task that measures a source or segment and stores the result as its expected size. */
     public Supplier<Accepted> accept(Caller caller, Ref feed) {

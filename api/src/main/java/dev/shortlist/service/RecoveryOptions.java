@@ -3,7 +3,6 @@ package dev.shortlist.service;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shortlist.Remedy;
-import dev.shortlist.catalog.Definitions;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.store.Run;
@@ -48,8 +47,7 @@ public record RecoveryOptions(boolean resumable, boolean outdated, List<String> 
         return name != null
                 && !spec.trial()
                 && engine.segments()
-                        .find(name)
-                        .map(Definitions.Entry::definition)
+                        .findDefinition(name)
                         .filter(now -> !now.equals(spec.segment())
                                 || !engine.sources().resolve(now.source()).equals(spec.source()))
                         .isPresent();

@@ -25,30 +25,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Releases: making, explaining and cancelling them. */
-public final class ReleaseService implements Kind<ReleaseView> {
+public record ReleaseService(
+        ScoringEngine engine,
+        Campaigns campaigns,
+        Releases releases,
+        Releaser releaser,
+        CampaignScoring scoring,
+        AuditLog audit)
+        implements Kind<ReleaseView> {
     private static final int RECENT = 50;
-
-    private final ScoringEngine engine;
-    private final Campaigns campaigns;
-    private final Releases releases;
-    private final Releaser releaser;
-    private final CampaignScoring scoring;
-    private final AuditLog audit;
-
-    ReleaseService(
-            ScoringEngine engine,
-            Campaigns campaigns,
-            Releases releases,
-            Releaser releaser,
-            RunService runs,
-            AuditLog audit) {
-        this.engine = engine;
-        this.campaigns = campaigns;
-        this.releases = releases;
-        this.releaser = releaser;
-        scoring = new CampaignScoring(runs);
-        this.audit = audit;
-    }
 
     @Override
     public String name() {

@@ -27,23 +27,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts, resumes, shows, cancels and removes runs. */
-public final class RunService implements Kind<RunView> {
+public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, CustomerAccess access, AuditLog audit)
+        implements Kind<RunView> {
     private static final int SLOWEST = 5;
     private static final int RECENT = 200;
-
-    private final ScoringEngine engine;
-    private final Runs runs;
-    private final JobQueue jobs;
-    private final CustomerAccess access;
-    private final AuditLog audit;
-
-    RunService(ScoringEngine engine, JobQueue jobs, AuditLog audit) {
-        this.engine = engine;
-        this.runs = engine.runs();
-        this.jobs = jobs;
-        access = new CustomerAccess(engine);
-        this.audit = audit;
-    }
 
     @Override
     public String name() {

@@ -5,7 +5,6 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.campaign.definition.Schedule;
 import dev.shortlist.catalog.Catalog;
-import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.schedule.Firing;
 import dev.shortlist.schedule.Firings;
 import dev.shortlist.schedule.Schedules;
@@ -15,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Shows each schedule's next due time and its recent occurrences (firings). */
-public final class ScheduleService implements Kind<ScheduleService.View> {
+public record ScheduleService(Catalog catalog, Campaigns campaigns) implements Kind<ScheduleService.View> {
     private static final int FIRINGS_SHOWN = 20;
 
     /**
@@ -46,16 +45,6 @@ public final class ScheduleService implements Kind<ScheduleService.View> {
             @Nullable String error,
             Instant changedAt) {}
 
-    private final Catalog catalog;
-    private final Campaigns campaigns;
-    private final Firings firings;
-
-    ScheduleService(ScoringEngine engine, Campaigns campaigns) {
-        catalog = engine.catalog();
-        this.campaigns = campaigns;
-        firings = new Firings(catalog);
-    }
-
     @Override
     public String name() {
         return "schedule";
@@ -85,7 +74,7 @@ public final class ScheduleService implements Kind<ScheduleService.View> {
     }
 
     public List<Firings.Count> counts() {
-        return firings.counts();
+        return new Firings(catalog).counts();
     }
 
     private View view(Caller caller, String campaign, Schedule schedule) {
@@ -94,15 +83,16 @@ public final class ScheduleService implements Kind<ScheduleService.View> {
                 schedule.cron(),
                 schedule.zone(),
                 schedule.nextDue(catalog.now()).orElse(null),
-                firings.latest(campaign, FIRINGS_SHOWN).stream()
-                        .map(firing -> new FiringView(
-                                firing.due(),
-                                firing.status(),
-                                firing.release(),
-                                firing.failure() == null
-                                        ? null
-                                        : caller.read(firing.failure().inParts()),
-                                firing.changedAt()))
-                        .toList());
+                new Firings(catalog)
+                        .latest(campaign, FIRINGS_SHOWN).stream()
+                                .map(firing -> new FiringView(
+                                        firing.due(),
+                                        firing.status(),
+                                        firing.release(),
+                                        firing.failure() == null
+                                                ? null
+                                                : caller.read(firing.failure().inParts()),
+                                        firing.changedAt()))
+                                .toList());
     }
 }

@@ -53,7 +53,16 @@ import org.slf4j.LoggerFactory;
  * the webhook notification. So any number of servers may do this at once, and a step whose server dies is started
  * again.
  */
-public final class Scheduler {
+public record Scheduler(
+        ScoringEngine engine,
+        Campaigns campaigns,
+        Releases releases,
+        ReleaseService releasing,
+        ExportService exports,
+        JobQueue queue,
+        AuditLog audit,
+        Firings firings,
+        Webhooks webhooks) {
     /** The audit log's actor for scheduled work. Token names cannot contain spaces, so no user can have this name. */
     private static final Caller CALLER = new Caller("the schedule", Role.ADMIN, Channel.COMMAND_LINE);
 
@@ -62,39 +71,6 @@ public final class Scheduler {
 
     /** A schedule's occurrence is missed if its list is not exported within this time of its due time, retry, or release's approval or creation, whichever is last. */
     private static final Duration EXPORT_WITHIN = Duration.ofDays(1);
-
-    private final ScoringEngine engine;
-    private final Campaigns campaigns;
-    private final Releases releases;
-    private final ReleaseService releasing;
-    private final ExportService exports;
-    private final JobQueue queue;
-    private final AuditLog audit;
-    private final Firings firings;
-    private final Webhooks webhooks;
-
-    Scheduler(
-            ScoringEngine engine,
-            Campaigns campaigns,
-            Releases releases,
-            ReleaseService releasing,
-            ExportService exports,
-            JobQueue queue,
-            AuditLog audit) {
-        this.engine = engine;
-        this.campaigns = campaigns;
-        this.releases = releases;
-        this.releasing = releasing;
-        this.exports = exports;
-        this.queue = queue;
-        this.audit = audit;
-        firings = new Firings(engine.catalog());
-        webhooks = new Webhooks(engine.catalog(), this::scheduleOf);
-    }
-
-    public Webhooks webhooks() {
-        return webhooks;
-    }
 
     /** Starts the occurrences of schedules that are due, and advances those whose release has been approved, rejected or cancelled. */
     public void tick() {
@@ -142,7 +118,7 @@ public final class Scheduler {
     /** Runs the first step of a schedule's occurrence, which scores and releases the campaign. */
     void fire(long id) {
         step(id, Firing.Status.RUNNING, firing -> {
-            Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
+            Schedule schedule = campaigns.scheduleOf(firing.campaign()).orElse(null);
             Optional<Release> standing = releases.standing(firing.campaign(), firing.date());
             Optional<Release> exported = releases.ofDate(firing.campaign(), firing.date()).stream()
                     .filter(release -> release.state() == ReleaseState.EXPORTED)
@@ -239,7 +215,7 @@ public final class Scheduler {
         step(id, Firing.Status.EXPORTING, firing -> {
             exports.finishInterrupted();
             Release release = releases.get(requireNonNull(firing.release()));
-            Schedule schedule = scheduleOf(firing.campaign()).orElse(null);
+            Schedule schedule = campaigns.scheduleOf(firing.campaign()).orElse(null);
             String out = schedule == null
                     ? null
                     : schedule.outFor(firing.campaign(), firing.date(), release.id())
@@ -279,8 +255,7 @@ public final class Scheduler {
     private void acknowledge(Firing firing, Release release, Export export) {
         Written written = Release.contentsOf(export).written();
         if (export.status() == Export.Status.RUNNING) {
-            throw new ShortlistException(
-                    ShortlistException.Code.BUSY, "Release " + release.id() + " is being exported.");
+            throw ShortlistException.busy("Release " + release.id() + " is being exported.");
         } else if (written != null
                 && export.status() == Export.Status.DONE
                 && export.actor().equals(CALLER.name())) {
@@ -360,12 +335,5 @@ public final class Scheduler {
                 webhooks.add(Notification.of(firings.get(firing.id()), release, receipt));
             }
         });
-    }
-
-    private Optional<Schedule> scheduleOf(String campaign) {
-        return campaigns
-                .definitions()
-                .find(campaign)
-                .map(entry -> entry.definition().schedule());
     }
 }

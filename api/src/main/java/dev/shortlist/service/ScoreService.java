@@ -9,7 +9,6 @@ import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.export.Export;
 import dev.shortlist.export.Manifest;
@@ -30,7 +29,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the scores and rejects of runs for permitted callers, and records each download in the audit log. */
-public final class ScoreService {
+public record ScoreService(Runs runs, Erasures erasures, Folder folder, CustomerAccess access, AuditLog audit) {
     /**
      * @param key the customer's key as text, because many JSON parsers would round a long number
      * @param kept null if the run kept no columns
@@ -54,20 +53,6 @@ public final class ScoreService {
             long run,
             List<RejectReason> reasons,
             Streamed<Map<String, @Nullable Object>> rejects) {}
-
-    private final Runs runs;
-    private final Erasures erasures;
-    private final Folder folder;
-    private final CustomerAccess access;
-    private final AuditLog audit;
-
-    ScoreService(ScoringEngine engine, AuditLog audit) {
-        runs = engine.runs();
-        erasures = engine.erasures();
-        folder = engine.folder();
-        access = new CustomerAccess(engine);
-        this.audit = audit;
-    }
 
     public ScorePage page(Caller caller, String id, @Nullable Portion top, Page page) {
         Run run = runs.get(id);

@@ -3,13 +3,21 @@ package dev.shortlist.service;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
+import dev.shortlist.access.Tokens;
 import dev.shortlist.campaign.definition.Campaigns;
+import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.history.Releases;
+import dev.shortlist.campaign.release.Exporter;
 import dev.shortlist.campaign.release.ReleaseMigration;
 import dev.shortlist.campaign.release.Releaser;
+import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.job.JobQueue;
+import dev.shortlist.privacy.Eraser;
+import dev.shortlist.privacy.ErasureCleanup;
+import dev.shortlist.schedule.Firings;
+import dev.shortlist.schedule.Webhooks;
 import dev.shortlist.spark.Spark;
 import java.time.Clock;
 import java.util.List;
@@ -47,7 +55,8 @@ public record Services(
 
     public static Services open(Workspace.Address address, Spark spark, Clock clock) {
         ScoringEngine engine = ScoringEngine.on(Workspace.open(address, clock), spark);
-        AuditLog audit = new AuditLog(engine.catalog());
+        Catalog catalog = engine.catalog();
+        AuditLog audit = new AuditLog(catalog);
         try {
             ReleaseMigration.run(engine);
         } catch (RuntimeException e) {
@@ -59,11 +68,15 @@ public record Services(
         Releaser releaser = new Releaser(engine, campaigns, releases);
         ProtectedFeeds feeds = new ProtectedFeeds(engine, campaigns, releases);
         EvaluationService evaluations = new EvaluationService(engine, audit);
-        JobQueue queue = new JobQueue(engine.catalog());
-        RunService runs = new RunService(engine, queue, audit);
-        ScoreService scores = new ScoreService(engine, audit);
-        ReleaseService releasing = new ReleaseService(engine, campaigns, releases, releaser, runs, audit);
-        ExportService exports = new ExportService(engine, campaigns, releases, audit);
+        JobQueue queue = new JobQueue(catalog);
+        Webhooks webhooks = new Webhooks(catalog, campaigns::scheduleOf);
+        CustomerAccess access = new CustomerAccess(engine);
+        RunService runs = new RunService(engine, engine.runs(), queue, access, audit);
+        ScoreService scores = new ScoreService(engine.runs(), engine.erasures(), engine.folder(), access, audit);
+        ReleaseService releasing =
+                new ReleaseService(engine, campaigns, releases, releaser, new CampaignScoring(runs), audit);
+        ExportService exports =
+                new ExportService(engine, campaigns, releases, new Exporter(engine, campaigns, releases), audit);
         exports.finishInterrupted();
         return new Services(
                 engine,
@@ -76,20 +89,25 @@ public record Services(
                 runs,
                 scores,
                 new CustomerService(engine, campaigns, releases, scores, audit),
-                new ErasureService(engine, releases, audit),
+                new ErasureService(
+                        engine,
+                        new Eraser(engine, releases, audit),
+                        new ErasureCleanup(engine, releases),
+                        new EntityChoice(engine, releases)),
                 new CampaignService(engine, campaigns, releaser, evaluations, audit),
                 new SettingsService(engine, campaigns, audit),
                 new FeedService(engine, audit),
                 releasing,
                 new ApprovalService(engine, releases, audit),
                 exports,
-                new BounceService(engine, releases, audit),
-                new ScheduleService(engine, campaigns),
-                new Scheduler(engine, campaigns, releases, releasing, exports, queue, audit),
+                new BounceService(engine, releases, new BounceLoader(engine, releases), audit),
+                new ScheduleService(catalog, campaigns),
+                new Scheduler(
+                        engine, campaigns, releases, releasing, exports, queue, audit, new Firings(catalog), webhooks),
                 evaluations,
                 new ReportService(engine, releases, audit),
                 new HoldoutReportService(engine, campaigns, releases, audit),
-                new TokenService(engine.catalog(), audit));
+                new TokenService(catalog, new Tokens(catalog), audit));
     }
 
     public JobService jobs() {

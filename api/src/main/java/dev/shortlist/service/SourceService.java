@@ -169,8 +169,7 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
             }
             return attempt.commit(() -> {
                 if (!engine.folder().exists(file)) {
-                    throw new ShortlistException(
-                            ShortlistException.Code.BUSY, "An erasure deleted the file mid-upload. Upload it again.");
+                    throw ShortlistException.busy("An erasure deleted the file mid-upload. Upload it again.");
                 }
                 return store(caller, upload.name, source, upload.precondition);
             });

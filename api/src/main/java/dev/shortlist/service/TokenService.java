@@ -10,20 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Tokens, which only the command line manages. */
-public final class TokenService implements Kind<Tokens.Entry> {
-    private final Catalog catalog;
-    private final Tokens tokens;
-    private final AuditLog audit;
-
-    TokenService(Catalog catalog, AuditLog audit) {
-        this.catalog = catalog;
-        this.tokens = new Tokens(catalog);
-        this.audit = audit;
-    }
-
-    public Tokens tokens() {
-        return tokens;
-    }
+public record TokenService(Catalog catalog, Tokens tokens, AuditLog audit) implements Kind<Tokens.Entry> {
 
     public String add(Caller caller, String name, Role role) {
         return catalog.write(handle -> {

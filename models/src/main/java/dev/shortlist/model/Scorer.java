@@ -6,27 +6,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
-/** A model made ready to give one score, and perhaps further results beside it. Safe to share between threads. */
-public final class Scorer {
+/**
+ * A model made ready to give one score, and perhaps further results beside it. Safe to share between threads.
+ *
+ * @param reason why the model is scored by compiled code or by JPMML, in words for the user
+ */
+public record Scorer(List<Input> inputs, Request request, Engine engine, Engine reference, String reason) {
     /** What to compute, as plain data that can travel to executors. */
     public record Request(Result score, List<Result> kept) implements Serializable {
         public Request {
             kept = List.copyOf(kept);
         }
-    }
-
-    private final List<Input> inputs;
-    private final Request request;
-    private final Engine engine;
-    private final Engine reference;
-    private final String reason;
-
-    public Scorer(List<Input> inputs, Request request, Engine engine, Engine reference, String reason) {
-        this.inputs = inputs;
-        this.request = request;
-        this.engine = engine;
-        this.reference = reference;
-        this.reason = reason;
     }
 
     /** Returns a scorer that applies a formula to the scores of {@code parts}. The scorer counts as compiled only if every part is compiled. */
@@ -60,14 +50,6 @@ public final class Scorer {
         return new Scorer(inputs, request, reference, reference, why);
     }
 
-    public List<Input> inputs() {
-        return inputs;
-    }
-
-    public Request request() {
-        return request;
-    }
-
     public Result score() {
         return request.score();
     }
@@ -83,18 +65,5 @@ public final class Scorer {
     /** Returns {@code compiled}, or {@code reference} if the scorer runs on JPMML. */
     public String engineName() {
         return isCompiled() ? "compiled" : "reference";
-    }
-
-    /** Returns why the model is scored by compiled code or by JPMML, in words for the user. */
-    public String reason() {
-        return reason;
-    }
-
-    Engine engine() {
-        return engine;
-    }
-
-    Engine reference() {
-        return reference;
     }
 }

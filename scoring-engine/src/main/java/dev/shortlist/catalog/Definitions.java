@@ -7,8 +7,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** The named documents of one kind, such as the segments. */
-public final class Definitions<T> {
+/**
+ * The named documents of one kind, such as the segments.
+ *
+ * @param needs returns the objects that a definition refers to, and throws if any of them does not exist
+ */
+public record Definitions<T>(Catalog catalog, String kind, Class<T> type, BiFunction<String, T, List<Ref>> needs) {
 
     /** Whether storing a definition created it, changed it or left it unchanged. */
     public enum Change {
@@ -39,19 +43,6 @@ public final class Definitions<T> {
         }
     }
 
-    private final Catalog catalog;
-    private final String kind;
-    private final Class<T> type;
-    private final BiFunction<String, T, List<Ref>> needs;
-
-    /** @param needs returns the objects that a definition refers to, and throws if any of them does not exist */
-    public Definitions(Catalog catalog, String kind, Class<T> type, BiFunction<String, T, List<Ref>> needs) {
-        this.catalog = catalog;
-        this.kind = kind;
-        this.type = type;
-        this.needs = needs;
-    }
-
     public Change put(String name, T definition, String role) {
         Ref ref = new Ref(kind, name).checked();
         return catalog.write(handle -> {
@@ -73,6 +64,10 @@ public final class Definitions<T> {
 
     public Optional<Entry<T>> find(String name) {
         return select("and name = ?", kind, name).stream().findFirst();
+    }
+
+    public Optional<T> findDefinition(String name) {
+        return find(name).map(Entry::definition);
     }
 
     public Entry<T> entry(String name) {

@@ -1,21 +1,15 @@
 package dev.shortlist.catalog;
 
 import com.google.common.base.Splitter;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
-import org.slf4j.LoggerFactory;
 
 /**
  * The exclusive right to work on a run, a job or an export, stored in its catalog row as a status, a holder and an
@@ -71,14 +65,13 @@ public final class Lease {
 
     /** Runs an action that may take longer than the lease's 30-second term, and renews the lease meanwhile. */
     public void holdDuring(Runnable action) {
-        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
-                new ThreadFactoryBuilder().setDaemon(true).build());
-        long pause = TERM.toSeconds() / 6;
-        try {
-            ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(this::tryToRenew, pause, pause, TimeUnit.SECONDS);
+        try (Repeater timer = new Repeater()) {
+            timer.every(
+                    TERM.dividedBy(6),
+                    TERM.dividedBy(6),
+                    "The lease of " + table + " " + id + " was not renewed",
+                    this::renew);
             action.run();
-        } finally {
-            timer.shutdown();
         }
     }
 
@@ -100,15 +93,6 @@ public final class Lease {
             }
             return held;
         });
-    }
-
-    /** Renews the lease without throwing. An exception would stop the renewal timer, although the database may be back before the lease expires. */
-    private void tryToRenew() {
-        try {
-            renew();
-        } catch (RuntimeException e) {
-            LoggerFactory.getLogger(Lease.class).warn("The lease of {} {} was not renewed", table, id, e);
-        }
     }
 
     private static List<Long> lapsed(Catalog catalog, String table) {

@@ -62,7 +62,7 @@ public final class Attempt implements AutoCloseable {
     void requireUnchanged(boolean unchanged) {
         overtaken = !unchanged || committer.erasures().stamp().version() != start.version();
         if (overtaken) {
-            throw new ShortlistException(ShortlistException.Code.BUSY, "Data changed during this work.");
+            throw ShortlistException.busy("Data changed during this work.");
         }
     }
 

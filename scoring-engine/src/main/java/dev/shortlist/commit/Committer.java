@@ -32,8 +32,7 @@ public record Committer(Workspace workspace, Erasures erasures) {
             }
             previous = start;
         }
-        throw new ShortlistException(
-                ShortlistException.Code.BUSY,
+        throw ShortlistException.busy(
                 "Other runs, releases or erasures kept changing what this work had read, so nothing was stored. Try again when they are done.");
     }
 

@@ -6,6 +6,7 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.commit.Committer;
 import dev.shortlist.erasure.Erasures;
 import dev.shortlist.export.Exports;
+import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.Models;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.Runner;
@@ -44,19 +45,19 @@ public record ScoringEngine(
                         new JdbcConnector(),
                         new QueryConnector(spark),
                         new CatalogTableConnector(spark)));
-        Runs runs = new Runs(workspace);
+        Runs runs = new Runs(workspace.catalog(), workspace.folder());
         return new ScoringEngine(
                 workspace,
                 spark,
                 sources,
                 SegmentDefinition.in(workspace, sources),
-                new Models(workspace),
+                new Models(workspace.catalog(), new ModelFiles(workspace.folder())),
                 runs,
                 new Runner(workspace, spark, sources, runs));
     }
 
     public Pruner pruner() {
-        return new Pruner(workspace, runs, sources.uploads());
+        return new Pruner(workspace.catalog(), workspace.folder(), runs, sources.uploads());
     }
 
     public Exports exports() {

@@ -10,12 +10,7 @@ import dev.shortlist.storage.Folder;
 import java.io.InputStream;
 
 /** The PMML files and formulas of a workspace, each stored once under its SHA-256. */
-public final class ModelFiles {
-    private final Folder folder;
-
-    public ModelFiles(Folder folder) {
-        this.folder = folder;
-    }
+public record ModelFiles(Folder folder) {
 
     /** Reads a user's file, plain or gzip. */
     public static byte[] read(String location) {

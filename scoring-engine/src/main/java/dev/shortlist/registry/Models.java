@@ -11,7 +11,6 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
 import dev.shortlist.model.RankBy;
 import dev.shortlist.model.ScoringModel;
@@ -25,23 +24,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The named models of a workspace: their versions, and the aliases that point at versions. */
-public final class Models {
+public record Models(Catalog catalog, ModelFiles files) {
     public static final String CHAMPION = "champion";
 
     /** @param created false if this version was there already */
     public record Added(@JsonUnwrapped ModelVersion version, boolean created) {}
-
-    private final Catalog catalog;
-    private final ModelFiles files;
-
-    public Models(Workspace workspace) {
-        catalog = workspace.catalog();
-        files = new ModelFiles(workspace.folder());
-    }
-
-    public ModelFiles files() {
-        return files;
-    }
 
     /** Validates and compiles a model as {@link #add} would, without storing it. Compiling can take too long to do inside a transaction. */
     public PmmlModel check(String name, byte[] pmml, RankOverrides ranking) {

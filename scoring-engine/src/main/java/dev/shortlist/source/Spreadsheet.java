@@ -32,23 +32,18 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
-/** One sheet of an .xlsx file as CSV in UTF-8, with a line for each row, so that it is read like any other file. */
-public final class Spreadsheet {
+/**
+ * One sheet of an .xlsx file as CSV in UTF-8, with a line for each row, so that it is read like any other file.
+ *
+ * @param title how error messages refer to the file, such as "The file customers.xlsx"
+ */
+public record Spreadsheet(String title, SourceDefinition source) {
     /** The size limit of an .xlsx file, needed because the whole file and its shared strings are held in memory. */
     static final int MAX_BYTES = 200 << 20;
 
     private static final long MAX_SHEET_BYTES = 2L << 30;
     private static final int SAMPLE_ROWS = CsvSettings.LAST_HEADER_ROW;
     private static final Pattern COMMA_FRACTION = Pattern.compile("\\d,\\d");
-
-    private final String title;
-    private final SourceDefinition source;
-
-    /** @param title how error messages refer to the file, such as "The file customers.xlsx" */
-    public Spreadsheet(String title, SourceDefinition source) {
-        this.title = title;
-        this.source = source;
-    }
 
     public static boolean isOne(Folder file) {
         return file.name().toLowerCase(Locale.ROOT).matches(".*[.]xls[xm]");

@@ -15,18 +15,12 @@ import java.util.UUID;
  * Files that users sent, kept as plain CSV in the workspace until {@code prune} finds that no source and no unfinished
  * run needs them.
  */
-public final class Uploads {
+public record Uploads(Workspace workspace) {
     public static final long MAX_BYTES = 1L << 30;
     public static final String DIRECTORY = "uploads";
 
     /** How a stored file differs from the one that was sent. */
     private record Lineage(boolean fromWorkbook, boolean shortened) {}
-
-    private final Workspace workspace;
-
-    Uploads(Workspace workspace) {
-        this.workspace = workspace;
-    }
 
     /** Returns a new, unique path for an upload. */
     public static String newFile() {

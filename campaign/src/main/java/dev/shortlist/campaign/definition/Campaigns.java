@@ -81,7 +81,7 @@ public final class Campaigns {
     }
 
     public Settings settings() {
-        return settings.find(SETTINGS).map(Definitions.Entry::definition).orElse(Settings.NONE);
+        return settings.findDefinition(SETTINGS).orElse(Settings.NONE);
     }
 
     /** Returns the names of the workspace's current sources, segments, models and campaigns, and its time zone. */
@@ -264,5 +264,9 @@ public final class Campaigns {
                         + " Shortlist multiplies the value by the score.");
             }
         }
+    }
+
+    public Optional<Schedule> scheduleOf(String campaign) {
+        return definitions().findDefinition(campaign).map(Campaign::schedule);
     }
 }

@@ -5,22 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.feed.FeedPolicy.Baseline;
 import dev.shortlist.campaign.history.Releases;
-import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Stores the last accepted size (baseline) of each source or segment that lists depend on, to check its next size. Overriding a check with {@code allow} never lowers it. */
-public final class FeedSizes {
-
-    private final ScoringEngine engine;
-    private final Catalog catalog;
-
-    public FeedSizes(ScoringEngine engine) {
-        this.engine = engine;
-        catalog = engine.catalog();
-    }
+public record FeedSizes(ScoringEngine engine) {
 
     /** The catalog key for how many customers an opt-out source or segment last matched. {@code runs} is a digest of the scored source and the filters. */
     static Ref matchesOf(Ref feed, String runs) {
@@ -29,7 +20,8 @@ public final class FeedSizes {
 
     /** Returns the last accepted and the largest size of a source or segment. If none is stored, they are rebuilt from the segment sizes in releases of version 0.1.0. */
     public Baseline of(Ref feed) {
-        return catalog.first(
+        return engine.catalog()
+                .first(
                         Baseline.class,
                         "select last_size as last, largest_size as largest from feed_sizes where feed = ?",
                         feed.toString())
@@ -71,15 +63,16 @@ public final class FeedSizes {
     /** Accepts this size as normal for a source or segment, and forgets its largest size and how many customers it matched. */
     public void accept(Ref feed, long size) {
         set(feed, new Baseline(size, size));
-        catalog.execute(
-                "delete from feed_sizes where substr(feed, 1, ?) = ?",
-                matchesOf(feed, "").toString().length(),
-                matchesOf(feed, "").toString());
+        engine.catalog()
+                .execute(
+                        "delete from feed_sizes where substr(feed, 1, ?) = ?",
+                        matchesOf(feed, "").toString().length(),
+                        matchesOf(feed, "").toString());
     }
 
     /** Lowers the expected size of an uploaded source, or its segment, by the rows that an erasure removed, so that the loss does not look like a broken load. */
     public void lower(Ref feed, long rows) {
-        catalog.change(handle -> {
+        engine.catalog().change(handle -> {
             Baseline before = of(feed);
             set(feed, new Baseline(Math.max(0, before.last() - rows), Math.max(0, before.largest() - rows)));
         });
@@ -91,11 +84,12 @@ public final class FeedSizes {
     }
 
     private void set(Ref feed, Baseline baseline) {
-        catalog.execute(
-                "insert into feed_sizes (feed, last_size, largest_size) values (?, ?, ?)"
-                        + " on conflict (feed) do update set last_size = excluded.last_size, largest_size = excluded.largest_size",
-                feed.toString(),
-                baseline.last(),
-                baseline.largest());
+        engine.catalog()
+                .execute(
+                        "insert into feed_sizes (feed, last_size, largest_size) values (?, ?, ?)"
+                                + " on conflict (feed) do update set last_size = excluded.last_size, largest_size = excluded.largest_size",
+                        feed.toString(),
+                        baseline.last(),
+                        baseline.largest());
     }
 }

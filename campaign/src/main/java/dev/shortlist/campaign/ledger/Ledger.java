@@ -144,8 +144,7 @@ public record Ledger(List<LedgerEntry> history) {
      */
     private static void requireUnsent(LedgerEntry release, long confirmedExport, Confirmation unsent, String action) {
         if (release.departures().stream().anyMatch(LedgerEntry.Departure::isBeingWritten)) {
-            throw new ShortlistException(
-                    ShortlistException.Code.BUSY,
+            throw ShortlistException.busy(
                     "Release " + release.id() + " is being exported. Try again when that has ended.");
         } else if (release.hasBounces()) {
             throw refusal(

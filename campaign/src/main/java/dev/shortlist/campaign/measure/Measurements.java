@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** The stored measurements of one kind. They hold totals, and outlive what they measured. */
-public final class Measurements<T> {
+public record Measurements<T>(Catalog catalog, String kind, Function<String, T> reader) {
     /** A stored measurement with its id. In JSON the id's key is the kind, as in {@code "report": 3}. */
     @JsonPropertyOrder({"number", "status"})
     public record Stored<T>(
@@ -43,16 +43,6 @@ public final class Measurements<T> {
         }
     }
 
-    private final Catalog catalog;
-    private final String kind;
-    private final Function<String, T> reader;
-
-    private Measurements(Catalog catalog, String kind, Function<String, T> reader) {
-        this.catalog = catalog;
-        this.kind = kind;
-        this.reader = reader;
-    }
-
     /** Returns the store of evaluations, which measure runs. */
     public static Measurements<Evaluation> evaluations(Catalog catalog) {
         return new Measurements<>(catalog, "evaluation", Measurements::readEvaluation);
@@ -66,10 +56,6 @@ public final class Measurements<T> {
     /** Returns the store of holdout reports, which measure all campaigns together. */
     public static Measurements<HoldoutReport> holdoutReports(Catalog catalog) {
         return new Measurements<>(catalog, "holdout_report", stored -> Json.read(stored, HoldoutReport.class));
-    }
-
-    public String kind() {
-        return kind;
     }
 
     /** @param subject the run or release that was measured */

@@ -54,13 +54,10 @@ record ExportRules(
         if (release.lastWritten()
                 .filter(export -> export.id() > order.unlessWrittenAfter())
                 .isPresent()) {
-            throw new ShortlistException(
-                    ShortlistException.Code.BUSY,
-                    "Release " + release.id() + " has just been exported by another process.");
+            throw ShortlistException.busy("Release " + release.id() + " has just been exported by another process.");
         }
         Settings settings = exporter.campaigns().settings();
-        Optional<Campaign> campaign =
-                exporter.campaigns().definitions().find(release.campaign()).map(Definitions.Entry::definition);
+        Optional<Campaign> campaign = exporter.campaigns().definitions().findDefinition(release.campaign());
         LocalDate day = campaign.map(Campaign::schedule)
                 .map(schedule -> schedule.localTime(engine.catalog().now()).toLocalDate())
                 .orElse(engine.catalog().today());

@@ -53,7 +53,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A release is worked out with no lock held, and is committed only if no other contact near its date has appeared
  * meanwhile. So two releases at once never both take a customer's last contact under a cap.
  */
-public final class Releaser {
+public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases releases) {
 
     /**
      * A user's request to release a campaign.
@@ -78,16 +78,6 @@ public final class Releaser {
     public enum Depths {
         WITH,
         WITHOUT
-    }
-
-    private final ScoringEngine engine;
-    private final Campaigns campaigns;
-    private final Releases releases;
-
-    public Releaser(ScoringEngine engine, Campaigns campaigns, Releases releases) {
-        this.engine = engine;
-        this.campaigns = campaigns;
-        this.releases = releases;
     }
 
     /** Returns what a release on that date would do, and stores nothing. A problem that would stop a release is only a warning here. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.Files;
 import com.google.common.primitives.Longs;
 import dev.shortlist.catalog.Catalog;
-import dev.shortlist.catalog.Workspace;
 import dev.shortlist.export.Draft;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
@@ -22,7 +21,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Frees the space of runs that are over. It never touches a run that is in progress or that another object, such as a release, depends on. */
-public final class Pruner {
+public record Pruner(Catalog catalog, Folder folder, Runs runs, Uploads uploads) {
     /** The folder to which earlier versions of Shortlist moved files before they deleted them. */
     public static final String TRASH = "trash";
 
@@ -41,18 +40,6 @@ public final class Pruner {
     public enum Mode {
         PRUNE,
         DRY_RUN
-    }
-
-    private final Catalog catalog;
-    private final Folder folder;
-    private final Runs runs;
-    private final Uploads uploads;
-
-    public Pruner(Workspace workspace, Runs runs, Uploads uploads) {
-        catalog = workspace.catalog();
-        folder = workspace.folder();
-        this.runs = runs;
-        this.uploads = uploads;
     }
 
     /** Removes runs older than {@code age}, except the newest of each segment and model, and deletes the files of newer unsuccessful runs. */

@@ -2,37 +2,28 @@ package dev.shortlist.run.store;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.catalog.Lease;
+import dev.shortlist.catalog.Repeater;
 import dev.shortlist.spark.Meter;
 import dev.shortlist.spark.Spark;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Renews the leases of the runs that share a scan, reports their progress, and cancels their Spark jobs once every run is cancelled or has lost its lease. */
 public final class RunHeartbeat implements AutoCloseable {
-    private static final long TICK_MILLIS = 250;
+    private static final Duration TICK = Duration.ofMillis(250);
     private static final int TICKS_PER_RENEWAL = 4;
 
     private final List<RunLease> leases;
     private final String group;
     private final Spark spark;
     private final Consumer<Progress> listener;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-            .setDaemon(true)
-            .setNameFormat("run-watch")
-            .build());
+    private final Repeater timer = new Repeater();
     private volatile Supplier<@Nullable Progress> progress = () -> null;
     private volatile boolean stopped;
     private int ticks;
@@ -42,8 +33,7 @@ public final class RunHeartbeat implements AutoCloseable {
         group = leases.get(0).token();
         this.spark = spark;
         this.listener = listener;
-        ScheduledFuture<?> unused =
-                timer.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        timer.every(TICK, TICK, "The lease of run " + numbers() + " was not renewed", this::tick);
     }
 
     /** Runs the Spark jobs of one stage. */
@@ -80,27 +70,18 @@ public final class RunHeartbeat implements AutoCloseable {
     }
 
     private void tick() {
-        try {
-            Progress now = progress.get();
-            if (now != null) {
-                listener.accept(now);
-            }
-            if (ticks++ % TICKS_PER_RENEWAL == 0
-                    && leases.stream()
-                            .filter(lease -> lease.renew(now))
-                            .toList()
-                            .isEmpty()) {
-                stop();
-            }
-        } catch (RuntimeException e) {
-            // The catalog may be back before the lease lapses.
-            LoggerFactory.getLogger(RunHeartbeat.class).warn("The lease of run {} was not renewed", numbers(), e);
+        Progress now = progress.get();
+        if (now != null) {
+            listener.accept(now);
+        }
+        if (ticks++ % TICKS_PER_RENEWAL == 0
+                && leases.stream().filter(lease -> lease.renew(now)).toList().isEmpty()) {
+            stop();
         }
     }
 
     @Override
     public void close() {
-        timer.shutdown();
-        boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(timer, Lease.TERM);
+        timer.close();
     }
 }

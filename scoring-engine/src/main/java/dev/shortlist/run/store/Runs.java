@@ -12,7 +12,6 @@ import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Lease;
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
 import dev.shortlist.source.SnapshotId;
 import dev.shortlist.storage.Folder;
@@ -32,7 +31,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The runs in the catalog, and every change of their status that needs no lease. */
-public final class Runs {
+public record Runs(Catalog catalog, Folder folder) {
     /** The most runs that may wait at once. */
     public static final int MAX_QUEUED = 100;
 
@@ -46,14 +45,6 @@ public final class Runs {
 
     /** The row count, duration and number of attempts for one source partition of a run. */
     public record PieceTiming(String piece, long rows, double seconds, int attempts) {}
-
-    private final Catalog catalog;
-    private final Folder folder;
-
-    public Runs(Workspace workspace) {
-        catalog = workspace.catalog();
-        folder = workspace.folder();
-    }
 
     /** Where a run's files are. */
     public static String directory(long id) {
@@ -321,8 +312,7 @@ public final class Runs {
     /** Refuses if the queue is full. */
     public void requireRoom() {
         if (count(Run.Status.QUEUED) >= MAX_QUEUED) {
-            throw new ShortlistException(
-                    ShortlistException.Code.BUSY,
+            throw ShortlistException.busy(
                     MAX_QUEUED + " runs are waiting, which is the limit. Try again later, or cancel some.");
         }
     }
@@ -337,8 +327,7 @@ public final class Runs {
                             : "."));
         }
         if (isBeingEmptied(id)) {
-            throw new ShortlistException(
-                    ShortlistException.Code.BUSY,
+            throw ShortlistException.busy(
                     "The files of run " + id + " are being pruned. Resume it when that is done, or start another run.");
         }
         handle.execute(

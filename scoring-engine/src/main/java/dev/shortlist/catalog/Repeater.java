@@ -1,4 +1,4 @@
-package dev.shortlist.job;
+package dev.shortlist.catalog;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -21,8 +21,12 @@ public final class Repeater implements AutoCloseable {
                     .setNameFormat("repeater-%d")
                     .build());
 
-    /** @param failure the message to log when the task throws */
-    public void every(Duration pause, String failure, Runnable turn) {
+    /**
+     * Runs a task after {@code first}, and then again with a {@code pause} between its turns.
+     *
+     * @param failure the message to log when the task throws
+     */
+    public void every(Duration first, Duration pause, String failure, Runnable turn) {
         ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(
                 () -> {
                     try {
@@ -31,7 +35,7 @@ public final class Repeater implements AutoCloseable {
                         LoggerFactory.getLogger(Repeater.class).warn(failure, e);
                     }
                 },
-                0,
+                first.toMillis(),
                 pause.toMillis(),
                 TimeUnit.MILLISECONDS);
     }
