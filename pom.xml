@@ -20,6 +20,7 @@
     <!-- Precedence is the formatter's to show, a comment may be all tags, and records of arrays are never compared. -->
     <errorprone.off>-Xep:OperatorPrecedence:OFF -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone.off>
     <jte.version>3.2.5</jte.version>
+    <record-builder.version>49</record-builder.version>
     <excludedGroups>slow</excludedGroups>
     <!-- On small inputs, Java's optimising compiler costs more time than it saves. Turning it off also shrinks the
       code cache to 48 MB, which Spark overflows, so the usual size is restored. -->
@@ -183,6 +184,13 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
     </dependency>
+    <!-- Generates a record's "with" methods, which copy it with one component changed. -->
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -207,6 +215,15 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <annotationProcessorPaths>
+              <path>
+                <groupId>io.soabase.record-builder</groupId>
+                <artifactId>record-builder-processor</artifactId>
+                <version>${record-builder.version}</version>
+              </path>
+            </annotationProcessorPaths>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

@@ -5,6 +5,7 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.access.Permission;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.SelectionSummary;
+import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.source.SourceDefinition;
@@ -43,7 +44,7 @@ record CustomerAccess(ScoringEngine engine) {
             return summary;
         }
         boolean sumsValues = campaign.offers().values().stream().anyMatch(offer -> offer.constantValue() == null);
-        return summary.with(summary.totals()
-                .withoutGroups(sumsValues ? null : summary.totals().plan()));
+        Waterfall totals = summary.totals().withGroups(null);
+        return summary.with(sumsValues ? totals.withPlan(null) : totals);
     }
 }

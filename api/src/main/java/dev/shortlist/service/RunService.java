@@ -92,7 +92,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
                 caller,
                 "resumed",
                 () -> withJob(caller, List.of(runs.requeue(run.id(), before -> {
-                            RunSpec spec = before.with(options.apply(before.options()));
+                            RunSpec spec = before.withOptions(options.apply(before.options()));
                             if (spec.options().isLooserThan(before.options())) {
                                 caller.may().controlRun(run.author()).require();
                             }
@@ -103,7 +103,7 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
 
     /** Makes the run a trial, which no campaign picks up, if somebody who may not release has loosened its checks. */
     private static RunSpec asAllowed(Caller caller, RunSpec spec, RunSpec.Options before) {
-        return spec.options().isLooserThan(before) && !caller.may().release().isGranted() ? spec.asTrial() : spec;
+        return spec.options().isLooserThan(before) && !caller.may().release().isGranted() ? spec.withTrial(true) : spec;
     }
 
     public Run cancel(Caller caller, String id) {

@@ -122,7 +122,7 @@ final class RunSteps {
         StoredRows sample = scored.pieces()
                 .writeSample(scoring.folder(), Runs.directory(run.id()) + "/sample/" + lease.token() + ".parquet");
         publishWithoutErased(new RunOutcome(
-                result.finishedAfter(seconds()),
+                result.withSeconds(seconds()),
                 new RankedScores(ranked.rows(), ranked.distribution(), profile.file(), profile.drift(), sample)));
         Run ended = runs.get(run.id());
         if (ended.status() == Run.Status.SUCCEEDED) {

@@ -9,6 +9,7 @@ import dev.shortlist.spark.Decimals;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot closed when the work on the table is done
  * @param changes the change feed; null unless the source is a database with change tracking configured
  */
+@RecordBuilder
 public record Table(
         String title,
         Dataset<Row> rows,
@@ -52,7 +54,7 @@ public record Table(
         Piece.Inspector pieces,
         SourceSnapshot snapshot,
         @Nullable ChangeFeed changes)
-        implements AutoCloseable {
+        implements AutoCloseable, TableBuilder.With {
     /** The column in which a single CSV file numbers its rows. */
     public static final String ROW_NUMBER = "_shortlist_row";
 
@@ -66,19 +68,6 @@ public record Table(
 
     private static final String ROW_ENTITY = "row of ";
 
-    public Table(
-            String title,
-            Dataset<Row> rows,
-            List<String> columns,
-            Set<String> cells,
-            @Nullable String key,
-            TextFormat format,
-            Function<String, ColumnStyle> styles,
-            Piece.Inspector pieces,
-            SourceSnapshot snapshot) {
-        this(title, rows, columns, cells, key, format, styles, pieces, snapshot, null);
-    }
-
     /** A table whose columns all have types of their own. */
     public static Table typed(String title, Dataset<Row> rows, Piece.Inspector pieces, SourceSnapshot snapshot) {
         return new Table(
@@ -90,7 +79,8 @@ public record Table(
                 TextFormat.TYPED,
                 column -> ColumnStyle.PLAIN,
                 pieces,
-                snapshot);
+                snapshot,
+                null);
     }
 
     /** Returns the metadata that marks a Hive partition column, whose values come from folder names. */
@@ -261,17 +251,9 @@ public record Table(
         List<String> visible = columns.stream()
                 .filter(name -> allowed.contains(name) || name.equals(keyColumn))
                 .toList();
-        return new Table(
-                title,
-                rows,
-                visible,
-                cells,
-                keyColumn,
-                source.values().textFormat(format).in(zone),
-                styles,
-                pieces,
-                snapshot,
-                changes);
+        return withColumns(visible)
+                .withKey(keyColumn)
+                .withFormat(source.values().textFormat(format).in(zone));
     }
 
     @Override

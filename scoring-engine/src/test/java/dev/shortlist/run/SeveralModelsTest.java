@@ -53,7 +53,9 @@ class SeveralModelsTest extends EngineTest {
         for (int model = 0; model < 2; model++) {
             Run alone = engine.runner()
                     .run(
-                            joint.get(model).spec().with(yaml("{max_rejects: 50%, full: true}", RunSpec.Options::read)),
+                            joint.get(model)
+                                    .spec()
+                                    .withOptions(yaml("{max_rejects: 50%, full: true}", RunSpec.Options::read)),
                             progress -> {});
             assertThat(rows(joint.get(model))).isEqualTo(rows(alone));
             assertThat(rejects(joint.get(model))).isEqualTo(rejects(alone));

@@ -131,7 +131,8 @@ public final class Candidates implements AutoCloseable {
                 spelling.format().in(run.spec().source().zone()),
                 spelling::styleOf,
                 Piece::of,
-                SourceSnapshot.OF_STORED_ROWS);
+                SourceSnapshot.OF_STORED_ROWS,
+                null);
 
         long[] starts = new long[stored.parts().size() + 1];
         Arrays.setAll(

@@ -111,7 +111,9 @@ public final class Campaigns {
             engine.runs()
                     .latest(
                             segment,
-                            run -> run.spec().with(RunSpec.Options.DEFAULT).equals(wanted))
+                            run -> run.spec()
+                                    .withOptions(RunSpec.Options.DEFAULT)
+                                    .equals(wanted))
                     .ifPresentOrElse(run -> byModel.put(model, run), () -> missing.put(wanted.modelTitle(), model));
         }
         if (!missing.isEmpty()) {

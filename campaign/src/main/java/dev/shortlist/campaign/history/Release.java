@@ -19,6 +19,7 @@ import dev.shortlist.export.Export;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.StoredRows;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -63,6 +64,7 @@ public record Release(
      * @param seeds null if the layout has no seed addresses (the sender's own staff), or if the release was made before catalog V8
      * @param erased how many erased customers would otherwise still be on the list
      */
+    @RecordBuilder
     public record Frozen(
             @JsonProperty("campaign") Campaign campaign,
             @JsonProperty("settings") Settings settings,
@@ -80,35 +82,8 @@ public record Release(
             List<StoredRows.Part> rescued,
 
             @JsonProperty("seeds") @Nullable StoredRows seeds,
-            @JsonProperty("erased") long erased) {
-        Frozen with(
-                Waterfall totals,
-                DecisionTable in,
-                DecisionTable out,
-                List<StoredRows.Part> further,
-                @Nullable StoredRows seedRows,
-                long erasedCount) {
-            return new Frozen(
-                    campaign,
-                    settings,
-                    run,
-                    model,
-                    modelVersion,
-                    totals,
-                    directory,
-                    in,
-                    out,
-                    checksum,
-                    guardedCells,
-                    further,
-                    seedRows,
-                    erasedCount);
-        }
-
-        public Frozen with(StoredRows seedRows) {
-            return with(waterfall, selected, others, rescued, seedRows, erased);
-        }
-
+            @JsonProperty("erased") long erased)
+            implements ReleaseFrozenBuilder.With {
         /** The release's files that pruning deletes: all that the contact history does not need. */
         Stream<String> filesToPrune() {
             return Streams.concat(

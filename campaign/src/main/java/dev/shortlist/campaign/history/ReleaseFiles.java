@@ -47,17 +47,16 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
     /** Points the catalog at the erasure's copies of the files. The release's waterfall totals do not change. */
     public void replaceBy(Copies copies) {
         Release.Frozen frozen = release.frozen();
-        store(frozen.with(
-                frozen.waterfall(),
-                frozen.selected().in(copies),
-                frozen.others().in(copies),
-                release.pruned()
-                        ? frozen.rescued()
-                        : copies.of(rescued(), RowEraser.Kind.RANKED).parts(),
-                seeds().findFirst()
+        store(frozen.withSelected(frozen.selected().in(copies))
+                .withOthers(frozen.others().in(copies))
+                .withRescued(
+                        release.pruned()
+                                ? frozen.rescued()
+                                : copies.of(rescued(), RowEraser.Kind.RANKED).parts())
+                .withSeeds(seeds().findFirst()
                         .map(rows -> copies.of(rows, RowEraser.Kind.PLAIN))
-                        .orElse(null),
-                frozen.erased() + listed(copies, release.recipients().leftOut().stream())));
+                        .orElse(null))
+                .withErased(frozen.erased() + listed(copies, release.recipients().leftOut().stream())));
         replace(
                 "withholdings",
                 release.withholdings().stream().map(Withholding::decisions).toList(),
@@ -68,14 +67,8 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
     /** Masks each group name that is not in {@code present}, since only erased customers had that value. */
     public void keepGroupNames(Set<String> present) {
         Release.Frozen frozen = release.frozen();
-        store(frozen.with(
-                frozen.waterfall()
-                        .withGroupsNamed(name -> name.isEmpty() || present.contains(name) ? name : ErasedText.MARK),
-                frozen.selected(),
-                frozen.others(),
-                frozen.rescued(),
-                frozen.seeds(),
-                frozen.erased()));
+        store(frozen.withWaterfall(frozen.waterfall()
+                .withGroupsNamed(name -> name.isEmpty() || present.contains(name) ? name : ErasedText.MARK)));
     }
 
     private long listed(Copies copies, Stream<DecisionTable> leftOut) {

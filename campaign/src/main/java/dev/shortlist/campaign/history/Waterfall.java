@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.json.Json;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param segmentSizes how many keys each excluded segment had
  * @param plan null unless the campaign has offers
  */
+@RecordBuilder
 public record Waterfall(
         @JsonProperty("scored") long scored,
         @JsonProperty("waterfall") List<Step> steps,
@@ -37,7 +39,8 @@ public record Waterfall(
         @JsonProperty("cells") Map<String, Long> cells,
         @JsonProperty("segment_sizes") Map<String, Long> segmentSizes,
         @JsonProperty("warnings") List<String> warnings,
-        @JsonUnwrapped @Nullable OfferPlan plan) {
+        @JsonUnwrapped @Nullable OfferPlan plan)
+        implements WaterfallBuilder.With {
     public Waterfall {
         plan = Json.ifPresent(plan, OfferPlan::offers);
     }
@@ -67,41 +70,17 @@ public record Waterfall(
             @JsonProperty("at_cutoff") long atCutoff,
             @JsonProperty("selected") long selected) {}
 
-    /** @param shownPlan the offer plan to put in the returned copy, in place of the stored plan */
-    public Waterfall withoutGroups(@Nullable OfferPlan shownPlan) {
-        return with(null, shownPlan);
-    }
-
     public Waterfall withGroupsNamed(UnaryOperator<String> name) {
-        return with(
-                groups == null
-                        ? null
-                        : groups.stream()
-                                .map(each -> new Group(
-                                        name.apply(each.group),
-                                        each.eligible,
-                                        each.selected,
-                                        each.cutoff,
-                                        each.ties,
-                                        each.spend))
-                                .toList(),
-                plan);
-    }
-
-    private Waterfall with(@Nullable List<Group> shownGroups, @Nullable OfferPlan shownPlan) {
-        return new Waterfall(
-                scored,
-                steps,
-                cutoff,
-                ties,
-                shownGroups,
-                groupCount,
-                selected,
-                control,
-                spend,
-                cells,
-                segmentSizes,
-                warnings,
-                shownPlan);
+        return groups == null
+                ? this
+                : withGroups(groups.stream()
+                        .map(each -> new Group(
+                                name.apply(each.group),
+                                each.eligible,
+                                each.selected,
+                                each.cutoff,
+                                each.ties,
+                                each.spend))
+                        .toList());
     }
 }

@@ -5,6 +5,7 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param against the figures of a second run; {@code overlap} compares the two runs' top lists
  * @param owner the user who asked for the evaluation, if that user uploaded both the customers and the outcomes
  */
+@RecordBuilder
 public record Evaluation(
         @JsonUnwrapped RunFigures figures,
         @JsonProperty("response") String response,
@@ -34,7 +36,7 @@ public record Evaluation(
         @JsonProperty("overlap") @Nullable Overlap overlap,
         @JsonProperty("warnings") List<String> warnings,
         @JsonProperty("owner") @Nullable String owner)
-        implements Measurement<Evaluation> {
+        implements Measurement<Evaluation>, EvaluationBuilder.With {
     /** How the top lists of two runs compare. */
     public record Overlap(
             @JsonProperty("top") String top,
@@ -57,29 +59,13 @@ public record Evaluation(
 
     @Override
     public Evaluation withoutCustomerData() {
-        return with(
-                figures.withoutCustomerData(),
-                outcomes.withoutExamples(),
-                against == null ? null : against.withoutCustomerData());
+        return withFigures(figures.withoutCustomerData())
+                .withOutcomes(outcomes.withoutExamples())
+                .withAgainst(against == null ? null : against.withoutCustomerData());
     }
 
     @Override
     public Evaluation brief() {
-        return with(figures.brief(), outcomes, null);
-    }
-
-    private Evaluation with(RunFigures ours, OutcomeCounts counts, @Nullable RunFigures theirs) {
-        return new Evaluation(
-                ours,
-                response,
-                treatedWhere,
-                valueColumn,
-                cost,
-                responseValue,
-                counts,
-                theirs,
-                overlap,
-                warnings,
-                owner);
+        return withFigures(figures.brief()).withAgainst(null);
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.run.rank.Portion;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param releases the period's releases that reached the segment; {@code releasesCost} is their total cost
  * @param payoff the return on the contacts with the customers in {@code rest}
  */
+@RecordBuilder
 public record HoldoutReport(
         @JsonProperty("segment") String segment,
         @JsonProperty("from") LocalDate from,
@@ -48,7 +50,7 @@ public record HoldoutReport(
         @JsonUnwrapped Payoff payoff,
         @JsonProperty("outcomes") OutcomeCounts outcomes,
         @JsonProperty("warnings") List<String> warnings)
-        implements Measurement<HoldoutReport> {
+        implements Measurement<HoldoutReport>, HoldoutReportBuilder.With {
 
     /**
      * A release's contacts within the segment.
@@ -70,47 +72,14 @@ public record HoldoutReport(
     }
 
     @Override
-    public boolean isOwnedBy(String user) {
-        return false;
-    }
-
-    @Override
     public HoldoutReport withoutCustomerData() {
-        return with(outcomes.withoutExamples(), warnings);
+        return withOutcomes(outcomes.withoutExamples());
     }
 
     public HoldoutReport withCancelled(List<Long> cancelled) {
-        return with(
-                outcomes,
-                Stream.concat(
-                                cancelled.stream()
-                                        .map(
-                                                id -> "Release " + id
-                                                        + " has been cancelled since this report counted its cost. Report again."),
-                                warnings.stream())
-                        .toList());
-    }
-
-    private HoldoutReport with(OutcomeCounts counts, List<String> notes) {
-        return new HoldoutReport(
-                segment,
-                from,
-                to,
-                provisional,
-                response,
-                dateColumn,
-                valueColumn,
-                summary,
-                shares,
-                comparable,
-                rest,
-                holdout,
-                switched,
-                releases,
-                releasesCost,
-                payoff,
-                counts,
-                notes);
+        Stream<String> notes = cancelled.stream()
+                .map(id -> "Release " + id + " has been cancelled since this report counted its cost. Report again.");
+        return withWarnings(Stream.concat(notes, warnings.stream()).toList());
     }
 
     @Override

@@ -6,7 +6,9 @@ public sealed interface Measurement<T> permits Evaluation, Report, HoldoutReport
     boolean sumsValues();
 
     /** Whether this user uploaded both the customers and the outcomes. */
-    boolean isOwnedBy(String user);
+    default boolean isOwnedBy(String user) {
+        return false;
+    }
 
     /** Returns a copy with aggregates only: no key, no individual score, and nothing that could reveal the scores of a few chosen responders. */
     T withoutCustomerData();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.json.Json;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param payoff null in a report from before costs were reported
  * @param cancelled whether the release has been cancelled or replaced since
  */
+@RecordBuilder
 public record Report(
         @JsonProperty("release") long release,
         @JsonProperty("campaign") String campaign,
@@ -49,7 +51,7 @@ public record Report(
         @JsonProperty("offers") @Nullable List<OfferReport> offers,
         @JsonUnwrapped @Nullable Payoff payoff,
         @JsonProperty("cancelled") boolean cancelled)
-        implements Measurement<Report> {
+        implements Measurement<Report>, ReportBuilder.With {
 
     public Report {
         payoff = Json.ifPresent(payoff, Payoff::assumptions);
@@ -61,50 +63,17 @@ public record Report(
     }
 
     @Override
-    public boolean isOwnedBy(String user) {
-        return false;
-    }
-
-    @Override
     public Report withoutCustomerData() {
-        return with(outcomes.withoutExamples(), warnings, cancelled);
+        return withOutcomes(outcomes.withoutExamples());
     }
 
     /** @param fate what became of the release, to follow "it was" */
     public Report ofCancelledRelease(String fate) {
-        return with(
-                outcomes,
-                Stream.concat(
-                                Stream.of("Since this report was made, release " + release + " was " + fate
-                                        + ". If its list was not sent, these figures measure nothing."),
-                                warnings.stream())
-                        .toList(),
-                true);
-    }
-
-    private Report with(OutcomeCounts counts, List<String> notes, boolean isCancelled) {
-        return new Report(
-                release,
-                campaign,
-                date,
-                days,
-                from,
-                to,
-                provisional,
-                response,
-                dateColumn,
-                valueColumn,
-                summary,
-                comparable,
-                controlsContacted,
-                cells,
-                treated,
-                control,
-                counts,
-                notes,
-                offers,
-                payoff,
-                isCancelled);
+        String warning = "Since this report was made, release " + release + " was " + fate
+                + ". If its list was not sent, these figures measure nothing.";
+        return withCancelled(true)
+                .withWarnings(
+                        Stream.concat(Stream.of(warning), warnings.stream()).toList());
     }
 
     @Override

@@ -228,7 +228,7 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
             Layout layout = request.campaign().layout();
             return layout == null || layout.seeds() == null
                     ? draft.apply(frozen)
-                    : draft.apply(frozen.with(Seeds.of(engine, draft.apply(frozen))
+                    : draft.apply(frozen.withSeeds(Seeds.of(engine, draft.apply(frozen))
                             .without(findings.optOuts(), candidates)
                             .store(engine.folder(), directory + "/seeds/rows.parquet")));
         }

@@ -70,7 +70,8 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                         source.format(),
                         source.styles(),
                         Piece::of,
-                        SourceSnapshot.OF_STORED_ROWS),
+                        SourceSnapshot.OF_STORED_ROWS,
+                        null),
                 storedKeys,
                 gone.isPresent(),
                 scratch));

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.storage.StoredRows;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param sample the inputs of a few customers, against whom scores are explained; null in runs from before those were kept
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record RankedScores(
         @JsonProperty("scores") StoredRows scores,
         @JsonProperty("distribution") Distribution distribution,
         @JsonProperty("profile") String profile,
         @JsonProperty("drift") @Nullable Drift drift,
-        @JsonProperty("sample") @Nullable StoredRows sample) {}
+        @JsonProperty("sample") @Nullable StoredRows sample)
+        implements RankedScoresBuilder.With {}

@@ -33,21 +33,15 @@ public record RunOutcome(
 
     /** Returns this outcome with erased customers removed from its files and reject examples. The row totals do not change. */
     public RunOutcome in(Copies copies) {
+        List<RejectReason> reasons = result.rejectReasons().stream()
+                .map(reason -> reason.without(example -> copies.keys().contains(example.key())))
+                .toList();
         StoredRows sample = ranking == null ? null : ranking.sample();
         return new RunOutcome(
-                result.with(
-                        result.rejectReasons().stream()
-                                .map(reason ->
-                                        reason.without(example -> copies.keys().contains(example.key())))
-                                .toList(),
-                        copies.of(result.rejects(), RowEraser.Kind.PLAIN)),
+                result.withRejectReasons(reasons).withRejects(copies.of(result.rejects(), RowEraser.Kind.PLAIN)),
                 ranking == null
                         ? null
-                        : new RankedScores(
-                                copies.of(ranking.scores(), RowEraser.Kind.RANKED),
-                                ranking.distribution(),
-                                ranking.profile(),
-                                ranking.drift(),
-                                sample == null ? null : copies.of(sample, RowEraser.Kind.PLAIN)));
+                        : ranking.withScores(copies.of(ranking.scores(), RowEraser.Kind.RANKED))
+                                .withSample(sample == null ? null : copies.of(sample, RowEraser.Kind.PLAIN)));
     }
 }

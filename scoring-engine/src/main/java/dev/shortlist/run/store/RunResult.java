@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.base.Preconditions;
 import dev.shortlist.storage.StoredRows;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param rejects the key, field, reason and value of every reject
  */
 @JsonIgnoreProperties({"scores", "distribution", "profile", "drift", "sample"})
+@RecordBuilder
 public record RunResult(
         @JsonProperty("engine") String engine,
         @JsonProperty("engine_reason") String engineReason,
@@ -33,7 +35,8 @@ public record RunResult(
 
         @JsonProperty("spelling") SourceSpelling spelling,
         @JsonProperty("lineage") Lineage lineage,
-        @JsonProperty("seconds") double seconds) {
+        @JsonProperty("seconds") double seconds)
+        implements RunResultBuilder.With {
 
     /** Every row that is read is scored, rejected, or that of a customer who had been erased. */
     public record Rows(
@@ -50,29 +53,5 @@ public record RunResult(
                     rejected,
                     erased);
         }
-    }
-
-    public RunResult finishedAfter(double totalSeconds) {
-        return with(rejectReasons, rejects, totalSeconds);
-    }
-
-    public RunResult with(List<RejectReason> reasons, StoredRows rejected) {
-        return with(reasons, rejected, seconds);
-    }
-
-    private RunResult with(List<RejectReason> reasons, StoredRows rejected, double totalSeconds) {
-        return new RunResult(
-                engine,
-                engineReason,
-                ranksBy,
-                rows,
-                reasons,
-                warnings,
-                source,
-                unseenInputs,
-                rejected,
-                spelling,
-                lineage,
-                totalSeconds);
     }
 }

@@ -10,6 +10,7 @@ import dev.shortlist.model.RankBy;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.Source;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param trial whether anything was given by path or overridden, or a modeler loosened its checks; a campaign takes such a run only by its id
  * @param asOfDate what {@code current_date} means, if not the day on which the run reads its source
  */
+@RecordBuilder
 public record RunSpec(
         @JsonProperty("segment_name") @Nullable String segmentName,
         @JsonProperty("segment") SegmentDefinition segment,
@@ -37,7 +39,8 @@ public record RunSpec(
         @JsonProperty("ascending") boolean ascending,
         @JsonProperty("trial") boolean trial,
         @JsonProperty("options") Options options,
-        @JsonProperty("as_of_date") @Nullable LocalDate asOfDate) {
+        @JsonProperty("as_of_date") @Nullable LocalDate asOfDate)
+        implements RunSpecBuilder.With {
     /**
      * Options for how a run is executed and checked. No option changes a score.
      *
@@ -88,31 +91,6 @@ public record RunSpec(
 
     public RankBy rankBy() {
         return new RankBy(classLabel, output, ascending);
-    }
-
-    public RunSpec with(Options other) {
-        return with(other, trial);
-    }
-
-    public RunSpec asTrial() {
-        return with(options, true);
-    }
-
-    private RunSpec with(Options other, boolean isTrial) {
-        return new RunSpec(
-                segmentName,
-                segment,
-                source,
-                model,
-                modelVersion,
-                modelTitle,
-                sha256,
-                classLabel,
-                output,
-                ascending,
-                isTrial,
-                other,
-                asOfDate);
     }
 
     /** The model's name, or else that of its file. */

@@ -220,7 +220,7 @@ public record Runs(Catalog catalog, Folder folder) {
     /** Takes up a run that did not finish, in this process. */
     public RunLease resume(long id, UnaryOperator<RunSpec.Options> options) {
         return catalog.write(handle -> {
-            reopen(handle, id, spec -> spec.with(options.apply(spec.options())));
+            reopen(handle, id, spec -> spec.withOptions(options.apply(spec.options())));
             return new RunLease(catalog, id);
         });
     }

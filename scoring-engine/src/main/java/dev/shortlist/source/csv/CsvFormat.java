@@ -86,7 +86,8 @@ public record CsvFormat() implements FileFormat {
                                 .mapToLong(file -> file.entry().bytes())
                                 .sum()
                         / layout.rowLength()),
-                listing);
+                listing,
+                null);
     }
 
     private record Pieces(long expectedRows) implements Piece.Inspector {

@@ -72,7 +72,8 @@ public record QueryConnector(Spark spark) implements Connector {
                     format,
                     column -> styleOf(column, inputs),
                     new Computed(),
-                    SourceSnapshot.ofAll(inputs.stream().map(Table::snapshot).toList()));
+                    SourceSnapshot.ofAll(inputs.stream().map(Table::snapshot).toList()),
+                    null);
         } catch (Exception e) {
             inputs.forEach(Table::close);
             throw explain(source, e);
