@@ -1,5 +1,7 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.display.Numbers.count;
+
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.service.FeedService;
 import picocli.CommandLine.Command;
@@ -18,13 +20,12 @@ final class AcceptCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
         FeedService.Accepted accepted =
-                main().services().feeds().accept(CALLER, new Ref(kind, name)).get();
-        return main().print(
-                        accepted,
-                        () -> kind + " " + name + ": its size of "
-                                + TextTable.cell(accepted.size()) + " is accepted. At its largest it had "
-                                + TextTable.cell(accepted.largestBefore()) + ".");
+                services().feeds().accept(CALLER, new Ref(kind, name)).get();
+        return print(
+                accepted,
+                () -> kind + " " + name + ": its size of "
+                        + count(accepted.size()) + " is accepted. At its largest it had "
+                        + count(accepted.largestBefore()) + ".");
     }
 }

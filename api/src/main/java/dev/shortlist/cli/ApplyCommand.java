@@ -28,12 +28,12 @@ final class ApplyCommand extends Subcommand {
     @Override
     public Integer call() {
         List<DefinitionsFile.Applied> applied = DefinitionsFile.apply(main().services(), CALLER, file);
-        return main().print(
-                        Map.of("applied", applied),
-                        () -> applied.stream()
-                                .map(each -> each.kind() + " " + each.name()
-                                        + (each.version() == null ? "" : "@" + each.version()) + ": " + each.change()
-                                        + (each.note() == null ? "" : ". " + each.note()))
-                                .collect(joining("\n")));
+        return print(
+                Map.of("applied", applied),
+                () -> applied.stream()
+                        .map(each -> each.kind() + " " + each.name()
+                                + (each.version() == null ? "" : "@" + each.version()) + ": " + each.change()
+                                + (each.note() == null ? "" : ". " + each.note()))
+                        .collect(joining("\n")));
     }
 }

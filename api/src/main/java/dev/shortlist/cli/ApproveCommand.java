@@ -28,11 +28,10 @@ final class ApproveCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        return main().print(
-                        main().services()
-                                .approvals()
-                                .approve(CALLER, id, new ApprovalService.Request(checksum, Confirmation.of(confirm))),
-                        () -> "release " + id + ": approved");
+        return print(
+                services()
+                        .approvals()
+                        .approve(CALLER, id, new ApprovalService.Request(checksum, Confirmation.of(confirm))),
+                () -> "release " + id + ": approved");
     }
 }

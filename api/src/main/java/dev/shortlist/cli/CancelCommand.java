@@ -25,17 +25,15 @@ final class CancelCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        Services services = main().services();
+        Services services = services();
         if (kind.equals("run")) {
             RunView run = services.runs().describe(CALLER, services.runs().cancel(CALLER, id));
-            return main().print(
-                            run,
-                            () -> "run " + id + ": " + (run.status() == Run.Status.RUNNING ? "stopping" : "cancelled"));
+            return print(
+                    run, () -> "run " + id + ": " + (run.status() == Run.Status.RUNNING ? "stopping" : "cancelled"));
         } else if (kind.equals("release")) {
-            return main().print(
-                            services.releases().cancel(CALLER, id, Confirmation.of(confirm)),
-                            () -> "release " + id + ": cancelled");
+            return print(
+                    services.releases().cancel(CALLER, id, Confirmation.of(confirm)),
+                    () -> "release " + id + ": cancelled");
         }
         throw ShortlistException.invalid(
                 "Only a run or a release can be cancelled. Write it like: shortlist cancel release 3");

@@ -1,6 +1,5 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.RunSpec;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +10,11 @@ final class CheckOptions {
     @Option(
             names = "--max-rejects",
             paramLabel = "1%|50",
-            order = 30,
             description = "Fail if more rows than this get no score. Default: 1%%.")
     private @Nullable String maxRejects;
 
-    @Option(
-            names = "--allow-shrink",
-            order = 31,
-            description = "Publish even if the segment has lost over a fifth of its rows.")
+    @Option(names = "--allow-shrink", description = "Publish even if the segment has lost over a fifth of its rows.")
     private boolean allowShrink;
-
-    /** Adds these options to a JSON request, as {@code max_rejects} and {@code allow_shrink}. */
-    ObjectNode addTo(ObjectNode request) {
-        return request.put("max_rejects", maxRejects).put("allow_shrink", allowShrink);
-    }
 
     RunSpec.Options over(RunSpec.Options options) {
         return options.loosened(maxRejects == null ? null : Portion.parse(maxRejects), allowShrink);

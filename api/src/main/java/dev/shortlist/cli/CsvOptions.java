@@ -17,47 +17,38 @@ final class CsvOptions {
     @Option(
             names = "--separator",
             paramLabel = "CHAR",
-            order = 60,
             description = "The delimiter of a CSV file. Default: detected from the file.")
     private @Nullable String separator;
 
     @Option(
             names = "--decimal",
             paramLabel = "MARK",
-            order = 61,
             description = "The decimal mark (. or ,), for when numbers such as 1,234 are ambiguous.")
     private @Nullable String decimal;
 
     @Option(
             names = "--date-format",
             paramLabel = "PATTERN",
-            order = 62,
             description = "Such as d/M/yyyy, for when dates such as 01/02/2024 are ambiguous.")
     private @Nullable String dateFormat;
 
-    @Option(
-            names = "--encoding",
-            paramLabel = "NAME",
-            order = 63,
-            description = "Such as windows-1252. Default: UTF-8.")
+    @Option(names = "--encoding", paramLabel = "NAME", description = "Such as windows-1252. Default: UTF-8.")
     private @Nullable String encoding;
 
     @Option(
             names = "--missing",
             paramLabel = "TEXT",
             split = ",",
-            order = 64,
             description = "The text that marks a missing value. Default: NA, N/A, NULL and the like.")
     private @Nullable List<String> missing;
 
     @Option(
             names = "--header-row",
             paramLabel = "LINE",
-            order = 65,
             description = "The line number of the header. Default: the first line after any titles.")
     private @Nullable String headerRow;
 
-    @Option(names = "--sheet", paramLabel = "NAME", order = 66, description = "The sheet to read in an .xlsx file.")
+    @Option(names = "--sheet", paramLabel = "NAME", description = "The sheet to read in an .xlsx file.")
     private @Nullable String sheet;
 
     boolean isAnyGiven() {

@@ -22,8 +22,7 @@ final class CustomerCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        CustomerRecord found = main().services().customers().find(CALLER, key, entity);
-        return main().print(found, () -> Json.yaml(found));
+        CustomerRecord found = services().customers().find(CALLER, key, entity);
+        return print(found, () -> Json.yaml(found));
     }
 }

@@ -1,5 +1,7 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.display.Numbers.count;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.Role;
 import dev.shortlist.campaign.measure.Measurements;
@@ -36,7 +38,7 @@ final class DemoCommand extends Subcommand {
         main().warmUp();
         Demo demo = new Demo(main().services(), CALLER);
         main().err()
-                .println("Making " + TextTable.cell(customers) + " synthetic customers in "
+                .println("Making " + count(customers) + " synthetic customers in "
                         + demo.directory().resolve("customers"));
         List<Run> runs;
         try (ProgressBar bar = new ProgressBar(main().err())) {
@@ -61,19 +63,18 @@ final class DemoCommand extends Subcommand {
         json.set("week", Json.tree(week));
         String text = RunText.summary(run) + "\n" + CampaignText.of(release) + written.text()
                 + "\nThe outcomes below are synthetic: they show how a report reads, and nothing about real customers.\n"
-                + MeasurementText.report(report.id(), report.found())
+                + MeasurementText.of(report)
                 + "\nA week in which three offers compete for the same customers:\n" + CampaignText.of(week);
         if (!serve) {
-            return main().print(json, () -> text);
+            return print(json, () -> text);
         }
         demo.evaluate(run);
         server.serve(main(), url -> {
             String link = url + "/sign-in?token="
                     + main().services().tokens().tokens().lend("demo", Role.ADMIN);
-            main().print(
-                            json.put("url", url).put("link", link),
-                            () -> text + "\nThis link signs in to the console, until you stop the demo with Ctrl-C:\n"
-                                    + link);
+            print(
+                    json.put("url", url).put("link", link),
+                    () -> text + "\nThis link signs in to the console, until you stop the demo with Ctrl-C:\n" + link);
         });
         return 0;
     }

@@ -1,5 +1,7 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.display.Numbers.count;
+
 import com.google.common.base.Joiner;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.display.Grid;
@@ -33,13 +35,13 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
                     + join(out, outTable) + "\n"
                     + (guardedCells == 0
                             ? ""
-                            : TextTable.cell(guardedCells)
+                            : count(guardedCells)
                                     + " of its cells got a leading ', so that no spreadsheet runs them as formulas.\n")
                     + (export == null ? "" : CampaignText.warnings(export.warnings()));
         }
 
         private static String receipt(Receipt export) {
-            return "Exported " + TextTable.cell(export.count())
+            return "Exported " + count(export.count())
                     + clause(" and ", export.seeds(), " seed rows")
                     + clause(
                             ", withholding ",
@@ -57,8 +59,8 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
                                     .build()));
         }
 
-        private static String clause(String before, long count, String after) {
-            return count == 0 ? "" : before + TextTable.cell(count) + after;
+        private static String clause(String before, long number, String after) {
+            return number == 0 ? "" : before + count(number) + after;
         }
     }
 

@@ -37,29 +37,22 @@ final class EraseCommand extends Subcommand {
     @Parameters(paramLabel = "KEY", arity = "0..*", description = "A customer's key, exactly as in the source.")
     private List<String> keys = new ArrayList<>();
 
-    @Option(names = "--from", paramLabel = "FILE.csv", order = 1, description = "A file of up to a million keys.")
+    @Option(names = "--from", paramLabel = "FILE.csv", description = "A file of up to a million keys.")
     private @Nullable String file;
 
-    @Option(names = "--entity", paramLabel = "NAME", order = 2, description = CustomerCommand.ENTITY)
+    @Option(names = "--entity", paramLabel = "NAME", description = CustomerCommand.ENTITY)
     private @Nullable String entity;
 
     @Option(
             names = "--replay",
             paramLabel = "DIR",
-            order = 3,
             description = "After restoring a backup, apply the erasures that this folder records.")
     private @Nullable String replay;
 
-    @Option(
-            names = "--confirm",
-            order = 4,
-            description = "Go ahead even if a key looks like a misspelling of a stored key.")
+    @Option(names = "--confirm", description = "Go ahead even if a key looks like a misspelling of a stored key.")
     private boolean confirm;
 
-    @Option(
-            names = "--dry-run",
-            order = 5,
-            description = "Say which runs and releases hold the keys, and erase nothing.")
+    @Option(names = "--dry-run", description = "Say which runs and releases hold the keys, and erase nothing.")
     private boolean dryRun;
 
     @Mixin
@@ -73,33 +66,31 @@ final class EraseCommand extends Subcommand {
         if (keys.stream().anyMatch(key -> key.toLowerCase(Locale.ROOT).endsWith(".csv"))) {
             throw ShortlistException.invalid("That looks like a file, and not a key. Name a file of keys with --from.");
         }
-        main().requireWorkspace();
-        main().warmUp();
-        ErasureService erasures = main().services().erasures();
+        ErasureService erasures = servicesWithSpark().erasures();
         if (replay != null) {
             List<ErasureService.View> all = erasures.replay(CALLER, Folder.at(replay));
-            return main().print(
-                            Map.of("erasures", all),
-                            () -> all.stream().map(EraseCommand::text).collect(joining("\n")));
+            return print(
+                    Map.of("erasures", all),
+                    () -> all.stream().map(EraseCommand::text).collect(joining("\n")));
         }
         List<String> listed = file == null ? List.of() : erasures.keysIn(csv.source(file, null), entity);
         ErasureService.Request request = new ErasureService.Request(
                 Stream.concat(keys.stream(), listed.stream()).toList(), entity, confirm);
         if (dryRun) {
             Eraser.DryRun found = erasures.dryRun(CALLER, request);
-            return main().print(
-                            found,
-                            () -> formatted(
-                                    "Nothing has been erased. Of %,d key(s) of entity %s, %,d are in the runs %s and the releases %s.%nAn erasure also takes their rows out of uploaded files.",
-                                    found.keys(),
-                                    Names.shorten(found.entity()),
-                                    found.found(),
-                                    found.runs(),
-                                    found.releases()));
+            return print(
+                    found,
+                    () -> formatted(
+                            "Nothing has been erased. Of %,d key(s) of entity %s, %,d are in the runs %s and the releases %s.%nAn erasure also takes their rows out of uploaded files.",
+                            found.keys(),
+                            Names.shorten(found.entity()),
+                            found.found(),
+                            found.runs(),
+                            found.releases()));
         }
         ErasureService.View done =
                 erasures.erase(CALLER, erasures.prepare(CALLER, () -> request)).get();
-        return main().print(done, () -> text(done));
+        return print(done, () -> text(done));
     }
 
     static String text(ErasureService.View erasure) {

@@ -17,8 +17,7 @@ final class ExplainCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        Explanation explanation = main().services().releases().explain(CALLER, id, key);
-        return main().print(explanation, explanation::sentence);
+        Explanation explanation = services().releases().explain(CALLER, id, key);
+        return print(explanation, explanation::sentence);
     }
 }

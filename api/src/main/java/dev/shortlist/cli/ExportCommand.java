@@ -1,8 +1,11 @@
 package dev.shortlist.cli;
 
+import static dev.shortlist.display.Numbers.count;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.export.Written;
+import dev.shortlist.service.ExportService;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +33,13 @@ final class ExportCommand extends Subcommand {
     @Parameters(paramLabel = "RELEASE", arity = "0..1", description = "The release's number.")
     private @Nullable String id;
 
-    @Option(names = "--holdout", order = 1, description = "In place of a release, the held-out customers of --segment.")
+    @Option(names = "--holdout", description = "In place of a release, the held-out customers of --segment.")
     private boolean holdout;
 
-    @Option(names = "--segment", paramLabel = "NAME", order = 2)
+    @Option(names = "--segment", paramLabel = "NAME")
     private @Nullable String segment;
 
-    @Option(names = "--allow", paramLabel = "NAME", order = 3, description = ReleaseCommand.ALLOW)
+    @Option(names = "--allow", paramLabel = "NAME", description = ReleaseCommand.ALLOW)
     private List<String> allow = new ArrayList<>();
 
     @Mixin
@@ -44,7 +47,6 @@ final class ExportCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
         if (id != null && !holdout && segment == null) {
             return exportRelease(id);
         } else if (id == null && holdout && segment != null) {
@@ -55,27 +57,23 @@ final class ExportCommand extends Subcommand {
     }
 
     private int exportRelease(String release) {
+        ExportService exports = services().exports();
         Destinations destinations = destinations();
-        Destinations.Sent sent =
-                destinations.sent(main().services().exports().export(CALLER, release, allow, destinations.all()));
-        return main().print(
-                        new ReleaseCommand.Output(main().services().releases().show(CALLER, release), null, sent),
-                        sent::text);
+        Destinations.Sent sent = destinations.sent(exports.export(CALLER, release, allow, destinations.all()));
+        return print(new ReleaseCommand.Output(services().releases().show(CALLER, release), null, sent), sent::text);
     }
 
     private int exportHoldout(String name) {
-        main().warmUp();
+        ExportService exports = servicesWithSpark().exports();
         Destinations destinations = destinations();
-        Written written = main().services().exports().exportHoldout(CALLER, name, allow, destinations.all());
+        Written written = exports.exportHoldout(CALLER, name, allow, destinations.all());
         HoldoutOutput output = new HoldoutOutput(
                 name,
                 written.files().get(0).count(),
                 written.checksum(),
                 destinations.sent(written.guardedCells(), null));
-        return main().print(
-                        output,
-                        () -> TextTable.cell(output.count) + " of segment " + name + " are held out.\n"
-                                + output.sent.text());
+        return print(
+                output, () -> count(output.count) + " of segment " + name + " are held out.\n" + output.sent.text());
     }
 
     private Destinations destinations() {

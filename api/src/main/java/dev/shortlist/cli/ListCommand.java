@@ -71,7 +71,7 @@ final class ListCommand extends Subcommand {
         Kind<?> kind = main().services().kind(name);
         JsonNode items = Json.tree(kind.list(CALLER, Page.ALL));
         List<String> columns = requireNonNull(COLUMNS.get(kind.name()));
-        return main().print(items, () -> {
+        return print(items, () -> {
             TextTable table = new TextTable(columns.stream()
                     .map(column -> column.substring(column.lastIndexOf('/') + 1))
                     .toList());

@@ -11,11 +11,7 @@ import picocli.CommandLine.Option;
 
 /** How much of a run to select, and where to write it. */
 final class ListOptions {
-    @Option(
-            names = "--top",
-            paramLabel = "30%|5000",
-            order = 40,
-            description = "Select only the best: a percentage or a count.")
+    @Option(names = "--top", paramLabel = "30%|5000", description = "Select only the best: a percentage or a count.")
     private @Nullable String top;
 
     @Mixin

@@ -90,7 +90,6 @@ public final class Main {
             names = "--workspace",
             paramLabel = "DIR",
             scope = ScopeType.INHERIT,
-            order = 90,
             description = "Where everything is stored. Default: $SHORTLIST_WORKSPACE, else .shortlist.")
     private String workspace = setting("SHORTLIST_WORKSPACE").orElse(".shortlist");
 
@@ -98,7 +97,6 @@ public final class Main {
             names = "--catalog",
             paramLabel = "JDBC_URL",
             scope = ScopeType.INHERIT,
-            order = 91,
             description = "Default: $SHORTLIST_CATALOG, else SQLite in the workspace.")
     private @Nullable String catalog = setting("SHORTLIST_CATALOG").orElse(null);
 
@@ -106,28 +104,21 @@ public final class Main {
             names = "--master",
             paramLabel = "URL",
             scope = ScopeType.INHERIT,
-            order = 92,
             description = "A Spark cluster of the bundled version. Default: this machine.")
     private @Nullable String master;
 
-    @Option(
-            names = "--json",
-            scope = ScopeType.INHERIT,
-            order = 93,
-            description = "Print one JSON document instead of text.")
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print one JSON document instead of text.")
     private boolean json;
 
     @Option(
             names = "--verbose",
             scope = ScopeType.INHERIT,
-            order = 95,
             description = "Also print the log, Spark's too, on standard error.")
     private boolean verbose;
 
     @Option(
             names = "--quiet",
             scope = ScopeType.INHERIT,
-            order = 96,
             description = "Print no progress and no text. Errors and --json still appear.")
     private boolean quiet;
 
@@ -246,7 +237,6 @@ public final class Main {
         return new Workspace.Address(workspace, catalog);
     }
 
-    /** Throws unless the workspace exists. A new workspace would have no contact history, so every customer would pass the contact cap. */
     void requireWorkspace() {
         if (!Workspace.exists(address())) {
             throw ShortlistException.invalid("There is no workspace at " + Folder.at(workspace)

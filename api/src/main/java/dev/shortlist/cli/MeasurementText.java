@@ -14,6 +14,7 @@ import dev.shortlist.Names;
 import dev.shortlist.campaign.measure.Curves;
 import dev.shortlist.campaign.measure.Evaluation;
 import dev.shortlist.campaign.measure.HoldoutReport;
+import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.OfferReport;
 import dev.shortlist.campaign.measure.OutcomeCounts;
 import dev.shortlist.campaign.measure.Payoff;
@@ -36,6 +37,15 @@ final class MeasurementText {
     }
 
     private MeasurementText() {}
+
+    static String of(Measurements.Stored<?> stored) {
+        if (stored.found() instanceof Evaluation evaluation) {
+            return evaluation(stored.id(), evaluation, Unit.DECILE);
+        }
+        return stored.found() instanceof Report report
+                ? report(stored.id(), report)
+                : holdout(stored.id(), (HoldoutReport) stored.found());
+    }
 
     static String evaluation(long id, Evaluation evaluation, Unit unit) {
         RunFigures figures = evaluation.figures();
@@ -67,7 +77,7 @@ final class MeasurementText {
         return text + unmatched(evaluation.outcomes()) + CampaignText.warnings(evaluation.warnings());
     }
 
-    static String report(long id, Report report) {
+    private static String report(long id, Report report) {
         return "Report " + id + " on release " + report.release() + " of " + report.campaign() + ": source "
                 + report.outcomes().source() + " from " + report.from() + " to " + report.to() + "\n"
                 + arms(Arms.of(report)) + payoff(report.payoff(), report.valueColumn()) + offers(report.offers())
@@ -75,7 +85,7 @@ final class MeasurementText {
                 + CampaignText.warnings(report.warnings());
     }
 
-    static String holdout(long id, HoldoutReport report) {
+    private static String holdout(long id, HoldoutReport report) {
         return "Holdout report " + id + " on segment " + report.segment() + ": source "
                 + report.outcomes().source() + " from " + report.from() + " to " + report.to() + ", with "
                 + Joiner.on(" and then ").join(report.shares()) + " held out\n"

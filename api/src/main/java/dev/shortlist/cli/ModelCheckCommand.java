@@ -32,41 +32,29 @@ final class ModelCheckCommand extends Subcommand {
     @Parameters(paramLabel = "FILE.pmml")
     private String file;
 
-    @Option(
-            names = "--data",
-            required = true,
-            paramLabel = "FILE",
-            order = 1,
-            description = "The inputs, as CSV or Parquet.")
+    @Option(names = "--data", required = true, paramLabel = "FILE", description = "The inputs, as CSV or Parquet.")
     private String data;
 
     @Option(
             names = "--expected",
             required = true,
             paramLabel = "FILE",
-            order = 2,
             description = "The training tool's results, row for row.")
     private String expected;
 
     @Option(
             names = "--compare",
             paramLabel = "COLUMN=RESULT",
-            order = 3,
             description = "Pair an expected column with a result. Default: by name.")
     private Map<String, String> compare = new LinkedHashMap<>();
 
     @Option(
             names = "--tolerance",
             paramLabel = "NUMBER",
-            order = 4,
             description = "The allowed error: absolute for values up to 1, relative above. Default: 1e-5.")
     private double tolerance = 1e-5;
 
-    @Option(
-            names = "--map",
-            paramLabel = "FIELD=COLUMN",
-            order = 5,
-            description = "Feed an input from a column of another name.")
+    @Option(names = "--map", paramLabel = "FIELD=COLUMN", description = "Feed an input from a column of another name.")
     private Map<String, String> map = new LinkedHashMap<>();
 
     @Mixin
@@ -90,7 +78,7 @@ final class ModelCheckCommand extends Subcommand {
                 Table answers = open(expected)) {
             report = ModelCheck.run(request, inputs, answers);
         }
-        main().print(report, () -> describe(report));
+        print(report, () -> describe(report));
         return report.agrees()
                 ? 0
                 : main().complain(

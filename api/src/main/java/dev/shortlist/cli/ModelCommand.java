@@ -2,9 +2,7 @@ package dev.shortlist.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.registry.Models;
@@ -55,21 +53,19 @@ final class ModelCommand {
                 throw ShortlistException.invalid("Give either a PMML file or --formula.");
             }
             RankOverrides rankBy = ranking.toOverrides();
-            ObjectNode document = Json.object().put("formula", formula).put("ascending", rankBy.ascending());
+
             if (formula != null && (rankBy.classLabel() != null || rankBy.output() != null)) {
                 throw ShortlistException.invalid("A formula has one score. Leave out --class and --output.");
             }
             ModelService models = main().services().models();
             ModelService.Upload upload = file == null
-                    ? models.addFormula(CALLER, name, () -> requests().formula(name, document))
+                    ? models.addFormula(CALLER, name, () -> requests().formula(name, flags("formula", "ascending")))
                     : models.add(CALLER, name, () -> ModelFiles.read(requireNonNull(file)), () -> rankBy);
             Models.Added added = upload.added();
             String note = upload.note() == null ? "" : "\n" + upload.note();
-            return main().print(
-                            upload,
-                            () -> (added.created() ? "Added " : "Already stored as ")
-                                    + ModelText.of(added.version())
-                                    + note);
+            return print(
+                    upload,
+                    () -> (added.created() ? "Added " : "Already stored as ") + ModelText.of(added.version()) + note);
         }
     }
 
@@ -91,7 +87,7 @@ final class ModelCommand {
         @Override
         public Integer call() {
             ModelDetails target = main().services().models().alias(CALLER, name, alias, () -> version);
-            return main().print(target, () -> name + "@" + alias + " is now " + target.current());
+            return print(target, () -> name + "@" + alias + " is now " + target.current());
         }
     }
 }

@@ -19,7 +19,6 @@ final class OutOptions {
     @Option(
             names = "--out",
             paramLabel = "PATH",
-            order = 41,
             description =
                     "Write the list, best first: FILE.csv, FILE.xlsx, DIR.parquet, DIR.delta, or a folder of CSV with a manifest.")
     private @Nullable String out;
@@ -27,14 +26,10 @@ final class OutOptions {
     @Option(
             names = "--out-table",
             paramLabel = "SOURCE:TABLE",
-            order = 42,
             description = "Write the list to a table in that source's database.")
     private @Nullable String outTable;
 
-    @Option(
-            names = "--replace-table",
-            order = 43,
-            description = "Replace the table even if Shortlist did not create it.")
+    @Option(names = "--replace-table", description = "Replace the table even if Shortlist did not create it.")
     private boolean replaceTable;
 
     /**

@@ -1,7 +1,5 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.json.Json;
-import dev.shortlist.service.PreviewRequest;
 import dev.shortlist.service.PreviewView;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,22 +18,22 @@ final class PreviewCommand extends Subcommand {
             names = "--date",
             paramLabel = "DATE",
             description = "The send date, which the contact cap needs. Default: today.")
-    private @Nullable String date;
+    @Nullable
+    String date;
 
     @Option(
             names = "--expected-rate",
             paramLabel = "PERCENT",
             description = "The response rate that you expect, to learn how small an uplift the control could detect.")
-    private @Nullable String expectedRate;
+    @Nullable
+    String expectedRate;
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        main().warmUp();
-        PreviewRequest request =
-                requests().preview(campaign, Json.object().put("date", date).put("expected_rate", expectedRate));
-        PreviewView preview =
-                main().services().campaigns().preview(CALLER, campaign, request).get();
-        return main().print(preview, () -> CampaignText.of(preview));
+        PreviewView preview = servicesWithSpark()
+                .campaigns()
+                .preview(CALLER, campaign, requests().preview(campaign, flags("date", "expected_rate")))
+                .get();
+        return print(preview, () -> CampaignText.of(preview));
     }
 }

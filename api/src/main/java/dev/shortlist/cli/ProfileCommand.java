@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.json.Fields;
-import dev.shortlist.json.Json;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.CustomerService;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +32,12 @@ final class ProfileCommand extends Subcommand {
         if (release == null ? run == null : run != null || top != null) {
             throw ShortlistException.invalid("Profile either a run and its --top, or a --release.");
         }
-        main().requireWorkspace();
-        main().warmUp();
-        CustomerService customers = main().services().customers();
+        CustomerService customers = servicesWithSpark().customers();
         AudienceProfile profile = (release != null
                         ? customers.profileOfRelease(CALLER, release)
                         : customers.profileOfTop(
-                                CALLER,
-                                requireNonNull(run),
-                                Fields.read(Json.object().put("top", top), "The profile", Requests::top)))
+                                CALLER, requireNonNull(run), Fields.read(flags("top"), "The profile", Requests::top)))
                 .get();
-        return main().print(profile, () -> ReasonsText.of(profile));
+        return print(profile, () -> ReasonsText.of(profile));
     }
 }

@@ -44,15 +44,15 @@ final class PruneCommand extends Subcommand {
         if (!dryRun) {
             main().services().queue().sweep();
         }
-        return main().print(
-                        new Output(pruned, releases),
-                        () -> formatted(
-                                        "%s %,.1f MB: old runs %s; the files of abandoned runs %s; all but the contact history of releases %s.",
-                                        dryRun ? "Would free" : "Freed",
-                                        pruned.bytes() / 1e6,
-                                        pruned.removed(),
-                                        pruned.emptied(),
-                                        releases)
-                                .replace("[]", "(none)"));
+        return print(
+                new Output(pruned, releases),
+                () -> formatted(
+                                "%s %,.1f MB: old runs %s; the files of abandoned runs %s; all but the contact history of releases %s.",
+                                dryRun ? "Would free" : "Freed",
+                                pruned.bytes() / 1e6,
+                                pruned.removed(),
+                                pruned.emptied(),
+                                releases)
+                        .replace("[]", "(none)"));
     }
 }

@@ -9,18 +9,13 @@ final class RankOptions {
     @Option(
             names = "--class",
             paramLabel = "LABEL",
-            order = 20,
             description = "Rank by this class's probability. Default: the positive class (1, true or yes).")
     private @Nullable String classLabel;
 
-    @Option(names = "--output", paramLabel = "FIELD", order = 21, description = "Rank by this output of the model.")
+    @Option(names = "--output", paramLabel = "FIELD", description = "Rank by this output of the model.")
     private @Nullable String output;
 
-    @Option(
-            names = "--ascending",
-            negatable = true,
-            order = 22,
-            description = "The lowest score is the best, as for risk.")
+    @Option(names = "--ascending", negatable = true, description = "The lowest score is the best, as for risk.")
     private @Nullable Boolean ascending;
 
     RankOverrides toOverrides() {

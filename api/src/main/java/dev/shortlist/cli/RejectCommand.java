@@ -1,6 +1,5 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.json.Json;
 import dev.shortlist.request.Requests;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,18 +18,12 @@ final class RejectCommand extends Subcommand {
             paramLabel = "TEXT",
             required = true,
             description = "Why, for its author and the audit log.")
-    private String reason;
+    String reason;
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        return main().print(
-                        main().services()
-                                .approvals()
-                                .reject(
-                                        CALLER,
-                                        id,
-                                        () -> Requests.rejection(Json.object().put("reason", reason))),
-                        () -> "release " + id + ": rejected");
+        return print(
+                services().approvals().reject(CALLER, id, () -> Requests.rejection(flags("reason"))),
+                () -> "release " + id + ": rejected");
     }
 }

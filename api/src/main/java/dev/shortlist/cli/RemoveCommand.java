@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import dev.shortlist.json.Json;
+import com.google.common.collect.ImmutableMap;
 import dev.shortlist.service.Kind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -20,8 +20,8 @@ final class RemoveCommand extends Subcommand {
     public Integer call() {
         Kind<?> kind = main().services().kind(kindName);
         kind.remove(CALLER, name);
-        return main().print(
-                        Json.object().put("kind", kind.name()).put("name", name).put("change", "removed"),
-                        () -> kind.name() + " " + name + ": removed");
+        return print(
+                ImmutableMap.of("kind", kind.name(), "name", name, "change", "removed"),
+                () -> kind.name() + " " + name + ": removed");
     }
 }

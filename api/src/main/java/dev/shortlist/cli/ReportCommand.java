@@ -1,12 +1,9 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
-import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.HoldoutReporter;
 import dev.shortlist.campaign.measure.Measurements;
-import dev.shortlist.campaign.measure.Report;
-import dev.shortlist.json.Json;
+import dev.shortlist.service.Services;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,31 +27,36 @@ final class ReportCommand extends Subcommand {
             paramLabel = "SOURCE",
             required = true,
             description = "A source with a dated row for each purchase or other response.")
-    private String outcomes;
+    String outcomes;
 
     @Option(names = "--days", paramLabel = "N", description = "Days 1 to N after the send date count. Default: 30.")
     private @Nullable String days;
 
     @Option(names = "--response", paramLabel = "EXPR", description = "Which rows are responses. Default: all.")
-    private @Nullable String response;
+    @Nullable
+    String response;
 
     @Option(
             names = "--date-column",
             paramLabel = "COLUMN",
             description = "The outcomes' date column. Default: the one named date, or else the only date column.")
-    private @Nullable String dateColumn;
+    @Nullable
+    String dateColumn;
 
     @Option(names = "--value", paramLabel = "COLUMN", description = "Default: the column value, amount or revenue.")
-    private @Nullable String value;
+    @Nullable
+    String value;
 
     @Option(
             names = "--margin",
             paramLabel = "30%",
             description = "The share of revenue that is profit, for the incremental margin and the ROI.")
-    private @Nullable String margin;
+    @Nullable
+    String margin;
 
     @Option(names = "--cost", paramLabel = "AMOUNT", description = "Cost per contact. Default: the campaign's.")
-    private @Nullable String cost;
+    @Nullable
+    String cost;
 
     @Option(
             names = "--holdout",
@@ -78,29 +80,20 @@ final class ReportCommand extends Subcommand {
             throw ShortlistException.invalid(
                     "Report either on a release, by its number and with --days; or with --holdout, on --segment between --from and --to.");
         }
-        main().requireWorkspace();
-        main().warmUp();
-        ObjectNode request = Json.object()
-                .put("outcomes", outcomes)
-                .put("response", response)
-                .put("date_column", dateColumn)
-                .put("value", value)
-                .put("margin", margin)
-                .put("cost", cost);
+        Services services = servicesWithSpark();
+        String[] shared = {"outcomes", "response", "date_column", "value", "margin", "cost"};
+        Measurements.Stored<?> made;
         if (release == null) {
-            HoldoutReporter.Request period = requests()
-                    .holdoutReport(
-                            request.put("segment", segment).put("from", from).put("to", to));
-            Measurements.Stored<HoldoutReport> made = main().services()
-                    .holdoutReports()
+            HoldoutReporter.Request period =
+                    requests().holdoutReport(flags(shared).setAll(flags("segment", "from", "to")));
+            made = services.holdoutReports()
                     .order(CALLER, period.segment(), period)
                     .get();
-            return main().print(made, () -> MeasurementText.holdout(made.id(), made.found()));
+        } else {
+            made = services.reports()
+                    .order(CALLER, release, requests().report(flags(shared).setAll(flags("days"))))
+                    .get();
         }
-        Measurements.Stored<Report> made = main().services()
-                .reports()
-                .order(CALLER, release, requests().report(request.put("days", days)))
-                .get();
-        return main().print(made, () -> MeasurementText.report(made.id(), made.found()));
+        return print(made, () -> MeasurementText.of(made));
     }
 }

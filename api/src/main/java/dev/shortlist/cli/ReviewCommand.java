@@ -26,11 +26,9 @@ final class ReviewCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        main().warmUp();
         ApprovalService.ReviewView view =
-                main().services().approvals().review(CALLER, id).get();
-        return main().print(view, () -> text(view.release(), view.review()));
+                servicesWithSpark().approvals().review(CALLER, id).get();
+        return print(view, () -> text(view.release(), view.review()));
     }
 
     private static String text(ReleaseView release, Review review) {

@@ -1,6 +1,7 @@
 package dev.shortlist.cli;
 
 import static dev.shortlist.Texts.formatted;
+import static dev.shortlist.display.Numbers.count;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
@@ -17,6 +18,7 @@ import dev.shortlist.run.store.RejectReason;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunResult;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
 /** Formats a run as text for the terminal. */
@@ -43,59 +45,44 @@ final class RunText {
         if (result == null) {
             return text.toString();
         }
-        text.append(formatted(
-                "  Rows     %,d read = %,d scored + %,d rejected%s, in %.1f s%n",
-                result.rows().read(),
-                result.rows().scored(),
-                result.rows().rejected(),
-                result.rows().erased() == 0
-                        ? ""
-                        : " + " + TextTable.cell(result.rows().erased()) + " erased",
-                result.seconds()));
+        BiConsumer<String, String> line = (label, value) -> text.append(formatted("  %-8s %s%n", label, value));
+        RunResult.Rows rows = result.rows();
+        String erased = rows.erased() == 0 ? "" : " + " + count(rows.erased()) + " erased";
+        line.accept(
+                "Rows",
+                formatted(
+                        "%,d read = %,d scored + %,d rejected%s, in %.1f s",
+                        rows.read(), rows.scored(), rows.rejected(), erased, result.seconds()));
         Lineage.Increment increment = result.lineage().increment();
         if (increment != null) {
-            text.append(formatted(
-                    "  Mode     incremental, on run %d: %,d entered, %,d left, %,d scored anew%n",
-                    increment.base(), increment.entered(), increment.left(), increment.rescored()));
+            line.accept(
+                    "Mode",
+                    formatted(
+                            "incremental, on run %d: %,d entered, %,d left, %,d scored anew",
+                            increment.base(), increment.entered(), increment.left(), increment.rescored()));
         } else if (!run.spec().trial()) {
-            text.append("  Mode     full: ")
-                    .append(result.lineage().fullReason())
-                    .append('\n');
+            line.accept("Mode", "full: " + result.lineage().fullReason());
         }
-        run.snapshots()
-                .forEach((source, id) -> text.append("  Snapshot ")
-                        .append(id.number())
-                        .append(" of ")
-                        .append(source)
-                        .append('\n'));
-        text.append("  Ranking  ")
-                .append(Names.shorten(result.ranksBy()))
-                .append(run.spec().ascending() ? ", lowest first\n" : ", highest first\n");
-        text.append("  Engine   ")
-                .append(result.engine())
-                .append(": ")
-                .append(result.engineReason())
-                .append('\n');
+        run.snapshots().forEach((source, id) -> line.accept("Snapshot", id.number() + " of " + source));
+        line.accept(
+                "Ranking",
+                Names.shorten(result.ranksBy()) + (run.spec().ascending() ? ", lowest first" : ", highest first"));
+        line.accept("Engine", result.engine() + ": " + result.engineReason());
         RankedScores ranking = run.ranking();
         Drift drift = ranking == null ? null : ranking.drift();
         if (drift != null) {
-            text.append(formatted(
-                    "  Drift    since run %d: %s%n",
-                    drift.against(),
-                    drift.moved().isEmpty()
-                            ? formatted("nothing moved (the score's PSI is %.3f)", drift.score())
-                            : String.join("; ", drift.moved())));
+            String moved = drift.moved().isEmpty()
+                    ? formatted("nothing moved (the score's PSI is %.3f)", drift.score())
+                    : String.join("; ", drift.moved());
+            line.accept("Drift", "since run " + drift.against() + ": " + moved);
         }
-        result.warnings()
-                .forEach(warning -> text.append("  Warning  ").append(warning).append('\n'));
+        result.warnings().forEach(warning -> line.accept("Warning", warning));
         if (result.rows().rejected() > 0) {
             text.append('\n').append(rejects(run));
         }
         if (ranking != null) {
-            text.append('\n')
-                    .append(histogram(ranking.distribution()))
-                    .append('\n')
-                    .append(TextTable.of(Grids.deciles(ranking.distribution())));
+            text.append("\n" + histogram(ranking.distribution()) + "\n"
+                    + TextTable.of(Grids.deciles(ranking.distribution())));
         }
         return text.toString();
     }
@@ -119,9 +106,9 @@ final class RunText {
     }
 
     static String cut(Cut cut) {
-        return "Selected " + TextTable.cell(cut.selected())
+        return "Selected " + count(cut.selected())
                 + (cut.wanted() > cut.selected()
-                        ? ", all that were scored, of the " + TextTable.cell(cut.wanted()) + " asked for"
+                        ? ", all that were scored, of the " + count(cut.wanted()) + " asked for"
                         : "")
                 + ". " + cutoff(cut.cutoff(), cut.ties()) + "\n";
     }
@@ -129,7 +116,7 @@ final class RunText {
     static String cutoff(double score, Waterfall.Ties ties) {
         return "The cutoff is " + TextTable.cell(score)
                 + (ties.atCutoff() > 1
-                        ? "; " + TextTable.cell(ties.atCutoff()) + " share it, and " + TextTable.cell(ties.selected())
+                        ? "; " + count(ties.atCutoff()) + " share it, and " + count(ties.selected())
                                 + " of them are in."
                         : ".");
     }

@@ -2,7 +2,6 @@ package dev.shortlist.cli;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.json.Fields;
-import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
@@ -30,31 +29,28 @@ import picocli.CommandLine.Option;
             "      --keep email --model risk.pmml --class bad --ascending --top 5000"
         })
 final class ScoreCommand extends Subcommand {
-    @Option(names = "--segment", paramLabel = "NAME", order = 1, description = "A segment of the workspace.")
+    @Option(names = "--segment", paramLabel = "NAME", description = "A segment of the workspace.")
     private @Nullable String segment;
 
     @Option(
             names = "--data",
             paramLabel = "PATH",
-            order = 2,
             description = "In place of --segment, a Parquet or CSV file or folder to score as a trial run.")
     private @Nullable String data;
 
     @Option(
             names = "--key",
             paramLabel = "COLUMN",
-            order = 3,
             description = "The column that identifies a customer. Default for one CSV file: the row number.")
     private @Nullable String key;
 
-    @Option(names = "--where", paramLabel = "EXPR", order = 4, description = "Which rows of the data to score, in SQL.")
+    @Option(names = "--where", paramLabel = "EXPR", description = "Which rows of the data to score, in SQL.")
     private @Nullable String where;
 
     @Option(
             names = "--keep",
             paramLabel = "COLUMN",
             split = ",",
-            order = 5,
             description = "Columns, or outputs of the model, to keep beside the scores.")
     private List<String> keep = new ArrayList<>();
 
@@ -62,7 +58,6 @@ final class ScoreCommand extends Subcommand {
             names = "--model",
             paramLabel = "NAME|FILE.pmml",
             required = true,
-            order = 10,
             description =
                     "bakery, bakery@3, bakery@champion or, as a trial, a file. Repeat it to score with several in one pass.")
     private List<String> models;
@@ -70,24 +65,19 @@ final class ScoreCommand extends Subcommand {
     @Option(
             names = "--map",
             paramLabel = "FIELD=COLUMN",
-            order = 11,
             description = "Feed an input of the model from a column of another name.")
     private Map<String, String> map = new LinkedHashMap<>();
 
-    @Option(
-            names = "--engine",
-            paramLabel = "reference",
-            order = 32,
-            description = "Score with JPMML even if the model compiles.")
-    private @Nullable String engine;
+    @Option(names = "--engine", paramLabel = "reference", description = "Score with JPMML even if the model compiles.")
+    @Nullable
+    String engine;
 
-    @Option(names = "--full", order = 33, description = "Read the whole segment, not only what has changed.")
-    private boolean full;
+    @Option(names = "--full", description = "Read the whole segment, not only what has changed.")
+    boolean full;
 
     @Option(
             names = "--as-of",
             paramLabel = "DATE",
-            order = 34,
             description = "Make a trial run in which current_date is this date, in filters and SQL sources.")
     private @Nullable String asOf;
 
@@ -112,8 +102,7 @@ final class ScoreCommand extends Subcommand {
             throw ShortlistException.invalid(
                     "--key, --where and the CSV options go with --data. A segment takes them from its definition; change that with shortlist apply.");
         }
-        RunSpec.Options options = checks.over(
-                Fields.read(Json.object().put("engine", engine).put("full", full), "The run", RunSpec.Options::read));
+        RunSpec.Options options = checks.over(Fields.read(flags("engine", "full"), "The run", RunSpec.Options::read));
         SourceDefinition source = data == null ? null : csv.source(data, key);
         LocalDate day = asOf == null ? null : AsOf.parse(asOf);
         main().warmUp();

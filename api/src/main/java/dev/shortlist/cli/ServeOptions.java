@@ -16,17 +16,15 @@ final class ServeOptions {
     @Option(
             names = "--host",
             paramLabel = "ADDRESS",
-            order = 50,
             description = "Default: 127.0.0.1, which only this machine reaches.")
     private String host = "127.0.0.1";
 
-    @Option(names = "--port", paramLabel = "PORT", order = 51, description = "Default: 8080. With 0, any that is free.")
+    @Option(names = "--port", paramLabel = "PORT", description = "Default: 8080. With 0, any that is free.")
     private int port = 8080;
 
     @Option(
             names = "--deadline",
             paramLabel = "TIME",
-            order = 52,
             description =
                     "How long an interactive job may take, such as 90s or 2h. Default: 5m for a sample, a count or a reason, and 1h for the others.")
     private @Nullable String deadline;

@@ -2,10 +2,7 @@ package dev.shortlist.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.shortlist.campaign.measure.Evaluation;
-import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.Measurements;
-import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.display.Grids;
 import dev.shortlist.json.Json;
 import dev.shortlist.registry.ModelDetails;
@@ -37,7 +34,7 @@ final class ShowCommand extends Subcommand {
         boolean noSettings =
                 kind instanceof SettingsService settings && settings.stored().isEmpty();
         Object shown = noSettings ? Map.of() : kind.show(CALLER, name);
-        return main().print(shown, () -> text(shown));
+        return print(shown, () -> text(shown));
     }
 
     private String text(Object shown) {
@@ -52,12 +49,7 @@ final class ShowCommand extends Subcommand {
         } else if (shown instanceof ReleaseView release) {
             return CampaignText.of(release);
         } else if (shown instanceof Measurements.Stored<?> stored) {
-            if (stored.found() instanceof HoldoutReport holdout) {
-                return MeasurementText.holdout(stored.id(), holdout);
-            }
-            return stored.found() instanceof Evaluation evaluation
-                    ? MeasurementText.evaluation(stored.id(), evaluation, MeasurementText.Unit.DECILE)
-                    : MeasurementText.report(stored.id(), (Report) stored.found());
+            return MeasurementText.of(stored);
         }
         return Json.yaml(shown);
     }

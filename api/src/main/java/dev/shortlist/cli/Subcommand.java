@@ -1,9 +1,13 @@
 package dev.shortlist.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.access.Caller;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.json.Json;
 import dev.shortlist.request.Requests;
+import dev.shortlist.service.Services;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Spec;
 
@@ -18,12 +22,44 @@ abstract class Subcommand implements Callable<Integer> {
         return (Main) spec.root().userObject();
     }
 
+    /**
+     * Opens the workspace, which must exist. A new workspace would have no contact history, so every customer would
+     * pass the contact cap.
+     */
+    Services services() {
+        main().requireWorkspace();
+        return main().services();
+    }
+
+    /** Like {@link #services}, and meanwhile starts Spark in the background. */
+    Services servicesWithSpark() {
+        main().requireWorkspace();
+        main().warmUp();
+        return main().services();
+    }
+
     Requests requests() {
         return new Requests(main().services());
     }
 
+    /**
+     * Returns flags as the document that REST takes, so that one reader checks both. For the key {@code date_column},
+     * the flag {@code --date-column day} becomes <code>{"date_column": "day"}</code>.
+     */
+    ObjectNode flags(String... keys) {
+        ObjectNode document = Json.object();
+        for (String key : keys) {
+            document.set(key, Json.tree(spec.findOption(key.replace('_', '-')).getValue()));
+        }
+        return document;
+    }
+
     ScoringEngine engine() {
         return main().services().engine();
+    }
+
+    int print(Object document, Supplier<String> text) {
+        return main().print(document, text);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.shortlist.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
 import dev.shortlist.access.Role;
 import dev.shortlist.json.Json;
 import picocli.CommandLine.Command;
@@ -17,6 +17,8 @@ import picocli.CommandLine.Parameters;
             "  shortlist list tokens"
         })
 final class TokenCommand {
+    private record Added(String token, String name, String role) {}
+
     private TokenCommand() {}
 
     @Command(
@@ -33,11 +35,8 @@ final class TokenCommand {
         @Override
         public Integer call() {
             Role parsed = Role.parse(role);
-            ObjectNode json = Json.object()
-                    .put("token", main().services().tokens().add(CALLER, name, parsed))
-                    .put("name", name)
-                    .put("role", parsed.toString());
-            return main().print(json, json::toPrettyString);
+            Added added = new Added(main().services().tokens().add(CALLER, name, parsed), name, parsed.toString());
+            return print(added, () -> Json.tree(added).toPrettyString());
         }
     }
 
@@ -52,9 +51,7 @@ final class TokenCommand {
         @Override
         public Integer call() {
             main().services().tokens().remove(CALLER, name);
-            return main().print(
-                            Json.object().put("name", name).put("change", "revoked"),
-                            () -> "token " + name + ": revoked");
+            return print(ImmutableMap.of("name", name, "change", "revoked"), () -> "token " + name + ": revoked");
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.shortlist.cli;
 
 import static dev.shortlist.Texts.formatted;
+import static dev.shortlist.display.Numbers.count;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Names;
@@ -37,31 +38,25 @@ final class UndeliveredCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        main().warmUp();
-        BounceLoader.Result result = main().services()
+        BounceLoader.Result result = servicesWithSpark()
                 .bounces()
                 .load(CALLER, id, csv.source(file, null), Confirmation.of(confirm))
                 .get();
-        return main().print(
-                        result,
-                        () -> formatted(
-                                        "Of the file's %,d keys, %,d are newly undelivered and %,d were already. Release %d now has %,d undelivered.%n",
-                                        result.keys(),
-                                        result.added(),
-                                        result.already(),
-                                        result.release(),
-                                        result.undelivered())
-                                + (result.unmatched() == 0
-                                        ? ""
-                                        : TextTable.cell(result.unmatched())
-                                                + " keys match no recipient of the release, such as "
-                                                + result.unmatchedExamples().stream()
-                                                        .map(Names::quote)
-                                                        .collect(joining(" and "))
-                                                + ".\n")
-                                + (result.rowsWithoutKey() == 0
-                                        ? ""
-                                        : TextTable.cell(result.rowsWithoutKey()) + " rows have no key.\n"));
+        return print(
+                result,
+                () -> formatted(
+                                "Of the file's %,d keys, %,d are newly undelivered and %,d were already. Release %d now has %,d undelivered.%n",
+                                result.keys(), result.added(), result.already(), result.release(), result.undelivered())
+                        + (result.unmatched() == 0
+                                ? ""
+                                : count(result.unmatched())
+                                        + " keys match no recipient of the release, such as "
+                                        + result.unmatchedExamples().stream()
+                                                .map(Names::quote)
+                                                .collect(joining(" and "))
+                                        + ".\n")
+                        + (result.rowsWithoutKey() == 0
+                                ? ""
+                                : count(result.rowsWithoutKey()) + " rows have no key.\n"));
     }
 }

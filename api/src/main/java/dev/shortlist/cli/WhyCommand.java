@@ -17,9 +17,8 @@ final class WhyCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        main().requireWorkspace();
-        main().warmUp();
-        RunReasons.Why why = main().services().customers().why(CALLER, run, key).get();
-        return main().print(why, () -> ReasonsText.of(why));
+        RunReasons.Why why =
+                servicesWithSpark().customers().why(CALLER, run, key).get();
+        return print(why, () -> ReasonsText.of(why));
     }
 }

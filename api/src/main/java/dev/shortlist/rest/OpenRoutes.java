@@ -1,7 +1,6 @@
 package dev.shortlist.rest;
 
 import com.google.common.io.Resources;
-import dev.shortlist.json.Json;
 import dev.shortlist.service.Services;
 import io.javalin.http.HandlerType;
 import java.util.Map;
@@ -34,7 +33,7 @@ final class OpenRoutes {
                 call -> {
                     boolean up = services.engine().catalog().isReachable()
                             && !services.engine().spark().hasDied();
-                    call.reply(up ? 200 : 503, Json.object().put("status", up ? "up" : "down"));
+                    call.reply(up ? 200 : 503, Map.of("status", up ? "up" : "down"));
                 },
                 Routes.Reads.QUERY);
         ASSETS.forEach((path, asset) -> routes.add(
