@@ -18,7 +18,6 @@ import dev.shortlist.service.Services;
 import dev.shortlist.service.SettingsService;
 import dev.shortlist.service.Work;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The workspace's settings, the audit log, and accepting the smaller size of a source or segment that lists depend on. */
@@ -30,15 +29,10 @@ final class AdminPages {
         console.get("/settings", view -> {
             view.may().changeSettings().require();
             Optional<Definitions.Entry<Settings>> stored = settings.stored();
-            view.show(
-                    "settings",
-                    Map.of(
-                            "settings",
-                            stored.map(Definitions.Entry::definition).orElse(Settings.NONE),
-                            "version",
-                            stored.map(Definitions.Entry::version).orElse(""),
-                            "choices",
-                            Choices.of(services)));
+            view.with("settings", stored.map(Definitions.Entry::definition).orElse(Settings.NONE))
+                    .with("version", stored.map(Definitions.Entry::version).orElse(""))
+                    .with("choices", Choices.of(services))
+                    .show("settings");
         });
         console.post("/settings", view -> {
             ObjectNode form = view.form().put("name", Campaigns.SETTINGS);
@@ -59,15 +53,12 @@ final class AdminPages {
         });
         console.get(
                 "/audit",
-                view -> view.show(
-                        "audit",
-                        Map.of("entries", services.audit().list(view.caller(), PageContext.PAGE, view.offset()))));
+                view -> view.with("entries", services.audit().list(view.caller(), PageContext.PAGE, view.offset()))
+                        .show("audit"));
         for (Kind<?> kind : List.of(services.sources(), services.segments())) {
             console.post("/" + kind.plural() + "/{name}/accept", view -> {
                 FeedService.Accepted accepted = view.await(
-                        services.jobs(),
-                        new Work.Accept(new Ref(kind.name(), view.path("name"))),
-                        FeedService.Accepted.class);
+                        new Work.Accept(new Ref(kind.name(), view.path("name"))), FeedService.Accepted.class);
                 view.say("Its size of " + Numbers.count(accepted.size()) + " is the normal one from now on.");
             });
         }

@@ -26,9 +26,7 @@ import dev.shortlist.service.ReleaseRequest;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import java.net.URLEncoder;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The console pages for editing, previewing and releasing campaigns. */
@@ -39,13 +37,9 @@ record CampaignPages(Services services, CampaignService campaigns) {
         CampaignPages pages = new CampaignPages(services, services.campaigns());
         console.get(
                 "/campaigns",
-                view -> view.show(
-                        "campaigns",
-                        Map.of(
-                                "campaigns",
-                                services.campaigns().list(view.caller(), Page.ALL),
-                                "releases",
-                                view.page(services.releases()))));
+                view -> view.with("campaigns", services.campaigns().list(view.caller(), Page.ALL))
+                        .with("releases", view.page(services.releases()))
+                        .show("campaigns"));
         console.get("/new-campaign", pages::start);
         console.get("/campaigns/{name}", pages::show);
         console.post("/campaigns", pages::save);
@@ -64,38 +58,27 @@ record CampaignPages(Services services, CampaignService campaigns) {
         view.may().planCampaigns().require();
         RunChoice runs =
                 view.asked("run").isEmpty() ? new RunChoice.Latest("", "") : campaigns.choiceOf(view.asked("run"));
-        view.show(
-                "campaign",
-                Map.of(
-                        "campaign",
-                        Campaign.suggested(runs),
-                        "choices",
-                        Choices.of(services),
-                        "today",
-                        services.engine().catalog().today().toString()));
+        view.with("campaign", Campaign.suggested(runs))
+                .with("choices", Choices.of(services))
+                .with("today", services.engine().catalog().today().toString())
+                .show("campaign");
     }
 
     private void show(PageContext view) {
         Definitions.Entry<Campaign> saved = campaigns.show(view.caller(), view.path("name"));
-        Map<String, Object> page = new HashMap<>(Map.of(
-                "campaign",
-                saved.definition(),
-                "name",
-                saved.name(),
-                "version",
-                saved.version(),
-                "choices",
-                Choices.of(services),
-                "refusal",
-                campaigns.refusal(view.caller(), saved.name()),
-                "today",
-                services.engine().catalog().today().toString(),
-                "releases",
-                services.releases().of(view.caller(), saved.name(), new Page(view.offset(), PageContext.PAGE))));
+        view.with("campaign", saved.definition())
+                .with("name", saved.name())
+                .with("version", saved.version())
+                .with("choices", Choices.of(services))
+                .with("refusal", campaigns.refusal(view.caller(), saved.name()))
+                .with("today", services.engine().catalog().today().toString())
+                .with(
+                        "releases",
+                        services.releases().of(view.caller(), saved.name(), new Page(view.offset(), PageContext.PAGE)));
         if (saved.definition().schedule() != null) {
-            page.put("schedule", services.schedules().show(view.caller(), saved.name()));
+            view.with("schedule", services.schedules().show(view.caller(), saved.name()));
         }
-        view.show("campaign", page);
+        view.show("campaign");
     }
 
     private void save(PageContext view) {
@@ -111,29 +94,20 @@ record CampaignPages(Services services, CampaignService campaigns) {
 
     private void preview(PageContext view) {
         Work.Preview work = previewIn(view);
-        PreviewView preview = view.await(services.jobs(), work, PreviewView.class);
+        view.with("preview", view.await(work, PreviewView.class));
         Campaign draft = work.request().draft();
-        Map<String, Object> page = new HashMap<>(Map.of(
-                "preview",
-                preview,
+        view.with(
                 "campaign",
                 draft != null
                         ? draft
-                        : campaigns.show(view.caller(), work.campaign()).definition()));
-        services.releases().standing(work.campaign(), work.request().date()).ifPresent(id -> page.put("standing", id));
-        view.show("parts/preview", page);
+                        : campaigns.show(view.caller(), work.campaign()).definition());
+        services.releases().standing(work.campaign(), work.request().date()).ifPresent(id -> view.with("standing", id));
+        view.show("parts/preview");
     }
 
     private void sampleFile(PageContext view) {
         Work.Preview asked = previewIn(view);
-        view.show(
-                "parts/file",
-                Map.of(
-                        "file",
-                        view.await(
-                                services.jobs(),
-                                new Work.SampleFile(asked.campaign(), asked.request()),
-                                Review.LaidOut.class)));
+        view.showResult("file", new Work.SampleFile(asked.campaign(), asked.request()), Review.LaidOut.class);
     }
 
     /** Builds a preview request from the form. An unedited form previews the saved campaign, because the form cannot express every definition exactly. */

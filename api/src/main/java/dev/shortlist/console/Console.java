@@ -4,6 +4,7 @@ import com.google.common.io.Resources;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.http.Call;
+import dev.shortlist.service.JobService;
 import dev.shortlist.service.Kind;
 import dev.shortlist.service.Services;
 import gg.jte.ContentType;
@@ -53,8 +54,10 @@ public final class Console {
     private final List<Route> routes = new ArrayList<>();
     private final Set<String> roots = new HashSet<>(Set.of(rootOf("/assets")));
     private final SessionAuth sessions;
+    private final JobService jobs;
 
     public Console(Services services) {
+        jobs = services.jobs();
         sessions = new SessionAuth(services.tokens().tokens());
         open(HandlerType.GET, SessionAuth.SIGN_IN, sessions::offer);
         open(HandlerType.POST, SessionAuth.SIGN_IN, sessions::signIn);
@@ -97,7 +100,7 @@ public final class Console {
 
     private void answer(Context context, Action action) {
         context.header("Content-Security-Policy", POLICY).header("Referrer-Policy", "same-origin");
-        PageContext view = new PageContext(new Call(context), templates);
+        PageContext view = new PageContext(new Call(context), templates, jobs);
         try {
             action.answer(view);
         } catch (Exception e) {

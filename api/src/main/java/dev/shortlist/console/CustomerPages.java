@@ -7,7 +7,6 @@ import dev.shortlist.service.ErasureService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import java.util.List;
-import java.util.Map;
 
 /** The console pages for one customer: their stored data, the reasons for their score, and erasure. */
 final class CustomerPages {
@@ -15,43 +14,29 @@ final class CustomerPages {
 
     static void add(Console console, Services services) {
         ErasureService erasures = services.erasures();
-        Console.Action search = view -> view.show(
-                "customers", Map.of("erasures", view.may().erase().isGranted() ? view.page(erasures) : List.of()));
+        Console.Action search =
+                view -> view.with("erasures", view.may().erase().isGranted() ? view.page(erasures) : List.of())
+                        .show("customers");
         console.get("/customers", view -> {
             view.may().seeCustomers().require();
-            view.orShowRefusal(
-                    view.asked("key").isEmpty()
-                            ? search
-                            : unused -> view.show(
-                                    "customer",
-                                    Map.of(
-                                            "customer",
-                                            services.customers()
-                                                    .find(
-                                                            view.caller(),
-                                                            view.asked("key"),
-                                                            Strings.emptyToNull(view.asked("entity"))))),
-                    search);
+            view.orShowRefusal(view.asked("key").isEmpty() ? search : unused -> showCustomer(view, services), search);
         });
         console.post(
                 "/runs/{id}/why",
-                view -> view.show(
-                        "parts/why",
-                        Map.of(
-                                "why",
-                                view.await(
-                                        services.jobs(),
-                                        new Work.Why(
-                                                view.path("id"),
-                                                view.form().path("key").asText()),
-                                        RunReasons.Why.class))));
+                view -> view.showResult("why", new Work.Why(view.path("id"), view.field("key")), RunReasons.Why.class));
         console.post(
                 "/erasures",
                 view -> view.goAfter(
-                        services.jobs(),
                         new Work.Erase(erasures.prepare(view.caller(), () -> Requests.erasure(view.form())))));
         console.get(
                 "/erasures/{id}",
-                view -> view.show("erasure", Map.of("erasure", erasures.show(view.caller(), view.path("id")))));
+                view -> view.with("erasure", erasures.show(view.caller(), view.path("id")))
+                        .show("erasure"));
+    }
+
+    private static void showCustomer(PageContext view, Services services) {
+        String entity = Strings.emptyToNull(view.asked("entity"));
+        view.with("customer", services.customers().find(view.caller(), view.asked("key"), entity))
+                .show("customer");
     }
 }

@@ -4,7 +4,6 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
-import java.util.Map;
 
 /** The home page, which shows what needs attention: pending and rejected releases, failed runs, schedules and recent results. */
 final class HomePage {
@@ -15,16 +14,14 @@ final class HomePage {
     static void add(Console console, Services services) {
         console.get("/", view -> {
             Caller caller = view.caller();
-            view.show(
-                    "home",
-                    Map.of(
-                            "steps", steps(services, caller),
-                            "releases", services.releases().upcoming(caller),
-                            "rejected", services.releases().rejected(caller),
-                            "failedRuns", services.runs().unresolved(caller),
-                            "schedules", services.schedules().list(caller, Page.ALL),
-                            "evaluations", services.evaluations().list(caller, RECENT),
-                            "reports", services.reports().list(caller, RECENT)));
+            view.with("steps", steps(services, caller))
+                    .with("releases", services.releases().upcoming(caller))
+                    .with("rejected", services.releases().rejected(caller))
+                    .with("failedRuns", services.runs().unresolved(caller))
+                    .with("schedules", services.schedules().list(caller, Page.ALL))
+                    .with("evaluations", services.evaluations().list(caller, RECENT))
+                    .with("reports", services.reports().list(caller, RECENT))
+                    .show("home");
         });
     }
 

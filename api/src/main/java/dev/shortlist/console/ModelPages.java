@@ -16,7 +16,6 @@ import dev.shortlist.service.ModelService;
 import dev.shortlist.service.RecordScoring;
 import dev.shortlist.service.Services;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -27,20 +26,17 @@ final class ModelPages {
 
     static void add(Console console, Services services) {
         ModelService models = services.models();
-        console.get("/models", view -> view.show("models", Map.of("models", view.page(models))));
+        console.get("/models", view -> view.with("models", view.page(models)).show("models"));
         console.get("/models/{name}", view -> {
             ModelDetails model = models.show(view.caller(), view.path("name"));
-            view.show(
-                    "model",
-                    Map.of(
-                            "model",
-                            model,
+            view.with("model", model)
+                    .with(
                             "inUse",
                             models.show(view.caller(), model.current().name())
                                     .current()
-                                    .version(),
-                            "segments",
-                            services.segments().names()));
+                                    .version())
+                    .with("segments", services.segments().names())
+                    .show("model");
         });
         console.post("/models", view -> {
             ObjectNode form = view.query();
@@ -67,11 +63,7 @@ final class ModelPages {
         console.post(
                 "/models/{name}/champion",
                 view -> view.go("/models/"
-                        + models.alias(
-                                        view.caller(),
-                                        view.path("name"),
-                                        "champion",
-                                        () -> view.form().path("version").asText())
+                        + models.alias(view.caller(), view.path("name"), "champion", () -> view.field("version"))
                                 .current()
                                 .name()));
         console.post("/models/{name}/score", view -> {

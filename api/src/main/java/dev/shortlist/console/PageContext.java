@@ -39,12 +39,15 @@ public final class PageContext {
 
     private final Call call;
     private final TemplateEngine templates;
+    private final JobService jobs;
+    private final Map<String, Object> parameters = new HashMap<>(Map.of("view", this));
     private @Nullable Caller caller;
     private String proof = "";
     private final Form form = new Form();
     private List<Mistake> mistakes = List.of();
 
-    PageContext(Call call, TemplateEngine templates) {
+    PageContext(Call call, TemplateEngine templates, JobService jobs) {
+        this.jobs = jobs;
         this.call = call;
         this.templates = templates;
     }
@@ -113,6 +116,11 @@ public final class PageContext {
         return form.parse(call.text());
     }
 
+    /** Returns one field of the posted form, or an empty string. */
+    String field(String name) {
+        return form().path(name).asText();
+    }
+
     /** Returns the form fields in the query string. An upload form sends its fields there, because the body holds the file. */
     ObjectNode query() {
         return form.parse(requireNonNullElse(call.context().queryString(), ""));
@@ -151,30 +159,38 @@ public final class PageContext {
         return kind.list(caller(), new Page(offset(), PAGE));
     }
 
-    /** @param parameters the template's parameters by name; {@code view} is added automatically */
-    void show(String template, Map<String, ?> parameters) {
-        Map<String, Object> all = new HashMap<>(parameters);
-        all.put("view", this);
+    /** Sets a parameter of the template that {@link #show} renders next. */
+    PageContext with(String parameter, Object value) {
+        parameters.put(parameter, value);
+        return this;
+    }
+
+    void show(String template) {
         StringOutput html = new StringOutput();
-        templates.render(template + ".jte", all, html);
+        templates.render(template + ".jte", parameters, html);
         call.context()
                 .contentType("text/html; charset=utf-8")
                 .result(html.toString().getBytes(UTF_8));
     }
 
     /** Submits a job, waits for it, and returns its result as the given type. */
-    <T> T await(JobService jobs, Work work, Class<T> found) {
+    <T> T await(Work work, Class<T> found) {
         return Json.read(jobs.await(caller(), work).document(), found);
     }
 
+    /** Submits a job, and shows its result in the fragment {@code parts/NAME}, whose parameter has the same name. */
+    void showResult(String name, Work work, Class<?> found) {
+        with(name, await(work, found)).show("parts/" + name);
+    }
+
     /** Submits a job, waits for it, and redirects to the page of the item that the job stored. */
-    void goAfter(JobService jobs, Work work) {
+    void goAfter(Work work) {
         go("/" + jobs.await(caller(), work).path());
     }
 
     /** Responds with one sentence as an HTML fragment. */
     void say(String sentence) {
-        show("parts/sentence", Map.of("sentence", sentence));
+        with("sentence", sentence).show("parts/sentence");
     }
 
     /** Redirects to a page, which shows the notice at its top. */
@@ -199,7 +215,7 @@ public final class PageContext {
             call.reply(status == 403 || status > 413 ? status : 200, Mistake.of(failure, form, wording));
         } else {
             call.context().status(status);
-            show("problem", Map.of("problem", ProblemDocument.of(failure, wording)));
+            with("problem", ProblemDocument.of(failure, wording)).show("problem");
         }
     }
 

@@ -2,9 +2,7 @@ package dev.shortlist.console;
 
 import static dev.shortlist.Texts.formatted;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.campaign.feedback.BounceLoader;
-import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.campaign.release.Review;
 import dev.shortlist.export.Download;
@@ -16,11 +14,9 @@ import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.ReleaseView;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
-import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Uploads;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 
 /** The console pages for releases: approval, list downloads and bounce uploads. */
 final class ReleasePages {
@@ -28,22 +24,16 @@ final class ReleasePages {
 
     static void add(Console console, Services services) {
         ReleaseService releases = services.releases();
-        Console.Action page = view -> view.show(
-                "release",
-                Map.of(
-                        "release", releases.show(view.caller(), view.path("id")),
-                        "sources", services.sources().names(),
-                        "reports",
-                                services.reports().of(view.caller(), view.path("id"), new Page(0, PageContext.PAGE))));
+        Console.Action page = view -> view.with("release", releases.show(view.caller(), view.path("id")))
+                .with("sources", services.sources().names())
+                .with("reports", services.reports().of(view.caller(), view.path("id"), new Page(0, PageContext.PAGE)))
+                .show("release");
         console.get("/releases/{id}", page);
         console.download(
                 "/releases/{id}/audience", view -> view.orShowRefusal(unused -> download(view, services), page));
         console.post(
                 "/releases/{id}/customer",
-                view -> view.say(releases.explain(
-                                view.caller(),
-                                view.path("id"),
-                                view.form().path("key").asText())
+                view -> view.say(releases.explain(view.caller(), view.path("id"), view.field("key"))
                         .sentence()));
         console.post(
                 "/releases/{id}/cancel",
@@ -52,28 +42,16 @@ final class ReleasePages {
         console.post("/releases/{id}/undelivered", view -> noteBounces(view, services));
         console.post(
                 "/releases/{id}/profile",
-                view -> view.show(
-                        "parts/profile",
-                        Map.of(
-                                "profile",
-                                view.await(
-                                        services.jobs(),
-                                        new Work.ProfileRelease(view.path("id")),
-                                        AudienceProfile.class))));
+                view -> view.showResult("profile", new Work.ProfileRelease(view.path("id")), AudienceProfile.class));
         addApproval(console, services);
     }
 
     private static void addApproval(Console console, Services services) {
         ApprovalService approvals = services.approvals();
-        console.post("/releases/{id}/review", view -> {
-            view.show(
-                    "parts/review",
-                    Map.of(
-                            "review",
-                            view.await(services.jobs(), new Work.Review(view.path("id")), Review.class),
-                            "release",
-                            services.releases().show(view.caller(), view.path("id"))));
-        });
+        console.post(
+                "/releases/{id}/review",
+                view -> view.with("release", services.releases().show(view.caller(), view.path("id")))
+                        .showResult("review", new Work.Review(view.path("id")), Review.class));
         console.post(
                 "/releases/{id}/approve",
                 view -> view.go(
@@ -95,27 +73,18 @@ final class ReleasePages {
                             view.path("id"),
                             Fields.read(view.query().without("format"), "The form", Requests::allowed),
                             List.of(download));
-            view.call()
-                    .replyFile(
-                            "release-"
-                                    + services.releases()
-                                            .show(view.caller(), view.path("id"))
-                                            .release(),
-                            download);
+            view.call().replyFile("release-" + Long.parseLong(view.path("id")), download);
         }
     }
 
     private static void noteBounces(PageContext view, Services services) {
-        ObjectNode settings = view.query();
-        Confirmation confirmation = Confirmation.of(Requests.takeConfirm(settings));
-        SourceDefinition file = services.bounces()
-                .upload(
+        Work bounces = new Requests(services)
+                .bounces(
                         view.caller(),
                         view.path("id"),
-                        Requests.keyFile(settings),
+                        view.query(),
                         () -> view.call().body(Uploads.MAX_BYTES));
-        BounceLoader.Result result = view.await(
-                services.jobs(), new Work.Undelivered(view.path("id"), file, confirmation), BounceLoader.Result.class);
+        BounceLoader.Result result = view.await(bounces, BounceLoader.Result.class);
         view.go(
                 "/releases/" + result.release(),
                 formatted(

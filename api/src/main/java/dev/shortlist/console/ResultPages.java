@@ -6,7 +6,6 @@ import dev.shortlist.service.Kind;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import java.util.List;
-import java.util.Map;
 
 /** Evaluations and reports. */
 final class ResultPages {
@@ -16,34 +15,25 @@ final class ResultPages {
         Requests requests = new Requests(services);
         console.get(
                 "/results",
-                view -> view.show(
-                        "results",
-                        Map.of(
-                                "evaluations",
-                                view.page(services.evaluations()),
-                                "reports",
-                                view.page(services.reports()),
-                                "holdoutReports",
-                                view.page(services.holdoutReports()),
-                                "choices",
-                                Choices.of(services))));
+                view -> view.with("evaluations", view.page(services.evaluations()))
+                        .with("reports", view.page(services.reports()))
+                        .with("holdoutReports", view.page(services.holdoutReports()))
+                        .with("choices", Choices.of(services))
+                        .show("results"));
         for (Kind<?> kind : List.of(services.evaluations(), services.reports(), services.holdoutReports())) {
             console.removes(kind, "/results");
             console.get(
                     "/" + kind.plural() + "/{id}",
-                    view -> view.show(
-                            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, kind.name()),
-                            Map.of("stored", kind.show(view.caller(), view.path("id")))));
+                    view -> view.with("stored", kind.show(view.caller(), view.path("id")))
+                            .show(CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, kind.name())));
         }
         console.post(
-                "/holdout_reports",
-                view -> view.goAfter(services.jobs(), new Work.ReportHoldout(requests.holdoutReport(view.form()))));
+                "/holdout_reports", view -> view.goAfter(new Work.ReportHoldout(requests.holdoutReport(view.form()))));
         console.post(
                 "/runs/{id}/evaluations",
-                view -> view.goAfter(
-                        services.jobs(), new Work.Evaluate(view.path("id"), requests.evaluation(view.form()))));
+                view -> view.goAfter(new Work.Evaluate(view.path("id"), requests.evaluation(view.form()))));
         console.post(
                 "/releases/{id}/reports",
-                view -> view.goAfter(services.jobs(), new Work.Report(view.path("id"), requests.report(view.form()))));
+                view -> view.goAfter(new Work.Report(view.path("id"), requests.report(view.form()))));
     }
 }

@@ -12,9 +12,7 @@ import dev.shortlist.service.ScoreService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -27,21 +25,19 @@ final class RunPages {
         RunService runs = services.runs();
         BiConsumer<PageContext, Run> watch = (view, run) -> view.go("/runs/" + run.id());
         console.get(
-                "/runs", view -> view.show("runs", Map.of("runs", view.page(runs), "choices", Choices.of(services))));
+                "/runs",
+                view -> view.with("runs", view.page(runs))
+                        .with("choices", Choices.of(services))
+                        .show("runs"));
         console.get("/runs/{id}", view -> show(view, services));
         console.removes(runs, "/runs");
         addScores(console, services);
         console.post(
                 "/runs/{id}/profile",
-                view -> view.show(
-                        "parts/profile",
-                        Map.of(
-                                "profile",
-                                view.await(
-                                        services.jobs(),
-                                        new Work.ProfileTop(
-                                                view.path("id"), Fields.read(view.form(), "The form", Requests::top)),
-                                        AudienceProfile.class))));
+                view -> view.showResult(
+                        "profile",
+                        new Work.ProfileTop(view.path("id"), Fields.read(view.form(), "The form", Requests::top)),
+                        AudienceProfile.class));
         console.post(
                 "/runs",
                 view -> watch.accept(
@@ -53,17 +49,12 @@ final class RunPages {
                 view -> watch.accept(view, runs.requeue(view.caller(), view.path("id"), requests.resume(view.form()))));
         console.post(
                 "/runs/{id}/customer",
-                view -> view.show(
-                        "parts/customer",
-                        Map.of(
-                                "found",
-                                services.scores()
-                                        .customer(
-                                                view.caller(),
-                                                view.path("id"),
-                                                view.form().path("key").asText()),
+                view -> view.with(
+                                "found", services.scores().customer(view.caller(), view.path("id"), view.field("key")))
+                        .with(
                                 "entity",
-                                services.engine().runs().get(view.path("id")).entity())));
+                                services.engine().runs().get(view.path("id")).entity())
+                        .show("parts/customer"));
         console.download(
                 "/runs/{id}/rejects",
                 view -> view.call().replyCsv("rejects", services.scores().allRejects(view.caller(), view.path("id"))));
@@ -73,16 +64,17 @@ final class RunPages {
         String id = view.path("id");
         RunService runs = services.runs();
         RunView run = runs.show(view.caller(), id);
-        Map<String, Object> page = new HashMap<>(Map.of(
-                "run", run, "showsCustomers", runs.showsCustomers(view.caller(), id), "choices", Choices.of(services)));
+        view.with("run", run)
+                .with("showsCustomers", runs.showsCustomers(view.caller(), id))
+                .with("choices", Choices.of(services));
         if (run.status() == Run.Status.SUCCEEDED) {
-            page.put("distribution", services.scores().distribution(id));
-            page.put("evaluations", services.evaluations().of(view.caller(), id, new Page(0, PageContext.PAGE)));
-            page.put("comparable", runs.comparable(view.caller(), run));
+            view.with("distribution", services.scores().distribution(id));
+            view.with("evaluations", services.evaluations().of(view.caller(), id, new Page(0, PageContext.PAGE)));
+            view.with("comparable", runs.comparable(view.caller(), run));
         } else if (!run.status().isActive()) {
-            page.put("recovery", runs.recovery(id));
+            view.with("recovery", runs.recovery(id));
         }
-        view.show("run", page);
+        view.show("run");
     }
 
     private static void addScores(Console console, Services services) {
@@ -92,17 +84,11 @@ final class RunPages {
                     scores.page(view.caller(), view.path("id"), null, new Page(view.offset(), PageContext.PAGE));
             List<ScoreService.ScoredCustomer> customers = new ArrayList<>();
             found.scores().forEach(customers::add);
-            view.show(
-                    "scores",
-                    Map.of(
-                            "run",
-                            found.run(),
-                            "total",
-                            found.position().total(),
-                            "customers",
-                            customers,
-                            "entity",
-                            services.engine().runs().get(found.run()).entity()));
+            view.with("run", found.run())
+                    .with("total", found.position().total())
+                    .with("customers", customers)
+                    .with("entity", services.engine().runs().get(found.run()).entity())
+                    .show("scores");
         };
         console.get("/runs/{id}/scores", page);
         console.download(

@@ -15,7 +15,6 @@ import io.javalin.http.HandlerType;
 import io.javalin.http.SameSite;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -66,13 +65,9 @@ record SessionAuth(Tokens tokens) {
         if (token != null && tokens.isLent(token)) {
             keep(view, token, HOME);
         } else {
-            view.show(
-                    "sign-in",
-                    Map.of(
-                            "error",
-                            token == null ? "" : "That sign-in link has expired. Sign in with a token.",
-                            "next",
-                            ownPage(view.asked("next"))));
+            view.with("error", token == null ? "" : "That sign-in link has expired. Sign in with a token.")
+                    .with("next", ownPage(view.asked("next")))
+                    .show("sign-in");
         }
     }
 
@@ -89,7 +84,9 @@ record SessionAuth(Tokens tokens) {
         if (tokens.caller(token, Channel.CONSOLE).isPresent()) {
             keep(view, token, next);
         } else {
-            view.show("sign-in", Map.of("error", "That token is not valid, or has been revoked.", "next", next));
+            view.with("error", "That token is not valid, or has been revoked.")
+                    .with("next", next)
+                    .show("sign-in");
         }
     }
 

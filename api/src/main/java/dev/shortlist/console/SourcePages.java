@@ -14,8 +14,6 @@ import dev.shortlist.service.Work;
 import dev.shortlist.source.UploadCheck;
 import dev.shortlist.source.Uploads;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
 
 /** Sources, and the segments that are defined on them. */
@@ -25,14 +23,12 @@ final class SourcePages {
     static void add(Console console, Services services) {
         SourceService sources = services.sources();
         SegmentService segments = services.segments();
-        console.get("/sources", view -> view.show("sources", Map.of("sources", view.page(sources))));
+        console.get("/sources", view -> view.with("sources", view.page(sources)).show("sources"));
         console.get(
                 "/sources/{name}",
-                view -> view.show(
-                        "source",
-                        Map.of(
-                                "source", sources.show(view.caller(), view.path("name")),
-                                "refusal", sources.refusal(view.caller(), view.path("name")))));
+                view -> view.with("source", sources.show(view.caller(), view.path("name")))
+                        .with("refusal", sources.refusal(view.caller(), view.path("name")))
+                        .show("source"));
         console.post(
                 "/sources",
                 view -> announce(
@@ -49,61 +45,48 @@ final class SourcePages {
                         sources.readAgain(
                                 view.caller(), uploadOf(view.form().put("name", view.path("name")), services)),
                         view.path("name")));
-        console.get(
-                "/sources/{name}/sample",
-                view -> view.show("parts/sample", sampleOf(view, services, view.path("name"))));
+        console.get("/sources/{name}/sample", view -> showSample(view, services));
         console.post(
                 "/sources/{name}/count",
-                view -> view.show(
-                        "parts/count",
-                        Map.of(
-                                "count",
-                                view.await(
-                                        services.jobs(),
-                                        new Requests(services)
-                                                .count(
-                                                        view.path("name"),
-                                                        view.form().retain("where")),
-                                        SourcePreview.Count.class))));
+                view -> view.showResult(
+                        "count",
+                        new Requests(services)
+                                .count(view.path("name"), view.form().retain("where")),
+                        SourcePreview.Count.class));
         console.removes(sources, "/sources");
 
         console.get(
                 "/segments",
-                view -> view.show(
-                        "segments",
-                        Map.of(
-                                "segments",
-                                view.page(segments),
+                view -> view.with("segments", view.page(segments))
+                        .with(
                                 "sources",
                                 sources.names().stream()
                                         .filter(name -> sources.mayQuery(view.caller(), name))
-                                        .toList())));
+                                        .toList())
+                        .show("segments"));
         console.get(
                 "/segments/{name}",
-                view -> view.show(
-                        "segment",
-                        Map.of(
-                                "segment", segments.show(view.caller(), view.path("name")),
-                                "refusal", segments.refusal(view.caller(), view.path("name")),
-                                "models", services.models().references())));
+                view -> view.with("segment", segments.show(view.caller(), view.path("name")))
+                        .with("refusal", segments.refusal(view.caller(), view.path("name")))
+                        .with("models", services.models().references())
+                        .show("segment"));
         console.post(
                 "/segments",
                 view -> view.go(view.save(DefinitionReader.segments(services), view.form()), "The segment is saved."));
         console.removes(segments, "/segments");
     }
 
-    private static Map<String, Object> sampleOf(PageContext view, Services services, String source) {
+    private static void showSample(PageContext view, Services services) {
+        String source = view.path("name");
         String segment = view.asked("segment");
-        Map<String, Object> page = new HashMap<>(Map.of(
-                "sample",
-                view.await(services.jobs(), new Work.Sample(source), SourcePreview.Sample.class),
+        view.with(
                 "mayChange",
                 services.sources().mayQuery(view.caller(), source)
-                        && services.segments().refusal(view.caller(), segment).isEmpty()));
+                        && services.segments().refusal(view.caller(), segment).isEmpty());
         if (!segment.isEmpty()) {
-            page.put("segment", services.segments().show(view.caller(), segment));
+            view.with("segment", services.segments().show(view.caller(), segment));
         }
-        return page;
+        view.showResult("sample", new Work.Sample(source), SourcePreview.Sample.class);
     }
 
     private static SourceService.Upload uploadOf(ObjectNode form, Services services) {

@@ -22,6 +22,7 @@ import dev.shortlist.service.FeedService;
 import dev.shortlist.service.Services;
 import dev.shortlist.storage.Folder;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -87,30 +88,18 @@ public final class Demo {
     public Releaser.Released release() {
         FeedService.Accepted unused =
                 services.feeds().accept(caller, Ref.segment("demo-opted-out")).get();
-        Releaser.Order order = new Releaser.Order(
-                "demo-bakery-offer",
-                services.engine().catalog().today().minusDays(DAYS_SINCE_SENDING),
-                true,
-                Confirmation.GIVEN,
-                List.of(),
-                null);
-        return services.releases().order(caller, order).get();
+        return release("demo-bakery-offer", DAYS_SINCE_SENDING);
     }
 
     /** Releases today's multi-offer campaign, which allocates the same customers among three offers. */
     public Release releaseWeek() {
-        return services.releases()
-                .order(
-                        caller,
-                        new Releaser.Order(
-                                "demo-week",
-                                services.engine().catalog().today(),
-                                true,
-                                Confirmation.GIVEN,
-                                List.of(),
-                                null))
-                .get()
-                .release();
+        return release("demo-week", 0).release();
+    }
+
+    private Releaser.Released release(String campaign, int daysAgo) {
+        LocalDate date = services.engine().catalog().today().minusDays(daysAgo);
+        Releaser.Order order = new Releaser.Order(campaign, date, true, Confirmation.GIVEN, List.of(), null);
+        return services.releases().order(caller, order).get();
     }
 
     /** Makes up the outcomes of the release, and reports on them. */

@@ -76,20 +76,28 @@ public record Arms(Map<String, ArmFigures> cells, @Nullable ArmFigures control, 
         List<List<String>> rows = new ArrayList<>();
         ArmFigures.Uplift uplift = cell.rateUplift();
         if (uplift != null) {
-            rows.add(effect("uplift", uplift.value(), uplift.interval(), "%+.3f%%"));
-            rows.add(effect("incremental responders", uplift.responders(), uplift.respondersInterval(), "%+,.0f"));
+            addEffect(rows, "uplift", uplift.value(), uplift.interval(), "%+.3f%%");
+            addEffect(rows, "incremental responders", uplift.responders(), uplift.respondersInterval(), "%+,.0f");
         }
         ArmFigures.RevenueUplift revenue = cell.revenueUplift();
         if (revenue != null) {
-            rows.add(effect("revenue per head", revenue.perHead(), revenue.perHeadInterval(), "%+,.4f"));
-            rows.add(effect("incremental revenue", revenue.total(), revenue.totalInterval(), "%+,.2f"));
+            addEffect(rows, "revenue per head", revenue.perHead(), revenue.perHeadInterval(), "%+,.4f");
+            addEffect(rows, "incremental revenue", revenue.total(), revenue.totalInterval(), "%+,.2f");
         }
         return new Grid(List.of(heading, "estimate", "95% from", "to"), rows);
     }
 
-    static List<String> effect(String name, double estimate, List<Double> interval, String format) {
-        return List.of(
-                name, format(estimate, format), format(interval.get(0), format), format(interval.get(1), format));
+    /** Adds a row for an estimate and its interval, unless they are unknown. */
+    static void addEffect(
+            List<List<String>> rows,
+            String name,
+            @Nullable Double estimate,
+            @Nullable List<Double> interval,
+            String format) {
+        if (estimate != null && interval != null) {
+            rows.add(List.of(
+                    name, format(estimate, format), format(interval.get(0), format), format(interval.get(1), format)));
+        }
     }
 
     private static <T> String figure(@Nullable T figures, Function<T, Number> value, String format) {

@@ -3,9 +3,8 @@ package dev.shortlist.display;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.Payoff;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and text for a report's payoff: contact cost, incremental margin and ROI. */
@@ -14,18 +13,12 @@ public final class PayoffGrids {
 
     /** Returns the incremental margin, net profit and ROI with their 95% intervals. The grid has no rows if the margin is unknown. */
     public static Grid estimates(Payoff payoff) {
-        return new Grid(
-                List.of("payoff", "estimate", "95% from", "to"),
-                Stream.of(
-                                row(
-                                        "incremental margin",
-                                        payoff.incrementalMargin(),
-                                        payoff.incrementalMarginInterval(),
-                                        "%+,.2f"),
-                                row("less the cost", payoff.netProfit(), payoff.netProfitInterval(), "%+,.2f"),
-                                row("ROI", payoff.roi(), payoff.roiInterval(), "%+,.1f%%"))
-                        .flatMap(Optional::stream)
-                        .toList());
+        List<List<String>> rows = new ArrayList<>();
+        Arms.addEffect(
+                rows, "incremental margin", payoff.incrementalMargin(), payoff.incrementalMarginInterval(), "%+,.2f");
+        Arms.addEffect(rows, "less the cost", payoff.netProfit(), payoff.netProfitInterval(), "%+,.2f");
+        Arms.addEffect(rows, "ROI", payoff.roi(), payoff.roiInterval(), "%+,.1f%%");
+        return new Grid(List.of("payoff", "estimate", "95% from", "to"), rows);
     }
 
     /** @param valueColumn the column that revenue was read from; null if there was none */
@@ -58,12 +51,5 @@ public final class PayoffGrids {
                 .column("contacts", sent -> Numbers.count(sent.contacts()))
                 .optional("cost", sent -> Numbers.money(sent.cost()))
                 .build();
-    }
-
-    private static Optional<List<String>> row(
-            String name, @Nullable Double estimate, @Nullable List<Double> interval, String format) {
-        return estimate == null || interval == null
-                ? Optional.empty()
-                : Optional.of(Arms.effect(name, estimate, interval, format));
     }
 }

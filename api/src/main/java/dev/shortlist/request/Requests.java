@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
+import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Amounts;
 import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.ledger.Confirmation;
@@ -31,10 +32,12 @@ import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.AsOf;
 import dev.shortlist.source.SourceDefinition;
+import java.io.InputStream;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -196,6 +199,13 @@ public record Requests(Services services) {
     /** Returns the {@code allow} list: the names of the rules, sources or runs to use even though they fail a safety check. */
     public static List<String> allowed(Fields fields) {
         return requireNonNullElse(fields.texts("allow"), List.of());
+    }
+
+    /** Stores an uploaded file of bounces, and returns the job that loads it with the settings in the query. */
+    public Work bounces(Caller caller, String release, ObjectNode query, Supplier<InputStream> file) {
+        Confirmation confirmation = Confirmation.of(takeConfirm(query));
+        return new Work.Undelivered(
+                release, services.bounces().upload(caller, release, keyFile(query), file), confirmation);
     }
 
     public Confirmation cancellation(JsonNode document) {

@@ -1,13 +1,13 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.BODY;
+
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
-import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
-import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.Map;
 
@@ -18,56 +18,42 @@ final class CampaignRoutes {
     static void add(Routes routes, Services services, JobRoutes jobs) {
         Requests requests = new Requests(services);
         routes.addDefinedKind(DefinitionReader.campaigns(services));
-        routes.add(
-                HandlerType.POST,
+        routes.post(
                 "/api/campaigns/{name}/preview",
                 jobs.doing(
                         call -> new Work.Preview(call.path("name"), requests.preview(call.path("name"), call.json()))),
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.POST,
+                BODY);
+        routes.post(
                 "/api/campaigns/{name}/releases",
                 jobs.doing(call -> new Work.Release(requests.release(call.path("name"), call.json()))),
-                Routes.Reads.BODY);
+                BODY);
         for (String kind : List.of("segment", "source")) {
-            routes.add(
-                    HandlerType.POST,
+            routes.post(
                     "/api/" + kind + "s/{name}/accept",
                     jobs.doing(call -> new Work.Accept(new Ref(kind, call.path("name")))));
         }
 
-        routes.add(
-                HandlerType.GET,
-                "/api/schedules",
-                call -> call.reply(200, services.schedules().list(call.caller(), call.query(Page::read))),
-                Routes.Reads.QUERY);
-        routes.add(
-                HandlerType.GET,
-                "/api/schedules/{name}",
-                call -> call.reply(200, services.schedules().show(call.caller(), call.path("name"))));
-        routes.add(
-                HandlerType.POST,
+        routes.addReadOnlyKind(services.schedules(), "name");
+        routes.post(
                 "/api/schedules/{name}/retry",
                 call -> {
                     services.scheduler().retry(call.caller(), call.path("name"), () -> Requests.retry(call.json()));
                     call.reply(202, services.schedules().show(call.caller(), call.path("name")));
                 },
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET,
+                BODY);
+        routes.get(
                 "/api/settings",
                 call -> services.settings()
                         .stored()
                         .ifPresentOrElse(
                                 settings -> call.replyVersioned(200, settings), () -> call.reply(200, Map.of())));
-        routes.add(
-                HandlerType.PUT,
+        routes.put(
                 "/api/settings",
                 call -> {
                     DefinitionReader.settings(services)
                             .put(call.caller(), Campaigns.SETTINGS, call::json, call.precondition());
                     call.replyVersioned(200, services.settings().show(call.caller(), Campaigns.SETTINGS));
                 },
-                Routes.Reads.BODY);
+                BODY);
     }
 }

@@ -1,14 +1,15 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.BODY;
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.http.Call;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ErasureService;
-import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
-import io.javalin.http.HandlerType;
 import java.util.Optional;
 
 /** The REST routes for customer lookups, score reasons, erasures and audience profiles. */
@@ -19,46 +20,25 @@ final class CustomerRoutes {
 
     static void add(Routes routes, Services services, JobRoutes jobs) {
         ErasureService erasures = services.erasures();
-        routes.add(
-                HandlerType.GET,
+        routes.get(
                 "/api/customers/{key}",
-                call -> call.reply(
-                        200,
-                        services.customers()
-                                .find(
-                                        call.caller(),
-                                        call.path("key"),
-                                        call.query(fields -> Optional.ofNullable(fields.text("entity")))
-                                                .orElse(null))),
-                Routes.Reads.QUERY);
-        routes.add(
-                HandlerType.GET,
-                "/api/runs/{id}/why/{key}",
-                jobs.doing(call -> new Work.Why(call.path("id"), call.path("key"))));
-        routes.add(
-                HandlerType.GET,
+                call -> {
+                    Optional<String> entity = call.query(fields -> Optional.ofNullable(fields.text("entity")));
+                    call.reply(200, services.customers().find(call.caller(), call.path("key"), entity.orElse(null)));
+                },
+                QUERY);
+        routes.get("/api/runs/{id}/why/{key}", jobs.doing(call -> new Work.Why(call.path("id"), call.path("key"))));
+        routes.get(
                 "/api/runs/{id}/profile",
                 jobs.doing(call -> new Work.ProfileTop(call.path("id"), call.query(Requests::top))),
-                Routes.Reads.QUERY);
-        routes.add(
-                HandlerType.GET,
-                "/api/releases/{id}/profile",
-                jobs.doing(call -> new Work.ProfileRelease(call.path("id"))));
-        routes.add(
-                HandlerType.POST,
+                QUERY);
+        routes.get("/api/releases/{id}/profile", jobs.doing(call -> new Work.ProfileRelease(call.path("id"))));
+        routes.post(
                 "/api/erasures",
                 jobs.doing(call -> new Work.Erase(erasures.prepare(call.caller(), () -> erasure(call, erasures)))),
-                Routes.Reads.QUERY,
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET,
-                "/api/erasures",
-                call -> call.reply(200, erasures.list(call.caller(), call.query(Page::read))),
-                Routes.Reads.QUERY);
-        routes.add(
-                HandlerType.GET,
-                "/api/erasures/{id}",
-                call -> call.reply(200, erasures.show(call.caller(), call.path("id"))));
+                QUERY,
+                BODY);
+        routes.addReadOnlyKind(erasures, "id");
     }
 
     private static ErasureService.Request erasure(Call call, ErasureService erasures) {

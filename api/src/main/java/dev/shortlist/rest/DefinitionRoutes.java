@@ -1,13 +1,17 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.BODY;
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Definitions;
+import dev.shortlist.http.Call;
 import dev.shortlist.request.DefinitionReader;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.Uploads;
-import io.javalin.http.HandlerType;
 import java.util.Set;
 
 /** Sources and segments. */
@@ -18,43 +22,39 @@ final class DefinitionRoutes {
         SourceService sources = services.sources();
         Requests requests = new Requests(services);
         routes.addDefinitions(sources);
-        routes.add(
-                HandlerType.PUT,
+        routes.put(
                 "/api/sources/{name}",
                 call -> Routes.stored(
-                        call,
-                        sources,
-                        call.sendsFile()
-                                ? sources.upload(
-                                                call.caller(),
-                                                new SourceService.Upload(
-                                                        call.path("name"),
-                                                        requests.upload(call.path("name"), call.query()),
-                                                        call.precondition(),
-                                                        Set.of()),
-                                                () -> call.body(Uploads.MAX_BYTES))
-                                        .change()
-                                : DefinitionReader.sources(services)
-                                        .put(
-                                                call.caller(),
-                                                call.path("name"),
-                                                () -> {
-                                                    if (!call.query().isEmpty()) {
-                                                        throw ShortlistException.invalid(
-                                                                "A query goes only with an uploaded file. Send the file with Content-Type: text/csv.");
-                                                    }
-                                                    return call.json();
-                                                },
-                                                call.precondition())),
-                Routes.Reads.QUERY,
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET, "/api/sources/{name}/sample", jobs.doing(call -> new Work.Sample(call.path("name"))));
-        routes.add(
-                HandlerType.POST,
-                "/api/sources/{name}/count",
-                jobs.doing(call -> requests.count(call.path("name"), call.json())),
-                Routes.Reads.BODY);
+                        call, sources, call.sendsFile() ? upload(call, services) : define(call, services)),
+                QUERY,
+                BODY);
+        routes.get("/api/sources/{name}/sample", jobs.doing(call -> new Work.Sample(call.path("name"))));
+        routes.post(
+                "/api/sources/{name}/count", jobs.doing(call -> requests.count(call.path("name"), call.json())), BODY);
         routes.addDefinedKind(DefinitionReader.segments(services));
+    }
+
+    private static Definitions.Change upload(Call call, Services services) {
+        String name = call.path("name");
+        SourceService.Upload upload = new SourceService.Upload(
+                name, new Requests(services).upload(name, call.query()), call.precondition(), Set.of());
+        return services.sources()
+                .upload(call.caller(), upload, () -> call.body(Uploads.MAX_BYTES))
+                .change();
+    }
+
+    private static Definitions.Change define(Call call, Services services) {
+        return DefinitionReader.sources(services)
+                .put(
+                        call.caller(),
+                        call.path("name"),
+                        () -> {
+                            if (!call.query().isEmpty()) {
+                                throw ShortlistException.invalid(
+                                        "A query goes only with an uploaded file. Send the file with Content-Type: text/csv.");
+                            }
+                            return call.json();
+                        },
+                        call.precondition());
     }
 }

@@ -1,5 +1,7 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.ok;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.shortlist.ShortlistException;
@@ -10,7 +12,6 @@ import dev.shortlist.json.Json;
 import dev.shortlist.service.ProblemDocument;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
-import io.javalin.http.HandlerType;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,16 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 record JobRoutes(Services services, Duration patience) {
     void addTo(Routes routes) {
-        routes.add(
-                HandlerType.GET,
+        routes.get(
                 "/api/jobs/{job}",
-                call -> call.reply(
-                        200,
-                        status(
-                                call.caller(),
-                                services.jobs()
-                                        .get(call.caller(), call.path("job"))
-                                        .outcome())));
+                ok(call -> status(
+                        call.caller(),
+                        services.jobs().get(call.caller(), call.path("job")).outcome())));
     }
 
     /** Returns a route action that submits the request as a job, and responds with the job's result or with 202. */

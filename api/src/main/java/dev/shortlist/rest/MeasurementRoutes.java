@@ -1,11 +1,14 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.BODY;
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+import static dev.shortlist.rest.Routes.ok;
+
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.MeasurementService;
 import dev.shortlist.service.Page;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
-import io.javalin.http.HandlerType;
 
 /** The evaluations of runs, and the reports on releases and on the holdout. */
 final class MeasurementRoutes {
@@ -23,23 +26,18 @@ final class MeasurementRoutes {
             return new Work.Report(call.path("id"), requests.report(call.json()));
         }));
         routes.addKind(services.holdoutReports(), "id");
-        routes.add(
-                HandlerType.POST,
+        routes.post(
                 "/api/holdout_reports",
                 jobs.doing(call -> {
                     call.caller().may().report().require();
                     return new Work.ReportHoldout(requests.holdoutReport(call.json()));
                 }),
-                Routes.Reads.BODY);
+                BODY);
     }
 
     private static void add(Routes routes, String path, MeasurementService<?, ?> kind, Routes.Action measure) {
         routes.addKind(kind, "id");
-        routes.add(
-                HandlerType.GET,
-                path,
-                call -> call.reply(200, kind.of(call.caller(), call.path("id"), call.query(Page::read))),
-                Routes.Reads.QUERY);
-        routes.add(HandlerType.POST, path, measure, Routes.Reads.BODY);
+        routes.get(path, ok(call -> kind.of(call.caller(), call.path("id"), call.query(Page::read))), QUERY);
+        routes.post(path, measure, BODY);
     }
 }

@@ -1,5 +1,9 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.BODY;
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+import static dev.shortlist.rest.Routes.ok;
+
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
 import dev.shortlist.registry.Models;
@@ -8,7 +12,6 @@ import dev.shortlist.request.JsonRecords;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ModelService;
 import dev.shortlist.service.Services;
-import io.javalin.http.HandlerType;
 
 /** The REST routes for models. A route that reads a model also accepts a version or alias, as in {@code bakery@3}. */
 final class ModelRoutes {
@@ -19,17 +22,15 @@ final class ModelRoutes {
     static void add(Routes routes, Services services) {
         ModelService models = services.models();
         routes.addKind(models, "name");
-        routes.add(
-                HandlerType.POST,
+        routes.post(
                 "/api/models/{name}/versions",
                 call -> reply(
                         call,
                         models.add(
                                 call.caller(), call.path("name"), call::pmml, () -> call.query(RankOverrides::read))),
-                Routes.Reads.QUERY,
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.PUT,
+                QUERY,
+                BODY);
+        routes.put(
                 "/api/models/{name}",
                 call -> reply(
                         call,
@@ -37,37 +38,27 @@ final class ModelRoutes {
                                 call.caller(),
                                 call.path("name"),
                                 () -> new Requests(services).formula(call.path("name"), call.json()))),
-                Routes.Reads.BODY);
+                BODY);
         // The file is sent as an attachment, so that a browser does not run any script in it.
-        routes.add(
-                HandlerType.GET,
+        routes.get(
                 "/api/models/{name}/pmml",
                 call -> call.context()
                         .result(models.pmml(call.path("name")))
                         .contentType("application/xml")
                         .header("Content-Disposition", "attachment"));
-        routes.add(
-                HandlerType.PUT,
+        routes.put(
                 "/api/models/{name}/aliases/{alias}",
-                call -> call.reply(
-                        200,
-                        models.alias(
-                                call.caller(),
-                                call.path("name"),
-                                call.path("alias"),
-                                () -> Fields.read(call.json(), "The alias", fields -> fields.required("version")))),
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.POST,
+                ok(call -> models.alias(
+                        call.caller(),
+                        call.path("name"),
+                        call.path("alias"),
+                        () -> Fields.read(call.json(), "The alias", fields -> fields.required("version")))),
+                BODY);
+        routes.post(
                 "/api/models/{name}/score",
-                call -> call.reply(
-                        200,
-                        services.records()
-                                .score(
-                                        call.caller(),
-                                        call.path("name"),
-                                        JsonRecords.read(call.bytes(MAX_RECORDS_BYTES)))),
-                Routes.Reads.BODY);
+                ok(call -> services.records()
+                        .score(call.caller(), call.path("name"), JsonRecords.read(call.bytes(MAX_RECORDS_BYTES)))),
+                BODY);
     }
 
     private static void reply(Call call, ModelService.Upload upload) {

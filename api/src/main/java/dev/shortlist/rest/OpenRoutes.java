@@ -1,8 +1,9 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+
 import com.google.common.io.Resources;
 import dev.shortlist.service.Services;
-import io.javalin.http.HandlerType;
 import java.util.Map;
 
 /** The routes that need no token: the health check and the API documentation. */
@@ -27,21 +28,19 @@ final class OpenRoutes {
     }
 
     static void add(Routes routes, Services services) {
-        routes.add(
-                HandlerType.GET,
+        routes.get(
                 "/health",
                 call -> {
                     boolean up = services.engine().catalog().isReachable()
                             && !services.engine().spark().hasDied();
                     call.reply(up ? 200 : 503, Map.of("status", up ? "up" : "down"));
                 },
-                Routes.Reads.QUERY);
-        ASSETS.forEach((path, asset) -> routes.add(
-                HandlerType.GET,
+                QUERY);
+        ASSETS.forEach((path, asset) -> routes.get(
                 path,
                 call -> call.context()
                         .contentType(asset.type)
                         .result(Resources.toByteArray(Resources.getResource(OpenRoutes.class, asset.resource))),
-                Routes.Reads.QUERY));
+                QUERY));
     }
 }

@@ -1,9 +1,10 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.BODY;
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+import static dev.shortlist.rest.Routes.ok;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.export.Download;
 import dev.shortlist.export.ListFormat;
@@ -16,7 +17,6 @@ import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.Uploads;
-import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.List;
 
@@ -34,55 +34,31 @@ final class ReleaseRoutes {
         ReleaseService releases = services.releases();
         ApprovalService approvals = services.approvals();
         routes.addKind(releases, "id");
-        routes.add(
-                HandlerType.POST,
+        routes.post(
                 "/api/releases/{id}/cancel",
-                call -> call.reply(
-                        200,
-                        releases.cancel(
-                                call.caller(), call.path("id"), new Requests(services).cancellation(call.json()))),
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET,
+                ok(call -> releases.cancel(
+                        call.caller(), call.path("id"), new Requests(services).cancellation(call.json()))),
+                BODY);
+        routes.get(
                 "/api/releases/{id}/customers/{key}",
-                call -> call.reply(200, releases.explain(call.caller(), call.path("id"), call.path("key"))));
-        routes.add(HandlerType.GET, "/api/releases/{id}/review", jobs.doing(call -> new Work.Review(call.path("id"))));
-        routes.add(
-                HandlerType.POST,
+                ok(call -> releases.explain(call.caller(), call.path("id"), call.path("key"))));
+        routes.get("/api/releases/{id}/review", jobs.doing(call -> new Work.Review(call.path("id"))));
+        routes.post(
                 "/api/releases/{id}/approve",
-                call -> call.reply(
-                        200, approvals.approve(call.caller(), call.path("id"), Requests.approval(call.json()))),
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.POST,
+                ok(call -> approvals.approve(call.caller(), call.path("id"), Requests.approval(call.json()))),
+                BODY);
+        routes.post(
                 "/api/releases/{id}/reject",
-                call -> call.reply(
-                        200, approvals.reject(call.caller(), call.path("id"), () -> Requests.rejection(call.json()))),
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET, "/api/releases/{id}/audience", call -> audience(call, services), Routes.Reads.QUERY);
-        routes.add(
-                HandlerType.POST,
+                ok(call -> approvals.reject(call.caller(), call.path("id"), () -> Requests.rejection(call.json()))),
+                BODY);
+        routes.get("/api/releases/{id}/audience", call -> audience(call, services), QUERY);
+        routes.post(
                 "/api/releases/{id}/undelivered",
-                jobs.doing(call -> undelivered(call, services)),
-                Routes.Reads.QUERY,
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET, "/api/segments/{name}/holdout", call -> holdout(call, services), Routes.Reads.QUERY);
-    }
-
-    private static Work undelivered(Call call, Services services) {
-        ObjectNode query = call.query();
-        boolean confirmed = Requests.takeConfirm(query);
-        return new Work.Undelivered(
-                call.path("id"),
-                services.bounces()
-                        .upload(
-                                call.caller(),
-                                call.path("id"),
-                                Requests.keyFile(query),
-                                () -> call.body(Uploads.MAX_BYTES)),
-                Confirmation.of(confirmed));
+                jobs.doing(call -> new Requests(services)
+                        .bounces(call.caller(), call.path("id"), call.query(), () -> call.body(Uploads.MAX_BYTES))),
+                QUERY,
+                BODY);
+        routes.get("/api/segments/{name}/holdout", call -> holdout(call, services), QUERY);
     }
 
     private static void audience(Call call, Services services) throws IOException {

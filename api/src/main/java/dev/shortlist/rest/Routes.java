@@ -11,6 +11,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 
 /** Registers REST routes. A route rejects a query or body that it does not read, so that no part of a request is silently ignored. */
 record Routes(RoutesConfig config) {
@@ -25,7 +26,31 @@ record Routes(RoutesConfig config) {
         BODY
     }
 
-    void add(HandlerType method, String path, Action action, Reads... reads) {
+    /** Returns an action that answers with status 200 and a JSON document. */
+    static Action ok(Function<Call, Object> document) {
+        return call -> call.reply(200, document.apply(call));
+    }
+
+    void get(String path, Action action, Reads... reads) {
+        add(HandlerType.GET, path, action, reads);
+    }
+
+    void post(String path, Action action, Reads... reads) {
+        add(HandlerType.POST, path, action, reads);
+    }
+
+    void put(String path, Action action, Reads... reads) {
+        add(HandlerType.PUT, path, action, reads);
+    }
+
+    private void delete(String path, Action remove) {
+        add(HandlerType.DELETE, path, call -> {
+            remove.answer(call);
+            call.context().status(204);
+        });
+    }
+
+    private void add(HandlerType method, String path, Action action, Reads... reads) {
         List<Reads> read = List.of(reads);
         config.addHttpHandler(method, path, context -> {
             Call call = new Call(context);
@@ -43,9 +68,8 @@ record Routes(RoutesConfig config) {
     void addDefinedKind(DefinitionReader<?> reader) {
         DefinedKind<?> kind = reader.kind();
         addDefinitions(kind);
-        add(
-                HandlerType.PUT,
-                "/api/" + kind.plural() + "/{name}",
+        put(
+                pathOfOne(kind, "name"),
                 call -> stored(
                         call, kind, reader.put(call.caller(), call.path("name"), call::json, call.precondition())),
                 Reads.BODY);
@@ -56,35 +80,29 @@ record Routes(RoutesConfig config) {
                 change == Definitions.Change.CREATED ? 201 : 200, kind.show(call.caller(), call.path("name")));
     }
 
-    /** The routes that list, show and remove definitions, which have versions. */
+    /** Adds the routes that list, show and remove definitions, which have versions. */
     void addDefinitions(DefinedKind<?> kind) {
-        addKind(
-                kind,
-                "name",
-                call -> call.replyVersioned(200, kind.show(call.caller(), call.path("name"))),
-                call -> kind.remove(call.caller(), call.path("name"), call.precondition()));
+        addList(kind);
+        get(pathOfOne(kind, "name"), call -> call.replyVersioned(200, kind.show(call.caller(), call.path("name"))));
+        delete(pathOfOne(kind, "name"), call -> kind.remove(call.caller(), call.path("name"), call.precondition()));
     }
 
-    /** The routes that list, show and remove the things of a kind. */
+    /** Adds the routes that list, show and remove the items of a kind. */
     void addKind(Kind<?> kind, String parameter) {
-        addKind(
-                kind,
-                parameter,
-                call -> call.reply(200, kind.show(call.caller(), call.path(parameter))),
-                call -> kind.remove(call.caller(), call.path(parameter)));
+        addReadOnlyKind(kind, parameter);
+        delete(pathOfOne(kind, parameter), call -> kind.remove(call.caller(), call.path(parameter)));
     }
 
-    private void addKind(Kind<?> kind, String parameter, Action show, Action remove) {
-        String one = "/api/" + kind.plural() + "/{" + parameter + "}";
-        add(
-                HandlerType.GET,
-                "/api/" + kind.plural(),
-                call -> call.reply(200, kind.list(call.caller(), call.query(Page::read))),
-                Reads.QUERY);
-        add(HandlerType.GET, one, show);
-        add(HandlerType.DELETE, one, call -> {
-            remove.answer(call);
-            call.context().status(204);
-        });
+    void addReadOnlyKind(Kind<?> kind, String parameter) {
+        addList(kind);
+        get(pathOfOne(kind, parameter), ok(call -> kind.show(call.caller(), call.path(parameter))));
+    }
+
+    private void addList(Kind<?> kind) {
+        get("/api/" + kind.plural(), ok(call -> kind.list(call.caller(), call.query(Page::read))), Reads.QUERY);
+    }
+
+    private static String pathOfOne(Kind<?> kind, String parameter) {
+        return "/api/" + kind.plural() + "/{" + parameter + "}";
     }
 }

@@ -1,5 +1,9 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.BODY;
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+import static dev.shortlist.rest.Routes.ok;
+
 import dev.shortlist.http.Call;
 import dev.shortlist.json.Fields;
 import dev.shortlist.request.Requests;
@@ -10,7 +14,6 @@ import dev.shortlist.service.RunService;
 import dev.shortlist.service.RunView;
 import dev.shortlist.service.ScoreService;
 import dev.shortlist.service.Services;
-import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +34,7 @@ final class RunRoutes {
             call.reply(202, runs.describe(call.caller(), run));
         };
         routes.addKind(runs, "id");
-        routes.add(
-                HandlerType.POST,
+        routes.post(
                 "/api/runs",
                 call -> {
                     List<Run> queued = runs.queue(call.caller(), requests.runs(call.json()));
@@ -46,19 +48,15 @@ final class RunRoutes {
                                         .toList()));
                     }
                 },
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.POST,
-                "/api/runs/{id}/cancel",
-                call -> accepted.accept(call, runs.cancel(call.caller(), call.path("id"))));
-        routes.add(
-                HandlerType.POST,
+                BODY);
+        routes.post(
+                "/api/runs/{id}/cancel", call -> accepted.accept(call, runs.cancel(call.caller(), call.path("id"))));
+        routes.post(
                 "/api/runs/{id}/resume",
                 call -> accepted.accept(
                         call, runs.requeue(call.caller(), call.path("id"), requests.resume(call.json()))),
-                Routes.Reads.BODY);
-        routes.add(
-                HandlerType.GET,
+                BODY);
+        routes.get(
                 "/api/runs/{id}/scores",
                 call -> {
                     ScoresQuery query = call.query(fields ->
@@ -73,17 +71,12 @@ final class RunRoutes {
                         call.replyStreamed(scores.page(call.caller(), call.path("id"), query.top, query.page));
                     }
                 },
-                Routes.Reads.QUERY);
-        routes.add(
-                HandlerType.GET,
+                QUERY);
+        routes.get(
                 "/api/runs/{id}/scores/{key}",
-                call -> call.reply(200, scores.customer(call.caller(), call.path("id"), call.path("key"))));
-        routes.add(
-                HandlerType.GET,
-                "/api/runs/{id}/distribution",
-                call -> call.reply(200, scores.distribution(call.path("id"))));
-        routes.add(
-                HandlerType.GET,
+                ok(call -> scores.customer(call.caller(), call.path("id"), call.path("key"))));
+        routes.get("/api/runs/{id}/distribution", ok(call -> scores.distribution(call.path("id"))));
+        routes.get(
                 "/api/runs/{id}/rejects",
                 call -> {
                     Page page = call.query(fields -> page(call, fields));
@@ -93,7 +86,7 @@ final class RunRoutes {
                         call.replyStreamed(scores.rejects(call.caller(), call.path("id"), page));
                     }
                 },
-                Routes.Reads.QUERY);
+                QUERY);
     }
 
     /** Reads the paging parameters. CSV responses are never paged, so a CSV request with an offset or limit is rejected. */

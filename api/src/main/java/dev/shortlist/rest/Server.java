@@ -1,5 +1,7 @@
 package dev.shortlist.rest;
 
+import static dev.shortlist.rest.Routes.Reads.QUERY;
+
 import com.google.common.base.Throwables;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Channel;
@@ -15,7 +17,6 @@ import dev.shortlist.service.Upkeep;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.http.Context;
-import io.javalin.http.HandlerType;
 import io.javalin.http.UnauthorizedResponse;
 import io.javalin.util.JavalinBindException;
 import java.time.Duration;
@@ -65,16 +66,14 @@ public final class Server implements AutoCloseable {
             ReleaseRoutes.add(routes, services, jobs);
             CustomerRoutes.add(routes, services, jobs);
             MeasurementRoutes.add(routes, services, jobs);
-            routes.add(
-                    HandlerType.GET,
+            routes.get(
                     "/api/audit",
                     call -> {
                         Page page = call.query(Page::read);
                         call.reply(200, services.audit().list(call.caller(), page.limit(), page.offset()));
                     },
-                    Routes.Reads.QUERY);
-            routes.add(
-                    HandlerType.GET,
+                    QUERY);
+            routes.get(
                     "/metrics",
                     call -> call.context()
                             .contentType("text/plain; version=0.0.4; charset=utf-8")

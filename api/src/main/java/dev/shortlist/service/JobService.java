@@ -42,7 +42,7 @@ public record JobService(Services services) {
     public Job get(Caller caller, String id) {
         return services.queue()
                 .find(requireNonNullElse(Longs.tryParse(id), 0L))
-                .filter(job -> !workOf(job).recordsItself()
+                .filter(job -> !(workOf(job) instanceof Work.Recorded)
                         && caller.may().seeJobOf(job.caller()).isGranted())
                 .orElseThrow(() -> ShortlistException.notFound(
                         "There is no such job. A job is forgotten a day after it ends; ask for the work again."));
@@ -55,7 +55,7 @@ public record JobService(Services services) {
      * @param deadline overrides the default deadline of any work that has one; null keeps the defaults
      */
     public Job.Outcome perform(Job job, @Nullable Duration deadline) {
-        if (workOf(job).recordsItself()) {
+        if (workOf(job) instanceof Work.Recorded) {
             return Job.Outcome.of(answer(job));
         }
         boolean behindRuns = job.lane() == Lane.RUNS;

@@ -125,13 +125,12 @@ public record Scheduler(
                     .findFirst();
             boolean resumed = firing.attempts() > 1 && standing.isPresent();
             if (schedule == null) {
-                end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
+                skip(firing, "The campaign has no schedule any more.");
             } else if (!isOnItsDay(firing) && !resumed && firing.retriedAt() == null) {
                 miss(firing);
             } else if (exported.isPresent()) {
-                end(
+                skip(
                         firing,
-                        Firing.Status.SKIPPED,
                         "Release " + exported.get().id()
                                 + " for this date has been exported or downloaded already, so it was not written again.");
             } else {
@@ -176,9 +175,8 @@ public record Scheduler(
                                 + ". The schedule will export a new release for this date once it is approved.");
             }
         } else if (release.approval() == null) {
-            end(
+            skip(
                     firing,
-                    Firing.Status.SKIPPED,
                     "Release " + release.id()
                             + " was made by hand for this date, with no approval, so the schedule does not export it.");
         } else if (release.state().isCleared() || !Objects.equals(release.id(), firing.release())) {
@@ -227,7 +225,7 @@ public record Scheduler(
                 // The release was cancelled or replaced. The next tick picks up the date's current release, if any.
                 firings.move(firing, Firing.Status.PENDING, release.id(), null);
             } else if (schedule == null) {
-                end(firing, Firing.Status.SKIPPED, "The campaign has no schedule any more.");
+                skip(firing, "The campaign has no schedule any more.");
             } else if (out == null) {
                 move(firing, Firing.Status.SUCCEEDED, release, null, null);
             } else if (written != null) {
@@ -266,9 +264,8 @@ public record Scheduler(
                     null,
                     Receipt.of(release, written, requireNonNull(export.facts().checksum()), List.of()));
         } else {
-            end(
+            skip(
                     firing,
-                    Firing.Status.SKIPPED,
                     "Release " + release.id()
                             + " has been exported already, by hand or in part before a server stopped, so it was not written again. Check that its list arrived.");
         }
@@ -308,6 +305,10 @@ public record Scheduler(
             }
             move(firing, Firing.Status.FAILED, null, RunFailure.of(failure), null);
         }
+    }
+
+    private void skip(Firing firing, String why) {
+        end(firing, Firing.Status.SKIPPED, why);
     }
 
     private void miss(Firing firing) {

@@ -59,52 +59,45 @@ public sealed interface Work {
         };
     }
 
-    /** Returns true if a run or a schedule's occurrence records this work's outcome, so that clients watch that record instead of polling the job. */
-    default boolean recordsItself() {
-        return false;
-    }
-
     /** Checks the caller's permission, and returns the task to execute. Called when the job is queued, and again when it starts. */
     Supplier<Job.Answer> prepare(Services services, Caller caller);
 
-    /** Executes queued runs in one pass over the data. */
-    record Score(@JsonProperty("runs") List<Long> runs) implements Work {
+    /** Work whose outcome a run or a schedule's occurrence records. Clients watch that record, and do not poll the job. */
+    sealed interface Recorded extends Work {
         @Override
-        public Lane lane() {
+        default Lane lane() {
             return Lane.RUNS;
         }
+    }
+
+    /** Short work that a user waits for, which must not queue behind a run or a release. */
+    sealed interface Lookup extends Work {
+        @Override
+        default Lane lane() {
+            return Lane.LOOKUPS;
+        }
+    }
+
+    /** Executes queued runs in one pass over the data. */
+    record Score(@JsonProperty("runs") List<Long> runs) implements Recorded {
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return doing(() -> services.engine().runner().runQueued(runs));
         }
-
-        @Override
-        public boolean recordsItself() {
-            return true;
-        }
     }
 
     /** Scores and releases a campaign whose time has come. */
-    record Fire(@JsonProperty("firing") long firing) implements Work {
-        @Override
-        public Lane lane() {
-            return Lane.RUNS;
-        }
+    record Fire(@JsonProperty("firing") long firing) implements Recorded {
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return doing(() -> services.scheduler().fire(firing));
         }
-
-        @Override
-        public boolean recordsItself() {
-            return true;
-        }
     }
 
     /** Exports the release of one occurrence of a schedule. */
-    record Deliver(@JsonProperty("firing") long firing) implements Work {
+    record Deliver(@JsonProperty("firing") long firing) implements Recorded {
         @Override
         public Lane lane() {
             return Lane.EXPORTS;
@@ -114,19 +107,10 @@ public sealed interface Work {
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
             return doing(() -> services.scheduler().deliver(firing));
         }
-
-        @Override
-        public boolean recordsItself() {
-            return true;
-        }
     }
 
     /** Reads a source's columns and first rows. */
-    record Sample(String source) implements Work {
-        @Override
-        public Lane lane() {
-            return Lane.LOOKUPS;
-        }
+    record Sample(String source) implements Lookup {
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
@@ -135,11 +119,7 @@ public sealed interface Work {
     }
 
     /** Counts the rows of a source that pass a filter. */
-    record Count(String source, @Nullable String where) implements Work {
-        @Override
-        public Lane lane() {
-            return Lane.LOOKUPS;
-        }
+    record Count(String source, @Nullable String where) implements Lookup {
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
@@ -217,11 +197,7 @@ public sealed interface Work {
     }
 
     /** Explains one customer's score. */
-    record Why(String run, String key) implements Work {
-        @Override
-        public Lane lane() {
-            return Lane.LOOKUPS;
-        }
+    record Why(String run, String key) implements Lookup {
 
         @Override
         public Supplier<Job.Answer> prepare(Services services, Caller caller) {
