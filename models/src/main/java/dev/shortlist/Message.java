@@ -44,6 +44,11 @@ public record Message(List<Part> parts) implements Serializable {
         return new Message(List.of(new Part(text, Clearance.EVERYONE)));
     }
 
+    /** Returns a sentence that ends in a remedy, such as "If the ages are right, pass --confirm." */
+    public static Message of(String text, Remedy remedy) {
+        return of(text).then(remedy).then(".");
+    }
+
     public Message then(String text) {
         return then(text, Clearance.EVERYONE);
     }

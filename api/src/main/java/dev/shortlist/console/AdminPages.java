@@ -44,9 +44,8 @@ final class AdminPages {
                     && !form.get("retention")
                             .equals(Json.tree(settings.current().retention()))) {
                 throw ShortlistException.conflict(Message.of(
-                                "Older runs and releases will be pruned at once and for good. If the ages are right, ")
-                        .then(Remedy.flag("confirm"))
-                        .then("."));
+                        "Older runs and releases will be pruned at once and for good. If the ages are right, ",
+                        Remedy.flag("confirm")));
             }
             view.save(DefinitionReader.settings(services), form);
             view.go("/settings", "The settings are saved.");

@@ -41,11 +41,10 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
                 .map(use -> use.getKey() + " uses " + Names.quote(use.getValue()))
                 .toList();
         if (!uses.isEmpty()) {
-            throw ShortlistException.conflict(
-                    Message.of("The file lacks columns that are in use, so nothing was changed: " + Names.list(uses)
-                                    + ". Add the columns to the file; or, to upload the file without them, ")
-                            .then(Remedy.flag("confirm"))
-                            .then("."));
+            throw ShortlistException.conflict(Message.of(
+                    "The file lacks columns that are in use, so nothing was changed: " + Names.list(uses)
+                            + ". Add the columns to the file; or, to upload the file without them, ",
+                    Remedy.flag("confirm")));
         }
     }
 

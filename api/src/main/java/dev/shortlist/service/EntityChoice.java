@@ -26,9 +26,8 @@ record EntityChoice(ScoringEngine engine, Releases releases) {
                 .sorted()
                 .toList();
         if (named == null && known.size() > 1 && !known.contains(USUAL)) {
-            throw ShortlistException.invalid(Message.of("Name the key's entity (" + Names.list(known) + "): ")
-                    .then(Remedy.option("entity"))
-                    .then("."));
+            throw ShortlistException.invalid(
+                    Message.of("Name the key's entity (" + Names.list(known) + "): ", Remedy.option("entity")));
         } else if (named == null) {
             return known.size() == 1 ? known.get(0) : USUAL;
         } else if (!known.contains(named)

@@ -8,17 +8,14 @@ import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.HoldoutReporter;
-import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Reporter;
-import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
-import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.source.SourceDefinition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +57,7 @@ public sealed interface Work {
     }
 
     /** Checks the caller's permission, and returns the task to execute. Called when the job is queued, and again when it starts. */
-    Supplier<Job.Answer> prepare(Services services, Caller caller);
+    Supplier<?> prepare(Services services, Caller caller);
 
     /** Work whose outcome a run or a schedule's occurrence records. Clients watch that record, and do not poll the job. */
     sealed interface Recorded extends Work {
@@ -82,7 +79,7 @@ public sealed interface Work {
     record Score(@JsonProperty("runs") List<Long> runs) implements Recorded {
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+        public Supplier<?> prepare(Services services, Caller caller) {
             return doing(() -> services.engine().runner().runQueued(runs));
         }
     }
@@ -91,7 +88,7 @@ public sealed interface Work {
     record Fire(@JsonProperty("firing") long firing) implements Recorded {
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+        public Supplier<?> prepare(Services services, Caller caller) {
             return doing(() -> services.scheduler().fire(firing));
         }
     }
@@ -104,7 +101,7 @@ public sealed interface Work {
         }
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
+        public Supplier<?> prepare(Services services, Caller caller) {
             return doing(() -> services.scheduler().deliver(firing));
         }
     }
@@ -113,8 +110,8 @@ public sealed interface Work {
     record Sample(String source) implements Lookup {
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(() -> services.sources().sample(caller, source));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return () -> services.sources().sample(caller, source);
         }
     }
 
@@ -122,32 +119,32 @@ public sealed interface Work {
     record Count(String source, @Nullable String where) implements Lookup {
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.sources().count(caller, source, where));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.sources().count(caller, source, where);
         }
     }
 
     /** Accepts the present size of a source or segment as its expected size. */
     record Accept(Ref feed) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.feeds().accept(caller, feed));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.feeds().accept(caller, feed);
         }
     }
 
     /** Previews a campaign. */
     record Preview(String campaign, PreviewRequest request) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.campaigns().preview(caller, campaign, request));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.campaigns().preview(caller, campaign, request);
         }
     }
 
     /** Lays out a few rows of a campaign's list. */
     record SampleFile(String campaign, PreviewRequest request) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.campaigns().sampleFile(caller, campaign, request));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.campaigns().sampleFile(caller, campaign, request);
         }
     }
 
@@ -159,40 +156,32 @@ public sealed interface Work {
         }
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            Supplier<Releaser.Released> work = services.releases().order(caller, request, progress -> {});
-
-            return () -> {
-                Releaser.Released released = work.get();
-                return new Job.Answer(
-                        "releases/" + released.release().id(),
-                        released.created(),
-                        Json.write(ReleaseView.of(caller, released.release())));
-            };
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.releases().order(caller, request, progress -> {});
         }
     }
 
     /** Gathers what an approver needs. */
     record Review(String release) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.approvals().review(caller, release));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.approvals().review(caller, release);
         }
     }
 
     /** Notes the bounces in an uploaded file. */
     record Undelivered(String release, SourceDefinition file, Confirmation confirmation) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.bounces().load(caller, release, file, confirmation));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.bounces().load(caller, release, file, confirmation);
         }
     }
 
     /** Compares a segment's holdout with the rest. */
     record ReportHoldout(HoldoutReporter.Request request) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return storing(services.holdoutReports().order(caller, request.segment(), request));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.holdoutReports().order(caller, request.segment(), request);
         }
     }
 
@@ -200,24 +189,24 @@ public sealed interface Work {
     record Why(String run, String key) implements Lookup {
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.customers().why(caller, run, key));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.customers().why(caller, run, key);
         }
     }
 
     /** Compares the top of a run with the rest. */
     record ProfileTop(String run, Portion top) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.customers().profileOfTop(caller, run, top));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.customers().profileOfTop(caller, run, top);
         }
     }
 
     /** Compares a release's audience with the rest of its run. */
     record ProfileRelease(String release) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return showing(services.customers().profileOfRelease(caller, release));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.customers().profileOfRelease(caller, release);
         }
     }
 
@@ -229,46 +218,31 @@ public sealed interface Work {
         }
 
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            Supplier<ErasureService.View> work = services.erasures().erase(caller, file);
-            return () -> {
-                ErasureService.View done = work.get();
-                return new Job.Answer("erasures/" + done.erasure(), true, Json.write(done));
-            };
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.erasures().erase(caller, file);
         }
     }
 
     /** Compares a run with outcomes. */
     record Evaluate(String run, EvaluationRequest request) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return storing(services.evaluations().order(caller, run, request));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.evaluations().order(caller, run, request);
         }
     }
 
     /** Compares a release with outcomes. */
     record Report(String release, Reporter.Request request) implements Work {
         @Override
-        public Supplier<Job.Answer> prepare(Services services, Caller caller) {
-            return storing(services.reports().order(caller, release, request));
+        public Supplier<?> prepare(Services services, Caller caller) {
+            return services.reports().order(caller, release, request);
         }
     }
 
-    private static Supplier<Job.Answer> doing(Runnable work) {
+    private static Supplier<?> doing(Runnable work) {
         return () -> {
             work.run();
-            return new Job.Answer(null, false, "{}");
-        };
-    }
-
-    private static Supplier<Job.Answer> showing(Supplier<?> work) {
-        return () -> new Job.Answer(null, false, Json.write(work.get()));
-    }
-
-    private static <T> Supplier<Job.Answer> storing(Supplier<Measurements.Stored<T>> work) {
-        return () -> {
-            Measurements.Stored<T> made = work.get();
-            return new Job.Answer(made.kind() + "s/" + made.id(), true, Json.write(made));
+            return Map.of();
         };
     }
 }

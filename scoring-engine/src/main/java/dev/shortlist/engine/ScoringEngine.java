@@ -24,7 +24,10 @@ import dev.shortlist.source.query.CatalogTableConnector;
 import dev.shortlist.source.query.QueryConnector;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.StoredRows;
 import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** The services of one workspace, wired together. Every entry point, such as the command line or the REST API, uses these services. */
 public record ScoringEngine(
@@ -82,5 +85,10 @@ public record ScoringEngine(
 
     public RunSpec resolve(RunRequest request) {
         return request.resolve(sources, segments, models);
+    }
+
+    /** Returns stored rows of this workspace as a Dataset, with the key in the column {@code _key}. */
+    public Dataset<Row> dataset(StoredRows rows) {
+        return rows.dataset(spark.session(), folder());
     }
 }

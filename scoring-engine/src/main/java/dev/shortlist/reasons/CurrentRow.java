@@ -67,8 +67,6 @@ record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
                 }
                 return batch.inputsOf(0);
             });
-        } catch (Exception e) {
-            throw Spark.explain(e);
         }
     }
 

@@ -91,10 +91,10 @@ public final class InputBinding {
                         + nearest.map(name -> " Did you mean " + Names.quote(name) + "?")
                                 .orElse(" Its columns are: " + Names.list(table.columns()) + ".")
                 : "has several that it could be: " + Names.list(found) + ".";
-        throw ShortlistException.invalid(Message.of("Model " + model + " needs " + Names.quote(input.name()) + ", and "
-                        + table.title() + " " + trouble + " Map it with ")
-                .then(Remedy.map(input.name(), nearest.orElse("COLUMN")))
-                .then("."));
+        throw ShortlistException.invalid(Message.of(
+                "Model " + model + " needs " + Names.quote(input.name()) + ", and " + table.title() + " " + trouble
+                        + " Map it with ",
+                Remedy.map(input.name(), nearest.orElse("COLUMN"))));
     }
 
     private static void checkType(Input input, String column, DataType type, String model) {

@@ -84,12 +84,12 @@ record PublishChecks(ScoredPieces pieces) {
                     .ifPresent(last -> {
                         long before = last.published().rows().read();
                         if (5 * rows.read() < 4 * before) {
-                            throw ShortlistException.invalid(Message.of(formatted(
+                            throw ShortlistException.invalid(Message.of(
+                                    formatted(
                                             "Segment %s has %,d rows, and had %,d in run %d: it has lost over a fifth, so nothing was published."
                                                     + " Check that the warehouse is fully loaded. If the drop is real, ",
-                                            spec.segmentName(), rows.read(), before, last.id()))
-                                    .then(Remedy.flag("allow_shrink"))
-                                    .then("."));
+                                            spec.segmentName(), rows.read(), before, last.id()),
+                                    Remedy.flag("allow_shrink")));
                         }
                     });
         }

@@ -98,13 +98,13 @@ public record Spreadsheet(String title, SourceDefinition source) {
         if (meant.size() == 1 || (stated == null && meant.isEmpty())) {
             return meant.isEmpty() ? all.get(0) : meant.get(0);
         }
-        throw ShortlistException.invalid(Message.of(title
+        throw ShortlistException.invalid(Message.of(
+                title
                         + (stated == null
                                 ? " has several sheets: "
                                 : " has no sheet " + Names.quote(stated) + ", only: ")
-                        + Names.list(all.stream().map(XlsxFile.Sheet::name).toList()) + ". Say which to read: ")
-                .then(Remedy.sourceSetting("sheet"))
-                .then("."));
+                        + Names.list(all.stream().map(XlsxFile.Sheet::name).toList()) + ". Say which to read: ",
+                Remedy.sourceSetting("sheet")));
     }
 
     private InputStream lines(ZipFile zip, Iterator<XlsxFile.Row> rows, LocalDate dayZero) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.definition.CutLimits;
 import dev.shortlist.run.rank.Portion;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import scala.Tuple2;
 
 /** The result of selecting a top percentage of the eligible customers, with no other limit: the number selected, and the last score and rank. */
 public record Depth(
@@ -42,28 +42,22 @@ public record Depth(
             before[partition] = passed;
             passed += counts.get(partition);
         }
-        List<Depth> exact = state
-                .codes()
-                .zip(candidates.scores())
-                .mapPartitionsWithIndex(
-                        (partition, only) -> {
-                            Tuple2<byte[], double[]> part = only.next();
-                            int[] rows = SelectionState.reachingCut(part._1(), cut);
-                            List<Depth> depths = new ArrayList<>();
-                            for (int percent = 1; percent <= 100; percent++) {
-                                long selected = new Portion(BigDecimal.valueOf(percent), true).of(total);
-                                long last = selected - before[partition] - 1;
-                                if (last >= 0 && last < rows.length) {
-                                    depths.add(new Depth(
-                                            percent,
-                                            selected,
-                                            part._2()[rows[(int) last]],
-                                            layout.firstRank(partition) + rows[(int) last]));
-                                }
-                            }
-                            return depths.iterator();
-                        },
-                        true)
+        List<Depth> exact = Partitions.flatMap(state.codes(), candidates.scores(), (partition, codes, scores) -> {
+                    int[] rows = SelectionState.reachingCut(codes, cut);
+                    List<Depth> depths = new ArrayList<>();
+                    for (int percent = 1; percent <= 100; percent++) {
+                        long selected = new Portion(BigDecimal.valueOf(percent), true).of(total);
+                        long last = selected - before[partition] - 1;
+                        if (last >= 0 && last < rows.length) {
+                            depths.add(new Depth(
+                                    percent,
+                                    selected,
+                                    scores[rows[(int) last]],
+                                    layout.firstRank(partition) + rows[(int) last]));
+                        }
+                    }
+                    return depths.iterator();
+                })
                 .collect()
                 .stream()
                 .sorted(Comparator.comparingInt(Depth::percent))
@@ -76,14 +70,10 @@ public record Depth(
         int cut = state.steps().size() - 1;
         Candidates.Layout layout = state.candidates().layout();
         double[] cutoffs = exact.stream().mapToDouble(Depth::cutoff).sorted().toArray();
-        Map<Double, Depth> lastTied = state
-                .codes()
-                .zip(state.candidates().scores())
-                .mapPartitionsWithIndex(
-                        (partition, only) -> {
-                            Tuple2<byte[], double[]> part = only.next();
-                            int[] rows = SelectionState.reachingCut(part._1(), cut);
-                            double[] scores = part._2();
+        Map<Double, Depth> lastTied = Partitions.flatMap(
+                        state.codes(), state.candidates().scores(), (partition, codes, scores) -> {
+                            int[] rows = SelectionState.reachingCut(codes, cut);
+
                             return IntStream.range(0, rows.length)
                                     .filter(i -> i == rows.length - 1 || scores[rows[i]] != scores[rows[i + 1]])
                                     .filter(i -> Arrays.binarySearch(cutoffs, scores[rows[i]]) >= 0)
@@ -93,8 +83,7 @@ public record Depth(
                                             scores[rows[i]],
                                             layout.firstRank(partition) + rows[i]))
                                     .iterator();
-                        },
-                        true)
+                        })
                 .collect()
                 .stream()
                 .collect(Collectors.toMap(

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.allocation;
 
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyIds;
+import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.optimiser.Units;
 import dev.shortlist.storage.Block;
 import java.util.ArrayList;
@@ -25,17 +26,10 @@ final class Households {
     /** @param ids each candidate's household id; a customer with a blank id counts as a household of one */
     static JavaRDD<Units> of(Candidates candidates, JavaRDD<Units> customers, JavaRDD<long[]> ids, int offers) {
         Candidates.Layout layout = candidates.layout();
-        int buckets = (int) Math.max(
-                candidates.count() * (ID + Units.width(offers, 1)) / BUCKET_BYTES + 1,
-                Math.min(layout.parts().length, candidates.context().defaultParallelism()));
-        return JavaPairRDD.fromJavaRDD(customers
-                        .zip(ids)
-                        .mapPartitionsWithIndex(
-                                (partition, only) -> {
-                                    Tuple2<Units, long[]> part = only.next();
-                                    return sent(part._1(), part._2(), layout.firstRank(partition), buckets);
-                                },
-                                false))
+        int buckets = candidates.buckets(candidates.count() * (ID + Units.width(offers, 1)), BUCKET_BYTES);
+        return JavaPairRDD.fromJavaRDD(Partitions.flatMap(customers, ids, (partition, units, households) -> {
+                    return sent(units, households, layout.firstRank(partition), buckets);
+                }))
                 .partitionBy(new HashPartitioner(buckets))
                 .values()
                 .mapPartitions(blocks -> List.of(merged(blocks, offers)).iterator());

@@ -190,6 +190,11 @@ public final class Candidates implements AutoCloseable {
         return context;
     }
 
+    /** Returns how many buckets to shuffle this much data into: enough for each to stay within its size, and to use the cores. */
+    public int buckets(long amount, long perBucket) {
+        return (int) Math.max(amount / perBucket + 1, Math.min(layout.parts.length, context.defaultParallelism()));
+    }
+
     /** Returns the same byte for every customer. */
     public JavaRDD<byte[]> filled(byte answer) {
         Layout shape = layout;
@@ -312,19 +317,16 @@ public final class Candidates implements AutoCloseable {
                 .type();
         Layout shape = layout;
         CollectionAccumulator<KeyForms> seen = context.sc().collectionAccumulator();
-        JavaRDD<long[]> all = column(column)
-                .mapPartitionsWithIndex(
-                        (partition, rows) -> {
-                            long[] hashes = new long[width * shape.size(partition)];
-                            Keys keys = new Keys();
-                            KeyForms own = new KeyForms();
-                            seen.add(own);
-                            for (int at = 0; at < hashes.length; at += width) {
-                                hasher.hash(rows.next(), type, keys, own, hashes, at);
-                            }
-                            return List.of(hashes).iterator();
-                        },
-                        true);
+        JavaRDD<long[]> all = Partitions.read(column(column), (partition, rows) -> {
+            long[] hashes = new long[width * shape.size(partition)];
+            Keys keys = new Keys();
+            KeyForms own = new KeyForms();
+            seen.add(own);
+            for (int at = 0; at < hashes.length; at += width) {
+                hasher.hash(rows.next(), type, keys, own, hashes, at);
+            }
+            return hashes;
+        });
         formsByRdd.put(all.id(), seen);
         return all;
     }
@@ -336,17 +338,14 @@ public final class Candidates implements AutoCloseable {
     /** A column of doubles, with NaN for null. */
     public JavaRDD<double[]> numbers(Column column) {
         Layout shape = layout;
-        return column(column)
-                .mapPartitionsWithIndex(
-                        (partition, rows) -> {
-                            double[] values = new double[shape.size(partition)];
-                            for (int row = 0; row < values.length; row++) {
-                                Cells cells = rows.next();
-                                values[row] = cells.isNull(0) ? Double.NaN : cells.getDouble(0);
-                            }
-                            return List.of(values).iterator();
-                        },
-                        true);
+        return Partitions.read(column(column), (partition, rows) -> {
+            double[] values = new double[shape.size(partition)];
+            for (int row = 0; row < values.length; row++) {
+                Cells cells = rows.next();
+                values[row] = cells.isNull(0) ? Double.NaN : cells.getDouble(0);
+            }
+            return values;
+        });
     }
 
     /** Caches an RDD on the executors until the candidates are closed. */

@@ -18,6 +18,9 @@ import scala.Tuple2;
  * is three longs: an id, and a rank or a value. Records travel packed, in buckets that each fit one task's memory.
  */
 public final class KeyJoin {
+    /** See {@link #best}. */
+    public static final byte BEST = 1;
+
     private static final int RECORDS_PER_BUCKET = 600_000;
 
     /** Gives the verdict on a customer whose key matches at least one record of the joined data, such as an opt-out list. */
@@ -41,7 +44,7 @@ public final class KeyJoin {
     /** Returns the judge's verdict on each customer, based on the records with that customer's id. A customer with no record gets KEEP. */
     public static JavaRDD<byte[]> match(
             Candidates candidates, JavaRDD<long[]> ids, KeyedValues others, Match match, Judge judge) {
-        int buckets = buckets(candidates, candidates.count() + others.count());
+        int buckets = candidates.buckets(candidates.count() + others.count(), RECORDS_PER_BUCKET);
         Candidates.Layout layout = candidates.layout();
         JavaPairRDD<Integer, byte[]> rows = JavaPairRDD.fromJavaRDD(ids.mapPartitionsWithIndex(
                 (partition, only) -> {
@@ -60,7 +63,7 @@ public final class KeyJoin {
                 rows.union(sent(others, buckets))
                         .partitionBy(new HashPartitioner(buckets))
                         .values()
-                        .mapPartitionsToPair(blocks -> meet(toList(blocks), layout, match, judge)));
+                        .mapPartitionsToPair(blocks -> meet(Lists.newArrayList(blocks), layout, match, judge)));
     }
 
     /** How many different keys the records have. */
@@ -120,35 +123,31 @@ public final class KeyJoin {
         return replies.sent();
     }
 
-    /** Marks the best-ranked eligible row of each hashed key, such as a household's, with the byte REMOVE, which here is only a flag. Every other row gets 0. */
+    /** Marks the best-ranked eligible row of each hashed key, such as a household's, with {@link #BEST}. Every other row gets 0. */
     public static JavaRDD<byte[]> best(Candidates candidates, JavaRDD<long[]> ids, JavaRDD<byte[]> codes) {
-        int buckets = buckets(candidates, candidates.count());
+        int buckets = candidates.buckets(candidates.count(), RECORDS_PER_BUCKET);
         Candidates.Layout layout = candidates.layout();
-        JavaRDD<Tuple2<Integer, byte[]>> rows = ids.zip(codes)
-                .mapPartitionsWithIndex(
-                        (partition, only) -> {
-                            Tuple2<long[], byte[]> part = only.next();
-                            long[] id = part._1();
-                            // A partition sends only its first row of each key, so a very common key swamps no bucket.
-                            KeyIds seen = new KeyIds();
-                            Outbox outbox = new Outbox(buckets, ROWS);
-                            for (int row = 0; row < part._2().length; row++) {
-                                if (part._2()[row] == StateCode.ELIGIBLE
-                                        && !KeyIds.isBlank(id, row)
-                                        && seen.count() == seen.add(id[2 * row], id[2 * row + 1])) {
-                                    outbox.add(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
-                                }
-                            }
-                            return outbox.sent();
-                        },
-                        false);
+        JavaRDD<Tuple2<Integer, byte[]>> rows = Partitions.flatMap(ids, codes, (partition, id, state) -> {
+
+            // A partition sends only its first row of each key, so a very common key swamps no bucket.
+            KeyIds seen = new KeyIds();
+            Outbox outbox = new Outbox(buckets, ROWS);
+            for (int row = 0; row < state.length; row++) {
+                if (state[row] == StateCode.ELIGIBLE
+                        && !KeyIds.isBlank(id, row)
+                        && seen.count() == seen.add(id[2 * row], id[2 * row + 1])) {
+                    outbox.add(id[2 * row], id[2 * row + 1], layout.firstRank(partition) + row);
+                }
+            }
+            return outbox.sent();
+        });
         return Replies.asBytes(
                 layout,
                 JavaPairRDD.fromJavaRDD(rows)
                         .partitionBy(new HashPartitioner(buckets))
                         .values()
                         .mapPartitionsToPair(incoming -> {
-                            List<byte[]> blocks = toList(incoming);
+                            List<byte[]> blocks = Lists.newArrayList(incoming);
                             KeyIds known = new KeyIds();
                             long[] best = new long[count(blocks, ROWS)];
                             Outbox.forEach(blocks, ROWS, (first, second, rank) -> {
@@ -157,21 +156,9 @@ public final class KeyJoin {
                             });
                             Replies replies = new Replies(layout);
                             Arrays.stream(best, 0, known.count())
-                                    .forEach(rank -> replies.about(rank).addByte(Verdict.REMOVE));
+                                    .forEach(rank -> replies.about(rank).addByte(BEST));
                             return replies.sent();
                         }));
-    }
-
-    private static int buckets(Candidates candidates, long records) {
-        return (int) Math.max(
-                records / RECORDS_PER_BUCKET + 1,
-                Math.min(
-                        candidates.context().defaultParallelism(),
-                        candidates.layout().parts().length));
-    }
-
-    private static List<byte[]> toList(Iterator<byte[]> blocks) {
-        return Lists.newArrayList(blocks);
     }
 
     private static int count(List<byte[]> blocks, long tag) {

@@ -3,7 +3,6 @@ package dev.shortlist.campaign.candidates;
 import dev.shortlist.storage.Block;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
@@ -43,17 +42,14 @@ public final class Replies {
 
     /** Delivers one-byte replies, and returns each customer's byte. A customer with no reply gets 0. */
     public static JavaRDD<byte[]> asBytes(Candidates.Layout layout, JavaPairRDD<Integer, byte[]> sent) {
-        return delivered(layout, sent)
-                .mapPartitionsWithIndex(
-                        (partition, blocks) -> {
-                            byte[] answers = new byte[layout.size(partition)];
-                            blocks.forEachRemaining(block -> {
-                                for (int at = 0; at < block.length; at += Integer.BYTES + 1) {
-                                    answers[Block.intAt(block, at)] = block[at + Integer.BYTES];
-                                }
-                            });
-                            return List.of(answers).iterator();
-                        },
-                        true);
+        return Partitions.read(delivered(layout, sent), (partition, blocks) -> {
+            byte[] answers = new byte[layout.size(partition)];
+            blocks.forEachRemaining(block -> {
+                for (int at = 0; at < block.length; at += Integer.BYTES + 1) {
+                    answers[Block.intAt(block, at)] = block[at + Integer.BYTES];
+                }
+            });
+            return answers;
+        });
     }
 }

@@ -57,9 +57,7 @@ public record RunScores(double[][] scores, int[][] ranks) {
     private static JavaPairRDD<Integer, byte[]> join(ScoringEngine engine, Candidates candidates, List<Run> runs) {
         Candidates.Layout layout = candidates.layout();
         int count = runs.size();
-        int buckets = (int) Math.max(
-                candidates.count() * count / RECORDS_PER_BUCKET + 1,
-                Math.min(layout.parts().length, candidates.context().defaultParallelism()));
+        int buckets = candidates.buckets(candidates.count() * count, RECORDS_PER_BUCKET);
         return IntStream.range(0, count)
                 .mapToObj(run -> sent(
                         run == 0
@@ -77,20 +75,19 @@ public record RunScores(double[][] scores, int[][] ranks) {
 
     private static JavaPairRDD<Integer, byte[]> sent(StoredRows rows, ScoringEngine engine, int buckets, int run) {
         boolean whole = rows.fields().get(0).type() == Field.Type.INTEGER;
-        return Cells.of(rows.narrowed(Scores.FIRST_KEPT).dataset(engine.spark().session(), engine.folder()))
-                .mapPartitionsToPair(cells -> {
-                    Outbox outbox = new Outbox(buckets, run);
-                    cells.forEachRemaining(row -> {
-                        byte[] text = whole ? null : row.getUtf8(0);
-                        long first = text == null ? Keys.mix(row.getLong(0)) : Keys.hash(text, SEED);
-                        long second = text == null ? first : Keys.hash(text, SEED + 1);
-                        outbox.add(
-                                first,
-                                second << 32 | Math.toIntExact(row.getLong(Scores.RANK)),
-                                Double.doubleToRawLongBits(row.getDouble(Scores.SCORE)));
-                    });
-                    return outbox.sent();
-                });
+        return Cells.of(engine.dataset(rows.narrowed(Scores.FIRST_KEPT))).mapPartitionsToPair(cells -> {
+            Outbox outbox = new Outbox(buckets, run);
+            cells.forEachRemaining(row -> {
+                byte[] text = whole ? null : row.getUtf8(0);
+                long first = text == null ? Keys.mix(row.getLong(0)) : Keys.hash(text, SEED);
+                long second = text == null ? first : Keys.hash(text, SEED + 1);
+                outbox.add(
+                        first,
+                        second << 32 | Math.toIntExact(row.getLong(Scores.RANK)),
+                        Double.doubleToRawLongBits(row.getDouble(Scores.SCORE)));
+            });
+            return outbox.sent();
+        });
     }
 
     private static Iterator<Tuple2<Integer, byte[]>> meet(List<byte[]> blocks, Candidates.Layout layout, int runs) {

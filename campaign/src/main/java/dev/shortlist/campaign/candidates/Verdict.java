@@ -1,6 +1,7 @@
 package dev.shortlist.campaign.candidates;
 
 import com.google.common.primitives.Ints;
+import java.util.function.IntPredicate;
 
 /** What one rule says of one customer. */
 public final class Verdict {
@@ -20,5 +21,14 @@ public final class Verdict {
     /** Combines the verdicts of rows that share a key: REMOVE wins over UNKNOWN, which wins over KEEP. */
     public static byte strongest(int[] verdicts) {
         return Ints.contains(verdicts, REMOVE) ? REMOVE : Ints.contains(verdicts, UNKNOWN) ? UNKNOWN : KEEP;
+    }
+
+    /** Returns a verdict for each row of a partition: REMOVE where the test holds, and otherwise KEEP. */
+    public static byte[] removeIf(int rows, IntPredicate test) {
+        byte[] verdicts = new byte[rows];
+        for (int row = 0; row < rows; row++) {
+            verdicts[row] = test.test(row) ? REMOVE : KEEP;
+        }
+        return verdicts;
     }
 }

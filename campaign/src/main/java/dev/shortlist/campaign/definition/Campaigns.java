@@ -195,9 +195,7 @@ public final class Campaigns {
 
     private Stream<Ref> needs(List<Exclusion> exclusions) {
         return Stream.concat(
-                exclusions.stream()
-                        .map(Exclusion::segment)
-                        .filter(Objects::nonNull)
+                Exclusion.segmentsOf(exclusions)
                         .map(name -> Ref.segment(engine.segments().entry(name).name())),
                 exclusions.stream()
                         .map(Exclusion::release)

@@ -43,6 +43,11 @@ public record Exclusion(
         return all;
     }
 
+    /** Returns the names of the segments that these exclusions read. */
+    public static Stream<String> segmentsOf(List<Exclusion> exclusions) {
+        return exclusions.stream().map(Exclusion::segment).filter(Objects::nonNull);
+    }
+
     /** Returns whether this is a consent filter, which reads the run's source afresh whenever a list is made. */
     public boolean readsRunSource() {
         return consent && where != null;

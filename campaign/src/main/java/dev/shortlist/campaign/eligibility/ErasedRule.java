@@ -16,12 +16,6 @@ public record ErasedRule() implements Rule {
 
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
-        return candidates.ids(NAME, null).map(ids -> {
-            byte[] answers = new byte[ids.length / 2];
-            for (int row = 0; row < answers.length; row++) {
-                answers[row] = KeyIds.isBlank(ids, row) ? Verdict.REMOVE : Verdict.KEEP;
-            }
-            return answers;
-        });
+        return candidates.ids(NAME, null).map(ids -> Verdict.removeIf(ids.length / 2, row -> KeyIds.isBlank(ids, row)));
     }
 }

@@ -97,9 +97,7 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
                 "has %,d of %,d rows whose date cannot be read. Each counts as a contact on the send date",
                 undated, contacts);
         if (FeedPolicy.hasTooManyUndated(undated, contacts)) {
-            block(Message.of(count + ". Correct the dates, or ")
-                    .then(Remedy.sourceSetting("date_format"))
-                    .then("."));
+            block(Message.of(count + ". Correct the dates, or ", Remedy.sourceSetting("date_format")));
         } else if (undated > 0) {
             findings.warn("Source " + feed.name() + " " + count + ".");
         }
@@ -130,10 +128,10 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
     }
 
     private Message orAccept(String sign) {
-        return Message.of(sign
+        return Message.of(
+                sign
                         + " Check how the data was loaded, and try again. If the change is real,"
-                        + " as after an erasure, an admin accepts it as the new baseline with: ")
-                .then(Remedy.accept(feed.kind(), feed.name()))
-                .then(".");
+                        + " as after an erasure, an admin accepts it as the new baseline with: ",
+                Remedy.accept(feed.kind(), feed.name()));
     }
 }

@@ -19,12 +19,8 @@ public record HoldoutRule(Holdout holdout) implements Rule {
             return candidates.filled(Verdict.KEEP);
         }
         Holdout.HashTest test = holdout.test();
-        return candidates.hashes(holdout.hashSalt()).map(hashes -> {
-            byte[] answers = new byte[hashes.length];
-            for (int row = 0; row < answers.length; row++) {
-                answers[row] = test.holds(hashes[row]) ? Verdict.REMOVE : 0;
-            }
-            return answers;
-        });
+        return candidates
+                .hashes(holdout.hashSalt())
+                .map(hashes -> Verdict.removeIf(hashes.length, row -> test.holds(hashes[row])));
     }
 }

@@ -16,12 +16,8 @@ public record HouseholdRule(String column) implements Rule {
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         JavaRDD<long[]> ids = candidates.ids(name(), column);
-        return ids.zip(KeyJoin.best(candidates, ids, codes)).map(part -> {
-            byte[] answers = new byte[part._2().length];
-            for (int row = 0; row < answers.length; row++) {
-                answers[row] = part._2()[row] == Verdict.REMOVE || KeyIds.isBlank(part._1(), row) ? 0 : Verdict.REMOVE;
-            }
-            return answers;
-        });
+        return ids.zip(KeyJoin.best(candidates, ids, codes))
+                .map(part -> Verdict.removeIf(
+                        part._2().length, row -> part._2()[row] != KeyJoin.BEST && !KeyIds.isBlank(part._1(), row)));
     }
 }

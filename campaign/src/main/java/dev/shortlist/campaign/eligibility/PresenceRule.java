@@ -23,12 +23,7 @@ public record PresenceRule(Exclusion consent, CurrentSource source) implements R
 
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
-        return source.answers(consent, candidates, findings).map(now -> {
-            byte[] answers = new byte[now.length];
-            for (int row = 0; row < answers.length; row++) {
-                answers[row] = now[row] == CurrentSource.MISSING ? Verdict.REMOVE : Verdict.KEEP;
-            }
-            return answers;
-        });
+        return source.answers(consent, candidates, findings)
+                .map(now -> Verdict.removeIf(now.length, row -> now[row] == CurrentSource.MISSING));
     }
 }

@@ -7,6 +7,7 @@ import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
+import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.definition.Campaigns;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /**
  * A release's recipients, tested at an export against the consent rules as they are now and against any further rules.
@@ -91,25 +91,21 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
             Recipients recipients,
             Folder folder) {
         Candidates.Layout layout = now.candidates().layout();
-        return before.zip(now.codes())
-                .mapPartitionsWithIndex(
-                        (partition, only) -> {
-                            Tuple2<byte[], byte[]> part = only.next();
-                            byte[] reasons = part._1().clone();
-                            byte[] codes = part._2();
-                            long firstRank = layout.firstRank(partition);
-                            recipients.forRanks(folder, firstRank, firstRank + codes.length - 1, recipient -> {
-                                int row = (int) (requireNonNull(recipient.rank()) - firstRank);
-                                if (reasons[row] == 0
-                                        && codes[row] != StateCode.ELIGIBLE
-                                        && (offer == null
-                                                || offer.equals(requireNonNull(recipient.given())
-                                                        .offer()))) {
-                                    reasons[row] = (byte) reasonOfStep[StateCode.stepOf(codes[row])];
-                                }
-                            });
-                            return List.of(reasons).iterator();
-                        },
-                        true);
+        return Partitions.flatMap(before, now.codes(), (partition, earlier, codes) -> {
+            byte[] reasons = earlier.clone();
+
+            long firstRank = layout.firstRank(partition);
+            recipients.forRanks(folder, firstRank, firstRank + codes.length - 1, recipient -> {
+                int row = (int) (requireNonNull(recipient.rank()) - firstRank);
+                if (reasons[row] == 0
+                        && codes[row] != StateCode.ELIGIBLE
+                        && (offer == null
+                                || offer.equals(
+                                        requireNonNull(recipient.given()).offer()))) {
+                    reasons[row] = (byte) reasonOfStep[StateCode.stepOf(codes[row])];
+                }
+            });
+            return List.of(reasons).iterator();
+        });
     }
 }

@@ -1,9 +1,9 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.segment.Filter;
-import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
@@ -18,19 +18,17 @@ public record WhereRule(String name, String where) implements Rule {
                 () -> Filter.bind(where, candidates.table(), candidates.run().today()));
         Column unknown = filter.passes().isNull().or(filter.candidates());
         Candidates.Layout layout = candidates.layout();
-        return candidates
-                .column(functions
+        return Partitions.read(
+                candidates.column(functions
                         .when(filter.passes(), Verdict.REMOVE)
                         .when(unknown, Verdict.UNKNOWN)
-                        .otherwise((byte) 0))
-                .mapPartitionsWithIndex(
-                        (partition, rows) -> {
-                            byte[] answers = new byte[layout.size(partition)];
-                            for (int row = 0; row < answers.length; row++) {
-                                answers[row] = rows.next().getByte(0);
-                            }
-                            return List.of(answers).iterator();
-                        },
-                        true);
+                        .otherwise((byte) 0)),
+                (partition, rows) -> {
+                    byte[] answers = new byte[layout.size(partition)];
+                    for (int row = 0; row < answers.length; row++) {
+                        answers[row] = rows.next().getByte(0);
+                    }
+                    return answers;
+                });
     }
 }

@@ -25,8 +25,7 @@ public record WithheldRule(List<DecisionTable> withholdings, ScoringEngine engin
     @Override
     public JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings) {
         return withholdings.stream()
-                .map(each -> KeyedValues.ofStored(
-                        candidates, each.dataset(engine.spark().session(), engine.folder()), functions.lit(0)))
+                .map(each -> KeyedValues.ofStored(candidates, each.dataset(engine), functions.lit(0)))
                 .reduce(KeyedValues::plus)
                 .map(withheld -> KeyJoin.match(
                         candidates,

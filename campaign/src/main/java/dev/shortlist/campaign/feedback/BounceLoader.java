@@ -26,7 +26,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
 
@@ -59,9 +58,8 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
     public Result load(long id, SourceDefinition file, Confirmation confirmation, Consumer<Result> committed) {
         return engine.committer().run(attempt -> {
             Release release = exported(id);
-            Dataset<Row> keys = new BounceFile(engine, release)
-                    .copyKeys(file, attempt.scratch(release.frozen().directory() + "/keys-"))
-                    .dataset(engine.spark().session(), engine.folder())
+            Dataset<Row> keys = engine.dataset(new BounceFile(engine, release)
+                            .copyKeys(file, attempt.scratch(release.frozen().directory() + "/keys-")))
                     .toDF(GIVEN);
             return load(attempt, release, keys, confirmation, committed);
         });
@@ -78,14 +76,14 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             Dataset<Row> keys,
             Confirmation confirmation,
             Consumer<Result> committed) {
-        SparkSession session = engine.spark().session();
+
         Dataset<Row> given = keys.where(functions
                         .col(GIVEN)
                         .isNotNull()
                         .and(engine.erasures().of(release.entity()).keys().lacks(functions.col(GIVEN))))
                 .distinct();
-        Dataset<Row> matched = match(given, release.frozen().selected().dataset(session, engine.folder()))
-                .persist();
+        Dataset<Row> matched =
+                match(given, release.frozen().selected().dataset(engine)).persist();
         String directory = attempt.output(release.frozen().directory() + "/bounces-");
         try {
             Dataset<Row> sent = among(matched, release.addressees());
@@ -104,19 +102,15 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             }
             Dataset<Row> fresh = sent.select(StoredRows.KEY, "rank").distinct();
             for (Bounces earlier : release.bounces()) {
-                fresh = fresh.join(earlier.decisions().dataset(session, engine.folder()), StoredRows.KEY, "left_anti");
+                fresh = fresh.join(earlier.decisions().dataset(engine), StoredRows.KEY, "left_anti");
             }
             long count = given.count();
             if (confirmation == Confirmation.NOT_GIVEN) {
                 requirePlausible(release, count, strays.getLong(0), fresh.count());
             }
-            DecisionFileWriter.Subject subject = release.subject();
+
             DecisionTable added = DecisionFileWriter.writeAll(
-                    fresh,
-                    engine.folder(),
-                    directory,
-                    subject.key(),
-                    subject.label(Decision.Outcome.UNDELIVERED, null, null));
+                    fresh, engine.folder(), directory, release.subject(), Decision.Outcome.UNDELIVERED, null);
             Result result = new Result(
                     release.id(),
                     count,
@@ -154,16 +148,14 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                     added, release.count());
         }
         if (sign != null) {
-            throw ShortlistException.conflict(
-                    Message.of(sign + " No bounces were recorded." + " If all these messages really bounced, ")
-                            .then(Remedy.flag("confirm"))
-                            .then("."));
+            throw ShortlistException.conflict(Message.of(
+                    sign + " No bounces were recorded." + " If all these messages really bounced, ",
+                    Remedy.flag("confirm")));
         }
     }
 
     private Dataset<Row> among(Dataset<Row> customers, Recipients recipients) {
-        return customers.join(
-                recipients.dataset(engine.spark().session(), engine.folder()), StoredRows.KEY, "left_semi");
+        return customers.join(recipients.dataset(engine), StoredRows.KEY, "left_semi");
     }
 
     /** Pairs each given key with a selected customer. A key matches exactly, or loosely (123 for 00123) if that fits only one customer. */

@@ -103,7 +103,14 @@ public final class DecisionFileWriter implements AutoCloseable {
      * @param customers rows with the key as the release stores it, and {@code rank}
      */
     public static DecisionTable writeAll(
-            Dataset<Row> customers, Folder folder, String directory, Field key, byte[] label) {
+            Dataset<Row> customers,
+            Folder folder,
+            String directory,
+            Subject subject,
+            Decision.Outcome outcome,
+            @Nullable String rule) {
+        Field key = subject.key;
+        byte[] label = subject.label(outcome, rule, null);
         long count = customers.count();
         return new DecisionTable(
                 key,

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Streams;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Copies;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
@@ -15,7 +16,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 
 /**
  * Some of a release's {@link Decision decisions}, in Parquet files that each hold a range of ranks in order.
@@ -47,8 +47,8 @@ public record DecisionTable(
     }
 
     /** Returns every row as a Dataset, with the key in the column {@code _key}. */
-    public Dataset<Row> dataset(SparkSession session, Folder folder) {
-        return rows().dataset(session, folder);
+    public Dataset<Row> dataset(ScoringEngine engine) {
+        return engine.dataset(rows());
     }
 
     /** Returns the decisions with ranks from {@code first} to {@code last}, inclusive. */

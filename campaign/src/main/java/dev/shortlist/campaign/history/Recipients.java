@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.history;
 
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
@@ -9,7 +10,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
 /** The customers of a release who are to be contacted: everyone selected, except the controls and the customers left out at an export or bounced. */
@@ -28,9 +28,9 @@ public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) im
     }
 
     /** Returns the recipients' decisions as a Dataset. */
-    public Dataset<Row> dataset(SparkSession session, Folder folder) {
-        Dataset<Row> all = selected.dataset(session, folder)
-                .where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
+    public Dataset<Row> dataset(ScoringEngine engine) {
+        Dataset<Row> all =
+                selected.dataset(engine).where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
         return leftOut.isEmpty()
                 ? all
                 : all.join(
@@ -39,7 +39,7 @@ public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) im
                                         leftOut.stream()
                                                 .flatMap(table -> table.files().stream())
                                                 .toList())
-                                .dataset(session, folder)
+                                .dataset(engine)
                                 .select(StoredRows.KEY),
                         StoredRows.KEY,
                         "left_anti");

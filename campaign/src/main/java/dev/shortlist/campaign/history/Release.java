@@ -181,8 +181,8 @@ public record Release(
                         frozen.settings.exclusionsOf(frozen.campaign),
                         campaigns
                                 .definitions()
-                                .find(campaign())
-                                .map(entry -> entry.definition().exclude())
+                                .findDefinition(campaign())
+                                .map(Campaign::exclude)
                                 .orElse(List.of()))
                 .flatMap(List::stream)
                 .filter(Exclusion::consent)
@@ -195,8 +195,8 @@ public record Release(
         Map<String, Offer> then = frozen.campaign.offers();
         Map<String, Offer> now = campaigns
                 .definitions()
-                .find(campaign())
-                .map(entry -> entry.definition().offers())
+                .findDefinition(campaign())
+                .map(Campaign::offers)
                 .orElse(Map.of());
         Map<String, Offer> successors =
                 Maps.filterKeys(now, name -> now.containsKey(offer) ? name.equals(offer) : !then.containsKey(name));

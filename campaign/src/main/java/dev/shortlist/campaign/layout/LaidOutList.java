@@ -167,7 +167,7 @@ public final class LaidOutList {
     }
 
     private Dataset<Row> customers(Dataset<Row> recipients) {
-        Dataset<Row> run = scores.dataset(engine.spark().session(), engine.folder())
+        Dataset<Row> run = engine.dataset(scores)
                 .toDF(IntStream.range(0, scores.fields().size())
                         .mapToObj(LaidOutList::scored)
                         .toArray(String[]::new));

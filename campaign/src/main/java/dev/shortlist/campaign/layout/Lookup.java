@@ -6,6 +6,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Entities;
+import dev.shortlist.campaign.definition.Layout;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Table;
@@ -15,6 +16,7 @@ import dev.shortlist.storage.SortedFiles;
 import dev.shortlist.storage.StoredRows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -104,7 +106,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
     }
 
     private void requireOneRowEach(ScoringEngine engine) {
-        Row repeated = rows.dataset(engine.spark().session(), engine.folder())
+        Row repeated = engine.dataset(rows)
                 .groupBy(StoredRows.KEY)
                 .count()
                 .where("count > 1")
@@ -127,9 +129,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
                         .skip(1)
                         .map(field -> functions.col(field.name()).cast(DataTypes.StringType))
                         .toArray(Column[]::new));
-        return rows.dataset(engine.spark().session(), engine.folder())
-                .where(functions.trim(text).equalTo(""))
-                .count();
+        return engine.dataset(rows).where(functions.trim(text).equalTo("")).count();
     }
 
     /** Returns the recipients who have no row in the source. */
@@ -148,7 +148,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
     }
 
     private Dataset<Row> joinedTo(Dataset<Row> recipients, ScoringEngine engine, String kind) {
-        Dataset<Row> found = rows.dataset(engine.spark().session(), engine.folder())
+        Dataset<Row> found = engine.dataset(rows)
                 .toDF(rows.fields().stream().map(this::nameInJoin).toArray(String[]::new));
         return recipients.join(
                 found,
@@ -159,5 +159,21 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
 
     private String nameInJoin(Field stored) {
         return source + " " + stored.name();
+    }
+
+    /**
+     * Throws for the faults in a layout that can be seen without reading any row, such as an unknown column.
+     *
+     * @param own the columns of the list
+     */
+    public static void requireUsable(ScoringEngine engine, Layout layout, List<String> own, String entity) {
+        Problems problems = new Problems();
+        layout.ownColumns().forEach(column -> problems.attempt(() -> column.among(own)));
+        layout.lookups()
+                .forEach((source, columns) -> problems.attempt(
+                        () -> using(engine, source, table -> resolve(engine, source, table, columns, entity))));
+        Optional.ofNullable(layout.seeds())
+                .ifPresent(seeds -> problems.attempt(() -> using(engine, seeds, Table::columns)));
+        problems.throwIfAny();
     }
 }

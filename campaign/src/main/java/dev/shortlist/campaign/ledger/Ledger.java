@@ -152,12 +152,11 @@ public record Ledger(List<LedgerEntry> history) {
                     "has bounces, which prove that it was sent. So it can be neither replaced nor cancelled. Release the campaign for another date.");
         } else if (lastExportOf(release) > confirmedExport && unsent != Confirmation.GIVEN) {
             Instant at = lastDepartureOf(release).orElseThrow().at().truncatedTo(ChronoUnit.SECONDS);
-            throw ShortlistException.conflict(
-                    Message.of("Release " + release.id() + " was exported at " + at + ". " + action
-                                    + " the release erases all its contacts from the history that contact caps count."
-                                    + " If the list was sent to nobody, ")
-                            .then(Remedy.flag("confirm"))
-                            .then("."));
+            throw ShortlistException.conflict(Message.of(
+                    "Release " + release.id() + " was exported at " + at + ". " + action
+                            + " the release erases all its contacts from the history that contact caps count."
+                            + " If the list was sent to nobody, ",
+                    Remedy.flag("confirm")));
         }
     }
 
@@ -184,10 +183,9 @@ public record Ledger(List<LedgerEntry> history) {
             throw refusal(release, "cannot be exported: it was " + release.fate() + ".");
         } else if (release.state() == ReleaseState.PENDING) {
             throw ShortlistException.conflict(Message.of(
-                            "Release " + release.id()
-                                    + " is pending, so its list cannot be exported yet. Someone other than its author approves it with: ")
-                    .then(Remedy.approve(release.id()))
-                    .then("."));
+                    "Release " + release.id()
+                            + " is pending, so its list cannot be exported yet. Someone other than its author approves it with: ",
+                    Remedy.approve(release.id())));
         }
     }
 

@@ -12,7 +12,6 @@ import java.util.Optional;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
@@ -37,18 +36,16 @@ record Balance(ScoringEngine engine, Releases releases) {
                             + " which can bias it, and the scores needed to check for bias have been pruned")
                     .filter(unused -> release.frozen().isOfFirstVersion() && followsCappedRelease(release));
         }
-        SparkSession session = engine.spark().session();
+
         Column control = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
-        Dataset<Row> decisions =
-                release.frozen().selected().dataset(session, engine.folder()).drop("rank");
+        Dataset<Row> decisions = release.frozen().selected().dataset(engine).drop("rank");
         Dataset<Row> selected = offer != null
                 ? decisions
                         .where(functions.col(Release.OFFER).equalTo(offer))
                         .withColumnRenamed(OfferFacts.SCORE, "score")
                         .withColumnRenamed(OfferFacts.RANK, "rank")
                 : decisions.join(
-                        release.candidates(engine).withoutKept().rows().dataset(session, engine.folder()),
-                        StoredRows.KEY);
+                        engine.dataset(release.candidates(engine).withoutKept().rows()), StoredRows.KEY);
         Column score = functions.col("score");
         Column rank = functions.col("rank");
         Row figures = selected.agg(

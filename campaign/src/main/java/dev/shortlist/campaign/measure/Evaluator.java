@@ -166,10 +166,7 @@ public record Evaluator(ScoringEngine engine) {
     }
 
     private Dataset<Row> ranked(Run run) {
-        return run.scores(engine.folder())
-                .withoutKept()
-                .rows()
-                .dataset(engine.spark().session(), engine.folder());
+        return engine.dataset(run.scores(engine.folder()).withoutKept().rows());
     }
 
     /** Refuses runs that differ in entity or filter, or share under 95% of their customers. Rejects and overnight changes explain a smaller gap. */

@@ -203,7 +203,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         return IntStream.range(0, sent.size())
                 .mapToObj(place -> sent.get(place)
                         .addressees()
-                        .dataset(engine.spark().session(), engine.folder())
+                        .dataset(engine)
                         .select(
                                 StoredRows.keyText().as(StoredRows.KEY),
                                 functions.lit(place).as("place"),

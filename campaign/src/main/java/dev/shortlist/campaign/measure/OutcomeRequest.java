@@ -56,9 +56,8 @@ public record OutcomeRequest(
         if (valueColumn == null) {
             String lack = "There is no revenue, since no column is named " + Names.list(VALUE_NAMES) + ". ";
             if (margin != null) {
-                throw ShortlistException.invalid(Message.of(lack + "A margin needs a revenue column: ")
-                        .then(Remedy.option("value"))
-                        .then("."));
+                throw ShortlistException.invalid(
+                        Message.of(lack + "A margin needs a revenue column: ", Remedy.option("value")));
             }
             warnings.add(lack + "Name the value column, and report again.");
         }

@@ -129,13 +129,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     }
 
     private Map<String, ContactCost> costsByOffer(Release release, OutcomeRequest request) {
-        return release
-                .addressees()
-                .dataset(engine.spark().session(), engine.folder())
-                .groupBy(Release.OFFER)
-                .count()
-                .collectAsList()
-                .stream()
+        return release.addressees().dataset(engine).groupBy(Release.OFFER).count().collectAsList().stream()
                 .collect(Collectors.toMap(
                         offer -> offer.getString(0),
                         offer -> ContactCost.of(release, offer.getString(0), offer.getLong(1), request)));
@@ -150,7 +144,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             @Nullable String value) {
         Dataset<Row> customers = outcomes.joinedTo(release.frozen()
                 .selected()
-                .dataset(engine.spark().session(), engine.folder())
+                .dataset(engine)
                 .where(functions.col(Release.OFFER).equalTo(offer))
                 .select(StoredRows.KEY, Release.CELL, OfferFacts.VALUE));
         Comparison responses =
@@ -210,9 +204,6 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     }
 
     private Dataset<Row> contacts(Release release) {
-        return release.frozen()
-                .selected()
-                .dataset(engine.spark().session(), engine.folder())
-                .select(StoredRows.KEY, Release.CELL);
+        return release.frozen().selected().dataset(engine).select(StoredRows.KEY, Release.CELL);
     }
 }

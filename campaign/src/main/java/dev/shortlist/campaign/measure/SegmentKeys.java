@@ -67,7 +67,7 @@ record SegmentKeys(ScoringEngine engine, String directory, StoredRows keys, Stri
     }
 
     Dataset<Row> dataset() {
-        return keys.dataset(engine.spark().session(), engine.folder());
+        return engine.dataset(keys);
     }
 
     @Override

@@ -40,8 +40,6 @@ public record Profiler(ScoringEngine engine) {
                             .withColumn(IN_TOP, functions.col("rank").leq(Cut.size(run.scores(engine.folder()), top))),
                     null,
                     List.of(run.id()));
-        } catch (Exception e) {
-            throw Spark.explain(e);
         }
     }
 
@@ -54,15 +52,13 @@ public record Profiler(ScoringEngine engine) {
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
             Dataset<Row> rows = candidates.table().rows();
             Dataset<Row> audience = release.addressees()
-                    .dataset(rows.sparkSession(), engine.folder())
+                    .dataset(engine)
                     .select(functions.col("rank"), functions.lit(true).as(IN_TOP));
             return profile(
                     candidates,
                     rows.join(audience, "rank", "left"),
                     release.id(),
                     release.frozen().runs());
-        } catch (Exception e) {
-            throw Spark.explain(e);
         }
     }
 

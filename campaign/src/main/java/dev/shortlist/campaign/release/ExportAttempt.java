@@ -120,7 +120,7 @@ final class ExportAttempt {
         List<Lookup> lookups = new ArrayList<>();
         layout.lookups().forEach((source, columns) -> lookups.add(lookUp(source, columns)));
         LaidOutList.Result laidOut = new LaidOutList(engine, release, lookups)
-                .write(recipientRows(), requireNonNull(seeds), subject, scratch);
+                .write(release.recipients().dataset(engine), requireNonNull(seeds), subject, scratch);
         laidOut.warnings().forEach(findings::warn);
         ListFile all = laidOut.list().joined();
         Preconditions.checkState(
@@ -132,7 +132,8 @@ final class ExportAttempt {
 
     /** Reads a source that supplies columns of the export file, such as addresses, and leaves out the recipients who have no row in it. */
     private Lookup lookUp(String source, List<String> columns) {
-        Lookup lookup = Lookup.read(engine, source, columns, release.entity(), recipientRows(), scratch);
+        Lookup lookup = Lookup.read(
+                engine, source, columns, release.entity(), release.recipients().dataset(engine), scratch);
         long count = release.remaining();
         long missing = count - lookup.rows().count();
         long blank = lookup.countBlank(engine);
@@ -154,14 +155,16 @@ final class ExportAttempt {
                                 source, missing, count));
             }
             findings.throwIfBlocked();
-            DecisionFileWriter.Subject subject = release.subject();
+            Dataset<Row> absent = lookup.missingAmong(release.recipients().dataset(engine), engine);
+            String rule = "no row in source " + source;
             withhold(
                     DecisionFileWriter.writeAll(
-                            lookup.missingAmong(recipientRows(), engine),
+                            absent,
                             engine.folder(),
                             withheldDirectory,
-                            subject.key(),
-                            subject.label(Decision.Outcome.WITHHELD, "no row in source " + source, null)),
+                            release.subject(),
+                            Decision.Outcome.WITHHELD,
+                            rule),
                     source);
         }
         return lookup;
@@ -170,10 +173,6 @@ final class ExportAttempt {
     private void withhold(DecisionTable decisions, @Nullable String missingFrom) {
         release = release.with(
                 new Withholding(decisions, missingFrom, engine.catalog().now()));
-    }
-
-    private Dataset<Row> recipientRows() {
-        return release.recipients().dataset(engine.spark().session(), engine.folder());
     }
 
     private String checksumAsCsv(OutgoingList list) {

@@ -27,7 +27,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -95,9 +94,7 @@ record ExportRules(
         ScoringEngine engine = exporter.engine();
         List<Exclusion> consents = release.allConsents(exporter.campaigns());
         List<Object> definitions = new ArrayList<>(List.of(settings, consents));
-        consents.stream()
-                .map(Exclusion::segment)
-                .filter(Objects::nonNull)
+        Exclusion.segmentsOf(consents)
                 .map(engine.segments()::get)
                 .forEach(segment ->
                         definitions.addAll(List.of(segment, engine.sources().resolve(segment.source()))));

@@ -40,7 +40,6 @@ import dev.shortlist.segment.SegmentDefinition;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -147,9 +146,7 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
             if (standing.isPresent() && !order.revise) {
                 requireUnchanged(
                         standing.get(),
-                        ruleChange(standing.get(), campaign)
-                                .or(() -> Optional.ofNullable(runChange(
-                                        campaign, standing.get().frozen().runs()))));
+                        ruleChange(standing.get(), campaign).or(() -> runChange(standing.get(), campaign)));
                 return new Released(standing.get(), false);
             }
             return new Released(make(attempt, order, author, askedAt, committed), true);
@@ -275,9 +272,8 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
 
     /** Returns a digest that changes whenever the date, the run or any rule changes. It does not cover the contents of sources, such as opt-outs, or the contact history. */
     private String fingerprint(SelectionRequest request, CampaignRuns runs) {
-        List<SegmentDefinition> excluded = request.settings().allExclusionsOf(request.campaign()).stream()
-                .map(Exclusion::segment)
-                .filter(Objects::nonNull)
+        List<SegmentDefinition> excluded = Exclusion.segmentsOf(
+                        request.settings().allExclusionsOf(request.campaign()))
                 .map(engine.segments()::get)
                 .toList();
         return Json.digest(List.of(
@@ -324,15 +320,15 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
         }
     }
 
-    private @Nullable String runChange(Campaign campaign, List<Long> released) {
+    private Optional<String> runChange(Release release, Campaign campaign) {
+        List<Long> released = release.frozen().runs();
         try {
-            List<Long> now = campaigns.runsOf(campaign).ids();
-            return now.equals(released)
-                    ? null
-                    : "its run has changed from " + Joiner.on(", ").join(released) + " to "
-                            + Joiner.on(", ").join(now);
+            return Optional.of(campaigns.runsOf(campaign).ids())
+                    .filter(now -> !now.equals(released))
+                    .map(now -> "its run has changed from " + Joiner.on(", ").join(released) + " to "
+                            + Joiner.on(", ").join(now));
         } catch (ShortlistException e) {
-            return "its segment, source or model has changed";
+            return Optional.of("its segment, source or model has changed");
         }
     }
 }

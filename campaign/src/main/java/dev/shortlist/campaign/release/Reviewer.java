@@ -70,7 +70,9 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
 
     /** Picks the sample by hashing each rank with the list's checksum, so the sample is repeatable and nobody can choose who is in it. */
     private List<Long> sampleRanks(Release release) {
-        return recipients(release)
+        return release
+                .recipients()
+                .dataset(engine)
                 .orderBy(functions.xxhash64(functions.lit(release.frozen().checksum()), functions.col("rank")))
                 .select("rank")
                 .takeAsList(SAMPLE_ROWS)
@@ -87,7 +89,8 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
 
     private Review.LaidOut laidOut(Release release, List<Long> ranks) {
         String scratch = attempt.scratch(release.frozen().directory() + "/review-");
-        Dataset<Row> few = recipients(release).where(functions.col("rank").isInCollection(ranks));
+        Dataset<Row> few =
+                release.recipients().dataset(engine).where(functions.col("rank").isInCollection(ranks));
         try {
             List<Lookup> lookups = requireNonNull(release.frozen().campaign().layout()).lookups().entrySet().stream()
                     .map(source ->
@@ -127,10 +130,6 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
         return new Review.Sample(fields.stream().map(Field::name).toList(), texts);
     }
 
-    private Dataset<Row> recipients(Release release) {
-        return release.recipients().dataset(engine.spark().session(), engine.folder());
-    }
-
     private Review.Changes changes(Release before, Release now) {
         Waterfall then = before.frozen().waterfall();
         long stayed = before.entity().equals(now.entity())
@@ -155,7 +154,7 @@ public record Reviewer(ScoringEngine engine, Releases releases, Attempt attempt)
     private Dataset<Row> keys(Release release) {
         return release.frozen()
                 .selected()
-                .dataset(engine.spark().session(), engine.folder())
+                .dataset(engine)
                 .select(StoredRows.keyText().as(StoredRows.KEY));
     }
 

@@ -3,6 +3,7 @@ package dev.shortlist.campaign.release;
 import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Campaign;
@@ -12,7 +13,7 @@ import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.feed.FeedPolicy;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.ReleasedRuns;
-import dev.shortlist.campaign.layout.LayoutCheck;
+import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.drift.RunSummary;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
@@ -115,15 +116,9 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
         Layout layout = campaign.layout();
         if (layout != null) {
             try {
-                new LayoutCheck(engine, layout)
-                        .requireUsable(
-                                Release.fieldsOf(
-                                                run.scores(engine.folder()),
-                                                campaign.offers().size())
-                                        .stream()
-                                        .map(Field::name)
-                                        .toList(),
-                                run.entity());
+                List<Field> own = Release.fieldsOf(
+                        run.scores(engine.folder()), campaign.offers().size());
+                Lookup.requireUsable(engine, layout, Lists.transform(own, Field::name), run.entity());
             } catch (ShortlistException e) {
                 findings.refuse(e.message());
             }

@@ -107,10 +107,10 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
         Run base = incremental.base().orElseThrow();
         if (!fresh.plan().scorer().engineName().equals(base.published().engine())) {
             throw ShortlistException.failed(
-                    Message.of("The compiled model and JPMML disagree on a changed row, so the scores of run "
-                                    + base.id() + " cannot be reused. Score again, and ")
-                            .then(Remedy.flag("full"))
-                            .then("."),
+                    Message.of(
+                            "The compiled model and JPMML disagree on a changed row, so the scores of run " + base.id()
+                                    + " cannot be reused. Score again, and ",
+                            Remedy.flag("full")),
                     null);
         }
         UnchangedRows unchanged = scoring.heartbeat()

@@ -115,9 +115,8 @@ public record CsvLayout(
                     + "is empty. It needs a header that names the columns.");
         }
         if (firstLines.stream().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
-            throw ShortlistException.invalid(Message.of("The file is no CSV or Excel table. If it is UTF-16 text, ")
-                    .then(Remedy.sourceSetting("encoding"))
-                    .then("."));
+            throw ShortlistException.invalid(Message.of(
+                    "The file is no CSV or Excel table. If it is UTF-16 text, ", Remedy.sourceSetting("encoding")));
         }
         boolean rowNames = hasRowNames(sample, firstLines, source);
         int header = rowNames ? 0 : header(sample, source);
