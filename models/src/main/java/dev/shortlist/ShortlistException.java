@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure whose message is written for the user: it names the cause and, where there is one, the remedy. */
 public final class ShortlistException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
 
     /** The kind of failure. The command line maps each code to an exit code, and the server maps it to an HTTP status. */
     public enum Code {

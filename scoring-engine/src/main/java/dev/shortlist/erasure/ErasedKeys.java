@@ -37,12 +37,10 @@ import org.jspecify.annotations.Nullable;
 public final class ErasedKeys implements Serializable {
     public static final ErasedKeys NONE = new ErasedKeys(List.of());
 
-    private static final long serialVersionUID = 1L;
     private static final int ABSENT = -1;
 
     /** The hashes of the keys that share one salt. */
     private static final class Salted implements Serializable {
-        private static final long serialVersionUID = 1L;
 
         final String salt;
         final long seed;

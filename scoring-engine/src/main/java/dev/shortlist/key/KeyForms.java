@@ -21,7 +21,6 @@ import java.util.stream.IntStream;
  * <p>A form describes the {@link Keys#loose} key, so a spelling that loose matching understands makes no difference.
  */
 public final class KeyForms implements Serializable {
-    private static final long serialVersionUID = 1L;
 
     private static final int ADDRESS = 1;
     private static final int LETTERS = 2;

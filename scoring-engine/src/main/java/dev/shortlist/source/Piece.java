@@ -38,9 +38,7 @@ public record Piece(String label, @Nullable String identity) implements Serializ
     }
 
     /** The cause of a failure that only opening the source again can fix. */
-    public static final class StaleSnapshot extends Exception {
-        private static final long serialVersionUID = 1L;
-    }
+    public static final class StaleSnapshot extends Exception {}
 
     /** Describes the partitions of a job that reads a source, and how to schedule and retry them. It is serialized to the executors. */
     public interface Inspector extends Serializable {

@@ -202,7 +202,6 @@ public final class ParquetScan {
     }
 
     private static final class Format extends ParquetFileFormat {
-        private static final long serialVersionUID = 1L;
         private final Set<String> rowByRow;
 
         private final boolean ignoresCase;

@@ -91,7 +91,6 @@ public final class Scan extends BaseRelation implements PrunedFilteredScan {
 
     /** An RDD of the rows from Shortlist's own readers. Spark declares the elements as Row, but treats them as InternalRow because {@code needConversion} is false. */
     private static final class Rows<T> extends RDD<T> {
-        private static final long serialVersionUID = 1L;
         private final transient Supplier<List<? extends Reader>> pieces;
 
         Rows(SparkContext context, Supplier<List<? extends Reader>> pieces) {

@@ -75,7 +75,6 @@ public final class Splits {
     private record Chosen(int index, Partition parent) implements Partition {}
 
     private static final class Job<T> extends RDD<T> {
-        private static final long serialVersionUID = 1L;
 
         private final Reading reading;
         private final transient List<Partition> chosen;
@@ -110,7 +109,6 @@ public final class Splits {
     }
 
     private static final class OnSome<P> extends NarrowDependency<P> {
-        private static final long serialVersionUID = 1L;
 
         private final transient int[] parents;
 

@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Files under one path of any Hadoop file system, named by relative paths. It can travel to executors. */
 public final class Folder implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/.*");
     private static final int BUFFER = 1 << 16;
 

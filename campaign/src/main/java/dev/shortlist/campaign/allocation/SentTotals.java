@@ -14,7 +14,6 @@ import scala.Tuple2;
 
 /** A plan's counts and profit for each offer, added up from the actual decisions after the controls and test cells are drawn. */
 final class SentTotals implements Serializable {
-    private static final long serialVersionUID = 1L;
 
     private final double scale;
     private final long[] controls;

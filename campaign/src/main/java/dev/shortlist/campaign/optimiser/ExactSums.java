@@ -5,7 +5,6 @@ import java.util.Arrays;
 
 /** An array of exact sums of {@link Population#whole profits scaled to integers}. Each sum is split over two longs, so billions of terms cannot overflow it. */
 public final class ExactSums implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final int LOW_BITS = 21;
 
     private final long[] halves;

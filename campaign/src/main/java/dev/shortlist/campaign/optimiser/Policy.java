@@ -16,7 +16,6 @@ import java.util.stream.IntStream;
  * profit most exceeds the offer's price (its opportunity cost), unless listed as an exception.
  */
 public final class Policy implements Serializable {
-    private static final long serialVersionUID = 1L;
 
     /** The largest share by which a profit is raised to break ties. */
     private static final double NUDGE = 1e-5;

@@ -65,7 +65,6 @@ public record Population(JavaRDD<Units> units, long count, long[] paying, double
     }
 
     private static final class Census implements Tally<Census> {
-        private static final long serialVersionUID = 1L;
 
         private final long[] paying;
         private long count;

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 
 /** The result of one pass under a {@link Policy}: its counts and profit, an upper bound on any other policy's profit, and the best customers to move between offers. */
 final class Survey implements Population.Tally<Survey> {
-    private static final long serialVersionUID = 1L;
     private static final int PROFIT = 0;
     private static final int SURPLUS = 1;
 

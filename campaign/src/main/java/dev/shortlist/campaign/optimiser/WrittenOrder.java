@@ -65,7 +65,6 @@ public final class WrittenOrder {
 
     /** Counts, by the next digit of their sort keys (profit, then hash), the customers or households that no earlier offer has taken and whose keys start with a prefix. */
     private static final class Digits implements Population.Tally<Digits> {
-        private static final long serialVersionUID = 1L;
 
         private final double scale;
         private final long[] cutoffs;

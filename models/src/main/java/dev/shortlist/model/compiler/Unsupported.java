@@ -5,7 +5,6 @@ import org.dmg.pmml.PMMLObject;
 
 /** Thrown for markup that the compiler does not support. The derived field that has the markup, or else the whole model, then runs on JPMML. */
 public final class Unsupported extends RuntimeException {
-    private static final long serialVersionUID = 1L;
 
     Unsupported(String what) {
         super(what, null, false, false);

@@ -35,11 +35,9 @@ import org.jspecify.annotations.Nullable;
  * says. A regression gets the mean of the children's scores, weighted by record count.
  */
 final class BranchingTree extends ModelEvaluator<TreeModel> {
-    private static final long serialVersionUID = 1L;
 
     /** Builds a BranchingTree for a tree that needs one, and JPMML's own evaluator for every other model. */
     static final class Factory extends ModelEvaluatorFactory {
-        private static final long serialVersionUID = 1L;
 
         @Override
         public ModelEvaluator<?> newModelEvaluator(PMML pmml, Model model, Set<ResultFeature> extra) {

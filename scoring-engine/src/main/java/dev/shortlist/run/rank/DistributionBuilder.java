@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 
 /** Gathers a {@link Distribution} from scores that arrive in rank order, in parts that can be added together. */
 final class DistributionBuilder implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final int BINS = 20;
 
     private final long total;

@@ -78,7 +78,6 @@ public record ScoringJob(
 
     /** The compiled model and JPMML disagree in this run. */
     static final class DisagreementIn extends RuntimeException {
-        private static final long serialVersionUID = 1L;
 
         final long run;
 

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tests that a row is not marked as deleted in its file's deletion vector. Each task has its own instance, and reads one file. */
 final class DeletionVectors implements UDF2<String, Long, Boolean> {
-    private static final long serialVersionUID = 1L;
 
     private record Descriptor(
             @JsonProperty("storage") String storage,

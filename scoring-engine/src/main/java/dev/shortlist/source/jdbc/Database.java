@@ -26,7 +26,6 @@ import org.slf4j.LoggerFactory;
 
 /** Opens connections to one database. It can be serialized to executors, and keeps its secrets out of all messages. */
 public final class Database implements Serializable {
-    private static final long serialVersionUID = 1L;
     private static final String SQLITE = "jdbc:sqlite:";
 
     /** Matches the SQLSTATE of a transient error: a lost connection, deadlock, lack of resources, shutdown, lock timeout or killed query. */
