@@ -370,7 +370,8 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* ${errorprone.off} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.shortlist -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine</arg>
+                    <arg>-AaddClassRetainedGenerated=true</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* ${errorprone.off} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.shortlist -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine -XepOpt:NullAway:TreatGeneratedAsUnannotated=true -XepOpt:NullAway:CustomGeneratedCodeAnnotations=io.soabase.recordbuilder.core.RecordBuilderGenerated</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

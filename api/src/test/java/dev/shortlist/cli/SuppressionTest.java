@@ -206,7 +206,7 @@ class SuppressionTest {
                 cli.json("export", 1, "--out", directory.resolve("late.csv")).path("export");
 
         assertThat(export.path("count").asInt()).isZero();
-        assertThat(export.path("warnings").toString()).contains("withheld 40 by the rule", "contact cap");
+        assertThat(export.path("warnings").toString()).contains("withheld 40 customer(s) by the rule", "contact cap");
     }
 
     @Test

@@ -127,7 +127,7 @@ class SchedulerTest extends ScheduledTest {
         assertThatThrownBy(
                         () -> apply(
                                 "campaigns: {d: {segment: s, model: m, schedule: {cron: '0 7 * * *', out: 'outbox/{date}.csv'}}}"))
-                .hasMessageContaining("that of campaign c");
+                .hasMessageContaining("same out path as campaign c");
     }
 
     @Test

@@ -70,6 +70,7 @@ class SecretsTest extends ServedTest {
     void aMalformedCatalogUrlIsNotPrinted() {
         Cli.Result result = new Cli(cli.workspace(), "jdbc:postgresql://127.0.0.1:port/db?user=a b&password=hunter2")
                 .run("list", "sources");
+        WorkspaceInvariants.skip();
         assertThat(result.err()).contains("--catalog").doesNotContain("hunter2");
     }
 }

@@ -3,7 +3,6 @@ package dev.shortlist.catalog;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.shortlist.ShortlistException;
@@ -157,32 +156,32 @@ public final class Catalog implements AutoCloseable {
      * Returns the rows of a query. A record is filled from the columns that are named like its components, as
      * {@link ColumnMappers} reads them. Any other type is read from the first column.
      */
-    public <T> List<T> list(Class<T> type, String query, Object... arguments) {
+    public <T> List<T> list(Class<T> type, String query, @Nullable Object... arguments) {
         return read(handle -> {
             Query rows = handle.select(query, arguments);
             return (type.isRecord() ? rows.map(ConstructorMapper.of(type)) : rows.mapTo(type)).list();
         });
     }
 
-    public <T> Optional<T> first(Class<T> type, String query, Object... arguments) {
+    public <T> Optional<T> first(Class<T> type, String query, @Nullable Object... arguments) {
         return list(type, query, arguments).stream().findFirst();
     }
 
-    public <T> T one(Class<T> type, String query, Object... arguments) {
-        return Iterables.getOnlyElement(list(type, query, arguments));
+    public <T> T one(Class<T> type, String query, @Nullable Object... arguments) {
+        return first(type, query, arguments).orElseThrow();
     }
 
-    public boolean exists(String query, Object... arguments) {
+    public boolean exists(String query, @Nullable Object... arguments) {
         return one(Boolean.class, "select exists (" + query + ")", arguments);
     }
 
     /** Executes one statement in a write transaction, and returns how many rows it changed. */
-    public int execute(String statement, Object... arguments) {
+    public int execute(String statement, @Nullable Object... arguments) {
         return write(handle -> handle.execute(statement, arguments));
     }
 
     /** Executes a statement that ends in {@code returning id} in a write transaction, and returns that id. */
-    public long insert(String statement, Object... arguments) {
+    public long insert(String statement, @Nullable Object... arguments) {
         return write(handle -> one(Long.class, statement, arguments));
     }
 

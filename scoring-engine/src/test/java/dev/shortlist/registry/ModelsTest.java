@@ -38,7 +38,7 @@ class ModelsTest extends EngineTest {
                         .rankBy())
                 .isEqualTo(new RankBy("bad", null, true));
         assertThatThrownBy(() -> engine.models().add("risk", Pmml.sumOf("x"), RankOverrides.NONE))
-                .hasMessageContaining("ranks by what risk@2 does");
+                .hasMessageContaining("inherits the class or output of risk@2");
     }
 
     @Test

@@ -144,7 +144,10 @@ class RightRowsTest extends EngineTest {
             Files.move(engine.folder().local().orElseThrow().resolve(folder), backup.resolve(folder));
         }
         engine.workspace().close();
-        engine = ScoringEngine.on(Workspace.open(new Workspace.Address(backup.toString(), null)), SPARK);
+        Workspace.Address restored = new Workspace.Address(backup.toString(), null);
+        WorkspaceInvariants.skip();
+        WorkspaceInvariants.watch(restored);
+        engine = ScoringEngine.on(Workspace.open(restored), SPARK);
 
         segment("s", "{source: s, where: \"gender = 'F'\"}");
         assertThat(keys(run(""))).containsExactly("1");

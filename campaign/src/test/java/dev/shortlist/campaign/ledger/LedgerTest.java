@@ -49,7 +49,7 @@ class LedgerTest {
         Command.Add plain = new Command.Add(false, false, NOT_GIVEN, at(0));
         assertThat(decide(plain, release(1, CANCELLED, export(1, 0)))).containsExactly(new Event.Added(READY, 0));
         assertThat(decide(new Command.Add(true, false, NOT_GIVEN, at(0)))).containsExactly(new Event.Added(PENDING, 0));
-        assertRefused("Release 1 stands", plain, release(1, PENDING));
+        assertRefused("Release 1 already exists", plain, release(1, PENDING));
     }
 
     @Test
