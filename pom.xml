@@ -22,9 +22,10 @@
     <jte.version>3.2.5</jte.version>
     <record-builder.version>49</record-builder.version>
     <excludedGroups>slow</excludedGroups>
+    <forkCount>2</forkCount>
     <!-- On small inputs, Java's optimising compiler costs more time than it saves. Turning it off also shrinks the
-      code cache to 48 MB, which Spark overflows, so the usual size is restored. -->
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m</test.jvm.options>
+      code cache to 48 MB, which Spark overflows, so a larger size is set. Each time that Spark's classes outgrow the metaspace, all the heap is collected. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:MetaspaceSize=512m</test.jvm.options>
     <test.argLine>@${maven.multiModuleProjectDirectory}/config/jvm.options ${test.jvm.options} -XX:+UseSerialGC -Xms1500m -Xmx3g</test.argLine>
   </properties>
   <dependencyManagement>
@@ -245,7 +246,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <forkCount>2</forkCount>
+            <runOrder>alphabetical</runOrder>
             <argLine>${test.argLine}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -263,7 +264,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <forkCount>2</forkCount>
+            <runOrder>alphabetical</runOrder>
             <argLine>${test.argLine}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -20,6 +20,9 @@ public final class Daemons implements AutoCloseable {
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin/java").toString();
 
+    /** The options that make a short-lived JVM quick. The root pom gives the reasons. */
+    static final String JVM_OPTIONS = System.getProperty("shortlist.jvm.options");
+
     private final Path directory;
     private final List<Process> processes = new ArrayList<>();
 
@@ -41,17 +44,17 @@ public final class Daemons implements AutoCloseable {
     }
 
     static ProcessBuilder java(String classpath, String... arguments) {
-        return new ProcessBuilder(Stream.concat(
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(
                         Stream.of(
                                 JAVA,
                                 "@" + SparkSubmit.ROOT.resolve("config/jvm.options"),
                                 "-Xmx768m",
-                                "-XX:TieredStopAtLevel=1",
-                                "-XX:+UseSerialGC",
                                 "-cp",
                                 classpath),
                         Stream.of(arguments))
                 .toList());
+        builder.environment().put("JAVA_TOOL_OPTIONS", JVM_OPTIONS);
+        return builder;
     }
 
     /** Returns once its output has the text {@code ready}. */
@@ -108,8 +111,7 @@ public final class Daemons implements AutoCloseable {
     private static ProcessBuilder sparkClass(Path home, String name, String... arguments) {
         ProcessBuilder builder = new ProcessBuilder(
                 Lists.asList(home.resolve("bin/spark-class").toString(), "org.apache.spark.deploy." + name, arguments));
-        builder.environment()
-                .putAll(Map.of("SPARK_HOME", home.toString(), "JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1"));
+        builder.environment().putAll(Map.of("SPARK_HOME", home.toString(), "JAVA_TOOL_OPTIONS", JVM_OPTIONS));
         return builder;
     }
 

@@ -8,7 +8,9 @@ public final class Launcher {
 
     /** @param arguments with spaces between them */
     public static ProcessBuilder of(String arguments) {
-        return new ProcessBuilder(
+        ProcessBuilder builder = new ProcessBuilder(
                 Lists.asList(SparkSubmit.ROOT.resolve("shortlist").toString(), arguments.split(" ", -1)));
+        builder.environment().put("SHORTLIST_JAVA_OPTS", Daemons.JVM_OPTIONS);
+        return builder;
     }
 }

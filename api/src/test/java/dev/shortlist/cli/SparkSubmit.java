@@ -110,7 +110,7 @@ public record SparkSubmit(
         command.add(jar.toString());
         Arrays.stream(arguments).map(Object::toString).forEach(command::add);
         ProcessBuilder builder = new ProcessBuilder(command);
-        // These JVMs are too short-lived to gain by the optimising compiler.
+
         builder.environment()
                 .putAll(Map.of(
                         "SPARK_HOME",
@@ -120,7 +120,7 @@ public record SparkSubmit(
                         "SPARK_LOCAL_IP",
                         "127.0.0.1",
                         "JAVA_TOOL_OPTIONS",
-                        "-XX:TieredStopAtLevel=1"));
+                        Daemons.JVM_OPTIONS));
         builder.environment().putAll(environment);
         return finish(builder, directory);
     }

@@ -157,9 +157,7 @@ record Stores(Daemons daemons, Path directory) {
         ProcessBuilder builder = Daemons.java(
                 directory.resolve("conf") + ":" + Daemons.tool("hadoop") + "/jars/*",
                 Lists.asList("org.apache.hadoop." + daemon, arguments).toArray(String[]::new));
-        builder.environment()
-                .putAll(Map.of(
-                        "JAVA_HOME", System.getProperty("java.home"), "JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1"));
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         return builder;
     }
 }

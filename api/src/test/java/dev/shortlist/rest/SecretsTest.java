@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.campaign.definition.Campaigns;
 import dev.shortlist.cli.Cli;
+import dev.shortlist.engine.WorkspaceInvariants;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,6 +3,7 @@ package dev.shortlist.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import dev.shortlist.model.Trials;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,7 +30,7 @@ class RealSimulationTest {
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "postgres"})
     void noHistoryPutsTheWrongPersonOnAList(String catalog) {
-        int histories = Integer.getInteger("shortlist.real.histories", 3);
+        int histories = Integer.getInteger("shortlist.real.histories", Trials.of(2, 60));
         long first = Long.getLong("shortlist.seed", 0) + (catalog.equals("sqlite") ? 0 : histories);
         Simulation simulation = new Simulation(new RealWorkspaces(directory, catalog));
 
@@ -42,7 +42,6 @@ class RealSimulationTest {
     }
 
     /** Each step meets each kind of fault at its first commit, then at its second, and so on until it has no more. */
-    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "postgres"})
     void aFaultAtAnyCommitLosesNothing(String catalog) {
@@ -56,12 +55,12 @@ class RealSimulationTest {
         Step cancel = new Step.Cancel(ann, 0, true);
         // The last step of each is the one that meets the fault.
         List<List<Step>> scripts = List.of(
+                List.of(release, cancel),
                 List.of(release),
                 List.of(release, optOut, export),
                 List.of(release, export, revise),
                 List.of(release, approval, revise, new Step.Approve(World.Person.ADMIN, 0, false)),
                 List.of(approval, release, new Step.Reject(ann, 0)),
-                List.of(release, cancel),
                 List.of(release, cancel, new Step.Remove(ann, 0)),
                 List.of(release, export, new Step.Bounce(ann, 0, 16)),
                 List.of(release, optOut),
@@ -69,7 +68,7 @@ class RealSimulationTest {
                 List.of(release, export, new Step.Erase(16, World.Spelling.EXACT)),
                 List.of(release, new Step.PassDays(2), new Step.Prune(1)));
 
-        long faults = inParallel(scripts, script -> {
+        long faults = inParallel(scripts.subList(0, Trials.of(1, scripts.size())), script -> {
             Step last = Iterables.getLast(script);
             int met = 0;
             for (Step.Fault fault : Step.Fault.values()) {

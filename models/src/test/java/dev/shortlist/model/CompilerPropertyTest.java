@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** The oracle is JPMML as anyone would call it, with none of Shortlist's loading or conversion in between. */
 class CompilerPropertyTest {
-    private static final int MODELS = Integer.getInteger("shortlist.models", 300);
+    private static final int MODELS = Integer.getInteger("shortlist.models", Trials.of(100, 300));
     private static final int ROWS = 300;
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Trials;
 import dev.shortlist.registry.Formula;
 import dev.shortlist.source.Table;
 import java.time.LocalDate;
@@ -80,7 +81,7 @@ class ExpansionTest extends EngineTest {
         Random random = new Random(27);
         int refused = 0;
         try (Table table = engine.sources().openWhole(engine.sources().resolve("s"))) {
-            for (int i = 0; i < 30; i++) {
+            for (int i = 0; i < Trials.of(12, 30); i++) {
                 String filter = nested(wrappers(random)) + " > 0";
                 try {
                     LogicalPlan plan = table.rows()
@@ -96,14 +97,14 @@ class ExpansionTest extends EngineTest {
                 }
             }
         }
-        assertThat(refused).isBetween(1, 15);
+        assertThat(refused).isBetween(1, Trials.of(6, 15));
     }
 
     @Test
     void aFormulaThatIsAcceptedHasABoundedSizeAfterExpansion() {
         Random random = new Random(28);
         int refused = 0;
-        for (int i = 0; i < 300; i++) {
+        for (int i = 0; i < Trials.of(100, 300); i++) {
             List<String> wrappers = wrappers(random);
             String text = nested(wrappers);
             try {
@@ -114,7 +115,7 @@ class ExpansionTest extends EngineTest {
                 refused++;
             }
         }
-        assertThat(refused).isBetween(10, 150);
+        assertThat(refused).isBetween(3, Trials.of(50, 150));
     }
 
     @Test

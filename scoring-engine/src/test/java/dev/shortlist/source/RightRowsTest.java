@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.engine.WorkspaceInvariants;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.store.Run;
 import java.io.IOException;

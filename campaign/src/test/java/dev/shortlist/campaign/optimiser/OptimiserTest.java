@@ -10,6 +10,7 @@ import com.google.ortools.linearsolver.MPSolver;
 import com.google.ortools.linearsolver.MPVariable;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.key.Keys;
+import dev.shortlist.model.Trials;
 import dev.shortlist.storage.Block;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -202,7 +203,7 @@ class OptimiserTest {
 
     @Test
     void tinyProblemsEqualBruteForce() {
-        for (int seed = 0; seed < 120; seed++) {
+        for (int seed = 0; seed < Trials.of(30, 120); seed++) {
             Random random = new Random(Keys.mix(seed));
             Problem problem = random(
                     random, 1 + random.nextInt(8), 1 + random.nextInt(4), seed % 2 * 0.2, 0.5 + random.nextDouble());

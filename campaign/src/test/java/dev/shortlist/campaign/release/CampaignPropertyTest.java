@@ -8,6 +8,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimap;
 import dev.shortlist.campaign.history.Release;
+import dev.shortlist.model.Trials;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -53,7 +54,7 @@ class CampaignPropertyTest extends CampaignTest {
                 .hasSizeGreaterThan(2);
         Multimap<String, LocalDate> history = ArrayListMultimap.create();
         Set<String> fatesSeen = new HashSet<>();
-        for (int round = 0; round < 14; round++) {
+        for (int round = 0; round < Trials.of(6, 14); round++) {
             String name = "c" + round;
             Oracle.Rules rules = randomRules();
             LocalDate date = DAY.plusDays(random.nextInt(12));

@@ -12,12 +12,13 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.measure.OutcomeRequest;
 import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.json.Json;
+import dev.shortlist.model.Trials;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.Tag;
+import org.apache.commons.math3.distribution.BinomialDistribution;
 import org.junit.jupiter.api.Test;
 
 /** A control is judged by what it is for: an offer that does nothing must be seen to do nothing. */
@@ -63,23 +64,21 @@ class ControlTest extends CampaignTest {
     }
 
     @Test
-    void theFifthWeekOfACappedCampaignShowsNoEffect() {
-        List<JsonNode> reports = reportsOnOffersThatDoNothing(5, List.of("30"));
-        assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(4);
-        assertThat(holdingZero(reports.subList(4, 5))).isOne();
-    }
+    void about95PercentOfTheIntervalsOfCappedAndOverlappingCampaignsHoldZero() {
+        List<JsonNode> reports = reportsOnOffersThatDoNothing(
+                Trials.of(5, 26), List.of("30", "15", "10").subList(0, Trials.of(1, 3)));
 
-    @Test
-    @Tag("slow")
-    void overManyWeeksAndOverlappingCampaignsAbout95PercentOfTheIntervalsHoldZero() {
-        List<JsonNode> reports = reportsOnOffersThatDoNothing(26, List.of("30", "15", "10"));
-        // Of 78 intervals, 74 are expected to; fewer than 69 would be chance one time in 200.
-        assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(69);
+        // Fewer than this would be chance one time in 200: 69 of 78 intervals, or 3 of 5.
+        int fewest = new BinomialDistribution(reports.size(), 0.95).inverseCumulativeProbability(0.005);
+        assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(fewest);
+        // By the fifth week, controls that were drawn in the same order each week would be the best customers.
+        assertThat(holdingZero(reports.subList(4 * Trials.of(1, 3), 4 * Trials.of(1, 3) + 1)))
+                .isOne();
         assertThat(reports.stream()
                         .mapToDouble(report -> report.at("/treated/uplift").asDouble())
                         .average()
                         .orElseThrow())
-                .isCloseTo(0, within(0.025));
+                .isCloseTo(0, within(0.22 / Math.sqrt(reports.size())));
     }
 
     @Test

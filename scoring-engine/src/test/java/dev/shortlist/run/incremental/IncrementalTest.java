@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Sets;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.model.Pmml;
+import dev.shortlist.model.Trials;
 import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.Lineage;
@@ -66,7 +67,7 @@ class IncrementalTest extends EngineTest {
         define(database.source("table: t, key: id, changes: {" + changes + "}"), SEGMENT, Pmml.sumOf("x"));
         Run before = run(OPTIONS);
         int sequence = 0;
-        for (int night = 1; night <= 3; night++) {
+        for (int night = 1; night <= Trials.of(2, 3); night++) {
             for (int change = 0; change < 25; change++) {
                 int id = random.nextInt(330);
                 // Some commits are late, and carry a time before the last mark.
@@ -94,7 +95,7 @@ class IncrementalTest extends EngineTest {
         IntStream.range(0, 6).forEach(part -> writePart(format, part));
         define("{location: data, key: id}", SEGMENT, Pmml.sumOf("x"));
         Run before = run(OPTIONS);
-        for (int night = 1; night <= 3; night++) {
+        for (int night = 1; night <= Trials.of(2, 3); night++) {
             writePart(format, 3 + random.nextInt(3));
             writePart(format, 6 + night);
             Folder.at(directory.toString()).delete("data/part=" + (night - 1));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.model.Trials;
 import dev.shortlist.run.store.Run;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Files in pieces of a few hundred bytes. */
 class CsvPiecesTest extends EngineTest {
@@ -35,7 +36,7 @@ class CsvPiecesTest extends EngineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4})
+    @MethodSource("seeds")
     void noCutShiftsAQuotedLineBreak(int seed) {
         Random random = new Random(seed);
         List<List<Object>> expected = new ArrayList<>();
@@ -104,5 +105,9 @@ class CsvPiecesTest extends EngineTest {
         assertThat(keys(scoreByX("{location: data.csv, key: id, encoding: UTF-16}", "", "")))
                 .hasSize(300)
                 .startsWith("299");
+    }
+
+    static IntStream seeds() {
+        return IntStream.rangeClosed(1, Trials.of(1, 4));
     }
 }

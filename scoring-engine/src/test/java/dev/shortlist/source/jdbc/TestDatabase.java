@@ -26,7 +26,7 @@ public record TestDatabase(String kind, String url) {
             database.execute("pragma journal_mode = wal");
             return database;
         }
-        String server = System.getProperty("shortlist." + kind, "");
+        String server = server(kind);
         assumeTrue(!server.isEmpty(), "needs -Dshortlist." + kind);
         String prefix = (kind.equals("postgres") ? "jdbc:postgresql://" : "jdbc:mariadb://") + server + "/";
         String name = "test_" + UUID.randomUUID().toString().substring(0, 8);
@@ -89,9 +89,9 @@ public record TestDatabase(String kind, String url) {
 
     /** The same database through a PgBouncer in transaction mode, which -Dshortlist.pgbouncer names. */
     public TestDatabase pooled() {
-        String pooler = System.getProperty("shortlist.pgbouncer", "");
+        String pooler = server("pgbouncer");
         assumeTrue(!pooler.isEmpty(), "needs -Dshortlist.pgbouncer");
-        return new TestDatabase(kind, url.replace(System.getProperty("shortlist.postgres"), pooler));
+        return new TestDatabase(kind, url.replace(server("postgres"), pooler));
     }
 
     /** A new PostgreSQL database with this one's content. Nothing may be connected to this one. */
@@ -103,6 +103,12 @@ public record TestDatabase(String kind, String url) {
 
     public void drop() {
         named("postgres").execute("drop database " + name() + " with (force)");
+    }
+
+    /** The tests of snapshots and erasure would see each other's transactions, so each JVM takes a server of the list. */
+    private static String server(String kind) {
+        String[] servers = System.getProperty("shortlist." + kind, "").split(",", -1);
+        return servers[Integer.getInteger("shortlist.fork", 0) % servers.length];
     }
 
     private String name() {
