@@ -4,6 +4,7 @@ import dev.shortlist.Names;
 import dev.shortlist.text.TextFormat;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +33,8 @@ public final class Batch {
         columns = new InputColumn[inputs.size()];
         for (int i = 0; i < columns.length; i++) {
             int input = i;
-            columns[i] = new InputColumn(
-                    inputs.get(i),
-                    formats.get(i),
-                    text -> scorer.engine().code(input, text),
-                    numbers[i],
-                    objects[i],
-                    this);
+            ToDoubleFunction<String> codes = text -> scorer.engine().code(input, text);
+            columns[i] = new InputColumn(inputs.get(i), formats.get(i), codes, numbers[i], objects[i], this);
         }
     }
 

@@ -18,11 +18,9 @@ final class CombinedEngine implements Engine {
         parts = scorers.stream().map(engine).toList();
         this.formula = formula;
         starts = new int[parts.size() + 1];
-        Arrays.setAll(
-                starts,
-                part -> part == 0
-                        ? 0
-                        : starts[part - 1] + scorers.get(part - 1).inputs().size());
+        for (int part = 0; part < parts.size(); part++) {
+            starts[part + 1] = starts[part] + scorers.get(part).inputs().size();
+        }
     }
 
     @Override
@@ -37,13 +35,11 @@ final class CombinedEngine implements Engine {
     @Override
     public Session open(double[][] numbers, @Nullable Object[][] objects, int capacity) {
         Session[] sessions = new Session[parts.size()];
-        Arrays.setAll(
-                sessions,
-                part -> parts.get(part)
-                        .open(
-                                Arrays.copyOfRange(numbers, starts[part], starts[part + 1]),
-                                Arrays.copyOfRange(objects, starts[part], starts[part + 1]),
-                                capacity));
+        for (int part = 0; part < sessions.length; part++) {
+            double[][] ownNumbers = Arrays.copyOfRange(numbers, starts[part], starts[part + 1]);
+            sessions[part] = parts.get(part)
+                    .open(ownNumbers, Arrays.copyOfRange(objects, starts[part], starts[part + 1]), capacity);
+        }
         return new Rows(sessions, capacity);
     }
 

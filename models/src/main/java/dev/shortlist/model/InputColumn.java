@@ -55,12 +55,8 @@ public final class InputColumn {
                 || (type == Input.Type.BOOLEAN && (value == 0 || value == 1))) {
             numbers[row] = value + 0.0;
         } else if (type == Input.Type.INTEGER) {
-            reject(
-                    row,
-                    value == Math.rint(value)
-                            ? "is too large for the model's 32-bit integers"
-                            : "is not a whole number",
-                    spell(value));
+            boolean whole = value == Math.rint(value);
+            reject(row, whole ? "is too large for the model's 32-bit integers" : "is not a whole number", spell(value));
         } else {
             setText(row, spell(value));
         }
@@ -193,12 +189,11 @@ public final class InputColumn {
             return null;
         }
         Object object = objects[row];
-        return object != null
-                ? object.toString()
-                : spell(
-                        type == Input.Type.FLOAT
-                                ? Double.parseDouble(Float.toString((float) numbers[row]))
-                                : numbers[row]);
+        if (object != null) {
+            return object.toString();
+        }
+        double number = numbers[row];
+        return spell(type == Input.Type.FLOAT ? Double.parseDouble(Float.toString((float) number)) : number);
     }
 
     private void setCategory(int row, Categories.Category category) {

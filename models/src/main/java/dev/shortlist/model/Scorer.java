@@ -24,16 +24,13 @@ public record Scorer(List<Input> inputs, Request request, Engine engine, Engine 
         List<Input> inputs =
                 parts.stream().flatMap(part -> part.inputs.stream()).toList();
         Engine reference = new CombinedEngine(parts, Scorer::reference, formula);
-        return parts.stream()
-                .filter(part -> !part.isCompiled())
-                .findFirst()
-                .map(slow -> new Scorer(inputs, request, reference, reference, slow.reason))
-                .orElseGet(() -> new Scorer(
-                        inputs,
-                        request,
-                        new CombinedEngine(parts, Scorer::engine, formula),
-                        reference,
-                        "all the models of its formula compile"));
+        for (Scorer part : parts) {
+            if (!part.isCompiled()) {
+                return new Scorer(inputs, request, reference, reference, part.reason);
+            }
+        }
+        Engine compiled = new CombinedEngine(parts, Scorer::engine, formula);
+        return new Scorer(inputs, request, compiled, reference, "all the models of its formula compile");
     }
 
     public Batch newBatch(TextFormat format, int capacity) {

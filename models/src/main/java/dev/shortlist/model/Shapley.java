@@ -128,21 +128,15 @@ public final class Shapley {
         }
         int count = used;
         double score = scores(sample.size(), new int[0], 1, (coalition, place) -> true)[0];
-        return count == 0
-                ? Optional.empty()
-                : Optional.of(new Attribution(
-                        score,
-                        baseline / count,
-                        IntStream.range(0, names.size())
-                                .mapToObj(name -> new Contribution(
-                                        names.get(name),
-                                        valueOf(row, name),
-                                        sums[name] / count,
-                                        Math.sqrt(variances[name]) / count))
-                                .sorted(Comparator.comparingDouble(each -> -Math.abs(each.contribution)))
-                                .toList(),
-                        pairs == 0,
-                        count));
+        if (count == 0) {
+            return Optional.empty();
+        }
+        List<Contribution> contributions = IntStream.range(0, names.size())
+                .mapToObj(name -> new Contribution(
+                        names.get(name), valueOf(row, name), sums[name] / count, Math.sqrt(variances[name]) / count))
+                .sorted(Comparator.comparingDouble(each -> -Math.abs(each.contribution)))
+                .toList();
+        return Optional.of(new Attribution(score, baseline / count, contributions, pairs == 0, count));
     }
 
     private Shares exactly(int other, int[] differing) {
@@ -207,11 +201,8 @@ public final class Shapley {
             for (int input = 0; input < inputs.size(); input++) {
                 int place = placeOf[nameOf[input]];
                 for (int row = 0; row < rows; row++) {
-                    mixed.copy(
-                            input,
-                            row,
-                            known,
-                            place >= 0 && coalitions.has(first + row, place) ? sample.size() : other);
+                    int source = place >= 0 && coalitions.has(first + row, place) ? sample.size() : other;
+                    mixed.copy(input, row, known, source);
                 }
             }
             mixed.score(rows);

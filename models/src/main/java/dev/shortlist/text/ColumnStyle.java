@@ -20,17 +20,13 @@ public record ColumnStyle(
 
     /** @param cells a sample of the column's cells, without missing values */
     public static ColumnStyle shownBy(List<String> cells) {
-        return new ColumnStyle(
-                DateOrder.shownBy(cells),
-                cells.stream()
-                        .flatMap(cell -> Amounts.currencyOf(cell).stream())
-                        .findFirst()
-                        .orElse(null),
-                2
-                                * cells.stream()
-                                        .filter(cell ->
-                                                SPELLED_DATE.matcher(cell).lookingAt())
-                                        .count()
-                        > cells.size());
+        String currency = cells.stream()
+                .flatMap(cell -> Amounts.currencyOf(cell).stream())
+                .findFirst()
+                .orElse(null);
+        long dates = cells.stream()
+                .filter(cell -> SPELLED_DATE.matcher(cell).lookingAt())
+                .count();
+        return new ColumnStyle(DateOrder.shownBy(cells), currency, 2 * dates > cells.size());
     }
 }

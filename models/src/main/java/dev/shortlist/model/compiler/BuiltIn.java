@@ -36,18 +36,12 @@ record BuiltIn(List<Term> arguments, DataType type, OnMissing onMissing, ToDoubl
     }
 
     private static final Map<String, DoubleUnaryOperator> OF_DOUBLES = Map.of(
-            "ln",
-            Math::log,
-            "log10",
-            Math::log10,
-            "ln1p",
-            Math::log1p,
-            "exp",
-            Math::exp,
-            "expm1",
-            Math::expm1,
-            "sqrt",
-            Math::sqrt);
+            "ln", Math::log,
+            "log10", Math::log10,
+            "ln1p", Math::log1p,
+            "exp", Math::exp,
+            "expm1", Math::expm1,
+            "sqrt", Math::sqrt);
 
     static BuiltIn of(Apply call, List<Typed> arguments, Vocabulary vocabulary) {
         String name = call.requireFunction();
@@ -55,11 +49,9 @@ record BuiltIn(List<Term> arguments, DataType type, OnMissing onMissing, ToDoubl
         DoubleUnaryOperator ofDouble = OF_DOUBLES.get(name);
         BuiltIn function = null;
         if (ofDouble != null && arguments.size() == 1) {
+            Term number = vocabulary.number(arguments.get(0));
             function = new BuiltIn(
-                    List.of(vocabulary.number(arguments.get(0))),
-                    DataType.DOUBLE,
-                    OnMissing.FAIL,
-                    row -> ofDouble.applyAsDouble(row[0]));
+                    List.of(number), DataType.DOUBLE, OnMissing.FAIL, row -> ofDouble.applyAsDouble(row[0]));
         } else if (name.startsWith("date") && !arguments.isEmpty()) {
             function = ofMoment(name, arguments);
         } else if (!arguments.isEmpty()) {
@@ -168,11 +160,10 @@ record BuiltIn(List<Term> arguments, DataType type, OnMissing onMissing, ToDoubl
         Supplier<List<Term>> alike = () -> arguments.stream()
                 .map(argument -> vocabulary.cast(argument, first.type()).term())
                 .toList();
-        boolean comparable = !first.is(Typed.Trait.MIXED)
-                && arguments.stream()
-                                .filter(argument -> argument.is(Typed.Trait.OPEN))
-                                .count()
-                        < 2;
+        long open = arguments.stream()
+                .filter(argument -> argument.is(Typed.Trait.OPEN))
+                .count();
+        boolean comparable = !first.is(Typed.Trait.MIXED) && open < 2;
         boolean ordered = count == 2 && comparable && first.isNumber() && first.opType() == OpType.CONTINUOUS;
         Supplier<List<Term>> numbers = () -> first.type() == DataType.FLOAT
                 ? alike.get()

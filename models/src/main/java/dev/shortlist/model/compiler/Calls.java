@@ -105,11 +105,8 @@ final class Calls {
             shape = new Typed(yes.term(), DataType.DOUBLE).alsoOf(Set.of(Typed.Trait.MIXED));
         }
         double onMissing = expressions.fallback(shape, call.getMapMissingTo(), wanted, call);
-        Term chosen = Terms.choose(
-                condition,
-                List.of(
-                        operands.size() == 3 ? Terms.orElse(no.term(), onMissing) : no.term(),
-                        Terms.orElse(yes.term(), onMissing)));
+        Term ifFalse = operands.size() == 3 ? Terms.orElse(no.term(), onMissing) : no.term();
+        Term chosen = Terms.choose(condition, List.of(ifFalse, Terms.orElse(yes.term(), onMissing)));
         Typed result = expressions.orElse(shape.with(chosen), call.getDefaultValue(), wanted, call);
         return result.with(
                 call.getMapMissingTo() == null
@@ -120,11 +117,8 @@ final class Calls {
     /** Returns the call's mapMissingTo value for rows where {@code present} is missing, and {@code result} for the other rows. */
     private Term unlessMissing(Term present, Typed result) {
         Term position = Terms.orElse(Terms.map(present, value -> 0), 1);
-        return Terms.choose(
-                position,
-                List.of(
-                        result.term(),
-                        Terms.constant(expressions.fallback(result, call.getMapMissingTo(), wanted, call))));
+        double fallback = expressions.fallback(result, call.getMapMissingTo(), wanted, call);
+        return Terms.choose(position, List.of(result.term(), Terms.constant(fallback)));
     }
 
     private Typed passedOn(Typed value) {

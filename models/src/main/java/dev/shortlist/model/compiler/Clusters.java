@@ -54,11 +54,9 @@ final class Clusters {
             List<Term> differences = IntStream.range(0, centre.length)
                     .mapToObj(i -> difference(fields.get(i), measure, centre[i], scope))
                     .toList();
-            distances.put(
-                    scope.vocabulary.require(
-                            DataType.STRING,
-                            requireNonNullElse(cluster.getId(), Integer.toString(distances.size() + 1))),
-                    Terms.rowwise(differences, row -> distance(row, weights, metric)));
+            String id = requireNonNullElse(cluster.getId(), Integer.toString(distances.size() + 1));
+            Term distance = Terms.rowwise(differences, row -> distance(row, weights, metric));
+            distances.put(scope.vocabulary.require(DataType.STRING, id), distance);
         }
         Map<Double, Term> closeness =
                 new LinkedHashMap<>(Maps.transformValues(distances, distance -> Terms.map(distance, value -> -value)));
@@ -82,23 +80,18 @@ final class Clusters {
     private static Term difference(ClusteringField field, ComparisonMeasure measure, double centre, Scope scope) {
         return switch (requireNonNullElse(field.getCompareFunction(), measure.getCompareFunction())) {
             case ABS_DIFF -> Terms.map(scope.number(field.requireField()), value -> Math.abs(value - centre));
-            case DELTA ->
-                scope.expressions()
-                        .lookUp(
-                                scope.field(field.requireField()),
-                                List.of(centre),
-                                new double[] {0},
-                                1,
-                                Absent.MISSING);
+            case DELTA -> {
+                Typed category = scope.field(field.requireField());
+                yield scope.expressions().lookUp(category, List.of(centre), new double[] {0}, 1, Absent.MISSING);
+            }
             default -> throw new Unsupported("this comparison measure", field);
         };
     }
 
     private static Metric metricOf(Measure measure) {
         if (measure instanceof Minkowski minkowski) {
-            return new Metric(
-                    minkowski.requirePParameter().doubleValue(),
-                    minkowski.requirePParameter().doubleValue());
+            double power = minkowski.requirePParameter().doubleValue();
+            return new Metric(power, power);
         } else if (measure instanceof Euclidean || measure instanceof SquaredEuclidean) {
             return new Metric(2, measure instanceof Euclidean ? 2 : 1);
         } else if (measure instanceof CityBlock) {

@@ -68,11 +68,10 @@ public final class CompiledEngine implements Engine {
         Prediction prediction = model.prediction();
         Typed value = switch (result.kind()) {
             case TARGET -> prediction.value();
-            case PROBABILITY ->
-                new Typed(
-                        prediction.probability(
-                                scope.vocabulary.require(prediction.value().type(), result.name())),
-                        DataType.DOUBLE);
+            case PROBABILITY -> {
+                double label = scope.vocabulary.require(prediction.value().type(), result.name());
+                yield new Typed(prediction.probability(label), DataType.DOUBLE);
+            }
             case PREDICTED -> {
                 double label = scope.vocabulary.require(prediction.value().type(), result.name());
                 yield new Typed(

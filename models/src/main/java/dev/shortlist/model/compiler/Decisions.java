@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.dmg.pmml.CompoundPredicate;
 import org.dmg.pmml.DataType;
@@ -39,12 +40,14 @@ final class Decisions {
         this.scope = scope;
     }
 
-    /** Returns a tree whose leaf number gives the position of the first true predicate. UNKNOWN counts as false. */
-    Tree firstTrue(List<Predicate> predicates) {
+    /** Returns a computed column with the position of the first true predicate, or {@code ifNone}. UNKNOWN counts as false. */
+    Term positionOfFirstTrue(List<Predicate> predicates, double ifNone) {
         List<Branch> leaves = IntStream.range(0, predicates.size())
                 .<Branch>mapToObj(i -> new Branch.Leaf(Tree.FIRST_LEAF + i))
                 .toList();
-        return new Tree(firstTrue(predicates, leaves, Tree.NONE, null));
+        double[] positions =
+                IntStream.range(0, predicates.size()).asDoubleStream().toArray();
+        return new Tree(firstTrue(predicates, leaves, Tree.NONE, null)).valued(positions, ifNone);
     }
 
     /** @param ifUnknown the branch to take when a predicate is UNKNOWN, or null to try the next predicate */
@@ -160,35 +163,26 @@ final class Decisions {
             Ranges members = field.oneOf(Literals.members(set).stream()
                     .mapToDouble(member -> scope.vocabulary.require(field.type(), member))
                     .toArray());
-            return new Test(
-                    field.term(),
-                    set.requireBooleanOperator() == SimpleSetPredicate.BooleanOperator.IS_IN
-                            ? members
-                            : members.complement(),
-                    null);
+            boolean isIn = set.requireBooleanOperator() == SimpleSetPredicate.BooleanOperator.IS_IN;
+            return new Test(field.term(), isIn ? members : members.complement(), null);
         }
         if (!(predicate instanceof SimplePredicate simple)) {
             throw new Unsupported(predicate);
         }
         Typed field = field(simple.requireField(), predicate);
+        Term term = field.term();
+        Supplier<Ranges> equal = () -> field.oneOf(scope.vocabulary.require(field.type(), simple.requireValue()));
         return switch (simple.requireOperator()) {
-            case IS_MISSING -> new Test(field.term(), Ranges.NONE, true);
-            case IS_NOT_MISSING -> new Test(field.term(), Ranges.ALL, false);
-            case EQUAL ->
-                new Test(
-                        field.term(), field.oneOf(scope.vocabulary.require(field.type(), simple.requireValue())), null);
-            case NOT_EQUAL ->
-                new Test(
-                        field.term(),
-                        field.oneOf(scope.vocabulary.require(field.type(), simple.requireValue()))
-                                .complement(),
-                        null);
+            case IS_MISSING -> new Test(term, Ranges.NONE, true);
+            case IS_NOT_MISSING -> new Test(term, Ranges.ALL, false);
+            case EQUAL -> new Test(term, equal.get(), null);
+            case NOT_EQUAL -> new Test(term, equal.get().complement(), null);
             case LESS_THAN ->
-                new Test(field.term(), Ranges.atLeast(threshold(field, simple)).complement(), null);
+                new Test(term, Ranges.atLeast(threshold(field, simple)).complement(), null);
             case LESS_OR_EQUAL ->
-                new Test(field.term(), Ranges.above(threshold(field, simple)).complement(), null);
-            case GREATER_THAN -> new Test(field.term(), Ranges.above(threshold(field, simple)), null);
-            case GREATER_OR_EQUAL -> new Test(field.term(), Ranges.atLeast(threshold(field, simple)), null);
+                new Test(term, Ranges.above(threshold(field, simple)).complement(), null);
+            case GREATER_THAN -> new Test(term, Ranges.above(threshold(field, simple)), null);
+            case GREATER_OR_EQUAL -> new Test(term, Ranges.atLeast(threshold(field, simple)), null);
         };
     }
 

@@ -67,12 +67,9 @@ final class Delegation {
         DataType type = Vocabulary.supported(field.requireDataType());
         Operand root = delegation.derived(field, scope);
         scope.globals.delegated().add(field.requireName());
-        Typed value = new Typed(
-                        Terms.applyBound(
-                                new DelegatedField(root, delegation.leaves, scope.globals),
-                                delegation.leaves.stream().map(Leaf::term).toList()),
-                        type)
-                .as(field.getOpType());
+        List<Term> columns = delegation.leaves.stream().map(Leaf::term).toList();
+        Term term = Terms.applyBound(new DelegatedField(root, delegation.leaves, scope.globals), columns);
+        Typed value = new Typed(term, type).as(field.getOpType());
         return type == DataType.STRING ? value.alsoOf(Set.of(Typed.Trait.OPEN)) : value;
     }
 

@@ -4,10 +4,10 @@ import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
+import dev.shortlist.model.pmml.Literals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -52,14 +52,12 @@ final class Ensembles {
         if (model.requireMiningFunction() == MiningFunction.REGRESSION) {
             return Rescaling.regression(ensemble.number(), model, scope);
         }
-        return Rescaling.classification(
-                switch (ensemble.method) {
-                    case MAJORITY_VOTE, WEIGHTED_MAJORITY_VOTE -> ensemble.vote();
-                    case AVERAGE, WEIGHTED_AVERAGE -> ensemble.averageProbabilities();
-                    default -> throw ensemble.unsupported();
-                },
-                model,
-                scope);
+        Prediction prediction = switch (ensemble.method) {
+            case MAJORITY_VOTE, WEIGHTED_MAJORITY_VOTE -> ensemble.vote();
+            case AVERAGE, WEIGHTED_AVERAGE -> ensemble.averageProbabilities();
+            default -> throw ensemble.unsupported();
+        };
+        return Rescaling.classification(prediction, model, scope);
     }
 
     private Term number() {
@@ -75,17 +73,8 @@ final class Ensembles {
 
     private Prediction averageProbabilities() {
         Term totalWeight = totalWeight();
-        Map<Double, Term> probabilities = new LinkedHashMap<>();
-        members.forEach(member -> member.probabilities()
-                .keySet()
-                .forEach(label -> probabilities.computeIfAbsent(
-                        label,
-                        unused -> Links.divide(
-                                total(members.stream()
-                                        .map(each -> each.probability(label))
-                                        .toList()),
-                                totalWeight,
-                                precision))));
+        Map<Double, Term> probabilities =
+                Prediction.mergeProbabilities(members, shares -> Links.divide(total(shares), totalWeight, precision));
         // JPMML breaks a tie by the first member's order of classes, which in a vote differs from row to row.
         if (probabilities.isEmpty() || holdsVote(model)) {
             throw unsupported();
@@ -94,13 +83,12 @@ final class Ensembles {
     }
 
     private static boolean holdsVote(Model model) {
-        return model instanceof MiningModel ensemble
-                && (ensemble.requireSegmentation()
-                                .requireMultipleModelMethod()
-                                .value()
-                                .endsWith("Vote")
-                        || ensemble.requireSegmentation().requireSegments().stream()
-                                .anyMatch(segment -> holdsVote(segment.requireModel())));
+        boolean votes = model instanceof MiningModel ensemble
+                && ensemble.requireSegmentation()
+                        .requireMultipleModelMethod()
+                        .value()
+                        .endsWith("Vote");
+        return votes || Literals.membersOf(model).stream().anyMatch(Ensembles::holdsVote);
     }
 
     private Prediction vote() {
@@ -190,16 +178,10 @@ final class Ensembles {
     /** Returns the weighted sum of the members' values. Under skipSegment, members without a value are left out. */
     private Term total(List<Term> values) {
         boolean skips = treatment == MissingPredictionTreatment.SKIP_SEGMENT;
-        Term total = sum(
-                index -> {
-                    Term weighted = weights[index] == 1
-                            ? values.get(index)
-                            : Terms.map(
-                                    values.get(index),
-                                    value -> precision.round(weights[index] * precision.round(value)));
-                    return skips ? Terms.orElse(weighted, 0) : weighted;
-                },
-                precision);
+        IntFunction<Term> weighted = index -> weights[index] == 1
+                ? values.get(index)
+                : Terms.map(values.get(index), value -> precision.round(weights[index] * precision.round(value)));
+        Term total = sum(index -> skips ? Terms.orElse(weighted.apply(index), 0) : weighted.apply(index), precision);
         return skips ? Terms.guard(List.of(enoughPresent()), total) : total;
     }
 
@@ -226,12 +208,9 @@ final class Ensembles {
     }
 
     private Term sum(IntFunction<Term> part, Precision arithmetic) {
-        return Terms.sum(
-                IntStream.range(0, members.size()).mapToObj(part).toList(),
-                arithmetic,
-                treatment == MissingPredictionTreatment.RETURN_MISSING
-                        ? Terms.Absence.FIRST
-                        : Terms.Absence.FAILURE_FIRST);
+        boolean strict = treatment == MissingPredictionTreatment.RETURN_MISSING;
+        List<Term> parts = IntStream.range(0, members.size()).mapToObj(part).toList();
+        return Terms.sum(parts, arithmetic, strict ? Terms.Absence.FIRST : Terms.Absence.FAILURE_FIRST);
     }
 
     private Unsupported unsupported() {

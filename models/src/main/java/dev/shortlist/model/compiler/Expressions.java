@@ -63,11 +63,8 @@ final class Expressions {
     /** @param wanted the type to convert to, or null if unknown; fallback values, which have no declared type, take this type too */
     Typed compile(Expression expression, @Nullable DataType wanted) {
         if (expression instanceof FieldRef reference) {
-            return orElse(
-                    vocabulary.cast(fields.apply(reference.requireField()), wanted),
-                    reference.getMapMissingTo(),
-                    wanted,
-                    reference);
+            Typed field = vocabulary.cast(fields.apply(reference.requireField()), wanted);
+            return orElse(field, reference.getMapMissingTo(), wanted, reference);
         }
         if (expression instanceof Apply call) {
             return new Calls(this, call, wanted).compile();
@@ -79,15 +76,9 @@ final class Expressions {
             value = normalize(norm);
         } else if (expression instanceof NormDiscrete norm) {
             double missing = vocabulary.require(DataType.DOUBLE, norm.getMapMissingTo());
-            value = new Typed(
-                            lookUp(
-                                    fields.apply(norm.requireField()),
-                                    List.of(norm.requireValue()),
-                                    new double[] {1},
-                                    0,
-                                    missing),
-                            DataType.DOUBLE)
-                    .as(OpType.CATEGORICAL);
+            Typed field = fields.apply(norm.requireField());
+            Term indicator = lookUp(field, List.of(norm.requireValue()), new double[] {1}, 0, missing);
+            value = new Typed(indicator, DataType.DOUBLE).as(OpType.CATEGORICAL);
         } else if (expression instanceof Discretize bins) {
             value = discretize(bins);
         } else if (expression instanceof MapValues mapping) {
@@ -140,12 +131,9 @@ final class Expressions {
                     parameter.requireName(),
                     vocabulary.cast(arguments.get(i), parameter.getDataType()).as(parameter.getOpType()));
         }
-        Typed result = new Expressions(
-                        globals,
-                        name -> Optional.ofNullable(bound.get(name))
-                                .orElseThrow(() -> new Unsupported("a field that is no parameter", function)),
-                        inlinedCalls)
-                .typed(function, function.requireExpression());
+        Function<String, Typed> byName = name -> Optional.ofNullable(bound.get(name))
+                .orElseThrow(() -> new Unsupported("a field that is no parameter", function));
+        Typed result = new Expressions(globals, byName, inlinedCalls).typed(function, function.requireExpression());
         return result.with(
                 Terms.guard(Failures.of(bound.values().stream().map(Typed::term).toList()), result.term()));
     }
@@ -156,29 +144,24 @@ final class Expressions {
                 ? constant.getDataType()
                 : empty ? DataType.STRING : TypeUtil.getConstantDataType(constant.getValue());
         boolean missing = constant.isMissing() || (empty && type != DataType.STRING);
-        return new Typed(
-                Terms.constant(vocabulary.require(
-                        Vocabulary.supported(type), missing ? null : empty ? "" : constant.getValue())),
-                type);
+        Object literal = missing ? null : empty ? "" : constant.getValue();
+        return new Typed(Terms.constant(vocabulary.require(Vocabulary.supported(type), literal)), type);
     }
 
     private Typed normalize(NormContinuous norm) {
         Polyline line = new Polyline(norm, LinearNorm::requireOrig, LinearNorm::requireNorm, Precision.DOUBLE);
         double missing = vocabulary.require(DataType.DOUBLE, norm.getMapMissingTo());
         OutlierTreatmentMethod outliers = norm.getOutlierTreatment();
-        return new Typed(
-                Terms.rowwise(List.of(vocabulary.number(fields.apply(norm.requireField()))), row -> {
-                    if (Double.isNaN(row[0])) {
-                        return Absent.isFailed(row[0]) ? row[0] : missing;
-                    }
-                    if (line.covers(row[0]) || outliers == OutlierTreatmentMethod.AS_IS) {
-                        return Absent.checked(line.at(row[0]));
-                    }
-                    return outliers == OutlierTreatmentMethod.AS_MISSING_VALUES
-                            ? Absent.MISSING
-                            : line.nearestEnd(row[0]);
-                }),
-                DataType.DOUBLE);
+        Term term = Terms.rowwise(List.of(vocabulary.number(fields.apply(norm.requireField()))), row -> {
+            if (Double.isNaN(row[0])) {
+                return Absent.isFailed(row[0]) ? row[0] : missing;
+            }
+            if (line.covers(row[0]) || outliers == OutlierTreatmentMethod.AS_IS) {
+                return Absent.checked(line.at(row[0]));
+            }
+            return outliers == OutlierTreatmentMethod.AS_MISSING_VALUES ? Absent.MISSING : line.nearestEnd(row[0]);
+        });
+        return new Typed(term, DataType.DOUBLE);
     }
 
     private Typed discretize(Discretize discretize) {
@@ -218,23 +201,16 @@ final class Expressions {
         for (FieldColumnPair pair : pairs) {
             Typed field = fields.apply(pair.requireField());
             Map<Double, Integer> digits = new HashMap<>();
-            double[] column = rows.stream()
-                    .mapToDouble(row -> digits.computeIfAbsent(
-                            vocabulary.require(field.type(), row.get(pair.requireColumn())), unused -> digits.size()))
+            List<Object> cells =
+                    rows.stream().map(row -> row.get(pair.requireColumn())).toList();
+            double[] column = cells.stream()
+                    .mapToDouble(cell ->
+                            digits.computeIfAbsent(vocabulary.require(field.type(), cell), unused -> digits.size()))
                     .toArray();
             for (int row = 0; row < keys.length; row++) {
                 keys[row] += place * column[row];
             }
-            number.add(
-                    lookUp(
-                            field,
-                            rows.stream()
-                                    .map(row -> row.get(pair.requireColumn()))
-                                    .toList(),
-                            column,
-                            digits.size(),
-                            Absent.MISSING),
-                    place);
+            number.add(lookUp(field, cells, column, digits.size(), Absent.MISSING), place);
             place *= digits.size() + 1;
         }
         double[] values = rows.stream()

@@ -3,6 +3,7 @@ package dev.shortlist.model.compiler;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Precision;
@@ -70,23 +71,18 @@ final class GeneralRegressions {
                 .map(scope::label)
                 .toList());
         ModelType type = model.requireModelType();
+        boolean ordinal = type == ModelType.ORDINAL_MULTINOMIAL;
         Optional<Double> reference = model.getTargetReferenceCategory() != null
                 ? Optional.of(scope.label(model.getTargetReferenceCategory()))
                 : labels.stream()
-                        .filter(label -> type != ModelType.ORDINAL_MULTINOMIAL
-                                && coefficients(label).isEmpty())
+                        .filter(label -> !ordinal && coefficients(label).isEmpty())
                         .findFirst();
         reference.filter(labels::remove).ifPresent(labels::add);
-        List<Term> sums = labels.subList(0, labels.size() - 1).stream()
-                .map(label -> {
-                    List<PCell> own = coefficients(label);
-                    return sum(
-                            type == ModelType.ORDINAL_MULTINOMIAL || own.isEmpty()
-                                    ? Stream.concat(coefficients(null).stream(), own.stream())
-                                            .toList()
-                                    : own);
-                })
-                .toList();
+        List<Term> sums = new ArrayList<>();
+        for (Double label : labels.subList(0, labels.size() - 1)) {
+            List<PCell> own = coefficients(label);
+            sums.add(sum(ordinal || own.isEmpty() ? Iterables.concat(coefficients(null), own) : own));
+        }
         List<Term> values = new ArrayList<>();
         if (type == ModelType.MULTINOMIAL_LOGISTIC) {
             sums.forEach(sum -> values.add(Terms.map(sum, Math::exp)));
@@ -95,13 +91,11 @@ final class GeneralRegressions {
         }
         Term previous = null;
         for (Term sum : sums) {
-            Term value = type == ModelType.ORDINAL_MULTINOMIAL
+            Term value = ordinal
                     ? Links.apply(model.requireCumulativeLinkFunction().value(), offset(sum), Precision.DOUBLE, model)
                     : link(sum);
             values.add(
-                    type == ModelType.ORDINAL_MULTINOMIAL && previous != null
-                            ? Terms.map(value, previous, (upTo, before) -> upTo - before)
-                            : value);
+                    ordinal && previous != null ? Terms.map(value, previous, (upTo, before) -> upTo - before) : value);
             previous = value;
         }
         values.add(Links.complement(requireNonNull(previous), Precision.DOUBLE));
@@ -115,7 +109,7 @@ final class GeneralRegressions {
                 .toList();
     }
 
-    private Term sum(List<PCell> coefficients) {
+    private Term sum(Iterable<PCell> coefficients) {
         Addends addends = new Addends(Precision.DOUBLE);
         coefficients.forEach(cell -> addends.add(
                 parameters.computeIfAbsent(cell.requireParameterName(), this::parameter), cell.requireBeta()));

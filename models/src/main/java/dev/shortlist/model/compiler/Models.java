@@ -7,15 +7,14 @@ import com.google.common.collect.Streams;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
+import dev.shortlist.model.pmml.Literals;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.dmg.pmml.DataType;
 import org.dmg.pmml.DerivedField;
 import org.dmg.pmml.MiningFunction;
@@ -58,12 +57,10 @@ final class Models {
                 && !(model instanceof ClusteringModel)) {
             throw new Unsupported(model);
         }
-        return withOutputs(
-                model instanceof MiningModel ensemble
-                        ? segments(ensemble, scope)
-                        : new Compiled(single(model, scope), Map.of()),
-                model,
-                scope);
+        Compiled inner = model instanceof MiningModel ensemble
+                ? segments(ensemble, scope)
+                : new Compiled(single(model, scope), Map.of());
+        return withOutputs(inner, model, scope);
     }
 
     private static Prediction single(Model model, Scope scope) {
@@ -91,12 +88,11 @@ final class Models {
         if (segmentation.requireMultipleModelMethod() == Segmentation.MultipleModelMethod.SELECT_FIRST) {
             return selectFirst(model, scope);
         }
-        segments.stream()
-                .filter(segment -> !(segment.requirePredicate() instanceof True))
-                .findFirst()
-                .ifPresent(segment -> {
-                    throw new Unsupported("a predicate", segment);
-                });
+        for (Segment segment : segments) {
+            if (!(segment.requirePredicate() instanceof True)) {
+                throw new Unsupported("a predicate", segment);
+            }
+        }
         if (segmentation.requireMultipleModelMethod() == Segmentation.MultipleModelMethod.MODEL_CHAIN) {
             return chain(model, scope);
         }
@@ -120,12 +116,12 @@ final class Models {
             Compiled compiled = compile(link, scope.inner(link));
             // If the chain continues after a missing prediction, that segment's outputs are undefined and the row
             // fails.
-            boolean needed = outputFields(link).stream().anyMatch(field -> !isFormula(field));
+            boolean needed = Literals.outputsOf(link).stream().anyMatch(field -> !isFormula(field));
             conditions.add(
                     stopsAtMissing
                             ? compiled.prediction.presence()
                             : Terms.orElse(compiled.prediction.presence(), needed ? Absent.FAILED : 0));
-            outputFields(link)
+            Literals.outputsOf(link)
                     .forEach(field -> scope.declare(field, requireNonNull(compiled.outputs.get(field.requireName()))));
             last = compiled;
         }
@@ -139,8 +135,8 @@ final class Models {
         }
         List<Segment> segments = model.requireSegmentation().requireSegments();
         Term position = new Decisions(scope)
-                .firstTrue(segments.stream().map(Segment::requirePredicate).toList())
-                .valued(IntStream.range(0, segments.size()).asDoubleStream().toArray(), Absent.MISSING);
+                .positionOfFirstTrue(
+                        segments.stream().map(Segment::requirePredicate).toList(), Absent.MISSING);
         List<Compiled> options = segments.stream()
                 .map(segment -> compile(segment.requireModel(), scope.inner(segment.requireModel())))
                 .toList();
@@ -154,29 +150,21 @@ final class Models {
                     .orElseThrow()
                     .with(Terms.choose(position, parts.stream().map(Typed::term).toList()));
         };
-        Map<Double, Term> probabilities = new LinkedHashMap<>();
+        List<Prediction> predictions =
+                options.stream().map(Compiled::prediction).toList();
+        Map<Double, Term> probabilities =
+                Prediction.mergeProbabilities(predictions, shares -> Terms.choose(position, shares));
         Map<String, Supplier<Typed>> outputs = new HashMap<>();
-        for (Compiled option : options) {
-            option.prediction
-                    .probabilities()
-                    .keySet()
-                    .forEach(label -> probabilities.computeIfAbsent(
-                            label,
-                            unused -> Terms.choose(
-                                    position,
-                                    options.stream()
-                                            .map(each -> each.prediction.probability(label))
-                                            .toList())));
-            option.outputs.keySet().stream()
-                    .filter(name -> options.stream().allMatch(each -> each.outputs.containsKey(name)))
-                    .forEach(name -> outputs.put(
-                            name,
-                            () -> choose.apply(each ->
-                                    requireNonNull(each.outputs.get(name)).get())));
+        for (String name : options.get(0).outputs.keySet()) {
+            if (options.stream().allMatch(option -> option.outputs.containsKey(name))) {
+                outputs.put(
+                        name,
+                        () -> choose.apply(option ->
+                                requireNonNull(option.outputs.get(name)).get()));
+            }
         }
         Term presence = Terms.choose(
-                position,
-                options.stream().map(option -> option.prediction.presence()).toList());
+                position, predictions.stream().map(Prediction::presence).toList());
         return new Compiled(
                 new Prediction(choose.apply(option -> option.prediction.value()), presence, probabilities), outputs);
     }
@@ -184,24 +172,20 @@ final class Models {
     private static Compiled withOutputs(Compiled inner, Model model, Scope scope) {
         Map<String, Supplier<Typed>> outputs = new HashMap<>(inner.outputs);
         List<Term> formulas = new ArrayList<>();
-        for (OutputField field : outputFields(model)) {
+        for (OutputField field : Literals.outputsOf(model)) {
             Supplier<Typed> value = Suppliers.memoize(() -> output(field, inner, scope));
             if (isFormula(field)) {
                 formulas.add(value.get().term());
             }
             outputs.put(field.requireName(), value);
-            scope.declare(
-                    field,
-                    isFormula(field)
-                            ? value
-                            : () -> value.get().with(Terms.orElse(value.get().term(), Absent.FAILED)));
+            Supplier<Typed> required =
+                    () -> value.get().with(Terms.orElse(value.get().term(), Absent.FAILED));
+            scope.declare(field, isFormula(field) ? value : required);
         }
-        List<Term> conditions = new ArrayList<>();
         if (!formulas.isEmpty()) {
             formulas.add(inner.prediction.presence());
-            conditions.addAll(Failures.of(formulas));
         }
-        return guarded(new Compiled(inner.prediction, outputs), conditions);
+        return guarded(new Compiled(inner.prediction, outputs), Failures.of(formulas));
     }
 
     private static Typed output(OutputField field, Compiled model, Scope scope) {
@@ -250,11 +234,5 @@ final class Models {
     private static boolean isFormula(OutputField field) {
         return field.getResultFeature() == ResultFeature.TRANSFORMED_VALUE
                 || field.getResultFeature() == ResultFeature.DECISION;
-    }
-
-    private static List<OutputField> outputFields(Model model) {
-        return model.getOutput() != null && model.getOutput().hasOutputFields()
-                ? model.getOutput().getOutputFields()
-                : List.of();
     }
 }

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.DoubleStream;
 import org.apache.commons.math3.distribution.NormalDistribution;
 import org.dmg.pmml.DerivedField;
 import org.dmg.pmml.GaussianDistribution;
@@ -65,13 +64,10 @@ final class NaiveBayes {
                 gaussian.requireMean().doubleValue(),
                 Math.sqrt(gaussian.requireVariance().doubleValue()));
         double least = threshold;
-        logarithms.put(
-                scope.label(stat.requireValue()),
-                Terms.orElse(
-                        Terms.map(
-                                scope.number(input.requireField()),
-                                value -> Math.log(Math.max(normal.density(value), least))),
-                        0));
+        double label = scope.label(stat.requireValue());
+        Term number = scope.number(input.requireField());
+        Term logarithm = Terms.map(number, value -> Math.log(Math.max(normal.density(value), least)));
+        logarithms.put(label, Terms.orElse(logarithm, 0));
     }
 
     /** Adds a categorical input. The model's threshold replaces the probability of a zero count only, even if other probabilities are smaller. */
@@ -84,15 +80,14 @@ final class NaiveBayes {
             field = binned.with(Terms.guard(List.of(field.term()), binned.term()));
         }
         List<PairCounts> pairs = input.requirePairCounts();
+        double[] unlisted = new double[pairs.size()];
+        Arrays.fill(unlisted, Double.NaN);
         Map<Double, double[]> counts = new LinkedHashMap<>();
         for (int pair = 0; pair < pairs.size(); pair++) {
             for (TargetValueCount count : pairs.get(pair).requireTargetValueCounts()) {
-                counts.computeIfAbsent(
-                                        scope.label(count.requireValue()),
-                                        unused -> DoubleStream.generate(() -> Double.NaN)
-                                                .limit(pairs.size())
-                                                .toArray())[pair] =
-                        count.requireCount().doubleValue();
+                double[] ofClass =
+                        counts.computeIfAbsent(scope.label(count.requireValue()), unused -> unlisted.clone());
+                ofClass[pair] = count.requireCount().doubleValue();
             }
         }
         for (Map.Entry<Double, double[]> ofClass : counts.entrySet()) {
@@ -102,15 +97,8 @@ final class NaiveBayes {
             double[] values = Arrays.stream(ofClass.getValue())
                     .map(count -> Double.isNaN(count) ? 0 : Math.log(count == 0 ? threshold : count / total))
                     .toArray();
-            logarithms.put(
-                    ofClass.getKey(),
-                    scope.expressions()
-                            .lookUp(
-                                    field,
-                                    pairs.stream().map(PairCounts::requireValue).toList(),
-                                    values,
-                                    0,
-                                    0));
+            List<Object> keys = pairs.stream().map(PairCounts::requireValue).toList();
+            logarithms.put(ofClass.getKey(), scope.expressions().lookUp(field, keys, values, 0, 0));
         }
     }
 }

@@ -137,20 +137,18 @@ final class Networks {
                 .mapToDouble(connection -> connection.requireWeight().doubleValue())
                 .toArray();
         double spread = width.doubleValue() * width.doubleValue() * -2;
-        double lift = Math.log(requireNonNullElse(layer.getAltitude(), model.getAltitude())
-                        .doubleValue())
-                * centre.length;
-        return Terms.rowwise(
-                neuron.requireConnections().stream()
-                        .map(connection -> neuron(connection.requireFrom()))
-                        .toList(),
-                row -> {
-                    double distance = 0;
-                    for (int i = 0; i < centre.length; i++) {
-                        distance += (row[i] - centre[i]) * (row[i] - centre[i]);
-                    }
-                    return Absent.checked(Math.exp(distance / spread + lift));
-                });
+        Number altitude = requireNonNullElse(layer.getAltitude(), model.getAltitude());
+        double lift = Math.log(altitude.doubleValue()) * centre.length;
+        List<Term> inputs = neuron.requireConnections().stream()
+                .map(connection -> neuron(connection.requireFrom()))
+                .toList();
+        return Terms.rowwise(inputs, row -> {
+            double distance = 0;
+            for (int i = 0; i < centre.length; i++) {
+                distance += (row[i] - centre[i]) * (row[i] - centre[i]);
+            }
+            return Absent.checked(Math.exp(distance / spread + lift));
+        });
     }
 
     private Term neuron(String id) {

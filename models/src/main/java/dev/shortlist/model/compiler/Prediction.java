@@ -7,8 +7,11 @@ import dev.shortlist.model.kernel.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.dmg.pmml.OpType;
@@ -53,6 +56,17 @@ record Prediction(
         });
         return new Prediction(
                 label(winner, scope), probabilities.values().iterator().next(), probabilities);
+    }
+
+    /** Merges the members' probabilities of each class into one. Classes keep the order in which they first appear. */
+    static Map<Double, Term> mergeProbabilities(List<Prediction> members, Function<List<Term>, Term> merge) {
+        Set<Double> labels = new LinkedHashSet<>();
+        members.forEach(member -> labels.addAll(member.probabilities.keySet()));
+        return Maps.toMap(
+                labels,
+                label -> merge.apply(members.stream()
+                        .map(member -> member.probability(label))
+                        .toList()));
     }
 
     static Typed label(Term term, Scope scope) {

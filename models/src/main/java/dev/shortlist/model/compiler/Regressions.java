@@ -28,10 +28,8 @@ final class Regressions {
         List<Term> sums = tables.stream().map(table -> sum(table, scope)).toList();
         String link = model.getNormalizationMethod().value();
         if (model.requireMiningFunction() == MiningFunction.REGRESSION) {
-            return Rescaling.regression(
-                    Links.apply(link.equals("softmax") ? "logit" : link, sums.get(0), scope.precision, model),
-                    model,
-                    scope);
+            Term value = Links.apply(link.equals("softmax") ? "logit" : link, sums.get(0), scope.precision, model);
+            return Rescaling.regression(value, model, scope);
         }
         List<Double> labels = tables.stream()
                 .map(table -> scope.label(table.requireTargetCategory()))
@@ -40,12 +38,10 @@ final class Regressions {
                 sums.stream().filter(sum -> Terms.constantValue(sum).isEmpty()).toList();
         Prediction prediction = Prediction.of(Links.byLabel(labels, probabilities(model, link, sums, scope)), scope);
         // If any regression table has no value for a row, no class gets a probability.
-        return Rescaling.classification(
-                whole.size() > 1 || !whole.contains(sums.get(0))
-                        ? prediction.map(term -> Terms.guard(whole, term))
-                        : prediction,
-                model,
-                scope);
+        if (whole.size() > 1 || !whole.contains(sums.get(0))) {
+            prediction = prediction.map(term -> Terms.guard(whole, term));
+        }
+        return Rescaling.classification(prediction, model, scope);
     }
 
     private static List<Term> probabilities(RegressionModel model, String link, List<Term> sums, Scope scope) {
@@ -104,31 +100,22 @@ final class Regressions {
                 to++;
             }
             List<CategoricalPredictor> run = categories.subList(from, to);
-            addends.add(
-                    scope.expressions()
-                            .lookUp(
-                                    scope.field(field),
-                                    run.stream()
-                                            .map(CategoricalPredictor::requireValue)
-                                            .toList(),
-                                    run.stream()
-                                            .mapToDouble(predictor -> predictor
-                                                    .requireCoefficient()
-                                                    .doubleValue())
-                                            .toArray(),
-                                    0,
-                                    0),
-                    1);
+            Typed category = scope.field(field);
+            List<Object> keys =
+                    run.stream().map(CategoricalPredictor::requireValue).toList();
+            double[] coefficients = run.stream()
+                    .mapToDouble(predictor -> predictor.requireCoefficient().doubleValue())
+                    .toArray();
+            addends.add(scope.expressions().lookUp(category, keys, coefficients, 0, 0), 1);
         }
         for (PredictorTerm interaction :
                 table.hasPredictorTerms() ? table.getPredictorTerms() : List.<PredictorTerm>of()) {
             Term product = Terms.constant(
                     precision.round(interaction.requireCoefficient().doubleValue()));
             for (FieldRef factor : interaction.requireFieldRefs()) {
-                product = Terms.map(
-                        product,
-                        scope.expressions().compile(factor, DataType.DOUBLE).term(),
-                        (left, right) -> precision.round(left * precision.round(right)));
+                Term value =
+                        scope.expressions().compile(factor, DataType.DOUBLE).term();
+                product = Terms.map(product, value, (left, right) -> precision.round(left * precision.round(right)));
             }
             addends.add(product, 1);
         }

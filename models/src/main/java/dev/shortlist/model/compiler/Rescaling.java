@@ -4,9 +4,11 @@ import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
 import org.dmg.pmml.DataType;
 import org.dmg.pmml.Model;
 import org.dmg.pmml.Target;
@@ -36,16 +38,13 @@ final class Rescaling {
             value = Terms.map(
                     value, x -> precision.round(precision.round(Math.min(Math.max(x, low), high) * factor) + constant));
             if (target.getCastInteger() != null) {
-                value = Terms.map(
-                        value,
-                        switch (target.getCastInteger()) {
-                            case ROUND ->
-                                x -> precision == Precision.FLOAT
-                                        ? (float) Math.round((float) x)
-                                        : (double) Math.round(x);
-                            case CEILING -> Math::ceil;
-                            case FLOOR -> Math::floor;
-                        });
+                DoubleUnaryOperator cast = switch (target.getCastInteger()) {
+                    case ROUND ->
+                        x -> precision == Precision.FLOAT ? (float) Math.round((float) x) : (double) Math.round(x);
+                    case CEILING -> Math::ceil;
+                    case FLOOR -> Math::floor;
+                };
+                value = Terms.map(value, cast);
             }
         }
         DataType type = scope.targetType();
@@ -62,39 +61,28 @@ final class Rescaling {
         if (target.getTargetValues().stream().anyMatch(value -> value.getPriorProbability() == null)) {
             return prediction.map(term -> Terms.orElse(term, Absent.FAILED));
         }
-        List<Term> weights = target.getTargetValues().stream()
-                .map(value -> Terms.constant(
-                        scope.precision.round(value.getPriorProbability().doubleValue())))
+        double[] weights = target.getTargetValues().stream()
+                .mapToDouble(value ->
+                        scope.precision.round(value.getPriorProbability().doubleValue()))
+                .toArray();
+        Term total = Terms.constant(scope.precision.sum(weights));
+        List<Double> labels = target.getTargetValues().stream()
+                .map(value -> scope.label(value.requireValue()))
                 .toList();
-        double total = weights.stream()
-                .mapToDouble(Rescaling::valueOf)
-                .reduce(0, (sum, weight) -> scope.precision.round(sum + weight));
-        Prediction priors = Prediction.of(
-                Links.byLabel(
-                        target.getTargetValues().stream()
-                                .map(value -> scope.label(value.requireValue()))
-                                .toList(),
-                        weights.stream()
-                                .map(weight -> Links.divide(weight, Terms.constant(total), scope.precision))
-                                .toList()),
-                scope);
-        if (!prediction.probabilities().isEmpty()
-                && !prediction
-                        .probabilities()
-                        .keySet()
-                        .containsAll(priors.probabilities().keySet())) {
+        List<Term> shares = Arrays.stream(weights)
+                .mapToObj(weight -> Links.divide(Terms.constant(weight), total, scope.precision))
+                .toList();
+        Prediction priors = Prediction.of(Links.byLabel(labels, shares), scope);
+        Map<Double, Term> predicted = prediction.probabilities();
+        if (!predicted.isEmpty() && !predicted.keySet().containsAll(labels)) {
             throw new Unsupported("a prior for a class that is never predicted", target);
         }
         Map<Double, Term> probabilities = new LinkedHashMap<>();
-        prediction
-                .probabilities()
-                .forEach((label, term) ->
-                        probabilities.put(label, Terms.orElse(term, valueOf(priors.probability(label)))));
-        Typed value = prediction
-                .value()
-                .with(Terms.orElse(
-                        prediction.value().term(), valueOf(priors.value().term())));
-        return new Prediction(value, Terms.orElse(prediction.presence(), 0), probabilities);
+        predicted.forEach(
+                (label, term) -> probabilities.put(label, Terms.orElse(term, valueOf(priors.probability(label)))));
+        Term winner =
+                Terms.orElse(prediction.value().term(), valueOf(priors.value().term()));
+        return new Prediction(prediction.value().with(winner), Terms.orElse(prediction.presence(), 0), probabilities);
     }
 
     /** Refuses to compile a default prediction on a model chain or selectFirst model. JPMML applies only the defaults of such a model's Targets. */

@@ -1,6 +1,7 @@
 package dev.shortlist.model.compiler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
@@ -48,14 +49,12 @@ final class Scope {
             Set<String> delegated) {
         static Globals of(Document document, List<String> inputs) {
             PMML pmml = document.pmml();
-            TransformationDictionary dictionary = pmml.getTransformationDictionary();
+            TransformationDictionary dictionary =
+                    requireNonNullElse(pmml.getTransformationDictionary(), new TransformationDictionary());
             return new Globals(
                     byName(pmml.requireDataDictionary().getDataFields()),
-                    byName(
-                            dictionary != null && dictionary.hasDerivedFields()
-                                    ? dictionary.getDerivedFields()
-                                    : List.of()),
-                    dictionary != null && dictionary.hasDefineFunctions()
+                    byName(dictionary.hasDerivedFields() ? dictionary.getDerivedFields() : List.of()),
+                    dictionary.hasDefineFunctions()
                             ? Maps.uniqueIndex(dictionary.getDefineFunctions(), DefineFunction::requireName)
                             : Map.of(),
                     inputs,

@@ -3,11 +3,10 @@ package dev.shortlist.model.compiler;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
-import dev.shortlist.model.kernel.Tree;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.dmg.pmml.DataType;
+import org.dmg.pmml.Predicate;
 import org.dmg.pmml.scorecard.Attribute;
 import org.dmg.pmml.scorecard.Characteristic;
 import org.dmg.pmml.scorecard.ComplexPartialScore;
@@ -22,28 +21,23 @@ final class Scorecards {
                 new ArrayList<>(List.of(Terms.constant(model.getInitialScore().doubleValue())));
         for (Characteristic characteristic : model.requireCharacteristics()) {
             List<Attribute> attributes = characteristic.requireAttributes();
-            Tree tree = new Decisions(scope)
-                    .firstTrue(
-                            attributes.stream().map(Attribute::requirePredicate).toList());
-            Term position = tree.valued(
-                    IntStream.range(0, attributes.size()).asDoubleStream().toArray(), Absent.FAILED);
-            points.add(Terms.choose(
-                    position,
-                    attributes.stream()
-                            .map(attribute -> points(attribute, scope))
-                            .toList()));
+            List<Predicate> predicates =
+                    attributes.stream().map(Attribute::requirePredicate).toList();
+            Term position = new Decisions(scope).positionOfFirstTrue(predicates, Absent.FAILED);
+            List<Term> options = attributes.stream()
+                    .map(attribute -> points(attribute, scope))
+                    .toList();
+            points.add(Terms.choose(position, options));
         }
         return Rescaling.regression(Terms.sum(points, scope.precision, Terms.Absence.FIRST), model, scope);
     }
 
     private static Term points(Attribute attribute, Scope scope) {
         ComplexPartialScore formula = attribute.getComplexPartialScore();
-        return formula == null
-                ? Terms.constant(attribute.requirePartialScore().doubleValue())
-                : Terms.orElse(
-                        scope.expressions()
-                                .compile(formula.requireExpression(), DataType.DOUBLE)
-                                .term(),
-                        Absent.FAILED);
+        if (formula == null) {
+            return Terms.constant(attribute.requirePartialScore().doubleValue());
+        }
+        Typed points = scope.expressions().compile(formula.requireExpression(), DataType.DOUBLE);
+        return Terms.orElse(points.term(), Absent.FAILED);
     }
 }

@@ -20,17 +20,16 @@ record Shortcut(Shortcut.Kind kind, DataType type) implements Operation {
     }
 
     static Shortcut of(String function, DataType type) {
-        return new Shortcut(
-                switch (function) {
-                    case "+" -> Kind.PLUS;
-                    case "-" -> Kind.MINUS;
-                    case "*" -> Kind.TIMES;
-                    case "equal" -> Kind.EQUAL;
-                    case "isMissing" -> Kind.IS_MISSING;
-                    case "isNotMissing" -> Kind.IS_NOT_MISSING;
-                    default -> Kind.NONE;
-                },
-                type);
+        Kind kind = switch (function) {
+            case "+" -> Kind.PLUS;
+            case "-" -> Kind.MINUS;
+            case "*" -> Kind.TIMES;
+            case "equal" -> Kind.EQUAL;
+            case "isMissing" -> Kind.IS_MISSING;
+            case "isNotMissing" -> Kind.IS_NOT_MISSING;
+            default -> Kind.NONE;
+        };
+        return new Shortcut(kind, type);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.shortlist.model.kernel.Terms;
 import dev.shortlist.model.pmml.Literals;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import org.dmg.pmml.DataField;
 import org.dmg.pmml.DataType;
@@ -87,22 +88,19 @@ final class Treatments {
         boolean toMissing = mining.getOutlierTreatment() == OutlierTreatmentMethod.AS_MISSING_VALUES;
 
         Ranges usual = valid.minus(Ranges.atLeast(low).complement()).minus(Ranges.above(high));
+        DoubleUnaryOperator unusual = value -> {
+            if (valid.contains(value)) {
+                return toMissing ? replacement : value < low ? low : high;
+            }
+            return meansMissing.contains(value) ? onMissing : letsThrough ? value : onInvalid;
+        };
+        boolean mayFail = raw.term().mayFail()
+                || Absent.isFailed(onMissing)
+                || Absent.isFailed(replacement)
+                || (refuses && anyInvalid);
         Term term = usual.complement().isEmpty()
                 ? Terms.orElse(raw.term(), onMissing)
-                : Terms.keep(
-                        raw.term(),
-                        usual,
-                        value -> {
-                            if (valid.contains(value)) {
-                                return toMissing ? replacement : value < low ? low : high;
-                            }
-                            return meansMissing.contains(value) ? onMissing : letsThrough ? value : onInvalid;
-                        },
-                        onMissing,
-                        raw.term().mayFail()
-                                || Absent.isFailed(onMissing)
-                                || Absent.isFailed(replacement)
-                                || (refuses && anyInvalid));
+                : Terms.keep(raw.term(), usual, unusual, onMissing, mayFail);
 
         Set<Typed.Trait> traits = EnumSet.noneOf(Typed.Trait.class);
         if (raw.is(Typed.Trait.OPEN) && (!closed || letsThrough)) {

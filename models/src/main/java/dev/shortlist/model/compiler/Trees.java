@@ -42,11 +42,8 @@ final class Trees {
                     .endingAt(() -> trees.ids(tree));
         }
         DataType type = scope.precision == Precision.FLOAT ? DataType.FLOAT : DataType.DOUBLE;
-        return Rescaling.regression(
-                        tree.valued(
-                                trees.values(node -> scope.vocabulary.require(type, node.getScore())), Absent.MISSING),
-                        model,
-                        scope)
+        double[] scores = trees.values(node -> scope.vocabulary.require(type, node.getScore()));
+        return Rescaling.regression(tree.valued(scores, Absent.MISSING), model, scope)
                 .endingAt(() -> trees.ids(tree));
     }
 
@@ -77,16 +74,13 @@ final class Trees {
                 defaultChild = children.get(children.size() - 1);
             }
         }
-        Branch ifUnknown = switch (model.getMissingValueStrategy()) {
+        TreeModel.MissingValueStrategy strategy = model.getMissingValueStrategy();
+        Branch ifUnknown = switch (strategy) {
             case NONE -> null;
             case NULL_PREDICTION -> Tree.NONE;
             case LAST_PREDICTION -> here.get();
             case DEFAULT_CHILD -> defaultChild;
-            default ->
-                throw new Unsupported(
-                        "missingValueStrategy "
-                                + model.getMissingValueStrategy().value(),
-                        model);
+            default -> throw new Unsupported("missingValueStrategy " + strategy.value(), model);
         };
         boolean stays = model.getNoTrueChildStrategy() == TreeModel.NoTrueChildStrategy.RETURN_LAST_PREDICTION
                 && node.hasScore();
@@ -104,11 +98,10 @@ final class Trees {
         for (int leaf = 0; leaf < leaves.size(); leaf++) {
             List<ScoreDistribution> shares =
                     leaves.get(leaf).hasScoreDistributions() ? leaves.get(leaf).getScoreDistributions() : List.of();
+            boolean stated = !shares.isEmpty() && shares.get(0).getProbability() != null;
             double[] weights = shares.stream()
-                    .mapToDouble(share -> scope.precision.round((shares.get(0).getProbability() != null
-                                    ? share.requireProbability()
-                                    : share.requireRecordCount())
-                            .doubleValue()))
+                    .map(share -> stated ? share.requireProbability() : share.requireRecordCount())
+                    .mapToDouble(weight -> scope.precision.round(weight.doubleValue()))
                     .toArray();
             double total = scope.precision.sum(weights);
             for (int i = 0; i < weights.length; i++) {

@@ -82,16 +82,13 @@ final class Crown {
                     byCode[exit] = next;
                 }
             }
-            made.add(new Subtree(
-                    branches.stream()
-                            .limit(WAYS - 1)
-                            .mapToInt(branch ->
-                                    branch instanceof Branch.Split split ? questions.answerTo(split) : Questions.NEVER)
-                            .toArray(),
-                    at.rows,
-                    at.depth == 0 ? HIGH_PLANES : LOW_PLANES,
-                    (code ^ at.code) >> LEVELS,
-                    waiting.size() > before ? fan : NO_FAN));
+            int[] answers = branches.stream()
+                    .limit(WAYS - 1)
+                    .mapToInt(node -> node instanceof Branch.Split split ? questions.answerTo(split) : Questions.NEVER)
+                    .toArray();
+            int planes = at.depth == 0 ? HIGH_PLANES : LOW_PLANES;
+            int renumbering = (code ^ at.code) >> LEVELS;
+            made.add(new Subtree(answers, at.rows, planes, renumbering, waiting.size() > before ? fan : NO_FAN));
         }
         subtrees = made.toArray(Subtree[]::new);
         exits = Arrays.copyOf(byCode, WAYS * Integer.highestOneBit(2 * numbers - 1));

@@ -57,11 +57,10 @@ final class Questions {
                     .sorted()
                     .distinct()
                     .toArray());
-            boolean missingOnTop = 2
-                            * tests.stream()
-                                    .filter(split -> split.missing.equals(split.inside))
-                                    .count()
-                    > tests.size();
+            long missingInside = tests.stream()
+                    .filter(split -> split.missing.equals(split.inside))
+                    .count();
+            boolean missingOnTop = 2 * missingInside > tests.size();
             boolean detours = tests.stream()
                     .anyMatch(split -> !split.missing.equals(split.inside) && !split.missing.equals(split.outside));
             fields.put(tests.get(0).field, new Field(tests.get(0).field, bins, offset, missingOnTop, detours));

@@ -239,7 +239,7 @@ public final class Terms {
 
     /** Adds the products in the given order, rounding at each step. */
     public static Term weightedSum(List<Term> terms, double[] weights, Precision precision) {
-        return apply(new WeightedSum(weights, precision, Absence.FIRST), terms);
+        return apply(new WeightedSum(weights.clone(), precision, Absence.FIRST), terms);
     }
 
     private static Term apply(Operation operation, List<Term> arguments, boolean mayFail) {

@@ -3,17 +3,7 @@ package dev.shortlist.model.kernel;
 import java.util.Arrays;
 
 /** The dot product behind regressions and neurons, a column at a time so that the JIT can vectorise it. */
-final class WeightedSum implements Operation {
-    private final double[] weights;
-    private final Precision precision;
-    private final Terms.Absence absence;
-
-    WeightedSum(double[] weights, Precision precision, Terms.Absence absence) {
-        this.weights = weights.clone();
-        this.precision = precision;
-        this.absence = absence;
-    }
-
+record WeightedSum(double[] weights, Precision precision, Terms.Absence absence) implements Operation {
     @Override
     public void apply(double[][] arguments, double[] result, int rows) {
         Arrays.fill(result, 0, rows, 0);

@@ -120,16 +120,13 @@ public final class PmmlModel implements ScoringModel {
         try {
             CompiledEngine compiled = CompiledEngine.compile(document, inputs, request);
             List<String> delegated = compiled.delegatedFields();
-            Scorer scorer = new Scorer(
-                    inputs,
-                    request,
-                    compiled,
-                    new ReferenceEngine(document, inputs, request),
-                    "all its markup compiles"
-                            + (delegated.isEmpty()
-                                    ? ""
-                                    : " but for the fields that JPMML works out (" + Names.list(delegated) + ")")
-                            + ", and it agreed with JPMML on " + probes.size() + " probe rows");
+            String exceptions = delegated.isEmpty()
+                    ? ""
+                    : " but for the fields that JPMML works out (" + Names.list(delegated) + ")";
+            String reason = "all its markup compiles" + exceptions + ", and it agreed with JPMML on " + probes.size()
+                    + " probe rows";
+            Engine reference = new ReferenceEngine(document, inputs, request);
+            Scorer scorer = new Scorer(inputs, request, compiled, reference, reason);
             probe(scorer);
             return scorer;
         } catch (Unsupported e) {

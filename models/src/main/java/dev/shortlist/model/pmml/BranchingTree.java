@@ -96,13 +96,9 @@ final class BranchingTree extends ModelEvaluator<TreeModel> {
             for (ScoreDistribution share : shares) {
                 double probability = amountOf(share, byCount) / total;
                 probabilities.merge(share.requireValue(), end.weight * probability, Double::sum);
-                confidences.merge(
-                        share.requireValue(),
-                        end.weight
-                                * (byCount || share.getConfidence() == null
-                                        ? probability
-                                        : share.getConfidence().doubleValue()),
-                        Double::sum);
+                Number stated = share.getConfidence();
+                double confidence = byCount || stated == null ? probability : stated.doubleValue();
+                confidences.merge(share.requireValue(), end.weight * confidence, Double::sum);
             }
         }
         ValueMap<Object, V> values = new ValueMap<>();

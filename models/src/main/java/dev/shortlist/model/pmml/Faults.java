@@ -64,7 +64,7 @@ public final class Faults {
         }
         if (failure instanceof MissingFieldException) {
             // A segment with no prediction sets no outputs, so reading one of its outputs fails as a missing field.
-            return Usage.outputNames(document).stream()
+            return Usage.outputNames(document.model())
                     .anyMatch(name -> String.valueOf(failure.getMessage()).contains('"' + name + '"'));
         }
         if (failure instanceof EvaluationException) {

@@ -1,9 +1,7 @@
 package dev.shortlist.model.pmml;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import dev.shortlist.model.Result;
 import java.util.List;
 import java.util.stream.Stream;
@@ -45,12 +43,7 @@ final class Margins {
 
     /** Returns the model to evaluate. A linear classifier becomes a model chain, a CatBoost chain gains margin outputs, and any other model is unchanged. */
     static Model expose(PMML pmml, Model model) {
-        if (model instanceof MiningModel chain
-                && chain.requireSegmentation().requireMultipleModelMethod()
-                        == Segmentation.MultipleModelMethod.MODEL_CHAIN
-                && requireNonNull(Iterables.getLast(chain.requireSegmentation().requireSegments()))
-                                .requireModel()
-                        instanceof TreeModel last) {
+        if (Literals.lastOfChain(model) instanceof TreeModel last) {
             exposeThreshold(last);
         }
         if (!(model instanceof RegressionModel linear)
@@ -70,6 +63,7 @@ final class Margins {
                         List.of(first.setTargetCategory(null)))
                 .setMathContext(linear.getMathContext())
                 .setOutput(new Output().addOutputFields(number(SUM).setFinalResult(false)));
+        Apply complement = new Apply("-").addExpressions(new Constant("1"), new FieldRef(SUM));
         Model classifier = new RegressionModel(
                         MiningFunction.CLASSIFICATION,
                         schema(fields.stream().filter(Literals::isTarget)).addMiningFields(new MiningField(SUM)),
@@ -82,9 +76,7 @@ final class Margins {
                 .setOutput(requireNonNullElse(linear.getOutput(), new Output())
                         .addOutputFields(
                                 margin(firstClass, new FieldRef(SUM)),
-                                margin(
-                                        second.requireTargetCategory(),
-                                        new Apply("-").addExpressions(new Constant("1"), new FieldRef(SUM)))));
+                                margin(second.requireTargetCategory(), complement)));
         Model chain = new MiningModel(MiningFunction.CLASSIFICATION, linear.getMiningSchema())
                 .setSegmentation(new Segmentation(
                                 Segmentation.MultipleModelMethod.MODEL_CHAIN,
@@ -109,12 +101,11 @@ final class Margins {
                 && test.requireOperator() == SimplePredicate.Operator.GREATER_THAN
                 && classes.get(1).requirePredicate() instanceof True) {
             FieldRef margin = new FieldRef(test.requireField());
+            Apply negated = new Apply("-").addExpressions(new Constant("0"), margin);
             tree.setOutput(requireNonNullElse(tree.getOutput(), new Output())
                     .addOutputFields(
                             margin(classes.get(0).getScore(), margin),
-                            margin(
-                                    classes.get(1).getScore(),
-                                    new Apply("-").addExpressions(new Constant("0"), margin))));
+                            margin(classes.get(1).getScore(), negated)));
         }
     }
 

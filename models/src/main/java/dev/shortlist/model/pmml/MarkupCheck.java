@@ -1,5 +1,6 @@
 package dev.shortlist.model.pmml;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
@@ -80,15 +81,14 @@ public final class MarkupCheck {
                                 field.getOpType() == OpType.CATEGORICAL && field.getDataType() != DataType.BOOLEAN)
                 && usage.miningFields(name).stream()
                         .allMatch(field -> field.getOpType() == null || field.getOpType() == OpType.CATEGORICAL);
-        for (PMMLObject reader : readers) {
-            if (!(reader instanceof SimplePredicate predicate)) {
-                continue;
-            }
+        List<DataType> types = fields.stream().map(Field::getDataType).toList();
+        List<DataType> thresholdTypes = types.stream()
+                .map(type -> type == DataType.INTEGER || type == DataType.BOOLEAN ? DataType.DOUBLE : type)
+                .toList();
+        for (SimplePredicate predicate : Iterables.filter(readers, SimplePredicate.class)) {
             switch (predicate.requireOperator()) {
                 case IS_MISSING, IS_NOT_MISSING -> {}
-                case EQUAL, NOT_EQUAL ->
-                    checkValue(
-                            predicate, fields.stream().map(Field::getDataType).toList());
+                case EQUAL, NOT_EQUAL -> checkValue(predicate, types);
                 default -> {
                     if (unordered) {
                         fault(
@@ -96,14 +96,7 @@ public final class MarkupCheck {
                                 Names.quote(name) + " is categorical, so it cannot be tested with "
                                         + predicate.getOperator().value());
                     }
-                    checkValue(
-                            predicate,
-                            fields.stream()
-                                    .map(field -> field.getDataType() == DataType.INTEGER
-                                                    || field.getDataType() == DataType.BOOLEAN
-                                            ? DataType.DOUBLE
-                                            : field.getDataType())
-                                    .toList());
+                    checkValue(predicate, thresholdTypes);
                 }
             }
         }
@@ -171,17 +164,10 @@ public final class MarkupCheck {
     /** Counts an expression's terms with all functions inlined. The count can grow exponentially, as when each function calls the next one twice. */
     private double expandedSize(Expression expression) {
         if (expression instanceof Apply call && !sizes.containsKey(call)) {
-            sizes.put(
-                    call,
-                    1
-                            + Stream.concat(
-                                            call.getExpressions().stream(),
-                                            usage
-                                                    .function(call.requireFunction())
-                                                    .map(DefineFunction::requireExpression)
-                                                    .stream())
-                                    .mapToDouble(this::expandedSize)
-                                    .sum());
+            Stream<Expression> body =
+                    usage.function(call.requireFunction()).stream().map(DefineFunction::requireExpression);
+            Stream<Expression> parts = Stream.concat(call.getExpressions().stream(), body);
+            sizes.put(call, 1 + parts.mapToDouble(this::expandedSize).sum());
         }
         return sizes.getOrDefault(expression, 1.0);
     }

@@ -1,8 +1,5 @@
 package dev.shortlist.model.pmml;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -15,9 +12,6 @@ import org.dmg.pmml.Output;
 import org.dmg.pmml.OutputField;
 import org.dmg.pmml.PMML;
 import org.dmg.pmml.ResultFeature;
-import org.dmg.pmml.mining.MiningModel;
-import org.dmg.pmml.mining.Segment;
-import org.dmg.pmml.mining.Segmentation;
 import org.dmg.pmml.tree.Node;
 import org.dmg.pmml.tree.TreeModel;
 
@@ -31,16 +25,12 @@ final class OutputRepairs {
 
     /** Repairs a model and its segments, and returns the names of the output fields that no longer exist. */
     private static Set<String> repair(Model model) {
-        List<Model> members = model instanceof MiningModel ensemble
-                ? ensemble.requireSegmentation().requireSegments().stream()
-                        .map(Segment::requireModel)
-                        .toList()
-                : List.of();
+        List<Model> members = Literals.membersOf(model);
         Set<String> gone = new HashSet<>();
         members.forEach(member -> gone.addAll(repair(member)));
-        members.forEach(member -> outputsOf(member).forEach(field -> gone.remove(field.getName())));
+        members.forEach(member -> Literals.outputsOf(member).forEach(field -> gone.remove(field.getName())));
         List<OutputField> kept = new ArrayList<>();
-        for (OutputField field : outputsOf(model)) {
+        for (OutputField field : Literals.outputsOf(model)) {
             if (isUnknowable(field, model)
                     || (field.getExpression() != null
                             && !Collections.disjoint(Usage.fieldsIn(field.getExpression()), gone))) {
@@ -50,7 +40,7 @@ final class OutputRepairs {
                 gone.remove(field.getName());
             }
         }
-        if (kept.size() < outputsOf(model).size()) {
+        if (kept.size() < Literals.outputsOf(model).size()) {
             model.setOutput(kept.isEmpty() ? null : new Output().addOutputFields(kept.toArray(OutputField[]::new)));
         }
         return gone;
@@ -71,15 +61,8 @@ final class OutputRepairs {
 
     /** Returns the outputs that a chain inherits from its last model. The Nyoka exporter declares those outputs on the chain as well. */
     private static Stream<OutputField> passedOn(Model model) {
-        if (!(model instanceof MiningModel chain)
-                || chain.requireSegmentation().requireMultipleModelMethod()
-                        != Segmentation.MultipleModelMethod.MODEL_CHAIN) {
-            return Stream.empty();
-        }
-        return outputsOf(
-                requireNonNull(Iterables.getLast(chain.requireSegmentation().requireSegments()))
-                        .requireModel())
-                .stream();
+        Model last = Literals.lastOfChain(model);
+        return last == null ? Stream.empty() : Literals.outputsOf(last).stream();
     }
 
     private static boolean repeats(OutputField field, OutputField other) {
@@ -89,11 +72,5 @@ final class OutputRepairs {
                 && Objects.equals(field.getValue(), other.getValue())
                 && field.getRank().equals(other.getRank())
                 && Objects.equals(field.getSegmentId(), other.getSegmentId());
-    }
-
-    static List<OutputField> outputsOf(Model model) {
-        return model.getOutput() != null && model.getOutput().hasOutputFields()
-                ? model.getOutput().getOutputFields()
-                : List.of();
     }
 }

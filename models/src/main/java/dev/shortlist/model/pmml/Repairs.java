@@ -15,7 +15,6 @@ import org.dmg.pmml.DerivedField;
 import org.dmg.pmml.FieldRef;
 import org.dmg.pmml.Interval;
 import org.dmg.pmml.LocalTransformations;
-import org.dmg.pmml.MiningField;
 import org.dmg.pmml.MiningFunction;
 import org.dmg.pmml.Model;
 import org.dmg.pmml.OpType;
@@ -68,10 +67,7 @@ final class Repairs extends AbstractVisitor {
     private static void retypeTargets(PMML pmml, Model model) {
         boolean rounds = model.getTargets() != null
                 && model.getTargets().getTargets().stream().anyMatch(target -> target.getCastInteger() != null);
-        Set<String> targets = model.requireMiningSchema().getMiningFields().stream()
-                .filter(Literals::isTarget)
-                .map(MiningField::requireName)
-                .collect(Collectors.toSet());
+        Set<String> targets = Literals.targetNames(model).collect(Collectors.toSet());
         for (DataField field : pmml.requireDataDictionary().getDataFields()) {
             if (!targets.contains(field.getName())) {
                 continue;
@@ -139,7 +135,7 @@ final class Repairs extends AbstractVisitor {
     @Override
     public VisitorAction visit(Scorecard scorecard) {
         if (Stream.concat(Stream.of(scorecard), Streams.stream(Iterables.filter(getParents(), Model.class)))
-                .flatMap(model -> OutputRepairs.outputsOf(model).stream())
+                .flatMap(model -> Literals.outputsOf(model).stream())
                 .noneMatch(field -> field.getResultFeature() == ResultFeature.REASON_CODE)) {
             scorecard.setUseReasonCodes(false);
         }

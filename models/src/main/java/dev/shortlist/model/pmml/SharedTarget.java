@@ -47,14 +47,14 @@ final class SharedTarget extends AbstractVisitor {
     public VisitorAction visit(MiningModel ensemble) {
         List<Model> classifiers = withDecidingMembers(ensemble).toList();
         List<String> targets =
-                classifiers.stream().flatMap(SharedTarget::targets).distinct().toList();
+                classifiers.stream().flatMap(Literals::targetNames).distinct().toList();
         if (targets.size() == 1 && typedFields.contains(targets.get(0))) {
-            classifiers.stream()
-                    .filter(classifier -> targets(classifier).findAny().isEmpty())
-                    .forEach(classifier -> classifier
-                            .requireMiningSchema()
-                            .addMiningFields(
-                                    new MiningField(targets.get(0)).setUsageType(MiningField.UsageType.TARGET)));
+            for (Model classifier : classifiers) {
+                if (Literals.targetNames(classifier).findAny().isEmpty()) {
+                    MiningField target = new MiningField(targets.get(0)).setUsageType(MiningField.UsageType.TARGET);
+                    classifier.requireMiningSchema().addMiningFields(target);
+                }
+            }
         }
         return VisitorAction.CONTINUE;
     }
@@ -77,11 +77,5 @@ final class SharedTarget extends AbstractVisitor {
         return Stream.concat(
                 Stream.of(model),
                 segments.stream().skip(skipped).flatMap(segment -> withDecidingMembers(segment.requireModel())));
-    }
-
-    private static Stream<String> targets(Model model) {
-        return model.requireMiningSchema().getMiningFields().stream()
-                .filter(Literals::isTarget)
-                .map(MiningField::requireName);
     }
 }

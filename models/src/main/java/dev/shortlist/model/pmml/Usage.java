@@ -38,13 +38,13 @@ import org.dmg.pmml.Model;
 import org.dmg.pmml.ModelExplanation;
 import org.dmg.pmml.ModelStats;
 import org.dmg.pmml.ModelVerification;
+import org.dmg.pmml.OutputField;
 import org.dmg.pmml.PMMLObject;
 import org.dmg.pmml.Partition;
 import org.dmg.pmml.VisitorAction;
 import org.dmg.pmml.general_regression.BaseCumHazardTables;
 import org.dmg.pmml.general_regression.BaselineStratum;
 import org.dmg.pmml.general_regression.GeneralRegressionModel;
-import org.dmg.pmml.mining.MiningModel;
 import org.dmg.pmml.neural_network.NeuralInputs;
 import org.dmg.pmml.neural_network.NeuralOutputs;
 import org.dmg.pmml.tree.Node;
@@ -96,21 +96,11 @@ public final class Usage {
         return names;
     }
 
-    static List<String> outputNames(Document document) {
-        List<String> names = new ArrayList<>();
-        addOutputNames(document.model(), names);
-        return names;
-    }
-
-    private static void addOutputNames(Model model, List<String> names) {
-        if (model.getOutput() != null && model.getOutput().hasOutputFields()) {
-            model.getOutput().getOutputFields().forEach(field -> names.add(field.getName()));
-        }
-        if (model instanceof MiningModel ensemble) {
-            ensemble.requireSegmentation()
-                    .requireSegments()
-                    .forEach(segment -> addOutputNames(segment.requireModel(), names));
-        }
+    /** Returns the names of the output fields of a model and of all the models inside it. */
+    static Stream<String> outputNames(Model model) {
+        return Stream.concat(
+                Literals.outputsOf(model).stream().map(OutputField::getName),
+                Literals.membersOf(model).stream().flatMap(Usage::outputNames));
     }
 
     /** Returns the elements that read each field, keyed by field name. */
