@@ -32,7 +32,7 @@
     <h2>Holdout reports: did the whole programme pay?</h2>
     @if(holdoutReports.isEmpty())<p class="empty">${view.may().report().isGranted() ? "There are none yet. They need a holdout, which an admin sets in the settings." : "There are none that your role may read."}</p>@endif
     @for(var each : holdoutReports)
-      <p><a href="/holdout_reports/${each.id()}">Holdout report ${each.id()}</a>: ${each.found().segment()}, from ${Display.text(each.found().from())} to ${Display.text(each.found().to())}.</p>
+      <p><a href="/holdout_reports/${each.id()}">Holdout report ${each.id()}</a>: ${each.found().segment()}, from ${Display.text(each.found().period().from())} to ${Display.text(each.found().period().to())}.</p>
     @endfor
     @if(view.may().report().isGranted())
       <details>

@@ -10,7 +10,7 @@
   @for(var each : reports)
     !{var report = each.found(); var treated = report.treated();}
     <tr>
-      <td><a href="/reports/${each.id()}">Report ${each.id()}</a>@if(report.provisional()) (provisional)@endif@if(report.cancelled()) (release cancelled)@endif</td>
+      <td><a href="/reports/${each.id()}">Report ${each.id()}</a>@if(report.period().provisional()) (provisional)@endif@if(report.cancelled()) (release cancelled)@endif</td>
       <td>${report.campaign()}</td><td>${Display.text(report.date())}</td><td>${report.outcomes().source()}</td>
       <td class="number">${Numbers.percent(treated.rate() == null ? null : treated.rate().value())}</td><td class="number">${Numbers.format(treated.rateUplift() == null ? null : treated.rateUplift().value(), "%+.2f%%")}</td>
     </tr>

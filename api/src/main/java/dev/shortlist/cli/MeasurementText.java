@@ -79,19 +79,22 @@ final class MeasurementText {
 
     private static String report(long id, Report report) {
         return "Report " + id + " on release " + report.release() + " of " + report.campaign() + ": source "
-                + report.outcomes().source() + " from " + report.from() + " to " + report.to() + "\n"
-                + arms(Arms.of(report)) + payoff(report.payoff(), report.valueColumn()) + offers(report.offers())
+                + report.outcomes().source() + " from " + report.period().from() + " to "
+                + report.period().to() + "\n"
+                + arms(Arms.of(report))
+                + payoff(report.payoff(), report.period().valueColumn()) + offers(report.offers())
                 + unmatched(report.outcomes())
                 + CampaignText.warnings(report.warnings());
     }
 
     private static String holdout(long id, HoldoutReport report) {
         return "Holdout report " + id + " on segment " + report.segment() + ": source "
-                + report.outcomes().source() + " from " + report.from() + " to " + report.to() + ", with "
+                + report.outcomes().source() + " from " + report.period().from() + " to "
+                + report.period().to() + ", with "
                 + Joiner.on(" and then ").join(report.shares()) + " held out\n"
                 + arms(Arms.of(report))
                 + (report.releases().isEmpty() ? "" : "\n" + TextTable.of(PayoffGrids.releases(report.releases())))
-                + payoff(report.payoff(), report.valueColumn())
+                + payoff(report.payoff(), report.period().valueColumn())
                 + unmatched(report.outcomes()) + CampaignText.warnings(report.warnings());
     }
 

@@ -144,13 +144,13 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
 
     /** A warning if revenue is compared with a control, and either group has few buyers. */
     Optional<String> fewBuyers(Arm control, @Nullable String value) {
+        if (value == null || control.customers == 0 || Math.min(responders, control.responders) >= FEW_BUYERS) {
+            return Optional.empty();
+        }
         return Optional.of(formatted(
-                        "There are too few buyers to estimate the effect on revenue or profit. The treated group has"
-                                + " %,d, against %,d in the control. Use a larger control or a longer period.",
-                        responders, control.responders))
-                .filter(warning -> value != null
-                        && control.customers > 0
-                        && Math.min(responders, control.responders) < FEW_BUYERS);
+                "There are too few buyers to estimate the effect on revenue or profit. The treated group has"
+                        + " %,d, against %,d in the control. Use a larger control or a longer period.",
+                responders, control.responders));
     }
 
     /**
@@ -159,17 +159,16 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
      */
     ArmFigures figures(@Nullable String cell, Arm control, @Nullable String value) {
         boolean hasRevenue = customers > 0 && value != null;
+        long smaller = Math.min(customers, control.customers);
         return new ArmFigures(
                 cell,
                 customers,
                 responders,
                 responses,
                 customers == 0 ? null : new ArmFigures.Rate(rate().value, rate().interval()),
-                Math.min(customers, control.customers) == 0 ? null : upliftFigures(uplift(control)),
+                smaller == 0 ? null : upliftFigures(uplift(control)),
                 hasRevenue ? new ArmFigures.Revenue(revenue.doubleValue(), mean()) : null,
-                hasRevenue && Math.min(customers, control.customers) > 1
-                        ? revenueFigures(revenueUplift(control))
-                        : null);
+                hasRevenue && smaller > 1 ? revenueFigures(revenueUplift(control)) : null);
     }
 
     private ArmFigures.Uplift upliftFigures(Estimate perHead) {
@@ -187,20 +186,24 @@ record Arm(long customers, long responders, long responses, BigDecimal revenue, 
         if (customers == 0) {
             return "Nobody was contacted, so there is no effect to measure.";
         }
-        String ours = formatted("%.2f%% of the %,d who were contacted responded", 100 * rate().value, customers);
         if (control.customers == 0) {
-            return ours + "; with no control, nothing says how many would have anyway.";
+            return rateInWords()
+                    + " who were contacted responded; with no control, nothing says how many would have anyway.";
         }
+        return verdict("who were contacted", control, "controls");
+    }
+
+    /** Compares two groups that both have customers. The labels follow each group's size, as in "2.00% of the 500 held out". */
+    String verdict(String label, Arm control, String controlLabel) {
         Estimate points = uplift(control).times(100);
-        return formatted(
-                "%s, against %.2f%% of the %,d controls: %+.2f points (95%% interval %+.2f to %+.2f), %s.",
-                ours,
-                100 * control.rate().value,
-                control.customers,
-                points.value,
-                points.low,
-                points.high,
-                points.judgement());
+        return formatted("%s %s responded, against %s %s: ", rateInWords(), label, control.rateInWords(), controlLabel)
+                + formatted(
+                        "%+.2f points (95%% interval %+.2f to %+.2f), %s.",
+                        points.value, points.low, points.high, points.judgement());
+    }
+
+    private String rateInWords() {
+        return formatted("%.2f%% of the %,d", 100 * rate().value, customers);
     }
 
     private double mean() {

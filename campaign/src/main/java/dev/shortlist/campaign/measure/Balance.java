@@ -8,6 +8,8 @@ import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.storage.StoredRows;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -32,9 +34,11 @@ record Balance(ScoringEngine engine, Releases releases) {
             return Optional.empty();
         }
         if (release.pruned() && !withOffers) {
+            if (!release.frozen().isOfFirstVersion() || !followsCappedRelease(release)) {
+                return Optional.empty();
+            }
             return Optional.of("version 0.1.0 drew this control group in the same order as the campaign's earlier ones,"
-                            + " which can bias it, and the scores needed to check for bias have been pruned")
-                    .filter(unused -> release.frozen().isOfFirstVersion() && followsCappedRelease(release));
+                    + " which can bias it, and the scores needed to check for bias have been pruned");
         }
 
         Column control = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
@@ -47,43 +51,37 @@ record Balance(ScoringEngine engine, Releases releases) {
                 : decisions.join(
                         engine.dataset(release.candidates(engine).withoutKept().rows()), StoredRows.KEY);
         Column score = functions.col("score");
-        Column rank = functions.col("rank");
         Row figures = selected.agg(
                         functions.avg(functions.when(control, score)),
                         functions.avg(functions.when(functions.not(control), score)),
                         distance(score, control),
-                        distance(rank, control))
+                        distance(functions.col("rank"), control))
                 .first();
         // A few huge scores can pull the mean scores apart by chance, but not the mean ranks.
-        return Optional.of(formatted(
-                        "the control's mean score is %.4g and the contacted group's is %.4g,"
-                                + " which is too far apart for a fair draw",
-                        figures.getDouble(0), figures.getDouble(1)))
-                .filter(unused -> figures.getDouble(2) > CLEARLY_APART && figures.getDouble(3) > CLEARLY_APART);
+        if (figures.getDouble(2) > CLEARLY_APART && figures.getDouble(3) > CLEARLY_APART) {
+            return Optional.of(formatted(
+                    "the control's mean score is %.4g and the contacted group's is %.4g,"
+                            + " which is too far apart for a fair draw",
+                    figures.getDouble(0), figures.getDouble(1)));
+        }
+        return Optional.empty();
     }
 
     /** How many standard errors the means of the controls and the contacted customers are apart; 0 if all values are the same. */
     private static Column distance(Column value, Column control) {
         Column treated = functions.not(control);
         Column gap = functions.avg(functions.when(control, value)).minus(functions.avg(functions.when(treated, value)));
-        Column error = functions
-                .stddev_samp(value)
-                .multiply(functions.sqrt(functions
-                        .lit(1.0)
-                        .divide(functions.count_if(control))
-                        .plus(functions.lit(1.0).divide(functions.count_if(treated)))));
+        Column one = functions.lit(1.0);
+        Column inverseSizes = one.divide(functions.count_if(control)).plus(one.divide(functions.count_if(treated)));
+        Column error = functions.stddev_samp(value).multiply(functions.sqrt(inverseSizes));
         return functions.coalesce(functions.abs(functions.try_divide(gap, error)), functions.lit(0.0));
     }
 
     private boolean followsCappedRelease(Release release) {
+        LocalDate date = release.date();
         return release.frozen().settings().capsOf(release.frozen().campaign()).stream()
-                .flatMap(
-                        cap -> releases
-                                .sent(
-                                        release.entity(),
-                                        release.date().minusDays(cap.days()),
-                                        release.date().minusDays(1))
-                                .stream())
+                .map(cap -> releases.sent(release.entity(), date.minusDays(cap.days()), date.minusDays(1)))
+                .flatMap(List::stream)
                 .anyMatch(earlier -> earlier.campaign().equals(release.campaign()));
     }
 }

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.measure;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shortlist.campaign.candidates.Partitions;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -44,13 +45,9 @@ record CurveWalk(List<Point> points, double pairs, double ks, Point best) implem
             }
             Counts all = before.get(before.size() - 1);
             long steps = distinct <= POINTS ? all.customers() : POINTS;
-            return scores
-                    .mapPartitionsWithIndex(
-                            (part, rows) -> List.of(walk(rows, before.get(part), all, steps, prices))
-                                    .iterator(),
-                            true)
-                    .collect()
-                    .stream()
+            JavaRDD<CurveWalk> parts =
+                    Partitions.read(scores, (part, rows) -> walk(rows, before.get(part), all, steps, prices));
+            return parts.collect().stream()
                     .reduce((first, second) -> first.then(second, prices))
                     .orElseThrow();
         } finally {

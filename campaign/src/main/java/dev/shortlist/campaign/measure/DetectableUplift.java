@@ -29,11 +29,10 @@ public final class DetectableUplift {
                 .toArray();
         UnivariateFunction surplusPower = rate -> {
             BinomialDistribution inTreated = new BinomialDistribution(Math.toIntExact(treated), rate);
-            return Arrays.stream(needed)
-                                    .mapToDouble(count -> 1 - inTreated.cumulativeProbability(count - 1))
-                                    .sum()
-                            / QUANTILES
-                    - POWER;
+            double powers = Arrays.stream(needed)
+                    .mapToDouble(count -> 1 - inTreated.cumulativeProbability(count - 1))
+                    .sum();
+            return powers / QUANTILES - POWER;
         };
         return surplusPower.value(1) < 0 ? null : new BrentSolver(1e-7).solve(1000, surplusPower, 0, 1) - baseRate;
     }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -43,13 +44,11 @@ public record Evaluator(ScoringEngine engine) {
                             ? "profit also needs the cost of a contact (cost)."
                             : "the fixed value of a response (response_value) is used instead."));
         }
+        Outcomes.Criteria criteria =
+                new Outcomes.Criteria(request.response(), request.treated(), request.value(), null);
         return Outcomes.read(engine, request.outcomes(), run.entity(), table -> {
-            try (Outcomes outcomes = new Outcomes(
-                    engine,
-                    request.outcomes(),
-                    table,
-                    new Outcomes.Criteria(request.response(), request.treated(), request.value(), null))) {
-                OutcomeCounts account = outcomes.account(request.outcomes(), ranked, "run " + run.id(), warnings);
+            try (Outcomes outcomes = new Outcomes(engine, request.outcomes(), table, criteria)) {
+                OutcomeCounts account = outcomes.account(ranked, "run " + run.id(), warnings);
                 return new Evaluation(
                         measure(run, outcomes, request, warnings),
                         request.response(),
@@ -80,19 +79,7 @@ public record Evaluator(ScoringEngine engine) {
                         "Nobody in run " + run.id() + " responded: none of their outcomes passes "
                                 + Names.quote(request.response()) + ". Check how the source spells its values.");
             }
-            Prices prices = request.prices(
-                    request.treated() == null
-                            ? null
-                            : customers
-                                    .agg(functions.max(functions
-                                            .when(
-                                                    functions
-                                                            .col(Outcomes.TREATED)
-                                                            .isNotNull(),
-                                                    functions.col("rank"))
-                                            .otherwise(0L)))
-                                    .first()
-                                    .getLong(0));
+            Prices prices = request.prices(request.treated() == null ? null : lastInTrial(customers));
             CurveWalk curve = CurveWalk.of(customers, run.spec().ascending(), prices);
 
             if (curve.all().others() == 0) {
@@ -103,6 +90,12 @@ public record Evaluator(ScoringEngine engine) {
         } finally {
             customers.unpersist();
         }
+    }
+
+    private static long lastInTrial(Dataset<Row> customers) {
+        Column inTrial = functions.col(Outcomes.TREATED).isNotNull();
+        Column rank = functions.when(inTrial, functions.col("rank")).otherwise(0L);
+        return customers.agg(functions.max(rank)).first().getLong(0);
     }
 
     private static RunFigures.Trial trial(
@@ -139,30 +132,23 @@ public record Evaluator(ScoringEngine engine) {
         long ours = Cut.size(run.scores(engine.folder()), top);
         long theirs = Cut.size(against.scores(engine.folder()), top);
         Dataset<Row> either = best(run, ours, "ours").join(best(against, theirs, "theirs"), StoredRows.KEY, "full");
-        org.apache.spark.sql.Column responded =
-                functions.col(Outcomes.RESPONSES).gt(0);
+        Column responded = functions.col(Outcomes.RESPONSES).gt(0);
         Row counts = outcomes.joinedTo(either)
                 .agg(
                         functions.count_if(functions.col("ours").and(functions.col("theirs"))),
                         functions.count_if(functions.col("ours").and(responded)),
                         functions.count_if(functions.col("theirs").and(responded)))
                 .first();
+        long both = counts.getLong(0);
         return new Evaluation.Overlap(
-                top.toString(),
-                ours,
-                theirs,
-                counts.getLong(0),
-                (double) counts.getLong(0) / ours,
-                counts.getLong(1),
-                counts.getLong(2));
+                top.toString(), ours, theirs, both, (double) both / ours, counts.getLong(1), counts.getLong(2));
     }
 
     private Dataset<Row> best(Run run, long count, String flag) {
+        Column key = functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
         return ranked(run)
                 .where(functions.col("rank").leq(count))
-                .select(
-                        functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY),
-                        functions.lit(true).as(flag));
+                .select(key, functions.lit(true).as(flag));
     }
 
     private Dataset<Row> ranked(Run run) {

@@ -27,18 +27,7 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record HoldoutReport(
         @JsonProperty("segment") String segment,
-        @JsonProperty("from") LocalDate from,
-        @JsonProperty("to") LocalDate to,
-        @JsonProperty("provisional") boolean provisional,
-
-        @JsonProperty("response") @JsonInclude(ALWAYS) @Nullable
-        String response,
-
-        @JsonProperty("date_column") String dateColumn,
-
-        @JsonProperty("value_column") @JsonInclude(ALWAYS) @Nullable
-        String valueColumn,
-
+        @JsonUnwrapped ReportPeriod period,
         @JsonProperty("summary") String summary,
         @JsonProperty("shares") List<Portion> shares,
         @JsonProperty("comparable") boolean comparable,
@@ -68,7 +57,7 @@ public record HoldoutReport(
 
     @Override
     public boolean sumsValues() {
-        return valueColumn != null;
+        return period.valueColumn() != null;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.shortlist.campaign.measure;
 
 import static dev.shortlist.Texts.formatted;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -39,6 +38,8 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     private static final String REST = "rest";
     private static final String HELD = "holdout";
     private static final String SWITCHED = "switched";
+    private static final String NO_HOLDOUT =
+            "The workspace has no holdout to compare with. An admin sets one in the settings, as in holdout: 5%.";
 
     /** The held-out customers and the rest are not compared if the segment's held-out share has a two-sided p-value below this. */
     private static final double TOO_RARE = 0.0005;
@@ -71,27 +72,22 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     public HoldoutReport report(Request request) {
         try (SegmentKeys members = SegmentKeys.read(engine, request.segment)) {
             List<Release> sent = releases.sent(members.entity(), request.from, request.to);
-            return Outcomes.read(engine, request.measure.outcomes(), members.entity(), table -> {
-                List<String> warnings = new ArrayList<>();
-                Outcomes.Criteria criteria = request.measure.criteria(table, request.from, request.to, warnings);
-                try (Outcomes outcomes = new Outcomes(engine, request.measure.outcomes(), table, criteria)) {
-                    return report(request, members.dataset(), sent, criteria, outcomes, warnings);
-                }
-            });
+            return request.measure.readOutcomes(
+                    engine,
+                    members.entity(),
+                    request.from,
+                    request.to,
+                    (outcomes, warnings) -> report(request, members.dataset(), sent, outcomes, warnings));
         }
     }
 
     private HoldoutReport report(
-            Request request,
-            Dataset<Row> members,
-            List<Release> sent,
-            Outcomes.Criteria criteria,
-            Outcomes outcomes,
-            List<String> warnings) {
+            Request request, Dataset<Row> members, List<Release> sent, Outcomes outcomes, List<String> warnings) {
+        ReportPeriod period = outcomes.period(engine.catalog().today());
+        String value = period.valueColumn();
         List<Holdout> holdouts = holdoutsOf(sent);
         Dataset<Row> customers = members.withColumn(ARM, armOf(holdouts));
-        OutcomeCounts account =
-                outcomes.account(request.measure.outcomes(), members, "segment " + request.segment, warnings);
+        OutcomeCounts account = outcomes.account(members, "segment " + request.segment, warnings);
         Map<String, Arm> arms = Arm.by(functions.col(ARM), outcomes.joinedTo(customers));
         Arm rest = arms.getOrDefault(REST, Arm.EMPTY);
         Arm held = arms.getOrDefault(HELD, Arm.EMPTY);
@@ -101,7 +97,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
                     (held.customers() == 0 ? "Nobody" : "Everybody") + " in segment " + request.segment
                             + " was held out throughout the period, so there is nothing to compare. Choose a larger segment, or a period with one holdout.");
         }
-        rest.fewBuyers(held, criteria.value()).ifPresent(warnings::add);
+        rest.fewBuyers(held, value).ifPresent(warnings::add);
         List<Reached> reached = reached(sent, customers, request.measure);
         if (reached.isEmpty()) {
             warnings.add(
@@ -123,22 +119,15 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         }
         Optional<String> imbalance =
                 imbalance(holdouts, held.customers(), rest.customers() + held.customers() + switched);
-        boolean provisional = !request.to.isBefore(engine.catalog().today());
-        ArmFigures restFigures = rest.figures(null, imbalance.isPresent() ? Arm.EMPTY : held, criteria.value());
+        ArmFigures restFigures = rest.figures(null, imbalance.isPresent() ? Arm.EMPTY : held, value);
         return new HoldoutReport(
                 request.segment,
-                request.from,
-                request.to,
-                provisional,
-                criteria.response(),
-                requireNonNull(criteria.window()).column(),
-                criteria.value(),
-                (provisional ? "Provisional until " + request.to + " is over: " : "")
-                        + imbalance.orElseGet(() -> verdict(rest, held, criteria.value())),
+                period,
+                period.summaryPrefix() + imbalance.orElseGet(() -> verdict(rest, held, value)),
                 holdouts.stream().map(Holdout::share).distinct().toList(),
                 imbalance.isEmpty(),
                 restFigures,
-                held.figures(null, Arm.EMPTY, criteria.value()),
+                held.figures(null, Arm.EMPTY, value),
                 switched,
                 byRelease(sent, reached),
                 total(reached, each -> true).cost(),
@@ -150,13 +139,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     /** Returns the distinct holdouts that the releases were made with, or the current holdout if there are no releases. */
     private List<Holdout> holdoutsOf(List<Release> sent) {
         if (sent.isEmpty()) {
-            return List.of(
-                    campaigns
-                            .settings()
-                            .heldOut()
-                            .orElseThrow(
-                                    () -> ShortlistException.conflict(
-                                            "The workspace has no holdout to compare with. An admin sets one in the settings, as in holdout: 5%.")));
+            return List.of(campaigns.settings().heldOut().orElseThrow(() -> ShortlistException.conflict(NO_HOLDOUT)));
         }
         sent.stream()
                 .filter(release -> release.frozen().settings().heldOut().isEmpty())
@@ -193,35 +176,34 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
         BinomialDistribution chance = new BinomialDistribution(Math.toIntExact(all), expected);
         double tail =
                 Math.min(chance.cumulativeProbability((int) held), 1 - chance.cumulativeProbability((int) held - 1));
-        return Optional.of(formatted(
-                        "No uplift is claimed, because %.2f%% of the segment was held out and not %.2f%%, which chance does not explain. Choose a segment that the campaigns cannot move people into or out of.",
-                        100.0 * held / all, 100 * expected))
-                .filter(unused -> 2 * tail < TOO_RARE);
+        if (2 * tail < TOO_RARE) {
+            return Optional.of(formatted(
+                    "No uplift is claimed, because %.2f%% of the segment was held out and not %.2f%%, which chance does not explain. Choose a segment that the campaigns cannot move people into or out of.",
+                    100.0 * held / all, 100 * expected));
+        }
+        return Optional.empty();
     }
 
     private List<Reached> reached(List<Release> sent, Dataset<Row> customers, OutcomeRequest request) {
-        return IntStream.range(0, sent.size())
+        Column key = StoredRows.keyText().as(StoredRows.KEY);
+        List<Row> counts = IntStream.range(0, sent.size())
                 .mapToObj(place -> sent.get(place)
                         .addressees()
                         .dataset(engine)
-                        .select(
-                                StoredRows.keyText().as(StoredRows.KEY),
-                                functions.lit(place).as("place"),
-                                functions.col(Release.OFFER)))
+                        .select(key, functions.lit(place).as("place"), functions.col(Release.OFFER)))
                 .reduce(Dataset::union)
-                .stream()
-                .flatMap(
-                        contacts -> contacts
-                                .join(customers, StoredRows.KEY)
-                                .groupBy("place", Release.OFFER, ARM)
-                                .count()
-                                .collectAsList()
-                                .stream())
-                .map(row -> new Reached(
-                        sent.get(row.getInt(0)),
-                        row.getString(2),
-                        ContactCost.of(sent.get(row.getInt(0)), row.getString(1), row.getLong(3), request)))
-                .toList();
+                .map(contacts -> contacts.join(customers, StoredRows.KEY)
+                        .groupBy("place", Release.OFFER, ARM)
+                        .count()
+                        .collectAsList())
+                .orElse(List.of());
+        List<Reached> reached = new ArrayList<>();
+        for (Row row : counts) {
+            Release release = sent.get(row.getInt(0));
+            ContactCost cost = ContactCost.of(release, row.getString(1), row.getLong(3), request);
+            reached.add(new Reached(release, row.getString(2), cost));
+        }
+        return reached;
     }
 
     private static List<HoldoutReport.Sent> byRelease(List<Release> sent, List<Reached> reached) {
@@ -241,17 +223,7 @@ public record HoldoutReporter(ScoringEngine engine, Campaigns campaigns, Release
     }
 
     private static String verdict(Arm rest, Arm held, @Nullable String value) {
-        Arm.Estimate points = rest.uplift(held).times(100);
-        String responses = formatted(
-                "%.2f%% of the %,d who could be contacted responded, against %.2f%% of the %,d held out: %+.2f points (95%% interval %+.2f to %+.2f), %s.",
-                100 * rest.rate().value(),
-                rest.customers(),
-                100 * held.rate().value(),
-                held.customers(),
-                points.value(),
-                points.low(),
-                points.high(),
-                points.judgement());
+        String responses = rest.verdict("who could be contacted", held, "held out");
         if (value == null || Math.min(rest.customers(), held.customers()) < 2) {
             return responses;
         }

@@ -6,14 +6,17 @@ import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.definition.Amounts;
 import dev.shortlist.catalog.Ref;
+import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Fields;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.segment.Filter;
 import dev.shortlist.source.Table;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DatetimeType;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +48,23 @@ public record OutcomeRequest(
                 fields.parsed("cost", Amounts::positive));
     }
 
+    /** Reads the entity's outcomes from {@code first} to {@code last}, and gives them to {@code report} with the warnings so far. */
+    <T> T readOutcomes(
+            ScoringEngine engine,
+            String entity,
+            LocalDate first,
+            LocalDate last,
+            BiFunction<Outcomes, List<String>, T> report) {
+        return Outcomes.read(engine, outcomes, entity, table -> {
+            List<String> warnings = new ArrayList<>();
+            try (Outcomes summed = new Outcomes(engine, outcomes, table, criteria(table, first, last, warnings))) {
+                return report.apply(summed, warnings);
+            }
+        });
+    }
+
     /** Returns the criteria for the outcome rows that count from {@code first} to {@code last}. Unnamed date and value columns are inferred. */
-    Outcomes.Criteria criteria(Table table, LocalDate first, LocalDate last, List<String> warnings) {
+    private Outcomes.Criteria criteria(Table table, LocalDate first, LocalDate last, List<String> warnings) {
         String valueColumn = value != null
                 ? table.column(value)
                 : VALUE_NAMES.stream()

@@ -62,12 +62,16 @@ final class Outcomes implements AutoCloseable {
     /** The days from {@code first} to {@code last}, inclusive, and the column that holds each row's date. */
     record Window(String column, LocalDate first, LocalDate last) {}
 
+    private final String source;
     private final Table table;
+    private final Criteria criteria;
     private final Dataset<Row> byKey;
 
     /** Reads and sums the outcomes, skipping the rows of erased customers. */
     Outcomes(ScoringEngine engine, String source, Table table, Criteria criteria) {
+        this.source = source;
         this.table = table;
+        this.criteria = criteria;
         LocalDate today = engine.catalog().today();
         Problems problems = new Problems();
         Column key = problems.attempt(() -> KeyColumn.of(table, table.requireKey()));
@@ -101,6 +105,7 @@ final class Outcomes implements AutoCloseable {
         }
         Column readError = functions.coalesce(readErrors.toArray(Column[]::new));
         Column counts = responds.and(readError.isNull());
+        Column countedValue = functions.when(functions.col("counts"), functions.col("value"));
         byKey = table.rows()
                 .where(engine.sources()
                         .isNotErased(table, engine.sources().definitions().get(source)))
@@ -113,9 +118,7 @@ final class Outcomes implements AutoCloseable {
                 .groupBy(KEY)
                 .agg(
                         functions.count_if(functions.col("counts")).as(RESPONSES),
-                        functions
-                                .sum(functions.when(functions.col("counts"), functions.col("value")))
-                                .as(VALUE),
+                        functions.sum(countedValue).as(VALUE),
                         functions.max("treated").as(TREATED),
                         functions.count(functions.lit(1)).as("_rows"),
                         functions.count("read_error").as("_unreadable"),
@@ -140,6 +143,14 @@ final class Outcomes implements AutoCloseable {
         }
     }
 
+    /** Returns the period that was read. The criteria must have a window. */
+    ReportPeriod period(LocalDate today) {
+        Window window = requireNonNull(criteria.window);
+        boolean provisional = !window.last.isBefore(today);
+        return new ReportPeriod(
+                window.first, window.last, provisional, criteria.response, window.column, criteria.value);
+    }
+
     /** Returns the customers with their outcome columns added. A customer with no outcomes gets 0 responses and a value of 0. */
     Dataset<Row> joinedTo(Dataset<Row> customers) {
         return customers
@@ -151,12 +162,8 @@ final class Outcomes implements AutoCloseable {
 
     /** Replaces the value column of customers who are already joined to their outcomes: a responder gets {@code value}, and anyone else 0. */
     static Dataset<Row> valuedAt(Column value, Dataset<Row> customers) {
-        return customers.withColumn(
-                VALUE,
-                functions
-                        .when(functions.col(RESPONSES).gt(0), value)
-                        .otherwise(0)
-                        .cast(MONEY.sparkType()));
+        Column earned = functions.when(functions.col(RESPONSES).gt(0), value).otherwise(0);
+        return customers.withColumn(VALUE, earned.cast(MONEY.sparkType()));
     }
 
     /**
@@ -164,7 +171,7 @@ final class Outcomes implements AutoCloseable {
      *
      * @param whom how a message refers to the customers
      */
-    OutcomeCounts account(String source, Dataset<Row> customers, String whom, List<String> warnings) {
+    OutcomeCounts account(Dataset<Row> customers, String whom, List<String> warnings) {
         Column key = functions.col(KEY);
         Row all = byKey.agg(
                         total(functions.col("_rows")),
@@ -200,20 +207,21 @@ final class Outcomes implements AutoCloseable {
                 .distinct()
                 .map(Names::shorten)
                 .toList();
-        if (strays.getLong(0) == keys) {
+        long unmatched = strays.getLong(0);
+        if (unmatched == keys) {
             throw ShortlistException.invalid(Message.of("No key of " + table.title() + ", such as ")
                     .thenValue(examples.get(0))
                     .then(", is in " + whom
                             + ". Check the source's key; it may be spelled another way, as 00123 for 123."));
         }
-        if (strays.getLong(0) > 0) {
-            checkSpelling(customers, keys - strays.getLong(0), whom, warnings);
+        if (unmatched > 0) {
+            checkSpelling(customers, keys - unmatched, whom, warnings);
         }
         return new OutcomeCounts(
                 rows,
                 keys,
-                keys - strays.getLong(0),
-                strays.getLong(0),
+                keys - unmatched,
+                unmatched,
                 strays.getLong(1),
                 all.getLong(2),
                 unreadable,

@@ -1,8 +1,5 @@
 package dev.shortlist.campaign.measure;
 
-import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.shortlist.json.Json;
@@ -15,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A release, compared with what its customers did from one day to another.
  *
- * @param provisional whether the day {@code to} is not over yet
  * @param comparable whether there is a control that is like the treated; null if version 0.1.0 made the report
  * @param controlsContacted how many controls another release contacted in those days
  * @param offers null unless the campaign has offers
@@ -28,18 +24,7 @@ public record Report(
         @JsonProperty("campaign") String campaign,
         @JsonProperty("date") LocalDate date,
         @JsonProperty("days") int days,
-        @JsonProperty("from") LocalDate from,
-        @JsonProperty("to") LocalDate to,
-        @JsonProperty("provisional") boolean provisional,
-
-        @JsonProperty("response") @JsonInclude(ALWAYS) @Nullable
-        String response,
-
-        @JsonProperty("date_column") String dateColumn,
-
-        @JsonProperty("value_column") @JsonInclude(ALWAYS) @Nullable
-        String valueColumn,
-
+        @JsonUnwrapped ReportPeriod period,
         @JsonProperty("summary") String summary,
         @JsonProperty("comparable") @Nullable Boolean comparable,
         @JsonProperty("controls_contacted") long controlsContacted,
@@ -59,7 +44,7 @@ public record Report(
 
     @Override
     public boolean sumsValues() {
-        return valueColumn != null || offers != null;
+        return period.valueColumn() != null || offers != null;
     }
 
     @Override
@@ -71,9 +56,8 @@ public record Report(
     public Report ofCancelledRelease(String fate) {
         String warning = "Since this report was made, release " + release + " was " + fate
                 + ". If its list was not sent, these figures measure nothing.";
-        return withCancelled(true)
-                .withWarnings(
-                        Stream.concat(Stream.of(warning), warnings.stream()).toList());
+        List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
+        return withCancelled(true).withWarnings(all);
     }
 
     @Override

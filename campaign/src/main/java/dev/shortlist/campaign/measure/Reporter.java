@@ -18,11 +18,11 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.storage.StoredRows;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -50,37 +50,33 @@ public record Reporter(ScoringEngine engine, Releases releases) {
             throw ShortlistException.conflict(
                     "Release " + release.id() + " waits for approval, so it has no effect to report yet.");
         }
-        return Outcomes.read(engine, request.measure.outcomes(), release.entity(), table -> {
-            List<String> warnings = new ArrayList<>();
-            Outcomes.Criteria criteria = request.measure.criteria(
-                    table, release.date().plusDays(1), release.date().plusDays(request.days), warnings);
-            try (Outcomes outcomes = new Outcomes(engine, request.measure.outcomes(), table, criteria)) {
-                return report(release, request, criteria, outcomes, warnings);
-            }
-        });
+        return request.measure.readOutcomes(
+                engine,
+                release.entity(),
+                release.date().plusDays(1),
+                release.date().plusDays(request.days),
+                (outcomes, warnings) -> report(release, request, outcomes, warnings));
     }
 
-    private Report report(
-            Release release, Request request, Outcomes.Criteria criteria, Outcomes outcomes, List<String> warnings) {
-        Outcomes.Window window = requireNonNull(criteria.window());
-        String value = criteria.value();
-        OutcomeCounts account =
-                outcomes.account(request.measure.outcomes(), contacts(release), "release " + release.id(), warnings);
+    private Report report(Release release, Request request, Outcomes outcomes, List<String> warnings) {
+        ReportPeriod period = outcomes.period(engine.catalog().today());
+        String value = period.valueColumn();
+        OutcomeCounts account = outcomes.account(contacts(release), "release " + release.id(), warnings);
         Balance balance = new Balance(engine, releases);
         Comparison all =
                 Comparison.of(release, outcomes.joinedTo(contacts(release)), () -> balance.faultOf(release, null));
-        boolean provisional = !window.last().isBefore(engine.catalog().today());
-        long contaminated = all.control().customers() == 0 ? 0 : contactedControls(release, window.last());
+        long contaminated = all.control().customers() == 0 ? 0 : contactedControls(release, period.to());
         if (contaminated > 0) {
             warnings.add(formatted(
                     "Another release contacted %,d of the controls in the window. They still count as controls.",
                     contaminated));
         }
 
-        String summary = (provisional ? "Provisional until " + window.last() + " is over: " : "") + all.summary();
         all.treated().fewBuyers(all.comparable(), value).ifPresent(warnings::add);
+
         OfferPlan plan = release.frozen().waterfall().plan();
         Map<String, ContactCost> costs = costsByOffer(release, request.measure);
+        ContactCost paid = costs.values().stream().reduce(ContactCost.NONE, ContactCost::plus);
         if (release.exportedAt() == null) {
             warnings.add("The release has not been exported. If it was not sent, cancel it.");
         }
@@ -95,13 +91,8 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 release.campaign(),
                 release.date(),
                 request.days,
-                window.first(),
-                window.last(),
-                provisional,
-                criteria.response(),
-                window.column(),
-                value,
-                summary,
+                period,
+                period.summaryPrefix() + all.summary(),
                 all.comparable().customers() > 0,
                 contaminated,
                 all.cellFigures(value),
@@ -112,19 +103,9 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 plan == null
                         ? null
                         : plan.offers().entrySet().stream()
-                                .map(offer -> offerReport(
-                                        release,
-                                        offer.getKey(),
-                                        offer.getValue(),
-                                        requireNonNull(costs.getOrDefault(offer.getKey(), ContactCost.NONE)
-                                                .cost()),
-                                        outcomes,
-                                        value))
+                                .map(offer -> offerReport(release, offer, costs, outcomes, value))
                                 .toList(),
-                Payoff.of(
-                        all.treatedFigures(value).revenueUplift(),
-                        costs.values().stream().reduce(ContactCost.NONE, ContactCost::plus),
-                        request.measure),
+                Payoff.of(all.treatedFigures(value).revenueUplift(), paid, request.measure),
                 false);
     }
 
@@ -137,11 +118,13 @@ public record Reporter(ScoringEngine engine, Releases releases) {
 
     private OfferReport offerReport(
             Release release,
-            String offer,
-            OfferPlan.OfferTotals planned,
-            BigDecimal cost,
+            Map.Entry<String, OfferPlan.OfferTotals> planned,
+            Map<String, ContactCost> costs,
             Outcomes outcomes,
             @Nullable String value) {
+        String offer = planned.getKey();
+        BigDecimal cost =
+                requireNonNull(costs.getOrDefault(offer, ContactCost.NONE).cost());
         Dataset<Row> customers = outcomes.joinedTo(release.frozen()
                 .selected()
                 .dataset(engine)
@@ -161,7 +144,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
                 responses.treatedFigures(value),
                 responses.controlFigures(value),
                 cost,
-                planned.expectedProfit(),
+                planned.getValue().expectedProfit(),
                 gross,
                 added == null ? gross : OfferPlan.rounded(added.total() - spend),
                 added == null
@@ -171,29 +154,19 @@ public record Reporter(ScoringEngine engine, Releases releases) {
     }
 
     private long contactedControls(Release release, LocalDate last) {
-        org.apache.spark.sql.Column isControl = functions.col(Release.CELL).equalTo(Campaign.CONTROL);
-        org.apache.spark.sql.Column key =
-                functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
+        Column cell = functions.col(Release.CELL);
+        Column key = functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
+        Column isContact = functions.col(ContactHistory.ENTRY).mod(2).equalTo(0);
+        Column weight = functions.when(isContact, 1).otherwise(-1).as("weight");
         List<Release> others = releases.sent(release.entity(), release.date(), last).stream()
                 .filter(other -> other.id() != release.id())
                 .toList();
         return ContactHistory.of(others, engine.spark(), engine.folder()).stream()
-                .map(slots -> slots.where(
-                                functions.not(functions.col(Release.CELL).eqNullSafe(Campaign.CONTROL)))
-                        .select(
-                                key,
-                                functions
-                                        .when(
-                                                functions
-                                                        .col(ContactHistory.ENTRY)
-                                                        .mod(2)
-                                                        .equalTo(0),
-                                                1)
-                                        .otherwise(-1)
-                                        .as("weight")))
+                .map(slots -> slots.where(functions.not(cell.eqNullSafe(Campaign.CONTROL)))
+                        .select(key, weight))
                 .reduce(Dataset::union)
                 .map(contacted -> contacts(release)
-                        .where(isControl)
+                        .where(cell.equalTo(Campaign.CONTROL))
                         .select(key)
                         .join(contacted, StoredRows.KEY)
                         .groupBy(StoredRows.KEY)

@@ -14,6 +14,7 @@ import dev.shortlist.storage.SortedFiles;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
 import java.util.UUID;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -36,12 +37,11 @@ record SegmentKeys(ScoringEngine engine, String directory, StoredRows keys, Stri
                 Entities.requireKeyed("Segment " + name, entity);
                 Filter.Bound filter =
                         Filter.bind(segment.where(), table, engine.catalog().today());
+                Column key = KeyColumn.of(table, table.requireKey()).cast(DataTypes.StringType);
                 Dataset<Row> keys = table.rows()
                         .where(filter.passes().and(engine.sources().isNotErased(table, source.definition())))
                         .select(
-                                KeyColumn.of(table, table.requireKey())
-                                        .cast(DataTypes.StringType)
-                                        .as(StoredRows.KEY),
+                                key.as(StoredRows.KEY),
                                 functions.lit(0).as("file"),
                                 table.readError().as("error"))
                         .where(functions.col(StoredRows.KEY).isNotNull())
@@ -49,16 +49,9 @@ record SegmentKeys(ScoringEngine engine, String directory, StoredRows keys, Stri
                         // be whole.
                         .groupBy(StoredRows.KEY, "file")
                         .agg(functions.max("error"));
-                return new SegmentKeys(
-                        engine,
-                        directory,
-                        new SortedFiles(
-                                        engine.folder(),
-                                        directory,
-                                        List.of(new Field(table.requireKey(), Field.Type.TEXT)))
-                                .write(keys, 1)
-                                .get(0),
-                        entity);
+                List<Field> fields = List.of(new Field(table.requireKey(), Field.Type.TEXT));
+                SortedFiles files = new SortedFiles(engine.folder(), directory, fields);
+                return new SegmentKeys(engine, directory, files.write(keys, 1).get(0), entity);
             });
         } catch (Exception e) {
             engine.folder().delete(directory);
