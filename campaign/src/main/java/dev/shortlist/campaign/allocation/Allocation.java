@@ -20,8 +20,8 @@ public record Allocation(
         JavaRDD<double[]> groupCutoffs,
         long shortfall) {
     public static Allocation of(Campaign campaign, SelectionState eligible) {
-        TopCut cut = new TopCut(campaign);
-        SelectionState state = eligible.after("cut", cut.judge(eligible.candidates(), eligible.codes()));
+        TopCut cut = TopCut.of(campaign, eligible.candidates(), eligible.codes());
+        SelectionState state = eligible.after("cut", cut.verdicts());
         TopCut.Totals totals = cut.totals();
         double worst = (eligible.candidates().run().spec().ascending() ? -totals.worst() : totals.worst()) + 0.0;
         return new Allocation(

@@ -49,11 +49,8 @@ public record Depth(
                         long selected = new Portion(BigDecimal.valueOf(percent), true).of(total);
                         long last = selected - before[partition] - 1;
                         if (last >= 0 && last < rows.length) {
-                            depths.add(new Depth(
-                                    percent,
-                                    selected,
-                                    scores[rows[(int) last]],
-                                    layout.firstRank(partition) + rows[(int) last]));
+                            int row = rows[(int) last];
+                            depths.add(new Depth(percent, selected, scores[row], layout.firstRank(partition) + row));
                         }
                     }
                     return depths.iterator();
@@ -73,15 +70,12 @@ public record Depth(
         Map<Double, Depth> lastTied = Partitions.flatMap(
                         state.codes(), state.candidates().scores(), (partition, codes, scores) -> {
                             int[] rows = SelectionState.reachingCut(codes, cut);
-
+                            long firstRank = layout.firstRank(partition);
                             return IntStream.range(0, rows.length)
                                     .filter(i -> i == rows.length - 1 || scores[rows[i]] != scores[rows[i + 1]])
                                     .filter(i -> Arrays.binarySearch(cutoffs, scores[rows[i]]) >= 0)
                                     .mapToObj(i -> new Depth(
-                                            0,
-                                            before[partition] + i + 1,
-                                            scores[rows[i]],
-                                            layout.firstRank(partition) + rows[i]))
+                                            0, before[partition] + i + 1, scores[rows[i]], firstRank + rows[i]))
                                     .iterator();
                         })
                 .collect()

@@ -3,11 +3,13 @@ package dev.shortlist.campaign.allocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.SelectionState;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.definition.Campaign;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.source.KeyColumn;
+import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Tuple2;
@@ -53,32 +56,22 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
     public static GroupCuts of(Campaign campaign, SelectionState state, JavaRDD<double[]> cutoffs) {
         Candidates candidates = state.candidates();
         int cutStep = state.steps().size() - 1;
-        String column = candidates.table().column(requireNonNull(campaign.cut().per()));
+        Table table = candidates.table();
+        String column = table.column(requireNonNull(campaign.cut().per()));
         Candidates.Layout layout = candidates.layout();
-        JavaRDD<Tally> tallies = candidates
-                .partitions()
-                .zip(state.codes())
-                .zip(candidates.ids("cut", column))
-                .zip(candidates.scores().zip(cutoffs))
-                .flatMapToPair(part -> tally(
-                        layout.firstRank(part._1()._1()._1()),
-                        part._1()._1()._2(),
-                        part._1()._2(),
-                        part._2()._1(),
-                        part._2()._2(),
-                        cutStep))
-                .reduceByKey(Tally::plus)
-                .values();
+        JavaRDD<Tuple2<UUID, Tally>> parts = Partitions.flatMap(
+                state.codes().zip(candidates.ids("cut", column)),
+                candidates.scores().zip(cutoffs),
+                (partition, rows, scored) ->
+                        tally(layout.firstRank(partition), rows._1(), rows._2(), scored._1(), scored._2(), cutStep));
+        JavaRDD<Tally> tallies =
+                JavaPairRDD.fromJavaRDD(parts).reduceByKey(Tally::plus).values();
         List<Tally> largest = tallies.takeOrdered(MAX_LISTED);
         Map<Long, String> values = new HashMap<>();
-        candidates
-                .table()
-                .rows()
-                .where(Spark.column("rank")
-                        .isInCollection(largest.stream().map(Tally::bestRank).toList()))
-                .select(
-                        Spark.column("rank"),
-                        KeyColumn.of(candidates.table(), column).cast(DataTypes.StringType))
+        List<Long> bestRanks = largest.stream().map(Tally::bestRank).toList();
+        table.rows()
+                .where(Spark.column("rank").isInCollection(bestRanks))
+                .select(Spark.column("rank"), KeyColumn.of(table, column).cast(DataTypes.StringType))
                 .collectAsList()
                 .forEach(row -> values.put(row.getLong(0), row.isNullAt(1) ? "" : row.getString(1)));
         return new GroupCuts(
@@ -100,17 +93,9 @@ public record GroupCuts(List<Waterfall.Group> largest, long count) {
         for (int row : SelectionState.reachingCut(codes, cutStep)) {
             long selected = StateCode.isSelected(codes[row]) ? 1 : 0;
             int tied = scores[row] == cutoffs[row] ? 1 : 0;
-            groups.merge(
-                    new UUID(ids[2 * row], ids[2 * row + 1]),
-                    new Tally(
-                            firstRank + row,
-                            cutoffs[row],
-                            1,
-                            selected,
-                            StateCode.isContacted(codes[row]) ? 1 : 0,
-                            tied,
-                            tied * selected),
-                    Tally::plus);
+            int contacted = StateCode.isContacted(codes[row]) ? 1 : 0;
+            Tally one = new Tally(firstRank + row, cutoffs[row], 1, selected, contacted, tied, tied * selected);
+            groups.merge(new UUID(ids[2 * row], ids[2 * row + 1]), one, Tally::plus);
         }
         return groups.entrySet().stream()
                 .map(group -> new Tuple2<>(group.getKey(), group.getValue()))

@@ -11,7 +11,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
@@ -27,11 +26,11 @@ final class Households {
     static JavaRDD<Units> of(Candidates candidates, JavaRDD<Units> customers, JavaRDD<long[]> ids, int offers) {
         Candidates.Layout layout = candidates.layout();
         int buckets = candidates.buckets(candidates.count() * (ID + Units.width(offers, 1)), BUCKET_BYTES);
-        return JavaPairRDD.fromJavaRDD(Partitions.flatMap(customers, ids, (partition, units, households) -> {
-                    return sent(units, households, layout.firstRank(partition), buckets);
-                }))
-                .partitionBy(new HashPartitioner(buckets))
-                .values()
+        JavaRDD<Tuple2<Integer, byte[][]>> packed = Partitions.flatMap(
+                customers,
+                ids,
+                (partition, units, households) -> sent(units, households, layout.firstRank(partition), buckets));
+        return Partitions.shuffle(JavaPairRDD.fromJavaRDD(packed), buckets)
                 .mapPartitions(blocks -> List.of(merged(blocks, offers)).iterator());
     }
 
@@ -75,17 +74,9 @@ final class Households {
     }
 
     /** A household's most profitable member so far for each offer. The lowest hash wins a tie. */
-    private static final class Household {
-        private final long hash;
-        private final double[] profits;
-        private final long[] memberHashes;
-        private final int[] ranks;
-
+    private record Household(long hash, double[] profits, long[] memberHashes, int[] ranks) {
         Household(long hash, int offers) {
-            this.hash = hash;
-            profits = new double[offers];
-            memberHashes = new long[offers];
-            ranks = new int[offers];
+            this(hash, new double[offers], new long[offers], new int[offers]);
         }
 
         void add(Units members, int member) {

@@ -86,13 +86,9 @@ public final class OfferAllocation {
 
     /** @param codes each customer's outcome as a {@code StateCode}, after the control group and the test cells have been drawn */
     public OfferPlan plan(JavaRDD<byte[]> codes) {
-        SentTotals sent = SentTotals.of(
-                customers,
-                codes,
-                offers(),
-                state.candidates().layout(),
-                population.scale(),
-                campaign.cellNames().size());
+        int cellCount = campaign.cellNames().size();
+        SentTotals sent =
+                SentTotals.of(customers, codes, offers(), state.candidates().layout(), population.scale(), cellCount);
         int count = exclusions.size();
         long[] selected = IntStream.range(0, count)
                 .mapToLong(offer -> sent.contacted(offer) + sent.controls(offer))
@@ -111,16 +107,14 @@ public final class OfferAllocation {
         double headroom = planned == 0 ? 1 : Math.max(1, solution.bound() / planned);
         Map<String, OfferPlan.OfferTotals> offers = new LinkedHashMap<>();
         campaign.offers().keySet().forEach(name -> offers.put(name, totals(name, offers.size(), sent, headroom)));
+        double inWrittenOrder = planned == 0
+                ? 0
+                : WrittenOrder.profit(population, limits.linear(), limits.contacted()) * profit / planned;
         return new OfferPlan(
                 OfferPlan.rounded(profit),
                 OfferPlan.rounded(profit * headroom),
                 Math.rint(1e9 * (1 - 1 / headroom)) / 1e9,
-                OfferPlan.rounded(
-                        planned == 0
-                                ? 0
-                                : WrittenOrder.profit(population, limits.linear(), limits.contacted())
-                                        * profit
-                                        / planned),
+                OfferPlan.rounded(inWrittenOrder),
                 offers,
                 limits.use(selected, solution.worthOfOneMore()));
     }
@@ -129,6 +123,7 @@ public final class OfferAllocation {
         Run run = requireNonNull(runs.byOffer().get(name));
         Map<String, Long> cells = new LinkedHashMap<>();
         campaign.cellNames().forEach(cell -> cells.put(cell, sent.inCell(offer, cells.size())));
+        BigDecimal cost = requireNonNull(campaign.offers().get(name)).costOrZero();
         return new OfferPlan.OfferTotals(
                 run.id(),
                 run.spec().modelName(),
@@ -136,9 +131,7 @@ public final class OfferAllocation {
                 sent.contacted(offer),
                 sent.controls(offer),
                 cells,
-                requireNonNull(campaign.offers().get(name))
-                        .costOrZero()
-                        .multiply(BigDecimal.valueOf(sent.contacted(offer))),
+                cost.multiply(BigDecimal.valueOf(sent.contacted(offer))),
                 OfferPlan.rounded(sent.profitOfContacted(offer)),
                 OfferPlan.rounded(sent.profitOfContacted(offer) * headroom),
                 new OfferPlan.Closed(exclusions.get(offer).steps(), sent.unscored(offer), sent.unvalued(offer)));

@@ -14,6 +14,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -40,20 +41,17 @@ final class OfferLimits {
                 .forEach(shared -> addCapacity(shared.offers(), shared.capacity()));
         BigDecimal budget = campaign.cut().budget();
         if (budget != null) {
-            limits.add(new OnContacts(
-                    OfferPlan.LimitUse.BUDGET,
-                    List.copyOf(Maps.filterValues(
-                                    campaign.offers(),
-                                    offer -> offer.costOrZero().signum() > 0)
-                            .keySet()),
-                    campaign.offers().values().stream().map(Offer::costOrZero).toList(),
-                    budget));
+            List<BigDecimal> costs =
+                    campaign.offers().values().stream().map(Offer::costOrZero).toList();
+            Map<String, Offer> paid = Maps.filterValues(
+                    campaign.offers(), offer -> offer.costOrZero().signum() > 0);
+            limits.add(new OnContacts(OfferPlan.LimitUse.BUDGET, List.copyOf(paid.keySet()), costs, budget));
         }
     }
 
     /** Returns whether these counts of selected customers, one for each offer, keep within every limit once controls are drawn. The arithmetic is exact. */
     boolean allow(long[] selected) {
-        return limits.stream().allMatch(limit -> allows(limit, selected));
+        return limits.stream().allMatch(limit -> used(limit, selected).compareTo(limit.most) <= 0);
     }
 
     /** Returns the limits as linear constraints for the optimiser. */
@@ -64,25 +62,18 @@ final class OfferLimits {
     /** @param worthOfOneMore for each limit, the profit that one more contact or one more unit of money would add */
     List<OfferPlan.LimitUse> use(long[] selected, double[] worthOfOneMore) {
         return IntStream.range(0, limits.size())
-                .mapToObj(index -> {
-                    OnContacts limit = limits.get(index);
-                    BigDecimal used = used(limit, selected);
-                    BigDecimal left = limit.most.subtract(used);
-                    boolean full = limit.weights.stream().anyMatch(weight -> weight.compareTo(left) > 0);
-                    // Whole contacts can leave up to 1% of a binding limit unused. If more is left, raising the limit
-                    // would earn nothing.
-                    boolean binding = full
-                            || (OfferPlan.rounded(worthOfOneMore[index]) > 0
-                                    && left.movePointRight(2).compareTo(limit.most) <= 0);
-                    return new OfferPlan.LimitUse(
-                            limit.name,
-                            limit.offers,
-                            limit.most,
-                            used,
-                            binding,
-                            binding ? OfferPlan.rounded(worthOfOneMore[index]) : 0);
-                })
+                .mapToObj(index -> use(limits.get(index), selected, OfferPlan.rounded(worthOfOneMore[index])))
                 .toList();
+    }
+
+    private OfferPlan.LimitUse use(OnContacts limit, long[] selected, double worth) {
+        BigDecimal used = used(limit, selected);
+        BigDecimal left = limit.most.subtract(used);
+        boolean full = limit.weights.stream().anyMatch(weight -> weight.compareTo(left) > 0);
+        // Whole contacts can leave up to 1% of a binding limit unused. If more is left, raising the limit
+        // would earn nothing.
+        boolean binding = full || (worth > 0 && left.movePointRight(2).compareTo(limit.most) <= 0);
+        return new OfferPlan.LimitUse(limit.name, limit.offers, limit.most, used, binding, binding ? worth : 0);
     }
 
     private void addCapacity(List<String> covered, Portion capacity) {
@@ -113,10 +104,6 @@ final class OfferLimits {
                 weights,
                 Math.min(units.doubleValue(), Doubles.max(weights) * (eligible + offers.size())),
                 1 / unit.doubleValue());
-    }
-
-    private boolean allows(OnContacts limit, long[] selected) {
-        return used(limit, selected).compareTo(limit.most) <= 0;
     }
 
     private BigDecimal used(OnContacts limit, long[] selected) {

@@ -48,16 +48,15 @@ public record OfferRows(List<Terms> terms, RunScores scores, List<double[]> valu
             CampaignRuns runs,
             List<OfferExclusions> exclusions) {
         List<Terms> terms = new ArrayList<>();
-        campaign.offers()
-                .forEach((name, offer) -> terms.add(new Terms(
-                        runs.ids()
-                                .indexOf(
-                                        requireNonNull(runs.byOffer().get(name)).id()),
-                        requireNonNullElse(offer.constantValue(), Double.NaN),
-                        offer.costOrZero().doubleValue(),
-                        exclusions.get(terms.size()).steps().stream()
-                                .map(Waterfall.Step::step)
-                                .toList())));
+        campaign.offers().forEach((name, offer) -> {
+            int run =
+                    runs.ids().indexOf(requireNonNull(runs.byOffer().get(name)).id());
+            double value = requireNonNullElse(offer.constantValue(), Double.NaN);
+            List<String> rules = exclusions.get(terms.size()).steps().stream()
+                    .map(Waterfall.Step::step)
+                    .toList();
+            terms.add(new Terms(run, value, offer.costOrZero().doubleValue(), rules));
+        });
         JavaRDD<OfferRows> rows = RunScores.of(engine, candidates, runs.all())
                 .map(scores -> new OfferRows(terms, scores, new ArrayList<>(), new ArrayList<>()));
         Iterator<OfferExclusions> excluded = exclusions.iterator();

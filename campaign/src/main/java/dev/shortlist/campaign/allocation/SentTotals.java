@@ -2,6 +2,7 @@ package dev.shortlist.campaign.allocation;
 
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.CodeCounts;
+import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.optimiser.ExactSums;
 import dev.shortlist.campaign.optimiser.Population;
@@ -10,7 +11,6 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
-import scala.Tuple2;
 
 /** A plan's counts and profit for each offer, added up from the actual decisions after the controls and test cells are drawn. */
 final class SentTotals implements Serializable {
@@ -41,18 +41,12 @@ final class SentTotals implements Serializable {
             Candidates.Layout layout,
             double scale,
             int cellCount) {
-        return customers
-                .zip(codes.zip(offers))
-                .mapPartitionsWithIndex(
-                        (partition, only) -> {
-                            Tuple2<EligibleCustomers, Tuple2<byte[], byte[]>> part = only.next();
-                            SentTotals totals = new SentTotals(part._1(), scale, cellCount);
-                            totals.add(
-                                    part._1().units(), part._2()._1(), part._2()._2(), layout.firstRank(partition));
-                            return List.of(totals).iterator();
-                        },
-                        true)
-                .reduce(SentTotals::merge);
+        JavaRDD<SentTotals> parts = Partitions.flatMap(customers, codes.zip(offers), (partition, own, decided) -> {
+            SentTotals totals = new SentTotals(own, scale, cellCount);
+            totals.add(own.units(), decided._1(), decided._2(), layout.firstRank(partition));
+            return List.of(totals).iterator();
+        });
+        return parts.reduce(SentTotals::merge);
     }
 
     long contacted(int offer) {

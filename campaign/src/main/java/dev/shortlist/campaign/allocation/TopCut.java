@@ -1,14 +1,14 @@
 package dev.shortlist.campaign.allocation;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.candidates.KeyIds;
+import dev.shortlist.campaign.candidates.Partitions;
 import dev.shortlist.campaign.candidates.StateCode;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.CutLimits;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Run;
 import java.io.Serializable;
@@ -21,10 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.Optional;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -34,7 +32,7 @@ import scala.Tuple2;
  * <p>Rows are already in rank order, so only counts are shuffled. Each partition reports its number of rows in each group, and is
  * told how many to take. The partition that takes a group's last row sends that score to the others as the cutoff.
  */
-public final class TopCut {
+record TopCut(JavaRDD<TopCut.Result> results) {
     private record Group(long first, long second) implements Serializable {}
 
     /** One partition's count of eligible rows in one group. {@code good} counts the rows that are also within the score limit and the budget. */
@@ -42,14 +40,18 @@ public final class TopCut {
 
     /** @param shortfall how many more customers were asked for than the group has; set only for the group's first partition */
     private record Quota(int partition, long take, boolean takesLast, long shortfall, double cutoff)
-            implements Serializable {}
+            implements Serializable {
+        Quota withCutoff(double score) {
+            return new Quota(partition, take, takesLast, shortfall, score);
+        }
+    }
 
     /** @param groupOf for each row, the index of its group in {@code groups} */
     private record Part(
             int partition, long firstRank, byte[] codes, double[] scores, int[] groupOf, List<Group> groups) {}
 
     /** @param cutoffs for each row, the cutoff score of its group; empty if there are no groups */
-    private record Result(byte[] answers, double[] cutoffs, Totals totals) implements Serializable {}
+    record Result(byte[] answers, double[] cutoffs, Totals totals) implements Serializable {}
 
     /** @param worst the worst selected score, negated for an ascending run */
     record Totals(double worst, long tied, long tiedSelected, long shortfall) implements Serializable {
@@ -70,89 +72,71 @@ public final class TopCut {
             List<Portion> top, long lastRank, double sign, double floor, boolean includesTies, boolean grouped)
             implements Serializable {}
 
-    private final Campaign campaign;
-    private @Nullable JavaRDD<Result> results;
-
-    TopCut(Campaign campaign) {
-        this.campaign = campaign;
+    static TopCut of(Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes) {
+        TopCut unbudgeted = upToRank(Long.MAX_VALUE, campaign, candidates, codes);
+        OptionalLong lastRank = Budget.lastRank(campaign, candidates, codes, unbudgeted.verdicts());
+        return lastRank.isEmpty() ? unbudgeted : upToRank(lastRank.getAsLong(), campaign, candidates, codes);
     }
 
-    /** Returns each customer's verdict, which is REMOVE for an eligible customer who ranks too low to be selected. */
-    JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes) {
-        JavaRDD<byte[]> answers = cut(candidates, codes, limits(candidates.run(), Long.MAX_VALUE));
-        OptionalLong lastRank = Budget.lastRank(campaign, candidates, codes, answers);
-        return lastRank.isEmpty() ? answers : cut(candidates, codes, limits(candidates.run(), lastRank.getAsLong()));
-    }
-
-    private JavaRDD<byte[]> cut(Candidates candidates, JavaRDD<byte[]> codes, Limits limits) {
+    private static TopCut upToRank(long lastRank, Campaign campaign, Candidates candidates, JavaRDD<byte[]> codes) {
+        Limits limits = limits(campaign.cut(), candidates.run(), lastRank);
         JavaRDD<Part> parts = parts(candidates, codes, campaign.cut().per());
-        HashPartitioner byPartition = new HashPartitioner(candidates.layout().parts().length);
+        int partitions = candidates.layout().parts().length;
         JavaPairRDD<Group, Quota> quotas = parts.flatMapToPair(part -> shares(part, limits))
                 .groupByKey()
                 .flatMapValues(shares -> allot(shares, limits));
         JavaPairRDD<Group, Double> cutoffs = JavaPairRDD.fromJavaRDD(
-                parts.zipPartitions(home(quotas, byPartition), (part, own) -> cutoffs(part.next(), own)));
-        JavaPairRDD<Group, Quota> told = quotas.leftOuterJoin(cutoffs).mapValues(TopCut::withCutoff);
-        results = candidates.keep(parts.zipPartitions(
-                home(told, byPartition),
-                (part, own) -> List.of(take(part.next(), own, limits)).iterator()));
+                parts.zipPartitions(home(quotas, partitions), (part, own) -> cutoffs(part.next(), own)));
+        JavaPairRDD<Group, Quota> told = quotas.leftOuterJoin(cutoffs)
+                .mapValues(joined -> joined._1().withCutoff(joined._2().or(Double.NaN)));
+        JavaRDD<Result> results = parts.zipPartitions(
+                home(told, partitions),
+                (part, own) -> List.of(take(part.next(), own, limits)).iterator());
+        return new TopCut(candidates.keep(results));
+    }
+
+    /** Returns each customer's verdict, which is REMOVE for an eligible customer who ranks too low to be selected. */
+    JavaRDD<byte[]> verdicts() {
         return results.map(Result::answers);
     }
 
     Totals totals() {
-        return requireNonNull(results).map(Result::totals).reduce(Totals::plus);
+        return results.map(Result::totals).reduce(Totals::plus);
     }
 
     /** Returns the cutoff of each row's group, or NaN if nobody in the group is selected. The arrays are empty if there are no groups. */
     JavaRDD<double[]> groupCutoffs() {
-        return requireNonNull(results).map(Result::cutoffs);
+        return results.map(Result::cutoffs);
     }
 
-    private Limits limits(Run run, long lastRank) {
+    private static Limits limits(CutLimits cut, Run run, long lastRank) {
         boolean ascending = run.spec().ascending();
-        if ((ascending ? campaign.cut().minScore() : campaign.cut().maxScore()) != null) {
+        if ((ascending ? cut.minScore() : cut.maxScore()) != null) {
             throw ShortlistException.invalid("In run " + run.id() + " the " + (ascending ? "lowest" : "highest")
                     + " score is the best, so limit the score with " + (ascending ? "max_score" : "min_score") + ".");
         }
-        Double bound = ascending ? campaign.cut().maxScore() : campaign.cut().minScore();
-
-        return new Limits(
-                campaign.cut().top(),
-                lastRank,
-                ascending ? -1 : 1,
-                bound == null ? Double.NEGATIVE_INFINITY : ascending ? -bound : bound,
-                campaign.cut().includesTies(),
-                campaign.cut().per() != null);
+        Double bound = ascending ? cut.maxScore() : cut.minScore();
+        double floor = bound == null ? Double.NEGATIVE_INFINITY : ascending ? -bound : bound;
+        return new Limits(cut.top(), lastRank, ascending ? -1 : 1, floor, cut.includesTies(), cut.per() != null);
     }
 
     private static JavaRDD<Part> parts(Candidates candidates, JavaRDD<byte[]> codes, @Nullable String per) {
         Candidates.Layout layout = candidates.layout();
         JavaRDD<long[]> ids = per == null ? codes.map(part -> new long[0]) : candidates.ids("cut", per);
-        return codes.zip(candidates.scores())
-                .zip(ids)
-                .mapPartitionsWithIndex(
-                        (partition, only) -> {
-                            Tuple2<Tuple2<byte[], double[]>, long[]> part = only.next();
-                            KeyIds groups = new KeyIds();
-                            groups.add(0, 0);
-                            int[] groupOf = new int[part._1()._1().length];
-                            for (int row = 0; row < part._2().length / 2; row++) {
-                                groupOf[row] = groups.add(part._2()[2 * row], part._2()[2 * row + 1]);
-                            }
-                            long[] found = groups.toArray();
-                            return List.of(new Part(
-                                            partition,
-                                            layout.firstRank(partition),
-                                            part._1()._1(),
-                                            part._1()._2(),
-                                            groupOf,
-                                            IntStream.range(0, groups.count())
-                                                    .mapToObj(
-                                                            group -> new Group(found[2 * group], found[2 * group + 1]))
-                                                    .toList()))
-                                    .iterator();
-                        },
-                        true);
+        return Partitions.flatMap(codes.zip(candidates.scores()), ids, (partition, rows, groupIds) -> {
+            KeyIds known = new KeyIds();
+            known.add(0, 0);
+            int[] groupOf = new int[rows._1().length];
+            for (int row = 0; row < groupIds.length / 2; row++) {
+                groupOf[row] = known.add(groupIds[2 * row], groupIds[2 * row + 1]);
+            }
+            long[] found = known.toArray();
+            List<Group> groups = IntStream.range(0, known.count())
+                    .mapToObj(group -> new Group(found[2 * group], found[2 * group + 1]))
+                    .toList();
+            Part part = new Part(partition, layout.firstRank(partition), rows._1(), rows._2(), groupOf, groups);
+            return List.of(part).iterator();
+        });
     }
 
     private static Iterator<Tuple2<Group, Share>> shares(Part part, Limits limits) {
@@ -161,10 +145,9 @@ public final class TopCut {
         for (int row = 0; row < part.codes.length; row++) {
             if (part.codes[row] == StateCode.ELIGIBLE) {
                 eligible[part.groupOf[row]]++;
-                good[part.groupOf[row]] +=
-                        limits.sign * part.scores[row] >= limits.floor && part.firstRank + row <= limits.lastRank
-                                ? 1
-                                : 0;
+                boolean within =
+                        limits.sign * part.scores[row] >= limits.floor && part.firstRank + row <= limits.lastRank;
+                good[part.groupOf[row]] += within ? 1 : 0;
             }
         }
         return IntStream.range(0, eligible.length)
@@ -186,30 +169,14 @@ public final class TopCut {
         for (Share share : shares) {
             long take = Math.min(left, share.good);
             left -= take;
-            quotas.add(new Quota(
-                    share.partition,
-                    take,
-                    take > 0 && left == 0,
-                    quotas.isEmpty() && wanted < Long.MAX_VALUE ? Math.max(0, wanted - eligible) : 0,
-                    Double.NaN));
+            long shortfall = quotas.isEmpty() && wanted < Long.MAX_VALUE ? Math.max(0, wanted - eligible) : 0;
+            quotas.add(new Quota(share.partition, take, take > 0 && left == 0, shortfall, Double.NaN));
         }
         return quotas.iterator();
     }
 
-    private static Quota withCutoff(Tuple2<Quota, Optional<Double>> joined) {
-        Quota quota = joined._1();
-        return new Quota(
-                quota.partition,
-                quota.take,
-                quota.takesLast,
-                quota.shortfall,
-                joined._2().or(Double.NaN));
-    }
-
-    private static JavaRDD<Tuple2<Group, Quota>> home(JavaPairRDD<Group, Quota> quotas, HashPartitioner byPartition) {
-        return quotas.mapToPair(quota -> new Tuple2<>(quota._2().partition, quota))
-                .partitionBy(byPartition)
-                .values();
+    private static JavaRDD<Tuple2<Group, Quota>> home(JavaPairRDD<Group, Quota> quotas, int partitions) {
+        return Partitions.shuffle(quotas.mapToPair(quota -> new Tuple2<>(quota._2().partition, quota)), partitions);
     }
 
     private static Quota[] byGroup(Part part, Iterator<Tuple2<Group, Quota>> quotas) {
@@ -259,13 +226,7 @@ public final class TopCut {
                         .mapToDouble(group -> quotas[group].cutoff)
                         .toArray()
                 : new double[0];
-        return new Result(
-                answers,
-                cutoffs,
-                new Totals(
-                        worst,
-                        tied,
-                        tiedSelected,
-                        Arrays.stream(quotas).mapToLong(Quota::shortfall).sum()));
+        long shortfall = Arrays.stream(quotas).mapToLong(Quota::shortfall).sum();
+        return new Result(answers, cutoffs, new Totals(worst, tied, tiedSelected, shortfall));
     }
 }

@@ -26,15 +26,8 @@ import org.apache.spark.api.java.JavaRDD;
 public record Assignment(SelectionState state, long control, Map<String, Long> cells) {
     public static Assignment of(String name, Campaign campaign, LocalDate date, SelectionState selected) {
         Candidates candidates = selected.candidates();
-        return counted(
-                campaign,
-                selected,
-                draw(
-                        campaign,
-                        candidates,
-                        selected.codes(),
-                        selected.remaining(),
-                        draw -> candidates.hashes(salt(draw, name, date))));
+        Function<String, JavaRDD<long[]>> hashes = draw -> candidates.hashes(salt(draw, name, date));
+        return counted(campaign, selected, draw(campaign, candidates, selected.codes(), selected.remaining(), hashes));
     }
 
     /**
@@ -45,18 +38,15 @@ public record Assignment(SelectionState state, long control, Map<String, Long> c
     public static Assignment withinOffers(
             String name, Campaign campaign, LocalDate date, SelectionState selected, JavaRDD<byte[]> offers) {
         Candidates candidates = selected.candidates();
-        Map<String, JavaRDD<long[]>> hashes = new HashMap<>();
+        Map<String, JavaRDD<long[]>> kept = new HashMap<>();
+        Function<String, JavaRDD<long[]>> hashes = draw ->
+                kept.computeIfAbsent(draw, unused -> candidates.keep(candidates.hashes(salt(draw, name, date))));
         long[] sizes = CodeCounts.of(offers);
         JavaRDD<byte[]> codes = selected.codes();
         for (int position = 0; position < campaign.offers().size(); position++) {
             int offer = position;
-            JavaRDD<byte[]> drawn = draw(
-                    campaign,
-                    candidates,
-                    offers.map(part -> onlyThoseWith(offer, part)),
-                    sizes[offer],
-                    draw -> hashes.computeIfAbsent(
-                            draw, unused -> candidates.keep(candidates.hashes(salt(draw, name, date)))));
+            JavaRDD<byte[]> withOffer = offers.map(part -> onlyThoseWith(offer, part));
+            JavaRDD<byte[]> drawn = draw(campaign, candidates, withOffer, sizes[offer], hashes);
             codes = codes.zip(drawn).map(part -> withDrawn(part._1(), part._2()));
         }
         return counted(campaign, selected, codes);

@@ -135,22 +135,15 @@ public final class Candidates implements AutoCloseable {
                 null);
 
         long[] starts = new long[stored.parts().size() + 1];
-        Arrays.setAll(
-                starts,
-                part -> part == 0
-                        ? 0
-                        : starts[part - 1] + stored.parts().get(part - 1).rows());
-        layout = new Layout(
-                Ints.toArray(rows.select("rank")
-                        .javaRDD()
-                        .mapPartitions(ranks -> List.of(
-                                        ranks.hasNext()
-                                                ? Arrays.binarySearch(
-                                                        starts, ranks.next().getLong(0) - 1)
-                                                : -1)
-                                .iterator())
-                        .collect()),
-                starts);
+        for (int part = 1; part < starts.length; part++) {
+            starts[part] = starts[part - 1] + stored.parts().get(part - 1).rows();
+        }
+        JavaRDD<Integer> files = Partitions.read(
+                rows.select("rank").javaRDD(),
+                (partition, ranks) -> ranks.hasNext()
+                        ? Arrays.binarySearch(starts, ranks.next().getLong(0) - 1)
+                        : -1);
+        layout = new Layout(Ints.toArray(files.collect()), starts);
         Preconditions.checkState(
                 layout.parts.length == starts.length - 1
                         && Arrays.stream(layout.parts).allMatch(part -> part >= 0),
@@ -254,15 +247,15 @@ public final class Candidates implements AutoCloseable {
             List<String> absent = columns.stream()
                     .filter(column -> Names.matches(column, table.columns()).isEmpty())
                     .toList();
-            String remedy = absent.isEmpty()
-                    ? ""
-                    : absent.stream()
-                                    .anyMatch(column ->
-                                            !Names.matches(column, OF_ONE_RUN).isEmpty())
-                            ? " Each offer has its own score and rank, so no rule can use them. Limit an offer by its cost and capacity."
-                            : " A rule sees only the columns that the run kept: "
-                                    + (segment == null ? "keep the column" : "add it to keep in segment " + segment)
-                                    + ", and score again.";
+            String remedy = "";
+            if (absent.stream()
+                    .anyMatch(column -> !Names.matches(column, OF_ONE_RUN).isEmpty())) {
+                remedy =
+                        " Each offer has its own score and rank, so no rule can use them. Limit an offer by its cost and capacity.";
+            } else if (!absent.isEmpty()) {
+                String keep = segment == null ? "keep the column" : "add it to keep in segment " + segment;
+                remedy = " A rule sees only the columns that the run kept: " + keep + ", and score again.";
+            }
             throw ShortlistException.invalid(Message.of("The rule " + Names.quote(rule) + " cannot be applied. ")
                     .then(e.message())
                     .then(remedy));
@@ -274,14 +267,10 @@ public final class Candidates implements AutoCloseable {
         String name =
                 column == null ? table.requireKey() : usingKept(rule, List.of(column), () -> table.column(column));
         return ids.computeIfAbsent(name, unused -> {
-            JavaRDD<long[]> hashed = perRow(
-                    column == null
-                            ? trimmed(table.rows(), name)
-                            : usingKept(rule, List.of(name), () -> KeyColumn.of(table, name)),
-                    2,
-                    KeyIds::of);
-            keep(hashed);
-            return hashed;
+            Column key = column == null
+                    ? trimmed(table.rows(), name)
+                    : usingKept(rule, List.of(name), () -> KeyColumn.of(table, name));
+            return keep(perRow(key, 2, KeyIds::of));
         });
     }
 

@@ -2,13 +2,11 @@ package dev.shortlist.campaign.candidates;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
-import dev.shortlist.storage.Block;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
@@ -60,18 +58,14 @@ public final class KeyJoin {
                 false));
         return Replies.asBytes(
                 layout,
-                rows.union(sent(others, buckets))
-                        .partitionBy(new HashPartitioner(buckets))
-                        .values()
+                Partitions.shuffle(rows.union(sent(others, buckets)), buckets)
                         .mapPartitionsToPair(blocks -> meet(Lists.newArrayList(blocks), layout, match, judge)));
     }
 
     /** How many different keys the records have. */
     public static long countKeys(KeyedValues records) {
         int buckets = (int) (records.count() / RECORDS_PER_BUCKET + 1);
-        return sent(records, buckets)
-                .partitionBy(new HashPartitioner(buckets))
-                .values()
+        return Partitions.shuffle(sent(records, buckets), buckets)
                 .glom()
                 .map(blocks -> {
                     KeyIds known = new KeyIds();
@@ -128,7 +122,6 @@ public final class KeyJoin {
         int buckets = candidates.buckets(candidates.count(), RECORDS_PER_BUCKET);
         Candidates.Layout layout = candidates.layout();
         JavaRDD<Tuple2<Integer, byte[]>> rows = Partitions.flatMap(ids, codes, (partition, id, state) -> {
-
             // A partition sends only its first row of each key, so a very common key swamps no bucket.
             KeyIds seen = new KeyIds();
             Outbox outbox = new Outbox(buckets, ROWS);
@@ -141,30 +134,23 @@ public final class KeyJoin {
             }
             return outbox.sent();
         });
+        JavaRDD<byte[]> shuffled = Partitions.shuffle(JavaPairRDD.fromJavaRDD(rows), buckets);
         return Replies.asBytes(
-                layout,
-                JavaPairRDD.fromJavaRDD(rows)
-                        .partitionBy(new HashPartitioner(buckets))
-                        .values()
-                        .mapPartitionsToPair(incoming -> {
-                            List<byte[]> blocks = Lists.newArrayList(incoming);
-                            KeyIds known = new KeyIds();
-                            long[] best = new long[count(blocks, ROWS)];
-                            Outbox.forEach(blocks, ROWS, (first, second, rank) -> {
-                                int number = known.add(first, second);
-                                best[number] = best[number] == 0 ? rank : Math.min(best[number], rank);
-                            });
-                            Replies replies = new Replies(layout);
-                            Arrays.stream(best, 0, known.count())
-                                    .forEach(rank -> replies.about(rank).addByte(BEST));
-                            return replies.sent();
-                        }));
+                layout, shuffled.mapPartitionsToPair(blocks -> bestOfBucket(Lists.newArrayList(blocks), layout)));
     }
 
-    private static int count(List<byte[]> blocks, long tag) {
-        return blocks.stream()
-                .filter(block -> Block.longAt(block, 0) == tag)
-                .mapToInt(block -> block.length / Outbox.RECORD)
-                .sum();
+    private static Iterator<Tuple2<Integer, byte[]>> bestOfBucket(List<byte[]> blocks, Candidates.Layout layout) {
+        KeyIds known = new KeyIds();
+        int records =
+                blocks.stream().mapToInt(block -> block.length / Outbox.RECORD).sum();
+        long[] best = new long[records];
+        Outbox.forEach(blocks, ROWS, (first, second, rank) -> {
+            int number = known.add(first, second);
+            best[number] = best[number] == 0 ? rank : Math.min(best[number], rank);
+        });
+        Replies replies = new Replies(layout);
+        Arrays.stream(best, 0, known.count())
+                .forEach(rank -> replies.about(rank).addByte(BEST));
+        return replies.sent();
     }
 }

@@ -3,7 +3,10 @@ package dev.shortlist.campaign.candidates;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaRDDLike;
 import scala.Tuple2;
 
 /** Works on facts about {@link Candidates}, which are one element for each partition, such as an array of scores. */
@@ -20,7 +23,7 @@ public final class Partitions {
 
     private Partitions() {}
 
-    public static <A, B, R> JavaRDD<R> flatMap(JavaRDD<A> first, JavaRDD<B> second, Pair<A, B, R> work) {
+    public static <A, B, R> JavaRDD<R> flatMap(JavaRDDLike<A, ?> first, JavaRDDLike<B, ?> second, Pair<A, B, R> work) {
         return first.zip(second)
                 .mapPartitionsWithIndex(
                         (partition, only) -> {
@@ -33,5 +36,10 @@ public final class Partitions {
     public static <A, R> JavaRDD<R> read(JavaRDD<A> rows, Reader<A, R> reader) {
         return rows.mapPartitionsWithIndex(
                 (partition, all) -> List.of(reader.read(partition, all)).iterator(), true);
+    }
+
+    /** Sends each value to the partition that its key names, from 0 to {@code partitions - 1}. */
+    public static <V> JavaRDD<V> shuffle(JavaPairRDD<Integer, V> sent, int partitions) {
+        return sent.partitionBy(new HashPartitioner(partitions)).values();
     }
 }

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
@@ -37,7 +36,7 @@ public final class Replies {
 
     /** Shuffles the blocks of replies to the partitions of their customers. */
     static JavaRDD<byte[]> delivered(Candidates.Layout layout, JavaPairRDD<Integer, byte[]> sent) {
-        return sent.partitionBy(new HashPartitioner(layout.parts().length)).values();
+        return Partitions.shuffle(sent, layout.parts().length);
     }
 
     /** Delivers one-byte replies, and returns each customer's byte. A customer with no reply gets 0. */

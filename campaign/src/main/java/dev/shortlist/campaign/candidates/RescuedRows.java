@@ -19,7 +19,6 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
@@ -41,18 +40,14 @@ public final class RescuedRows {
         if (all.size() == 1 || rejects.count() == 0) {
             return List.of();
         }
-        SparkSession session = engine.spark().session();
         Column key = Spark.column(StoredRows.KEY);
-        Dataset<Row> rejected = rejects.dataset(session, folder)
+        Dataset<Row> rejected = engine.dataset(rejects)
                 .select(key.cast(lead.fields().get(0).sparkType()).as(StoredRows.KEY));
         List<Field> fields = StoredRows.stored(lead.fields());
         long lastRank = lead.count();
         return IntStream.range(1, all.size())
-                .mapToObj(run -> all.get(run)
-                        .scores(folder)
-                        .rows()
-                        .dataset(session, folder)
-                        .withColumn(RUN, functions.lit(run)))
+                .mapToObj(run ->
+                        engine.dataset(all.get(run).scores(folder).rows()).withColumn(RUN, functions.lit(run)))
                 .reduce(Dataset::union)
                 .orElseThrow()
                 .join(rejected, StoredRows.KEY, "left_semi")
@@ -86,7 +81,8 @@ public final class RescuedRows {
     }
 
     private static void requireAlike(Run lead, Run other, Folder folder) {
-        List<String> outputs = lead.scores(folder).rows().fields().stream()
+        List<Field> fields = lead.scores(folder).rows().fields();
+        List<String> outputs = fields.stream()
                 .skip(Scores.FIRST_KEPT)
                 .map(Field::name)
                 .filter(name -> !lead.published().lineage().types().containsKey(name))
@@ -97,10 +93,7 @@ public final class RescuedRows {
                     + " Use a segment that keeps only columns of its source.");
         }
         if (!lead.entity().equals(other.entity())
-                || !lead.scores(folder)
-                        .rows()
-                        .fields()
-                        .equals(other.scores(folder).rows().fields())) {
+                || !fields.equals(other.scores(folder).rows().fields())) {
             throw ShortlistException.conflict(
                     "Runs " + lead.id() + " and " + other.id()
                             + " differ in their keys or their kept columns, so their customers cannot be matched. Score the segment with all the models in one pass.");

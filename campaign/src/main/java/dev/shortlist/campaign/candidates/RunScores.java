@@ -15,7 +15,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
@@ -58,18 +57,11 @@ public record RunScores(double[][] scores, int[][] ranks) {
         Candidates.Layout layout = candidates.layout();
         int count = runs.size();
         int buckets = candidates.buckets(candidates.count() * count, RECORDS_PER_BUCKET);
-        return IntStream.range(0, count)
-                .mapToObj(run -> sent(
-                        run == 0
-                                ? candidates.rows()
-                                : runs.get(run).scores(engine.folder()).rows(),
-                        engine,
-                        buckets,
-                        run))
-                .reduce(JavaPairRDD::union)
-                .orElseThrow()
-                .partitionBy(new HashPartitioner(buckets))
-                .values()
+        JavaPairRDD<Integer, byte[]> all = sent(candidates.rows(), engine, buckets, 0);
+        for (int run = 1; run < count; run++) {
+            all = all.union(sent(runs.get(run).scores(engine.folder()).rows(), engine, buckets, run));
+        }
+        return Partitions.shuffle(all, buckets)
                 .mapPartitionsToPair(blocks -> meet(Lists.newArrayList(blocks), layout, count));
     }
 

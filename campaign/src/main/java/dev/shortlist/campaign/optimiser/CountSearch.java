@@ -129,15 +129,13 @@ final class CountSearch {
         // Find all Benders cuts first, so that the profits with and without a looser limit rest on the same cuts.
         IntStream.range(0, steps.length).forEach(limit -> relax(none, most, loosened(limit, steps[limit])));
         double now = master.solve(none, most, limits).bound();
-        return IntStream.range(0, steps.length)
-                .mapToDouble(limit -> Math.max(
-                                0,
-                                master.solve(none, most, loosened(limit, steps[limit]))
-                                                .bound()
-                                        - now)
-                        / steps[limit]
-                        / SCALE)
-                .toArray();
+        double[] worth = new double[steps.length];
+        for (int limit = 0; limit < steps.length; limit++) {
+            double looser =
+                    master.solve(none, most, loosened(limit, steps[limit])).bound();
+            worth[limit] = Math.max(0, looser - now) / steps[limit] / SCALE;
+        }
+        return worth;
     }
 
     private static double smallestWeight(Limit limit) {

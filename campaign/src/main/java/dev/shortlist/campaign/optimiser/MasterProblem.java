@@ -70,12 +70,9 @@ final class MasterProblem {
         }
         double[] objective = new double[offers + 1];
         objective[offers] = 1;
+        double mostProfit = cuts.get(0).at(asDoubles(high));
         double[] widths = new double[offers + 1];
-        Arrays.setAll(
-                widths,
-                variable -> variable == offers
-                        ? cuts.get(0).at(asDoubles(high))
-                        : (double) (high[variable] - low[variable]));
+        Arrays.setAll(widths, variable -> variable == offers ? mostProfit : (double) (high[variable] - low[variable]));
         LinearProgram solved = LinearProgram.maximise(objective, rows, widths);
         double[] counts = new double[offers];
         Arrays.setAll(counts, offer -> corner[offer] + solved.point()[offer]);

@@ -18,8 +18,10 @@ import org.apache.spark.api.java.JavaRDD;
  * and the driver solves only those units. The pass also gives a bound: for any prices of the limits, no plan earns more than the
  * limits cost at those prices, plus what each unit would gain above them (weak duality). Passes go on until the plan's profit is
  * close to that bound.
+ *
+ * @param keep holds samples on the executors
  */
-public final class Optimiser {
+public record Optimiser(ContactedShare contacted, UnaryOperator<JavaRDD<Units>> keep) {
     /** The most customers or households that the driver solves at once; or, with small limits, four times as many. */
     private static final int DIRECT = 50_000;
 
@@ -47,15 +49,6 @@ public final class Optimiser {
      */
     private record Level(Policy policy, Undecided last, double bound, long[] prices, double reach) {}
 
-    private final ContactedShare contacted;
-    private final UnaryOperator<JavaRDD<Units>> keep;
-
-    /** @param keep holds samples on the executors */
-    public Optimiser(ContactedShare contacted, UnaryOperator<JavaRDD<Units>> keep) {
-        this.contacted = contacted;
-        this.keep = keep;
-    }
-
     public Solution solve(Population population, List<Limit> limits) {
         Level level = solve(population, limits, 0);
         Policy policy = level.policy.with(level.last.changes());
@@ -76,12 +69,10 @@ public final class Optimiser {
         }
         Population sample = population.sample(sampleBits + SAMPLE_BITS, keep);
         double share = (double) sample.count() / population.count();
-        Level coarse = solve(
-                sample,
-                limits.stream()
-                        .map(limit -> limit.withMost(limit.most() * share))
-                        .toList(),
-                sampleBits + SAMPLE_BITS);
+        List<Limit> scaled = limits.stream()
+                .map(limit -> limit.withMost(limit.most() * share))
+                .toList();
+        Level coarse = solve(sample, scaled, sampleBits + SAMPLE_BITS);
         return refine(population, limits, Policy.of(population.scale(), true, coarse.prices));
     }
 
@@ -91,7 +82,7 @@ public final class Optimiser {
         Arrays.fill(tooHigh, Long.MAX_VALUE / 2);
         Policy nobody = Policy.of(population.scale(), nudged, tooHigh);
         Survey survey = population.tally(() -> new Survey(nobody, tooHigh, places));
-        Undecided all = new Undecided(survey.undecided(), survey.counts(), limits, contacted);
+        Undecided all = Undecided.of(survey, limits, contacted);
         double bound = all.search().run();
         return new Level(nobody, all, bound, all.pricesNow(), Double.POSITIVE_INFINITY);
     }
@@ -103,7 +94,7 @@ public final class Optimiser {
         for (int round = 0; ; round++) {
             Survey survey = survey(population, policy, offerPrices(limits, duals, population.offers()), round);
             bound = Math.min(bound, survey.surplus() + costOfLimits(limits, duals));
-            Undecided undecided = new Undecided(survey.undecided(), survey.counts(), limits, contacted);
+            Undecided undecided = Undecided.of(survey, limits, contacted);
             undecided.search().run();
             if (Limit.allAllow(limits, contacted.contactsAmong(survey.counts()))
                     && (bound - survey.profit() <= CLOSE * bound || round >= MAX_ROUNDS)) {
@@ -147,17 +138,11 @@ public final class Optimiser {
     private long mostPlaces(Population population, List<Limit> limits) {
         double[] each = new double[population.offers()];
         Arrays.fill(each, 1);
-        return each.length
-                + contacted.selectedFor((long) LinearProgram.maximise(
-                                        each,
-                                        limits.stream()
-                                                .map(limit -> new LinearProgram.Row(
-                                                        limit.weights(), limit.most() + limit.step()))
-                                                .toList(),
-                                        Arrays.stream(population.paying())
-                                                .asDoubleStream()
-                                                .toArray())
-                                .bound()
-                        + 1);
+        List<LinearProgram.Row> loosened = limits.stream()
+                .map(limit -> new LinearProgram.Row(limit.weights(), limit.most() + limit.step()))
+                .toList();
+        double[] paying = Arrays.stream(population.paying()).asDoubleStream().toArray();
+        long contacts = (long) LinearProgram.maximise(each, loosened, paying).bound();
+        return each.length + contacted.selectedFor(contacts + 1);
     }
 }

@@ -27,11 +27,8 @@ public record Population(JavaRDD<Units> units, long count, long[] paying, double
 
     public static Population of(JavaRDD<Units> units, int offers) {
         Census census = tally(units, () -> new Census(offers));
-        return new Population(
-                units,
-                census.count,
-                census.paying,
-                Math.scalb(1.0, PROFIT_BITS - 1 - Math.getExponent(census.highest)));
+        double scale = Math.scalb(1.0, PROFIT_BITS - 1 - Math.getExponent(census.highest));
+        return new Population(units, census.count, census.paying, scale);
     }
 
     public int offers() {

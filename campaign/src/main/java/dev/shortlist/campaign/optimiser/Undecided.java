@@ -5,8 +5,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The few customers or households that the driver solves exactly, while all the others keep the offers that a {@link Survey} found them with. */
-final class Undecided {
+/**
+ * The few customers or households that the driver solves exactly, while all the others keep the offers that a {@link Survey} found them with.
+ *
+ * @param pricesBefore what one more recipient of each offer would earn, as the offers were assigned before the driver optimised them
+ */
+record Undecided(List<Survey.Unit> units, Transport transport, long[] pricesBefore, CountSearch search) {
     /** For a tiny problem, the search for the best plan stops when its profit is within this share of the upper bound, which is exact but for rounding errors. */
     private static final double EXACT_GAP = 1e-10;
 
@@ -15,15 +19,10 @@ final class Undecided {
     /** With up to this many customers or households, the optimiser continues until the plan is proved optimal. */
     private static final int TINY = 1000;
 
-    private final List<Survey.Unit> units;
-
-    private final Transport transport;
-    private final long[] prices;
-    private final CountSearch search;
-
-    /** @param counts for each offer, how many customers or households of the whole population have it, including those in {@code units} */
-    Undecided(List<Survey.Unit> units, long[] counts, List<Limit> limits, ContactedShare contacted) {
-        this.units = units;
+    static Undecided of(Survey survey, List<Limit> limits, ContactedShare contacted) {
+        List<Survey.Unit> units = survey.undecided();
+        // The survey's counts are of the whole population, including these units.
+        long[] counts = survey.counts();
         int offers = counts.length;
         long[] own = IntStream.range(0, offers)
                 .mapToLong(offer ->
@@ -36,30 +35,19 @@ final class Undecided {
         long[] fixed = IntStream.range(0, offers)
                 .mapToLong(offer -> counts[offer] - own[offer])
                 .toArray();
-        transport = new Transport(units, offers);
+        Transport transport = new Transport(units, offers);
         transport.resize(own);
-        prices = transport.prices();
+        long[] prices = transport.prices();
         Places places = new Places(contacted, fixed);
         // If customers outside this set break a limit on their own, this set gets none of it; later rounds move more.
-        search = new CountSearch(
-                transport,
-                places,
-                limits.stream()
-                        .map(limit -> limit.withMost(
-                                Math.max(0, limit.most() - limit.usedBy(contacted.contactsAmong(fixed)))))
-                        .toList(),
-                places.contactsForAll(most),
-                places.contactsOf(own),
-                units.size() <= TINY ? EXACT_GAP : USUAL_GAP);
-    }
-
-    CountSearch search() {
-        return search;
-    }
-
-    /** Returns what one more recipient of each offer would earn, as the offers were assigned before the driver optimised them. */
-    long[] pricesBefore() {
-        return prices;
+        long[] fixedContacts = contacted.contactsAmong(fixed);
+        List<Limit> left = limits.stream()
+                .map(limit -> limit.withMost(Math.max(0, limit.most() - limit.usedBy(fixedContacts))))
+                .toList();
+        double gap = units.size() <= TINY ? EXACT_GAP : USUAL_GAP;
+        CountSearch search =
+                new CountSearch(transport, places, left, places.contactsForAll(most), places.contactsOf(own), gap);
+        return new Undecided(units, transport, prices, search);
     }
 
     /** Returns what one more recipient of each offer would earn, as the offers are assigned now. */

@@ -16,11 +16,8 @@ public final class WrittenOrder {
         long[] cutoffs = new long[0];
         double profit = 0;
         for (int offer = 0; offer < counts.length; offer++) {
-            long left = contacted.selectedFor(room(
-                    contacted.contactsAmong(counts),
-                    offer,
-                    contacted.contactsForAll(population.paying()[offer]),
-                    limits));
+            long most = contacted.contactsForAll(population.paying()[offer]);
+            long left = contacted.selectedFor(room(contacted.contactsAmong(counts), offer, most, limits));
             long cutoff = 0;
             // The cutoff sort key is found one digit at a time. Every customer at or above it gets the offer.
             for (int known = 0; known < Long.SIZE; known += DIGIT_BITS) {
@@ -63,22 +60,15 @@ public final class WrittenOrder {
         return low;
     }
 
-    /** Counts, by the next digit of their sort keys (profit, then hash), the customers or households that no earlier offer has taken and whose keys start with a prefix. */
-    private static final class Digits implements Population.Tally<Digits> {
-
-        private final double scale;
-        private final long[] cutoffs;
-        private final long prefix;
-        private final int known;
-        private final long[] counts = new long[1 << DIGIT_BITS];
-        private final ExactSums profits = new ExactSums(1 << DIGIT_BITS);
-
-        /** @param cutoffs the lowest sort key (profit, then hash) that each earlier offer takes */
+    /**
+     * Counts, by the next digit of their sort keys (profit, then hash), the customers or households that no earlier offer has taken and whose keys start with a prefix.
+     *
+     * @param cutoffs the lowest sort key (profit, then hash) that each earlier offer takes
+     */
+    private record Digits(double scale, long[] cutoffs, long prefix, int known, long[] counts, ExactSums profits)
+            implements Population.Tally<Digits> {
         Digits(double scale, long[] cutoffs, long prefix, int known) {
-            this.scale = scale;
-            this.cutoffs = cutoffs;
-            this.prefix = prefix;
-            this.known = known;
+            this(scale, cutoffs, prefix, known, new long[1 << DIGIT_BITS], new ExactSums(1 << DIGIT_BITS));
         }
 
         @Override

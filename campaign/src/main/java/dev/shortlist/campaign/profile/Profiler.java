@@ -32,14 +32,8 @@ public record Profiler(ScoringEngine engine) {
 
     public AudienceProfile ofTop(Run run, Portion top) {
         try (Candidates candidates = new Candidates(engine, run)) {
-            return profile(
-                    candidates,
-                    candidates
-                            .table()
-                            .rows()
-                            .withColumn(IN_TOP, functions.col("rank").leq(Cut.size(run.scores(engine.folder()), top))),
-                    null,
-                    List.of(run.id()));
+            Column inTop = functions.col("rank").leq(Cut.size(run.scores(engine.folder()), top));
+            return profile(candidates, candidates.table().rows().withColumn(IN_TOP, inTop), null, List.of(run.id()));
         }
     }
 
@@ -50,15 +44,11 @@ public record Profiler(ScoringEngine engine) {
                     + " has been pruned down to its contact history, which has no kept columns.");
         }
         try (Candidates candidates = ReleaseCandidates.of(engine, release)) {
-            Dataset<Row> rows = candidates.table().rows();
             Dataset<Row> audience = release.addressees()
                     .dataset(engine)
                     .select(functions.col("rank"), functions.lit(true).as(IN_TOP));
-            return profile(
-                    candidates,
-                    rows.join(audience, "rank", "left"),
-                    release.id(),
-                    release.frozen().runs());
+            Dataset<Row> marked = candidates.table().rows().join(audience, "rank", "left");
+            return profile(candidates, marked, release.id(), release.frozen().runs());
         }
     }
 
@@ -70,33 +60,23 @@ public record Profiler(ScoringEngine engine) {
                 .skip(Scores.FIRST_KEPT)
                 .map(Field::name)
                 .toList();
+        long sampleEvery = candidates.count() / SAMPLE_ROWS + 1;
         List<Row> sample = table.rows()
-                .where(present.and(functions
-                        .col("rank")
-                        .mod(candidates.count() / SAMPLE_ROWS + 1)
-                        .equalTo(0)))
+                .where(present.and(functions.col("rank").mod(sampleEvery).equalTo(0)))
                 .select(kept.stream()
                         .map(column -> Table.asText(ColumnBins.valuesOf(table, column), table.type(column)))
                         .toArray(Column[]::new))
                 .collectAsList();
         List<ColumnBins> bins = IntStream.range(0, kept.size())
-                .mapToObj(i -> ColumnBins.of(
-                        table,
-                        kept.get(i),
-                        sample.stream()
-                                .map(row -> row.getString(i))
-                                .filter(Objects::nonNull)
-                                .toList()))
+                .mapToObj(i -> ColumnBins.of(table, kept.get(i), textsAt(i, sample)))
                 .toList();
 
         // One more column, with one bin, counts everyone.
         Column inTop = functions.col(IN_TOP).eqNullSafe(true);
+        Column[] binNumbers = Stream.concat(bins.stream().map(ColumnBins::number), Stream.of(functions.lit(0)))
+                .toArray(Column[]::new);
         List<Row> counts = marked.where(present)
-                .select(
-                        inTop.as(IN_TOP),
-                        functions.posexplode(functions.array(
-                                Stream.concat(bins.stream().map(ColumnBins::number), Stream.of(functions.lit(0)))
-                                        .toArray(Column[]::new))))
+                .select(inTop.as(IN_TOP), functions.posexplode(functions.array(binNumbers)))
                 .groupBy("pos", "col")
                 .agg(functions.count_if(inTop), functions.count_if(functions.not(inTop)))
                 .orderBy("pos", "col")
@@ -111,33 +91,32 @@ public record Profiler(ScoringEngine engine) {
         if (kept.isEmpty()) {
             warnings.add("The run kept no columns to compare. List some under keep in the segment, and score again.");
         }
+        List<AudienceProfile.KeptColumn> columns = IntStream.range(0, kept.size())
+                .mapToObj(i -> new AudienceProfile.KeptColumn(
+                        kept.get(i),
+                        counts.stream()
+                                .filter(row -> row.getInt(0) == i)
+                                .map(row -> value(bins.get(i).labels().get(row.getInt(1)), row, all))
+                                .toList()))
+                .toList();
+        List<RunReasons.Driver> inputs =
+                runs.stream().flatMap(run -> drivers(run, warnings).stream()).toList();
         return new AudienceProfile(
-                candidates.run().id(),
-                release,
-                all.getLong(2),
-                all.getLong(3),
-                IntStream.range(0, kept.size())
-                        .mapToObj(i -> new AudienceProfile.KeptColumn(
-                                kept.get(i),
-                                counts.stream()
-                                        .filter(row -> row.getInt(0) == i)
-                                        .map(row -> value(bins.get(i).labels().get(row.getInt(1)), row, all))
-                                        .toList()))
-                        .toList(),
-                runs.stream().flatMap(run -> drivers(run, warnings).stream()).toList(),
-                warnings);
+                candidates.run().id(), release, all.getLong(2), all.getLong(3), columns, inputs, warnings);
+    }
+
+    private static List<String> textsAt(int column, List<Row> rows) {
+        return rows.stream()
+                .map(row -> row.getString(column))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static AudienceProfile.Value value(String label, Row counts, Row all) {
         double topShare = (double) counts.getLong(2) / all.getLong(2);
         double restShare = (double) counts.getLong(3) / all.getLong(3);
-        return new AudienceProfile.Value(
-                label,
-                counts.getLong(2),
-                counts.getLong(3),
-                topShare,
-                restShare,
-                restShare == 0 ? null : 100 * topShare / restShare);
+        Double index = restShare == 0 ? null : 100 * topShare / restShare;
+        return new AudienceProfile.Value(label, counts.getLong(2), counts.getLong(3), topShare, restShare, index);
     }
 
     private List<RunReasons.Driver> drivers(long run, List<String> warnings) {
