@@ -178,37 +178,33 @@ public final class Fields {
 
     public <T> @Nullable T object(String key, Function<Fields, T> reader) {
         JsonNode value = node(key);
-        return value == null
-                ? null
-                : problems.attempt(
-                        () -> read(value, subject + ", " + key, path.inside(new FieldPath.Parent(key, null)), reader));
+        return value == null ? null : nested(value, key, path.inside(new FieldPath.Parent(key, null)), reader);
     }
 
     /** Reads a key whose value maps names to objects, applying {@code reader} to each object. */
     public <T> Map<String, T> objectsByName(String key, Function<Fields, T> reader) {
         Map<String, T> entries = new LinkedHashMap<>();
         FieldPath inside = path.inside(new FieldPath.Parent(key, null));
-        nodes(key)
-                .forEach((name, value) -> Optional.ofNullable(problems.attempt(() -> read(
-                                value,
-                                subject + ", " + key + ", " + Names.shorten(name),
-                                inside.inside(new FieldPath.Parent(name, null)),
-                                reader)))
-                        .ifPresent(entry -> entries.put(name, entry)));
+        nodes(key).forEach((name, value) -> {
+            FieldPath at = inside.inside(new FieldPath.Parent(name, null));
+            Optional.ofNullable(nested(value, key + ", " + Names.shorten(name), at, reader))
+                    .ifPresent(entry -> entries.put(name, entry));
+        });
         return entries;
     }
 
     public <T> List<T> objects(String key, Function<Fields, T> reader) {
         JsonNode value = node(key);
         List<JsonNode> items = value == null ? List.of() : items(value);
-        return IntStream.range(0, items.size())
-                .mapToObj(i -> problems.attempt(() -> read(
-                        items.get(i),
-                        subject + ", " + key + " " + (i + 1),
-                        path.inside(new FieldPath.Parent(key, i + 1)),
-                        reader)))
+        return IntStream.rangeClosed(1, items.size())
+                .mapToObj(
+                        n -> nested(items.get(n - 1), key + " " + n, path.inside(new FieldPath.Parent(key, n)), reader))
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    private <T> @Nullable T nested(JsonNode value, String label, FieldPath at, Function<Fields, T> reader) {
+        return problems.attempt(() -> read(value, subject + ", " + label, at, reader));
     }
 
     /** Runs a step. If the step throws a ShortlistException, this records it as a mistake in the document and returns null. */

@@ -4,15 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import dev.shortlist.spark.Cells;
+import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
@@ -134,8 +132,6 @@ public final class Keys {
 
     /** Normalizes each key of a text column for loose matching. */
     public static Column loose(Column keys) {
-        return functions
-                .udf((UDF1<String, String>) key -> key == null ? null : loose(key), DataTypes.StringType)
-                .apply(keys);
+        return Spark.udf(keys, DataTypes.StringType, (String key) -> key == null ? null : loose(key));
     }
 }

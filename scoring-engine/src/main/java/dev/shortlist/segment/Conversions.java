@@ -14,23 +14,27 @@ import dev.shortlist.text.WrittenTime;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
@@ -47,9 +51,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class Conversions {
     /** A decimal type wide enough for a long identifier, which a double would round. */
-    static final DataType EXACT = DataTypes.createDecimalType(38, 12);
+    private static final DataType EXACT = DataTypes.createDecimalType(38, 12);
+
+    /** The most places that round, floor and ceil accept. A decimal has at most 38 digits, and rounding to a billion places would take minutes. */
+    private static final int MAX_PLACES = 38;
 
     private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?");
+
+    /** What an operator asks of its operands. */
+    enum Operands {
+        AS_THEY_ARE,
+        FLAGS,
+        EQUAL,
+        ORDERED,
+        ALTERNATIVES,
+        ORDERED_ALTERNATIVES,
+        NUMBERS,
+        DATES,
+        DATE_AND_NUMBERS,
+        CASES
+    }
 
     private record Conversion(Column values, DataType type) {}
 
@@ -98,8 +119,68 @@ final class Conversions {
         });
     }
 
+    /** Converts the operands of an operator to the types that it asks for. */
+    List<Operand> coerce(String operator, Operands wanted, List<Operand> values) {
+        return switch (wanted) {
+            case AS_THEY_ARE -> values;
+            case FLAGS -> all(values, DataTypes.BooleanType);
+            case EQUAL, ORDERED -> compared(values, wanted == Operands.ORDERED);
+            case ALTERNATIVES, ORDERED_ALTERNATIVES -> alternatives(values, wanted == Operands.ORDERED_ALTERNATIVES);
+            case NUMBERS -> arithmetic(operator, values);
+            case DATES -> all(values, DataTypes.DateType);
+            case DATE_AND_NUMBERS ->
+                IntStream.range(0, values.size())
+                        .mapToObj(i -> i == 0
+                                ? convert(values.get(i), DataTypes.DateType)
+                                : asDays(convert(values.get(i), DataTypes.LongType)))
+                        .toList();
+            case CASES -> cases(values);
+        };
+    }
+
+    /** Spark adds only 32-bit numbers to a date. */
+    private static Operand asDays(Operand count) {
+        return count.type() instanceof LongType ? count.tryCast(DataTypes.IntegerType) : count;
+    }
+
+    private List<Operand> arithmetic(String operator, List<Operand> values) {
+        if (operator.matches("round|floor|ceil")
+                && values.size() > 1
+                && !(values.get(1).literal() instanceof Integer places && Math.abs((long) places) <= MAX_PLACES)) {
+            throw ShortlistException.invalid("The number of decimal places in " + operator + " must be a whole number"
+                    + " from -" + MAX_PLACES + " to " + MAX_PLACES + ".");
+        } else if (hasAny(values, DatetimeType.class) || hasAny(values, AnsiIntervalType.class)) {
+            DataType time = hasAny(values, DateType.class) ? DataTypes.DateType : DataTypes.TimestampNTZType;
+            return values.stream()
+                    .map(value -> value.type() instanceof NumericType ? asDays(value) : convert(value, time))
+                    .toList();
+        } else if (operator.equals("Remainder")) {
+            return all(values, EXACT).stream()
+                    .map(value -> value.type() instanceof DoubleType ? value.tryCast(EXACT) : value)
+                    .toList();
+        }
+        return all(values, DataTypes.DoubleType);
+    }
+
+    private static boolean hasAny(List<Operand> values, Class<? extends DataType> type) {
+        return values.stream().map(Operand::type).anyMatch(type::isInstance);
+    }
+
+    /** @param values alternating WHEN conditions and THEN values, followed by the ELSE value if there is one */
+    private List<Operand> cases(List<Operand> values) {
+        IntPredicate isCondition = i -> i % 2 == 0 && i + 1 < values.size();
+        List<Operand> outcomes = IntStream.range(0, values.size())
+                .filter(isCondition.negate())
+                .mapToObj(values::get)
+                .toList();
+        Iterator<Operand> results = alternatives(outcomes, false).iterator();
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> isCondition.test(i) ? convert(values.get(i), DataTypes.BooleanType) : results.next())
+                .toList();
+    }
+
     /** Converts the operands of a comparison to a common type. A timestamp that is compared with a date is reduced to its date. */
-    List<Operand> compared(List<Operand> values, boolean ordered) {
+    private List<Operand> compared(List<Operand> values, boolean ordered) {
         DataType common = commonType(values, ordered);
         boolean byDay = common instanceof DatetimeType
                 && values.stream().anyMatch(value -> value.type() instanceof DateType || isLiteralTime(value, false))
@@ -116,13 +197,10 @@ final class Conversions {
     private void rejectLookalikes(Operand one, Operand other) {
         String reason = "equals " + other.name()
                 + " as a number or a day but not as text, so give both columns types on the source";
-        readErrors.add(functions.when(
-                functions
-                        .udf(
-                                new Lookalikes(table.format(one.name()), table.format(other.name())),
-                                DataTypes.BooleanType)
-                        .apply(one.column(), other.column()),
-                functions.concat(functions.lit(ReadError.prefix(one.name(), reason)), one.column())));
+        Lookalikes test = new Lookalikes(table.format(one.name()), table.format(other.name()));
+        Column ambiguous = functions.udf(test, DataTypes.BooleanType).apply(one.column(), other.column());
+        Column error = functions.concat(functions.lit(ReadError.prefix(one.name(), reason)), one.column());
+        readErrors.add(functions.when(ambiguous, error));
     }
 
     private record Lookalikes(TextFormat first, TextFormat second)
@@ -152,7 +230,7 @@ final class Conversions {
     }
 
     /** Converts to a common type the operands of a function that returns one of them, such as {@code coalesce}. */
-    List<Operand> alternatives(List<Operand> values, boolean ordered) {
+    private List<Operand> alternatives(List<Operand> values, boolean ordered) {
         DataType common = commonType(values, ordered);
         boolean onlyDates = common instanceof DatetimeType
                 && values.stream()
@@ -162,7 +240,7 @@ final class Conversions {
         return all(values, onlyDates ? DataTypes.DateType : common);
     }
 
-    List<Operand> all(List<Operand> values, @Nullable DataType type) {
+    private List<Operand> all(List<Operand> values, @Nullable DataType type) {
         return type == null
                 ? values
                 : values.stream().map(value -> convert(value, type)).toList();
@@ -180,7 +258,7 @@ final class Conversions {
                 .anyMatch(value -> value.type() instanceof DatetimeType
                         || (isoDates && (value.text() != Operand.Text.ITSELF || isNumericColumn(value))))) {
             return DataTypes.TimestampNTZType;
-        } else if (!ordered && values.stream().anyMatch(value -> value.type() instanceof BooleanType)) {
+        } else if (!ordered && hasAny(values, BooleanType.class)) {
             return DataTypes.BooleanType;
         } else if (values.stream()
                 .anyMatch(value -> value.type() instanceof LongType
@@ -277,18 +355,9 @@ final class Conversions {
                         ? value.as(TimeColumns.times(cells, format), type).withDay(TimeColumns.days(cells, format))
                         : value.as(target.convert(cells, format), type);
         Column absent =
-                functions.udf(new Absence(format), DataTypes.BooleanType).apply(cells);
+                Spark.udf(cells, DataTypes.BooleanType, (String cell) -> cell == null || format.isAbsent(cell.strip()));
+        Column error = functions.concat(functions.lit(ReadError.prefix(value.name(), target.complaint())), cells);
         return new Converted(
-                converted,
-                functions.when(
-                        converted.column().isNull().and(functions.not(absent)),
-                        functions.concat(functions.lit(ReadError.prefix(value.name(), target.complaint())), cells)));
-    }
-
-    private record Absence(TextFormat format) implements UDF1<@Nullable String, Boolean> {
-        @Override
-        public Boolean call(@Nullable String cell) {
-            return cell == null || format.isAbsent(cell.strip());
-        }
+                converted, functions.when(converted.column().isNull().and(functions.not(absent)), error));
     }
 }

@@ -10,6 +10,7 @@ import dev.shortlist.source.Table;
 import dev.shortlist.spark.ParsedSql;
 import dev.shortlist.spark.Spark;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -107,11 +108,9 @@ public final class Filter {
             throw tooDeep();
         } catch (Exception e) {
             if (e instanceof AnalysisException || e instanceof ArithmeticException) {
+                String reason = Spark.explain(e).getMessage().strip();
                 throw ShortlistException.invalid(
-                        "The " + kind + " " + Names.quote(text) + " cannot be read. "
-                                + Spark.explain(e).getMessage().strip()
-                                + " " + advice,
-                        e);
+                        "The " + kind + " " + Names.quote(text) + " cannot be read. " + reason + " " + advice, e);
             }
             throw Spark.explain(e);
         }
@@ -163,14 +162,13 @@ public final class Filter {
     private static void refuseQuotedName(ParsedSql node, Table table) {
         if (COMPARISONS.contains(node.name())
                 && node.nodes().allMatch(each -> each.columnName().isEmpty())) {
-            textsIn(node).stream()
-                    .filter(text -> !Names.matches(text, table.columns()).isEmpty())
-                    .findFirst()
-                    .ifPresent(text -> {
-                        throw ShortlistException.invalid(
-                                "In quotes, " + Names.quote(text)
-                                        + " is a text and not the column. Write the column's name without quotes, or in `backticks`.");
-                    });
+            for (String text : textsIn(node)) {
+                if (!Names.matches(text, table.columns()).isEmpty()) {
+                    throw ShortlistException.invalid(
+                            "In quotes, " + Names.quote(text)
+                                    + " is a text and not the column. Write the column's name without quotes, or in `backticks`.");
+                }
+            }
         }
     }
 
@@ -231,12 +229,11 @@ public final class Filter {
                             test);
                 }));
         problems.throwIfAny();
-        List<Column> candidates = Multimaps.asMap(testsByReadErrors).entrySet().stream()
-                .map(group -> balanced(
-                        Stream.concat(Stream.of(balanced(group.getValue(), Column::and)), group.getKey().stream())
-                                .toList(),
-                        Column::or))
-                .toList();
+        List<Column> candidates = new ArrayList<>();
+        Multimaps.asMap(testsByReadErrors).forEach((errors, tests) -> {
+            Stream<Column> passesOrUnknown = Stream.concat(Stream.of(balanced(tests, Column::and)), errors.stream());
+            candidates.add(balanced(passesOrUnknown.toList(), Column::or));
+        });
         return new Bound(
                 balanced(testsByReadErrors.values(), Column::and),
                 balanced(candidates, Column::and),

@@ -2,37 +2,32 @@ package dev.shortlist.segment;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.segment.Conversions.Operands;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Decimals;
 import dev.shortlist.spark.ParsedSql;
 import dev.shortlist.spark.Spark;
 import java.time.LocalDate;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DatetimeType;
-import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
@@ -40,36 +35,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a Spark column from a checked filter, which selects the same rows whatever format holds the data. */
 final class FilterTranslator {
-    /** The most places that round, floor and ceil accept. A decimal has at most 38 digits, and rounding to a billion places would take minutes. */
-    private static final int MAX_PLACES = 38;
-
-    /** What an operator asks of its operands. */
-    private enum Operands {
-        AS_THEY_ARE,
-        FLAGS,
-        EQUAL,
-        ORDERED,
-        ALTERNATIVES,
-        ORDERED_ALTERNATIVES,
-        NUMBERS,
-        DATES,
-        DATE_AND_NUMBERS
-    }
-
     /** @param function the function's name in Spark; null if {@link #call} implements the operator itself */
     private record Rule(@Nullable String function, Operands operands) {}
 
     private static final Map<String, Rule> RULES = new LinkedHashMap<>();
 
-    private static final Map<String, Decimals.Operator> ARITHMETIC = Map.of(
-            "Add",
-            Decimals.Operator.ADD,
-            "Subtract",
-            Decimals.Operator.SUBTRACT,
-            "Multiply",
-            Decimals.Operator.MULTIPLY,
-            "Divide",
-            Decimals.Operator.DIVIDE);
+    /** Spark's names for the constants of {@link Decimals.Operator}. */
+    private static final Set<String> ARITHMETIC = Set.of("Add", "Subtract", "Multiply", "Divide");
 
     static {
         allow(Operands.FLAGS, "And=and Or=or Not=not");
@@ -82,9 +54,10 @@ final class FilterTranslator {
                 "Add=+ Subtract=- Multiply=* Divide=try_divide Remainder=try_mod UnaryMinus=negative abs round floor ceil sqrt");
         allow(Operands.DATES, "year month day dayofweek datediff months_between date to_date");
         allow(Operands.DATE_AND_NUMBERS, "date_add date_sub add_months");
+        allow(Operands.CASES, "CaseWhen=");
         allow(
                 Operands.AS_THEY_ARE,
-                "IsNull=isnull IsNotNull=isnotnull Concat=concat Like= ILike= Cast= CaseWhen= Literal= UnresolvedAttribute= CurrentDate= current_date= "
+                "IsNull=isnull IsNotNull=isnotnull Concat=concat Like= ILike= Cast= Literal= UnresolvedAttribute= CurrentDate= current_date= "
                         + "isnull isnotnull lower upper trim length substring substr left right concat startswith endswith contains");
     }
 
@@ -182,7 +155,7 @@ final class FilterTranslator {
                             apply("LessThanOrEqual", node, List.of(given.get(0), given.get(2)))));
         }
         Operands wanted = requireNonNull(RULES.get(name)).operands;
-        List<Operand> values = name.equals("CaseWhen") ? coerceCases(given) : coerce(name, wanted, given);
+        List<Operand> values = conversions.coerce(name, wanted, given);
         if (name.equals("nullif")) {
             requireOperands(values, 2, "nullif(spend, 0)");
             Operand nothing = new Operand(functions.lit(null), DataTypes.NullType, "", null, Operand.Text.ITSELF, null);
@@ -192,19 +165,15 @@ final class FilterTranslator {
         DataType type = isDecimalArithmetic(name, values)
                 ? DataTypes.DoubleType
                 : isPlainTest(name, wanted, values) ? DataTypes.BooleanType : typeOf(column);
-        Operand result = new Operand(
-                column,
-                type,
-                values.stream()
-                        .map(Operand::name)
-                        .filter(found -> !found.isEmpty())
-                        .findFirst()
-                        .orElse(""),
-                null,
-                type instanceof StringType
-                        ? values.stream().map(Operand::text).reduce(Operand.Text.ITSELF, Comparators::max)
-                        : Operand.Text.ITSELF,
-                null);
+        String origin = values.stream()
+                .map(Operand::name)
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse("");
+        Operand.Text text = type instanceof StringType
+                ? values.stream().map(Operand::text).reduce(Operand.Text.ITSELF, Comparators::max)
+                : Operand.Text.ITSELF;
+        Operand result = new Operand(column, type, origin, null, text, null);
         if (!result.isTimestamp() || values.stream().allMatch(value -> value.day() == null)) {
             return result;
         }
@@ -232,7 +201,7 @@ final class FilterTranslator {
 
     /** Whether to use decimal arithmetic. It is not used for integers, except in division, or for literals alone, which Spark computes exactly. */
     private static boolean isDecimalArithmetic(String name, List<Operand> values) {
-        return ARITHMETIC.containsKey(name)
+        return ARITHMETIC.contains(name)
                 && values.stream().allMatch(value -> value.type() instanceof NumericType)
                 && values.stream().anyMatch(value -> !value.name().isEmpty())
                 && (name.equals("Divide") || !values.stream().allMatch(value -> value.type() instanceof IntegralType));
@@ -242,10 +211,8 @@ final class FilterTranslator {
         try {
             return table.rows().select(column.as("value")).schema().fields()[0].dataType();
         } catch (Exception e) {
-            throw ShortlistException.invalid(
-                    "The filter does not fit " + table.title() + ". "
-                            + Spark.explain(e).getMessage(),
-                    e);
+            String reason = Spark.explain(e).getMessage();
+            throw ShortlistException.invalid("The filter does not fit " + table.title() + ". " + reason, e);
         }
     }
 
@@ -253,99 +220,28 @@ final class FilterTranslator {
         Column[] operands = values.stream().map(Operand::column).toArray(Column[]::new);
         String function = requireNonNull(RULES.get(name)).function;
         if (isDecimalArithmetic(name, values)) {
-            return requireNonNull(ARITHMETIC.get(name)).of(operands[0], operands[1]);
+            return Decimals.Operator.valueOf(Ascii.toUpperCase(name)).of(operands[0], operands[1]);
         } else if (name.equals("sqrt") && values.size() == 1) {
             return Decimals.squareRoot(operands[0]);
-        } else if (ARITHMETIC.containsKey(name)
+        } else if (ARITHMETIC.contains(name)
                 && values.stream().allMatch(value -> value.type() instanceof IntegralType)) {
             operands[0] = operands[0].cast(DataTypes.LongType);
         }
-        return function != null
-                ? functions.call_function("`" + function + "`", operands)
-                : switch (name) {
-                    case "Cast" ->
-                        (node.castType() instanceof StringType
-                                        ? values.get(0)
-                                        : conversions.convert(values.get(0), Conversions.kindOf(node.castType())))
-                                .column()
-                                .try_cast(node.castType());
-                    case "CaseWhen" -> {
-                        Column chain = functions.when(operands[0], operands[1]);
-                        for (int i = 2; i + 1 < operands.length; i += 2) {
-                            chain = chain.when(operands[i], operands[i + 1]);
-                        }
-                        yield operands.length % 2 == 1 ? chain.otherwise(operands[operands.length - 1]) : chain;
-                    }
-                    default ->
-                        LikePattern.matches(operands[0], values.get(1).literal(), node.escape(), name.equals("ILike"));
-                };
-    }
-
-    private List<Operand> coerce(String name, Operands wanted, List<Operand> values) {
-        return switch (wanted) {
-            case AS_THEY_ARE -> values;
-            case FLAGS -> conversions.all(values, DataTypes.BooleanType);
-            case EQUAL, ORDERED -> conversions.compared(values, wanted == Operands.ORDERED);
-            case ALTERNATIVES, ORDERED_ALTERNATIVES ->
-                conversions.alternatives(values, wanted == Operands.ORDERED_ALTERNATIVES);
-            case NUMBERS -> coerceArithmetic(name, values);
-            case DATES -> conversions.all(values, DataTypes.DateType);
-            case DATE_AND_NUMBERS ->
-                IntStream.range(0, values.size())
-                        .mapToObj(i -> i == 0
-                                ? conversions.convert(values.get(i), DataTypes.DateType)
-                                : asDays(conversions.convert(values.get(i), DataTypes.LongType)))
-                        .toList();
-        };
-    }
-
-    /** Spark adds only 32-bit numbers to a date. */
-    private static Operand asDays(Operand count) {
-        return count.type() instanceof LongType
-                ? count.as(count.column().try_cast(DataTypes.IntegerType), DataTypes.IntegerType)
-                : count;
-    }
-
-    private List<Operand> coerceArithmetic(String name, List<Operand> values) {
-        if (name.matches("round|floor|ceil")
-                && values.size() > 1
-                && !(values.get(1).literal() instanceof Integer places && Math.abs((long) places) <= MAX_PLACES)) {
-            throw ShortlistException.invalid("The number of decimal places in " + name + " must be a whole number"
-                    + " from -" + MAX_PLACES + " to " + MAX_PLACES + ".");
-        } else if (values.stream()
-                .anyMatch(value -> value.type() instanceof DatetimeType || value.type() instanceof AnsiIntervalType)) {
-            DataType time = values.stream().anyMatch(value -> value.type() instanceof DateType)
-                    ? DataTypes.DateType
-                    : DataTypes.TimestampNTZType;
-            return values.stream()
-                    .map(value ->
-                            value.type() instanceof NumericType ? asDays(value) : conversions.convert(value, time))
-                    .toList();
-        } else if (name.equals("Remainder")) {
-            return conversions.all(values, Conversions.EXACT).stream()
-                    .map(value -> value.type() instanceof DoubleType
-                            ? value.as(value.column().try_cast(Conversions.EXACT), Conversions.EXACT)
-                            : value)
-                    .toList();
+        if (function != null) {
+            return functions.call_function("`" + function + "`", operands);
+        } else if (name.equals("Cast")) {
+            DataType type = node.castType();
+            Operand value = type instanceof StringType
+                    ? values.get(0)
+                    : conversions.convert(values.get(0), Conversions.kindOf(type));
+            return value.column().try_cast(type);
+        } else if (name.equals("CaseWhen")) {
+            Column chain = functions.when(operands[0], operands[1]);
+            for (int i = 2; i + 1 < operands.length; i += 2) {
+                chain = chain.when(operands[i], operands[i + 1]);
+            }
+            return operands.length % 2 == 1 ? chain.otherwise(operands[operands.length - 1]) : chain;
         }
-        return conversions.all(values, DataTypes.DoubleType);
-    }
-
-    /** @param values alternating WHEN conditions and THEN values, followed by the ELSE value if there is one */
-    private List<Operand> coerceCases(List<Operand> values) {
-        IntPredicate isCondition = i -> i % 2 == 0 && i + 1 < values.size();
-        Iterator<Operand> results = conversions
-                .alternatives(
-                        IntStream.range(0, values.size())
-                                .filter(isCondition.negate())
-                                .mapToObj(values::get)
-                                .toList(),
-                        false)
-                .iterator();
-        return IntStream.range(0, values.size())
-                .mapToObj(i -> isCondition.test(i)
-                        ? conversions.convert(values.get(i), DataTypes.BooleanType)
-                        : results.next())
-                .toList();
+        return LikePattern.matches(operands[0], values.get(1).literal(), node.escape(), name.equals("ILike"));
     }
 }

@@ -43,6 +43,10 @@ record Operand(
         return new Operand(converted, other, name, null, Text.ITSELF, null);
     }
 
+    Operand tryCast(DataType other) {
+        return as(column.try_cast(other), other);
+    }
+
     Operand withDay(@Nullable Column other) {
         return new Operand(column, type, name, literal, text, other);
     }

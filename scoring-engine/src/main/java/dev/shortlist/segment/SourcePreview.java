@@ -67,21 +67,13 @@ public record SourcePreview(Sources sources) {
 
     /** @param shown accepts the columns to read; the other columns are left blank */
     private List<List<@Nullable String>> firstRows(String source, Table table, Predicate<String> shown) {
+        Column blank = functions.lit(null).cast(DataTypes.StringType);
+        Stream<Column> texts = table.columns().stream().map(name -> shown.test(name) ? table.asText(name) : blank);
         // The read error is selected too, since the reader would otherwise fail on a malformed row.
-        Column[] cells = Stream.concat(
-                        table.columns().stream()
-                                .map(name -> shown.test(name)
-                                        ? table.asText(name)
-                                        : functions.lit(null).cast(DataTypes.StringType)),
-                        Stream.of(table.readError()))
-                .toArray(Column[]::new);
-        return table
-                .rows()
-                .where(sources.isNotErased(table, sources.definitions().get(source))
-                        .and(sources.namesNobodyErased(table)))
-                .select(cells)
-                .takeAsList(ROWS)
-                .stream()
+        Column[] cells = Stream.concat(texts, Stream.of(table.readError())).toArray(Column[]::new);
+        Column notErased =
+                sources.isNotErased(table, sources.definitions().get(source)).and(sources.namesNobodyErased(table));
+        return table.rows().where(notErased).select(cells).takeAsList(ROWS).stream()
                 .map(row -> IntStream.range(0, table.columns().size())
                         .<@Nullable String>mapToObj(column -> StringUtils.left(row.getString(column), SHOWN_CHARS))
                         .toList())
@@ -92,19 +84,16 @@ public record SourcePreview(Sources sources) {
     public Count count(String source, @Nullable String where) {
         try (Table table = sources.openWhole(sources.resolve(source))) {
             Filter.Bound filter = Filter.bind(where, table, sources.today());
+            Column notErased = sources.isNotErased(table, sources.definitions().get(source));
             Row counts = table.rows()
-                    .where(filter.candidates()
-                            .and(sources.isNotErased(
-                                    table, sources.definitions().get(source))))
+                    .where(filter.candidates().and(notErased))
                     .agg(functions.count_if(filter.readError().isNull()), functions.count(filter.readError()))
                     .first();
-            return new Count(
-                    source,
-                    counts.getLong(0),
-                    counts.getLong(1),
-                    where == null || counts.getLong(0) + counts.getLong(1) > 0
-                            ? null
-                            : letterCaseHint(table, filter, Filter.parse(where).texts()));
+            boolean none = counts.getLong(0) + counts.getLong(1) == 0;
+            String hint = where != null && none
+                    ? letterCaseHint(table, filter, Filter.parse(where).texts())
+                    : null;
+            return new Count(source, counts.getLong(0), counts.getLong(1), hint);
         } catch (Exception e) {
             throw Spark.explain(e);
         }
@@ -115,30 +104,21 @@ public record SourcePreview(Sources sources) {
             return null;
         }
         Column cell = functions.col("cell");
-        List<String> spelled = table
-                .rows()
-                .select(
-                        functions
-                                .explode(functions.array(filter.columns().stream()
-                                        .map(table::asText)
-                                        .toArray(Column[]::new)))
-                                .as("cell"),
-                        table.readError().as("error"))
-                .where(functions
-                        .col("error")
-                        .isNull()
-                        .and(functions
-                                .lower(functions.trim(cell))
-                                .isInCollection(texts.stream()
-                                        .map(text -> text.strip().toLowerCase(Locale.ROOT))
-                                        .toList()))
-                        .and(functions.not(cell.isInCollection(texts))))
-                .takeAsList(1)
-                .stream()
-                .map(row -> row.getString(0))
+        Column[] columns = filter.columns().stream().map(table::asText).toArray(Column[]::new);
+        List<String> folded = texts.stream()
+                .map(text -> text.strip().toLowerCase(Locale.ROOT))
                 .toList();
+        Column similar = functions.lower(functions.trim(cell)).isInCollection(folded);
+        List<Row> spelled = table.rows()
+                .select(
+                        functions.explode(functions.array(columns)).as("cell"),
+                        table.readError().as("error"))
+                .where(functions.col("error").isNull().and(similar).and(functions.not(cell.isInCollection(texts))))
+                .takeAsList(1);
         return "Text matches only in its exact letter case and spacing"
-                + (spelled.isEmpty() ? "." : ", and the source has " + Names.quote(spelled.get(0)) + ".");
+                + (spelled.isEmpty()
+                        ? "."
+                        : ", and the source has " + Names.quote(spelled.get(0).getString(0)) + ".");
     }
 
     private static List<TypedColumn> columns(Table table) {

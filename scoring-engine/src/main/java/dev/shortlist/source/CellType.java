@@ -2,6 +2,7 @@ package dev.shortlist.source;
 
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.spark.Spark;
 import dev.shortlist.spark.SparkValues;
 import dev.shortlist.text.TextFormat;
 import java.io.Serializable;
@@ -12,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
@@ -75,21 +77,11 @@ public record CellType(DataType sparkType) implements Serializable {
     }
 
     /** Converts a text column to this type. A cell that is missing or cannot be converted becomes null. */
-    public org.apache.spark.sql.Column convert(org.apache.spark.sql.Column cells, TextFormat format) {
-        return org.apache
-                .spark
-                .sql
-                .functions
-                .udf(new Conversion(this, format), sparkType)
-                .apply(cells);
-    }
-
-    private record Conversion(CellType type, TextFormat format)
-            implements org.apache.spark.sql.api.java.UDF1<@Nullable String, @Nullable Object> {
-        @Override
-        public @Nullable Object call(@Nullable String cell) {
-            return cell == null || format.isAbsent(cell.strip()) ? null : type.convert(cell.strip(), format);
-        }
+    public Column convert(Column cells, TextFormat format) {
+        return Spark.udf(
+                cells,
+                sparkType,
+                (String cell) -> cell == null || format.isAbsent(cell.strip()) ? null : convert(cell.strip(), format));
     }
 
     /** Converts a cell to Spark's internal value. Returns null if the cell is missing or has a {@link #readError}. */

@@ -12,7 +12,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.BinaryType;
@@ -35,26 +34,31 @@ public final class KeyColumn {
     /** Six zeros are taken as evidence of rounding, since they occur by chance only once in a million times. */
     private static final int TELLING_ZEROS = 6;
 
+    private static final String INEXACT =
+            ", a fraction or a number too long to be exact, so it can match nobody. Store that column as whole numbers or as text.";
+    private static final String ROUNDED_BY_SPREADSHEET =
+            ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text.";
+
     private KeyColumn() {}
 
     /** Returns a column as a key: a long if it holds whole numbers that fit in a long, and otherwise text. A blank key is null. */
     public static Column of(Table table, String name) {
         Column column = Spark.column(name);
         DataType type = table.type(name);
+        String title = table.title();
         if (Table.isFloating(type)) {
             DataType narrowest =
                     table.rows().schema().apply(name).metadata().contains(FROM_FLOAT) ? DataTypes.FloatType : type;
+            Column refusal = Spark.udf(column.cast(DataTypes.StringType), DataTypes.LongType, (String key) -> {
+                throw ShortlistException.invalid(holds(key, name, title).then(INEXACT));
+            });
             return functions
                     .when(isExactlyWhole(column, narrowest), column.cast(DataTypes.LongType))
-                    .when(
-                            Table.withoutNaN(column, type).isNotNull(),
-                            functions
-                                    .udf(new RefuseInexact(name, table.title()), DataTypes.LongType)
-                                    .apply(column.cast(DataTypes.StringType)));
+                    .when(Table.withoutNaN(column, type).isNotNull(), refusal);
         }
         if (!(type instanceof AtomicType) || type instanceof BinaryType) {
             throw ShortlistException.invalid(
-                    "The key " + Names.quote(name) + " of " + table.title() + " is of type " + type.simpleString()
+                    "The key " + Names.quote(name) + " of " + title + " is of type " + type.simpleString()
                             + ", which cannot be used to identify customers. Use a column of whole numbers or text.");
         }
         if (Field.of(name, type).type() == Field.Type.INTEGER
@@ -66,14 +70,14 @@ public final class KeyColumn {
         if (type instanceof DecimalType) {
             return functions.regexp_replace(text, "\\.0+$", "");
         }
+        Column repaired = Spark.udf(text, DataTypes.StringType, (String key) -> {
+            refuseIfRounded(key, name, title);
+            return inFull(key);
+        });
         Column exact = functions
                 .when(KeyBytes.isPlain(stored), stored)
                 .when(KeyBytes.isPlain(text), text)
-                .when(
-                        text.notEqual(""),
-                        functions
-                                .udf(new RefuseRounded(name, table.title()), DataTypes.StringType)
-                                .apply(text));
+                .when(text.notEqual(""), repaired);
         return table.cells().contains(name)
                 ? functions.when(
                         functions.not(text.isin(table.format().missing().toArray())), exact)
@@ -88,17 +92,6 @@ public final class KeyColumn {
                 .and(values.equalTo(functions.rint(values)));
     }
 
-    private record RefuseInexact(String column, String title) implements UDF1<String, Long> {
-        @Override
-        public Long call(String key) {
-            throw ShortlistException.invalid(
-                    Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
-                            .thenValue(key)
-                            .then(
-                                    ", a fraction or a number too long to be exact, so it can match nobody. Store that column as whole numbers or as text."));
-        }
-    }
-
     /** Expands a key that R wrote in scientific notation, such as 1e+05, to 100000. Any other key is returned unchanged. */
     public static String inFull(String key) {
         return key.contains("e+") && ROUND_IN_R.matcher(key).matches() ? new BigDecimal(key).toPlainString() : key;
@@ -107,16 +100,14 @@ public final class KeyColumn {
     /** Throws if a spreadsheet has rounded the key, as in 1.23457E+11, because the original key cannot be recovered. */
     public static void refuseIfRounded(String key, String column, String title) {
         if (ROUNDED.matcher(inFull(key)).matches()) {
-            throw rounded(key, column, title);
+            throw ShortlistException.invalid(holds(key, column, title).then(ROUNDED_BY_SPREADSHEET));
         }
     }
 
-    private static ShortlistException rounded(String key, String column, String title) {
-        return ShortlistException.invalid(
-                Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
-                        .thenValue(key)
-                        .then(
-                                ", a number that a spreadsheet has rounded, so it can match nobody. Save the file again with that column as text."));
+    /** Starts a message about a faulty key. */
+    private static Message holds(String key, String column, String title) {
+        return Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
+                .thenValue(key);
     }
 
     /** Throws if the sampled keys have only zeros after their 15th digit, which shows that a spreadsheet has rounded them. */
@@ -128,17 +119,9 @@ public final class KeyColumn {
         if (lost.length() >= TELLING_ZEROS
                 && lost.matches("0+")
                 && longKeys.stream().anyMatch(cell -> cell.charAt(KEPT_DIGITS - 1) != '0')) {
-            throw ShortlistException.invalid(rounded(longKeys.get(0), column, title)
-                    .message()
+            throw ShortlistException.invalid(holds(longKeys.get(0), column, title)
+                    .then(ROUNDED_BY_SPREADSHEET)
                     .then(" If the keys really end in zeros, set that column to text in the source's types."));
-        }
-    }
-
-    private record RefuseRounded(String column, String title) implements UDF1<String, String> {
-        @Override
-        public String call(String key) {
-            refuseIfRounded(key, column, title);
-            return inFull(key);
         }
     }
 }

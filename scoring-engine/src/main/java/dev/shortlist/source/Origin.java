@@ -52,10 +52,9 @@ public sealed interface Origin extends Serializable {
             try {
                 return ParsedSql.tablesIn(sql);
             } catch (Exception e) {
+                String reason = Spark.explain(e).getMessage().strip();
                 throw ShortlistException.invalid(
-                        "It is not one query in Spark SQL. "
-                                + Spark.explain(e).getMessage().strip() + " Put a name with a hyphen in `backticks`.",
-                        e);
+                        "It is not one query in Spark SQL. " + reason + " Put a name with a hyphen in `backticks`.", e);
             }
         }
     }

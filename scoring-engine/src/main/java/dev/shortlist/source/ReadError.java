@@ -5,10 +5,10 @@ import com.google.common.collect.Lists;
 import dev.shortlist.Message;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.model.Reject;
+import dev.shortlist.spark.Spark;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -47,35 +47,25 @@ public final class ReadError {
 
     /** Returns each row's first read error that is not about one of {@code columns}, or null if there is no such error. */
     public static Column without(Column errors, Set<String> columns) {
-        return functions.when(
-                errors.isNotNull(),
-                functions
-                        .udf(new FirstOutside(new HashSet<>(columns)), DataTypes.StringType)
-                        .apply(errors));
+        Set<String> ignored = new HashSet<>(columns);
+        Column first = Spark.udf(
+                errors, DataTypes.StringType, (String all) -> all == null ? null : firstOutside(ignored, all));
+        return functions.when(errors.isNotNull(), first);
     }
 
-    private record FirstOutside(Set<String> columns) implements UDF1<@Nullable String, @Nullable String> {
-        @Override
-        public @Nullable String call(@Nullable String errors) {
-            return errors == null
-                    ? null
-                    : Lists.partition(Splitter.on(SEPARATOR).splitToList(errors), 3).stream()
-                            .filter(error -> !columns.contains(error.get(0)))
-                            .map(error -> String.join(SEPARATOR, error))
-                            .findFirst()
-                            .orElse(null);
-        }
+    private static @Nullable String firstOutside(Set<String> columns, String errors) {
+        return Lists.partition(Splitter.on(SEPARATOR).splitToList(errors), 3).stream()
+                .filter(error -> !columns.contains(error.get(0)))
+                .map(error -> String.join(SEPARATOR, error))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Returns the schema field for a column of one of our own readers. {@code mayFail} marks a column in which an unreadable cell becomes null. */
     public static StructField field(String name, DataType type, boolean mayFail) {
-        return DataTypes.createStructField(
-                name,
-                type,
-                true,
-                (mayFail ? new MetadataBuilder().putBoolean(COLUMN, true) : new MetadataBuilder())
-                        .putBoolean(Table.NEVER_NAN, true)
-                        .build());
+        MetadataBuilder marks = mayFail ? new MetadataBuilder().putBoolean(COLUMN, true) : new MetadataBuilder();
+        return new StructField(
+                name, type, true, marks.putBoolean(Table.NEVER_NAN, true).build());
     }
 
     /** Returns the exception for an unreadable row when the job did not select the read error column, and so cannot record a reject. */

@@ -62,17 +62,15 @@ public record SourceFiles(String title, Folder place, List<DataFile> files) impl
     }
 
     static SourceFiles list(String title, Folder place) {
-        return new SourceFiles(
-                title,
-                place,
-                place.dataFiles()
-                        .filter(entry -> entry.path().isEmpty()
-                                || (entry.bytes() > 0
-                                        && !STRAY.matcher(entry.path()
-                                                        .substring(entry.path().lastIndexOf('/') + 1))
-                                                .matches()))
-                        .map(entry -> new DataFile(place.resolve(entry.path()), entry))
-                        .toList());
+        List<DataFile> files = place.dataFiles()
+                .filter(entry -> entry.path().isEmpty() || (entry.bytes() > 0 && !isStray(entry.path())))
+                .map(entry -> new DataFile(place.resolve(entry.path()), entry))
+                .toList();
+        return new SourceFiles(title, place, files);
+    }
+
+    private static boolean isStray(String path) {
+        return STRAY.matcher(path.substring(path.lastIndexOf('/') + 1)).matches();
     }
 
     /** Returns the file from which the source's format is detected: the first .parquet file, or else the first file. */

@@ -31,18 +31,11 @@ public interface SourceSnapshot extends AutoCloseable {
     @Override
     default void close() {}
 
-    static SourceSnapshot of(Source source, SnapshotId id) {
-        return new SourceSnapshot() {
-            @Override
-            public Optional<String> version() {
-                return Optional.of(id.table() + " " + id.number());
-            }
+    /** A snapshot of a Delta or Iceberg table, which never changes and holds no resource. */
+    record Pinned(Optional<String> version, Map<String, SnapshotId> ids) implements SourceSnapshot {}
 
-            @Override
-            public Map<String, SnapshotId> ids() {
-                return Map.of(source.label(), id);
-            }
-        };
+    static SourceSnapshot of(Source source, SnapshotId id) {
+        return new Pinned(Optional.of(id.table() + " " + id.number()), Map.of(source.label(), id));
     }
 
     /** Combines the snapshots of a query's input sources into one. */

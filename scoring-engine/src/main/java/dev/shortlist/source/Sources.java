@@ -77,7 +77,7 @@ public final class Sources {
     }
 
     public Uploads uploads() {
-        return new Uploads(workspace);
+        return new Uploads(workspace.catalog(), workspace.folder());
     }
 
     /** A source as it is defined now. */

@@ -11,12 +11,12 @@ import dev.shortlist.storage.Folder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the logs that decide which files count. The files of a lakehouse table are refused as plain ones, since only its
@@ -43,22 +43,20 @@ final class TableFormats {
                 source.files().stream().map(file -> file.location().parent()));
         starts.forEach(start -> {
             for (Folder folder = start; seen.add(folder.toString()); folder = folder.parent()) {
-                Optional<String> format = formatAt(folder);
-                if (format.filter(found -> !found.equals(SINK)).isPresent()) {
-                    throw ShortlistException.invalid(
-                            Message.of("The files of " + source.title() + " belong to the " + format.get()
-                                            + " table at ")
-                                    .thenServerDetail(folder)
-                                    .then(
-                                            ". Read as plain files, they would include deleted rows. "
-                                                    + (format.get().equals("Delta")
-                                                            ? "Give that folder as the location, and choose partitions with a filter."
-                                                            : "Name it as a table of Spark's catalog, or export it to plain Parquet.")));
-                } else if (format.isPresent()) {
+                String format = formatAt(folder);
+                if (SINK.equals(format)) {
                     Set<String> committed = committedNames(folder.resolve(SINK_LOG));
                     String below = folder.toString().startsWith(source.place() + "/") ? folder + "/" : "";
                     files.removeIf(file -> file.location().toString().startsWith(below)
                             && !committed.contains(file.location().name()));
+                } else if (format != null) {
+                    String advice = format.equals("Delta")
+                            ? "Give that folder as the location, and choose partitions with a filter."
+                            : "Name it as a table of Spark's catalog, or export it to plain Parquet.";
+                    throw ShortlistException.invalid(
+                            Message.of("The files of " + source.title() + " belong to the " + format + " table at ")
+                                    .thenServerDetail(folder)
+                                    .then(". Read as plain files, they would include deleted rows. " + advice));
                 }
             }
         });
@@ -75,20 +73,19 @@ final class TableFormats {
                 .collect(Collectors.toSet());
     }
 
-    private static Optional<String> formatAt(Folder folder) {
+    private static @Nullable String formatAt(Folder folder) {
         try {
             if (folder.exists("_delta_log")) {
-                return Optional.of("Delta");
+                return "Delta";
             } else if (folder.exists(".hoodie")) {
-                return Optional.of("Hudi");
+                return "Hudi";
             } else if (folder.exists(SINK_LOG)) {
-                return Optional.of(SINK);
+                return SINK;
             }
-            return Optional.of("Iceberg")
-                    .filter(unused -> folder.names("metadata").stream().anyMatch(ICEBERG_METADATA.asMatchPredicate()));
+            return folder.names("metadata").stream().anyMatch(ICEBERG_METADATA.asMatchPredicate()) ? "Iceberg" : null;
         } catch (ShortlistException e) {
             // A user may have no permission to read the folders above their own.
-            return Optional.empty();
+            return null;
         }
     }
 }

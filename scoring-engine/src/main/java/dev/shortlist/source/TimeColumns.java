@@ -6,14 +6,12 @@ import dev.shortlist.text.TextFormat;
 import dev.shortlist.text.WrittenTime;
 import java.time.ZoneId;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.TimestampType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The days and times of a table's values, by one rule for every kind of source. A local time counts on the day that it
@@ -68,26 +66,21 @@ public record TimeColumns(Table table) {
     }
 
     public static Column days(Column text, TextFormat format) {
-        return functions
-                .udf(new Parsing(format, DataTypes.DateType), DataTypes.DateType)
-                .apply(text);
+        return parsed(text, format, DataTypes.DateType);
     }
 
     public static Column times(Column text, TextFormat format) {
-        return functions
-                .udf(new Parsing(format, DataTypes.TimestampNTZType), DataTypes.TimestampNTZType)
-                .apply(text);
+        return parsed(text, format, DataTypes.TimestampNTZType);
     }
 
     private TextFormat formatOfText(String name) {
         return table.format().with(table.styles().apply(name));
     }
 
-    private record Parsing(TextFormat format, DataType type) implements UDF1<@Nullable String, @Nullable Object> {
-        @Override
-        public @Nullable Object call(@Nullable String cell) {
+    private static Column parsed(Column text, TextFormat format, DataType type) {
+        return Spark.udf(text, type, (String cell) -> {
             WrittenTime time = cell == null || format.isAbsent(cell.strip()) ? null : format.time(cell.strip());
             return time == null ? null : type instanceof DateType ? time.day(format.zone()) : time.on(format.zone());
-        }
+        });
     }
 }

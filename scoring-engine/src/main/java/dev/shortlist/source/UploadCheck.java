@@ -29,14 +29,9 @@ public record UploadCheck(List<String> columns, long rows, long unreadable) {
         Stream<Column> typed = table.columns().stream()
                 .filter(name -> !table.cells().contains(name))
                 .map(name -> functions.count(Spark.column(name)));
-        Row found = table.rows()
-                .agg(
-                        functions.count(functions.lit(1)),
-                        Stream.concat(
-                                        Stream.of(functions.count(table.readError()), functions.min(table.readError())),
-                                        typed)
-                                .toArray(Column[]::new))
-                .first();
+        Stream<Column> errors = Stream.of(functions.count(table.readError()), functions.min(table.readError()));
+        Column[] others = Stream.concat(errors, typed).toArray(Column[]::new);
+        Row found = table.rows().agg(functions.count(functions.lit(1)), others).first();
         UploadCheck check = new UploadCheck(table.columns(), found.getLong(0), found.getLong(1));
         if (2 * check.unreadable > check.rows) {
             throw ShortlistException.invalid(Message.of(formatted(

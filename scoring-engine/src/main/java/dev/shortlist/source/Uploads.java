@@ -3,8 +3,9 @@ package dev.shortlist.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.ShortlistException;
-import dev.shortlist.catalog.Workspace;
+import dev.shortlist.catalog.Catalog;
 import dev.shortlist.json.Json;
+import dev.shortlist.storage.Folder;
 import dev.shortlist.text.TextFormat;
 import java.io.InputStream;
 import java.util.Objects;
@@ -15,7 +16,7 @@ import java.util.UUID;
  * Files that users sent, kept as plain CSV in the workspace until {@code prune} finds that no source and no unfinished
  * run needs them.
  */
-public record Uploads(Workspace workspace) {
+public record Uploads(Catalog catalog, Folder folder) {
     public static final long MAX_BYTES = 1L << 30;
     public static final String DIRECTORY = "uploads";
 
@@ -36,7 +37,7 @@ public record Uploads(Workspace workspace) {
     }
 
     private void write(SourceDefinition definition, SentFile sent) {
-        workspace.folder().write(requireNonNull(definition.upload()), out -> sent.writeCsv(definition, out));
+        folder.write(requireNonNull(definition.upload()), out -> sent.writeCsv(definition, out));
     }
 
     public void store(SourceDefinition definition, InputStream content, String source, String uploader) {
@@ -52,9 +53,7 @@ public record Uploads(Workspace workspace) {
      */
     public void copy(SourceDefinition from, SourceDefinition to, String source, String editor) {
         String file = requireNonNull(from.upload());
-        workspace
-                .folder()
-                .write(requireNonNull(to.upload()), out -> workspace.folder().copy(file, out));
+        folder.write(requireNonNull(to.upload()), out -> folder.copy(file, out));
         // The lineage is read after the copy, since an erasure may have shortened the file meanwhile.
         Lineage lineage = lineageOf(file);
         if (lineage.shortened && !from.identifiesAlike(to)) {
@@ -78,35 +77,29 @@ public record Uploads(Workspace workspace) {
     }
 
     private Lineage lineageOf(String file) {
-        return workspace
-                .catalog()
-                .first(Lineage.class, "select from_workbook, shortened from uploads where file = ?", file)
+        return catalog.first(Lineage.class, "select from_workbook, shortened from uploads where file = ?", file)
                 .orElse(new Lineage(false, false));
     }
 
     private void register(SourceDefinition definition, String source, String uploader, Lineage lineage) {
-        workspace
-                .catalog()
-                .execute(
-                        "insert into uploads (file, source, uploader, definition, from_workbook, shortened) values (?, ?, ?, ?, ?, ?)",
-                        definition.upload(),
-                        source,
-                        uploader,
-                        Json.write(definition),
-                        lineage.fromWorkbook ? 1 : 0,
-                        lineage.shortened ? 1 : 0);
+        catalog.execute(
+                "insert into uploads (file, source, uploader, definition, from_workbook, shortened) values (?, ?, ?, ?, ?, ?)",
+                definition.upload(),
+                source,
+                uploader,
+                Json.write(definition),
+                lineage.fromWorkbook ? 1 : 0,
+                lineage.shortened ? 1 : 0);
     }
 
     /** Notes that rows of erased customers have been taken out of a file. */
     public void markShortened(String file) {
-        workspace.catalog().execute("update uploads set shortened = 1 where file = ?", file);
+        catalog.execute("update uploads set shortened = 1 where file = ?", file);
     }
 
     /** Clears the stored settings of a source's earlier uploads, which named a wrong key, so that they are searched with the current settings. */
     public void forgetEarlierSettings(String source, SourceDefinition now) {
-        workspace
-                .catalog()
-                .execute("update uploads set definition = null where source = ? and file <> ?", source, now.upload());
+        catalog.execute("update uploads set definition = null where source = ? and file <> ?", source, now.upload());
     }
 
     /** Whether a source is a file that this uploader sent. The answer is still known after the file has been deleted. */
@@ -115,40 +108,35 @@ public record Uploads(Workspace workspace) {
     }
 
     private Optional<String> uploaderOf(String file) {
-        return workspace.catalog().first(String.class, "select uploader from uploads where file = ?", file);
+        return catalog.first(String.class, "select uploader from uploads where file = ?", file);
     }
 
     /** The name of the source that a file was sent for. */
     public Optional<String> sourceOf(String file) {
-        return workspace.catalog().first(String.class, "select source from uploads where file = ?", file);
+        return catalog.first(String.class, "select source from uploads where file = ?", file);
     }
 
     /** Returns the definition that a file was uploaded with; empty if that is unknown or has been cleared. */
     public Optional<SourceDefinition> definitionOf(String file) {
-        return workspace
-                .catalog()
-                .first(String.class, "select definition from uploads where file = ? and definition is not null", file)
+        return catalog.first(
+                        String.class, "select definition from uploads where file = ? and definition is not null", file)
                 .map(stored -> Json.read(stored, SourceDefinition.class));
     }
 
     /** Deletes a source's uploaded files, except those that a definition or an unfinished run still uses. */
     public void deleteAllOf(String source) {
-        workspace
-                .catalog()
-                .list(String.class, "select file from uploads where source = ?", source)
+        catalog.list(String.class, "select file from uploads where source = ?", source)
                 .forEach(this::deleteIfUnused);
     }
 
     public void deleteIfUnused(String file) {
         String mention = "%" + file + "%";
-        boolean used = workspace
-                .catalog()
-                .exists(
-                        "select 1 from definitions where document like ? union all select 1 from runs where status <> 'succeeded' and spec like ?",
-                        mention,
-                        mention);
+        boolean used = catalog.exists(
+                "select 1 from definitions where document like ? union all select 1 from runs where status <> 'succeeded' and spec like ?",
+                mention,
+                mention);
         if (!used) {
-            workspace.folder().delete(file);
+            folder.delete(file);
         }
     }
 }

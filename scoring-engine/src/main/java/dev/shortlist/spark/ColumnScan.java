@@ -74,7 +74,7 @@ record ColumnScan(
                 scan.executeColumnar(),
                 scan.output(),
                 where == null ? Literal.TrueLiteral() : stoppingAtNull(where.condition()),
-                CollectionConverters.asScala(cells).toList(),
+                SparkValues.seq(cells),
                 vectors));
     }
 

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
@@ -57,35 +56,26 @@ public final class Decimals {
 
     /** Returns the square root, or null for a negative number. Spark's sqrt returns NaN, which Spark treats as the greatest number. */
     public static Column squareRoot(Column values) {
-        return functions.udf(new SquareRoot(), DataTypes.DoubleType).apply(values.cast(DataTypes.DoubleType));
-    }
-
-    private record SquareRoot() implements UDF1<@Nullable Double, @Nullable Double> {
-        @Override
-        public @Nullable Double call(@Nullable Double value) {
-            return value == null || value < 0 ? null : Math.sqrt(value);
-        }
+        Column doubles = values.cast(DataTypes.DoubleType);
+        return Spark.udf(doubles, DataTypes.DoubleType, (Double x) -> x == null || x < 0 ? null : Math.sqrt(x));
     }
 
     /** Each value that a 32-bit float can hold becomes the double with the fewest digits that stand for that float. */
     public static Column ofFloats(Column values) {
-        return functions.udf(new Widening(), DataTypes.DoubleType).apply(values.cast(DataTypes.DoubleType));
+        return Spark.udf(values.cast(DataTypes.DoubleType), DataTypes.DoubleType, Decimals::widened);
     }
 
-    private record Widening() implements UDF1<@Nullable Double, @Nullable Double> {
-        @Override
-        public @Nullable Double call(@Nullable Double value) {
-            if (value == null || value.floatValue() != value) {
-                return value;
-            }
-            for (int digits = 6; digits <= 9; digits++) {
-                double candidate = rounded(value, value, digits);
-                if ((float) candidate == value) {
-                    return candidate;
-                }
-            }
+    private static @Nullable Double widened(@Nullable Double value) {
+        if (value == null || value.floatValue() != value) {
             return value;
         }
+        for (int digits = 6; digits <= 9; digits++) {
+            double candidate = rounded(value, value, digits);
+            if ((float) candidate == value) {
+                return candidate;
+            }
+        }
+        return value;
     }
 
     /** Rounds {@code value} to the decimal place at which a number as large as {@code size} has {@code digits} significant digits. */

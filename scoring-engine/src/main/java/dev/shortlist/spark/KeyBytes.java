@@ -4,11 +4,9 @@ import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.classic.ExpressionUtils;
-import org.apache.spark.sql.types.AbstractDataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Tests whether a text key can be used as it is, with no trimming or repair. Reading its bytes takes a fraction of the time of Spark's text functions. */
 public final class KeyBytes {
@@ -20,9 +18,8 @@ public final class KeyBytes {
                 KeyBytes.class,
                 DataTypes.BooleanType,
                 "areBytesPlain",
-                CollectionConverters.asScala(List.of(ExpressionUtils.expression(text)))
-                        .toList(),
-                CollectionConverters.asScala(List.<AbstractDataType>of()).toList(),
+                SparkValues.seq(List.of(ExpressionUtils.expression(text))),
+                SparkValues.seq(List.of()),
                 true,
                 false,
                 true,

@@ -134,7 +134,7 @@ public final class ParquetScan {
     }
 
     private static <T> Seq<T> seq(Stream<T> items) {
-        return CollectionConverters.asScala(items.toList()).toList();
+        return SparkValues.seq(items.toList());
     }
 
     private static final class Index implements FileIndex {

@@ -6,7 +6,6 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.spark.Dependency;
 import org.apache.spark.InterruptibleIterator;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
@@ -94,10 +93,7 @@ public final class Scan extends BaseRelation implements PrunedFilteredScan {
         private final transient Supplier<List<? extends Reader>> pieces;
 
         Rows(SparkContext context, Supplier<List<? extends Reader>> pieces) {
-            super(
-                    context,
-                    CollectionConverters.asScala(List.<Dependency<?>>of()).toList(),
-                    ClassTag.apply(InternalRow.class));
+            super(context, SparkValues.seq(List.of()), ClassTag.apply(InternalRow.class));
             this.pieces = pieces;
         }
 

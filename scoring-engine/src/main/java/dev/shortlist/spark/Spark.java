@@ -17,12 +17,16 @@ import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.serializer.JavaSerializer;
 import org.apache.spark.shuffle.FetchFailedException;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -132,22 +136,20 @@ public final class Spark implements AutoCloseable {
                     "spark.sql.warehouse.dir",
                     Path.of(System.getProperty("java.io.tmpdir"), "shortlist-spark-warehouse")
                             .toString());
+            // A server runs jobs for months, and nothing shows the old ones.
+            for (String history :
+                    List.of("spark.ui.retainedJobs", "spark.ui.retainedStages", "spark.sql.ui.retainedExecutions")) {
+                conf.setIfMissing(history, "20");
+            }
+            // Each pool would keep up to a thousand idle threads, and with each the session that it last served.
+            for (String pool : List.of("shuffleExchange", "broadcastExchange", "resultQueryStage")) {
+                conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32");
+            }
         }
         conf.setIfMissing("spark.app.name", "shortlist");
         conf.setIfMissing("spark.scheduler.mode", "FAIR");
         conf.setIfMissing("spark.ui.enabled", Boolean.toString(submitted));
         conf.set("spark.ui.showConsoleProgress", "false");
-        // A server runs jobs for months, and nothing shows the old ones.
-        for (String history : submitted
-                ? List.<String>of()
-                : List.of("spark.ui.retainedJobs", "spark.ui.retainedStages", "spark.sql.ui.retainedExecutions")) {
-            conf.setIfMissing(history, "20");
-        }
-        // Each of these pools would keep up to a thousand idle threads, and with each the session that it last served.
-        for (String pool :
-                submitted ? List.<String>of() : List.of("shuffleExchange", "broadcastExchange", "resultQueryStage")) {
-            conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32");
-        }
         // Spark describes the plan of every query for its UI, whether or not the UI is on.
         if (!conf.getBoolean("spark.ui.enabled", true)) {
             conf.setIfMissing("spark.sql.ui.explainMode", "simple");
@@ -190,8 +192,13 @@ public final class Spark implements AutoCloseable {
     }
 
     /** A column by its exact name, whatever dots or quotes are in it. */
-    public static org.apache.spark.sql.Column column(String name) {
-        return org.apache.spark.sql.functions.col("`" + name.replace("`", "``") + "`");
+    public static Column column(String name) {
+        return functions.col("`" + name.replace("`", "``") + "`");
+    }
+
+    /** Applies a Java function to each value of a column, nulls included. The function is serialized to the executors. */
+    public static <T> Column udf(Column values, DataType resultType, UDF1<T, @Nullable Object> function) {
+        return functions.udf(function, resultType).apply(values);
     }
 
     /** Returns the approximate number of bytes of a file that one task reads. */
@@ -215,20 +222,16 @@ public final class Spark implements AutoCloseable {
         if (chain.stream().noneMatch(ShortlistException.class::isInstance)) {
             for (Throwable cause : chain) {
                 if (cause instanceof AnalysisException || isAboutValue(cause) || hasState(cause, "KD001")) {
-                    Message message = Message.of("")
-                            .then(
-                                    complaint(cause),
-                                    isAboutValue(cause) ? Message.Clearance.CUSTOMER_DATA : Message.Clearance.SERVER);
+                    Message.Clearance needs =
+                            isAboutValue(cause) ? Message.Clearance.CUSTOMER_DATA : Message.Clearance.SERVER;
                     boolean notParquet = chain.stream()
                             .anyMatch(each -> String.valueOf(each.getMessage()).contains("is not a Parquet file"));
-                    return ShortlistException.of(
-                            ShortlistException.Code.INVALID,
-                            List.of(message.then(
-                                    notParquet
-                                            ? "The file is cut short, or is not Parquet. Copy it again, or move it out"
-                                                    + " of the folder."
-                                            : "")),
-                            failure);
+                    String advice = notParquet
+                            ? "The file is cut short, or is not Parquet. Copy it again, or move it out of the folder."
+                            : "";
+                    Message message =
+                            Message.of("").then(complaint(cause), needs).then(advice);
+                    return ShortlistException.of(ShortlistException.Code.INVALID, List.of(message), failure);
                 }
             }
         }

@@ -2,6 +2,7 @@ package dev.shortlist.spark;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
@@ -13,6 +14,8 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Converts values to Spark's internal representation, for the readers of a {@link Scan}. Boxed numbers and booleans need no conversion. */
 public final class SparkValues {
@@ -51,5 +54,9 @@ public final class SparkValues {
     public static Column dayIn(ZoneId zone, Column instants) {
         return ExpressionUtils.column(new Cast(
                 ExpressionUtils.expression(instants), DataTypes.DateType, Option.apply(zone.getId()), EvalMode.ANSI()));
+    }
+
+    static <T> Seq<T> seq(List<T> items) {
+        return CollectionConverters.asScala(items).toList();
     }
 }

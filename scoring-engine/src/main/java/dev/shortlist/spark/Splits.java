@@ -56,13 +56,10 @@ public final class Splits {
 
     /** Returns an RDD that runs {@code task} once on each of the given partitions. */
     public <T> JavaRDD<T> map(List<Split> some, Task<T> task) {
-        return new Job<>(
-                        reading,
-                        some.stream()
-                                .map(split -> reading.rdd().partitions()[split.index()])
-                                .toList(),
-                        task)
-                .toJavaRDD();
+        List<Partition> chosen = some.stream()
+                .map(split -> reading.rdd().partitions()[split.index()])
+                .toList();
+        return new Job<>(reading, chosen, task).toJavaRDD();
     }
 
     private record RowByRow(RDD<InternalRow> rdd) implements Reading {
@@ -88,9 +85,8 @@ public final class Splits {
         }
 
         private static <P> Seq<Dependency<?>> dependingOn(RDD<P> parent, List<Partition> chosen) {
-            return CollectionConverters.asScala(List.<Dependency<?>>of(new OnSome<>(
-                            parent, chosen.stream().mapToInt(Partition::index).toArray())))
-                    .toList();
+            int[] indexes = chosen.stream().mapToInt(Partition::index).toArray();
+            return SparkValues.seq(List.<Dependency<?>>of(new OnSome<>(parent, indexes)));
         }
 
         @Override
@@ -119,8 +115,7 @@ public final class Splits {
 
         @Override
         public Seq<Object> getParents(int partition) {
-            return CollectionConverters.asScala(List.<Object>of(parents[partition]))
-                    .toList();
+            return SparkValues.seq(List.<Object>of(parents[partition]));
         }
     }
 }

@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -74,6 +73,8 @@ public record CsvFormat() implements FileFormat {
         });
         Set<String> cells =
                 layout.names().stream().filter(name -> !types.containsKey(name)).collect(Collectors.toSet());
+        long bytes =
+                listing.files().stream().mapToLong(file -> file.entry().bytes()).sum();
         return new Table(
                 title,
                 reading.rows(types, styles::known),
@@ -82,10 +83,7 @@ public record CsvFormat() implements FileFormat {
                 listing.files().size() == 1 ? Table.ROW_NUMBER : null,
                 format,
                 styles::settle,
-                new Pieces(listing.files().stream()
-                                .mapToLong(file -> file.entry().bytes())
-                                .sum()
-                        / layout.rowLength()),
+                new Pieces(bytes / layout.rowLength()),
                 listing,
                 null);
     }
@@ -120,28 +118,21 @@ public record CsvFormat() implements FileFormat {
             }
             fields.add(DataTypes.createStructField(Table.ROW_NUMBER, DataTypes.LongType, false));
             fields.add(DataTypes.createStructField(ReadError.COLUMN, DataTypes.StringType, true));
-            return Scan.of(
-                    session,
-                    DataTypes.createStructType(fields),
-                    (wanted, conditions) -> listing.files().stream()
-                            .filter(file -> conditions.stream()
-                                    .allMatch(condition -> mayPass(
-                                            condition,
-                                            Maps.filterKeys(
-                                                    file.partitionValues(),
-                                                    name -> !layout.names().contains(name)
-                                                            && !types.containsKey(name)))))
-                            .flatMap(file -> {
-                                long size = pieceBytes(file);
-                                return LongStream.iterate(
-                                                0,
-                                                from -> from == 0
-                                                        || from < file.entry().bytes(),
-                                                from -> from + size)
-                                        .mapToObj(from -> new CsvFile(
-                                                file, from, size, source, wanted, types, format, styles.apply(wanted)));
-                            })
-                            .toList());
+            return Scan.of(session, DataTypes.createStructType(fields), (wanted, conditions) -> {
+                List<CsvFile> pieces = new ArrayList<>();
+                for (SourceFiles.DataFile file : listing.files()) {
+                    Map<String, String> partition = Maps.filterKeys(
+                            file.partitionValues(), name -> !inFile.contains(name) && !types.containsKey(name));
+                    if (conditions.stream().allMatch(condition -> mayPass(condition, partition))) {
+                        long size = pieceBytes(file);
+                        for (long from = 0; from == 0 || from < file.entry().bytes(); from += size) {
+                            pieces.add(
+                                    new CsvFile(file, from, size, source, wanted, types, format, styles.apply(wanted)));
+                        }
+                    }
+                }
+                return pieces;
+            });
         }
 
         /** Returns the bytes of a file that one task reads. A file without a key is not split, because a single reader must number its rows. */

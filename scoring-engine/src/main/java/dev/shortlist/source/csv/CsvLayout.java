@@ -77,12 +77,10 @@ public record CsvLayout(
 
     /** Estimates the average length of a row, in characters. */
     long rowLength() {
-        return names.size()
-                + sample.stream()
-                                .flatMap(List::stream)
-                                .mapToLong(String::length)
-                                .sum()
-                        / Math.max(1, sample.stream().mapToInt(List::size).max().orElse(0));
+        long chars =
+                sample.stream().flatMap(List::stream).mapToLong(String::length).sum();
+        int rows = sample.stream().mapToInt(List::size).max().orElse(0);
+        return names.size() + chars / Math.max(1, rows);
     }
 
     /** Whether the sample has a time with a zone or an offset, or a Unix time. */
@@ -96,12 +94,8 @@ public record CsvLayout(
 
     static CsvLayout of(Folder file, SourceDefinition source) {
         List<String> firstLines = Spreadsheet.isOne(file) ? List.of() : firstLines(file, source);
-        String candidates = Spreadsheet.isOne(file)
-                ? ","
-                : !firstLines.isEmpty()
-                                && QUOTED_WITH_SPACES.matcher(firstLines.get(0)).matches()
-                        ? " "
-                        : SEPARATORS;
+        boolean spaced = firstLines.stream().limit(1).anyMatch(QUOTED_WITH_SPACES.asMatchPredicate());
+        String candidates = Spreadsheet.isOne(file) ? "," : spaced ? " " : SEPARATORS;
         Sample sample = requireNonNullElse(source.csv().separator(), candidates)
                 .chars()
                 .mapToObj(separator -> sample(file, source, (char) separator))
@@ -216,13 +210,14 @@ public record CsvLayout(
         int[] candidates = IntStream.range(0, Math.min(MAX_TITLES, sample.rows.size()))
                 .filter(row -> 2 * filled(sample.rows.get(row)) > fullest)
                 .toArray();
-        String key = source.key();
-        return IntStream.concat(
-                        Arrays.stream(candidates)
-                                .filter(row -> key != null
-                                        && !Names.matches(key, names(sample.rows.get(row)))
-                                                .isEmpty()),
-                        Arrays.stream(candidates).filter(row -> sample.rows.get(row).length >= fullest))
+        for (int row : candidates) {
+            if (source.key() != null
+                    && !Names.matches(source.key(), names(sample.rows.get(row))).isEmpty()) {
+                return row;
+            }
+        }
+        return Arrays.stream(candidates)
+                .filter(row -> sample.rows.get(row).length >= fullest)
                 .findFirst()
                 .orElse(0);
     }

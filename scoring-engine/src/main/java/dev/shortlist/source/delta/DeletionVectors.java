@@ -5,6 +5,7 @@ import dev.shortlist.json.Json;
 import dev.shortlist.spark.ParquetScan;
 import dev.shortlist.storage.Folder;
 import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import io.delta.kernel.internal.deletionvectors.RoaringBitmapArray;
@@ -58,16 +59,10 @@ final class DeletionVectors implements UDF2<String, Long, Boolean> {
     public Boolean call(String described, Long row) {
         if (deleted == null || !described.equals(loadedFor)) {
             Descriptor vector = Json.read(described, Descriptor.class);
-            deleted = DeletionVectorUtils.loadNewDvAndBitmap(
-                            DefaultEngine.create(table.hadoopConfiguration()),
-                            table.url(""),
-                            new DeletionVectorDescriptor(
-                                    vector.storage,
-                                    vector.place,
-                                    Optional.ofNullable(vector.offset),
-                                    vector.bytes,
-                                    vector.rows))
-                    ._2;
+            DeletionVectorDescriptor descriptor = new DeletionVectorDescriptor(
+                    vector.storage, vector.place, Optional.ofNullable(vector.offset), vector.bytes, vector.rows);
+            Engine engine = DefaultEngine.create(table.hadoopConfiguration());
+            deleted = DeletionVectorUtils.loadNewDvAndBitmap(engine, table.url(""), descriptor)._2;
             loadedFor = described;
         }
         return !deleted.contains(row);

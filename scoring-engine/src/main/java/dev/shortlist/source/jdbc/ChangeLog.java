@@ -12,13 +12,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,14 +77,10 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
 
     /** The condition for the entries that the run of this watermark may not have seen. */
     Sql since(Watermark mark, long overlap) {
-        return new Sql(
-                sequence + " > ?"
-                        + (" or " + sequence + " between ? and ?")
-                                .repeat(mark.gaps().size()),
-                Stream.concat(
-                                Stream.of(mark.position() - overlap),
-                                mark.gaps().stream().flatMap(gap -> Stream.of(gap.from(), gap.to())))
-                        .toArray());
+        List<Object> bounds = new ArrayList<>(List.of(mark.position() - overlap));
+        mark.gaps().forEach(gap -> Collections.addAll(bounds, gap.from(), gap.to()));
+        String inGap = " or " + sequence + " between ? and ?";
+        return new Sql(sequence + " > ?" + inGap.repeat(mark.gaps().size()), bounds);
     }
 
     /** Whether this is still the log that the watermark was taken of, with nothing missing after it. */
@@ -110,12 +106,10 @@ record ChangeLog(JdbcTable table, Dialect dialect, String from, List<JdbcColumn>
                         + " where shortlist_before is null or shortlist_number > shortlist_before + 1 order by shortlist_number desc",
                 after,
                 last);
-        List<Watermark.Gap> gaps = Lists.reverse(table.read(connection -> edges.first(
-                MAX_GAPS,
-                connection,
-                dialect,
-                row -> new Watermark.Gap(
-                        (row.getObject(1) == null ? after : row.getLong(1)) + 1, row.getLong(2) - 1, now))));
+        Sql.Reader<Watermark.Gap> gapBefore = row ->
+                new Watermark.Gap((row.getObject(1) == null ? after : row.getLong(1)) + 1, row.getLong(2) - 1, now);
+        List<Watermark.Gap> gaps =
+                Lists.reverse(table.read(connection -> edges.first(MAX_GAPS, connection, dialect, gapBefore)));
         if (gaps.size() == MAX_GAPS) {
             gaps.set(0, new Watermark.Gap(after + 1, gaps.get(0).to(), now));
         }

@@ -129,15 +129,12 @@ public final class Database implements Serializable {
         for (String secret : secrets.values()) {
             safe = secret.isEmpty() ? safe : safe.replace(secret, "****");
         }
+        String state = String.valueOf(failure.getSQLState());
         boolean mayPass = failure instanceof SQLTransientException
                 || failure instanceof SQLRecoverableException
-                || TRANSIENT_STATE
-                        .matcher(String.valueOf(failure.getSQLState()))
-                        .matches()
+                || TRANSIENT_STATE.matcher(state).matches()
                 || message.contains("SQLITE_BUSY");
-        boolean users =
-                USERS_STATE.matcher(String.valueOf(failure.getSQLState())).matches()
-                        || message.matches(".*SQLITE_(ERROR|CANTOPEN|NOTADB).*");
+        boolean users = USERS_STATE.matcher(state).matches() || message.matches(".*SQLITE_(ERROR|CANTOPEN|NOTADB).*");
         return ShortlistException.of(
                 users ? ShortlistException.Code.INVALID : ShortlistException.Code.FAILED,
                 List.of(Message.of("The database of " + title + " says: ")

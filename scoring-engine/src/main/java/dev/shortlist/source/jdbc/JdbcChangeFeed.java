@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.source.CellType;
 import dev.shortlist.source.ChangeFeed;
 import dev.shortlist.source.Changes;
 import dev.shortlist.source.Source;
@@ -63,11 +64,9 @@ final class JdbcChangeFeed implements ChangeFeed {
         changes = requireNonNull(source.definition().changes());
         keyName = requireNonNull(source.definition().key());
         main = new Described(source.title(), from, columns);
-        retypesKey = source.definition()
-                .values()
-                .cellTypes(
-                        source.title(), columns.stream().map(JdbcColumn::name).toList())
-                .containsKey(main.column(keyName).name());
+        List<String> names = columns.stream().map(JdbcColumn::name).toList();
+        Map<String, CellType> stated = source.definition().values().cellTypes(source.title(), names);
+        retypesKey = stated.containsKey(main.column(keyName).name());
     }
 
     @Override
@@ -78,11 +77,10 @@ final class JdbcChangeFeed implements ChangeFeed {
         }
         String spaced = key.sql() + " like ' %'"
                 + (key.kind() == JdbcColumn.Kind.PADDED ? "" : " or " + key.sql() + " like '% '");
-        return Optional.of("some keys have spaces around them")
-                .filter(unused -> isText(key)
-                        && table.number("select count(*) from " + main.from + " where " + spaced)
-                                        .orElseThrow()
-                                > 0);
+        String count = "select count(*) from " + main.from + " where " + spaced;
+        return isText(key) && table.number(count).orElseThrow() > 0
+                ? Optional.of("some keys have spaces around them")
+                : Optional.empty();
     }
 
     @Override
@@ -125,8 +123,7 @@ final class JdbcChangeFeed implements ChangeFeed {
                 .or(() -> keysOutside(watermark))
                 .orElseThrow()
                 .between("select count(distinct shortlist_key) from (", ") shortlist_touched");
-        return table.read(connection ->
-                count.list(connection, dialect, row -> row.getLong(1)).get(0));
+        return table.read(connection -> count.one(connection, dialect, row -> row.getLong(1)));
     }
 
     @Override
@@ -171,20 +168,17 @@ final class JdbcChangeFeed implements ChangeFeed {
                     changes.logKey(),
                     log().since(watermark, Long.parseLong(changes.overlap()))));
         }
+        String at = changes.deletedAt();
         return deleted()
                 .map(deleted -> keys(
                         deleted,
                         changes.deletedKey(),
-                        changes.deletedAt() == null
-                                ? Sql.TRUE
-                                : since(timeColumn(deleted, changes.deletedAt()), watermark)));
+                        at == null ? Sql.TRUE : since(timeColumn(deleted, at), watermark)));
     }
 
     private Sql keys(Described from, @Nullable String key, Sql where) {
-        return where.between(
-                "select " + from.column(requireNonNullElse(key, keyName)).sql() + " shortlist_key from " + from.from
-                        + " where ",
-                "");
+        String column = from.column(requireNonNullElse(key, keyName)).sql();
+        return where.between("select " + column + " shortlist_key from " + from.from + " where ", "");
     }
 
     private Sql since(JdbcColumn column, Watermark watermark) {
@@ -196,10 +190,8 @@ final class JdbcChangeFeed implements ChangeFeed {
             case DATE -> start.toLocalDate();
             case LOCAL_TIME -> start.toLocalDateTime();
             case ZONED_TIME -> start;
-            default ->
-                column.kind() == JdbcColumn.Kind.ANY_AS_DATE
-                        ? start.truncatedTo(ChronoUnit.DAYS).toEpochSecond()
-                        : start.toEpochSecond();
+            case ANY_AS_DATE -> start.truncatedTo(ChronoUnit.DAYS).toEpochSecond();
+            default -> start.toEpochSecond();
         };
         return new Sql(dialect.moment(column.sql()) + " >= ? or " + dialect.moment(column.sql()) + " is null", bound);
     }
@@ -230,10 +222,10 @@ final class JdbcChangeFeed implements ChangeFeed {
         JdbcColumn column = timeColumn(from, name);
         String moment = dialect.moment(column.sql());
         String bound = column.selected(function + "(" + moment + ")");
-        return table.read(connection -> new Sql("select " + bound + " from " + from.from + " where " + moment + " <= "
-                        + dialect.moment("current_timestamp"))
-                .list(connection, dialect, row -> Optional.ofNullable(micros(column, row)))
-                .get(0));
+        String past = moment + " <= " + dialect.moment("current_timestamp");
+        Sql query = new Sql("select " + bound + " from " + from.from + " where " + past);
+        return table.read(
+                connection -> query.one(connection, dialect, row -> Optional.ofNullable(micros(column, row))));
     }
 
     private Optional<Long> size(Described from) {

@@ -114,16 +114,11 @@ record JdbcColumn(
 
     /** Returns the hidden text column for a date or timestamp column that is converted from text; see {@link TimeColumns#textOf}. */
     Optional<JdbcColumn> textOfTimes() {
-        return Optional.of(new JdbcColumn(
-                        TimeColumns.textOf(name),
-                        sql,
-                        selection,
-                        Kind.ANY_AS_TEXT,
-                        DataTypes.StringType,
-                        new CellType(DataTypes.StringType),
-                        utf8,
-                        time))
-                .filter(text -> type instanceof DatetimeType && (kind.isLoose() || kind == Kind.PADDED));
+        CellType text = new CellType(DataTypes.StringType);
+        return type instanceof DatetimeType && (kind.isLoose() || kind == Kind.PADDED)
+                ? Optional.of(new JdbcColumn(
+                        TimeColumns.textOf(name), sql, selection, Kind.ANY_AS_TEXT, text.sparkType(), text, utf8, time))
+                : Optional.empty();
     }
 
     String selected() {

@@ -18,7 +18,6 @@ import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
 import dev.shortlist.spark.Scan;
 import dev.shortlist.spark.Split;
-import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.TextFormat;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -109,30 +108,22 @@ public final class JdbcTable {
                 .filter(JdbcColumn::isCell)
                 .map(JdbcColumn::name)
                 .collect(Collectors.toSet());
-        return new Table(
-                source.title(),
-                Scan.of(session, table.schema(), table::plan),
-                List.copyOf(table.columns.keySet()),
-                cells,
-                null,
-                table.format,
-                column -> ColumnStyle.PLAIN,
-                new Live(table.database, table.readers),
-                table.state,
-                changes == null || !changes.hasFeed()
-                        ? null
-                        : new JdbcChangeFeed(
-                                table, source, table.from, List.copyOf(table.columns.values()), table.dialect));
+        Dataset<Row> rows = Scan.of(session, table.schema(), table::plan);
+        Table opened = Table.typed(source.title(), rows, new Live(table.database, table.readers), table.state)
+                .withColumns(List.copyOf(table.columns.keySet()))
+                .withCells(cells)
+                .withFormat(table.format);
+        return changes == null || !changes.hasFeed()
+                ? opened
+                : opened.withChanges(new JdbcChangeFeed(
+                        table, source, table.from, List.copyOf(table.columns.values()), table.dialect));
     }
 
     /** Returns the rows of the given FROM clauses, with one Spark partition for each clause. */
     Dataset<Row> scan(List<Sql> froms) {
-        return Scan.of(
-                session,
-                schema(),
-                (wanted, conditions) -> froms.stream()
-                        .map(rows -> piece("changes", wanted, rows))
-                        .toList());
+        Scan.Planner planner = (wanted, conditions) ->
+                froms.stream().map(rows -> piece("changes", wanted, rows)).toList();
+        return Scan.of(session, schema(), planner);
     }
 
     private StructType schema() {
@@ -150,16 +141,15 @@ public final class JdbcTable {
                 .filter(name -> !name.equals(ReadError.COLUMN))
                 .map(name -> requireNonNull(readable.get(name)))
                 .toList();
-        String select = "select "
-                + (selected.isEmpty()
-                        ? "1"
-                        : selected.stream().map(JdbcColumn::selected).collect(joining(", "))) + " from ";
+        String select = selected.isEmpty()
+                ? "1"
+                : selected.stream().map(JdbcColumn::selected).collect(joining(", "));
         return new JdbcPiece(
                 label,
                 database,
                 state.snapshot(),
                 state.pieceVersion(),
-                rows.between(select, ""),
+                rows.between("select " + select + " from ", ""),
                 selected,
                 wanted.indexOf(ReadError.COLUMN),
                 format);
@@ -238,19 +228,17 @@ public final class JdbcTable {
                     .map(part -> piece("partition " + part.label(), wanted, where.between(part.from() + " where ", "")))
                     .toList();
         }
-        Optional<JdbcColumn> key = Optional.ofNullable(definition.key())
-                .map(name -> columns.get(Names.matches(name, columns.keySet()).get(0)));
-        List<KeyRanges.Range> ranges = key.isEmpty()
-                ? List.of(new KeyRanges.Range("all rows", Sql.TRUE))
-                : read(connection -> KeyRanges.find(
-                                connection,
-                                dialect,
-                                origin.table() == null ? new Dialect.Sample(from, 1) : dialect.sample(connection, from),
-                                key.get(),
-                                where,
-                                this::pieceCount))
-                        .ranges(key.get());
-        return ranges.stream()
+        if (definition.key() == null) {
+            return List.of(piece("all rows", wanted, where.between(from + " where ", "")));
+        }
+        JdbcColumn key = requireNonNull(
+                columns.get(Names.matches(definition.key(), columns.keySet()).get(0)));
+        KeyRanges cuts = read(connection -> {
+            Dialect.Sample sample =
+                    origin.table() == null ? new Dialect.Sample(from, 1) : dialect.sample(connection, from);
+            return KeyRanges.find(connection, dialect, sample, key, where, this::pieceCount);
+        });
+        return cuts.ranges(key).stream()
                 .map(range ->
                         piece(range.label(), wanted, where.and(range.where()).between(from + " where ", "")))
                 .toList();
@@ -279,12 +267,9 @@ public final class JdbcTable {
 
     /** Runs a query that returns a single whole number. The result is empty if that value is null. */
     Optional<Long> number(String query) {
-        return read(connection -> new Sql(query)
-                .list(
-                        connection,
-                        dialect,
-                        row -> row.getObject(1) == null ? Optional.<Long>empty() : Optional.of(row.getLong(1)))
-                .get(0));
+        Sql.Reader<Optional<Long>> number =
+                row -> row.getObject(1) == null ? Optional.empty() : Optional.of(row.getLong(1));
+        return read(connection -> new Sql(query).one(connection, dialect, number));
     }
 
     void pin() {

@@ -50,9 +50,7 @@ record KeyRanges(List<Cut> cuts) {
             LongUnaryOperator pieces)
             throws SQLException {
         Sql rows = where.and(new Sql(key.sql() + " is not null")).between(" from " + sample.from() + " where ", "");
-        long count = rows.between("select count(*)", "")
-                .list(connection, dialect, row -> row.getLong(1))
-                .get(0);
+        long count = rows.between("select count(*)", "").one(connection, dialect, row -> row.getLong(1));
         long wanted = Math.min(Math.min(count, MAX_PIECES), pieces.applyAsLong(Math.round(count / sample.share())));
         if (wanted < 2) {
             return new KeyRanges(List.of());
@@ -60,14 +58,11 @@ record KeyRanges(List<Cut> cuts) {
         String positions = LongStream.range(1, wanted)
                 .mapToObj(piece -> Long.toString(count * piece / wanted + 1))
                 .collect(joining(", "));
-        return new KeyRanges(rows
-                .between(
-                        "select k from (select " + key.sql() + " k, row_number() over (order by " + key.sql() + ") n",
-                        ") numbered where n in (" + positions + ") order by n")
-                .list(connection, dialect, Cut::at)
-                .stream()
-                .distinct()
-                .toList());
+        Sql keys = rows.between(
+                "select k from (select " + key.sql() + " k, row_number() over (order by " + key.sql() + ") n",
+                ") numbered where n in (" + positions + ") order by n");
+        return new KeyRanges(
+                keys.list(connection, dialect, Cut::at).stream().distinct().toList());
     }
 
     List<Range> ranges(JdbcColumn key) {
@@ -76,12 +71,8 @@ record KeyRanges(List<Cut> cuts) {
         }
         List<Range> ranges = new ArrayList<>();
         for (int i = 0; i <= cuts.size(); i++) {
-            Sql from = i == 0
-                    ? Sql.TRUE
-                    : new Sql(key.sql() + " >= ?", cuts.get(i - 1).value());
-            Sql to = i == cuts.size()
-                    ? Sql.TRUE
-                    : new Sql(key.sql() + " < ?", cuts.get(i).value());
+            Sql from = i == 0 ? Sql.TRUE : new Sql(key.sql() + " >= ?", cuts.get(i - 1).value);
+            Sql to = i == cuts.size() ? Sql.TRUE : new Sql(key.sql() + " < ?", cuts.get(i).value);
             ranges.add(new Range(
                     key.name()
                             + (i == 0 ? "" : " from " + cuts.get(i - 1).text)

@@ -102,8 +102,7 @@ final class Postgres extends Dialect {
                             : "explain select 1 from " + table);
         }
         return new Sql("select pg_export_snapshot(), txid_current_snapshot()::text")
-                .list(connection, this, row -> new Snapshot(row.getString(1), row.getString(2)))
-                .get(0);
+                .one(connection, this, row -> new Snapshot(row.getString(1), row.getString(2)));
     }
 
     private boolean mayLockPartitioned(Connection connection, String table) throws SQLException {
@@ -163,9 +162,8 @@ final class Postgres extends Dialect {
 
     /** Returns the partitions that a query would read, from its EXPLAIN plan. PostgreSQL prunes partitions only in a query of the parent table. */
     private Set<String> plannedTables(Connection connection, Sql query) throws SQLException {
-        String plan = query.between("explain (verbose, format json) ", "")
-                .list(connection, this, row -> row.getString(1))
-                .get(0);
+        String plan =
+                query.between("explain (verbose, format json) ", "").one(connection, this, row -> row.getString(1));
         return Set.copyOf(new Sql(
                         "select distinct format('%I.%I', node ->> 'Schema', node ->> 'Relation Name')::regclass::text from jsonb_path_query(?::jsonb, 'strict $.**') node where node ->> 'Relation Name' is not null",
                         plan)

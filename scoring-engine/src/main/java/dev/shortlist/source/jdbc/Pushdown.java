@@ -128,22 +128,19 @@ record Pushdown(Dialect dialect, Map<String, JdbcColumn> columns) {
 
     /** Returns the value to bind if the database orders this column as Spark does, and otherwise empty. */
     private static Optional<Object> ordered(JdbcColumn column, @Nullable Object value) {
-        return Optional.ofNullable(
-                switch (column.kind()) {
-                    case INTEGER, DECIMAL, ANY_AS_INTEGER -> value;
-                    case DOUBLE, ANY_AS_DOUBLE ->
-                        value instanceof Double number && Double.isFinite(number) ? value : null;
-                    case DATE -> value instanceof LocalDate date && isOrdinary(date.getYear()) ? value : null;
-                    case LOCAL_TIME ->
-                        value instanceof LocalDateTime moment && isOrdinary(moment.getYear()) ? value : null;
-                    case ZONED_TIME ->
-                        value instanceof Instant moment
-                                        && isOrdinary(
-                                                moment.atOffset(ZoneOffset.UTC).getYear())
-                                ? moment.atOffset(ZoneOffset.UTC)
-                                : null;
-                    default -> null;
-                });
+        Object bound = switch (column.kind()) {
+            case INTEGER, DECIMAL, ANY_AS_INTEGER -> value;
+            case DOUBLE, ANY_AS_DOUBLE -> value instanceof Double number && Double.isFinite(number) ? value : null;
+            case DATE -> value instanceof LocalDate date && isOrdinary(date.getYear()) ? value : null;
+            case LOCAL_TIME -> value instanceof LocalDateTime moment && isOrdinary(moment.getYear()) ? value : null;
+            case ZONED_TIME ->
+                value instanceof Instant moment
+                                && isOrdinary(moment.atOffset(ZoneOffset.UTC).getYear())
+                        ? moment.atOffset(ZoneOffset.UTC)
+                        : null;
+            default -> null;
+        };
+        return Optional.ofNullable(bound);
     }
 
     /** Whether a year is safe to push down. Calendars differ for early dates, and infinity is read as the year 9999. */

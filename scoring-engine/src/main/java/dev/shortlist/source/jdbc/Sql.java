@@ -65,6 +65,11 @@ record Sql(String text, List<Object> values) implements Serializable {
         return first(0, connection, dialect, reader);
     }
 
+    /** Runs a query that always returns one row. */
+    <T> T one(Connection connection, Dialect dialect, Reader<T> reader) throws SQLException {
+        return list(connection, dialect, reader).get(0);
+    }
+
     /** @param most the maximum number of rows to return; 0 for no limit */
     <T> List<T> first(int most, Connection connection, Dialect dialect, Reader<T> reader) throws SQLException {
         try (PreparedStatement statement = prepare(connection, dialect)) {

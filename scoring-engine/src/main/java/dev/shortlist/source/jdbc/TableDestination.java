@@ -1,12 +1,11 @@
 package dev.shortlist.source.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.Handover;
 import dev.shortlist.export.OutgoingList;
@@ -26,15 +25,14 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -72,11 +70,8 @@ public final class TableDestination implements Destination {
 
         /** Returns a new, quoted name for a staging table in the same schema. */
         String sibling(Connection connection) throws SQLException {
-            return of(
-                            connection,
-                            schema,
-                            "shortlist_staging_" + UUID.randomUUID().toString().substring(0, 8))
-                    .sql;
+            String staging = "shortlist_staging_" + UUID.randomUUID().toString().substring(0, 8);
+            return of(connection, schema, staging).sql;
         }
     }
 
@@ -184,14 +179,12 @@ public final class TableDestination implements Destination {
 
         TableDestination out = new TableDestination(target, Database.of(through), foreign, name);
         out.database.use(out::existsAndMayGo);
-        sources.definitions().list().stream()
-                .filter(source ->
-                        foreign == Foreign.KEEP && reads(source.definition(), through.definition(), name.group(2)))
-                .findFirst()
-                .ifPresent(source -> {
-                    throw ShortlistException.conflict("The table " + target + " is that of source " + source.name()
-                            + ". Name another table, or pass --replace-table to overwrite its rows.");
-                });
+        for (Definitions.Entry<SourceDefinition> source : sources.definitions().list()) {
+            if (foreign == Foreign.KEEP && reads(source.definition(), through.definition(), name.group(2))) {
+                throw ShortlistException.conflict("The table " + target + " is that of source " + source.name()
+                        + ". Name another table, or pass --replace-table to overwrite its rows.");
+            }
+        }
         return out;
     }
 
@@ -210,19 +203,14 @@ public final class TableDestination implements Destination {
         RowSource rows = list.joined().rows();
         Written written = Written.ofRows(title, list.joined(), new Handover(title, true, List.of()));
         return database.use(connection -> {
-            List<String> names = new ArrayList<>();
+            StringJoiner names = new StringJoiner(", ");
+            StringJoiner columns = new StringJoiner(", ");
             for (Field field : rows.fields()) {
-                names.add(Dialect.quote(connection, field.name()));
+                String name = Dialect.quote(connection, field.name());
+                names.add(name);
+                columns.add(name + " " + dialect.typeOf(field));
             }
-            Load load = new Load(
-                    table,
-                    table.sibling(connection),
-                    String.join(", ", names),
-                    IntStream.range(0, names.size())
-                            .mapToObj(i -> names.get(i) + " "
-                                    + dialect.typeOf(rows.fields().get(i)))
-                            .collect(joining(", ")),
-                    rows);
+            Load load = new Load(table, table.sibling(connection), names.toString(), columns.toString(), rows);
             try {
                 dialect.create(connection, load);
                 dialect.fill(connection, load);

@@ -81,26 +81,20 @@ record CommonColumn(String name, List<StoredColumn> forms, DataType type, boolea
         } else if (!forms.contains(stored)) {
             return functions.lit(null).cast(type);
         } else if (!isRead(stored)) {
-            return FileRefusal.ofColumn(
-                            name,
-                            requireNonNullElse(
-                                    stored.problem(),
-                                    "holds " + stored.shownType().simpleString()
-                                            + ", where other files of the source hold " + type.simpleString()
-                                            + ". Use one type in all files"))
+            String conflict = "holds " + stored.shownType().simpleString() + ", where other files of the source hold "
+                    + type.simpleString() + ". Use one type in all files";
+            return FileRefusal.ofColumn(name, requireNonNullElse(stored.problem(), conflict))
                     .column(scan, type);
         }
         Column values = stored.values(scan);
-        return type instanceof DoubleType && stored.shownType() instanceof LongType
-                ? functions
-                        .when(
-                                functions.not(values.between(-EXACT_IN_DOUBLE, EXACT_IN_DOUBLE)),
-                                FileRefusal.ofColumn(
-                                                name,
-                                                "holds whole numbers too long for the doubles that other files of the source hold. Write them all as whole numbers or as text")
-                                        .column(scan, type))
-                        .otherwise(values.cast(type))
-                : values.cast(type);
+        if (type instanceof DoubleType && stored.shownType() instanceof LongType) {
+            String problem =
+                    "holds whole numbers too long for the doubles that other files of the source hold. Write them all as whole numbers or as text";
+            Column inexact = functions.not(values.between(-EXACT_IN_DOUBLE, EXACT_IN_DOUBLE));
+            Column refusal = FileRefusal.ofColumn(name, problem).column(scan, type);
+            return functions.when(inexact, refusal).otherwise(values.cast(type));
+        }
+        return values.cast(type);
     }
 
     private static Optional<DataType> wider(DataType one, DataType other) {

@@ -3,6 +3,10 @@ package dev.shortlist.source.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
@@ -27,7 +31,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
@@ -35,7 +38,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
-import scala.Tuple2;
 
 /**
  * A Parquet file or folder, read by Spark's own reader. Hive partition columns are text. Files that hold their columns
@@ -59,7 +61,7 @@ public record ParquetFormat() implements FileFormat {
 
         requireOneLayout(listing);
         List<String> partitions = List.copyOf(listing.first().partitionValues().keySet());
-        Map<StoredColumn.All, List<Integer>> footers = footers(listing, session);
+        Map<StoredColumn.All, List<ParquetScan.File>> footers = filesByFooter(listing, session);
         Set<StoredColumn.All> readable = Sets.difference(footers.keySet(), Set.of(BROKEN));
         if (readable.isEmpty()) {
             throw ShortlistException.invalid(Message.of("The file ")
@@ -67,20 +69,12 @@ public record ParquetFormat() implements FileFormat {
                     .then(" is not a whole Parquet file. Copy it again."));
         }
         List<CommonColumn> columns = commonColumns(readable, partitions);
-        Map<List<StoredColumn>, List<Integer>> alike = new LinkedHashMap<>();
+        Map<List<StoredColumn>, List<ParquetScan.File>> alike = new LinkedHashMap<>();
         footers.forEach((footer, files) -> alike.computeIfAbsent(footer.columns(), unused -> new ArrayList<>())
                 .addAll(files));
 
         Dataset<Row> rows = alike.entrySet().stream()
-                .map(group -> read(
-                        session,
-                        group.getValue().stream()
-                                .map(listing.files()::get)
-                                .map(ParquetFormat::fileOf)
-                                .toList(),
-                        group.getKey(),
-                        columns,
-                        partitions))
+                .map(group -> read(session, group.getValue(), group.getKey(), columns, partitions))
                 .reduce(Dataset::union)
                 .orElseThrow();
 
@@ -174,28 +168,29 @@ public record ParquetFormat() implements FileFormat {
         }
     }
 
-    /** Reads the files' footers, and groups the files' positions in the listing by schema. */
-    private static Map<StoredColumn.All, List<Integer>> footers(SourceFiles listing, SparkSession session) {
-        List<Tuple2<Integer, Folder>> files = IntStream.range(0, listing.files().size())
-                .mapToObj(i -> new Tuple2<>(i, listing.files().get(i).location()))
-                .toList();
-        List<Map<StoredColumn.All, List<Integer>>> parts = files.size() <= FEW_FILES
-                ? List.of(footersOf(files.iterator()))
+    /** Reads the files' footers, and groups the files by schema. */
+    private static Map<StoredColumn.All, List<ParquetScan.File>> filesByFooter(
+            SourceFiles listing, SparkSession session) {
+        List<Folder> files =
+                listing.files().stream().map(SourceFiles.DataFile::location).toList();
+        List<StoredColumn.All> footers = files.size() <= FEW_FILES
+                ? ImmutableList.copyOf(footersOf(files.iterator()))
                 : JavaSparkContext.fromSparkContext(session.sparkContext())
                         .parallelize(files)
-                        .mapPartitions(some -> List.of(footersOf(some)).iterator())
+                        .mapPartitions(ParquetFormat::footersOf)
                         .collect();
-        Map<StoredColumn.All, List<Integer>> all = new LinkedHashMap<>();
-        parts.forEach(part -> part.forEach((footer, positions) ->
-                all.computeIfAbsent(footer, unused -> new ArrayList<>()).addAll(positions)));
-        return all;
+        Map<StoredColumn.All, List<ParquetScan.File>> groups = new LinkedHashMap<>();
+        for (int i = 0; i < files.size(); i++) {
+            groups.computeIfAbsent(footers.get(i), unused -> new ArrayList<>())
+                    .add(fileOf(listing.files().get(i)));
+        }
+        return groups;
     }
 
-    private static Map<StoredColumn.All, List<Integer>> footersOf(Iterator<Tuple2<Integer, Folder>> files) {
-        Map<StoredColumn.All, List<Integer>> footers = new LinkedHashMap<>();
-        files.forEachRemaining(file -> footers.computeIfAbsent(footerOf(file._2()), unused -> new ArrayList<>())
-                .add(file._1()));
-        return footers;
+    /** Equal footers become one object, so that a task sends each to the driver only once. */
+    private static Iterator<StoredColumn.All> footersOf(Iterator<Folder> files) {
+        Interner<StoredColumn.All> seen = Interners.newStrongInterner();
+        return Iterators.transform(files, file -> seen.intern(footerOf(file)));
     }
 
     private static StoredColumn.All footerOf(Folder file) {

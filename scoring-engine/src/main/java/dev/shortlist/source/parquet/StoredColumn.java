@@ -62,17 +62,7 @@ record StoredColumn(
             Set<String> empty = new HashSet<>();
             for (Type field : footer.getFileMetaData().getSchema().getFields()) {
                 List<ColumnChunkMetaData> own = chunks.getOrDefault(field.getName(), List.of());
-                columns.add(own.stream()
-                        .map(ColumnChunkMetaData::getCodec)
-                        .filter(MISSING_CODECS::contains)
-                        .findFirst()
-                        .map(codec -> unreadable(
-                                field,
-                                "is compressed with " + Ascii.toLowerCase(codec.name())
-                                        + ", which Spark cannot read. Write the file again with snappy, zstd or gzip"))
-                        .orElseGet(() -> !bySpark && isUnmarked(field)
-                                ? new StoredColumn(field.getName(), DataTypes.StringType, Form.UNMARKED_TEXT, null)
-                                : StoredColumn.of(field)));
+                columns.add(StoredColumn.of(field, own, bySpark));
                 if (field.isPrimitive() && (isNullType(field) || own.stream().allMatch(StoredColumn::isAllNull))) {
                     empty.add(field.getName());
                 }
@@ -81,15 +71,23 @@ record StoredColumn(
         }
     }
 
-    private static StoredColumn of(Type field) {
+    private static StoredColumn of(Type field, List<ColumnChunkMetaData> chunks, boolean bySpark) {
+        for (ColumnChunkMetaData chunk : chunks) {
+            if (MISSING_CODECS.contains(chunk.getCodec())) {
+                return unreadable(
+                        field,
+                        "is compressed with "
+                                + Ascii.toLowerCase(chunk.getCodec().name())
+                                + ", which Spark cannot read. Write the file again with snappy, zstd or gzip");
+            }
+        }
         LogicalTypeAnnotation meaning = field.getLogicalTypeAnnotation();
-        if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time
+        if (!bySpark && isUnmarked(field)) {
+            return new StoredColumn(field.getName(), DataTypes.StringType, Form.UNMARKED_TEXT, null);
+        } else if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time
                 && time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS) {
-            return new StoredColumn(
-                    field.getName(),
-                    DataTypes.LongType,
-                    time.isAdjustedToUTC() ? Form.NANOSECONDS : Form.LOCAL_NANOSECONDS,
-                    null);
+            Form form = time.isAdjustedToUTC() ? Form.NANOSECONDS : Form.LOCAL_NANOSECONDS;
+            return new StoredColumn(field.getName(), DataTypes.LongType, form, null);
         } else if (meaning instanceof LogicalTypeAnnotation.UUIDLogicalTypeAnnotation) {
             return new StoredColumn(field.getName(), DataTypes.BinaryType, Form.UUID, null);
         }
@@ -147,16 +145,13 @@ record StoredColumn(
             case UUID ->
                 functions.regexp_replace(
                         functions.lower(functions.hex(stored)), "^(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-");
-            case UNMARKED_TEXT ->
-                functions
-                        .when(
-                                functions.not(functions.is_valid_utf8(stored)),
-                                FileRefusal.ofColumn(
-                                                name,
-                                                "holds bytes that are not UTF-8 text. Write it as text, or do not"
-                                                        + " use the column")
-                                        .column(scan, type))
+            case UNMARKED_TEXT -> {
+                String complaint = "holds bytes that are not UTF-8 text. Write it as text, or do not use the column";
+                Column refusal = FileRefusal.ofColumn(name, complaint).column(scan, type);
+                yield functions
+                        .when(functions.not(functions.is_valid_utf8(stored)), refusal)
                         .otherwise(stored);
+            }
         };
     }
 }

@@ -63,17 +63,12 @@ public record QueryConnector(Spark spark) implements Connector {
                     .map(input -> new TextFormat(
                             List.of(), input.format().decimal(), input.format().dateFormat()))
                     .orElse(TextFormat.TYPED);
-            return new Table(
-                    source.title(),
-                    rows,
-                    List.of(rows.columns()),
-                    cells,
-                    null,
-                    format,
-                    column -> styleOf(column, inputs),
-                    new Computed(),
-                    SourceSnapshot.ofAll(inputs.stream().map(Table::snapshot).toList()),
-                    null);
+            SourceSnapshot snapshot =
+                    SourceSnapshot.ofAll(inputs.stream().map(Table::snapshot).toList());
+            return Table.typed(source.title(), rows, new Computed(), snapshot)
+                    .withCells(cells)
+                    .withFormat(format)
+                    .withStyles(column -> styleOf(column, inputs));
         } catch (Exception e) {
             inputs.forEach(Table::close);
             throw explain(source, e);
