@@ -104,10 +104,8 @@ public final class Catalog implements AutoCloseable {
 
     /** Returns true if the catalog's schema is first on the search path. Otherwise, even with "$user", Flyway would set the session's path. */
     private static boolean startsInOwnSchema(Handle handle) {
-        return handle.select(
-                        "select current_schema() = ? and split_part(current_setting('search_path'), ',', 1) = ?",
-                        SCHEMA,
-                        SCHEMA)
+        String query = "select current_schema() = ? and split_part(current_setting('search_path'), ',', 1) = ?";
+        return handle.select(query, SCHEMA, SCHEMA)
                 .mapTo(Boolean.class)
                 .findOne()
                 .orElse(false);
@@ -249,10 +247,7 @@ public final class Catalog implements AutoCloseable {
                 return PostgresCompaction.run(handle);
             }
             handle.execute("vacuum");
-            return handle.select("pragma wal_checkpoint(truncate)")
-                            .mapTo(Integer.class)
-                            .one()
-                    == 0;
+            return one(Integer.class, "pragma wal_checkpoint(truncate)") == 0;
         });
     }
 
@@ -299,9 +294,7 @@ public final class Catalog implements AutoCloseable {
         }
         // Flyway has no lock of its own on SQLite.
         besideSqlite(() -> {
-            jdbi.useHandle(handle -> handle.select("pragma journal_mode = wal")
-                    .mapTo(String.class)
-                    .one());
+            one(String.class, "pragma journal_mode = wal");
             flyway("integer primary key autoincrement");
         });
     }
@@ -319,11 +312,10 @@ public final class Catalog implements AutoCloseable {
 
     /** Returns the schema version from Flyway's history table. The table is queried directly, since starting Flyway takes longer than most commands. */
     private int version() {
+        String query = "select coalesce(max(cast(version as integer)), 0) from flyway_schema_history where success";
         int version;
         try {
-            version = one(
-                    Integer.class,
-                    "select coalesce(max(cast(version as integer)), 0) from flyway_schema_history where success");
+            version = one(Integer.class, query);
         } catch (JdbiException e) {
             return 0;
         }

@@ -76,25 +76,16 @@ final class ExportsMigration implements JavaMigration {
                         : "'scores', 'first_rank': " + firstRank + ", 'last_rank': "
                                 + requireNonNullElse(detail.group("last"), firstRank + count - 1);
         };
+        LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(at), ZoneOffset.UTC);
+        Matcher checksum = CHECKSUM.matcher(detail.group());
         insert.setString(1, download.getString("subject"));
         insert.setString(2, download.getString("actor"));
         insert.setString(3, detail.group());
         insert.setLong(4, at);
-        insert.setString(
-                5,
-                requireNonNullElse(
-                        download.getString("send_date"),
-                        LocalDate.ofInstant(Instant.ofEpochMilli(at), ZoneOffset.UTC)
-                                .toString()));
+        insert.setString(5, requireNonNullElse(download.getString("send_date"), day.toString()));
         insert.setString(6, detail.group("place"));
         insert.setLong(7, count);
-        insert.setString(
-                8,
-                CHECKSUM.matcher(detail.group())
-                        .results()
-                        .map(found -> found.group(1))
-                        .findFirst()
-                        .orElse(null));
+        insert.setString(8, checksum.find() ? checksum.group(1) : null);
         insert.setString(9, ("{'kind': " + contents + "}").replace('\'', '"'));
         insert.execute();
     }

@@ -65,12 +65,9 @@ public final class Lease {
 
     /** Runs an action that may take longer than the lease's 30-second term, and renews the lease meanwhile. */
     public void holdDuring(Runnable action) {
+        Duration pause = TERM.dividedBy(6);
         try (Repeater timer = new Repeater()) {
-            timer.every(
-                    TERM.dividedBy(6),
-                    TERM.dividedBy(6),
-                    "The lease of " + table + " " + id + " was not renewed",
-                    this::renew);
+            timer.every(pause, pause, "The lease of " + table + " " + id + " was not renewed", this::renew);
             action.run();
         }
     }
@@ -96,12 +93,9 @@ public final class Lease {
     }
 
     private static List<Long> lapsed(Catalog catalog, String table) {
-        return catalog
-                .list(
-                        Held.class,
-                        "select id, lease_holder as holder, lease_until as until from " + table
-                                + " where status = 'running'")
-                .stream()
+        String query =
+                "select id, lease_holder as holder, lease_until as until from " + table + " where status = 'running'";
+        return catalog.list(Held.class, query).stream()
                 .filter(held -> held.until < catalog.leaseTime().toEpochMilli() || isGone(held.holder))
                 .map(Held::id)
                 .toList();

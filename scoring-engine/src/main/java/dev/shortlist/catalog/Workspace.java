@@ -32,15 +32,14 @@ public record Workspace(Catalog catalog, Folder folder) implements AutoCloseable
 
     public static Workspace open(Address address, Clock clock) {
         Folder folder = prepare(address);
+        if (address.catalog == null && folder.local().isEmpty()) {
+            throw ShortlistException.invalid(
+                    "The workspace " + folder
+                            + " is not on a local disk, so it cannot hold a SQLite catalog. Name a PostgreSQL one with --catalog.");
+        }
         String url = address.catalog != null
                 ? address.catalog
-                : "jdbc:sqlite:"
-                        + folder.local()
-                                .orElseThrow(
-                                        () -> ShortlistException.invalid(
-                                                "The workspace " + folder
-                                                        + " is not on a local disk, so it cannot hold a SQLite catalog. Name a PostgreSQL one with --catalog."))
-                                .resolve(CATALOG_FILE);
+                : Catalog.SQLITE + folder.local().orElseThrow().resolve(CATALOG_FILE);
         return new Workspace(Catalog.open(url, clock), folder);
     }
 

@@ -85,11 +85,8 @@ public record Exports(Catalog catalog) {
 
     /** Returns every release, run or holdout that has an export which did not fail, in the order of first export. */
     public List<Ref> subjects() {
-        return catalog.read(handle -> handle.select(
-                        "select subject from exports where status <> 'failed' group by subject order by min(id)")
-                .mapTo(String.class)
-                .map(Ref::parse)
-                .list());
+        String query = "select subject from exports where status <> 'failed' group by subject order by min(id)";
+        return catalog.list(String.class, query).stream().map(Ref::parse).toList();
     }
 
     private Export get(long id) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One model version applied to one segment, as the catalog has it now.
  *
  * @param author the name of the token that queued it; null for a run that was not queued
- * @param snapshots for each Delta or Iceberg source that the run has begun to read, the snapshot's id
+ * @param storedSnapshots null until the run has begun to read a Delta or Iceberg source
  */
 public record Run(
         long id,
@@ -29,7 +29,7 @@ public record Run(
         RunSpec spec,
         @Nullable String author,
         Instant asOf,
-        Map<String, SnapshotId> snapshots,
+        Runs.@Nullable Snapshots storedSnapshots,
         @Nullable Instant finishedAt,
         @Nullable Progress progress,
         @Nullable RunResult result,
@@ -61,6 +61,11 @@ public record Run(
                     ShortlistException.failed(
                             "The run was interrupted: its process was stopped or killed, or could not write to the catalog. Nothing was published; resume the run."));
         }
+    }
+
+    /** Returns the snapshot's id for each Delta or Iceberg source that the run has begun to read. */
+    public Map<String, SnapshotId> snapshots() {
+        return storedSnapshots == null ? Map.of() : storedSnapshots.ids();
     }
 
     /** The scores of a published run. */

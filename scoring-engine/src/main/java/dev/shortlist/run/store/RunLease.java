@@ -7,7 +7,6 @@ import dev.shortlist.json.Json;
 import dev.shortlist.source.SnapshotId;
 import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** What the holder of a run's {@link Lease} may do with the run. */
@@ -46,7 +45,7 @@ public final class RunLease {
             if (progress != null) {
                 handle.execute("update runs set progress = ? where id = ?", Json.write(progress), run);
             }
-            return !isCancelled(handle);
+            return !isCancelled();
         });
     }
 
@@ -98,7 +97,7 @@ public final class RunLease {
     /** Records the run's final status. If cancellation was requested, the run ends as cancelled even if its work succeeded or failed. */
     private void end(Run.Status status, @Nullable Object outcome, @Nullable RunFailure failure) {
         lease.ifHeld(handle -> {
-            if (isCancelled(handle)) {
+            if (isCancelled()) {
                 Runs.end(catalog, handle, run, Run.Status.CANCELLED);
             } else {
                 handle.execute(
@@ -111,9 +110,7 @@ public final class RunLease {
         });
     }
 
-    private boolean isCancelled(Handle handle) {
-        return handle.select("select cancel_requested from runs where id = ?", run)
-                .mapTo(Boolean.class)
-                .one();
+    private boolean isCancelled() {
+        return catalog.one(Boolean.class, "select cancel_requested from runs where id = ?", run);
     }
 }

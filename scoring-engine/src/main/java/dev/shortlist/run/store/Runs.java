@@ -1,7 +1,6 @@
 package dev.shortlist.run.store;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Streams;
@@ -19,7 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,7 +26,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /** The runs in the catalog, and every change of their status that needs no lease. */
 public record Runs(Catalog catalog, Folder folder) {
@@ -41,7 +38,7 @@ public record Runs(Catalog catalog, Folder folder) {
     private static final Duration LONGEST_EMPTYING = Duration.ofHours(1);
 
     /** The JSON document in the {@code snapshots} column of the {@code runs} table. */
-    record Snapshots(@JsonProperty("ids") Map<String, SnapshotId> ids) {}
+    public record Snapshots(@JsonProperty("ids") Map<String, SnapshotId> ids) {}
 
     /** The row count, duration and number of attempts for one source partition of a run. */
     public record PieceTiming(String piece, long rows, double seconds, int attempts) {}
@@ -107,12 +104,8 @@ public record Runs(Catalog catalog, Folder folder) {
 
     /** Returns the segment's most recent published run that passes the test. */
     public Optional<Run> latest(String segment, Predicate<Run> test) {
-        return catalog
-                .list(
-                        Long.class,
-                        "select id from runs where status = 'succeeded' and segment = ? order by as_of desc, id desc",
-                        segment)
-                .stream()
+        String query = "select id from runs where status = 'succeeded' and segment = ? order by as_of desc, id desc";
+        return catalog.list(Long.class, query, segment).stream()
                 .flatMap(id -> select("id = ?", id).stream())
                 .filter(test)
                 .findFirst();
@@ -267,13 +260,9 @@ public record Runs(Catalog catalog, Folder folder) {
 
     /** Whether a run that had ended is still there, has not been resumed, and has no object that depends on it. */
     public boolean isStillUnneeded(Run seen) {
-        return select(
-                                "id = ? and finished_at = ?",
-                                seen.id(),
-                                requireNonNull(seen.finishedAt()).toEpochMilli())
-                        .stream()
-                        .anyMatch(now -> now.status() == seen.status())
-                && !isPinned(seen.id());
+        long finishedAt = requireNonNull(seen.finishedAt()).toEpochMilli();
+        List<Run> found = select("id = ? and finished_at = ?", seen.id(), finishedAt);
+        return found.stream().anyMatch(now -> now.status() == seen.status()) && !isPinned(seen.id());
     }
 
     public boolean isPinned(long id) {
@@ -352,39 +341,15 @@ public record Runs(Catalog catalog, Folder folder) {
     }
 
     private static void pin(Handle handle, long id, RunSpec spec, Stream<Ref> others) {
-        Pins.set(
-                handle,
-                Ref.run(id),
-                Streams.concat(
-                                others,
-                                Stream.ofNullable(spec.segmentName()).map(Ref::segment),
-                                Stream.ofNullable(spec.model()).map(Ref::model))
-                        .toList());
+        Stream<Ref> segment = Stream.ofNullable(spec.segmentName()).map(Ref::segment);
+        Stream<Ref> model = Stream.ofNullable(spec.model()).map(Ref::model);
+        Pins.set(handle, Ref.run(id), Streams.concat(others, segment, model).toList());
     }
 
     private List<Run> select(String condition, Object... arguments) {
         RunLease.interruptLapsed(catalog);
-        return catalog.read(handle -> handle.select("select * from runs where " + condition, arguments)
-                .map((row, context) -> new Run(
-                        row.getLong("id"),
-                        Run.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
-                        Json.read(row.getString("spec"), RunSpec.class),
-                        row.getString("author"),
-                        Instant.ofEpochMilli(row.getLong("as_of")),
-                        requireNonNullElse(
-                                        document(row.getString("snapshots"), Snapshots.class), new Snapshots(Map.of()))
-                                .ids(),
-                        row.getObject("finished_at") == null ? null : Instant.ofEpochMilli(row.getLong("finished_at")),
-                        document(row.getString("progress"), Progress.class),
-                        document(row.getString("outcome"), RunResult.class),
-                        row.getString("status").equals(Run.Status.SUCCEEDED.toString())
-                                ? document(row.getString("outcome"), RankedScores.class)
-                                : null,
-                        document(row.getString("error"), RunFailure.class)))
-                .list());
-    }
-
-    private static <T> @Nullable T document(@Nullable String json, Class<T> type) {
-        return json == null ? null : Json.read(json, type);
+        String columns = "*, snapshots as stored_snapshots, outcome as result, error as failure,"
+                + " case when status = 'succeeded' then outcome end as ranking";
+        return catalog.list(Run.class, "select " + columns + " from runs where " + condition, arguments);
     }
 }
