@@ -1,7 +1,6 @@
 package dev.shortlist.drift;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.google.common.collect.Maps;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,16 +18,12 @@ public record RunSummary(
     public record Shift(double psi, double chance) {}
 
     public static RunSummary of(long run, Profile profile) {
-        return new RunSummary(
-                run,
-                profile.score(),
-                new LinkedHashMap<>(Maps.transformValues(
-                        profile.inputs(),
-                        input -> (double) input.missing()
-                                / Math.max(
-                                        1,
-                                        input.missing()
-                                                + Arrays.stream(input.counts()).sum()))));
+        Map<String, Double> missingShares = new LinkedHashMap<>();
+        profile.inputs().forEach((name, input) -> {
+            long rows = input.missing() + Arrays.stream(input.counts()).sum();
+            missingShares.put(name, (double) input.missing() / Math.max(1, rows));
+        });
+        return new RunSummary(run, profile.score(), missingShares);
     }
 
     public Shift scoreShiftSince(RunSummary before) {

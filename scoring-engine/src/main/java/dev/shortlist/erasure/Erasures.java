@@ -7,12 +7,12 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.json.Json;
 import dev.shortlist.storage.Folder;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * The erasures in the catalog.
@@ -113,14 +113,9 @@ public final class Erasures {
         if (newer.isEmpty()) {
             return known;
         }
-        State now = new State(
-                newer.get(newer.size() - 1).id,
-                ErasedKeys.union(Stream.concat(
-                                Stream.of(known.keys),
-                                newer.stream()
-                                        .map(erasure -> HashFile.read(folder, erasure.file)
-                                                .keys()))
-                        .toList()));
+        List<ErasedKeys> all = new ArrayList<>(List.of(known.keys));
+        newer.forEach(erasure -> all.add(HashFile.read(folder, erasure.file).keys()));
+        State now = new State(newer.get(newer.size() - 1).id, ErasedKeys.union(all));
         loaded.put(entity, now);
         return now;
     }

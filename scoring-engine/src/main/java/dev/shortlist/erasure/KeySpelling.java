@@ -10,6 +10,8 @@ import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -35,14 +37,12 @@ public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
         }
 
         // The keys go in an RDD. As literals in the plan, a million keys would be copied at every optimizer step.
+        JavaRDD<String> distributed = spark.context().parallelize(keys, 1 + keys.size() / KEYS_PER_TASK);
         Dataset<Row> given = spark.session()
-                .createDataset(
-                        spark.context()
-                                .parallelize(keys, 1 + keys.size() / KEYS_PER_TASK)
-                                .rdd(),
-                        Encoders.STRING())
+                .createDataset(distributed.rdd(), Encoders.STRING())
                 .toDF(GIVEN)
                 .withColumn(LOOSE, Keys.loose(functions.col(GIVEN)));
+        Column exact = functions.bool_or(functions.col(GIVEN).equalTo(functions.col(StoredRows.KEY)));
         List<Row> misspelled = stored.stream()
                 .map(rows -> rows.dataset(spark.session(), folder)
                         .select(StoredRows.keyText().as(StoredRows.KEY)))
@@ -51,22 +51,16 @@ public record KeySpelling(Spark spark, Folder folder, List<StoredRows> stored) {
                 .withColumn(LOOSE, Keys.loose(functions.coalesce(functions.col(StoredRows.KEY), functions.lit(""))))
                 .join(given, LOOSE)
                 .groupBy(LOOSE)
-                .agg(
-                        functions.min(GIVEN),
-                        functions.min(StoredRows.KEY),
-                        functions
-                                .bool_or(functions.col(GIVEN).equalTo(functions.col(StoredRows.KEY)))
-                                .as("exact"))
+                .agg(functions.min(GIVEN), functions.min(StoredRows.KEY), exact.as("exact"))
                 .where("not exact")
                 .orderBy(LOOSE)
                 .takeAsList(1);
         if (!misspelled.isEmpty()) {
+            Row first = misspelled.get(0);
+            String spellings = Names.quote(first.getString(1)) + " for " + Names.quote(first.getString(2));
             throw ShortlistException.invalid(
                     Message.of("Nobody has been erased, since a key is spelled differently in the runs: ")
-                            .then(
-                                    Names.quote(misspelled.get(0).getString(1)) + " for "
-                                            + Names.quote(misspelled.get(0).getString(2)),
-                                    Message.Clearance.CUSTOMER_DATA)
+                            .then(spellings, Message.Clearance.CUSTOMER_DATA)
                             .then(
                                     ". Give each key exactly as the runs store it; you may list other spellings too. If these are different customers, add ")
                             .then(Remedy.flag("confirm"))

@@ -141,10 +141,9 @@ public record Csv(char separator, Charset encoding) {
                 Object value = row[i];
                 if (value instanceof String cell) {
                     if (encoder != null && !encoder.canEncode(cell)) {
+                        String column = rows.fields().get(i).name();
                         throw ShortlistException.invalid(
-                                Message.of("The column "
-                                                + Names.quote(
-                                                        rows.fields().get(i).name()) + " holds ")
+                                Message.of("The column " + Names.quote(column) + " holds ")
                                         .thenValue(cell)
                                         .then(
                                                 ", which " + encoder.charset()

@@ -94,11 +94,9 @@ record DeltaDestination(Folder place) implements Destination {
             Written written = Written.ofRows(place.name(), joined, new Handover(toString(), false, List.of()));
             gate.pass(written, () -> {
                 committing.set(true);
-                tidy(
-                        transaction.commit(
-                                engine,
-                                CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(added.iterator()))),
-                        engine);
+                CloseableIterable<Row> actions =
+                        CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(added.iterator()));
+                tidy(transaction.commit(engine, actions), engine);
             });
             return written;
         } catch (KernelException e) {

@@ -91,10 +91,7 @@ public final class Draft implements AutoCloseable {
         }
         String empty = "." + UUID.randomUUID() + ".tmp";
         try {
-            outbox.io(empty, () -> {
-                outbox.create(empty).close();
-                return true;
-            });
+            outbox.run(empty, () -> outbox.create(empty).close());
             outbox.move(empty, folder, file);
         } finally {
             outbox.delete(empty);
@@ -107,25 +104,22 @@ public final class Draft implements AutoCloseable {
 
     /** @param csv writes the file's content if the format is CSV */
     WrittenFile write(String name, ListFile file, ListFormat format, Content csv) {
-        return write(
-                name,
-                file.count(),
-                file.seeds(),
-                format == ListFormat.CSV
-                        ? csv
-                        : out -> {
-                            Xlsx.write(file, out);
-                            return 0;
-                        });
+        if (format == ListFormat.CSV) {
+            return write(name, file.count(), file.seeds(), csv);
+        }
+        return write(name, file.count(), file.seeds(), out -> {
+            Xlsx.write(file, out);
+            return 0;
+        });
     }
 
     /** Writes the manifest, and returns its SHA-256. */
     String write(String name, Manifest manifest) {
-        return requireNonNull(write(name, 0, 0, out -> {
-                    out.write(manifest.bytes());
-                    return 0;
-                })
-                .sha256());
+        WrittenFile written = write(name, 0, 0, out -> {
+            out.write(manifest.bytes());
+            return 0;
+        });
+        return requireNonNull(written.sha256());
     }
 
     WrittenFile write(String name, long count, long seeds, Content content) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -15,7 +16,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,25 +135,19 @@ public record FileDestination(
                         requireNonNullElse(named, ListFormat.CSV),
                         out -> list.csv().writeInParallel(file.rows(), out)));
             }
+            List<String> names = new ArrayList<>(Lists.transform(files, WrittenFile::file));
             String checksum = files.get(0).sha256();
             if (withManifest) {
                 draft.adopt(manifest, outbox);
                 String ofManifest = draft.write(manifest, new Manifest(list.subject(), files));
                 checksum = list.isSplit() ? ofManifest : checksum;
+                names.add(manifest);
             }
-            List<String> names = Stream.concat(
-                            files.stream().map(WrittenFile::file),
-                            Stream.of(manifest).filter(unused -> withManifest))
+            List<String> drafts = names.stream()
+                    .map(name -> draft.folder().resolve(name).toString())
                     .toList();
-            Written written = new Written(
-                    files,
-                    checksum,
-                    new Handover(
-                            place + (named == null ? "/" : ""),
-                            false,
-                            names.stream()
-                                    .map(name -> draft.folder().resolve(name).toString())
-                                    .toList()));
+            Written written =
+                    new Written(files, checksum, new Handover(place + (named == null ? "/" : ""), false, drafts));
             gate.pass(written, () -> {
                 target.makeDirectory("");
                 target.delete(manifest);

@@ -51,12 +51,8 @@ final class Xlsx {
                 for (int column = 0; column < row.length; column++) {
                     Object value = row[column];
                     if (value != null) {
-                        set(
-                                sheet,
-                                line,
-                                column,
-                                column == rows.keyColumn() ? value.toString() : value,
-                                fields.get(column));
+                        Object cell = column == rows.keyColumn() ? value.toString() : value;
+                        set(sheet, line, column, cell, fields.get(column));
                     }
                 }
                 if (line % FLUSH_ROWS == 0) {

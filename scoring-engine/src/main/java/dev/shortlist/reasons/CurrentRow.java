@@ -22,7 +22,6 @@ import dev.shortlist.storage.Field;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
@@ -54,11 +53,7 @@ record CurrentRow(ScoringEngine engine, Run run, Scorer scorer) {
                 if (!row.isNull(columns.size())) {
                     batch.reject(0, ReadError.toReject(row.getString(columns.size())));
                 }
-                new BatchFeeder(
-                                batch,
-                                columns.stream().map(table::type).toList(),
-                                IntStream.range(0, columns.size()).toArray())
-                        .feed(row, 0);
+                BatchFeeder.ofLeading(batch, table, columns).feed(row, 0);
                 batch.score(1);
                 Reject reject = batch.rejectOf(0);
                 if (reject != null) {

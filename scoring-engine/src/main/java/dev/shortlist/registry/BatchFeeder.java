@@ -2,6 +2,7 @@ package dev.shortlist.registry;
 
 import dev.shortlist.model.Batch;
 import dev.shortlist.model.InputColumn;
+import dev.shortlist.source.Table;
 import dev.shortlist.spark.Cells;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -72,6 +73,12 @@ public final class BatchFeeder {
                                 ? Kind.DECIMAL
                                 : Kind.valueOf(type.typeName().toUpperCase(Locale.ROOT)))
                 .toArray(Kind[]::new);
+    }
+
+    /** Returns a feeder for rows that start with these columns of the table, one for each input. */
+    public static BatchFeeder ofLeading(Batch batch, Table table, List<String> columns) {
+        int[] positions = IntStream.range(0, columns.size()).toArray();
+        return new BatchFeeder(batch, columns.stream().map(table::type).toList(), positions);
     }
 
     /** Adds a row to the batch; rows must be fed in order. Cells backed by {@link Cells#columns} are not copied until {@link #complete}. */

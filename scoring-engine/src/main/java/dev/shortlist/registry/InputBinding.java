@@ -53,24 +53,18 @@ public final class InputBinding {
             String wanted = mapped.getOrDefault(input.name(), input.name());
             Predicate<String> isFree =
                     column -> mapped.containsKey(input.name()) || column.equals(wanted) || !names.contains(column);
-            List<String> found = Names.matches(
-                    wanted,
-                    columnsByFold.get(Names.fold(wanted)).stream()
-                            .filter(isFree)
-                            .toList());
+            List<String> similar = columnsByFold.get(Names.fold(wanted));
+            List<String> found =
+                    Names.matches(wanted, similar.stream().filter(isFree).toList());
             if (found.size() == 1) {
                 columns.add(found.get(0));
                 problems.check(() -> checkType(input, found.get(0), table.type(found.get(0)), model));
             } else if (++unbound <= MAX_REPORTED) {
+                List<String> free = table.columns().stream().filter(isFree).toList();
                 problems.check(
                         mapped.containsKey(input.name())
                                 ? () -> table.column(wanted)
-                                : () -> refuse(
-                                        input,
-                                        found,
-                                        table.columns().stream().filter(isFree).toList(),
-                                        table,
-                                        model));
+                                : () -> refuse(input, found, free, table, model));
             }
         }
         if (unbound > MAX_REPORTED) {
@@ -100,17 +94,14 @@ public final class InputBinding {
     private static void checkType(Input input, String column, DataType type, String model) {
         boolean dated = type instanceof DatetimeType;
         boolean labels = input.type() == Input.Type.TEXT && !input.validValues().isEmpty();
+        List<String> valid = input.validValues().stream().map(String::strip).toList();
         boolean fits = type instanceof StringType
                 || type instanceof NullType
                 || (dated && !input.type().isNumber() && input.type() != Input.Type.BOOLEAN)
                 || (type instanceof NumericType
-                        && (!labels
-                                || input.validValues().stream()
-                                        .anyMatch(value -> Doubles.tryParse(value.strip()) != null)))
+                        && (!labels || valid.stream().anyMatch(value -> Doubles.tryParse(value) != null)))
                 || (type instanceof BooleanType
-                        && (!labels
-                                || input.validValues().stream()
-                                        .anyMatch(value -> TextFormat.flag(value.strip()) != null)));
+                        && (!labels || valid.stream().anyMatch(value -> TextFormat.flag(value) != null)));
         if (!fits) {
             throw ShortlistException.invalid("Model " + model + " needs " + Names.quote(input.name()) + " to be "
                     + (labels ? "one of " + Names.list(input.validValues()) : "of type " + input.type())

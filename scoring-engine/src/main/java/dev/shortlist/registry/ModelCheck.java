@@ -33,6 +33,7 @@ public final class ModelCheck {
     public static final int MAX_ROWS = 1_000_000;
     private static final int BATCH_ROWS = 1024;
     private static final int EXAMPLES = 5;
+    private static final String PREDICTION = "(?i)predict(ed|ion)?";
 
     /**
      * @param compare maps each column of the expected file to a model result; empty to match columns by name
@@ -101,10 +102,7 @@ public final class ModelCheck {
         for (Scorer engine :
                 scorer.isCompiled() ? List.of(scorer, scorer.onReference("it is checked too")) : List.of(scorer)) {
             Batch batch = engine.newBatch(data.formats(inputs), BATCH_ROWS);
-            BatchFeeder feeder = new BatchFeeder(
-                    batch,
-                    inputs.stream().map(data::type).toList(),
-                    IntStream.range(0, inputs.size()).toArray());
+            BatchFeeder feeder = BatchFeeder.ofLeading(batch, data, inputs);
             for (int from = 0; from < rows.size(); from += BATCH_ROWS) {
                 int count = Math.min(BATCH_ROWS, rows.size() - from);
                 batch.clear();
@@ -159,15 +157,9 @@ public final class ModelCheck {
             }
             differing.get(column).set(position, !same || differing.get(column).get(position));
             if (!same && differences.get(column).size() < EXAMPLES) {
-                differences
-                        .get(column)
-                        .putIfAbsent(
-                                position + 1L,
-                                new Difference(
-                                        position + 1L,
-                                        engine,
-                                        expected,
-                                        reject == null ? String.valueOf(actual) : "a reject: " + reject));
+                String found = reject == null ? String.valueOf(actual) : "a reject: " + reject;
+                long rowNumber = position + 1L;
+                differences.get(column).putIfAbsent(rowNumber, new Difference(rowNumber, engine, expected, found));
             }
         }
     }
@@ -184,15 +176,15 @@ public final class ModelCheck {
                 .findFirst();
         for (String column : expected.columns()) {
             Optional<Result> result = results.find(column)
-                    .or(() -> column.matches("(?i)predict(ed|ion)?")
+                    .or(() -> column.matches(PREDICTION)
                             ? target
                             : column.equalsIgnoreCase("score")
                                     ? Optional.of(results.resolve(request.rankBy))
                                     : Optional.empty());
             // Beside a column of predictions, one with the target's own name holds the true outcomes.
             boolean outcomes = result.equals(target)
-                    && !column.matches("(?i)predict(ed|ion)?")
-                    && expected.columns().stream().anyMatch(other -> other.matches("(?i)predict(ed|ion)?"));
+                    && !column.matches(PREDICTION)
+                    && expected.columns().stream().anyMatch(other -> other.matches(PREDICTION));
             result.filter(found -> !outcomes).ifPresent(found -> columns.put(column, found));
         }
         if (columns.isEmpty()) {

@@ -17,6 +17,7 @@ import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.load.PmmlModel;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,8 @@ public record Models(Catalog catalog, ModelFiles files) {
 
     /** @param created false if this version was there already */
     public record Added(@JsonUnwrapped ModelVersion version, boolean created) {}
+
+    private record Alias(String alias, int version) {}
 
     /** Validates and compiles a model as {@link #add} would, without storing it. Compiling can take too long to do inside a transaction. */
     public PmmlModel check(String name, byte[] pmml, RankOverrides ranking) {
@@ -162,18 +165,17 @@ public record Models(Catalog catalog, ModelFiles files) {
                         requireNonNullElse(wanted, CHAMPION),
                         name,
                         wanted == null);
-        return found.stream()
-                .findFirst()
-                .orElseThrow(() -> versions(name).isEmpty()
-                        ? Ref.model(name).notFound(names())
-                        : ShortlistException.notFound("Model " + name + " has no version or alias "
-                                + Names.quote(requireNonNullElse(wanted, "")) + ". It has: "
-                                + Names.list(Stream.concat(
-                                                aliases(name).keySet().stream(),
-                                                versions(name).stream()
-                                                        .map(version -> Integer.toString(version.version())))
-                                        .toList())
-                                + "."));
+        if (!found.isEmpty()) {
+            return found.get(0);
+        }
+        List<ModelVersion> versions = versions(name);
+        if (versions.isEmpty()) {
+            throw Ref.model(name).notFound(names());
+        }
+        List<String> known = new ArrayList<>(aliases(name).keySet());
+        versions.forEach(version -> known.add(Integer.toString(version.version())));
+        throw ShortlistException.notFound("Model " + name + " has no version or alias "
+                + Names.quote(requireNonNullElse(wanted, "")) + ". It has: " + Names.list(known) + ".");
     }
 
     /** Points an alias at the version that {@code target}, a number or another alias, means now. */
@@ -223,10 +225,8 @@ public record Models(Catalog catalog, ModelFiles files) {
 
     private Map<String, Integer> aliases(String name) {
         Map<String, Integer> aliases = new TreeMap<>();
-        catalog.read(handle -> handle.select("select alias, version from model_aliases where name = ?", name)
-                        .map((row, context) -> Map.entry(row.getString(1), row.getInt(2)))
-                        .list())
-                .forEach(entry -> aliases.put(entry.getKey(), entry.getValue()));
+        catalog.list(Alias.class, "select alias, version from model_aliases where name = ?", name)
+                .forEach(each -> aliases.put(each.alias(), each.version()));
         return aliases;
     }
 

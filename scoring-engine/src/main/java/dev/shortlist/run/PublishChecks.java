@@ -18,6 +18,7 @@ import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import java.util.Comparator;
 import java.util.List;
@@ -33,15 +34,13 @@ record PublishChecks(ScoredPieces pieces) {
     void checkCounts(Runs runs) {
         RunSpec spec = pieces.plan().spec();
         RunResult.Rows rows = pieces.rows();
+        String where = spec.segment().where();
         if (rows.read() == 0) {
-            throw ShortlistException.invalid("There is nobody to score: the segment is empty. "
-                    + (spec.segment().where() == null
-                            ? "There are no rows in " + spec.source().title() + "."
-                            : "No row of " + spec.source().title() + " passes the filter "
-                                    + Names.quote(spec.segment().where()) + "."
-                                    + (spec.segment().where().matches("(?s).*['\"].*")
-                                            ? " Text matches only in its exact letter case."
-                                            : "")));
+            String why = where == null
+                    ? "There are no rows in " + spec.source().title() + "."
+                    : "No row of " + spec.source().title() + " passes the filter " + Names.quote(where) + "."
+                            + (where.matches("(?s).*['\"].*") ? " Text matches only in its exact letter case." : "");
+            throw ShortlistException.invalid("There is nobody to score: the segment is empty. " + why);
         }
         if (rows.read() == rows.erased()) {
             throw ShortlistException.invalid(
@@ -76,8 +75,8 @@ record PublishChecks(ScoredPieces pieces) {
         });
         String segment = spec.segmentName();
         if (segment != null && !spec.options().allowShrink()) {
-            Predicate<Run> sameFilter = run ->
-                    Objects.equals(run.spec().segment().where(), spec.segment().where())
+            Predicate<Run> sameFilter =
+                    run -> Objects.equals(run.spec().segment().where(), where)
                             && Objects.equals(run.spec().asOfDate(), spec.asOfDate());
             runs.latest(segment, sameFilter.and(run -> !run.spec().trial()))
                     .or(() -> runs.latest(segment, sameFilter))
@@ -107,20 +106,19 @@ record PublishChecks(ScoredPieces pieces) {
                 return;
             }
         }
-        SortedMap<String, Long> repeated = DuplicateKeys.find(
-                spark,
-                folder,
-                pieces.pieces().stream().map(piece -> piece.scores().file()).toList(),
-                pieces.pieces().stream().mapToLong(PieceResult::read).sum(),
-                pieces.plan().fields().get(0));
+        Field key = pieces.plan().fields().get(0);
+        List<String> files =
+                pieces.pieces().stream().map(piece -> piece.scores().file()).toList();
+        long rows = pieces.pieces().stream().mapToLong(PieceResult::read).sum();
+        SortedMap<String, Long> repeated = DuplicateKeys.find(spark, folder, files, rows, key);
         if (!repeated.isEmpty()) {
             throw ShortlistException.invalid(Message.of("The key "
-                            + Names.quote(pieces.plan().fields().get(0).name()) + " is duplicated in "
+                            + Names.quote(key.name()) + " is duplicated in "
                             + pieces.plan().spec().rowsTitle() + ", so nothing was published: ")
                     .then(
                             repeated.entrySet().stream()
                                     .limit(EXAMPLES)
-                                    .map(key -> Names.quote(key.getKey()) + " occurs " + key.getValue() + " times")
+                                    .map(each -> Names.quote(each.getKey()) + " occurs " + each.getValue() + " times")
                                     .collect(joining(", ")),
                             Message.Clearance.CUSTOMER_DATA)
                     .then((repeated.size() > EXAMPLES ? ", and there are more" : "")

@@ -10,7 +10,6 @@ import dev.shortlist.run.store.RunLease;
 import dev.shortlist.run.store.RunResult;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.storage.Folder;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,22 +22,21 @@ public record RunProfile(String file, @Nullable Drift drift) {
     static RunProfile of(
             Run run, RunLease lease, IncrementalScoring.Scored scored, Histogram scores, Runs runs, Folder folder) {
         RunResult.Rows rows = scored.pieces().rows();
-        Optional<Drift.Side> before = runs.pinPrevious(run)
+        Drift.Side before = runs.pinPrevious(run)
                 .map(previous -> new Drift.Side(
                         previous.id(),
                         previous.published().rows().read(),
                         previous.published().rows().rejected(),
-                        folder.readJson(previous.ranked().profile(), Profile.class)));
+                        folder.readJson(previous.ranked().profile(), Profile.class)))
+                .orElse(null);
         Lineage.Increment increment = scored.lineage().increment();
-        Profile profile = before.filter(unused -> increment != null && increment.rescored() < rows.read())
-                .map(side -> new Profile(
-                        scores, side.profile().inputs(), side.profile().inputsOf()))
-                .orElseGet(() -> new Profile(scores, scored.pieces().observed().inputs(), run.id()));
+        Profile profile = before != null && increment != null && increment.rescored() < rows.read()
+                ? new Profile(
+                        scores, before.profile().inputs(), before.profile().inputsOf())
+                : new Profile(scores, scored.pieces().observed().inputs(), run.id());
         String file = Runs.directory(run.id()) + "/profile/" + lease.token() + ".json";
         folder.writeJson(file, profile);
-        return new RunProfile(
-                file,
-                before.map(side -> Drift.between(side, new Drift.Side(run.id(), rows.read(), rows.rejected(), profile)))
-                        .orElse(null));
+        Drift.Side now = new Drift.Side(run.id(), rows.read(), rows.rejected(), profile);
+        return new RunProfile(file, before == null ? null : Drift.between(before, now));
     }
 }

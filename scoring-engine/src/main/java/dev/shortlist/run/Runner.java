@@ -22,8 +22,8 @@ import dev.shortlist.run.store.Runs;
 import dev.shortlist.source.Backoff;
 import dev.shortlist.source.Connector;
 import dev.shortlist.source.Piece;
-import dev.shortlist.source.Source;
 import dev.shortlist.source.Sources;
+import dev.shortlist.source.Table;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.time.Instant;
@@ -34,6 +34,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -96,31 +98,21 @@ public final class Runner {
         Instant start = Instant.now();
         Instant asOf = catalog.now();
         Pass pass = plan(specs, asOf);
-        return supervise(
-                catalog.write(handle ->
-                        specs.stream().map(spec -> runs.start(spec, asOf)).toList()),
-                pass,
-                listener,
-                start);
+        List<RunLease> leases = catalog.write(
+                handle -> specs.stream().map(spec -> runs.start(spec, asOf)).toList());
+        return supervise(leases, pass, listener, start);
     }
 
     /** Finishes runs that failed or were stopped. Only the source partitions that are unfinished, or have changed, are read. */
     public List<Run> resume(List<Long> ids, UnaryOperator<RunSpec.Options> options, Consumer<Progress> listener) {
         List<Run> stopped = ids.stream().map(runs::get).toList();
         requireOnePass(stopped.stream().map(Run::spec).toList());
-        if (stopped.stream()
-                        .map(run -> List.of(run.today(), run.snapshots()))
-                        .distinct()
-                        .count()
-                > 1) {
+        if (countDistinct(stopped, run -> List.of(run.today(), run.snapshots())) > 1) {
             throw ShortlistException.invalid("These runs are of different days or snapshots. Resume each by itself.");
         }
-        return supervise(
-                catalog.write(handle ->
-                        ids.stream().map(id -> runs.resume(id, options)).toList()),
-                null,
-                listener,
-                Instant.now());
+        List<RunLease> leases = catalog.write(
+                handle -> ids.stream().map(id -> runs.resume(id, options)).toList());
+        return supervise(leases, null, listener, Instant.now());
     }
 
     /** Executes runs that were queued together, skipping any that have since been cancelled or taken by another process. */
@@ -141,8 +133,8 @@ public final class Runner {
             List<RunLease> leases, @Nullable Pass checked, Consumer<Progress> listener, Instant start) {
         Erasures.State erased = erasedFor(leases);
         RunHeartbeat heartbeat = new RunHeartbeat(leases, spark, listener);
-        Scoring scoring = new Scoring(
-                folder, spark, models, leases.stream().map(RunLease::run).toList(), erased, heartbeat);
+        List<Long> ids = leases.stream().map(RunLease::run).toList();
+        Scoring scoring = new Scoring(folder, spark, models, ids, erased, heartbeat);
         List<RunSteps> steps = leases.stream()
                 .map(lease -> new RunSteps(scoring, lease, runs, committer, start))
                 .toList();
@@ -154,7 +146,7 @@ public final class Runner {
         } finally {
             underWay.remove(heartbeat);
         }
-        return scoring.runs().stream().map(runs::get).toList();
+        return ids.stream().map(runs::get).toList();
     }
 
     /** Returns the erased keys. Deletes unpublished scores that were written before the last erasure, since they may hold erased customers. */
@@ -215,20 +207,16 @@ public final class Runner {
 
     /** Opens the source, and binds each model's inputs to its columns. */
     private Pass plan(List<Run> started) {
-        Source source = started.get(0).spec().source();
-        return Pass.of(
-                started.stream().map(Run::spec).toList(),
-                started.get(0).today(),
-                () -> sources.open(source, Connector.Purpose.RUN, started.get(0).snapshots()),
-                models);
+        Run first = started.get(0);
+        Supplier<Table> open = () -> sources.open(first.spec().source(), Connector.Purpose.RUN, first.snapshots());
+        return Pass.of(started.stream().map(Run::spec).toList(), first.today(), open, models);
     }
 
     /** Reads one state of the source, and writes each run's score or reject for every row to intermediate files. */
     private List<IncrementalScoring.Scored> score(Scoring scoring, List<Run> started, Pass pass) {
         // A run that resumes on its snapshot has no newer rows than it had at first.
-        Instant readAt = started.get(0).snapshots().isEmpty()
-                ? Instant.now()
-                : started.get(0).asOf();
+        Run first = started.get(0);
+        Instant readAt = first.snapshots().isEmpty() ? Instant.now() : first.asOf();
         return pass.table()
                 .read(() -> new IncrementalScoring(scoring, readAt)
                         .run(pass, IncrementalPlan.find(started, pass, runs, folder)));
@@ -239,20 +227,16 @@ public final class Runner {
             throw ShortlistException.invalid(
                     "At most " + MAX_MODELS + " models can be scored together. Score the others separately.");
         }
-        if (specs.stream()
-                        .map(spec -> List.of(spec.source(), spec.segment()))
-                        .distinct()
-                        .count()
-                > 1) {
+        if (countDistinct(specs, spec -> List.of(spec.source(), spec.segment())) > 1) {
             throw ShortlistException.invalid("These runs are of different segments or sources. Resume each by itself.");
         }
-        if (specs.stream()
-                        .map(spec -> List.of(spec.modelTitle(), spec.sha256()))
-                        .distinct()
-                        .count()
-                < specs.size()) {
+        if (countDistinct(specs, spec -> List.of(spec.modelTitle(), spec.sha256())) < specs.size()) {
             throw ShortlistException.invalid("One version of a model is named twice. Name each once.");
         }
+    }
+
+    private static <T> long countDistinct(List<T> items, Function<T, Object> identity) {
+        return items.stream().map(identity).distinct().count();
     }
 
     /**

@@ -66,6 +66,11 @@ public final class Folder implements Serializable {
         T run() throws IOException;
     }
 
+    /** An action on files that has no result. */
+    public interface IoAction {
+        void run() throws IOException;
+    }
+
     private final URI root;
     private final boolean ownerOnly;
     private final HadoopSettings settings;
@@ -204,21 +209,19 @@ public final class Folder implements Serializable {
 
     /** Writes or replaces a file atomically, so that a reader sees either the whole old file or the whole new file. */
     public void write(String relative, IoConsumer content) {
-        if (io(
-                relative,
-                () -> fileSystem().hasPathCapability(path(relative), CommonPathCapabilities.ABORTABLE_STREAM))) {
+        Path file = path(relative);
+        if (io(relative, () -> fileSystem().hasPathCapability(file, CommonPathCapabilities.ABORTABLE_STREAM))) {
             upload(relative, content);
             return;
         }
         String draft = relative.substring(0, relative.lastIndexOf('/') + 1) + "." + UUID.randomUUID() + ".tmp";
         try {
-            io(relative, () -> {
+            run(relative, () -> {
                 try (FSDataOutputStream out = create(draft)) {
                     content.accept(out);
                     sync(out);
                 }
-                rename(path(draft), path(relative));
-                return true;
+                rename(path(draft), file);
             });
         } finally {
             delete(draft);
@@ -227,7 +230,7 @@ public final class Folder implements Serializable {
 
     /** Writes to an object store. Closing the stream publishes the object, so a failed upload is aborted instead. */
     private void upload(String relative, IoConsumer content) {
-        io(relative, () -> {
+        run(relative, () -> {
             FSDataOutputStream out = create(relative);
             try {
                 content.accept(CloseShieldOutputStream.wrap(out));
@@ -236,7 +239,6 @@ public final class Folder implements Serializable {
                 throw e;
             }
             out.close();
-            return true;
         });
     }
 
@@ -264,13 +266,12 @@ public final class Folder implements Serializable {
             delete(from);
             return;
         }
-        target.io(to, () -> {
+        target.run(to, () -> {
             if (!root.getScheme().equals(target.root.getScheme())
                     || !Objects.equals(root.getAuthority(), target.root.getAuthority())) {
                 throw new IOException("it is on another file system");
             }
             rename(path(from), target.path(to));
-            return true;
         });
     }
 
@@ -304,14 +305,14 @@ public final class Folder implements Serializable {
 
     /** The names in a folder; none if there is no such folder. */
     public List<String> names(String relative) {
-        return !exists(relative)
-                ? List.of()
-                : io(
-                        relative,
-                        () -> Arrays.stream(fileSystem().listStatus(path(relative)))
-                                .map(status -> status.getPath().getName())
-                                .sorted()
-                                .toList());
+        if (!exists(relative)) {
+            return List.of();
+        }
+        FileStatus[] children = io(relative, () -> fileSystem().listStatus(path(relative)));
+        return Arrays.stream(children)
+                .map(child -> child.getPath().getName())
+                .sorted()
+                .toList();
     }
 
     /** The data files at or under this folder's path, in order, without those whose names start with a dot or an underscore. */
@@ -378,6 +379,14 @@ public final class Folder implements Serializable {
                             .then(ShortlistException.remedyFor(detail)),
                     e);
         }
+    }
+
+    /** As {@link #io}, for an action with no result. */
+    public void run(String relative, IoAction action) {
+        io(relative, () -> {
+            action.run();
+            return true;
+        });
     }
 
     private Path path(String relative) {

@@ -74,12 +74,10 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
             @Nullable FilterPredicate predicate,
             Predicate<@Nullable Object[]> action) {
         FilterCompat.Filter filter = predicate == null ? FilterCompat.NOOP : FilterCompat.get(predicate);
-        folder.io(file, () -> {
+        folder.run(file, () -> {
             try (ParquetFileReader reader = open(folder, file, filter)) {
-                MessageColumnIO columns = new ColumnIOFactory()
-                        .getColumnIO(
-                                request(reader, fields),
-                                reader.getFileMetaData().getSchema());
+                MessageType stored = reader.getFileMetaData().getSchema();
+                MessageColumnIO columns = new ColumnIOFactory().getColumnIO(request(reader, fields), stored);
                 for (PageReadStore pages = reader.readNextFilteredRowGroup();
                         pages != null;
                         pages = reader.readNextFilteredRowGroup()) {
@@ -88,18 +86,17 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
                     for (long left = pages.getRowCount(); left > 0; left--) {
                         @Nullable Object[] record = records.read();
                         if (record != null && !records.shouldSkipCurrentRecord() && !action.test(record)) {
-                            return false;
+                            return;
                         }
                     }
                 }
-                return true;
             }
         });
     }
 
     /** Passes every row to {@code action}, packed in one reused {@link Block}, so that no object is allocated for each row. */
     public static void readPacked(Folder folder, String file, List<Field> fields, Consumer<Block> action) {
-        folder.io(file, () -> {
+        folder.run(file, () -> {
             try (ParquetFileReader reader = open(folder, file, FilterCompat.NOOP)) {
                 MessageType wanted = request(reader, fields);
                 Field[] cells = fields.toArray(Field[]::new);
@@ -116,7 +113,6 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
                         action.accept(row);
                     }
                 }
-                return true;
             }
         });
     }
@@ -150,11 +146,8 @@ public final class RowReader extends RecordMaterializer<@Nullable Object[]> {
 
     private static ColumnReader[] columnsOf(
             ParquetFileReader reader, PageReadStore pages, MessageType wanted, List<Field> fields) {
-        ColumnReadStoreImpl store = new ColumnReadStoreImpl(
-                pages,
-                new RowReader(fields).root,
-                wanted,
-                reader.getFileMetaData().getCreatedBy());
+        String createdBy = reader.getFileMetaData().getCreatedBy();
+        ColumnReadStoreImpl store = new ColumnReadStoreImpl(pages, new RowReader(fields).root, wanted, createdBy);
         return wanted.getColumns().stream().map(store::getColumnReader).toArray(ColumnReader[]::new);
     }
 

@@ -25,31 +25,26 @@ public interface RowSource {
         }
     }
 
+    /** Passes on the rows of one part. */
+    interface PartReader {
+        void read(int part, Consumer<@Nullable Object[]> action);
+    }
+
+    /** A row source whose parts are read by a function. */
+    record FromReader(List<Field> fields, int keyColumn, int parts, PartReader reader) implements RowSource {
+        @Override
+        public void read(int part, Consumer<@Nullable Object[]> action) {
+            reader.read(part, action);
+        }
+    }
+
     /** Concatenates row sources, which must all have the same fields. */
     static RowSource concat(List<RowSource> sources) {
         List<Map.Entry<RowSource, Integer>> parts = sources.stream()
                 .flatMap(source -> IntStream.range(0, source.parts()).mapToObj(part -> Map.entry(source, part)))
                 .toList();
-        return new RowSource() {
-            @Override
-            public List<Field> fields() {
-                return sources.get(0).fields();
-            }
-
-            @Override
-            public int keyColumn() {
-                return sources.get(0).keyColumn();
-            }
-
-            @Override
-            public int parts() {
-                return parts.size();
-            }
-
-            @Override
-            public void read(int part, Consumer<@Nullable Object[]> action) {
-                parts.get(part).getKey().read(parts.get(part).getValue(), action);
-            }
-        };
+        PartReader reader =
+                (part, action) -> parts.get(part).getKey().read(parts.get(part).getValue(), action);
+        return new FromReader(sources.get(0).fields(), sources.get(0).keyColumn(), parts.size(), reader);
     }
 }

@@ -108,11 +108,10 @@ public final class RowWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        folder.io(file, () -> {
+        folder.run(file, () -> {
             try (out) {
                 endGroup();
                 writer.end(Map.of());
-                return true;
             } finally {
                 codecs.release();
             }
@@ -123,7 +122,7 @@ public final class RowWriter implements AutoCloseable {
         RowGroup ended = group;
         group = null;
         if (ended != null) {
-            folder.io(file, ended::flush);
+            folder.run(file, ended::flush);
         }
     }
 
@@ -197,7 +196,7 @@ public final class RowWriter implements AutoCloseable {
             return count == GROUP_ROWS || bytes >= GROUP_BYTES;
         }
 
-        boolean flush() throws IOException {
+        void flush() throws IOException {
             try (pages;
                     store) {
                 writer.startBlock(count);
@@ -207,7 +206,6 @@ public final class RowWriter implements AutoCloseable {
                 }
                 pages.flushToFileWriter(writer);
                 writer.endBlock();
-                return true;
             }
         }
     }

@@ -136,22 +136,9 @@ public record StoredRows(
 
     /** Returns a row source that reads these rows from the given workspace folder. */
     public RowSource in(Folder folder) {
-        return new RowSource() {
-            @Override
-            public List<Field> fields() {
-                return fields;
-            }
-
-            @Override
-            public int parts() {
-                return parts.size();
-            }
-
-            @Override
-            public void read(int part, Consumer<@Nullable Object[]> action) {
+        RowSource.PartReader reader = (part, action) ->
                 new StoredRows(fields, List.of(parts.get(part))).forEach(folder, 0, Long.MAX_VALUE, action);
-            }
-        };
+        return new RowSource.FromReader(fields, 0, parts.size(), reader);
     }
 
     /** Passes on the rows at zero-based positions {@code from} (inclusive) to {@code to} (exclusive). The first file needed is scanned from its start. */

@@ -45,17 +45,12 @@ record ChangedRows(Table table, Dataset<Row> keys, boolean listsGone, Folder scr
                         .select(keyOf(source), source.readError()));
         Dataset<Row> storedKeys = stored(keys.get().coalesce(source.pieces().concurrency()), scratch, "keys")
                 .select(StoredRows.KEY);
-        Dataset<Row> rows = stored(
-                feed.rowsSince(watermark)
-                        .select(Stream.concat(
-                                        pass.columns().stream()
-                                                .flatMap(name -> Stream.of(name, TimeColumns.textOf(name))),
-                                        Stream.of(ReadError.COLUMN))
-                                .filter(source::has)
-                                .map(Spark::column)
-                                .toArray(Column[]::new)),
-                scratch,
-                "rows");
+        Stream<String> needed = pass.columns().stream().flatMap(name -> Stream.of(name, TimeColumns.textOf(name)));
+        Column[] columns = Stream.concat(needed, Stream.of(ReadError.COLUMN))
+                .filter(source::has)
+                .map(Spark::column)
+                .toArray(Column[]::new);
+        Dataset<Row> rows = stored(feed.rowsSince(watermark).select(columns), scratch, "rows");
         if (!feed.readsOneState()
                 && !fingerprint(storedKeys).equals(fingerprint(stored(keys.get(), scratch, "keys again")))) {
             return Optional.empty();

@@ -18,6 +18,7 @@ import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Watermark;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.text.Ages;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +35,15 @@ import org.jspecify.annotations.Nullable;
  * @param obstacle why a full run is needed; null if the run can be incremental
  * @param lasting whether later runs could build on this one
  */
+@RecordBuilder
 public record IncrementalPlan(
         Run run,
         @Nullable Run previous,
         @Nullable String obstacle,
         boolean lasting,
         @Nullable Watermark watermark,
-        Map<String, String> types) {
+        Map<String, String> types)
+        implements IncrementalPlanBuilder.With {
     /** Matches SQL that reads the clock, such as {@code current_date}. A false match, as in a string literal, only causes a full run. */
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)\\b(current_(date|timestamp)|localtime(stamp)?|(clock|statement|transaction|utc|unix)_timestamp|utc_date|sysdate|getdate|curdate|now|today|yesterday|tomorrow|timeofday|sysdatetime|getutcdate|systimestamp)\\b"
@@ -67,13 +70,8 @@ public record IncrementalPlan(
                 ? "another model that is scored with this one needs a full run"
                 : inStep ? null : "the models scored together last read the source at different times";
         return plans.stream()
-                .map(plan -> new IncrementalPlan(
-                        plan.run,
-                        plan.previous,
-                        plan.obstacle != null ? plan.obstacle : shared,
-                        plan.lasting,
-                        watermark,
-                        plan.types))
+                .map(plan -> plan.withObstacle(plan.obstacle != null ? plan.obstacle : shared)
+                        .withWatermark(watermark))
                 .toList();
     }
 
@@ -85,25 +83,16 @@ public record IncrementalPlan(
             return new IncrementalPlan(run, null, never, false, null, types);
         }
         Run previous = runs.pinPrevious(run).orElse(null);
-        return new IncrementalPlan(
-                run,
-                previous,
-                previous == null
-                        ? "this segment and model have no earlier run"
-                        : obstacle(run, previous, plan, types, folder),
-                true,
-                null,
-                types);
+        String obstacle = previous == null
+                ? "this segment and model have no earlier run"
+                : obstacle(run, previous, plan, types, folder);
+        return new IncrementalPlan(run, previous, obstacle, true, null, types);
     }
 
     private @Nullable Watermark lastWatermark() {
         return previous != null && previous.spec().source().equals(run.spec().source())
                 ? previous.published().lineage().watermark()
                 : null;
-    }
-
-    IncrementalPlan refused(String why) {
-        return new IncrementalPlan(run, previous, why, lasting, watermark, types);
     }
 
     /** Returns the earlier run whose scores an incremental run reuses; empty if a full run is needed. */
@@ -117,15 +106,9 @@ public record IncrementalPlan(
     }
 
     Lineage lineage(Lineage.@Nullable Increment increment, List<String> known) {
-        return new Lineage(
-                increment,
-                obstacle,
-                base().map(base -> base.published().lineage().fullAt())
-                        .orElse(run.asOf().toEpochMilli()),
-                watermark,
-                Lineage.VERSION,
-                types,
-                known);
+        long fullAt = base().map(base -> base.published().lineage().fullAt())
+                .orElse(run.asOf().toEpochMilli());
+        return new Lineage(increment, obstacle, fullAt, watermark, Lineage.VERSION, types, known);
     }
 
     private static @Nullable String lastingObstacle(Plan plan) {

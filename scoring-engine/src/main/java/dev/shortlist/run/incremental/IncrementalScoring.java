@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -43,16 +44,13 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
         }
         List<ScoredPieces> scored = scoring.score(
                 pass, run -> plans.get(run).base().map(Run::id).stream().toList());
-        return Streams.zip(
-                        scored.stream(),
-                        plans.stream(),
-                        (pieces, plan) -> scored(
-                                pieces,
-                                plan,
-                                plan.base()
-                                        .map(base -> changedFiles(pieces, base))
-                                        .orElse(null)))
+        return Streams.zip(scored.stream(), plans.stream(), this::withChangedFiles)
                 .toList();
+    }
+
+    private Scored withChangedFiles(ScoredPieces pieces, IncrementalPlan plan) {
+        Optional<Lineage.Increment> increment = plan.base().map(base -> changedFiles(pieces, base));
+        return scored(pieces, plan, increment.orElse(null));
     }
 
     /** Counts the changes since the earlier run {@code base} by comparing the names of score files, since a reused partition keeps its file's name. */
@@ -86,13 +84,9 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                                 .filter(rows -> bases.stream().noneMatch(base -> rows.missesNewKeys(base, folder))))
                 .orElse(null);
         if (changed == null) {
-            return run(
-                    pass,
-                    plans.stream()
-                            .map(
-                                    plan -> plan.refused(
-                                            "the table has new keys that its timestamps do not report, or its keys changed while they were read"))
-                            .toList());
+            String why =
+                    "the table has new keys that its timestamps do not report, or its keys changed while they were read";
+            return run(pass, plans.stream().map(plan -> plan.withObstacle(why)).toList());
         }
         pass.close();
         List<ScoredPieces> fresh = scoring.score(
@@ -113,29 +107,22 @@ public record IncrementalScoring(Scoring scoring, Instant readAt) {
                             Remedy.flag("full")),
                     null);
         }
+        long run = incremental.run().id();
         UnchangedRows unchanged = scoring.heartbeat()
                 .stage(
                         "scoring",
                         meter -> 1,
-                        counter -> UnchangedRows.of(
-                                base,
-                                changed.staleIn(base, folder),
-                                incremental.run().id(),
-                                scoring.spark(),
-                                folder));
+                        counter -> UnchangedRows.of(base, changed.staleIn(base, folder), run, scoring.spark(), folder));
         Observations earlier = Observations.ofEarlierRows(
                 unchanged.carried().scores().count() == 0
                         ? List.of()
                         : base.published().lineage().known(),
                 unchanged.sample());
+        int inputCount = fresh.plan().inputs().size();
+        Observations observed =
+                Observations.sum(List.of(fresh.observed(), earlier).iterator(), inputCount);
         return scored(
-                new ScoredPieces(
-                        fresh.plan(),
-                        fresh.pieces(),
-                        unchanged.carried(),
-                        Observations.sum(
-                                List.of(fresh.observed(), earlier).iterator(),
-                                fresh.plan().inputs().size())),
+                new ScoredPieces(fresh.plan(), fresh.pieces(), unchanged.carried(), observed),
                 incremental,
                 increment(base, unchanged.dropped(), fresh.pieces(), OptionalLong.of(changed.fetched())));
     }

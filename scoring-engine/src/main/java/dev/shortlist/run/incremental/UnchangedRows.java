@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
@@ -46,47 +47,40 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
                 .select(StoredRows.KEY, "rank");
         Dataset<Row> rejects = rejectsOf(base, stale.sparkSession(), folder);
         boolean hasRejects = base.published().rejects().count() > 0;
-        List<String> dropped = Cells.of(
-                        hasRejects
-                                ? staleRanks.union(rejects.join(stale, StoredRows.KEY, "left_semi")
-                                        .select(Spark.column(StoredRows.KEY), functions.lit(StagedRecords.REJECTED)))
-                                : staleRanks)
+        if (hasRejects) {
+            staleRanks = staleRanks.union(rejects.join(stale, StoredRows.KEY, "left_semi")
+                    .select(Spark.column(StoredRows.KEY), functions.lit(StagedRecords.REJECTED)));
+        }
+        List<String> dropped = Cells.of(staleRanks)
                 .mapPartitions(rows ->
                         List.of(stageDropped(rows, keyType, folder, run)).iterator())
                 .collect();
-        // A reject without a key is always read again.
-        List<PieceResult.Rejects> carriedRejects = !hasRejects
-                ? List.of()
-                : Cells.of(rejects.where(Spark.column(StoredRows.KEY).isNotNull())
-                                .join(stale, StoredRows.KEY, "left_anti")
-                                .select(
-                                        StoredRows.keyText(),
-                                        Spark.column("field"),
-                                        Spark.column("reason"),
-                                        Spark.column("value")))
-                        .mapPartitions(
-                                rows -> List.of(copyRejects(rows, folder, run)).iterator())
-                        .collect();
+        List<PieceResult.Rejects> carriedRejects = hasRejects ? carryRejects(rejects, stale, folder, run) : List.of();
+        CarriedScores carriedScores =
+                CarriedScores.of(spark, scores, base.spec().ascending(), dropped, Runs.staged(run));
         return new UnchangedRows(
-                new ScoredPieces.Carried(
-                        CarriedScores.of(spark, scores, base.spec().ascending(), dropped, Runs.staged(run)),
-                        carriedRejects),
-                sampleOf(base, stale, folder),
-                dropped);
+                new ScoredPieces.Carried(carriedScores, carriedRejects), sampleOf(base, stale, folder), dropped);
+    }
+
+    private static List<PieceResult.Rejects> carryRejects(
+            Dataset<Row> rejects, Dataset<Row> stale, Folder folder, long run) {
+        // A reject without a key is always read again.
+        Dataset<Row> unchanged = rejects.where(Spark.column(StoredRows.KEY).isNotNull())
+                .join(stale, StoredRows.KEY, "left_anti")
+                .select(StoredRows.keyText(), Spark.column("field"), Spark.column("reason"), Spark.column("value"));
+        return Cells.of(unchanged)
+                .mapPartitions(rows -> List.of(copyRejects(rows, folder, run)).iterator())
+                .collect();
     }
 
     /** Returns the customers in the earlier run's sample (the baseline for explaining scores) whose rows have not changed. */
     private static List<InputSample.Customer> sampleOf(Run base, Dataset<Row> stale, Folder folder) {
         List<InputSample.Customer> sample = InputSample.of(base, folder);
-        List<String> gone = stale
-                .where(StoredRows.keyText()
-                        .isInCollection(
-                                sample.stream().map(InputSample.Customer::key).toList()))
+        List<String> keys = sample.stream().map(InputSample.Customer::key).toList();
+        List<String> gone = stale.where(StoredRows.keyText().isInCollection(keys))
                 .select(StoredRows.keyText())
-                .collectAsList()
-                .stream()
-                .map(row -> row.getString(0))
-                .toList();
+                .as(Encoders.STRING())
+                .collectAsList();
         return sample.stream()
                 .filter(customer -> !gone.contains(customer.key()))
                 .toList();
@@ -103,13 +97,9 @@ record UnchangedRows(ScoredPieces.Carried carried, List<InputSample.Customer> sa
 
     /** Returns a run's rejects, with the key cast to the same type as in the run's scores. */
     private static Dataset<Row> rejectsOf(Run base, SparkSession session, Folder folder) {
-        return base.published()
-                .rejects()
-                .dataset(session, folder)
-                .withColumn(
-                        StoredRows.KEY,
-                        Spark.column(StoredRows.KEY)
-                                .cast(base.scores(folder).rows().fields().get(0).sparkType()));
+        Field key = base.scores(folder).rows().fields().get(0);
+        Dataset<Row> rejects = base.published().rejects().dataset(session, folder);
+        return rejects.withColumn(StoredRows.KEY, Spark.column(StoredRows.KEY).cast(key.sparkType()));
     }
 
     /** @param rows pairs of a key and its rank; a rejected row has {@code StagedRecords.REJECTED} as its rank */

@@ -2,6 +2,7 @@ package dev.shortlist.run.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.shortlist.Names;
 import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
@@ -30,7 +31,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 
 /**
@@ -66,13 +66,9 @@ public record Plan(
         columns.addAll(requireNonNull(filter).columns());
         kept.columns.forEach(field -> columns.add(field.name()));
         Scorer.Request request = new Scorer.Request(requireNonNull(score), List.copyOf(kept.outputs.keySet()));
-        return new Plan(
-                spec,
-                table,
-                spec.options().reference() ? model.referenceScorer(request, "it was asked for") : model.scorer(request),
-                inputs,
-                fields,
-                columns);
+        Scorer scorer =
+                spec.options().reference() ? model.referenceScorer(request, "it was asked for") : model.scorer(request);
+        return new Plan(spec, table, scorer, inputs, fields, columns);
     }
 
     List<Field> keptColumns() {
@@ -115,16 +111,13 @@ public record Plan(
                             ? Optional.of(results.require(name.substring(OUTPUT_PREFIX.length())))
                             : results.find(name);
             if (output.isPresent()) {
-                outputs.put(
-                        output.get(),
-                        new Field(
-                                name,
-                                switch (results.typeOf(output.get())) {
-                                    case INTEGER -> Field.Type.INTEGER;
-                                    case DOUBLE -> Field.Type.DOUBLE;
-                                    case BOOLEAN -> Field.Type.BOOLEAN;
-                                    default -> Field.Type.TEXT;
-                                }));
+                Field.Type type = switch (results.typeOf(output.get())) {
+                    case INTEGER -> Field.Type.INTEGER;
+                    case DOUBLE -> Field.Type.DOUBLE;
+                    case BOOLEAN -> Field.Type.BOOLEAN;
+                    default -> Field.Type.TEXT;
+                };
+                outputs.put(output.get(), new Field(name, type));
             } else if (!table.column(name).equals(table.key())) {
                 columns.add(Field.of(table.column(name), table.type(table.column(name))));
             }
@@ -136,17 +129,15 @@ public record Plan(
 
         void checkNames() {
             Set<String> taken = new HashSet<>(List.of("score", "rank", StoredRows.KEY));
-            Stream.concat(
-                            Stream.of(keyName()),
-                            Stream.concat(columns.stream(), outputs.values().stream())
-                                    .map(Field::name))
-                    .forEach(name -> {
-                        if (!taken.add(name.toLowerCase(Locale.ROOT))) {
-                            throw ShortlistException.invalid(
-                                    "The list would have two columns named " + Names.quote(name)
-                                            + ", counting the key, score and rank that every list starts with. Leave that column out of keep, or rename it in the source.");
-                        }
-                    });
+            List<String> names = new ArrayList<>(List.of(keyName()));
+            Iterables.concat(columns, outputs.values()).forEach(field -> names.add(field.name()));
+            for (String name : names) {
+                if (!taken.add(name.toLowerCase(Locale.ROOT))) {
+                    throw ShortlistException.invalid(
+                            "The list would have two columns named " + Names.quote(name)
+                                    + ", counting the key, score and rank that every list starts with. Leave that column out of keep, or rename it in the source.");
+                }
+            }
         }
     }
 }

@@ -70,12 +70,9 @@ final class DistributionBuilder implements Serializable {
                         .filter(each -> end(each) > before)
                         .findFirst()
                         .orElseThrow();
-                deciles.add(new Distribution.Decile(
-                        decile,
-                        count,
-                        first[opening],
-                        last[10 * decile],
-                        Arrays.stream(shares, 10 * decile - 9, 10 * decile + 1).sum() * ((double) total / count)));
+                double mean =
+                        Arrays.stream(shares, 10 * decile - 9, 10 * decile + 1).sum() * ((double) total / count);
+                deciles.add(new Distribution.Decile(decile, count, first[opening], last[10 * decile], mean));
             }
         }
         return new Distribution(

@@ -13,7 +13,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import org.apache.spark.api.java.function.FlatMapFunction;
 
 /** Finds keys that occur more than once. Only hashes are shuffled; the few that repeat are then checked by their keys. */
 public final class DuplicateKeys {
@@ -28,20 +27,19 @@ public final class DuplicateKeys {
     public static SortedMap<String, Long> find(Spark spark, Folder folder, List<String> files, long rows, Field key) {
         int buckets = (int) Math.max(
                 rows / HASHES_PER_BUCKET + 1, rows > 100_000 ? spark.context().defaultParallelism() : 1);
-        long[] suspects =
-                RecordShuffle.run(spark, folder, files, buckets, new ByHash(buckets))
-                        .mapPartitions(new Repeats())
-                        .collect()
-                        .stream()
-                        .mapToLong(hash -> hash)
-                        .sorted()
-                        .limit(MAX_SUSPECTS)
-                        .toArray();
+        long[] suspects = RecordShuffle.run(spark, folder, files, buckets, new ByHash(buckets))
+                .mapPartitions(DuplicateKeys::repeatedHashes)
+                .collect()
+                .stream()
+                .mapToLong(hash -> hash)
+                .sorted()
+                .limit(MAX_SUSPECTS)
+                .toArray();
         SortedMap<String, Long> counts = new TreeMap<>();
         if (suspects.length > 0) {
             counts.putAll(spark.context()
                     .parallelize(files, files.size())
-                    .mapPartitions(new KeysWith(folder, suspects, key))
+                    .mapPartitions(some -> keysWith(suspects, folder, some, key))
                     .countByValue());
             counts.values().removeIf(count -> count < 2);
         }
@@ -82,45 +80,38 @@ public final class DuplicateKeys {
     }
 
     /** Finds repeated hashes with an open-addressing set, which stores each hash once however often a key repeats. */
-    private record Repeats() implements FlatMapFunction<Iterator<byte[]>, Long> {
-        @Override
-        public Iterator<Long> call(Iterator<byte[]> blocks) {
-            long[] seen = new long[Integer.highestOneBit(HASHES_PER_BUCKET) * 4];
-            TreeSet<Long> repeats = new TreeSet<>();
-            blocks.forEachRemaining(block -> {
-                for (int at = Long.BYTES; at < block.length; at += Long.BYTES) {
-                    long hash = Block.longAt(block, at);
-                    int slot = (int) hash & (seen.length - 1);
-                    while (seen[slot] != 0 && seen[slot] != hash) {
-                        slot = (slot + 1) & (seen.length - 1);
-                    }
-                    // A hash of zero always looks repeated, and is ruled out when the keys are compared.
-                    if (seen[slot] == hash && repeats.add(hash) && repeats.size() > MAX_SUSPECTS) {
-                        repeats.pollLast();
-                    }
-                    seen[slot] = hash;
+    private static Iterator<Long> repeatedHashes(Iterator<byte[]> blocks) {
+        long[] seen = new long[Integer.highestOneBit(HASHES_PER_BUCKET) * 4];
+        TreeSet<Long> repeats = new TreeSet<>();
+        blocks.forEachRemaining(block -> {
+            for (int at = Long.BYTES; at < block.length; at += Long.BYTES) {
+                long hash = Block.longAt(block, at);
+                int slot = (int) hash & (seen.length - 1);
+                while (seen[slot] != 0 && seen[slot] != hash) {
+                    slot = (slot + 1) & (seen.length - 1);
                 }
-            });
-            return repeats.iterator();
-        }
+                // A hash of zero always looks repeated, and is ruled out when the keys are compared.
+                if (seen[slot] == hash && repeats.add(hash) && repeats.size() > MAX_SUSPECTS) {
+                    repeats.pollLast();
+                }
+                seen[slot] = hash;
+            }
+        });
+        return repeats.iterator();
     }
 
-    private record KeysWith(Folder folder, long[] hashes, Field key)
-            implements FlatMapFunction<Iterator<String>, String> {
-        @Override
-        public Iterator<String> call(Iterator<String> files) {
-            Multiset<String> keys = HashMultiset.create();
-            try (StagedRecords.Reader reader = new StagedRecords.Reader(folder, files)) {
-                boolean more = true;
-                while (more) {
-                    more = reader.next((records, at) -> {
-                        if (Arrays.binarySearch(hashes, StagedRecords.hash(records, at)) >= 0) {
-                            keys.add(StagedRecords.key(records, at, key));
-                        }
-                    });
-                }
+    private static Iterator<String> keysWith(long[] hashes, Folder folder, Iterator<String> files, Field key) {
+        Multiset<String> keys = HashMultiset.create();
+        try (StagedRecords.Reader reader = new StagedRecords.Reader(folder, files)) {
+            boolean more = true;
+            while (more) {
+                more = reader.next((records, at) -> {
+                    if (Arrays.binarySearch(hashes, StagedRecords.hash(records, at)) >= 0) {
+                        keys.add(StagedRecords.key(records, at, key));
+                    }
+                });
             }
-            return keys.iterator();
         }
+        return keys.iterator();
     }
 }

@@ -59,9 +59,8 @@ final class RangeWriter implements StagedRecords.Visitor, AutoCloseable {
     public void visit(byte[] records, int at) {
         if (file == null) {
             // Each task attempt writes its own files, and the catalog lists only the successful attempt's files.
-            String name = formatted(
-                    "%s/part-%05d-%d-%d.parquet",
-                    target.directory, range, parts.size(), TaskContext.get().taskAttemptId());
+            long attempt = TaskContext.get().taskAttemptId();
+            String name = formatted("%s/part-%05d-%d-%d.parquet", target.directory, range, parts.size(), attempt);
             file = new RowWriter(target.folder, name, StoredRows.stored(target.fields), mostRows - count);
         }
         double score = StagedRecords.score(StagedRecords.order(records, at), target.ascending);

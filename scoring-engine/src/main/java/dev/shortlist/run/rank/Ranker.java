@@ -70,15 +70,11 @@ public final class Ranker {
         List<StoredRows.Part> parts = new ArrayList<>();
         Histogram.Builder histogram = new Histogram.Builder(RangeWriter.SCORE_BUCKETS);
         long nextRank = 1;
-        for (RangeWriter.Written written : RecordShuffle.run(spark, folder, input.files, bounds.ranges(), bounds)
-                .mapPartitionsWithIndex(
-                        new RankRange(
-                                new RangeWriter.Target(folder, directory, fields, input.ascending, total),
-                                bounds,
-                                input.carried.parts(),
-                                counter),
-                        true)
-                .collect()) {
+        RangeWriter.Target target = new RangeWriter.Target(folder, directory, fields, input.ascending, total);
+        List<RangeWriter.Written> ranges = RecordShuffle.run(spark, folder, input.files, bounds.ranges(), bounds)
+                .mapPartitionsWithIndex(new RankRange(target, bounds, input.carried.parts(), counter), true)
+                .collect();
+        for (RangeWriter.Written written : ranges) {
             if (written.firstRank() != nextRank) {
                 throw new IllegalStateException(
                         "A range starts at rank " + written.firstRank() + " instead of " + nextRank);
@@ -129,11 +125,9 @@ public final class Ranker {
                     .mapToLong(CarriedScores.Part::count)
                     .sum();
             Optional<CarriedScores.Part> earlier = carried.stream().skip(before).findFirst();
-            try (RangeWriter out = new RangeWriter(
-                    target,
-                    range,
-                    firstRank,
-                    sorted.count() + earlier.map(CarriedScores.Part::count).orElse(0L))) {
+            long mostRows =
+                    sorted.count() + earlier.map(CarriedScores.Part::count).orElse(0L);
+            try (RangeWriter out = new RangeWriter(target, range, firstRank, mostRows)) {
                 earlier.ifPresent(part -> merge(part, range, sorted, out));
                 while (sorted.hasNext()) {
                     sorted.visitNext(out);

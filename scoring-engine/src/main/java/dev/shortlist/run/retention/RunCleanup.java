@@ -2,31 +2,24 @@ package dev.shortlist.run.retention;
 
 import dev.shortlist.ShortlistException;
 import dev.shortlist.erasure.Copies;
+import dev.shortlist.erasure.RowEraser;
 import dev.shortlist.run.incremental.IncrementalScoring;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.storage.Folder;
-import dev.shortlist.storage.StoredRows;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Frees what a run no longer needs once it is published. */
 public record RunCleanup(Folder folder, Runs runs) {
     /** Deletes the unranked score files that no later run can use, and what failed attempts wrote. A failure costs only space. */
     public void tidy(Run run, IncrementalScoring.Scored scored) {
-        Set<String> published = Stream.of(
-                        run.scores(folder).rows(), run.published().rejects())
-                .flatMap(rows -> rows.parts().stream())
-                .map(StoredRows.Part::file)
-                .collect(Collectors.toCollection(HashSet::new));
-        published.add(run.ranked().profile());
-        Stream.ofNullable(run.ranked().sample())
-                .flatMap(sample -> sample.parts().stream())
-                .forEach(part -> published.add(part.file()));
+        Set<String> published = new HashSet<>(Set.of(run.ranked().profile()));
+        for (RowEraser.Target stored : run.outcome().orElseThrow().files(run.id())) {
+            published.add(stored.part().file());
+        }
         try {
             if (scored.incremental().keepsPieces() && !run.hasLostRows()) {
                 scored.pieces()

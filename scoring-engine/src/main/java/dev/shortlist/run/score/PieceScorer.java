@@ -163,20 +163,16 @@ final class PieceScorer implements Closeable {
 
     @Override
     public void close() {
-        folder.io(staged, () -> {
+        folder.run(staged, () -> {
             try (rejects) {
                 out.close();
-                return true;
             }
         });
     }
 
     private void flush() {
         Block scoredRows = score(filled);
-        folder.io(staged, () -> {
-            StagedRecords.write(scoredRows, out);
-            return true;
-        });
+        folder.run(staged, () -> StagedRecords.write(scoredRows, out));
         batch.clear();
         pending.truncate(0);
         filled = 0;

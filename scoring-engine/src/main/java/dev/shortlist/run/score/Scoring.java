@@ -3,6 +3,7 @@ package dev.shortlist.run.score;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Streams;
 import dev.shortlist.erasure.Erasures;
+import dev.shortlist.model.Scorer;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.plan.Pass;
 import dev.shortlist.run.plan.Plan;
@@ -15,6 +16,7 @@ import dev.shortlist.spark.Split;
 import dev.shortlist.spark.Splits;
 import dev.shortlist.spark.Tasks;
 import dev.shortlist.storage.Folder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -71,15 +73,12 @@ public record Scoring(
 
     private ScoredPieces sumUp(Plan plan, List<ScoringJob.Finished> pieces) {
         List<String> notes = pieces.stream().map(ScoringJob.Finished::note).toList();
-        return new ScoredPieces(
-                plan,
-                pieces.stream().map(ScoringJob.Finished::result).toList(),
-                ScoredPieces.Carried.NONE,
-                heartbeat.stage(
-                        "scoring",
-                        meter -> 1,
-                        counter -> Observations.ofNotes(
-                                spark, folder, notes, plan.inputs().size())));
+        int inputCount = plan.inputs().size();
+        Observations observed = heartbeat.stage(
+                "scoring", meter -> 1, counter -> Observations.ofNotes(spark, folder, notes, inputCount));
+        List<PieceResult> results =
+                pieces.stream().map(ScoringJob.Finished::result).toList();
+        return new ScoredPieces(plan, results, ScoredPieces.Carried.NONE, observed);
     }
 
     /** @param pieces is set to the number of source partitions before any is read */
@@ -87,26 +86,19 @@ public record Scoring(
             Pass pass, IntFunction<List<Long>> earlierRuns, Meter.Counter counter, AtomicInteger pieces) {
         Piece.Inspector inspector = pass.table().pieces();
         Pass.Rows rows = pass.rows();
-        List<ScoringJob.Target> targets = IntStream.range(0, runs.size())
-                .mapToObj(run -> {
-                    Plan plan = pass.plans().get(run);
-                    return new ScoringJob.Target(
-                            runs.get(run),
-                            earlierRuns.apply(run),
-                            new ScoringJob.Model(
-                                    plan.spec().sha256(),
-                                    plan.scorer().request(),
-                                    plan.scorer().isCompiled()),
-                            ScoringJob.RowLayout.of(plan),
-                            rows.positions().get(run));
-                })
-                .toList();
-        ScoringJob job = new ScoringJob(
-                folder,
-                targets,
-                erased.keys(),
-                ExecutorPreflight.prove(spark, folder, Runs.directory(runs.get(0)), inspector),
-                counter);
+        List<ScoringJob.Target> targets = new ArrayList<>();
+        for (int run = 0; run < runs.size(); run++) {
+            Plan plan = pass.plans().get(run);
+            Scorer scorer = plan.scorer();
+            targets.add(new ScoringJob.Target(
+                    runs.get(run),
+                    earlierRuns.apply(run),
+                    new ScoringJob.Model(plan.spec().sha256(), scorer.request(), scorer.isCompiled()),
+                    ScoringJob.RowLayout.of(plan),
+                    rows.positions().get(run)));
+        }
+        ExecutorPreflight preflight = ExecutorPreflight.prove(spark, folder, Runs.directory(runs.get(0)), inspector);
+        ScoringJob job = new ScoringJob(folder, targets, erased.keys(), preflight, counter);
         Splits splits = new Splits(rows.dataset(), rows.inputs());
         List<Split> all = splits.all();
         pieces.set(all.size());

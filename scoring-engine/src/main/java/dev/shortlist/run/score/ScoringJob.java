@@ -66,13 +66,8 @@ public record ScoringJob(
 
         /** Returns the path, relative to the run's folder, of the file that records a source partition as scored. */
         String note(String pieceIdentity) {
-            return Runs.STAGED + "/"
-                    + Hashing.sha256()
-                            .hashString(
-                                    List.of(pieceIdentity, model.sha256, model.request, model.compiled, layout)
-                                            .toString(),
-                                    UTF_8)
-                    + ".json";
+            List<Object> identity = List.of(pieceIdentity, model.sha256, model.request, model.compiled, layout);
+            return Runs.STAGED + "/" + Hashing.sha256().hashString(identity.toString(), UTF_8) + ".json";
         }
     }
 
@@ -100,11 +95,8 @@ public record ScoringJob(
         static RowLayout of(Plan plan) {
             List<DataType> inputTypes =
                     plan.inputs().stream().map(plan.table()::type).toList();
-            return new RowLayout(
-                    plan.table().formats(plan.inputs()),
-                    inputTypes,
-                    plan.fields(),
-                    plan.spec().ascending());
+            List<TextFormat> formats = plan.table().formats(plan.inputs());
+            return new RowLayout(formats, inputTypes, plan.fields(), plan.spec().ascending());
         }
     }
 
