@@ -124,12 +124,12 @@ public record CustomerLookup(ScoringEngine engine, Releases releases, String ent
     /** @param scored the customer's score in the release's run; null if that run has no score for them */
     private Optional<Explanation> decision(Release release, CustomerRecord.@Nullable Score scored) {
         if (scored != null && !release.pruned()) {
-            return Optional.of(
-                    Explainer.explain(release, key, new Explanation.Standing(scored.score(), scored.rank()), engine));
+            return Optional.of(new Explainer(release, key, engine)
+                    .explainAt(new Explanation.Standing(scored.score(), scored.rank())));
         } else if (!release.pruned() && release.frozen().rescued().isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(Explainer.explain(release, key, engine))
+        return Optional.of(new Explainer(release, key, engine).explain())
                 .filter(found ->
                         !List.of("not_selected", "outside_segment", "rejected").contains(found.outcome()));
     }

@@ -87,7 +87,7 @@ public record ReleaseService(
 
     public Explanation explain(Caller caller, String id, String key) {
         caller.may().seeCustomers().require();
-        return Explainer.explain(releases.get(id), key, engine);
+        return new Explainer(releases.get(id), key, engine).explain();
     }
 
     public ReleaseView cancel(Caller caller, String id, Confirmation unsent) {
@@ -112,7 +112,7 @@ public record ReleaseService(
                 releases.changes().apply(new Command.Prune(release.id()));
                 audit.record(caller, "pruned", release.ref(), "");
             }));
-            releases.sweep();
+            releases.changes().sweep();
         }
         return old.stream().map(Release::id).toList();
     }

@@ -94,15 +94,13 @@ public record Campaign(
         if (!offers().isEmpty() && control != null && control.amount().intValue() == 100) {
             fields.problem("control", "a control of 100% would leave nobody to get an offer.");
         }
-        if (cut.budget() != null) {
-            offers().forEach((name, offer) -> {
-                if (offer.cost() == null) {
-                    fields.problem(
-                            "offers",
-                            "with a budget, offer " + Names.shorten(name) + " needs a cost. Write 0 if it is free.");
-                }
-            });
-        }
+        offers().forEach((name, offer) -> {
+            if (cut.budget() != null && offer.cost() == null) {
+                fields.problem(
+                        "offers",
+                        "with a budget, offer " + Names.shorten(name) + " needs a cost. Write 0 if it is free.");
+            }
+        });
     }
 
     /** Returns the offers by name, in their written order. The map is empty for a campaign that just selects the top customers of one model. */

@@ -22,16 +22,18 @@ import dev.shortlist.segment.Filter;
 import dev.shortlist.segment.SegmentDefinition;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.source.Table;
-import dev.shortlist.storage.Field;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -58,22 +60,15 @@ public final class Campaigns {
         this.engine = engine;
         definitions =
                 new Definitions<>(engine.catalog(), "campaign", Campaign.class, (name, campaign) -> needs(campaign));
-        settings = new Definitions<>(
-                engine.catalog(),
-                "settings",
-                Settings.class,
-                (name, all) -> Stream.concat(
-                                all.pastContacts().stream()
-                                        .map(past -> Ref.source(engine.sources()
-                                                .definitions()
-                                                .entry(past.source())
-                                                .name())),
-                                needs(all.exclude()))
-                        .toList());
+        settings = new Definitions<>(engine.catalog(), "settings", Settings.class, (name, all) -> needs(all));
     }
 
     public Definitions<Campaign> definitions() {
         return definitions;
+    }
+
+    public Optional<Campaign> find(String name) {
+        return definitions.findDefinition(name);
     }
 
     public Definitions<Settings> settingsDefinitions() {
@@ -108,12 +103,10 @@ public final class Campaigns {
         Map<String, String> missing = new LinkedHashMap<>();
         for (String model : campaign.models()) {
             RunSpec wanted = engine.resolve(RunRequest.of(segment, model, RunSpec.Options.DEFAULT));
+            Predicate<Run> fits =
+                    run -> run.spec().withOptions(RunSpec.Options.DEFAULT).equals(wanted);
             engine.runs()
-                    .latest(
-                            segment,
-                            run -> run.spec()
-                                    .withOptions(RunSpec.Options.DEFAULT)
-                                    .equals(wanted))
+                    .latest(segment, fits)
                     .ifPresentOrElse(run -> byModel.put(model, run), () -> missing.put(wanted.modelTitle(), model));
         }
         if (!missing.isEmpty()) {
@@ -137,19 +130,16 @@ public final class Campaigns {
         if (campaign.onePer() == null && campaign.cut().per() == null) {
             return;
         }
-        List<String> kept = campaign.runChoice() instanceof RunChoice.OfSegment latest
-                ? Stream.concat(
-                                keyAndKept(latest.segment()).stream()
-                                        .flatMap(name -> Stream.of(
-                                                name,
-                                                name.replaceFirst(
-                                                        "^" + Pattern.quote(SegmentDefinition.OUTPUT_PREFIX), ""))),
-                                Stream.of("score", "rank"))
-                        .distinct()
-                        .toList()
-                : runsOf(campaign).lead().scores(engine.folder()).rows().fields().stream()
-                        .map(Field::name)
-                        .toList();
+        Set<String> kept = new LinkedHashSet<>();
+        if (campaign.runChoice() instanceof RunChoice.OfSegment latest) {
+            for (String name : keyAndKept(latest.segment())) {
+                kept.add(name);
+                kept.add(name.replaceFirst("^" + Pattern.quote(SegmentDefinition.OUTPUT_PREFIX), ""));
+            }
+            kept.addAll(List.of("score", "rank"));
+        } else {
+            runsOf(campaign).lead().scores(engine.folder()).rows().fields().forEach(field -> kept.add(field.name()));
+        }
         Problems problems = new Problems();
         BiConsumer<String, @Nullable String> check = (key, column) -> problems.check(() -> {
             if (column != null && Names.matches(column, kept).isEmpty()) {
@@ -193,6 +183,13 @@ public final class Campaigns {
         return refs;
     }
 
+    private List<Ref> needs(Settings all) {
+        Definitions<SourceDefinition> sources = engine.sources().definitions();
+        Stream<Ref> pastContacts = all.pastContacts().stream()
+                .map(past -> Ref.source(sources.entry(past.source()).name()));
+        return Stream.concat(pastContacts, needs(all.exclude())).toList();
+    }
+
     private Stream<Ref> needs(List<Exclusion> exclusions) {
         return Stream.concat(
                 Exclusion.segmentsOf(exclusions)
@@ -220,12 +217,10 @@ public final class Campaigns {
                     "The layout looks customers up in source " + name + ", which has no key. Set its key.");
         }
         if (offered != null) {
-            columns.forEach(column -> Table.column(
-                    "source " + name,
-                    column,
-                    Stream.concat(Stream.of(source.key()), offered.stream())
-                            .distinct()
-                            .toList()));
+            List<String> usable = Stream.concat(Stream.of(source.key()), offered.stream())
+                    .distinct()
+                    .toList();
+            columns.forEach(column -> Table.column("source " + name, column, usable));
         }
     }
 
@@ -237,20 +232,14 @@ public final class Campaigns {
                 .distinct()
                 .toList();
         Problems problems = new Problems();
-        layout.ownColumns().forEach(column -> problems.attempt(() -> column.among(own)));
+        layout.checkOwnColumns(own, problems);
         problems.throwIfAny();
     }
 
     private List<String> keyAndKept(String segment) {
         SegmentDefinition definition = engine.segments().get(segment);
-        return Stream.concat(
-                        Stream.of(requireNonNullElse(
-                                engine.sources()
-                                        .definitions()
-                                        .get(definition.source())
-                                        .key(),
-                                "row")),
-                        definition.keep().stream())
+        String key = engine.sources().definitions().get(definition.source()).key();
+        return Stream.concat(Stream.of(requireNonNullElse(key, "row")), definition.keep().stream())
                 .toList();
     }
 
@@ -267,6 +256,6 @@ public final class Campaigns {
     }
 
     public Optional<Schedule> scheduleOf(String campaign) {
-        return definitions().findDefinition(campaign).map(Campaign::schedule);
+        return find(campaign).map(Campaign::schedule);
     }
 }

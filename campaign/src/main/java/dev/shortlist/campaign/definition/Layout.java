@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Maps;
 import dev.shortlist.Names;
+import dev.shortlist.Problems;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.export.Csv;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,16 +64,13 @@ public record Layout(
 
     private static Map<String, LayoutColumn> readColumns(Fields fields, KnownNames known) {
         List<String> headings = fields.keys();
+        Set<String> usable = headings.stream()
+                .filter(heading -> !heading.isBlank() && Names.shorten(heading).equals(heading))
+                .map(heading -> heading.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
         if (headings.isEmpty() || headings.size() > MAX_COLUMNS) {
             fields.problem("give from 1 to " + MAX_COLUMNS + " columns, as in {CUST: id, ADDR: crm.address}.");
-        } else if (headings.stream()
-                        .anyMatch(heading ->
-                                heading.isBlank() || !Names.shorten(heading).equals(heading))
-                || headings.stream()
-                                .map(heading -> heading.toLowerCase(Locale.ROOT))
-                                .distinct()
-                                .count()
-                        < headings.size()) {
+        } else if (usable.size() < headings.size()) {
             fields.problem("each column needs a heading of its own, on one line of up to 80 characters.");
         }
         Map<String, LayoutColumn> columns = new LinkedHashMap<>();
@@ -155,9 +154,11 @@ public record Layout(
         return filePer == null ? null : filePer.equals(BY_OFFER) ? variant.offer() : variant.cell();
     }
 
-    /** Returns the columns of the export file that come from the list itself, such as the score, and are not looked up in a source. */
-    public List<LayoutColumn.Reference> ownColumns() {
-        return references().filter(reference -> reference.source() == null).toList();
+    /** Reports each column of the export file that should come from the list itself, such as the score, and is not among the list's columns {@code own}. */
+    public void checkOwnColumns(List<String> own, Problems problems) {
+        references()
+                .filter(reference -> reference.source() == null)
+                .forEach(reference -> problems.attempt(() -> reference.among(own)));
     }
 
     /** Returns the columns that an export looks up by customer key, such as addresses, grouped by source name. */

@@ -13,8 +13,10 @@ import dev.shortlist.campaign.history.ContactHistory;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.ledger.CapCheck;
+import dev.shortlist.catalog.Definitions;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.source.SourceDefinition;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,18 +48,14 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
         if (!Rule.isKeyed(candidates, "a contact cap", findings)) {
             return candidates.filled(Verdict.KEEP);
         }
+        KeyJoin.Judge judge = entries -> caps.isReachedBy(contactsOf(entries, caps)) ? Verdict.REMOVE : Verdict.KEEP;
         return Stream.concat(
                         ContactHistory.of(history, engine.spark(), engine.folder()).stream()
                                 .map(slots ->
                                         KeyedValues.ofStored(candidates, slots, functions.col(ContactHistory.ENTRY))),
                         pastContacts.stream().flatMap(past -> contacts(candidates, past, findings).stream()))
                 .reduce(KeyedValues::plus)
-                .map(contacts -> KeyJoin.match(
-                        candidates,
-                        candidates.ids(name(), null),
-                        contacts,
-                        KeyJoin.Match.EXACT_OR_LOOSE,
-                        entries -> caps.isReachedBy(contactsOf(entries, caps)) ? Verdict.REMOVE : Verdict.KEEP))
+                .map(contacts -> matchKeys(candidates, contacts, judge))
                 .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 
@@ -77,22 +75,20 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
     }
 
     private Optional<KeyedValues> contacts(Candidates candidates, Settings.PastContacts past, Findings findings) {
-        String entity = engine.sources().definitions().get(past.source()).entity();
+        Definitions<SourceDefinition> sources = engine.sources().definitions();
+        String entity = sources.get(past.source()).entity();
         String scored = candidates.run().spec().source().definition().entity();
         if (!entity.equals(scored)) {
             String message = "The past contacts in source " + past.source() + " are of entity " + entity
                     + ", so they do not count for this run's " + scored + ".";
             if (engine.segments().list().stream()
-                    .anyMatch(segment -> engine.sources()
-                            .definitions()
-                            .get(segment.definition().source())
-                            .entity()
-                            .equals(entity))) {
+                    .map(segment -> sources.get(segment.definition().source()))
+                    .anyMatch(source -> source.entity().equals(entity))) {
                 findings.warn(message);
             } else {
                 findings.block(
                         past.source(),
-                        message + " No segment has that entity." + " Check the spelling of the source's entity.");
+                        message + " No segment has that entity. Check the spelling of the source's entity.");
             }
             return Optional.empty();
         }
@@ -104,19 +100,13 @@ public record CapRule(CapCheck test, List<Settings.PastContacts> pastContacts, R
             return read;
         });
         KeyedValues contacts = feed.withErasedRows(candidates, null, FeedReader.UNDATED);
-        JavaRDD<byte[]> matches = KeyJoin.match(
-                candidates,
-                candidates.ids(name(), null),
-                contacts,
-                KeyJoin.Match.EXACT_OR_LOOSE,
-                offsets -> Verdict.REMOVE);
+        JavaRDD<byte[]> matches = matchKeys(candidates, contacts, offsets -> Verdict.REMOVE);
         FeedCheck check = new FeedCheck(
                 past.source(), Ref.source(past.source()), FeedPolicy.Use.EXCLUSION, new FeedSizes(engine), findings);
-        check.checkRecords(
-                contacts, feed.records().count(), CodeCounts.ofAnswers(matches), past.mayBeEmpty() || feed.isErased());
+        long size = feed.records().count();
+        check.checkRecords(contacts, size, CodeCounts.ofAnswers(matches), past.mayBeEmpty() || feed.isErased());
         check.checkInputs(feed);
-        check.checkDates(
-                feed.records().countOf(FeedReader.UNDATED), feed.records().count());
+        check.checkDates(feed.records().countOf(FeedReader.UNDATED), size);
         return Optional.of(contacts);
     }
 }

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 
 /**
@@ -55,14 +56,12 @@ public final class CurrentSource {
             return candidates.filled(FILTER_FALSE);
         }
         FeedReader reader = new FeedReader(engine, candidates::keep);
-        FeedReader.Feed feed = reader.read(
-                source,
-                FeedReader.Scope.RUN_SOURCE,
-                table -> new FeedReader.Rows(
-                        functions.lit(true),
-                        where == null
-                                ? functions.lit(0)
-                                : reader.judgedBy(where, table).value()));
+        FeedReader.Feed feed = reader.read(source, FeedReader.Scope.RUN_SOURCE, table -> {
+            Column verdict = where == null
+                    ? functions.lit(0)
+                    : reader.judgedBy(where, table).value();
+            return new FeedReader.Rows(functions.lit(true), verdict);
+        });
         Entities.requireSame(
                 "As it is now, " + source.title(), feed.entity(), candidates.entity(), "Score the segment again.");
         JavaRDD<byte[]> answers = candidates.keep(KeyJoin.match(

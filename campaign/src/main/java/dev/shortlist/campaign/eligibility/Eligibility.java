@@ -57,25 +57,25 @@ public record Eligibility(
             rules.add(new CapRule(request.caps(), settings.pastContacts(), releases, engine));
         }
         // With offers, a household's best member depends on which offer it gets, so the allocation chooses.
-        Optional.ofNullable(campaign.onePer())
-                .filter(column -> campaign.offers().isEmpty())
-                .ifPresent(column -> rules.add(new HouseholdRule(column)));
+        if (campaign.onePer() != null && campaign.offers().isEmpty()) {
+            rules.add(new HouseholdRule(campaign.onePer()));
+        }
         return apply(SelectionState.allEligible(candidates), rules);
     }
 
     /** Refuses the list if the workspace has a consent filter and no admin defined the run's source. An analyst's old extract would miss new opt-outs. */
     public void requireVouchedSource(Run run, Settings settings) {
         String name = run.spec().source().name();
-        settings.exclude().stream()
-                .filter(Exclusion::readsRunSource)
-                .findFirst()
-                .filter(rule -> name != null
-                        && !engine.sources().definitions().entry(name).isDefinedByAdmin())
-                .ifPresent(
-                        rule -> findings.refuse(
-                                "The workspace's consent rule " + Names.quote(rule.name())
-                                        + " is a filter on the run's source, and source " + name
-                                        + " is not one that an admin defined, so its consent may be out of date. Use a segment of an admin's source; or have an admin define this source, or give the rule as a segment."));
+        Optional<Exclusion> rule =
+                settings.exclude().stream().filter(Exclusion::readsRunSource).findFirst();
+        if (rule.isPresent()
+                && name != null
+                && !engine.sources().definitions().entry(name).isDefinedByAdmin()) {
+            findings.refuse(
+                    "The workspace's consent rule " + Names.quote(rule.get().name())
+                            + " is a filter on the run's source, and source " + name
+                            + " is not one that an admin defined, so its consent may be out of date. Use a segment of an admin's source; or have an admin define this source, or give the rule as a segment.");
+        }
     }
 
     SelectionState afterExclusions(SelectionState before, List<Exclusion> exclusions) {
@@ -121,26 +121,18 @@ public record Eligibility(
 
     private List<Rule> rulesOf(List<Exclusion> exclusions) {
         requireAtMost(exclusions, Exclusion.MAX_TOTAL);
-        List<Rule> rules = new ArrayList<>();
-        for (Exclusion exclusion : exclusions) {
-            String where = exclusion.where();
-            if (where != null) {
-                rules.add(
-                        exclusion.consent()
-                                ? new ConsentRule(exclusion, source)
-                                : new WhereRule(exclusion.name(), where));
-            } else if (exclusion.segment() != null) {
-                rules.add(new SegmentRule(exclusion, engine));
-            } else {
-                Integer release = exclusion.release();
-                rules.add(new ReleaseRule(
-                        exclusion,
-                        engine,
-                        release != null
-                                ? List.of(releases.get(release.longValue()))
-                                : requireNonNull(recent.get(exclusion))));
-            }
+        return exclusions.stream().map(this::ruleOf).toList();
+    }
+
+    private Rule ruleOf(Exclusion exclusion) {
+        String where = exclusion.where();
+        if (where != null) {
+            return exclusion.consent() ? new ConsentRule(exclusion, source) : new WhereRule(exclusion.name(), where);
+        } else if (exclusion.segment() != null) {
+            return new SegmentRule(exclusion, engine);
+        } else if (exclusion.release() != null) {
+            return new ReleaseRule(exclusion, engine, List.of(releases.get(exclusion.release())));
         }
-        return rules;
+        return new ReleaseRule(exclusion, engine, requireNonNull(recent.get(exclusion)));
     }
 }

@@ -12,11 +12,11 @@ import dev.shortlist.json.Json;
 import dev.shortlist.key.KeyForms;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.segment.SegmentDefinition;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,19 +33,21 @@ public record FeedCheck(String rule, Ref feed, FeedPolicy.Use use, FeedSizes siz
      * @param matches how many of the run's customers the feed matches
      */
     boolean checkRecords(KeyedValues records, long size, long matches, boolean mayBeEmpty) {
-        Optional<Message> keyless = Optional.of(records.keyless())
-                .filter(rows -> rows > 0)
-                .map(rows -> Message.of(formatted(
-                        "has %,d row(s) whose key is blank or cannot be read,"
-                                + " so those rows cannot exclude anyone.",
-                        rows)));
-        Optional<Message> incomplete = size == 0 && !mayBeEmpty
-                ? Optional.of(Message.of("is empty. Check how it was loaded, and try again."))
-                : shrinkage(size)
-                        .or(() -> Optional.of(Message.of(
-                                        "matches nobody in the run. Check that its keys are those of the run."))
-                                .filter(unused -> matches == 0 && !mayBeEmpty));
-        return note(size, Stream.concat(keyless.stream(), incomplete.stream()).toList());
+        List<Message> signs = new ArrayList<>();
+        if (records.keyless() > 0) {
+            signs.add(Message.of(formatted(
+                    "has %,d row(s) whose key is blank or cannot be read, so those rows cannot exclude anyone.",
+                    records.keyless())));
+        }
+        Optional<Message> shrinkage = shrinkage(size);
+        if (size == 0 && !mayBeEmpty) {
+            signs.add(Message.of("is empty. Check how it was loaded, and try again."));
+        } else if (shrinkage.isPresent()) {
+            signs.add(shrinkage.get());
+        } else if (matches == 0 && !mayBeEmpty) {
+            signs.add(Message.of("matches nobody in the run. Check that its keys are those of the run."));
+        }
+        return note(size, signs);
     }
 
     /** Compares the size of the source or segment with its last accepted size, and returns whether it looks sound. */

@@ -95,12 +95,8 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
     Rows judgedBy(@Nullable String where, Table table) {
         Filter.Bound filter = Filter.bind(where, table, engine.catalog().today());
         Column member = filter.candidates().or(filter.passes().isNull());
-        return new Rows(
-                member,
-                functions
-                        .when(filter.passes(), Verdict.REMOVE)
-                        .when(member, Verdict.UNKNOWN)
-                        .otherwise(0));
+        Column value = functions.when(filter.passes(), Verdict.REMOVE).when(member, Verdict.UNKNOWN);
+        return new Rows(member, value.otherwise(0));
     }
 
     /**
@@ -168,14 +164,10 @@ record FeedReader(ScoringEngine engine, UnaryOperator<JavaRDD<long[]>> keep) {
                                         functions.count(table.readError()))
                                 .first()
                                 .getLong(0);
-                return new Feed(
-                        records,
-                        entity,
-                        sourceRows,
-                        ErasedKeys.union(uploadsOf(source, entity::equals)
-                                .map(ErasedRows::looseKeys)
-                                .toList()),
-                        unmatchable);
+                List<ErasedKeys> erased = uploadsOf(source, entity::equals)
+                        .map(ErasedRows::looseKeys)
+                        .toList();
+                return new Feed(records, entity, sourceRows, ErasedKeys.union(erased), unmatchable);
             });
         }
     }

@@ -7,6 +7,7 @@ import dev.shortlist.campaign.feed.FeedPolicy.Baseline;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.source.Source;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -25,13 +26,13 @@ public record FeedSizes(ScoringEngine engine) {
                         Baseline.class,
                         "select last_size as last, largest_size as largest from feed_sizes where feed = ?",
                         feed.toString())
-                .orElseGet(() -> new Releases(engine.workspace())
-                        .sizesInFirstVersion(feed).stream()
-                                .map(size -> new Baseline(size, size))
-                                .reduce(
-                                        Baseline.NONE,
-                                        (before, next) ->
-                                                new Baseline(next.last(), Math.max(before.largest(), next.largest()))));
+                .orElseGet(() -> {
+                    Baseline rebuilt = Baseline.NONE;
+                    for (long size : new Releases(engine.workspace()).sizesInFirstVersion(feed)) {
+                        rebuilt = rebuilt.after(size, true);
+                    }
+                    return rebuilt;
+                });
     }
 
     /** Records the sizes of the sources and segments that a release or an export read. Call this in the transaction that commits the release or export. */
@@ -43,31 +44,21 @@ public record FeedSizes(ScoringEngine engine) {
     public Map<Ref, Long> measure(Ref feed) {
         FeedReader reader = new FeedReader(engine, UnaryOperator.identity());
         if (feed.kind().equals("source")) {
-            return Map.of(
-                    feed,
-                    reader.read(
-                                    engine.sources().resolve(feed.name()),
-                                    FeedReader.Scope.ALL_ROWS,
-                                    table -> reader.judgedBy(null, table))
-                            .records()
-                            .count());
+            Source source = engine.sources().resolve(feed.name());
+            FeedReader.Feed rows =
+                    reader.read(source, FeedReader.Scope.ALL_ROWS, table -> reader.judgedBy(null, table));
+            return Map.of(feed, rows.records().count());
         }
         FeedReader.Feed members = reader.members(feed.name(), null);
-        return Map.of(
-                feed,
-                KeyJoin.countKeys(members.records()),
-                Ref.source(engine.segments().get(feed.name()).source()),
-                requireNonNull(members.sourceRows()));
+        Ref source = Ref.source(engine.segments().get(feed.name()).source());
+        return Map.of(feed, KeyJoin.countKeys(members.records()), source, requireNonNull(members.sourceRows()));
     }
 
     /** Accepts this size as normal for a source or segment, and forgets its largest size and how many customers it matched. */
     public void accept(Ref feed, long size) {
         set(feed, new Baseline(size, size));
-        engine.catalog()
-                .execute(
-                        "delete from feed_sizes where substr(feed, 1, ?) = ?",
-                        matchesOf(feed, "").toString().length(),
-                        matchesOf(feed, "").toString());
+        String prefix = matchesOf(feed, "").toString();
+        engine.catalog().execute("delete from feed_sizes where substr(feed, 1, ?) = ?", prefix.length(), prefix);
     }
 
     /** Lowers the expected size of an uploaded source, or its segment, by the rows that an erasure removed, so that the loss does not look like a broken load. */

@@ -18,12 +18,9 @@ public record OfferExclusions(JavaRDD<byte[]> codes, List<Waterfall.Step> steps)
         // REMOVE is also the code of a customer whom step 0 removed.
         JavaRDD<byte[]> codes =
                 eligible.codes().map(part -> Verdict.removeIf(part.length, row -> part[row] != StateCode.ELIGIBLE));
-        SelectionState after = eligibility.afterExclusions(
-                new SelectionState(
-                        eligible.candidates(),
-                        codes,
-                        List.of(new Waterfall.Step("eligible", 0, eligible.remaining(), 0, 0))),
-                exclusions);
+        List<Waterfall.Step> start = List.of(new Waterfall.Step("eligible", 0, eligible.remaining(), 0, 0));
+        SelectionState after =
+                eligibility.afterExclusions(new SelectionState(eligible.candidates(), codes, start), exclusions);
         return new OfferExclusions(
                 after.codes(),
                 List.copyOf(after.steps().subList(1, after.steps().size())));

@@ -36,11 +36,9 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
         JavaRDD<byte[]> reasons = candidates.filled((byte) 0);
         Map<@Nullable String, List<Exclusion>> byOffer = new LinkedHashMap<>();
         byOffer.put(null, release.consents(campaigns));
-        release.frozen()
-                .campaign()
-                .offers()
-                .keySet()
-                .forEach(offer -> byOffer.put(offer, release.consentsOf(offer, campaigns)));
+        for (String offer : release.frozen().campaign().offers().keySet()) {
+            byOffer.put(offer, release.consentsOf(offer, campaigns));
+        }
         for (Map.Entry<@Nullable String, List<Exclusion>> consents : byOffer.entrySet()) {
             if (consents.getKey() == null || !consents.getValue().isEmpty()) {
                 SelectionState everyone = SelectionState.allEligible(candidates);
@@ -54,13 +52,10 @@ public record Retest(JavaRDD<byte[]> reasons, List<String> rules, long count) {
                 List<String> names =
                         now.steps().stream().map(Waterfall.Step::step).toList();
                 names.stream().distinct().filter(name -> !rules.contains(name)).forEach(rules::add);
-                reasons = withhold(
-                        reasons,
-                        now,
-                        names.stream().mapToInt(name -> rules.indexOf(name) + 1).toArray(),
-                        consents.getKey(),
-                        release.recipients(),
-                        eligibility.engine().folder());
+                int[] reasonOfStep =
+                        names.stream().mapToInt(name -> rules.indexOf(name) + 1).toArray();
+                Folder folder = eligibility.engine().folder();
+                reasons = withhold(reasons, now, reasonOfStep, consents.getKey(), release.recipients(), folder);
             }
         }
         if (rules.size() >= StateCode.CONTROL) {

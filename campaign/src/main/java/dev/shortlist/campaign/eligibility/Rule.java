@@ -1,6 +1,8 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
+import dev.shortlist.campaign.candidates.KeyJoin;
+import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.source.Table;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -20,6 +22,11 @@ public interface Rule {
      * @param codes the {@code StateCode} of each customer so far
      */
     JavaRDD<byte[]> judge(Candidates candidates, JavaRDD<byte[]> codes, Findings findings);
+
+    /** Returns the judge's verdict on each customer whose key matches a record's, exactly or loosely (123 for 00123). */
+    default JavaRDD<byte[]> matchKeys(Candidates candidates, KeyedValues records, KeyJoin.Judge judge) {
+        return KeyJoin.match(candidates, candidates.ids(name(), null), records, KeyJoin.Match.EXACT_OR_LOOSE, judge);
+    }
 
     /** Returns whether the run has a key. A run without a key stops the list, since the same row number is a different person each week. */
     static boolean isKeyed(Candidates candidates, String neededBy, Findings findings) {

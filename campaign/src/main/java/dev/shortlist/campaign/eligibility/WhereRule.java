@@ -17,18 +17,14 @@ public record WhereRule(String name, String where) implements Rule {
                 Filter.parse(where).columnNames(),
                 () -> Filter.bind(where, candidates.table(), candidates.run().today()));
         Column unknown = filter.passes().isNull().or(filter.candidates());
+        Column verdict = functions.when(filter.passes(), Verdict.REMOVE).when(unknown, Verdict.UNKNOWN);
         Candidates.Layout layout = candidates.layout();
-        return Partitions.read(
-                candidates.column(functions
-                        .when(filter.passes(), Verdict.REMOVE)
-                        .when(unknown, Verdict.UNKNOWN)
-                        .otherwise((byte) 0)),
-                (partition, rows) -> {
-                    byte[] answers = new byte[layout.size(partition)];
-                    for (int row = 0; row < answers.length; row++) {
-                        answers[row] = rows.next().getByte(0);
-                    }
-                    return answers;
-                });
+        return Partitions.read(candidates.column(verdict.otherwise(Verdict.KEEP)), (partition, rows) -> {
+            byte[] answers = new byte[layout.size(partition)];
+            for (int row = 0; row < answers.length; row++) {
+                answers[row] = rows.next().getByte(0);
+            }
+            return answers;
+        });
     }
 }

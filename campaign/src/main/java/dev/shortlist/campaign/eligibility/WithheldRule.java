@@ -1,7 +1,6 @@
 package dev.shortlist.campaign.eligibility;
 
 import dev.shortlist.campaign.candidates.Candidates;
-import dev.shortlist.campaign.candidates.KeyJoin;
 import dev.shortlist.campaign.candidates.KeyedValues;
 import dev.shortlist.campaign.candidates.Verdict;
 import dev.shortlist.campaign.history.DecisionTable;
@@ -27,12 +26,7 @@ public record WithheldRule(List<DecisionTable> withholdings, ScoringEngine engin
         return withholdings.stream()
                 .map(each -> KeyedValues.ofStored(candidates, each.dataset(engine), functions.lit(0)))
                 .reduce(KeyedValues::plus)
-                .map(withheld -> KeyJoin.match(
-                        candidates,
-                        candidates.ids(name(), null),
-                        withheld,
-                        KeyJoin.Match.EXACT_OR_LOOSE,
-                        values -> Verdict.REMOVE))
-                .orElseGet(() -> candidates.filled((byte) 0));
+                .map(withheld -> matchKeys(candidates, withheld, values -> Verdict.REMOVE))
+                .orElseGet(() -> candidates.filled(Verdict.KEEP));
     }
 }

@@ -17,6 +17,7 @@ import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.commit.Attempt;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.erasure.ErasedKeys;
 import dev.shortlist.key.Keys;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.StoredRows;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
@@ -77,11 +79,9 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
             Confirmation confirmation,
             Consumer<Result> committed) {
 
-        Dataset<Row> given = keys.where(functions
-                        .col(GIVEN)
-                        .isNotNull()
-                        .and(engine.erasures().of(release.entity()).keys().lacks(functions.col(GIVEN))))
-                .distinct();
+        Column key = functions.col(GIVEN);
+        ErasedKeys erased = engine.erasures().of(release.entity()).keys();
+        Dataset<Row> given = keys.where(key.isNotNull().and(erased.lacks(key))).distinct();
         Dataset<Row> matched =
                 match(given, release.frozen().selected().dataset(engine)).persist();
         String directory = attempt.output(release.frozen().directory() + "/bounces-");
@@ -118,7 +118,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
                     count - strays.getLong(0) - added.count(),
                     strays.getLong(0),
                     examples,
-                    keys.where(functions.col(GIVEN).isNull()).count(),
+                    keys.where(key.isNull()).count(),
                     release.undelivered() + added.count());
             if (added.count() == 0) {
                 return result;
@@ -149,7 +149,7 @@ public record BounceLoader(ScoringEngine engine, Releases releases) {
         }
         if (sign != null) {
             throw ShortlistException.conflict(Message.of(
-                    sign + " No bounces were recorded." + " If all these messages really bounced, ",
+                    sign + " No bounces were recorded. If all these messages really bounced, ",
                     Remedy.flag("confirm")));
         }
     }

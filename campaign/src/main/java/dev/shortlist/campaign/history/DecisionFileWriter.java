@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -112,21 +113,20 @@ public final class DecisionFileWriter implements AutoCloseable {
         Field key = subject.key;
         byte[] label = subject.label(outcome, rule, null);
         long count = customers.count();
-        return new DecisionTable(
-                key,
-                count == 0
-                        ? List.of()
-                        : Cells.of(customers.select(StoredRows.KEY, "rank").orderBy("rank"))
-                                .mapPartitions(rows -> {
-                                    try (DecisionFileWriter writer =
-                                            new DecisionFileWriter(folder, directory, key, count)) {
-                                        rows.forEachRemaining(row -> {
-                                            writer.start().addCell(key, row, 0);
-                                            writer.finish(row.isNull(1) ? 0 : row.getLong(1), Double.NaN, label);
-                                        });
-                                        return writer.files().iterator();
-                                    }
-                                })
-                                .collect());
+        if (count == 0) {
+            return new DecisionTable(key, List.of());
+        }
+        JavaRDD<Cells> ranked =
+                Cells.of(customers.select(StoredRows.KEY, "rank").orderBy("rank"));
+        JavaRDD<DecisionTable.File> files = ranked.mapPartitions(rows -> {
+            try (DecisionFileWriter writer = new DecisionFileWriter(folder, directory, key, count)) {
+                rows.forEachRemaining(row -> {
+                    writer.start().addCell(key, row, 0);
+                    writer.finish(row.isNull(1) ? 0 : row.getLong(1), Double.NaN, label);
+                });
+                return writer.files().iterator();
+            }
+        });
+        return new DecisionTable(key, files.collect());
     }
 }

@@ -60,12 +60,8 @@ public record DecisionTable(
 
     /** Visits the decisions in a range of ranks, without reading the score, profit and exclusion columns of each offer. */
     void forRanks(Folder folder, long first, long last, Consumer<Decision> action) {
-        read(
-                rows().narrowed(offers == 0 ? Decision.OWN_COLUMNS : OfferFacts.SHARED_COLUMNS),
-                folder,
-                first,
-                last,
-                action);
+        int columns = offers == 0 ? Decision.OWN_COLUMNS : OfferFacts.SHARED_COLUMNS;
+        read(rows().narrowed(columns), folder, first, last, action);
     }
 
     private void read(StoredRows rows, Folder folder, long first, long last, Consumer<Decision> action) {
@@ -111,10 +107,8 @@ public record DecisionTable(
     }
 
     static List<Field> fields(Field key, int offers) {
-        return Streams.concat(
-                        Stream.of(key),
-                        Decision.FIELDS.stream(),
-                        offers == 0 ? Stream.<Field>empty() : OfferFacts.fields(offers))
+        Stream<Field> ofOffers = offers == 0 ? Stream.empty() : OfferFacts.fields(offers);
+        return Streams.concat(Stream.of(key), Decision.FIELDS.stream(), ofOffers)
                 .toList();
     }
 }

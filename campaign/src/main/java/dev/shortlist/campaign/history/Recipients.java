@@ -31,17 +31,12 @@ public record Recipients(DecisionTable selected, List<DecisionTable> leftOut) im
     public Dataset<Row> dataset(ScoringEngine engine) {
         Dataset<Row> all =
                 selected.dataset(engine).where(functions.col("outcome").equalTo(Decision.Outcome.SELECTED.toString()));
-        return leftOut.isEmpty()
-                ? all
-                : all.join(
-                        new DecisionTable(
-                                        selected.key(),
-                                        leftOut.stream()
-                                                .flatMap(table -> table.files().stream())
-                                                .toList())
-                                .dataset(engine)
-                                .select(StoredRows.KEY),
-                        StoredRows.KEY,
-                        "left_anti");
+        if (leftOut.isEmpty()) {
+            return all;
+        }
+        List<DecisionTable.File> files =
+                leftOut.stream().flatMap(table -> table.files().stream()).toList();
+        Dataset<Row> gone = new DecisionTable(selected.key(), files).dataset(engine);
+        return all.join(gone.select(StoredRows.KEY), StoredRows.KEY, "left_anti");
     }
 }

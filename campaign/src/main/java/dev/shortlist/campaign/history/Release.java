@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param approval null if the release needs no approval
  * @param exports the exports that have been delivered or are being written, the oldest first
  */
+@RecordBuilder
 public record Release(
         LedgerEntry entry,
         String entity,
@@ -43,7 +44,8 @@ public record Release(
         List<Export> exports,
         List<Withholding> withholdings,
         List<Bounces> bounces,
-        Frozen frozen) {
+        Frozen frozen)
+        implements ReleaseBuilder.With {
     /** The column of a list, and of the contact history, that holds the customer's test cell (a variant of the message). */
     public static final String CELL = "cell";
 
@@ -176,14 +178,8 @@ public record Release(
 
     /** Returns the consent rules that an export tests: the rules that the release was made with, and any added since. */
     public List<Exclusion> consents(Campaigns campaigns) {
-        return Stream.of(
-                        campaigns.settings().exclude(),
-                        frozen.settings.exclusionsOf(frozen.campaign),
-                        campaigns
-                                .definitions()
-                                .findDefinition(campaign())
-                                .map(Campaign::exclude)
-                                .orElse(List.of()))
+        List<Exclusion> now = campaigns.find(campaign()).map(Campaign::exclude).orElse(List.of());
+        return Stream.of(campaigns.settings().exclude(), frozen.settings.exclusionsOf(frozen.campaign), now)
                 .flatMap(List::stream)
                 .filter(Exclusion::consent)
                 .distinct()
@@ -193,11 +189,8 @@ public record Release(
     /** Returns one offer's consent rules, old and new. If the campaign no longer has the offer, it may have been renamed, so the rules of every new offer apply. */
     public List<Exclusion> consentsOf(String offer, Campaigns campaigns) {
         Map<String, Offer> then = frozen.campaign.offers();
-        Map<String, Offer> now = campaigns
-                .definitions()
-                .findDefinition(campaign())
-                .map(Campaign::offers)
-                .orElse(Map.of());
+        Map<String, Offer> now =
+                campaigns.find(campaign()).map(Campaign::offers).orElse(Map.of());
         Map<String, Offer> successors =
                 Maps.filterKeys(now, name -> now.containsKey(offer) ? name.equals(offer) : !then.containsKey(name));
         return Stream.concat(Stream.ofNullable(then.get(offer)), successors.values().stream())
@@ -217,19 +210,15 @@ public record Release(
 
     /** Returns the customers that the release chose among, with the columns that the run stored beside their scores. */
     public Scores candidates(ScoringEngine engine) {
-        return new Scores(
-                engine.folder(),
-                engine.runs().get(frozen.run).scores(engine.folder()).rows().followedBy(frozen.rescued));
+        Scores ofRun = engine.runs().get(frozen.run).scores(engine.folder());
+        return new Scores(engine.folder(), ofRun.rows().followedBy(frozen.rescued));
     }
 
     /** Returns the columns of a list whose campaign defines no export layout. They include an offer column if {@code offers} is above 0. */
     public static List<Field> fieldsOf(Scores scores, int offers) {
         List<Field> fields = new ArrayList<>(scores.rows().fields());
-        fields.addAll(
-                Scores.FIRST_KEPT,
-                (offers == 0 ? Stream.of(CELL) : Stream.of(OFFER, CELL))
-                        .map(name -> new Field(name, Field.Type.TEXT))
-                        .toList());
+        List<String> added = offers == 0 ? List.of(CELL) : List.of(OFFER, CELL);
+        fields.addAll(Scores.FIRST_KEPT, Lists.transform(added, name -> new Field(name, Field.Type.TEXT)));
         return fields;
     }
 
@@ -253,9 +242,7 @@ public record Release(
         int batches = exports.isEmpty()
                 ? withholdings.size()
                 : contentsOf(exports.get(0)).withholdings();
-        return withholdings.subList(0, batches).stream()
-                .map(Withholding::decisions)
-                .toList();
+        return recipientsAfter(batches, 0).leftOut();
     }
 
     /** Returns the customers that one export of this release included. */
@@ -279,14 +266,8 @@ public record Release(
 
     /** Returns a copy of the release with more customers left out of its exports. */
     public Release with(Withholding more) {
-        return new Release(
-                entry,
-                entity,
-                approval,
-                exports,
-                Stream.concat(withholdings.stream(), Stream.of(more)).toList(),
-                bounces,
-                frozen);
+        return withWithholdings(
+                Stream.concat(withholdings.stream(), Stream.of(more)).toList());
     }
 
     /** How many customers are on the list as it stands. */

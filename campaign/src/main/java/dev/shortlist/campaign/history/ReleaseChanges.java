@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.history;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.shortlist.ShortlistException;
@@ -9,27 +10,30 @@ import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.ledger.Event;
 import dev.shortlist.campaign.ledger.Ledger;
+import dev.shortlist.catalog.Catalog;
 import dev.shortlist.catalog.Pins;
 import dev.shortlist.catalog.Ref;
-import dev.shortlist.catalog.Workspace;
 import dev.shortlist.export.Export;
 import dev.shortlist.export.Exports;
 import dev.shortlist.json.Json;
+import dev.shortlist.run.retention.Pruner;
+import dev.shortlist.storage.Folder;
 import dev.shortlist.text.Ages;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Changes releases. Each method loads the history, asks the {@link Ledger}, and stores its events in one transaction. */
-public record ReleaseChanges(Workspace workspace, Releases releases) {
+/** Changes releases. Each change of state loads the history, asks the {@link Ledger}, and stores its events in one transaction. */
+public record ReleaseChanges(Catalog catalog, Folder folder, Releases releases) {
     /** Returns the events that a command would cause, or throws if the ledger refuses the command. Nothing is stored. */
     public List<Event> decide(String campaign, LocalDate date, Command command) {
         return new Ledger(Lists.transform(releases.ofDate(campaign, date), Release::entry)).decide(command);
@@ -44,7 +48,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
 
     /** Applies a command, and returns the release as it was before the command. */
     public Release apply(Command.OnRelease command) {
-        return workspace.catalog().write(handle -> {
+        return catalog.write(handle -> {
             Release release = releases.get(command.release());
             storeAll(handle, decide(release.campaign(), release.date(), command), release);
             return release;
@@ -54,38 +58,38 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
     /** Adds the next revision of a release, and protects from removal the runs, sources and segments that its exports and explanations need. */
     public Release add(Command.Add command, Release draft, String author) {
         Release.Frozen frozen = draft.frozen();
-        return workspace.catalog().write(handle -> {
+        return catalog.write(handle -> {
             List<Event> events = decide(draft.campaign(), draft.date(), command);
             // The row starts as cancelled, which unique constraints ignore. Its Added event then sets the real state.
-            Release added = releases.get(handle.select(
+            long id = handle.select(
                             "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions, state) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true, 'cancelled') returning id",
                             draft.campaign(),
                             draft.date().toString(),
                             draft.campaign(),
                             draft.date().toString(),
                             draft.entity(),
-                            workspace.catalog().now().toEpochMilli(),
+                            catalog.now().toEpochMilli(),
                             author,
                             command.needsApproval() ? Json.write(Approval.PENDING) : null,
                             Json.write(frozen))
                     .mapTo(Long.class)
-                    .one());
+                    .one();
+            Release added = releases.get(id);
             storeAll(handle, events, added);
-            Pins.set(
-                    handle,
-                    added.ref(),
-                    Streams.concat(
-                                    frozen.runs().stream().map(Ref::run),
-                                    Stream.ofNullable(frozen.campaign().layout())
-                                            .flatMap(Layout::sources),
-                                    frozen.settings().allExclusionsOf(frozen.campaign()).stream()
-                                            .filter(Exclusion::consent)
-                                            .map(Exclusion::segment)
-                                            .filter(Objects::nonNull)
-                                            .map(Ref::segment))
-                            .toList());
-            return releases.get(added.id());
+            Pins.set(handle, added.ref(), needs(frozen));
+            return releases.get(id);
         });
+    }
+
+    private static List<Ref> needs(Release.Frozen frozen) {
+        List<Exclusion> consents = frozen.settings().allExclusionsOf(frozen.campaign()).stream()
+                .filter(Exclusion::consent)
+                .toList();
+        return Streams.concat(
+                        frozen.runs().stream().map(Ref::run),
+                        Stream.ofNullable(frozen.campaign().layout()).flatMap(Layout::sources),
+                        Exclusion.segmentsOf(consents).map(Ref::segment))
+                .toList();
     }
 
     /** @param checksum the checksum of the list that the approver reviewed; null to skip that check */
@@ -95,19 +99,9 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
                     "Release " + release.id() + " is not the list with that checksum. Review it again.");
         }
         Duration maxAge = Ages.parse(release.frozen().campaign().maxAge());
-        return applyDecision(
-                new Command.Approve(
-                        release.id(),
-                        approver,
-                        unsent,
-                        maxAge,
-                        workspace
-                                .catalog()
-                                .now()
-                                .atZone(workspace.catalog().zone().orElse(ZoneOffset.UTC))),
-                Approval.Status.APPROVED,
-                approver,
-                null);
+        ZonedDateTime now = catalog.now().atZone(catalog.zone().orElse(ZoneOffset.UTC));
+        Command.Approve approve = new Command.Approve(release.id(), approver, unsent, maxAge, now);
+        return applyDecision(approve, Approval.Status.APPROVED, approver, null);
     }
 
     public Release reject(Release release, String approver, String reason) {
@@ -116,8 +110,8 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
 
     private Release applyDecision(
             Command.OnRelease command, Approval.Status status, String approver, @Nullable String reason) {
-        return workspace.catalog().write(handle -> {
-            Instant now = workspace.catalog().now().truncatedTo(ChronoUnit.MILLIS);
+        return catalog.write(handle -> {
+            Instant now = catalog.now().truncatedTo(ChronoUnit.MILLIS);
             Approval approval =
                     new Approval(status, approver, now, apply(command).frozen().checksum(), reason);
             handle.execute("update releases set approval = ? where id = ?", Json.write(approval), command.release());
@@ -127,7 +121,7 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
 
     /** Checks that the release may be exported, and stores the customers that this export newly withholds. */
     public void startExport(long id, List<Withholding> withheld) {
-        workspace.catalog().change(handle -> {
+        catalog.change(handle -> {
             int number = apply(new Command.StartExport(id)).withholdings().size();
             for (Withholding each : withheld) {
                 handle.execute(
@@ -143,8 +137,8 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
 
     /** Records how an export of a release has ended. */
     public Export settleExport(Export export, Export.Status status) {
-        return workspace.catalog().write(handle -> {
-            Export settled = new Exports(workspace.catalog()).settle(export.id(), status);
+        return catalog.write(handle -> {
+            Export settled = new Exports(catalog).settle(export.id(), status);
             if (settled.hasLeft()) {
                 apply(new Command.FinishExport(Long.parseLong(export.subject().name())));
             }
@@ -153,15 +147,38 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
     }
 
     public void addBounces(long id, DecisionTable bounced, long notWithheld) {
-        workspace
-                .catalog()
-                .execute(
-                        "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
-                        id,
-                        apply(new Command.LoadBounces(id)).bounces().size(),
-                        workspace.catalog().now().toEpochMilli(),
-                        notWithheld,
-                        Json.write(bounced));
+        catalog.execute(
+                "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
+                id,
+                apply(new Command.LoadBounces(id)).bounces().size(),
+                catalog.now().toEpochMilli(),
+                notWithheld,
+                Json.write(bounced));
+    }
+
+    /** Deletes what crashed releases, exports and migrations left behind: a release's folder, or one of the folders in it. */
+    public void sweep() {
+        Pruner.settled(folder, Releases.DIRECTORY)
+                .flatMap(ReleaseChanges::foldersOf)
+                .distinct()
+                .filter(directory -> !isNamed(directory))
+                .toList()
+                .forEach(folder::delete);
+    }
+
+    private static Stream<String> foldersOf(String file) {
+        List<String> names = Splitter.on('/').splitToList(Releases.DIRECTORY + "/" + file);
+        return IntStream.range(2, Math.min(4, names.size()))
+                .mapToObj(depth -> String.join("/", names.subList(0, depth)));
+    }
+
+    private boolean isNamed(String directory) {
+        String pattern = "%" + directory + "%";
+        return catalog.exists(
+                "select 1 from releases where document like ? union all select 1 from withholdings where document like ? union all select 1 from bounces where document like ?",
+                pattern,
+                pattern,
+                pattern);
     }
 
     /** Stores the events that replace an older release first, since the catalog checks its constraints after every statement. */
@@ -191,16 +208,11 @@ public record ReleaseChanges(Workspace workspace, Releases releases) {
         } else if (event instanceof Event.Pruned) {
             handle.execute("update releases set pruned = true where id = ?", subject.id());
             Pins.set(handle, subject.ref(), List.of());
-            workspace
-                    .catalog()
-                    .afterCommit(() -> subject.frozen().filesToPrune().forEach(workspace.folder()::delete));
+            catalog.afterCommit(() -> subject.frozen().filesToPrune().forEach(folder::delete));
         } else if (event instanceof Event.Removed) {
             Pins.release(handle, subject.ref());
             handle.execute("delete from releases where id = ?", subject.id());
-            workspace
-                    .catalog()
-                    .afterCommit(
-                            () -> workspace.folder().delete(subject.frozen().directory()));
+            catalog.afterCommit(() -> folder.delete(subject.frozen().directory()));
         }
     }
 }

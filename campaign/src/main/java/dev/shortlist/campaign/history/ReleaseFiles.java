@@ -1,5 +1,6 @@
 package dev.shortlist.campaign.history;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Copies;
@@ -10,7 +11,6 @@ import dev.shortlist.json.Json;
 import dev.shortlist.storage.StoredRows;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -57,11 +57,8 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
                         .map(rows -> copies.of(rows, RowEraser.Kind.PLAIN))
                         .orElse(null))
                 .withErased(frozen.erased() + listed(copies, release.recipients().leftOut().stream())));
-        replace(
-                "withholdings",
-                release.withholdings().stream().map(Withholding::decisions).toList(),
-                copies);
-        replace("bounces", release.bounces().stream().map(Bounces::decisions).toList(), copies);
+        replace("withholdings", Lists.transform(release.withholdings(), Withholding::decisions), copies);
+        replace("bounces", Lists.transform(release.bounces(), Bounces::decisions), copies);
     }
 
     /** Masks each group name that is not in {@code present}, since only erased customers had that value. */
@@ -93,12 +90,11 @@ public record ReleaseFiles(ScoringEngine engine, Release release) {
     }
 
     private void replace(String table, List<DecisionTable> byNumber, Copies copies) {
-        engine.catalog()
-                .change(handle -> IntStream.range(0, byNumber.size())
-                        .forEach(number -> handle.execute(
-                                "update " + table + " set document = ? where release_id = ? and number = ?",
-                                Json.write(byNumber.get(number).in(copies)),
-                                release.id(),
-                                number)));
+        String update = "update " + table + " set document = ? where release_id = ? and number = ?";
+        engine.catalog().change(handle -> {
+            for (int number = 0; number < byNumber.size(); number++) {
+                handle.execute(update, Json.write(byNumber.get(number).in(copies)), release.id(), number);
+            }
+        });
     }
 }

@@ -2,7 +2,6 @@ package dev.shortlist.campaign.history;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.shortlist.Names;
@@ -18,8 +17,6 @@ import dev.shortlist.catalog.Workspace;
 import dev.shortlist.export.Export;
 import dev.shortlist.export.Exports;
 import dev.shortlist.json.Json;
-import dev.shortlist.run.retention.Pruner;
-import dev.shortlist.storage.Folder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -27,28 +24,16 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads the releases in the catalog, which are also the contact history. {@link ReleaseChanges} writes them. */
-public final class Releases {
+public record Releases(Workspace workspace) {
     public static final String DIRECTORY = "releases";
 
     /** The SQL condition for the releases that have not been rejected, cancelled or superseded. */
     private static final String OPEN = "state in ('pending', 'ready', 'exported')";
 
-    private final Workspace workspace;
-    private final Catalog catalog;
-    private final Folder folder;
-
-    public Releases(Workspace workspace) {
-        this.workspace = workspace;
-        catalog = workspace.catalog();
-        folder = workspace.folder();
-    }
-
     public ReleaseChanges changes() {
-        return new ReleaseChanges(workspace, this);
+        return new ReleaseChanges(workspace.catalog(), workspace.folder(), this);
     }
 
     public Release get(long id) {
@@ -93,16 +78,10 @@ public final class Releases {
     public List<LedgerEntry> contacts(String entity, List<ContactCap> caps, LocalDate from, LocalDate to) {
         String first = from.minusDays(CapCheck.reachOf(caps)).toString();
         String last = to.plusDays(CapCheck.reachOf(caps)).toString();
-        return Lists.transform(
-                select(
-                        "entity = ? and " + OPEN
-                                + " and (send_date between ? and ? or exists (select 1 from exports where subject = 'release ' || releases.id and export_day between ? and ?)) order by id",
-                        entity,
-                        first,
-                        last,
-                        first,
-                        last),
-                Release::entry);
+        String near =
+                "(send_date between ? and ? or exists (select 1 from exports where subject = 'release ' || releases.id and export_day between ? and ?))";
+        String condition = "entity = ? and " + OPEN + " and " + near + " order by id";
+        return Lists.transform(select(condition, entity, first, last, first, last), Release::entry);
     }
 
     /** Returns a campaign's pending, ready and exported releases whose send dates are within {@code days} before or after {@code date}. */
@@ -116,11 +95,8 @@ public final class Releases {
 
     /** Returns the campaign's last earlier release that was cleared for sending, even if that release has been revised since. */
     public Optional<Release> clearedBefore(Release release) {
-        return select(
-                        "campaign = ? and id < ? and state in ('ready', 'exported', 'superseded') order by id desc limit 1",
-                        release.campaign(),
-                        release.id())
-                .stream()
+        String earlier = "campaign = ? and id < ? and state in ('ready', 'exported', 'superseded')";
+        return select(earlier + " order by id desc limit 1", release.campaign(), release.id()).stream()
                 .findFirst();
     }
 
@@ -130,16 +106,16 @@ public final class Releases {
     }
 
     public List<String> entities() {
-        return catalog.list(String.class, "select distinct entity from releases");
+        return workspace.catalog().list(String.class, "select distinct entity from releases");
     }
 
     public long countPending() {
-        return catalog.one(Long.class, "select count(*) from releases where state = 'pending'");
+        return workspace.catalog().one(Long.class, "select count(*) from releases where state = 'pending'");
     }
 
     /** Returns the names of the campaigns that have at least one release. */
     public List<String> campaignNames() {
-        return catalog.list(String.class, "select distinct campaign from releases order by campaign");
+        return workspace.catalog().list(String.class, "select distinct campaign from releases order by campaign");
     }
 
     /** Returns an entity's ready and exported releases with send dates from {@code first} to {@code last}, inclusive. */
@@ -178,38 +154,16 @@ public final class Releases {
         return select("send_date < ? and not pruned order by id", date.toString());
     }
 
-    /** Deletes what crashed releases, exports and migrations left behind: a release's folder, or one of the folders in it. */
-    public void sweep() {
-        Pruner.settled(folder, DIRECTORY)
-                .flatMap(Releases::foldersOf)
-                .distinct()
-                .filter(directory -> !isNamed(directory))
-                .toList()
-                .forEach(folder::delete);
-    }
-
-    private static Stream<String> foldersOf(String file) {
-        List<String> names = Splitter.on('/').splitToList(DIRECTORY + "/" + file);
-        return IntStream.range(2, Math.min(4, names.size()))
-                .mapToObj(depth -> String.join("/", names.subList(0, depth)));
-    }
-
-    private boolean isNamed(String directory) {
-        String pattern = "%" + directory + "%";
-        return catalog.exists(
-                "select 1 from releases where document like ? union all select 1 from withholdings where document like ? union all select 1 from bounces where document like ?",
-                pattern,
-                pattern,
-                pattern);
-    }
-
     private List<Release> select(String condition, Object... arguments) {
-        return catalog.read(handle -> handle.select("select * from releases where " + condition, arguments)
-                .map((row, context) -> read(row))
-                .list());
+        return workspace
+                .catalog()
+                .read(handle -> handle.select("select * from releases where " + condition, arguments)
+                        .map((row, context) -> read(row))
+                        .list());
     }
 
     private Release read(ResultSet row) throws SQLException {
+        Catalog catalog = workspace.catalog();
         long id = row.getLong("id");
         List<Export> all = new Exports(catalog).of(Release.ref(id));
         List<Export> left = all.stream().filter(Export::hasLeft).toList();

@@ -54,6 +54,7 @@ public record Waterfall(
             @JsonProperty("loose") long loose) {}
 
     /** The selection within one group of customers who share a column's value, such as one region. */
+    @RecordBuilder
     public record Group(
             @JsonProperty("group") String group,
             @JsonProperty("eligible") long eligible,
@@ -63,7 +64,8 @@ public record Waterfall(
             Double cutoff,
 
             @JsonProperty("ties") Ties ties,
-            @JsonProperty("spend") @Nullable BigDecimal spend) {}
+            @JsonProperty("spend") @Nullable BigDecimal spend)
+            implements WaterfallGroupBuilder.With {}
 
     /** How many eligible customers have exactly the cutoff score, and how many of them are selected. */
     public record Ties(
@@ -74,13 +76,7 @@ public record Waterfall(
         return groups == null
                 ? this
                 : withGroups(groups.stream()
-                        .map(each -> new Group(
-                                name.apply(each.group),
-                                each.eligible,
-                                each.selected,
-                                each.cutoff,
-                                each.ties,
-                                each.spend))
+                        .map(each -> each.withGroup(name.apply(each.group)))
                         .toList());
     }
 }

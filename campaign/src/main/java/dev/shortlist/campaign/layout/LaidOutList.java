@@ -104,21 +104,15 @@ public final class LaidOutList {
         List<@Nullable String> names = new ArrayList<>(firstByFile.keySet());
         Column file = byVariant(variant -> names.indexOf(layout.fileOf(variant)));
 
+        Dataset<Row> seedRows = seeds.dataset(engine.spark().session(), firstByFile.values());
         Dataset<Row> sorted = select(customers(recipients), columns, OutputColumn::customer, file)
-                .union(select(
-                        seeds.dataset(engine.spark().session(), firstByFile.values()),
-                        columns,
-                        OutputColumn::seed,
-                        file))
+                .union(select(seedRows, columns, OutputColumn::seed, file))
                 .orderBy("file", "rank")
                 .drop("rank");
-        List<StoredRows> stored = new SortedFiles(
-                        engine.folder(),
-                        directory,
-                        IntStream.range(0, columns.size())
-                                .mapToObj(i -> columns.get(i).field.named("column_" + i))
-                                .toList())
-                .write(sorted, names.size());
+        List<Field> numbered = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).field.named("column_" + i))
+                .toList();
+        List<StoredRows> stored = new SortedFiles(engine.folder(), directory, numbered).write(sorted, names.size());
 
         List<Field> fields = columns.stream().map(OutputColumn::field).toList();
         int keyColumn = Iterables.indexOf(columns, OutputColumn::isKey);

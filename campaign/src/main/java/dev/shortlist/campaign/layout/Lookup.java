@@ -41,42 +41,33 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
             String entity,
             Dataset<Row> recipients,
             String directory) {
-        Lookup lookup = using(
-                engine,
-                source,
-                table -> table.read(() -> {
-                    List<String> found = resolve(engine, source, table, columns, entity);
-                    List<Field> fields = new ArrayList<>(List.of(new Field(StoredRows.KEY, Field.Type.TEXT)));
-                    List<Column> cells = new ArrayList<>(List.of(KeyColumn.of(table, table.requireKey())
-                            .cast(DataTypes.StringType)
-                            .as(StoredRows.KEY)));
-                    for (String column : found) {
-                        Field field = Field.of("value_" + fields.size(), table.type(column));
-                        fields.add(field);
-                        cells.add(Spark.column(column).cast(field.sparkType()).as(field.name()));
-                    }
-                    // In a row that cannot be read whole, values may have shifted into the wrong columns.
-                    Dataset<Row> wanted = table.rows()
-                            .where(table.readError().isNull())
-                            .select(cells.toArray(Column[]::new))
-                            .join(
-                                    recipients.select(StoredRows.keyText().as(StoredRows.KEY)),
-                                    StoredRows.KEY,
-                                    "left_semi")
-                            .distinct();
-                    long size = table.rows()
-                            .agg(functions.count(cells.get(0)), functions.count(table.readError()))
-                            .first()
-                            .getLong(0);
-                    return new Lookup(
-                            source,
-                            columns,
-                            new SortedFiles(engine.folder(), directory, fields)
-                                    .write(wanted.withColumn("file", functions.lit(0)), 1)
-                                    .get(0),
-                            size);
-                }));
-
+        Function<Table, Lookup> copy = table -> {
+            List<String> found = resolve(engine, source, table, columns, entity);
+            List<Field> fields = new ArrayList<>(List.of(new Field(StoredRows.KEY, Field.Type.TEXT)));
+            Column key = KeyColumn.of(table, table.requireKey())
+                    .cast(DataTypes.StringType)
+                    .as(StoredRows.KEY);
+            List<Column> cells = new ArrayList<>(List.of(key));
+            for (String column : found) {
+                Field field = Field.of("value_" + fields.size(), table.type(column));
+                fields.add(field);
+                cells.add(Spark.column(column).cast(field.sparkType()).as(field.name()));
+            }
+            // In a row that cannot be read whole, values may have shifted into the wrong columns.
+            Dataset<Row> wanted = table.rows()
+                    .where(table.readError().isNull())
+                    .select(cells.toArray(Column[]::new))
+                    .join(recipients.select(StoredRows.keyText().as(StoredRows.KEY)), StoredRows.KEY, "left_semi")
+                    .distinct();
+            long size = table.rows()
+                    .agg(functions.count(key), functions.count(table.readError()))
+                    .first()
+                    .getLong(0);
+            List<StoredRows> files = new SortedFiles(engine.folder(), directory, fields)
+                    .write(wanted.withColumn("file", functions.lit(0)), 1);
+            return new Lookup(source, columns, files.get(0), size);
+        };
+        Lookup lookup = using(engine, source, table -> table.read(() -> copy.apply(table)));
         lookup.requireOneRowEach(engine);
         return lookup;
     }
@@ -150,11 +141,8 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
     private Dataset<Row> joinedTo(Dataset<Row> recipients, ScoringEngine engine, String kind) {
         Dataset<Row> found = engine.dataset(rows)
                 .toDF(rows.fields().stream().map(this::nameInJoin).toArray(String[]::new));
-        return recipients.join(
-                found,
-                StoredRows.keyText()
-                        .equalTo(Spark.column(nameInJoin(rows.fields().get(0)))),
-                kind);
+        Column key = Spark.column(nameInJoin(rows.fields().get(0)));
+        return recipients.join(found, StoredRows.keyText().equalTo(key), kind);
     }
 
     private String nameInJoin(Field stored) {
@@ -168,7 +156,7 @@ public record Lookup(String source, List<String> columns, StoredRows rows, long 
      */
     public static void requireUsable(ScoringEngine engine, Layout layout, List<String> own, String entity) {
         Problems problems = new Problems();
-        layout.ownColumns().forEach(column -> problems.attempt(() -> column.among(own)));
+        layout.checkOwnColumns(own, problems);
         layout.lookups()
                 .forEach((source, columns) -> problems.attempt(
                         () -> using(engine, source, table -> resolve(engine, source, table, columns, entity))));

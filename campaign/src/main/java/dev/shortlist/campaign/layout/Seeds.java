@@ -82,10 +82,9 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
         if (frozen != null) {
             List<@Nullable Object[]> rows = new ArrayList<>();
             frozen.in(engine.folder()).forEach(rows::add);
-            all = none.with(
-                    Lists.transform(
-                            frozen.fields(), field -> field.named(field.name().substring(STORED.length()))),
-                    rows);
+            List<Field> fields = Lists.transform(
+                    frozen.fields(), field -> field.named(field.name().substring(STORED.length())));
+            all = none.with(fields, rows);
         } else if (layout.seeds() != null) {
             all = Lookup.using(engine, layout.seeds(), table -> table.read(() -> none.read(table)));
         }
@@ -227,9 +226,8 @@ public record Seeds(Map<String, String> wanted, String keyName, List<Field> fiel
     }
 
     private static Optional<String> onlyMatch(String name, List<String> names) {
-        return Optional.of(Names.matches(name, names))
-                .filter(found -> found.size() == 1)
-                .map(found -> found.get(0));
+        List<String> found = Names.matches(name, names);
+        return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
     }
 
     private List<String> names() {

@@ -48,12 +48,9 @@ record Audience(Scores scores, Recipients recipients) implements RowSource {
         List<StoredRows.Part> files = scores.rows().parts();
         long before =
                 files.stream().limit(part).mapToLong(StoredRows.Part::rows).sum();
-        Due due = new Due(
-                before + 1,
-                Math.toIntExact(files.get(part).rows()),
-                recipients.selected().offers() > 0);
-        recipients.forRanks(
-                scores.folder(), before + 1, before + files.get(part).rows(), due::add);
+        int rows = Math.toIntExact(files.get(part).rows());
+        Due due = new Due(before + 1, rows, recipients.selected().offers() > 0);
+        recipients.forRanks(scores.folder(), before + 1, before + rows, due::add);
         scores.rows().forEach(scores.folder(), before, before + due.end, row -> due.send(row, action));
     }
 

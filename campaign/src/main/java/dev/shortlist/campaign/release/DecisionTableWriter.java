@@ -100,11 +100,8 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
             labels[rule + 1] =
                     subject.label(Decision.Outcome.WITHHELD, retest.rules().get(rule), null);
         }
-        return writeAll(
-                        candidates,
-                        retest.reasons().map(reasons -> new Partition(reasons, new double[0], null)),
-                        Collections.singletonList(labels))
-                .others;
+        JavaRDD<Partition> partitions = retest.reasons().map(reasons -> new Partition(reasons, new double[0], null));
+        return writeAll(candidates, partitions, Collections.singletonList(labels)).others;
     }
 
     /** Returns the encoded outcome, rule and test cell of each kind of decision, indexed by the customer's one-byte state as an unsigned number. */
@@ -147,10 +144,11 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
         long selectedCount = IntStream.range(0, codes.length)
                 .filter(row -> StateCode.isSelected(codes[row]))
                 .count();
+        int offerCount = labels.size() - 1;
+        Field keyField = subject.key();
         try (DecisionFileWriter selected =
-                        new DecisionFileWriter(folder, directory, subject.key(), selectedCount, labels.size() - 1);
-                DecisionFileWriter others =
-                        new DecisionFileWriter(folder, directory, subject.key(), 0, labels.size() - 1)) {
+                        new DecisionFileWriter(folder, directory, keyField, selectedCount, offerCount);
+                DecisionFileWriter others = new DecisionFileWriter(folder, directory, keyField, 0, offerCount)) {
             for (int next = 0; next < codes.length; next++) {
                 int row = next;
                 Cells key = keys.next();
@@ -159,7 +157,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
                 // An erased customer's placeholder row has no key.
                 if (label != null && !key.isNull(0)) {
                     DecisionFileWriter writer = StateCode.isSelected(codes[row]) ? selected : others;
-                    writer.start().addCell(subject.key(), key, 0);
+                    writer.start().addCell(keyField, key, 0);
                     writer.finish(
                             firstRank + row,
                             partition.cutoffs.length == 0 ? Double.NaN : partition.cutoffs[row],
@@ -168,8 +166,7 @@ record DecisionTableWriter(Folder folder, String directory, DecisionFileWriter.S
                 }
             }
             return new Written(
-                    new DecisionTable(subject.key(), selected.files()),
-                    new DecisionTable(subject.key(), others.files()));
+                    new DecisionTable(keyField, selected.files()), new DecisionTable(keyField, others.files()));
         }
     }
 

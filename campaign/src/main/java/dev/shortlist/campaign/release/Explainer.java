@@ -16,7 +16,6 @@ import dev.shortlist.campaign.ledger.ReleaseState;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Run;
-import dev.shortlist.storage.Folder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Optional;
@@ -24,81 +23,53 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link Explanation} for one customer. It reads only what the release and its run stored, with no Spark job. */
-public final class Explainer {
+public record Explainer(Release release, String key, ScoringEngine engine) {
     /** @param predicate the sentence, without its subject */
     private record Answer(String outcome, Explanation.@Nullable Details details, String predicate) {}
 
-    private final Release release;
-    private final Release.Frozen frozen;
-    private final String key;
-    private final ScoringEngine engine;
-    private final Folder folder;
-
-    private Explainer(Release release, String key, ScoringEngine engine) {
-        this.engine = engine;
-        folder = engine.folder();
-        this.release = release;
-        this.frozen = release.frozen();
-        this.key = key;
-    }
-
-    public static Explanation explain(Release release, String key, ScoringEngine engine) {
-        Explainer explainer = new Explainer(release, key, engine);
+    public Explanation explain() {
         if (engine.erasures().of(release.entity()).keys().contains(key)) {
-            return explainer.explanation(
+            return explanation(
                     null, new Answer("erased", null, "has been erased, with all that was decided about them"));
         }
-        return release.pruned()
-                ? explainer.fromHistory()
-                : explainer.fromRun(
-                        engine.runs().get(release.frozen().run()),
-                        release.candidates(engine).withoutKept());
+        return release.pruned() ? fromHistory() : fromRun();
     }
 
     /** Explains the decision on a customer whose score and rank are already known. The release must not have been pruned, which deletes the decisions on unselected customers. */
-    public static Explanation explain(
-            Release release, String key, Explanation.Standing standing, ScoringEngine engine) {
-        return new Explainer(release, key, engine).at(standing);
+    public Explanation explainAt(Explanation.Standing standing) {
+        Decision decision = decisionAt(standing.rank());
+        return decision.offers() != null ? withOffers(decision) : explanation(standing, scored(decision, standing));
     }
 
     private Explanation fromHistory() {
-        return frozen.selected()
-                .find(folder, key)
-                .map(decision ->
-                        decision.offers() != null ? withOffers(decision) : explanation(null, selected(decision, "")))
-                .orElseGet(() -> explanation(
-                        null,
-                        new Answer(
-                                "not_selected",
-                                null,
-                                "was not selected, and the reason went when the release was pruned")));
+        Optional<Decision> found = release.frozen().selected().find(engine.folder(), key);
+        if (found.isEmpty()) {
+            String predicate = "was not selected, and the reason went when the release was pruned";
+            return explanation(null, new Answer("not_selected", null, predicate));
+        }
+        Decision decision = found.get();
+        return decision.offers() != null ? withOffers(decision) : explanation(null, selected(decision, ""));
     }
 
-    private Explanation fromRun(Run run, Scores candidates) {
+    private Explanation fromRun() {
+        Scores candidates = release.candidates(engine).withoutKept();
         return candidates
                 .find(key)
-                .map(row -> at(new Explanation.Standing(
+                .map(row -> explainAt(new Explanation.Standing(
                         (Double) requireNonNull(row[Scores.SCORE]), (Long) requireNonNull(row[Scores.RANK]))))
-                .orElseGet(() -> explanation(null, unscored(run)));
-    }
-
-    private Explanation at(Explanation.Standing standing) {
-        Decision decision = decisionAt(standing.rank());
-        return decision.offers() != null
-                ? withOffers(decision)
-                : explanation(
-                        standing, scored(decision, standing, frozen.waterfall().scored()));
+                .orElseGet(() -> explanation(null, unscored()));
     }
 
     private Decision decisionAt(long rank) {
-        return Stream.of(frozen.selected(), frozen.others())
-                .flatMap(table -> table.between(folder, rank, rank).stream())
+        return Stream.of(release.frozen().selected(), release.frozen().others())
+                .flatMap(table -> table.between(engine.folder(), rank, rank).stream())
                 .filter(each -> each.key().toString().equals(key))
                 .findFirst()
                 .orElseThrow();
     }
 
     private Explanation withOffers(Decision decision) {
+        Release.Frozen frozen = release.frozen();
         Decision.Outcome outcome = decision.outcome();
         OfferReasons reasons = new OfferReasons(
                 frozen.campaign(),
@@ -138,10 +109,11 @@ public final class Explainer {
                                 : release.state() == ReleaseState.PENDING ? ", pending approval" : "");
     }
 
-    private Answer unscored(Run run) {
+    private Answer unscored() {
+        Run run = engine.runs().get(release.frozen().run());
         return run.published()
                 .rejects()
-                .find(folder, key)
+                .find(engine.folder(), key)
                 .map(reject -> new Answer(
                         "rejected",
                         new Explanation.Rejected(String.valueOf(reject[1]), String.valueOf(reject[2])),
@@ -154,7 +126,8 @@ public final class Explainer {
                                 + run.today()));
     }
 
-    private Answer scored(Decision decision, Explanation.Standing standing, long scored) {
+    private Answer scored(Decision decision, Explanation.Standing standing) {
+        long scored = release.frozen().waterfall().scored();
         String withScore =
                 formatted(" with a score of %s, rank %,d of %,d", brief(standing.score()), standing.rank(), scored);
         return switch (decision.outcome()) {
@@ -175,8 +148,8 @@ public final class Explainer {
     }
 
     private Answer belowCut(Decision decision, double score, String withScore) {
-        String per = frozen.campaign().cut().per();
-        Double cutoff = per == null ? frozen.waterfall().cutoff() : decision.cutoff();
+        String per = release.frozen().campaign().cut().per();
+        Double cutoff = per == null ? release.frozen().waterfall().cutoff() : decision.cutoff();
         String group = per == null ? "" : " for their " + per;
         return new Answer(
                 "below_cut",
@@ -191,7 +164,7 @@ public final class Explainer {
     private Answer selected(Decision decision, String withScore) {
         String cell = requireNonNull(decision.cell());
         for (Bounces bounces : release.bounces()) {
-            if (bounces.decisions().find(folder, key).isPresent()) {
+            if (bounces.decisions().find(engine.folder(), key).isPresent()) {
                 return new Answer(
                         "undelivered",
                         new Explanation.Selected(cell),
@@ -200,7 +173,7 @@ public final class Explainer {
             }
         }
         for (Withholding withholding : release.withholdings()) {
-            Optional<Decision> withheld = withholding.decisions().find(folder, key);
+            Optional<Decision> withheld = withholding.decisions().find(engine.folder(), key);
             if (withheld.isPresent()) {
                 String rule = requireNonNull(withheld.get().rule());
                 boolean exported = !release.neverExported().contains(withholding.decisions());
@@ -233,9 +206,9 @@ public final class Explainer {
         return new Explanation(
                 release.id(),
                 key,
-                frozen.run(),
-                frozen.model(),
-                frozen.modelVersion(),
+                release.frozen().run(),
+                release.frozen().model(),
+                release.frozen().modelVersion(),
                 standing,
                 answer.details,
                 answer.outcome,

@@ -101,10 +101,9 @@ final class ExportAttempt {
             findings.throwIfBlocked();
             seeds = seeds == null ? null : seeds.without(findings.optOuts(), candidates);
             if (retest.count() > 0) {
-                withhold(
-                        new DecisionTableWriter(engine.folder(), withheldDirectory, release.subject())
-                                .writeWithheld(retest, candidates),
-                        null);
+                DecisionTableWriter writer =
+                        new DecisionTableWriter(engine.folder(), withheldDirectory, release.subject());
+                withhold(writer.writeWithheld(retest, candidates), null);
             }
         }
     }
@@ -157,15 +156,9 @@ final class ExportAttempt {
             findings.throwIfBlocked();
             Dataset<Row> absent = lookup.missingAmong(release.recipients().dataset(engine), engine);
             String rule = "no row in source " + source;
-            withhold(
-                    DecisionFileWriter.writeAll(
-                            absent,
-                            engine.folder(),
-                            withheldDirectory,
-                            release.subject(),
-                            Decision.Outcome.WITHHELD,
-                            rule),
-                    source);
+            DecisionTable decisions = DecisionFileWriter.writeAll(
+                    absent, engine.folder(), withheldDirectory, release.subject(), Decision.Outcome.WITHHELD, rule);
+            withhold(decisions, source);
         }
         return lookup;
     }
@@ -204,27 +197,14 @@ final class ExportAttempt {
 
     private Exports.Started record(Written written, Receipt receipt) {
         List<Withholding> all = release.withholdings();
-        exporter.releases()
-                .changes()
-                .startExport(
-                        release.id(), all.subList(rules.release().withholdings().size(), all.size()));
+        List<Withholding> added = all.subList(rules.release().withholdings().size(), all.size());
+        exporter.releases().changes().startExport(release.id(), added);
         new FeedSizes(engine).record(findings);
-        Exports.Started started = engine.exports()
-                .start(
-                        release.ref(),
-                        order.actor(),
-                        rules.day(),
-                        new Export.Facts(
-                                written.destination(),
-                                receipt.count(),
-                                receipt.checksum(),
-                                receipt.detail(order.destination(), order.allowed()),
-                                new Export.Sent(
-                                        all.size(),
-                                        release.bounces().size(),
-                                        written,
-                                        order.allowed(),
-                                        rules.layoutVersions())));
+        Export.Sent sent =
+                new Export.Sent(all.size(), release.bounces().size(), written, order.allowed(), rules.layoutVersions());
+        String detail = receipt.detail(order.destination(), order.allowed());
+        Export.Facts facts = new Export.Facts(written.destination(), receipt.count(), receipt.checksum(), detail, sent);
+        Exports.Started started = engine.exports().start(release.ref(), order.actor(), rules.day(), facts);
         order.journal().accept(started.export());
         if (written.handover() == null) {
             // A download's first byte may leave as soon as this transaction ends.

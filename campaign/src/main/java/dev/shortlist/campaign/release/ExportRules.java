@@ -56,7 +56,7 @@ record ExportRules(
             throw ShortlistException.busy("Release " + release.id() + " has just been exported by another process.");
         }
         Settings settings = exporter.campaigns().settings();
-        Optional<Campaign> campaign = exporter.campaigns().definitions().findDefinition(release.campaign());
+        Optional<Campaign> campaign = exporter.campaigns().find(release.campaign());
         LocalDate day = campaign.map(Campaign::schedule)
                 .map(schedule -> schedule.localTime(engine.catalog().now()).toLocalDate())
                 .orElse(engine.catalog().today());
@@ -64,18 +64,11 @@ record ExportRules(
         List<DecisionTable> withheld =
                 new ArrayList<>(exporter.releases().leftOutOf(release.campaign(), release.date(), release.entity()));
         withheld.removeAll(release.recipients().leftOut());
-        return new ExportRules(
-                release,
-                settings,
-                day,
-                digestOfDefinitions(exporter, release, settings),
-                withheld,
-                capCheck(
-                        exporter.releases(),
-                        release,
-                        settings.capsOf(campaign.orElse(release.frozen().campaign())),
-                        day),
-                layoutVersions(engine, release));
+        String definitions = digestOfDefinitions(exporter, release, settings);
+        List<ContactCap> capsNow =
+                settings.capsOf(campaign.orElse(release.frozen().campaign()));
+        Optional<CapCheck> caps = capCheck(exporter.releases(), release, capsNow, day);
+        return new ExportRules(release, settings, day, definitions, withheld, caps, layoutVersions(engine, release));
     }
 
     private static Optional<CapCheck> capCheck(
@@ -144,8 +137,6 @@ record ExportRules(
                 && definitions.equals(later.definitions)
                 && withheld.equals(later.withheld)
                 && layoutVersions.equals(later.layoutVersions)
-                && later.caps
-                        .map(test -> caps.filter(own -> own.covers(test)).isPresent())
-                        .orElse(true);
+                && (later.caps.isEmpty() || (caps.isPresent() && caps.get().covers(later.caps.get())));
     }
 }

@@ -2,6 +2,7 @@ package dev.shortlist.campaign.release;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.shortlist.campaign.candidates.Candidates;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.Waterfall;
@@ -9,9 +10,12 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.source.KeyColumn;
 import dev.shortlist.source.Table;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 
 /** The customers that a release chose among, laid out for Spark. */
@@ -29,21 +33,13 @@ public final class ReleaseCandidates {
     public static Set<String> groupsPresent(ScoringEngine engine, Release release) {
         try (Candidates candidates = of(engine, release)) {
             Table table = candidates.table();
-            Column group = KeyColumn.of(
-                            table,
-                            table.column(requireNonNull(
-                                    release.frozen().campaign().cut().per())))
-                    .cast(DataTypes.StringType);
-            return table
-                    .rows()
-                    .where(group.isInCollection(
-                            requireNonNull(release.frozen().waterfall().groups()).stream()
-                                    .map(Waterfall.Group::group)
-                                    .toList()))
-                    .select(group)
-                    .distinct()
-                    .collectAsList()
-                    .stream()
+            String per = requireNonNull(release.frozen().campaign().cut().per());
+            Column group = KeyColumn.of(table, table.column(per)).cast(DataTypes.StringType);
+            List<Waterfall.Group> groups =
+                    requireNonNull(release.frozen().waterfall().groups());
+            Dataset<Row> listed =
+                    table.rows().where(group.isInCollection(Lists.transform(groups, Waterfall.Group::group)));
+            return listed.select(group).distinct().collectAsList().stream()
                     .map(row -> row.getString(0))
                     .collect(Collectors.toSet());
         }

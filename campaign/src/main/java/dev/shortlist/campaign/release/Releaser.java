@@ -3,7 +3,6 @@ package dev.shortlist.campaign.release;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Maps;
 import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
@@ -22,6 +21,7 @@ import dev.shortlist.campaign.eligibility.FeedSizes;
 import dev.shortlist.campaign.eligibility.Findings;
 import dev.shortlist.campaign.eligibility.SelectionRequest;
 import dev.shortlist.campaign.history.DecisionFileWriter;
+import dev.shortlist.campaign.history.DecisionTable;
 import dev.shortlist.campaign.history.Recipients;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.ReleasedRuns;
@@ -36,10 +36,13 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.json.Json;
 import dev.shortlist.run.rank.Scores;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.segment.SegmentDefinition;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -82,38 +85,27 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
     /** Returns what a release on that date would do, and stores nothing. A problem that would stop a release is only a warning here. */
     public Preview preview(
             String name, Campaign campaign, LocalDate date, Depths depths, Function<Message, String> wording) {
-        return engine.committer()
-                .read(attempt -> preview(attempt, name, campaign, date, depths, Findings.ofPreview(wording)));
-    }
-
-    private Preview preview(
-            Attempt attempt, String name, Campaign campaign, LocalDate date, Depths depths, Findings findings) {
-        CampaignRuns runs = campaigns.runsOf(campaign);
-        Run run = runs.lead();
-
-        checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
-        new RunChecks(engine, campaign, run).noteLayoutFaults(findings);
-        checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
-        try (Candidates candidates = candidates(runs, attempt.scratch(Releases.DIRECTORY + "/"))) {
-            SelectionRequest request = request(name, campaign.withoutSchedule(), date, run);
-            String fingerprint = fingerprint(request, runs);
-            Selection selection = Selection.of(
-                    request, runs, candidates, new Eligibility(engine, releases, findings, request.recent()));
-            return new Preview(
-                    new SelectionSummary(
-                            name,
-                            date,
-                            run.id(),
-                            run.spec().modelName(),
-                            run.spec().modelVersion(),
-                            selection.waterfall()),
-                    fingerprint,
-                    depths == Depths.WITH
-                                    && campaign.cut().per() == null
-                                    && campaign.offers().isEmpty()
-                            ? Depth.all(selection.state(), campaign.cut())
-                            : null);
-        }
+        return engine.committer().read(attempt -> {
+            Findings findings = Findings.ofPreview(wording);
+            CampaignRuns runs = campaigns.runsOf(campaign);
+            Run run = runs.lead();
+            noteObstacles(campaign, runs, findings);
+            noteWarningSigns(campaign, runs, findings);
+            try (Candidates candidates = candidates(runs, attempt.scratch(Releases.DIRECTORY + "/"))) {
+                SelectionRequest request = request(name, campaign.withoutSchedule(), date, run);
+                String fingerprint = fingerprint(request, runs);
+                Selection selection = Selection.of(
+                        request, runs, candidates, new Eligibility(engine, releases, findings, request.recent()));
+                RunSpec spec = run.spec();
+                SelectionSummary summary = new SelectionSummary(
+                        name, date, run.id(), spec.modelName(), spec.modelVersion(), selection.waterfall());
+                boolean withDepths = depths == Depths.WITH
+                        && campaign.cut().per() == null
+                        && campaign.offers().isEmpty();
+                return new Preview(
+                        summary, fingerprint, withDepths ? Depth.all(selection.state(), campaign.cut()) : null);
+            }
+        });
     }
 
     /** A few rows of the file that a release on that date would give. It stores nothing. */
@@ -121,11 +113,9 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
             String name, Campaign campaign, LocalDate date, Function<Message, String> wording) {
         return engine.committer().read(attempt -> {
             CampaignRuns runs = campaigns.runsOf(campaign);
-            Release draft = freeze(
-                    request(name, campaign.withoutSchedule(), date, runs.lead()),
-                    runs,
-                    Findings.ofPreview(wording),
-                    attempt.scratch(Releases.DIRECTORY + "/"));
+            SelectionRequest request = request(name, campaign.withoutSchedule(), date, runs.lead());
+            Release draft =
+                    freeze(request, runs, Findings.ofPreview(wording), attempt.scratch(Releases.DIRECTORY + "/"));
             return new Reviewer(engine, releases, attempt).sampleFile(draft);
         });
     }
@@ -144,10 +134,9 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
             }
             Optional<Release> standing = releases.standing(order.campaign, order.date);
             if (standing.isPresent() && !order.revise) {
-                requireUnchanged(
-                        standing.get(),
-                        ruleChange(standing.get(), campaign).or(() -> runChange(standing.get(), campaign)));
-                return new Released(standing.get(), false);
+                Release existing = standing.get();
+                requireUnchanged(existing, ruleChange(existing, campaign).or(() -> runChange(existing, campaign)));
+                return new Released(existing, false);
             }
             return new Released(make(attempt, order, author, askedAt, committed), true);
         });
@@ -163,12 +152,11 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
             releases.changes().decide(order.campaign, order.date, add);
         }
         Findings findings = new Findings(order.allowed);
-        checksOf(campaign, runs).forEach(checks -> checks.noteObstacles(findings));
-        new RunChecks(engine, campaign, run).noteLayoutFaults(findings);
+        noteObstacles(campaign, runs, findings);
         findings.throwIfBlocked();
         String fingerprint = fingerprint(request, runs);
         requireAsPreviewed(order, fingerprint);
-        checksOf(campaign, runs).forEach(checks -> checks.noteWarningSigns(findings));
+        noteWarningSigns(campaign, runs, findings);
         Release draft = freeze(request, runs, findings, attempt.output(Releases.DIRECTORY + "/"));
         BooleanSupplier unchanged = () -> {
             runs.ids().forEach(engine.runs()::get);
@@ -216,18 +204,14 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
                     candidates.rescued(),
                     null,
                     0);
-            Function<Release.Frozen, Release> draft = all -> Release.unstored(
-                    request.name(),
-                    request.date(),
-                    run.entity(),
-                    engine.catalog().now(),
-                    all);
+            Instant now = engine.catalog().now();
+            Release draft = Release.unstored(request.name(), request.date(), run.entity(), now, frozen);
             Layout layout = request.campaign().layout();
-            return layout == null || layout.seeds() == null
-                    ? draft.apply(frozen)
-                    : draft.apply(frozen.withSeeds(Seeds.of(engine, draft.apply(frozen))
-                            .without(findings.optOuts(), candidates)
-                            .store(engine.folder(), directory + "/seeds/rows.parquet")));
+            if (layout == null || layout.seeds() == null) {
+                return draft;
+            }
+            Seeds seeds = Seeds.of(engine, draft).without(findings.optOuts(), candidates);
+            return draft.withFrozen(frozen.withSeeds(seeds.store(engine.folder(), directory + "/seeds/rows.parquet")));
         }
     }
 
@@ -235,10 +219,13 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
         return campaigns.definitions().get(order.campaign).withoutSchedule();
     }
 
-    private List<RunChecks> checksOf(Campaign campaign, CampaignRuns runs) {
-        return runs.all().stream()
-                .map(run -> new RunChecks(engine, campaign, run))
-                .toList();
+    private void noteObstacles(Campaign campaign, CampaignRuns runs, Findings findings) {
+        runs.all().forEach(run -> new RunChecks(engine, campaign, run).noteObstacles(findings));
+        new RunChecks(engine, campaign, runs.lead()).noteLayoutFaults(findings);
+    }
+
+    private void noteWarningSigns(Campaign campaign, CampaignRuns runs, Findings findings) {
+        runs.all().forEach(run -> new RunChecks(engine, campaign, run).noteWarningSigns(findings));
     }
 
     /** @param directory where to write the customers whom the campaign's main run rejected and another offer's run scored */
@@ -251,38 +238,31 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
     private SelectionRequest request(String name, Campaign campaign, LocalDate date, Run run) {
         Settings settings = campaigns.settings();
         List<ContactCap> caps = settings.capsOf(campaign);
-        return new SelectionRequest(
-                name,
-                campaign,
-                settings,
-                date,
-                CapCheck.ofRelease(caps, name, date, releases.contacts(run.entity(), caps, date, date)),
-                releases.leftOutOf(name, date, run.entity()),
-                Maps.toMap(
-                        settings.allExclusionsOf(campaign).stream()
-                                .filter(rule -> rule.campaign() != null)
-                                .toList(),
-                        rule ->
-                                releases
-                                        .ofCampaign(requireNonNull(rule.campaign()), date, requireNonNull(rule.days()))
-                                        .stream()
-                                        .filter(other -> !other.entry().isFor(name, date))
-                                        .toList()));
+        CapCheck capCheck = CapCheck.ofRelease(caps, name, date, releases.contacts(run.entity(), caps, date, date));
+        List<DecisionTable> withheld = releases.leftOutOf(name, date, run.entity());
+        Map<Exclusion, List<Release>> recent = new LinkedHashMap<>();
+        for (Exclusion rule : settings.allExclusionsOf(campaign)) {
+            if (rule.campaign() != null) {
+                List<Release> near = releases.ofCampaign(rule.campaign(), date, requireNonNull(rule.days()));
+                recent.put(
+                        rule,
+                        near.stream()
+                                .filter(other -> !other.entry().isFor(name, date))
+                                .toList());
+            }
+        }
+        return new SelectionRequest(name, campaign, settings, date, capCheck, withheld, recent);
     }
 
     /** Returns a digest that changes whenever the date, the run or any rule changes. It does not cover the contents of sources, such as opt-outs, or the contact history. */
     private String fingerprint(SelectionRequest request, CampaignRuns runs) {
-        List<SegmentDefinition> excluded = Exclusion.segmentsOf(
-                        request.settings().allExclusionsOf(request.campaign()))
+        Campaign campaign = request.campaign();
+        Settings settings = request.settings();
+        List<SegmentDefinition> excluded = Exclusion.segmentsOf(settings.allExclusionsOf(campaign))
                 .map(engine.segments()::get)
                 .toList();
-        return Json.digest(List.of(
-                request.name(),
-                request.date().toString(),
-                runs.ids(),
-                request.campaign(),
-                request.settings(),
-                excluded));
+        return Json.digest(
+                List.of(request.name(), request.date().toString(), runs.ids(), campaign, settings, excluded));
     }
 
     private static void requireAsPreviewed(Order order, String fingerprint) {
@@ -302,10 +282,11 @@ public record Releaser(ScoringEngine engine, Campaigns campaigns, Releases relea
     private Optional<String> ruleChange(Release release, Campaign campaign) {
         if (!Json.write(campaign).equals(Json.write(release.frozen().campaign()))) {
             return Optional.of("the campaign has changed");
+        } else if (!Json.write(campaigns.settings())
+                .equals(Json.write(release.frozen().settings()))) {
+            return Optional.of("the workspace's settings have changed");
         }
-        return Optional.of("the workspace's settings have changed")
-                .filter(unused -> !Json.write(campaigns.settings())
-                        .equals(Json.write(release.frozen().settings())));
+        return Optional.empty();
     }
 
     private static void requireUnchanged(Release release, Optional<String> change) {

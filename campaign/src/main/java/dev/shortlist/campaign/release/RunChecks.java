@@ -3,6 +3,7 @@ package dev.shortlist.campaign.release;
 import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -16,13 +17,14 @@ import dev.shortlist.campaign.history.ReleasedRuns;
 import dev.shortlist.campaign.layout.Lookup;
 import dev.shortlist.drift.RunSummary;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.source.Table;
 import dev.shortlist.storage.Field;
 import dev.shortlist.text.Ages;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,9 +41,8 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
                                     + run.spec().rowsTitle() + ": since then " + failure
                                     + ". Score it again, or the list comes from older data."));
         }
-        if (run.published().lineage().version() == 0
-                && run.distribution().min() == 0
-                && run.distribution().max() == 0) {
+        Distribution scores = run.distribution();
+        if (run.published().lineage().version() == 0 && scores.min() == 0 && scores.max() == 0) {
             findings.block(
                     "older run",
                     "Every score of run " + run.id()
@@ -51,13 +52,10 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
             findings.warn(
                     "The run has no key, so the list names customers by their row numbers. Set the key of its source, and score again.");
         }
-        if (!campaign.offers().isEmpty()
-                && (run.distribution().min() < -1 || run.distribution().max() > 1)) {
+        if (!campaign.offers().isEmpty() && (scores.min() < -1 || scores.max() > 1)) {
             findings.warn(formatted(
                     "The scores of %s go from %.4g to %.4g, which is outside -1 to 1. Score times value is a profit only for a probability or an uplift.",
-                    run.spec().modelTitle(),
-                    run.distribution().min(),
-                    run.distribution().max()));
+                    run.spec().modelTitle(), scores.min(), scores.max()));
         }
         noteDrift(findings);
         List<String> unseen = run.published().unseenInputs();
@@ -87,15 +85,12 @@ record RunChecks(ScoringEngine engine, Campaign campaign, Run run) {
 
     /** Records the problems that make the run unusable: stale data, or a column whose name the list needs for itself. */
     void noteObstacles(Findings findings) {
-        Instant dataFrom = run.spec().asOfDate() == null
-                ? run.asOf()
-                : Collections.min(List.of(
-                        run.asOf(),
-                        run.today()
-                                .plusDays(1)
-                                .atStartOfDay(
-                                        requireNonNullElse(run.spec().source().zone(), ZoneOffset.UTC))
-                                .toInstant()));
+        Instant dataFrom = run.asOf();
+        if (run.spec().asOfDate() != null) {
+            ZoneId zone = requireNonNullElse(run.spec().source().zone(), ZoneOffset.UTC);
+            Instant endOfDay = run.today().plusDays(1).atStartOfDay(zone).toInstant();
+            dataFrom = Comparators.min(dataFrom, endOfDay);
+        }
         if (dataFrom.plus(Ages.parse(campaign.maxAge()))
                 .isBefore(engine.catalog().now())) {
             findings.refuse("Run " + run.id() + " is stale: its data is of " + run.today()

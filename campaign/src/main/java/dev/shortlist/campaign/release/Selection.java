@@ -50,12 +50,11 @@ public record Selection(
 
     private static Selection byOffers(
             SelectionRequest request, CampaignRuns runs, SelectionState eligible, Eligibility eligibility) {
+        Findings findings = eligibility.findings();
         if (!runs.areOfOneState()) {
-            eligibility
-                    .findings()
-                    .warn(
-                            "The offers' models were not scored in one pass, so they may have seen the source at different times. Run "
-                                    + runs.lead().id() + ", the newest, decides who is in the segment.");
+            findings.warn(
+                    "The offers' models were not scored in one pass, so they may have seen the source at different times. Run "
+                            + runs.lead().id() + ", the newest, decides who is in the segment.");
         }
         OfferAllocation allocation = new OfferAllocation(request.campaign(), runs, eligible, eligibility);
         Assignment assignment = Assignment.withinOffers(
@@ -64,7 +63,7 @@ public record Selection(
                 assignment.state(),
                 eligible.candidates().partitions().map(unused -> new double[0]),
                 allocation,
-                waterfall(allocation.plan(assignment.state().codes()), assignment, eligibility.findings()));
+                waterfall(allocation.plan(assignment.state().codes()), assignment, findings));
     }
 
     private static Waterfall waterfall(
@@ -72,7 +71,7 @@ public record Selection(
         SelectionState state = assignment.state();
         if (allocation.shortfall() > 0) {
             findings.warn(formatted(
-                    "Too few customers are eligible:" + " the campaign asked for %,d more.", allocation.shortfall()));
+                    "Too few customers are eligible: the campaign asked for %,d more.", allocation.shortfall()));
         } else if (state.remaining() == 0) {
             findings.warn("Too few customers are eligible: nobody is selected.");
         }

@@ -181,6 +181,6 @@ abstract class CampaignTest extends EngineTest {
     }
 
     JsonNode explain(Release release, Object key) {
-        return Json.tree(Explainer.explain(releases.get(release.id()), key.toString(), engine));
+        return Json.tree(new Explainer(releases.get(release.id()), key.toString(), engine).explain());
     }
 }
