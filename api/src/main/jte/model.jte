@@ -18,7 +18,7 @@
     <p class="warning">This version is not in use. Runs, campaigns and schedules that name ${name} take <a href="/models/${name}">version ${inUse}</a>, until another is made the champion.</p>
   @endif
   @if(file.parts() != null)<p>A formula over ${String.join(", ", file.parts())}.</p>@endif
-  <p class="muted">Why this engine: ${file.engineReason()}.</p>
+  @if(file.engineReason() != null)<p class="muted">Why this engine: ${file.engineReason()}.</p>@endif
   @if(file.ranksBy() == null)
     <p class="warning">This model cannot score until a modeler chooses what it ranks by.</p>
   @endif

@@ -72,9 +72,10 @@ final class DemoCommand extends Subcommand {
         server.serve(main(), url -> {
             String link = url + "/sign-in?token="
                     + main().services().tokens().tokens().lend("demo", Role.ADMIN);
-            print(
-                    json.put("url", url).put("link", link),
-                    () -> text + "\nThis link signs in to the console, until you stop the demo with Ctrl-C:\n" + link);
+            main().printAlways(
+                            json.put("url", url).put("link", link),
+                            () -> text + "\nThis link signs in to the console, until you stop the demo with Ctrl-C:\n"
+                                    + link);
         });
         return 0;
     }

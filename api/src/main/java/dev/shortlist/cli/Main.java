@@ -119,7 +119,7 @@ public final class Main {
     @Option(
             names = "--quiet",
             scope = ScopeType.INHERIT,
-            description = "Print no progress and no text. Errors and --json still appear.")
+            description = "Print no progress and no text. Errors, tokens and --json still appear.")
     private boolean quiet;
 
     private final PrintStream out;
@@ -272,11 +272,12 @@ public final class Main {
 
     /** Prints a command's result as JSON with {@code --json}, and otherwise as text unless {@code --quiet} is set. */
     int print(Object document, Supplier<String> text) {
-        if (json) {
-            out.println(Json.tree(document).toPrettyString());
-        } else if (!quiet) {
-            out.println(text.get().stripTrailing());
-        }
+        return quiet && !json ? 0 : printAlways(document, text);
+    }
+
+    /** Prints a result even with {@code --quiet}, because it holds a secret that cannot be shown again. */
+    int printAlways(Object document, Supplier<String> text) {
+        out.println(json ? Json.tree(document).toPrettyString() : text.get().stripTrailing());
         return 0;
     }
 

@@ -20,12 +20,13 @@ final class ServeCommand extends Subcommand {
         server.serve(main(), url -> {
             Optional<String> token = main().services().tokens().addFirst(CALLER);
 
-            print(
-                    new Serving(url, token.orElse(null)),
-                    () -> token.map(secret -> "The workspace had no token. This admin token is shown only once:\n"
-                                            + secret + "\n")
-                                    .orElse("")
-                            + "Serving " + url + ", with REST described at " + url + "/docs");
+            main().printAlways(
+                            new Serving(url, token.orElse(null)),
+                            () -> token.map(secret ->
+                                                    "The workspace had no token. This admin token is shown only once:\n"
+                                                            + secret + "\n")
+                                            .orElse("")
+                                    + "Serving " + url + ", with REST described at " + url + "/docs");
         });
         return 0;
     }

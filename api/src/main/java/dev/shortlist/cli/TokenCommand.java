@@ -36,7 +36,7 @@ final class TokenCommand {
         public Integer call() {
             Role parsed = Role.parse(role);
             Added added = new Added(main().services().tokens().add(CALLER, name, parsed), name, parsed.toString());
-            return print(added, () -> Json.tree(added).toPrettyString());
+            return main().printAlways(added, () -> Json.tree(added).toPrettyString());
         }
     }
 

@@ -130,4 +130,13 @@ class OptionsTest {
                         .count())
                 .isEqualTo(byDecile + 90);
     }
+
+    @Test
+    void quietPrintsNoSummaryButStillShowsANewToken(@TempDir Path folder) {
+        Cli quiet = new Cli(folder.resolve("workspace"));
+        assertThat(quiet.run("token", "add", "crm", "--role", "analyst", "--quiet")
+                        .out())
+                .contains("sl_");
+        assertThat(quiet.run("token", "revoke", "crm", "--quiet").out()).isEmpty();
+    }
 }

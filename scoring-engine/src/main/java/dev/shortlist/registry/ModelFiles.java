@@ -8,6 +8,8 @@ import dev.shortlist.model.ScoringModel;
 import dev.shortlist.model.load.PmmlModel;
 import dev.shortlist.storage.Folder;
 import java.io.InputStream;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The PMML files and formulas of a workspace, each stored once under its SHA-256. */
 public record ModelFiles(Folder folder) {
@@ -59,6 +61,15 @@ public record ModelFiles(Folder folder) {
                 ? LoadedModels.keep(new FormulaModel(
                         sha256, folder.readJson(formulaFile(sha256), FormulaModel.Definition.class), this::load))
                 : LoadedModels.get(sha256, () -> bytes(sha256));
+    }
+
+    /** Returns a model's SHA-256 and, for a formula, that of every model which it uses at any depth. */
+    public Stream<String> withParts(String sha256) {
+        List<FormulaModel.Part> parts = folder.exists(formulaFile(sha256))
+                ? folder.readJson(formulaFile(sha256), FormulaModel.Definition.class)
+                        .parts()
+                : List.of();
+        return Stream.concat(Stream.of(sha256), parts.stream().flatMap(part -> withParts(part.sha256())));
     }
 
     private static String formulaFile(String sha256) {

@@ -91,7 +91,7 @@ public final class Filter {
             deepest = Math.max(deepest, depth);
         }
         if (deepest > MAX_DEPTH) {
-            throw tooDeep();
+            throw tooDeep(kind);
         }
         try {
             ParsedSql tree = ParsedSql.expression(text);
@@ -101,11 +101,11 @@ public final class Filter {
                                 + " terms, because nullif, between and \"case x when\" repeat their first value. Nest fewer of them inside each other.");
             }
             if (tree.depth() > 2 * MAX_DEPTH) {
-                throw tooDeep();
+                throw tooDeep(kind);
             }
             return tree;
         } catch (StackOverflowError e) {
-            throw tooDeep();
+            throw tooDeep(kind);
         } catch (Exception e) {
             if (e instanceof AnalysisException || e instanceof ArithmeticException) {
                 String reason = Spark.explain(e).getMessage().strip();
@@ -131,9 +131,9 @@ public final class Filter {
         }
     }
 
-    private static ShortlistException tooDeep() {
-        return ShortlistException.invalid("The filter nests deeper than the limit of " + MAX_DEPTH
-                + ". Simplify it, for example by using in" + " (...) for a list of values.");
+    private static ShortlistException tooDeep(String kind) {
+        return ShortlistException.invalid("The " + kind + " nests deeper than the limit of " + MAX_DEPTH
+                + ". Simplify it, for example by using in (...) for a list of values.");
     }
 
     /** Returns the column names in the filter, as the user wrote them. */

@@ -20,7 +20,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
@@ -145,7 +144,7 @@ public record Evaluator(ScoringEngine engine) {
     }
 
     private Dataset<Row> best(Run run, long count, String flag) {
-        Column key = functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
+        Column key = StoredRows.keyText().as(StoredRows.KEY);
         return ranked(run)
                 .where(functions.col("rank").leq(count))
                 .select(key, functions.lit(true).as(flag));

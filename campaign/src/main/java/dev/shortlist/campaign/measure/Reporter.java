@@ -26,7 +26,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Compares releases with what their customers did afterwards, by intention to treat: each customer counts in their assigned test cell, exported or not. */
@@ -155,7 +154,7 @@ public record Reporter(ScoringEngine engine, Releases releases) {
 
     private long contactedControls(Release release, LocalDate last) {
         Column cell = functions.col(Release.CELL);
-        Column key = functions.col(StoredRows.KEY).cast(DataTypes.StringType).as(StoredRows.KEY);
+        Column key = StoredRows.keyText().as(StoredRows.KEY);
         Column isContact = functions.col(ContactHistory.ENTRY).mod(2).equalTo(0);
         Column weight = functions.when(isContact, 1).otherwise(-1).as("weight");
         List<Release> others = releases.sent(release.entity(), release.date(), last).stream()

@@ -6,6 +6,7 @@ import com.google.common.io.Files;
 import com.google.common.primitives.Longs;
 import dev.shortlist.catalog.Catalog;
 import dev.shortlist.export.Draft;
+import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
@@ -18,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Frees the space of runs that are over. It never touches a run that is in progress or that another object, such as a release, depends on. */
@@ -118,8 +120,13 @@ public record Pruner(Catalog catalog, Folder folder, Runs runs, Uploads uploads)
                 .toList()
                 .forEach(id -> folder.delete("runs/" + id));
         settled(folder, "uploads").toList().forEach(file -> uploads.deleteIfUnused("uploads/" + file));
+        Set<String> needed = folder.allFiles("models").stream()
+                .map(file -> Files.getNameWithoutExtension(file.path()))
+                .filter(this::isNeeded)
+                .flatMap(new ModelFiles(folder)::withParts)
+                .collect(Collectors.toSet());
         settled(folder, "models")
-                .filter(file -> !isNeeded(Files.getNameWithoutExtension(file)))
+                .filter(file -> !needed.contains(Files.getNameWithoutExtension(file)))
                 .toList()
                 .forEach(file -> folder.delete("models/" + file));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.CellType;
@@ -77,6 +78,8 @@ record CsvFile(
         private final int errorColumn = columns.indexOf(ReadError.COLUMN);
         private final int numberColumn = columns.indexOf(Table.ROW_NUMBER);
         private final @Nullable Object[] values = new Object[columns.size()];
+        private final int keyColumn =
+                source.key() == null ? -1 : Iterables.indexOf(columns, Names.matches(source.key(), columns)::contains);
         private final int keyPosition;
         private long number;
 
@@ -156,7 +159,7 @@ record CsvFile(
                 if (cell == null || type == null) {
                     values[i] = SparkValues.text(cell);
                 } else {
-                    if (positions[i] == keyPosition) {
+                    if (i == keyColumn) {
                         KeyColumn.refuseIfRounded(cell, columns.get(i), name());
                     }
                     values[i] = type.toSpark(cell, formats[i]);

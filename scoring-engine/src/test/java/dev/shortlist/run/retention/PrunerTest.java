@@ -9,18 +9,28 @@ import dev.shortlist.catalog.Ref;
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.model.Pmml;
+import dev.shortlist.registry.Formula;
+import dev.shortlist.registry.RankOverrides;
+import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.score.ExecutorPreflight;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunLease;
+import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import dev.shortlist.text.Ages;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PrunerTest extends EngineTest {
@@ -112,5 +122,30 @@ class PrunerTest extends EngineTest {
                 .contains("being pruned");
         assertThat(resume(failed.id(), options -> options).result().rows().read())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void aRunOfARemovedFormulaKeepsTheFilesOfItsModels() throws IOException {
+        write("data.csv", "id,x\n1,1\n2,?\n");
+        define("{location: data.csv, key: id}", "", Pmml.sumOf("x"));
+        engine.models().add("inner", Formula.parse("2 * m"), RankOverrides.NONE);
+        engine.models().add("outer", Formula.parse("inner + 1"), RankOverrides.NONE);
+        engine.models().add("unused", Pmml.sumOf("y"), RankOverrides.NONE);
+        List<String> needed = Stream.of("m", "inner", "outer")
+                .map(name -> engine.models().resolve(name).sha256())
+                .toList();
+        engine.runner()
+                .run(List.of(engine.resolve(RunRequest.of("s", "outer", RunSpec.Options.DEFAULT))), progress -> {});
+        Stream.of("outer", "inner", "m", "unused").forEach(engine.models()::remove);
+        Path models = engine.folder().local().orElseThrow().resolve("models");
+        for (String file : engine.folder().names("models")) {
+            Files.setLastModifiedTime(models.resolve(file), FileTime.fromMillis(0));
+        }
+
+        engine.pruner().prune(Duration.ofDays(1), Pruner.Mode.PRUNE);
+
+        assertThat(engine.folder().names("models"))
+                .map(file -> file.substring(0, file.indexOf('.')))
+                .containsExactlyInAnyOrderElementsOf(needed);
     }
 }

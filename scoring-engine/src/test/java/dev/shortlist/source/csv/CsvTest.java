@@ -10,6 +10,7 @@ import dev.shortlist.model.Corpus;
 import dev.shortlist.model.Pmml;
 import dev.shortlist.run.store.Run;
 import dev.shortlist.run.store.RunResult;
+import dev.shortlist.source.Table;
 import dev.shortlist.text.DateOrder;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -270,6 +271,15 @@ class CsvTest extends EngineTest {
         for (String location : List.of("lake", "lake/sink", "lake/sink/day=1")) {
             assertThat(keys(scoreByX("{location: " + location + ", key: id}", "", "")))
                     .containsExactly("2", "1");
+        }
+    }
+
+    @Test
+    void aPartitionValueWithAnExponentIsNotTakenForARoundedKey() {
+        write("data/amount=1.5E+3/a.csv", "x\n1\n");
+        source("s", "{location: data, types: {amount: double}}");
+        try (Table table = engine.sources().openWhole(engine.sources().resolve("s"))) {
+            assertThat(table.rows().select("amount").first().getDouble(0)).isEqualTo(1500);
         }
     }
 }
