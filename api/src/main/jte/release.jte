@@ -1,9 +1,9 @@
-@import dev.shortlist.campaign.history.Approval
 @import dev.shortlist.campaign.measure.Measurements
 @import dev.shortlist.campaign.measure.Report
 @import dev.shortlist.console.Display
 @import dev.shortlist.console.PageContext
 @import dev.shortlist.display.Numbers
+@import dev.shortlist.display.Sentences
 @import dev.shortlist.service.ReleaseView
 @import java.util.List
 @param PageContext view
@@ -18,7 +18,7 @@
       <a href="/campaigns/${release.summary().campaign()}?date=${Display.text(release.summary().date())}">${release.summary().campaign()}</a> for ${Display.text(release.summary().date())}, revision ${release.revision()}@if(release.author() != null), by ${release.author()}@endif.
       @if(release.replacedBy() != null)It was replaced by <a href="/releases/${release.replacedBy()}">release ${release.replacedBy()}</a>.@endif
       @if(release.isPending())It waits for an analyst or an admin other than its author to approve it.@endif
-      @if(approval != null && approval.by() != null)${approval.status() == Approval.Status.APPROVED ? "Approved" : "Rejected"} by ${approval.by()} at ${Display.time(approval.at())}${approval.reason() == null ? "." : ": " + approval.reason()}@endif
+      @if(approval != null && approval.by() != null)${Sentences.decision(approval, approval.by(), Display.time(approval.at()))}@endif
       @if(release.exportedAt() != null)Its list was first exported at ${Display.time(release.exportedAt())}.@endif
       @if(release.pruned())Only its contact history is left.@endif
     </p>

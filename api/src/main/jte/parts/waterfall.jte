@@ -2,6 +2,7 @@
 @import dev.shortlist.display.Grids
 @import dev.shortlist.display.Numbers
 @import dev.shortlist.display.OfferGrids
+@import dev.shortlist.display.Sentences
 @import java.util.List
 @import java.util.Map
 @param SelectionSummary summary
@@ -45,6 +46,6 @@
 <p class="muted">
   @if(totals.plan() == null)From <a href="/runs/${summary.run()}">run ${summary.run()}</a> with ${summary.modelTitle()}.@endif
   @for(var cell : totals.cells().entrySet())Cell ${cell.getKey()} has ${Numbers.count(cell.getValue())}. @endfor
-  @if(totals.ties() != null && totals.ties().atCutoff() > 1)${Numbers.count(totals.ties().atCutoff())} share the cutoff, and ${Numbers.count(totals.ties().selected())} of them are in.@endif
+  @if(totals.ties() != null && totals.ties().atCutoff() > 1)${Sentences.ties(totals.ties(), "the cutoff")}@endif
   @if(detectable != null)The control can detect an uplift of ${Numbers.percent(detectable)} or more.@endif
 </p>

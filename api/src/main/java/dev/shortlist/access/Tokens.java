@@ -55,11 +55,8 @@ public final class Tokens {
 
     /** Revokes a token. The token stops working immediately on every server. */
     public void revoke(String name) {
-        if (catalog.execute(
-                        "update tokens set revoked_at = ? where name = ? and revoked_at is null",
-                        Instant.now().toEpochMilli(),
-                        name)
-                == 0) {
+        long now = Instant.now().toEpochMilli();
+        if (catalog.execute("update tokens set revoked_at = ? where name = ? and revoked_at is null", now, name) == 0) {
             throw new Ref("token", name).notFound(names());
         }
     }

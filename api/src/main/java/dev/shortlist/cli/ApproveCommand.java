@@ -28,10 +28,7 @@ final class ApproveCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        return print(
-                services()
-                        .approvals()
-                        .approve(CALLER, id, new ApprovalService.Request(checksum, Confirmation.of(confirm))),
-                () -> "release " + id + ": approved");
+        ApprovalService.Request request = new ApprovalService.Request(checksum, Confirmation.of(confirm));
+        return print(services().approvals().approve(CALLER, id, request), () -> "release " + id + ": approved");
     }
 }

@@ -3,6 +3,7 @@ package dev.shortlist.cli;
 import static dev.shortlist.Texts.formatted;
 import static dev.shortlist.display.Numbers.count;
 import static dev.shortlist.display.Numbers.money;
+import static dev.shortlist.display.Sentences.ifAny;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -13,12 +14,11 @@ import dev.shortlist.campaign.history.SelectionSummary;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.display.Grids;
 import dev.shortlist.display.OfferGrids;
+import dev.shortlist.display.Sentences;
 import dev.shortlist.service.PreviewView;
 import dev.shortlist.service.ReleaseView;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Formats a preview or a release as text for the terminal. */
@@ -37,8 +37,8 @@ final class CampaignText {
         return "Release " + release.release() + (release.revision() > 1 ? ", revision " + release.revision() + "," : "")
                 + (release.isCancelled() || release.isPending() ? " (" + release.status() + ")" : "")
                 + totals(release.summary())
-                + (release.withheld() == 0 ? "" : count(release.withheld()) + " have been withheld from exports.\n")
-                + (release.undelivered() == 0 ? "" : count(release.undelivered()) + " were undelivered.\n")
+                + ifAny("", release.withheld(), " have been withheld from exports.\n")
+                + ifAny("", release.undelivered(), " were undelivered.\n")
                 + approval(release)
                 + warnings(release.summary().totals().warnings());
     }
@@ -51,10 +51,9 @@ final class CampaignText {
         } else if (approval == null || approval.by() == null) {
             return "";
         }
-        return (approval.status() == Approval.Status.APPROVED ? "Approved" : "Rejected") + " by "
-                + Names.quote(approval.by()) + " at "
-                + requireNonNull(approval.at()).truncatedTo(ChronoUnit.SECONDS)
-                + (approval.reason() == null ? "." : ": " + approval.reason().replaceAll("\\p{Cc}", " ")) + "\n";
+        String at =
+                requireNonNull(approval.at()).truncatedTo(ChronoUnit.SECONDS).toString();
+        return Sentences.decision(approval, Names.quote(approval.by()), at).replaceAll("\\p{Cc}", " ") + "\n";
     }
 
     static String warnings(List<String> warnings) {
@@ -74,7 +73,7 @@ final class CampaignText {
                 + (totals.plan() != null ? "" : ", from run " + summary.run() + " with " + summary.modelTitle()) + "\n"
                 + table
                 + "Selected " + count(totals.selected()) + ": " + cells
-                + (totals.control() == 0 ? "" : ", " + count(totals.control()) + " control") + "."
+                + ifAny(", ", totals.control(), " control") + "."
                 + (totals.cutoff() == null ? "" : " " + RunText.cutoff(totals.cutoff(), requireNonNull(totals.ties())))
                 + "\n"
                 + (totals.spend() == null ? "" : "The contacts cost " + money(totals.spend()) + ".\n") + groups(totals)
@@ -90,12 +89,8 @@ final class CampaignText {
     }
 
     private static String notes(Waterfall.Step step) {
-        return Stream.of(
-                        Map.entry(step.unknown(), " could not be judged"),
-                        Map.entry(step.loose(), " by a loose match of their keys"))
-                .filter(note -> note.getKey() > 0)
-                .map(note -> count(note.getKey()) + note.getValue())
-                .collect(joining(", "));
+        String unknown = ifAny("", step.unknown(), " could not be judged");
+        return unknown + ifAny(unknown.isEmpty() ? "" : ", ", step.loose(), " by a loose match of their keys");
     }
 
     private static String groups(Waterfall totals) {

@@ -1,6 +1,7 @@
 package dev.shortlist.cli;
 
 import static dev.shortlist.display.Numbers.count;
+import static dev.shortlist.display.Sentences.ifAny;
 
 import com.google.common.base.Joiner;
 import dev.shortlist.campaign.release.Receipt;
@@ -33,23 +34,23 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
                             ? "These files and their manifest are named after "
                             : "The list is in ")
                     + join(out, outTable) + "\n"
-                    + (guardedCells == 0
-                            ? ""
-                            : count(guardedCells)
-                                    + " of its cells got a leading ', so that no spreadsheet runs them as formulas.\n")
+                    + ifAny(
+                            "",
+                            guardedCells,
+                            " of its cells got a leading ', so that no spreadsheet runs them as formulas.\n")
                     + (export == null ? "" : CampaignText.warnings(export.warnings()));
         }
 
         private static String receipt(Receipt export) {
             return "Exported " + count(export.count())
-                    + clause(" and ", export.seeds(), " seed rows")
-                    + clause(
+                    + ifAny(" and ", export.seeds(), " seed rows")
+                    + ifAny(
                             ", withholding ",
                             export.withheld() - export.withoutRow(),
                             " who have opted out or left the source since, or whom a cap or the holdout now leaves out")
-                    + clause(", withholding ", export.withoutRow(), " who have no row in a source of the layout")
-                    + clause(", leaving out ", export.undelivered(), " who were undelivered")
-                    + clause(", without ", export.erased(), " who have been erased")
+                    + ifAny(", withholding ", export.withoutRow(), " who have no row in a source of the layout")
+                    + ifAny(", leaving out ", export.undelivered(), " who were undelivered")
+                    + ifAny(", without ", export.erased(), " who have been erased")
                     + ". SHA-256 " + export.checksum() + "\n"
                     + (export.files().size() == 1
                             ? ""
@@ -57,10 +58,6 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
                                     .column("file", WrittenFile::file)
                                     .column("rows", each -> Numbers.count(each.count()))
                                     .build()));
-        }
-
-        private static String clause(String before, long number, String after) {
-            return number == 0 ? "" : before + count(number) + after;
         }
     }
 
@@ -73,11 +70,10 @@ record Destinations(@Nullable Destination file, @Nullable Destination table) {
     }
 
     Sent write(OutgoingList list) {
-        return sent(
-                all().stream()
-                        .mapToLong(place -> place.write(list).guardedCells())
-                        .sum(),
-                null);
+        long guardedCells = all().stream()
+                .mapToLong(place -> place.write(list).guardedCells())
+                .sum();
+        return sent(guardedCells, null);
     }
 
     Sent sent(Receipt receipt) {

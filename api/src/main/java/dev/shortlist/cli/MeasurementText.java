@@ -6,6 +6,7 @@ import static dev.shortlist.display.Numbers.format;
 import static dev.shortlist.display.Numbers.money;
 import static dev.shortlist.display.Numbers.percent;
 import static dev.shortlist.display.Numbers.score;
+import static dev.shortlist.display.Sentences.ifAny;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -21,6 +22,7 @@ import dev.shortlist.campaign.measure.Payoff;
 import dev.shortlist.campaign.measure.Report;
 import dev.shortlist.campaign.measure.RunFigures;
 import dev.shortlist.display.Arms;
+import dev.shortlist.display.Grid;
 import dev.shortlist.display.Grids;
 import dev.shortlist.display.OfferGrids;
 import dev.shortlist.display.PayoffGrids;
@@ -68,11 +70,8 @@ final class MeasurementText {
         }
         if (figures.trial() != null) {
             List<Curves.QiniPoint> qini = requireNonNull(figures.curves().qini());
-            text.append('\n')
-                    .append(arms(Arms.of(figures.trial())))
-                    .append("The Qini curve ends at ")
-                    .append(format(qini.get(qini.size() - 1).qini(), "%,.3f"))
-                    .append(" responders.\n");
+            String end = format(qini.get(qini.size() - 1).qini(), "%,.3f");
+            text.append("\n" + arms(Arms.of(figures.trial())) + "The Qini curve ends at " + end + " responders.\n");
         }
         return text + unmatched(evaluation.outcomes()) + CampaignText.warnings(evaluation.warnings());
     }
@@ -116,6 +115,12 @@ final class MeasurementText {
 
     private static String run(RunFigures figures, Unit unit) {
         Curves curves = figures.curves();
+        Grid bins = unit == Unit.DECILE
+                ? Grids.bins("decile", figures.deciles())
+                : Grids.bins("percentile", requireNonNull(curves.percentiles()));
+        String separation = curves.auc() == null
+                ? ""
+                : ". AUC " + format(curves.auc(), "%.4f") + ", KS " + format(curves.ks(), "%.4f");
         return formatted(
                 "Run %d with %s: %,d of %,d responded (%s)%s%n%s%s",
                 figures.run(),
@@ -123,13 +128,8 @@ final class MeasurementText {
                 figures.totals().responders(),
                 figures.totals().customers(),
                 percent(figures.totals().responseRate()),
-                curves.auc() == null
-                        ? ""
-                        : ". AUC " + format(curves.auc(), "%.4f") + ", KS " + format(curves.ks(), "%.4f"),
-                TextTable.of(
-                        unit == Unit.DECILE
-                                ? Grids.bins("decile", figures.deciles())
-                                : Grids.bins("percentile", requireNonNull(curves.percentiles()))),
+                separation,
+                TextTable.of(bins),
                 bestDepth(curves));
     }
 
@@ -152,24 +152,19 @@ final class MeasurementText {
     private static String arms(Arms arms) {
         TextTable effects =
                 new TextTable(List.of("cell", "against the " + arms.controlName(), "estimate", "95% from", "to"));
-        arms.cells()
-                .forEach((name, cell) -> Arms.effects(name, cell)
-                        .rows()
-                        .forEach(row -> effects.add(
-                                Stream.concat(Stream.of(name), row.stream()).toArray())));
+        arms.cells().forEach((name, cell) -> {
+            for (List<String> row : Arms.effects(name, cell).rows()) {
+                effects.add(Stream.concat(Stream.of(name), row.stream()).toArray());
+            }
+        });
         return TextTable.of(arms.responses()) + (arms.hasUplift() ? "\n" + effects : "") + arms.summary() + "\n";
     }
 
     private static String unmatched(OutcomeCounts outcomes) {
-        return (outcomes.unmatched() == 0
-                        ? ""
-                        : count(outcomes.unmatched()) + " of the " + count(outcomes.keys())
-                                + " keys in the outcomes match nobody here, such as "
-                                + outcomes.unmatchedExamples().stream()
-                                        .map(Names::quote)
-                                        .collect(joining(" and ")) + ".\n")
-                + (outcomes.rowsWithoutKey() == 0
-                        ? ""
-                        : count(outcomes.rowsWithoutKey()) + " rows of the outcomes have no key.\n");
+        String examples =
+                outcomes.unmatchedExamples().stream().map(Names::quote).collect(joining(" and "));
+        String ofKeys = " of the " + count(outcomes.keys()) + " keys in the outcomes";
+        return ifAny("", outcomes.unmatched(), ofKeys + " match nobody here, such as " + examples + ".\n")
+                + ifAny("", outcomes.rowsWithoutKey(), " rows of the outcomes have no key.\n");
     }
 }

@@ -1,7 +1,6 @@
 package dev.shortlist.cli;
 
 import static dev.shortlist.Texts.formatted;
-import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Message;
 import dev.shortlist.Names;
@@ -93,20 +92,16 @@ final class ModelCheckCommand extends Subcommand {
 
     private static String describe(ModelCheck.Report report) {
         TextTable table = new TextTable(List.of("expected column", "result", "largest error", "rows that differ"));
-        report.columns()
-                .forEach(column -> table.add(
-                        column.column(),
-                        column.result(),
-                        formatted("%.1e", column.largestError()),
-                        column.differing()));
+        StringBuilder examples = new StringBuilder();
+        report.columns().forEach(column -> {
+            table.add(column.column(), column.result(), formatted("%.1e", column.largestError()), column.differing());
+            column.examples()
+                    .forEach(example -> examples.append("  Row " + example.row() + ", " + Names.shorten(column.column())
+                            + ": expected " + TextTable.cell(example.expected()) + ", got "
+                            + TextTable.cell(example.actual()) + "\n"));
+        });
         return TextTable.cell(report.rows()) + " rows " + (report.agrees() ? "agree" : "were compared") + ", under "
-                + (report.engine().equals("compiled") ? "both engines" : "JPMML") + ".\n" + table
-                + report.columns().stream()
-                        .flatMap(column -> column.examples().stream()
-                                .map(example -> "  Row " + example.row() + ", " + Names.shorten(column.column())
-                                        + ": expected " + TextTable.cell(example.expected()) + ", got "
-                                        + TextTable.cell(example.actual()) + "\n"))
-                        .collect(joining())
+                + (report.engine().equals("compiled") ? "both engines" : "JPMML") + ".\n" + table + examples
                 + (report.ignored().isEmpty() ? "" : "Not compared: " + Names.list(report.ignored()));
     }
 }

@@ -4,6 +4,7 @@ import static dev.shortlist.Texts.formatted;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.shortlist.Names;
 import dev.shortlist.registry.ModelDescription;
 import dev.shortlist.registry.ModelDetails;
@@ -19,47 +20,35 @@ final class ModelText {
     }
 
     static String of(ModelDetails model) {
+        String aliases = model.aliases().entrySet().stream()
+                .map(alias -> alias.getKey() + " is @" + alias.getValue())
+                .collect(joining(", "));
+        List<String> versions = Lists.transform(model.versions(), each -> Integer.toString(each.version()));
         return facts(model.current())
-                + line(
-                        "Aliases",
-                        model.aliases().entrySet().stream()
-                                .map(alias -> alias.getKey() + " is @" + alias.getValue())
-                                .collect(joining(", ")))
-                + line(
-                        "Versions",
-                        Names.list(model.versions().stream()
-                                .map(each -> Integer.toString(each.version()))
-                                .toList()))
+                + line("Aliases", aliases)
+                + line("Versions", Names.list(versions))
                 + inputs(model.current());
     }
 
     private static String facts(ModelVersion version) {
         ModelDescription file = version.description();
-        return version + "\n" + line("SHA-256", version.sha256())
-                + line(
-                        "Ranking",
-                        file.ranksBy() == null
-                                ? "not chosen yet: pass --class or --output"
-                                : Names.shorten(file.ranksBy())
-                                        + (version.ascending() ? ", lowest first" : ", highest first"))
+        String ranking = file.ranksBy() == null
+                ? "not chosen yet: pass --class or --output"
+                : Names.shorten(file.ranksBy()) + (version.ascending() ? ", lowest first" : ", highest first");
+        String verified = file.verified() ? "yes, by the test rows in the file" : "no: the file carries no test rows";
+        return version + "\n" + line("SHA-256", version.sha256()) + line("Ranking", ranking)
                 + line("Parts", Names.list(requireNonNullElse(file.parts(), List.of())))
                 + line("Classes", Names.list(file.classes())) + line("Outputs", Names.list(file.outputs()))
                 + line("Engine", file.engine() == null ? "" : file.engine() + ": " + file.engineReason())
-                + line(
-                        "Verified",
-                        file.verified() ? "yes, by the test rows in the file" : "no: the file carries no test rows");
+                + line("Verified", verified);
     }
 
     private static String inputs(ModelVersion version) {
         TextTable table = new TextTable(List.of("input", "type", "valid"));
-        version.description()
-                .inputs()
-                .forEach(input -> table.add(
-                        input.name(),
-                        input.type(),
-                        input.validRange() != null
-                                ? input.validRange()
-                                : Names.list(requireNonNullElse(input.validValues(), List.of()))));
+        for (ModelDescription.InputField input : version.description().inputs()) {
+            String values = Names.list(requireNonNullElse(input.validValues(), List.of()));
+            table.add(input.name(), input.type(), input.validRange() != null ? input.validRange() : values);
+        }
         return "\n" + table;
     }
 

@@ -62,11 +62,9 @@ final class ReviewCommand extends Subcommand {
         TextTable figures = new TextTable(List.of("", "before", "now"));
         changes.steps().forEach(step -> figures.add("removed by " + step.step(), step.before(), step.now()));
         figures.add("to contact", changes.countBefore(), release.count());
-        if (changes.spendBefore() != null || release.summary().totals().spend() != null) {
-            figures.add(
-                    "spend",
-                    Numbers.money(changes.spendBefore()),
-                    Numbers.money(release.summary().totals().spend()));
+        Number spend = release.summary().totals().spend();
+        if (changes.spendBefore() != null || spend != null) {
+            figures.add("spend", Numbers.money(changes.spendBefore()), Numbers.money(spend));
         }
         return formatted(
                         "Since release %d for %s, %,d of the selected are new, %,d are the same, and %,d are gone.%n%s",

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Streams;
 import dev.shortlist.Message;
 import dev.shortlist.campaign.allocation.Cut;
+import dev.shortlist.export.OutgoingList;
 import dev.shortlist.run.rank.Portion;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
@@ -52,24 +53,18 @@ record RunOutput(@Nullable Portion top, Destinations destinations) {
                 .allMatch(run -> run.failure() != null && run.failure().badInput());
         Message causes =
                 failed.stream().map(RunOutput::cause).reduce(Message::then).orElseThrow();
-        return main.complain(
-                causes.then(
-                        badInput
-                                ? ""
-                                : "To go on from where it stopped: shortlist resume "
-                                        + failed.stream()
-                                                .map(run -> Long.toString(run.id()))
-                                                .collect(joining(" "))),
-                badInput);
+        String ids = failed.stream().map(run -> Long.toString(run.id())).collect(joining(" "));
+        String remedy = badInput ? "" : "To go on from where it stopped: shortlist resume " + ids;
+        return main.complain(causes.then(remedy), badInput);
     }
 
     private static Message cause(Run run) {
         RunFailure failure = run.failure();
+        Message ending = failure == null
+                ? Message.of(" was " + run.status() + ".")
+                : Message.of(" failed. ").then(failure.inParts());
         return Message.of("Run " + run.id())
-                .then(
-                        failure == null
-                                ? Message.of(" was " + run.status() + ".")
-                                : Message.of(" failed. ").then(failure.inParts()))
+                .then(ending)
                 .then("\n")
                 .then(RunText.rejects(run), Message.Clearance.CUSTOMER_DATA);
     }
@@ -80,13 +75,12 @@ record RunOutput(@Nullable Portion top, Destinations destinations) {
             return new Output(view, null, null);
         }
         Cut cut = Cut.top(run.scores(services.engine().folder()), top);
-        return new Output(
-                view,
-                cut,
-                destinations.isEmpty()
-                        ? null
-                        : destinations.write(services.scores()
-                                .list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString())));
+        if (destinations.isEmpty()) {
+            return new Output(view, cut, null);
+        }
+        OutgoingList list =
+                services.scores().list(Subcommand.CALLER, Long.toString(run.id()), top, destinations.toString());
+        return new Output(view, cut, destinations.write(list));
     }
 
     private String text(Run run, Output output) {

@@ -2,6 +2,7 @@ package dev.shortlist.cli;
 
 import static dev.shortlist.Texts.formatted;
 import static dev.shortlist.display.Numbers.count;
+import static dev.shortlist.display.Sentences.ifAny;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
@@ -10,6 +11,7 @@ import dev.shortlist.Names;
 import dev.shortlist.campaign.allocation.Cut;
 import dev.shortlist.campaign.history.Waterfall;
 import dev.shortlist.display.Grids;
+import dev.shortlist.display.Sentences;
 import dev.shortlist.drift.Drift;
 import dev.shortlist.run.rank.Distribution;
 import dev.shortlist.run.store.Lineage;
@@ -47,7 +49,7 @@ final class RunText {
         }
         BiConsumer<String, String> line = (label, value) -> text.append(formatted("  %-8s %s%n", label, value));
         RunResult.Rows rows = result.rows();
-        String erased = rows.erased() == 0 ? "" : " + " + count(rows.erased()) + " erased";
+        String erased = ifAny(" + ", rows.erased(), " erased");
         line.accept(
                 "Rows",
                 formatted(
@@ -64,9 +66,8 @@ final class RunText {
             line.accept("Mode", "full: " + result.lineage().fullReason());
         }
         run.snapshots().forEach((source, id) -> line.accept("Snapshot", id.number() + " of " + source));
-        line.accept(
-                "Ranking",
-                Names.shorten(result.ranksBy()) + (run.spec().ascending() ? ", lowest first" : ", highest first"));
+        String order = run.spec().ascending() ? ", lowest first" : ", highest first";
+        line.accept("Ranking", Names.shorten(result.ranksBy()) + order);
         line.accept("Engine", result.engine() + ": " + result.engineReason());
         RankedScores ranking = run.ranking();
         Drift drift = ranking == null ? null : ranking.drift();
@@ -115,10 +116,7 @@ final class RunText {
 
     static String cutoff(double score, Waterfall.Ties ties) {
         return "The cutoff is " + TextTable.cell(score)
-                + (ties.atCutoff() > 1
-                        ? "; " + count(ties.atCutoff()) + " share it, and " + count(ties.selected())
-                                + " of them are in."
-                        : ".");
+                + (ties.atCutoff() > 1 ? "; " + Sentences.ties(ties, "it") : ".");
     }
 
     private static String example(RejectReason.Example example) {
@@ -133,9 +131,11 @@ final class RunText {
                 pair -> pair.stream().mapToLong(Distribution.Bin::count).sum();
         long tallest = pairs.stream().mapToLong(count).max().orElseThrow();
         TextTable table = new TextTable(List.of("score from", "to", "customers", ""));
-        pairs.forEach(pair ->
-                table.add(pair.get(0).from(), pair.get(pair.size() - 1).to(), count.applyAsLong(pair), "#".repeat((int)
-                                Math.ceil((double) BAR_WIDTH * count.applyAsLong(pair) / tallest))));
+        for (List<Distribution.Bin> pair : pairs) {
+            long customers = count.applyAsLong(pair);
+            String bar = "#".repeat((int) Math.ceil((double) BAR_WIDTH * customers / tallest));
+            table.add(pair.get(0).from(), pair.get(pair.size() - 1).to(), customers, bar);
+        }
         return table.toString();
     }
 }

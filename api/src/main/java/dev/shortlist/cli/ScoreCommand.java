@@ -5,6 +5,7 @@ import dev.shortlist.json.Fields;
 import dev.shortlist.registry.ModelFiles;
 import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.store.RunSpec;
+import dev.shortlist.service.RunService;
 import dev.shortlist.source.AsOf;
 import dev.shortlist.source.SourceDefinition;
 import dev.shortlist.storage.Folder;
@@ -106,25 +107,17 @@ final class ScoreCommand extends Subcommand {
         SourceDefinition source = data == null ? null : csv.source(data, key);
         LocalDate day = asOf == null ? null : AsOf.parse(asOf);
         main().warmUp();
-        List<RunSpec> specs = main().services()
-                .runs()
-                .resolve(models.stream()
-                        .map(model -> {
-                            boolean file = model.contains("/") || model.matches("(?i).*\\.(pmml|xml|gz)");
-                            return new RunRequest(
-                                    segment,
-                                    source,
-                                    where,
-                                    keep.stream().map(String::strip).toList(),
-                                    map,
-                                    file ? Folder.at(model).name() : model,
-                                    file ? ModelFiles.read(model) : null,
-                                    ranking.toOverrides(),
-                                    options,
-                                    day);
-                        })
-                        .toList());
-        return list.output(specs, engine())
-                .deliver(main(), progress -> main().services().runs().run(CALLER, specs, progress));
+        RunService runs = main().services().runs();
+        List<String> kept = keep.stream().map(String::strip).toList();
+        List<RunRequest> requests = new ArrayList<>();
+        for (String model : models) {
+            boolean file = model.contains("/") || model.matches("(?i).*\\.(pmml|xml|gz)");
+            String name = file ? Folder.at(model).name() : model;
+            byte[] pmml = file ? ModelFiles.read(model) : null;
+            requests.add(
+                    new RunRequest(segment, source, where, kept, map, name, pmml, ranking.toOverrides(), options, day));
+        }
+        List<RunSpec> specs = runs.resolve(requests);
+        return list.output(specs, engine()).deliver(main(), progress -> runs.run(CALLER, specs, progress));
     }
 }

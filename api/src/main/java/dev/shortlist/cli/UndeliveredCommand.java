@@ -1,7 +1,7 @@
 package dev.shortlist.cli;
 
 import static dev.shortlist.Texts.formatted;
-import static dev.shortlist.display.Numbers.count;
+import static dev.shortlist.display.Sentences.ifAny;
 import static java.util.stream.Collectors.joining;
 
 import dev.shortlist.Names;
@@ -42,21 +42,12 @@ final class UndeliveredCommand extends Subcommand {
                 .bounces()
                 .load(CALLER, id, csv.source(file, null), Confirmation.of(confirm))
                 .get();
-        return print(
-                result,
-                () -> formatted(
-                                "Of the file's %,d keys, %,d are newly undelivered and %,d were already. Release %d now has %,d undelivered.%n",
-                                result.keys(), result.added(), result.already(), result.release(), result.undelivered())
-                        + (result.unmatched() == 0
-                                ? ""
-                                : count(result.unmatched())
-                                        + " keys match no recipient of the release, such as "
-                                        + result.unmatchedExamples().stream()
-                                                .map(Names::quote)
-                                                .collect(joining(" and "))
-                                        + ".\n")
-                        + (result.rowsWithoutKey() == 0
-                                ? ""
-                                : count(result.rowsWithoutKey()) + " rows have no key.\n"));
+        String examples = result.unmatchedExamples().stream().map(Names::quote).collect(joining(" and "));
+        String text = formatted(
+                        "Of the file's %,d keys, %,d are newly undelivered and %,d were already. Release %d now has %,d undelivered.%n",
+                        result.keys(), result.added(), result.already(), result.release(), result.undelivered())
+                + ifAny("", result.unmatched(), " keys match no recipient of the release, such as " + examples + ".\n")
+                + ifAny("", result.rowsWithoutKey(), " rows have no key.\n");
+        return print(result, () -> text);
     }
 }

@@ -44,6 +44,7 @@ public final class PageContext {
     private @Nullable Caller caller;
     private String proof = "";
     private final Form form = new Form();
+    private @Nullable ObjectNode posted;
     private List<Mistake> mistakes = List.of();
 
     PageContext(Call call, TemplateEngine templates, JobService jobs) {
@@ -113,7 +114,10 @@ public final class PageContext {
 
     /** The fields of the form that was posted, as the document that REST would take. */
     ObjectNode form() {
-        return form.parse(call.text());
+        if (posted == null) {
+            posted = form.parse(call.text());
+        }
+        return posted;
     }
 
     /** Returns one field of the posted form, or an empty string. */

@@ -6,6 +6,7 @@ import dev.shortlist.campaign.feedback.BounceLoader;
 import dev.shortlist.campaign.profile.AudienceProfile;
 import dev.shortlist.campaign.release.Review;
 import dev.shortlist.export.Download;
+import dev.shortlist.export.ListFormat;
 import dev.shortlist.json.Fields;
 import dev.shortlist.request.Requests;
 import dev.shortlist.service.ApprovalService;
@@ -14,7 +15,6 @@ import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.ReleaseView;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
-import dev.shortlist.source.Uploads;
 import java.io.IOException;
 import java.util.List;
 
@@ -65,25 +65,17 @@ final class ReleasePages {
     }
 
     private static void download(PageContext view, Services services) throws IOException {
-        try (Download download = new Download(
-                services.engine().folder(), Fields.read(view.query().retain("format"), "The form", Requests::format))) {
-            services.exports()
-                    .export(
-                            view.caller(),
-                            view.path("id"),
-                            Fields.read(view.query().without("format"), "The form", Requests::allowed),
-                            List.of(download));
+        ListFormat format = Fields.read(view.query().retain("format"), "The form", Requests::format);
+        try (Download download = new Download(services.engine().folder(), format)) {
+            List<String> allowed = Fields.read(view.query().without("format"), "The form", Requests::allowed);
+            services.exports().export(view.caller(), view.path("id"), allowed, List.of(download));
             view.call().replyFile("release-" + Long.parseLong(view.path("id")), download);
         }
     }
 
     private static void noteBounces(PageContext view, Services services) {
-        Work bounces = new Requests(services)
-                .bounces(
-                        view.caller(),
-                        view.path("id"),
-                        view.query(),
-                        () -> view.call().body(Uploads.MAX_BYTES));
+        Work bounces =
+                new Requests(services).bounces(view.caller(), view.path("id"), view.query(), view.call()::upload);
         BounceLoader.Result result = view.await(bounces, BounceLoader.Result.class);
         view.go(
                 "/releases/" + result.release(),

@@ -13,7 +13,6 @@ import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Runs: starting, watching and reading them. */
@@ -32,29 +31,24 @@ final class RunPages {
         console.get("/runs/{id}", view -> show(view, services));
         console.removes(runs, "/runs");
         addScores(console, services);
-        console.post(
-                "/runs/{id}/profile",
-                view -> view.showResult(
-                        "profile",
-                        new Work.ProfileTop(view.path("id"), Fields.read(view.form(), "The form", Requests::top)),
-                        AudienceProfile.class));
-        console.post(
-                "/runs",
-                view -> watch.accept(
-                        view,
-                        runs.queue(view.caller(), requests.runs(view.form())).get(0)));
+        console.post("/runs/{id}/profile", view -> {
+            Portion top = Fields.read(view.form(), "The form", Requests::top);
+            view.showResult("profile", new Work.ProfileRun(view.path("id"), top), AudienceProfile.class);
+        });
+        console.post("/runs", view -> {
+            List<Run> queued = runs.queue(view.caller(), requests.runs(view.form()));
+            watch.accept(view, queued.get(0));
+        });
         console.post("/runs/{id}/cancel", view -> watch.accept(view, runs.cancel(view.caller(), view.path("id"))));
         console.post(
                 "/runs/{id}/resume",
                 view -> watch.accept(view, runs.requeue(view.caller(), view.path("id"), requests.resume(view.form()))));
-        console.post(
-                "/runs/{id}/customer",
-                view -> view.with(
-                                "found", services.scores().customer(view.caller(), view.path("id"), view.field("key")))
-                        .with(
-                                "entity",
-                                services.engine().runs().get(view.path("id")).entity())
-                        .show("parts/customer"));
+        console.post("/runs/{id}/customer", view -> {
+            String id = view.path("id");
+            view.with("found", services.scores().customer(view.caller(), id, view.field("key")))
+                    .with("entity", services.engine().runs().get(id).entity())
+                    .show("parts/customer");
+        });
         console.download(
                 "/runs/{id}/rejects",
                 view -> view.call().replyCsv("rejects", services.scores().allRejects(view.caller(), view.path("id"))));
@@ -91,21 +85,10 @@ final class RunPages {
                     .show("scores");
         };
         console.get("/runs/{id}/scores", page);
-        console.download(
-                "/runs/{id}/scores/download",
-                view -> view.orShowRefusal(
-                        unused -> {
-                            Optional<Portion> top = Fields.read(
-                                    view.query(),
-                                    "The form",
-                                    fields -> Optional.ofNullable(fields.parsed("top", Portion::parsePositive)));
-                            view.call()
-                                    .replyCsv(
-                                            "scores",
-                                            scores.list(view.caller(), view.path("id"), top.orElse(null), "CSV")
-                                                    .joined()
-                                                    .rows());
-                        },
-                        page));
+        Console.Action download = view -> {
+            Portion top = Fields.read(view.query(), "The form", fields -> fields.parsed("top", Portion::parsePositive));
+            view.call().replyCsv("scores", scores.download(view.caller(), view.path("id"), top));
+        };
+        console.download("/runs/{id}/scores/download", view -> view.orShowRefusal(download, page));
     }
 }

@@ -3,7 +3,6 @@ package dev.shortlist.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
@@ -78,9 +77,8 @@ record SessionAuth(Tokens tokens) {
         if (site != null ? !site.equals("same-origin") : origin != null && !origin.endsWith("://" + context.host())) {
             throw ShortlistException.forbidden("Another site sent this form. Open the sign-in page and try again.");
         }
-        ObjectNode form = view.form();
-        String token = form.path("token").asText();
-        String next = ownPage(form.path("next").asText());
+        String token = view.field("token");
+        String next = ownPage(view.field("next"));
         if (tokens.caller(token, Channel.CONSOLE).isPresent()) {
             keep(view, token, next);
         } else {

@@ -1,5 +1,7 @@
 package dev.shortlist.console;
 
+import static dev.shortlist.display.Sentences.ifAny;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.display.Numbers;
@@ -12,8 +14,8 @@ import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.service.Work;
 import dev.shortlist.source.UploadCheck;
-import dev.shortlist.source.Uploads;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** Sources, and the segments that are defined on them. */
@@ -29,41 +31,30 @@ final class SourcePages {
                 view -> view.with("source", sources.show(view.caller(), view.path("name")))
                         .with("refusal", sources.refusal(view.caller(), view.path("name")))
                         .show("source"));
-        console.post(
-                "/sources",
-                view -> announce(
-                        view,
-                        sources.upload(
-                                view.caller(),
-                                uploadOf(view.query(), services),
-                                () -> view.call().body(Uploads.MAX_BYTES)),
-                        view.asked("name")));
-        console.post(
-                "/sources/{name}/settings",
-                view -> announce(
-                        view,
-                        sources.readAgain(
-                                view.caller(), uploadOf(view.form().put("name", view.path("name")), services)),
-                        view.path("name")));
+        console.post("/sources", view -> {
+            SourceService.Upload upload = uploadOf(view.query(), services);
+            announce(view, sources.upload(view.caller(), upload, view.call()::upload), view.asked("name"));
+        });
+        console.post("/sources/{name}/settings", view -> {
+            SourceService.Upload upload = uploadOf(view.form().put("name", view.path("name")), services);
+            announce(view, sources.readAgain(view.caller(), upload), view.path("name"));
+        });
         console.get("/sources/{name}/sample", view -> showSample(view, services));
-        console.post(
-                "/sources/{name}/count",
-                view -> view.showResult(
-                        "count",
-                        new Requests(services)
-                                .count(view.path("name"), view.form().retain("where")),
-                        SourcePreview.Count.class));
+        console.post("/sources/{name}/count", view -> {
+            Work count =
+                    new Requests(services).count(view.path("name"), view.form().retain("where"));
+            view.showResult("count", count, SourcePreview.Count.class);
+        });
         console.removes(sources, "/sources");
 
-        console.get(
-                "/segments",
-                view -> view.with("segments", view.page(segments))
-                        .with(
-                                "sources",
-                                sources.names().stream()
-                                        .filter(name -> sources.mayQuery(view.caller(), name))
-                                        .toList())
-                        .show("segments"));
+        console.get("/segments", view -> {
+            List<String> queryable = sources.names().stream()
+                    .filter(name -> sources.mayQuery(view.caller(), name))
+                    .toList();
+            view.with("segments", view.page(segments))
+                    .with("sources", queryable)
+                    .show("segments");
+        });
         console.get(
                 "/segments/{name}",
                 view -> view.with("segment", segments.show(view.caller(), view.path("name")))
@@ -107,13 +98,8 @@ final class SourcePages {
         view.go(
                 "/sources/" + name,
                 "The file has " + Numbers.count(found.rows()) + (found.rows() == 1 ? " row." : " rows.")
-                        + (found.unreadable() == 0
-                                ? ""
-                                : " A run would reject " + Numbers.count(found.unreadable())
-                                        + ", which cannot be read.")
-                        + (uploaded.erased() == 0
-                                ? ""
-                                : " Left out as erased: " + Numbers.count(uploaded.erased()) + ".")
+                        + ifAny(" A run would reject ", found.unreadable(), ", which cannot be read.")
+                        + ifAny(" Left out as erased: ", uploaded.erased(), ".")
                         + (uploaded.dropped().isEmpty()
                                 ? ""
                                 : " It no longer has " + Names.shorten(Names.list(uploaded.dropped())) + "."));

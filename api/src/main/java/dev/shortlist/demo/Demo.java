@@ -1,14 +1,15 @@
 package dev.shortlist.demo;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.Evaluation;
+import dev.shortlist.campaign.measure.EvaluationRequest;
 import dev.shortlist.campaign.measure.Measurements;
 import dev.shortlist.campaign.measure.Report;
+import dev.shortlist.campaign.measure.Reporter;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.json.Json;
@@ -74,14 +75,10 @@ public final class Demo {
         }
         DefinitionsFile.apply(services, caller, directory.resolve("demo.yaml"));
         RunSpec.Options options = RunSpec.Options.DEFAULT.loosened(null, true);
-        return services.runs()
-                .run(
-                        caller,
-                        Stream.of("demo-bakery", "demo-meat", "demo-wine")
-                                .map(model ->
-                                        services.engine().resolve(RunRequest.of("demo-women-30-40", model, options)))
-                                .toList(),
-                        listener);
+        List<RunSpec> specs = Stream.of("demo-bakery", "demo-meat", "demo-wine")
+                .map(model -> services.engine().resolve(RunRequest.of("demo-women-30-40", model, options)))
+                .toList();
+        return services.runs().run(caller, specs, listener);
     }
 
     /** Releases the bakery campaign. First resets the opt-out list's expected size, so that a demo with fewer customers does not look like a broken load. */
@@ -106,24 +103,23 @@ public final class Demo {
     public Measurements.Stored<Report> report(Run run, Release release) {
         SyntheticOutcomes.write(
                 folder.resolve("outcomes"), run.scores(services.engine().folder()), release);
+        Reporter.Request request = new Requests(services).report(Json.object().put("outcomes", OUTCOMES));
         return services.reports()
-                .order(
-                        caller,
-                        Long.toString(release.id()),
-                        new Requests(services).report(Json.object().put("outcomes", OUTCOMES)))
+                .order(caller, Long.toString(release.id()), request)
                 .get();
     }
 
     /** Compares the run with the outcomes that {@link #report} made up. */
     public Measurements.Stored<Evaluation> evaluate(Run run) {
-        ObjectNode request = Json.object()
-                .put("outcomes", OUTCOMES)
-                .put("response", "amount > 0")
-                .put("treated", "mailed")
-                .put("value", "amount")
-                .put("cost", 1.5);
+        EvaluationRequest request = new Requests(services)
+                .evaluation(Json.object()
+                        .put("outcomes", OUTCOMES)
+                        .put("response", "amount > 0")
+                        .put("treated", "mailed")
+                        .put("value", "amount")
+                        .put("cost", 1.5));
         return services.evaluations()
-                .order(caller, Long.toString(run.id()), new Requests(services).evaluation(request))
+                .order(caller, Long.toString(run.id()), request)
                 .get();
     }
 }

@@ -3,7 +3,6 @@ package dev.shortlist.display;
 import static dev.shortlist.display.Numbers.count;
 import static dev.shortlist.display.Numbers.format;
 import static dev.shortlist.display.Numbers.money;
-import static java.util.Objects.requireNonNull;
 
 import dev.shortlist.campaign.history.OfferPlan;
 import dev.shortlist.campaign.history.Waterfall;
@@ -12,7 +11,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** The tables for a multi-offer plan and its results, shared by the terminal and the console. */
 public final class OfferGrids {
@@ -78,20 +76,17 @@ public final class OfferGrids {
                 .column("spend", offer -> money(offer.spend()))
                 .column("expected profit", offer -> money(offer.expectedProfit()))
                 .column("gross profit", offer -> money(offer.grossProfit()))
-                .optional("realised (incremental) profit", realised(OfferReport::realisedProfit))
                 .optional(
-                        "95% from",
-                        realised(offer ->
-                                requireNonNull(offer.realisedProfitInterval()).get(0)))
-                .optional(
-                        "to",
-                        realised(offer ->
-                                requireNonNull(offer.realisedProfitInterval()).get(1)))
+                        "realised (incremental) profit",
+                        offer -> offer.realisedProfitInterval() == null ? "" : money(offer.realisedProfit()))
+                .optional("95% from", offer -> intervalEnd(offer, 0))
+                .optional("to", offer -> intervalEnd(offer, 1))
                 .build();
     }
 
-    private static Function<OfferReport, String> realised(Function<OfferReport, Number> amount) {
-        return offer -> offer.realisedProfitInterval() == null ? "" : money(amount.apply(offer));
+    private static String intervalEnd(OfferReport offer, int end) {
+        List<Double> interval = offer.realisedProfitInterval();
+        return interval == null ? "" : money(interval.get(end));
     }
 
     private static String ifAny(long number) {

@@ -3,6 +3,7 @@ package dev.shortlist.display;
 import dev.shortlist.Names;
 import dev.shortlist.campaign.measure.HoldoutReport;
 import dev.shortlist.campaign.measure.Payoff;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +25,13 @@ public final class PayoffGrids {
     /** @param valueColumn the column that revenue was read from; null if there was none */
     public static String assumptions(Payoff payoff, @Nullable String valueColumn) {
         Payoff.Assumptions assumed = payoff.assumptions();
+        BigDecimal price = assumed.costPerContact();
+        String each = price == null
+                ? ""
+                : ", at " + price.stripTrailingZeros().toPlainString() + " each by the " + assumed.costFrom();
         String cost = payoff.cost() == null
                 ? "No cost of a contact is known, so there is no ROI. Give the report a cost."
-                : "The " + Numbers.count(assumed.contacts()) + " contacts cost " + Numbers.money(payoff.cost())
-                        + (assumed.costPerContact() == null
-                                ? ""
-                                : ", at "
-                                        + assumed.costPerContact()
-                                                .stripTrailingZeros()
-                                                .toPlainString() + " each by the " + assumed.costFrom())
+                : "The " + Numbers.count(assumed.contacts()) + " contacts cost " + Numbers.money(payoff.cost()) + each
                         + ".";
         if (valueColumn == null) {
             return cost;

@@ -36,7 +36,6 @@ import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** One HTTP request and its response, with helpers for routes. Every method that reads the body enforces a size limit. */
@@ -148,6 +147,11 @@ public record Call(Context context) {
         };
     }
 
+    /** Returns the body as an uploaded data file, which is streamed like {@link #body}. */
+    public InputStream upload() {
+        return body(Uploads.MAX_BYTES);
+    }
+
     /** Returns the precondition given by the If-Match and If-None-Match headers. */
     public Precondition precondition() {
         String match = context.header("If-Match");
@@ -177,7 +181,7 @@ public record Call(Context context) {
     }
 
     public boolean acceptsCsv() {
-        return isCsv(context.header("Accept"));
+        return String.valueOf(context.header("Accept")).toLowerCase(Locale.ROOT).contains("text/csv");
     }
 
     public void reply(int status, Object document) {
@@ -256,9 +260,5 @@ public record Call(Context context) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
         }
         return body.available() > 0;
-    }
-
-    private static boolean isCsv(@Nullable String mediaTypes) {
-        return mediaTypes != null && mediaTypes.toLowerCase(Locale.ROOT).contains("text/csv");
     }
 }

@@ -155,12 +155,9 @@ public final class JobQueue {
             if (select("id = ?", id).get(0).lane().isResumed()) {
                 handle.execute("update jobs set status = 'queued' where id = ?", id);
             } else {
-                end(
-                        handle,
-                        id,
-                        Job.Outcome.of(
-                                ShortlistException.failed(
-                                        "The server stopped or stalled during this work, so its result is not known. Check whether it was stored; if not, ask again.")));
+                ShortlistException lost = ShortlistException.failed(
+                        "The server stopped or stalled during this work, so its result is not known. Check whether it was stored; if not, ask again.");
+                end(handle, id, Job.Outcome.of(lost));
             }
         });
     }

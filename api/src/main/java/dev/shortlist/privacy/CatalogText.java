@@ -59,11 +59,10 @@ record CatalogText(Catalog catalog, ErasedKeys keys) {
                             Json.read(job.text, JsonNode.class).path("key").textValue()))
                     .forEach(job -> handle.execute("delete from jobs where id = ?", job.row));
             // A database source is read in key ranges, and each range's label contains its first and last keys.
-            handle
-                    .select(
+            catalog
+                    .list(
+                            String.class,
                             "select distinct label from pieces where run in (select id from runs where spec like '%\"jdbc:%')")
-                    .mapTo(String.class)
-                    .list()
                     .stream()
                     .filter(label -> !erased.fromLabel(label).equals(label))
                     .forEach(label -> handle.execute(

@@ -1,6 +1,5 @@
 package dev.shortlist.privacy;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
@@ -9,6 +8,7 @@ import dev.shortlist.Message;
 import dev.shortlist.Remedy;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.campaign.eligibility.FeedSizes;
+import dev.shortlist.campaign.history.Release;
 import dev.shortlist.campaign.history.ReleaseFiles;
 import dev.shortlist.campaign.history.Releases;
 import dev.shortlist.campaign.history.Waterfall;
@@ -66,16 +66,13 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
                     "Another program, such as a backup, is reading an older state of the catalog, so the deleted rows are still in its files.");
         }
 
-        engine.erasures()
-                .update(
-                        erasure.id(),
-                        waitsFor.isEmpty() ? Erasures.Status.DONE : Erasures.Status.WAITING,
-                        receipt.with(new ErasureReceipt.Cleanup(
-                                uploadedRows,
-                                Stream.concat(text.stillNamingThem().stream(), uploads.naming(keys::contains).stream())
-                                        .distinct()
-                                        .toList(),
-                                waitsFor)));
+        List<String> stillNamedIn = Stream.concat(
+                        text.stillNamingThem().stream(), uploads.naming(keys::contains).stream())
+                .distinct()
+                .toList();
+        Erasures.Status status = waitsFor.isEmpty() ? Erasures.Status.DONE : Erasures.Status.WAITING;
+        ErasureReceipt.Cleanup done = new ErasureReceipt.Cleanup(uploadedRows, stillNamedIn, waitsFor);
+        engine.erasures().update(erasure.id(), status, receipt.with(done));
         return engine.erasures().get(erasure.id());
     }
 
@@ -193,22 +190,22 @@ public record ErasureCleanup(ScoringEngine engine, Releases releases) {
     }
 
     private void eraseGroupNames(long id) {
-        releases.find(id)
-                .filter(release -> release.frozen().waterfall().groups() != null)
-                .ifPresent(release -> {
-                    // A pruned release has lost its unselected customers, so keep only names of groups with several
-                    // members.
-                    Set<String> present = release.pruned()
-                            ? requireNonNull(release.frozen().waterfall().groups()).stream()
-                                    .filter(group -> group.eligible() > 1)
-                                    .map(Waterfall.Group::group)
-                                    .collect(Collectors.toSet())
-                            : engine.committer()
-                                    .read(attempt -> ReleaseCandidates.groupsPresent(engine, releases.get(id)));
-                    engine.catalog()
-                            .change(handle -> releases.find(id)
-                                    .ifPresent(now -> new ReleaseFiles(engine, now).keepGroupNames(present)));
-                });
+        Release release = releases.find(id).orElse(null);
+        List<Waterfall.Group> groups =
+                release == null ? null : release.frozen().waterfall().groups();
+        if (release == null || groups == null) {
+            return;
+        }
+        // A pruned release has lost its unselected customers, so keep only names of groups with several members.
+        Set<String> present = release.pruned()
+                ? groups.stream()
+                        .filter(group -> group.eligible() > 1)
+                        .map(Waterfall.Group::group)
+                        .collect(Collectors.toSet())
+                : engine.committer().read(attempt -> ReleaseCandidates.groupsPresent(engine, releases.get(id)));
+        engine.catalog()
+                .change(handle ->
+                        releases.find(id).ifPresent(now -> new ReleaseFiles(engine, now).keepGroupNames(present)));
     }
 
     /** Truncates every log file. A log can quote a customer's value without their key, so selective redaction is not possible. */

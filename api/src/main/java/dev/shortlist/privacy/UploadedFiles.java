@@ -51,8 +51,7 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
         SourceDefinition definition = reader.map(Definitions.Entry::definition)
                 .or(() -> engine.sources().uploads().definitionOf(file.path()))
                 .or(() -> Optional.ofNullable(source)
-                        .flatMap(engine.sources().definitions()::find)
-                        .map(Definitions.Entry::definition)
+                        .flatMap(engine.sources().definitions()::findDefinition)
                         .filter(found -> found.upload() != null))
                 .orElse(null);
         return new Upload(file, source, definition, reader.isPresent());
@@ -93,11 +92,9 @@ public record UploadedFiles(ScoringEngine engine, String entity) {
             return false;
         }
         try {
-            return !new CustomerRows(
-                            engine.folder().resolve(source.upload()),
-                            source.with(null, source.csv()),
-                            List.of(column),
-                            keys)
+            Folder file = engine.folder().resolve(source.upload());
+            SourceDefinition unkeyed = source.with(null, source.csv());
+            return !new CustomerRows(file, unkeyed, List.of(column), keys)
                     .read()
                     .isEmpty();
         } catch (ShortlistException unreadable) {

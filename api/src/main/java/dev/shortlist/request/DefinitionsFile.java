@@ -116,17 +116,11 @@ public final class DefinitionsFile {
         documents.forEach((name, node) -> {
             problems.attempt(() -> new Ref(kind.name(), name).checked());
             T definition = problems.attempt(() -> Fields.read(node, kind.title(name), reader));
-            steps.add(() -> new Applied(
-                    kind.name(),
-                    name,
-                    kind.put(
-                                    caller,
-                                    name,
-                                    () -> new DefinedKind.Submitted<>(requireNonNull(definition), null),
-                                    new Precondition.None())
-                            .toString(),
-                    null,
-                    null));
+            steps.add(() -> {
+                DefinedKind.Submitted<T> submitted = new DefinedKind.Submitted<>(requireNonNull(definition), null);
+                Definitions.Change change = kind.put(caller, name, () -> submitted, new Precondition.None());
+                return new Applied(kind.name(), name, change.toString(), null, null);
+            });
         });
     }
 

@@ -3,6 +3,7 @@ package dev.shortlist.request;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -16,6 +17,9 @@ import dev.shortlist.registry.RankOverrides;
 import dev.shortlist.service.RecordScoring;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Records to score, as a request gives them in JSON. */
 public final class JsonRecords {
@@ -53,8 +57,10 @@ public final class JsonRecords {
         });
     }
 
-    /** Returns a request to score one record with the model's own ranking settings. */
-    public static RecordScoring.Request of(JsonNode record) {
+    /** Returns a request to score one record with the model's own ranking settings. {@code valueAt} gives each input's value by its position. */
+    public static RecordScoring.Request of(List<String> inputs, IntFunction<@Nullable JsonNode> valueAt) {
+        ObjectNode record = Json.object();
+        IntStream.range(0, inputs.size()).forEach(i -> record.set(inputs.get(i), valueAt.apply(i)));
         return new RecordScoring.Request(RankOverrides.NONE, List.of(), null, each -> each.accept(inputsOf(record)));
     }
 
@@ -87,12 +93,8 @@ public final class JsonRecords {
                 try {
                     column.setText(row, value.textValue());
                 } catch (ShortlistException e) {
-                    batch.reject(
-                            row,
-                            new Reject(
-                                    name,
-                                    "can be read in two ways; send a JSON number, or a date like 2027-01-15",
-                                    value.textValue()));
+                    String reason = "can be read in two ways; send a JSON number, or a date like 2027-01-15";
+                    batch.reject(row, new Reject(name, reason, value.textValue()));
                 }
             }
         }

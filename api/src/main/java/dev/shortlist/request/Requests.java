@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shortlist.Names;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Amounts;
+import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.KnownNames;
 import dev.shortlist.campaign.definition.SendDates;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.EvaluationRequest;
@@ -88,23 +90,26 @@ public record Requests(Services services) {
         return requireNonNull(Fields.read(document, "Model " + Names.shorten(name), Requests::formula));
     }
 
+    /** Defers parsing a model's ranking settings, so that the service checks the caller's permission first. */
+    public static Supplier<RankOverrides> ranking(JsonNode document) {
+        return () -> Fields.read(document, "The model", RankOverrides::read);
+    }
+
     public Work.Count count(String source, JsonNode document) {
         return Fields.read(
                 document, "The count", fields -> new Work.Count(source, fields.checked("where", Filter::parse)));
     }
 
     public PreviewRequest preview(String campaign, JsonNode document) {
+        Function<Fields, Campaign> draft =
+                rules -> DefinitionReader.campaigns(services).reader().apply(campaign, rules);
         return Fields.read(
                 document,
                 "The preview",
                 fields -> new PreviewRequest(
                         sendDate(fields),
                         fields.parsed("expected_rate", Amounts::percentage),
-                        fields.object(
-                                "definition",
-                                rules -> DefinitionReader.campaigns(services)
-                                        .reader()
-                                        .apply(campaign, rules)),
+                        fields.object("definition", draft),
                         fields.isSet("depths") ? Releaser.Depths.WITH : Releaser.Depths.WITHOUT));
     }
 
@@ -163,11 +168,8 @@ public record Requests(Services services) {
     }
 
     public HoldoutReporter.Request holdoutReport(JsonNode document) {
-        return Fields.read(
-                document,
-                "The report",
-                fields -> HoldoutReporter.Request.read(
-                        fields, services.campaigns().knownNames()));
+        KnownNames known = services.campaigns().knownNames();
+        return Fields.read(document, "The report", fields -> HoldoutReporter.Request.read(fields, known));
     }
 
     public static ErasureService.Request erasure(JsonNode document) {
@@ -178,6 +180,14 @@ public record Requests(Services services) {
                         requireNonNullElse(fields.texts("keys"), List.of()),
                         fields.text("entity"),
                         fields.isSet("confirm")));
+    }
+
+    /** Reads the keys to erase from an uploaded file, with the entity and the file's settings in the query. */
+    public ErasureService.Request erasure(ObjectNode query, Supplier<InputStream> file) {
+        String entity = query.path("entity").textValue();
+        boolean confirmed = takeConfirm(query);
+        List<String> keys = services.erasures().keysIn(keyFile(query), file.get(), entity);
+        return new ErasureService.Request(keys, entity, confirmed);
     }
 
     /** Returns the top portion of a run to profile, which defaults to 10%. */
@@ -217,17 +227,13 @@ public record Requests(Services services) {
     }
 
     public EvaluationRequest evaluation(JsonNode document) {
-        return Fields.read(
-                document,
-                "The evaluation",
-                fields -> EvaluationRequest.read(fields, services.sources().names()));
+        List<String> sources = services.sources().names();
+        return Fields.read(document, "The evaluation", fields -> EvaluationRequest.read(fields, sources));
     }
 
     public Reporter.Request report(JsonNode document) {
-        return Fields.read(
-                document,
-                "The report",
-                fields -> Reporter.Request.read(fields, services.sources().names()));
+        List<String> sources = services.sources().names();
+        return Fields.read(document, "The report", fields -> Reporter.Request.read(fields, sources));
     }
 
     /** Returns a function from an upload's stored name to a source definition that reads the file with these settings. */

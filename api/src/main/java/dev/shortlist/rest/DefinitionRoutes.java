@@ -11,7 +11,6 @@ import dev.shortlist.request.Requests;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.SourceService;
 import dev.shortlist.service.Work;
-import dev.shortlist.source.Uploads;
 import java.util.Set;
 
 /** Sources and segments. */
@@ -38,9 +37,7 @@ final class DefinitionRoutes {
         String name = call.path("name");
         SourceService.Upload upload = new SourceService.Upload(
                 name, new Requests(services).upload(name, call.query()), call.precondition(), Set.of());
-        return services.sources()
-                .upload(call.caller(), upload, () -> call.body(Uploads.MAX_BYTES))
-                .change();
+        return services.sources().upload(call.caller(), upload, call::upload).change();
     }
 
     private static Definitions.Change define(Call call, Services services) {

@@ -16,7 +16,6 @@ import dev.shortlist.service.ApprovalService;
 import dev.shortlist.service.ReleaseService;
 import dev.shortlist.service.Services;
 import dev.shortlist.service.Work;
-import dev.shortlist.source.Uploads;
 import java.io.IOException;
 import java.util.List;
 
@@ -54,8 +53,8 @@ final class ReleaseRoutes {
         routes.get("/api/releases/{id}/audience", call -> audience(call, services), QUERY);
         routes.post(
                 "/api/releases/{id}/undelivered",
-                jobs.doing(call -> new Requests(services)
-                        .bounces(call.caller(), call.path("id"), call.query(), () -> call.body(Uploads.MAX_BYTES))),
+                jobs.doing(call ->
+                        new Requests(services).bounces(call.caller(), call.path("id"), call.query(), call::upload)),
                 QUERY,
                 BODY);
         routes.get("/api/segments/{name}/holdout", call -> holdout(call, services), QUERY);

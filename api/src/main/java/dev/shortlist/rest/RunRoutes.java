@@ -41,11 +41,10 @@ final class RunRoutes {
                     if (queued.size() == 1) {
                         accepted.accept(call, queued.get(0));
                     } else {
-                        call.reply(
-                                202,
-                                new RunView.Several(queued.stream()
-                                        .map(run -> runs.describe(call.caller(), run))
-                                        .toList()));
+                        List<RunView> views = queued.stream()
+                                .map(run -> runs.describe(call.caller(), run))
+                                .toList();
+                        call.reply(202, new RunView.Several(views));
                     }
                 },
                 BODY);
@@ -62,11 +61,7 @@ final class RunRoutes {
                     ScoresQuery query = call.query(fields ->
                             new ScoresQuery(fields.parsed("top", Portion::parsePositive), page(call, fields)));
                     if (call.acceptsCsv()) {
-                        call.replyCsv(
-                                "scores",
-                                scores.list(call.caller(), call.path("id"), query.top, "CSV")
-                                        .joined()
-                                        .rows());
+                        call.replyCsv("scores", scores.download(call.caller(), call.path("id"), query.top));
                     } else {
                         call.replyStreamed(scores.page(call.caller(), call.path("id"), query.top, query.page));
                     }

@@ -1,5 +1,6 @@
 package dev.shortlist.schedule;
 
+import dev.shortlist.campaign.definition.Schedule;
 import dev.shortlist.catalog.Catalog;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -13,20 +14,17 @@ public record DueTimes(Catalog catalog) {
     public void fire(Consumer<Firing> added) {
         Instant now = catalog.now();
         for (Schedules.Entry schedule : new Schedules(catalog).list()) {
-            LocalDateTime local = schedule.times().localTime(now);
+            Schedule times = schedule.times();
+            LocalDateTime local = times.localTime(now);
             // Check the last due time before today first, so that it is reported as missed if it never fired.
             Stream.of(local.toLocalDate().atStartOfDay().minusMinutes(1), local)
-                    .flatMap(moment -> schedule.times().lastDue(moment).stream())
+                    .flatMap(moment -> times.lastDue(moment).stream())
                     .distinct()
-                    .filter(due -> !due.isBefore(schedule.times().localTime(schedule.since())))
+                    .filter(due -> !due.isBefore(times.localTime(schedule.since())))
                     .filter(due -> needsFiring(schedule.campaign(), due, local))
                     .forEach(due -> catalog.change(handle -> {
                         if (needsFiring(schedule.campaign(), due, local)) {
-                            added.accept(new Firings(catalog)
-                                    .add(
-                                            schedule.campaign(),
-                                            due,
-                                            schedule.times().zone()));
+                            added.accept(new Firings(catalog).add(schedule.campaign(), due, times.zone()));
                         }
                     }));
         }

@@ -52,14 +52,10 @@ public record Notification(
         String news = count == null
                 ? firing.status() + ". " + error
                 : formatted("release %d, of %,d customers, %s", firing.release(), count, outcome(firing, receipt));
+        String summary = firing.campaign() + " for " + firing.date() + ": " + news
+                + warnings.stream().map(warning -> " " + warning).collect(joining());
         // Chat tools take angle brackets for links and mentions.
-        String text = CharMatcher.anyOf("<>")
-                .replaceFrom(
-                        firing.campaign() + " for " + firing.date() + ": " + news
-                                + warnings.stream()
-                                        .map(warning -> " " + warning)
-                                        .collect(joining()),
-                        ' ');
+        String text = CharMatcher.anyOf("<>").replaceFrom(summary, ' ');
         return new Notification(
                 UUID.randomUUID().toString(),
                 firing.status(),

@@ -28,11 +28,8 @@ public record ApprovalService(ScoringEngine engine, Releases releases, AuditLog 
             Release release = releases.get(id);
             Review review = engine.committer()
                     .read(attempt -> new Reviewer(engine, releases, attempt).review(releases.get(id)));
-            audit.record(
-                    caller,
-                    "reviewed",
-                    ref,
-                    "a sample of " + review.sample().rows().size());
+            int sampled = review.sample().rows().size();
+            audit.record(caller, "reviewed", ref, "a sample of " + sampled);
             return new ReviewView(ReleaseView.of(caller, release), review);
         };
     }
@@ -48,11 +45,8 @@ public record ApprovalService(ScoringEngine engine, Releases releases, AuditLog 
         return engine.catalog().write(handle -> {
             Release release =
                     releases.changes().approve(releases.get(id), caller.name(), request.checksum, request.unsent);
-            audit.record(
-                    caller,
-                    "approved",
-                    release.ref(),
-                    "SHA-256 " + release.frozen().checksum() + request.unsent.note());
+            String detail = "SHA-256 " + release.frozen().checksum() + request.unsent.note();
+            audit.record(caller, "approved", release.ref(), detail);
             return ReleaseView.of(caller, release);
         });
     }

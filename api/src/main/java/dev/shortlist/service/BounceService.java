@@ -36,15 +36,10 @@ public record BounceService(ScoringEngine engine, Releases releases, BounceLoade
         Release release = requireRight(caller, id);
         return () -> {
             try {
-                return loader.load(
-                        release.id(),
-                        file,
-                        confirmation,
-                        result -> audit.record(
-                                caller,
-                                "undelivered",
-                                release.ref(),
-                                result.added() + " of a file of " + result.keys() + " keys"));
+                return loader.load(release.id(), file, confirmation, result -> {
+                    String detail = result.added() + " of a file of " + result.keys() + " keys";
+                    audit.record(caller, "undelivered", release.ref(), detail);
+                });
             } finally {
                 Optional.ofNullable(file.upload()).ifPresent(engine.folder()::delete);
             }

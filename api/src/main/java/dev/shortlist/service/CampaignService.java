@@ -186,11 +186,8 @@ public final class CampaignService extends DefinedKind<Campaign> {
                         "There is no layout, so the file has the key, score, rank, kept columns and cell. Fill in a layout to see its sample.");
             }
             Review.LaidOut sample = releaser.sampleFile(name, rules, request.date(), caller::read);
-            audit.record(
-                    caller,
-                    "sampled",
-                    new Ref(name(), Names.shorten(name)),
-                    sample.sample().rows().size() + " rows of its file");
+            int rows = sample.sample().rows().size();
+            audit.record(caller, "sampled", new Ref(name(), Names.shorten(name)), rows + " rows of its file");
             return sample;
         };
     }
@@ -205,11 +202,8 @@ public final class CampaignService extends DefinedKind<Campaign> {
     }
 
     private boolean isSaved(String name, Campaign draft) {
-        return definitions
-                .find(name)
-                .filter(saved ->
-                        Json.digest(saved.definition().withoutSchedule()).equals(Json.digest(draft.withoutSchedule())))
-                .isPresent();
+        Campaign saved = definitions.findDefinition(name).orElse(null);
+        return saved != null && Json.digest(saved.withoutSchedule()).equals(Json.digest(draft.withoutSchedule()));
     }
 
     private static PreviewView.EstimatedDepth estimated(
@@ -221,13 +215,11 @@ public final class CampaignService extends DefinedKind<Campaign> {
     }
 
     private static PreviewView.@Nullable Power power(@Nullable Portion rate, Waterfall totals) {
-        return rate == null
-                ? null
-                : new PreviewView.Power(
-                        rate,
-                        DetectableUplift.of(
-                                rate.amount().doubleValue() / 100,
-                                totals.selected() - totals.control(),
-                                totals.control()));
+        if (rate == null) {
+            return null;
+        }
+        double share = rate.amount().doubleValue() / 100;
+        long contacted = totals.selected() - totals.control();
+        return new PreviewView.Power(rate, DetectableUplift.of(share, contacted, totals.control()));
     }
 }

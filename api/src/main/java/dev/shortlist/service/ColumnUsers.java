@@ -2,7 +2,6 @@ package dev.shortlist.service;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
-import com.google.common.collect.Streams;
 import dev.shortlist.Message;
 import dev.shortlist.Names;
 import dev.shortlist.Remedy;
@@ -54,14 +53,11 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
                 .filter(entry -> entry.definition().source().equals(source))
                 .forEach(entry -> {
                     SegmentDefinition segment = entry.definition();
-                    names.putAll(
-                            Ref.segment(entry.name()).toString(),
-                            Streams.concat(
-                                            namesIn(segment.where()),
-                                            segment.keptColumns().stream(),
-                                            segment.map().values().stream(),
-                                            lastInputs(entry.name(), segment))
-                                    .toList());
+                    String user = Ref.segment(entry.name()).toString();
+                    names.putAll(user, namesIn(segment.where()).toList());
+                    names.putAll(user, segment.keptColumns());
+                    names.putAll(user, segment.map().values());
+                    names.putAll(user, lastInputs(entry.name(), segment).toList());
                 });
         campaigns.definitions().list().forEach(entry -> {
             Campaign campaign = entry.definition();
@@ -70,12 +66,10 @@ record ColumnUsers(ScoringEngine engine, Campaigns campaigns) {
                     .ifPresent(layout -> names.putAll(user, layout.lookups().getOrDefault(source, List.of())));
             if (campaign.runChoice() instanceof RunChoice.OfSegment latest
                     && engine.segments().get(latest.segment()).source().equals(source)) {
-                names.putAll(
-                        user,
-                        campaigns.settings().allExclusionsOf(campaign).stream()
-                                .filter(Exclusion::readsRunSource)
-                                .flatMap(rule -> namesIn(rule.where()))
-                                .toList());
+                campaigns.settings().allExclusionsOf(campaign).stream()
+                        .filter(Exclusion::readsRunSource)
+                        .flatMap(rule -> namesIn(rule.where()))
+                        .forEach(name -> names.put(user, name));
             }
         });
         campaigns.settings().pastContacts().stream()

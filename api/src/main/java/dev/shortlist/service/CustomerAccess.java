@@ -17,11 +17,9 @@ record CustomerAccess(ScoringEngine engine) {
     }
 
     boolean isOwn(Caller caller, String source) {
-        return engine.sources()
-                .definitions()
-                .find(source)
-                .filter(entry -> isOwn(caller, entry.definition()))
-                .isPresent();
+        SourceDefinition definition =
+                engine.sources().definitions().findDefinition(source).orElse(null);
+        return definition != null && isOwn(caller, definition);
     }
 
     Permission to(Caller caller, Run run) {

@@ -30,11 +30,8 @@ public record CustomerService(
             CustomerRecord found = lookup.find(
                     campaigns.settings(), caller.may().uncoverColumns(false).isGranted());
             return attempt.commit(() -> {
-                audit.record(
-                        caller,
-                        AuditLog.LOOKED_UP,
-                        new Ref("entity", found.entity()),
-                        found.erased() ? ErasedText.MARK : found.key());
+                String detail = found.erased() ? ErasedText.MARK : found.key();
+                audit.record(caller, AuditLog.LOOKED_UP, new Ref("entity", found.entity()), detail);
                 return found;
             });
         });

@@ -42,12 +42,10 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
             Caller caller, String name, Supplier<Submitted<T>> request, Precondition precondition) {
         permission(caller, name).require();
         Submitted<T> submitted = request.get();
-        boolean versioned = precondition instanceof Precondition.None && submitted.version != null;
-        return store(
-                caller,
-                name,
-                submitted.definition,
-                versioned ? new Precondition.Version(List.of(submitted.version)) : precondition);
+        if (precondition instanceof Precondition.None && submitted.version != null) {
+            return store(caller, name, submitted.definition, new Precondition.Version(List.of(submitted.version)));
+        }
+        return store(caller, name, submitted.definition, precondition);
     }
 
     void requirePrecondition(Precondition precondition, String name) {
@@ -60,19 +58,14 @@ public abstract class DefinedKind<T> implements Kind<Definitions.Entry<T>> {
         return engine.catalog().write(handle -> {
             permission(caller, name).require();
             requirePrecondition(precondition, name);
-            String storedUrl = definitions
-                    .find(name)
-                    .map(entry -> secretUrlOf(entry.definition()))
-                    .orElse(null);
+            String storedUrl =
+                    definitions.findDefinition(name).map(this::secretUrlOf).orElse(null);
             T definition = withSecretUrl(sent, url -> SecretUrls.restored(url, storedUrl));
             Definitions.Change change =
                     definitions.put(name, definition, definer(caller, name, definition, precondition));
             if (change != Definitions.Change.UNCHANGED) {
-                audit.record(
-                        caller,
-                        change.toString(),
-                        new Ref(name(), name),
-                        Json.write(withSecretUrl(definition, SecretUrls::shown)));
+                String shown = Json.write(withSecretUrl(definition, SecretUrls::shown));
+                audit.record(caller, change.toString(), new Ref(name(), name), shown);
             }
             return change;
         });

@@ -47,9 +47,8 @@ public final class EvaluationService extends MeasurementService<EvaluationReques
         boolean filtersByKey = key != null
                 && Stream.of(request.response(), request.treated())
                         .filter(Objects::nonNull)
-                        .anyMatch(filter -> !Names.matches(
-                                        key, Filter.parse(filter).columnNames())
-                                .isEmpty());
+                        .map(filter -> Filter.parse(filter).columnNames())
+                        .anyMatch(columns -> !Names.matches(key, columns).isEmpty());
         caller.may()
                 .evaluate(new AccessControl.Evaluation(ownOutcomes, ownRuns, request.value() != null, filtersByKey))
                 .require();

@@ -19,7 +19,9 @@ import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.export.Destination;
 import dev.shortlist.export.Export;
 import dev.shortlist.export.Written;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Exports the lists of releases and of the holdout. Each file's checksum is logged before the file is delivered. */
@@ -36,12 +38,8 @@ public record ExportService(
     /** Exports a release. If the release has only just been created, its consent rules are not checked a second time. */
     public Receipt export(
             Caller caller, Releaser.Released released, List<String> allowed, List<Destination> destinations) {
-        return export(
-                caller,
-                Long.toString(released.release().id()),
-                released.created() ? Exporter.Consent.JUST_TESTED : Exporter.Consent.RETEST,
-                allowed,
-                destinations);
+        Exporter.Consent consent = released.created() ? Exporter.Consent.JUST_TESTED : Exporter.Consent.RETEST;
+        return export(caller, Long.toString(released.release().id()), consent, allowed, destinations);
     }
 
     private Receipt export(
@@ -49,16 +47,10 @@ public record ExportService(
         caller.may().exportLists().require();
         caller.may().allow(allowed, campaigns.settings().ruleNames()).require();
         long release = releases.get(id).id();
+        Consumer<Export> journal = export -> log(caller, export);
         List<Receipt> receipts = destinations.stream()
-                .map(destination -> exporter.export(
-                        new Exporter.Order(
-                                release,
-                                caller.name(),
-                                allowed,
-                                destination,
-                                Exporter.Order.ALWAYS,
-                                export -> log(caller, export)),
-                        consent))
+                .map(to -> new Exporter.Order(release, caller.name(), allowed, to, Exporter.Order.ALWAYS, journal))
+                .map(order -> exporter.export(order, consent))
                 .toList();
         return receipts.get(0);
     }
@@ -78,65 +70,52 @@ public record ExportService(
     /** Retries an interrupted export. A transient error is rethrown, and any other error abandons the export. */
     private void resume(Export export) {
         try {
-            exporter.export(
-                    new Exporter.Order(
-                            Long.parseLong(export.subject().name()),
-                            export.actor(),
-                            Release.contentsOf(export).allowed(),
-                            exporter.destinationOf(export),
-                            export.id(),
-                            again -> log(RESTART, again)),
-                    Exporter.Consent.RETEST);
+            Exporter.Order order = new Exporter.Order(
+                    Long.parseLong(export.subject().name()),
+                    export.actor(),
+                    Release.contentsOf(export).allowed(),
+                    exporter.destinationOf(export),
+                    export.id(),
+                    again -> log(RESTART, again));
+            exporter.export(order, Exporter.Consent.RETEST);
         } catch (ShortlistException e) {
             if (e.code() == ShortlistException.Code.BUSY || e.code() == ShortlistException.Code.FAILED) {
                 throw e;
             }
             engine.exports().setToResume(export.id(), false);
-            audit.record(
-                    RESTART,
-                    "export abandoned",
-                    export.subject(),
-                    e.message().shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords));
+            String why = e.message().shownWith(Message.Clearance.EVERYONE, Remedy::inPlainWords);
+            audit.record(RESTART, "export abandoned", export.subject(), why);
         }
     }
 
     /** Writes a schedule's list, unless the release has been written to a file or a table before. */
     Receipt exportOnce(Caller caller, Release release, Destination destination) {
-        return exporter.export(
-                new Exporter.Order(
-                        release.id(), caller.name(), List.of(), destination, 0, export -> log(caller, export)),
-                Exporter.Consent.RETEST);
+        Exporter.Order order = new Exporter.Order(
+                release.id(), caller.name(), List.of(), destination, 0, export -> log(caller, export));
+        return exporter.export(order, Exporter.Consent.RETEST);
     }
 
     /** Exports the keys of a segment's held-out customers, and returns the result of writing to the first destination. */
     public Written exportHoldout(Caller caller, String segment, List<String> allowed, List<Destination> destinations) {
         caller.may().exportLists().require();
-        List<Written> all = destinations.stream()
-                .map(destination -> new HoldoutExporter(engine, campaigns)
-                        .export(segment, allowed, destination, written -> {
-                            long count = written.files().get(0).count();
-                            String detail = count + " of the holdout to " + destination
-                                    + (written.checksum() == null ? "" : ", SHA-256 " + written.checksum());
-                            audit.recordExport(
-                                    caller,
-                                    Ref.segment(segment),
-                                    new Export.Facts(
-                                            written.destination(),
-                                            count,
-                                            written.checksum(),
-                                            detail,
-                                            new Export.HeldOut()));
-                        }))
-                .toList();
+        HoldoutExporter holdouts = new HoldoutExporter(engine, campaigns);
+        List<Written> all = new ArrayList<>();
+        for (Destination destination : destinations) {
+            all.add(holdouts.export(segment, allowed, destination, written -> {
+                long count = written.files().get(0).count();
+                String detail = count + " of the holdout to " + destination
+                        + (written.checksum() == null ? "" : ", SHA-256 " + written.checksum());
+                Export.Facts facts = new Export.Facts(
+                        written.destination(), count, written.checksum(), detail, new Export.HeldOut());
+                audit.recordExport(caller, Ref.segment(segment), facts);
+            }));
+        }
         return all.get(0);
     }
 
     private void log(Caller caller, Export export) {
         boolean brokeOff = export.status() == Export.Status.FAILED || export.status() == Export.Status.PARTIAL;
-        audit.record(
-                caller,
-                brokeOff ? "export " + export.status() : AuditLog.DOWNLOADED,
-                export.subject(),
-                export.facts().detail());
+        String action = brokeOff ? "export " + export.status() : AuditLog.DOWNLOADED;
+        audit.record(caller, action, export.subject(), export.facts().detail());
     }
 }

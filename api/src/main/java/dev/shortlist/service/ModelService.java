@@ -18,10 +18,10 @@ import dev.shortlist.registry.ModelDetails;
 import dev.shortlist.registry.ModelVersion;
 import dev.shortlist.registry.Models;
 import dev.shortlist.registry.RankOverrides;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Models: their versions and aliases. */
@@ -83,30 +83,23 @@ public final class ModelService implements Kind<ModelDetails> {
                     .toList();
             ModelVersion inUse = scheduled.isEmpty() || models.hasChampion(name) ? null : models.resolve(name);
             Models.Added added = add.get();
+            ModelVersion version = added.version();
             if (added.created()) {
-                audit.record(
-                        caller,
-                        "added",
-                        Ref.model(added.version().toString()),
-                        added.version().sha256());
+                audit.record(caller, "added", Ref.model(version.toString()), version.sha256());
                 // Pin the version in use as champion, or a schedule would use the new version without any review.
                 if (inUse != null) {
                     alias(caller, name, Models.CHAMPION, () -> Integer.toString(inUse.version()));
                 }
             }
             ModelVersion current = models.resolve(name);
-            return new Upload(
-                    added,
-                    current.version() == added.version().version()
-                            ? null
-                            : caller.read(Message.of("The name " + name + " still means " + current + ", its "
-                                            + (models.hasChampion(name) ? "champion" : "newest version")
-                                            + (scheduled.isEmpty()
-                                                    ? ""
-                                                    : ", and so do the schedules of " + Names.list(scheduled))
-                                            + ". To put version "
-                                            + added.version().version() + " in use: ")
-                                    .then(Remedy.champion(name, added.version().version()))));
+            if (current.version() == version.version()) {
+                return new Upload(added, null);
+            }
+            String note = "The name " + name + " still means " + current + ", its "
+                    + (models.hasChampion(name) ? "champion" : "newest version")
+                    + (scheduled.isEmpty() ? "" : ", and so do the schedules of " + Names.list(scheduled))
+                    + ". To put version " + version.version() + " in use: ";
+            return new Upload(added, caller.read(Message.of(note).then(Remedy.champion(name, version.version()))));
         });
     }
 
@@ -155,15 +148,14 @@ public final class ModelService implements Kind<ModelDetails> {
 
     /** Returns each model's name, followed by its versions, newest first, if it has several: {@code bakery, bakery@2, bakery@1}. */
     public List<String> references() {
-        return models.names().stream()
-                .flatMap(name -> {
-                    List<ModelDetails.Summary> versions = models.describe(name).versions();
-                    return Stream.concat(
-                            Stream.of(name),
-                            Lists.reverse(versions).stream()
-                                    .filter(unused -> versions.size() > 1)
-                                    .map(version -> name + "@" + version.version()));
-                })
-                .toList();
+        List<String> references = new ArrayList<>();
+        for (String name : models.names()) {
+            references.add(name);
+            List<ModelDetails.Summary> versions = models.describe(name).versions();
+            if (versions.size() > 1) {
+                Lists.reverse(versions).forEach(version -> references.add(name + "@" + version.version()));
+            }
+        }
+        return references;
     }
 }

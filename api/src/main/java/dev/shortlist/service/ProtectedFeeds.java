@@ -33,11 +33,11 @@ record ProtectedFeeds(ScoringEngine engine, Campaigns campaigns, Releases releas
                 definition.folded());
         if (definition.kind().equals("source")
                 && engine.sources().definitions().find(definition.name()).isEmpty()) {
-            return Optional.of(Protection.NAMED_IN_SQL).filter(unused -> graph.containsValue(definition.folded()));
+            return graph.containsValue(definition.folded()) ? Optional.of(Protection.NAMED_IN_SQL) : Optional.empty();
         } else if (reaches.test(feeds())) {
             return Optional.of(Protection.FEED);
         }
-        return Optional.of(Protection.LAYOUT).filter(unused -> reaches.test(layoutSources()));
+        return reaches.test(layoutSources()) ? Optional.of(Protection.LAYOUT) : Optional.empty();
     }
 
     /** Whether a campaign on this segment has a consent rule that reads the segment's source. */

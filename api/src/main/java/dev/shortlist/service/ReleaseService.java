@@ -30,7 +30,7 @@ public record ReleaseService(
         Campaigns campaigns,
         Releases releases,
         Releaser releaser,
-        CampaignScoring scoring,
+        RunService runs,
         AuditLog audit)
         implements Kind<ReleaseView> {
     private static final int RECENT = 50;
@@ -59,7 +59,7 @@ public record ReleaseService(
         Campaign campaign = campaigns.definitions().get(order.campaign());
         caller.may().allow(order.allowed(), campaigns.settings().ruleNames()).require();
         if (options != null) {
-            CampaignScoring.segmentOf(campaign);
+            RunService.segmentOf(campaign);
         }
         return () -> {
             if (options != null) {
@@ -68,20 +68,15 @@ public record ReleaseService(
                 if (standing.isPresent()) {
                     return standing.get();
                 }
-                scoring.score(caller, campaign, options, listener);
+                runs.scoreFor(caller, campaign, options, listener);
             }
-            return releaser.release(
-                    order,
-                    author,
-                    request.askedAt(),
-                    release -> audit.record(
-                            caller,
-                            "released",
-                            release.ref(),
-                            order.campaign() + " for " + release.date()
-                                    + (order.allowed().isEmpty() ? "" : ", allowing " + order.allowed())
-                                    + order.unsent().note()
-                                    + (release.state() == ReleaseState.PENDING ? ", pending approval" : "")));
+            return releaser.release(order, author, request.askedAt(), release -> {
+                String detail = order.campaign() + " for " + release.date()
+                        + (order.allowed().isEmpty() ? "" : ", allowing " + order.allowed())
+                        + order.unsent().note()
+                        + (release.state() == ReleaseState.PENDING ? ", pending approval" : "");
+                audit.record(caller, "released", release.ref(), detail);
+            });
         };
     }
 
@@ -119,23 +114,21 @@ public record ReleaseService(
 
     @Override
     public List<ReleaseView> list(Caller caller, Page page) {
-        return releases.list(page.limit(), page.offset()).stream()
-                .map(release -> ReleaseView.of(caller, release))
-                .toList();
+        return views(caller, releases.list(page.limit(), page.offset()));
     }
 
     /** Returns a campaign's releases, newest first. */
     public List<ReleaseView> of(Caller caller, String campaign, Page page) {
-        return releases.list(campaign, page.limit(), page.offset()).stream()
-                .map(release -> ReleaseView.of(caller, release))
-                .toList();
+        return views(caller, releases.list(campaign, page.limit(), page.offset()));
     }
 
     /** Returns the releases that are waiting for approval or for their send date, soonest first. */
     public List<ReleaseView> upcoming(Caller caller) {
-        return releases.upcoming(engine.catalog().today()).stream()
-                .map(release -> ReleaseView.of(caller, release))
-                .toList();
+        return views(caller, releases.upcoming(engine.catalog().today()));
+    }
+
+    private static List<ReleaseView> views(Caller caller, List<Release> all) {
+        return all.stream().map(release -> ReleaseView.of(caller, release)).toList();
     }
 
     /** Returns the rejected releases, among the 50 most recent releases, that no later release has replaced. */

@@ -1,9 +1,12 @@
 package dev.shortlist.service;
 
+import dev.shortlist.Message;
 import dev.shortlist.Problems;
+import dev.shortlist.ShortlistException;
 import dev.shortlist.access.AuditLog;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.definition.Campaign;
+import dev.shortlist.campaign.definition.RunChoice;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.job.JobQueue;
@@ -12,6 +15,7 @@ import dev.shortlist.run.RunRequest;
 import dev.shortlist.run.retention.Pruner;
 import dev.shortlist.run.store.Progress;
 import dev.shortlist.run.store.Run;
+import dev.shortlist.run.store.RunFailure;
 import dev.shortlist.run.store.RunSpec;
 import dev.shortlist.run.store.Runs;
 import java.time.Duration;
@@ -39,30 +43,61 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
 
     /** Queues runs that share one pass over the data. Throws first for any error that can be found without reading a row. */
     public List<Run> queue(Caller caller, List<RunRequest> requests) {
-        return queueResolved(
-                caller,
-                resolve(requests).stream()
-                        .map(spec -> asAllowed(caller, spec, RunSpec.Options.DEFAULT))
-                        .toList());
+        List<RunSpec> specs = resolve(requests).stream()
+                .map(spec -> asAllowed(caller, spec, RunSpec.Options.DEFAULT))
+                .toList();
+        return queueResolved(caller, specs);
     }
 
     private List<Run> queueResolved(Caller caller, List<RunSpec> specs) {
         runs.requireRoom();
         engine.runner().check(specs);
-        return engine.catalog()
-                .write(handle -> withJob(
-                        caller,
-                        recordedAll(
-                                caller,
-                                "started",
-                                specs.stream()
-                                        .map(spec -> runs.queue(spec, caller.name()))
-                                        .toList())));
+        return engine.catalog().write(handle -> {
+            List<Run> queued =
+                    specs.stream().map(spec -> runs.queue(spec, caller.name())).toList();
+            return withJob(caller, recordedAll(caller, "started", queued));
+        });
     }
 
     /** Queues the runs that a campaign needs, for one pass. */
     public List<Run> queueFor(Caller caller, Campaign campaign) {
-        return queueResolved(caller, new CampaignScoring(this).specsOf(campaign, RunSpec.Options.DEFAULT));
+        return queueResolved(caller, specsOf(campaign, RunSpec.Options.DEFAULT));
+    }
+
+    /** Scores the campaign's models, and throws unless every run is published. */
+    void scoreFor(Caller caller, Campaign campaign, RunSpec.Options options, Consumer<Progress> listener) {
+        run(caller, specsOf(campaign, options), listener).forEach(RunService::requirePublished);
+    }
+
+    /** Returns one run spec for each distinct model version. Offers that name the same version, by number or by alias, share a run. */
+    private List<RunSpec> specsOf(Campaign campaign, RunSpec.Options options) {
+        String segment = segmentOf(campaign);
+        List<RunRequest> requests = campaign.models().stream()
+                .map(model -> RunRequest.of(segment, model, options))
+                .toList();
+        return resolve(requests).stream().distinct().toList();
+    }
+
+    static String segmentOf(Campaign campaign) {
+        if (campaign.runChoice() instanceof RunChoice.OfSegment latest) {
+            return latest.segment();
+        }
+        throw ShortlistException.invalid(
+                "The campaign names one run, so there is nothing to score. Give it a segment and a model, or release it without scoring.");
+    }
+
+    private static void requirePublished(Run run) {
+        RunFailure failure = run.failure();
+        if (run.status() == Run.Status.FAILED && failure != null) {
+            Message why = Message.of("Run " + run.id() + " failed, so nothing was released. ")
+                    .then(failure.inParts());
+            throw failure.badInput() ? ShortlistException.conflict(why) : ShortlistException.failed(why, null);
+        } else if (run.status() != Run.Status.SUCCEEDED) {
+            String why = "Run " + run.id() + " was " + run.status() + ", so nothing was released. Ask again.";
+            throw run.status() == Run.Status.CANCELLED
+                    ? ShortlistException.conflict(why)
+                    : ShortlistException.busy(why);
+        }
     }
 
     /** Resolves the segment and model names in the requests, and reports the errors of all the requests at once. */
@@ -88,17 +123,17 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
 
     public Run requeue(Caller caller, String id, UnaryOperator<RunSpec.Options> options) {
         Run run = runs.get(id);
+        UnaryOperator<RunSpec> change = before -> {
+            RunSpec spec = before.withOptions(options.apply(before.options()));
+            if (spec.options().isLooserThan(before.options())) {
+                caller.may().controlRun(run.author()).require();
+            }
+            return asAllowed(caller, spec, before.options());
+        };
         return recorded(
                 caller,
                 "resumed",
-                () -> withJob(caller, List.of(runs.requeue(run.id(), before -> {
-                            RunSpec spec = before.withOptions(options.apply(before.options()));
-                            if (spec.options().isLooserThan(before.options())) {
-                                caller.may().controlRun(run.author()).require();
-                            }
-                            return asAllowed(caller, spec, before.options());
-                        })))
-                        .get(0));
+                () -> withJob(caller, List.of(runs.requeue(run.id(), change))).get(0));
     }
 
     /** Makes the run a trial, which no campaign picks up, if somebody who may not release has loosened its checks. */
@@ -185,11 +220,8 @@ public record RunService(ScoringEngine engine, Runs runs, JobQueue jobs, Custome
     private Run recorded(Caller caller, String action, Supplier<Run> change) {
         return engine.catalog().write(handle -> {
             Run run = change.get();
-            audit.record(
-                    caller,
-                    action,
-                    Ref.run(run.id()),
-                    run.spec().rowsTitle() + " with " + run.spec().modelTitle());
+            RunSpec spec = run.spec();
+            audit.record(caller, action, Ref.run(run.id()), spec.rowsTitle() + " with " + spec.modelTitle());
             return run;
         });
     }

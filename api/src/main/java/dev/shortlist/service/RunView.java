@@ -115,20 +115,15 @@ public record RunView(
 
     private static Result resultOf(RunResult found, @Nullable RankedScores ranking, UnaryOperator<RejectReason> shown) {
         Lineage.Increment increment = found.lineage().increment();
+        Changes changes = increment == null
+                ? null
+                : new Changes(increment.entered(), increment.left(), increment.rescored(), increment.fetched());
         return new Result(
                 found.engine(),
                 found.engineReason(),
                 found.ranksBy(),
                 found.seconds(),
-                new Rows(
-                        found.rows(),
-                        increment == null
-                                ? null
-                                : new Changes(
-                                        increment.entered(),
-                                        increment.left(),
-                                        increment.rescored(),
-                                        increment.fetched())),
+                new Rows(found.rows(), changes),
                 found.lineage().fullReason(),
                 increment == null ? null : increment.base(),
                 found.rejectReasons().stream().map(shown).toList(),

@@ -10,6 +10,7 @@ import dev.shortlist.schedule.Firings;
 import dev.shortlist.schedule.Schedules;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -78,21 +79,14 @@ public record ScheduleService(Catalog catalog, Campaigns campaigns) implements K
     }
 
     private View view(Caller caller, String campaign, Schedule schedule) {
-        return new View(
-                campaign,
-                schedule.cron(),
-                schedule.zone(),
-                schedule.nextDue(catalog.now()).orElse(null),
-                new Firings(catalog)
-                        .latest(campaign, FIRINGS_SHOWN).stream()
-                                .map(firing -> new FiringView(
-                                        firing.due(),
-                                        firing.status(),
-                                        firing.release(),
-                                        firing.failure() == null
-                                                ? null
-                                                : caller.read(firing.failure().inParts()),
-                                        firing.changedAt()))
-                                .toList());
+        List<FiringView> recent = new ArrayList<>();
+        for (Firing firing : new Firings(catalog).latest(campaign, FIRINGS_SHOWN)) {
+            String error = firing.failure() == null
+                    ? null
+                    : caller.read(firing.failure().inParts());
+            recent.add(new FiringView(firing.due(), firing.status(), firing.release(), error, firing.changedAt()));
+        }
+        LocalDateTime next = schedule.nextDue(catalog.now()).orElse(null);
+        return new View(campaign, schedule.cron(), schedule.zone(), next, recent);
     }
 }

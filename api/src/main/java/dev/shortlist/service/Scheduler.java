@@ -3,6 +3,7 @@ package dev.shortlist.service;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
@@ -21,6 +22,7 @@ import dev.shortlist.campaign.release.Receipt;
 import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.catalog.Ref;
 import dev.shortlist.engine.ScoringEngine;
+import dev.shortlist.export.Destination;
 import dev.shortlist.export.Export;
 import dev.shortlist.export.FileDestination;
 import dev.shortlist.export.Written;
@@ -37,7 +39,6 @@ import dev.shortlist.spark.Spark;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -134,17 +135,14 @@ public record Scheduler(
                         "Release " + exported.get().id()
                                 + " for this date has been exported or downloaded already, so it was not written again.");
             } else {
-                ReleaseRequest request = new ReleaseRequest(
-                        new Releaser.Order(
-                                firing.campaign(), firing.date(), false, Confirmation.NOT_GIVEN, List.of(), null),
-                        RunSpec.Options.DEFAULT.loosened(schedule.maxRejects(), false),
-                        engine.catalog().now());
-                goOnWith(
-                        firing,
-                        releasing
-                                .order(CALLER, authorOf(firing.campaign()), request, progress -> {})
-                                .get()
-                                .release());
+                Releaser.Order order = new Releaser.Order(
+                        firing.campaign(), firing.date(), false, Confirmation.NOT_GIVEN, List.of(), null);
+                RunSpec.Options options = RunSpec.Options.DEFAULT.loosened(schedule.maxRejects(), false);
+                ReleaseRequest request =
+                        new ReleaseRequest(order, options, engine.catalog().now());
+                Supplier<Releaser.Released> work =
+                        releasing.order(CALLER, authorOf(firing.campaign()), request, progress -> {});
+                goOnWith(firing, work.get().release());
             }
         });
     }
@@ -152,9 +150,9 @@ public record Scheduler(
     /** Returns the author of a scheduled release. For an analyst's campaign this is the last analyst to edit it, so that they cannot approve their own work. */
     private String authorOf(String campaign) {
         String role = campaigns.definitions().entry(campaign).definedBy();
-        return audit.lastEditor(new Ref("campaign", campaign), role)
-                .filter(unused -> !role.equals(Role.ADMIN.toString()))
-                .orElse(CALLER.name());
+        return role.equals(Role.ADMIN.toString())
+                ? CALLER.name()
+                : audit.lastEditor(new Ref("campaign", campaign), role).orElse(CALLER.name());
     }
 
     /** Updates a schedule's occurrence to match the current release for its date, which may be a revision of its original release. */
@@ -165,13 +163,11 @@ public record Scheduler(
         } else if (release == null) {
             if (firing.status() == Firing.Status.PENDING) {
                 long id = requireNonNull(firing.release());
+                String fate = releases.find(id).map(gone -> gone.entry().fate()).orElse("cancelled");
                 end(
                         firing,
                         Firing.Status.REJECTED,
-                        "Release " + id + " was "
-                                + releases.find(id)
-                                        .map(gone -> gone.entry().fate())
-                                        .orElse("cancelled")
+                        "Release " + id + " was " + fate
                                 + ". The schedule will export a new release for this date once it is approved.");
             }
         } else if (release.approval() == null) {
@@ -239,12 +235,9 @@ public record Scheduler(
                         "No server exported release " + release.id()
                                 + " within a day. An admin can retry the schedule, or cancel the release.");
             } else {
-                Receipt receipt = exports.exportOnce(
-                        CALLER,
-                        release,
-                        FileDestination.at(
-                                out, engine.folder(), engine.sources().places()));
-                move(firing, Firing.Status.SUCCEEDED, release, null, receipt);
+                Destination file = FileDestination.at(
+                        out, engine.folder(), engine.sources().places());
+                move(firing, Firing.Status.SUCCEEDED, release, null, exports.exportOnce(CALLER, release, file));
             }
         });
     }
@@ -257,12 +250,9 @@ public record Scheduler(
         } else if (written != null
                 && export.status() == Export.Status.DONE
                 && export.actor().equals(CALLER.name())) {
-            move(
-                    firing,
-                    Firing.Status.SUCCEEDED,
-                    release,
-                    null,
-                    Receipt.of(release, written, requireNonNull(export.facts().checksum()), List.of()));
+            Receipt receipt =
+                    Receipt.of(release, written, requireNonNull(export.facts().checksum()), List.of());
+            move(firing, Firing.Status.SUCCEEDED, release, null, receipt);
         } else {
             skip(
                     firing,
@@ -273,11 +263,10 @@ public record Scheduler(
 
     private static Instant clearedAt(Firing firing, Release release) {
         Instant due = firing.due().atZone(firing.zone()).toInstant();
-        return Collections.max(List.of(
-                requireNonNullElse(firing.retriedAt(), due),
-                Optional.ofNullable(release.approval())
-                        .map(Approval::at)
-                        .orElse(release.entry().createdAt())));
+        Approval approval = release.approval();
+        Instant cleared = requireNonNullElse(
+                approval == null ? null : approval.at(), release.entry().createdAt());
+        return Comparators.max(requireNonNullElse(firing.retriedAt(), due), cleared);
     }
 
     /** Runs one step of a schedule's occurrence. A BUSY error or a shutdown is rethrown so that the job is retried; any other error fails the occurrence. */

@@ -60,15 +60,9 @@ public record ScoreService(Runs runs, Erasures erasures, Folder folder, Customer
         long total = scores.rows().presentAmongFirst(folder, Cut.size(scores, top));
         long first = scores.rows().rowsHolding(folder, Math.min(page.offset(), total)) + 1;
         long last = scores.rows().rowsHolding(folder, page.end(total));
-        recordDownload(
-                caller,
-                run,
-                new Export.Facts(
-                        null,
-                        page.size(total),
-                        null,
-                        page.size(total) + " scores from rank " + first,
-                        new Export.Ranks(first, last)));
+        long count = page.size(total);
+        String detail = count + " scores from rank " + first;
+        recordDownload(caller, run, new Export.Facts(null, count, null, detail, new Export.Ranks(first, last)));
         return new ScorePage(
                 page.in(total),
                 run.id(),
@@ -81,16 +75,15 @@ public record ScoreService(Runs runs, Erasures erasures, Folder folder, Customer
         Scores scores = visible(caller, run);
         StoredRows rows = scores.rows().first(Cut.size(scores, top));
         long count = scores.rows().presentAmongFirst(folder, rows.count());
+        Export.Ranks ranks = new Export.Ranks(1, rows.count());
         recordDownload(
-                caller,
-                run,
-                new Export.Facts(
-                        destination,
-                        count,
-                        null,
-                        count + " scores to " + destination,
-                        new Export.Ranks(1, rows.count())));
+                caller, run, new Export.Facts(destination, count, null, count + " scores to " + destination, ranks));
         return OutgoingList.of(rows.in(folder), count, new Manifest.Subject("scores"));
+    }
+
+    /** Returns the rows of {@link #list} for a CSV download. */
+    public RowSource download(Caller caller, String id, @Nullable Portion top) {
+        return list(caller, id, top, "CSV").joined().rows();
     }
 
     public FoundCustomer customer(Caller caller, String id, String key) {
@@ -98,15 +91,8 @@ public record ScoreService(Runs runs, Erasures erasures, Folder folder, Customer
         Scores scores = visible(caller, run);
         return scores.find(key)
                 .map(row -> new FoundCustomer(scoredCustomer(scores, row), run.id()))
-                .orElseThrow(() ->
-                        ShortlistException.notFound("Run " + run.id() + " has no score for " + Names.quote(key) + ": "
-                                + run.published()
-                                        .rejects()
-                                        .find(folder, key)
-                                        .map(reject -> "it was rejected, because " + reject[1] + " " + reject[2] + ".")
-                                        .orElseGet(() -> isErased(run, key)
-                                                ? "that customer has been erased."
-                                                : "no such key was in its segment.")));
+                .orElseThrow(() -> ShortlistException.notFound(
+                        "Run " + run.id() + " has no score for " + Names.quote(key) + ": " + whyUnscored(run, key)));
     }
 
     public Distribution distribution(String id) {
@@ -138,8 +124,13 @@ public record ScoreService(Runs runs, Erasures erasures, Folder folder, Customer
         return new Export.Facts(null, count, null, count + " rejects", new Export.Rejects());
     }
 
-    private boolean isErased(Run run, String key) {
-        return erasures.of(run.entity()).keys().contains(key);
+    private String whyUnscored(Run run, String key) {
+        Object[] reject = run.published().rejects().find(folder, key).orElse(null);
+        if (reject != null) {
+            return "it was rejected, because " + reject[1] + " " + reject[2] + ".";
+        }
+        boolean erased = erasures.of(run.entity()).keys().contains(key);
+        return erased ? "that customer has been erased." : "no such key was in its segment.";
     }
 
     private Scores visible(Caller caller, Run run) {

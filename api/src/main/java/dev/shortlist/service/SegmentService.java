@@ -41,10 +41,8 @@ public final class SegmentService extends DefinedKind<SegmentDefinition> {
     Definitions.Change store(Caller caller, String name, SegmentDefinition segment, Precondition precondition) {
         caller.may().querySource(access.isOwn(caller, segment.source())).require();
         return engine.catalog().write(handle -> {
-            if (definitions
-                    .find(name)
-                    .filter(old -> !old.definition().source().equals(segment.source()))
-                    .isPresent()) {
+            SegmentDefinition old = definitions.findDefinition(name).orElse(null);
+            if (old != null && !old.source().equals(segment.source())) {
                 caller.may().moveSegment(name, feeds.hasConsentFilter(name)).require();
             }
             return super.store(caller, name, segment, precondition);

@@ -73,8 +73,7 @@ public record Services(
         CustomerAccess access = new CustomerAccess(engine);
         RunService runs = new RunService(engine, engine.runs(), queue, access, audit);
         ScoreService scores = new ScoreService(engine.runs(), engine.erasures(), engine.folder(), access, audit);
-        ReleaseService releasing =
-                new ReleaseService(engine, campaigns, releases, releaser, new CampaignScoring(runs), audit);
+        ReleaseService releasing = new ReleaseService(engine, campaigns, releases, releaser, runs, audit);
         ExportService exports =
                 new ExportService(engine, campaigns, releases, new Exporter(engine, campaigns, releases), audit);
         exports.finishInterrupted();

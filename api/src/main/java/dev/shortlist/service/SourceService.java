@@ -88,10 +88,8 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
 
     /** Makes a source of a CSV file, if it can be read with its settings. The rows of erased customers are not kept. */
     public Uploaded upload(Caller caller, Upload upload, Supplier<InputStream> csv) {
-        return define(
-                caller,
-                upload,
-                source -> engine.sources().uploads().store(source, csv.get(), upload.name, caller.name()));
+        Uploads uploads = engine.sources().uploads();
+        return define(caller, upload, source -> uploads.store(source, csv.get(), upload.name, caller.name()));
     }
 
     /** Changes the settings for reading an uploaded file. The file is copied, because earlier runs still read it with the old settings. */
@@ -196,15 +194,12 @@ public final class SourceService extends DefinedKind<SourceDefinition> {
     @Override
     Definitions.Change store(Caller caller, String name, SourceDefinition definition, Precondition precondition) {
         return engine.catalog().write(handle -> {
-            if (definitions.find(name).isEmpty()) {
-                definitions.names().stream()
-                        .filter(name::equalsIgnoreCase)
-                        .findFirst()
-                        .ifPresent(taken -> {
-                            throw ShortlistException.conflict(
-                                            "SQL ignores case, and source " + taken + " exists. Use another name.")
-                                    .at(FieldPath.DOCUMENT.at("name"), title(name) + ": name: ");
-                        });
+            List<String> alike =
+                    definitions.names().stream().filter(name::equalsIgnoreCase).toList();
+            if (!alike.isEmpty() && !alike.contains(name)) {
+                throw ShortlistException.conflict(
+                                "SQL ignores case, and source " + alike.get(0) + " exists. Use another name.")
+                        .at(FieldPath.DOCUMENT.at("name"), title(name) + ": name: ");
             }
             return super.store(caller, name, definition, precondition);
         });

@@ -53,11 +53,8 @@ public final class Upkeep {
     }
 
     private void prune(Retention retention) {
-        services.releases()
-                .prune(
-                        CALLER,
-                        retention.releases() == null ? null : Ages.parse(retention.releases()),
-                        Pruner.Mode.PRUNE);
+        Duration releaseAge = retention.releases() == null ? null : Ages.parse(retention.releases());
+        services.releases().prune(CALLER, releaseAge, Pruner.Mode.PRUNE);
         if (retention.runs() != null) {
             services.runs().prune(CALLER, Ages.parse(retention.runs()), Pruner.Mode.PRUNE);
         }

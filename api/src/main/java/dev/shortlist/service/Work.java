@@ -1,9 +1,9 @@
 package dev.shortlist.service;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.annotation.JsonTypeIdResolver;
 import dev.shortlist.access.Caller;
 import dev.shortlist.campaign.ledger.Confirmation;
 import dev.shortlist.campaign.measure.EvaluationRequest;
@@ -21,27 +21,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A request that a server answers with a job. It is stored as JSON while it waits. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
-@JsonSubTypes({
-    @JsonSubTypes.Type(name = "score", value = Work.Score.class),
-    @JsonSubTypes.Type(name = "sample", value = Work.Sample.class),
-    @JsonSubTypes.Type(name = "count", value = Work.Count.class),
-    @JsonSubTypes.Type(name = "accept", value = Work.Accept.class),
-    @JsonSubTypes.Type(name = "preview", value = Work.Preview.class),
-    @JsonSubTypes.Type(name = "sample file", value = Work.SampleFile.class),
-    @JsonSubTypes.Type(name = "release", value = Work.Release.class),
-    @JsonSubTypes.Type(name = "review", value = Work.Review.class),
-    @JsonSubTypes.Type(name = "undelivered", value = Work.Undelivered.class),
-    @JsonSubTypes.Type(name = "fire", value = Work.Fire.class),
-    @JsonSubTypes.Type(name = "deliver", value = Work.Deliver.class),
-    @JsonSubTypes.Type(name = "holdout", value = Work.ReportHoldout.class),
-    @JsonSubTypes.Type(name = "why", value = Work.Why.class),
-    @JsonSubTypes.Type(name = "profile run", value = Work.ProfileTop.class),
-    @JsonSubTypes.Type(name = "profile release", value = Work.ProfileRelease.class),
-    @JsonSubTypes.Type(name = "erase", value = Work.Erase.class),
-    @JsonSubTypes.Type(name = "evaluate", value = Work.Evaluate.class),
-    @JsonSubTypes.Type(name = "report", value = Work.Report.class)
-})
+@JsonTypeInfo(use = JsonTypeInfo.Id.CUSTOM, property = "kind")
+@JsonTypeIdResolver(WorkKinds.class)
 public sealed interface Work {
     default Lane lane() {
         return Lane.CAMPAIGNS;
@@ -178,7 +159,7 @@ public sealed interface Work {
     }
 
     /** Compares a segment's holdout with the rest. */
-    record ReportHoldout(HoldoutReporter.Request request) implements Work {
+    record Holdout(HoldoutReporter.Request request) implements Work {
         @Override
         public Supplier<?> prepare(Services services, Caller caller) {
             return services.holdoutReports().order(caller, request.segment(), request);
@@ -195,7 +176,7 @@ public sealed interface Work {
     }
 
     /** Compares the top of a run with the rest. */
-    record ProfileTop(String run, Portion top) implements Work {
+    record ProfileRun(String run, Portion top) implements Work {
         @Override
         public Supplier<?> prepare(Services services, Caller caller) {
             return services.customers().profileOfTop(caller, run, top);
