@@ -159,7 +159,7 @@ paths:
     parameters: [$ref: '#/components/parameters/name']
     post:
       tags: [campaigns]
-      summary: Accept for good the present size of an excluded segment (admin)
+      summary: Accept the present size of an excluded segment as its normal size (admin)
       responses:
         '200':
           description: The size that it is now compared with
@@ -174,7 +174,7 @@ paths:
     parameters: [$ref: '#/components/parameters/name']
     post:
       tags: [campaigns]
-      summary: Accept for good the present size of a source of past contacts or consent (admin)
+      summary: Accept the present size of a source of past contacts or consent as its normal size (admin)
       responses:
         '200':
           description: The size that it is now compared with
@@ -553,7 +553,7 @@ paths:
     parameters: [$ref: '#/components/parameters/id']
     post:
       tags: [releases]
-      summary: Mark a release as unsent, so that it is no contact (analyst)
+      summary: Mark a release as unsent, so that it counts against no contact cap (analyst)
       requestBody:
         content:
           application/json:
@@ -594,7 +594,7 @@ paths:
               type: object
               properties:
                 checksum: {type: string, description: Approve only the list with this checksum}
-                confirm: {type: boolean, description: 'The release that this one revises was exported, but nobody was sent it'}
+                confirm: {type: boolean, description: 'The release that this one revises was exported but never sent'}
       responses:
         '200':
           description: The release
@@ -1629,7 +1629,7 @@ components:
       properties:
         date: {type: string, format: date}
         revise: {type: boolean}
-        confirm: {type: boolean, description: 'The release that is revised was exported, but nobody was sent it' }
+        confirm: {type: boolean, description: 'The release that is revised was exported but never sent' }
         score: {type: boolean, description: First score what the campaign needs}
         max_rejects: {type: string}
         allow_shrink: {type: boolean}

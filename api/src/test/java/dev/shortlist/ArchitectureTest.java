@@ -1,5 +1,8 @@
 package dev.shortlist;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -105,5 +108,18 @@ class ArchitectureTest {
                 module,
                 unused -> new ClassFileImporter()
                         .importPath(Path.of(System.getProperty("shortlist.root"), module, "target", "classes")));
+    }
+
+    /** A service is a record, so the parts that it works with are public. Those parts check no permission. */
+    @Test
+    void noWayInReachesPastAServiceToItsParts() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.shortlist.rest", "dev.shortlist.console", "dev.shortlist.cli", "dev.shortlist.request")
+                .should()
+                .callMethodWhere(target(
+                        owner(nameMatching(".*[.](Releaser|Exporter|Eraser|BounceLoader|Releases|ReleaseChanges)"))))
+                .check(classes("api"));
     }
 }

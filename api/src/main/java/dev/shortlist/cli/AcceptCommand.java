@@ -21,7 +21,7 @@ final class AcceptCommand extends Subcommand {
     @Override
     public Integer call() {
         FeedService.Accepted accepted =
-                services().feeds().accept(CALLER, new Ref(kind, name)).get();
+                existingServices().feeds().accept(CALLER, new Ref(kind, name)).get();
         return print(
                 accepted,
                 () -> kind + " " + name + ": its size of "

@@ -29,6 +29,6 @@ final class ApproveCommand extends Subcommand {
     @Override
     public Integer call() {
         ApprovalService.Request request = new ApprovalService.Request(checksum, Confirmation.of(confirm));
-        return print(services().approvals().approve(CALLER, id, request), () -> "release " + id + ": approved");
+        return print(existingServices().approvals().approve(CALLER, id, request), () -> "release " + id + ": approved");
     }
 }

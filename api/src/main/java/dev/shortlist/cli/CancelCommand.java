@@ -25,7 +25,7 @@ final class CancelCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Services services = services();
+        Services services = existingServices();
         if (kind.equals("run")) {
             RunView run = services.runs().describe(CALLER, services.runs().cancel(CALLER, id));
             return print(

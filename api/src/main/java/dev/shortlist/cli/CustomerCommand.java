@@ -22,7 +22,7 @@ final class CustomerCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        CustomerRecord found = services().customers().find(CALLER, key, entity);
+        CustomerRecord found = existingServices().customers().find(CALLER, key, entity);
         return print(found, () -> Json.yaml(found));
     }
 }

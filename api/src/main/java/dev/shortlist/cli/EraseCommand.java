@@ -66,7 +66,7 @@ final class EraseCommand extends Subcommand {
         if (keys.stream().anyMatch(key -> key.toLowerCase(Locale.ROOT).endsWith(".csv"))) {
             throw ShortlistException.invalid("That looks like a file, and not a key. Name a file of keys with --from.");
         }
-        ErasureService erasures = servicesWithSpark().erasures();
+        ErasureService erasures = existingServicesWithSpark().erasures();
         if (replay != null) {
             List<ErasureService.View> all = erasures.replay(CALLER, Folder.at(replay));
             return print(

@@ -77,7 +77,7 @@ final class EvaluateCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Services services = servicesWithSpark();
+        Services services = existingServicesWithSpark();
         EvaluationRequest request = requests()
                 .evaluation(
                         flags("outcomes", "response", "treated", "value", "cost", "response_value", "against", "top"));

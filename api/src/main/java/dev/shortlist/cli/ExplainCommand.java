@@ -17,7 +17,7 @@ final class ExplainCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Explanation explanation = services().releases().explain(CALLER, id, key);
+        Explanation explanation = existingServices().releases().explain(CALLER, id, key);
         return print(explanation, explanation::sentence);
     }
 }

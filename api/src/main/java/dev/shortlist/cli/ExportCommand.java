@@ -57,14 +57,15 @@ final class ExportCommand extends Subcommand {
     }
 
     private int exportRelease(String release) {
-        ExportService exports = services().exports();
+        ExportService exports = existingServices().exports();
         Destinations destinations = destinations();
         Destinations.Sent sent = destinations.sent(exports.export(CALLER, release, allow, destinations.all()));
-        return print(new ReleaseCommand.Output(services().releases().show(CALLER, release), null, sent), sent::text);
+        return print(
+                new ReleaseCommand.Output(existingServices().releases().show(CALLER, release), null, sent), sent::text);
     }
 
     private int exportHoldout(String name) {
-        ExportService exports = servicesWithSpark().exports();
+        ExportService exports = existingServicesWithSpark().exports();
         Destinations destinations = destinations();
         Written written = exports.exportHoldout(CALLER, name, allow, destinations.all());
         HoldoutOutput output = new HoldoutOutput(

@@ -30,7 +30,7 @@ final class PreviewCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        PreviewView preview = servicesWithSpark()
+        PreviewView preview = existingServicesWithSpark()
                 .campaigns()
                 .preview(CALLER, campaign, requests().preview(campaign, flags("date", "expected_rate")))
                 .get();

@@ -32,7 +32,7 @@ final class ProfileCommand extends Subcommand {
         if (release == null ? run == null : run != null || top != null) {
             throw ShortlistException.invalid("Profile either a run and its --top, or a --release.");
         }
-        CustomerService customers = servicesWithSpark().customers();
+        CustomerService customers = existingServicesWithSpark().customers();
         AudienceProfile profile = (release != null
                         ? customers.profileOfRelease(CALLER, release)
                         : customers.profileOfTop(

@@ -23,7 +23,7 @@ final class RejectCommand extends Subcommand {
     @Override
     public Integer call() {
         return print(
-                services().approvals().reject(CALLER, id, () -> Requests.rejection(flags("reason"))),
+                existingServices().approvals().reject(CALLER, id, () -> Requests.rejection(flags("reason"))),
                 () -> "release " + id + ": rejected");
     }
 }

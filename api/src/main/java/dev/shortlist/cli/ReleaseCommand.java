@@ -71,7 +71,7 @@ final class ReleaseCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Services services = servicesWithSpark();
+        Services services = existingServicesWithSpark();
         ReleaseRequest request = requests()
                 .release(
                         campaign,

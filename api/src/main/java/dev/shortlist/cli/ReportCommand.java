@@ -80,7 +80,7 @@ final class ReportCommand extends Subcommand {
             throw ShortlistException.invalid(
                     "Report either on a release, by its number and with --days; or with --holdout, on --segment between --from and --to.");
         }
-        Services services = servicesWithSpark();
+        Services services = existingServicesWithSpark();
         String[] shared = {"outcomes", "response", "date_column", "value", "margin", "cost"};
         Measurements.Stored<?> made;
         if (release == null) {

@@ -27,7 +27,7 @@ final class ReviewCommand extends Subcommand {
     @Override
     public Integer call() {
         ApprovalService.ReviewView view =
-                servicesWithSpark().approvals().review(CALLER, id).get();
+                existingServicesWithSpark().approvals().review(CALLER, id).get();
         return print(view, () -> text(view.release(), view.review()));
     }
 

@@ -26,13 +26,13 @@ abstract class Subcommand implements Callable<Integer> {
      * Opens the workspace, which must exist. A new workspace would have no contact history, so every customer would
      * pass the contact cap.
      */
-    Services services() {
+    Services existingServices() {
         main().requireWorkspace();
         return main().services();
     }
 
-    /** Like {@link #services}, and meanwhile starts Spark in the background. */
-    Services servicesWithSpark() {
+    /** Like {@link #existingServices}, and meanwhile starts Spark in the background. */
+    Services existingServicesWithSpark() {
         main().requireWorkspace();
         main().warmUp();
         return main().services();
@@ -44,7 +44,8 @@ abstract class Subcommand implements Callable<Integer> {
 
     /**
      * Returns flags as the document that REST takes, so that one reader checks both. For the key {@code date_column},
-     * the flag {@code --date-column day} becomes <code>{"date_column": "day"}</code>.
+     * the flag {@code --date-column day} becomes <code>{"date_column": "day"}</code>. A field that only this method reads is
+     * package-private, because Error Prone would call a private one unused.
      */
     ObjectNode flags(String... keys) {
         ObjectNode document = Json.object();

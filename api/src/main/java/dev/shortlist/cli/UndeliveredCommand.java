@@ -38,7 +38,7 @@ final class UndeliveredCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        BounceLoader.Result result = servicesWithSpark()
+        BounceLoader.Result result = existingServicesWithSpark()
                 .bounces()
                 .load(CALLER, id, csv.source(file, null), Confirmation.of(confirm))
                 .get();

@@ -18,7 +18,7 @@ final class WhyCommand extends Subcommand {
     @Override
     public Integer call() {
         RunReasons.Why why =
-                servicesWithSpark().customers().why(CALLER, run, key).get();
+                existingServicesWithSpark().customers().why(CALLER, run, key).get();
         return print(why, () -> ReasonsText.of(why));
     }
 }

@@ -117,7 +117,7 @@ public final class PageContext {
         if (posted == null) {
             posted = form.parse(call.text());
         }
-        return posted;
+        return posted.deepCopy();
     }
 
     /** Returns one field of the posted form, or an empty string. */

@@ -50,8 +50,9 @@ final class ReleasePages {
         ApprovalService approvals = services.approvals();
         console.post(
                 "/releases/{id}/review",
-                view -> view.with("release", services.releases().show(view.caller(), view.path("id")))
-                        .showResult("review", new Work.Review(view.path("id")), Review.class));
+                view -> view.with("review", view.await(new Work.Review(view.path("id")), Review.class))
+                        .with("release", services.releases().show(view.caller(), view.path("id")))
+                        .show("parts/review"));
         console.post(
                 "/releases/{id}/approve",
                 view -> view.go(

@@ -27,7 +27,8 @@ final class ResultPages {
                     view -> view.with("stored", kind.show(view.caller(), view.path("id")))
                             .show(CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, kind.name())));
         }
-        console.post("/holdout_reports", view -> view.goAfter(new Work.Holdout(requests.holdoutReport(view.form()))));
+        console.post(
+                "/holdout_reports", view -> view.goAfter(new Work.ReportHoldout(requests.holdoutReport(view.form()))));
         console.post(
                 "/runs/{id}/evaluations",
                 view -> view.goAfter(new Work.Evaluate(view.path("id"), requests.evaluation(view.form()))));

@@ -29,7 +29,7 @@ public final class JobWorkers implements AutoCloseable {
     private final ThreadFactory threads =
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("job-%d").build();
     private final ExecutorService workers = Executors.newCachedThreadPool(threads);
-    private final Repeater timer = new Repeater();
+    private final Repeater timer = new Repeater("job-leases");
 
     /** @param perform does a job's work; if it throws, the job's lease expires, as if its server had died */
     public JobWorkers(JobQueue queue, Function<Job, Job.Outcome> perform) {

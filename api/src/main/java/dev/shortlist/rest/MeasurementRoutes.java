@@ -30,7 +30,7 @@ final class MeasurementRoutes {
                 "/api/holdout_reports",
                 jobs.doing(call -> {
                     call.caller().may().report().require();
-                    return new Work.Holdout(requests.holdoutReport(call.json()));
+                    return new Work.ReportHoldout(requests.holdoutReport(call.json()));
                 }),
                 BODY);
     }

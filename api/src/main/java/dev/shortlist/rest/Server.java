@@ -33,7 +33,7 @@ public final class Server implements AutoCloseable {
 
     private final Services services;
     private final JobWorkers workers;
-    private final Repeater repeater = new Repeater();
+    private final Repeater repeater = new Repeater("upkeep");
     private final Console console;
     private final Javalin javalin;
 

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.primitives.Longs;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.access.Caller;
-import dev.shortlist.campaign.measure.Measurements;
-import dev.shortlist.campaign.release.Releaser;
 import dev.shortlist.job.Deadline;
 import dev.shortlist.job.Job;
 import dev.shortlist.job.Lane;
@@ -102,16 +100,7 @@ public record JobService(Services services) {
 
     private Job.Answer answer(Job job) {
         services.engine().spark().usePool(job.lane().name());
-        Object result = workOf(job).prepare(services, job.caller()).get();
-        if (result instanceof Releaser.Released released) {
-            ReleaseView release = ReleaseView.of(job.caller(), released.release());
-            return new Job.Answer("releases/" + release.release(), released.created(), Json.write(release));
-        } else if (result instanceof ErasureService.View erasure) {
-            return new Job.Answer("erasures/" + erasure.erasure(), true, Json.write(erasure));
-        } else if (result instanceof Measurements.Stored<?> made) {
-            return new Job.Answer(made.kind() + "s/" + made.id(), true, Json.write(made));
-        }
-        return new Job.Answer(null, false, Json.write(result));
+        return workOf(job).prepare(services, job.caller()).get();
     }
 
     private static Work workOf(Job job) {

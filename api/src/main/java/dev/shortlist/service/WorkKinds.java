@@ -1,13 +1,13 @@
 package dev.shortlist.service;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.DatabindContext;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.jsontype.impl.TypeIdResolverBase;
-import com.google.common.base.CaseFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Names each kind of {@link Work} in JSON after its record, as "sample file" for SampleFile. Queued jobs store these names, so WorkTest pins them. */
+/** Finds the records of {@link Work} by the names that queued jobs store, so that no second list of them is needed. */
 final class WorkKinds extends TypeIdResolverBase {
     @Override
     public String idFromValue(Object work) {
@@ -16,15 +16,13 @@ final class WorkKinds extends TypeIdResolverBase {
 
     @Override
     public String idFromValueAndType(@Nullable Object work, Class<?> type) {
-        return CaseFormat.UPPER_CAMEL
-                .to(CaseFormat.LOWER_HYPHEN, type.getSimpleName())
-                .replace('-', ' ');
+        return type.getAnnotation(JsonTypeName.class).value();
     }
 
     @Override
     public @Nullable JavaType typeFromId(DatabindContext context, String kind) {
         for (Class<?> type : Work.class.getDeclaredClasses()) {
-            if (idFromValueAndType(null, type).equals(kind)) {
+            if (type.isRecord() && idFromValueAndType(null, type).equals(kind)) {
                 return context.constructType(type);
             }
         }

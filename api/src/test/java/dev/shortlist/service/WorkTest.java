@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class WorkTest {
-    /** The names that jobs in existing catalogs have. Renaming a record of {@link Work} would make those jobs unreadable. */
+    /** The names that jobs in existing catalogs have.  */
     private static final List<String> STORED_KINDS = List.of(
             "score",
             "fire",

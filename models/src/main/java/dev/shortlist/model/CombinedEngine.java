@@ -37,8 +37,8 @@ final class CombinedEngine implements Engine {
         Session[] sessions = new Session[parts.size()];
         for (int part = 0; part < sessions.length; part++) {
             double[][] ownNumbers = Arrays.copyOfRange(numbers, starts[part], starts[part + 1]);
-            sessions[part] = parts.get(part)
-                    .open(ownNumbers, Arrays.copyOfRange(objects, starts[part], starts[part + 1]), capacity);
+            @Nullable Object[][] ownObjects = Arrays.copyOfRange(objects, starts[part], starts[part + 1]);
+            sessions[part] = parts.get(part).open(ownNumbers, ownObjects, capacity);
         }
         return new Rows(sessions, capacity);
     }

@@ -9,6 +9,7 @@ import java.util.function.ToDoubleFunction;
 /**
  * A model made ready to give one score, and perhaps further results beside it. Safe to share between threads.
  *
+ * @param engine what a {@link Batch} scores with, and {@code reference} what it checks against; score through {@link #newBatch}
  * @param reason why the model is scored by compiled code or by JPMML, in words for the user
  */
 public record Scorer(List<Input> inputs, Request request, Engine engine, Engine reference, String reason) {

@@ -9,7 +9,7 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.mapper.ColumnMapper;
 import org.jdbi.v3.core.mapper.ColumnMapperFactory;
 
-/** How the catalog's columns are read: an instant from epoch milliseconds, and a nested record from JSON. */
+/** How the catalog's columns are read: an instant from epoch milliseconds, a local time from ISO 8601 text, and a nested record from JSON. */
 final class ColumnMappers {
     private ColumnMappers() {}
 

@@ -66,7 +66,7 @@ public final class Lease {
     /** Runs an action that may take longer than the lease's 30-second term, and renews the lease meanwhile. */
     public void holdDuring(Runnable action) {
         Duration pause = TERM.dividedBy(6);
-        try (Repeater timer = new Repeater()) {
+        try (Repeater timer = new Repeater("lease")) {
             timer.every(pause, pause, "The lease of " + table + " " + id + " was not renewed", this::renew);
             action.run();
         }

@@ -3,23 +3,27 @@ package dev.shortlist.catalog;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
-/** Runs periodic background tasks on a pool of three threads. If a task throws, the failure is logged and the task runs again after its usual delay. */
+/**
+ * Runs periodic background tasks, with a thread for each. If a task throws, the failure is logged and the task runs
+ * again after its usual pause.
+ */
 public final class Repeater implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
-    private static final int THREADS = 3;
+    private final ScheduledThreadPoolExecutor timer;
 
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
-            THREADS,
-            new ThreadFactoryBuilder()
-                    .setDaemon(true)
-                    .setNameFormat("repeater-%d")
-                    .build());
+    /** @param name the name of its threads */
+    public Repeater(String name) {
+        timer = new ScheduledThreadPoolExecutor(
+                0,
+                new ThreadFactoryBuilder()
+                        .setDaemon(true)
+                        .setNameFormat(name + "-%d")
+                        .build());
+    }
 
     /**
      * Runs a task after {@code first}, and then again with a {@code pause} between its turns.
@@ -27,6 +31,7 @@ public final class Repeater implements AutoCloseable {
      * @param failure the message to log when the task throws
      */
     public void every(Duration first, Duration pause, String failure, Runnable turn) {
+        timer.setCorePoolSize(timer.getCorePoolSize() + 1);
         ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(
                 () -> {
                     try {
@@ -40,10 +45,10 @@ public final class Repeater implements AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
-    /** Stops scheduling tasks, and waits up to 15 seconds for the running tasks to finish. */
+    /** Stops scheduling tasks, and waits up to 30 seconds for the running tasks to finish. */
     @Override
     public void close() {
         timer.shutdown();
-        boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(timer, PATIENCE);
+        boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(timer, Lease.TERM);
     }
 }

@@ -22,14 +22,26 @@ import org.jspecify.annotations.Nullable;
  * Files that a user asked for: one by its name, or a folder. Each is made in a temporary folder ({@link Draft}) and
  * then moved, so it appears whole or not at all. The driver writes them, a row at a time, so they may be on the
  * driver's own disk.
- *
- * @param named the format that the file name's extension implies. It is null if the destination is a folder, whose files are CSV
  */
-public record FileDestination(
-        Folder place, Folder workspace, @Nullable ListFormat named, List<Folder> inputs) implements Destination {
+public final class FileDestination implements Destination {
     private static final String PARQUET = ".parquet";
     private static final String DELTA = ".delta";
     private static final Pattern EXTENSION = Pattern.compile(".*\\.[A-Za-z]\\w{1,6}");
+
+    private final Folder place;
+    private final Folder workspace;
+
+    /** The format that the file name's extension implies. It is null if the destination is a folder, whose files are CSV. */
+    private final @Nullable ListFormat named;
+
+    private final List<Folder> inputs;
+
+    private FileDestination(Folder place, Folder workspace, @Nullable ListFormat named, List<Folder> inputs) {
+        this.place = place;
+        this.workspace = workspace;
+        this.named = named;
+        this.inputs = inputs;
+    }
 
     /**
      * Returns the destination for a location. Checks now that the location is writable, so that a long run does not

@@ -2,7 +2,6 @@ package dev.shortlist.segment;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
@@ -220,7 +219,7 @@ final class FilterTranslator {
         Column[] operands = values.stream().map(Operand::column).toArray(Column[]::new);
         String function = requireNonNull(RULES.get(name)).function;
         if (isDecimalArithmetic(name, values)) {
-            return Decimals.Operator.valueOf(Ascii.toUpperCase(name)).of(operands[0], operands[1]);
+            return Decimals.Operator.named(name).of(operands[0], operands[1]);
         } else if (name.equals("sqrt") && values.size() == 1) {
             return Decimals.squareRoot(operands[0]);
         } else if (ARITHMETIC.contains(name)

@@ -75,7 +75,7 @@ final class SentFile {
         if (NO_TABLE.matcher(new String(marked.readNBytes(START_BYTES), ISO_8859_1))
                 .lookingAt()) {
             throw ShortlistException.invalid(
-                    "The file is no CSV or Excel table. Save its rows as .csv or .xlsx, under a header that names the columns.");
+                    "The file is not a CSV or Excel table. Save its rows as .csv or .xlsx, under a header that names the columns.");
         }
         marked.reset();
         return marked;

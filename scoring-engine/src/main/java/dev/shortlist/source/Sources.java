@@ -100,7 +100,7 @@ public final class Sources {
         List<String> path = Stream.concat(readers.stream(), Stream.of(name)).toList();
         if (readers.contains(name)) {
             throw ShortlistException.invalid("Source " + name + " reads itself: " + String.join(" reads ", path)
-                    + ". Change one of these" + " queries to remove the cycle.");
+                    + ". Change one of these queries to remove the cycle.");
         }
         Set<String> wanted = definition.inputNames();
         List<String> known = wanted.isEmpty()

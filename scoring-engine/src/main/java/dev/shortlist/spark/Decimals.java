@@ -28,6 +28,17 @@ public final class Decimals {
         MULTIPLY,
         DIVIDE;
 
+        /** @param name the name of Spark's expression, such as {@code Add} */
+        public static Operator named(String name) {
+            return switch (name) {
+                case "Add" -> ADD;
+                case "Subtract" -> SUBTRACT;
+                case "Multiply" -> MULTIPLY;
+                case "Divide" -> DIVIDE;
+                default -> throw new IllegalArgumentException(name);
+            };
+        }
+
         public Column of(Column left, Column right) {
             return functions
                     .udf(this, DataTypes.DoubleType)

@@ -115,7 +115,7 @@ class ExpansionTest extends EngineTest {
                 refused++;
             }
         }
-        assertThat(refused).isBetween(3, Trials.of(50, 150));
+        assertThat(refused).isBetween(Trials.of(3, 10), Trials.of(50, 150));
     }
 
     @Test

@@ -15,9 +15,14 @@ import org.apache.spark.api.java.JavaRDD;
  */
 public record OfferExclusions(JavaRDD<byte[]> codes, List<Waterfall.Step> steps) {
     public static OfferExclusions of(Eligibility eligibility, SelectionState eligible, List<Exclusion> exclusions) {
-        // REMOVE is also the code of a customer whom step 0 removed.
-        JavaRDD<byte[]> codes =
-                eligible.codes().map(part -> Verdict.removeIf(part.length, row -> part[row] != StateCode.ELIGIBLE));
+        JavaRDD<byte[]> codes = eligible.codes().map(part -> {
+            byte[] merged = new byte[part.length];
+            for (int row = 0; row < part.length; row++) {
+                merged[row] =
+                        part[row] == StateCode.ELIGIBLE ? StateCode.ELIGIBLE : StateCode.removed(0, Verdict.REMOVE);
+            }
+            return merged;
+        });
         List<Waterfall.Step> start = List.of(new Waterfall.Step("eligible", 0, eligible.remaining(), 0, 0));
         SelectionState after =
                 eligibility.afterExclusions(new SelectionState(eligible.candidates(), codes, start), exclusions);

@@ -147,13 +147,16 @@ public record ReleaseChanges(Catalog catalog, Folder folder, Releases releases) 
     }
 
     public void addBounces(long id, DecisionTable bounced, long notWithheld) {
-        catalog.execute(
-                "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
-                id,
-                apply(new Command.LoadBounces(id)).bounces().size(),
-                catalog.now().toEpochMilli(),
-                notWithheld,
-                Json.write(bounced));
+        catalog.change(handle -> {
+            int number = apply(new Command.LoadBounces(id)).bounces().size();
+            handle.execute(
+                    "insert into bounces (release_id, number, loaded_at, not_withheld, document) values (?, ?, ?, ?, ?)",
+                    id,
+                    number,
+                    catalog.now().toEpochMilli(),
+                    notWithheld,
+                    Json.write(bounced));
+        });
     }
 
     /** Deletes what crashed releases, exports and migrations left behind: a release's folder, or one of the folders in it. */

@@ -26,6 +26,9 @@ class ControlTest extends CampaignTest {
     private static final LocalDate FIRST_WEEK = LocalDate.of(2024, 1, 1);
     private static final int CUSTOMERS = 3000;
 
+    /** About the standard error of one report's uplift, with 30 to 90 controls. */
+    private static final double UPLIFT_ERROR = 0.07;
+
     private JsonNode report(Release release) {
         return Json.tree(new Reporter(engine, releases)
                 .report(release, new Reporter.Request(new OutcomeRequest("o", null, null, null, null, null), 6)));
@@ -64,21 +67,51 @@ class ControlTest extends CampaignTest {
     }
 
     @Test
-    void about95PercentOfTheIntervalsOfCappedAndOverlappingCampaignsHoldZero() {
-        List<JsonNode> reports = reportsOnOffersThatDoNothing(
-                Trials.of(5, 26), List.of("30", "15", "10").subList(0, Trials.of(1, 3)));
+    void theFifthWeekOfACappedCampaignShowsNoEffect() {
+        List<JsonNode> reports = reportsOnOffersThatDoNothing(5, List.of("30"));
+        assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(4);
+        assertThat(holdingZero(reports.subList(4, 5))).isOne();
+    }
 
-        // Fewer than this would be chance one time in 200: 69 of 78 intervals, or 3 of 5.
+    @Test
+    void overlappingCampaignsShowNoEffectEither() {
+        List<JsonNode> reports = reportsOnOffersThatDoNothing(Trials.of(1, 26), List.of("30", "15", "10"));
+
+        // Fewer intervals than this would hold zero by chance one time in 200. Of 78 intervals, that is 69.
         int fewest = new BinomialDistribution(reports.size(), 0.95).inverseCumulativeProbability(0.005);
         assertThat(holdingZero(reports)).isGreaterThanOrEqualTo(fewest);
-        // By the fifth week, controls that were drawn in the same order each week would be the best customers.
-        assertThat(holdingZero(reports.subList(4 * Trials.of(1, 3), 4 * Trials.of(1, 3) + 1)))
-                .isOne();
         assertThat(reports.stream()
                         .mapToDouble(report -> report.at("/treated/uplift").asDouble())
                         .average()
                         .orElseThrow())
-                .isCloseTo(0, within(0.22 / Math.sqrt(reports.size())));
+                .isCloseTo(0, within(3 * UPLIFT_ERROR / Math.sqrt(reports.size())));
+    }
+
+    @Test
+    void aControlIsFoundContactedAlthoughVersion010StoredItsKeyWithSpaces() {
+        write("data.csv", "id,x\na,1\nb,2\nc,3\nd,4\n");
+        scoreByX("{location: data.csv, key: id}", "", "");
+        campaign("first", "control: 50%");
+        campaign("second", "top: 4");
+        Release first = release("first", FIRST_WEEK);
+        release("second", FIRST_WEEK.plusDays(1));
+        write("o.csv", "id,date\nd,2024-01-02\n");
+        source("o", "{location: o.csv, key: id}");
+
+        DecisionTable table = first.frozen().selected();
+        for (DecisionTable.File file : table.files()) {
+            DecisionFileWriter writer = new DecisionFileWriter(engine.folder(), "padded", table.key(), 0);
+            try (writer) {
+                for (Decision each : table.between(engine.folder(), file.firstRank(), file.lastRank())) {
+                    writer.start().addCell(table.key(), " " + each.key());
+                    writer.finish(each.rank(), Double.NaN, first.subject().label(each.outcome(), null, each.cell()));
+                }
+            }
+            engine.folder().move(writer.files().get(0).file(), engine.folder(), file.file());
+        }
+        assertThat(report(first).path("controls_contacted").asLong())
+                .isPositive()
+                .isEqualTo(first.frozen().waterfall().control());
     }
 
     @Test

@@ -4,7 +4,7 @@ import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
-import dev.shortlist.model.pmml.Literals;
+import dev.shortlist.model.pmml.ModelParts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -88,7 +88,7 @@ final class Ensembles {
                         .requireMultipleModelMethod()
                         .value()
                         .endsWith("Vote");
-        return votes || Literals.membersOf(model).stream().anyMatch(Ensembles::holdsVote);
+        return votes || ModelParts.membersOf(model).stream().anyMatch(Ensembles::holdsVote);
     }
 
     private Prediction vote() {

@@ -7,7 +7,7 @@ import com.google.common.collect.Streams;
 import dev.shortlist.model.kernel.Absent;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.kernel.Terms;
-import dev.shortlist.model.pmml.Literals;
+import dev.shortlist.model.pmml.ModelParts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -116,12 +116,12 @@ final class Models {
             Compiled compiled = compile(link, scope.inner(link));
             // If the chain continues after a missing prediction, that segment's outputs are undefined and the row
             // fails.
-            boolean needed = Literals.outputsOf(link).stream().anyMatch(field -> !isFormula(field));
+            boolean needed = ModelParts.outputsOf(link).stream().anyMatch(field -> !isFormula(field));
             conditions.add(
                     stopsAtMissing
                             ? compiled.prediction.presence()
                             : Terms.orElse(compiled.prediction.presence(), needed ? Absent.FAILED : 0));
-            Literals.outputsOf(link)
+            ModelParts.outputsOf(link)
                     .forEach(field -> scope.declare(field, requireNonNull(compiled.outputs.get(field.requireName()))));
             last = compiled;
         }
@@ -172,7 +172,7 @@ final class Models {
     private static Compiled withOutputs(Compiled inner, Model model, Scope scope) {
         Map<String, Supplier<Typed>> outputs = new HashMap<>(inner.outputs);
         List<Term> formulas = new ArrayList<>();
-        for (OutputField field : Literals.outputsOf(model)) {
+        for (OutputField field : ModelParts.outputsOf(model)) {
             Supplier<Typed> value = Suppliers.memoize(() -> output(field, inner, scope));
             if (isFormula(field)) {
                 formulas.add(value.get().term());

@@ -10,6 +10,7 @@ import dev.shortlist.model.kernel.Precision;
 import dev.shortlist.model.kernel.Term;
 import dev.shortlist.model.pmml.Document;
 import dev.shortlist.model.pmml.Literals;
+import dev.shortlist.model.pmml.ModelParts;
 import dev.shortlist.model.pmml.Usage;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -126,7 +127,7 @@ final class Scope {
     @Nullable
     DataField target() {
         List<String> names = miningFields.values().stream()
-                .filter(Literals::isTarget)
+                .filter(ModelParts::isTarget)
                 .map(MiningField::requireName)
                 .toList();
         if (names.size() > 1) {

@@ -43,7 +43,7 @@ final class Margins {
 
     /** Returns the model to evaluate. A linear classifier becomes a model chain, a CatBoost chain gains margin outputs, and any other model is unchanged. */
     static Model expose(PMML pmml, Model model) {
-        if (Literals.lastOfChain(model) instanceof TreeModel last) {
+        if (ModelParts.lastOfChain(model) instanceof TreeModel last) {
             exposeThreshold(last);
         }
         if (!(model instanceof RegressionModel linear)
@@ -59,14 +59,14 @@ final class Margins {
         List<MiningField> fields = linear.requireMiningSchema().getMiningFields();
         Model sum = new RegressionModel(
                         MiningFunction.REGRESSION,
-                        schema(fields.stream().filter(field -> !Literals.isTarget(field))),
+                        schema(fields.stream().filter(field -> !ModelParts.isTarget(field))),
                         List.of(first.setTargetCategory(null)))
                 .setMathContext(linear.getMathContext())
                 .setOutput(new Output().addOutputFields(number(SUM).setFinalResult(false)));
         Apply complement = new Apply("-").addExpressions(new Constant("1"), new FieldRef(SUM));
         Model classifier = new RegressionModel(
                         MiningFunction.CLASSIFICATION,
-                        schema(fields.stream().filter(Literals::isTarget)).addMiningFields(new MiningField(SUM)),
+                        schema(fields.stream().filter(ModelParts::isTarget)).addMiningFields(new MiningField(SUM)),
                         List.of(
                                 new RegressionTable(0)
                                         .setTargetCategory(firstClass)

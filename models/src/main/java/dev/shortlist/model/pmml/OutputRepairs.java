@@ -25,12 +25,12 @@ final class OutputRepairs {
 
     /** Repairs a model and its segments, and returns the names of the output fields that no longer exist. */
     private static Set<String> repair(Model model) {
-        List<Model> members = Literals.membersOf(model);
+        List<Model> members = ModelParts.membersOf(model);
         Set<String> gone = new HashSet<>();
         members.forEach(member -> gone.addAll(repair(member)));
-        members.forEach(member -> Literals.outputsOf(member).forEach(field -> gone.remove(field.getName())));
+        members.forEach(member -> ModelParts.outputsOf(member).forEach(field -> gone.remove(field.getName())));
         List<OutputField> kept = new ArrayList<>();
-        for (OutputField field : Literals.outputsOf(model)) {
+        for (OutputField field : ModelParts.outputsOf(model)) {
             if (isUnknowable(field, model)
                     || (field.getExpression() != null
                             && !Collections.disjoint(Usage.fieldsIn(field.getExpression()), gone))) {
@@ -40,7 +40,7 @@ final class OutputRepairs {
                 gone.remove(field.getName());
             }
         }
-        if (kept.size() < Literals.outputsOf(model).size()) {
+        if (kept.size() < ModelParts.outputsOf(model).size()) {
             model.setOutput(kept.isEmpty() ? null : new Output().addOutputFields(kept.toArray(OutputField[]::new)));
         }
         return gone;
@@ -61,8 +61,8 @@ final class OutputRepairs {
 
     /** Returns the outputs that a chain inherits from its last model. The Nyoka exporter declares those outputs on the chain as well. */
     private static Stream<OutputField> passedOn(Model model) {
-        Model last = Literals.lastOfChain(model);
-        return last == null ? Stream.empty() : Literals.outputsOf(last).stream();
+        Model last = ModelParts.lastOfChain(model);
+        return last == null ? Stream.empty() : ModelParts.outputsOf(last).stream();
     }
 
     private static boolean repeats(OutputField field, OutputField other) {

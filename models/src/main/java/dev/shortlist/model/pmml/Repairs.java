@@ -67,7 +67,7 @@ final class Repairs extends AbstractVisitor {
     private static void retypeTargets(PMML pmml, Model model) {
         boolean rounds = model.getTargets() != null
                 && model.getTargets().getTargets().stream().anyMatch(target -> target.getCastInteger() != null);
-        Set<String> targets = Literals.targetNames(model).collect(Collectors.toSet());
+        Set<String> targets = ModelParts.targetNames(model).collect(Collectors.toSet());
         for (DataField field : pmml.requireDataDictionary().getDataFields()) {
             if (!targets.contains(field.getName())) {
                 continue;
@@ -101,7 +101,7 @@ final class Repairs extends AbstractVisitor {
                 .toList();
         boolean treats = models.stream()
                 .flatMap(model -> model.requireMiningSchema().getMiningFields().stream())
-                .anyMatch(field -> !Literals.isTarget(field) && Literals.changesValues(field));
+                .anyMatch(field -> !ModelParts.isTarget(field) && Literals.changesValues(field));
         for (Model model : treats ? models : List.<Model>of()) {
             if (model.getLocalTransformations() == null
                     || !model.getLocalTransformations().hasDerivedFields()) {
@@ -135,7 +135,7 @@ final class Repairs extends AbstractVisitor {
     @Override
     public VisitorAction visit(Scorecard scorecard) {
         if (Stream.concat(Stream.of(scorecard), Streams.stream(Iterables.filter(getParents(), Model.class)))
-                .flatMap(model -> Literals.outputsOf(model).stream())
+                .flatMap(model -> ModelParts.outputsOf(model).stream())
                 .noneMatch(field -> field.getResultFeature() == ResultFeature.REASON_CODE)) {
             scorecard.setUseReasonCodes(false);
         }

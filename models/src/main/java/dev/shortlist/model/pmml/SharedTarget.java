@@ -47,10 +47,10 @@ final class SharedTarget extends AbstractVisitor {
     public VisitorAction visit(MiningModel ensemble) {
         List<Model> classifiers = withDecidingMembers(ensemble).toList();
         List<String> targets =
-                classifiers.stream().flatMap(Literals::targetNames).distinct().toList();
+                classifiers.stream().flatMap(ModelParts::targetNames).distinct().toList();
         if (targets.size() == 1 && typedFields.contains(targets.get(0))) {
             for (Model classifier : classifiers) {
-                if (Literals.targetNames(classifier).findAny().isEmpty()) {
+                if (ModelParts.targetNames(classifier).findAny().isEmpty()) {
                     MiningField target = new MiningField(targets.get(0)).setUsageType(MiningField.UsageType.TARGET);
                     classifier.requireMiningSchema().addMiningFields(target);
                 }

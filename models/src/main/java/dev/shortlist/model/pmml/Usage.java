@@ -99,8 +99,8 @@ public final class Usage {
     /** Returns the names of the output fields of a model and of all the models inside it. */
     static Stream<String> outputNames(Model model) {
         return Stream.concat(
-                Literals.outputsOf(model).stream().map(OutputField::getName),
-                Literals.membersOf(model).stream().flatMap(Usage::outputNames));
+                ModelParts.outputsOf(model).stream().map(OutputField::getName),
+                ModelParts.membersOf(model).stream().flatMap(Usage::outputNames));
     }
 
     /** Returns the elements that read each field, keyed by field name. */

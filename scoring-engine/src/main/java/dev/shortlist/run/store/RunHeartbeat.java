@@ -23,7 +23,7 @@ public final class RunHeartbeat implements AutoCloseable {
     private final String group;
     private final Spark spark;
     private final Consumer<Progress> listener;
-    private final Repeater timer = new Repeater();
+    private final Repeater timer = new Repeater("run-watch");
     private volatile Supplier<@Nullable Progress> progress = () -> null;
     private volatile boolean stopped;
     private int ticks;

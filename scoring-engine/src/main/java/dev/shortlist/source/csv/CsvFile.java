@@ -20,9 +20,11 @@ import dev.shortlist.spark.SparkValues;
 import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,9 +80,8 @@ record CsvFile(
         private final int errorColumn = columns.indexOf(ReadError.COLUMN);
         private final int numberColumn = columns.indexOf(Table.ROW_NUMBER);
         private final @Nullable Object[] values = new Object[columns.size()];
-        private final int keyColumn =
-                source.key() == null ? -1 : Iterables.indexOf(columns, Names.matches(source.key(), columns)::contains);
-        private final int keyPosition;
+        private final int keyInOutput;
+        private final int keyInFile;
         private long number;
 
         Rows(CsvLayout layout) {
@@ -100,8 +101,13 @@ record CsvFile(
                                     : requireNonNull(
                                             byName.get(Table.column("the file " + name(), name, layout.names()))))
                     .toArray();
+            List<String> all = Stream.concat(layout.names().stream(), constants.keySet().stream())
+                    .toList();
+            List<String> keyNames = source.key() == null ? List.of() : Names.matches(source.key(), all);
+            keyInOutput =
+                    Iterables.indexOf(columns, column -> !Collections.disjoint(Names.matches(column, all), keyNames));
             converters = columns.stream().map(types::get).toArray(CellType[]::new);
-            keyPosition = source.key() == null
+            keyInFile = source.key() == null
                     ? NOT_A_CELL
                     : Names.matches(source.key(), layout.names()).stream()
                             .mapToInt(layout.names()::indexOf)
@@ -119,7 +125,7 @@ record CsvFile(
             records = new CsvBody(
                     recordsIn(range, layout),
                     from == 0 ? layout.records() : 0,
-                    keyPosition,
+                    keyInFile,
                     () -> range.rest().stream().allMatch(rest -> {
                         try (CsvRecords later = recordsIn(rest, layout)) {
                             return later.next() == null;
@@ -154,12 +160,12 @@ record CsvFile(
                 // In a row of the wrong width only a leading key is certain to be in its place.
                 String cell = positions[i] == NOT_A_CELL
                         ? Strings.emptyToNull(constants.get(columns.get(i)))
-                        : cells.length == width || (positions[i] == 0 && keyPosition == 0) ? cells[positions[i]] : null;
+                        : cells.length == width || (positions[i] == 0 && keyInFile == 0) ? cells[positions[i]] : null;
                 CellType type = converters[i];
                 if (cell == null || type == null) {
                     values[i] = SparkValues.text(cell);
                 } else {
-                    if (i == keyColumn) {
+                    if (i == keyInOutput) {
                         KeyColumn.refuseIfRounded(cell, columns.get(i), name());
                     }
                     values[i] = type.toSpark(cell, formats[i]);

@@ -110,7 +110,7 @@ public record CsvLayout(
         }
         if (firstLines.stream().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
             throw ShortlistException.invalid(Message.of(
-                    "The file is no CSV or Excel table. If it is UTF-16 text, ", Remedy.sourceSetting("encoding")));
+                    "The file is not a CSV or Excel table. If it is UTF-16 text, ", Remedy.sourceSetting("encoding")));
         }
         boolean rowNames = hasRowNames(sample, firstLines, source);
         int header = rowNames ? 0 : header(sample, source);
