@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,16 +24,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class LakehouseIT {
     @TempDir
+    static Path lake;
+
+    private static SubmittedDriver driver;
+
+    @TempDir
     Path directory;
 
-    private SparkSubmit submit;
     private Cli cli;
 
-    @BeforeEach
-    void prepare() throws IOException {
+    @BeforeAll
+    static void startSpark() throws IOException {
         try (Stream<Path> iceberg = Files.list(Daemons.tool("iceberg").resolve("jars"));
                 Stream<Path> delta = Files.list(Daemons.tool("delta").resolve("jars"))) {
-            submit = SparkSubmit.installed(directory)
+            SparkSubmit submit = SparkSubmit.installed(lake)
                     .on("local[2]")
                     .with(
                             "--jars",
@@ -41,23 +47,35 @@ class LakehouseIT {
                             "spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
                             "spark.sql.catalog.lake=org.apache.iceberg.spark.SparkCatalog",
                             "spark.sql.catalog.lake.type=hadoop",
-                            "spark.sql.catalog.lake.warehouse=" + directory.resolve("lake"),
+                            "spark.sql.catalog.lake.warehouse=" + lake.resolve("tables"),
                             "spark.sql.shuffle.partitions=2",
                             "spark.databricks.delta.snapshotPartitions=1");
+            driver = new SubmittedDriver(submit);
         }
+    }
+
+    @AfterAll
+    static void stopSpark() {
+        if (driver != null) {
+            driver.close();
+        }
+    }
+
+    @BeforeEach
+    void prepare() throws IOException {
         cli = new Cli(directory.resolve(".shortlist"));
         Files.write(directory.resolve("x.pmml"), Pmml.sumOf("x"));
     }
 
     private List<String> sql(String... statements) throws Exception {
-        Cli.Result result = submit.with(
-                        "--class",
-                        SqlScript.class.getName(),
-                        "--driver-class-path",
-                        SparkSubmit.ROOT.resolve("api/target/test-classes").toString())
-                .submit(SparkSubmit.JOB_JAR, (Object[]) statements);
+        Cli.Result result = driver.run((Object[]) ObjectArrays.concat("sql", statements));
         assertThat(result.status()).as(result.err()).isZero();
         return result.out().lines().toList();
+    }
+
+    private Cli.Result submitted(Object... arguments) throws IOException {
+        return driver.run(Stream.concat(Stream.of(arguments), Stream.of("--workspace", cli.workspace()))
+                .toArray());
     }
 
     private void define(String source) throws IOException {
@@ -129,7 +147,7 @@ class LakehouseIT {
                 fill("lake.db.customers"));
         define("table: lake.db.customers");
 
-        resumesOnItsSnapshotAndThenScoresWhatChanged("lake.db.customers", submit::run);
+        resumesOnItsSnapshotAndThenScoresWhatChanged("lake.db.customers", this::submitted);
     }
 
     @Test
@@ -139,8 +157,7 @@ class LakehouseIT {
                 "alter table lake.db.t drop column x",
                 "alter table lake.db.t add column x double");
         define("table: lake.db.t");
-        assertThat(submit.run("score", "--segment", "all", "--model", "x").err())
-                .contains("1 of 1 rows were rejected");
+        assertThat(submitted("score", "--segment", "all", "--model", "x").err()).contains("1 of 1 rows were rejected");
     }
 
     @ParameterizedTest
@@ -166,7 +183,9 @@ class LakehouseIT {
                 score,
                 new Object[] {"--keep", "Total Spend", "--top", 1, "--out", directory.resolve("list.delta")},
                 Object.class));
-        submit.json(ObjectArrays.concat(score, new Object[] {"--top", 2, "--out", "list.delta"}, Object.class));
+        Cli.Result second = submitted(ObjectArrays.concat(
+                score, new Object[] {"--top", 2, "--out", directory.resolve("list.delta")}, Object.class));
+        assertThat(second.status()).as(second.err()).isZero();
 
         String table = "select * from delta.`" + directory.resolve("list.delta") + "`";
         assertThat(sql(table + " version as of 0", table + " order by rank"))

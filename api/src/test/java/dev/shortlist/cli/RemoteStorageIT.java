@@ -118,10 +118,16 @@ class RemoteStorageIT {
     }
 
     private void runTheWholeCycleOnTwoExecutors() throws Exception {
-        SparkSubmit submit = SparkSubmit.bundled(directory)
+        SparkSubmit cluster = SparkSubmit.bundled(directory)
                 .set(store.sparkSettings())
                 .set("spark.serializer=org.apache.spark.serializer.KryoSerializer")
                 .withEnvironment(workspace);
+        try (SubmittedDriver driver = new SubmittedDriver(cluster)) {
+            runTheWholeCycle(driver);
+        }
+    }
+
+    private void runTheWholeCycle(SubmittedDriver submit) throws Exception {
         submit.json("apply", "all.yaml");
 
         assertThat(submit.run("score", "--segment", "all", "--model", "x").err())

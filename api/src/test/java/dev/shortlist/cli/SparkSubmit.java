@@ -95,6 +95,10 @@ public record SparkSubmit(
     }
 
     Cli.Result submit(Path jar, Object... arguments) throws IOException, InterruptedException {
+        return finish(command(jar, arguments), directory);
+    }
+
+    ProcessBuilder command(Path jar, Object... arguments) {
         List<String> command = new ArrayList<>(
                 Files.exists(home.resolve("bin/spark-submit"))
                         ? List.of(home.resolve("bin/spark-submit").toString())
@@ -122,7 +126,7 @@ public record SparkSubmit(
                         "JAVA_TOOL_OPTIONS",
                         Daemons.JVM_OPTIONS));
         builder.environment().putAll(environment);
-        return finish(builder, directory);
+        return builder;
     }
 
     /** Runs a process to its end. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.shortlist.cli.Cli;
 import dev.shortlist.cli.Daemons;
 import dev.shortlist.cli.SparkSubmit;
+import dev.shortlist.cli.SubmittedDriver;
 import dev.shortlist.source.jdbc.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,15 +39,14 @@ class ClusterIT extends ServedTest {
         Cli embedded = new Cli(directory.resolve("embedded"));
         JsonNode demo = embedded.json("demo", "--customers", 20_000);
 
-        SparkSubmit submit = new SparkSubmit(home, directory, master);
-        for (String command : List.of(
-                "apply embedded/demo/demo.yaml",
-                "score --segment demo-women-30-40 --model demo-bakery",
-                "release demo-bakery-offer --date " + demo.path("date").asText(),
-                "evaluate 1 --outcomes demo-synthetic-outcomes --response amount>0 --treated mailed")) {
-            Cli.Result result = submit.run(
-                    (Object[]) (command + " --workspace workspace --catalog " + cli.catalog()).split(" ", -1));
-            assertThat(result.status()).as(result.err()).isZero();
+        try (SubmittedDriver driver = new SubmittedDriver(new SparkSubmit(home, directory, master))) {
+            for (String command : List.of(
+                    "apply embedded/demo/demo.yaml",
+                    "score --segment demo-women-30-40 --model demo-bakery",
+                    "release demo-bakery-offer --date " + demo.path("date").asText(),
+                    "evaluate 1 --outcomes demo-synthetic-outcomes --response amount>0 --treated mailed")) {
+                driver.json((Object[]) (command + " --workspace workspace --catalog " + cli.catalog()).split(" ", -1));
+            }
         }
         assertThat(analyst.get("/api/runs/1").json(200).path("rows")).isEqualTo(demo.path("rows"));
         assertThat(analyst.get("/api/runs/1/scores?top=10").json(200).path("scores"))

@@ -2,6 +2,7 @@ package dev.shortlist.rest;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shortlist.model.Pmml;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The jobs of a later week in the console, and every page as each role. */
@@ -28,7 +30,11 @@ class ConsoleWeekIT extends BrowserTest {
         analyst.send(
                         "PUT",
                         "/api/sources/bought?key=id",
-                        "id,date,amount\n200,2024-01-12,9\n3,2024-01-13,4\n",
+                        // The holdout is random, so there are enough buyers for some of them to be on the list.
+                        "id,date,amount\n"
+                                + Stream.of(200, 199, 198, 197, 5, 4, 3, 2)
+                                        .map(id -> id + ",2024-01-12,9\n")
+                                        .collect(joining()),
                         "Content-Type",
                         "text/csv")
                 .json(201);
