@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shortlist.campaign.ledger.Command;
 import dev.shortlist.campaign.ledger.Confirmation;
-import dev.shortlist.model.Trials;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -17,7 +16,7 @@ class PureSimulationTest {
     @Test
     void noHistoryPutsTheWrongPersonOnAList() {
         long first = Long.getLong("shortlist.seed", 0);
-        long histories = Long.getLong("shortlist.histories", Trials.of(3000, 20_000));
+        long histories = Long.getLong("shortlist.histories", 20_000);
         Simulation simulation = new Simulation(() -> new PureSubject(UnaryOperator.identity()));
 
         long files = LongStream.range(first, first + histories)
