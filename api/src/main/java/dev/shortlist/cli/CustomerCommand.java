@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 final class CustomerCommand extends Subcommand {
     static final String ENTITY = "What the key stands for. Default: customer, or the workspace's only entity.";
 
-    @Parameters(paramLabel = "KEY")
+    @Parameters(paramLabel = "KEY", description = "The customer's key.")
     private String key;
 
     @Option(names = "--entity", paramLabel = "NAME", description = ENTITY)

@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
+        abbreviateSynopsis = true,
         description =
                 "Make up retail customers, score women aged 30 to 40 by their bakery share of spend, release the top 30%% as a campaign, report on it, and plan a week of three offers.",
         footer = {"  shortlist demo", "  shortlist demo --serve", "  shortlist demo --customers 20000000"})

@@ -81,9 +81,10 @@ final class EraseCommand extends Subcommand {
             return print(
                     found,
                     () -> formatted(
-                            "Nothing has been erased. Of %,d key(s) of entity %s, %,d are in the runs %s and the releases %s.%nAn erasure also takes their rows out of uploaded files.",
+                            "This dry run erased nothing. Of %,d key(s) of entity %s, %,d were erased earlier, and %,d are in the runs %s and the releases %s.%nAn erasure also takes their rows out of uploaded files.",
                             found.keys(),
                             Names.shorten(found.entity()),
+                            found.alreadyErased(),
                             found.found(),
                             found.runs(),
                             found.releases()));

@@ -11,6 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "evaluate",
+        abbreviateSynopsis = true,
         description = "Compare a run with known outcomes: lift, gain, AUC, and how deep it pays to mail.",
         footer = {
             "  shortlist evaluate 12 --outcomes purchases --response \"amount > 0\" \\",
@@ -19,7 +20,7 @@ import picocli.CommandLine.Parameters;
             "  shortlist evaluate 13 --against 12 --outcomes trial --response bought"
         })
 final class EvaluateCommand extends Subcommand {
-    @Parameters(paramLabel = "RUN")
+    @Parameters(paramLabel = "RUN", description = "The run's number.")
     private String run;
 
     @Option(

@@ -36,7 +36,7 @@ final class ExportCommand extends Subcommand {
     @Option(names = "--holdout", description = "In place of a release, the held-out customers of --segment.")
     private boolean holdout;
 
-    @Option(names = "--segment", paramLabel = "NAME")
+    @Option(names = "--segment", paramLabel = "NAME", description = "With --holdout, the segment.")
     private @Nullable String segment;
 
     @Option(names = "--allow", paramLabel = "NAME", description = ReleaseCommand.ALLOW)

@@ -68,7 +68,7 @@ final class ListCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Kind<?> kind = main().services().kind(name);
+        Kind<?> kind = existingServices().kind(name);
         JsonNode items = Json.tree(kind.list(CALLER, Page.ALL));
         List<String> columns = requireNonNull(COLUMNS.get(kind.name()));
         return print(items, () -> {

@@ -73,8 +73,8 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Success.",
-            "1:A transient failure, such as a lost connection. Try again.",
-            "2:The input is at fault, so trying again would not help."
+            "1:Any other failure, such as a lost connection. A retry may help.",
+            "2:The input is at fault, or a release awaits approval. A retry would not help."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -196,9 +196,12 @@ public final class Main {
                             && !unknown.getSuggestions().isEmpty()
                     ? " Did you mean " + unknown.getSuggestions().get(0) + "?"
                     : "";
-            return fail(ShortlistException.invalid(
-                    String.valueOf(mistake.getMessage()).replaceFirst("^Error: ", "") + "." + hint + " See "
-                            + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help."));
+            return fail(ShortlistException.invalid(String.valueOf(mistake.getMessage())
+                            .replaceFirst("^Error: ", "")
+                            .replaceFirst(
+                                    "^Unmatched argument(s?) (at|from) index \\d+", "Unknown command or argument$1")
+                    + "." + hint + " See "
+                    + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help."));
         });
         line.setExecutionExceptionHandler((failure, command, parsed) -> fail(failure));
         try {

@@ -86,7 +86,7 @@ final class ModelCommand {
 
         @Override
         public Integer call() {
-            ModelDetails target = main().services().models().alias(CALLER, name, alias, () -> version);
+            ModelDetails target = existingServices().models().alias(CALLER, name, alias, () -> version);
             return print(target, () -> name + "@" + alias + " is now " + target.current());
         }
     }

@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
         description = "Show what each rule of a campaign removes. Nothing is stored.",
         footer = "  shortlist preview bakery-offer --date 2027-01-15 --expected-rate 2%%")
 final class PreviewCommand extends Subcommand {
-    @Parameters(paramLabel = "CAMPAIGN")
+    @Parameters(paramLabel = "CAMPAIGN", description = "The campaign's name.")
     private String campaign;
 
     @Option(

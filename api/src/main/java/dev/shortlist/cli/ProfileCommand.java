@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
                 "Show how the top of a run, or a release's audience, differs from the rest, and which inputs drive the scores.",
         footer = {"  shortlist profile 12 --top 10%%", "  shortlist profile --release 3"})
 final class ProfileCommand extends Subcommand {
-    @Parameters(paramLabel = "RUN", arity = "0..1")
+    @Parameters(paramLabel = "RUN", arity = "0..1", description = "The run's number.")
     private @Nullable String run;
 
     @Option(names = "--top", paramLabel = "10%|5000", description = "Default: 10%%.")

@@ -39,10 +39,10 @@ final class PruneCommand extends Subcommand {
         Pruner.Mode mode = dryRun ? Pruner.Mode.DRY_RUN : Pruner.Mode.PRUNE;
         Duration runAge = Ages.parse(age);
         List<Long> releases =
-                main().services().releases().prune(CALLER, releaseAge == null ? null : Ages.parse(releaseAge), mode);
-        Pruner.Pruned pruned = main().services().runs().prune(CALLER, runAge, mode);
+                existingServices().releases().prune(CALLER, releaseAge == null ? null : Ages.parse(releaseAge), mode);
+        Pruner.Pruned pruned = existingServices().runs().prune(CALLER, runAge, mode);
         if (!dryRun) {
-            main().services().queue().sweep();
+            existingServices().queue().sweep();
         }
         return print(
                 new Output(pruned, releases),

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  shortlist release bakery-offer --date 2027-01-15 --out offer.csv",
             "  shortlist release bakery-offer --score --out outbox/offer.csv",
-            "  shortlist release bakery-offer --date 2027-01-15 --revise --out-table crm:offer"
+            "  shortlist release bakery-offer --revise --out-table crm:offer"
         })
 final class ReleaseCommand extends Subcommand {
     /** @param created whether this command created the release; null if the command only exported it */
@@ -33,7 +33,7 @@ final class ReleaseCommand extends Subcommand {
 
     static final String ALLOW = "Go ahead once, although this feed or run failed a check. The error gives the name.";
 
-    @Parameters(paramLabel = "CAMPAIGN")
+    @Parameters(paramLabel = "CAMPAIGN", description = "The campaign's name.")
     private String campaign;
 
     @Option(names = "--date", paramLabel = "DATE", description = "The send date. Default: today.")

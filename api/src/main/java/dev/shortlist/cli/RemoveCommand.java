@@ -18,7 +18,7 @@ final class RemoveCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Kind<?> kind = main().services().kind(kindName);
+        Kind<?> kind = existingServices().kind(kindName);
         kind.remove(CALLER, name);
         return print(
                 ImmutableMap.of("kind", kind.name(), "name", name, "change", "removed"),

@@ -11,6 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
+        abbreviateSynopsis = true,
         description = "Compare a release's cells with its control; or, over a period, a segment with its holdout.",
         footer = {
             "  shortlist report 3 --outcomes purchases --margin 30%%",
@@ -19,7 +20,7 @@ import picocli.CommandLine.Parameters;
             "      --from 2027-01-01 --to 2027-03-31"
         })
 final class ReportCommand extends Subcommand {
-    @Parameters(paramLabel = "RELEASE", arity = "0..1")
+    @Parameters(paramLabel = "RELEASE", arity = "0..1", description = "The release's number.")
     private @Nullable String release;
 
     @Option(
@@ -63,7 +64,7 @@ final class ReportCommand extends Subcommand {
             description = "In place of a release, compare the held-out customers of --segment with the rest.")
     private boolean holdout;
 
-    @Option(names = "--segment", paramLabel = "NAME")
+    @Option(names = "--segment", paramLabel = "NAME", description = "With --holdout, the segment.")
     private @Nullable String segment;
 
     @Option(names = "--from", paramLabel = "DATE", description = "The first day of the period.")

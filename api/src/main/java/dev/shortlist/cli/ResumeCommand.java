@@ -25,7 +25,8 @@ final class ResumeCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        List<Run> runs = ids.stream().map(engine().runs()::get).toList();
+        List<Run> runs =
+                ids.stream().map(existingServices().engine().runs()::get).toList();
         List<Long> numbers = runs.stream().map(Run::id).toList();
         return list.output(runs.stream().map(Run::spec).toList(), engine())
                 .deliver(main(), progress -> main().services().runs().resume(CALLER, numbers, checks::over, progress));

@@ -30,7 +30,7 @@ final class ShowCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Kind<?> kind = main().services().kind(kindName);
+        Kind<?> kind = existingServices().kind(kindName);
         boolean noSettings =
                 kind instanceof SettingsService settings && settings.stored().isEmpty();
         Object shown = noSettings ? Map.of() : kind.show(CALLER, name);

@@ -29,7 +29,11 @@ final class TokenCommand {
         @Parameters(paramLabel = "NAME", description = "The token's owner, as the audit log will show.")
         private String name;
 
-        @Option(names = "--role", required = true, paramLabel = "admin|modeler|analyst")
+        @Option(
+                names = "--role",
+                required = true,
+                paramLabel = "admin|modeler|analyst",
+                description = "What the token may do.")
         private String role;
 
         @Override
@@ -50,7 +54,7 @@ final class TokenCommand {
 
         @Override
         public Integer call() {
-            main().services().tokens().remove(CALLER, name);
+            existingServices().tokens().remove(CALLER, name);
             return print(ImmutableMap.of("name", name, "change", "revoked"), () -> "token " + name + ": revoked");
         }
     }

@@ -9,10 +9,10 @@ import picocli.CommandLine.Parameters;
         description = "Say how much each input adds to one customer's score, or takes from it.",
         footer = "  shortlist why 12 1042")
 final class WhyCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "RUN")
+    @Parameters(index = "0", paramLabel = "RUN", description = "The run's number.")
     private String run;
 
-    @Parameters(index = "1", paramLabel = "KEY")
+    @Parameters(index = "1", paramLabel = "KEY", description = "The customer's key.")
     private String key;
 
     @Override

@@ -30,7 +30,7 @@ public final class PayoffGrids {
                 ? ""
                 : ", at " + price.stripTrailingZeros().toPlainString() + " each by the " + assumed.costFrom();
         String cost = payoff.cost() == null
-                ? "No cost of a contact is known, so there is no ROI. Give the report a cost."
+                ? "No cost of a contact is known, so there is no ROI. Report again with a value for cost."
                 : "The " + Numbers.count(assumed.contacts()) + " contacts cost " + Numbers.money(payoff.cost()) + each
                         + ".";
         if (valueColumn == null) {
@@ -38,7 +38,7 @@ public final class PayoffGrids {
         }
         return cost
                 + (assumed.margin() == null
-                        ? " For the ROI, give the report a margin."
+                        ? " For the ROI, report again with a value for margin."
                         : " The margin is taken as " + assumed.margin() + " of " + Names.shorten(valueColumn) + ".");
     }
 

@@ -50,7 +50,8 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
      *
      * @param keys the number of distinct keys requested; {@code found} is how many of them are in a run or release
      */
-    public record DryRun(String entity, long keys, long found, List<Long> runs, List<Long> releases) {}
+    public record DryRun(
+            String entity, long keys, long found, long alreadyErased, List<Long> runs, List<Long> releases) {}
 
     /** Looks for some keys in all that is published, and changes nothing. */
     public DryRun dryRun(String entity, List<String> keys) {
@@ -63,6 +64,10 @@ public record Eraser(ScoringEngine engine, Releases releases, AuditLog audit) {
                     entity,
                     finder.keys().size(),
                     RoaringBitmap.or(byFolder.values().iterator()).getLongCardinality(),
+                    keys.stream()
+                            .distinct()
+                            .filter(engine.erasures().of(entity).keys()::contains)
+                            .count(),
                     holders.runs.stream()
                             .map(Run::id)
                             .filter(run -> byFolder.containsKey(Runs.directory(run)))

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The flags and keys that the tests of whole features have no use for. */
 class OptionsTest {
@@ -138,5 +140,22 @@ class OptionsTest {
                         .out())
                 .contains("sl_");
         assertThat(quiet.run("token", "revoke", "crm", "--quiet").out()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "list runs",
+                "show run 1",
+                "remove run 1",
+                "prune",
+                "resume 1",
+                "token revoke a",
+                "model alias m champion 1"
+            })
+    void aCommandThatAddsNothingMakesNoWorkspace(String command, @TempDir Path folder) {
+        Cli typo = new Cli(folder.resolve("typo"));
+        assertThat(typo.refusal((Object[]) command.split(" ", -1))).contains("There is no workspace");
+        assertThat(typo.workspace()).doesNotExist();
     }
 }

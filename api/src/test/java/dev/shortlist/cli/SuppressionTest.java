@@ -241,7 +241,8 @@ class SuppressionTest {
         defineAndScore("");
         released("2099-01-05");
         assertThat(cli.json("erase", 7, 999, "--dry-run").toString())
-                .isEqualTo("{\"entity\":\"customer\",\"keys\":2,\"found\":1,\"runs\":[1],\"releases\":[1]}");
+                .isEqualTo(
+                        "{\"entity\":\"customer\",\"keys\":2,\"found\":1,\"already_erased\":0,\"runs\":[1],\"releases\":[1]}");
         assertThat(cli.run("erase", 7, "--dry-run", "--quiet")).isEqualTo(new Cli.Result(0, "", ""));
         assertThat(cli.json("list", "erasures")).isEmpty();
         assertThat(released("2099-01-05")).contains("7");

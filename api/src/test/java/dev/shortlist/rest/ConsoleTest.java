@@ -272,7 +272,7 @@ class ConsoleTest extends ServedTest {
         assertThat(analyst.send("PUT", "/api/sources/x", "[{'id': 1}]", "Content-Type", "text/csv")
                         .errors(400)
                         .get(0))
-                .contains("no CSV or Excel table");
+                .contains("not a CSV or Excel table");
         assertThat(post(analyst, "/sources?name=x&key=id", "id,x\n1,1\n,2\n").body())
                 .contains("it is blank once");
         assertThat(post(analyst, "/sources?name=x", "Dear Ann\nsee you soon\n").body())
