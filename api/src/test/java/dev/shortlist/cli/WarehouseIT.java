@@ -96,8 +96,10 @@ class WarehouseIT {
         assumeTrue(!mount.isEmpty(), "needs -Dshortlist.network.mount");
         Path workspace = Path.of(mount, UUID.randomUUID().toString());
 
-        assertThat(new Cli(workspace).refusal("list", "runs")).contains("network mount (fuse.sshfs)", "--catalog");
+        assertThat(new Cli(workspace).refusal("token", "add", "a", "--role", "admin"))
+                .contains("network mount (fuse.sshfs)", "--catalog");
         assertThat(workspace).doesNotExist();
-        new Cli(workspace, "jdbc:sqlite:" + directory.resolve("catalog.db")).json("list", "runs");
+        new Cli(workspace, "jdbc:sqlite:" + directory.resolve("catalog.db"))
+                .json("token", "add", "a", "--role", "admin");
     }
 }
