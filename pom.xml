@@ -171,6 +171,12 @@
         <artifactId>h2</artifactId>
         <version>2.4.240</version>
       </dependency>
+      <!-- Another database in tests, and a peer in benchmarks. -->
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>1.5.6.0</version>
+      </dependency>
       <!-- An independent solver, as an oracle in tests and a peer in benchmarks. -->
       <dependency>
         <groupId>com.google.ortools</groupId>

@@ -54,6 +54,10 @@
       <groupId>com.google.ortools</groupId>
       <artifactId>ortools-java</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

@@ -18,6 +18,7 @@ import dev.shortlist.service.Services;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Folder;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -191,6 +192,20 @@ record Bench(Services services, Path directory) implements AutoCloseable {
         Duration before = used.get();
         work.run();
         return used.get().minus(before).toMillis() / 1e3;
+    }
+
+    /** Runs a process, which must succeed. */
+    static void finish(List<String> command, Path log) {
+        try {
+            Process process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+            Preconditions.checkState(
+                    process.onExit().join().exitValue() == 0, "%s failed; see %s", command.get(0), log);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static double median(double[] sorted) {

@@ -1,9 +1,7 @@
 package dev.shortlist.benchmarks;
 
-import com.google.common.base.Preconditions;
 import dev.shortlist.storage.Folder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -69,24 +67,11 @@ public final class SmallFile {
         double[] seconds = Bench.inTurns(
                 REPEATS,
                 commands.stream()
-                        .<Runnable>map(command -> () -> finish(command, directory.resolve("log")))
+                        .<Runnable>map(command -> () -> Bench.finish(command, directory.resolve("log")))
                         .toList());
         Bench.row(
                 "| 2,000 rows of CSV, from a cold start | Seconds |%n|---|--:|%n| Bare Spark reads and writes them | %.1f |%n| `shortlist score --top 30%% --out` | %.1f |%n",
                 seconds[0], seconds[1]);
         Folder.at(directory.toString()).delete("");
-    }
-
-    private static void finish(List<String> command, Path log) {
-        try {
-            Process process = new ProcessBuilder(command)
-                    .redirectErrorStream(true)
-                    .redirectOutput(log.toFile())
-                    .start();
-            Preconditions.checkState(
-                    process.onExit().join().exitValue() == 0, "%s failed; see %s", command.get(0), log);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,0 +1,57 @@
+package dev.shortlist.benchmarks;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Preconditions;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.shortlist.json.Json;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Calls a server on this machine as a program would, and waits for the jobs that it starts. */
+record Rest(HttpClient http, int port, String token) {
+    private static final Duration POLL = Duration.ofMillis(20);
+
+    /** Returns the result of a request. In the body, ' stands for ". */
+    JsonNode post(String path, String body) {
+        HttpResponse<byte[]> response = send(
+                request(path).POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"'))),
+                HttpResponse.BodyHandlers.ofByteArray());
+        JsonNode answer = Json.parse(response.body());
+        while (answer.path("status").asText().matches("queued|running")) {
+            Uninterruptibles.sleepUninterruptibly(POLL);
+            answer = Json.parse(send(
+                            request(response.headers().firstValue("Location").orElseThrow()),
+                            HttpResponse.BodyHandlers.ofByteArray())
+                    .body());
+        }
+        Preconditions.checkState(answer.path("status").asText().equals("succeeded"), "%s: %s", path, answer);
+        return answer;
+    }
+
+    /** Saves a release's list, and returns how many customers it has. */
+    long download(long release, Path file) {
+        HttpResponse<Path> response = send(
+                request("/api/releases/" + release + "/audience"),
+                HttpResponse.BodyHandlers.ofFile(file, CREATE, WRITE, TRUNCATE_EXISTING));
+        return response.headers()
+                .firstValueAsLong("Shortlist-Count")
+                .orElseThrow(() -> new IllegalStateException("The download failed; see " + file));
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .header("Authorization", "Bearer " + token);
+    }
+
+    private <T> HttpResponse<T> send(HttpRequest.Builder request, HttpResponse.BodyHandler<T> body) {
+        return http.sendAsync(request.build(), body).join();
+    }
+}
