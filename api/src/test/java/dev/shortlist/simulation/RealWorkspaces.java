@@ -2,18 +2,15 @@ package dev.shortlist.simulation;
 
 import dev.shortlist.catalog.Workspace;
 import dev.shortlist.engine.EngineTest;
+import dev.shortlist.engine.WorkspaceTemplate;
 import dev.shortlist.service.Services;
 import dev.shortlist.source.jdbc.TestDatabase;
 import dev.shortlist.spark.Spark;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Gives each history a copy of one workspace that has been set up and scored, on SQLite or on PostgreSQL. */
 final class RealWorkspaces implements Supplier<Subject> {
@@ -38,14 +35,7 @@ final class RealWorkspaces implements Supplier<Subject> {
     public RealSubject get() {
         Path own = directory.resolve(UUID.randomUUID().toString());
         Path workspace = own.resolve("workspace");
-        try (Stream<Path> files = Files.walk(template)) {
-            Files.createDirectories(own);
-            for (Path file : files.toList()) {
-                Files.copy(file, workspace.resolve(template.relativize(file)));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        WorkspaceTemplate.copy(template, workspace);
         TestDatabase copy = database == null ? null : database.copy();
         return new RealSubject(own, address(workspace, copy), copy == null ? () -> {} : copy::drop);
     }

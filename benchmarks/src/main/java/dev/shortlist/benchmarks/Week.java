@@ -22,7 +22,7 @@ record Week(Bench bench, Rest rest, DuckWeek duck) {
             "top: 30%, control: 10%, one_per: household, exclude: [{segment: opted_out, consent: true}]";
     private static final String RELEASE = "{'date': '" + WeekData.SEND_DATE + "', 'revise': true, 'confirm': true}";
 
-    /** @param arguments the number of customers, and then a {@link WeekData.Shape} unless it is UUID */
+    /** @param arguments the number of customers, and optionally the name of a {@link WeekData.Shape}; the default is UUID */
     static void run(List<String> arguments) throws IOException {
         long customers = Long.parseLong(arguments.get(0));
         WeekData.Shape shape =

@@ -104,7 +104,7 @@ public final class KeyColumn {
         }
     }
 
-    /** Starts a message about a faulty key. */
+    /** Starts an error message about a key's value, as in: The key "id" of source customers holds "1.2E+11". */
     private static Message holds(String key, String column, String title) {
         return Message.of("The key " + Names.quote(column) + " of " + title + " holds ")
                 .thenValue(key);

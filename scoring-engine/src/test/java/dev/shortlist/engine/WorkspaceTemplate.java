@@ -30,12 +30,16 @@ public final class WorkspaceTemplate {
         });
     }
 
-    /** Copies the workspace, with its permissions, to a folder that does not exist yet. */
     public void copyTo(Path folder) {
-        try (Stream<Path> files = Files.walk(original.get())) {
-            Files.createDirectories(folder.getParent());
+        copy(original.get(), folder);
+    }
+
+    /** Copies a workspace, with its permissions, to a folder that does not exist yet. */
+    public static void copy(Path from, Path to) {
+        try (Stream<Path> files = Files.walk(from)) {
+            Files.createDirectories(to.getParent());
             for (Path file : files.toList()) {
-                Files.copy(file, folder.resolve(original.get().relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
+                Files.copy(file, to.resolve(from.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -154,7 +154,11 @@ public record Layout(
         return filePer == null ? null : filePer.equals(BY_OFFER) ? variant.offer() : variant.cell();
     }
 
-    /** Reports each column of the export file that should come from the list itself, such as the score, and is not among the list's columns {@code own}. */
+    /**
+     * Adds a problem for each column that the layout takes from the list, such as the score, if the list has no such column.
+     *
+     * @param own the names of the list's columns
+     */
     public void checkOwnColumns(List<String> own, Problems problems) {
         references()
                 .filter(reference -> reference.source() == null)

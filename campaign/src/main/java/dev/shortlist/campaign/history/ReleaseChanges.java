@@ -61,19 +61,17 @@ public record ReleaseChanges(Catalog catalog, Folder folder, Releases releases) 
         return catalog.write(handle -> {
             List<Event> events = decide(draft.campaign(), draft.date(), command);
             // The row starts as cancelled, which unique constraints ignore. Its Added event then sets the real state.
-            long id = handle.select(
-                            "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions, state) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true, 'cancelled') returning id",
-                            draft.campaign(),
-                            draft.date().toString(),
-                            draft.campaign(),
-                            draft.date().toString(),
-                            draft.entity(),
-                            catalog.now().toEpochMilli(),
-                            author,
-                            command.needsApproval() ? Json.write(Approval.PENDING) : null,
-                            Json.write(frozen))
-                    .mapTo(Long.class)
-                    .one();
+            long id = catalog.insert(
+                    "insert into releases (campaign, send_date, revision, entity, created_at, author, approval, document, has_decisions, state) values (?, ?, (select coalesce(max(revision), 0) + 1 from releases where campaign = ? and send_date = ?), ?, ?, ?, ?, ?, true, 'cancelled') returning id",
+                    draft.campaign(),
+                    draft.date().toString(),
+                    draft.campaign(),
+                    draft.date().toString(),
+                    draft.entity(),
+                    catalog.now().toEpochMilli(),
+                    author,
+                    command.needsApproval() ? Json.write(Approval.PENDING) : null,
+                    Json.write(frozen));
             Release added = releases.get(id);
             storeAll(handle, events, added);
             Pins.set(handle, added.ref(), needs(frozen));

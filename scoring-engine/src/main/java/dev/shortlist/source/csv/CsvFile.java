@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import dev.shortlist.Names;
 import dev.shortlist.ShortlistException;
 import dev.shortlist.source.CellType;
@@ -20,10 +19,10 @@ import dev.shortlist.spark.SparkValues;
 import dev.shortlist.text.ColumnStyle;
 import dev.shortlist.text.DecimalMark;
 import dev.shortlist.text.TextFormat;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,8 +103,7 @@ record CsvFile(
             List<String> all = Stream.concat(layout.names().stream(), constants.keySet().stream())
                     .toList();
             List<String> keyNames = source.key() == null ? List.of() : Names.matches(source.key(), all);
-            keyInOutput =
-                    Iterables.indexOf(columns, column -> !Collections.disjoint(Names.matches(column, all), keyNames));
+
             converters = columns.stream().map(types::get).toArray(CellType[]::new);
             keyInFile = source.key() == null
                     ? NOT_A_CELL
@@ -113,6 +111,11 @@ record CsvFile(
                             .mapToInt(layout.names()::indexOf)
                             .findFirst()
                             .orElse(NOT_A_CELL);
+            keyInOutput = IntStream.range(0, positions.length)
+                    .filter(i ->
+                            positions[i] == NOT_A_CELL ? keyNames.contains(columns.get(i)) : positions[i] == keyInFile)
+                    .findFirst()
+                    .orElse(-1);
             if (source.values().decimal() == null
                     && layout.decimal() != DecimalMark.UNSTATED
                     && layout.decimal() != DecimalMark.DOUBTFUL
