@@ -7,6 +7,7 @@ import dev.shortlist.ShortlistException;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
+import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.RowWriter;
 import dev.shortlist.storage.StoredRows;
 import java.io.Serializable;
@@ -135,7 +136,11 @@ public record RowEraser(Folder folder, ErasedKeys keys, String copies) implement
     }
 
     private void read(Target target, int columns, Consumer<@Nullable Object[]> action) {
-        new StoredRows(target.fields.subList(0, columns), List.of()).forMatching(folder, target.part, null, action);
+        try (RowReader row = new StoredRows(target.fields.subList(0, columns), List.of()).open(folder, target.part)) {
+            while (row.next()) {
+                action.accept(row.values());
+            }
+        }
     }
 
     /** By the folder of each run or release that holds any of the keys, their {@link ErasedKeys#numberOf numbers}. This writes nothing. */

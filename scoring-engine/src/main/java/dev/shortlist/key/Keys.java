@@ -5,11 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import dev.shortlist.spark.Cells;
 import dev.shortlist.spark.Spark;
+import dev.shortlist.storage.Block;
 import dev.shortlist.storage.Field;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import net.jpountz.xxhash.XXHash64;
-import net.jpountz.xxhash.XXHashFactory;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -23,7 +22,6 @@ public final class Keys {
     /** The seed of the hash that breaks ties between equal scores. Lower hashes, as signed numbers, rank first. */
     public static final long TIE_SEED = 0x53484f52544c4953L;
 
-    private static final XXHash64 XXH64 = XXHashFactory.fastestJavaInstance().hash64();
     private static final int LONGEST_NUMBER = 20;
 
     private static final int MIN_PHONE_DIGITS = 7;
@@ -40,12 +38,8 @@ public final class Keys {
 
     private final byte[] digits = new byte[LONGEST_NUMBER];
 
-    public static long hash(byte[] text, int offset, int length, long seed) {
-        return XXH64.hash(text, offset, length, seed);
-    }
-
     public static long hash(byte[] utf8, long seed) {
-        return hash(utf8, 0, utf8.length, seed);
+        return Block.hash(utf8, 0, utf8.length, seed);
     }
 
     public static long hash(String text, long seed) {
@@ -70,7 +64,7 @@ public final class Keys {
         if (number < 0) {
             digits[--at] = '-';
         }
-        return hash(digits, at, digits.length - at, seed);
+        return Block.hash(digits, at, digits.length - at, seed);
     }
 
     /** Hashes the key in a row's first cell, which is a long if {@code type} is INTEGER and otherwise text. This is not thread-safe. */

@@ -8,10 +8,13 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +44,28 @@ public final class Block {
         return (int) INTS.get(bytes, at);
     }
 
+    /** Returns the XXH64 hash of some bytes. */
+    public static long hash(byte[] bytes, int from, int length, long seed) {
+        return XXH64.hashUnsafeBytes(bytes, (long) Platform.BYTE_ARRAY_OFFSET + from, length, seed);
+    }
+
+    /** Reads a packed cell as the object that {@link Field.Type} names. */
+    public static @Nullable Object readCell(Field field, ByteBuffer cells) {
+        if (cells.get() == 0) {
+            return null;
+        } else if (!field.isBytes()) {
+            return field.valueOf(cells.getLong());
+        }
+        int length = cells.getInt();
+        cells.position(cells.position() + length);
+        return field.valueOf(cells.array(), cells.position() - length, length);
+    }
+
+    /** Returns a reader of the values that were added to a block. */
+    public static ByteBuffer reader(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
     /** Returns the backing array without copying it. The array is valid only until the next addition. */
     public byte[] bytes() {
         return bytes;
@@ -61,6 +86,10 @@ public final class Block {
     public void addLong(long value) {
         int at = reserve(Long.BYTES);
         LONGS.set(bytes, at, value);
+    }
+
+    public void addDouble(double value) {
+        addLong(Double.doubleToRawLongBits(value));
     }
 
     public void addInt(int value) {
@@ -94,10 +123,14 @@ public final class Block {
         }
     }
 
-    void addCell(byte[] value) {
+    void addCell(byte[] source, int from, int length) {
         addByte(1);
-        addInt(value.length);
-        add(value, 0, value.length);
+        addInt(length);
+        add(source, from, length);
+    }
+
+    private void addCell(byte[] value) {
+        addCell(value, 0, value.length);
     }
 
     /** Adds a cell of a Spark row, whose type is the field's {@link Field#sparkType}. */

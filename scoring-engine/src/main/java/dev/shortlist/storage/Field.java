@@ -1,7 +1,14 @@
 package dev.shortlist.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.io.Serializable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
@@ -72,6 +79,35 @@ public record Field(
     /** Whether values are stored as variable-length bytes, which is true of text and of decimals with more than 18 digits. */
     boolean isBytes() {
         return type == Type.TEXT || precision > Decimal.MAX_LONG_DIGITS();
+    }
+
+    /** Returns how many bytes a value takes in a page of Parquet, or 0 if that varies. A boolean counts as one. */
+    int width() {
+        return switch (type) {
+            case BOOLEAN -> 1;
+            case FLOAT, DATE -> Integer.BYTES;
+            default -> isBytes() ? 0 : Long.BYTES;
+        };
+    }
+
+    /** Returns the value that a {@link Block} packs as these bits. */
+    Object valueOf(long bits) {
+        return switch (type) {
+            case DOUBLE -> Double.longBitsToDouble(bits);
+            case FLOAT -> Float.intBitsToFloat((int) bits);
+            case DECIMAL -> BigDecimal.valueOf(bits, scale);
+            case BOOLEAN -> bits != 0;
+            case DATE -> LocalDate.ofEpochDay(bits);
+            case TIMESTAMP -> Instant.EPOCH.plus(bits, ChronoUnit.MICROS);
+            default -> bits;
+        };
+    }
+
+    /** Returns the text or the long decimal that is stored as these bytes. */
+    Object valueOf(byte[] bytes, int from, int length) {
+        return type == Type.TEXT
+                ? new String(bytes, from, length, UTF_8)
+                : new BigDecimal(new BigInteger(bytes, from, length), scale);
     }
 
     public Field named(String other) {

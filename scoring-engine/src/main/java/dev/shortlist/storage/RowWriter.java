@@ -7,9 +7,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.CodecFactory;
@@ -19,7 +16,6 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -36,18 +32,8 @@ public final class RowWriter implements AutoCloseable {
 
     private static final long GROUP_BYTES = 32L << 20;
 
-    private static final ParquetProperties PROPERTIES = ParquetProperties.builder()
-            .withSizeStatisticsEnabled(false)
-            .withPageRowCountLimit(GROUP_ROWS / 16)
-            .build();
-
-    /** One column of a row group. */
-    interface ColumnSink {
-        /** Adds the encoded column value that starts at offset {@code at}, and returns the offset just after it. */
-        int add(byte[] cells, int at) throws IOException;
-
-        default void finish() throws IOException {}
-    }
+    private static final ParquetProperties PROPERTIES =
+            ParquetProperties.builder().build();
 
     private final Folder folder;
     private final String file;
@@ -150,44 +136,19 @@ public final class RowWriter implements AutoCloseable {
                 schema,
                 PROPERTIES.getAllocator(),
                 PROPERTIES.getColumnIndexTruncateLength());
-        private final ColumnWriteStore store = PROPERTIES.newColumnWriteStore(
-                new MessageType(
-                        "row",
-                        IntStream.range(0, fields.length)
-                                .filter(i -> !isPlain(i))
-                                .mapToObj(schema::getType)
-                                .toList()),
-                pages,
-                pages);
-        private final ColumnSink[] columns =
-                IntStream.range(0, fields.length).mapToObj(this::sink).toArray(ColumnSink[]::new);
+        private final ColumnChunkWriter[] columns = IntStream.range(0, fields.length)
+                .mapToObj(i ->
+                        new ColumnChunkWriter(fields[i], schema.getColumns().get(i), pages, i == 0 ? keysToIndex : 0))
+                .toArray(ColumnChunkWriter[]::new);
         private int count;
         private long bytes;
 
-        /** Whether a column is written without a dictionary. Keys, scores and ranks repeat too little to benefit from one. */
-        private boolean isPlain(int column) {
-            return PlainColumn.takes(fields[column].type())
-                    && (column == 0 || List.of("score", "rank").contains(fields[column].name()));
-        }
-
-        private ColumnSink sink(int column) {
-            ColumnDescriptor stored = schema.getColumnDescription(new String[] {schema.getFieldName(column)});
-            return isPlain(column)
-                    ? new PlainColumn(
-                            fields[column].type(),
-                            stored,
-                            pages,
-                            PROPERTIES.getPageRowCountLimit(),
-                            column == 0 ? keysToIndex : 0)
-                    : new DictionaryColumn(fields[column], store.getColumnWriter(stored));
-        }
-
         void add(byte[] cells, int from) throws IOException {
             int at = from;
-            for (ColumnSink column : columns) {
+            for (ColumnChunkWriter column : columns) {
                 at = column.add(cells, at);
             }
-            store.endRecord();
+
             count++;
             bytes += at - from;
         }
@@ -197,40 +158,15 @@ public final class RowWriter implements AutoCloseable {
         }
 
         void flush() throws IOException {
-            try (pages;
-                    store) {
+            try (pages) {
                 writer.startBlock(count);
-                store.flush();
-                for (ColumnSink column : columns) {
+
+                for (ColumnChunkWriter column : columns) {
                     column.finish();
                 }
                 pages.flushToFileWriter(writer);
                 writer.endBlock();
             }
-        }
-    }
-
-    /** A column written by Parquet's own writer, which falls back to plain encoding if the dictionary does not save space. */
-    private record DictionaryColumn(Field field, ColumnWriter column) implements ColumnSink {
-        @Override
-        public int add(byte[] cells, int at) {
-            if (cells[at] == 0) {
-                column.writeNull(0, 0);
-                return at + 1;
-            } else if (field.isBytes()) {
-                int length = Block.intAt(cells, at + 1);
-                column.write(Binary.fromReusedByteArray(cells, at + 1 + Integer.BYTES, length), 0, 1);
-                return at + 1 + Integer.BYTES + length;
-            }
-            long bits = Block.longAt(cells, at + 1);
-            switch (field.type()) {
-                case DOUBLE -> column.write(Double.longBitsToDouble(bits), 0, 1);
-                case FLOAT -> column.write(Float.intBitsToFloat((int) bits), 0, 1);
-                case BOOLEAN -> column.write(bits != 0, 0, 1);
-                case DATE -> column.write((int) bits, 0, 1);
-                default -> column.write(bits, 0, 1);
-            }
-            return at + 1 + Long.BYTES;
         }
     }
 

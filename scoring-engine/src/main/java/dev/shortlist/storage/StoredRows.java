@@ -2,6 +2,7 @@ package dev.shortlist.storage;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import java.io.Serializable;
 import java.time.temporal.Temporal;
@@ -10,8 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.parquet.filter2.predicate.FilterApi;
@@ -94,21 +95,21 @@ public record StoredRows(
 
     /** Returns how many leading rows, including the blank rows left by erased customers, are needed to hold {@code present} customers. */
     public long rowsHolding(Folder folder, long present) {
-        long[] rows = {0};
-        long[] wanted = {present};
+        long rows = 0;
+        long wanted = present;
         for (Part part : parts) {
-            if (wanted[0] > 0 && (part.gaps == 0 || wanted[0] > part.rows - part.gaps)) {
-                rows[0] += Math.min(wanted[0] + part.gaps, part.rows);
-                wanted[0] = Math.max(0, wanted[0] - (part.rows - part.gaps));
-            } else if (wanted[0] > 0) {
-                RowReader.read(folder, part.file, stored(fields.subList(0, 1)), null, row -> {
-                    rows[0]++;
-                    wanted[0] -= row[0] == null ? 0 : 1;
-                    return wanted[0] > 0;
-                });
+            if (wanted > 0 && (part.gaps == 0 || wanted > part.rows - part.gaps)) {
+                rows += Math.min(wanted + part.gaps, part.rows);
+                wanted = Math.max(0, wanted - (part.rows - part.gaps));
+            } else if (wanted > 0) {
+                try (RowReader row = narrowed(1).open(folder, part)) {
+                    for (; wanted > 0 && row.next(); rows++) {
+                        wanted -= row.cell(0).isNull() ? 0 : 1;
+                    }
+                }
             }
         }
-        return rows[0];
+        return rows;
     }
 
     public StoredRows followedBy(List<Part> more) {
@@ -146,55 +147,65 @@ public record StoredRows(
         long start = 0;
         for (Part part : parts) {
             long end = Math.min(start + part.rows, to);
-            long[] position = {start};
+
             if (end > Math.max(from, start)) {
-                RowReader.read(folder, part.file, stored(fields), null, row -> {
-                    if (position[0]++ >= from && (part.gaps == 0 || row[0] != null)) {
-                        action.accept(row);
+                try (RowReader row = open(folder, part)) {
+                    for (long position = start; position < end && row.next(); position++) {
+                        if (position >= from && (part.gaps == 0 || !row.cell(0).isNull())) {
+                            action.accept(row.values());
+                        }
                     }
-                    return position[0] < end;
-                });
+                }
             }
             start += part.rows;
         }
     }
 
-    /** The rows of one file that pass a filter, found by Parquet's indexes. */
-    private List<@Nullable Object[]> matching(Folder folder, Part part, @Nullable FilterPredicate filter) {
-        List<@Nullable Object[]> rows = new ArrayList<>();
-        forMatching(folder, part, filter, rows::add);
-        return rows;
+    /** Opens one file. Its rows include the blank rows left by erased customers. */
+    public RowReader open(Folder folder, Part part) {
+        return new RowReader(folder, part.file, stored(fields), null);
     }
 
-    /** Passes the rows of one file that match a filter to {@code action}, including any matching blank rows left by erased customers. */
-    public void forMatching(
-            Folder folder, Part part, @Nullable FilterPredicate filter, Consumer<@Nullable Object[]> action) {
-        RowReader.read(folder, part.file, stored(fields), filter, row -> {
-            action.accept(row);
-            return true;
-        });
+    /** Visits the rows of one file whose column {@code rank} is from {@code first} to {@code last}. Parquet's page indexes find them. */
+    public void forRanks(Folder folder, Part part, long first, long last, Consumer<RowReader> action) {
+        Operators.LongColumn ranks = FilterApi.longColumn("rank");
+        int column = Iterables.indexOf(stored(fields), field -> field.name().equals("rank"));
+        FilterPredicate between = FilterApi.and(FilterApi.gtEq(ranks, first), FilterApi.ltEq(ranks, last));
+        try (RowReader row = new RowReader(folder, part.file, stored(fields), between)) {
+            while (row.next() && row.cell(column).bits() <= last) {
+                if (row.cell(column).bits() >= first) {
+                    action.accept(row);
+                }
+            }
+        }
     }
 
     /** The row whose key has exactly this text. */
     public Optional<@Nullable Object[]> find(Folder folder, String key) {
-        return keyFilter(key)
-                .flatMap(filter -> parts.stream()
-                        .flatMap(part -> matching(folder, part, filter).stream())
-                        .findFirst());
+        return search(folder, key, (row, position) -> row.values());
     }
 
-    /** Returns the zero-based position of the row with this key. This is quicker than {@code find}, as it decodes only keys. */
-    public OptionalLong positionOf(Folder folder, String key) {
+    /** Returns the zero-based position of the row with this key. This is quicker than {@code find}, as it reads only keys. */
+    public Optional<Long> positionOf(Folder folder, String key) {
+        return narrowed(1).search(folder, key, (row, position) -> position);
+    }
+
+    /** Scans the row groups whose Bloom filters do not rule the key out. */
+    private <T> Optional<T> search(Folder folder, String key, BiFunction<RowReader, Long, T> result) {
         Optional<Operators.Eq<?>> filter = keyFilter(key);
         long before = 0;
         for (Part part : filter.isEmpty() ? List.<Part>of() : parts) {
-            OptionalLong found = RowReader.positionOf(folder, part.file, filter.orElseThrow());
-            if (found.isPresent() && found.getAsLong() < part.rows) {
-                return OptionalLong.of(before + found.getAsLong());
+            Object wanted = filter.orElseThrow().getValue() instanceof Long number ? number : key;
+            try (RowReader row = new RowReader(folder, part.file, stored(fields), filter.orElseThrow())) {
+                while (row.next() && row.position() < part.rows) {
+                    if (wanted.equals(row.cell(0).value())) {
+                        return Optional.of(result.apply(row, before + row.position()));
+                    }
+                }
             }
             before += part.rows;
         }
-        return OptionalLong.empty();
+        return Optional.empty();
     }
 
     /** Returns the Parquet filter for a key; empty if no stored key can have this text, such as "007" when the keys are integers. */

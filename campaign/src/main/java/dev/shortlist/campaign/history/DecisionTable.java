@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Streams;
 import dev.shortlist.engine.ScoringEngine;
 import dev.shortlist.erasure.Copies;
-import dev.shortlist.run.rank.Scores;
 import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.StoredRows;
@@ -67,12 +66,12 @@ public record DecisionTable(
     private void read(StoredRows rows, Folder folder, long first, long last, Consumer<Decision> action) {
         for (File file : files) {
             if (file.firstRank <= last && file.lastRank >= first) {
-                boolean whole = file.firstRank >= first && file.lastRank <= last;
-                rows.forMatching(
+                rows.forRanks(
                         folder,
                         new StoredRows.Part(file.file, file.rows),
-                        whole ? null : Scores.ranksBetween(first, last),
-                        row -> action.accept(Decision.of(row)));
+                        first,
+                        last,
+                        row -> action.accept(Decision.of(row.values())));
             }
         }
     }

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.shortlist.key.Keys;
 import dev.shortlist.spark.Spark;
 import dev.shortlist.storage.Block;
-import dev.shortlist.storage.Field;
 import dev.shortlist.storage.Folder;
 import dev.shortlist.storage.RowReader;
 import dev.shortlist.storage.StoredRows;
 import java.io.DataOutputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -28,8 +26,6 @@ import org.roaringbitmap.RoaringBitmap;
  */
 public record CarriedScores(List<Part> parts, double lowest, double highest) {
     public static final CarriedScores NONE = new CarriedScores(List.of(), Double.MAX_VALUE, -Double.MAX_VALUE);
-
-    private static final int SCORE_CELL_BYTES = 1 + Long.BYTES;
 
     /**
      * The rows that are carried over from one file of the earlier run.
@@ -54,27 +50,31 @@ public record CarriedScores(List<Part> parts, double lowest, double highest) {
                 positions.deserialize(ByteBuffer.wrap(folder.read(dropped)));
                 return positions.getIntIterator();
             });
-            List<Field> stored = StoredRows.stored(rows.fields());
-            List<Field> wanted = new ArrayList<>(List.of(stored.get(Scores.SCORE), stored.get(0)));
-            wanted.addAll(stored.subList(Scores.FIRST_KEPT, stored.size()));
-            Field key = stored.get(0);
             Keys keys = new Keys();
             Block record = new Block();
-            int[] position = {-1};
-            RowReader.readPacked(folder, rows.parts().get(0).file(), wanted, row -> {
-                position[0]++;
-                if (gone.hasNext() && gone.peekNext() == position[0]) {
-                    gone.next();
-                    return;
+            try (RowReader row = rows.open(folder, rows.parts().get(0))) {
+                while (row.next()) {
+                    if (gone.hasNext() && gone.peekNext() == row.position()) {
+                        gone.next();
+                        continue;
+                    }
+                    record.truncate(0);
+                    StagedRecords.start(
+                            record,
+                            StagedRecords.order(
+                                    Double.longBitsToDouble(
+                                            row.cell(Scores.SCORE).bits()),
+                                    ascending),
+                            0);
+                    row.cell(0).addTo(record);
+                    for (int kept = Scores.FIRST_KEPT; kept < rows.fields().size(); kept++) {
+                        row.cell(kept).addTo(record);
+                    }
+                    StagedRecords.hashKey(record, 0, rows.fields().get(0), keys);
+                    StagedRecords.finish(record, 0);
+                    visitor.visit(record.bytes(), 0);
                 }
-                double score = Double.longBitsToDouble(Block.longAt(row.bytes(), 1));
-                record.truncate(0);
-                StagedRecords.start(record, StagedRecords.order(score, ascending), 0);
-                record.add(row.bytes(), SCORE_CELL_BYTES, row.size() - SCORE_CELL_BYTES);
-                StagedRecords.hashKey(record, 0, key, keys);
-                StagedRecords.finish(record, 0);
-                visitor.visit(record.bytes(), 0);
-            });
+            }
         }
     }
 

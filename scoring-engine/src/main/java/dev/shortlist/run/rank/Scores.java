@@ -8,10 +8,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
-import org.apache.parquet.filter2.predicate.FilterApi;
-import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The ranked rows of a run, read with no Spark job. A row is the key, the score, the rank, then any columns stored beside the scores. */
@@ -48,20 +45,14 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
     }
 
     private void forRanksWithGaps(long first, long last, Consumer<@Nullable Object[]> action) {
-        FilterPredicate between = ranksBetween(first, last);
+
         long before = 0;
         for (StoredRows.Part part : rows.parts()) {
             if (first <= last && before < last && before + part.rows() >= first) {
-                rows.forMatching(folder, part, between, action);
+                rows.forRanks(folder, part, first, last, row -> action.accept(row.values()));
             }
             before += part.rows();
         }
-    }
-
-    public static FilterPredicate ranksBetween(long first, long last) {
-        return FilterApi.and(
-                FilterApi.gtEq(FilterApi.longColumn("rank"), first),
-                FilterApi.ltEq(FilterApi.longColumn("rank"), last));
     }
 
     /** Returns the score at a rank. For an erased customer's rank, the result is a neighbouring row's score. */
@@ -70,8 +61,7 @@ public record Scores(Folder folder, StoredRows rows) implements Serializable {
     }
 
     public Optional<@Nullable Object[]> find(String key) {
-        OptionalLong position = rows.positionOf(folder, key);
-        return position.isEmpty() ? Optional.empty() : Optional.of(at(position.getAsLong() + 1));
+        return rows.positionOf(folder, key).map(position -> at(position + 1));
     }
 
     /** The furthest rank from {@code rank} that has the same score, going towards {@code limit}. */

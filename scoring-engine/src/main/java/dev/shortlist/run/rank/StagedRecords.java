@@ -59,7 +59,7 @@ public final class StagedRecords {
                 at + Long.BYTES,
                 key.type() == Field.Type.INTEGER
                         ? keys.hash(Block.longAt(block.bytes(), value), Keys.TIE_SEED)
-                        : Keys.hash(
+                        : Block.hash(
                                 block.bytes(),
                                 value + Integer.BYTES,
                                 Block.intAt(block.bytes(), value),
